@@ -1,0 +1,88 @@
+// Writes src/spirv/grammar/*.generated.ts from the Khronos grammar.
+// Usage: node scripts/generate-grammar.js SPIRV_HEADERS/include/spirv
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const headers = process.argv[2];
+const read = (name) => JSON.parse(readFileSync(join(headers, "unified1", name), "utf8"));
+const core = read("spirv.core.grammar.json");
+const std450 = read("extinst.glsl.std.450.grammar.json");
+
+/** Past every core opcode, so that the IR can keep both sets in one field. */
+const STD_BASE = 0x2000;
+
+function write(name, parts) {
+  const notice = core.copyright.map((line) => ` * ${line}`.trimEnd()).join("\n");
+  const header = `/*! Generated from the SPIR-V grammar by scripts/generate-grammar.js.\n *\n${notice}\n */`;
+  const path = new URL(`../src/spirv/grammar/${name}.generated.ts`, import.meta.url);
+  writeFileSync(path, `${[header, ...parts].join("\n\n")}\n`);
+}
+
+function constEnum(name, members) {
+  const identifier = (member) => (/^\d/.test(member) ? `${name}${member}` : member);
+  const lines = members.map(([member, value]) => `  ${identifier(member)} = ${value},\n`);
+  return `export const enum ${name} {\n${lines.join("")}}`;
+}
+
+const kinds = core.operand_kinds;
+const kindIndex = (name) => kinds.findIndex(({ kind }) => kind === name);
+const capabilities = new Map(
+  kinds[kindIndex("Capability")].enumerants.flatMap(({ enumerant, aliases = [], value }) =>
+    [enumerant, ...aliases].map((name) => [name, value]),
+  ),
+);
+
+write("enums", [
+  constEnum(
+    "Op",
+    core.instructions.map(({ opname, opcode }) => [opname.slice(2), opcode]),
+  ),
+  "/** GLSL.std.450, numbered from `Base`. */\n" +
+    constEnum("Std", [
+      ["Base", STD_BASE],
+      ...std450.instructions.map(({ opname, opcode }) => [opname, STD_BASE + opcode]),
+    ]),
+  constEnum(
+    "OperandKind",
+    kinds.map(({ kind }, index) => [kind, index]),
+  ),
+  ...kinds
+    .filter(({ enumerants }) => enumerants)
+    .map(({ kind, enumerants }) =>
+      constEnum(
+        kind,
+        enumerants.map(({ enumerant, value }) => [enumerant, value]),
+      ),
+    ),
+]);
+
+/** The format that src/spirv/grammar/grammar.ts decodes. */
+function row(value, names, operands = [], entry) {
+  const version = (text) => ({ "1.0": "", None: "-" })[text] ?? text?.slice(2);
+  const fields = [
+    Number(value),
+    names,
+    operands.map(({ kind, quantifier = "" }) => kindIndex(kind) + quantifier),
+    entry.capabilities?.map((name) => capabilities.get(name)),
+    entry.extensions?.map((name) => name.replace(/^SPV_/, "")),
+    version(entry.version),
+    entry.lastVersion?.slice(2),
+  ];
+  return fields.join("|").replace(/\|+$/, "");
+}
+const table = (rows) => `\`\n${rows.join("\n")}\n\``;
+
+const instructionRows = core.instructions.map((entry) => {
+  const names = [entry.opname, ...(entry.aliases ?? [])].map((name) => name.slice(2));
+  return row(entry.opcode, names, entry.operands, entry);
+});
+const enumerantRows = ({ enumerants = [] }) =>
+  enumerants.map((e) => row(e.value, [e.enumerant, ...(e.aliases ?? [])], e.parameters, e));
+
+write("tables", [
+  `export const INSTRUCTIONS: string = ${table(instructionRows)};`,
+  "/** Indexed by OperandKind. */\n" +
+    `export const ENUMERANTS: readonly string[] = [${kinds.map((k) => table(enumerantRows(k))).join(", ")}];`,
+  "/** Each operand kind's name, after a letter: Bit enum, Value enum, Id, Literal or Composite. */\n" +
+    `export const OPERAND_KINDS: string = "${kinds.map((k) => k.category[0] + k.kind).join(" ")}";`,
+]);

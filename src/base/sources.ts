@@ -1,0 +1,151 @@
+/**
+ * A place in the input, as one integer. Each file owns a range of positive positions, each token
+ * copied out of a macro's body gets a negative one, and zero is nowhere.
+ */
+export type Position = number;
+export const NOWHERE: Position = 0;
+
+/** A position in terms that a person can use. Lines and columns count from 1, in UTF-16 units. */
+export interface Location {
+  readonly source: SourceFile;
+  /** Into the text, or in words for binary input. */
+  readonly offset: number;
+  /** The name and line follow `#line`. */
+  readonly fileName: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface MacroExpansion {
+  readonly macroName: string;
+  /** The token in the macro's definition. */
+  readonly spelledAt: Position;
+  /** The macro's name where it was used, perhaps in another expansion. */
+  readonly usedAt: Position;
+}
+
+interface Renumbering {
+  /** The index of the first line that it applies to. */
+  readonly from: number;
+  readonly line: number;
+  readonly fileName: string;
+}
+
+/** The index of the last item whose key is at most `key`, or -1. */
+function lastAtMost<T>(items: readonly T[], key: number, keyOf: (item: T) => number): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (keyOf(items[middle]) <= key) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+export class SourceFile {
+  private starts: number[] | undefined = undefined;
+  private readonly renumberings: Renumbering[] = [];
+
+  constructor(
+    readonly name: string,
+    /** Without a byte order mark. Empty for binary input. */
+    readonly text: string,
+    /** The position of offset 0. */
+    readonly base: Position,
+    readonly includedAt: Position,
+    readonly isBinary: boolean,
+  ) {}
+
+  /** Gives the line that holds `offset` the number `line`, and counts on from there. */
+  renumber(offset: number, line: number, fileName = this.locate(offset).fileName): void {
+    this.renumberings.push({ from: this.lineIndex(offset), line, fileName });
+  }
+
+  locate(offset: number): Location {
+    if (this.isBinary) return { source: this, offset, fileName: this.name, line: 0, column: 0 };
+    const index = this.lineIndex(offset);
+    const renumbering = this.renumberings[lastAtMost(this.renumberings, index, (r) => r.from)];
+    return {
+      source: this,
+      offset,
+      fileName: renumbering ? renumbering.fileName : this.name,
+      line: renumbering ? renumbering.line + index - renumbering.from : index + 1,
+      column: offset - this.lineStarts()[index] + 1,
+    };
+  }
+
+  /** The line that holds `offset`, without its ending. */
+  lineText(offset: number): string {
+    const starts = this.lineStarts();
+    const index = this.lineIndex(offset);
+    return this.text.slice(starts[index], starts[index + 1]).replace(/\r?\n$|\r$/, "");
+  }
+
+  private lineIndex(offset: number): number {
+    return lastAtMost(this.lineStarts(), offset, (start) => start);
+  }
+
+  private lineStarts(): number[] {
+    if (this.starts) return this.starts;
+    this.starts = [0];
+    for (const ending of this.text.matchAll(/\r\n?|\n/g)) {
+      this.starts.push(ending.index + ending[0].length);
+    }
+    return this.starts;
+  }
+}
+
+/** Every file and macro expansion of one compile. */
+export class Sources {
+  readonly files: SourceFile[] = [];
+  private nextBase: Position = 1;
+  // One entry per expanded token, in parallel arrays because there can be millions.
+  private readonly macroNames: string[] = [];
+  private readonly spelledAt: Position[] = [];
+  private readonly usedAt: Position[] = [];
+
+  addText(name: string, text: string, includedAt: Position = NOWHERE): SourceFile {
+    const content = text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+    return this.add(
+      new SourceFile(name, content, this.nextBase, includedAt, false),
+      content.length,
+    );
+  }
+
+  addBinary(name: string, wordCount: number): SourceFile {
+    return this.add(new SourceFile(name, "", this.nextBase, NOWHERE, true), wordCount);
+  }
+
+  /** A position for one token of a macro's body, as expanded at `usedAt`. */
+  addExpansion(macroName: string, spelledAt: Position, usedAt: Position): Position {
+    this.macroNames.push(macroName);
+    this.spelledAt.push(spelledAt);
+    return -this.usedAt.push(usedAt);
+  }
+
+  /** The expansions that led to a position, innermost first. */
+  expansions(position: Position): MacroExpansion[] {
+    const trail: MacroExpansion[] = [];
+    while (position < 0) {
+      const index = -position - 1;
+      position = this.usedAt[index];
+      const macroName = this.macroNames[index];
+      trail.push({ macroName, spelledAt: this.spelledAt[index], usedAt: position });
+    }
+    return trail;
+  }
+
+  /** Where the user wrote it: for an expanded token, the outermost use of a macro. */
+  locate(position: Position): Location | undefined {
+    while (position < 0) position = this.usedAt[-position - 1];
+    const file = this.files[lastAtMost(this.files, position, (f) => f.base)];
+    return file?.locate(position - file.base);
+  }
+
+  private add(file: SourceFile, size: number): SourceFile {
+    this.nextBase += size + 1; // The end of a file is a position too.
+    this.files.push(file);
+    return file;
+  }
+}

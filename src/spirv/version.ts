@@ -1,0 +1,42 @@
+/** As in a module's header word. */
+export const enum SpirvVersion {
+  V1_0 = 0x10000,
+  V1_1 = 0x10100,
+  V1_2 = 0x10200,
+  V1_3 = 0x10300,
+  V1_4 = 0x10400,
+  V1_5 = 0x10500,
+  V1_6 = 0x10600,
+  /** Later than every real version. */
+  Never = 0xffff00,
+}
+
+export const MAGIC_NUMBER = 0x07230203;
+
+export const versionText = (version: SpirvVersion): string =>
+  `${(version >> 16) & 0xff}.${(version >> 8) & 0xff}`;
+
+export interface Environment {
+  /** The newest SPIR-V that the environment takes. */
+  readonly version: SpirvVersion;
+  /** The x of Vulkan 1.x, if Vulkan's rules apply. */
+  readonly vulkan: number | undefined;
+}
+
+export const TARGETS = {
+  "vulkan1.0": { version: SpirvVersion.V1_0, vulkan: 0 },
+  "vulkan1.1": { version: SpirvVersion.V1_3, vulkan: 1 },
+  "vulkan1.1spv1.4": { version: SpirvVersion.V1_4, vulkan: 1 },
+  "vulkan1.2": { version: SpirvVersion.V1_5, vulkan: 2 },
+  "vulkan1.3": { version: SpirvVersion.V1_6, vulkan: 3 },
+  "vulkan1.4": { version: SpirvVersion.V1_6, vulkan: 4 },
+  "spv1.0": { version: SpirvVersion.V1_0, vulkan: undefined },
+  "spv1.1": { version: SpirvVersion.V1_1, vulkan: undefined },
+  "spv1.2": { version: SpirvVersion.V1_2, vulkan: undefined },
+  "spv1.3": { version: SpirvVersion.V1_3, vulkan: undefined },
+  "spv1.4": { version: SpirvVersion.V1_4, vulkan: undefined },
+  "spv1.5": { version: SpirvVersion.V1_5, vulkan: undefined },
+  "spv1.6": { version: SpirvVersion.V1_6, vulkan: undefined },
+} satisfies Record<string, Environment>;
+
+export type Target = keyof typeof TARGETS;
