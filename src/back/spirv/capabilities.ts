@@ -1,0 +1,234 @@
+// The capabilities that depend on how a thing is used, which the grammar cannot say.
+import type { Stage } from "../../base/stage.js";
+import { decorationValue } from "../../ir/annotations.js";
+import { imageMaskIndex } from "../../ir/images.js";
+import { Flag, type Instruction, numberOf } from "../../ir/instruction.js";
+import { type ImageShape, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import {
+  BuiltIn,
+  Capability,
+  Decoration,
+  Dim,
+  GroupOperation,
+  ImageFormat,
+  Op,
+  OperandKind,
+  Scope,
+  Std,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { instructionTable } from "../../spirv/grammar/grammar.js";
+import { SpirvVersion } from "../../spirv/version.js";
+import type { Requirements } from "./requirements.js";
+
+/** For sampled images, then for storage images. */
+const DIM_CAPABILITIES: Partial<Record<Dim, readonly Capability[]>> = {
+  [Dim.Dim1D]: [Capability.Sampled1D, Capability.Image1D],
+  [Dim.Rect]: [Capability.SampledRect, Capability.ImageRect],
+  [Dim.Buffer]: [Capability.SampledBuffer, Capability.ImageBuffer],
+  [Dim.SubpassData]: [Capability.InputAttachment, Capability.InputAttachment],
+};
+
+/** For indexing an array of descriptors: by a uniform value, then by any value. */
+const INDEXING = {
+  uniformBuffer: [
+    Capability.UniformBufferArrayDynamicIndexing,
+    Capability.UniformBufferArrayNonUniformIndexing,
+  ],
+  storageBuffer: [
+    Capability.StorageBufferArrayDynamicIndexing,
+    Capability.StorageBufferArrayNonUniformIndexing,
+  ],
+  sampledImage: [
+    Capability.SampledImageArrayDynamicIndexing,
+    Capability.SampledImageArrayNonUniformIndexing,
+  ],
+  storageImage: [
+    Capability.StorageImageArrayDynamicIndexing,
+    Capability.StorageImageArrayNonUniformIndexing,
+  ],
+  uniformTexels: [
+    Capability.UniformTexelBufferArrayDynamicIndexing,
+    Capability.UniformTexelBufferArrayNonUniformIndexing,
+  ],
+  storageTexels: [
+    Capability.StorageTexelBufferArrayDynamicIndexing,
+    Capability.StorageTexelBufferArrayNonUniformIndexing,
+  ],
+  inputAttachment: [
+    Capability.InputAttachmentArrayDynamicIndexing,
+    Capability.InputAttachmentArrayNonUniformIndexing,
+  ],
+};
+
+const FLOAT_ATOMICS: Record<number, { add: Capability; minMax: Capability }> = {
+  16: { add: Capability.AtomicFloat16AddEXT, minMax: Capability.AtomicFloat16MinMaxEXT },
+  32: { add: Capability.AtomicFloat32AddEXT, minMax: Capability.AtomicFloat32MinMaxEXT },
+  64: { add: Capability.AtomicFloat64AddEXT, minMax: Capability.AtomicFloat64MinMaxEXT },
+};
+
+const POINT_SIZE: Partial<Record<Stage, Capability>> = {
+  geometry: Capability.GeometryPointSize,
+  "tess-control": Capability.TessellationPointSize,
+  "tess-evaluation": Capability.TessellationPointSize,
+};
+
+function requireImageType(needs: Requirements, texel: Type, shape: ImageShape): void {
+  const { dim, arrayed, multisampled, storage } = shape;
+  const byDim = DIM_CAPABILITIES[dim];
+  if (byDim) needs.capability(byDim[Number(storage)]);
+  if (dim === Dim.Cube && arrayed) {
+    needs.capability(storage ? Capability.ImageCubeArray : Capability.SampledCubeArray);
+  }
+  if (multisampled && storage && dim !== Dim.SubpassData) {
+    needs.capability(Capability.StorageImageMultisample);
+    if (arrayed) needs.capability(Capability.ImageMSArray);
+  }
+  if (texel.kind === TypeKind.Int && texel.width === 64) needs.capability(Capability.Int64ImageEXT);
+  needs.enumerant(OperandKind.ImageFormat, shape.format);
+}
+
+export function requireType(needs: Requirements, type: Type): void {
+  if (type.width === 64) {
+    needs.capability(type.kind === TypeKind.Int ? Capability.Int64 : Capability.Float64);
+  } else if (type.kind === TypeKind.Pointer) {
+    needs.enumerant(OperandKind.StorageClass, type.storage);
+  } else if (type.kind === TypeKind.Image) {
+    requireImageType(needs, type.element, type.image as ImageShape);
+  } else if (type.kind === TypeKind.RayQuery) {
+    needs.capability(Capability.RayQueryKHR);
+  } else if (type.kind === TypeKind.AccelerationStructure) {
+    needs.anyCapability([
+      Capability.RayQueryKHR,
+      Capability.RayTracingKHR,
+      Capability.RayTracingNV,
+    ]);
+  }
+}
+
+/** In a block, these need their capability only when they are used. */
+export const isOptionalMember = (builtIn: BuiltIn | undefined): boolean =>
+  builtIn === BuiltIn.PointSize ||
+  builtIn === BuiltIn.ClipDistance ||
+  builtIn === BuiltIn.CullDistance;
+
+export function requireBuiltIn(needs: Requirements, builtIn: BuiltIn, stages: Stage[]): void {
+  for (const stage of stages) {
+    const pointSize = POINT_SIZE[stage];
+    if (builtIn === BuiltIn.PointSize && pointSize) needs.capability(pointSize);
+    if (stage !== "vertex" && stage !== "tess-evaluation") continue;
+    if (builtIn === BuiltIn.Layer || builtIn === BuiltIn.ViewportIndex) {
+      const core =
+        builtIn === BuiltIn.Layer ? Capability.ShaderLayer : Capability.ShaderViewportIndex;
+      needs.anyCapability([core, Capability.ShaderViewportIndexLayerEXT]);
+    }
+  }
+  needs.enumerant(OperandKind.BuiltIn, builtIn);
+}
+
+function indexingOf({ storage, element }: Type): readonly Capability[] | undefined {
+  if (storage === StorageClass.Uniform) return INDEXING.uniformBuffer;
+  if (storage === StorageClass.StorageBuffer) return INDEXING.storageBuffer;
+  if (storage !== StorageClass.UniformConstant) return undefined;
+  const { kind, image } = withoutArrays(element);
+  if (!image) return kind === TypeKind.Sampler ? INDEXING.sampledImage : undefined;
+  if (image.dim === Dim.SubpassData) return INDEXING.inputAttachment;
+  if (image.dim === Dim.Buffer)
+    return image.storage ? INDEXING.storageTexels : INDEXING.uniformTexels;
+  return image.storage ? INDEXING.storageImage : INDEXING.sampledImage;
+}
+
+function requireAccess(needs: Requirements, { operands }: Instruction, stages: Stage[]): void {
+  const { type } = operands[0];
+  if (type.storage === StorageClass.Input || type.storage === StorageClass.Output) {
+    const block = withoutArrays(type.element);
+    const index = operands[block === type.element ? 1 : 2];
+    const member = block.isBlock && index && block.members[numberOf(index)];
+    const builtIn = member ? decorationValue(member, Decoration.BuiltIn) : undefined;
+    if (isOptionalMember(builtIn)) requireBuiltIn(needs, builtIn as BuiltIn, stages);
+  } else if (type.element.kind === TypeKind.Array && !type.element.stride && operands[1]) {
+    const indexing = operands[1].value === undefined && indexingOf(type);
+    if (indexing) needs.capability(indexing[operands[1].flags & Flag.NonUniform ? 1 : 0]);
+  }
+}
+
+function requireScope(needs: Requirements, scope: Instruction): void {
+  if (scope.value === Scope.Device && needs.has(Capability.VulkanMemoryModel)) {
+    needs.capability(Capability.VulkanMemoryModelDeviceScope);
+  }
+}
+
+function requireAtomic(needs: Requirements, { op, operands }: Instruction): void {
+  const { kind, width } = operands[0].type.element;
+  requireScope(needs, operands[1]);
+  if (kind === TypeKind.Int && width === 64) needs.capability(Capability.Int64Atomics);
+  if (op === Op.AtomicFAddEXT) needs.capability(FLOAT_ATOMICS[width].add);
+  if (op === Op.AtomicFMinEXT || op === Op.AtomicFMaxEXT) {
+    needs.capability(FLOAT_ATOMICS[width].minMax);
+  }
+}
+
+function requireImageAccess(needs: Requirements, { op, operands }: Instruction): void {
+  const maskIndex = imageMaskIndex(op);
+  if (maskIndex < operands.length) {
+    needs.mask(OperandKind.ImageOperands, numberOf(operands[maskIndex]));
+    // Memory scopes come last.
+    if (operands[0].type.image?.storage) requireScope(needs, operands[operands.length - 1]);
+  }
+  const shape = operands[0].type.image;
+  if (!shape?.storage || shape.format !== ImageFormat.Unknown || shape.dim === Dim.SubpassData)
+    return;
+  needs.capability(
+    op === Op.ImageWrite
+      ? Capability.StorageImageWriteWithoutFormat
+      : Capability.StorageImageReadWithoutFormat,
+  );
+}
+
+function dotProductInput({ kind, count, scalar }: Type): Capability {
+  if (kind !== TypeKind.Vector) return Capability.DotProductInput4x8BitPacked;
+  const isBytes = count === 4 && scalar.width === 8;
+  return isBytes ? Capability.DotProductInput4x8Bit : Capability.DotProductInputAll;
+}
+
+export function requireInstruction(
+  needs: Requirements,
+  instruction: Instruction,
+  stages: Stage[],
+): void {
+  const { op, operands } = instruction;
+  if (op === Op.Load || op === Op.Store) {
+    if (operands.length > 2) requireScope(needs, operands[operands.length - 1]);
+    return;
+  }
+  if (op === Op.AccessChain) return requireAccess(needs, instruction, stages);
+  // Arithmetic needs nothing, and is most of what is left.
+  if (op >= Op.SNegate && op <= Op.Not) return;
+  if (op > Std.Base) {
+    const interpolates = op >= Std.InterpolateAtCentroid && op <= Std.InterpolateAtOffset;
+    if (interpolates) needs.capability(Capability.InterpolationFunction);
+    return;
+  }
+
+  if (imageMaskIndex(op) >= 0) {
+    requireImageAccess(needs, instruction);
+  } else if (op >= Op.AtomicLoad && op <= Op.AtomicXor) {
+    requireAtomic(needs, instruction);
+  } else if (op === Op.AtomicFAddEXT || op === Op.AtomicFMinEXT || op === Op.AtomicFMaxEXT) {
+    requireAtomic(needs, instruction);
+  } else if (op === Op.ControlBarrier || op === Op.MemoryBarrier) {
+    requireScope(needs, operands[operands.length - 2]);
+  } else if (op >= Op.GroupNonUniformIAdd && op <= Op.GroupNonUniformLogicalXor) {
+    const operation = numberOf(operands[1]);
+    if (operation < GroupOperation.ClusteredReduce) {
+      needs.capability(Capability.GroupNonUniformArithmetic);
+    } else {
+      needs.enumerant(OperandKind.GroupOperation, operation);
+    }
+  } else if (op >= Op.SDot && op <= Op.SUDotAccSat) {
+    needs.capability(dotProductInput(operands[0].type));
+  } else if (op === Op.ExtInst && operands[0].name.startsWith("NonSemantic.")) {
+    needs.extensionBefore(SpirvVersion.V1_6, "SPV_KHR_non_semantic_info");
+  }
+  needs.entry(instructionTable().get(op));
+}

@@ -1,0 +1,131 @@
+// The SPIR-V back end. A module declares only the capabilities and extensions that it needs.
+import { fail } from "../../base/diagnostics.js";
+import type { Module } from "../../ir/module.js";
+import { containsType, type Type, withoutArrays } from "../../ir/types.js";
+import {
+  AddressingModel,
+  Capability,
+  Op,
+  OperandKind,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { MAGIC_NUMBER, SpirvVersion, TARGETS, versionText } from "../../spirv/version.js";
+import { DebugInfo, type DebugOptions } from "./debug.js";
+import { Declarations } from "./declarations.js";
+import { writeEntryPoint, writeModes } from "./entry-points.js";
+import { expandForSpirv } from "./expand.js";
+import { FunctionWriter } from "./functions.js";
+import { requireNarrowType } from "./narrow-types.js";
+import { Requirements } from "./requirements.js";
+import { Section } from "./section.js";
+
+export interface SpirvOptions {
+  /** Default: that of the lowest Vulkan which the module allows. */
+  readonly version?: SpirvVersion;
+  readonly strip?: boolean;
+  readonly debug?: DebugOptions;
+}
+
+/** Khronos has given us no number, and 0 is the one for that. */
+const GENERATOR = 0;
+const HEADER_WORDS = 5;
+
+/**
+ * Vulkan 1.0 has the StorageBuffer class only as an extension. This gives the blocks to write as
+ * BufferBlock instead, or undefined if the class is available or cannot be avoided.
+ */
+function bufferBlocksOf(module: Module, version: SpirvVersion): Type[] | undefined {
+  if (version >= SpirvVersion.V1_3) return undefined;
+  if (module.extensions.has("SPV_KHR_storage_buffer_storage_class")) return undefined;
+  const blocks: Type[] = [];
+  const others: Type[] = [];
+  for (const { type } of module.globals) {
+    (type.storage === StorageClass.StorageBuffer ? blocks : others).push(
+      withoutArrays(type.element),
+    );
+  }
+  const needsClass = (block: Type): boolean =>
+    others.includes(block) || containsType(block, ({ scalar }) => scalar.width === 8);
+  return blocks.some(needsClass) ? undefined : blocks;
+}
+
+function writePreamble({ capabilities, extensions }: Requirements): Section {
+  const section = new Section();
+  for (const capability of capabilities) section.begin(Op.Capability).word(capability).end();
+  for (const extension of extensions) section.begin(Op.Extension).string(extension).end();
+  return section;
+}
+
+function join(version: SpirvVersion, bound: number, sections: readonly Section[]): Uint32Array {
+  let size = HEADER_WORDS;
+  for (const { words } of sections) size += words.length;
+  const out = new Uint32Array(size);
+  out[0] = MAGIC_NUMBER;
+  out[1] = version;
+  out[2] = GENERATOR;
+  out[3] = bound;
+  let at = HEADER_WORDS;
+  for (const { words } of sections) for (const word of words) out[at++] = word;
+  return out;
+}
+
+function write(module: Module, needs: Requirements, options: SpirvOptions): Uint32Array {
+  const { version } = needs;
+  expandForSpirv(module, version);
+  const declarations = new Declarations(
+    module,
+    needs,
+    bufferBlocksOf(module, version),
+    !options.strip,
+  );
+  const debug = options.debug && new DebugInfo(declarations, options.debug);
+  needs.capability(Capability.Shader);
+  needs.enumerant(OperandKind.MemoryModel, module.memoryModel);
+  for (const capability of module.capabilities) needs.capability(capability);
+  for (const extension of module.extensions) needs.extension(extension);
+
+  for (const constant of module.specializations) declarations.wordOf(constant);
+  for (const variable of module.globals) declarations.wordOf(variable);
+  const entries = new Section();
+  for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry);
+  for (const entry of module.entryPoints) writeModes(entries, declarations, entry);
+  const functions = new FunctionWriter(declarations, debug);
+  for (const fn of module.functions) functions.write(fn);
+
+  for (const type of declarations.typeIds.keys()) {
+    if (type.width !== 8 && type.width !== 16) continue;
+    requireNarrowType(needs, module, declarations.typeIds.keys(), type);
+  }
+  needs.finish();
+  const hasAddresses = needs.has(Capability.PhysicalStorageBufferAddresses);
+  const addressing = hasAddresses
+    ? AddressingModel.PhysicalStorageBuffer64
+    : AddressingModel.Logical;
+  declarations.imports.begin(Op.MemoryModel).word(addressing).word(module.memoryModel).end();
+
+  return join(version, declarations.bound, [
+    writePreamble(needs),
+    declarations.imports,
+    entries,
+    declarations.strings,
+    ...(debug ? [debug.sourceSection] : []),
+    declarations.names,
+    declarations.annotations,
+    declarations.globals,
+    ...functions.sections,
+  ]);
+}
+
+export function writeSpirv(module: Module, options: SpirvOptions = {}): Uint32Array {
+  const needs = new Requirements(options.version ?? SpirvVersion.V1_0);
+  const words = write(module, needs, options);
+  if (!needs.shortfall) return words;
+
+  const { version, feature, position } = needs.shortfall;
+  const [name, target] = Object.entries(TARGETS).filter(([, t]) => t.version >= version)[0];
+  // What a module needs shows only as it is written, and few need more than the first try gives.
+  if (options.version === undefined)
+    return writeSpirv(module, { ...options, version: target.version });
+  const message = `${feature} needs SPIR-V ${versionText(version)}, and the target has ${versionText(needs.version)}`;
+  return fail("needs-newer-target", message, position, { hint: `use the target "${name}"` });
+}

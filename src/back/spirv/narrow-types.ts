@@ -1,0 +1,76 @@
+// 8 and 16-bit types have one capability for each kind of storage, and another for computing with
+// them. Many devices have only the first, so a module that only loads and converts asks for no more.
+import type { Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import { isFloating } from "../../ir/opcodes.js";
+import { containsType, isBasic, type Type, TypeKind } from "../../ir/types.js";
+import { walkModule } from "../../ir/walk.js";
+import { Capability, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { Requirements } from "./requirements.js";
+
+/** For 8 bits, then for 16. */
+const STORAGE: Partial<Record<StorageClass, readonly (Capability | undefined)[]>> = {
+  [StorageClass.StorageBuffer]: [
+    Capability.StorageBuffer8BitAccess,
+    Capability.StorageBuffer16BitAccess,
+  ],
+  [StorageClass.PhysicalStorageBuffer]: [
+    Capability.StorageBuffer8BitAccess,
+    Capability.StorageBuffer16BitAccess,
+  ],
+  [StorageClass.Uniform]: [
+    Capability.UniformAndStorageBuffer8BitAccess,
+    Capability.UniformAndStorageBuffer16BitAccess,
+  ],
+  [StorageClass.PushConstant]: [Capability.StoragePushConstant8, Capability.StoragePushConstant16],
+  [StorageClass.Input]: [undefined, Capability.StorageInputOutput16],
+  [StorageClass.Output]: [undefined, Capability.StorageInputOutput16],
+};
+
+const WORKGROUP_BLOCK = [
+  Capability.WorkgroupMemoryExplicitLayout8BitAccessKHR,
+  Capability.WorkgroupMemoryExplicitLayout16BitAccessKHR,
+];
+
+function arithmeticCapability({ kind, width }: Type): Capability {
+  if (kind === TypeKind.Float) return Capability.Float16;
+  return width === 8 ? Capability.Int8 : Capability.Int16;
+}
+
+/** Whether the storage capabilities alone allow the instruction. */
+function onlyMoves({ op, type, operands }: Instruction): boolean {
+  if (op === Op.Load || op === Op.CopyObject) return isBasic(type);
+  if (op === Op.Store) return isBasic(operands[1].type);
+  return op === Op.FConvert || op === Op.SConvert || op === Op.UConvert;
+}
+
+/** `declared` is every type in the module, and `narrow` is one scalar type among them. */
+export function requireNarrowType(
+  needs: Requirements,
+  module: Module,
+  declared: Iterable<Type>,
+  narrow: Type,
+): void {
+  const holds = (type: Type): boolean => containsType(type, (part) => part.scalar === narrow);
+  let isStored = false;
+  let isComputed = module.specializations.some(({ type }) => holds(type));
+
+  for (const { kind, storage, element } of declared) {
+    if (kind !== TypeKind.Pointer || !holds(element)) continue;
+    const isSharedBlock = storage === StorageClass.Workgroup && element.isBlock;
+    const capability = (isSharedBlock ? WORKGROUP_BLOCK : STORAGE[storage])?.[narrow.width / 8 - 1];
+    if (capability) needs.capability(capability);
+    if (capability) isStored = true;
+    else isComputed = true;
+  }
+
+  const isNarrowConstant = (operand: Instruction): boolean =>
+    isFloating(operand.op) && (holds(operand.type) || operand.operands.some(isNarrowConstant));
+  walkModule(module, (instruction) => {
+    const { type, operands } = instruction;
+    isComputed ||=
+      operands.some(isNarrowConstant) ||
+      (!onlyMoves(instruction) && (holds(type) || operands.some((x) => holds(x.type))));
+  });
+  if (isComputed || !isStored) needs.capability(arithmeticCapability(narrow));
+}

@@ -1,0 +1,129 @@
+// Gathers the capabilities, extensions and version that a module needs, from the grammar.
+import { NOWHERE, type Position } from "../../base/sources.js";
+import { Capability, OperandKind } from "../../spirv/grammar/enums.generated.js";
+import { enumerantTable, type GrammarEntry } from "../../spirv/grammar/grammar.js";
+import { SpirvVersion } from "../../spirv/version.js";
+
+/** The grammar does not say that these need a newer SPIR-V; their specifications do. */
+const EXTENSION_VERSIONS: Record<string, SpirvVersion | undefined> = {
+  SPV_KHR_ray_tracing: SpirvVersion.V1_4,
+  SPV_EXT_mesh_shader: SpirvVersion.V1_4,
+  SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
+  SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
+};
+
+const isPortable = (name: string): boolean => !/Kernel|NV|AMD|INTEL|ALTERA|ARM|QCOM/.test(name);
+
+const capabilityEntry = (capability: Capability): GrammarEntry =>
+  enumerantTable(OperandKind.Capability).get(capability) as GrammarEntry;
+
+/** Something that the version being written cannot have. */
+export interface Shortfall {
+  readonly version: SpirvVersion;
+  readonly feature: string;
+  readonly position: Position;
+}
+
+export class Requirements {
+  readonly capabilities: Capability[] = [];
+  readonly extensions: string[] = [];
+  /** The one that needs the newest version. */
+  shortfall: Shortfall | undefined = undefined;
+  /** Of what is being written. */
+  position: Position = NOWHERE;
+
+  /** With those that they imply. */
+  private readonly enabled: Capability[] = [];
+  private readonly seen = new Set<GrammarEntry>();
+  /** Choices wait until the end, when something else may have settled them. */
+  private readonly capabilityChoices: [readonly Capability[], Position][] = [];
+  private readonly extensionChoices: [readonly string[], Position][] = [];
+
+  constructor(readonly version: SpirvVersion) {}
+
+  has(capability: Capability): boolean {
+    return this.enabled.includes(capability);
+  }
+
+  capability(capability: Capability): void {
+    if (this.capabilities.includes(capability)) return;
+    this.capabilities.push(capability);
+    this.enable(capability);
+  }
+
+  anyCapability(choices: readonly Capability[]): void {
+    if (choices.some((capability) => this.has(capability))) return;
+    if (choices.length === 1) this.capability(choices[0]);
+    else this.capabilityChoices.push([choices, this.position]);
+  }
+
+  extension(name: string): void {
+    if (this.extensions.includes(name)) return;
+    this.extensions.push(name);
+    this.atLeast(EXTENSION_VERSIONS[name] ?? SpirvVersion.V1_0, name);
+  }
+
+  /** For an extension that became part of SPIR-V in `version`. */
+  extensionBefore(version: SpirvVersion, name: string): void {
+    if (this.version < version) this.extension(name);
+  }
+
+  atLeast(version: SpirvVersion, feature: string): void {
+    if (version <= (this.shortfall?.version ?? this.version)) return;
+    this.shortfall = { version, feature, position: this.position };
+  }
+
+  enumerant(kind: OperandKind, value: number): void {
+    this.entry(enumerantTable(kind).get(value));
+  }
+
+  mask(kind: OperandKind, mask: number): void {
+    for (let rest = mask; rest !== 0; rest &= rest - 1) this.enumerant(kind, rest & -rest);
+  }
+
+  entry(entry: GrammarEntry | undefined): void {
+    if (!entry) return;
+    const { capabilities, version } = entry;
+    const isFree = capabilities.length === 0 || capabilities[0] <= Capability.Shader;
+    if ((isFree && version <= this.version) || this.seen.has(entry)) return;
+    this.seen.add(entry);
+    if (!isFree) this.anyCapability(capabilities);
+    // What a capability enables is available wherever that capability is.
+    if (isFree || entry.extensions.length > 0) this.availability(entry);
+  }
+
+  finish(): void {
+    for (const [choices, position] of this.capabilityChoices) {
+      if (choices.some((capability) => this.has(capability))) continue;
+      const entries = choices.map(capabilityEntry);
+      const portable = entries.filter(({ name }) => isPortable(name));
+      const best =
+        portable.find(({ version }) => version <= this.version) ??
+        portable.find(({ extensions }) => extensions.length > 0) ??
+        portable[0] ??
+        entries[0];
+      this.position = position;
+      this.capability(best.value);
+    }
+    this.extensionChoices.sort(([a], [b]) => a.length - b.length);
+    for (const [choices, position] of this.extensionChoices) {
+      if (choices.some((name) => this.extensions.includes(name))) continue;
+      this.position = position;
+      this.extension(choices.find(isPortable) ?? choices[0]);
+    }
+  }
+
+  private enable(capability: Capability): void {
+    if (this.has(capability)) return;
+    this.enabled.push(capability);
+    const entry = capabilityEntry(capability);
+    this.availability(entry);
+    for (const implied of entry.capabilities) this.enable(implied);
+  }
+
+  private availability({ name, version, extensions }: GrammarEntry): void {
+    if (version <= this.version) return;
+    if (extensions.length > 0) this.extensionChoices.push([extensions, this.position]);
+    else if (version !== SpirvVersion.Never) this.atLeast(version, name);
+  }
+}

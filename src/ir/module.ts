@@ -1,0 +1,179 @@
+import { float64Bits } from "../base/floats.js";
+import { NOWHERE, type Position } from "../base/sources.js";
+import type { Stage } from "../base/stage.js";
+import {
+  type Capability,
+  type ExecutionMode,
+  MemoryModel,
+  Op,
+  type StorageClass,
+} from "../spirv/grammar/enums.generated.js";
+import { Instruction, type Value } from "./instruction.js";
+import { Ir, type Opcode } from "./opcodes.js";
+import { childType, I32, isComposite, pointerTo, Type, TypeKind, U32, VOID } from "./types.js";
+import { uniformValue } from "./values.js";
+
+export interface Mode {
+  readonly mode: ExecutionMode;
+  /** Literals, or constants for the modes that take ids. */
+  readonly operands: readonly Instruction[];
+}
+
+export interface EntryPoint {
+  name: string;
+  stage: Stage;
+  /** It takes no parameters and gives no result: a stage talks through global variables. */
+  fn: Instruction;
+  /** Every Input and Output variable that it declares or uses, in order. */
+  varyings: Instruction[];
+  /** Three constants or specialization constants. It is not among the modes. */
+  workgroupSize: Instruction[] | undefined;
+  modes: Mode[];
+}
+
+/** A whole program. It also makes instructions, and interns those that stand in no block. */
+export class Module {
+  entryPoints: EntryPoint[] = [];
+  functions: Instruction[] = [];
+  /** The variables outside functions, in declaration order. */
+  globals: Instruction[] = [];
+  /** The specialization constants that have a name or an id, in declaration order. */
+  specializations: Instruction[] = [];
+  memoryModel: MemoryModel = MemoryModel.GLSL450;
+  /** What a writer could not tell from the instructions. */
+  readonly capabilities = new Set<Capability>();
+  readonly extensions = new Set<string>();
+  instructionCount = 0;
+
+  private readonly literals: (Instruction | undefined)[] = [];
+  private readonly constants = new Map<Type, Map<Value | string, Instruction>>();
+  private readonly arrays = new Map<Type, Map<number | string, Type>>();
+
+  create(op: Opcode, type: Type, operands: Instruction[], position: Position): Instruction {
+    return new Instruction(this.instructionCount++, op, type, operands, position);
+  }
+
+  addFunction(name: string, result: Type, parameters: Instruction[], at: Position): Instruction {
+    const fn = this.create(Op.Function, result, parameters, at);
+    fn.name = name;
+    fn.blocks = [[]];
+    this.functions.push(fn);
+    return fn;
+  }
+
+  addGlobal(name: string, type: Type, storage: StorageClass, position: Position): Instruction {
+    const variable = this.create(Op.Variable, pointerTo(type, storage), [], position);
+    variable.name = name;
+    this.globals.push(variable);
+    return variable;
+  }
+
+  /** A `count` of 0 is an array without a size. */
+  arrayOf(element: Type, count: number | Instruction, stride = 0): Type {
+    const countValue = typeof count === "number" ? undefined : count;
+    const key = countValue ? `%${countValue.index} ${stride}` : `${count} ${stride}`;
+    let arrays = this.arrays.get(element);
+    if (!arrays) this.arrays.set(element, (arrays = new Map()));
+    let type = arrays.get(key);
+    if (!type) {
+      type = new Type(TypeKind.Array, element);
+      type.count = Number(countValue ? countValue.value : count);
+      type.countValue = countValue;
+      type.stride = stride;
+      arrays.set(key, type);
+    }
+    return type;
+  }
+
+  /** An array of the same size as `array`, with another element or stride. */
+  arrayLike(array: Type, element: Type, stride = array.stride): Type {
+    return this.arrayOf(element, array.countValue ?? array.count, stride);
+  }
+
+  literal(word: number): Instruction {
+    if (word >= 64) return this.interned(Ir.Literal, VOID, word, word, []);
+    return (this.literals[word] ??= this.floating(Ir.Literal, VOID, word, []));
+  }
+
+  /** `value` must fit the type already: see `fitScalar`. */
+  constant(type: Type, value: Value): Instruction {
+    if (!isComposite(type)) {
+      // A Map would take -0 for 0, and every NaN for every other.
+      const needsBits = Object.is(value, -0) || Number.isNaN(value);
+      const key = needsBits ? String(float64Bits(value as number)) : value;
+      return this.constantsOf(type).get(key) ?? this.interned(Op.Constant, type, key, value, []);
+    }
+    const parts = (value as Value[]).map((part, i) => this.constant(childType(type, i), part));
+    return this.interned(Op.Constant, type, keyOf(parts), value, parts);
+  }
+
+  int(value: number): Instruction {
+    return this.constant(I32, value);
+  }
+
+  uint(value: number): Instruction {
+    return this.constant(U32, value);
+  }
+
+  /** A scalar, vector or matrix with `number` in every component. */
+  filled(type: Type, number: number): Instruction {
+    return this.constant(type, uniformValue(type, number));
+  }
+
+  /** All zeros, however large the type is. */
+  null(type: Type): Instruction {
+    return this.interned(Op.ConstantNull, type, "null", undefined, []);
+  }
+
+  undefined(type: Type): Instruction {
+    return this.interned(Op.Undef, type, "undefined", undefined, []);
+  }
+
+  /** A `SpecConstantComposite`, or a `SpecConstantOp` whose first operand is a literal opcode. */
+  specialized(op: Op, type: Type, operands: Instruction[], value: Value | undefined): Instruction {
+    return this.interned(op, type, `${op}:${keyOf(operands)}`, value, operands);
+  }
+
+  /** An `Op.String` or an `Op.ExtInstImport`. */
+  text(op: Op, text: string): Instruction {
+    const instruction = this.interned(op, VOID, `${op}:${text}`, undefined, []);
+    instruction.name = text;
+    return instruction;
+  }
+
+  private constantsOf(type: Type): Map<Value | string, Instruction> {
+    let constants = this.constants.get(type);
+    if (!constants) this.constants.set(type, (constants = new Map()));
+    return constants;
+  }
+
+  private interned(
+    op: Opcode,
+    type: Type,
+    key: Value | string,
+    value: Value | undefined,
+    operands: Instruction[],
+  ): Instruction {
+    const constants = this.constantsOf(type);
+    let instruction = constants.get(key);
+    if (!instruction) constants.set(key, (instruction = this.floating(op, type, value, operands)));
+    return instruction;
+  }
+
+  private floating(
+    op: Opcode,
+    type: Type,
+    value: Value | undefined,
+    operands: Instruction[],
+  ): Instruction {
+    const instruction = this.create(op, type, operands, NOWHERE);
+    instruction.value = value;
+    return instruction;
+  }
+}
+
+function keyOf(parts: readonly Instruction[]): string {
+  let key = "";
+  for (const part of parts) key += `${part.index},`;
+  return key;
+}

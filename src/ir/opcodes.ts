@@ -1,0 +1,82 @@
+import { Op, type Std } from "../spirv/grammar/enums.generated.js";
+
+/** The IR's own opcodes. Everything else in it means what SPIR-V or GLSL.std.450 says. */
+export const enum Ir {
+  /** An operand that SPIR-V writes as a plain word, such as a member index or a mask. */
+  Literal = 0x2100,
+  /** An operand that names a type: its own `type`. */
+  TypeOperand,
+
+  /** `[condition]`, blocks `[then, else]`. With a type, each arm that can end does so in `Yield`. */
+  If,
+  /**
+   * Blocks `[body, continuing]`, repeated until a `Break`. The continuing block sees none of the
+   * body's values. It always reaches its end, but for a last `If` that holds only a `Break`.
+   */
+  Loop,
+  /** `[selector]`, and one block that holds only `Case`s. */
+  Switch,
+  /** Its operands are its constants, and it has one block, whose end leaves the switch. */
+  Case,
+  /** `[loop or switch]` */
+  Break,
+  /** `[loop]` */
+  Continue,
+  /** Goes on to the next case. It stands directly in a case's block. */
+  Fallthrough,
+  /** `[value]`: the result of the `If` in whose arm it stands. */
+  Yield,
+
+  // These exist because SPIR-V's way of saying them would spoil text output.
+  /** `[scalar]`: a vector of copies. */
+  Splat,
+  /** `[pointer to vector, vector, ...literal components]`: writes those components and no other. */
+  StoreSwizzle,
+  /** `[array or matrix, index]`: indexes a value, which SPIR-V can only do through a variable. */
+  ExtractDynamic,
+  MatrixAdd,
+  MatrixSubtract,
+}
+
+export type Opcode = Op | Std | Ir;
+
+/** Whether control never reaches what follows. A terminator is the last instruction of its block. */
+export function isTerminator(op: Opcode): boolean {
+  switch (op) {
+    case Ir.Break:
+    case Ir.Continue:
+    case Ir.Fallthrough:
+    case Ir.Yield:
+    case Op.Return:
+    case Op.ReturnValue:
+    case Op.Kill:
+    case Op.TerminateInvocation:
+    case Op.Unreachable:
+    case Op.IgnoreIntersectionKHR:
+    case Op.TerminateRayKHR:
+    case Op.EmitMeshTasksEXT:
+    case Op.AbortKHR:
+      return true;
+    default:
+      return false;
+  }
+}
+
+export const isSpecialization = (op: Opcode): boolean =>
+  op === Op.SpecConstant || op === Op.SpecConstantComposite || op === Op.SpecConstantOp;
+
+/** Whether instructions with this opcode stand in no block, and are visible everywhere. */
+export function isFloating(op: Opcode): boolean {
+  switch (op) {
+    case Ir.Literal:
+    case Ir.TypeOperand:
+    case Op.Constant:
+    case Op.ConstantNull:
+    case Op.Undef:
+    case Op.String:
+    case Op.ExtInstImport:
+      return true;
+    default:
+      return isSpecialization(op);
+  }
+}

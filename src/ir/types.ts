@@ -1,0 +1,241 @@
+// The types of the IR, which the typed tree uses too. Two types are the same when they are the same
+// object: structs are nominal, arrays are interned by their module, and the rest are interned here.
+import type { Position } from "../base/sources.js";
+import { type Dim, type ImageFormat, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { type Annotated, type Annotation, NO_ANNOTATIONS } from "./annotations.js";
+import type { Instruction } from "./instruction.js";
+
+export const enum TypeKind {
+  Void,
+  Bool,
+  Int,
+  Float,
+  Vector,
+  Matrix,
+  Array,
+  Struct,
+  Pointer,
+  // From here on: handles, which have no size and cannot be copied into memory.
+  Image,
+  Sampler,
+  SampledImage,
+  AccelerationStructure,
+  RayQuery,
+  /** A SPIR-V type that only the reader and the writer know. */
+  Foreign,
+}
+
+/** The operands of OpTypeImage, less the sampled type. */
+export interface ImageShape {
+  readonly dim: Dim;
+  /** 0 for colour, 1 for depth, 2 for unknown. */
+  readonly depth: number;
+  readonly arrayed: boolean;
+  readonly multisampled: boolean;
+  /** Used without a sampler: a storage image or a subpass input. */
+  readonly storage: boolean;
+  readonly format: ImageFormat;
+}
+
+export const NO_OFFSET = -1;
+
+export class Member implements Annotated {
+  /** In bytes, if the struct has a layout. */
+  offset: number = NO_OFFSET;
+  /** For a matrix, or arrays of one, if the struct has a layout. */
+  matrixStride = 0;
+  rowMajor = false;
+  annotations: readonly Annotation[] = NO_ANNOTATIONS;
+
+  constructor(
+    public name: string,
+    public type: Type,
+    public position: Position,
+  ) {}
+
+  withType(type: Type): Member {
+    return Object.assign(new Member(this.name, type, this.position), this, { type });
+  }
+}
+
+const NO_MEMBERS: readonly Member[] = [];
+
+/** One class for every kind, so that code which reads a type stays monomorphic. */
+export class Type implements Annotated {
+  /** A component, column, array element, pointee, texel component, or sampled image's image. */
+  element: Type;
+  /** The component type of a vector or matrix. Any other type is its own. */
+  scalar: Type = this;
+  /** Components, columns or array elements: 1 for a scalar, 0 for an array without a size. */
+  count = 1;
+  /** The specialization constant that gives an array's size. `count` is then its default. */
+  countValue: Instruction | undefined = undefined;
+  /** The bytes between an array's elements, or 0 if it has no layout. */
+  stride = 0;
+  /** A number's size in bits. */
+  width = 0;
+  signed = false;
+  name = "";
+  members: readonly Member[] = NO_MEMBERS;
+  /** A struct that is a buffer's contents or a stage's interface block. */
+  isBlock = false;
+  /** For a struct that was laid out from another: that one. Any other type is its own. */
+  logical: Type = this;
+  /** What the address of a struct in physical storage is a multiple of, if known. */
+  alignment = 0;
+  storage: StorageClass = StorageClass.Function;
+  /** Of an image or sampled image. */
+  image: ImageShape | undefined = undefined;
+  /** The instruction that declares a foreign type. */
+  definition: Instruction | undefined = undefined;
+  annotations: readonly Annotation[] = NO_ANNOTATIONS;
+  /** The vectors or matrices of this type by count, then its sampled image or its images. */
+  readonly composites: (Type | undefined)[] = [];
+  readonly pointers: Type[] = [];
+
+  constructor(
+    readonly kind: TypeKind,
+    element?: Type,
+  ) {
+    this.element = element ?? this;
+  }
+}
+
+function scalarType(kind: TypeKind, width: number, signed: boolean): Type {
+  const type = new Type(kind);
+  type.width = width;
+  type.signed = signed;
+  return type;
+}
+
+export const VOID = /* @__PURE__ */ new Type(TypeKind.Void);
+export const BOOL = /* @__PURE__ */ new Type(TypeKind.Bool);
+export const I8 = /* @__PURE__ */ scalarType(TypeKind.Int, 8, true);
+export const U8 = /* @__PURE__ */ scalarType(TypeKind.Int, 8, false);
+export const I16 = /* @__PURE__ */ scalarType(TypeKind.Int, 16, true);
+export const U16 = /* @__PURE__ */ scalarType(TypeKind.Int, 16, false);
+export const I32 = /* @__PURE__ */ scalarType(TypeKind.Int, 32, true);
+export const U32 = /* @__PURE__ */ scalarType(TypeKind.Int, 32, false);
+export const I64 = /* @__PURE__ */ scalarType(TypeKind.Int, 64, true);
+export const U64 = /* @__PURE__ */ scalarType(TypeKind.Int, 64, false);
+export const F16 = /* @__PURE__ */ scalarType(TypeKind.Float, 16, true);
+export const F32 = /* @__PURE__ */ scalarType(TypeKind.Float, 32, true);
+export const F64 = /* @__PURE__ */ scalarType(TypeKind.Float, 64, true);
+export const SAMPLER = /* @__PURE__ */ new Type(TypeKind.Sampler);
+/** The same as `SAMPLER` in SPIR-V, but not in any source language. */
+export const COMPARISON_SAMPLER = /* @__PURE__ */ new Type(TypeKind.Sampler);
+export const ACCELERATION_STRUCTURE = /* @__PURE__ */ new Type(TypeKind.AccelerationStructure);
+export const RAY_QUERY = /* @__PURE__ */ new Type(TypeKind.RayQuery);
+
+export function intType(width: number, signed: boolean): Type {
+  if (width === 32) return signed ? I32 : U32;
+  if (width === 64) return signed ? I64 : U64;
+  if (width === 16) return signed ? I16 : U16;
+  return signed ? I8 : U8;
+}
+
+export const floatType = (width: number): Type => (width === 32 ? F32 : width === 64 ? F64 : F16);
+
+function compositeOf(kind: TypeKind, element: Type, count: number): Type {
+  const type = new Type(kind, element);
+  type.scalar = element.scalar;
+  type.count = count;
+  return type;
+}
+
+/** A vector of one component is the scalar itself. */
+export function vectorOf(scalar: Type, count: number): Type {
+  if (count === 1) return scalar;
+  return (scalar.composites[count] ??= compositeOf(TypeKind.Vector, scalar, count));
+}
+
+export function matrixOf(column: Type, columns: number): Type {
+  return (column.composites[columns] ??= compositeOf(TypeKind.Matrix, column, columns));
+}
+
+/** The scalar, vector or matrix of the same shape as `type`, with other components. */
+export function withScalar(type: Type, scalar: Type): Type {
+  if (type.kind !== TypeKind.Matrix) return vectorOf(scalar, type.count);
+  return matrixOf(vectorOf(scalar, type.element.count), type.count);
+}
+
+export function pointerTo(pointee: Type, storage: StorageClass): Type {
+  for (const pointer of pointee.pointers) if (pointer.storage === storage) return pointer;
+  const pointer = new Type(TypeKind.Pointer, pointee);
+  pointer.storage = storage;
+  pointee.pointers.push(pointer);
+  return pointer;
+}
+
+const imageTypes = new Map<string, Type>();
+
+export function imageOf(texel: Type, shape: ImageShape): Type {
+  const { dim, depth, arrayed, multisampled, storage, format } = shape;
+  const key = `${texel.kind} ${texel.width} ${texel.signed} ${dim} ${depth} ${arrayed} ${multisampled} ${storage} ${format}`;
+  let type = imageTypes.get(key);
+  if (!type) {
+    type = new Type(TypeKind.Image, texel);
+    type.image = { dim, depth, arrayed, multisampled, storage, format };
+    imageTypes.set(key, type);
+  }
+  return type;
+}
+
+export function sampledImageOf(image: Type): Type {
+  if (image.composites[0]) return image.composites[0];
+  const type = new Type(TypeKind.SampledImage, image);
+  type.image = image.image;
+  return (image.composites[0] = type);
+}
+
+export function structOf(name: string, members: readonly Member[]): Type {
+  const type = new Type(TypeKind.Struct);
+  type.name = name;
+  type.members = members;
+  return type;
+}
+
+export const isScalar = ({ kind }: Type): boolean =>
+  kind >= TypeKind.Bool && kind <= TypeKind.Float;
+
+export const isScalarOrVector = ({ kind }: Type): boolean =>
+  kind >= TypeKind.Bool && kind <= TypeKind.Vector;
+
+/** A scalar, vector or matrix. */
+export const isBasic = ({ kind }: Type): boolean =>
+  kind >= TypeKind.Bool && kind <= TypeKind.Matrix;
+
+export const isComposite = ({ kind }: Type): boolean =>
+  kind >= TypeKind.Vector && kind <= TypeKind.Struct;
+
+export const isHandle = ({ kind }: Type): boolean => kind >= TypeKind.Image;
+
+export const isRuntimeArray = (type: Type): boolean =>
+  type.kind === TypeKind.Array && type.count === 0 && !type.countValue;
+
+/** How many parts a composite has. */
+export const childCount = (type: Type): number =>
+  type.kind === TypeKind.Struct ? type.members.length : type.count;
+
+export const childType = (type: Type, index: number): Type =>
+  type.kind === TypeKind.Struct ? type.members[index].type : type.element;
+
+/** The element type under any number of arrays. */
+export function withoutArrays(type: Type): Type {
+  while (type.kind === TypeKind.Array) type = type.element;
+  return type;
+}
+
+/** Whether the type, or any member or array element in it, passes the test. */
+export function containsType(type: Type, test: (part: Type) => boolean, seen?: Set<Type>): boolean {
+  if (test(type)) return true;
+  if (type.kind === TypeKind.Array) return containsType(type.element, test, seen);
+  // Nested structs can name one struct exponentially often.
+  if (type.kind !== TypeKind.Struct || seen?.has(type)) return false;
+  seen?.add(type);
+  for (const member of type.members) {
+    if (withoutArrays(member.type).kind === TypeKind.Struct) seen ??= new Set();
+    if (containsType(member.type, test, seen)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,100 @@
+// The ways in which passes go over the IR.
+import { Op } from "../spirv/grammar/enums.generated.js";
+import { Builder } from "./builder.js";
+import { type Block, bodyOf, type Instruction } from "./instruction.js";
+import type { Module } from "./module.js";
+
+/** Visits a block's instructions in order, each construct before its contents. */
+export function walk(block: Block, visit: (instruction: Instruction) => void): void {
+  for (const instruction of block) {
+    visit(instruction);
+    if (instruction.blocks.length === 0) continue;
+    for (const nested of instruction.blocks) walk(nested, visit);
+  }
+}
+
+export function walkModule(module: Module, visit: (instruction: Instruction) => void): void {
+  for (const fn of module.functions) walk(bodyOf(fn), visit);
+}
+
+export function resolved(instruction: Instruction): Instruction {
+  while (instruction.forward) instruction = instruction.forward;
+  return instruction;
+}
+
+/**
+ * Decides one instruction's fate. What it emits through the builder goes in front, and is not
+ * visited. It returns `undefined` to keep the instruction, `null` to drop it, or the value that
+ * takes its place in every use.
+ */
+export type Rewriter = (
+  instruction: Instruction,
+  builder: Builder,
+) => Instruction | null | undefined;
+
+function rewriteBlock(block: Block, builder: Builder, rewriter: Rewriter): Block {
+  const rebuilt: Block = [];
+  for (const instruction of block) {
+    const { operands } = instruction;
+    for (let i = 0; i < operands.length; i++) {
+      if (operands[i].forward) operands[i] = resolved(operands[i]);
+    }
+    builder.block = rebuilt;
+    builder.position = instruction.position;
+    const outcome = rewriter(instruction, builder);
+    if (outcome === undefined) {
+      rebuilt.push(instruction);
+      const { blocks } = instruction;
+      for (let i = 0; i < blocks.length; i++)
+        blocks[i] = rewriteBlock(blocks[i], builder, rewriter);
+    } else if (outcome) {
+      instruction.forward = outcome;
+    }
+  }
+  return rebuilt;
+}
+
+/** Rebuilds a function in `walk`'s order. Definitions come before uses, so one trip is enough. */
+export function rewrite(module: Module, fn: Instruction, rewriter: Rewriter): void {
+  fn.blocks[0] = rewriteBlock(bodyOf(fn), new Builder(module), rewriter);
+}
+
+export function rewriteModule(module: Module, rewriter: Rewriter): void {
+  for (const fn of module.functions) rewrite(module, fn, rewriter);
+}
+
+/** The functions that `roots` can reach, callees before callers, and the globals that they name. */
+export function reachableFrom(
+  module: Module,
+  roots: readonly Instruction[],
+): { functions: Instruction[]; globals: Instruction[] } {
+  const used = new Uint8Array(module.instructionCount);
+  const functions: Instruction[] = [];
+  // A stack of our own, because a call chain can be far deeper than any nesting.
+  const stack = roots.map((fn) => ({ fn, isEntered: false }));
+  for (let frame = stack.pop(); frame; frame = stack.pop()) {
+    const { fn } = frame;
+    if (frame.isEntered) functions.push(fn);
+    if (frame.isEntered || used[fn.index]) continue;
+    used[fn.index] = 1;
+    stack.push({ fn, isEntered: true });
+    const callees: Instruction[] = [];
+    walk(bodyOf(fn), ({ operands }) => {
+      for (const operand of operands) {
+        if (operand.op === Op.Variable) used[operand.index] = 1;
+        else if (operand.op === Op.Function && !used[operand.index]) callees.push(operand);
+      }
+    });
+    for (const callee of callees.reverse()) stack.push({ fn: callee, isEntered: false });
+  }
+  return { functions, globals: module.globals.filter(({ index }) => used[index]) };
+}
+
+export const isAccessChain = ({ op }: Instruction): boolean =>
+  op === Op.AccessChain || op === Op.InBoundsAccessChain;
+
+/** The variable, parameter or address that a pointer is derived from. */
+export function rootOf(pointer: Instruction): Instruction {
+  while (isAccessChain(pointer) || pointer.op === Op.CopyObject) pointer = pointer.operands[0];
+  return pointer;
+}
