@@ -1,0 +1,73 @@
+import { allStages, type Stage } from "../base/stage.js";
+import { lazy } from "../base/lazy.js";
+import { type Target, TARGETS } from "../spirv/version.js";
+import { isRecord, ofType, oneOf, type OptionRules } from "./options.js";
+
+export type InputLanguage = "glsl" | "hlsl" | "wgsl" | "spirv";
+export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl";
+export type Dialect = "vulkan" | "webgl" | "shadertoy" | "opengl";
+
+/** Source text, or SPIR-V as words, as bytes in either order, or as assembly text. */
+export type Input = string | Uint32Array | Uint8Array | ArrayBuffer;
+
+/** Finds an included file. `system` is true for `<name>`. */
+export type IncludeResolver = (
+  name: string,
+  fromFileName: string,
+  options: { system: boolean },
+) => { fileName: string; source: string } | undefined;
+
+/** What every call takes. An option does nothing where it has no meaning. */
+export interface Options {
+  from?: InputLanguage;
+  to?: OutputLanguage;
+  /** Default: from `#pragma shader_stage`, or from `fileName`. */
+  stage?: Stage;
+  /** Default: `main` for GLSL, and every entry point of a module that can have several. */
+  entryPoint?: string;
+  /** For GLSL. Default: "webgl" with no `#version`, `100` or `300 es`, else "vulkan". */
+  dialect?: Dialect;
+  /** Default: the lowest Vulkan that the shader allows. SPIR-V input keeps its version. */
+  target?: Target;
+  /** The optional WGSL language features that may be used. */
+  wgslFeatures?: readonly string[];
+  /** Used in diagnostics and passed to `include`. */
+  fileName?: string;
+  include?: IncludeResolver;
+  defines?: Record<string, string | number | boolean>;
+  optimize?: boolean | "speed" | "size";
+  /** Puts the source text and line numbers into SPIR-V. */
+  debug?: boolean;
+  /** Leaves names out of SPIR-V. */
+  strip?: boolean;
+}
+
+export interface CompileOptions<To extends OutputLanguage = OutputLanguage> extends Options {
+  from: InputLanguage;
+  to: To;
+}
+
+const isDefinition = (value: unknown): boolean =>
+  typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+
+export const optionRules = lazy((): OptionRules<Options> => ({
+  from: oneOf(["glsl", "hlsl", "wgsl", "spirv"]),
+  to: oneOf(["spirv", "wgsl", "glsl", "essl"]),
+  stage: oneOf(allStages()),
+  entryPoint: ofType("string"),
+  dialect: oneOf(["vulkan", "webgl", "shadertoy", "opengl"]),
+  target: oneOf(Object.keys(TARGETS)),
+  wgslFeatures: {
+    expected: "an array of strings",
+    accepts: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
+  },
+  fileName: ofType("string"),
+  include: ofType("function"),
+  defines: {
+    expected: "an object of strings, numbers and booleans",
+    accepts: (value) => isRecord(value) && Object.values(value).every(isDefinition),
+  },
+  optimize: oneOf([true, false, "speed", "size"]),
+  debug: ofType("boolean"),
+  strip: ofType("boolean"),
+}));

@@ -1,0 +1,16 @@
+import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
+import { toSpirv } from "./ends/to-spirv.js";
+import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
+
+export const EVERYTHING: Toolchain = {
+  frontEnds: {},
+  backEnds: { spirv: toSpirv },
+};
+
+/** Translates a shader. A bad shader throws a ShaderError, and a bad option a TypeError. */
+export function compile<To extends OutputLanguage>(
+  input: Input,
+  options: CompileOptions<To>,
+): CompileResult<To> {
+  return compileWith(EVERYTHING, input, options);
+}

@@ -1,0 +1,80 @@
+// Joins a front end to a back end. Each entry point of the package names the ones that it loads.
+import { collecting, Diagnostics } from "../base/diagnostics.js";
+import type { Diagnostic } from "../base/shader-error.js";
+import type { Module } from "../ir/module.js";
+import type { SourceLanguage } from "../spirv/grammar/enums.generated.js";
+import type { SpirvVersion } from "../spirv/version.js";
+import {
+  type CompileOptions,
+  type Input,
+  type InputLanguage,
+  optionRules,
+  type Options,
+  type OutputLanguage,
+} from "./compile-options.js";
+import { checkOptions } from "./options.js";
+
+export interface Parsed {
+  readonly module: Module;
+  readonly includes: string[];
+  readonly language: SourceLanguage;
+  readonly languageVersion: number;
+  /** Of SPIR-V input. */
+  readonly spirvVersion?: SpirvVersion;
+}
+
+export interface Written {
+  readonly code: Uint32Array | string;
+}
+
+export type FrontEnd = (input: Input, options: Options, diagnostics: Diagnostics) => Parsed;
+export type BackEnd = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => Written;
+
+export interface Toolchain {
+  readonly frontEnds: Partial<Record<InputLanguage, FrontEnd>>;
+  readonly backEnds: Partial<Record<OutputLanguage, BackEnd>>;
+  readonly optimizer?: (module: Module, options: Options) => void;
+}
+
+export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
+  code: To extends "spirv" ? Uint32Array : string;
+  warnings: Diagnostic[];
+  /** The names of the files that were included, as `include` gave them. */
+  includes: string[];
+}
+
+/** The front or back end that an option names. */
+export function endFor<End>(
+  ends: Partial<Record<string, End>>,
+  option: string,
+  language: string | undefined,
+): End {
+  const end = language && ends[language];
+  if (end) return end;
+  const known = Object.keys(ends).map((name) => `"${name}"`);
+  throw new TypeError(`option "${option}" must be one of ${known.join(", ")} in this import`);
+}
+
+export function compileWith<To extends OutputLanguage>(
+  { frontEnds, backEnds, optimizer }: Toolchain,
+  input: Input,
+  options: CompileOptions<To>,
+): CompileResult<To> {
+  checkOptions<Options>(options, optionRules());
+  const frontEnd = endFor(frontEnds, "from", options.from);
+  const backEnd = endFor(backEnds, "to", options.to);
+  if (options.optimize && !optimizer) throw new TypeError("this import has no optimizer");
+
+  const diagnostics = new Diagnostics();
+  return collecting(diagnostics, () => {
+    const parsed = frontEnd(input, options, diagnostics);
+    diagnostics.check();
+    if (options.optimize) optimizer?.(parsed.module, options);
+    const { code } = backEnd(parsed, options, diagnostics);
+    return {
+      code: code as CompileResult<To>["code"],
+      warnings: diagnostics.list,
+      includes: parsed.includes,
+    };
+  });
+}
