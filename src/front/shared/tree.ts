@@ -1,0 +1,253 @@
+// The typed tree that every source language is checked into. It has no language flag: conversions
+// are explicit, names are resolved, and operators and built-ins have become opcodes.
+import type { Position } from "../../base/sources.js";
+import { type Annotated, type Annotation, NO_ANNOTATIONS } from "../../ir/annotations.js";
+import type { Instruction, Value } from "../../ir/instruction.js";
+import type { EntryPoint } from "../../ir/module.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import type { Type } from "../../ir/types.js";
+import { Op, type StorageClass } from "../../spirv/grammar/enums.generated.js";
+
+/** Operands are evaluated in order. */
+export const enum Kind {
+  Constant,
+  /** An operand that is in the IR already: a literal, a string, an instruction set. */
+  Verbatim,
+  Variable,
+  /** `[struct]` */
+  Member,
+  /** `[array, matrix or vector, index]` */
+  Index,
+  /** `[vector]` */
+  Swizzle,
+  /** `[pointer]`: the memory that it points to. */
+  Dereference,
+  /** `[place]`: a pointer to it, as atomics take. */
+  Address,
+  /** One instruction of the IR, with the same operands. */
+  Operation,
+  Call,
+  /**
+   * An argument that is copied out: `[place, outbound, inbound?]`. The last two convert `Current`
+   * from the parameter's type and to it. Without `inbound`, nothing is copied in.
+   */
+  Output,
+  /** `[place, value]`, where the value may use `Current`. It gives the new value. */
+  Assign,
+  /** Like `Assign`, but it gives what `Current` read. */
+  PostAssign,
+  /** What the place of the nearest assignment holds. The place is found only once. */
+  Current,
+  /** `[condition, then, else]`: only one arm runs. */
+  Conditional,
+  /** `[left, right]`, with `op` LogicalAnd or LogicalOr: the right runs only if it decides. */
+  ShortCircuit,
+  /** Gives its last operand. */
+  Sequence,
+  /** `[value, body]`: `variable` stands for the value in the body. */
+  Bind,
+}
+
+/** Facts about an expression that follow from its parts. */
+export const enum Trait {
+  None = 0,
+  HasEffects = 1 << 0,
+  /** It is made of constants and specialization constants alone, and has at least one of those. */
+  Specialized = 1 << 1,
+  /** It mentions a constant by the user's name. */
+  Named = 1 << 2,
+}
+
+export const enum Precision {
+  /** As for a literal, which takes the precision of what it meets. */
+  None,
+  Low,
+  Medium,
+  High,
+}
+
+/** What memory qualifiers say of a place. */
+export const enum Access {
+  None = 0,
+  ReadOnly = 1 << 0,
+  WriteOnly = 1 << 1,
+  Restrict = 1 << 2,
+  Volatile = 1 << 3,
+  Nontemporal = 1 << 4,
+  NonPrivate = 1 << 5,
+  ShaderCallCoherent = 1 << 6,
+  SubgroupCoherent = 1 << 7,
+  WorkgroupCoherent = 1 << 8,
+  QueueFamilyCoherent = 1 << 9,
+  DeviceCoherent = 1 << 10,
+  AnyCoherent = ShaderCallCoherent |
+    SubgroupCoherent |
+    WorkgroupCoherent |
+    QueueFamilyCoherent |
+    DeviceCoherent,
+}
+
+const NO_COMPONENTS: readonly number[] = [];
+
+/** One class for every kind, so that code which reads the tree stays monomorphic. */
+export class Expression {
+  /** Set if it is known at compile time. The operands stay, so that text output can keep names. */
+  value: Value | undefined = undefined;
+  traits: Trait = Trait.None;
+  precision: Precision = Precision.None;
+  access: Access = Access.None;
+  /** The length of the longest path down from it. */
+  depth = 0;
+  op: Opcode = Op.Nop;
+  member = 0;
+  components: readonly number[] = NO_COMPONENTS;
+  variable: Variable | undefined = undefined;
+  callee: FunctionDefinition | undefined = undefined;
+  verbatim: Instruction | undefined = undefined;
+
+  constructor(
+    readonly kind: Kind,
+    readonly type: Type,
+    readonly operands: readonly Expression[],
+    readonly position: Position,
+  ) {}
+}
+
+export const enum Role {
+  Global,
+  /** It gets memory only if it needs it. Otherwise it is a name for its initializer. */
+  Local,
+  /** It has a `value`, or is a specialization constant that is `lowered` from the start. */
+  Constant,
+  /** Passed by value. */
+  Parameter,
+  /** A parameter that is passed as a pointer: an output, or a handle. */
+  Reference,
+}
+
+export class Variable implements Annotated {
+  value: Value | undefined = undefined;
+  /** The type in memory, where it is not `type`: that of a buffer, with its layout. */
+  storedType: Type | undefined = undefined;
+  /** A global's. A local's is in its declaration. */
+  initializer: Expression | undefined = undefined;
+  precision: Precision = Precision.None;
+  access: Access = Access.None;
+  isPrecise = false;
+  /** Anywhere but in its declaration. */
+  isWritten = false;
+  /** Whether an array or matrix in it is indexed by something that is not constant. */
+  isIndexed = false;
+  annotations: readonly Annotation[] = NO_ANNOTATIONS;
+  /** Its value or its pointer in the function that is being lowered. */
+  lowered: Instruction | undefined = undefined;
+
+  constructor(
+    readonly role: Role,
+    public name: string,
+    /** An array's size can be settled after its uses. */
+    public type: Type,
+    public storage: StorageClass,
+    readonly position: Position,
+  ) {}
+}
+
+export const enum StatementKind {
+  Evaluate,
+  Declare,
+  If,
+  Loop,
+  Switch,
+  Break,
+  Continue,
+  Return,
+}
+
+/** SPIR-V's control mask and its parameters. */
+export type Hints = readonly number[];
+
+export interface SwitchCase {
+  readonly values: Expression[];
+  isDefault: boolean;
+  readonly body: Statement[];
+  /** Whether its end goes on to the next case, and not out of the switch. */
+  readonly fallsThrough: boolean;
+  readonly position: Position;
+}
+
+/** Scopes are resolved already, so a block is a plain list. Jumps go to the innermost target. */
+export type Statement = { readonly position: Position } & (
+  | { readonly kind: StatementKind.Evaluate; readonly expression: Expression }
+  | {
+      readonly kind: StatementKind.Declare;
+      readonly variable: Variable;
+      readonly initializer: Expression | undefined;
+    }
+  | {
+      readonly kind: StatementKind.If;
+      readonly condition: Expression;
+      readonly then: Statement[];
+      readonly otherwise: Statement[];
+      readonly hints: Hints;
+    }
+  | {
+      readonly kind: StatementKind.Loop;
+      /** The loop goes on while these hold: one before each trip, and one after `continuing`. */
+      readonly firstTest: Expression | undefined;
+      readonly lastTest: Expression | undefined;
+      readonly body: Statement[];
+      /** It and `lastTest` see none of the body's variables. */
+      readonly continuing: Statement[];
+      readonly hints: Hints;
+    }
+  | {
+      readonly kind: StatementKind.Switch;
+      readonly selector: Expression;
+      readonly cases: SwitchCase[];
+      readonly hints: Hints;
+    }
+  | { readonly kind: StatementKind.Break | StatementKind.Continue }
+  | { readonly kind: StatementKind.Return; readonly value: Expression | undefined }
+);
+
+export interface FunctionDefinition {
+  readonly name: string;
+  readonly result: Type;
+  precision: Precision;
+  isPrecise: boolean;
+  parameters: Variable[];
+  body: Statement[];
+  position: Position;
+  /** SPIR-V's function control mask. */
+  control: number;
+}
+
+export interface EntryDefinition extends Omit<EntryPoint, "fn" | "varyings"> {
+  readonly definition: FunctionDefinition;
+  readonly varyings: readonly Variable[];
+}
+
+export interface Program {
+  readonly globals: readonly Variable[];
+  /** In source order. Those that no entry point reaches are left out of the IR. */
+  readonly functions: readonly FunctionDefinition[];
+  readonly entryPoints: readonly EntryDefinition[];
+}
+
+export const isSelection = ({ kind }: Expression): boolean =>
+  kind === Kind.Member || kind === Kind.Index || kind === Kind.Swizzle;
+
+/** What a chain of members, indices and swizzles starts from. */
+export function baseOf(expression: Expression): Expression {
+  while (isSelection(expression)) expression = expression.operands[0];
+  return expression;
+}
+
+export function rootVariable(expression: Expression): Variable | undefined {
+  const base = baseOf(expression);
+  return base.kind === Kind.Variable ? base.variable : undefined;
+}
+
+/** Whether it is known by the time that a pipeline is made. */
+export const isConstantOrSpecialized = ({ value, traits }: Expression): boolean =>
+  value !== undefined || (traits & Trait.Specialized) !== 0;
