@@ -1,10 +1,13 @@
 // Builds one bundle per entry point. `--readable` keeps names, for profiles and stack traces.
 import { build } from "esbuild";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { licenseNotices } from "./licenses.js";
 
 const LIBRARY = {
   index: "src/api/index.ts",
 };
+
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 const common = {
   bundle: true,
@@ -16,5 +19,30 @@ const common = {
   logLevel: "warning",
 };
 
+// Node starts CommonJS sooner than an ES module, and one file sooner than several. So what every
+// run needs is bundled, and only the `dependencies`, which batches load, are not.
+const command = {
+  ...common,
+  format: "cjs",
+  platform: "node",
+  outExtension: { ".js": ".cjs" },
+  external: Object.keys(dependencies),
+};
+
+/** Leaves imports that match `filter` to another of the bundles. */
+const sharing = (filter, path) => ({
+  name: "sharing",
+  setup: (build) => build.onResolve({ filter }, () => ({ path, external: true })),
+});
+
 rmSync("dist", { recursive: true, force: true });
-await build({ ...common, entryPoints: LIBRARY, platform: "neutral" });
+const [{ metafile }] = await Promise.all([
+  build({ ...command, entryPoints: { command: "src/cli/index.ts" }, metafile: true }),
+  build({
+    ...command,
+    entryPoints: { cli: "src/cli/bin.ts", worker: "src/cli/worker.ts" },
+    plugins: [sharing(/^\.\/index\.js$/, "./command.cjs")],
+  }),
+  build({ ...common, entryPoints: LIBRARY, platform: "neutral" }),
+]);
+writeFileSync("dist/command.LICENSES.txt", licenseNotices(metafile));

@@ -1,0 +1,32 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { OutputLanguage } from "../../api/compile-options.js";
+import { addSourceFlags, type SourceFlags } from "../source-flags.js";
+import { type Permutation, permute } from "./permutations.js";
+
+/** With neither `output` nor `outDir`, shaders are only checked. */
+export interface BuildFlags extends SourceFlags {
+  readonly to?: OutputLanguage;
+  readonly output?: string;
+  readonly outDir?: string;
+  readonly depfile?: string;
+  readonly permute?: readonly Permutation[];
+  readonly jobs?: number;
+  readonly watch?: boolean;
+  readonly warningsAsErrors?: boolean;
+}
+
+const MAX_WORKERS = 256;
+
+function workerCount(argument: string): number {
+  const count = Number(argument);
+  if (Number.isInteger(count) && count >= 1 && count <= MAX_WORKERS) return count;
+  throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_WORKERS}.`);
+}
+
+/** The flags that `compile` and `check` share. */
+export const addBuildFlags = (command: Command): Command =>
+  addSourceFlags(command)
+    .option("--warnings-as-errors", "fail on a warning")
+    .option("--permute <name[=a,b]>", "once for each value of a macro; may be repeated", permute)
+    .option("-j, --jobs <count>", "the number of workers (default: up to one a core)", workerCount)
+    .option("-w, --watch", "go on, and repeat the work that a changed file affects");

@@ -1,0 +1,69 @@
+// One shader, from file to file. Jobs and outcomes are plain data, so that workers can take them.
+import type { IncludeResolver, OutputLanguage } from "../../api/compile-options.js";
+import { compile } from "../../api/compile.js";
+import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
+import { readShader, writeOutput } from "../files.js";
+import { includeFrom } from "../includes.js";
+import type { SourceOptions } from "../source-flags.js";
+import { Status, UsageError } from "../status.js";
+
+export interface Job {
+  readonly input: string;
+  /** None to check the shader and write nothing. */
+  readonly output?: string;
+  readonly options: SourceOptions & { to: OutputLanguage };
+  readonly includeDirs: readonly string[];
+  readonly warningsAreErrors: boolean;
+  /** The permutation's macros, as a person would name them. */
+  readonly variant?: string;
+}
+
+export interface Outcome {
+  readonly status: Status;
+  readonly diagnostics: Diagnostic[];
+  /** The included files that were read, also when the compile failed. */
+  readonly includes: string[];
+}
+
+/** A diagnostic about a file as a whole. */
+function aboutFile(file: string, code: string, message: string): Diagnostic {
+  return { severity: "error", code, message, file, line: 0, column: 0, length: 0, notes: [] };
+}
+
+function build(job: Job, include: IncludeResolver): Diagnostic[] {
+  const input = readShader(job.input, job.options.from);
+  const { code, warnings } = compile(input, { ...job.options, include });
+  if (job.warningsAreErrors && warnings.length > 0) {
+    throw new ShaderError(warnings.map((warning) => ({ ...warning, severity: "error" })));
+  }
+  if (job.output !== undefined) writeOutput(job.output, code);
+  return warnings;
+}
+
+/** Never throws, so that no shader stops the rest of a batch. */
+export function runJob(job: Job): Outcome {
+  const includes: string[] = [];
+  const search = includeFrom(job.includeDirs);
+  const include: IncludeResolver = (...request) => {
+    const found = search(...request);
+    if (found) includes.push(found.fileName);
+    return found;
+  };
+  try {
+    return { status: Status.Success, diagnostics: build(job, include), includes };
+  } catch (error) {
+    if (error instanceof ShaderError) {
+      return { status: Status.BadShader, diagnostics: error.diagnostics, includes };
+    }
+    const { fileName } = job.options;
+    if (error instanceof UsageError) {
+      const diagnostics = [aboutFile(fileName, "file-access", error.message)];
+      return { status: Status.BadCommandLine, diagnostics, includes };
+    }
+    const message = `a bug in spirant stopped '${fileName}': ${(error as Error).stack}`;
+    const diagnostics = [aboutFile(fileName, "internal-error", message)];
+    return { status: Status.BadShader, diagnostics, includes };
+  }
+}
+
+export const runJobs = (jobs: readonly Job[]): Outcome[] => jobs.map(runJob);

@@ -1,0 +1,69 @@
+// From a command line to jobs. What is wrong with the line is found here, before any output.
+import { join, resolve } from "node:path";
+import type { OutputLanguage } from "../../api/compile-options.js";
+import { STANDARD_STREAM } from "../files.js";
+import { OUTPUT_SUFFIXES, outputLanguageOf } from "../languages.js";
+import { optionsFrom } from "../option-flags.js";
+import { forInput } from "../source-flags.js";
+import { UsageError } from "../status.js";
+import { findShaders } from "./find.js";
+import type { BuildFlags } from "./flags.js";
+import type { Job } from "./job.js";
+import { NO_PERMUTATIONS } from "./permutations.js";
+
+function outputLanguage({ to, output }: BuildFlags): OutputLanguage {
+  if (to) return to;
+  if (output === undefined) return "spirv";
+  const language = outputLanguageOf(output);
+  if (language) return language;
+  throw new UsageError(`cannot tell the language of '${output}'; name it with --to`);
+}
+
+const describe = (defines: Record<string, string>): string =>
+  Object.entries(defines)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(" ");
+
+function checkOutputs(jobs: readonly Job[]): void {
+  const inputs = new Set(jobs.map((job) => resolve(job.input)));
+  const makers = new Map<string, string>();
+  for (const { input, output } of jobs) {
+    if (output === undefined || output === STANDARD_STREAM) continue;
+    const path = resolve(output);
+    if (inputs.has(path)) throw new UsageError(`the output '${output}' would overwrite an input`);
+    if (makers.has(path)) {
+      throw new UsageError(`'${makers.get(path)}' and '${input}' would both become '${output}'`);
+    }
+    makers.set(path, input);
+  }
+}
+
+export async function planJobs(paths: readonly string[], flags: BuildFlags): Promise<Job[]> {
+  const { output, outDir, permute = NO_PERMUTATIONS } = flags;
+  const options = optionsFrom(flags);
+  const to = outputLanguage(flags);
+  const shaders = await findShaders(paths, options, outDir);
+  const count = shaders.length * permute.length;
+  if (output !== undefined && count > 1) {
+    throw new UsageError(`there are ${count} outputs; name a folder for them with --out-dir`);
+  }
+  if (options.fileName !== undefined && shaders.length > 1) {
+    throw new UsageError("--file-name needs a single input");
+  }
+  if (paths.includes(STANDARD_STREAM) && (count > 1 || outDir !== undefined || flags.watch)) {
+    throw new UsageError("standard input can be compiled only once, alone, and not to --out-dir");
+  }
+
+  const jobs = shaders.flatMap(({ path, name }) =>
+    permute.map(({ defines, suffix }): Job => ({
+      input: path,
+      output: outDir === undefined ? output : join(outDir, name + suffix + OUTPUT_SUFFIXES[to]),
+      options: { ...forInput(path, options), to, defines: { ...options.defines, ...defines } },
+      includeDirs: flags.includeDir ?? [],
+      warningsAreErrors: flags.warningsAsErrors === true,
+      variant: suffix ? describe(defines) : undefined,
+    })),
+  );
+  checkOutputs(jobs);
+  return jobs;
+}

@@ -1,0 +1,35 @@
+// What file suffixes say about languages.
+import { extname } from "node:path";
+import type { InputLanguage, OutputLanguage } from "../api/compile-options.js";
+import { stageOfFileName } from "../base/stage.js";
+
+const INPUTS = new Map<string, InputLanguage>([
+  [".glsl", "glsl"],
+  [".essl", "glsl"],
+  [".hlsl", "hlsl"],
+  [".wgsl", "wgsl"],
+  [".spv", "spirv"],
+  [".spvasm", "spirv"],
+]);
+
+export const OUTPUT_SUFFIXES: Record<OutputLanguage, string> = {
+  spirv: ".spv",
+  wgsl: ".wgsl",
+  glsl: ".glsl",
+  essl: ".essl",
+};
+
+const suffixOf = (path: string): string => extname(path).toLowerCase();
+
+/** A bare stage suffix, as in `lit.frag`, means GLSL. */
+const glslIfStaged = (path: string): "glsl" | undefined => stageOfFileName(path) && "glsl";
+
+export const inputLanguageOf = (path: string): InputLanguage | undefined =>
+  INPUTS.get(suffixOf(path)) ?? glslIfStaged(path);
+
+export function outputLanguageOf(path: string): OutputLanguage | undefined {
+  const suffix = suffixOf(path);
+  const languages = Object.keys(OUTPUT_SUFFIXES) as OutputLanguage[];
+  const named = languages.find((language) => OUTPUT_SUFFIXES[language] === suffix);
+  return named ?? (INPUTS.has(suffix) ? undefined : glslIfStaged(path));
+}

@@ -1,0 +1,57 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { ShaderError } from "../base/shader-error.js";
+import { checkCommand } from "./commands/check.js";
+import { compileCommand } from "./commands/compile.js";
+import { examples } from "./help.js";
+import { printDiagnostics, printError } from "./report.js";
+import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
+
+/** Each adds one command. An action may throw a ShaderError or a UsageError. */
+const COMMANDS: ((program: Command) => void)[] = [
+  compileCommand,
+  checkCommand,
+  // One line for each command, in the order of the help.
+];
+
+/** Spellings that other compilers have taught people, and that commander cannot declare. */
+const ALIASES = new Map([["-Os", "--optimize-size"]]);
+
+function createProgram(): Command {
+  const program = new Command("spirant")
+    .description("Compiles, translates and inspects shaders.")
+    .version(manifest.version)
+    .exitOverride()
+    .addHelpText(
+      "after",
+      examples({
+        "compile lit.frag -o lit.spv": "GLSL to SPIR-V",
+        "compile lit.frag --to wgsl": "GLSL to WGSL, on standard output",
+        "compile shaders --out-dir build": "a folder, on every core",
+        "compile --help": "the flags of one command",
+      }),
+    );
+  for (const addCommand of COMMANDS) addCommand(program);
+  return program;
+}
+
+export async function main(args: string[]): Promise<void> {
+  let json = false;
+  const program = createProgram().hook("preAction", (_, command) => {
+    json = command.opts().json === true;
+  });
+  try {
+    const spelled = args.map((arg) => ALIASES.get(arg) ?? arg);
+    await program.parseAsync(spelled, { from: "user" });
+  } catch (error) {
+    if (error instanceof ShaderError) {
+      printDiagnostics(error.diagnostics, { json });
+      raiseStatus(Status.BadShader);
+    } else if (error instanceof CommanderError) {
+      if (error.exitCode !== 0) raiseStatus(Status.BadCommandLine);
+    } else if (error instanceof UsageError || isSystemError(error)) {
+      printError(error.message);
+      raiseStatus(Status.BadCommandLine);
+    } else throw error;
+  }
+}

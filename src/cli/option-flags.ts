@@ -1,0 +1,104 @@
+// The flag for each option of the library. The library's own rules check the values.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { optionRules, type Options } from "../api/compile-options.js";
+import { allStages } from "../base/stage.js";
+
+interface OptionFlag {
+  readonly option: keyof Options;
+  /** In commander's notation. */
+  readonly flag: string;
+  readonly help: string;
+  /** Makes the option's value from the flag's argument, and from its value so far if repeated. */
+  readonly parse?: (argument: string, previous: never) => unknown;
+  /** The option's value, for a flag with no argument. Default: true. */
+  readonly value?: unknown;
+}
+
+const commaList = (argument: string): string[] => argument.split(",").filter(Boolean);
+
+/** `NAME=VALUE`, or `NAME` for 1. */
+export function parseDefinition(argument: string): [name: string, value: string] {
+  const match = /^([A-Za-z_]\w*(?:\([\w, ]*\))?)(?:=(.*))?$/s.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be NAME or NAME=VALUE.");
+  return [match[1], match[2] ?? "1"];
+}
+
+function addDefinition(argument: string, defines: Options["defines"]): Options["defines"] {
+  const [name, value] = parseDefinition(argument);
+  return { ...defines, [name]: value };
+}
+
+const OPTION_FLAGS: readonly OptionFlag[] = [
+  {
+    option: "from",
+    flag: "--from <language>",
+    help: "glsl, hlsl, wgsl or spirv (default: from the input's suffix)",
+  },
+  {
+    option: "to",
+    flag: "--to <language>",
+    help: "spirv, wgsl, glsl or essl (default: from the output's suffix)",
+  },
+  {
+    option: "stage",
+    flag: "-S, --stage <stage>",
+    help: `${allStages().join(", ")} (default: from the input's suffix)`,
+  },
+  { option: "entryPoint", flag: "-e, --entry-point <name>", help: "the function to start from" },
+  {
+    option: "dialect",
+    flag: "--dialect <dialect>",
+    help: "of GLSL input: vulkan, webgl, shadertoy or opengl",
+  },
+  {
+    option: "target",
+    flag: "--target <target>",
+    help: "vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, or spv1.0 to spv1.6",
+  },
+  {
+    option: "defines",
+    flag: "-D, --define <name[=value]>",
+    help: "define a macro; may be repeated",
+    parse: addDefinition,
+  },
+  { option: "fileName", flag: "--file-name <name>", help: "what to call standard input" },
+  { option: "optimize", flag: "-O, --optimize", help: "optimize for speed" },
+  { option: "optimize", flag: "--optimize-size", help: "optimize for size (-Os)", value: "size" },
+  { option: "debug", flag: "-g, --debug", help: "put the source and line numbers into SPIR-V" },
+  { option: "strip", flag: "--strip", help: "leave names out of SPIR-V" },
+  {
+    option: "wgslFeatures",
+    flag: "--wgsl-features <list>",
+    help: "the optional WGSL language features that may be used, between commas",
+    parse: commaList,
+  },
+];
+
+function toCommanderOption({ option, flag, help, parse }: OptionFlag): Option {
+  const declared = new Option(flag, help);
+  if (!declared.required) return declared;
+  return declared.argParser((argument: string, previous: unknown) => {
+    const value = parse ? parse(argument, previous as never) : argument;
+    const { accepts, expected } = optionRules()[option];
+    if (!accepts(value)) throw new InvalidArgumentError(`It must be ${expected}.`);
+    return value;
+  });
+}
+
+/** Gives a command the flags of the named options, or of all of them. */
+export function addOptionFlags(command: Command, only?: readonly (keyof Options)[]): Command {
+  for (const row of OPTION_FLAGS) {
+    if (!only || only.includes(row.option)) command.addOption(toCommanderOption(row));
+  }
+  return command;
+}
+
+/** The library's options, from the flags that commander parsed. */
+export function optionsFrom(flags: object): Options {
+  const options: Record<string, unknown> = {};
+  for (const { option, flag, value } of OPTION_FLAGS) {
+    const given = (flags as Record<string, unknown>)[new Option(flag).attributeName()];
+    if (given !== undefined) options[option] = value ?? given;
+  }
+  return options;
+}

@@ -1,0 +1,35 @@
+// What the commands that read shader source have in common.
+import type { Command } from "commander";
+import type { InputLanguage, Options } from "../api/compile-options.js";
+import { displayName } from "./files.js";
+import { inputLanguageOf } from "./languages.js";
+import { addOptionFlags, optionsFrom } from "./option-flags.js";
+import { UsageError } from "./status.js";
+
+export interface SourceFlags {
+  readonly includeDir?: string[];
+  readonly json?: boolean;
+}
+
+/** Plain data, so that it can be sent to a worker. */
+export type SourceOptions = Options & { from: InputLanguage; fileName: string };
+
+/** Commander's parser for a flag that may be repeated. */
+export const collect = (value: string, previous: string[] = []): string[] => [...previous, value];
+
+export const addSourceFlags = (command: Command): Command =>
+  addOptionFlags(command)
+    .option("-I, --include-dir <folder>", "search for includes here; may be repeated", collect)
+    .option("--json", "print diagnostics as a JSON array");
+
+/** The options for one input, with its language and name filled in. */
+export function sourceOptions(path: string, flags: SourceFlags): SourceOptions {
+  return forInput(path, optionsFrom(flags));
+}
+
+export function forInput(path: string, options: Options): SourceOptions {
+  const fileName = options.fileName ?? displayName(path);
+  const from = options.from ?? inputLanguageOf(fileName);
+  if (!from) throw new UsageError(`cannot tell the language of '${fileName}'; name it with --from`);
+  return { ...options, from, fileName };
+}
