@@ -5,6 +5,7 @@ import { licenseNotices } from "./licenses.js";
 
 const LIBRARY = {
   index: "src/api/index.ts",
+  spirv: "src/api/spirv.ts",
 };
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));

@@ -103,8 +103,6 @@ const EXTENDED_SETS = {
   "NonSemantic.Shader.DebugInfo.": "nonsemantic.shader.debuginfo",
   "NonSemantic.ClspvReflection.": "nonsemantic.clspvreflection",
   "NonSemantic.VkspReflection.": "nonsemantic.vkspreflection",
-  "NonSemantic.DebugBreak": "nonsemantic.debugbreak",
-  "NonSemantic.DebugPrintf": "nonsemantic.debugprintf",
   "TOSA.001000.1": "tosa.001000.1",
   "Arm.MotionEngine.100": "arm.motion-engine.100",
 };
@@ -142,3 +140,16 @@ write(
   ],
   [...new Set([...copyrights, ...core.copyright])],
 );
+
+const registry = readFileSync(join(headers, "spir-v.xml"), "utf8");
+const generators = [];
+for (const [, id, vendor, tool] of registry.matchAll(
+  /<id value="(\d+)"\s+vendor="([^"]*)"(?:\s+tool="([^"]*)")?/g,
+)) {
+  generators[id] = tool ? `${vendor} ${tool}` : vendor;
+}
+
+write("generators", [
+  "/** The registered tools, by the high half of a header's generator word. */\n" +
+    `export const GENERATORS: readonly string[] = ${JSON.stringify(generators, null, 2)};`,
+]);

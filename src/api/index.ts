@@ -1,6 +1,4 @@
-export { type Diagnostic, formatDiagnostic, ShaderError } from "../base/shader-error.js";
 export type { Stage } from "../base/stage.js";
-export type { Target } from "../spirv/version.js";
 export { compile } from "./compile.js";
 export type {
   CompileOptions,
@@ -12,3 +10,4 @@ export type {
   OutputLanguage,
 } from "./compile-options.js";
 export type { CompileResult } from "./pipeline.js";
+export * from "./spirv.js";

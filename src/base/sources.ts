@@ -32,7 +32,11 @@ interface Renumbering {
 }
 
 /** The index of the last item whose key is at most `key`, or -1. */
-function lastAtMost<T>(items: readonly T[], key: number, keyOf: (item: T) => number): number {
+export function lastAtMost<T>(
+  items: readonly T[],
+  key: number,
+  keyOf: (item: T) => number,
+): number {
   let low = 0;
   let high = items.length;
   while (low < high) {

@@ -13,6 +13,17 @@ export const enum SpirvVersion {
 
 export const MAGIC_NUMBER = 0x07230203;
 
+/** Khronos has given us no number, and 0 is the one for that. */
+export const GENERATOR = 0;
+
+/** The grammar does not say that these need a newer SPIR-V; their specifications do. */
+export const EXTENSION_VERSIONS: Record<string, SpirvVersion | undefined> = {
+  SPV_KHR_ray_tracing: SpirvVersion.V1_4,
+  SPV_EXT_mesh_shader: SpirvVersion.V1_4,
+  SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
+  SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
+};
+
 export const versionText = (version: SpirvVersion): string =>
   `${(version >> 16) & 0xff}.${(version >> 8) & 0xff}`;
 

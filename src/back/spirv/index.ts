@@ -9,7 +9,13 @@ import {
   OperandKind,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
-import { MAGIC_NUMBER, SpirvVersion, TARGETS, versionText } from "../../spirv/version.js";
+import {
+  GENERATOR,
+  MAGIC_NUMBER,
+  SpirvVersion,
+  TARGETS,
+  versionText,
+} from "../../spirv/version.js";
 import { DebugInfo, type DebugOptions } from "./debug.js";
 import { Declarations } from "./declarations.js";
 import { writeEntryPoint, writeModes } from "./entry-points.js";
@@ -26,8 +32,6 @@ export interface SpirvOptions {
   readonly debug?: DebugOptions;
 }
 
-/** Khronos has given us no number, and 0 is the one for that. */
-const GENERATOR = 0;
 const HEADER_WORDS = 5;
 
 /**

@@ -2,15 +2,7 @@
 import { NOWHERE, type Position } from "../../base/sources.js";
 import { Capability, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable, type GrammarEntry } from "../../spirv/grammar/grammar.js";
-import { SpirvVersion } from "../../spirv/version.js";
-
-/** The grammar does not say that these need a newer SPIR-V; their specifications do. */
-const EXTENSION_VERSIONS: Record<string, SpirvVersion | undefined> = {
-  SPV_KHR_ray_tracing: SpirvVersion.V1_4,
-  SPV_EXT_mesh_shader: SpirvVersion.V1_4,
-  SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
-  SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
-};
+import { EXTENSION_VERSIONS, SpirvVersion } from "../../spirv/version.js";
 
 const isPortable = (name: string): boolean => !/Kernel|NV|AMD|INTEL|ALTERA|ARM|QCOM/.test(name);
 

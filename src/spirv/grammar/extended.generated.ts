@@ -465,12 +465,6 @@ export const EXTENDED_SETS: Readonly<Record<string, string>> = {
 7|DescriptorSetImage|60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60
 8|DescriptorSetSampler|60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60,60
 `,
-  "NonSemantic.DebugBreak": `
-1|DebugBreak
-`,
-  "NonSemantic.DebugPrintf": `
-1|DebugPrintf|60,60*
-`,
   "TOSA.001000.1": `
 0|ARGMAX|60,60,60
 1|AVG_POOL2D|60,60,60,60,60,60,60

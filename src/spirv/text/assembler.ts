@@ -1,0 +1,396 @@
+// Reads the syntax of spirv-as. It checks the text against the grammar and no further, so that it
+// can make the invalid modules that tests need.
+import { fail } from "../../base/diagnostics.js";
+import type { SourceFile } from "../../base/sources.js";
+import { didYouMean } from "../../base/suggest.js";
+import { isOperation } from "../binary/decoder.js";
+import type { BinaryModule } from "../binary/module.js";
+import { FLOAT32, type NumberType, numberTypeAt, UINT32 } from "../binary/number-type.js";
+import { readString } from "../binary/strings.js";
+import { Op, OperandKind } from "../grammar/enums.generated.js";
+import { type ExtendedSet, extendedSet, kindInfo } from "../grammar/extended.js";
+import {
+  type GrammarEntry,
+  type GrammarTable,
+  instructionTable,
+  type OperandInfo,
+  Quantifier,
+} from "../grammar/grammar.js";
+import { GENERATOR, SpirvVersion } from "../version.js";
+import { IdNumbers, type NamedId } from "./id-numbers.js";
+import { ModuleWriter } from "./module-writer.js";
+import { parseNumber } from "./parse-number.js";
+import { quoted, Scanner, smallDecimal, Token } from "./scanner.js";
+
+export interface AssemblySettings {
+  /** Default: the header comment's, else the lowest that fits. */
+  readonly version?: SpirvVersion;
+  readonly preserveNumericIds?: boolean;
+}
+
+const INT32: NumberType = { isFloat: false, isSigned: true, width: 32, encoding: undefined };
+
+const UNKNOWN_INSTRUCTION = /OpUnknown\s*\(\s*(\d+)\s*,\s*(\d+)\s*\)/y;
+
+class Assembler {
+  private readonly scanner: Scanner;
+  private readonly writer: ModuleWriter;
+  private readonly ids = new IdNumbers();
+  private readonly instructions = instructionTable();
+  private readonly sets = new Map<NamedId, ExtendedSet>();
+
+  // The instruction being read.
+  private entry: GrammarEntry;
+  /** Where its `%name =` is in the text, or its opcode if it has none. */
+  private start = 0;
+  private resultName = "";
+  private type: NamedId | undefined = undefined;
+  /** The last id that it referred to: an OpExtInst's set, when that is needed. */
+  private lastReference: NamedId | undefined = undefined;
+  private selector: NamedId | undefined = undefined;
+  /** After a `!number`, the grammar no longer applies. */
+  private isRaw = false;
+
+  constructor(private readonly source: SourceFile) {
+    this.scanner = new Scanner(source);
+    this.writer = new ModuleWriter(source.text.length, source.base);
+    this.entry = this.instructions.get(Op.Nop) as GrammarEntry;
+  }
+
+  assemble({ version, preserveNumericIds }: AssemblySettings): BinaryModule {
+    const { scanner, ids } = this;
+    version ??= this.commentedVersion();
+    if (preserveNumericIds) ids.preserveNumbers(this.source);
+    while (scanner.token !== Token.End) this.instruction();
+    return this.writer.finish({ version, generator: GENERATOR, bound: ids.bound });
+  }
+
+  /** From the comments before the first instruction. */
+  private commentedVersion(): SpirvVersion | undefined {
+    const comments = this.source.text.slice(0, this.scanner.start);
+    const match = /; Version: (\d+)\.(\d+)/.exec(comments);
+    if (!match) return undefined;
+    const version = SpirvVersion.V1_0 + Number(match[2]) * 0x100;
+    if (match[1] === "1" && version <= SpirvVersion.V1_6) return version;
+    const message = `unknown SPIR-V version ${match[1]}.${match[2]}; the versions are 1.0 to 1.6`;
+    fail("invalid-header", message, this.source.base + match.index, { length: match[0].length });
+  }
+
+  private instruction(): void {
+    const { scanner, writer } = this;
+    this.start = scanner.start;
+    this.resultName = "";
+    this.type = this.selector = undefined;
+    this.isRaw = false;
+    if (scanner.token === Token.Raw) return this.rawInstruction();
+    if (scanner.token === Token.Result) {
+      this.resultName = scanner.spelling;
+      scanner.next();
+    }
+    if (scanner.token !== Token.Opcode) this.refuseNonInstruction();
+    const entry = this.instructions.named(scanner.text.slice(scanner.start + 2, scanner.end));
+    if (!entry) return this.unknownInstruction();
+    this.entry = entry;
+    writer.begin(entry.value, this.source.base + this.start);
+    scanner.next();
+    this.operands(entry.operands, 0);
+    if (this.isRaw) this.rawOperands();
+    if (this.resultName) this.refuse(`Op${entry.name} has no result to call ${this.resultName}`);
+    writer.end();
+  }
+
+  /** `!number`, and the values after it. */
+  private rawInstruction(): void {
+    this.writer.begin(this.rawWord(), this.source.base + this.start);
+    this.rawOperands();
+  }
+
+  /** `OpUnknown(opcode, word count)`, and the values after it. */
+  private unknownInstruction(): void {
+    const { scanner, writer } = this;
+    UNKNOWN_INSTRUCTION.lastIndex = scanner.start;
+    const match = UNKNOWN_INSTRUCTION.exec(scanner.text);
+    if (!match)
+      this.refuseOpcode("unknown-opcode", `unknown instruction ${quoted(scanner.spelling)}`);
+    const [op, count] = [Number(match[1]), Number(match[2])];
+    if (this.resultName) this.refuse("OpUnknown takes its result among its operands");
+    if (op > 0xffff) this.refuse(`opcode ${op} does not fit in 16 bits`);
+    while (scanner.start < UNKNOWN_INSTRUCTION.lastIndex) scanner.next();
+    writer.begin(op, this.source.base + this.start);
+    while (writer.length - writer.start < count && this.hasOperand()) this.rawOperand();
+    const written = writer.length - writer.start;
+    if (written !== count) this.refuse(`this instruction has ${written} words, not ${count}`);
+    writer.end();
+  }
+
+  private hasOperand(): boolean {
+    return this.scanner.token >= Token.Id;
+  }
+
+  private operands(operands: readonly OperandInfo[], from: number): void {
+    for (let i = from; i < operands.length; i++) {
+      const { kind, quantifier } = operands[i];
+      if (kind === OperandKind.IdResult) this.result();
+      else if (quantifier === Quantifier.One) this.operand(kind);
+      else if (quantifier === Quantifier.Many)
+        while (this.hasOperand() && !this.isRaw) this.operand(kind);
+      else if (this.hasOperand()) this.operand(kind);
+    }
+  }
+
+  private result(): void {
+    const { resultName: name, writer } = this;
+    if (!name)
+      this.refuse(`Op${this.entry.name} needs a result, as in '%name = Op${this.entry.name}'`);
+    const named = this.ids.get(name);
+    if (!named) this.refuse(notAName(name));
+    if (named.offset !== 0) {
+      const notes = [{ message: "first defined here", position: writer.positionOf(named.offset) }];
+      const details = { length: name.length, notes };
+      fail("redefinition", `${name} is defined twice`, this.source.base + this.start, details);
+    }
+    named.offset = writer.start;
+    named.type = this.type;
+    writer.word(named.id);
+    this.resultName = "";
+  }
+
+  private operand(kind: OperandKind): void {
+    if (this.isRaw) return;
+    if (!this.hasOperand()) {
+      this.refuse(`Op${this.entry.name} is missing an operand: ${describeKind(kind)}`);
+    }
+    if (this.scanner.token === Token.Raw) {
+      this.isRaw = true;
+      return this.writer.word(this.rawWord());
+    }
+    switch (kind) {
+      case OperandKind.IdResultType:
+        this.type = this.id();
+        return;
+      case OperandKind.IdMemorySemantics:
+      case OperandKind.IdScope:
+      case OperandKind.IdRef:
+        this.lastReference = this.id();
+        this.selector ??= this.lastReference;
+        return;
+      case OperandKind.LiteralInteger:
+        return this.number(UINT32);
+      case OperandKind.LiteralFloat:
+        return this.number(FLOAT32);
+      case OperandKind.LiteralString:
+        return this.string();
+      case OperandKind.LiteralContextDependentNumber:
+        return this.constant();
+      case OperandKind.LiteralExtInstInteger:
+        return this.extendedInstruction();
+      case OperandKind.LiteralSpecConstantOpInteger:
+        return this.specConstantOperation();
+      case OperandKind.PairLiteralIntegerIdRef:
+        this.number(this.entry.value === Op.Switch ? this.selectorType() : UINT32);
+        return this.operand(OperandKind.IdRef);
+      case OperandKind.PairIdRefLiteralInteger:
+        this.id();
+        return this.operand(OperandKind.LiteralInteger);
+      case OperandKind.PairIdRefIdRef:
+        this.id();
+        return this.operand(OperandKind.IdRef);
+      default:
+        return this.enumerants(kind);
+    }
+  }
+
+  private id(): NamedId {
+    const { scanner } = this;
+    if (scanner.token !== Token.Id) this.refuseOperand(OperandKind.IdRef);
+    const named = this.ids.get(scanner.spelling);
+    if (!named) return scanner.refuse("syntax-error", notAName(scanner.spelling));
+    this.writer.word(named.id);
+    scanner.next();
+    return named;
+  }
+
+  private string(): void {
+    const { scanner, writer } = this;
+    if (scanner.token !== Token.String) this.refuseOperand(OperandKind.LiteralString);
+    const { text, start, end } = scanner;
+    if (!scanner.hasEscapes) writer.string(text, start + 1, end - 1);
+    else writer.string(text.slice(start + 1, end - 1).replace(/\\(.)/gs, "$1"));
+    scanner.next();
+  }
+
+  private number(type: NumberType): void {
+    const { scanner, writer } = this;
+    const isWord = type.width === 32 && !type.isFloat;
+    const small = isWord ? smallDecimal(scanner.text, scanner.start, scanner.end) : -1;
+    if (small >= 0) {
+      writer.word(small);
+    } else {
+      const bits = this.bits(scanner.spelling, type);
+      writer.word(Number(BigInt.asUintN(32, bits)));
+      if (type.width > 32) writer.word(Number(BigInt.asUintN(32, bits >> 32n)));
+    }
+    scanner.next();
+  }
+
+  private bits(text: string, type: NumberType): bigint {
+    const bits = parseNumber(text, type);
+    if (typeof bits === "bigint") return bits;
+    return this.scanner.refuse("invalid-literal", `${quoted(text)} ${bits}`);
+  }
+
+  private numberTypeOf(type: NamedId | undefined): NumberType | undefined {
+    return type?.offset ? numberTypeAt(this.writer.words, type.offset) : undefined;
+  }
+
+  private constant(): void {
+    const type = this.numberTypeOf(this.type);
+    if (!type)
+      this.refuse(`Op${this.entry.name} needs an integer or float type declared before it`);
+    this.number(type);
+  }
+
+  private selectorType(): NumberType {
+    const type = this.numberTypeOf(this.selector?.type);
+    if (type && !type.isFloat) return type;
+    this.refuse("OpSwitch needs an integer defined before it as its selector");
+  }
+
+  private lookUp(table: GrammarTable, name: string, what: string): GrammarEntry {
+    const entry = table.named(name);
+    if (entry) return entry;
+    const hint = didYouMean(name, table.names());
+    return this.scanner.refuse("unknown-enumerant", `unknown ${what} ${quoted(name)}`, { hint });
+  }
+
+  private enumerants(kind: OperandKind): void {
+    const { scanner, writer } = this;
+    const { name, isMask, enumerants } = kindInfo(kind);
+    const { spelling } = scanner;
+    if (!isMask || !spelling.includes("|")) {
+      const { value, operands } = this.lookUp(enumerants, spelling, name);
+      writer.word(value);
+      scanner.next();
+      return this.operands(operands, 0);
+    }
+    const bits = [...new Set(spelling.split("|"))].map((bit) => this.lookUp(enumerants, bit, name));
+    const mask = bits.reduce((all, { value }) => all | value, 0);
+    writer.word(mask);
+    scanner.next();
+    // Parameters follow in the order of the bits, whatever the order of the names.
+    for (let rest = mask; rest !== 0; rest &= rest - 1) {
+      this.operands(enumerants.get((rest & -rest) >>> 0)?.operands ?? [], 0);
+    }
+  }
+
+  private importedSet(named: NamedId): ExtendedSet {
+    const { words } = this.writer;
+    let set = this.sets.get(named);
+    if (set) return set;
+    if (named.offset === 0 || (words[named.offset] & 0xffff) !== Op.ExtInstImport) {
+      this.refuse(`Op${this.entry.name} needs an earlier OpExtInstImport as its set`);
+    }
+    set = extendedSet(readString(words, named.offset + 2));
+    this.sets.set(named, set);
+    return set;
+  }
+
+  private extendedInstruction(): void {
+    const { scanner } = this;
+    const set = this.importedSet(this.lastReference as NamedId);
+    // What is given by number takes ids, as the core grammar goes on to say.
+    if (set.isNonSemantic && /^\d/.test(scanner.spelling)) return this.number(UINT32);
+    const what = `${set.name} instruction`;
+    const { value, operands } = this.lookUp(set.instructions, scanner.spelling, what);
+    this.writer.word(value);
+    scanner.next();
+    this.operands(operands, 0);
+    if (!set.isNonSemantic && !this.isRaw && scanner.token === Token.Id)
+      this.refuseNonInstruction();
+  }
+
+  private specConstantOperation(): void {
+    const { scanner } = this;
+    const entry = this.lookUp(this.instructions, scanner.spelling, "operation");
+    if (!isOperation(entry)) {
+      scanner.refuse("syntax-error", `OpSpecConstantOp cannot perform ${entry.name}`);
+    }
+    this.writer.word(entry.value);
+    scanner.next();
+    this.operands(entry.operands, 2);
+  }
+
+  private rawWord(): number {
+    const word = Number(this.bits(this.scanner.spelling.slice(1), UINT32));
+    this.scanner.next();
+    return word;
+  }
+
+  private rawOperands(): void {
+    while (this.hasOperand()) this.rawOperand();
+  }
+
+  /** A value whose own spelling tells its type. */
+  private rawOperand(): void {
+    const { token, spelling } = this.scanner;
+    if (token === Token.Id) this.id();
+    else if (token === Token.String) this.string();
+    else if (token === Token.Raw) this.writer.word(this.rawWord());
+    else this.number(spelling.includes(".") ? FLOAT32 : spelling[0] === "-" ? INT32 : UINT32);
+  }
+
+  /** Blames the instruction as a whole. */
+  private refuse(message: string): never {
+    const length = this.source.text.slice(this.start).search(/[\s;]|$/);
+    fail("syntax-error", message, this.source.base + this.start, { length });
+  }
+
+  private refuseOperand(kind: OperandKind): never {
+    const message = `expected ${describeKind(kind)}, found ${quoted(this.scanner.spelling)}`;
+    return this.scanner.refuse("syntax-error", message);
+  }
+
+  private refuseOpcode(code: string, message: string): never {
+    const opcodes = Array.from(this.instructions.names(), (name) => `Op${name}`);
+    return this.scanner.refuse(code, message, { hint: didYouMean(this.scanner.spelling, opcodes) });
+  }
+
+  private refuseNonInstruction(): never {
+    const { scanner, source } = this;
+    if (scanner.token === Token.End) this.refuse("expected an instruction after '='");
+    const found = quoted(scanner.spelling);
+    const { column } = source.locate(scanner.start);
+    const startsLine = source.text.slice(scanner.start - column + 1, scanner.start).trim() === "";
+    if (startsLine && scanner.token === Token.Id) {
+      scanner.refuse("syntax-error", `expected '=' after ${found}`);
+    }
+    if (!startsLine && !this.resultName) {
+      scanner.refuse(
+        "syntax-error",
+        `Op${this.entry.name} has too many operands, from ${found} on`,
+      );
+    }
+    this.refuseOpcode("syntax-error", `expected an instruction, found ${found}`);
+  }
+}
+
+const notAName = (name: string): string =>
+  `${quoted(name)} is not an id: after the '%' come letters, digits and underscores`;
+
+/** Such as "an id" or "a StorageClass". */
+export function describeKind(kind: OperandKind): string {
+  const { name } = kindInfo(kind);
+  if (name.startsWith("Id") || name.startsWith("PairId")) return "an id";
+  if (kind === OperandKind.LiteralString) return "a string in quotes";
+  if (
+    kind === OperandKind.LiteralExtInstInteger ||
+    kind === OperandKind.LiteralSpecConstantOpInteger
+  ) {
+    return "the name of an instruction";
+  }
+  return name.includes("Literal") ? "a number" : `${/^[AEIO]/.test(name) ? "an" : "a"} ${name}`;
+}
+
+export function assembleSource(source: SourceFile, settings: AssemblySettings): BinaryModule {
+  return new Assembler(source).assemble(settings);
+}

@@ -1,0 +1,182 @@
+// The friendly names that spirv-dis gives to ids: debug names first, then built-ins, then names
+// made up from types and constants. The rest keep their numbers.
+import { Fault } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
+import { Decoder } from "../binary/decoder.js";
+import { denseIdCount } from "../binary/id-table.js";
+import { type BinaryModule, HEADER_WORDS } from "../binary/module.js";
+import { type NumberType, numberTypeAt } from "../binary/number-type.js";
+import { BuiltIn, Decoration, Op, OperandKind } from "../grammar/enums.generated.js";
+import { enumerantTable } from "../grammar/grammar.js";
+import { floatFormat } from "./float-format.js";
+import { formatNumber } from "./format-number.js";
+
+const GLSL_BUILT_INS = `Position PointSize ClipDistance CullDistance VertexID InstanceID PrimitiveID
+  InvocationID Layer ViewportIndex TessLevelOuter TessLevelInner TessCoord PatchVertices FragCoord
+  PointCoord FrontFacing SampleID SamplePosition SampleMask FragDepth HelperInvocation NumWorkGroups
+  WorkGroupSize WorkGroupID LocalInvocationID GlobalInvocationID LocalInvocationIndex VertexIndex
+  InstanceIndex BaseInstance`;
+const PLAIN_BUILT_INS = `WorkDim GlobalSize EnqueuedWorkgroupSize GlobalOffset GlobalLinearId
+  SubgroupSize SubgroupMaxSize NumSubgroups NumEnqueuedSubgroups SubgroupId
+  SubgroupLocalInvocationId SubgroupEqMaskKHR SubgroupGeMaskKHR SubgroupGtMaskKHR SubgroupLeMaskKHR
+  SubgroupLtMaskKHR`;
+
+const builtInNames = lazy(() => {
+  const table = enumerantTable(OperandKind.BuiltIn);
+  const names = new Map<BuiltIn | undefined, string>();
+  for (const name of GLSL_BUILT_INS.split(/\s+/)) {
+    names.set(table.named(name.replace("ID", "Id").replace("Group", "group"))?.value, `gl_${name}`);
+  }
+  for (const name of PLAIN_BUILT_INS.split(/\s+/)) names.set(table.named(name)?.value, name);
+  return names;
+});
+
+const INTEGER_NAMES: Readonly<Record<number, string | undefined>> = {
+  8: "char",
+  16: "short",
+  32: "int",
+  64: "long",
+};
+
+function scalarName(type: NumberType): string {
+  if (type.isFloat) return floatFormat(type)?.name ?? `fp${type.width}`;
+  const name = INTEGER_NAMES[type.width];
+  return type.isSigned ? (name ?? `i${type.width}`) : `u${name ?? type.width}`;
+}
+
+/** A type's name holds its parts' names, so deep nesting would make them grow without bound. */
+const MAX_DERIVED_LENGTH = 4096;
+
+const NOT_IN_NAMES = /\W/gu;
+
+/** One underscore for each byte in UTF-8. */
+function underscores(character: string): string {
+  const code = character.codePointAt(0) as number;
+  return "_".repeat(code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4);
+}
+
+const sanitized = (name: string): string => name.replace(NOT_IN_NAMES, underscores) || "_";
+
+const enumerantName = (kind: OperandKind, value: number): string | undefined =>
+  enumerantTable(kind).get(value)?.name;
+
+/** What the decoder's instruction suggests for its own result. */
+type Suggest = (instruction: Decoder, names: Names) => string;
+
+const scalarSuggestion: Suggest = ({ words, offset }) =>
+  scalarName(numberTypeAt(words, offset) as NumberType);
+
+const SUGGESTIONS: Readonly<Record<number, Suggest | undefined>> = {
+  [Op.TypeVoid]: () => "void",
+  [Op.TypeBool]: () => "bool",
+  [Op.TypeInt]: scalarSuggestion,
+  [Op.TypeFloat]: scalarSuggestion,
+  [Op.TypeVector]: (it, names) => `v${it.word(2)}${names.of(it.word(1))}`,
+  [Op.TypeMatrix]: (it, names) => `mat${it.word(2)}${names.of(it.word(1))}`,
+  [Op.TypeArray]: (it, names) => `_arr_${names.of(it.word(1))}_${names.of(it.word(2))}`,
+  [Op.TypeRuntimeArray]: (it, names) => `_runtimearr_${names.of(it.word(1))}`,
+  [Op.TypeNodePayloadArrayAMDX]: (it, names) => `_payloadarr_${names.of(it.word(1))}`,
+  [Op.TypePointer]: (it, names) =>
+    `_ptr_${enumerantName(OperandKind.StorageClass, it.word(1))}_${names.of(it.word(2))}`,
+  [Op.TypeUntypedPointerKHR]: (it) => `_ptr_${enumerantName(OperandKind.StorageClass, it.word(1))}`,
+  [Op.TypePipe]: (it) => `Pipe${enumerantName(OperandKind.AccessQualifier, it.word(1))}`,
+  [Op.TypeEvent]: () => "Event",
+  [Op.TypeDeviceEvent]: () => "DeviceEvent",
+  [Op.TypeReserveId]: () => "ReserveId",
+  [Op.TypeQueue]: () => "Queue",
+  [Op.TypeOpaque]: (it) => `Opaque_${sanitized(it.string(1))}`,
+  [Op.TypePipeStorage]: () => "PipeStorage",
+  [Op.TypeNamedBarrier]: () => "NamedBarrier",
+  [Op.TypeStruct]: (it) => `_struct_${it.resultId}`,
+  [Op.ConstantTrue]: () => "true",
+  [Op.ConstantFalse]: () => "false",
+  [Op.Constant]: (it, names) => {
+    const value = formatNumber(it.words, it.starts[2], it.numberType);
+    return `${names.of(it.typeId)}_${sanitized(value.replaceAll("-", "n"))}`;
+  },
+};
+
+export class Names {
+  private readonly dense: (string | undefined)[];
+  private readonly sparse = new Map<number, string>();
+  /** Each name in use, with the next suffix to try for it. */
+  private readonly used = new Map<string, number>();
+
+  /** Every id is its number, until `befriend`. */
+  constructor(private readonly module: BinaryModule) {
+    this.dense = new Array(denseIdCount(module));
+  }
+
+  /** Without the `%`. */
+  of(id: number): string {
+    return this.given(id) ?? `${id}`;
+  }
+
+  /** Names what it can: a malformed instruction ends the search, and is left for others to report. */
+  befriend(decoder = new Decoder(this.module)): this {
+    try {
+      if (!this.nameByOpcode(decoder)) this.nameEveryResult(decoder);
+    } catch (caught) {
+      if (!(caught instanceof Fault)) throw caught;
+    }
+    decoder.rewind();
+    return this;
+  }
+
+  /** Decodes only what gives names. It gives up at a name such as "12", which an id may clash with. */
+  private nameByOpcode(decoder: Decoder): boolean {
+    const { words } = this.module;
+    for (let offset = HEADER_WORDS; offset < words.length; offset += words[offset] >>> 16 || 1) {
+      const op = words[offset] & 0xffff;
+      const isBuiltIn = op === Op.Decorate && words[offset + 2] === Decoration.BuiltIn;
+      if (op !== Op.Name && !isBuiltIn && SUGGESTIONS[op] === undefined) continue;
+      decoder.seek(offset);
+      this.nameFrom(decoder);
+      if (op === Op.Name && /^\d+(_\d+)?$/.test(this.of(decoder.word(0)))) return false;
+    }
+    return true;
+  }
+
+  private nameEveryResult(decoder: Decoder): void {
+    this.dense.fill(undefined);
+    this.sparse.clear();
+    this.used.clear();
+    for (decoder.rewind(); decoder.next();) {
+      this.nameFrom(decoder);
+      if (decoder.resultId !== 0) this.claim(decoder.resultId, `${decoder.resultId}`);
+    }
+  }
+
+  private nameFrom(instruction: Decoder): void {
+    const { op, resultId } = instruction;
+    if (op === Op.Name) {
+      this.claim(instruction.word(0), sanitized(instruction.string(1)));
+    } else if (op === Op.Decorate) {
+      if (instruction.word(1) !== Decoration.BuiltIn) return;
+      const name = builtInNames().get(instruction.word(2));
+      if (name) this.claim(instruction.word(0), name);
+    } else {
+      const name = SUGGESTIONS[op]?.(instruction, this);
+      if (name && name.length <= MAX_DERIVED_LENGTH) this.claim(resultId, name);
+    }
+  }
+
+  private given(id: number): string | undefined {
+    return id < this.dense.length ? this.dense[id] : this.sparse.get(id);
+  }
+
+  /** An id keeps its first name. A name that is taken gets the first free suffix. */
+  private claim(id: number, wanted: string): void {
+    if (this.given(id) !== undefined) return;
+    let name = wanted;
+    let suffix = this.used.get(wanted);
+    if (suffix !== undefined) {
+      do name = `${wanted}_${suffix++}`;
+      while (this.used.has(name));
+      this.used.set(wanted, suffix);
+    }
+    this.used.set(name, 0);
+    if (id < this.dense.length) this.dense[id] = name;
+    else this.sparse.set(id, name);
+  }
+}
