@@ -2,11 +2,12 @@ import { writeSpirv } from "../../back/spirv/index.js";
 import { TARGETS } from "../../spirv/version.js";
 import type { BackEnd } from "../pipeline.js";
 
-export const toSpirv: BackEnd = (parsed, { target, strip, debug }, { sources }) => {
+export const toSpirv: BackEnd = (parsed, { target, strip, debug, optimize }, { sources }) => {
   const { module, language, languageVersion, spirvVersion } = parsed;
   const code = writeSpirv(module, {
     version: target ? TARGETS[target].version : spirvVersion,
     strip,
+    optimize: Boolean(optimize),
     debug: debug ? { sources, language, languageVersion } : undefined,
   });
   return { code };

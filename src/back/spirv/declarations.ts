@@ -52,6 +52,8 @@ export class Declarations {
   readonly annotations = new Section();
   readonly globals = new Section();
   readonly typeIds = new Map<Type, number>();
+  /** What stands for each value that promotion to phis took out of the code. */
+  readonly substitutes = new Map<Instruction, Instruction>();
   readonly stages: Stage[];
   bound = 1;
 
@@ -163,9 +165,12 @@ export class Declarations {
       case Op.Constant:
       case Op.SpecConstant:
         return this.declareConstant(operand);
-      default:
-        if (!isFloating(op)) throw new Error(`a value of opcode ${op} is used before it is made`);
-        return this.declareValue(operand, op as Op, this.wordsOf(operands));
+      default: {
+        if (isFloating(op)) return this.declareValue(operand, op as Op, this.wordsOf(operands));
+        const substitute = this.substitutes.get(operand);
+        if (!substitute) throw new Error(`a value of opcode ${op} is used before it is made`);
+        return this.alias(operand, this.wordOf(substitute));
+      }
     }
   }
 

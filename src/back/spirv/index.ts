@@ -29,6 +29,8 @@ export interface SpirvOptions {
   /** Default: that of the lowest Vulkan which the module allows. */
   readonly version?: SpirvVersion;
   readonly strip?: boolean;
+  /** Promotes locals to phis, and merges blocks. */
+  readonly optimize?: boolean;
   readonly debug?: DebugOptions;
 }
 
@@ -93,7 +95,7 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   const entries = new Section();
   for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry);
   for (const entry of module.entryPoints) writeModes(entries, declarations, entry);
-  const functions = new FunctionWriter(declarations, debug);
+  const functions = new FunctionWriter(declarations, debug, options.optimize ?? false);
   for (const fn of module.functions) functions.write(fn);
 
   for (const type of declarations.typeIds.keys()) {

@@ -1,0 +1,207 @@
+// Flattens a function's constructs into SPIR-V's blocks. Every jump must name the innermost
+// construct that it can. Code that cannot be reached is left out, and the IR is not changed.
+import { breakingArm } from "../../ir/flow.js";
+import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
+import { Ir, isTerminator } from "../../ir/opcodes.js";
+import { VOID } from "../../ir/types.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+
+export interface Phi {
+  readonly result: Instruction;
+  /** One for each predecessor of the block. */
+  readonly values: Instruction[];
+}
+
+export class BasicBlock {
+  /** Its place in the function. Only a loop's back edge goes to an earlier one. */
+  order = -1;
+  id = 0;
+  phis: Phi[] = [];
+  code: Instruction[] = [];
+  readonly predecessors: BasicBlock[] = [];
+  /** True then false, or the default and then each case. */
+  successors: BasicBlock[] = [];
+  /** `Op.Nop` if the last instruction of `code` ends the block. */
+  ending: Op = Op.Unreachable;
+  /** The `If` or `Switch` whose operand chooses among the successors. */
+  choice: Instruction | undefined = undefined;
+  /** What it is the header of. */
+  construct: Instruction | undefined = undefined;
+  merge: BasicBlock | undefined = undefined;
+  continuing: BasicBlock | undefined = undefined;
+  /** The header whose merge block or continue target it is. */
+  header: BasicBlock | undefined = undefined;
+  /** Whether it is where a loop's body reaches its end. */
+  endsBody = false;
+  isInLoop = false;
+}
+
+/** Where jumps go in the construct that is being flattened. */
+interface Targets {
+  readonly exit?: BasicBlock;
+  readonly continuing?: BasicBlock;
+  readonly nextCase?: BasicBlock;
+}
+
+class Flattener {
+  readonly blocks: BasicBlock[] = [];
+  /** Undefined after a terminator. */
+  private current: BasicBlock | undefined = undefined;
+  private loopDepth = 0;
+
+  function(fn: Instruction): void {
+    this.enter(new BasicBlock());
+    this.block(bodyOf(fn), {});
+    this.end(fn.type === VOID ? Op.Return : Op.Unreachable, []);
+  }
+
+  /** Takes the first `end` instructions of a block. A `Yield` is left to the enclosing `If`. */
+  private block(block: Block, targets: Targets, end = block.length): void {
+    for (let i = 0; i < end && this.current; i++) {
+      const instruction = block[i];
+      switch (instruction.op) {
+        case Ir.If:
+          this.if(instruction, targets);
+          break;
+        case Ir.Loop:
+          this.loop(instruction);
+          break;
+        case Ir.Switch:
+          this.switch(instruction, targets);
+          break;
+        case Ir.Break:
+          this.branch(targets.exit as BasicBlock);
+          break;
+        case Ir.Continue:
+          this.branch(targets.continuing as BasicBlock);
+          break;
+        case Ir.Fallthrough:
+          this.branch(targets.nextCase as BasicBlock);
+          break;
+        case Ir.Yield:
+          break;
+        default:
+          this.current.code.push(instruction);
+          if (isTerminator(instruction.op)) this.end(Op.Nop, []);
+      }
+    }
+  }
+
+  private if(construct: Instruction, targets: Targets): void {
+    const { type, operands, blocks } = construct;
+    if (breakingArm(construct) >= 0 && operands.length === 1) {
+      const onward = new BasicBlock();
+      this.test(construct, onward, targets.exit as BasicBlock);
+      this.start(onward);
+      return;
+    }
+
+    const merge = this.head(construct);
+    // An empty arm needs no block, but one of the two must have one.
+    const first = blocks[0].length > 0 || blocks[1].length === 0 ? new BasicBlock() : merge;
+    const arms = [first, blocks[1].length > 0 ? new BasicBlock() : merge];
+    this.end(Op.BranchConditional, arms, construct);
+    const values: Instruction[] = [];
+    for (let i = 0; i < 2; i++) {
+      if (arms[i] === merge) continue;
+      this.start(arms[i]);
+      this.block(blocks[i], targets);
+      if (type !== VOID && this.current) values.push(blocks[i][blocks[i].length - 1].operands[0]);
+      this.branch(merge);
+    }
+    this.start(merge);
+    if (values.length > 0) merge.phis.push({ result: construct, values });
+  }
+
+  private loop(construct: Instruction): void {
+    const { blocks } = construct;
+    const header = new BasicBlock();
+    const body = new BasicBlock();
+    const continuing = new BasicBlock();
+    this.branch(header);
+    this.loopDepth++;
+    this.start(header);
+    const exit = this.head(construct);
+    header.continuing = continuing;
+    continuing.header = header;
+    this.branch(body);
+
+    this.start(body);
+    this.block(blocks[0], { exit, continuing });
+    if (this.current) this.current.endsBody = true;
+    this.branch(continuing);
+
+    // SPIR-V wants the back edge even where nothing can reach it.
+    const tail = continuing.predecessors.length > 0 ? blocks[1] : [];
+    const test =
+      tail.length > 0 && breakingArm(tail[tail.length - 1]) >= 0 ? tail.at(-1) : undefined;
+    this.enter(continuing);
+    this.block(tail, {}, test ? tail.length - 1 : tail.length);
+    if (test) this.test(test, header, exit);
+    else this.branch(header);
+    this.loopDepth--;
+    this.start(exit);
+  }
+
+  private switch(construct: Instruction, { continuing }: Targets): void {
+    const [cases] = construct.blocks;
+    const exit = this.head(construct);
+    const starts = cases.map(() => new BasicBlock());
+    const fallback = starts[cases.findIndex(({ flags }) => flags & Flag.DefaultCase)] ?? exit;
+    this.end(Op.Switch, [fallback, ...starts], construct);
+    cases.forEach((clause, i) => {
+      this.start(starts[i]);
+      this.block(clause.blocks[0], { exit, continuing, nextCase: starts[i + 1] ?? exit });
+      this.branch(exit);
+    });
+    this.start(exit);
+  }
+
+  /** An `If` that only breaks needs no construct of its own. */
+  private test(test: Instruction, onward: BasicBlock, exit: BasicBlock): void {
+    const successors = breakingArm(test) === 0 ? [exit, onward] : [onward, exit];
+    this.end(Op.BranchConditional, successors, test);
+  }
+
+  /** Makes the current block a header, and gives its merge block. */
+  private head(construct: Instruction): BasicBlock {
+    const header = this.current as BasicBlock;
+    header.construct = construct;
+    header.merge = new BasicBlock();
+    header.merge.header = header;
+    return header.merge;
+  }
+
+  private enter(block: BasicBlock): void {
+    block.order = this.blocks.push(block) - 1;
+    block.isInLoop = this.loopDepth > 0;
+    this.current = block;
+  }
+
+  private start(block: BasicBlock): void {
+    this.enter(block);
+    if (block.predecessors.length === 0) this.current = undefined;
+  }
+
+  private branch(target: BasicBlock): void {
+    this.end(Op.Branch, [target]);
+  }
+
+  private end(ending: Op, successors: BasicBlock[], choice?: Instruction): void {
+    const block = this.current;
+    if (!block) return;
+    block.ending = ending;
+    block.successors = successors;
+    block.choice = choice;
+    for (const { predecessors } of successors) {
+      if (predecessors.at(-1) !== block) predecessors.push(block);
+    }
+    this.current = undefined;
+  }
+}
+
+export function flatten(fn: Instruction): BasicBlock[] {
+  const flattener = new Flattener();
+  flattener.function(fn);
+  return flattener.blocks;
+}
