@@ -1,0 +1,181 @@
+// The macros that are defined, and how `#define` reads one.
+import { type Diagnostics, fail } from "../../base/diagnostics.js";
+import { NOWHERE, type Position } from "../../base/sources.js";
+import type { Language, Rules } from "./language.js";
+import { Lexer } from "./lexer.js";
+import { Token } from "./tokens.js";
+import type { Words } from "./words.js";
+
+/** A token on its way through macros is one integer: its word, shifted, and these flags. */
+export const enum Code {
+  End = 0,
+  /** White space came before it. */
+  Spaced = 1,
+  /** It named a macro inside that macro's own expansion, so it never expands. */
+  Painted = 2,
+  /** In a macro's body: the index of a parameter stands in place of the word. */
+  Parameter = 4,
+  Shift = 3,
+}
+
+/** Tokens as pairs of a code and a position. */
+export type Run = number[];
+
+export const wordOf = (code: number): number => code >> Code.Shift;
+export const codeOf = (lexer: Lexer): number =>
+  (lexer.word << Code.Shift) | (lexer.isSpaced ? Code.Spaced : 0);
+export const isPunctuator = (code: number, kind: Token): boolean =>
+  (code & Code.Parameter) === 0 && wordOf(code) === kind;
+
+export class Macro {
+  /** Words. Undefined for a macro without parentheses. */
+  parameters: number[] | undefined = undefined;
+  /** The last parameter takes the remaining arguments. */
+  isVariadic = false;
+  readonly body: Run = [];
+  /** Its expansion is being read. */
+  isActive = false;
+
+  constructor(
+    readonly name: string,
+    /** Nowhere for a predefined macro. */
+    readonly position: Position,
+  ) {}
+
+  equals(other: Macro): boolean {
+    return (
+      this.parameters?.join() === other.parameters?.join() &&
+      this.isVariadic === other.isVariadic &&
+      this.body.length === other.body.length &&
+      this.body.every((code, i) => i % 2 === 1 || code === other.body[i])
+    );
+  }
+}
+
+export class MacroTable {
+  /** By word. It grows as words are first asked about. */
+  private readonly macros: (Macro | undefined)[] = [];
+
+  constructor(
+    private readonly words: Words,
+    private readonly language: Language,
+    private readonly rules: Rules,
+    private readonly diagnostics: Diagnostics,
+  ) {}
+
+  get(word: number): Macro | undefined {
+    const { macros } = this;
+    while (macros.length <= word) macros.push(this.predefined(macros.length));
+    return macros[word];
+  }
+
+  /** Reads the rest of a `#define` line. */
+  define(lexer: Lexer): void {
+    const word = this.readName(lexer, "define");
+    const macro = new Macro(this.words.spellings[word], lexer.position);
+    let kind = lexer.next();
+    if (kind === Token.LeftParen && !lexer.isSpaced) {
+      this.readParameters(lexer, macro);
+      kind = lexer.next();
+    }
+    for (lexer.isSpaced = false; kind !== Token.End; kind = lexer.next()) {
+      const parameter = macro.parameters?.indexOf(lexer.word) ?? -1;
+      const code = codeOf(lexer);
+      const asParameter = (parameter << Code.Shift) | Code.Parameter | (code & Code.Spaced);
+      macro.body.push(parameter < 0 ? code : asParameter, lexer.position);
+    }
+    this.checkOperators(macro);
+
+    const earlier = this.macros[word];
+    if (earlier && !earlier.equals(macro)) {
+      this.diagnostics[this.rules.followsCpp ? "warning" : "error"](
+        "macro-redefined",
+        `macro '${macro.name}' is redefined differently`,
+        macro.position,
+        { notes: [{ message: "the earlier definition is here", position: earlier.position }] },
+      );
+    }
+    this.macros[word] = macro;
+  }
+
+  undefine(lexer: Lexer): void {
+    this.macros[this.readName(lexer, "undef")] = undefined;
+  }
+
+  private predefined(word: number): Macro | undefined {
+    if (this.words.kinds[word] !== Token.Identifier) return undefined;
+    const name = this.words.spellings[word];
+    if (name === "__LINE__" || name === "__FILE__") return new Macro(name, NOWHERE);
+    for (const prefix of this.rules.predefinedPrefixes) {
+      if (!name.startsWith(prefix)) continue;
+      const text = this.language.predefined(name);
+      if (text === undefined) break;
+      const macro = new Macro(name, NOWHERE);
+      const lexer = new Lexer(text, NOWHERE, this.words, this.diagnostics, false);
+      while (lexer.next() !== Token.End) macro.body.push(codeOf(lexer), NOWHERE);
+      return macro;
+    }
+    return undefined;
+  }
+
+  private readName(lexer: Lexer, directive: string): number {
+    if (lexer.next() !== Token.Identifier) {
+      fail("invalid-directive", `expected a macro name after #${directive}`, lexer.position);
+    }
+    const name = this.words.spellings[lexer.word];
+    const { reservedPrefix } = this.rules;
+    const refuse = (reason: string): never =>
+      fail("reserved-name", `cannot #${directive} '${name}': ${reason}`, lexer.position);
+    if (this.get(lexer.word)?.position === NOWHERE) refuse("it is predefined");
+    if (name === "defined") refuse("it is an operator");
+    if (reservedPrefix !== undefined && name.startsWith(reservedPrefix)) {
+      refuse(`names that start with '${reservedPrefix}' are reserved`);
+    }
+    return lexer.word;
+  }
+
+  private readParameters(lexer: Lexer, macro: Macro): void {
+    const parameters: number[] = (macro.parameters = []);
+    const expected = (what: string): never =>
+      fail("invalid-macro", `expected ${what} in macro '${macro.name}'`, lexer.position);
+    let kind = lexer.next();
+    if (kind === Token.RightParen) return;
+    for (; ; kind = lexer.next()) {
+      if (kind === Token.Identifier) {
+        if (parameters.includes(lexer.word)) {
+          const name = this.words.spellings[lexer.word];
+          fail("invalid-macro", `macro parameter '${name}' is named twice`, lexer.position);
+        }
+        parameters.push(lexer.word);
+        kind = lexer.next();
+      } else if (kind === Token.Dot) {
+        parameters.push(this.words.intern("__VA_ARGS__", Token.Identifier));
+      } else {
+        expected("a parameter name");
+      }
+      if (kind === Token.Dot) {
+        if (lexer.next() !== Token.Dot || lexer.next() !== Token.Dot) expected("'...'");
+        if (lexer.next() !== Token.RightParen) expected("')' after '...'");
+        macro.isVariadic = true;
+        return;
+      }
+      if (kind === Token.RightParen) return;
+      if (kind !== Token.Comma) expected("',' or ')' after a parameter");
+    }
+  }
+
+  private checkOperators({ body, parameters }: Macro): void {
+    for (let i = 0; i < body.length; i += 2) {
+      const position = body[i + 1];
+      if (isPunctuator(body[i], Token.HashHash)) {
+        if (i === 0 || i === body.length - 2) {
+          fail("invalid-macro", "'##' needs a token on each side", position, { length: 2 });
+        }
+      } else if (parameters && this.rules.allowsPasting && isPunctuator(body[i], Token.Hash)) {
+        if (((body[i + 2] ?? 0) & Code.Parameter) === 0) {
+          fail("invalid-macro", "'#' must be followed by a macro parameter", position);
+        }
+      }
+    }
+  }
+}

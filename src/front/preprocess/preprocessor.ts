@@ -1,0 +1,357 @@
+// Reads files, obeys their directives, and hands the names of macros to the expander.
+import { type Diagnostics, fail } from "../../base/diagnostics.js";
+import type { Position, SourceFile } from "../../base/sources.js";
+import { didYouMean } from "../../base/suggest.js";
+import { ConditionParser } from "./condition.js";
+import { Expander, type Input } from "./expander.js";
+import type { Language, Preprocessed, PreprocessOptions, Rules } from "./language.js";
+import { Lexer } from "./lexer.js";
+import { MAX_INCLUDE_DEPTH, MAX_INCLUDES } from "./limits.js";
+import { Code, codeOf, type Macro, MacroTable, type Run, wordOf } from "./macros.js";
+import { Output } from "./output.js";
+import { type Directive, Token } from "./tokens.js";
+import { Words } from "./words.js";
+
+const OWN_DIRECTIVES = "define undef if ifdef ifndef elif else endif include line error";
+
+interface Conditional {
+  readonly position: Position;
+  /** One of its branches has been chosen, or all of it is inside a skipped one. */
+  isDecided: boolean;
+  hasElse: boolean;
+}
+
+interface OpenFile {
+  readonly source: SourceFile;
+  readonly lexer: Lexer;
+  readonly conditionals: Conditional[];
+  /** The spelling of `__FILE__`, once `#line` has given one. */
+  label: string | undefined;
+}
+
+export class Preprocessor implements Input {
+  private readonly words = new Words();
+  private readonly output: Output;
+  private readonly directives: Directive[] = [];
+  private readonly rules: Rules;
+  private readonly macros: MacroTable;
+  private readonly expander: Expander;
+  private file: OpenFile;
+  private readonly includers: OpenFile[] = [];
+  private readonly included = new Set<string>();
+  private readonly includedOnce = new Set<string>();
+  private includeCount = 0;
+
+  constructor(
+    text: string,
+    private readonly options: PreprocessOptions,
+    language: Language,
+    private readonly diagnostics: Diagnostics,
+  ) {
+    const source = diagnostics.sources.addText(options.fileName, text);
+    this.output = new Output(this.words.spellings, (text.length >> 2) + 64);
+    this.rules = language.start(this.version(source));
+    this.file = this.open(source, this.rules.allowsLineContinuation);
+    this.macros = new MacroTable(this.words, language, this.rules, diagnostics);
+    this.expander = new Expander(this, this.macros, this.words, this.rules, diagnostics);
+  }
+
+  run(): Preprocessed {
+    this.defineOptions();
+    for (;;) {
+      const kind = this.copyPlainTokens();
+      const { word, position } = this.file.lexer;
+      if (kind === Token.Hash) this.directive();
+      else if (kind === Token.Identifier) this.expand(this.macros.get(word) as Macro);
+      else if (!this.close()) {
+        this.output.push(Token.End, Token.End, position);
+        return { tokens: this.output, directives: this.directives, includes: [...this.included] };
+      }
+    }
+  }
+
+  get position(): Position {
+    return this.file.lexer.position;
+  }
+
+  read(): number {
+    for (;;) {
+      const { lexer } = this.file;
+      const kind = lexer.next();
+      if (kind === Token.End) return Code.End;
+      if (kind !== Token.Hash || !lexer.startsLine) return codeOf(lexer);
+      this.directive();
+    }
+  }
+
+  seesLeftParen(): boolean {
+    return this.file.lexer.seesLeftParen();
+  }
+
+  fileMacro(): string {
+    const { label, source } = this.file;
+    return label ?? (this.rules.followsCpp ? JSON.stringify(source.name) : "0");
+  }
+
+  /** The hot loop. Stops at a macro's name, a directive or the end of the file. */
+  private copyPlainTokens(): Token {
+    const { output, macros } = this;
+    const { lexer } = this.file;
+    for (;;) {
+      const kind = lexer.next();
+      if (kind === Token.Identifier) {
+        if (macros.get(lexer.word)) return kind;
+      } else if (kind === Token.End || (kind === Token.Hash && lexer.startsLine)) {
+        return kind;
+      }
+      output.push(kind, lexer.word, lexer.position);
+    }
+  }
+
+  private expand(macro: Macro): void {
+    const { expander, output, words } = this;
+    const { word, position } = this.file.lexer;
+    try {
+      if (!expander.enter(macro, 0, position)) return output.push(Token.Identifier, word, position);
+      for (let code = expander.next(); code !== Code.End; code = expander.next()) {
+        output.push(words.kinds[wordOf(code)], wordOf(code), expander.position);
+      }
+    } catch (caught) {
+      this.diagnostics.report(caught);
+      this.diagnostics.check();
+    }
+  }
+
+  private open(source: SourceFile, joinsLines: boolean): OpenFile {
+    const lexer = new Lexer(source.text, source.base, this.words, this.diagnostics, joinsLines);
+    return { source, lexer, conditionals: [], label: undefined };
+  }
+
+  /** Returns to the including file, if there is one. */
+  private close(): boolean {
+    for (const { position } of this.file.conditionals) {
+      this.diagnostics.error("unterminated-conditional", "this #if has no #endif", position);
+    }
+    const includer = this.includers.pop();
+    if (includer) this.file = includer;
+    return includer !== undefined;
+  }
+
+  /** The version decides how the text is cut, so a lexer of its own looks for it, in silence. */
+  private version({ text, base }: SourceFile): Directive | undefined {
+    const lexer = new Lexer(text, base, this.words, undefined, true);
+    if (lexer.next() !== Token.Hash) return undefined;
+    const { position } = lexer;
+    lexer.stopsAtLineEnd = true;
+    lexer.next();
+    if (this.words.spellings[lexer.word] !== "version") return undefined;
+    return this.readDirective("version", position, lexer);
+  }
+
+  private defineOptions(): void {
+    for (const [name, value] of Object.entries(this.options.defines ?? {})) {
+      const text = `${name} ${typeof value === "boolean" ? Number(value) : value}`;
+      const { lexer } = this.open(this.diagnostics.sources.addText("<defines>", text), true);
+      this.attempt(() => this.macros.define(lexer));
+    }
+  }
+
+  private attempt(work: () => void): void {
+    try {
+      work();
+    } catch (caught) {
+      this.diagnostics.report(caught);
+    }
+  }
+
+  private directive(): void {
+    const { lexer } = this.file;
+    const { position } = lexer;
+    lexer.stopsAtLineEnd = true;
+    if (lexer.next() !== Token.End) {
+      this.attempt(() => this.obey(this.words.spellings[lexer.word], position, lexer));
+      lexer.skipLine();
+    }
+    lexer.stopsAtLineEnd = false;
+  }
+
+  private obey(name: string, position: Position, lexer: Lexer): void {
+    switch (name) {
+      case "define":
+        return this.macros.define(lexer);
+      case "undef":
+        this.macros.undefine(lexer);
+        return this.expectLineEnd(name);
+      case "if":
+      case "ifdef":
+      case "ifndef":
+      case "elif":
+      case "else":
+      case "endif":
+        if (!this.conditional(name, position, false)) this.skipInactive();
+        return;
+      case "include":
+        return this.include();
+      case "line":
+        return this.renumber();
+      case "error":
+        return fail("error-directive", this.message(name), position, { length: 1 });
+    }
+    if (name === "warning" && this.rules.followsCpp) {
+      return this.diagnostics.warning("warning-directive", this.message(name), position);
+    }
+    const isPassedOn = this.rules.directives.includes(name);
+    if (!isPassedOn && name !== "pragma") {
+      fail("invalid-directive", `unknown directive '#${name}'`, lexer.position, {
+        hint: didYouMean(name, [...OWN_DIRECTIVES.split(" "), ...this.rules.directives]),
+      });
+    }
+    const directive = this.readDirective(name, position, lexer);
+    if (name === "pragma" && directive.operands[0]?.text === "once") {
+      this.includedOnce.add(this.file.source.name);
+    } else if (isPassedOn) {
+      this.directives.push(directive);
+    }
+  }
+
+  private readDirective(name: string, position: Position, lexer: Lexer): Directive {
+    const operands = [];
+    for (let kind = lexer.next(); kind !== Token.End; kind = lexer.next()) {
+      operands.push({ kind, text: this.words.spellings[lexer.word], position: lexer.position });
+    }
+    return { name, position, operands, tokenIndex: this.output.count };
+  }
+
+  private readLine(): Run {
+    const { lexer } = this.file;
+    const tokens: Run = [];
+    while (lexer.next() !== Token.End) tokens.push(codeOf(lexer), lexer.position);
+    return tokens;
+  }
+
+  private message(name: string): string {
+    return `#${name} ${this.expander.spell(this.readLine())}`.trimEnd();
+  }
+
+  private expectLineEnd(name: string): void {
+    const { lexer } = this.file;
+    if (lexer.next() === Token.End) return;
+    this.diagnostics[this.rules.followsCpp ? "warning" : "error"](
+      "invalid-directive",
+      `unexpected '${this.words.spellings[lexer.word]}' at the end of #${name}`,
+      lexer.position,
+    );
+  }
+
+  /** Obeys one directive of the `#if` family. True if the lines after it are active. */
+  private conditional(name: string, position: Position, isInSkipped: boolean): boolean {
+    const { conditionals } = this.file;
+    if (name.startsWith("if")) {
+      conditionals.push({ position, isDecided: isInSkipped, hasElse: false });
+    }
+    const open = conditionals.at(-1);
+    if (!open) fail("invalid-directive", `#${name} has no #if`, position, { length: 1 });
+    if (!isInSkipped && (name === "else" || name === "endif")) this.expectLineEnd(name);
+    if (name === "endif") {
+      conditionals.pop();
+      return !isInSkipped;
+    }
+    if (open.hasElse) this.diagnostics.error("invalid-directive", `#${name} after #else`, position);
+    if (name === "else") open.hasElse = true;
+    if (open.isDecided) return false;
+    this.attempt(() => (open.isDecided = name === "else" || this.test(name)));
+    return open.isDecided;
+  }
+
+  private test(name: string): boolean {
+    if (name === "if" || name === "elif") {
+      return this.evaluate(false, (parser) => parser.expression()) !== 0;
+    }
+    const { lexer } = this.file;
+    if (lexer.next() !== Token.Identifier) {
+      fail("invalid-directive", `expected a macro name after #${name}`, lexer.position);
+    }
+    const isDefined = this.macros.get(lexer.word) !== undefined;
+    this.expectLineEnd(name);
+    return isDefined === (name === "ifdef");
+  }
+
+  private skipInactive(): void {
+    const { lexer, conditionals } = this.file;
+    const depth = conditionals.length;
+    while (lexer.skipToDirective()) {
+      const { position } = lexer;
+      lexer.next();
+      const name = this.words.spellings[lexer.word];
+      const opens = name === "if" || name === "ifdef" || name === "ifndef";
+      if (!opens && name !== "elif" && name !== "else" && name !== "endif") continue;
+      if (this.conditional(name, position, opens || conditionals.length > depth)) return;
+    }
+  }
+
+  private evaluate<T>(needsDefinedNames: boolean, read: (parser: ConditionParser) => T): T {
+    const { expander, macros, words, rules } = this;
+    return expander.within(this.readLine(), () => {
+      const end = this.position;
+      const parser = new ConditionParser(expander, macros, words, rules, end, needsDefinedNames);
+      const result = read(parser);
+      parser.expect(Token.End, "an operator or the end of the line");
+      return result;
+    });
+  }
+
+  private renumber(): void {
+    const { file } = this;
+    let fileName: string | undefined;
+    const line = this.evaluate(true, (parser) => {
+      const { position } = parser;
+      const line = parser.expression();
+      if (line < 0) fail("invalid-directive", "a line number cannot be negative", position);
+      if (parser.kind === Token.String) {
+        file.label = parser.text;
+        fileName = parser.text.slice(1, -1).replace(/\\(["\\])/g, "$1");
+        parser.advance();
+      } else if (parser.kind !== Token.End) {
+        file.label = `${parser.expression()}`;
+      }
+      return line;
+    });
+    const offset = file.lexer.nextLinePosition() - file.source.base;
+    file.source.renumber(offset, this.rules.lineNumbersNextLine ? line : line + 1, fileName);
+  }
+
+  private include(): void {
+    const { lexer, source: from } = this.file;
+    let header = lexer.headerName();
+    const { position } = lexer;
+    if (header) this.expectLineEnd("include");
+    else header = this.expander.spell(this.expander.expand(this.readLine()));
+    if (!/^(?:<.+>|".+")$/.test(header)) {
+      fail("invalid-directive", 'expected "name" or <name> after #include', position);
+    }
+    // What follows a lost include would only give errors that mislead.
+    const stop = (code: string, message: string, hint?: string): void => {
+      this.diagnostics.error(code, message, position, { length: header.length, hint });
+      this.diagnostics.check();
+    };
+    const name = header.slice(1, -1);
+    const { include } = this.options;
+    const found = include?.(name, from.name, { system: header[0] === "<" });
+    if (!found) {
+      const hint = include ? undefined : "the 'include' option supplies included files";
+      return stop("include-not-found", `cannot find the included file '${name}'`, hint);
+    }
+    if (this.includedOnce.has(found.fileName)) return;
+    if (this.includers.length >= MAX_INCLUDE_DEPTH) {
+      const message = `includes are nested more than ${MAX_INCLUDE_DEPTH} deep`;
+      stop("limit-exceeded", message, "a file that includes itself needs a guard or #pragma once");
+    }
+    if (++this.includeCount > MAX_INCLUDES) {
+      stop("limit-exceeded", `the shader includes files more than ${MAX_INCLUDES} times`);
+    }
+    this.included.add(found.fileName);
+    this.includers.push(this.file);
+    const source = this.diagnostics.sources.addText(found.fileName, found.source, position);
+    this.file = this.open(source, this.rules.allowsLineContinuation);
+  }
+}
