@@ -1,5 +1,6 @@
 import { allStages, type Stage } from "../base/stage.js";
 import { lazy } from "../base/lazy.js";
+import { BINDING_KINDS, type BindingShift } from "../lower/shift-bindings.js";
 import { type Target, TARGETS } from "../spirv/version.js";
 import { isRecord, ofType, oneOf, type OptionRules } from "./options.js";
 
@@ -40,6 +41,10 @@ export interface Options {
   debug?: boolean;
   /** Leaves names out of SPIR-V. */
   strip?: boolean;
+  /** Negates the Y of the position that a vertex, evaluation or geometry shader gives. */
+  invertY?: boolean;
+  /** Moves bindings, given or assigned, by the kind of their resource. */
+  bindingShifts?: readonly BindingShift[];
 }
 
 export interface CompileOptions<To extends OutputLanguage = OutputLanguage> extends Options {
@@ -49,6 +54,15 @@ export interface CompileOptions<To extends OutputLanguage = OutputLanguage> exte
 
 const isDefinition = (value: unknown): boolean =>
   typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+
+const isWord = (value: unknown): boolean => typeof value === "number" && value >>> 0 === value;
+
+function isBindingShift(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  const { kind, shift, group = 0, ...others } = value;
+  const isKind = oneOf(BINDING_KINDS).accepts(kind);
+  return isKind && isWord(shift) && isWord(group) && Object.keys(others).length === 0;
+}
 
 export const optionRules = lazy((): OptionRules<Options> => ({
   from: oneOf(["glsl", "hlsl", "wgsl", "spirv"]),
@@ -70,4 +84,9 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   optimize: oneOf([true, false, "speed", "size"]),
   debug: ofType("boolean"),
   strip: ofType("boolean"),
+  invertY: ofType("boolean"),
+  bindingShifts: {
+    expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
+    accepts: (value) => Array.isArray(value) && value.every(isBindingShift),
+  },
 }));

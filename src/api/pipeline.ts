@@ -2,6 +2,8 @@
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import type { Diagnostic } from "../base/shader-error.js";
 import type { Module } from "../ir/module.js";
+import { invertY } from "../lower/invert-y.js";
+import { shiftBindings } from "../lower/shift-bindings.js";
 import type { SourceLanguage } from "../spirv/grammar/enums.generated.js";
 import type { SpirvVersion } from "../spirv/version.js";
 import {
@@ -69,6 +71,8 @@ export function compileWith<To extends OutputLanguage>(
   return collecting(diagnostics, () => {
     const parsed = frontEnd(input, options, diagnostics);
     diagnostics.check();
+    if (options.invertY) invertY(parsed.module);
+    if (options.bindingShifts) shiftBindings(parsed.module, options.bindingShifts);
     if (options.optimize) optimizer?.(parsed.module, options);
     const { code } = backEnd(parsed, options, diagnostics);
     return {
