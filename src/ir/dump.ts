@@ -10,6 +10,7 @@ import { type Type, TypeKind, VOID } from "./types.js";
 const IR_NAMES: Record<Ir, string> = {
   [Ir.Literal]: "Literal",
   [Ir.TypeOperand]: "TypeOperand",
+  [Ir.ForeignConstant]: "ForeignConstant",
   [Ir.If]: "If",
   [Ir.Loop]: "Loop",
   [Ir.Switch]: "Switch",

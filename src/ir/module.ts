@@ -4,6 +4,7 @@ import type { Stage } from "../base/stage.js";
 import {
   type Capability,
   type ExecutionMode,
+  type ExecutionModel,
   MemoryModel,
   Op,
   type StorageClass,
@@ -29,6 +30,8 @@ export interface EntryPoint {
   /** Three constants or specialization constants. It is not among the modes. */
   workgroupSize: Instruction[] | undefined;
   modes: Mode[];
+  /** From SPIR-V input, if it is a vendor's and not the stage's usual one. */
+  model?: ExecutionModel;
 }
 
 /** A whole program. It also makes instructions, and interns those that stand in no block. */
@@ -104,6 +107,12 @@ export class Module {
       return this.constantsOf(type).get(key) ?? this.interned(Op.Constant, type, key, value, []);
     }
     const parts = (value as Value[]).map((part, i) => this.constant(childType(type, i), part));
+    return this.interned(Op.Constant, type, keyOf(parts), value, parts);
+  }
+
+  /** The constant whose parts are these unnamed constants. */
+  composite(type: Type, parts: Instruction[]): Instruction {
+    const value = parts.map((part) => part.value as Value);
     return this.interned(Op.Constant, type, keyOf(parts), value, parts);
   }
 

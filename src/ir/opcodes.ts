@@ -6,6 +6,8 @@ export const enum Ir {
   Literal = 0x2100,
   /** An operand that names a type: its own `type`. */
   TypeOperand,
+  /** `[literal opcode, ...operands]`: a constant that only the SPIR-V reader and writer know. */
+  ForeignConstant,
 
   /** `[condition]`, blocks `[then, else]`. With a type, each arm that can end does so in `Yield`. */
   If,
@@ -70,6 +72,7 @@ export function isFloating(op: Opcode): boolean {
   switch (op) {
     case Ir.Literal:
     case Ir.TypeOperand:
+    case Ir.ForeignConstant:
     case Op.Constant:
     case Op.ConstantNull:
     case Op.Undef:

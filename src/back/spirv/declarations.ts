@@ -143,6 +143,10 @@ export class Declarations {
         return operand.value as number;
       case Ir.TypeOperand:
         return this.typeId(type);
+      case Ir.ForeignConstant: {
+        const [opcode, ...words] = this.wordsOf(operands);
+        return this.declareValue(operand, opcode, words);
+      }
       case Op.Function:
         return this.define(operand);
       case Op.Variable:

@@ -28,7 +28,7 @@ function interfaceOf(module: Module, entry: EntryPoint, version: SpirvVersion): 
 
 export function writeEntryPoint(out: Section, declarations: Declarations, entry: EntryPoint): void {
   const { module, needs } = declarations;
-  const model = EXECUTION_MODELS[entry.stage];
+  const model = entry.model ?? EXECUTION_MODELS[entry.stage];
   needs.position = entry.fn.position;
   needs.enumerant(OperandKind.ExecutionModel, model);
   out.begin(Op.EntryPoint).word(model).word(declarations.wordOf(entry.fn)).string(entry.name);
