@@ -1,9 +1,10 @@
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
+import { fromSpirv } from "./ends/from-spirv.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
 export const EVERYTHING: Toolchain = {
-  frontEnds: {},
+  frontEnds: { spirv: fromSpirv },
   backEnds: { spirv: toSpirv },
 };
 

@@ -1,0 +1,293 @@
+// Reads a function's instructions into basic blocks, and hands those to the structurizer.
+import { fail } from "../../base/diagnostics.js";
+import type { Position } from "../../base/sources.js";
+import type { Instruction } from "../../ir/instruction.js";
+import { isTerminator } from "../../ir/opcodes.js";
+import { BOOL, pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
+import { scalarFromBits } from "../../ir/values.js";
+import type { Decoder } from "../../spirv/binary/decoder.js";
+import { Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { Decorations } from "./decorations.js";
+import { BasicBlock, type Phi } from "./graph.js";
+import { ScopeRepairer } from "./scopes.js";
+import { structurize } from "./structurize.js";
+import type { Symbols } from "./symbols.js";
+
+const DEBUG_INFO_SETS = /^(NonSemantic\.Shader\.|OpenCL\.)?DebugInfo/;
+
+/** Whether the current OpExtInst does nothing that a program can see. */
+export const isNonSemantic = ({ set }: Decoder): boolean =>
+  set !== undefined && (set.isNonSemantic || DEBUG_INFO_SETS.test(set.name));
+
+export class FunctionReader {
+  /** The functions that are called before they are defined, and where. */
+  private readonly awaited = new Map<number, Position>();
+  private readonly scopes: ScopeRepairer;
+  private readonly decoder: Decoder;
+  // Of the function that is being read:
+  private readonly blocks = new Map<number, BasicBlock>();
+  private readonly localIds: number[] = [];
+  private readonly phiOffsets = new Map<Phi, number>();
+
+  constructor(
+    private readonly symbols: Symbols,
+    private readonly decorations: Decorations,
+  ) {
+    this.decoder = symbols.decoder;
+    this.scopes = new ScopeRepairer(symbols.module);
+  }
+
+  /** Reads from OpFunction to OpFunctionEnd. */
+  read(): void {
+    const { symbols, decoder } = this;
+    const { module } = symbols;
+    const fn = this.function(decoder.resultId);
+    this.awaited.delete(decoder.resultId);
+    fn.type = symbols.type(decoder.typeId);
+    fn.position = decoder.position;
+    fn.value = decoder.word(2) || undefined;
+    this.decorations.describe(decoder.resultId, fn);
+    module.functions.push(fn);
+
+    const base = module.instructionCount;
+    for (this.advance(); decoder.op === Op.FunctionParameter; this.advance()) {
+      fn.operands.push(this.create(decoder.op, symbols.dataType(decoder.typeId), []));
+    }
+    if (decoder.op === Op.FunctionEnd) symbols.unsupported("linking to a function with no body");
+    const entry = this.readBlock(fn);
+    while ((decoder.op as Op) !== Op.FunctionEnd) this.readBlock(fn);
+    this.resolveForwardReferences();
+    fn.blocks = [structurize(module, entry)];
+    this.scopes.repair(fn, base);
+
+    for (const id of this.localIds) symbols.values[id] = undefined;
+    this.localIds.length = 0;
+    this.blocks.clear();
+    this.phiOffsets.clear();
+  }
+
+  /** After the last function. */
+  finish(): void {
+    for (const [id, position] of this.awaited) {
+      fail("invalid-id", `OpFunctionCall needs a function, and %${id} is not one`, position);
+    }
+  }
+
+  private advance(): void {
+    const { decoder } = this;
+    do {
+      if (!decoder.next())
+        fail("truncated-module", "the module ends inside a function", decoder.position);
+    } while (decoder.op === Op.Line || decoder.op === Op.NoLine || decoder.op === Op.Nop);
+    this.symbols.checkResult();
+  }
+
+  private function(id: number): Instruction {
+    const { module, values } = this.symbols;
+    const known = values[id];
+    if (known?.op === Op.Function) return known;
+    this.awaited.set(id, this.decoder.position);
+    return (values[id] = module.create(Op.Function, VOID, [], this.decoder.position));
+  }
+
+  private block(id: number): BasicBlock {
+    let block = this.blocks.get(id);
+    if (!block) this.blocks.set(id, (block = new BasicBlock(id, this.decoder.position)));
+    return block;
+  }
+
+  private readBlock(fn: Instruction): BasicBlock {
+    const { decoder, symbols } = this;
+    if (decoder.op !== Op.Label) symbols.refuse("stands outside a block");
+    const block = this.block(decoder.resultId);
+    block.isDefined = true;
+    do this.advance();
+    while (!this.readInstruction(block, fn));
+    block.position = decoder.position;
+    do this.advance();
+    while ((decoder.op as Op) === Op.ExtInst && isNonSemantic(decoder));
+    return block;
+  }
+
+  /** Gives whether it ends the block. */
+  private readInstruction(block: BasicBlock, fn: Instruction): boolean {
+    const { decoder, symbols } = this;
+    const { op } = decoder;
+    switch (op) {
+      case Op.Label:
+      case Op.Function:
+      case Op.FunctionParameter:
+      case Op.FunctionEnd:
+        return symbols.refuse(`comes before the block %${block.id} has a terminator`);
+      case Op.Branch:
+      case Op.BranchConditional:
+      case Op.Switch:
+        this.readBranch(block);
+        return true;
+      case Op.SelectionMerge:
+      case Op.LoopMerge:
+        this.readMerge(block);
+        return false;
+      case Op.Phi:
+        this.readPhi(block);
+        return false;
+      case Op.Return:
+      case Op.ReturnValue: {
+        const type = op === Op.Return ? VOID : symbols.value(decoder.word(0)).type;
+        if (type !== fn.type) symbols.refuse("does not give the type that its function returns");
+      }
+    }
+    const instruction = this.operation();
+    if (instruction) block.code.push(instruction);
+    return isTerminator(op);
+  }
+
+  /** Gives nothing for an instruction that the IR has no need of. */
+  private operation(): Instruction | undefined {
+    const { decoder, symbols } = this;
+    const { op, typeId, resultId } = decoder;
+    if (typeId === 0) {
+      if (resultId !== 0 || op < Op.Load) symbols.refuse("cannot stand in a function");
+      return this.create(op, VOID, symbols.operands(0));
+    }
+    const type = symbols.type(typeId);
+    switch (op) {
+      case Op.Undef:
+        return this.alias(symbols.module.undefined(type));
+      case Op.Variable:
+        return this.variable(type);
+      case Op.UntypedVariableKHR:
+        return symbols.unsupported("a variable with an untyped pointer");
+      case Op.FunctionCall:
+        return this.create(op, type, [this.function(decoder.word(2)), ...symbols.operands(3)]);
+      case Op.ExtInst:
+      case Op.ExtInstWithForwardRefsKHR:
+        return this.extended(type);
+      case Op.AccessChain:
+      case Op.InBoundsAccessChain:
+      case Op.CopyObject:
+        return this.derived(type, symbols.operands(2));
+      case Op.CopyLogical: {
+        // Arrays that SPIR-V declares twice are one type here.
+        const operands = symbols.operands(2);
+        return this.create(operands[0].type === type ? Op.CopyObject : op, type, operands);
+      }
+      default:
+        if (op >= Op.ConstantTrue && op <= Op.SpecConstantOp)
+          symbols.refuse("cannot stand in a function");
+        return this.create(op, type, symbols.operands(2));
+    }
+  }
+
+  private variable(type: Type): Instruction {
+    if (type.kind !== TypeKind.Pointer || type.storage !== StorageClass.Function) {
+      this.symbols.refuse("in a function needs a pointer type of the storage class Function");
+    }
+    return this.create(Op.Variable, type, this.symbols.operands(3));
+  }
+
+  private extended(type: Type): Instruction | undefined {
+    const { decoder, symbols } = this;
+    if (decoder.set?.name === "GLSL.std.450") {
+      return this.create(Std.Base + decoder.word(3), type, symbols.operands(4));
+    }
+    // Debug information describes code as it was, so it is dropped. DebugPrintf is kept.
+    if (isNonSemantic(decoder)) {
+      if (DEBUG_INFO_SETS.test(decoder.set?.name ?? "")) return undefined;
+      for (let i = 4; i < decoder.operandCount; i++) {
+        const operand = symbols.values[decoder.word(i)];
+        if (!operand || operand.op === Op.Function) return undefined;
+      }
+    }
+    return this.create(Op.ExtInst, type, symbols.operands(2));
+  }
+
+  /** An access chain or a copy. */
+  private derived(declared: Type, operands: Instruction[]): Instruction | undefined {
+    const { op, resultId } = this.decoder;
+    const [base] = operands;
+    const isPointer = declared.kind === TypeKind.Pointer;
+    // A pointer into a BufferBlock is Uniform in SPIR-V, and StorageBuffer here.
+    const isRetyped = isPointer && declared.storage !== base.type.storage;
+    const type = isRetyped ? pointerTo(declared.element, base.type.storage) : declared;
+    const isSame = isPointer && operands.length === 1 && type === base.type;
+    if (isSame && !this.decorations.isDecorated(resultId)) return this.alias(base);
+    return this.create(op === Op.CopyObject ? op : Op.AccessChain, type, operands);
+  }
+
+  private create(op: Instruction["op"], type: Type, operands: Instruction[]): Instruction {
+    const { resultId, position } = this.decoder;
+    const instruction = this.symbols.module.create(op, type, operands, position);
+    if (resultId === 0) return instruction;
+    this.alias(instruction);
+    this.decorations.describe(resultId, instruction);
+    return instruction;
+  }
+
+  private alias(value: Instruction): undefined {
+    this.symbols.values[this.decoder.resultId] = value;
+    this.localIds.push(this.decoder.resultId);
+    return undefined;
+  }
+
+  private readPhi(block: BasicBlock): void {
+    const value = this.create(Op.Phi, this.symbols.dataType(this.decoder.typeId), []);
+    const phi: Phi = { value, incoming: new Map() };
+    block.phis.push(phi);
+    this.phiOffsets.set(phi, this.decoder.offset);
+  }
+
+  private readMerge(block: BasicBlock): void {
+    const { decoder } = this;
+    const isLoop = decoder.op === Op.LoopMerge;
+    const control = isLoop ? 2 : 1;
+    block.merge = this.block(decoder.word(0));
+    block.continueTarget = isLoop ? this.block(decoder.word(1)) : undefined;
+    if (block.merge === block || block.merge === block.continueTarget) {
+      this.symbols.refuse("needs a merge block that is neither its header nor its continue target");
+    }
+    if (decoder.word(control) !== 0) block.hints = this.symbols.operands(control);
+  }
+
+  private readBranch(block: BasicBlock): void {
+    const { decoder, symbols } = this;
+    const { targets } = block;
+    if (decoder.op === Op.Branch) {
+      targets.push(this.block(decoder.word(0)));
+      return;
+    }
+    const { type } = (block.selector = symbols.value(decoder.word(0)));
+    targets.push(this.block(decoder.word(1)));
+    if (decoder.op === Op.BranchConditional) {
+      if (type !== BOOL) symbols.refuse("needs a condition that is a bool");
+      targets.push(this.block(decoder.word(2)));
+      return;
+    }
+    if (type.kind !== TypeKind.Int) symbols.refuse("needs a selector that is an integer");
+    if (block.continueTarget) symbols.refuse("cannot follow OpLoopMerge");
+    block.cases = [];
+    for (let i = 2; i < decoder.operandCount; i += 2) {
+      const high = type.width === 64 ? BigInt(decoder.words[decoder.starts[i] + 1]) << 32n : 0n;
+      const value = scalarFromBits(high | BigInt(decoder.word(i)), type);
+      block.cases.push(symbols.module.constant(type, value));
+      targets.push(this.block(decoder.word(i + 1)));
+    }
+  }
+
+  private resolveForwardReferences(): void {
+    const { decoder, symbols } = this;
+    const end = decoder.offset;
+    for (const [{ value, incoming }, offset] of this.phiOffsets) {
+      decoder.seek(offset);
+      for (let i = 2; i < decoder.operandCount; i += 2) {
+        const chosen = symbols.value(decoder.word(i));
+        if (chosen.type !== value.type) symbols.refuse("has a value of another type than its own");
+        incoming.set(this.block(decoder.word(i + 1)), chosen);
+      }
+    }
+    decoder.seek(end);
+    for (const { id, isDefined, position } of this.blocks.values()) {
+      if (!isDefined) fail("invalid-id", `%${id} is not a block of this function`, position);
+    }
+  }
+}

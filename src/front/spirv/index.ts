@@ -1,0 +1,161 @@
+// The SPIR-V front end. It reads a module in one trip, and structurizes each function as it ends.
+// What no pass knows is carried in the IR as it is. Debug information other than names is dropped.
+import { fail } from "../../base/diagnostics.js";
+import type { Stage } from "../../base/stage.js";
+import { Module } from "../../ir/module.js";
+import { TypeKind } from "../../ir/types.js";
+import { Decoder } from "../../spirv/binary/decoder.js";
+import type { BinaryModule } from "../../spirv/binary/module.js";
+import {
+  AddressingModel,
+  Capability,
+  Op,
+  SourceLanguage,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { ConstantReader } from "./constants.js";
+import { Decorations } from "./decorations.js";
+import { readEntryPoints, selectEntryPoint } from "./entry-points.js";
+import { FunctionReader, isNonSemantic } from "./functions.js";
+import { Symbols } from "./symbols.js";
+import { TypeReader } from "./types.js";
+
+export interface ReadOptions {
+  /** Default: all of them. */
+  readonly entryPoint?: string;
+  /** Chooses among entry points of the same name. */
+  readonly stage?: Stage;
+  /** Gives the code the shapes that a source language would have. */
+  readonly isForText?: boolean;
+}
+
+export interface ReadResult {
+  readonly module: Module;
+  /** What OpSource says that the module was compiled from. */
+  readonly language: SourceLanguage;
+  readonly languageVersion: number;
+}
+
+class ModuleReader {
+  readonly module = new Module();
+  language: SourceLanguage = SourceLanguage.Unknown;
+  languageVersion = 0;
+
+  private readonly decoder: Decoder;
+  private readonly symbols: Symbols;
+  private readonly decorations: Decorations;
+  private readonly types: TypeReader;
+  private readonly constants: ConstantReader;
+  private readonly functions: FunctionReader;
+  private readonly entryOffsets: number[] = [];
+  private hasMemoryModel = false;
+
+  constructor(binary: BinaryModule, isForText: boolean) {
+    this.decoder = new Decoder(binary);
+    this.symbols = new Symbols(this.module, this.decoder);
+    this.decorations = new Decorations(this.symbols);
+    this.types = new TypeReader(this.symbols, this.decorations);
+    this.constants = new ConstantReader(this.symbols, this.decorations, isForText);
+    this.functions = new FunctionReader(this.symbols, this.decorations);
+  }
+
+  read(): void {
+    const { decoder, symbols } = this;
+    while (decoder.next()) {
+      symbols.checkResult();
+      if (!this.decorations.read()) this.readInstruction();
+    }
+    const start = decoder.module.positionOf(0);
+    if (!this.hasMemoryModel) fail("invalid-module", "the module has no OpMemoryModel", start);
+    this.types.finish();
+    this.functions.finish();
+    this.decorations.resolveReferences();
+    readEntryPoints(symbols, this.entryOffsets, this.constants.workgroupSize);
+  }
+
+  private readInstruction(): void {
+    const { decoder, symbols, module } = this;
+    switch (decoder.op) {
+      case Op.Capability:
+        if (decoder.word(0) === Capability.Kernel) symbols.unsupported("OpenCL's SPIR-V");
+        module.capabilities.add(decoder.word(0));
+        break;
+      case Op.Extension:
+        module.extensions.add(decoder.string(0));
+        break;
+      case Op.ExtInstImport:
+      case Op.String:
+        symbols.values[decoder.resultId] = module.text(decoder.op, decoder.string(1));
+        break;
+      case Op.MemoryModel:
+        this.readMemoryModel();
+        break;
+      case Op.EntryPoint:
+      case Op.ExecutionMode:
+      case Op.ExecutionModeId:
+        this.entryOffsets.push(decoder.offset);
+        break;
+      case Op.Source:
+        this.language = decoder.word(0);
+        this.languageVersion = decoder.word(1);
+        break;
+      case Op.Variable:
+        this.readVariable();
+        break;
+      case Op.Function:
+        this.functions.read();
+        break;
+      case Op.Nop:
+      case Op.SourceContinued:
+      case Op.SourceExtension:
+      case Op.ModuleProcessed:
+      case Op.Line:
+      case Op.NoLine:
+        break;
+      default:
+        this.readDeclaration();
+    }
+  }
+
+  private readDeclaration(): void {
+    const { decoder, symbols } = this;
+    const { op, entry } = decoder;
+    const isExtended = op === Op.ExtInst || op === Op.ExtInstWithForwardRefsKHR;
+    if (isExtended && isNonSemantic(decoder)) return;
+    if (entry.name.startsWith("Type")) this.types.read();
+    else if (/^(Spec)?Constant|^Undef|^Poison/.test(entry.name)) this.constants.read();
+    else if (op <= Op.PtrDiff) symbols.refuse("cannot stand outside a function");
+    else symbols.unsupported(`Op${entry.name} outside a function`);
+  }
+
+  private readMemoryModel(): void {
+    const { decoder } = this;
+    const addressing: AddressingModel = decoder.word(0);
+    if (addressing === AddressingModel.Physical32 || addressing === AddressingModel.Physical64) {
+      this.symbols.unsupported("OpenCL's physical addressing");
+    }
+    this.module.memoryModel = decoder.word(1);
+    this.hasMemoryModel = true;
+  }
+
+  private readVariable(): void {
+    const { decoder, symbols, module } = this;
+    const type = symbols.type(decoder.typeId);
+    if (type.kind !== TypeKind.Pointer || type.storage === StorageClass.Function) {
+      symbols.refuse("outside a function needs a pointer type of a global storage class");
+    }
+    const variable = module.create(Op.Variable, type, symbols.operands(3), decoder.position);
+    this.decorations.describe(decoder.resultId, variable);
+    module.globals.push(variable);
+    symbols.values[decoder.resultId] = variable;
+  }
+}
+
+export function readSpirv(binary: BinaryModule, options: ReadOptions = {}): ReadResult {
+  const { entryPoint, stage, isForText = false } = options;
+  const reader = new ModuleReader(binary, isForText);
+  reader.read();
+  const { module, language, languageVersion } = reader;
+  if (entryPoint !== undefined) selectEntryPoint(module, entryPoint, stage);
+  return { module, language, languageVersion };
+}
