@@ -1,4 +1,5 @@
 export type { Stage } from "../base/stage.js";
+export type { BindingShift } from "../lower/shift-bindings.js";
 export { compile } from "./compile.js";
 export type {
   CompileOptions,

@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { optionRules, type Options } from "../api/compile-options.js";
 import { allStages } from "../base/stage.js";
+import { BINDING_KINDS } from "../lower/shift-bindings.js";
 
 interface OptionFlag {
   readonly option: keyof Options;
@@ -26,6 +27,13 @@ export function parseDefinition(argument: string): [name: string, value: string]
 function addDefinition(argument: string, defines: Options["defines"]): Options["defines"] {
   const [name, value] = parseDefinition(argument);
   return { ...defines, [name]: value };
+}
+
+function addBindingShift(argument: string, shifts: unknown[] = []): unknown[] {
+  const match = /^([a-z-]+)=(\d+)(?:@(\d+))?$/.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be KIND=SHIFT or KIND=SHIFT@GROUP.");
+  const [, kind, shift, group] = match;
+  return [...shifts, { kind, shift: Number(shift), group: group && Number(group) }];
 }
 
 const OPTION_FLAGS: readonly OptionFlag[] = [
@@ -66,6 +74,13 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   { option: "optimize", flag: "--optimize-size", help: "optimize for size (-Os)", value: "size" },
   { option: "debug", flag: "-g, --debug", help: "put the source and line numbers into SPIR-V" },
   { option: "strip", flag: "--strip", help: "leave names out of SPIR-V" },
+  { option: "invertY", flag: "--invert-y", help: "negate the Y of the output position" },
+  {
+    option: "bindingShifts",
+    flag: "--shift-bindings <kind=n[@group]>",
+    help: `add n to the bindings of each ${BINDING_KINDS.join(", ")}; may be repeated`,
+    parse: addBindingShift,
+  },
   {
     option: "wgslFeatures",
     flag: "--wgsl-features <list>",
