@@ -1,7 +1,9 @@
-import { collecting, Diagnostics } from "../base/diagnostics.js";
+import { collecting, Diagnostics, fail } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
+import { NOWHERE } from "../base/sources.js";
 import { type BinaryInput, readModule } from "../spirv/binary/module.js";
 import { Disassembler } from "../spirv/text/disassembler.js";
+import { printListing } from "../spirv/text/listing/printer.js";
 import { checkOptions, ofType, oneOf, type OptionRules } from "./options.js";
 
 export interface DisassembleOptions {
@@ -37,6 +39,13 @@ export function disassemble(input: BinaryInput, options: DisassembleOptions = {}
   const diagnostics = new Diagnostics();
   return collecting(diagnostics, () => {
     const module = readModule(input, diagnostics, options.fileName);
-    return new Disassembler(module, options).text();
+    try {
+      if (options.dialect === "glslang") return printListing(module, options.header);
+      return new Disassembler(module, options).text();
+    } catch (caught) {
+      // A long name that is used often can outgrow the longest string.
+      if (!(caught instanceof RangeError)) throw caught;
+      return fail("limit-exceeded", "the text of this module is too long for a string", NOWHERE);
+    }
   });
 }

@@ -24,6 +24,9 @@ export const EXTENSION_VERSIONS: Record<string, SpirvVersion | undefined> = {
   SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
 };
 
+export const isKnownVersion = (word: number): boolean =>
+  word >= SpirvVersion.V1_0 && word <= SpirvVersion.V1_6 && (word & 0xff) === 0;
+
 export const versionText = (version: SpirvVersion): string =>
   `${(version >> 16) & 0xff}.${(version >> 8) & 0xff}`;
 

@@ -1,7 +1,7 @@
 // Turns binary input into words in this machine's order, and checks the header.
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
-import { MAGIC_NUMBER, SpirvVersion, versionText } from "../version.js";
+import { isKnownVersion, MAGIC_NUMBER, SpirvVersion, versionText } from "../version.js";
 
 /** Words, or bytes in either order. */
 export type BinaryInput = Uint32Array | Uint8Array | ArrayBuffer;
@@ -69,7 +69,7 @@ export function readModule(
     fail("truncated-module", message, base + words.length);
   }
   const version = words[HeaderWord.Version];
-  if (version < SpirvVersion.V1_0 || version > SpirvVersion.V1_6 || version & 0xff) {
+  if (!isKnownVersion(version)) {
     const shown = version & 0xff0000ff ? hexWord(version) : versionText(version);
     const message = `unknown SPIR-V version ${shown}; the versions are 1.0 to ${versionText(SpirvVersion.V1_6)}`;
     fail("invalid-header", message, base + HeaderWord.Version);

@@ -2,6 +2,12 @@
 import { lazy } from "../../base/lazy.js";
 
 const decoder = lazy(() => new TextDecoder("utf-8", { ignoreBOM: true }));
+const encoder = lazy(() => new TextEncoder());
+
+export const utf8Bytes = (text: string): Uint8Array => encoder().encode(text);
+
+export const utf8Length = (text: string): number =>
+  /[^ -~]/.test(text) ? utf8Bytes(text).length : text.length;
 
 /** Longer strings go to the TextDecoder, whose call costs more than a short name does. */
 const SHORT_STRING_WORDS = 16;

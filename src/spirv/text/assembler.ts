@@ -213,9 +213,8 @@ class Assembler {
   private string(): void {
     const { scanner, writer } = this;
     if (scanner.token !== Token.String) this.refuseOperand(OperandKind.LiteralString);
-    const { text, start, end } = scanner;
-    if (!scanner.hasEscapes) writer.string(text, start + 1, end - 1);
-    else writer.string(text.slice(start + 1, end - 1).replace(/\\(.)/gs, "$1"));
+    if (scanner.isVerbatim) writer.string(scanner.text, scanner.start + 1, scanner.end - 1);
+    else writer.string(scanner.stringValue);
     scanner.next();
   }
 

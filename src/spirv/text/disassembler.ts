@@ -3,6 +3,7 @@ import { lazy } from "../../base/lazy.js";
 import { Decoder, isIdKind } from "../binary/decoder.js";
 import { type BinaryModule, HeaderWord, hexWord } from "../binary/module.js";
 import { FLOAT32 } from "../binary/number-type.js";
+import { utf8Length } from "../binary/strings.js";
 import { OperandKind } from "../grammar/enums.generated.js";
 import { kindInfo } from "../grammar/extended.js";
 import { GENERATORS } from "../grammar/generators.generated.js";
@@ -40,8 +41,6 @@ const margins = lazy(() =>
   Array.from({ length: NAME_WIDTH + 1 }, (_, length) => `${" ".repeat(NAME_WIDTH - length)}%`),
 );
 const NO_RESULT_MARGIN = "               Op";
-
-const encoder = lazy(() => new TextEncoder());
 
 function headerText({ words, version, bound }: BinaryModule): string {
   const tool = words[HeaderWord.Generator] >>> 16;
@@ -87,7 +86,7 @@ export class Disassembler {
       text += color ? this.coloredLine(indent) : line;
       if (offsets) {
         // Comments move right for a long line, in steps of four bytes, and never move back.
-        const { length } = encoder().encode(line);
+        const length = utf8Length(line);
         commentColumn = (Math.max(commentColumn, length + 2) + 3) & ~3;
         const offset = hexWord(decoder.offset * 4);
         text += `${" ".repeat(commentColumn - length)}; ${color ? GREY + offset + RESET : offset}`;

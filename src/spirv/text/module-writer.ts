@@ -1,16 +1,14 @@
 // Collects the words that either dialect of text stands for, and where each instruction was written.
 import { fail } from "../../base/diagnostics.js";
-import { lazy } from "../../base/lazy.js";
 import { lastAtMost, type Position } from "../../base/sources.js";
 import { type BinaryModule, HEADER_WORDS, HeaderWord, moduleOf } from "../binary/module.js";
+import { utf8Bytes } from "../binary/strings.js";
 import { MAGIC_NUMBER, type SpirvVersion } from "../version.js";
 import { lowestVersion } from "./lowest-version.js";
 
 const MAX_WORD_COUNT = 0xffff;
 /** About how much text makes one word. Too high a guess only costs a copy. */
 const CHARACTERS_PER_WORD = 8;
-
-const encoder = lazy(() => new TextEncoder());
 
 export interface Header {
   /** Default: the lowest that the instructions allow. */
@@ -69,7 +67,7 @@ export class ModuleWriter {
       const code = text.charCodeAt(start + i);
       if (code >= 0x80) {
         this.length = first;
-        return this.bytes(encoder().encode(text.slice(start, end)));
+        return this.bytes(utf8Bytes(text.slice(start, end)));
       }
       word |= code << ((i & 3) << 3);
       if ((i & 3) === 3) {

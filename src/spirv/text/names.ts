@@ -6,6 +6,7 @@ import { Decoder } from "../binary/decoder.js";
 import { denseIdCount } from "../binary/id-table.js";
 import { type BinaryModule, HEADER_WORDS } from "../binary/module.js";
 import { type NumberType, numberTypeAt } from "../binary/number-type.js";
+import { utf8Length } from "../binary/strings.js";
 import { BuiltIn, Decoration, Op, OperandKind } from "../grammar/enums.generated.js";
 import { enumerantTable } from "../grammar/grammar.js";
 import { floatFormat } from "./float-format.js";
@@ -49,11 +50,7 @@ const MAX_DERIVED_LENGTH = 4096;
 
 const NOT_IN_NAMES = /\W/gu;
 
-/** One underscore for each byte in UTF-8. */
-function underscores(character: string): string {
-  const code = character.codePointAt(0) as number;
-  return "_".repeat(code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4);
-}
+const underscores = (character: string): string => "_".repeat(utf8Length(character));
 
 const sanitized = (name: string): string => name.replace(NOT_IN_NAMES, underscores) || "_";
 
@@ -123,16 +120,24 @@ export class Names {
     return this;
   }
 
-  /** Decodes only what gives names. It gives up at a name such as "12", which an id may clash with. */
+  /**
+   * Decodes only what gives names. It gives up where the other results matter: at a name such as
+   * "12", which one of them may have, and at a name out of place, which may come too late for one.
+   */
   private nameByOpcode(decoder: Decoder): boolean {
     const { words } = this.module;
+    let isPastNames = false;
     for (let offset = HEADER_WORDS; offset < words.length; offset += words[offset] >>> 16 || 1) {
       const op = words[offset] & 0xffff;
-      const isBuiltIn = op === Op.Decorate && words[offset + 2] === Decoration.BuiltIn;
-      if (op !== Op.Name && !isBuiltIn && SUGGESTIONS[op] === undefined) continue;
+      if (op === Op.Name || (op === Op.Decorate && words[offset + 2] === Decoration.BuiltIn)) {
+        if (isPastNames) return false;
+      } else if (op !== Op.String && op !== Op.ExtInstImport) {
+        if (SUGGESTIONS[op] === undefined) continue;
+        isPastNames = true;
+      }
       decoder.seek(offset);
       this.nameFrom(decoder);
-      if (op === Op.Name && /^\d+(_\d+)?$/.test(this.of(decoder.word(0)))) return false;
+      if (op === Op.Name && /^\d+$/.test(this.of(decoder.word(0)))) return false;
     }
     return true;
   }
@@ -141,10 +146,8 @@ export class Names {
     this.dense.fill(undefined);
     this.sparse.clear();
     this.used.clear();
-    for (decoder.rewind(); decoder.next();) {
-      this.nameFrom(decoder);
-      if (decoder.resultId !== 0) this.claim(decoder.resultId, `${decoder.resultId}`);
-    }
+    decoder.rewind();
+    while (decoder.next()) this.nameFrom(decoder);
   }
 
   private nameFrom(instruction: Decoder): void {
@@ -155,9 +158,9 @@ export class Names {
       if (instruction.word(1) !== Decoration.BuiltIn) return;
       const name = builtInNames().get(instruction.word(2));
       if (name) this.claim(instruction.word(0), name);
-    } else {
+    } else if (resultId !== 0) {
       const name = SUGGESTIONS[op]?.(instruction, this);
-      if (name && name.length <= MAX_DERIVED_LENGTH) this.claim(resultId, name);
+      this.claim(resultId, name && name.length <= MAX_DERIVED_LENGTH ? name : `${resultId}`);
     }
   }
 

@@ -9,11 +9,7 @@ export const enum Char {
   Bang = 33,
   Quote = 34,
   Percent = 37,
-  LeftParenthesis = 40,
-  RightParenthesis = 41,
   Zero = 48,
-  Nine = 57,
-  Colon = 58,
   Semicolon = 59,
   Equals = 61,
   UpperA = 65,
@@ -57,13 +53,25 @@ export function smallDecimal(text: string, start: number, end: number): number {
   return value;
 }
 
+/**
+ * A string with the line breaks that its author meant. Where the file's own lines end in CRLF, an
+ * editor has changed those in the string too. The string ended at `end` in `text`.
+ */
+export function withPlainLineBreaks(value: string, text: string, end: number): string {
+  if (!value.includes("\r\n")) return value;
+  const next = text.indexOf("\n", end);
+  const isCrlf = text[(next < 0 ? text.indexOf("\n") : next) - 1] === "\r";
+  return isCrlf ? value.replaceAll("\r\n", "\n") : value;
+}
+
 export class Scanner {
   readonly text: string;
   token = Token.End;
   /** The token is `text[start]` up to `text[end]`. A string includes its quotes. */
   start = 0;
   end = 0;
-  hasEscapes = false;
+  /** Whether a string stands for just the characters between its quotes. */
+  isVerbatim = true;
   /** Where the next token starts. */
   private at = 0;
 
@@ -75,6 +83,11 @@ export class Scanner {
 
   get spelling(): string {
     return this.text.slice(this.start, this.end);
+  }
+
+  get stringValue(): string {
+    const written = this.text.slice(this.start + 1, this.end - 1);
+    return withPlainLineBreaks(written, this.text, this.end).replace(/\\(.)/gs, "$1");
   }
 
   next(): void {
@@ -149,16 +162,15 @@ export class Scanner {
 
   private stringEnd(from: number): number {
     const { text } = this;
-    this.hasEscapes = false;
+    this.end = from;
+    this.isVerbatim = true;
     for (let at = from; at < text.length; at++) {
       const code = text.charCodeAt(at);
       if (code === Char.Quote) return at + 1;
-      if (code === Char.Backslash) {
-        this.hasEscapes = true;
-        at++;
-      }
+      if (code === 0) this.refuse("syntax-error", "a string cannot hold a zero byte");
+      if (code === Char.Backslash || code === Char.Return) this.isVerbatim = false;
+      if (code === Char.Backslash && text.charCodeAt(at + 1) !== 0) at++;
     }
-    this.end = from;
     this.refuse("syntax-error", "this string has no closing quote");
   }
 }
