@@ -50,7 +50,10 @@ export function writeStandardOutput(data: string | Uint8Array): void {
 }
 
 /** A reader sees the old file or the whole new one. Missing folders are created. */
-export function writeOutput(path: string | undefined, content: string | Uint32Array): void {
+export function writeOutput(
+  path: string | undefined,
+  content: string | Uint8Array | Uint32Array,
+): void {
   const data =
     typeof content === "string"
       ? content

@@ -43,12 +43,7 @@ function build(job: Job, include: IncludeResolver): Diagnostic[] {
 /** Never throws, so that no shader stops the rest of a batch. */
 export function runJob(job: Job): Outcome {
   const includes: string[] = [];
-  const search = includeFrom(job.includeDirs);
-  const include: IncludeResolver = (...request) => {
-    const found = search(...request);
-    if (found) includes.push(found.fileName);
-    return found;
-  };
+  const include = includeFrom(job.includeDirs, includes);
   try {
     return { status: Status.Success, diagnostics: build(job, include), includes };
   } catch (error) {
