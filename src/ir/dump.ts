@@ -24,6 +24,7 @@ const IR_NAMES: Record<Ir, string> = {
   [Ir.ExtractDynamic]: "ExtractDynamic",
   [Ir.MatrixAdd]: "MatrixAdd",
   [Ir.MatrixSubtract]: "MatrixSubtract",
+  [Ir.Intrinsic]: "Intrinsic",
 };
 
 const FLAG_NAMES: readonly (readonly [Flag, string])[] = [

@@ -22,6 +22,8 @@ export const enum Flag {
   NonUniform = 1 << 2,
   /** On a `Case`: it is the default as well. */
   DefaultCase = 1 << 3,
+  /** On a value with a name: the user declared it as a constant. */
+  Constant = 1 << 4,
 }
 
 const NO_BLOCKS: Block[] = [];

@@ -38,6 +38,9 @@ export const enum Ir {
   ExtractDynamic,
   MatrixAdd,
   MatrixSubtract,
+
+  /** `[string, literal effect, ...arguments]`: a text back end's call of a function by its name. */
+  Intrinsic,
 }
 
 export type Opcode = Op | Std | Ir;

@@ -140,6 +140,7 @@ export class StatementLowering {
       value = builder.emit(Op.CopyObject, value.type, [value]);
     }
     value.name = variable.name;
+    if (isConstant) value.flags |= Flag.Constant;
     variable.lowered = value;
   }
 
