@@ -4,3 +4,4 @@ export type { BinaryInput } from "../spirv/binary/module.js";
 export type { Target } from "../spirv/version.js";
 export { assemble, type AssembleOptions } from "./assemble.js";
 export { disassemble, type DisassembleOptions } from "./disassemble.js";
+export { remap, type RemapOptions } from "./remap.js";
