@@ -36,7 +36,8 @@ const NO_BLOCKS: Block[] = [];
  *   as operands too. One with a `name` is a copy that stands for a constant of the user's.
  * - `Op.SpecConstant` is any scalar one. It, and expressions of it, have their default as `value`.
  * - `Op.Variable` has a pointer type and perhaps `[initializer]`. In a function it may stand
- *   anywhere, and starts afresh each time that control passes it.
+ *   anywhere, and starts afresh each time that control passes it. A global with a foreign type is
+ *   an OpUntypedVariableKHR, and has that instruction's operands.
  * - `Op.Function` has its result's type, its parameters as operands, and one block.
  * - `Op.Select` may choose between composites by a scalar, and `Op.CopyLogical` needs no version.
  * - `Op.String` and `Op.ExtInstImport` keep their text in `name`.

@@ -120,6 +120,7 @@ export class Layout {
     type.logical = struct;
     type.isBlock = struct.isBlock;
     const size = this.rules.packsVectors ? end : roundUp(end, alignment);
+    type.size = size;
     const placement = { type, size, alignment, matrixStride: 0 };
     known.set(struct, placement);
     return placement;

@@ -72,6 +72,8 @@ export class Type implements Annotated {
   countValue: Instruction | undefined = undefined;
   /** The bytes between an array's elements, or 0 if it has no layout. */
   stride = 0;
+  /** A struct's size in bytes with the padding at its end, or 0 if that is not known. */
+  size = 0;
   /** A number's size in bits. */
   width = 0;
   signed = false;

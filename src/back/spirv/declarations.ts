@@ -214,7 +214,7 @@ export class Declarations {
     const words = this.wordsOf(operands);
     const id = this.defineHolder(variable);
     this.globals
-      .begin(Op.Variable)
+      .begin(type.kind === TypeKind.Foreign ? Op.UntypedVariableKHR : Op.Variable)
       .word(typeId)
       .word(id)
       .word(this.storageOf(type))
@@ -283,16 +283,17 @@ export class Declarations {
     const words = [this.typeId(type.element)];
     if (!isRuntimeArray(type))
       words.push(this.wordOf(type.countValue ?? this.module.uint(type.count)));
-    const id = this.writeType(words.length > 1 ? Op.TypeArray : Op.TypeRuntimeArray, words);
+    // An id that a decoration names is declared before the decoration's target.
+    const id = this.newId();
+    this.annotate(id, WHOLE, type);
+    this.writeType(words.length > 1 ? Op.TypeArray : Op.TypeRuntimeArray, words, id);
     if (type.stride) this.decorate(id, WHOLE, Decoration.ArrayStride, type.stride);
     return id;
   }
 
   private declareStruct(type: Type): number {
-    const id = this.writeType(
-      Op.TypeStruct,
-      type.members.map((member) => this.typeId(member.type)),
-    );
+    const words = type.members.map((member) => this.typeId(member.type));
+    const id = this.newId();
     if (type.name) this.name(id, WHOLE, type.name);
     if (type.isBlock) {
       const isOldStyle = this.bufferBlocks?.includes(type);
@@ -300,7 +301,7 @@ export class Declarations {
     }
     this.annotate(id, WHOLE, type);
     type.members.forEach((member, index) => this.describeMember(id, index, member));
-    return id;
+    return this.writeType(Op.TypeStruct, words, id);
   }
 
   private describeMember(id: number, index: number, member: Member): void {

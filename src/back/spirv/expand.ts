@@ -16,6 +16,7 @@ import {
   VOID,
 } from "../../ir/types.js";
 import { rewrite, rootOf, walkModule } from "../../ir/walk.js";
+import { stripLayoutsFromLocals } from "../../lower/plain-locals.js";
 import { makeExitsSingleLevel } from "../../lower/single-level-exits.js";
 import {
   BuiltIn,
@@ -172,6 +173,7 @@ function markVolatileBuiltIns(module: Module, version: SpirvVersion): void {
 
 export function expandForSpirv(module: Module, version: SpirvVersion): void {
   makeExitsSingleLevel(module);
+  if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module);
   for (const fn of module.functions) expandFunction(module, fn, version);
   markVolatileBuiltIns(module, version);
 }

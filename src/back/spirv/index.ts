@@ -94,7 +94,9 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   for (const variable of module.globals) declarations.wordOf(variable);
   const entries = new Section();
   for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry);
-  for (const entry of module.entryPoints) writeModes(entries, declarations, entry);
+  // Modes belong to a function, which entry points can share.
+  const byFunction = new Map(module.entryPoints.map((entry) => [entry.fn, entry]));
+  for (const entry of byFunction.values()) writeModes(entries, declarations, entry);
   const functions = new FunctionWriter(declarations, debug, options.optimize ?? false);
   for (const fn of module.functions) functions.write(fn);
 

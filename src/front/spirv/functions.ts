@@ -157,7 +157,7 @@ export class FunctionReader {
       case Op.Variable:
         return this.variable(type);
       case Op.UntypedVariableKHR:
-        return symbols.unsupported("a variable with an untyped pointer");
+        return symbols.unsupported("a local variable with an untyped pointer");
       case Op.FunctionCall:
         return this.create(op, type, [this.function(decoder.word(2)), ...symbols.operands(3)]);
       case Op.ExtInst:

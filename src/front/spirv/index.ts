@@ -100,6 +100,7 @@ class ModuleReader {
         this.languageVersion = decoder.word(1);
         break;
       case Op.Variable:
+      case Op.UntypedVariableKHR:
         this.readVariable();
         break;
       case Op.Function:
@@ -141,7 +142,8 @@ class ModuleReader {
   private readVariable(): void {
     const { decoder, symbols, module } = this;
     const type = symbols.type(decoder.typeId);
-    if (type.kind !== TypeKind.Pointer || type.storage === StorageClass.Function) {
+    const kind = decoder.op === Op.Variable ? TypeKind.Pointer : TypeKind.Foreign;
+    if (type.kind !== kind || type.storage === StorageClass.Function) {
       symbols.refuse("outside a function needs a pointer type of a global storage class");
     }
     const variable = module.create(Op.Variable, type, symbols.operands(3), decoder.position);

@@ -78,7 +78,7 @@ export class TypeReader {
         return this.matrix(symbols.type(decoder.word(1)), decoder.word(2));
       case Op.TypeArray:
       case Op.TypeRuntimeArray:
-        return this.array();
+        return this.withStrideId(this.array());
       case Op.TypeStruct:
         return this.struct();
       case Op.TypePointer:
@@ -128,6 +128,20 @@ export class TypeReader {
       symbols.refuse("needs a length that is a positive integer constant");
     }
     return module.arrayOf(element, Number(length.value), stride);
+  }
+
+  /** An array whose stride is a constant's value is not the same as any other. */
+  private withStrideId(array: Type): Type {
+    const stride = this.decorations.find(
+      this.symbols.decoder.resultId,
+      Decoration.ArrayStrideIdEXT,
+    );
+    if (!stride) return array;
+    const type = new Type(TypeKind.Array, array.element);
+    type.count = array.count;
+    type.countValue = array.countValue;
+    type.annotations = [stride];
+    return type;
   }
 
   private struct(): Type {
@@ -202,6 +216,7 @@ export class TypeReader {
     const { decoder, module } = symbols;
     const type = new Type(TypeKind.Foreign);
     type.definition = module.create(decoder.op, VOID, symbols.operands(1), decoder.position);
+    if (decoder.op === Op.TypeUntypedPointerKHR) type.storage = decoder.word(1);
     this.decorations.describeType(decoder.resultId, type);
     type.name ||= `Op${decoder.entry.name}`;
     return type;
