@@ -5,6 +5,7 @@ import { licenseNotices } from "./licenses.js";
 
 const LIBRARY = {
   index: "src/api/index.ts",
+  reflection: "src/api/reflection-helpers.ts",
   spirv: "src/api/spirv.ts",
 };
 

@@ -11,4 +11,6 @@ export type {
   OutputLanguage,
 } from "./compile-options.js";
 export type { CompileResult } from "./pipeline.js";
+export { reflect, type ReflectOptions } from "./reflect.js";
+export * from "./reflection-helpers.js";
 export * from "./spirv.js";

@@ -1,9 +1,12 @@
 // Joins a front end to a back end. Each entry point of the package names the ones that it loads.
 import { collecting, Diagnostics } from "../base/diagnostics.js";
+import { lazy } from "../base/lazy.js";
 import type { Diagnostic } from "../base/shader-error.js";
 import type { Module } from "../ir/module.js";
 import { invertY } from "../lower/invert-y.js";
 import { shiftBindings } from "../lower/shift-bindings.js";
+import { reflectModule } from "../reflect/index.js";
+import type { Reflection } from "../reflect/reflection.js";
 import type { SourceLanguage } from "../spirv/grammar/enums.generated.js";
 import type { SpirvVersion } from "../spirv/version.js";
 import {
@@ -43,6 +46,8 @@ export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
   warnings: Diagnostic[];
   /** The names of the files that were included, as `include` gave them. */
   includes: string[];
+  /** Describes the output. It is worked out when it is first read. */
+  readonly reflection: Reflection;
 }
 
 /** The front or back end that an option names. */
@@ -75,10 +80,14 @@ export function compileWith<To extends OutputLanguage>(
     if (options.bindingShifts) shiftBindings(parsed.module, options.bindingShifts);
     if (options.optimize) optimizer?.(parsed.module, options);
     const { code } = backEnd(parsed, options, diagnostics);
+    const reflection = lazy(() => reflectModule(parsed.module));
     return {
       code: code as CompileResult<To>["code"],
       warnings: diagnostics.list,
       includes: parsed.includes,
+      get reflection() {
+        return reflection();
+      },
     };
   });
 }

@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { ShaderError } from "../base/shader-error.js";
 import { checkCommand } from "./commands/check.js";
 import { compileCommand } from "./commands/compile.js";
+import { reflectCommand } from "./commands/reflect.js";
 import { examples } from "./help.js";
 import { printDiagnostics, printError } from "./report.js";
 import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
@@ -11,6 +12,7 @@ import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
 const COMMANDS: ((program: Command) => void)[] = [
   compileCommand,
   checkCommand,
+  reflectCommand,
   // One line for each command, in the order of the help.
 ];
 

@@ -1,0 +1,92 @@
+// Describes the globals that a pipeline has to supply.
+import { decorationValue, hasDecoration } from "../ir/annotations.js";
+import type { Instruction } from "../ir/instruction.js";
+import { roundUp, STD140 } from "../ir/layout.js";
+import { COMPARISON_SAMPLER, type Type, TypeKind, withoutArrays } from "../ir/types.js";
+import { Decoration, Dim, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { describeTexture, type TypeDescriber } from "./data-types.js";
+import type { BindingPoint, DataType, Resource, ResourceKind } from "./reflection.js";
+import type { Usage } from "./usage.js";
+
+const BUFFER_KINDS: Partial<Record<StorageClass, ResourceKind>> = {
+  [StorageClass.Uniform]: "uniform-buffer",
+  [StorageClass.StorageBuffer]: "storage-buffer",
+  [StorageClass.PushConstant]: "push-constants",
+  [StorageClass.ShaderRecordBufferKHR]: "shader-record",
+};
+
+function handleKind({ kind, image }: Type): ResourceKind {
+  if (kind === TypeKind.Sampler) return "sampler";
+  if (kind === TypeKind.AccelerationStructure) return "acceleration-structure";
+  if (!image) return "other";
+  if (image.dim === Dim.SubpassData) return "input-attachment";
+  if (image.dim === Dim.Buffer) return image.storage ? "storage-texel-buffer" : "texel-buffer";
+  if (kind === TypeKind.SampledImage) return "combined-sampler";
+  return image.storage ? "storage-texture" : "texture";
+}
+
+/** For a variable's pointer type. Undefined if the variable is no resource. */
+export function resourceKind({ storage, element }: Type): ResourceKind | undefined {
+  const isHandle = storage === StorageClass.UniformConstant;
+  return isHandle ? handleKind(withoutArrays(element)) : BUFFER_KINDS[storage];
+}
+
+export function bindingOf(variable: Instruction): BindingPoint | undefined {
+  const binding = decorationValue(variable, Decoration.Binding);
+  const group = decorationValue(variable, Decoration.DescriptorSet) ?? 0;
+  return binding === undefined ? undefined : { group, binding };
+}
+
+function accessOf(variable: Instruction): Resource["access"] {
+  const { members } = withoutArrays(variable.type.element);
+  const has = (decoration: Decoration): boolean =>
+    hasDecoration(variable, decoration) ||
+    (members.length > 0 && members.every((member) => hasDecoration(member, decoration)));
+  if (has(Decoration.NonWritable)) return "read";
+  return has(Decoration.NonReadable) ? "write" : "read-write";
+}
+
+function contentsOf(variable: Instruction, users: Usage[], types: TypeDescriber): DataType {
+  const type = withoutArrays(variable.type.element);
+  const isCompared = users.some(({ compared }) => compared.has(variable));
+  if (type.image) return describeTexture(type, isCompared);
+  if (type.kind === TypeKind.Sampler) {
+    return { kind: "sampler", comparison: isCompared || type === COMPARISON_SAMPLER };
+  }
+  const contents = types.describe(type);
+  // SPIR-V does not say how much padding a block ends with.
+  const isStd140 = variable.type.storage === StorageClass.Uniform && type.size === 0;
+  if (contents.kind !== "struct" || !isStd140) return contents;
+  return { ...contents, size: roundUp(contents.size, STD140.aggregateAlignment) };
+}
+
+export function reflectResource(
+  variable: Instruction,
+  kind: ResourceKind,
+  usages: readonly Usage[],
+  types: TypeDescriber,
+): Resource {
+  const declared = variable.type.element;
+  const { name: blockName, members } = withoutArrays(declared);
+  const users = usages.filter((usage) => usage.uses(variable));
+  const resource: Resource = {
+    name: variable.name || blockName,
+    kind,
+    ...bindingOf(variable),
+    type: types.descriptorArrays(declared, contentsOf(variable, users, types)),
+    usedBy: [...new Set(users.map(({ entry }) => entry.name))],
+    stages: [...new Set(users.map(({ entry }) => entry.stage))],
+  };
+  if (members.length > 0) {
+    const used = members.filter((_, i) => users.some((usage) => usage.usesMember(variable, i)));
+    resource.usedMembers = used.map(({ name }) => name);
+  }
+  if (kind.startsWith("storage-")) resource.access = accessOf(variable);
+  if (kind === "texture") {
+    const samplers = new Set(users.flatMap((usage) => [...(usage.samplers.get(variable) ?? [])]));
+    resource.samplers = [...samplers].flatMap((sampler) => bindingOf(sampler) ?? []);
+  }
+  const attachment = decorationValue(variable, Decoration.InputAttachmentIndex);
+  if (attachment !== undefined) resource.inputAttachmentIndex = attachment;
+  return resource;
+}

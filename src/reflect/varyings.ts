@@ -1,0 +1,88 @@
+// Lists a stage's inputs and outputs. Blocks and structs are taken apart, so that a shader reflects
+// the same however it groups them.
+import type { Stage } from "../base/stage.js";
+import { type Annotated, decorationValue, hasDecoration } from "../ir/annotations.js";
+import type { Instruction } from "../ir/instruction.js";
+import { locationCount } from "../ir/layout.js";
+import { type Type, TypeKind, withoutArrays } from "../ir/types.js";
+import { Decoration, OperandKind, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../spirv/grammar/grammar.js";
+import type { TypeDescriber } from "./data-types.js";
+import type { Varying } from "./reflection.js";
+import type { Usage } from "./usage.js";
+
+const QUALIFIERS: readonly (readonly [Decoration, Partial<Varying>])[] = [
+  [Decoration.NoPerspective, { interpolation: "linear" }],
+  [Decoration.Flat, { interpolation: "flat" }],
+  [Decoration.Centroid, { sampling: "centroid" }],
+  [Decoration.Sample, { sampling: "sample" }],
+  [Decoration.Patch, { patch: true }],
+];
+
+const ARRAYED_INPUTS: readonly Stage[] = ["tess-control", "tess-evaluation", "geometry"];
+const ARRAYED_OUTPUTS: readonly Stage[] = ["tess-control", "mesh"];
+
+function isArrayed(variable: Instruction, stage: Stage): boolean {
+  const { element, storage } = variable.type;
+  const holders = [variable, ...withoutArrays(element).members];
+  if (element.kind !== TypeKind.Array) return false;
+  if (holders.some((holder) => hasDecoration(holder, Decoration.Patch))) return false;
+  if (hasDecoration(variable, Decoration.PerVertexKHR)) return true;
+  return (storage === StorageClass.Input ? ARRAYED_INPUTS : ARRAYED_OUTPUTS).includes(stage);
+}
+
+function qualifiersOf(target: Annotated): Partial<Varying> {
+  const qualifiers: Partial<Varying> = {};
+  const component = decorationValue(target, Decoration.Component);
+  const blendSource = decorationValue(target, Decoration.Index);
+  if (component !== undefined) qualifiers.component = component;
+  if (blendSource !== undefined) qualifiers.blendSource = blendSource;
+  for (const [decoration, meaning] of QUALIFIERS) {
+    if (hasDecoration(target, decoration)) Object.assign(qualifiers, meaning);
+  }
+  return qualifiers;
+}
+
+function flatten(variable: Instruction, usage: Usage, types: TypeDescriber): Varying[] {
+  const varyings: Varying[] = [];
+  const declared = variable.type.element;
+  const arrayed = isArrayed(variable, usage.entry.stage);
+  let location: number | undefined;
+
+  function visit(name: string, type: Type, holder: Annotated, outer: Partial<Varying>): void {
+    const qualifiers = { ...outer, ...qualifiersOf(holder) };
+    const builtIn = decorationValue(holder, Decoration.BuiltIn);
+    location = decorationValue(holder, Decoration.Location) ?? location;
+    if (type.kind === TypeKind.Struct && builtIn === undefined) {
+      type.members.forEach((member, i) => {
+        const used = holder === variable ? usage.usesMember(variable, i) : outer.used;
+        const path = name && member.name ? `${name}.${member.name}` : name || member.name;
+        visit(path, member.type, member, { ...qualifiers, used });
+      });
+      return;
+    }
+    const place: Partial<Varying> = {};
+    if (builtIn !== undefined) {
+      place.builtin = enumerantTable(OperandKind.BuiltIn).get(builtIn)?.name;
+    } else if (location !== undefined) {
+      place.location = location;
+      location += locationCount(type);
+    }
+    const own = types.describe(type);
+    const whole = arrayed ? types.array(declared, own) : own;
+    varyings.push({ name, ...place, type: whole, used: usage.uses(variable), ...qualifiers });
+  }
+
+  visit(variable.name, arrayed ? declared.element : declared, variable, arrayed ? { arrayed } : {});
+  return varyings;
+}
+
+export function reflectVaryings(
+  usage: Usage,
+  storage: StorageClass,
+  types: TypeDescriber,
+): Varying[] {
+  return usage.entry.varyings
+    .filter(({ type }) => type.storage === storage)
+    .flatMap((variable) => flatten(variable, usage, types));
+}

@@ -1,0 +1,126 @@
+// WebGPU vertex buffer layouts from a reflection.
+import { roundUp } from "../ir/layout.js";
+import type { DataType, EntryPointInfo, Reflection, ScalarName, Varying } from "./reflection.js";
+
+/** A `GPUVertexFormat`. */
+export type VertexFormat =
+  | `${`${"uint" | "sint" | "unorm" | "snorm"}${8 | 16}` | "float16"}${"" | "x2" | "x4"}`
+  | `${"uint" | "sint" | "float"}32${"" | "x2" | "x3" | "x4"}`
+  | "unorm10-10-10-2"
+  | "unorm8x4-bgra";
+
+/** A `GPUVertexBufferLayout`. */
+export interface VertexBufferLayout {
+  arrayStride: number;
+  stepMode: "vertex" | "instance";
+  attributes: { shaderLocation: number; offset: number; format: VertexFormat }[];
+}
+
+export interface VertexBufferOptions {
+  /** Needed if there are several vertex entry points. */
+  entryPoint?: string;
+  /**
+   * One buffer for all inputs (the default), one for each, or the inputs of each buffer by name or
+   * by location, in the order in which they are interleaved.
+   */
+  buffers?: "interleaved" | "separate" | readonly VertexBufferContents[];
+  /** By name or location, where the data is not stored as the input's own type. */
+  formats?: Readonly<Record<string, VertexFormat>>;
+}
+
+export interface VertexBufferContents {
+  inputs: readonly (string | number)[];
+  stepMode?: "vertex" | "instance";
+}
+
+const COMPONENT_FORMATS: Partial<Record<ScalarName, string>> = {
+  f16: "float16",
+  f32: "float32",
+  i32: "sint32",
+  u32: "uint32",
+};
+
+const PACKED_FORMATS = ["unorm10-10-10-2", "unorm8x4-bgra"];
+const PLAIN_FORMAT =
+  /^(?:(?:[us](?:int|norm)(?=8|16)|float(?=16))(8|16)(?:x([24]))?|(?:[us]int|float)(32)(?:x([234]))?)$/;
+/** Of a stride, and the most that an attribute needs. */
+const WORD = 4;
+
+function formatSize(format: string): number {
+  if (PACKED_FORMATS.includes(format)) return WORD;
+  const parts = PLAIN_FORMAT.exec(format);
+  if (!parts) throw new TypeError(`"${format}" is not a vertex format`);
+  return (Number(parts[1] ?? parts[3]) / 8) * Number(parts[2] ?? parts[4] ?? 1);
+}
+
+/** One for each location that the input takes. */
+function naturalFormats(type: DataType, name: string): string[] {
+  if (type.kind === "array" && type.count !== undefined) {
+    return new Array<string[]>(type.count).fill(naturalFormats(type.element, name)).flat();
+  }
+  const component = "scalar" in type && COMPONENT_FORMATS[type.scalar];
+  if (!component) throw new TypeError(`WebGPU has no vertex format for the type of '${name}'`);
+  const count = type.kind === "matrix" ? type.rows : type.kind === "vector" ? type.count : 1;
+  const stored = count === 3 && type.scalar === "f16" ? 4 : count;
+  const format = count === 1 ? component : `${component}x${stored}`;
+  return new Array<string>(type.kind === "matrix" ? type.columns : 1).fill(format);
+}
+
+function vertexEntryPoint({ entryPoints }: Reflection, name: string | undefined): EntryPointInfo {
+  const all = entryPoints.filter(({ stage }) => stage === "vertex");
+  const chosen = all.filter((entry) => name === undefined || entry.name === name);
+  if (chosen.length === 1) return chosen[0];
+  if (all.length === 0) throw new TypeError("the reflection has no vertex entry point");
+  const names = all.map((entry) => `"${entry.name}"`).join(", ");
+  throw new TypeError(`option "entryPoint" must be one of ${names}`);
+}
+
+function findInput(inputs: readonly Varying[], key: string | number): Varying {
+  const input = inputs.find(({ name, location }) => name === key || `${location}` === `${key}`);
+  if (input) return input;
+  const names = inputs.map(({ name, location }) => `${name} (${location})`).join(", ");
+  throw new TypeError(`there is no vertex input '${key}'; there are ${names}`);
+}
+
+function interleave(
+  inputs: readonly Varying[],
+  formats: Map<Varying, VertexFormat>,
+  stepMode: VertexBufferLayout["stepMode"] = "vertex",
+): VertexBufferLayout {
+  const attributes: VertexBufferLayout["attributes"] = [];
+  let end = 0;
+  for (const input of inputs) {
+    naturalFormats(input.type, input.name).forEach((natural, i) => {
+      const format = formats.get(input) ?? (natural as VertexFormat);
+      const size = formatSize(format);
+      const offset = roundUp(end, Math.min(size, WORD));
+      attributes.push({ shaderLocation: (input.location as number) + i, offset, format });
+      end = offset + size;
+    });
+  }
+  return { arrayStride: roundUp(end, WORD), stepMode, attributes };
+}
+
+export function makeVertexBufferLayouts(
+  reflection: Reflection,
+  { entryPoint, buffers = "interleaved", formats = {} }: VertexBufferOptions,
+): VertexBufferLayout[] {
+  const inputs = vertexEntryPoint(reflection, entryPoint)
+    .inputs.filter(({ location }) => location !== undefined)
+    .sort((a, b) => (a.location as number) - (b.location as number));
+  const chosen = new Map(
+    Object.entries(formats).map(([key, format]) => [findInput(inputs, key), format]),
+  );
+  if (buffers === "separate") return inputs.map((input) => interleave([input], chosen));
+  if (buffers === "interleaved") return inputs.length > 0 ? [interleave(inputs, chosen)] : [];
+
+  const lists = buffers.map((buffer) => buffer.inputs.map((key) => findInput(inputs, key)));
+  for (const input of inputs) {
+    const count = lists.flat().filter((each) => each === input).length;
+    if (count === 1) continue;
+    throw new TypeError(
+      `the vertex input '${input.name}' must be in one buffer, and is in ${count}`,
+    );
+  }
+  return lists.map((list, i) => interleave(list, chosen, buffers[i].stepMode));
+}
