@@ -37,6 +37,12 @@ export interface Options {
   include?: IncludeResolver;
   defines?: Record<string, string | number | boolean>;
   optimize?: boolean | "speed" | "size";
+  /** Makes specialization constants plain constants with these values. A key is a name or an id. */
+  specializations?: Record<string, number | bigint | boolean>;
+  /** Makes every other specialization constant a plain constant, with its default value. */
+  freezeSpecializations?: boolean;
+  /** When optimizing, drops the resources that the code no longer uses. */
+  removeUnusedBindings?: boolean;
   /** Puts the source text and line numbers into SPIR-V. */
   debug?: boolean;
   /** Leaves names out of SPIR-V. */
@@ -54,6 +60,9 @@ export interface CompileOptions<To extends OutputLanguage = OutputLanguage> exte
 
 const isDefinition = (value: unknown): boolean =>
   typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+
+const isScalar = (value: unknown): boolean =>
+  typeof value === "number" || typeof value === "bigint" || typeof value === "boolean";
 
 const isWord = (value: unknown): boolean => typeof value === "number" && value >>> 0 === value;
 
@@ -82,6 +91,12 @@ export const optionRules = lazy((): OptionRules<Options> => ({
     accepts: (value) => isRecord(value) && Object.values(value).every(isDefinition),
   },
   optimize: oneOf([true, false, "speed", "size"]),
+  specializations: {
+    expected: "an object of numbers, bigints and booleans",
+    accepts: (value) => isRecord(value) && Object.values(value).every(isScalar),
+  },
+  freezeSpecializations: ofType("boolean"),
+  removeUnusedBindings: ofType("boolean"),
   debug: ofType("boolean"),
   strip: ofType("boolean"),
   invertY: ofType("boolean"),

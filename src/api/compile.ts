@@ -1,11 +1,13 @@
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
 import { fromSpirv } from "./ends/from-spirv.js";
+import { optimizer } from "./ends/optimizer.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
 export const EVERYTHING: Toolchain = {
   frontEnds: { spirv: fromSpirv },
   backEnds: { spirv: toSpirv },
+  optimizer,
 };
 
 /** Translates a shader. A bad shader throws a ShaderError, and a bad option a TypeError. */

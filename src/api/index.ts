@@ -10,6 +10,7 @@ export type {
   Options,
   OutputLanguage,
 } from "./compile-options.js";
+export { optimize, type OptimizeOptions } from "./optimize.js";
 export type { CompileResult } from "./pipeline.js";
 export { reflect, type ReflectOptions } from "./reflect.js";
 export * from "./reflection-helpers.js";

@@ -34,11 +34,12 @@ export interface Written {
 
 export type FrontEnd = (input: Input, options: Options, diagnostics: Diagnostics) => Parsed;
 export type BackEnd = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => Written;
+export type Optimizer = (module: Module, options: Options) => void;
 
 export interface Toolchain {
   readonly frontEnds: Partial<Record<InputLanguage, FrontEnd>>;
   readonly backEnds: Partial<Record<OutputLanguage, BackEnd>>;
-  readonly optimizer?: (module: Module, options: Options) => void;
+  readonly optimizer?: Optimizer;
 }
 
 export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
@@ -70,7 +71,9 @@ export function compileWith<To extends OutputLanguage>(
   checkOptions<Options>(options, optionRules());
   const frontEnd = endFor(frontEnds, "from", options.from);
   const backEnd = endFor(backEnds, "to", options.to);
-  if (options.optimize && !optimizer) throw new TypeError("this import has no optimizer");
+  const needsOptimizer =
+    options.optimize || options.specializations || options.freezeSpecializations;
+  if (needsOptimizer && !optimizer) throw new TypeError("this import has no optimizer");
 
   const diagnostics = new Diagnostics();
   return collecting(diagnostics, () => {
@@ -78,7 +81,7 @@ export function compileWith<To extends OutputLanguage>(
     diagnostics.check();
     if (options.invertY) invertY(parsed.module);
     if (options.bindingShifts) shiftBindings(parsed.module, options.bindingShifts);
-    if (options.optimize) optimizer?.(parsed.module, options);
+    if (needsOptimizer) optimizer?.(parsed.module, options);
     const { code } = backEnd(parsed, options, diagnostics);
     const reflection = lazy(() => reflectModule(parsed.module));
     return {

@@ -93,6 +93,11 @@ export class Module {
     return this.arrayOf(element, array.countValue ?? array.count, stride);
   }
 
+  /** Every array type that the module has made. */
+  arrayTypes(): Type[] {
+    return [...this.arrays.values()].flatMap((types) => [...types.values()]);
+  }
+
   literal(word: number): Instruction {
     if (word >= 64) return this.interned(Ir.Literal, VOID, word, word, []);
     return (this.literals[word] ??= this.floating(Ir.Literal, VOID, word, []));

@@ -1,0 +1,15 @@
+import { optimizeModule } from "../../optimize/index.js";
+import { specialize } from "../../optimize/specialize.js";
+import type { Optimizer } from "../pipeline.js";
+
+export const optimizer: Optimizer = (module, options) => {
+  const { optimize, specializations, freezeSpecializations = false } = options;
+  if (specializations || freezeSpecializations) {
+    specialize(module, specializations ?? {}, freezeSpecializations);
+  }
+  if (!optimize) return;
+  optimizeModule(module, {
+    goal: optimize === "size" ? "size" : "speed",
+    removeUnusedBindings: options.removeUnusedBindings,
+  });
+};

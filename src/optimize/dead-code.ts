@@ -1,0 +1,129 @@
+// Removes what no effect depends on. All is dead until proven live, so this also finds variables
+// that only feed themselves, and whole constructs. A loop goes only if it is sure to end.
+import { Effect } from "../ir/effects.js";
+import { type Block, bodyOf, type Instruction } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
+import { Ir } from "../ir/opcodes.js";
+import { VOID } from "../ir/types.js";
+import { rootOf } from "../ir/walk.js";
+import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { countsToABound } from "./shared/loops.js";
+import { effectsOf, isStore } from "./shared/memory.js";
+
+const enum Liveness {
+  Dead,
+  /** It must run. For an `If`, that does not mean that its result is wanted. */
+  Runs,
+  Used,
+}
+
+/** Only the invocation can see it, so a store there matters only if the variable is used. */
+function ownVariableOf(pointer: Instruction): Instruction | undefined {
+  const { storage } = pointer.type;
+  if (storage !== StorageClass.Function && storage !== StorageClass.Private) return undefined;
+  const root = rootOf(pointer);
+  return root.op === Op.Variable ? root : undefined;
+}
+
+class Marker {
+  private readonly liveness: Uint8Array;
+  private readonly parents: (Instruction | undefined)[];
+  /** What comes alive with a variable or a construct: its stores, or its cases and jumps. */
+  private readonly dependents = new Map<Instruction, Instruction[]>();
+  private readonly pending: Instruction[] = [];
+  private readonly loops: Instruction[] = [];
+
+  constructor({ instructionCount }: Module) {
+    this.liveness = new Uint8Array(instructionCount);
+    this.parents = new Array<Instruction | undefined>(instructionCount);
+  }
+
+  scan(block: Block, parent?: Instruction): void {
+    for (const instruction of block) {
+      const { op, operands, blocks } = instruction;
+      this.parents[instruction.index] = parent;
+      if (op === Ir.Break || op === Ir.Continue) {
+        this.livesWith(operands[0], instruction);
+      } else if (op === Ir.Case || op === Ir.Fallthrough) {
+        this.livesWith(parent as Instruction, instruction);
+      } else if (blocks.length === 0 && op !== Ir.Yield) {
+        this.scanEffects(instruction);
+      }
+      if (op === Ir.Loop) this.loops.push(instruction);
+      for (const nested of blocks) this.scan(nested, instruction);
+    }
+  }
+
+  mark(): void {
+    this.propagate();
+    for (const loop of this.loops) {
+      if (this.liveness[loop.index] || countsToABound(loop)) continue;
+      this.keep(loop);
+      this.propagate();
+    }
+  }
+
+  sweep(block: Block): void {
+    let length = 0;
+    for (const instruction of block) {
+      const liveness = this.liveness[instruction.index];
+      if (liveness === Liveness.Dead) continue;
+      if (instruction.op === Ir.If && liveness !== Liveness.Used) {
+        instruction.type = VOID;
+        instruction.flags = 0;
+      }
+      for (const nested of instruction.blocks) this.sweep(nested);
+      block[length++] = instruction;
+    }
+    if (length < block.length) block.length = length;
+  }
+
+  private scanEffects(instruction: Instruction): void {
+    const effects = effectsOf(instruction);
+    if (!(effects & Effect.Writes)) return;
+    const isPlainStore = effects === Effect.Writes && isStore(instruction.op);
+    const variable = isPlainStore && ownVariableOf(instruction.operands[0]);
+    if (variable) this.livesWith(variable, instruction);
+    else this.keep(instruction);
+  }
+
+  private livesWith(owner: Instruction, dependent: Instruction): void {
+    const list = this.dependents.get(owner);
+    if (list) list.push(dependent);
+    else this.dependents.set(owner, [dependent]);
+  }
+
+  private keep(instruction: Instruction): void {
+    if (this.liveness[instruction.index]) return;
+    this.liveness[instruction.index] = Liveness.Runs;
+    this.pending.push(instruction);
+  }
+
+  private use(value: Instruction): void {
+    if (this.liveness[value.index] === Liveness.Used) return;
+    this.keep(value);
+    this.liveness[value.index] = Liveness.Used;
+    if (value.op !== Ir.If) return;
+    for (const arm of value.blocks) {
+      const last = arm.at(-1);
+      if (last?.op === Ir.Yield) this.keep(last);
+    }
+  }
+
+  private propagate(): void {
+    for (let next = this.pending.pop(); next; next = this.pending.pop()) {
+      const parent = this.parents[next.index];
+      if (parent) this.keep(parent);
+      for (const operand of next.operands) this.use(operand);
+      if (next.op !== Op.Variable && next.blocks.length === 0) continue;
+      for (const dependent of this.dependents.get(next) ?? []) this.keep(dependent);
+    }
+  }
+}
+
+export function removeDeadCode(module: Module): void {
+  const marker = new Marker(module);
+  for (const fn of module.functions) marker.scan(bodyOf(fn));
+  marker.mark();
+  for (const fn of module.functions) marker.sweep(bodyOf(fn));
+}

@@ -1,0 +1,46 @@
+// Removes unused functions and globals. Types and constants need no pass: a writer declares only
+// those that it meets.
+import { hasDecoration } from "../ir/annotations.js";
+import type { Instruction } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
+import { reachableFrom } from "../ir/walk.js";
+import { Decoration, StorageClass } from "../spirv/grammar/enums.generated.js";
+
+const isLinked = (target: Instruction): boolean =>
+  hasDecoration(target, Decoration.LinkageAttributes);
+
+export function removeUnusedFunctions(module: Module): void {
+  const roots = [...module.entryPoints.map(({ fn }) => fn), ...module.functions.filter(isLinked)];
+  if (module.functions.every((fn) => roots.includes(fn))) return;
+  const used = new Set(reachableFrom(module, roots).functions);
+  module.functions = module.functions.filter((fn) => used.has(fn));
+}
+
+/** Whether nothing outside the shader can tell that a variable is declared. */
+const isInternal = ({ storage }: Instruction["type"]): boolean =>
+  storage === StorageClass.Private || storage === StorageClass.Workgroup;
+
+const isBinding = ({ storage }: Instruction["type"]): boolean =>
+  storage === StorageClass.UniformConstant ||
+  storage === StorageClass.Uniform ||
+  storage === StorageClass.StorageBuffer ||
+  storage === StorageClass.PushConstant;
+
+/** The stage's inputs and outputs always stay. */
+export function removeUnusedGlobals(module: Module, withBindings: boolean): void {
+  const mayGo = (variable: Instruction): boolean =>
+    (isInternal(variable.type) || (withBindings && isBinding(variable.type))) &&
+    !isLinked(variable);
+  if (!module.globals.some(mayGo)) return;
+  const used = new Set(reachableFrom(module, module.functions).globals);
+  // A global can name an earlier one, as its initializer or as its counter buffer.
+  for (const variable of [...module.globals].reverse()) {
+    if (!mayGo(variable)) used.add(variable);
+    if (!used.has(variable)) continue;
+    const named = variable.annotations.flatMap(({ operands }) => operands);
+    for (const other of [...variable.operands, ...named]) {
+      if (typeof other === "object") used.add(other);
+    }
+  }
+  module.globals = module.globals.filter((variable) => used.has(variable));
+}

@@ -1,0 +1,149 @@
+// Replaces an `If` by selections, where running both of its arms is harmless and costs little.
+import { lazy } from "../base/lazy.js";
+import { Builder } from "../ir/builder.js";
+import { type Block, bodyOf, Flag, type Instruction, numberOf } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
+import { Ir, type Opcode } from "../ir/opcodes.js";
+import { childType, isScalarOrVector, VOID } from "../ir/types.js";
+import { isAccessChain, rootOf } from "../ir/walk.js";
+import { Op, SelectionControl, Std, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { constantIndex } from "./shared/constants.js";
+import { findLocals, indicesOf, isPlainAccess } from "./shared/memory.js";
+
+const MAX_COST = 8;
+/** For an `If` that is marked for flattening. */
+const MAX_FLATTENED_COST = 64;
+const NEVER = 255;
+
+/**
+ * Later rows refine earlier ones. An operation is left out if it is convergent, touches memory or
+ * images, or has operands for which its behaviour, and not only its result, is undefined.
+ */
+const costs = lazy(() => {
+  const table = new Uint8Array(Ir.MatrixSubtract + 1).fill(NEVER);
+  const rows: (readonly [cost: number, first: Opcode, last?: Opcode])[] = [
+    [1, Op.VectorShuffle, Op.CopyObject],
+    [1, Ir.Splat],
+    [1, Op.ConvertSToF, Op.FConvert],
+    [1, Op.Bitcast, Op.FMul],
+    [2, Op.FDiv],
+    [1, Op.VectorTimesScalar],
+    [2, Op.Dot],
+    [1, Op.Any, Op.BitCount],
+    [1, Std.Round, Std.Degrees],
+    [4, Std.Sin, Std.InverseSqrt],
+    [1, Std.FMin, Std.Fma],
+    [4, Std.SmoothStep],
+    [4, Std.Length, Std.Reflect],
+  ];
+  for (const [cost, first, last = first] of rows) table.fill(cost, first, last + 1);
+  return table;
+});
+
+/** Whether it points to an input, which is always there to read. A descriptor need not be. */
+function isAlwaysReadable(pointer: Instruction): boolean {
+  const { storage } = pointer.type;
+  if (storage !== StorageClass.Input && storage !== StorageClass.PushConstant) return false;
+  let type = rootOf(pointer).type.element;
+  for (const index of indicesOf(pointer)) {
+    const at = constantIndex(index, type);
+    if (at < 0) return false;
+    type = childType(type, at);
+  }
+  return true;
+}
+
+class Converter {
+  isChanged = false;
+  private locals: Set<Instruction> | undefined = undefined;
+
+  constructor(
+    private readonly module: Module,
+    private readonly fn: Instruction,
+  ) {}
+
+  /** Inner constructs go first, so that a chain of them can collapse. */
+  block(block: Block): Block {
+    const builder = new Builder(this.module);
+    for (const instruction of block) {
+      const { op, blocks } = instruction;
+      for (let i = 0; i < blocks.length; i++) blocks[i] = this.block(blocks[i]);
+      if (op === Ir.If && this.isWorthConverting(instruction)) this.convert(instruction, builder);
+      else builder.block.push(instruction);
+    }
+    return builder.block;
+  }
+
+  private isLocal(pointer: Instruction): boolean {
+    return pointer.op === Op.Variable && (this.locals ??= findLocals(this.fn)).has(pointer);
+  }
+
+  private isWorthConverting({ type, operands, blocks }: Instruction): boolean {
+    const control = operands.length > 1 ? numberOf(operands[1]) : SelectionControl.None;
+    if (control & SelectionControl.DontFlatten) return false;
+    if (type !== VOID && !isScalarOrVector(type)) return false;
+    let budget = control & SelectionControl.Flatten ? MAX_FLATTENED_COST : MAX_COST;
+    for (const arm of blocks) {
+      for (const instruction of arm) if ((budget -= this.costOf(instruction)) < 0) return false;
+    }
+    return true;
+  }
+
+  private costOf(instruction: Instruction): number {
+    const { op, operands, annotations } = instruction;
+    if (annotations.length > 0) return NEVER;
+    if (op === Ir.Yield) return 0;
+    if (isAccessChain(instruction)) return isAlwaysReadable(instruction) ? 0 : NEVER;
+    if (op === Op.Store) {
+      return isScalarOrVector(operands[1].type) && this.isLocal(operands[0]) ? 1 : NEVER;
+    }
+    if (op !== Op.Load) return costs()[op] ?? NEVER;
+    if (this.isLocal(operands[0])) return 0;
+    return isAlwaysReadable(operands[0]) && isPlainAccess(instruction) ? 1 : NEVER;
+  }
+
+  /** Appends what an arm computes, and gives the last value that it stores to each local. */
+  private hoist(arm: Block, out: Block): Map<Instruction, Instruction> {
+    const stored = new Map<Instruction, Instruction>();
+    for (const instruction of arm) {
+      const { op, operands } = instruction;
+      if (op === Op.Store) stored.set(operands[0], operands[1]);
+      else if (op !== Ir.Yield) out.push(instruction);
+      const value = op === Op.Load && stored.get(operands[0]);
+      if (!value) continue;
+      instruction.op = Op.CopyObject;
+      instruction.operands = [value];
+    }
+    return stored;
+  }
+
+  private convert(construct: Instruction, builder: Builder): void {
+    const { type, blocks, position } = construct;
+    const [condition] = construct.operands;
+    const arms = blocks.map((arm) => this.hoist(arm, builder.block));
+    builder.position = position;
+    for (const variable of new Set(arms.flatMap((stored) => [...stored.keys()]))) {
+      const values = arms.map((stored) => stored.get(variable) ?? builder.load(variable));
+      const chosen = builder.emit(Op.Select, variable.type.element, [condition, ...values]);
+      chosen.flags = variable.flags & Flag.Relaxed;
+      builder.store(variable, chosen);
+    }
+    if (type !== VOID) {
+      construct.op = Op.Select;
+      construct.operands = [condition, ...blocks.map((arm) => arm[arm.length - 1].operands[0])];
+      construct.blocks = [];
+      builder.block.push(construct);
+    }
+    this.isChanged = true;
+  }
+}
+
+export function convertIfs(module: Module): boolean {
+  let isChanged = false;
+  for (const fn of module.functions) {
+    const converter = new Converter(module, fn);
+    fn.blocks[0] = converter.block(bodyOf(fn));
+    isChanged ||= converter.isChanged;
+  }
+  return isChanged;
+}

@@ -1,0 +1,34 @@
+// Removes a store to an output or to shared memory that a later one in the same run of code
+// overwrites, with nothing between them that could see it.
+import { Effect } from "../ir/effects.js";
+import { type Block, bodyOf, type Instruction } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
+import { Op } from "../spirv/grammar/enums.generated.js";
+import { effectsOf, isLocalPointer, isStore, Region, regionOf } from "./shared/memory.js";
+
+function sweep(block: Block): Block {
+  /** For each region, the store to each pointer that nothing has had the chance to see. */
+  const unseen: (Map<Instruction, Instruction> | undefined)[] = [];
+  let dead: Set<Instruction> | undefined;
+  for (const instruction of block) {
+    const { op, operands, blocks } = instruction;
+    for (let i = 0; i < blocks.length; i++) blocks[i] = sweep(blocks[i]);
+    const effects = effectsOf(instruction);
+    if (op === Op.Load && effects === Effect.Reads) {
+      const region = regionOf(operands[0]);
+      if (region !== Region.ReadOnly) unseen[region] = undefined;
+    } else if (op === Op.Store && effects === Effect.Writes && !isLocalPointer(operands[0])) {
+      const stores = (unseen[regionOf(operands[0])] ??= new Map());
+      const earlier = stores.get(operands[0]);
+      if (earlier) (dead ??= new Set()).add(earlier);
+      stores.set(operands[0], instruction);
+    } else if (effects & Effect.Reads || (effects & Effect.Writes && !isStore(op))) {
+      unseen.fill(undefined);
+    }
+  }
+  return dead ? block.filter((instruction) => !dead.has(instruction)) : block;
+}
+
+export function removeOverwrittenStores(module: Module): void {
+  for (const fn of module.functions) fn.blocks[0] = sweep(bodyOf(fn));
+}
