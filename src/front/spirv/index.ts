@@ -17,6 +17,7 @@ import { ConstantReader } from "./constants.js";
 import { Decorations } from "./decorations.js";
 import { readEntryPoints, selectEntryPoint } from "./entry-points.js";
 import { FunctionReader, isNonSemantic } from "./functions.js";
+import { recoverIdioms } from "./idioms.js";
 import { Symbols } from "./symbols.js";
 import { TypeReader } from "./types.js";
 
@@ -159,5 +160,6 @@ export function readSpirv(binary: BinaryModule, options: ReadOptions = {}): Read
   reader.read();
   const { module, language, languageVersion } = reader;
   if (entryPoint !== undefined) selectEntryPoint(module, entryPoint, stage);
+  if (isForText) for (const fn of module.functions) recoverIdioms(module, fn);
   return { module, language, languageVersion };
 }
