@@ -41,7 +41,7 @@ const tables = lazy(() =>
   Object.entries(EXTENDED_SETS).map(([key, rows]) => ({ key, table: new GrammarTable(rows) })),
 );
 
-export const extendedSetNames = (): string[] => Object.keys(EXTENDED_SETS);
+const emptyTable = lazy(() => new GrammarTable(""));
 
 /** The set that an OpExtInstImport names. */
 export function extendedSet(name: string): ExtendedSet {
@@ -50,7 +50,7 @@ export function extendedSet(name: string): ExtendedSet {
   );
   return {
     name,
-    instructions: known?.table ?? new GrammarTable(""),
+    instructions: known?.table ?? emptyTable(),
     isKnown: known !== undefined,
     isNonSemantic: name.startsWith("NonSemantic."),
   };

@@ -1,6 +1,7 @@
 // Reads the syntax of spirv-as. It checks the text against the grammar and no further, so that it
 // can make the invalid modules that tests need.
-import { fail } from "../../base/diagnostics.js";
+import { fail, type Note } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
 import type { SourceFile } from "../../base/sources.js";
 import { didYouMean } from "../../base/suggest.js";
 import { isOperation } from "../binary/decoder.js";
@@ -18,9 +19,10 @@ import {
 } from "../grammar/grammar.js";
 import { GENERATOR, SpirvVersion } from "../version.js";
 import { IdNumbers, type NamedId } from "./id-numbers.js";
+import { Lexicon } from "./lexicon.js";
 import { ModuleWriter } from "./module-writer.js";
 import { parseNumber } from "./parse-number.js";
-import { quoted, Scanner, smallDecimal, Token } from "./scanner.js";
+import { quoted, Scanner, Token } from "./scanner.js";
 
 export interface AssemblySettings {
   /** Default: the header comment's, else the lowest that fits. */
@@ -31,6 +33,10 @@ export interface AssemblySettings {
 const INT32: NumberType = { isFloat: false, isSigned: true, width: 32, encoding: undefined };
 
 const UNKNOWN_INSTRUCTION = /OpUnknown\s*\(\s*(\d+)\s*,\s*(\d+)\s*\)/y;
+
+// The names that have been looked up in the grammar, by any assembly so far.
+const knownOpcodes = lazy(() => new Lexicon<GrammarEntry>(true));
+const knownNames = new Map<GrammarTable, Lexicon<GrammarEntry>>();
 
 class Assembler {
   private readonly scanner: Scanner;
@@ -43,7 +49,8 @@ class Assembler {
   private entry: GrammarEntry;
   /** Where its `%name =` is in the text, or its opcode if it has none. */
   private start = 0;
-  private resultName = "";
+  /** Until it is written. */
+  private result: NamedId | undefined = undefined;
   private type: NamedId | undefined = undefined;
   /** The last id that it referred to: an OpExtInst's set, when that is needed. */
   private lastReference: NamedId | undefined = undefined;
@@ -79,24 +86,31 @@ class Assembler {
   private instruction(): void {
     const { scanner, writer } = this;
     this.start = scanner.start;
-    this.resultName = "";
-    this.type = this.selector = undefined;
+    this.result = this.type = this.selector = undefined;
     this.isRaw = false;
     if (scanner.token === Token.Raw) return this.rawInstruction();
     if (scanner.token === Token.Result) {
-      this.resultName = scanner.spelling;
+      this.result = this.ids.named(scanner);
       scanner.next();
     }
     if (scanner.token !== Token.Opcode) this.refuseNonInstruction();
-    const entry = this.instructions.named(scanner.text.slice(scanner.start + 2, scanner.end));
+    const entry = this.opcode();
     if (!entry) return this.unknownInstruction();
     this.entry = entry;
     writer.begin(entry.value, this.source.base + this.start);
     scanner.next();
     this.operands(entry.operands, 0);
     if (this.isRaw) this.rawOperands();
-    if (this.resultName) this.refuse(`Op${entry.name} has no result to call ${this.resultName}`);
+    if (this.result) this.refuse(`Op${entry.name} has no result to call ${this.firstWord()}`);
     writer.end();
+  }
+
+  private opcode(): GrammarEntry | undefined {
+    const { scanner } = this;
+    const known = knownOpcodes().get(scanner);
+    if (known) return known;
+    const entry = this.instructions.named(scanner.spelling.slice(2));
+    return entry && knownOpcodes().add(scanner, entry);
   }
 
   /** `!number`, and the values after it. */
@@ -113,7 +127,7 @@ class Assembler {
     if (!match)
       this.refuseOpcode("unknown-opcode", `unknown instruction ${quoted(scanner.spelling)}`);
     const [op, count] = [Number(match[1]), Number(match[2])];
-    if (this.resultName) this.refuse("OpUnknown takes its result among its operands");
+    if (this.result) this.refuse("OpUnknown takes its result among its operands");
     if (op > 0xffff) this.refuse(`opcode ${op} does not fit in 16 bits`);
     while (scanner.start < UNKNOWN_INSTRUCTION.lastIndex) scanner.next();
     writer.begin(op, this.source.base + this.start);
@@ -130,7 +144,7 @@ class Assembler {
   private operands(operands: readonly OperandInfo[], from: number): void {
     for (let i = from; i < operands.length; i++) {
       const { kind, quantifier } = operands[i];
-      if (kind === OperandKind.IdResult) this.result();
+      if (kind === OperandKind.IdResult) this.define();
       else if (quantifier === Quantifier.One) this.operand(kind);
       else if (quantifier === Quantifier.Many)
         while (this.hasOperand() && !this.isRaw) this.operand(kind);
@@ -138,21 +152,17 @@ class Assembler {
     }
   }
 
-  private result(): void {
-    const { resultName: name, writer } = this;
-    if (!name)
-      this.refuse(`Op${this.entry.name} needs a result, as in '%name = Op${this.entry.name}'`);
-    const named = this.ids.get(name);
-    if (!named) this.refuse(notAName(name));
-    if (named.offset !== 0) {
-      const notes = [{ message: "first defined here", position: writer.positionOf(named.offset) }];
-      const details = { length: name.length, notes };
-      fail("redefinition", `${name} is defined twice`, this.source.base + this.start, details);
+  private define(): void {
+    const { result, writer, entry } = this;
+    if (!result) this.refuse(`Op${entry.name} needs a result, as in '%name = Op${entry.name}'`);
+    if (result.offset !== 0) {
+      const notes = [{ message: "first defined here", position: writer.positionOf(result.offset) }];
+      this.refuse(`${this.firstWord()} is defined twice`, "redefinition", notes);
     }
-    named.offset = writer.start;
-    named.type = this.type;
-    writer.word(named.id);
-    this.resultName = "";
+    result.offset = writer.start;
+    result.type = this.type;
+    writer.word(this.ids.numberOf(result));
+    this.result = undefined;
   }
 
   private operand(kind: OperandKind): void {
@@ -203,9 +213,8 @@ class Assembler {
   private id(): NamedId {
     const { scanner } = this;
     if (scanner.token !== Token.Id) this.refuseOperand(OperandKind.IdRef);
-    const named = this.ids.get(scanner.spelling);
-    if (!named) return scanner.refuse("syntax-error", notAName(scanner.spelling));
-    this.writer.word(named.id);
+    const named = this.ids.named(scanner);
+    this.writer.word(this.ids.numberOf(named));
     scanner.next();
     return named;
   }
@@ -221,7 +230,7 @@ class Assembler {
   private number(type: NumberType): void {
     const { scanner, writer } = this;
     const isWord = type.width === 32 && !type.isFloat;
-    const small = isWord ? smallDecimal(scanner.text, scanner.start, scanner.end) : -1;
+    const small = isWord ? scanner.smallDecimal() : -1;
     if (small >= 0) {
       writer.word(small);
     } else {
@@ -255,9 +264,19 @@ class Assembler {
     this.refuse("OpSwitch needs an integer defined before it as its selector");
   }
 
-  private lookUp(table: GrammarTable, name: string, what: string): GrammarEntry {
-    const entry = table.named(name);
-    if (entry) return entry;
+  /** The entry that the token names, if any. */
+  private find(table: GrammarTable): GrammarEntry | undefined {
+    const { scanner } = this;
+    if (scanner.token !== Token.Word) return undefined;
+    let lexicon = knownNames.get(table);
+    if (!lexicon) knownNames.set(table, (lexicon = new Lexicon(true)));
+    const known = lexicon.get(scanner);
+    if (known) return known;
+    const entry = table.named(scanner.spelling);
+    return entry && lexicon.add(scanner, entry);
+  }
+
+  private refuseName(table: GrammarTable, what: string, name = this.scanner.spelling): never {
     const hint = didYouMean(name, table.names());
     return this.scanner.refuse("unknown-enumerant", `unknown ${what} ${quoted(name)}`, { hint });
   }
@@ -265,15 +284,17 @@ class Assembler {
   private enumerants(kind: OperandKind): void {
     const { scanner, writer } = this;
     const { name, isMask, enumerants } = kindInfo(kind);
-    const { spelling } = scanner;
-    if (!isMask || !spelling.includes("|")) {
-      const { value, operands } = this.lookUp(enumerants, spelling, name);
-      writer.word(value);
+    const entry = this.find(enumerants);
+    if (entry) {
+      writer.word(entry.value);
       scanner.next();
-      return this.operands(operands, 0);
+      return this.operands(entry.operands, 0);
     }
-    const bits = [...new Set(spelling.split("|"))].map((bit) => this.lookUp(enumerants, bit, name));
-    const mask = bits.reduce((all, { value }) => all | value, 0);
+    if (!isMask) this.refuseName(enumerants, name);
+    let mask = 0;
+    for (const bit of scanner.spelling.split("|")) {
+      mask |= (enumerants.named(bit) ?? this.refuseName(enumerants, name, bit)).value;
+    }
     writer.word(mask);
     scanner.next();
     // Parameters follow in the order of the bits, whatever the order of the names.
@@ -299,8 +320,7 @@ class Assembler {
     const set = this.importedSet(this.lastReference as NamedId);
     // What is given by number takes ids, as the core grammar goes on to say.
     if (set.isNonSemantic && /^\d/.test(scanner.spelling)) return this.number(UINT32);
-    const what = `${set.name} instruction`;
-    const { value, operands } = this.lookUp(set.instructions, scanner.spelling, what);
+    const { value, operands } = this.find(set.instructions) ?? this.refuseName(set.instructions, `${set.name} instruction`);
     this.writer.word(value);
     scanner.next();
     this.operands(operands, 0);
@@ -310,7 +330,7 @@ class Assembler {
 
   private specConstantOperation(): void {
     const { scanner } = this;
-    const entry = this.lookUp(this.instructions, scanner.spelling, "operation");
+    const entry = this.find(this.instructions) ?? this.refuseName(this.instructions, "operation");
     if (!isOperation(entry)) {
       scanner.refuse("syntax-error", `OpSpecConstantOp cannot perform ${entry.name}`);
     }
@@ -338,10 +358,15 @@ class Assembler {
     else this.number(spelling.includes(".") ? FLOAT32 : spelling[0] === "-" ? INT32 : UINT32);
   }
 
+  /** The instruction's `%name`, or its opcode if it has none. */
+  private firstWord(): string {
+    const rest = this.source.text.slice(this.start);
+    return rest.slice(0, rest.search(/[\s;=]|$/));
+  }
+
   /** Blames the instruction as a whole. */
-  private refuse(message: string): never {
-    const length = this.source.text.slice(this.start).search(/[\s;]|$/);
-    fail("syntax-error", message, this.source.base + this.start, { length });
+  private refuse(message: string, code = "syntax-error", notes?: Note[]): never {
+    fail(code, message, this.source.base + this.start, { length: this.firstWord().length, notes });
   }
 
   private refuseOperand(kind: OperandKind): never {
@@ -363,7 +388,7 @@ class Assembler {
     if (startsLine && scanner.token === Token.Id) {
       scanner.refuse("syntax-error", `expected '=' after ${found}`);
     }
-    if (!startsLine && !this.resultName) {
+    if (!startsLine && !this.result) {
       scanner.refuse(
         "syntax-error",
         `Op${this.entry.name} has too many operands, from ${found} on`,
@@ -373,11 +398,8 @@ class Assembler {
   }
 }
 
-const notAName = (name: string): string =>
-  `${quoted(name)} is not an id: after the '%' come letters, digits and underscores`;
-
 /** Such as "an id" or "a StorageClass". */
-export function describeKind(kind: OperandKind): string {
+function describeKind(kind: OperandKind): string {
   const { name } = kindInfo(kind);
   if (name.startsWith("Id") || name.startsWith("PairId")) return "an id";
   if (kind === OperandKind.LiteralString) return "a string in quotes";

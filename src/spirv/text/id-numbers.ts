@@ -1,13 +1,15 @@
 // Gives a number to each `%name` of assembly text.
 import type { SourceFile } from "../../base/sources.js";
-import { Scanner, Token } from "./scanner.js";
+import { Lexicon } from "./lexicon.js";
+import { quoted, Scanner, Token } from "./scanner.js";
 
 /** The bound must fit in a word too. */
 const MAX_ID = 0xfffffffe;
 
 /** One `%name`. */
 export interface NamedId {
-  readonly id: number;
+  /** 0 until the name is first written to the module. */
+  id: number;
   /** The offset of the instruction that defines it, or 0 before that. */
   offset: number;
   /** A value's type. */
@@ -24,7 +26,7 @@ function ownNumber(name: string): number {
 
 export class IdNumbers {
   bound = 1;
-  private readonly byName = new Map<string, NamedId>();
+  private readonly names = new Lexicon<NamedId>(false);
   private nextId = 1;
   /** The numeric names, when those keep their values. */
   private reserved: Set<number> | undefined = undefined;
@@ -33,26 +35,32 @@ export class IdNumbers {
   preserveNumbers(source: SourceFile): void {
     this.reserved = new Set();
     for (const scanner = new Scanner(source); scanner.token !== Token.End; scanner.next()) {
-      if (isIdToken(scanner)) this.reserved.add(ownNumber(scanner.spelling));
+      const id = isIdToken(scanner) ? ownNumber(scanner.spelling) : 0;
+      if (id === 0) continue;
+      this.named(scanner).id = id;
+      this.reserved.add(id);
+      this.bound = Math.max(this.bound, id + 1);
     }
   }
 
-  /** Names are numbered in the order that they are first asked for. None if it is not a name. */
-  get(name: string): NamedId | undefined {
-    return this.byName.get(name) ?? this.add(name);
+  /** What the scanner's token names. */
+  named(scanner: Scanner): NamedId {
+    return this.names.get(scanner) ?? this.add(scanner);
   }
 
-  private add(name: string): NamedId | undefined {
-    if (!/^%\w+$/.test(name)) return undefined;
-    const id = (this.reserved && ownNumber(name)) || this.firstFree();
-    const named: NamedId = { id, offset: 0, type: undefined };
-    this.byName.set(name, named);
-    if (id >= this.bound) this.bound = id + 1;
-    return named;
-  }
-
-  private firstFree(): number {
+  /** Names are numbered in the order that they reach the module. */
+  numberOf(named: NamedId): number {
+    if (named.id !== 0) return named.id;
     while (this.reserved?.has(this.nextId)) this.nextId++;
-    return this.nextId++;
+    if (this.nextId >= this.bound) this.bound = this.nextId + 1;
+    return (named.id = this.nextId++);
+  }
+
+  private add(scanner: Scanner): NamedId {
+    if (!scanner.isIdName()) {
+      const rule = "after the '%' come letters, digits and underscores";
+      scanner.refuse("syntax-error", `${quoted(scanner.spelling)} is not an id: ${rule}`);
+    }
+    return this.names.add(scanner, { id: 0, offset: 0, type: undefined });
   }
 }

@@ -52,7 +52,7 @@ const NOT_IN_NAMES = /\W/gu;
 
 const underscores = (character: string): string => "_".repeat(utf8Length(character));
 
-const sanitized = (name: string): string => name.replace(NOT_IN_NAMES, underscores) || "_";
+const sanitized = (name: string): string => /^\w+$/.test(name) ? name : name.replace(NOT_IN_NAMES, underscores) || "_";
 
 const enumerantName = (kind: OperandKind, value: number): string | undefined =>
   enumerantTable(kind).get(value)?.name;

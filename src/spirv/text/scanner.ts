@@ -1,5 +1,6 @@
 // Splits spirv-as text into words, which white space or a comment sets apart.
 import { type Details, fail } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
 import type { SourceFile } from "../../base/sources.js";
 
 export const enum Char {
@@ -10,13 +11,18 @@ export const enum Char {
   Quote = 34,
   Percent = 37,
   Zero = 48,
+  Nine = 57,
   Semicolon = 59,
   Equals = 61,
   UpperA = 65,
   UpperO = 79,
   UpperZ = 90,
   Backslash = 92,
+  Underscore = 95,
+  LowerA = 97,
   LowerP = 112,
+  LowerZ = 122,
+  NotAscii = 128,
 }
 
 export const enum Token {
@@ -40,19 +46,6 @@ const MAX_SHOWN_LENGTH = 60;
 export const quoted = (token: string): string =>
   `'${token.length > MAX_SHOWN_LENGTH ? `${token.slice(0, MAX_SHOWN_LENGTH)}...` : token}'`;
 
-/** The value of up to nine plain decimal digits, which is nearly every number, else -1. */
-export function smallDecimal(text: string, start: number, end: number): number {
-  const length = end - start;
-  if (length < 1 || length > 9 || (length > 1 && text.charCodeAt(start) === Char.Zero)) return -1;
-  let value = 0;
-  for (let at = start; at < end; at++) {
-    const digit = text.charCodeAt(at) - Char.Zero;
-    if (digit < 0 || digit > 9) return -1;
-    value = value * 10 + digit;
-  }
-  return value;
-}
-
 /**
  * A string with the line breaks that its author meant. Where the file's own lines end in CRLF, an
  * editor has changed those in the string too. The string ended at `end` in `text`.
@@ -64,12 +57,33 @@ export function withPlainLineBreaks(value: string, text: string, end: number): s
   return isCrlf ? value.replaceAll("\r\n", "\n") : value;
 }
 
+const encoder = lazy(() => new TextEncoder());
+
+/** A byte for each UTF-16 unit, which is quicker to scan than a string, and then a zero. */
+function codesOf(text: string): Uint8Array {
+  const codes = new Uint8Array(text.length + 1);
+  const { read, written } = encoder().encodeInto(text, codes);
+  if (read === text.length && written === read) return codes;
+  for (let at = 0; at < text.length; at++) codes[at] = Math.min(text.charCodeAt(at), Char.NotAscii);
+  codes[text.length] = 0;
+  return codes;
+}
+
+const isInName = (code: number): boolean =>
+  (code >= Char.LowerA && code <= Char.LowerZ) ||
+  code === Char.Underscore ||
+  (code >= Char.Zero && code <= Char.Nine) ||
+  (code >= Char.UpperA && code <= Char.UpperZ);
+
 export class Scanner {
   readonly text: string;
+  readonly codes: Uint8Array;
   token = Token.End;
   /** The token is `text[start]` up to `text[end]`. A string includes its quotes. */
   start = 0;
   end = 0;
+  /** Of any token but a string, for a Lexicon. */
+  hash = 0;
   /** Whether a string stands for just the characters between its quotes. */
   isVerbatim = true;
   /** Where the next token starts. */
@@ -77,6 +91,7 @@ export class Scanner {
 
   constructor(readonly source: SourceFile) {
     this.text = source.text;
+    this.codes = codesOf(source.text);
     this.at = this.skipSpace(0);
     this.next();
   }
@@ -91,24 +106,45 @@ export class Scanner {
   }
 
   next(): void {
-    const { text } = this;
+    const { codes } = this;
     const start = (this.start = this.at);
-    if (start >= text.length) {
+    if (start >= codes.length - 1) {
       this.end = start;
       this.token = Token.End;
       return;
     }
-    const first = text.charCodeAt(start);
-    this.end = first === Char.Quote ? this.stringEnd(start + 1) : this.wordEnd(start + 1);
+    const first = codes[start];
+    if (first === Char.Quote) this.scanString();
+    else this.scanWord();
     this.at = this.skipSpace(this.end);
     if (first !== Char.Percent) {
       this.token = this.classify(first);
-    } else if (this.at < text.length && text.charCodeAt(this.at) === Char.Equals) {
+    } else if (codes[this.at] === Char.Equals) {
       this.token = Token.Result;
       this.at = this.skipSpace(this.at + 1);
     } else {
       this.token = Token.Id;
     }
+  }
+
+  /** Whether what follows the token's `%` is a name. */
+  isIdName(): boolean {
+    const { codes, start, end } = this;
+    for (let at = start + 1; at < end; at++) if (!isInName(codes[at])) return false;
+    return end > start + 1;
+  }
+
+  /** The token's value if it is up to nine plain decimal digits, as nearly every number is, else -1. */
+  smallDecimal(): number {
+    const { codes, start, end } = this;
+    if (end - start > 9 || (end - start > 1 && codes[start] === Char.Zero)) return -1;
+    let value = 0;
+    for (let at = start; at < end; at++) {
+      const digit = codes[at] - Char.Zero;
+      if (digit < 0 || digit > 9) return -1;
+      value = value * 10 + digit;
+    }
+    return value;
   }
 
   /** Blames the current token. */
@@ -120,57 +156,56 @@ export class Scanner {
   private classify(first: number): Token {
     if (first === Char.Quote) return Token.String;
     if (first === Char.Bang) return Token.Raw;
-    if (first !== Char.UpperO || this.end - this.start < 3) return Token.Word;
-    const third = this.text.charCodeAt(this.start + 2);
-    const isCapital = third >= Char.UpperA && third <= Char.UpperZ;
-    return isCapital && this.text.charCodeAt(this.start + 1) === Char.LowerP
-      ? Token.Opcode
-      : Token.Word;
+    if (first !== Char.UpperO || this.codes[this.start + 1] !== Char.LowerP) return Token.Word;
+    const third = this.codes[this.start + 2];
+    return third >= Char.UpperA && third <= Char.UpperZ ? Token.Opcode : Token.Word;
   }
 
   private skipSpace(from: number): number {
-    const { text } = this;
-    let at = from;
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code <= Char.Space) continue;
-      if (code !== Char.Semicolon) break;
-      at = this.lineEnd(at) - 1;
+    const { codes } = this;
+    for (let at = from; ; at++) {
+      let code = codes[at];
+      while (code === Char.Space) code = codes[++at];
+      if (code === Char.Semicolon) at = this.lineEnd(at) - 1;
+      else if (code > Char.Space || at === codes.length - 1) return at;
     }
-    return at;
   }
 
   private lineEnd(from: number): number {
-    const { text } = this;
+    const { codes } = this;
     let at = from;
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code === Char.Newline || code === Char.Return) break;
-    }
+    while (at < codes.length - 1 && codes[at] !== Char.Newline && codes[at] !== Char.Return) at++;
     return at;
   }
 
-  private wordEnd(from: number): number {
-    const { text } = this;
-    let at = from;
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code <= Char.Space || code === Char.Semicolon || code === Char.Equals) break;
-    }
-    return at;
+  private scanWord(): void {
+    const { codes } = this;
+    let at = this.start;
+    let code = codes[at];
+    let hash = 0;
+    do {
+      hash = Math.imul(hash ^ code, 0x01000193);
+      code = codes[++at];
+    } while (code > Char.Equals || (code > Char.Space && code !== Char.Semicolon && code !== Char.Equals));
+    this.end = at;
+    this.hash = (hash ^ (hash >>> 15)) & 0x3fffffff;
   }
 
-  private stringEnd(from: number): number {
-    const { text } = this;
-    this.end = from;
+  private scanString(): void {
+    const { codes } = this;
+    this.end = this.start + 1;
     this.isVerbatim = true;
-    for (let at = from; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code === Char.Quote) return at + 1;
-      if (code === 0) this.refuse("syntax-error", "a string cannot hold a zero byte");
+    let at = this.end;
+    for (; codes[at] !== 0; at++) {
+      const code = codes[at];
+      if (code === Char.Quote) {
+        this.end = at + 1;
+        return;
+      }
       if (code === Char.Backslash || code === Char.Return) this.isVerbatim = false;
-      if (code === Char.Backslash && text.charCodeAt(at + 1) !== 0) at++;
+      if (code === Char.Backslash && codes[at + 1] !== 0) at++;
     }
-    this.refuse("syntax-error", "this string has no closing quote");
+    const problem = at < this.text.length ? "holds a zero byte" : "has no closing quote";
+    this.refuse("syntax-error", `this string ${problem}`);
   }
 }
