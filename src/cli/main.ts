@@ -1,9 +1,12 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { ShaderError } from "../base/shader-error.js";
+import { asCommand } from "./commands/as.js";
 import { checkCommand } from "./commands/check.js";
 import { compileCommand } from "./commands/compile.js";
+import { disCommand } from "./commands/dis.js";
 import { reflectCommand } from "./commands/reflect.js";
+import { remapCommand } from "./commands/remap.js";
 import { examples } from "./help.js";
 import { printDiagnostics, printError } from "./report.js";
 import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
@@ -13,6 +16,9 @@ const COMMANDS: ((program: Command) => void)[] = [
   compileCommand,
   checkCommand,
   reflectCommand,
+  asCommand,
+  disCommand,
+  remapCommand,
   // One line for each command, in the order of the help.
 ];
 

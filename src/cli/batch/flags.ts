@@ -8,6 +8,7 @@ export interface BuildFlags extends SourceFlags {
   readonly to?: OutputLanguage;
   readonly output?: string;
   readonly outDir?: string;
+  readonly listing?: boolean;
   readonly depfile?: string;
   readonly permute?: readonly Permutation[];
   readonly jobs?: number;

@@ -1,6 +1,7 @@
 // One shader, from file to file. Jobs and outcomes are plain data, so that workers can take them.
 import type { IncludeResolver, OutputLanguage } from "../../api/compile-options.js";
 import { compile } from "../../api/compile.js";
+import { disassemble } from "../../api/disassemble.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { readShader, writeOutput } from "../files.js";
 import { includeFrom } from "../includes.js";
@@ -12,6 +13,8 @@ export interface Job {
   /** None to check the shader and write nothing. */
   readonly output?: string;
   readonly options: SourceOptions & { to: OutputLanguage };
+  /** Writes SPIR-V as the listing of `glslang -H`. */
+  readonly listing?: boolean;
   readonly includeDirs: readonly string[];
   readonly warningsAreErrors: boolean;
   /** The permutation's macros, as a person would name them. */
@@ -36,7 +39,10 @@ function build(job: Job, include: IncludeResolver): Diagnostic[] {
   if (job.warningsAreErrors && warnings.length > 0) {
     throw new ShaderError(warnings.map((warning) => ({ ...warning, severity: "error" })));
   }
-  if (job.output !== undefined) writeOutput(job.output, code);
+  const isListed = job.listing && typeof code !== "string";
+  if (job.output !== undefined) {
+    writeOutput(job.output, isListed ? disassemble(code, { dialect: "glslang" }) : code);
+  }
   return warnings;
 }
 

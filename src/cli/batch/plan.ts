@@ -11,7 +11,12 @@ import type { BuildFlags } from "./flags.js";
 import type { Job } from "./job.js";
 import { NO_PERMUTATIONS } from "./permutations.js";
 
-function outputLanguage({ to, output }: BuildFlags): OutputLanguage {
+/** As glslang's own baselines are named. */
+const LISTING_SUFFIX = ".out";
+
+function outputLanguage({ to, output, listing }: BuildFlags): OutputLanguage {
+  if (listing && to && to !== "spirv") throw new UsageError(`--listing shows SPIR-V, not ${to}`);
+  if (listing) return "spirv";
   if (to) return to;
   if (output === undefined) return "spirv";
   const language = outputLanguageOf(output);
@@ -42,6 +47,7 @@ export async function planJobs(paths: readonly string[], flags: BuildFlags): Pro
   const { output, outDir, permute = NO_PERMUTATIONS } = flags;
   const options = optionsFrom(flags);
   const to = outputLanguage(flags);
+  const ending = flags.listing ? LISTING_SUFFIX : OUTPUT_SUFFIXES[to];
   const shaders = await findShaders(paths, options, outDir);
   const count = shaders.length * permute.length;
   if (output !== undefined && count > 1) {
@@ -57,8 +63,9 @@ export async function planJobs(paths: readonly string[], flags: BuildFlags): Pro
   const jobs = shaders.flatMap(({ path, name }) =>
     permute.map(({ defines, suffix }): Job => ({
       input: path,
-      output: outDir === undefined ? output : join(outDir, name + suffix + OUTPUT_SUFFIXES[to]),
+      output: outDir === undefined ? output : join(outDir, name + suffix + ending),
       options: { ...forInput(path, options), to, defines: { ...options.defines, ...defines } },
+      listing: flags.listing,
       includeDirs: flags.includeDir ?? [],
       warningsAreErrors: flags.warningsAsErrors === true,
       variant: suffix ? describe(defines) : undefined,

@@ -8,7 +8,7 @@ import { UsageError } from "../status.js";
 function compile(paths: string[], flags: BuildFlags): Promise<void> {
   if (flags.outDir !== undefined) return runBatch(paths, flags);
   const output = flags.output ?? STANDARD_STREAM;
-  if (output === STANDARD_STREAM && !flags.to) {
+  if (output === STANDARD_STREAM && !flags.to && !flags.listing) {
     throw new UsageError("name an output with -o or --out-dir, or a language to print with --to");
   }
   if (output === STANDARD_STREAM && flags.depfile) {
@@ -24,6 +24,7 @@ export function compileCommand(program: Command): void {
     .argument("<inputs...>", "files or folders; - reads standard input")
     .addOption(new Option("-o, --output <file>", "where one shader goes").conflicts("outDir"))
     .option("--out-dir <folder>", "where many shaders go")
+    .option("--listing", "write the SPIR-V as text, as glslang -H prints it")
     .option("--depfile <file>", "list each output's sources, for Make, Ninja or CMake");
   addBuildFlags(command)
     .addHelpText(
@@ -31,6 +32,7 @@ export function compileCommand(program: Command): void {
       examples({
         "compile lit.frag -o lit.spv": "languages from the suffixes",
         "compile lit.frag --to wgsl": "text on standard output",
+        "compile lit.frag --listing": "its SPIR-V, to read",
         "compile lit.frag -I lib -D LIGHTS=4 -O -o lit.spv": "includes and macros",
         "compile shaders --out-dir build --watch": "a folder, kept up to date",
         "compile lit.frag --permute LIGHTS=1,4 --out-dir build": "one output for each value",

@@ -87,9 +87,8 @@ export class Decoder {
     this.end = end;
     this.op = first & 0xffff;
     this.entry = entry;
-    this.typeId = this.resultId = this.operandCount = 0;
-    this.at = offset + 1;
-    this.readOperands(entry.operands, 0);
+    const leading = this.readLeadingIds(entry.operands);
+    if (leading < entry.operands.length) this.readOperands(entry.operands, leading);
     if (this.at < end) {
       this.refuse(`has ${end - offset} words, but its operands end after ${this.at - offset}`);
     }
@@ -135,6 +134,26 @@ export class Decoder {
   numberTypeOf(typeId: number): NumberType | undefined {
     const offset = this.definitions.get(typeId);
     return offset === 0 ? undefined : numberTypeAt(this.words, offset);
+  }
+
+  /** Most instructions are little else, so these get a tight loop. Gives how many there are. */
+  private readLeadingIds(operands: readonly OperandInfo[]): number {
+    const { words, kinds, starts } = this;
+    const first = this.offset + 1;
+    const limit = Math.min(operands.length, this.end - first);
+    this.typeId = this.resultId = 0;
+    let count = 0;
+    for (; count < limit; count++) {
+      const { kind, quantifier } = operands[count];
+      const id = words[first + count];
+      if (!isIdKind(kind) || quantifier !== Quantifier.One || id === 0) break;
+      if (kind === OperandKind.IdResultType) this.typeId = id;
+      else if (kind === OperandKind.IdResult) this.resultId = id;
+      kinds[count] = kind;
+      starts[count] = first + count;
+    }
+    this.at = first + count;
+    return (this.operandCount = count);
   }
 
   private readOperands(operands: readonly OperandInfo[], from: number): void {

@@ -59,14 +59,20 @@ function decodeRow(row: string): GrammarEntry {
   };
 }
 
+/** Values below this are dense, and by far the most used, so an array holds them. */
+const CORE_VALUES = 512;
+
 export class GrammarTable {
   private readonly decoded = new Map<number, GrammarEntry>();
+  private readonly decodedCore: (GrammarEntry | undefined)[] = [];
   private values: Map<string, number> | undefined = undefined;
 
   constructor(private readonly rows: string) {}
 
   get(value: number): GrammarEntry | undefined {
-    return this.decoded.get(value) ?? this.decode(value);
+    const { decodedCore } = this;
+    const known = value < decodedCore.length ? decodedCore[value] : this.decoded.get(value);
+    return known ?? this.decode(value);
   }
 
   /** Finds an entry by its name or by an alias. */
@@ -83,7 +89,11 @@ export class GrammarTable {
     const start = this.rows.indexOf(`\n${value}|`) + 1;
     if (start === 0) return undefined;
     const entry = decodeRow(this.rows.slice(start, this.rows.indexOf("\n", start)));
-    this.decoded.set(value, entry);
+    if (value >= CORE_VALUES) this.decoded.set(value, entry);
+    else {
+      while (this.decodedCore.length <= value) this.decodedCore.push(undefined);
+      this.decodedCore[value] = entry;
+    }
     return entry;
   }
 

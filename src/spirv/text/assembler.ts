@@ -320,7 +320,8 @@ class Assembler {
     const set = this.importedSet(this.lastReference as NamedId);
     // What is given by number takes ids, as the core grammar goes on to say.
     if (set.isNonSemantic && /^\d/.test(scanner.spelling)) return this.number(UINT32);
-    const { value, operands } = this.find(set.instructions) ?? this.refuseName(set.instructions, `${set.name} instruction`);
+    const { value, operands } =
+      this.find(set.instructions) ?? this.refuseName(set.instructions, `${set.name} instruction`);
     this.writer.word(value);
     scanner.next();
     this.operands(operands, 0);

@@ -7,6 +7,7 @@ import { utf8Length } from "../binary/strings.js";
 import { OperandKind } from "../grammar/enums.generated.js";
 import { kindInfo } from "../grammar/extended.js";
 import { GENERATORS } from "../grammar/generators.generated.js";
+import type { GrammarEntry } from "../grammar/grammar.js";
 import { versionText } from "../version.js";
 import { formatNumber } from "./format-number.js";
 import { Names } from "./names.js";
@@ -25,8 +26,6 @@ export interface Style {
 }
 
 const OPCODE_COLUMN = 15;
-/** The widest name that `%name = ` fits before the opcode. */
-const NAME_WIDTH = OPCODE_COLUMN - 4;
 const FIRST_COMMENT_COLUMN = 50;
 
 const BLUE = "\x1b[34m";
@@ -36,11 +35,27 @@ const RED = "\x1b[31m";
 const YELLOW = "\x1b[33m";
 const RESET = "\x1b[0m";
 
-/** What goes before a result's name, by the name's length. */
-const margins = lazy(() =>
-  Array.from({ length: NAME_WIDTH + 1 }, (_, length) => `${" ".repeat(NAME_WIDTH - length)}%`),
-);
-const NO_RESULT_MARGIN = "               Op";
+const RESULT_WIDTH = OPCODE_COLUMN - " = ".length;
+
+const spaces = lazy(() => Array.from({ length: OPCODE_COLUMN + 1 }, (_, n) => " ".repeat(n)));
+
+/** The fixed text around a name of the grammar, made once. */
+interface Spellings {
+  /** An indented instruction with no result. */
+  readonly alone: string;
+  readonly afterResult: string;
+}
+
+const knownSpellings = new Map<number, Spellings>();
+
+function spellingsOf({ value, name }: GrammarEntry): Spellings {
+  let spellings = knownSpellings.get(value);
+  if (spellings) return spellings;
+  // Joining makes one piece of text, where `+` would make two.
+  const alone = [spaces()[OPCODE_COLUMN], "Op", name].join("");
+  knownSpellings.set(value, (spellings = { alone, afterResult: [" = Op", name].join("") }));
+  return spellings;
+}
 
 function headerText({ words, version, bound }: BinaryModule): string {
   const tool = words[HeaderWord.Generator] >>> 16;
@@ -50,6 +65,9 @@ function headerText({ words, version, bound }: BinaryModule): string {
     `; Bound: ${bound}\n; Schema: ${words[HeaderWord.Schema]}\n`
   );
 }
+
+const quote = (text: string): string =>
+  `"${/["\\]/.test(text) ? text.replace(/["\\]/g, "\\$&") : text}"`;
 
 /** The decoder has checked that every enumerant is known. */
 function enumerantText(kind: OperandKind, value: number): string {
@@ -112,19 +130,27 @@ export class Disassembler {
   private line(indent: boolean): string {
     const { decoder, names } = this;
     const { kinds, operandCount } = decoder;
-    let text = decoder.resultId === 0 ? opcodeMargin(indent) : `${this.result(indent)} = Op`;
-    text += decoder.entry.name;
+    const { alone, afterResult } = spellingsOf(decoder.entry);
+    let text =
+      decoder.resultId !== 0
+        ? this.result(indent) + afterResult
+        : indent
+          ? alone
+          : alone.trimStart();
     for (let i = 0; i < operandCount; i++) {
       const kind = kinds[i];
       if (kind === OperandKind.IdResult) continue;
-      text += isIdKind(kind) ? ` %${names.of(decoder.word(i))}` : ` ${this.literal(i)}`;
+      text += isIdKind(kind) ? names.asOperand(decoder.word(i)) : " " + this.literal(i);
     }
     return text;
   }
 
   private result(indent: boolean): string {
-    const name = this.names.of(this.decoder.resultId);
-    return margins()[indent ? Math.min(name.length, NAME_WIDTH) : NAME_WIDTH] + name;
+    const { resultId } = this.decoder;
+    const spaced = this.names.asOperand(resultId);
+    if (indent && spaced.length <= RESULT_WIDTH)
+      return spaces()[RESULT_WIDTH - spaced.length] + spaced;
+    return "%" + this.names.of(resultId);
   }
 
   /** Any operand but an id. */
@@ -135,7 +161,7 @@ export class Disassembler {
       case OperandKind.LiteralInteger:
         return `${decoder.word(operand)}`;
       case OperandKind.LiteralString:
-        return `"${decoder.string(operand).replace(/["\\]/g, "\\$&")}"`;
+        return quote(decoder.string(operand));
       case OperandKind.LiteralFloat:
         return formatNumber(decoder.words, decoder.starts[operand], FLOAT32);
       case OperandKind.LiteralContextDependentNumber:
@@ -150,8 +176,9 @@ export class Disassembler {
 
   private coloredLine(indent: boolean): string {
     const { resultId, entry, kinds, operandCount } = this.decoder;
-    let text = resultId === 0 ? opcodeMargin(indent) : `${BLUE}${this.result(indent)}${RESET} = Op`;
-    text += entry.name;
+    const { alone, afterResult } = spellingsOf(entry);
+    let text = indent ? alone : alone.trimStart();
+    if (resultId !== 0) text = BLUE + this.result(indent) + RESET + afterResult;
     for (let i = 0; i < operandCount; i++) {
       if (kinds[i] !== OperandKind.IdResult) text += ` ${this.coloredOperand(i)}${RESET}`;
     }
@@ -177,5 +204,3 @@ export class Disassembler {
     }
   }
 }
-
-const opcodeMargin = (indent: boolean): string => (indent ? NO_RESULT_MARGIN : "Op");

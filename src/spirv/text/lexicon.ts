@@ -39,7 +39,8 @@ export class Lexicon<T> {
     if (++this.size > this.buckets.length) this.grow();
     const length = end - start;
     if (!this.outlivesText) this.link({ hash, codes, start, length, value, next: undefined });
-    else this.link({ hash, codes: codes.slice(start, end), start: 0, length, value, next: undefined });
+    else
+      this.link({ hash, codes: codes.slice(start, end), start: 0, length, value, next: undefined });
     return value;
   }
 

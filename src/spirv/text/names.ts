@@ -11,6 +11,7 @@ import { BuiltIn, Decoration, Op, OperandKind } from "../grammar/enums.generated
 import { enumerantTable } from "../grammar/grammar.js";
 import { floatFormat } from "./float-format.js";
 import { formatNumber } from "./format-number.js";
+import { Char } from "./scanner.js";
 
 const GLSL_BUILT_INS = `Position PointSize ClipDistance CullDistance VertexID InstanceID PrimitiveID
   InvocationID Layer ViewportIndex TessLevelOuter TessLevelInner TessCoord PatchVertices FragCoord
@@ -52,7 +53,10 @@ const NOT_IN_NAMES = /\W/gu;
 
 const underscores = (character: string): string => "_".repeat(utf8Length(character));
 
-const sanitized = (name: string): string => /^\w+$/.test(name) ? name : name.replace(NOT_IN_NAMES, underscores) || "_";
+const sanitized = (name: string): string =>
+  /^\w+$/.test(name) ? name : name.replace(NOT_IN_NAMES, underscores) || "_";
+
+const isDigit = (byte: number): boolean => byte >= Char.Zero && byte <= Char.Nine;
 
 const enumerantName = (kind: OperandKind, value: number): string | undefined =>
   enumerantTable(kind).get(value)?.name;
@@ -89,12 +93,20 @@ const SUGGESTIONS: Readonly<Record<number, Suggest | undefined>> = {
   [Op.ConstantFalse]: () => "false",
   [Op.Constant]: (it, names) => {
     const value = formatNumber(it.words, it.starts[2], it.numberType);
-    return `${names.of(it.typeId)}_${sanitized(value.replaceAll("-", "n"))}`;
+    return `${names.of(it.typeId)}_${/\W/.test(value) ? sanitized(value.replaceAll("-", "n")) : value}`;
   },
 };
 
+/** By opcode, 1 if it has a suggestion. This is asked of every instruction. */
+const suggesting = lazy(() => {
+  const flags = new Uint8Array(0x10000);
+  for (const op of Object.keys(SUGGESTIONS)) flags[Number(op)] = 1;
+  return flags;
+});
+
 export class Names {
   private readonly dense: (string | undefined)[];
+  private readonly operands: (string | undefined)[];
   private readonly sparse = new Map<number, string>();
   /** Each name in use, with the next suffix to try for it. */
   private readonly used = new Map<string, number>();
@@ -102,11 +114,18 @@ export class Names {
   /** Every id is its number, until `befriend`. */
   constructor(private readonly module: BinaryModule) {
     this.dense = new Array(denseIdCount(module));
+    this.operands = new Array(denseIdCount(module));
   }
 
   /** Without the `%`. */
   of(id: number): string {
     return this.given(id) ?? `${id}`;
+  }
+
+  /** With a space and the `%`. It is kept, as text of fewer pieces is quicker to build and to read. */
+  asOperand(id: number): string {
+    if (id >= this.operands.length) return ` %${this.of(id)}`;
+    return (this.operands[id] ??= " %" + this.of(id));
   }
 
   /** Names what it can: a malformed instruction ends the search, and is left for others to report. */
@@ -126,18 +145,19 @@ export class Names {
    */
   private nameByOpcode(decoder: Decoder): boolean {
     const { words } = this.module;
+    const suggests = suggesting();
     let isPastNames = false;
     for (let offset = HEADER_WORDS; offset < words.length; offset += words[offset] >>> 16 || 1) {
       const op = words[offset] & 0xffff;
       if (op === Op.Name || (op === Op.Decorate && words[offset + 2] === Decoration.BuiltIn)) {
         if (isPastNames) return false;
       } else if (op !== Op.String && op !== Op.ExtInstImport) {
-        if (SUGGESTIONS[op] === undefined) continue;
+        if (suggests[op] === 0) continue;
         isPastNames = true;
       }
       decoder.seek(offset);
       this.nameFrom(decoder);
-      if (op === Op.Name && /^\d+$/.test(this.of(decoder.word(0)))) return false;
+      if (op === Op.Name && isDigit(decoder.word(1) & 0xff)) return false;
     }
     return true;
   }

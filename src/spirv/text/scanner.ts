@@ -186,7 +186,10 @@ export class Scanner {
     do {
       hash = Math.imul(hash ^ code, 0x01000193);
       code = codes[++at];
-    } while (code > Char.Equals || (code > Char.Space && code !== Char.Semicolon && code !== Char.Equals));
+    } while (
+      code > Char.Equals ||
+      (code > Char.Space && code !== Char.Semicolon && code !== Char.Equals)
+    );
     this.end = at;
     this.hash = (hash ^ (hash >>> 15)) & 0x3fffffff;
   }

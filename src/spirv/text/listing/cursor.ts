@@ -15,7 +15,7 @@ const INNER_CLOSING_QUOTE = /"(?=[ \t]+["\d]|[ \t]*$)/gm;
 const LINE_ENDING_QUOTE = /"(?=[ \t]*$)/gm;
 /** Gives the result, if there is one, and the opcode. */
 const INSTRUCTION_START =
-  /\s*(?:(\d+)(?:\(.{0,999}?\))?:\s*(?:\d+\S*\s+)?)?([A-Z]\w*)(?=\s|$)|\s*$/y;
+  /\s*(?:(\d+)(?:\(.{0,999}?\))?:\s*(?:\d\S*\s+)?)?([A-Z]\w*)(?=\s|$)|\s*$/y;
 
 export class Cursor {
   readonly text: string;

@@ -110,14 +110,19 @@ class ListingReader {
     const { cursor, writer } = this;
     for (const [index, { kind, quantifier }] of operands.entries()) {
       if (quantifier !== Quantifier.One && cursor.atLineEnd()) return;
-      if (kind === OperandKind.LiteralString)
+      if (kind === OperandKind.LiteralString) {
         writer.string(cursor.string(index === operands.length - 1));
-      else if (vocabularyOf(kind)) this.enumerants(kind);
-      else writer.word(cursor.number());
+      } else if (vocabularyOf(kind)) {
+        do this.enumerants(kind);
+        while (quantifier === Quantifier.Many && !cursor.atLineEnd());
+      } else {
+        writer.word(cursor.number());
+      }
     }
     this.plainValues();
   }
 
+  /** Repeated operands, parameters, and the rest of a wide number. */
   private plainValues(): void {
     const { cursor, writer } = this;
     for (;;) {

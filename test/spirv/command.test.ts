@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assemble, disassemble, remap } from "../../src/api/spirv.js";
+import { Workspace } from "../support/command.js";
+import { SHADER } from "./modules.js";
+
+const words = assemble(SHADER);
+const workspace = () => new Workspace({ "a.spvasm": SHADER, "a.spv": words });
+
+test("as writes a file or a pipe", () => {
+  const here = workspace();
+  assert.equal(here.spirant("as a.spvasm -o b.spv").status, 0);
+  assert.deepEqual(here.words("b.spv"), words);
+  const { bytes } = here.spirant("as - --target spv1.3 --preserve-numeric-ids", "%7 = OpLabel");
+  assert.deepEqual([bytes.readUint32LE(4), bytes.readUint32LE(24)], [0x10300, 7]);
+});
+
+test("dis takes the flags of spirv-dis", () => {
+  const here = workspace();
+  assert.equal(here.spirant("dis a.spv").stdout, SHADER);
+  assert.equal(
+    here.spirant("dis a.spv --raw-id --no-header --no-indent --offsets --color").stdout,
+    disassemble(words, { rawIds: true, header: false, indent: false, offsets: true, color: true }),
+  );
+  assert.equal(
+    here.spirant("dis a.spv --listing").stdout,
+    disassemble(words, { dialect: "glslang" }),
+  );
+  assert.equal(here.spirant("dis a.spv --listing --offsets").status, 2);
+});
+
+test("remap works in place", () => {
+  const here = workspace();
+  assert.equal(here.spirant("remap a.spv --strip -o a.spv").status, 0);
+  assert.deepEqual(here.words("a.spv"), remap(words, { strip: true }));
+});
+
+test("bad input is named, and nothing is written", () => {
+  const here = workspace();
+  const mistyped = here.spirant("as - -o b.spv", "OpNop\nOpCapability Shadr");
+  assert.match(mistyped.stderr, /^<stdin>:2:14: error: unknown Capability/);
+  assert.equal(mistyped.status, 1);
+  assert.match(here.spirant("dis a.spvasm -o b.txt").stderr, /^a\.spvasm.*not SPIR-V/);
+  assert.match(here.spirant("as a.spv -o b.spv").stderr, /not UTF-8 text/);
+  assert.deepEqual(here.list(), ["a.spv", "a.spvasm"]);
+});
