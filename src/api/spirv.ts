@@ -5,3 +5,4 @@ export type { Target } from "../spirv/version.js";
 export { assemble, type AssembleOptions } from "./assemble.js";
 export { disassemble, type DisassembleOptions } from "./disassemble.js";
 export { remap, type RemapOptions } from "./remap.js";
+export { validate, type ValidateOptions } from "./validate.js";

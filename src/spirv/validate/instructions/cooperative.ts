@@ -1,0 +1,105 @@
+// Cooperative matrices, in their KHR and NV forms.
+import { CooperativeMatrixUse, Op, StorageClass } from "../../grammar/enums.generated.js";
+import type { Instruction } from "../module.js";
+import { hasTrait, Trait } from "../opcodes.js";
+import { Form, Holds, Kind, type Type } from "../type.js";
+import { reject, rejectOperand } from "../violation.js";
+import { checkMemoryOperands, Direction } from "./memory.js";
+import type { Rules } from "./rules.js";
+import { declareNumeric } from "./types.js";
+
+/** The words of the type. */
+const enum Extent {
+  Scope = 1,
+  Rows,
+  Columns,
+  Use,
+}
+
+const SHARED_STORAGE: readonly StorageClass[] = [
+  StorageClass.Workgroup,
+  StorageClass.StorageBuffer,
+  StorageClass.PhysicalStorageBuffer,
+];
+
+const extentOf = (type: Type, extent: Extent): number | undefined =>
+  type.declaration.operand(extent).integer;
+
+function agree(a: Type, ofA: Extent, b: Type, ofB = ofA): boolean {
+  const [first, second] = [extentOf(a, ofA), extentOf(b, ofB)];
+  return first === undefined || second === undefined || first === second;
+}
+
+export const haveSameExtent = (a: Type, b: Type): boolean =>
+  a.op === b.op &&
+  agree(a, Extent.Scope, b) &&
+  agree(a, Extent.Rows, b) &&
+  agree(a, Extent.Columns, b);
+
+function checkType(instruction: Instruction): void {
+  const type = declareNumeric(instruction, Form.CooperativeMatrix, 0);
+  type.holds |= Holds.CooperativeMatrix;
+  if (!type.element.isScalar(Kind.Number)) {
+    reject(instruction, `the component type must be a number, not ${type.element}`);
+  }
+  for (let i = Extent.Scope; i < instruction.length; i++) {
+    const extent = instruction.operand(i);
+    if (!hasTrait(extent, Trait.Constant) || !extent.type.isScalar(Kind.Int)) {
+      reject(instruction, `${extent} must be an integer constant`);
+    }
+  }
+}
+
+function checkTransfer(instruction: Instruction): void {
+  const { op } = instruction;
+  const pointer = instruction.typeOf(0);
+  if (!SHARED_STORAGE.includes(pointer.storage)) {
+    const expected = "into Workgroup, StorageBuffer or PhysicalStorageBuffer storage";
+    rejectOperand(instruction, 0, "pointer", expected);
+  }
+  if (pointer.op === Op.TypePointer && !pointer.element.unarrayed.isScalarOrVector(Kind.Number)) {
+    rejectOperand(instruction, 0, "pointer", "to a scalar or vector of numbers");
+  }
+  const isLoad = op === Op.CooperativeMatrixLoadKHR || op === Op.CooperativeMatrixLoadNV;
+  const direction = isLoad ? Direction.Read : Direction.Write;
+  checkMemoryOperands(instruction, isLoad ? 3 : 4, pointer, direction);
+}
+
+function checkMultiply(instruction: Instruction): void {
+  const [a, b, c] = [0, 1, 2].map((index) => instruction.typeOf(index));
+  const result = instruction.type;
+  const isFit =
+    agree(a, Extent.Columns, b, Extent.Rows) &&
+    agree(a, Extent.Rows, c) &&
+    agree(b, Extent.Columns, c) &&
+    agree(a, Extent.Scope, b) &&
+    agree(a, Extent.Scope, c) &&
+    haveSameExtent(c, result);
+  if (!isFit) reject(instruction, "the matrices must be MxK, KxN, MxN and MxN, in one scope");
+  const uses = [
+    [a, CooperativeMatrixUse.MatrixAKHR],
+    [b, CooperativeMatrixUse.MatrixBKHR],
+    [c, CooperativeMatrixUse.MatrixAccumulatorKHR],
+    [result, CooperativeMatrixUse.MatrixAccumulatorKHR],
+  ] as const;
+  for (const [type, use] of uses) {
+    if ((extentOf(type, Extent.Use) ?? use) !== use) {
+      reject(instruction, `${type} is declared for another use in a multiplication`);
+    }
+  }
+}
+
+function checkLength(instruction: Instruction): void {
+  const operand = instruction.operand(0);
+  if (operand.declared.form !== Form.CooperativeMatrix) {
+    reject(instruction, `${operand} is not a cooperative matrix type`);
+  }
+}
+
+export const COOPERATIVE_RULES: Rules = [
+  [checkType, Op.TypeCooperativeMatrixKHR, Op.TypeCooperativeMatrixNV],
+  [checkTransfer, Op.CooperativeMatrixLoadKHR, Op.CooperativeMatrixStoreKHR],
+  [checkTransfer, Op.CooperativeMatrixLoadNV, Op.CooperativeMatrixStoreNV],
+  [checkMultiply, Op.CooperativeMatrixMulAddKHR, Op.CooperativeMatrixMulAddNV],
+  [checkLength, Op.CooperativeMatrixLengthKHR, Op.CooperativeMatrixLengthNV],
+];

@@ -1,0 +1,55 @@
+// Debug instructions, and those of extended sets.
+import { Capability, Op, Std } from "../../grammar/enums.generated.js";
+import { requireCapability } from "../capabilities.js";
+import type { Instruction } from "../module.js";
+import { checkLimit, reject, rejectResult } from "../violation.js";
+import type { Rules } from "./rules.js";
+import { checkSignature, extendedSignatures } from "./signature.js";
+
+export function checkMemberIndex(
+  instruction: Instruction,
+  struct: Instruction,
+  index: number,
+): void {
+  if (struct.op !== Op.TypeStruct) reject(instruction, `${struct} is not a struct type`);
+  if (index >= struct.length) {
+    reject(instruction, `${struct} has ${struct.length} members, so there is no member ${index}`);
+  }
+}
+
+function checkFileName(instruction: Instruction, index: number): void {
+  const file = instruction.operand(index);
+  if (index < instruction.length && file.op !== Op.String) {
+    reject(instruction, `the file ${file} must be an OpString`);
+  }
+}
+
+function checkExtended(instruction: Instruction): void {
+  const set = instruction.module.imports.get(instruction.word(0));
+  const number = instruction.word(1);
+  if (!set) return;
+  if (set.isNonSemantic) {
+    if (set.name.includes("DebugInfo") && instruction.type.op !== Op.TypeVoid) {
+      rejectResult(instruction, "void");
+    }
+    return;
+  }
+  if (instruction.op !== Op.ExtInst) {
+    reject(instruction, "only a non-semantic instruction can have forward references");
+  }
+  checkLimit(instruction, instruction.length - 2, 255, "operands");
+  const signature = extendedSignatures().get(set.name)?.get(number);
+  if (signature) checkSignature(instruction, signature, 2);
+  const std = Std.Base + number;
+  const interpolates = std >= Std.InterpolateAtCentroid && std <= Std.InterpolateAtOffset;
+  if (interpolates && set.name === "GLSL.std.450") {
+    requireCapability(instruction, "interpolation", Capability.InterpolationFunction);
+  }
+}
+
+export const DEBUG_RULES: Rules = [
+  [(name) => checkMemberIndex(name, name.operand(0), name.word(1)), Op.MemberName],
+  [(line) => checkFileName(line, 0), Op.Line],
+  [(source) => checkFileName(source, 2), Op.Source],
+  [checkExtended, Op.ExtInst, Op.ExtInstWithForwardRefsKHR],
+];

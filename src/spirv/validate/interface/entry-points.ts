@@ -1,0 +1,228 @@
+// Entry points: their functions, what those may reach, and the variables that they list.
+import {
+  AddressingModel,
+  Capability,
+  Decoration,
+  ExecutionMode,
+  MemoryModel,
+  Op,
+  OperandKind,
+  StorageClass,
+} from "../../grammar/enums.generated.js";
+import { SpirvVersion } from "../../version.js";
+import { isInterfaceStorage, storageFacts, storageName } from "../instructions/variables.js";
+import { modelBit, modelNames, Models } from "../models.js";
+import type { EntryPoint, Instruction, Module, Routine } from "../module.js";
+import { checkLimit, nameOf, reject, rejectInVulkan } from "../violation.js";
+import { checkBuiltIns } from "./built-ins.js";
+import { declareMode, lackedModes, MODE_NEEDS } from "./execution-modes.js";
+import { checkVaryings } from "./varyings.js";
+
+/** An entry point has at most one variable in each of these. */
+const SINGULAR_STORAGE: readonly StorageClass[] = [
+  StorageClass.PushConstant,
+  StorageClass.IncomingRayPayloadKHR,
+  StorageClass.IncomingCallableDataKHR,
+  StorageClass.HitAttributeKHR,
+  StorageClass.TaskPayloadWorkgroupEXT,
+];
+
+const calleeOf = (call: Instruction): Routine => call.operand(0).routine as Routine;
+
+function checkMemoryModel(instruction: Instruction): void {
+  const { module } = instruction;
+  if (module.has(Capability.VulkanMemoryModel) && module.memoryModel !== MemoryModel.Vulkan) {
+    reject(instruction, "the VulkanMemoryModel capability needs the Vulkan memory model");
+  }
+  const isPhysical =
+    module.addressing === AddressingModel.Physical32 ||
+    module.addressing === AddressingModel.Physical64;
+  if (module.isVulkan && isPhysical) {
+    rejectInVulkan(instruction, "None-04635", "addressing is Logical or PhysicalStorageBuffer64");
+  }
+}
+
+function listedVariables(instruction: Instruction): Instruction[] {
+  const { module, firstReference, endReference } = instruction;
+  const listsAll = module.version >= SpirvVersion.V1_4;
+  const listed = module.newMark();
+  const variables: Instruction[] = [];
+  for (let i = firstReference + 1; i < endReference; i++) {
+    const variable = module.definition(module.references[i]);
+    if (!variable.isVariable || variable.routine) {
+      reject(instruction, `${variable} is in the interface, but is not a global variable`);
+    }
+    if (!listsAll && !isInterfaceStorage(variable.type.storage)) {
+      reject(
+        instruction,
+        `before SPIR-V 1.4, an interface lists only inputs and outputs, not ${variable}`,
+      );
+    }
+    if (variable.mark !== listed) variables.push(variable);
+    else if (listsAll) reject(instruction, `${variable} is listed twice`);
+    variable.mark = listed;
+  }
+  return variables;
+}
+
+function readEntryPoint(instruction: Instruction, modes: EntryPoint["modes"]): EntryPoint {
+  const definition = instruction.operand(1);
+  if (definition.op !== Op.Function) reject(instruction, `${definition} is not a function`);
+  const routine = definition.routine as Routine;
+  const model = instruction.word(0);
+  const takesArguments = routine.parameters.length > 0 && modelBit(model) !== Models.Kernel;
+  if (definition.type.op !== Op.TypeVoid || takesArguments) {
+    reject(instruction, `the entry point ${definition} must take no parameters and return void`);
+  }
+  if (definition.has(Decoration.LinkageAttributes)) {
+    reject(instruction, `the entry point ${definition} cannot have LinkageAttributes`);
+  }
+  const name = instruction.string(2);
+  return { instruction, model, routine, name, variables: listedVariables(instruction), modes };
+}
+
+/** Reads the entry points and their modes. */
+export function gatherEntryPoints(module: Module): void {
+  const modesByFunction = new Map<number, Map<ExecutionMode, Instruction>>();
+  const names = new Set<string>();
+  for (const instruction of module.instructions) {
+    const { op } = instruction;
+    if (op === Op.MemoryModel) checkMemoryModel(instruction);
+    else if (op === Op.EntryPoint) {
+      const modes = modesByFunction.get(instruction.word(1)) ?? new Map();
+      const entry = readEntryPoint(instruction, modes);
+      const key = `${nameOf(OperandKind.ExecutionModel, entry.model)} entry point "${entry.name}"`;
+      if (names.has(key)) reject(instruction, `there is already a ${key}`);
+      names.add(key);
+      modesByFunction.set(instruction.word(1), modes);
+      entry.routine.models |= modelBit(entry.model);
+      module.entryPoints.push(entry);
+    } else if (op === Op.ExecutionMode || op === Op.ExecutionModeId) {
+      const modes = modesByFunction.get(instruction.word(0));
+      if (!modes) reject(instruction, `${instruction.operand(0)} is not an entry point`);
+      declareMode(instruction, modes);
+    } else if (op === Op.Name || op === Op.Decorate || op === Op.Function) break;
+  }
+  if (module.entryPoints.length === 0 && !module.has(Capability.Linkage)) {
+    reject(module.nothing, "a module needs an OpEntryPoint, or the Linkage capability");
+  }
+  checkLimit(module.nothing, module.variables.length, 65535, "global variables");
+}
+
+/** Gives each function the models of all that call it. Each bit crosses each call once. */
+function spreadModels({ entryPoints, routines }: Module): void {
+  for (const { calls } of routines) {
+    const call = calls.find((call) => calleeOf(call).models !== 0);
+    if (call) reject(call, `${call.operand(0)} is an entry point, so it cannot be called`);
+  }
+  for (const entry of entryPoints) entry.routine.models |= lackedModes(entry);
+  const pending = routines.filter(({ models }) => models !== 0);
+  for (const { calls, models } of pending) {
+    for (const call of calls) {
+      const callee = calleeOf(call);
+      if ((models & ~callee.models) === 0) continue;
+      callee.models |= models;
+      pending.push(callee);
+    }
+  }
+}
+
+/** Peels off the functions that nothing calls. Any that are left are in a cycle, or below one. */
+function checkNoRecursion({ routines }: Module): void {
+  const reached = routines.filter(({ models }) => models !== 0);
+  const callers = new Map(reached.map((routine) => [routine, 0]));
+  const count = (routine: Routine, change: number): number => {
+    const total = (callers.get(routine) ?? 0) + change;
+    callers.set(routine, total);
+    return total;
+  };
+  for (const { calls } of reached) for (const call of calls) count(calleeOf(call), 1);
+  const free = reached.filter((routine) => callers.get(routine) === 0);
+  for (const { calls } of free) {
+    for (const call of calls) if (count(calleeOf(call), -1) === 0) free.push(calleeOf(call));
+  }
+  const stuck = reached.find((routine) => callers.get(routine) !== 0 && routine.calls.length > 0);
+  if (stuck)
+    rejectInVulkan(stuck.definition, "None-04634", "an entry point cannot reach recursion");
+}
+
+export function checkCallGraph(module: Module): void {
+  spreadModels(module);
+  if (module.isVulkan && module.routines.length > 1) checkNoRecursion(module);
+  for (const { restrictions, models } of module.routines) {
+    for (const { instruction, forbidden, subject } of restrictions) {
+      const clash = forbidden & models;
+      if (clash & Models.All) {
+        reject(instruction, `${subject} cannot be used in a ${modelNames(clash)} entry point`);
+      }
+      if (clash) reject(instruction, `${subject} needs ${MODE_NEEDS[clash as Models]}`);
+    }
+  }
+}
+
+/** The globals that an entry point's functions name. */
+function usedGlobals({ routine, instruction }: EntryPoint): Instruction[] {
+  const seen = instruction.module.newMark();
+  const used: Instruction[] = [];
+  const pending = [routine];
+  for (const { globals, calls } of pending) {
+    for (const global of globals) {
+      if (global.mark !== seen) used.push(global);
+      global.mark = seen;
+    }
+    for (const call of calls) {
+      const callee = calleeOf(call);
+      if (callee.definition.mark !== seen) pending.push(callee);
+      callee.definition.mark = seen;
+    }
+  }
+  return used;
+}
+
+function checkListed(entry: EntryPoint, used: readonly Instruction[]): void {
+  const { module } = entry.instruction;
+  const listed = module.newMark();
+  for (const variable of entry.variables) variable.mark = listed;
+  for (const global of used) {
+    if (global.mark === listed || !global.isVariable) continue;
+    if (module.version < SpirvVersion.V1_4 && !isInterfaceStorage(global.type.storage)) continue;
+    reject(entry.instruction, `the entry point uses ${global}, so its interface must list it`);
+  }
+}
+
+function checkResources(
+  { instruction, variables }: EntryPoint,
+  used: readonly Instruction[],
+): void {
+  const { module } = instruction;
+  const only = new Map<StorageClass, Instruction>();
+  for (const variable of module.version < SpirvVersion.V1_4 ? used : variables) {
+    const { storage } = variable.type;
+    if (!SINGULAR_STORAGE.includes(storage) || module.has(Capability.PushConstantBanksNV)) continue;
+    const other = only.get(storage);
+    if (other) {
+      const both = `${other} and ${variable}`;
+      reject(
+        instruction,
+        `an entry point has one ${storageName(storage)} variable at most, not ${both}`,
+      );
+    }
+    only.set(storage, variable);
+  }
+  for (const variable of used) {
+    if (!storageFacts(variable.type.storage).isDescriptor) continue;
+    const isBound = variable.has(Decoration.DescriptorSet) && variable.has(Decoration.Binding);
+    if (isBound || variable.has(Decoration.BuiltIn)) continue;
+    const message = `the resource ${variable} needs a DescriptorSet and a Binding`;
+    rejectInVulkan(variable, "UniformConstant-06677", message);
+  }
+}
+
+export function checkInterface(entry: EntryPoint): void {
+  const used = usedGlobals(entry);
+  checkListed(entry, used);
+  if (!entry.instruction.module.isVulkan) return;
+  checkResources(entry, used);
+  checkVaryings(entry);
+  checkBuiltIns(entry, used);
+}
