@@ -115,10 +115,15 @@ class ListingPrinter {
     return isTight && this.decoder.word(operand - 1) !== 0 ? "" : " ";
   }
 
-  /** The second memory access of a copy is a number, or its names would run into the first's. */
+  /**
+   * Of parameters, only a built-in has a name. The second memory access of a copy is a number too,
+   * or its names would run into the first's.
+   */
   private isNamed(operand: number): boolean {
-    const { kinds } = this.decoder;
-    return kinds[operand] !== OperandKind.MemoryAccess || kinds.indexOf(kinds[operand]) === operand;
+    const { kinds, entry } = this.decoder;
+    const kind = kinds[operand];
+    if (kind === OperandKind.MemoryAccess) return kinds.indexOf(kind) === operand;
+    return kind === OperandKind.BuiltIn || entry.operands.some((info) => info.kind === kind);
   }
 
   private operand(operand: number): string {
