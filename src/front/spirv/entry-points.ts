@@ -52,7 +52,6 @@ function readEntryPoint(symbols: Symbols): void {
     modes: [],
   };
   if (VENDOR_STAGES[model]) entry.model = model;
-  fn.name ||= entry.name;
   module.entryPoints.push(entry);
 }
 
