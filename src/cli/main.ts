@@ -7,6 +7,7 @@ import { compileCommand } from "./commands/compile.js";
 import { disCommand } from "./commands/dis.js";
 import { reflectCommand } from "./commands/reflect.js";
 import { remapCommand } from "./commands/remap.js";
+import { valCommand } from "./commands/val.js";
 import { examples } from "./help.js";
 import { printDiagnostics, printError } from "./report.js";
 import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
@@ -18,6 +19,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   reflectCommand,
   asCommand,
   disCommand,
+  valCommand,
   remapCommand,
   // One line for each command, in the order of the help.
 ];

@@ -29,6 +29,28 @@ test("dis takes the flags of spirv-dis", () => {
   assert.equal(here.spirant("dis a.spv --listing --offsets").status, 2);
 });
 
+test("val is silent for valid modules, and gives the line of a fault in text", () => {
+  const here = workspace();
+  const valid = here.spirant("val a.spv a.spvasm --target vulkan1.0 --scalar-block-layout");
+  assert.deepEqual([valid.status, valid.stdout, valid.stderr], [0, "", ""]);
+  const bad = SHADER.replace("OpFNegate %v4float", "OpFNegate %int");
+  const line = bad.split("\n").findIndex((text) => text.includes("OpFNegate")) + 1;
+  here.write("bad.spvasm", bad);
+  const { status, stdout } = here.spirant("val a.spv bad.spvasm --json");
+  const [error] = JSON.parse(stdout);
+  assert.deepEqual([status, error.file, error.line], [1, "bad.spvasm", line]);
+});
+
+test("compile --listing prints what it compiled", () => {
+  const here = workspace();
+  here.spirant("compile a.spvasm -o b.spv");
+  const listing = disassemble(here.words("b.spv"), { dialect: "glslang" });
+  assert.equal(here.spirant("compile a.spvasm --listing").stdout, listing);
+  here.spirant("compile a.spvasm --listing --out-dir out");
+  assert.equal(here.text("out/a.spvasm.out"), listing);
+  assert.equal(here.spirant("compile a.spvasm --listing --to wgsl").status, 2);
+});
+
 test("remap works in place", () => {
   const here = workspace();
   assert.equal(here.spirant("remap a.spv --strip -o a.spv").status, 0);

@@ -55,6 +55,7 @@ const EXAMPLES: [Type, written: string, words: number[], printed?: string][] = [
   ["f16", "65519", [0x7bff], "0x1.ffcp+15"],
   ["f16", "-0x1p-24", [0x8001]],
   ["bf16", "0.1", [0x3dcc], "0x1.98p-4"],
+  ["e4m3", "256", [0x78], "0x1p+8"],
   ["e4m3", "448", [0x7e], "0x1.cp+8"],
   ["e5m2", "0x1p+16", [0x7c]],
 ];
@@ -76,6 +77,7 @@ const REFUSED: [Type, string, RegExp][] = [
   ["i128", "1", /give its words/],
   ["f32", "1e39", /too large/],
   ["f16", "65536", /too large/],
+  ["e4m3", "0x1p+9", /too large/],
   ["f64", "1e999", /too large/],
   ["f32", "1.0f", /not a floating-point/],
   ["f32", "nan", /not a floating-point/],

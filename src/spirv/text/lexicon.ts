@@ -2,13 +2,24 @@ import type { Scanner } from "./scanner.js";
 
 interface Entry<T> {
   readonly hash: number;
-  /** The spelling is `codes[start]` on, for `length`. */
-  readonly codes: Uint8Array;
+  /** The spelling is in `view`, from `start`. */
+  readonly view: DataView;
   readonly start: number;
   readonly length: number;
   readonly value: T;
   /** In the same bucket. */
   next: Entry<T> | undefined;
+}
+
+function isSpelledAt(
+  { view, start, length }: Entry<unknown>,
+  other: DataView,
+  at: number,
+): boolean {
+  let i = 0;
+  while (i + 4 <= length && view.getInt32(start + i, true) === other.getInt32(at + i, true)) i += 4;
+  while (i < length && view.getUint8(start + i) === other.getUint8(at + i)) i++;
+  return i === length;
 }
 
 /**
@@ -22,25 +33,24 @@ export class Lexicon<T> {
   /** One that outlives the text copies its keys, so as not to keep the text alive. */
   constructor(private readonly outlivesText: boolean) {}
 
-  get({ codes, start, end, hash }: Scanner): T | undefined {
-    const length = end - start;
+  get({ view, start, end, hash }: Scanner): T | undefined {
     for (let entry = this.buckets[hash & (this.buckets.length - 1)]; entry; entry = entry.next) {
-      if (entry.hash !== hash || entry.length !== length) continue;
-      const { codes: theirs, start: theirStart } = entry;
-      let i = 0;
-      while (i < length && theirs[theirStart + i] === codes[start + i]) i++;
-      if (i === length) return entry.value;
+      if (entry.hash === hash && entry.length === end - start && isSpelledAt(entry, view, start)) {
+        return entry.value;
+      }
     }
     return undefined;
   }
 
   /** The token must not be there yet. */
-  add({ codes, start, end, hash }: Scanner, value: T): T {
+  add(scanner: Scanner, value: T): T {
     if (++this.size > this.buckets.length) this.grow();
-    const length = end - start;
-    if (!this.outlivesText) this.link({ hash, codes, start, length, value, next: undefined });
-    else
-      this.link({ hash, codes: codes.slice(start, end), start: 0, length, value, next: undefined });
+    const { hash, end } = scanner;
+    const view = this.outlivesText
+      ? new DataView(scanner.view.buffer.slice(scanner.start, end))
+      : scanner.view;
+    const start = this.outlivesText ? 0 : scanner.start;
+    this.link({ hash, view, start, length: end - scanner.start, value, next: undefined });
     return value;
   }
 

@@ -42,16 +42,18 @@ const signBit = ({ width }: FloatFormat): bigint => 1n << BigInt(width - 1);
 const firstNonFinite = (format: FloatFormat): bigint =>
   signBit(format) - (format.hasInfinity ? 1n << BigInt(format.fractionBits) : 1n);
 
-function parseHexFloat(match: RegExpExecArray, format: FloatFormat): bigint {
+const tooLarge = ({ width }: FloatFormat): Problem => `is too large for a float of ${width} bits`;
+
+/** The top exponent spells infinities and NaNs, and what is larger still becomes infinity. */
+function parseHexFloat(match: RegExpExecArray, format: FloatFormat): bigint | Problem {
   const [, sign, whole, fraction = "", power] = match;
-  const bits = truncated(
-    BigInt(`0x${whole}${fraction}`),
-    Number(power) - 4 * fraction.length,
-    format,
-  );
-  return (
-    (bits < signBit(format) ? bits : firstNonFinite(format)) | (sign === "-" ? signBit(format) : 0n)
-  );
+  const exponent = Number(power) - 4 * fraction.length;
+  let bits = truncated(BigInt(`0x${whole}${fraction}`), exponent, format);
+  if (bits >= signBit(format)) {
+    if (!format.hasInfinity) return tooLarge(format);
+    bits = firstNonFinite(format);
+  }
+  return sign === "-" ? bits | signBit(format) : bits;
 }
 
 /** A float's bits, less the sign, as `significand * 2^exponent`. */
@@ -93,7 +95,7 @@ function parseFloatingPoint(text: string, format: FloatFormat): bigint | Problem
     return hex ? parseHexFloat(hex, format) : "is not a floating-point number";
   }
   const bits = decimalBits(decimal, format);
-  if (bits >= firstNonFinite(format)) return `is too large for a ${format.width}-bit float`;
+  if (bits >= firstNonFinite(format)) return tooLarge(format);
   return text[0] === "-" ? bits | signBit(format) : bits;
 }
 

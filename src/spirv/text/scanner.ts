@@ -77,7 +77,8 @@ const isInName = (code: number): boolean =>
 
 export class Scanner {
   readonly text: string;
-  readonly codes: Uint8Array;
+  /** Of `codes`, to compare four at a time. */
+  readonly view: DataView;
   token = Token.End;
   /** The token is `text[start]` up to `text[end]`. A string includes its quotes. */
   start = 0;
@@ -86,12 +87,14 @@ export class Scanner {
   hash = 0;
   /** Whether a string stands for just the characters between its quotes. */
   isVerbatim = true;
+  private readonly codes: Uint8Array;
   /** Where the next token starts. */
   private at = 0;
 
   constructor(readonly source: SourceFile) {
     this.text = source.text;
     this.codes = codesOf(source.text);
+    this.view = new DataView(this.codes.buffer);
     this.at = this.skipSpace(0);
     this.next();
   }

@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { validate, type ValidateOptions } from "../../api/validate.js";
+import { displayName, readSpirv } from "../files.js";
+import { examples } from "../help.js";
+import { addOptionFlags } from "../option-flags.js";
+import { printDiagnostics } from "../report.js";
+import { raiseStatus, Status } from "../status.js";
+
+interface Flags extends ValidateOptions {
+  readonly json?: boolean;
+}
+
+function run(paths: string[], { target, scalarBlockLayout, json }: Flags): void {
+  const diagnostics = paths.flatMap((path) =>
+    validate(readSpirv(path), { target, scalarBlockLayout, fileName: displayName(path) }),
+  );
+  printDiagnostics(diagnostics, { json });
+  if (diagnostics.some(({ severity }) => severity === "error")) raiseStatus(Status.BadShader);
+}
+
+export function valCommand(program: Command): void {
+  const command = program
+    .command("val")
+    .description("validate SPIR-V")
+    .argument("<inputs...>", "binary modules or assembly text; - reads standard input");
+  addOptionFlags(command, ["target"])
+    .option("--scalar-block-layout", "hold blocks only to scalar alignment")
+    .option("--json", "print diagnostics as a JSON array")
+    .addHelpText(
+      "after",
+      examples({
+        "val lit.spv": "the rules of SPIR-V",
+        "val lit.spvasm --target vulkan1.2": "Vulkan's too, with line numbers",
+      }),
+    )
+    .action(run);
+}
