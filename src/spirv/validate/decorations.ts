@@ -12,6 +12,7 @@ import { enumerantTable } from "../grammar/grammar.js";
 import { SpirvVersion } from "../version.js";
 import { checkMemberIndex } from "./instructions/debug.js";
 import { isImported } from "./instructions/functions.js";
+import { checkExecutionScope } from "./instructions/synchronization.js";
 import { hasBuiltInMembers } from "./instructions/types.js";
 import { dataTypeOf, isInvocationStorage, storageName } from "./instructions/variables.js";
 import {
@@ -23,6 +24,7 @@ import {
   UNDECORATED,
 } from "./module.js";
 import { hasTrait, Trait } from "./opcodes.js";
+import { expectShape } from "./shapes.js";
 import { Holds, Kind } from "./type.js";
 import { either, eitherOf, nameOf, opName, reject, rejectInVulkan } from "./violation.js";
 
@@ -38,7 +40,7 @@ const enum Target {
   Value = 1 << 7,
   Wrapping = 1 << 8,
   Conversion = 1 << 9,
-  Anything = 1 << 10,
+  Whole = 1 << 10,
 }
 
 const TARGET_NAMES = [
@@ -52,6 +54,7 @@ const TARGET_NAMES = [
   "a value",
   "integer arithmetic",
   "an OpFConvert",
+  "a whole id",
 ];
 
 interface DecorationRule {
@@ -61,6 +64,7 @@ interface DecorationRule {
 }
 
 const INTERFACE = [StorageClass.Input, StorageClass.Output];
+const WHOLE: DecorationRule = { on: Target.Whole };
 const QUALIFIER: DecorationRule = { on: Target.Object | Target.Member };
 const INTERPOLATION: DecorationRule = { on: Target.Object | Target.Member, storage: INTERFACE };
 const LOCATED = [
@@ -133,24 +137,35 @@ const RULES: Readonly<Partial<Record<Decoration, DecorationRule>>> = {
   [Decoration.NoUnsignedWrap]: { on: Target.Wrapping },
   [Decoration.FPRoundingMode]: { on: Target.Conversion },
   [Decoration.FPFastMathMode]: { on: Target.Value },
-  [Decoration.NoContraction]: { on: Target.Anything },
-  [Decoration.NonUniform]: { on: Target.Anything },
-  [Decoration.LinkageAttributes]: { on: Target.Anything },
-  [Decoration.FuncParamAttr]: { on: Target.Anything },
-  [Decoration.Alignment]: { on: Target.Anything },
-  [Decoration.MaxByteOffset]: { on: Target.Anything },
+  [Decoration.NoContraction]: WHOLE,
+  [Decoration.NonUniform]: WHOLE,
+  [Decoration.LinkageAttributes]: WHOLE,
+  [Decoration.FuncParamAttr]: WHOLE,
+  [Decoration.Alignment]: WHOLE,
+  [Decoration.MaxByteOffset]: WHOLE,
+  [Decoration.PerPrimitiveEXT]: INTERPOLATION,
+  [Decoration.ArrayStrideIdEXT]: { on: Target.Strided },
+  [Decoration.OffsetIdEXT]: { on: Target.Member },
 };
 
 /** The second may not join the first on one target. */
 const RIVALS: Readonly<Partial<Record<Decoration, Decoration>>> = {
   [Decoration.Block]: Decoration.BufferBlock,
+  [Decoration.Flat]: Decoration.NoPerspective,
+  [Decoration.Centroid]: Decoration.Sample,
+  [Decoration.ArrayStride]: Decoration.ArrayStrideIdEXT,
+  [Decoration.Offset]: Decoration.OffsetIdEXT,
   [Decoration.RowMajor]: Decoration.ColMajor,
   [Decoration.Restrict]: Decoration.Aliased,
   [Decoration.RestrictPointer]: Decoration.AliasedPointer,
   [Decoration.FPFastMathMode]: Decoration.NoContraction,
 };
 
-const REPEATABLE: readonly Decoration[] = [Decoration.UserSemantic, Decoration.FuncParamAttr];
+const REPEATABLE: readonly Decoration[] = [
+  Decoration.UserSemantic,
+  Decoration.UserTypeGOOGLE,
+  Decoration.FuncParamAttr,
+];
 const WRAPPING = [Op.IAdd, Op.ISub, Op.IMul, Op.ShiftLeftLogical, Op.SNegate, Op.ExtInst];
 
 const decorationName = (kind: Decoration): string => nameOf(OperandKind.Decoration, kind);
@@ -229,7 +244,7 @@ export function gatherDecorations(module: Module): void {
 
 function sortOf(target: Instruction): Target {
   const { op, declared } = target;
-  let sort = Target.Anything;
+  let sort = Target.Whole;
   if (target.typeId !== 0) sort |= Target.Value;
   if (target.isVariable) return sort | Target.Variable | Target.Object;
   const declaresObject =
@@ -244,16 +259,21 @@ function sortOf(target: Instruction): Target {
   return sort;
 }
 
-function checkNonWritable(source: Instruction, target: Instruction): void {
+function checkAccessQualifier({ source, kind }: AppliedDecoration, target: Instruction): void {
   const { storage } = target.type;
   const data = dataTypeOf(target).unarrayed;
   const isAllowed = isInvocationStorage(storage)
-    ? target.module.version >= SpirvVersion.V1_4 && target.isVariable
+    ? kind === Decoration.NonWritable &&
+      target.module.version >= SpirvVersion.V1_4 &&
+      target.isVariable
     : storage === StorageClass.Uniform ||
       storage === StorageClass.StorageBuffer ||
       (data.holds & Holds.Opaque && data.op !== Op.TypeSampler && data.op !== Op.TypeSampledImage);
   if (isAllowed || target.type.op !== Op.TypePointer) return;
-  reject(source, "NonWritable is for a storage image, a buffer or, from SPIR-V 1.4, a local");
+  reject(
+    source,
+    `${decorationName(kind)} is for storage images and buffers, and ${target} is neither`,
+  );
 }
 
 function checkComponent(
@@ -288,8 +308,14 @@ function checkMeaning(decoration: AppliedDecoration, target: Instruction, member
       }
       return;
     case Decoration.NonWritable:
-      if (member < 0) checkNonWritable(source, target);
+    case Decoration.NonReadable:
+      if (member < 0) checkAccessQualifier(decoration, target);
       return;
+    case Decoration.ArrayStrideIdEXT:
+    case Decoration.OffsetIdEXT:
+      return expectShape(source, source.length - 1, "number of bytes", "int32");
+    case Decoration.UniformId:
+      return checkExecutionScope(source, source.operand(2), false);
     case Decoration.Coherent:
     case Decoration.Volatile:
       if (module.memoryModel !== MemoryModel.Vulkan) return;
@@ -331,7 +357,7 @@ function checkList(list: Decorations, target: Instruction, member: number): void
     const { source, kind } = decoration;
     const rule = RULES[kind];
     if (rule && !(rule.on & sort)) {
-      const places = either(TARGET_NAMES.filter((_, bit) => rule.on & (1 << bit))) || "an id";
+      const places = either(TARGET_NAMES.filter((_, bit) => rule.on & (1 << bit)));
       const found = member < 0 ? target : `member ${member} of ${target}`;
       reject(source, `${decorationName(kind)} must be on ${places}, not on ${found}`);
     }

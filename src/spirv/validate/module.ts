@@ -154,7 +154,13 @@ export interface Restriction {
 export class Routine {
   readonly parameters: Instruction[] = [];
   readonly blocks: Block[] = [];
-  readonly calls: Instruction[] = [];
+  /** Each listed once. */
+  readonly callees: Routine[] = [];
+  /** The first and the latest of the calls to it. */
+  firstCall: Instruction | undefined = undefined;
+  lastCall: Instruction | undefined = undefined;
+  /** Its OpSetMeshOutputsEXT instructions. */
+  readonly meshOutputs: Instruction[] = [];
   /** The module-scope variables that the body names, and constants that are built-ins. */
   readonly globals: Instruction[] = [];
   readonly restrictions: Restriction[] = [];
@@ -169,6 +175,9 @@ export class Routine {
   ) {}
 }
 
+/** The modes that are given for each float width have a string as their key. */
+export type Modes = Map<ExecutionMode | string, Instruction>;
+
 export interface EntryPoint {
   readonly instruction: Instruction;
   readonly model: ExecutionModel;
@@ -176,7 +185,7 @@ export interface EntryPoint {
   readonly name: string;
   readonly variables: readonly Instruction[];
   /** Shared by the entry points of one function. */
-  readonly modes: ReadonlyMap<ExecutionMode, Instruction>;
+  readonly modes: Modes;
 }
 
 export interface Settings {
@@ -230,6 +239,12 @@ export class Module {
     this.definitions = new Array(Math.min(binary.bound, binary.words.length));
     this.nothing = new Instruction(this, Op.Nop, 0, 0, 0, 0, 0);
     this.noType = this.nothing.type = this.nothing.declared = new Type(Op.Nop, this.nothing);
+  }
+
+  /** Whether every pointer is an address, so that the limits on logical pointers do not apply. */
+  get hasAddresses(): boolean {
+    const { addressing } = this;
+    return addressing === AddressingModel.Physical32 || addressing === AddressingModel.Physical64;
   }
 
   definition(id: number): Instruction {

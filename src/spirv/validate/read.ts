@@ -8,7 +8,7 @@ import { checkAvailability, checkCapabilities, declareCapability } from "./capab
 import { Block, Instruction, type Module, Routine } from "./module.js";
 import { factsOf, Section, Trait } from "./opcodes.js";
 import { Type } from "./type.js";
-import { opName, reject } from "./violation.js";
+import { checkLimit, opName, reject } from "./violation.js";
 
 const MAX_BOUND = 0x3fffff;
 
@@ -41,6 +41,7 @@ class Reader {
   private section = Section.Capabilities;
   private hasMemoryModel = false;
   private hasDefinitions = false;
+  private locals = 0;
   private routine: Routine | undefined = undefined;
   private block: Block | undefined = undefined;
   /** Whether the block has had only what may precede a phi or a variable. */
@@ -182,6 +183,7 @@ class Reader {
     } else if (instruction.isVariable) {
       const isLocal = instruction.word(0) === StorageClass.Function;
       if (!isLocal) reject(instruction, "a variable in a function must be in Function storage");
+      checkLimit(instruction, ++this.locals, 524287, "local variables");
       if (block.index > 0 || !this.atBlockStart) {
         reject(instruction, "variables must be at the start of their function's first block");
       }
@@ -213,6 +215,7 @@ class Reader {
     else if (this.hasDefinitions) {
       reject(routine.definition, "functions without a body must come before those with one");
     }
+    this.locals = 0;
     routine.end = this.module.instructions.length + 1;
     this.routine = undefined;
   }

@@ -1,6 +1,6 @@
 // What holds for every use of an id: it is defined, in time and in reach, and is the right sort of
 // thing. After this, an operand of an ordinary instruction is known to be a value with a type.
-import { AddressingModel, Capability, Decoration, Op } from "../grammar/enums.generated.js";
+import { Capability, Decoration, Op } from "../grammar/enums.generated.js";
 import { checkGlobalUse } from "./instructions/variables.js";
 import type { Instruction } from "./module.js";
 import { factsOf, Trait } from "./opcodes.js";
@@ -13,10 +13,7 @@ const isLogicalPointer = (type: Type): boolean =>
 
 function checkPointerRole(user: Instruction, traits: Trait, always: Trait, variable: Trait): void {
   const { module } = user;
-  const isPhysical =
-    module.addressing === AddressingModel.Physical32 ||
-    module.addressing === AddressingModel.Physical64;
-  if (traits & always || isPhysical) return;
+  if (traits & always || module.hasAddresses) return;
   if (traits & variable && module.hasVariablePointers) return;
   const verb = always === Trait.MakesPointer ? "give" : "take";
   const unless = traits & variable ? " without a variable pointers capability" : "";

@@ -8,7 +8,9 @@
 //   float32[]  float32[4]                   an array
 //   int64|int32x2                           either
 import { Op } from "../grammar/enums.generated.js";
+import type { Instruction } from "./module.js";
 import { Form, Kind, type Type } from "./type.js";
+import { rejectOperand } from "./violation.js";
 
 export interface Shape {
   readonly kinds: Kind;
@@ -95,4 +97,9 @@ export function shapeOf(text: string): Shape {
   let shape = parsed.get(text);
   if (!shape) parsed.set(text, (shape = parseShape(text) as Shape));
   return shape;
+}
+
+export function expectShape(user: Instruction, index: number, role: string, text: string): void {
+  const shape = shapeOf(text);
+  if (!fits(user.typeOf(index), shape)) rejectOperand(user, index, role, shape.description);
 }

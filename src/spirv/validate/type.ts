@@ -25,6 +25,8 @@ export const enum Holds {
   Block = 1 << 14,
   /** An Offset or a stride. */
   Layout = 1 << 15,
+  /** A member decorated Invariant. */
+  Invariant = 1 << 16,
   Opaque = Texture | AccelerationStructure | OtherOpaque,
   Bits16 = Int16 | Float16,
 }

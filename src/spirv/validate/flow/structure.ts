@@ -208,14 +208,6 @@ class Structure {
   private checkLoop(header: Block): void {
     const merge = header.merge as Instruction;
     if (!this.inner[header.index].latch) reject(merge, `no block branches back to ${header}`);
-    const next = target(merge, 1);
-    const stray = next.predecessors.find(({ index }) => !this.tree.isReachable(index));
-    if (stray && next !== header) {
-      reject(
-        stray.terminator,
-        `${stray} branches to the continue target of a loop that it is not in`,
-      );
-    }
   }
 
   private checkCaseOrder({ terminator }: Block): void {

@@ -8,6 +8,7 @@ import { countsAgree, Form, Holds, Kind, type Type } from "../type.js";
 import { opName, reject, rejectInVulkan, rejectOperand, rejectResult } from "../violation.js";
 import { haveSameExtent } from "./cooperative.js";
 import type { Rules } from "./rules.js";
+import { checkChosenPointer } from "./variables.js";
 
 function checkProduct(instruction: Instruction): void {
   const columns = instruction.typeOf(0).count;
@@ -112,6 +113,7 @@ function checkSelect(instruction: Instruction): void {
     if (!isComposite && type.form !== Form.Matrix) rejectResult(instruction, "a data type");
     if (!takesComposites) rejectResult(instruction, "a scalar or a vector before SPIR-V 1.4");
   }
+  checkChosenPointer(instruction);
   if (condition.form === Form.Scalar && takesComposites) return;
   if (!countsAgree(condition.count, type.form === Form.Vector ? type.count : 1)) {
     rejectOperand(instruction, 0, "condition", "as many booleans as the result has components");

@@ -137,6 +137,18 @@ function checkCopyLogical(instruction: Instruction): void {
   }
 }
 
+function checkAbort(instruction: Instruction): void {
+  const type = instruction.operand(0).declared;
+  if (type.op === Op.Nop || !matchLogically(type, instruction.typeOf(1))) {
+    rejectOperand(
+      instruction,
+      1,
+      "message",
+      `of a type with the structure of ${instruction.operand(0)}`,
+    );
+  }
+}
+
 function checkCopyObject(instruction: Instruction): void {
   instruction.root = instruction.operand(0).root;
 }
@@ -148,5 +160,6 @@ export const COMPOSITE_RULES: Rules = [
   [checkInsert, Op.CompositeInsert],
   [checkShuffle, Op.VectorShuffle],
   [checkCopyLogical, Op.CopyLogical],
+  [checkAbort, Op.AbortKHR],
   [checkCopyObject, Op.CopyObject],
 ];

@@ -3,11 +3,10 @@ import { SpirvVersion } from "../../version.js";
 import { requireCapability } from "../capabilities.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
-import { Holds, Kind } from "../type.js";
+import { Form, Holds, Kind } from "../type.js";
 import { opName, reject, rejectResult } from "../violation.js";
 import { checkConstituents, checkReplicate } from "./composites.js";
 import type { Rules } from "./rules.js";
-import { checkSignature, coreSignatures } from "./signature.js";
 
 /** What OpSpecConstantOp may perform, as inclusive ranges of opcodes. */
 type Ranges = readonly (readonly [Op, Op?])[];
@@ -61,7 +60,8 @@ function checkOperandsAreConstant(instruction: Instruction): void {
   for (let i = instruction.firstReference; i < instruction.endReference; i++) {
     const part = module.definition(module.references[i]);
     const isUndefined = part.op === Op.Undef || part.op === Op.PoisonKHR;
-    if (isUndefined || hasTrait(part, Trait.Constant | Trait.Type) || !module.isShader) continue;
+    if (isUndefined || hasTrait(part, Trait.Constant) || !module.isShader) continue;
+    if (part.declared.form === Form.CooperativeMatrix) continue; // Its length is a constant.
     reject(instruction, `${part} is not a constant`);
   }
 }
@@ -98,11 +98,16 @@ function checkOperation(instruction: Instruction): void {
     }
   }
   checkOperandsAreConstant(instruction);
-  const signature = coreSignatures().get(op);
-  if (signature) checkSignature(instruction.wrapped(), signature);
+}
+
+function checkSizeOf(instruction: Instruction): void {
+  const operand = instruction.operand(0);
+  if (!(operand.declared.holds & Holds.Opaque))
+    reject(instruction, `${operand} is not a descriptor type`);
 }
 
 export const CONSTANT_RULES: Rules = [
+  [checkSizeOf, Op.ConstantSizeOfEXT],
   [checkLiteral, Op.Constant, Op.SpecConstant],
   [
     checkComposite,

@@ -1,9 +1,9 @@
 // Cooperative matrices, in their KHR and NV forms.
-import { CooperativeMatrixUse, Op, StorageClass } from "../../grammar/enums.generated.js";
+import { CooperativeMatrixUse, Op, Scope, StorageClass } from "../../grammar/enums.generated.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
 import { Form, Holds, Kind, type Type } from "../type.js";
-import { reject, rejectOperand } from "../violation.js";
+import { reject, rejectInVulkan, rejectOperand } from "../violation.js";
 import { checkMemoryOperands, Direction } from "./memory.js";
 import type { Rules } from "./rules.js";
 import { declareNumeric } from "./types.js";
@@ -47,6 +47,14 @@ function checkType(instruction: Instruction): void {
     if (!hasTrait(extent, Trait.Constant) || !extent.type.isScalar(Kind.Int)) {
       reject(instruction, `${extent} must be an integer constant`);
     }
+  }
+  const scope = extentOf(type, Extent.Scope) ?? Scope.Subgroup;
+  if (instruction.module.isVulkan && scope !== Scope.Subgroup && scope !== Scope.Workgroup) {
+    rejectInVulkan(
+      instruction,
+      "Scope-12243",
+      "a cooperative matrix has Subgroup or Workgroup scope",
+    );
   }
 }
 

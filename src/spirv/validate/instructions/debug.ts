@@ -1,8 +1,9 @@
 // Debug instructions, and those of extended sets.
 import { Capability, Op, Std } from "../../grammar/enums.generated.js";
+import { type GrammarEntry, Quantifier } from "../../grammar/grammar.js";
 import { requireCapability } from "../capabilities.js";
 import type { Instruction } from "../module.js";
-import { checkLimit, reject, rejectResult } from "../violation.js";
+import { checkLimit, reject } from "../violation.js";
 import type { Rules } from "./rules.js";
 import { checkSignature, extendedSignatures } from "./signature.js";
 
@@ -24,20 +25,22 @@ function checkFileName(instruction: Instruction, index: number): void {
   }
 }
 
+/** The decoder reads a non-semantic instruction as any number of ids. */
+function checkOperandCount(instruction: Instruction, entry: GrammarEntry | undefined): void {
+  const needed = entry?.operands.filter(({ quantifier }) => quantifier === Quantifier.One) ?? [];
+  if (instruction.length - 2 < needed.length) {
+    reject(instruction, `${entry?.name} needs at least ${needed.length} operands`);
+  }
+}
+
 function checkExtended(instruction: Instruction): void {
   const set = instruction.module.imports.get(instruction.word(0));
   const number = instruction.word(1);
   if (!set) return;
-  if (set.isNonSemantic) {
-    if (set.name.includes("DebugInfo") && instruction.type.op !== Op.TypeVoid) {
-      rejectResult(instruction, "void");
-    }
-    return;
-  }
-  if (instruction.op !== Op.ExtInst) {
-    reject(instruction, "only a non-semantic instruction can have forward references");
-  }
-  checkLimit(instruction, instruction.length - 2, 255, "operands");
+  if (set.isNonSemantic) checkOperandCount(instruction, set.instructions.get(number));
+  else if (instruction.op === Op.ExtInst)
+    checkLimit(instruction, instruction.length - 2, 255, "operands");
+  else reject(instruction, "only a non-semantic instruction can have forward references");
   const signature = extendedSignatures().get(set.name)?.get(number);
   if (signature) checkSignature(instruction, signature, 2);
   const std = Std.Base + number;

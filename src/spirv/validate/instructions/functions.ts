@@ -15,7 +15,7 @@ import { findDecoration, type Instruction, type Routine } from "../module.js";
 import { Holds } from "../type.js";
 import { checkLimit, reject, rejectOperand, rejectResult } from "../violation.js";
 import type { Rules } from "./rules.js";
-import { storageName } from "./variables.js";
+import { checkChosenPointer, storageName } from "./variables.js";
 
 export function isImported({ decorations }: Instruction): boolean {
   const source = findDecoration(decorations, Decoration.LinkageAttributes)?.source;
@@ -74,7 +74,8 @@ function checkCall(call: Instruction): void {
   const callee = call.operand(0);
   if (callee.op !== Op.Function) reject(call, `${callee} is not a function`);
   if (callee.type !== call.type) rejectResult(call, `${callee.type}, which ${callee} returns`);
-  const { parameters } = callee.routine as Routine;
+  const called = callee.routine as Routine;
+  const { parameters } = called;
   if (parameters.length !== call.length - 1) {
     reject(call, `${callee} takes ${parameters.length} arguments, not ${call.length - 1}`);
   }
@@ -87,7 +88,9 @@ function checkCall(call: Instruction): void {
       checkPointerArgument(call, argument);
     }
   }
-  call.routine?.calls.push(call);
+  if (called.lastCall?.routine !== call.routine) call.routine?.callees.push(called);
+  called.firstCall ??= call;
+  called.lastCall = call;
 }
 
 function checkReturn(instruction: Instruction): void {
@@ -110,6 +113,7 @@ function checkPhi(phi: Instruction): void {
   if (type.holds & Holds.Texture && module.isShader) {
     requireCapability(phi, "an OpPhi of images or samplers", Capability.BindlessTextureNV);
   }
+  checkChosenPointer(phi);
   for (let i = 0; i < phi.length; i += 2) {
     if (phi.typeOf(i) !== type) rejectOperand(phi, i, "incoming value", `of type ${type}`);
     checkLabel(phi, phi.operand(i + 1));
@@ -136,8 +140,6 @@ function checkSwitch(instruction: Instruction): void {
   }
 }
 
-const hasAll = (mask: number, bits: number): boolean => (mask & bits) === bits;
-
 function checkLoopMerge(merge: Instruction): void {
   const control = merge.word(2);
   if (merge.word(0) === merge.word(1)) {
@@ -159,7 +161,7 @@ function checkLoopMerge(merge: Instruction): void {
 }
 
 function checkSelectionMerge(merge: Instruction): void {
-  if (hasAll(merge.word(1), SelectionControl.Flatten | SelectionControl.DontFlatten)) {
+  if (merge.word(1) & SelectionControl.Flatten && merge.word(1) & SelectionControl.DontFlatten) {
     reject(merge, "Flatten cannot go with DontFlatten");
   }
 }
@@ -169,6 +171,7 @@ export const FUNCTION_RULES: Rules = [
   [checkCall, Op.FunctionCall],
   [checkReturn, Op.Return, Op.ReturnValue],
   [checkPhi, Op.Phi],
+  [(instruction) => instruction.routine?.meshOutputs.push(instruction), Op.SetMeshOutputsEXT],
   [checkConditional, Op.BranchConditional],
   [checkSwitch, Op.Switch],
   [checkLoopMerge, Op.LoopMerge],

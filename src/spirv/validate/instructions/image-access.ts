@@ -1,9 +1,6 @@
 // What the instructions that read and write texels have in common.
 import { Dim, Op } from "../../grammar/enums.generated.js";
-import type { Instruction } from "../module.js";
-import { fits, shapeOf } from "../shapes.js";
 import type { Type } from "../type.js";
-import { rejectOperand } from "../violation.js";
 import { ImageWord } from "./types.js";
 
 export const enum Access {
@@ -51,9 +48,4 @@ export function describeImage(type: Type): Image {
     axes: isLinear ? 1 : dim === Dim.Dim3D || dim === Dim.Cube ? 3 : 2,
     hasLevels: dim <= Dim.Cube,
   };
-}
-
-export function expectShape(user: Instruction, index: number, role: string, text: string): void {
-  const shape = shapeOf(text);
-  if (!fits(user.typeOf(index), shape)) rejectOperand(user, index, role, shape.description);
 }

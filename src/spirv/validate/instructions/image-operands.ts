@@ -2,9 +2,10 @@
 import { Capability, Dim, ImageOperands, OperandKind } from "../../grammar/enums.generated.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
+import { expectShape } from "../shapes.js";
 import { Kind } from "../type.js";
 import { nameOf, opName, reject, rejectOperand } from "../violation.js";
-import { Access, expectShape, type Image } from "./image-access.js";
+import { Access, type Image } from "./image-access.js";
 import { checkMemoryScope } from "./synchronization.js";
 
 interface OperandRule {

@@ -10,6 +10,7 @@ import { requireCapability } from "../capabilities.js";
 import { allowOnlyIn, Models, needsDerivatives } from "../models.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
+import { expectShape } from "../shapes.js";
 import { Form, Kind, type Type } from "../type.js";
 import {
   nameOf,
@@ -19,7 +20,7 @@ import {
   rejectOperand,
   rejectResult,
 } from "../violation.js";
-import { Access, describeImage, expectShape, type Image } from "./image-access.js";
+import { Access, describeImage, type Image } from "./image-access.js";
 import { checkImageOperands } from "./image-operands.js";
 import type { Rules } from "./rules.js";
 import { ImageWord } from "./types.js";
@@ -132,6 +133,13 @@ function checkStorage(instruction: Instruction, access: Access, image: Image): v
   if (dim === Dim.TileImageDataEXT) rejectDim(instruction, image);
   if (dim === Dim.SubpassData) {
     if (access !== Access.Read) rejectDim(instruction, image);
+    if (instruction.module.isVulkan && !hasTrait(instruction.operand(1), Trait.Constant)) {
+      rejectInVulkan(
+        instruction,
+        "SubpassData-04660",
+        "a subpass input is read at the constant (0, 0)",
+      );
+    }
     return allowOnlyIn(instruction, Models.Fragment, "a subpass input");
   }
   if (image.sampled === 2) {
@@ -229,20 +237,24 @@ function checkQuerySamples(instruction: Instruction): void {
 
 function checkTexelPointer(instruction: Instruction): void {
   const { type, module } = instruction;
-  const target = instruction.typeOf(0).element;
-  if (target.op !== Op.TypeImage) rejectOperand(instruction, 0, "image", "a pointer to an image");
+  const isTyped = instruction.op === Op.ImageTexelPointer;
+  const coordinate = isTyped ? 1 : 2;
+  const target = isTyped ? instruction.typeOf(0).element : instruction.operand(0).declared;
+  if (target.op !== Op.TypeImage)
+    reject(instruction, `${instruction.operand(0)} must lead to an image`);
   const image = describeImage(target);
   const isVector =
     type.element.form === Form.Vector && module.has(Capability.AtomicFloat16VectorNV);
-  if (type.storage !== StorageClass.Image || (type.element !== image.texel && !isVector)) {
+  const pointsToTexel = type.element === image.texel || isVector || type.op !== Op.TypePointer;
+  if (type.storage !== StorageClass.Image || !pointsToTexel) {
     rejectResult(instruction, `a pointer to ${image.texel} in Image storage`);
   }
   if (image.dim > Dim.Buffer) rejectDim(instruction, image);
   const count = image.dim === Dim.Cube ? 3 : image.axes + image.layers;
-  if (instruction.typeOf(1).count !== count) {
-    rejectOperand(instruction, 1, "coordinate", `of ${count} components`);
+  if (instruction.typeOf(coordinate).count !== count) {
+    rejectOperand(instruction, coordinate, "coordinate", `of ${count} components`);
   }
-  if (!image.isMultisampled && instruction.operand(2).integer !== 0) {
+  if (!image.isMultisampled && instruction.operand(coordinate + 1).integer !== 0) {
     reject(instruction, "the sample must be the constant 0, as the image is not multisampled");
   }
   if (module.isVulkan && !isVector && !ATOMIC_FORMATS.includes(image.format)) {
@@ -272,5 +284,5 @@ export const IMAGE_RULES: Rules = [
   [checkLevelQuery, Op.ImageQuerySizeLod, Op.ImageQueryLod, Op.ImageQueryLevels],
   [checkQuerySize, Op.ImageQuerySize],
   [checkQuerySamples, Op.ImageQuerySamples],
-  [checkTexelPointer, Op.ImageTexelPointer],
+  [checkTexelPointer, Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT],
 ];

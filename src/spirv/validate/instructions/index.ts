@@ -45,4 +45,5 @@ export function checkOperands(instruction: Instruction): void {
   });
   if (signature) checkSignature(instruction, signature);
   rule?.(instruction);
+  if (op === Op.SpecConstantOp) checkOperands(instruction.wrapped());
 }

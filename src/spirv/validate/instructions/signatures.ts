@@ -23,10 +23,10 @@ export const CORE_SIGNATURES: Signatures = {
   Dot: "float : floatxN ofResult, first",
   VectorTimesScalar: "floatxN : result, component",
   MatrixTimesScalar: "- : result, component",
-  VectorTimesMatrix: "floatxN : floatxN scalar, floatxNxN scalar count",
+  VectorTimesMatrix: "floatxN : floatxN scalar, floatxNxN scalar columns",
   MatrixTimesVector: "floatxN : floatxNxN column, floatxN scalar",
-  MatrixTimesMatrix: "floatxNxN : floatxNxN rows, floatxNxN scalar count",
-  OuterProduct: "floatxNxN : element, floatxN scalar count",
+  MatrixTimesMatrix: "floatxNxN : floatxNxN rows, floatxNxN scalar columns",
+  OuterProduct: "floatxNxN : element, floatxN scalar columns",
   Transpose: "floatxNxN : floatxNxN scalar",
   "IAddCarry ISubBorrow UMulExtended": "pair : uint* member, first",
   SMulExtended: "pair : int* member, first",
@@ -85,6 +85,8 @@ export const CORE_SIGNATURES: Signatures = {
   "Constant SpecConstant": "number computable :",
   Undef: "nonVoid computable :",
   ArrayLength: "uint32/64 : pointer",
+  BufferPointerEXT: "pointer : pointer",
+  ConstantSizeOfEXT: "int32/64 :",
   UntypedArrayLengthKHR: "uint32/64 : -, pointer",
 
   // Control flow
@@ -119,6 +121,7 @@ export const CORE_SIGNATURES: Signatures = {
   ImageQueryLod: "floatx2 : sampledImage, number32*",
   ImageSparseTexelsResident: "bool : int",
   ImageTexelPointer: "pointer : pointer, int*, int",
+  UntypedImageTexelPointerEXT: "pointer : -, pointer, int*, int",
 
   // Atomics and barriers, of which synchronization.ts has the semantics
   AtomicLoad: `number : ${ATOMIC}`,
@@ -226,6 +229,10 @@ const SAME = "result, result, result";
 const LIKE = `${INTS}, ${INTS}, ${INTS}`;
 const INTERPOLANT = "float32* : pointsToResult input";
 
+const WORD = "uint32 constant";
+const PLACE = `debugSource, ${WORD}, ${WORD}`;
+const DECLARED = `string, debugType, ${PLACE}, debugScope`;
+
 /** By the name that the set is imported under. */
 export const EXTENDED_SIGNATURES: Readonly<Record<string, Signatures>> = {
   "GLSL.std.450": {
@@ -258,6 +265,32 @@ export const EXTENDED_SIGNATURES: Readonly<Record<string, Signatures>> = {
     InterpolateAtSample: `${INTERPOLANT}, int32 @Fragment`,
     InterpolateAtOffset: `${INTERPOLANT}, float32x2 @Fragment`,
     IMix: "reserved :",
+  },
+  "NonSemantic.DebugPrintf": { DebugPrintf: "void : string" },
+  "NonSemantic.Shader.DebugInfo.100": {
+    "DebugInfoNone DebugNoScope DebugNoLine DebugExpression DebugOperation": "void :",
+    "DebugSource DebugSourceContinued": "void : string, string",
+    DebugCompilationUnit: `void : ${WORD}, ${WORD}, debugSource, ${WORD}`,
+    DebugEntryPoint: "void : debugFunction, debugScope, string, string",
+    DebugTypeBasic: `void : string, -, ${WORD}`,
+    "DebugTypePointer DebugTypeQualifier DebugTypeVector": `void : debugType, ${WORD}, ${WORD}`,
+    DebugTypeMatrix: `void : debugType, ${WORD}, bool constant`,
+    "DebugTypeArray DebugTypeTemplate": "void :",
+    DebugTypeFunction: `void : ${WORD}`,
+    DebugTypedef: `void : ${DECLARED}`,
+    DebugTypeEnum: `void : string, -, ${PLACE}, debugScope`,
+    DebugTypeComposite: `void : string, ${WORD}, ${PLACE}, debugScope, string, -, ${WORD}`,
+    DebugTypeMember: `void : string, debugType, ${PLACE}, -, -, ${WORD}`,
+    DebugGlobalVariable: `void : ${DECLARED}, string, -, ${WORD}`,
+    DebugLocalVariable: `void : ${DECLARED}, ${WORD}, ${WORD}`,
+    "DebugFunction DebugFunctionDeclaration": `void : ${DECLARED}, string, ${WORD}, ${WORD}`,
+    DebugFunctionDefinition: "void : debugFunction, function",
+    DebugLexicalBlock: `void : ${PLACE}, debugScope, string`,
+    DebugScope: "void : debugScope, debugInlinedAt",
+    DebugInlinedAt: `void : ${WORD}, debugScope, debugInlinedAt`,
+    DebugDeclare: "void : debugLocal, pointer, debugExpression",
+    DebugValue: "void : debugLocal, -, debugExpression",
+    DebugLine: `void : ${PLACE}, ${WORD}, ${WORD}`,
   },
   SPV_AMD_shader_trinary_minmax: {
     "FMin3AMD FMax3AMD FMid3AMD": `float* : ${SAME}`,

@@ -14,9 +14,9 @@ import { requireCapability } from "../capabilities.js";
 import { allowOnlyIn, forbidIn, Models } from "../models.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
-import { fits, shapeOf } from "../shapes.js";
+import { expectShape } from "../shapes.js";
 import { Form, Kind } from "../type.js";
-import { nameOf, opName, reject, rejectInVulkan, rejectOperand } from "../violation.js";
+import { nameOf, opName, reject, rejectInVulkan } from "../violation.js";
 import type { Rules } from "./rules.js";
 import { storageName } from "./variables.js";
 
@@ -217,10 +217,12 @@ function checkReduction(instruction: Instruction): void {
   if (operation < GroupOperation.ClusteredReduce) return;
   if (instruction.length < 4) reject(instruction, `${name} needs one more operand`);
   const isClustered = operation === GroupOperation.ClusteredReduce;
-  const shape = shapeOf(isClustered ? "uint" : "int32x4");
-  if (!fits(instruction.typeOf(3), shape)) {
-    rejectOperand(instruction, 3, isClustered ? "cluster size" : "ballot", shape.description);
-  }
+  expectShape(
+    instruction,
+    3,
+    isClustered ? "cluster size" : "ballot",
+    isClustered ? "uint" : "int32x4",
+  );
   if (isClustered && !hasTrait(instruction.operand(3), Trait.Constant)) {
     reject(instruction, "the cluster size must be a constant");
   }

@@ -36,6 +36,16 @@ const pointsTo = (noun: string, ...ops: Op[]): Term => ({
   test: (type) => type.isPointer && ops.includes(type.element.op),
 });
 
+/** DebugInfoNone can stand in for any record. */
+const debugRecord = (noun: string, names: RegExp): Term => ({
+  demand: `be ${noun}`,
+  test: (_, user, value) => {
+    if (value.op !== Op.ExtInst && value.op !== Op.ExtInstWithForwardRefsKHR) return false;
+    const name = user.module.imports.get(value.word(0))?.instructions.get(value.word(1))?.name;
+    return name === "DebugInfoNone" || names.test(name ?? "");
+  },
+});
+
 /** For operands whose rules have messages of their own. */
 const checkedBy = (check: (user: Instruction, value: Instruction) => unknown): Term => ({
   demand: "",
@@ -53,7 +63,11 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
   count: term("have as many components as the result", (type, { type: result }) =>
     (type.form | result.form) & Form.CooperativeMatrix
       ? haveSameExtent(type, result)
-      : countsAgree(type.count, result.count),
+      : type.form === result.form && countsAgree(type.count, result.count),
+  ),
+  columns: term(
+    "match the result in its number of columns",
+    (type, user) => type.count === user.type.count,
   ),
   width: term("have the result's bit width", (type, user) => type.width === user.type.width),
   otherWidth: term(
@@ -97,6 +111,7 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
   }),
 
   // Types
+  void: is(Op.TypeVoid, "void"),
   nonVoid: term("not be void", (type) => type.op !== Op.TypeVoid),
   pointer: term("be a pointer", (type) => type.isPointer),
   cooperative: term("be a cooperative matrix", (type) => type.form === Form.CooperativeMatrix),
@@ -146,6 +161,18 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
     StorageClass.IncomingCallableDataKHR,
   ),
   taskPayload: variableIn("TaskPayloadWorkgroupEXT", StorageClass.TaskPayloadWorkgroupEXT),
+  string: term("be an OpString", (_, __, value) => value.op === Op.String),
+  function: term("be an OpFunction", (_, __, value) => value.op === Op.Function),
+  debugSource: debugRecord("a DebugSource", /^DebugSource$/),
+  debugType: debugRecord("a debug type", /^DebugType/),
+  debugScope: debugRecord(
+    "a lexical scope",
+    /^Debug(CompilationUnit|Function|LexicalBlock|TypeComposite)/,
+  ),
+  debugFunction: debugRecord("a DebugFunction", /^DebugFunction$/),
+  debugLocal: debugRecord("a DebugLocalVariable", /^DebugLocalVariable$/),
+  debugExpression: debugRecord("a DebugExpression", /^DebugExpression$/),
+  debugInlinedAt: debugRecord("a DebugInlinedAt", /^DebugInlinedAt$/),
   scope: checkedBy(checkScope),
   memoryScope: checkedBy(checkMemoryScope),
   executionScope: checkedBy((user, scope) => checkExecutionScope(user, scope, false)),

@@ -1,5 +1,6 @@
 // Checks type declarations, and fills in the `Type` of each.
 import {
+  AddressingModel,
   Capability,
   Decoration,
   Dim,
@@ -250,6 +251,7 @@ function checkStruct(instruction: Instruction): void {
     type.structDepth = Math.max(type.structDepth, member.structDepth);
     if (findDecoration(decorations, Decoration.BuiltIn)) builtIns++;
     if (findDecoration(decorations, Decoration.Offset)) type.holds |= Holds.Layout;
+    if (findDecoration(decorations, Decoration.Invariant)) type.holds |= Holds.Invariant;
     if (hasBuiltInMembers(member)) {
       reject(instruction, `${member} has built-in members, so it cannot be inside another struct`);
     }
@@ -279,6 +281,10 @@ function checkPointer(instruction: Instruction): void {
   declarePointer(instruction);
   const isTyped = instruction.op === Op.TypePointer;
   type.element = isTyped ? typeOperand(instruction, 1, "pointee") : instruction.module.noType;
+  const isPhysical = type.storage === StorageClass.PhysicalStorageBuffer;
+  if (isPhysical && instruction.module.addressing !== AddressingModel.PhysicalStorageBuffer64) {
+    reject(instruction, "PhysicalStorageBuffer storage needs PhysicalStorageBuffer64 addressing");
+  }
   if (instruction.module.isVulkan && !VULKAN_STORAGE.includes(type.storage)) {
     const name = nameOf(OperandKind.StorageClass, type.storage);
     rejectInVulkan(instruction, "None-04643", `there is no ${name} storage`);
@@ -288,6 +294,7 @@ function checkPointer(instruction: Instruction): void {
 function checkForwardPointer(instruction: Instruction): void {
   const pointer = instruction.operand(0);
   if (!pointer.declared.isPointer) reject(instruction, `${pointer} is not a pointer type`);
+  if (pointer.declared.isAnnounced) reject(instruction, `${pointer} is announced twice`);
   if (pointer.word(0) !== instruction.word(1)) {
     reject(instruction, `the storage class must be that of ${pointer}`);
   }
@@ -390,6 +397,14 @@ function checkOpaque(instruction: Instruction): void {
   instruction.declared.holds = OPAQUE[instruction.op] ?? Holds.OtherOpaque;
 }
 
+function checkBuffer(instruction: Instruction): void {
+  checkOpaque(instruction);
+  const storage: StorageClass = instruction.word(0);
+  if (storage !== StorageClass.Uniform && storage !== StorageClass.StorageBuffer) {
+    reject(instruction, "a buffer is in Uniform or StorageBuffer storage");
+  }
+}
+
 export const TYPE_RULES: Rules = [
   [checkUnique, Op.TypeVoid, Op.TypeTensorLayoutNV, Op.TypeTensorViewNV],
   [(instruction) => declareScalar(instruction, Kind.Bool, 0, Holds.Bool), Op.TypeBool],
@@ -412,6 +427,6 @@ export const TYPE_RULES: Rules = [
     Op.TypeHitObjectNV,
     Op.TypeHitObjectEXT,
     Op.TypeTensorARM,
-    Op.TypeBufferEXT,
   ],
+  [checkBuffer, Op.TypeBufferEXT],
 ];

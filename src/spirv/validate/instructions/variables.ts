@@ -1,6 +1,5 @@
 // Variables, and what each storage class may hold.
 import {
-  AddressingModel,
   Capability,
   Decoration,
   Op,
@@ -130,11 +129,7 @@ function checkInitializer(variable: Instruction, index: number, data: Type): voi
 }
 
 function checkHeldPointer(variable: Instruction, data: Type): void {
-  const { module } = variable;
-  const isLogical =
-    module.addressing === AddressingModel.Logical ||
-    module.addressing === AddressingModel.PhysicalStorageBuffer64;
-  if (!isLogical) return;
+  if (variable.module.hasAddresses) return;
   const subject = "a variable that holds a logical pointer";
   requireCapability(variable, subject, Capability.VariablePointersStorageBuffer);
   if (!isInvocationStorage(variable.type.storage)) {
@@ -149,6 +144,18 @@ export function checkVariablePointer(at: Instruction, { storage }: Type): void {
     requireCapability(at, "a variable pointer to Workgroup", Capability.VariablePointers);
   } else if (storage !== StorageClass.StorageBuffer) {
     reject(at, "a variable pointer must be to StorageBuffer or Workgroup storage");
+  }
+}
+
+/** For the result of an OpSelect or an OpPhi. */
+export function checkChosenPointer(instruction: Instruction): void {
+  const { type, module } = instruction;
+  if (!type.isPointer || !(type.holds & Holds.LogicalPointer) || module.hasAddresses) return;
+  checkVariablePointer(instruction, type);
+  if (type.element.holds & Holds.Matrix)
+    reject(instruction, "a variable pointer cannot point to a matrix");
+  if (type.element.isArray && isBlock(type.element.unarrayed)) {
+    reject(instruction, "a variable pointer cannot point to an array of blocks");
   }
 }
 
@@ -210,6 +217,17 @@ function checkVulkanVariable(variable: Instruction, data: Type): void {
     rejectInVulkan(variable, "PushConstant-06675", "a PushConstant variable must be a Block");
   }
   if (data.holds & Holds.RuntimeArray) checkVulkanRuntimeArray(variable, data);
+  if (
+    data.holds & Holds.Invariant &&
+    !isInterfaceStorage(storage) &&
+    !isInvocationStorage(storage)
+  ) {
+    rejectInVulkan(
+      variable,
+      "Invariant-04677",
+      "only an input or output can have Invariant members",
+    );
+  }
   if (isInterfaceStorage(storage)) {
     if (data.holds & Holds.EncodedFloat) {
       const message = "an input or output cannot be a BFloat16 or an 8-bit float";

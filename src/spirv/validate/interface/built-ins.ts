@@ -63,7 +63,13 @@ function checkType(target: Instruction, list: Decorations, type: Type): void {
     rejectInVulkan(target, "BuiltIn-04668", "there is no VertexId; use VertexIndex");
   }
   const rule = builtInRules().get(builtIn);
-  if (!rule || fits(type, rule.shape)) return;
+  if (!rule) return;
+  const { storage } = target.type;
+  const models = storage === StorageClass.Input ? rule.input : rule.output;
+  if (target.isVariable && (!isInterfaceStorage(storage) || models === Models.None)) {
+    reject(target, `in Vulkan, ${rule.name} cannot be in ${storageName(storage)} storage`);
+  }
+  if (fits(type, rule.shape)) return;
   if (rule.isArrayable && target.isVariable && type.isArray && fits(type.element, rule.shape))
     return;
   reject(target, `in Vulkan, ${rule.name} must be ${rule.shape.description}, not ${type}`);
@@ -132,6 +138,10 @@ function checkUse(entry: EntryPoint, variable: Instruction, list: Decorations): 
     if (!fits(dataTypeOf(variable), rule.shape)) {
       reject(variable, `in Vulkan, ${rule.name} must be ${rule.shape.description} in this stage`);
     }
+  }
+  const isLevel = builtIn === BuiltIn.TessLevelOuter || builtIn === BuiltIn.TessLevelInner;
+  if (isLevel && !findDecoration(list, Decoration.Patch) && !variable.has(Decoration.Patch)) {
+    rejectInVulkan(variable, "TessLevelInner-10880", `${rule.name} must be Patch`);
   }
   if (model === Models.MeshEXT && storage === StorageClass.Output) {
     checkMeshOutput(entry, variable, list);

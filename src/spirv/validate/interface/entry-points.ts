@@ -1,21 +1,26 @@
 // Entry points: their functions, what those may reach, and the variables that they list.
 import {
-  AddressingModel,
   Capability,
   Decoration,
-  ExecutionMode,
   MemoryModel,
   Op,
   OperandKind,
   StorageClass,
 } from "../../grammar/enums.generated.js";
 import { SpirvVersion } from "../../version.js";
-import { isInterfaceStorage, storageFacts, storageName } from "../instructions/variables.js";
+import { isBlock } from "../instructions/types.js";
+import {
+  dataTypeOf,
+  isInterfaceStorage,
+  storageFacts,
+  storageName,
+} from "../instructions/variables.js";
 import { modelBit, modelNames, Models } from "../models.js";
-import type { EntryPoint, Instruction, Module, Routine } from "../module.js";
+import type { EntryPoint, Instruction, Modes, Module, Routine } from "../module.js";
 import { checkLimit, nameOf, reject, rejectInVulkan } from "../violation.js";
 import { checkBuiltIns } from "./built-ins.js";
-import { declareMode, lackedModes, MODE_NEEDS } from "./execution-modes.js";
+import { checkMeshCounts, declareMode, lackedModes, MODE_NEEDS } from "./execution-modes.js";
+import { checkTransformFeedback } from "./transform-feedback.js";
 import { checkVaryings } from "./varyings.js";
 
 /** An entry point has at most one variable in each of these. */
@@ -27,17 +32,12 @@ const SINGULAR_STORAGE: readonly StorageClass[] = [
   StorageClass.TaskPayloadWorkgroupEXT,
 ];
 
-const calleeOf = (call: Instruction): Routine => call.operand(0).routine as Routine;
-
 function checkMemoryModel(instruction: Instruction): void {
   const { module } = instruction;
   if (module.has(Capability.VulkanMemoryModel) && module.memoryModel !== MemoryModel.Vulkan) {
     reject(instruction, "the VulkanMemoryModel capability needs the Vulkan memory model");
   }
-  const isPhysical =
-    module.addressing === AddressingModel.Physical32 ||
-    module.addressing === AddressingModel.Physical64;
-  if (module.isVulkan && isPhysical) {
+  if (module.isVulkan && module.hasAddresses) {
     rejectInVulkan(instruction, "None-04635", "addressing is Logical or PhysicalStorageBuffer64");
   }
 }
@@ -65,7 +65,7 @@ function listedVariables(instruction: Instruction): Instruction[] {
   return variables;
 }
 
-function readEntryPoint(instruction: Instruction, modes: EntryPoint["modes"]): EntryPoint {
+function readEntryPoint(instruction: Instruction, modes: Modes): EntryPoint {
   const definition = instruction.operand(1);
   if (definition.op !== Op.Function) reject(instruction, `${definition} is not a function`);
   const routine = definition.routine as Routine;
@@ -83,7 +83,7 @@ function readEntryPoint(instruction: Instruction, modes: EntryPoint["modes"]): E
 
 /** Reads the entry points and their modes. */
 export function gatherEntryPoints(module: Module): void {
-  const modesByFunction = new Map<number, Map<ExecutionMode, Instruction>>();
+  const modesByFunction = new Map<number, Modes>();
   const names = new Set<string>();
   for (const instruction of module.instructions) {
     const { op } = instruction;
@@ -106,20 +106,29 @@ export function gatherEntryPoints(module: Module): void {
   if (module.entryPoints.length === 0 && !module.has(Capability.Linkage)) {
     reject(module.nothing, "a module needs an OpEntryPoint, or the Linkage capability");
   }
+  const models = module.routines.reduce((all, routine) => all | routine.models, Models.None);
+  const isMixed =
+    models & (Models.TaskNV | Models.MeshNV) && models & (Models.TaskEXT | Models.MeshEXT);
+  if (isMixed && module.isVulkan) {
+    rejectInVulkan(
+      module.nothing,
+      "MeshEXT-07102",
+      "a module cannot have both NV and EXT mesh stages",
+    );
+  }
   checkLimit(module.nothing, module.variables.length, 65535, "global variables");
 }
 
 /** Gives each function the models of all that call it. Each bit crosses each call once. */
 function spreadModels({ entryPoints, routines }: Module): void {
-  for (const { calls } of routines) {
-    const call = calls.find((call) => calleeOf(call).models !== 0);
-    if (call) reject(call, `${call.operand(0)} is an entry point, so it cannot be called`);
+  for (const entry of entryPoints) {
+    const { firstCall, definition } = entry.routine;
+    if (firstCall) reject(firstCall, `${definition} is an entry point, so it cannot be called`);
+    entry.routine.models |= lackedModes(entry);
   }
-  for (const entry of entryPoints) entry.routine.models |= lackedModes(entry);
   const pending = routines.filter(({ models }) => models !== 0);
-  for (const { calls, models } of pending) {
-    for (const call of calls) {
-      const callee = calleeOf(call);
+  for (const { callees, models } of pending) {
+    for (const callee of callees) {
       if ((models & ~callee.models) === 0) continue;
       callee.models |= models;
       pending.push(callee);
@@ -136,12 +145,12 @@ function checkNoRecursion({ routines }: Module): void {
     callers.set(routine, total);
     return total;
   };
-  for (const { calls } of reached) for (const call of calls) count(calleeOf(call), 1);
+  for (const { callees } of reached) for (const callee of callees) count(callee, 1);
   const free = reached.filter((routine) => callers.get(routine) === 0);
-  for (const { calls } of free) {
-    for (const call of calls) if (count(calleeOf(call), -1) === 0) free.push(calleeOf(call));
+  for (const { callees } of free) {
+    for (const callee of callees) if (count(callee, -1) === 0) free.push(callee);
   }
-  const stuck = reached.find((routine) => callers.get(routine) !== 0 && routine.calls.length > 0);
+  const stuck = reached.find((routine) => callers.get(routine) !== 0 && routine.callees.length > 0);
   if (stuck)
     rejectInVulkan(stuck.definition, "None-04634", "an entry point cannot reach recursion");
 }
@@ -161,22 +170,28 @@ export function checkCallGraph(module: Module): void {
 }
 
 /** The globals that an entry point's functions name. */
-function usedGlobals({ routine, instruction }: EntryPoint): Instruction[] {
-  const seen = instruction.module.newMark();
+function usedGlobals(reached: readonly Routine[]): Instruction[] {
+  const seen = reached[0].definition.module.newMark();
   const used: Instruction[] = [];
-  const pending = [routine];
-  for (const { globals, calls } of pending) {
+  for (const { globals } of reached) {
     for (const global of globals) {
       if (global.mark !== seen) used.push(global);
       global.mark = seen;
     }
-    for (const call of calls) {
-      const callee = calleeOf(call);
-      if (callee.definition.mark !== seen) pending.push(callee);
+  }
+  return used;
+}
+
+function reachedFunctions({ routine, instruction }: EntryPoint): Routine[] {
+  const seen = instruction.module.newMark();
+  const reached = [routine];
+  for (const { callees } of reached) {
+    for (const callee of callees) {
+      if (callee.definition.mark !== seen) reached.push(callee);
       callee.definition.mark = seen;
     }
   }
-  return used;
+  return reached;
 }
 
 function checkListed(entry: EntryPoint, used: readonly Instruction[]): void {
@@ -218,11 +233,31 @@ function checkResources(
   }
 }
 
+/** Explicitly laid out workgroup memory is one allocation, which all its blocks share. */
+function checkWorkgroupBlocks({ instruction, variables }: EntryPoint): void {
+  if (!instruction.module.has(Capability.WorkgroupMemoryExplicitLayoutKHR)) return;
+  const shared = variables.filter(({ type }) => type.storage === StorageClass.Workgroup);
+  const blocks = shared.filter((variable) => isBlock(dataTypeOf(variable)));
+  if (blocks.length === 0) return;
+  if (blocks.length < shared.length) {
+    reject(instruction, "either all of an entry point's Workgroup variables are blocks, or none");
+  }
+  const unaliased = blocks.find((block) => !block.has(Decoration.Aliased));
+  if (unaliased && blocks.length > 1) {
+    reject(unaliased, `${unaliased} shares its memory with another block, so it must be Aliased`);
+  }
+}
+
 export function checkInterface(entry: EntryPoint): void {
-  const used = usedGlobals(entry);
+  const reached = reachedFunctions(entry);
+  const used = usedGlobals(reached);
   checkListed(entry, used);
+  checkWorkgroupBlocks(entry);
+  for (const { meshOutputs } of reached)
+    for (const call of meshOutputs) checkMeshCounts(entry, call);
   if (!entry.instruction.module.isVulkan) return;
   checkResources(entry, used);
   checkVaryings(entry);
+  checkTransformFeedback(entry);
   checkBuiltIns(entry, used);
 }

@@ -7,7 +7,7 @@ import {
 } from "../../grammar/enums.generated.js";
 import { enumerantTable } from "../../grammar/grammar.js";
 import { modelBit, modelNames, Models } from "../models.js";
-import type { EntryPoint, Instruction, Module, Routine } from "../module.js";
+import type { EntryPoint, Instruction, Modes, Module, Routine } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
 import { Kind } from "../type.js";
 import { eitherOf, nameOf, reject, rejectInVulkan } from "../violation.js";
@@ -151,10 +151,15 @@ export const MODE_NEEDS: Readonly<Partial<Record<Models, string>>> = {
 
 const modeName = (mode: ExecutionMode): string => nameOf(OperandKind.ExecutionMode, mode);
 
-/** Those that are given once for each float width or type. */
-const isPerWidth = (mode: ExecutionMode): boolean =>
-  (mode >= ExecutionMode.DenormPreserve && mode <= ExecutionMode.RoundingModeRTZ) ||
-  mode === ExecutionMode.FPFastMathDefault;
+/** What each of these decides. That may be decided once for each float width or type. */
+const PER_WIDTH: Readonly<Partial<Record<ExecutionMode, string>>> = {
+  [ExecutionMode.DenormPreserve]: "denormals",
+  [ExecutionMode.DenormFlushToZero]: "denormals",
+  [ExecutionMode.RoundingModeRTE]: "rounding",
+  [ExecutionMode.RoundingModeRTZ]: "rounding",
+  [ExecutionMode.SignedZeroInfNanPreserve]: "special values",
+  [ExecutionMode.FPFastMathDefault]: "fast math",
+};
 
 function checkIdOperands(instruction: Instruction, mode: ExecutionMode): void {
   const parameter = enumerantTable(OperandKind.ExecutionMode).get(mode)?.operands[0]?.kind;
@@ -171,10 +176,7 @@ function checkIdOperands(instruction: Instruction, mode: ExecutionMode): void {
   }
 }
 
-export function declareMode(
-  instruction: Instruction,
-  modes: Map<ExecutionMode, Instruction>,
-): void {
+export function declareMode(instruction: Instruction, modes: Modes): void {
   const mode: ExecutionMode = instruction.word(1);
   const { models } = instruction.operand(0).routine as Routine;
   const allowed = GROUPS.reduce(
@@ -185,11 +187,12 @@ export function declareMode(
     reject(instruction, `${modeName(mode)} is for a ${modelNames(allowed)} entry point`);
   }
   checkIdOperands(instruction, mode);
-  const earlier = modes.get(mode);
-  if (earlier && (!isPerWidth(mode) || earlier.word(2) === instruction.word(2))) {
-    reject(instruction, `the entry point already has the mode ${modeName(mode)}`);
-  }
-  modes.set(mode, instruction);
+  const subject = PER_WIDTH[mode];
+  const key = subject ? `${subject} ${instruction.word(2)}` : mode;
+  const earlier = modes.get(key);
+  if (earlier)
+    reject(instruction, `the entry point already has the mode ${modeName(earlier.word(1))}`);
+  modes.set(key, instruction);
   if (instruction.module.isVulkan) checkVulkanMode(instruction, mode, models);
 }
 
@@ -208,6 +211,15 @@ function checkVulkanMode(instruction: Instruction, mode: ExecutionMode, models: 
   if (isCount && models & Models.MeshEXT && instruction.word(2) === 0) {
     rejectInVulkan(instruction, "MeshEXT-07330", `${modeName(mode)} must be at least 1`);
   }
+}
+
+/** For an OpSetMeshOutputsEXT that the entry point reaches. */
+export function checkMeshCounts({ modes }: EntryPoint, instruction: Instruction): void {
+  [ExecutionMode.OutputVertices, ExecutionMode.OutputPrimitivesEXT].forEach((mode, index) => {
+    const count = instruction.operand(index).integer ?? 0;
+    const most = modes.get(mode)?.word(2) ?? Infinity;
+    if (count > most) reject(instruction, `${count} is more than the ${most} of ${modeName(mode)}`);
+  });
 }
 
 export function lackedModes({ model, modes }: EntryPoint): Models {
