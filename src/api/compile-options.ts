@@ -32,6 +32,8 @@ export interface Options {
   target?: Target;
   /** The optional WGSL language features that may be used. */
   wgslFeatures?: readonly string[];
+  /** For WGSL input: `false` leaves indices and texel coordinates unclamped. */
+  clampAccesses?: boolean;
   /** Used in diagnostics and passed to `include`. */
   fileName?: string;
   include?: IncludeResolver;
@@ -84,6 +86,7 @@ export const optionRules = lazy((): OptionRules<Options> => ({
     expected: "an array of strings",
     accepts: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
   },
+  clampAccesses: ofType("boolean"),
   fileName: ofType("string"),
   include: ofType("function"),
   defines: {

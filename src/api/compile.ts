@@ -1,11 +1,12 @@
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
 import { fromSpirv } from "./ends/from-spirv.js";
+import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
 export const EVERYTHING: Toolchain = {
-  frontEnds: { spirv: fromSpirv },
+  frontEnds: { spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: { spirv: toSpirv },
   optimizer,
 };

@@ -26,6 +26,8 @@ export interface Parsed {
   readonly languageVersion: number;
   /** Of SPIR-V input. */
   readonly spirvVersion?: SpirvVersion;
+  /** Whether the front end has applied `specializations` and `freezeSpecializations` itself. */
+  readonly isSpecialized?: boolean;
 }
 
 export interface Written {
@@ -34,7 +36,7 @@ export interface Written {
 
 export type FrontEnd = (input: Input, options: Options, diagnostics: Diagnostics) => Parsed;
 export type BackEnd = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => Written;
-export type Optimizer = (module: Module, options: Options) => void;
+export type Optimizer = (parsed: Parsed, options: Options) => void;
 
 export interface Toolchain {
   readonly frontEnds: Partial<Record<InputLanguage, FrontEnd>>;
@@ -81,7 +83,7 @@ export function compileWith<To extends OutputLanguage>(
     diagnostics.check();
     if (options.invertY) invertY(parsed.module);
     if (options.bindingShifts) shiftBindings(parsed.module, options.bindingShifts);
-    if (needsOptimizer) optimizer?.(parsed.module, options);
+    if (needsOptimizer) optimizer?.(parsed, options);
     const { code } = backEnd(parsed, options, diagnostics);
     const reflection = lazy(() => reflectModule(parsed.module));
     return {

@@ -24,6 +24,8 @@ export const enum Flag {
   DefaultCase = 1 << 3,
   /** On a value with a name: the user declared it as a constant. */
   Constant = 1 << 4,
+  /** On a `SpecConstant`: the user gave it no default, and its `value` is only a stand-in. */
+  NoDefault = 1 << 5,
 }
 
 const NO_BLOCKS: Block[] = [];

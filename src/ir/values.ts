@@ -47,3 +47,10 @@ export function scalarFromBits(bits: bigint, type: Type): Scalar {
 export function scalarsOf(value: Value): Scalar[] {
   return typeof value === "object" ? value.flatMap(scalarsOf) : [value];
 }
+
+/** The integers nearest to the ends of a 32-bit type's range that a float type can hold. */
+export function saturationRange(integer: Type, float: Type): [number, number] {
+  if (float.width === 16) return [integer.signed ? -65504 : 0, 65504];
+  const limit = 2 ** (integer.signed ? 31 : 32);
+  return [integer.signed ? -limit : 0, limit - (float.width === 32 ? limit / 2 ** 24 : 1)];
+}

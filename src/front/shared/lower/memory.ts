@@ -106,6 +106,7 @@ function restructure(builder: Builder, value: Instruction, type: Type): Instruct
   if (value.op === Op.Constant && !holdsBool(value.type)) {
     return module.constant(type, value.value as NonNullable<Instruction["value"]>);
   }
+  if (value.op === Op.ConstantNull) return module.null(type);
   if (isScalarOrVector(type)) {
     return type.scalar === BOOL
       ? builder.emit(Op.INotEqual, type, [value, module.filled(value.type, 0)])

@@ -1,0 +1,370 @@
+// Builds one function's uniformity graph. A node is a value or a point in control flow, and an edge
+// says "this is uniform only if that is". The rules are the specification's, on the typed tree,
+// where a pointer is already the place that it points to.
+import type { Position } from "../../../base/sources.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import {
+  type Expression,
+  type FunctionDefinition,
+  isSelection,
+  Kind,
+  Role,
+  rootVariable,
+  type Statement,
+  StatementKind,
+  type Variable,
+} from "../../shared/tree.js";
+import type { Collective, Spread } from "../check/model.js";
+import { afterLoop, afterSwitch, Behavior } from "./behavior.js";
+
+export class Node {
+  /** The search that last reached it, and the node from which it did. */
+  search = 0;
+  previous: Node | undefined = undefined;
+  /** Set if it is not uniform whatever else is. */
+  isSource = false;
+
+  constructor(
+    readonly edges: Node[],
+    /** If it is a step worth showing to the user: what to say, and where. */
+    readonly note = "",
+    readonly position: Position = 0,
+  ) {}
+}
+
+export function sourceNode(note: string, position: Position): Node {
+  const node = new Node([], note, position);
+  node.isSource = true;
+  return node;
+}
+
+/** That a node must be uniform, for the sake of a built-in call here or in a callee. */
+export interface Demand {
+  readonly node: Node;
+  readonly collective: Collective;
+  /** Whether it is the built-in's argument that must be uniform, and not its control flow. */
+  readonly isOfArgument: boolean;
+  /** If a callee passed it on: the call, and what the callee demanded. */
+  readonly via?: { readonly name: string; readonly position: Position; readonly inner: Demand };
+}
+
+/** What a function's caller supplies, by number: 0 is control flow, and each parameter has two. */
+export const CONTROL_INPUT = 0;
+export const valueInput = (parameter: number): number => 1 + 2 * parameter;
+export const contentsInput = (parameter: number): number => 2 + 2 * parameter;
+
+/** What one of a function's outputs depends on. */
+export interface Dependence {
+  readonly inputs: readonly number[];
+  /** Set if it is never uniform. */
+  readonly source: Node | undefined;
+}
+
+export interface Summary {
+  /** By input. */
+  readonly demands: (Demand | undefined)[];
+  readonly result: Dependence;
+  /** By parameter: what one that points into `function` points to afterwards. */
+  readonly contents: (Dependence | undefined)[];
+}
+
+export interface Program {
+  /** Among which invocations a value must be the same to count as uniform. */
+  readonly scope: Spread;
+  readonly collectives: ReadonlyMap<Expression, Collective>;
+  readonly isDemanding: (collective: Collective) => boolean;
+  readonly summaries: ReadonlyMap<FunctionDefinition, Summary>;
+  /** Variables at module scope and pointer parameters, whose memory another invocation may change. */
+  readonly mutable: ReadonlySet<Variable>;
+}
+
+/** The node of each local variable in scope, by slot. */
+type State = Node[];
+
+type StatementOf<K extends StatementKind> = Extract<Statement, { kind: K }>;
+
+const CONDITION_NOTE = "control flow depends on this condition";
+
+export class GraphBuilder {
+  readonly demands: Demand[] = [];
+  readonly result = new Node([]);
+  /** By parameter, as in `Summary`. */
+  readonly contents: (Node | undefined)[] = [];
+
+  private control: Node;
+  private state: State = [];
+  /** Of variables that change. The rest have one node for good. */
+  private readonly slots = new Map<Variable, number>();
+  private readonly fixed = new Map<Variable, Node>();
+  private breaks: State[] = [];
+  private continues: State[] = [];
+  private currentValue: Node;
+
+  constructor(
+    private readonly program: Program,
+    private readonly definition: FunctionDefinition,
+    inputs: readonly Node[],
+  ) {
+    this.control = this.currentValue = inputs[CONTROL_INPUT];
+    definition.parameters.forEach((parameter, i) => {
+      this.fixed.set(parameter, inputs[valueInput(i)]);
+      if (parameter.role !== Role.Reference || parameter.storage !== StorageClass.Function) return;
+      this.slots.set(parameter, this.state.push(inputs[contentsInput(i)]) - 1);
+      this.contents[i] = new Node([]);
+    });
+    if (this.block(definition.body) & Behavior.Next) this.leave();
+  }
+
+  private leave(): void {
+    this.definition.parameters.forEach((parameter, i) => {
+      this.contents[i]?.edges.push(this.state[this.slots.get(parameter) as number]);
+    });
+  }
+
+  private block(statements: readonly Statement[]): Behavior {
+    let behavior = Behavior.Next;
+    for (const statement of statements) {
+      behavior = (behavior & ~Behavior.Next) | this.statement(statement);
+      if (!(behavior & Behavior.Next)) break;
+    }
+    return behavior;
+  }
+
+  private statement(statement: Statement): Behavior {
+    switch (statement.kind) {
+      case StatementKind.Evaluate:
+        this.value(statement.expression);
+        return Behavior.Next;
+      case StatementKind.Declare: {
+        const { variable, initializer } = statement;
+        const value = this.stored(
+          variable,
+          [initializer ? this.value(initializer) : this.control],
+          variable.position,
+        );
+        if (variable.isWritten) this.slots.set(variable, this.state.push(value) - 1);
+        else this.fixed.set(variable, value);
+        return Behavior.Next;
+      }
+      case StatementKind.Return:
+        if (statement.value) this.result.edges.push(this.value(statement.value));
+        this.leave();
+        return Behavior.Return;
+      case StatementKind.Break:
+        this.breaks.push(this.state.slice());
+        return Behavior.Break;
+      case StatementKind.Continue:
+        this.continues.push(this.state.slice());
+        return Behavior.Continue;
+      case StatementKind.If:
+        return this.branches(statement.condition, [statement.then, statement.otherwise]);
+      case StatementKind.Switch:
+        return this.branches(
+          statement.selector,
+          statement.cases.map(({ body }) => body),
+          true,
+        );
+      case StatementKind.Loop:
+        return this.loop(statement);
+    }
+  }
+
+  /** The first `size` variables after paths with these states meet. */
+  private join(states: readonly State[], size: number): State {
+    const joined = states[0].slice(0, size);
+    for (let slot = 0; slot < size; slot++) {
+      const first = joined[slot];
+      if (states.every((state) => state[slot] === first)) continue;
+      joined[slot] = new Node(states.map((state) => state[slot]));
+    }
+    return joined;
+  }
+
+  private condition(expression: Expression): Node {
+    return new Node([this.value(expression)], CONDITION_NOTE, expression.position);
+  }
+
+  private branches(
+    selector: Expression,
+    arms: readonly Statement[][],
+    takesBreaks = false,
+  ): Behavior {
+    const { control, breaks } = this;
+    const condition = this.condition(selector);
+    const before = this.state;
+    const exits: State[] = [];
+    const ends: Node[] = [];
+    let behavior = Behavior.None;
+    if (takesBreaks) this.breaks = exits;
+    for (const arm of arms) {
+      this.control = condition;
+      this.state = before.slice();
+      const own = this.block(arm);
+      if (own & Behavior.Next) exits.push(this.state);
+      ends.push(this.control);
+      behavior |= own;
+    }
+    this.breaks = breaks;
+    if (takesBreaks) behavior = afterSwitch(behavior);
+    this.state = exits.length > 0 ? this.join(exits, before.length) : before;
+    // Invocations meet again only after a statement that none of them can jump out of.
+    this.control = behavior === Behavior.Next ? control : new Node(ends);
+    return behavior;
+  }
+
+  private loop({ firstTest, body, continuing }: StatementOf<StatementKind.Loop>): Behavior {
+    const { control, breaks, continues, state: before } = this;
+    const eachTrip = (this.control = new Node([control]));
+    const atTop = before.map((node) => new Node([node]));
+    this.state = atTop.slice();
+    this.breaks = [];
+    this.continues = [];
+    if (firstTest) {
+      this.control = this.condition(firstTest);
+      this.breaks.push(this.state.slice());
+    }
+    const ofBody = this.block(body);
+    if (ofBody & Behavior.Next) this.continues.push(this.state);
+
+    let ofContinuing = Behavior.Next;
+    if (this.continues.length > 0) {
+      this.state = this.join(this.continues, before.length);
+      ofContinuing = this.block(continuing);
+      eachTrip.edges.push(this.control);
+      atTop.forEach((node, slot) => node.edges.push(this.state[slot]));
+    }
+    this.state = this.breaks.length > 0 ? this.join(this.breaks, before.length) : before;
+    if (!(ofBody & Behavior.Return)) this.control = control;
+    this.breaks = breaks;
+    this.continues = continues;
+    return afterLoop(ofBody, ofContinuing, firstTest !== undefined);
+  }
+
+  private stored({ name }: Variable, edges: Node[], position: Position): Node {
+    return new Node(edges, name && `'${name}' gets its value here`, position);
+  }
+
+  /** The uniformity of where a place is. */
+  private address(place: Expression): Node {
+    if (!isSelection(place)) {
+      const pointer = place.variable?.role === Role.Reference && this.fixed.get(place.variable);
+      return pointer ? new Node([this.control, pointer]) : this.control;
+    }
+    const whole = this.address(place.operands[0]);
+    return place.kind === Kind.Index ? new Node([whole, this.value(place.operands[1])]) : whole;
+  }
+
+  /** The uniformity of what is at a place, or of a part of a named value. */
+  private read(place: Expression, variable: Variable, address: Node): Node {
+    const slot = this.slots.get(variable);
+    if (slot !== undefined) return new Node([address, this.state[slot]]);
+    if (this.program.mutable.has(variable)) {
+      const what =
+        variable.role === Role.Global ? `'${variable.name}'` : `what '${variable.name}' points to`;
+      return sourceNode(
+        `${what} is writable, so it may differ between invocations`,
+        place.position,
+      );
+    }
+    const named = this.fixed.get(variable);
+    return named ? new Node([address, named]) : address;
+  }
+
+  private write(place: Expression, edges: Node[], position: Position): void {
+    const variable = rootVariable(place) as Variable;
+    const slot = this.slots.get(variable);
+    if (slot === undefined) return;
+    // What is not overwritten stays as uniform as it was.
+    if (isSelection(place)) edges.push(this.state[slot]);
+    this.state[slot] = this.stored(variable, edges, position);
+  }
+
+  private value(expression: Expression): Node {
+    if (expression.value !== undefined) return this.control;
+    const collective = this.program.collectives.get(expression);
+    return collective ? this.collective(expression, collective) : this.ordinary(expression);
+  }
+
+  private ordinary(expression: Expression): Node {
+    const { kind, operands } = expression;
+    switch (kind) {
+      case Kind.Current:
+        return this.currentValue;
+      case Kind.Call:
+        return this.call(expression);
+      case Kind.Address:
+        return this.value(operands[0]);
+      case Kind.Assign: {
+        const [place] = operands;
+        const address = this.address(place);
+        this.currentValue = this.read(place, rootVariable(place) as Variable, address);
+        this.write(place, [address, this.value(operands[1])], expression.position);
+        return this.control;
+      }
+      case Kind.Bind:
+        this.fixed.set(expression.variable as Variable, this.value(operands[0]));
+        return this.value(operands[1]);
+      case Kind.ShortCircuit: {
+        const { control } = this;
+        this.control = this.condition(operands[0]);
+        const right = this.value(operands[1]);
+        this.control = control;
+        return right;
+      }
+    }
+    if (expression.op === Op.ArrayLength) return this.address(operands[0].operands[0]);
+    const root = rootVariable(expression);
+    if (root) return this.read(expression, root, this.address(expression));
+    if (operands.length === 1) return this.value(operands[0]);
+    return new Node([this.control, ...operands.map((operand) => this.value(operand))]);
+  }
+
+  private collective(expression: Expression, collective: Collective): Node {
+    const { name, position, rule, uniformArgument, result } = collective;
+    const isDemanding = this.program.isDemanding(collective);
+    const edges = [this.control];
+    for (const operand of expression.operands) {
+      const isPointer = operand === uniformArgument && !rule;
+      const place = operand.kind === Kind.Address ? operand.operands[0] : operand;
+      const node = isPointer ? this.address(place) : this.value(operand);
+      if (operand === uniformArgument && isDemanding)
+        this.demands.push({ node, collective, isOfArgument: true });
+      edges.push(node);
+    }
+    if (isDemanding) this.demands.push({ node: this.control, collective, isOfArgument: false });
+    if (result >= this.program.scope) return new Node(edges);
+    return sourceNode(`the result of '${name}' may differ between invocations`, position);
+  }
+
+  private call({ callee, operands, position }: Expression): Node {
+    const { name, parameters } = callee as FunctionDefinition;
+    const summary = this.program.summaries.get(callee as FunctionDefinition) as Summary;
+    const inputs = [this.control];
+    operands.forEach((operand, i) => {
+      inputs[valueInput(i)] =
+        parameters[i].role === Role.Reference ? this.address(operand) : this.value(operand);
+    });
+    operands.forEach((operand, i) => {
+      if (parameters[i].role !== Role.Reference) return;
+      inputs[contentsInput(i)] = this.read(
+        operand,
+        rootVariable(operand) as Variable,
+        inputs[valueInput(i)],
+      );
+    });
+    summary.demands.forEach((inner, input) => {
+      if (inner)
+        this.demands.push({ ...inner, node: inputs[input], via: { name, position, inner } });
+    });
+
+    const edgesOf = ({ inputs: used, source }: Dependence): Node[] => [
+      this.control,
+      ...used.map((input) => inputs[input]),
+      ...(source ? [sourceNode(source.note, source.position)] : []),
+    ];
+    summary.contents.forEach((after, i) => {
+      if (after) this.write(operands[i], [inputs[valueInput(i)], ...edgesOf(after)], position);
+    });
+    return new Node(edgesOf(summary.result), `it comes from this call of '${name}'`, position);
+  }
+}

@@ -1,0 +1,95 @@
+import { fail } from "../../../base/diagnostics.js";
+import { TypeKind } from "../../../ir/types.js";
+import { isSelection, type Variable } from "../../shared/tree.js";
+import { builtins, callBuiltin } from "../builtins/index.js";
+import type { Term } from "../syntax/ast.js";
+import type { Checker } from "./checker.js";
+import { construct, inferType } from "./constructors.js";
+import { coerce } from "./conversions.js";
+import { checkValue } from "./expressions.js";
+import { type Binding, Meaning, Operand, Phase, type UserFunction } from "./model.js";
+import { declaredHere, misused, resolve } from "./names.js";
+import { predeclaredType, typeGenerators } from "./type-expressions.js";
+
+function checkArguments(cx: Checker, { operands }: Term): Operand[] {
+  const args: Operand[] = [];
+  for (const operand of operands) args.push(checkValue(cx, operand));
+  return args;
+}
+
+/** `isStatement` is for a call whose result is dropped. */
+export function checkCall(cx: Checker, term: Term, isStatement = false): Operand {
+  const { text, templates, position } = term;
+  const binding = resolve(cx, term);
+  const builtin = binding ? undefined : builtins().get(text);
+  const mustUse = binding?.fn ? binding.fn.mustUse : !builtin?.facts.mayIgnoreResult;
+
+  let result: Operand;
+  if (builtin) {
+    result = callBuiltin(cx, builtin, term, checkArguments(cx, term));
+  } else if (binding?.fn) {
+    result = callFunction(cx, binding, term);
+  } else {
+    const generator = binding || templates.length > 0 ? undefined : typeGenerators().get(text);
+    if (generator && generator.kind <= TypeKind.Array) {
+      const args = checkArguments(cx, term);
+      result = construct(cx, inferType(cx, term, generator, args), args, position);
+    } else {
+      const type = binding
+        ? binding.meaning === Meaning.Type && binding.type
+        : predeclaredType(cx, term);
+      if (!type) misused(cx, term, "a function or a type");
+      result = construct(cx, type, checkArguments(cx, term), position);
+    }
+  }
+  if (isStatement && mustUse) {
+    const hint = "to drop it, write '_ =' in front";
+    fail("unused-result", `the result of '${text}' must be used`, position, { hint });
+  }
+  return result;
+}
+
+function callFunction(cx: Checker, binding: Binding, term: Term): Operand {
+  const { text, position } = term;
+  const callee = binding.fn as UserFunction;
+  const { parameters, definition } = callee;
+  const refuse = (code: string, message: string): never =>
+    fail(code, message, position, { notes: [declaredHere(binding)] });
+  if (!cx.fn) return refuse("not-constant", `'${text}' can be called only in a function`);
+  if (callee.stage) refuse("invalid-call", `'${text}' is an entry point, and cannot be called`);
+  const args = checkArguments(cx, term);
+  if (args.length !== parameters.length) {
+    const plural = parameters.length === 1 ? "" : "s";
+    refuse(
+      "invalid-call",
+      `'${text}' takes ${parameters.length} argument${plural}, not ${args.length}`,
+    );
+  }
+
+  const nodes = args.map((arg, i) => {
+    const { name, type } = parameters[i];
+    if (arg.type === type && type.kind === TypeKind.Pointer) passPointer(cx, arg);
+    return arg.type === type
+      ? arg.node
+      : coerce(cx, arg, type, `the argument '${name}' of '${text}'`);
+  });
+  cx.fn.calls.push({ caller: cx.fn, callee, args, position });
+  return new Operand(
+    definition.result,
+    cx.at(position).call(definition, nodes),
+    Phase.Runtime,
+    position,
+  );
+}
+
+function passPointer(cx: Checker, { node, root, position }: Operand): void {
+  const { variable, expression } = root as Binding;
+  (variable as Variable).isWritten = true;
+  if (isSelection(node) && node !== expression) {
+    cx.needFeature(
+      "unrestricted_pointer_parameters",
+      "passing a pointer to a part of a variable",
+      position,
+    );
+  }
+}

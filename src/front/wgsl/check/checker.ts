@@ -1,0 +1,188 @@
+// The state that checking one module shares: scopes, what is enabled, and the function at hand.
+import { type Details, type Diagnostics, fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import { Hazard } from "../../../ir/evaluate/index.js";
+import type { Module } from "../../../ir/module.js";
+import type { Member, Type } from "../../../ir/types.js";
+import type { Expression } from "../../shared/tree.js";
+import { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Extension, LanguageFeature } from "../features.js";
+import { ABSTRACT_INT } from "../types/abstract.js";
+import { typeName, Types } from "../types/index.js";
+import {
+  type Binding,
+  type Collective,
+  type Io,
+  type Severities,
+  type ShaderStage,
+  type Use,
+  type UserFunction,
+} from "./model.js";
+
+export interface Settings {
+  /** The optional language features that may be used. Default: all. */
+  readonly features: readonly string[] | undefined;
+  /** By name or by id. */
+  readonly overrides: Readonly<Record<string, number | bigint | boolean>> | undefined;
+  /** Whether the other overrides become constants too, with their defaults. */
+  readonly freezesOverrides: boolean;
+  /** Whether the module stays WGSL, so that it can keep what only WGSL can say. */
+  readonly staysWgsl: boolean;
+  /** Whether the output is text, which keeps the names of constants. */
+  readonly keepsConstants: boolean;
+}
+
+/** Ends the check of something that uses a broken declaration, whose error is reported already. */
+export class Cascade extends Error {}
+
+export class Checker {
+  readonly tree: TreeBuilder;
+  readonly types: Types;
+  readonly globals = new Map<string, Binding>();
+  readonly enabled = new Set<Extension>();
+  readonly required = new Set<string>();
+  readonly memberIo = new Map<Member, Io>();
+  readonly collectives = new Map<Expression, Collective>();
+  /** The module-scope declarations that are being checked, outermost first. */
+  readonly trail: Binding[] = [];
+  /** Overrides by their `@id`. */
+  readonly overrideIds = new Map<number, Binding>();
+  /** Variables at module scope that hold overrides which SPIR-V cannot specialize. */
+  readonly computedOverrides: Binding[] = [];
+
+  /** None at module scope. */
+  fn: UserFunction | undefined = undefined;
+  moduleSeverities: Severities = { derivative_uniformity: "error", subgroup_uniformity: "error" };
+  severities = this.moduleSeverities;
+  /** False in an operand that `&&` or `||` skips, where evaluation cannot fail. */
+  isEvaluating = true;
+  /** Counts cascades too. */
+  failures = 0;
+  /** Whether some function has a pointer parameter. */
+  passesPointers = false;
+
+  depth = 0;
+  private readonly locals = new Map<string, Binding | undefined>();
+  private readonly declared: Binding[] = [];
+
+  constructor(
+    readonly module: Module,
+    readonly diagnostics: Diagnostics,
+    readonly settings: Settings,
+  ) {
+    this.types = new Types(module);
+    this.tree = new TreeBuilder(module, (hazard, _, type) => this.onHazard(hazard, type));
+  }
+
+  /** The tree builder, set to a position. */
+  at(position: Position): TreeBuilder {
+    this.tree.position = position;
+    return this.tree;
+  }
+
+  report(caught: unknown): void {
+    this.failures++;
+    this.isEvaluating = true;
+    if (!(caught instanceof Cascade)) this.diagnostics.report(caught);
+  }
+
+  attempt(work: () => void): void {
+    try {
+      work();
+    } catch (caught) {
+      this.report(caught);
+    }
+  }
+
+  /** An error in computing a constant, which is none where the constant is not computed. */
+  evaluationError(message: string, position: Position, details?: Details): void {
+    if (this.isEvaluating) fail("invalid-constant", message, position, details);
+  }
+
+  lookUp(name: string): Binding | undefined {
+    return (this.fn && this.locals.get(name)) ?? this.globals.get(name);
+  }
+
+  visibleNames(): string[] {
+    const locals = this.fn ? this.declared.map(({ name }) => name) : [];
+    return [...locals, ...this.globals.keys()];
+  }
+
+  enterScope(): void {
+    this.depth++;
+  }
+
+  /** Leaves scopes until `depth` are left. */
+  leaveScopes(depth: number): void {
+    const { declared } = this;
+    while (declared.length > 0 && declared[declared.length - 1].depth > depth) {
+      const { name, shadowed } = declared.pop() as Binding;
+      this.locals.set(name, shadowed);
+    }
+    this.depth = depth;
+  }
+
+  declareLocal(binding: Binding): void {
+    const shadowed = this.locals.get(binding.name);
+    if (shadowed?.depth === this.depth) return this.redeclared(binding, shadowed);
+    binding.depth = this.depth;
+    binding.shadowed = shadowed;
+    this.locals.set(binding.name, binding);
+    this.declared.push(binding);
+  }
+
+  /** Notes that a `continue` jumps over the later declarations of the current scope. */
+  markSkipped(jump: Position): void {
+    for (const binding of this.declared) {
+      if (binding.depth === this.depth && binding.position > jump) binding.skippedBy = jump;
+    }
+  }
+
+  redeclared(again: Pick<Binding, "name" | "position">, first: { position: Position }): void {
+    this.failures++;
+    this.diagnostics.error("redefinition", `'${again.name}' is already declared`, again.position, {
+      notes: [{ message: "it is first declared here", position: first.position }],
+    });
+  }
+
+  /** Notes how the function uses a variable of the module's or a pointer parameter. */
+  use(root: Binding, use: Use, position: Position): void {
+    const { uses } = this.fn as UserFunction;
+    const known = uses.get(root);
+    if (known) known.use |= use;
+    else uses.set(root, { use, position });
+  }
+
+  restrict(what: string, stages: readonly ShaderStage[], position: Position): void {
+    this.fn?.restrictions.push({ what, stages, position });
+  }
+
+  needExtension(name: Extension, what: string, position: Position): void {
+    if (this.enabled.has(name)) return;
+    const hint = `add 'enable ${name};' at the top of the file`;
+    fail("missing-extension", `${what} needs the extension '${name}'`, position, { hint });
+  }
+
+  hasFeature(name: LanguageFeature): boolean {
+    const { features } = this.settings;
+    return !features || features.includes(name) || this.required.has(name);
+  }
+
+  needFeature(name: LanguageFeature, what: string, position: Position): void {
+    if (this.hasFeature(name)) return;
+    const message = `${what} needs the language feature '${name}', which 'wgslFeatures' leaves out`;
+    fail("missing-feature", message, position);
+  }
+
+  private onHazard(hazard: Hazard, type: Type): void {
+    // Concrete integers wrap, at compile time too.
+    if (hazard === Hazard.Wrapped && type.scalar !== ABSTRACT_INT) return;
+    const problem =
+      hazard === Hazard.Wrapped
+        ? "overflows"
+        : hazard === Hazard.NotFinite
+          ? "is not a finite"
+          : "is not a defined";
+    this.evaluationError(`the result ${problem} ${typeName(type.scalar)}`, this.tree.position);
+  }
+}

@@ -1,0 +1,52 @@
+// Checks a whole module into the typed tree.
+import type { Diagnostics } from "../../../base/diagnostics.js";
+import type { Module } from "../../../ir/module.js";
+import { EXTENSIONS, LANGUAGE_FEATURES } from "../features.js";
+import type { TranslationUnit } from "../syntax/ast.js";
+import { applyFilters, checkAttributes, Site } from "./attributes.js";
+import { Checker, type Settings } from "./checker.js";
+import { Binding, Meaning, type UserFunction } from "./model.js";
+import { oneOf, settle } from "./names.js";
+import { checkSuppliedNames, numberOverrides } from "./overrides.js";
+import { checkAssertion, checkBody } from "./statements.js";
+
+function checkDirectives(cx: Checker, { enables, requires, filters }: TranslationUnit): void {
+  for (const term of enables)
+    cx.enabled.add(oneOf(term, EXTENSIONS, "an extension", "unknown-extension"));
+  if (cx.enabled.has("subgroup_size_control")) cx.enabled.add("subgroups");
+  for (const term of requires) {
+    cx.required.add(oneOf(term, LANGUAGE_FEATURES, "a language feature", "unknown-extension"));
+  }
+  checkAttributes(filters, Site.Statement, "a module");
+  cx.moduleSeverities = applyFilters(cx, cx.moduleSeverities, filters, true);
+}
+
+/** Gives the checker, which holds the module's declarations, and its functions in source order. */
+export function check(
+  unit: TranslationUnit,
+  module: Module,
+  diagnostics: Diagnostics,
+  settings: Settings,
+): { cx: Checker; functions: UserFunction[] } {
+  const cx = new Checker(module, diagnostics, settings);
+  checkDirectives(cx, unit);
+  for (const declaration of unit.declarations) {
+    const { name, position } = declaration;
+    const first = cx.globals.get(name);
+    if (first) cx.redeclared(declaration, first);
+    else cx.globals.set(name, new Binding(Meaning.Pending, name, position, declaration));
+  }
+
+  const functions: UserFunction[] = [];
+  for (const binding of cx.globals.values()) {
+    settle(cx, binding);
+    const { fn } = binding;
+    if (!fn) continue;
+    functions.push(fn);
+    cx.attempt(() => checkBody(cx, fn));
+  }
+  for (const assertion of unit.assertions) cx.attempt(() => checkAssertion(cx, assertion));
+  if (cx.failures === 0) checkSuppliedNames(cx);
+  numberOverrides(cx);
+  return { cx, functions };
+}

@@ -1,0 +1,178 @@
+// Overrides. One becomes a constant if an option gives its value, and otherwise a specialization
+// constant. SPIR-V cannot give one of those a default that depends on another, so such an override
+// follows its initializer and has no id of its own.
+import { fail } from "../../../base/diagnostics.js";
+import { NOWHERE } from "../../../base/sources.js";
+import { didYouMean } from "../../../base/suggest.js";
+import { decorate, hasDecoration } from "../../../ir/annotations.js";
+import { Flag, type Instruction, type Scalar, type Value } from "../../../ir/instruction.js";
+import { BOOL, isScalar, TypeKind } from "../../../ir/types.js";
+import { fitScalar } from "../../../ir/values.js";
+import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { lowerConstant } from "../../shared/lower/expressions.js";
+import { type Expression, Role, Trait, Variable } from "../../shared/tree.js";
+import type { ValueDeclaration } from "../syntax/ast.js";
+import { typeName } from "../types/index.js";
+import { attributeNamed, checkAttributes, integerArgument, Site } from "./attributes.js";
+import type { Checker } from "./checker.js";
+import { constantVariable } from "./conversions.js";
+import { fits } from "./literals.js";
+import { type Binding, Meaning, type Operand, Phase } from "./model.js";
+import { checkInitializer } from "./values.js";
+
+const MAX_ID = 65535;
+const GIVE_VALUES = "give the overrides in it their values with the option 'specializations'";
+
+function checkId(
+  cx: Checker,
+  binding: Binding,
+  { attributes }: ValueDeclaration,
+): number | undefined {
+  checkAttributes(attributes, Site.Override, "an 'override'");
+  const attribute = attributeNamed(attributes, "id");
+  if (!attribute) return undefined;
+  const id = integerArgument(cx, attribute, 0, MAX_ID);
+  const owner = cx.overrideIds.get(id);
+  if (owner) {
+    const notes = [{ message: `'${owner.name}' has it`, position: owner.position }];
+    fail("invalid-attribute", `'@id(${id})' is used twice`, attribute.position, { notes });
+  }
+  cx.overrideIds.set(id, binding);
+  return id;
+}
+
+function suppliedValue(
+  cx: Checker,
+  { name, type, position }: Binding,
+  id: number | undefined,
+): Scalar | undefined {
+  const { overrides } = cx.settings;
+  const key =
+    overrides && [String(id ?? name), name].find((each) => Object.hasOwn(overrides, each));
+  if (!key) return undefined;
+  const number = Number(overrides[key]);
+  if (
+    type === BOOL ||
+    (fits(number, type) && (type.kind === TypeKind.Float || Number.isInteger(number)))
+  ) {
+    return fitScalar(number, type);
+  }
+  const message = `the option 'specializations' gives '${name}' the value ${number}, which ${typeName(type)} cannot hold`;
+  return fail("bad-specialization", message, position);
+}
+
+function specialization(
+  cx: Checker,
+  binding: Binding,
+  op: Op,
+  operands: Instruction[],
+  value: Value | undefined,
+): Instruction {
+  const { name, type, position } = binding;
+  const constant = cx.module.create(op, type, operands, position);
+  constant.name = name;
+  constant.value = value;
+  cx.module.specializations.push(constant);
+  (binding.variable as Variable).lowered = constant;
+  return constant;
+}
+
+/** For an override whose initializer uses others. It gives what an `@id` can go on, if anything. */
+function derive(cx: Checker, binding: Binding, initializer: Expression): Instruction | undefined {
+  const { module, settings } = cx;
+  const { name, type, position } = binding;
+  if (!settings.staysWgsl && !(initializer.traits & Trait.Specialized)) {
+    binding.variable = new Variable(Role.Global, name, type, StorageClass.Private, position);
+    binding.variable.initializer = initializer;
+    cx.computedOverrides.push(binding);
+    return undefined;
+  }
+  const lowered = lowerConstant(module, initializer);
+  if (!settings.staysWgsl) {
+    (binding.variable as Variable).lowered = lowered;
+    return undefined;
+  }
+  const operands = lowered.name ? [module.literal(Op.CopyObject), lowered] : lowered.operands;
+  return specialization(cx, binding, Op.SpecConstantOp, operands, lowered.value);
+}
+
+export function checkOverride(cx: Checker, binding: Binding, syntax: ValueDeclaration): void {
+  const { name, position } = binding;
+  const id = checkId(cx, binding, syntax);
+  const { type, initializer } = checkInitializer(cx, syntax, Phase.Override);
+  if (!isScalar(type)) {
+    fail("invalid-type", `an 'override' must be a scalar, not ${typeName(type)}`, position);
+  }
+  binding.type = type;
+  binding.variable = constantVariable(binding, type, suppliedValue(cx, binding, id));
+  binding.meaning = Meaning.Override;
+  if (cx.settings.freezesOverrides)
+    binding.variable.value ??= initializer?.node.value ?? fitScalar(0, type);
+  if (binding.variable.value !== undefined) return;
+
+  const constant =
+    initializer && initializer.node.value === undefined
+      ? derive(cx, binding, initializer.node)
+      : specialization(
+          cx,
+          binding,
+          Op.SpecConstant,
+          [],
+          initializer?.node.value ?? fitScalar(0, type),
+        );
+  if (constant && !initializer) constant.flags |= Flag.NoDefault;
+  if (id === undefined) return;
+  if (constant) return decorate(constant, Decoration.SpecId, id);
+  const message = `'${name}' follows the overrides in its initializer, and is no specialization constant of its own`;
+  const hint = "to give it another value, use the option 'specializations'";
+  cx.diagnostics.warning("dependent-override", message, position, { hint });
+}
+
+/** A positive size that may depend on overrides. `what` is as in "an array's size". */
+export function pipelineConstant(
+  cx: Checker,
+  { node, phase, position }: Operand,
+  what: string,
+): number | Instruction {
+  if (phase === Phase.Runtime) {
+    fail("not-constant", `${what} must be a constant or an override expression`, position);
+  }
+  if (node.value !== undefined) {
+    const size = node.value as number;
+    return size > 0
+      ? size
+      : fail("invalid-constant", `${what} must be positive, not ${size}`, position);
+  }
+  if (!cx.settings.staysWgsl && !(node.traits & Trait.Specialized)) {
+    const message = `SPIR-V cannot specialize ${what} by float arithmetic or a built-in function`;
+    fail("unsupported-feature", message, position, { hint: GIVE_VALUES });
+  }
+  return lowerConstant(cx.module, node);
+}
+
+/** As WebGPU does, this refuses a value for an override that the module does not have. */
+export function checkSuppliedNames(cx: Checker): void {
+  const { overrides } = cx.settings;
+  if (!overrides) return;
+  const names = [...cx.globals.values()]
+    .filter(({ meaning }) => meaning === Meaning.Override)
+    .map(({ name }) => name);
+  const known = [...names, ...[...cx.overrideIds.keys()].map(String)];
+  for (const key of Object.keys(overrides)) {
+    if (known.includes(key)) continue;
+    const message = `the option 'specializations' names '${key}', which is no override of this module`;
+    cx.diagnostics.error("bad-specialization", message, NOWHERE, { hint: didYouMean(key, names) });
+  }
+}
+
+/** Puts the specialization constants in source order, and gives free ids to those without one. */
+export function numberOverrides({ module, overrideIds, settings }: Checker): void {
+  module.specializations.sort((a, b) => a.position - b.position);
+  if (settings.staysWgsl) return;
+  let id = 0;
+  for (const constant of module.specializations) {
+    if (hasDecoration(constant, Decoration.SpecId)) continue;
+    while (overrideIds.has(id)) id++;
+    decorate(constant, Decoration.SpecId, id++);
+  }
+}

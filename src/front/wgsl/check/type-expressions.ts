@@ -1,0 +1,208 @@
+// From the spelling of a type to the type.
+import { fail } from "../../../base/diagnostics.js";
+import { lazy } from "../../../base/lazy.js";
+import type { Position } from "../../../base/sources.js";
+import {
+  F16,
+  F32,
+  I32,
+  isScalar,
+  matrixOf,
+  type Type,
+  TypeKind,
+  U32,
+  vectorOf,
+} from "../../../ir/types.js";
+import { MAX_TYPE_NESTING } from "../../shared/limits.js";
+import { Form, startOf, type Term } from "../syntax/ast.js";
+import { Holds, namedTypes, typeName } from "../types/index.js";
+import { ACCESS_MODES, Space, SPACE_NAMES } from "../types/spaces.js";
+import {
+  formatNames,
+  TextureClass,
+  type TextureGenerator,
+  textureGenerators,
+  textureType,
+  TIER_1_FORMATS,
+} from "../types/textures.js";
+import { checkStoreType } from "./address-spaces.js";
+import type { Checker } from "./checker.js";
+import { concretized } from "./conversions.js";
+import { checkValue } from "./expressions.js";
+import { Meaning } from "./model.js";
+import { misused, oneOf, resolve } from "./names.js";
+import { pipelineConstant } from "./overrides.js";
+
+export interface TypeGenerator {
+  readonly kind: TypeKind;
+  /** Of a vector or a matrix. A vector has one column. */
+  readonly columns: number;
+  readonly rows: number;
+}
+
+export const typeGenerators = lazy(() => {
+  const generators = new Map<string, TypeGenerator>([
+    ["array", { kind: TypeKind.Array, columns: 0, rows: 0 }],
+    ["ptr", { kind: TypeKind.Pointer, columns: 0, rows: 0 }],
+    ["atomic", { kind: TypeKind.Foreign, columns: 0, rows: 0 }],
+  ]);
+  for (const rows of [2, 3, 4]) {
+    generators.set(`vec${rows}`, { kind: TypeKind.Vector, columns: 1, rows });
+    for (const columns of [2, 3, 4]) {
+      generators.set(`mat${columns}x${rows}`, { kind: TypeKind.Matrix, columns, rows });
+    }
+  }
+  return generators;
+});
+
+/** Sizes and offsets are 32-bit words. */
+const MAX_BYTES = 2 ** 32 - 1;
+
+export function checkType(cx: Checker, term: Term): Type {
+  if (term.form !== Form.Name) fail("invalid-type", "expected a type, not a value", startOf(term));
+  const binding = resolve(cx, term);
+  const type = binding
+    ? binding.meaning === Meaning.Type && binding.type
+    : predeclaredType(cx, term);
+  return type || misused(cx, term, "a type");
+}
+
+export function expectTemplates(
+  { text, templates, position }: Term,
+  least: number,
+  most = least,
+): void {
+  if (templates.length >= least && templates.length <= most) return;
+  const range = most === 0 ? "no" : least === most ? least : `${least} or ${most}`;
+  const message = `'${text}' takes ${range} template argument${most === 1 ? "" : "s"}`;
+  fail("invalid-type", message, position);
+}
+
+export function predeclaredType(cx: Checker, term: Term): Type | undefined {
+  const named = namedTypes().get(term.text);
+  if (named) {
+    expectTemplates(term, 0);
+    if (named.scalar === F16) cx.needExtension("f16", `'${term.text}'`, term.position);
+    return named;
+  }
+  const generator = typeGenerators().get(term.text);
+  if (generator) return generatedType(cx, term, generator);
+  const texture = textureGenerators().get(term.text);
+  return texture && checkTexture(cx, term, texture);
+}
+
+function generatedType(cx: Checker, term: Term, { kind, columns, rows }: TypeGenerator): Type {
+  if (kind === TypeKind.Array) return checkArray(cx, term);
+  if (kind === TypeKind.Pointer) return checkPointer(cx, term);
+  expectTemplates(term, 1);
+  const element = checkType(cx, term.templates[0]);
+  const refuse = (allowed: string): never => {
+    const message = `'${term.text}' can hold ${allowed}, not ${typeName(element)}`;
+    return fail("invalid-type", message, term.templates[0].position);
+  };
+  if (kind === TypeKind.Vector) {
+    return isScalar(element) ? vectorOf(element, rows) : refuse("bool, i32, u32, f32 or f16");
+  }
+  if (kind === TypeKind.Matrix) {
+    if (element.kind !== TypeKind.Float) refuse("f32 or f16");
+    return matrixOf(vectorOf(element, rows), columns);
+  }
+  const isWide = element === vectorOf(U32, 2);
+  if (isWide) cx.needExtension("atomic_vec2u_min_max", "an atomic vector", term.position);
+  return isWide || element.kind === TypeKind.Int ? cx.types.atomic(element) : refuse("i32 or u32");
+}
+
+/** Checks the limits on an array or a struct. */
+export function checkExtent(cx: Checker, type: Type, position: Position): Type {
+  if (cx.types.depthOf(type) > MAX_TYPE_NESTING) {
+    fail("limit-exceeded", `this type is nested more than ${MAX_TYPE_NESTING} deep`, position);
+  }
+  if (cx.types.placed(type).size > MAX_BYTES) {
+    fail("limit-exceeded", `${typeName(type)} takes more than ${MAX_BYTES} bytes`, position);
+  }
+  return type;
+}
+
+function checkArray(cx: Checker, term: Term): Type {
+  expectTemplates(term, 1, 2);
+  const [elementTerm, countTerm] = term.templates;
+  const element = checkType(cx, elementTerm);
+  if (cx.types.holds(element) & (Holds.Opaque | Holds.NotFixed)) {
+    const message = `an array cannot hold ${typeName(element)}, which has no fixed size`;
+    fail("invalid-type", message, elementTerm.position);
+  }
+  if (!countTerm) return checkExtent(cx, cx.module.arrayOf(element, 0), term.position);
+
+  const count = concretized(cx, checkValue(cx, countTerm));
+  if (count.type.kind !== TypeKind.Int) {
+    const message = `an array's size must be an integer, not ${typeName(count.type)}`;
+    fail("type-mismatch", message, count.position);
+  }
+  return checkExtent(
+    cx,
+    cx.module.arrayOf(element, pipelineConstant(cx, count, "an array's size")),
+    term.position,
+  );
+}
+
+function enumerant(cx: Checker, term: Term, names: readonly string[], what: string): string {
+  if (term.form !== Form.Name) fail("invalid-type", `expected ${what}`, startOf(term));
+  if (resolve(cx, term)) misused(cx, term, what);
+  expectTemplates(term, 0);
+  return oneOf(term, names, what, "invalid-type");
+}
+
+/** The address space and access mode in the template list of a `var` or a `ptr`. */
+export function checkSpace(cx: Checker, spaceTerm: Term, modeTerm: Term | undefined): Space {
+  const space: Space = SPACE_NAMES.indexOf(
+    enumerant(cx, spaceTerm, SPACE_NAMES, "an address space"),
+  );
+  if (space === Space.Immediate) {
+    cx.needFeature("immediate_address_space", "'immediate'", spaceTerm.position);
+  }
+  if (!modeTerm) return space;
+  const mode = enumerant(cx, modeTerm, ACCESS_MODES, "an access mode");
+  if (space !== Space.ReadOnlyStorage) {
+    fail(
+      "invalid-type",
+      "only the 'storage' address space takes an access mode",
+      modeTerm.position,
+    );
+  }
+  if (mode === "write") {
+    fail("invalid-type", "'storage' is either 'read' or 'read_write'", modeTerm.position);
+  }
+  return mode === "read" ? space : Space.Storage;
+}
+
+function checkPointer(cx: Checker, term: Term): Type {
+  expectTemplates(term, 2, 3);
+  const [spaceTerm, storeTerm, modeTerm] = term.templates;
+  const space = checkSpace(cx, spaceTerm, modeTerm);
+  const store = checkType(cx, storeTerm);
+  checkStoreType(cx, store, space, storeTerm.position, true);
+  return cx.types.pointer(space, store);
+}
+
+function checkTexture(cx: Checker, term: Term, generator: TextureGenerator): Type {
+  const { text, templates, position } = term;
+  if (generator.class === TextureClass.Storage) {
+    expectTemplates(term, 2);
+    const format = enumerant(cx, templates[0], formatNames(), "a texel format");
+    const mode = enumerant(cx, templates[1], ACCESS_MODES, "an access mode");
+    if (format in TIER_1_FORMATS) cx.needFeature("texture_formats_tier1", `'${format}'`, position);
+    if (mode !== "write") {
+      cx.needFeature("readonly_and_readwrite_storage_textures", `a '${mode}' texture`, position);
+    }
+    return textureType(`${text}<${format}, ${mode}>`, generator, F32, format, mode);
+  }
+  const isTyped = generator.class & (TextureClass.Sampled | TextureClass.Multisampled);
+  expectTemplates(term, isTyped ? 1 : 0);
+  if (!isTyped) return textureType(text, generator);
+  const sampled = checkType(cx, templates[0]);
+  if (sampled !== F32 && sampled !== I32 && sampled !== U32) {
+    const message = `a texture can hold f32, i32 or u32, not ${typeName(sampled)}`;
+    fail("invalid-type", message, templates[0].position);
+  }
+  return textureType(`${text}<${typeName(sampled)}>`, generator, sampled);
+}

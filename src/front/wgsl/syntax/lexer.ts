@@ -1,0 +1,312 @@
+// Splits source into tokens. Template lists are discovered in the same trip, by the
+// specification's algorithm, so the parser never has to guess what a '<' is.
+import { fail } from "../../../base/diagnostics.js";
+import type { Position, SourceFile } from "../../../base/sources.js";
+import { ASSIGNMENT_OFFSET, punctuation, Token, words } from "./tokens.js";
+
+const enum Char {
+  Null = 0,
+  Tab = 9,
+  LineFeed = 10,
+  Return = 13,
+  Space = 32,
+  Star = 42,
+  Plus = 43,
+  Minus = 45,
+  Dot = 46,
+  Slash = 47,
+  Zero = 48,
+  Nine = 57,
+  Equals = 61,
+  Greater = 62,
+  Underscore = 95,
+  A = 97,
+  E = 101,
+  F = 102,
+  H = 104,
+  I = 105,
+  U = 117,
+  X = 120,
+  Z = 122,
+  LowerCaseBit = 32,
+  LastAscii = 127,
+  NextLine = 0x85,
+  LeftToRight = 0x200e,
+  RightToLeft = 0x200f,
+  LineSeparator = 0x2028,
+  ParagraphSeparator = 0x2029,
+}
+
+const UNICODE_IDENTIFIER = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
+const HEX_FLOAT =
+  /0[xX](?:(?:[\da-fA-F]*\.[\da-fA-F]+|[\da-fA-F]+\.)(?:[pP][+-]?\d+[fh]?)?|[\da-fA-F]+[pP][+-]?\d+[fh]?)/y;
+const HEX_INTEGER = /0[xX][\da-fA-F]+[iu]?/y;
+
+const isDigit = (char: number): boolean => char >= Char.Zero && char <= Char.Nine;
+
+const isLetter = (char: number): boolean =>
+  ((char | Char.LowerCaseBit) >= Char.A && (char | Char.LowerCaseBit) <= Char.Z) ||
+  char === Char.Underscore;
+
+const isLineBreak = (char: number): boolean =>
+  char <= Char.Return
+    ? char >= Char.LineFeed
+    : char === Char.NextLine || char === Char.LineSeparator || char === Char.ParagraphSeparator;
+
+/** Parallel arrays that end in `Token.End`. */
+export interface Tokens {
+  readonly kinds: Token[];
+  readonly positions: Position[];
+  /** Of words and numbers. */
+  readonly texts: string[];
+}
+
+class Lexer implements Tokens {
+  readonly kinds: Token[] = [];
+  readonly positions: Position[] = [];
+  readonly texts: string[] = [];
+  /** Each '<' that may yet turn out to start a template list, and the brackets open around it. */
+  private readonly candidates: number[] = [];
+  private readonly candidateDepths: number[] = [];
+  private depth = 0;
+  private readonly words = words();
+  private readonly punctuation = punctuation();
+
+  constructor(
+    private readonly text: string,
+    private readonly base: Position,
+  ) {}
+
+  run(): void {
+    const { text } = this;
+    let at = 0;
+    while (at < text.length) {
+      const char = text.charCodeAt(at);
+      if (char === Char.Space || (char >= Char.Tab && char <= Char.Return)) at++;
+      else if (isLetter(char)) at = this.word(at);
+      else if (isDigit(char)) at = this.number(at);
+      else if (char <= Char.LastAscii) at = this.symbol(at, char);
+      else if (isLineBreak(char) || char === Char.LeftToRight || char === Char.RightToLeft) at++;
+      else at = this.word(at);
+    }
+    this.add(Token.End, at, "");
+  }
+
+  private add(kind: Token, at: number, text: string): void {
+    this.kinds.push(kind);
+    this.positions.push(this.base + at);
+    this.texts.push(text);
+  }
+
+  /** Reading past the end of a string would take the optimized code down a slow path. */
+  private charAt(at: number): number {
+    return at < this.text.length ? this.text.charCodeAt(at) : Char.Space;
+  }
+
+  private matchEnd(pattern: RegExp, start: number): number {
+    pattern.lastIndex = start;
+    return pattern.test(this.text) ? pattern.lastIndex : start;
+  }
+
+  private word(start: number): number {
+    let end = start;
+    let char = this.charAt(end);
+    while (isLetter(char) || isDigit(char)) char = this.charAt(++end);
+    if (char > Char.LastAscii) end = this.matchEnd(UNICODE_IDENTIFIER, start);
+    if (end === start) this.invalidCharacter(start);
+    const word = this.text.slice(start, end);
+    this.add(this.words.get(word) ?? Token.Identifier, start, word);
+    return end;
+  }
+
+  private digits(at: number): number {
+    while (isDigit(this.charAt(at))) at++;
+    return at;
+  }
+
+  private number(start: number): number {
+    const isZero = this.charAt(start) === Char.Zero;
+    if (isZero && (this.charAt(start + 1) | Char.LowerCaseBit) === Char.X) return this.hex(start);
+
+    const wholeEnd = this.digits(start);
+    let end = this.charAt(wholeEnd) === Char.Dot ? this.digits(wholeEnd + 1) : wholeEnd;
+    if ((this.charAt(end) | Char.LowerCaseBit) === Char.E) {
+      const sign = this.charAt(end + 1);
+      const first = sign === Char.Plus || sign === Char.Minus ? end + 2 : end + 1;
+      if (isDigit(this.charAt(first))) end = this.digits(first);
+    }
+    let kind = end === wholeEnd ? Token.Integer : Token.Float;
+    if (kind === Token.Integer && isZero && end > start + 1) {
+      const details = { hint: "WGSL has no octal numbers" };
+      fail("invalid-literal", "a whole number cannot start with 0", this.base + start, details);
+    }
+    const suffix = this.charAt(end);
+    if (suffix === Char.F || suffix === Char.H) {
+      kind = Token.Float;
+      end++;
+    } else if (kind === Token.Integer && (suffix === Char.I || suffix === Char.U)) {
+      end++;
+    }
+    this.add(kind, start, this.text.slice(start, end));
+    return end;
+  }
+
+  private hex(start: number): number {
+    const floatEnd = this.matchEnd(HEX_FLOAT, start);
+    const end = floatEnd > start ? floatEnd : this.matchEnd(HEX_INTEGER, start);
+    if (end === start) fail("invalid-literal", "'0x' needs digits after it", this.base + start);
+    this.add(floatEnd > start ? Token.Float : Token.Integer, start, this.text.slice(start, end));
+    return end;
+  }
+
+  private lineComment(at: number): number {
+    const { text } = this;
+    for (; at < text.length; at++) {
+      const char = text.charCodeAt(at);
+      if (isLineBreak(char)) break;
+      if (char === Char.Null) this.invalidCharacter(at);
+    }
+    return at;
+  }
+
+  private blockComment(start: number): number {
+    let depth = 1;
+    for (let at = start + 2; at < this.text.length; at++) {
+      const char = this.charAt(at);
+      if (char === Char.Null) this.invalidCharacter(at);
+      if (char === Char.Slash && this.charAt(at + 1) === Char.Star) {
+        depth++;
+        at++;
+      } else if (char === Char.Star && this.charAt(at + 1) === Char.Slash) {
+        at++;
+        if (--depth === 0) return at + 1;
+      }
+    }
+    const hint = depth > 1 ? "block comments nest, so each '/*' needs its own '*/'" : undefined;
+    return fail("syntax-error", "this comment never ends", this.base + start, { length: 2, hint });
+  }
+
+  private symbol(at: number, char: number): number {
+    const next = this.charAt(at + 1);
+    let kind: Token = this.punctuation[char];
+    let length = 1;
+    switch (kind) {
+      case Token.End:
+        return this.invalidCharacter(at);
+      case Token.Dot:
+        if (isDigit(next)) return this.number(at);
+        break;
+      case Token.Slash:
+        if (next === Char.Slash) return this.lineComment(at);
+        if (next === Char.Star) return this.blockComment(at);
+        break;
+      case Token.Greater:
+        if (this.closesTemplate()) kind = Token.TemplateEnd;
+        break;
+    }
+    const longer = longerToken(kind, char, next);
+    if (longer !== kind) length++;
+    kind = longer;
+    if (kind >= Token.Plus && this.charAt(at + length) === Char.Equals) {
+      kind += ASSIGNMENT_OFFSET;
+      length++;
+    }
+    this.track(kind);
+    this.add(kind, at, "");
+    return at + length;
+  }
+
+  private closesTemplate(): boolean {
+    const { candidates, candidateDepths } = this;
+    if (candidates.length === 0 || candidateDepths[candidates.length - 1] !== this.depth) {
+      return false;
+    }
+    candidateDepths.pop();
+    this.kinds[candidates.pop() as number] = Token.TemplateStart;
+    return true;
+  }
+
+  /** Notes what a token means for template lists. */
+  private track(kind: Token): void {
+    switch (kind) {
+      case Token.Less: {
+        const previous = this.kinds.at(-1);
+        if (previous !== Token.Identifier && previous !== Token.Var) return;
+        this.candidates.push(this.kinds.length);
+        this.candidateDepths.push(this.depth);
+        return;
+      }
+      case Token.LeftParen:
+      case Token.LeftBracket:
+        this.depth++;
+        return;
+      case Token.RightParen:
+      case Token.RightBracket:
+        this.dropCandidates();
+        if (this.depth > 0) this.depth--;
+        return;
+      case Token.AndAnd:
+      case Token.OrOr:
+        return this.dropCandidates();
+      case Token.Semicolon:
+      case Token.LeftBrace:
+      case Token.Colon:
+      case Token.Assign:
+        this.depth = 0;
+        return this.dropCandidates();
+    }
+  }
+
+  private dropCandidates(): void {
+    const { candidates, candidateDepths } = this;
+    while (candidates.length > 0 && candidateDepths[candidates.length - 1] >= this.depth) {
+      candidates.pop();
+      candidateDepths.pop();
+    }
+  }
+
+  private invalidCharacter(at: number): never {
+    const code = this.text.codePointAt(at) as number;
+    const char = String.fromCodePoint(code);
+    const number = `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
+    const shown = /[\p{C}\p{Z}]/u.test(char) ? number : `'${char}'`;
+    const details = { length: char.length, hint: CHARACTER_HINTS[char] };
+    return fail("invalid-character", `invalid character ${shown}`, this.base + at, details);
+  }
+}
+
+const CHARACTER_HINTS: Record<string, string | undefined> = {
+  "#": "WGSL has no preprocessor",
+  "?": "WGSL has select(ifFalse, ifTrue, condition) in place of '?:'",
+  "\0": "is the file saved as UTF-16? It must be UTF-8",
+};
+
+/** The token of two characters that starts with `kind`, other than an operator's assignment. */
+function longerToken(kind: Token, char: number, next: number): Token {
+  switch (kind) {
+    case Token.Assign:
+      return next === Char.Equals ? Token.Equal : kind;
+    case Token.Bang:
+      return next === Char.Equals ? Token.NotEqual : kind;
+    case Token.Less:
+      return next === Char.Equals ? Token.LessEqual : next === char ? Token.ShiftLeft : kind;
+    case Token.Greater:
+      return next === Char.Equals ? Token.GreaterEqual : next === char ? Token.ShiftRight : kind;
+    case Token.Minus:
+      return next === Char.Greater ? Token.Arrow : next === char ? Token.MinusMinus : kind;
+    case Token.Plus:
+      return next === char ? Token.PlusPlus : kind;
+    case Token.And:
+      return next === char ? Token.AndAnd : kind;
+    case Token.Or:
+      return next === char ? Token.OrOr : kind;
+    default:
+      return kind;
+  }
+}
+
+export function tokenize({ text, base }: SourceFile): Tokens {
+  const lexer = new Lexer(text, base);
+  lexer.run();
+  return lexer;
+}
