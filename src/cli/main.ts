@@ -5,6 +5,7 @@ import { asCommand } from "./commands/as.js";
 import { checkCommand } from "./commands/check.js";
 import { compileCommand } from "./commands/compile.js";
 import { disCommand } from "./commands/dis.js";
+import { optCommand } from "./commands/opt.js";
 import { reflectCommand } from "./commands/reflect.js";
 import { remapCommand } from "./commands/remap.js";
 import { valCommand } from "./commands/val.js";
@@ -20,6 +21,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   asCommand,
   disCommand,
   valCommand,
+  optCommand,
   remapCommand,
   // One line for each command, in the order of the help.
 ];

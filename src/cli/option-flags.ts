@@ -36,6 +36,18 @@ function addBindingShift(argument: string, shifts: unknown[] = []): unknown[] {
   return [...shifts, { kind, shift: Number(shift), group: group && Number(group) }];
 }
 
+function addSpecialization(argument: string, values: Options["specializations"]): unknown {
+  const match = /^(\w+)=(?:(true|false)|(-?\d+|0x[\da-f]+)|(-?\.?\d[\d.e+-]*))$/i.exec(argument);
+  const [, key, truth, integer, float] = match ?? [];
+  const number = Number(integer ?? float);
+  const exact = integer && !Number.isSafeInteger(number) ? BigInt(integer) : number;
+  const value = truth ? truth.toLowerCase() === "true" : exact;
+  if (!key || Number.isNaN(value)) {
+    throw new InvalidArgumentError("It must be a name or an id, then =, then a number or a bool.");
+  }
+  return { ...values, [key]: value };
+}
+
 const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "from",
@@ -72,6 +84,22 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   { option: "fileName", flag: "--file-name <name>", help: "what to call standard input" },
   { option: "optimize", flag: "-O, --optimize", help: "optimize for speed" },
   { option: "optimize", flag: "--optimize-size", help: "optimize for size (-Os)", value: "size" },
+  {
+    option: "specializations",
+    flag: "--specialize <name=value>",
+    help: "freeze a specialization constant, given by name or id; may be repeated",
+    parse: addSpecialization,
+  },
+  {
+    option: "freezeSpecializations",
+    flag: "--freeze-specializations",
+    help: "freeze the other specialization constants at their defaults",
+  },
+  {
+    option: "removeUnusedBindings",
+    flag: "--remove-unused-bindings",
+    help: "when optimizing, drop the resources that are not used",
+  },
   { option: "debug", flag: "-g, --debug", help: "put the source and line numbers into SPIR-V" },
   { option: "strip", flag: "--strip", help: "leave names out of SPIR-V" },
   { option: "invertY", flag: "--invert-y", help: "negate the Y of the output position" },

@@ -7,7 +7,7 @@ import { Ir } from "../ir/opcodes.js";
 import { VOID } from "../ir/types.js";
 import { rootOf } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { countsToABound } from "./shared/loops.js";
+import { countsToABound } from "./trip-counts.js";
 import { effectsOf, isStore } from "./shared/memory.js";
 
 const enum Liveness {

@@ -10,6 +10,7 @@ import { localizePrivateVariables } from "./localize.js";
 import { removeOverwrittenStores } from "./overwritten-stores.js";
 import { simplify } from "./simplify/index.js";
 import { splitAggregates } from "./split.js";
+import { readThroughUniformCopies } from "./uniform-copies.js";
 import { UNROLLING_BUDGET, unrollLoops } from "./unroll.js";
 import { accessWholeVectors } from "./whole-vectors.js";
 
@@ -51,6 +52,7 @@ const RESHAPE: readonly Pass[] = [
   splitAggregates, // Again, for the indices that have become constants.
   accessWholeVectors,
   shareConstantTables,
+  readThroughUniformCopies,
   convertIfs,
   (module, { goal }) => unrollLoops(module, GOALS[goal].unrolling),
 ];

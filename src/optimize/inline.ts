@@ -17,8 +17,9 @@ import { makeOnce, moveContinuingIntoBody, openOnce } from "./shared/once.js";
 export const INLINING_BUDGET = 200_000;
 /** A function stays one if the constructs and inlined calls in it nest deeper than this. */
 const MAX_INLINED_DEPTH = 64;
-/** About what a call, its arguments and their copies take. */
-const CALL_SIZE = 8;
+/** What a call costs, and each of its arguments, in instructions of code not yet optimized. */
+const CALL_SIZE = 12;
+const ARGUMENT_SIZE = 12;
 
 /** A function as it will be once its own calls are inlined. */
 export interface Callee {
@@ -40,10 +41,12 @@ const controlOf = (fn: Instruction): number => (fn.value as number | undefined) 
 export const inlineForSpeed: InliningPolicy = ({ fn }) =>
   !(controlOf(fn) & FunctionControl.DontInline) && !fn.operands.some(isVolatileOrCoherent);
 
-export const inlineForSize: InliningPolicy = (callee) =>
-  inlineForSpeed(callee) &&
-  ((callee.calls - 1) * callee.size <= callee.calls * CALL_SIZE ||
-    (controlOf(callee.fn) & FunctionControl.Inline) !== 0);
+export const inlineForSize: InliningPolicy = (callee) => {
+  const { fn, calls, size } = callee;
+  const saving = calls * (CALL_SIZE + ARGUMENT_SIZE * fn.operands.length);
+  const isMarked = (controlOf(fn) & FunctionControl.Inline) !== 0;
+  return inlineForSpeed(callee) && (isMarked || (calls - 1) * size <= saving);
+};
 
 const isReturn = (op: Opcode): boolean => op === Op.Return || op === Op.ReturnValue;
 const endsInvocation = (op: Opcode): boolean =>
@@ -77,6 +80,8 @@ function makeSingleExit(module: Module, fn: Instruction): void {
 
 class Inliner {
   private readonly callees = new Map<Instruction, Callee>();
+  /** Called before they were measured, which only a module that is not valid can do. */
+  private readonly recursive = new Set<Instruction>();
 
   constructor(readonly module: Module) {}
 
@@ -95,8 +100,7 @@ class Inliner {
       const callee = { fn, calls: 0, size: 0, depth: 0, mayNotReturn: false, isInlined: false };
       callee.calls = calls.get(fn) ?? 0;
       this.measure(callee, bodyOf(fn), 0);
-      // A function that is met again before it is measured calls itself.
-      if (callees.has(fn)) continue;
+      if (this.recursive.has(fn)) continue;
       callees.set(fn, callee);
       const growth = (callee.calls - 1) * callee.size;
       if (callee.calls === 0 || growth > budget || callee.depth > MAX_INLINED_DEPTH) continue;
@@ -141,7 +145,7 @@ class Inliner {
       }
       if (op !== Op.FunctionCall) continue;
       const callee = this.callees.get(operands[0]);
-      if (!callee) this.callees.set(operands[0], { ...caller, fn: operands[0] });
+      if (!callee) this.recursive.add(operands[0]);
       if (!callee?.isInlined) continue;
       caller.size += callee.size;
       caller.depth = Math.max(caller.depth, depth + callee.depth + 1);

@@ -5,7 +5,7 @@ import { bodyOf, Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { childCount, childType, containsType, isHandle, type Type, TypeKind } from "../ir/types.js";
 import { isAccessChain, rewrite, walk } from "../ir/walk.js";
-import { Decoration, Op } from "../spirv/grammar/enums.generated.js";
+import { Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { constantIndex } from "./shared/constants.js";
 import { isPlainAccess } from "./shared/memory.js";
 
@@ -21,16 +21,17 @@ class Aggregate {
   constructor(readonly type: Type) {}
 
   isWorthSplitting(): boolean {
-    const count = childCount(this.type);
+    const { type, parts, wholeLoads, wholeStores } = this;
     // No target can keep a resource in a local, so these are split at any cost.
-    const holdsResource = containsType(this.type, isResource);
-    if (this.wholeLoads === 0) return this.parts.size > 0;
-    const copies = (this.wholeLoads + this.wholeStores) * count;
-    return holdsResource || (this.parts.size > 0 && copies <= MAX_PART_COPIES);
+    if (containsType(type, isResource)) return true;
+    const count = wholeLoads > 0 ? childCount(type) : parts.size;
+    return parts.size > 0 && (wholeLoads + wholeStores) * count <= MAX_PART_COPIES;
   }
 }
 
-const isResource = (type: Type): boolean => isHandle(type) || type.kind === TypeKind.Pointer;
+const isResource = (type: Type): boolean =>
+  isHandle(type) ||
+  (type.kind === TypeKind.Pointer && type.storage !== StorageClass.PhysicalStorageBuffer);
 
 const isAggregate = (type: Type): boolean =>
   (type.kind === TypeKind.Struct || type.kind === TypeKind.Array) &&

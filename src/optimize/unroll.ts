@@ -6,10 +6,10 @@ import { TypeKind } from "../ir/types.js";
 import { walk } from "../ir/walk.js";
 import { LoopControl, Op } from "../spirv/grammar/enums.generated.js";
 import { Copier } from "./shared/copier.js";
-import { Counting } from "./shared/loops.js";
+import { Counting } from "./trip-counts.js";
 import { findLocals, isLocalPointer } from "./shared/memory.js";
 import { makeOnce, openOnce, withoutContinues } from "./shared/once.js";
-import { hasFloatControls } from "./simplify/values.js";
+import { hasFloatControls } from "./simplify/fold.js";
 
 /** The most instructions that one run of this pass may add to a module. */
 export const UNROLLING_BUDGET = 50_000;

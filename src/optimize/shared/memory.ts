@@ -1,5 +1,5 @@
 // What the passes may assume about memory: which accesses can alias, and which must stay as they are.
-import { type Annotated, decorationValue } from "../../ir/annotations.js";
+import { type Annotated, decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { Effect, effectOf } from "../../ir/effects.js";
 import { decodeImageOptions } from "../../ir/images.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
@@ -93,8 +93,11 @@ function isWatched(pointer: Instruction): boolean {
   // The decorations on an image are about its texels, and not about its descriptor.
   if (storage === StorageClass.UniformConstant) return false;
   const root = rootOf(pointer);
+  if (storage === StorageClass.Function || storage === StorageClass.Private) {
+    return hasDecoration(root, Decoration.Volatile);
+  }
   if (isVolatileOrCoherent(root) || hasVolatileMember(root.type.element)) return true;
-  if (root.op === Op.Variable || storage === StorageClass.Function) return false;
+  if (root.op === Op.Variable) return false;
   // The decorations are wherever this pointer came from, unless it is the address of a whole block.
   return !(storage === StorageClass.PhysicalStorageBuffer && root.type.element.isBlock);
 }

@@ -4,8 +4,18 @@ import type { Instruction, Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { isComposite, isScalar, type Type } from "../../ir/types.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { ExecutionMode, Op } from "../../spirv/grammar/enums.generated.js";
 import { constantValue } from "../shared/constants.js";
+
+const FLOAT_CONTROLS: readonly ExecutionMode[] = [
+  ExecutionMode.DenormFlushToZero,
+  ExecutionMode.RoundingModeRTZ,
+  ExecutionMode.SignedZeroInfNanPreserve,
+];
+
+/** Whether the shader asks for arithmetic that the evaluator might not match. */
+export const hasFloatControls = ({ entryPoints }: Module): boolean =>
+  entryPoints.some(({ modes }) => modes.some(({ mode }) => FLOAT_CONTROLS.includes(mode)));
 
 const isFinite = (value: Value | undefined): boolean =>
   typeof value === "object"

@@ -3,27 +3,18 @@ import { Effect } from "../../ir/effects.js";
 import { type Block, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { TypeKind, VOID } from "../../ir/types.js";
-import { ExecutionMode, Op } from "../../spirv/grammar/enums.generated.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
 import { effectsOf, Region } from "../shared/memory.js";
 import { standIn } from "../shared/non-uniform.js";
 import { simplifyAlgebra } from "./algebra.js";
 import { CommonValues } from "./common-values.js";
 import { onlyMovesParts, simplifyComposite } from "./composites.js";
-import { foldConstants } from "./fold.js";
+import { foldConstants, hasFloatControls } from "./fold.js";
 import { Memory } from "./forwarding.js";
 import type { Outcome } from "./rule.js";
 
 /** Rules that change an instruction in place make way for a few more at most. */
 const MAX_REWRITES = 8;
-
-/** Whether the shader asks for arithmetic that differs from the evaluator's. */
-export const hasFloatControls = ({ entryPoints }: Module): boolean =>
-  entryPoints.some(({ modes }) =>
-    modes.some(
-      ({ mode }) =>
-        mode === ExecutionMode.DenormFlushToZero || mode === ExecutionMode.RoundingModeRTZ,
-    ),
-  );
 
 const isFloat = ({ type }: Instruction): boolean => type.scalar.kind === TypeKind.Float;
 

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { OPTIMIZE_OPTIONS, optimize } from "../../api/optimize.js";
+import { displayName, readSpirv, writeOutput } from "../files.js";
+import { examples } from "../help.js";
+import { addOptionFlags, optionsFrom } from "../option-flags.js";
+
+function run(path: string, flags: { readonly output?: string }): void {
+  const { optimize: level, fileName = displayName(path), ...options } = optionsFrom(flags);
+  const goal = level === "size" ? "size" : "speed";
+  writeOutput(flags.output, optimize(readSpirv(path), { ...options, fileName, goal }));
+}
+
+export function optCommand(program: Command): void {
+  const command = program
+    .command("opt")
+    .description("optimize a SPIR-V module")
+    .argument("<input>", "a binary module or assembly text; - reads standard input")
+    .option("-o, --output <file>", "where the module goes (default: standard output)");
+  addOptionFlags(command, ["optimize", ...OPTIMIZE_OPTIONS])
+    .addHelpText(
+      "after",
+      examples({
+        "opt lit.spv -o lit.spv": "for speed, in place",
+        "opt lit.spv -Os --strip -o small.spv": "for size, without names",
+        "opt lit.spv --specialize LIGHTS=4 -o four.spv": "with one constant frozen",
+      }),
+    )
+    .action(run);
+}
