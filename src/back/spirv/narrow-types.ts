@@ -38,7 +38,9 @@ function arithmeticCapability({ kind, width }: Type): Capability {
 }
 
 /** Whether the storage capabilities alone allow the instruction. */
-function onlyMoves({ op, type, operands }: Instruction): boolean {
+function onlyMoves({ op, type, operands, name }: Instruction): boolean {
+  // The validator counts an OpName as a use.
+  if (name && type.scalar.width < 32) return false;
   if (op === Op.Load || op === Op.CopyObject) return isBasic(type);
   if (op === Op.Store) return isBasic(operands[1].type);
   return op === Op.FConvert || op === Op.SConvert || op === Op.UConvert;

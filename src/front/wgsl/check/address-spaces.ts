@@ -2,7 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { roundUp } from "../../../ir/layout.js";
-import { type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { type Member, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { Holds, typeName } from "../types/index.js";
 import { isHostShared, Space, SPACES } from "../types/spaces.js";
 import type { Checker } from "./checker.js";
@@ -30,6 +30,12 @@ const REASONS: readonly (readonly [Holds, string])[] = [
 /** Without `uniform_buffer_standard_layout`, arrays and structs in a uniform buffer align to this. */
 const UNIFORM_ALIGNMENT = 16;
 
+/** The innermost member that is the reason why a type holds something. */
+function memberHolding(cx: Checker, type: Type, holds: Holds): Member | undefined {
+  const member = withoutArrays(type).members.find((each) => cx.types.holds(each.type) & holds);
+  return member && (memberHolding(cx, member.type, holds) ?? member);
+}
+
 /** `isPointee` is for a pointer's store type, which may be a part of a variable. */
 export function checkStoreType(
   cx: Checker,
@@ -43,9 +49,10 @@ export function checkStoreType(
   if (forbidden) {
     const where = space === Space.ReadOnlyStorage ? "storage, read" : SPACES[space].name;
     const hint = REASONS.find(([holds]) => holds & forbidden)?.[1];
-    fail("invalid-type", `the address space '${where}' cannot hold ${typeName(type)}`, position, {
-      hint,
-    });
+    const member = memberHolding(cx, type, forbidden);
+    const notes = member ? [{ message: `${typeName(type)} is used in it here`, position }] : [];
+    const message = `the address space '${where}' cannot hold ${typeName(member?.type ?? type)}`;
+    fail("invalid-type", message, member?.position ?? position, { hint, notes });
   }
   if (!isHostShared(space) || isPointee) return;
   const isStrict = space === Space.Uniform && !cx.hasFeature("uniform_buffer_standard_layout");

@@ -1,6 +1,6 @@
 import { fail } from "../../../base/diagnostics.js";
 import { TypeKind } from "../../../ir/types.js";
-import { type Expression, Kind, Precision, Trait } from "../../shared/tree.js";
+import { type Expression, Kind, Precision } from "../../shared/tree.js";
 import type { Assignment, Term } from "../syntax/ast.js";
 import { ASSIGNMENT_OFFSET, spellingOf, Token } from "../syntax/tokens.js";
 import { typeName } from "../types/index.js";
@@ -55,10 +55,10 @@ function checkTarget(cx: Checker, term: Term): Operand {
   return target;
 }
 
-/** `_ = e` keeps only the effects. */
+/** `_ = e` is still computed: it counts as a use, and for uniformity. */
 function checkPhony(cx: Checker, term: Term): Expression | undefined {
   const { type, node } = concretized(cx, checkValue(cx, term));
-  if (!(node.traits & Trait.HasEffects)) return undefined;
+  if (node.value !== undefined) return undefined;
   return type.kind === TypeKind.Pointer ? cx.at(term.position).address(node) : node;
 }
 

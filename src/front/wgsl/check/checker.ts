@@ -1,5 +1,5 @@
 // The state that checking one module shares: scopes, what is enabled, and the function at hand.
-import { type Details, type Diagnostics, fail } from "../../../base/diagnostics.js";
+import { type Details, type Diagnostics, fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { Hazard } from "../../../ir/evaluate/index.js";
 import type { Module } from "../../../ir/module.js";
@@ -63,6 +63,7 @@ export class Checker {
 
   depth = 0;
   private readonly locals = new Map<string, Binding | undefined>();
+  private readonly reported = new Set<string>();
   private readonly declared: Binding[] = [];
 
   constructor(
@@ -83,7 +84,14 @@ export class Checker {
   report(caught: unknown): void {
     this.failures++;
     this.isEvaluating = true;
-    if (!(caught instanceof Cascade)) this.diagnostics.report(caught);
+    if (caught instanceof Cascade) return;
+    // A struct's fault is met again by each entry point or variable that uses the struct.
+    if (caught instanceof Fault) {
+      const key = `${caught.position} ${caught.message}`;
+      if (this.reported.has(key)) return;
+      this.reported.add(key);
+    }
+    this.diagnostics.report(caught);
   }
 
   attempt(work: () => void): void {

@@ -263,10 +263,6 @@ function checkSignature(cx: Checker, syntax: FunctionDeclaration): UserFunction 
   for (const field of syntax.parameters) checkAttributes(field.attributes, site, owner);
   if (result) checkAttributes(result.attributes, site, owner);
   if (!fn.stage) return fn;
-  fn.parameterIo = parameters.map(({ type }, i) =>
-    checkIo(cx, syntax.parameters[i].attributes, type),
-  );
-  fn.resultIo = result && checkIo(cx, result.attributes, definition.result);
-  checkInterface(cx, fn, fn.stage);
+  cx.attempt(() => checkInterface(cx, fn, fn.stage as ShaderStage));
   return fn;
 }

@@ -119,8 +119,8 @@ function shortCircuit(cx: Checker, left: Operand, { operator, operands, position
   const op = operator === Token.AndAnd ? Op.LogicalAnd : Op.LogicalOr;
   const phase = Math.max(left.phase, right.phase);
   let node: Expression;
-  if (isDecided) node = phase === Phase.Runtime ? tree.sequence([left.node]) : left.node;
-  else if (phase === Phase.Runtime) node = tree.shortCircuit(op, left.node, right.node);
+  if (phase === Phase.Runtime) node = tree.shortCircuit(op, left.node, right.node);
+  else if (isDecided) node = left.node;
   else node = tree.operation(op, BOOL, [left.node, right.node]);
   return new Operand(BOOL, node, phase, left.position);
 }

@@ -256,7 +256,8 @@ function checkSide(stage: ShaderStage, direction: Direction, varyings: readonly 
       if (side in builtInValues()[io.builtin].uses) continue;
       refuse(`'${io.builtin}' is not an ${direction} of a ${stage} shader`, io.position);
     }
-    if (stage === "compute") refuse("a compute shader has only built-in inputs", io.position);
+    if (stage === "compute")
+      refuse(`a compute shader has no ${direction}s with a location`, io.position);
     if (io.blendSource !== undefined && side !== "fragment output") {
       refuse("'@blend_src' is only for the outputs of a fragment shader", io.position);
     }
@@ -269,7 +270,9 @@ function checkSide(stage: ShaderStage, direction: Direction, varyings: readonly 
 }
 
 export function checkInterface(cx: Checker, fn: UserFunction, stage: ShaderStage): void {
-  const { name, position, result } = fn.syntax;
+  const { name, position, parameters, result } = fn.syntax;
+  fn.parameterIo = fn.parameters.map(({ type }, i) => checkIo(cx, parameters[i].attributes, type));
+  fn.resultIo = result && checkIo(cx, result.attributes, fn.definition.result);
   const inputs: Varying[] = [];
   fn.parameters.forEach((parameter, i) =>
     inputs.push(...varyingsOf(cx, parameter, fn.parameterIo[i])),
@@ -278,7 +281,6 @@ export function checkInterface(cx: Checker, fn: UserFunction, stage: ShaderStage
 
   const type = fn.definition.result;
   const at = result?.position ?? position;
-  if (stage === "compute" && type !== VOID) refuse("a compute shader cannot return a value", at);
   const outputs =
     type === VOID ? [] : varyingsOf(cx, { name: "", type, position: at }, fn.resultIo);
   checkSide(stage, "output", outputs);

@@ -28,7 +28,6 @@ const enum Char {
   U = 117,
   X = 120,
   Z = 122,
-  LowerCaseBit = 32,
   LastAscii = 127,
   NextLine = 0x85,
   LeftToRight = 0x200e,
@@ -36,6 +35,8 @@ const enum Char {
   LineSeparator = 0x2028,
   ParagraphSeparator = 0x2029,
 }
+
+const LOWER_CASE_BIT = 0x20;
 
 const UNICODE_IDENTIFIER = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
 const HEX_FLOAT =
@@ -45,7 +46,7 @@ const HEX_INTEGER = /0[xX][\da-fA-F]+[iu]?/y;
 const isDigit = (char: number): boolean => char >= Char.Zero && char <= Char.Nine;
 
 const isLetter = (char: number): boolean =>
-  ((char | Char.LowerCaseBit) >= Char.A && (char | Char.LowerCaseBit) <= Char.Z) ||
+  ((char | LOWER_CASE_BIT) >= Char.A && (char | LOWER_CASE_BIT) <= Char.Z) ||
   char === Char.Underscore;
 
 const isLineBreak = (char: number): boolean =>
@@ -126,11 +127,11 @@ class Lexer implements Tokens {
 
   private number(start: number): number {
     const isZero = this.charAt(start) === Char.Zero;
-    if (isZero && (this.charAt(start + 1) | Char.LowerCaseBit) === Char.X) return this.hex(start);
+    if (isZero && (this.charAt(start + 1) | LOWER_CASE_BIT) === Char.X) return this.hex(start);
 
     const wholeEnd = this.digits(start);
     let end = this.charAt(wholeEnd) === Char.Dot ? this.digits(wholeEnd + 1) : wholeEnd;
-    if ((this.charAt(end) | Char.LowerCaseBit) === Char.E) {
+    if ((this.charAt(end) | LOWER_CASE_BIT) === Char.E) {
       const sign = this.charAt(end + 1);
       const first = sign === Char.Plus || sign === Char.Minus ? end + 2 : end + 1;
       if (isDigit(this.charAt(first))) end = this.digits(first);
