@@ -107,6 +107,19 @@ test("a switch that only wraps code is dropped", () => {
   assert.equal(shape, "Store %out, 1");
 });
 
+test("a long run of early exits does not nest without end", () => {
+  const exits = Array.from(
+    { length: 3000 },
+    (_, i) => `%b${i} = OpLabel | OpStore %out %c1 | OpBranchConditional %p %m %b${i + 1}`,
+  );
+  const module = read(
+    shader(`${START} | OpSelectionMerge %m None | OpSwitch %c0 %b0 | ${exits.join(" | ")}
+      %b3000 = OpLabel | OpBranch %m | %m = OpLabel | OpStore %out %c2 | OpReturn`),
+  );
+  assert.deepEqual(run(module, 0), [1, 2]);
+  assert.equal(run(module, 9, 5000).length, 3001);
+});
+
 test("a pointer from inside a construct is computed again after it", () => {
   const declarations = `%list = OpTypeArray %int %c4 | %lists = OpTypePointer Private %list
     %all = OpVariable %lists Private`.replaceAll(" | ", "\n");

@@ -2,17 +2,8 @@
 import { float32FromBits } from "../../base/floats.js";
 import { evaluate } from "../../ir/evaluate/index.js";
 import type { Instruction, Scalar, Value } from "../../ir/instruction.js";
-import { Ir, isFloating, isSpecialization } from "../../ir/opcodes.js";
-import {
-  BOOL,
-  childCount,
-  childType,
-  isBasic,
-  isComposite,
-  isScalar,
-  type Type,
-  TypeKind,
-} from "../../ir/types.js";
+import { Ir, isSpecialization } from "../../ir/opcodes.js";
+import { childCount, isBasic, isComposite, isScalar, type Type, TypeKind } from "../../ir/types.js";
 import { scalarFromBits, uniformValue } from "../../ir/values.js";
 import { BuiltIn, Decoration, Op } from "../../spirv/grammar/enums.generated.js";
 import { MAX_EXPANDED_SCALARS } from "../shared/limits.js";
@@ -33,7 +24,7 @@ export class ConstantReader {
   read(): void {
     const { symbols, decorations } = this;
     const { typeId, resultId } = symbols.decoder;
-    let constant = this.declared(symbols.dataType(typeId));
+    let constant = this.declared(symbols.type(typeId));
     if (decorations.valueOf(resultId, Decoration.BuiltIn) === BuiltIn.WorkgroupSize) {
       this.workgroupSize = constant;
     } else if (decorations.nameOf(resultId)) {
@@ -53,21 +44,21 @@ export class ConstantReader {
     switch (decoder.op) {
       case Op.ConstantTrue:
       case Op.ConstantFalse:
-        return module.constant(type, this.truth(type));
+        return module.constant(type, this.truth());
       case Op.Constant:
         return module.constant(type, this.number(type));
       case Op.SpecConstantTrue:
       case Op.SpecConstantFalse:
-        return this.specialization(type, this.truth(type));
+        return this.specialization(type, this.truth());
       case Op.SpecConstant:
         return this.specialization(type, this.number(type));
       case Op.ConstantComposite:
       case Op.SpecConstantComposite:
-        return this.composite(type, this.constantOperands());
+        return this.composite(type, this.symbols.operands(2));
       case Op.ConstantCompositeReplicateEXT:
       case Op.SpecConstantCompositeReplicateEXT: {
         if (childCount(type) > MAX_EXPANDED_SCALARS) return this.foreign(type);
-        const [part] = this.constantOperands();
+        const [part] = this.symbols.operands(2);
         return this.composite(type, new Array<Instruction>(childCount(type)).fill(part));
       }
       case Op.SpecConstantOp:
@@ -77,9 +68,8 @@ export class ConstantReader {
     }
   }
 
-  private truth(type: Type): boolean {
+  private truth(): boolean {
     const { op } = this.symbols.decoder;
-    if (type !== BOOL) this.symbols.refuse("needs the bool type");
     return op === Op.ConstantTrue || op === Op.SpecConstantTrue;
   }
 
@@ -106,11 +96,6 @@ export class ConstantReader {
 
   private composite(type: Type, parts: Instruction[]): Instruction {
     const { symbols } = this;
-    const fits = isComposite(type) && parts.length === childCount(type);
-    if (!fits && !type.countValue) symbols.refuse("needs one constituent for each part");
-    if (parts.some((part, i) => part.type !== childType(type, i))) {
-      symbols.refuse("has a constituent of the wrong type");
-    }
     const values = parts.map((part) => this.valueOf(part));
     const value = values.includes(undefined) ? undefined : (values as Value[]);
     if (value && !type.countValue && !parts.some(({ op }) => isSpecialization(op))) {
@@ -128,7 +113,7 @@ export class ConstantReader {
 
   private operation(type: Type): Instruction {
     const { decoder, module } = this.symbols;
-    const operands = this.constantOperands();
+    const operands = this.symbols.operands(2);
     const inputs = operands.slice(1).map((x) => ({ type: x.type, value: this.valueOf(x) }));
     const isKnown = inputs.every(({ value }) => value !== undefined);
     const byDefault = isKnown ? evaluate(decoder.word(2), type, inputs) : undefined;
@@ -137,7 +122,7 @@ export class ConstantReader {
 
   private foreign(type: Type): Instruction {
     const { decoder, module } = this.symbols;
-    const operands = [module.literal(decoder.op), ...this.constantOperands()];
+    const operands = [module.literal(decoder.op), ...this.symbols.operands(2)];
     const constant = module.create(Ir.ForeignConstant, type, operands, decoder.position);
     this.decorations.describe(decoder.resultId, constant);
     return constant;
@@ -154,12 +139,6 @@ export class ConstantReader {
     copy.name = name;
     if (op !== Op.Constant) module.specializations.push(copy);
     return copy;
-  }
-
-  private constantOperands(): Instruction[] {
-    const operands = this.symbols.operands(2);
-    if (!operands.every(({ op }) => isFloating(op))) this.symbols.refuse("needs constants");
-    return operands;
   }
 
   /** Zeros stand in for a null or undefined part, unless there would be too many of them. */

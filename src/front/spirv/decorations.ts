@@ -46,9 +46,10 @@ function annotate(target: Annotated, annotation: Annotation): void {
   target.annotations = [...target.annotations, annotation];
 }
 
-function describeMember(member: Member, { name, annotations }: Description): void {
-  member.name = name;
-  for (const annotation of annotations) {
+function describeMember(member: Member, description: Description | undefined): void {
+  if (!description) return;
+  member.name = description.name;
+  for (const annotation of description.annotations) {
     const { decoration, operands } = annotation;
     if (decoration === Decoration.Offset) member.offset = operands[0] as number;
     else if (decoration === Decoration.MatrixStride) member.matrixStride = operands[0] as number;
@@ -133,10 +134,7 @@ export class Decorations {
       if (isBlock) type.isBlock = true;
       else annotate(type, annotation);
     }
-    for (const [index, member] of description.members ?? []) {
-      if (index < type.members.length) describeMember(type.members[index], member);
-      else this.symbols.refuse(`has no member ${index}, which the module names or decorates`);
-    }
+    type.members.forEach((member, i) => describeMember(member, description.members?.get(i)));
   }
 
   /** Once every id is declared. */

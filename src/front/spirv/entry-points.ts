@@ -5,7 +5,7 @@ import { allStages, type Stage } from "../../base/stage.js";
 import { bodyOf, type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
 import { EXECUTION_MODELS } from "../../ir/stages.js";
-import { TypeKind, VOID } from "../../ir/types.js";
+import { TypeKind } from "../../ir/types.js";
 import { reachableFrom, walk } from "../../ir/walk.js";
 import {
   ExecutionMode,
@@ -37,17 +37,12 @@ function readEntryPoint(symbols: Symbols): void {
     const name = enumerantTable(OperandKind.ExecutionModel).get(model)?.name;
     symbols.unsupported(`the execution model ${name}`);
   }
-  const fn = values[decoder.word(1)];
-  if (fn?.op !== Op.Function || fn.type !== VOID || fn.operands.length > 0) {
-    symbols.refuse("needs a function with no parameters and no result");
-  }
-  const listed = symbols.operands(3);
-  if (listed.some(({ op }) => op !== Op.Variable)) symbols.refuse("may list only variables");
+  const fn = values[decoder.word(1)] as Instruction;
   const entry: EntryPoint = {
     name: decoder.string(2),
     stage,
     fn,
-    varyings: [...new Set(listed.filter(isVarying))],
+    varyings: [...new Set(symbols.operands(3).filter(isVarying))],
     workgroupSize: undefined,
     modes: [],
   };
@@ -58,16 +53,12 @@ function readEntryPoint(symbols: Symbols): void {
 function readMode(symbols: Symbols): void {
   const { decoder, module, values } = symbols;
   const entries = module.entryPoints.filter(({ fn }) => fn === values[decoder.word(0)]);
-  if (entries.length === 0) symbols.refuse("needs an entry point");
   const mode: ExecutionMode = decoder.word(1);
   const operands = symbols.operands(2);
   for (const entry of entries) {
     if (mode === ExecutionMode.LocalSize) {
       entry.workgroupSize = operands.map((size) => module.uint(numberOf(size)));
     } else if (mode === ExecutionMode.LocalSizeId) {
-      const isSize = ({ type, value }: Instruction): boolean =>
-        type.kind === TypeKind.Int && value !== undefined;
-      if (!operands.every(isSize)) symbols.refuse("needs integer constants");
       entry.workgroupSize = operands;
     } else {
       entry.modes.push({ mode, operands });

@@ -1,12 +1,10 @@
 // Reads a function's instructions into basic blocks, and hands those to the structurizer.
-import { fail } from "../../base/diagnostics.js";
-import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { isTerminator } from "../../ir/opcodes.js";
-import { BOOL, pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
+import { pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
 import { scalarFromBits } from "../../ir/values.js";
 import type { Decoder } from "../../spirv/binary/decoder.js";
-import { Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Decorations } from "./decorations.js";
 import { BasicBlock, type Phi } from "./graph.js";
 import { ScopeRepairer } from "./scopes.js";
@@ -20,8 +18,6 @@ export const isNonSemantic = ({ set }: Decoder): boolean =>
   set !== undefined && (set.isNonSemantic || DEBUG_INFO_SETS.test(set.name));
 
 export class FunctionReader {
-  /** The functions that are called before they are defined, and where. */
-  private readonly awaited = new Map<number, Position>();
   private readonly scopes: ScopeRepairer;
   private readonly decoder: Decoder;
   // Of the function that is being read:
@@ -42,7 +38,6 @@ export class FunctionReader {
     const { symbols, decoder } = this;
     const { module } = symbols;
     const fn = this.function(decoder.resultId);
-    this.awaited.delete(decoder.resultId);
     fn.type = symbols.type(decoder.typeId);
     fn.position = decoder.position;
     fn.value = decoder.word(2) || undefined;
@@ -51,12 +46,12 @@ export class FunctionReader {
 
     const base = module.instructionCount;
     for (this.advance(); decoder.op === Op.FunctionParameter; this.advance()) {
-      fn.operands.push(this.create(decoder.op, symbols.dataType(decoder.typeId), []));
+      fn.operands.push(this.create(decoder.op, symbols.type(decoder.typeId), []));
     }
     if (decoder.op === Op.FunctionEnd) symbols.unsupported("linking to a function with no body");
-    const entry = this.readBlock(fn);
-    while ((decoder.op as Op) !== Op.FunctionEnd) this.readBlock(fn);
-    this.resolveForwardReferences();
+    const entry = this.readBlock();
+    while ((decoder.op as Op) !== Op.FunctionEnd) this.readBlock();
+    this.resolvePhis();
     fn.blocks = [structurize(module, entry)];
     this.scopes.repair(fn, base);
 
@@ -66,28 +61,16 @@ export class FunctionReader {
     this.phiOffsets.clear();
   }
 
-  /** After the last function. */
-  finish(): void {
-    for (const [id, position] of this.awaited) {
-      fail("invalid-id", `OpFunctionCall needs a function, and %${id} is not one`, position);
-    }
-  }
-
   private advance(): void {
     const { decoder } = this;
-    do {
-      if (!decoder.next())
-        fail("truncated-module", "the module ends inside a function", decoder.position);
-    } while (decoder.op === Op.Line || decoder.op === Op.NoLine || decoder.op === Op.Nop);
-    this.symbols.checkResult();
+    do decoder.next();
+    while (decoder.op === Op.Line || decoder.op === Op.NoLine || decoder.op === Op.Nop);
   }
 
+  /** A function can be called before it is defined. */
   private function(id: number): Instruction {
     const { module, values } = this.symbols;
-    const known = values[id];
-    if (known?.op === Op.Function) return known;
-    this.awaited.set(id, this.decoder.position);
-    return (values[id] = module.create(Op.Function, VOID, [], this.decoder.position));
+    return (values[id] ??= module.create(Op.Function, VOID, [], this.decoder.position));
   }
 
   private block(id: number): BasicBlock {
@@ -96,13 +79,11 @@ export class FunctionReader {
     return block;
   }
 
-  private readBlock(fn: Instruction): BasicBlock {
-    const { decoder, symbols } = this;
-    if (decoder.op !== Op.Label) symbols.refuse("stands outside a block");
+  private readBlock(): BasicBlock {
+    const { decoder } = this;
     const block = this.block(decoder.resultId);
-    block.isDefined = true;
     do this.advance();
-    while (!this.readInstruction(block, fn));
+    while (!this.readInstruction(block));
     block.position = decoder.position;
     do this.advance();
     while ((decoder.op as Op) === Op.ExtInst && isNonSemantic(decoder));
@@ -110,15 +91,9 @@ export class FunctionReader {
   }
 
   /** Gives whether it ends the block. */
-  private readInstruction(block: BasicBlock, fn: Instruction): boolean {
-    const { decoder, symbols } = this;
-    const { op } = decoder;
+  private readInstruction(block: BasicBlock): boolean {
+    const { op } = this.decoder;
     switch (op) {
-      case Op.Label:
-      case Op.Function:
-      case Op.FunctionParameter:
-      case Op.FunctionEnd:
-        return symbols.refuse(`comes before the block %${block.id} has a terminator`);
       case Op.Branch:
       case Op.BranchConditional:
       case Op.Switch:
@@ -131,11 +106,6 @@ export class FunctionReader {
       case Op.Phi:
         this.readPhi(block);
         return false;
-      case Op.Return:
-      case Op.ReturnValue: {
-        const type = op === Op.Return ? VOID : symbols.value(decoder.word(0)).type;
-        if (type !== fn.type) symbols.refuse("does not give the type that its function returns");
-      }
     }
     const instruction = this.operation();
     if (instruction) block.code.push(instruction);
@@ -145,17 +115,14 @@ export class FunctionReader {
   /** Gives nothing for an instruction that the IR has no need of. */
   private operation(): Instruction | undefined {
     const { decoder, symbols } = this;
-    const { op, typeId, resultId } = decoder;
-    if (typeId === 0) {
-      if (resultId !== 0 || op < Op.Load) symbols.refuse("cannot stand in a function");
-      return this.create(op, VOID, symbols.operands(0));
-    }
+    const { op, typeId } = decoder;
+    if (typeId === 0) return this.create(op, VOID, symbols.operands(0));
     const type = symbols.type(typeId);
     switch (op) {
       case Op.Undef:
         return this.alias(symbols.module.undefined(type));
       case Op.Variable:
-        return this.variable(type);
+        return this.create(op, type, symbols.operands(3));
       case Op.UntypedVariableKHR:
         return symbols.unsupported("a local variable with an untyped pointer");
       case Op.FunctionCall:
@@ -173,17 +140,8 @@ export class FunctionReader {
         return this.create(operands[0].type === type ? Op.CopyObject : op, type, operands);
       }
       default:
-        if (op >= Op.ConstantTrue && op <= Op.SpecConstantOp)
-          symbols.refuse("cannot stand in a function");
         return this.create(op, type, symbols.operands(2));
     }
-  }
-
-  private variable(type: Type): Instruction {
-    if (type.kind !== TypeKind.Pointer || type.storage !== StorageClass.Function) {
-      this.symbols.refuse("in a function needs a pointer type of the storage class Function");
-    }
-    return this.create(Op.Variable, type, this.symbols.operands(3));
   }
 
   private extended(type: Type): Instruction | undefined {
@@ -231,7 +189,7 @@ export class FunctionReader {
   }
 
   private readPhi(block: BasicBlock): void {
-    const value = this.create(Op.Phi, this.symbols.dataType(this.decoder.typeId), []);
+    const value = this.create(Op.Phi, this.symbols.type(this.decoder.typeId), []);
     const phi: Phi = { value, incoming: new Map() };
     block.phis.push(phi);
     this.phiOffsets.set(phi, this.decoder.offset);
@@ -243,9 +201,6 @@ export class FunctionReader {
     const control = isLoop ? 2 : 1;
     block.merge = this.block(decoder.word(0));
     block.continueTarget = isLoop ? this.block(decoder.word(1)) : undefined;
-    if (block.merge === block || block.merge === block.continueTarget) {
-      this.symbols.refuse("needs a merge block that is neither its header nor its continue target");
-    }
     if (decoder.word(control) !== 0) block.hints = this.symbols.operands(control);
   }
 
@@ -259,12 +214,9 @@ export class FunctionReader {
     const { type } = (block.selector = symbols.value(decoder.word(0)));
     targets.push(this.block(decoder.word(1)));
     if (decoder.op === Op.BranchConditional) {
-      if (type !== BOOL) symbols.refuse("needs a condition that is a bool");
       targets.push(this.block(decoder.word(2)));
       return;
     }
-    if (type.kind !== TypeKind.Int) symbols.refuse("needs a selector that is an integer");
-    if (block.continueTarget) symbols.refuse("cannot follow OpLoopMerge");
     block.cases = [];
     for (let i = 2; i < decoder.operandCount; i += 2) {
       const high = type.width === 64 ? BigInt(decoder.words[decoder.starts[i] + 1]) << 32n : 0n;
@@ -274,20 +226,16 @@ export class FunctionReader {
     }
   }
 
-  private resolveForwardReferences(): void {
+  private resolvePhis(): void {
     const { decoder, symbols } = this;
     const end = decoder.offset;
-    for (const [{ value, incoming }, offset] of this.phiOffsets) {
+    for (const [{ incoming }, offset] of this.phiOffsets) {
       decoder.seek(offset);
       for (let i = 2; i < decoder.operandCount; i += 2) {
         const chosen = symbols.value(decoder.word(i));
-        if (chosen.type !== value.type) symbols.refuse("has a value of another type than its own");
         incoming.set(this.block(decoder.word(i + 1)), chosen);
       }
     }
     decoder.seek(end);
-    for (const { id, isDefined, position } of this.blocks.values()) {
-      if (!isDefined) fail("invalid-id", `%${id} is not a block of this function`, position);
-    }
   }
 }

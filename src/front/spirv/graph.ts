@@ -15,7 +15,6 @@ export interface Phi {
 }
 
 export class BasicBlock {
-  isDefined = false;
   readonly phis: Phi[] = [];
   /** With its terminator, unless that is a branch. */
   readonly code: Block = [];
@@ -46,7 +45,7 @@ export class BasicBlock {
 
   constructor(
     readonly id: number,
-    /** Of its terminator or, while it is not defined, of what first named it. */
+    /** Of its terminator. */
     public position: Position,
   ) {}
 }

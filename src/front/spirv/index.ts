@@ -1,9 +1,7 @@
-// The SPIR-V front end. It reads a module in one trip, and structurizes each function as it ends.
+// The SPIR-V front end. It reads a valid module in one trip, and structurizes each function as it ends.
 // What no pass knows is carried in the IR as it is. Debug information other than names is dropped.
-import { fail } from "../../base/diagnostics.js";
 import type { Stage } from "../../base/stage.js";
 import { Module } from "../../ir/module.js";
-import { TypeKind } from "../../ir/types.js";
 import { Decoder } from "../../spirv/binary/decoder.js";
 import type { BinaryModule } from "../../spirv/binary/module.js";
 import {
@@ -11,7 +9,6 @@ import {
   Capability,
   Op,
   SourceLanguage,
-  StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { ConstantReader } from "./constants.js";
 import { Decorations } from "./decorations.js";
@@ -49,7 +46,6 @@ class ModuleReader {
   private readonly constants: ConstantReader;
   private readonly functions: FunctionReader;
   private readonly entryOffsets: number[] = [];
-  private hasMemoryModel = false;
 
   constructor(binary: BinaryModule, isForText: boolean) {
     this.decoder = new Decoder(binary);
@@ -63,13 +59,8 @@ class ModuleReader {
   read(): void {
     const { decoder, symbols } = this;
     while (decoder.next()) {
-      symbols.checkResult();
       if (!this.decorations.read()) this.readInstruction();
     }
-    const start = decoder.module.positionOf(0);
-    if (!this.hasMemoryModel) fail("invalid-module", "the module has no OpMemoryModel", start);
-    this.types.finish();
-    this.functions.finish();
     this.decorations.resolveReferences();
     readEntryPoints(symbols, this.entryOffsets, this.constants.workgroupSize);
   }
@@ -126,7 +117,6 @@ class ModuleReader {
     if (isExtended && isNonSemantic(decoder)) return;
     if (entry.name.startsWith("Type")) this.types.read();
     else if (/^(Spec)?Constant|^Undef|^Poison/.test(entry.name)) this.constants.read();
-    else if (op <= Op.PtrDiff) symbols.refuse("cannot stand outside a function");
     else symbols.unsupported(`Op${entry.name} outside a function`);
   }
 
@@ -137,16 +127,11 @@ class ModuleReader {
       this.symbols.unsupported("OpenCL's physical addressing");
     }
     this.module.memoryModel = decoder.word(1);
-    this.hasMemoryModel = true;
   }
 
   private readVariable(): void {
     const { decoder, symbols, module } = this;
     const type = symbols.type(decoder.typeId);
-    const kind = decoder.op === Op.Variable ? TypeKind.Pointer : TypeKind.Foreign;
-    if (type.kind !== kind || type.storage === StorageClass.Function) {
-      symbols.refuse("outside a function needs a pointer type of a global storage class");
-    }
     const variable = module.create(Op.Variable, type, symbols.operands(3), decoder.position);
     this.decorations.describe(decoder.resultId, variable);
     module.globals.push(variable);

@@ -31,7 +31,11 @@ interface Exit {
 /** Where control goes when it runs off the end of the IR block that is being filled. */
 type Next = BasicBlock | undefined;
 
+/** A test that skips to the end nests what it guards. Deeper than this, it jumps instead. */
+const MAX_GUARD_DEPTH = 16;
+
 class Structurizer {
+  private depth = 0;
   private readonly builder: Builder;
   private readonly exits = new Map<BasicBlock, Exit>();
 
@@ -44,9 +48,11 @@ class Structurizer {
     const { builder } = this;
     const outer = builder.block;
     builder.block = code;
+    this.depth++;
     for (let block = first; block;) {
       block = block.continueTarget ? this.loop(block) : this.plain(block, next);
     }
+    this.depth--;
     builder.block = outer;
   }
 
@@ -111,13 +117,16 @@ class Structurizer {
 
     // A test that only leaves needs no second arm, and what it guards is not nested.
     const isHeader = hasFollower && next === block.merge;
-    const leaving = isHeader ? -1 : this.leavingArm(targets, next);
+    const leaving = isHeader
+      ? -1
+      : this.leavingArm(targets, this.depth > MAX_GUARD_DEPTH ? undefined : next);
     const construct = this.builder.if(block.selector as Instruction);
     if (!block.continueTarget) construct.operands.push(...block.hints);
-    targets.forEach((target, i) => {
-      if (leaving < 0 || leaving === i) this.arm(construct.blocks[i], block, target, next);
-    });
-    if (leaving >= 0) return this.edge(block, targets[1 - leaving], next);
+    if (leaving >= 0) {
+      this.arm(construct.blocks[leaving], block, targets[leaving], undefined);
+      return this.edge(block, targets[1 - leaving], next);
+    }
+    targets.forEach((target, i) => this.arm(construct.blocks[i], block, target, next));
     if (isHeader && block.followers.length === 1) {
       settlePhis(this.builder, construct, block, next as BasicBlock);
     }
@@ -230,9 +239,6 @@ class Structurizer {
 }
 
 export function structurize(module: Module, entry: BasicBlock): Block {
-  if (entry.phis.length > 0) {
-    fail("invalid-module", "a function's first block cannot have OpPhi", entry.position);
-  }
   let body = entry.code;
   if (entry.targets.length > 0) {
     body = [];

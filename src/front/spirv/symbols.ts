@@ -4,7 +4,7 @@ import { NOWHERE } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
-import { type Type, TypeKind } from "../../ir/types.js";
+import type { Type } from "../../ir/types.js";
 import { type Decoder, isIdKind } from "../../spirv/binary/decoder.js";
 import { denseIdCount } from "../../spirv/binary/id-table.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
@@ -26,13 +26,6 @@ export class Symbols {
     return this.types[id] ?? this.refuse(`needs a type declared before it, and %${id} is not one`);
   }
 
-  /** A type that something can have a value of. */
-  dataType(id: number): Type {
-    const type = this.type(id);
-    if (type.kind === TypeKind.Void) this.refuse(`cannot use the void type %${id}`);
-    return type;
-  }
-
   value(id: number): Instruction {
     const value = this.values[id] ?? this.typeOperand(id);
     if (value.op === Op.Function) this.refuse(`cannot use the function %${id} as a value`);
@@ -48,13 +41,6 @@ export class Symbols {
       else for (let at = starts[i]; at < starts[i + 1]; at++) operands.push(this.literal(at));
     }
     return operands;
-  }
-
-  /** Each id has one definition. */
-  checkResult(): void {
-    const { resultId, definitions, offset } = this.decoder;
-    if (resultId === 0 || definitions.get(resultId) === offset) return;
-    this.refuse(`defines %${resultId} a second time`, "invalid-id");
   }
 
   /** Blames the current instruction. */

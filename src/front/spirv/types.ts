@@ -1,6 +1,4 @@
 // Reads type declarations. One that the IR has no kind for becomes a foreign type.
-import { fail } from "../../base/diagnostics.js";
-import type { Position } from "../../base/sources.js";
 import { isSpecialization } from "../../ir/opcodes.js";
 import {
   ACCELERATION_STRUCTURE,
@@ -28,14 +26,10 @@ import type { Symbols } from "./symbols.js";
 
 /** The `Sampled` operand of an image that is used without a sampler. */
 const STORAGE_IMAGE = 2;
-/** With SPV_EXT_long_vector. */
-const MAX_COMPONENTS = 1024;
 
 export class TypeReader {
   /** The structs decorated BufferBlock, which is how SPIR-V 1.0 says "storage buffer". */
   private readonly bufferBlocks = new Set<Type>();
-  /** The pointers that are declared forward and have no pointee yet, by id. */
-  private readonly incomplete = new Map<number, Position>();
 
   constructor(
     private readonly symbols: Symbols,
@@ -47,13 +41,6 @@ export class TypeReader {
     if (decoder.op === Op.TypeForwardPointer) this.declareForward();
     // A function's parameters say all that its type does.
     else if (decoder.op !== Op.TypeFunction) types[decoder.resultId] = this.declared();
-  }
-
-  /** After the last declaration. */
-  finish(): void {
-    for (const [id, position] of this.incomplete) {
-      fail("invalid-id", `no OpTypePointer completes the forward pointer %${id}`, position);
-    }
   }
 
   private declared(): Type {
@@ -73,9 +60,11 @@ export class TypeReader {
         return type.width === decoder.word(1) && decoder.operandCount === 2 ? type : this.foreign();
       }
       case Op.TypeVector:
-        return this.vector(symbols.type(decoder.word(1)), decoder.word(2));
-      case Op.TypeMatrix:
-        return this.matrix(symbols.type(decoder.word(1)), decoder.word(2));
+      case Op.TypeMatrix: {
+        const element = symbols.type(decoder.word(1));
+        if (element.kind === TypeKind.Foreign) return this.foreign();
+        return (decoder.op === Op.TypeVector ? vectorOf : matrixOf)(element, decoder.word(2));
+      }
       case Op.TypeArray:
       case Op.TypeRuntimeArray:
         return this.withStrideId(this.array());
@@ -87,11 +76,8 @@ export class TypeReader {
         return this.image();
       case Op.TypeSampler:
         return SAMPLER;
-      case Op.TypeSampledImage: {
-        const image = symbols.type(decoder.word(1));
-        if (image.kind !== TypeKind.Image) symbols.refuse("needs an image type");
-        return sampledImageOf(image);
-      }
+      case Op.TypeSampledImage:
+        return sampledImageOf(symbols.type(decoder.word(1)));
       case Op.TypeAccelerationStructureKHR:
         return ACCELERATION_STRUCTURE;
       case Op.TypeRayQueryKHR:
@@ -101,33 +87,16 @@ export class TypeReader {
     }
   }
 
-  private vector(component: Type, count: number): Type {
-    if (count < 2 || count > MAX_COMPONENTS) this.symbols.refuse(`cannot have ${count} components`);
-    return isScalar(component) ? vectorOf(component, count) : this.foreign();
-  }
-
-  private matrix(column: Type, count: number): Type {
-    if (column.kind === TypeKind.Foreign) return this.foreign();
-    const isColumn = column.kind === TypeKind.Vector && column.scalar.kind === TypeKind.Float;
-    if (!isColumn || count < 2 || count > 4) {
-      this.symbols.refuse("needs two to four columns that are vectors of floats");
-    }
-    return matrixOf(column, count);
-  }
-
   private array(): Type {
     const { symbols } = this;
     const { decoder, module } = symbols;
-    const element = symbols.dataType(decoder.word(1));
+    const element = symbols.type(decoder.word(1));
     const stride = this.decorations.valueOf(decoder.resultId, Decoration.ArrayStride);
     if (decoder.op === Op.TypeRuntimeArray) return module.arrayOf(element, 0, stride);
     const length = symbols.value(decoder.word(2));
-    const isInteger = length.type.kind === TypeKind.Int && length.value !== undefined;
-    if (isInteger && isSpecialization(length.op)) return module.arrayOf(element, length, stride);
-    if (!isInteger || Number(length.value) < 1) {
-      symbols.refuse("needs a length that is a positive integer constant");
-    }
-    return module.arrayOf(element, Number(length.value), stride);
+    if (length.value === undefined) symbols.unsupported("an array whose length cannot be computed");
+    const count = isSpecialization(length.op) ? length : Number(length.value);
+    return module.arrayOf(element, count, stride);
   }
 
   /** An array whose stride is a constant's value is not the same as any other. */
@@ -149,7 +118,7 @@ export class TypeReader {
     const { decoder } = symbols;
     const members: Member[] = [];
     for (let i = 1; i < decoder.operandCount; i++) {
-      members.push(new Member("", symbols.dataType(decoder.word(i)), decoder.position));
+      members.push(new Member("", symbols.type(decoder.word(i)), decoder.position));
     }
     const type = structOf("", members);
     decorations.describeType(decoder.resultId, type);
@@ -160,13 +129,8 @@ export class TypeReader {
   private declareForward(): void {
     const { decoder, types } = this.symbols;
     const id = decoder.word(0);
-    if (types[id]) return;
-    if (decoder.word(1) !== StorageClass.PhysicalStorageBuffer) {
-      this.symbols.refuse("needs the storage class PhysicalStorageBuffer");
-    }
     const pointer = (types[id] = new Type(TypeKind.Pointer, VOID));
-    pointer.storage = StorageClass.PhysicalStorageBuffer;
-    this.incomplete.set(id, decoder.position);
+    pointer.storage = decoder.word(1);
   }
 
   private pointer(): Type {
@@ -178,11 +142,8 @@ export class TypeReader {
       decoder.word(1) === StorageClass.Uniform && this.bufferBlocks.has(withoutArrays(pointee));
     const storage: StorageClass = isBuffer ? StorageClass.StorageBuffer : decoder.word(1);
     const hasStride = decorations.find(id, Decoration.ArrayStride) !== undefined;
-    const isForward = this.incomplete.delete(id);
+    const isForward = symbols.types[id] !== undefined;
     if (!isForward && !hasStride) return pointerTo(pointee, storage);
-    if (isForward && pointee.kind !== TypeKind.Struct) {
-      symbols.refuse("is declared forward, so it must point to a struct");
-    }
 
     const pointer = isForward ? symbols.type(id) : new Type(TypeKind.Pointer);
     pointer.element = pointee;
@@ -197,10 +158,7 @@ export class TypeReader {
     const { symbols } = this;
     const { decoder } = symbols;
     const texel = symbols.type(decoder.word(1));
-    if (texel.kind !== TypeKind.Int && texel.kind !== TypeKind.Float) {
-      symbols.refuse("needs a sampled type that is an integer or a float");
-    }
-    if (decoder.word(3) > 2) symbols.refuse("needs a depth of 0, 1 or 2");
+    if (!isScalar(texel)) symbols.unsupported("an image whose texels are not plain numbers");
     return imageOf(texel, {
       dim: decoder.word(2),
       depth: decoder.word(3),
