@@ -38,12 +38,18 @@ const NOT_IN_VULKAN: readonly Capability[] = [
   Capability.SubgroupDispatch,
   Capability.NamedBarrier,
   Capability.PipeStorage,
+  Capability.UniformDecoration,
 ];
 
 const EXTENSION_VERSIONS: Readonly<Record<string, SpirvVersion>> = {
   SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
   SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
   SPV_EXT_mesh_shader: SpirvVersion.V1_4,
+  SPV_QCOM_cooperative_matrix_conversion: SpirvVersion.V1_3,
+  SPV_QCOM_image_processing: SpirvVersion.V1_4,
+  SPV_QCOM_image_processing2: SpirvVersion.V1_4,
+  SPV_NV_linear_swept_spheres: SpirvVersion.V1_4,
+  SPV_NV_cluster_acceleration_structure: SpirvVersion.V1_4,
   SPV_NV_shader_invocation_reorder: SpirvVersion.V1_4,
   SPV_EXT_shader_invocation_reorder: SpirvVersion.V1_4,
 };
@@ -89,6 +95,13 @@ function checkDeclaration(instruction: Instruction): void {
   const entry = enumerantTable(OperandKind.Capability).get(instruction.word(0)) as GrammarEntry;
   const missing = missingVersion(module, entry);
   if (missing) refuse(instruction, `the capability ${entry.name}`, missing);
+  if (entry.value === Capability.CooperativeMatrixKHR && module.isShader) {
+    requireCapability(
+      instruction,
+      "a shader with cooperative matrices",
+      Capability.VulkanMemoryModel,
+    );
+  }
   if (module.isVulkan && NOT_IN_VULKAN.includes(entry.value) && !hasExtensionFor(module, entry)) {
     throw new Unavailable(instruction, `Vulkan does not have the capability ${entry.name}`);
   }

@@ -81,6 +81,27 @@ class Structure {
       if (isLoopHeader(block)) this.checkLoop(block);
       else if (block.terminator.op === Op.Switch) this.checkCaseOrder(block);
     }
+    if (reachable.length < this.blocks.length) this.checkDeadCycles();
+  }
+
+  /** Unreachable blocks belong to no construct, but a cycle of them still needs a loop header. */
+  private checkDeadCycles(): void {
+    const isPlain = (block: Block): boolean =>
+      !this.tree.isReachable(block.index) && !isLoopHeader(block);
+    const dead = this.blocks.filter(isPlain);
+    const entries = new Map(
+      dead.map((block) => [block, block.predecessors.filter(isPlain).length]),
+    );
+    const free = dead.filter((block) => entries.get(block) === 0);
+    for (const block of free) {
+      for (const successor of block.successors.filter(isPlain)) {
+        const left = (entries.get(successor) as number) - 1;
+        entries.set(successor, left);
+        if (left === 0) free.push(successor);
+      }
+    }
+    const stuck = dead.find((block) => entries.get(block) !== 0);
+    if (stuck) reject(stuck.label, `${stuck} is in or after a cycle that has no loop header`);
   }
 
   private structuralSuccessors(block: Block): number[] {

@@ -214,9 +214,9 @@ function checkControlBarrier(barrier: Instruction): void {
 function checkReduction(instruction: Instruction): void {
   const operation: GroupOperation = instruction.word(1);
   const name = nameOf(OperandKind.GroupOperation, operation);
-  if (operation < GroupOperation.ClusteredReduce) return;
+  if (operation < GroupOperation.ClusteredReduce && instruction.length < 4) return;
   if (instruction.length < 4) reject(instruction, `${name} needs one more operand`);
-  const isClustered = operation === GroupOperation.ClusteredReduce;
+  const isClustered = operation <= GroupOperation.ClusteredReduce;
   expectShape(
     instruction,
     3,

@@ -178,6 +178,14 @@ function checkVulkanResource(variable: Instruction, data: Type): void {
   const { storage } = variable.type;
   const resource = data.isArray ? data.element : data;
   const subject = `a ${storageName(storage)} variable`;
+  const isBound = variable.has(Decoration.DescriptorSet) && variable.has(Decoration.Binding);
+  if (!isBound && !variable.has(Decoration.BuiltIn)) {
+    rejectInVulkan(
+      variable,
+      "UniformConstant-06677",
+      `${subject} needs a DescriptorSet and a Binding`,
+    );
+  }
   if (storage === StorageClass.UniformConstant) {
     if (!(resource.holds & Holds.Opaque) || resource.isArray || resource.op === Op.TypeStruct) {
       const expected = "an image, sampler or acceleration structure, or an array of them";

@@ -9,12 +9,7 @@ import {
 } from "../../grammar/enums.generated.js";
 import { SpirvVersion } from "../../version.js";
 import { isBlock } from "../instructions/types.js";
-import {
-  dataTypeOf,
-  isInterfaceStorage,
-  storageFacts,
-  storageName,
-} from "../instructions/variables.js";
+import { dataTypeOf, isInterfaceStorage, storageName } from "../instructions/variables.js";
 import { modelBit, modelNames, Models } from "../models.js";
 import type { EntryPoint, Instruction, Modes, Module, Routine } from "../module.js";
 import { checkLimit, nameOf, reject, rejectInVulkan } from "../violation.js";
@@ -205,10 +200,7 @@ function checkListed(entry: EntryPoint, used: readonly Instruction[]): void {
   }
 }
 
-function checkResources(
-  { instruction, variables }: EntryPoint,
-  used: readonly Instruction[],
-): void {
+function checkSingular({ instruction, variables }: EntryPoint, used: readonly Instruction[]): void {
   const { module } = instruction;
   const only = new Map<StorageClass, Instruction>();
   for (const variable of module.version < SpirvVersion.V1_4 ? used : variables) {
@@ -223,13 +215,6 @@ function checkResources(
       );
     }
     only.set(storage, variable);
-  }
-  for (const variable of used) {
-    if (!storageFacts(variable.type.storage).isDescriptor) continue;
-    const isBound = variable.has(Decoration.DescriptorSet) && variable.has(Decoration.Binding);
-    if (isBound || variable.has(Decoration.BuiltIn)) continue;
-    const message = `the resource ${variable} needs a DescriptorSet and a Binding`;
-    rejectInVulkan(variable, "UniformConstant-06677", message);
   }
 }
 
@@ -256,7 +241,7 @@ export function checkInterface(entry: EntryPoint): void {
   for (const { meshOutputs } of reached)
     for (const call of meshOutputs) checkMeshCounts(entry, call);
   if (!entry.instruction.module.isVulkan) return;
-  checkResources(entry, used);
+  checkSingular(entry, used);
   checkVaryings(entry);
   checkTransformFeedback(entry);
   checkBuiltIns(entry, used);
