@@ -241,3 +241,14 @@ export function containsType(type: Type, test: (part: Type) => boolean, seen?: S
   }
   return false;
 }
+
+/** Whether two types, which may belong to different modules, were declared alike. */
+export function haveSameShape(a: Type, b: Type): boolean {
+  if (a === b) return true;
+  if (a.kind !== b.kind || childCount(a) !== childCount(b)) return false;
+  if (a.kind === TypeKind.Array) return haveSameShape(a.element, b.element);
+  if (a.kind !== TypeKind.Struct || a.name !== b.name) return false;
+  return a.members.every(
+    ({ name, type }, i) => name === b.members[i].name && haveSameShape(type, b.members[i].type),
+  );
+}

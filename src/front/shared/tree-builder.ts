@@ -261,6 +261,11 @@ export class TreeBuilder {
     return sequence;
   }
 
+  /** Runs the operands for their effects, and gives nothing. */
+  discarded(operands: readonly Expression[]): Expression {
+    return this.runtime(Kind.Sequence, VOID, operands);
+  }
+
   /** Evaluates `value` once, however often `use` mentions it. */
   bind(value: Expression, use: (value: Expression) => Expression): Expression {
     if (isConstantOrSpecialized(value)) return use(value);

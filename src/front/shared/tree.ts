@@ -134,6 +134,7 @@ export class Variable implements Annotated {
   precision: Precision = Precision.None;
   access: Access = Access.None;
   isPrecise = false;
+  isNonUniform = false;
   /** Anywhere but in its declaration. */
   isWritten = false;
   /** Whether an array or matrix in it is indexed by something that is not constant. */

@@ -18,13 +18,13 @@ import { ExpressionLowering, precisionFlag, type Surroundings } from "./expressi
 
 type StatementOf<K extends StatementKind> = Extract<Statement, { kind: K }>;
 
-export function variableFlags({ precision, type, isPrecise }: Variable): Flag {
+export function variableFlags({ precision, type, isPrecise, isNonUniform }: Variable): Flag {
   const element = withoutArrays(type);
   // A texture's precision is that of its texels.
   const numeric = element.image
     ? (element.element.image ? element.element : element).element
     : element;
-  return precisionFlag(precision, numeric) | (isPrecise ? Flag.Precise : Flag.None);
+  return precisionFlag(precision, numeric) | (isPrecise ? Flag.Precise : Flag.None) | (isNonUniform ? Flag.NonUniform : Flag.None);
 }
 
 /** Lowers the bodies of functions, one at a time. */
@@ -109,11 +109,12 @@ export class StatementLowering {
     }
   }
 
-  private needsMemory({ isWritten, isIndexed, isPrecise }: Variable): boolean {
+  private needsMemory({ isWritten, isIndexed, isPrecise, isNonUniform }: Variable): boolean {
     // Text can index a value. SPIR-V would copy it into memory for each index.
     return (
       isWritten ||
       isPrecise ||
+      isNonUniform ||
       this.keepsVariables ||
       (isIndexed && !this.surroundings.keepsConstants)
     );

@@ -1,0 +1,125 @@
+// The built-in constants, without their "gl_".
+import { lazy } from "../../../base/lazy.js";
+import { ACCELERATION_STRUCTURES, COMPUTE, IMAGES } from "../language/features.js";
+import type { Availability } from "../language/language.js";
+
+/** A limit is what most devices offer, since the compiler cannot know the one that will run it. */
+const GROUPS: readonly (readonly [Availability, type: string, constants: string])[] = [
+  [
+    "",
+    "int",
+    `MaxVertexAttribs=16 MaxVertexTextureImageUnits=16 MaxCombinedTextureImageUnits=80
+    MaxTextureImageUnits=16 MaxVertexUniformVectors=256 MaxFragmentUniformVectors=256
+    MaxVaryingVectors=15`,
+  ],
+  ["110 300es EXT_draw_buffers", "int", "MaxDrawBuffers=8"],
+  ["100es..100es", "int", "MaxDrawBuffers=1"],
+  ["130 300es", "int", "MinProgramTexelOffset=-8 MaxProgramTexelOffset=7"],
+  ["300es", "int", "MaxVertexOutputVectors=16 MaxFragmentInputVectors=15"],
+  ["130 EXT_clip_cull_distance", "int", "MaxClipDistances=8"],
+  [
+    "450 ARB_cull_distance EXT_clip_cull_distance",
+    "int",
+    "MaxCullDistances=8 MaxCombinedClipAndCullDistances=8",
+  ],
+  [
+    "110",
+    "int",
+    `MaxVertexUniformComponents=1024 MaxFragmentUniformComponents=1024 MaxVaryingFloats=60
+    MaxVaryingComponents=60 MaxVertexOutputComponents=64 MaxFragmentInputComponents=128
+    MaxGeometryVaryingComponents=64 MaxViewports=16 MaxTransformFeedbackBuffers=4
+    MaxTransformFeedbackInterleavedComponents=64 MaxImageSamples=0
+    MaxCombinedImageUnitsAndFragmentOutputs=8`,
+  ],
+  [
+    "150 310es",
+    "int",
+    `MaxGeometryInputComponents=64 MaxGeometryOutputComponents=128 MaxGeometryTextureImageUnits=16
+    MaxGeometryOutputVertices=256 MaxGeometryTotalOutputComponents=1024
+    MaxGeometryUniformComponents=1024 MaxTessControlInputComponents=128
+    MaxTessControlOutputComponents=128 MaxTessControlTextureImageUnits=16
+    MaxTessControlUniformComponents=1024 MaxTessControlTotalOutputComponents=4096
+    MaxTessEvaluationInputComponents=128 MaxTessEvaluationOutputComponents=128
+    MaxTessEvaluationTextureImageUnits=16 MaxTessEvaluationUniformComponents=1024
+    MaxTessPatchComponents=120 MaxPatchVertices=32 MaxTessGenLevel=64 MaxSamples=4`,
+  ],
+  [
+    IMAGES,
+    "int",
+    `MaxImageUnits=8 MaxCombinedShaderOutputResources=8 MaxVertexImageUniforms=0
+    MaxTessControlImageUniforms=0 MaxTessEvaluationImageUniforms=0 MaxGeometryImageUniforms=0
+    MaxFragmentImageUniforms=8 MaxCombinedImageUniforms=8 MaxVertexAtomicCounters=0
+    MaxTessControlAtomicCounters=0 MaxTessEvaluationAtomicCounters=0 MaxGeometryAtomicCounters=0
+    MaxFragmentAtomicCounters=8 MaxCombinedAtomicCounters=8 MaxAtomicCounterBindings=1
+    MaxVertexAtomicCounterBuffers=0 MaxTessControlAtomicCounterBuffers=0
+    MaxTessEvaluationAtomicCounterBuffers=0 MaxGeometryAtomicCounterBuffers=0
+    MaxFragmentAtomicCounterBuffers=1 MaxCombinedAtomicCounterBuffers=1
+    MaxAtomicCounterBufferSize=16384`,
+  ],
+  [
+    COMPUTE,
+    "int",
+    `MaxComputeUniformComponents=1024 MaxComputeTextureImageUnits=16 MaxComputeImageUniforms=8
+    MaxComputeAtomicCounters=8 MaxComputeAtomicCounterBuffers=1`,
+  ],
+  [
+    COMPUTE,
+    "ivec3",
+    "MaxComputeWorkGroupCount=65535,65535,65535 MaxComputeWorkGroupSize=1024,1024,64",
+  ],
+  ["EXT_blend_func_extended", "int", "MaxDualSourceDrawBuffersEXT=1"],
+
+  [
+    "KHR_memory_scope_semantics",
+    "int",
+    `ScopeDevice=1 ScopeWorkgroup=2 ScopeSubgroup=3 ScopeInvocation=4 ScopeQueueFamily=5
+    ScopeShaderCallEXT=6 SemanticsRelaxed=0 SemanticsAcquire=2 SemanticsRelease=4
+    SemanticsAcquireRelease=8 SemanticsMakeAvailable=8192 SemanticsMakeVisible=16384
+    SemanticsVolatile=32768 StorageSemanticsNone=0 StorageSemanticsBuffer=64
+    StorageSemanticsShared=256 StorageSemanticsImage=2048 StorageSemanticsOutput=4096`,
+  ],
+  [
+    "EXT_fragment_shading_rate",
+    "int",
+    `ShadingRateFlag2VerticalPixelsEXT=1 ShadingRateFlag4VerticalPixelsEXT=2
+    ShadingRateFlag2HorizontalPixelsEXT=4 ShadingRateFlag4HorizontalPixelsEXT=8`,
+  ],
+  [
+    ACCELERATION_STRUCTURES,
+    "uint",
+    `RayFlagsNoneEXT=0 RayFlagsOpaqueEXT=1 RayFlagsNoOpaqueEXT=2 RayFlagsTerminateOnFirstHitEXT=4
+    RayFlagsSkipClosestHitShaderEXT=8 RayFlagsCullBackFacingTrianglesEXT=16
+    RayFlagsCullFrontFacingTrianglesEXT=32 RayFlagsCullOpaqueEXT=64 RayFlagsCullNoOpaqueEXT=128
+    HitKindFrontFacingTriangleEXT=254 HitKindBackFacingTriangleEXT=255`,
+  ],
+  [
+    "EXT_ray_flags_primitive_culling",
+    "uint",
+    "RayFlagsSkipTrianglesEXT=256 RayFlagsSkipAABBEXT=512",
+  ],
+  [
+    "EXT_ray_query",
+    "uint",
+    `RayQueryCandidateIntersectionEXT=0 RayQueryCommittedIntersectionEXT=1
+    RayQueryCommittedIntersectionNoneEXT=0 RayQueryCommittedIntersectionTriangleEXT=1
+    RayQueryCommittedIntersectionGeneratedEXT=2 RayQueryCandidateIntersectionTriangleEXT=0
+    RayQueryCandidateIntersectionAABBEXT=1`,
+  ],
+];
+
+export interface BuiltInConstant {
+  readonly name: string;
+  readonly type: string;
+  readonly value: number | number[];
+  readonly availability: Availability;
+}
+
+export const builtInConstants = lazy((): BuiltInConstant[] =>
+  GROUPS.flatMap(([availability, type, constants]) =>
+    constants.split(/\s+/).map((constant) => {
+      const [name, text] = constant.split("=");
+      const value = text.includes(",") ? text.split(",").map(Number) : Number(text);
+      return { name: `gl_${name}`, type, value, availability };
+    }),
+  ),
+);

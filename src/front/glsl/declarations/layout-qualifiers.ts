@@ -1,0 +1,139 @@
+// `layout(...)`. A declaration takes the qualifiers that it understands, and any that are left over
+// are an error, so the table needs to say only what exists.
+import { fail } from "../../../base/diagnostics.js";
+import { lazy } from "../../../base/lazy.js";
+import type { Position } from "../../../base/sources.js";
+import { didYouMean } from "../../../base/suggest.js";
+import { TypeKind } from "../../../ir/types.js";
+import { Token } from "../../preprocess/tokens.js";
+import { parseConditional } from "../expressions/parser.js";
+import { IMAGE_FORMATS } from "../interface/image-formats.js";
+import { ENHANCED_LAYOUTS, IMAGES, STORAGE_BUFFERS } from "../language/features.js";
+import type { Availability } from "../language/language.js";
+import type { Unit } from "../unit.js";
+
+/** A name that ends in "=" takes a value. */
+const QUALIFIERS: readonly (readonly [Availability, names: string])[] = [
+  ["", "std140 row_major column_major location="],
+  ["110 310es & gl", "shared packed"],
+  [`${STORAGE_BUFFERS} vulkan`, "std430"],
+  ["EXT_scalar_block_layout", "scalar"],
+  ["420 310es ARB_shading_language_420pack vulkan", "binding="],
+  ["110 310es", "set= constant_id= push_constant input_attachment_index="],
+  [`${ENHANCED_LAYOUTS} vulkan`, "offset= align="],
+  [ENHANCED_LAYOUTS, "component= xfb_buffer= xfb_offset= xfb_stride="],
+  ["330 ARB_explicit_attrib_location EXT_blend_func_extended", "index="],
+  ["400 ARB_gpu_shader5", "stream="],
+  ["EXT_buffer_reference", "buffer_reference buffer_reference_align="],
+  ["EXT_ray_tracing", "shaderrecordext"],
+
+  [
+    "110 310es",
+    `points lines lines_adjacency triangles triangles_adjacency line_strip triangle_strip quads
+    isolines equal_spacing fractional_even_spacing fractional_odd_spacing cw ccw point_mode
+    vertices= invocations= max_vertices= max_primitives= local_size_x= local_size_y= local_size_z=
+    local_size_x_id= local_size_y_id= local_size_z_id=`,
+  ],
+  ["150 ARB_fragment_coord_conventions", "origin_upper_left pixel_center_integer"],
+  [
+    "420 ARB_conservative_depth EXT_conservative_depth",
+    "depth_any depth_greater depth_less depth_unchanged",
+  ],
+  [IMAGES, "early_fragment_tests"],
+  ["ARB_post_depth_coverage EXT_post_depth_coverage", "post_depth_coverage"],
+  [
+    "ARB_fragment_shader_interlock",
+    `pixel_interlock_ordered pixel_interlock_unordered sample_interlock_ordered
+    sample_interlock_unordered`,
+  ],
+  ["OVR_multiview", "num_views="],
+  ["EXT_shader_quad_control", "quad_derivatives full_quads"],
+  ["KHR_compute_shader_derivatives", "derivative_group_quadskhr derivative_group_linearkhr"],
+  ["EXT_ray_flags_primitive_culling", "primitive_culling"],
+];
+
+const qualifierTable = lazy(() => {
+  const table = new Map<string, { availability: Availability; takesValue: boolean }>();
+  for (const [availability, names] of QUALIFIERS) {
+    for (const name of names.split(/\s+/)) {
+      table.set(name.replace("=", ""), { availability, takesValue: name.endsWith("=") });
+    }
+  }
+  for (const [name, , availability] of IMAGE_FORMATS) {
+    table.set(name, { availability, takesValue: false });
+  }
+  return table;
+});
+
+export interface LayoutQualifier {
+  /** In lower case. */
+  readonly name: string;
+  readonly value: number;
+  readonly position: Position;
+  isTaken: boolean;
+}
+
+export class LayoutList {
+  readonly all: LayoutQualifier[] = [];
+
+  /** The last qualifier that has one of the names, since later ones override. */
+  take(names: string | readonly string[]): LayoutQualifier | undefined {
+    let last: LayoutQualifier | undefined;
+    for (const qualifier of this.all) {
+      if (typeof names === "string" ? qualifier.name !== names : !names.includes(qualifier.name)) {
+        continue;
+      }
+      qualifier.isTaken = true;
+      last = qualifier;
+    }
+    return last;
+  }
+
+  value(name: string): number | undefined {
+    return this.take(name)?.value;
+  }
+
+  /** `what` is the declaration, such as "an input". */
+  rejectRest(what: string): void {
+    for (const { name, position, isTaken } of this.all) {
+      if (!isTaken) fail("bad-layout", `'${name}' does not apply to ${what}`, position);
+    }
+  }
+}
+
+function parseValue(unit: Unit, name: string): number {
+  const { cursor, language } = unit;
+  if (!cursor.accept(Token.Equal)) cursor.unexpected(`'=' and a value for '${name}'`);
+  const { index, position } = cursor;
+  const isNumber = cursor.at(Token.Number);
+  const { type, value } = parseConditional(unit);
+  if (type.kind !== TypeKind.Int || value === undefined || Number(value) < 0) {
+    fail("bad-layout", `'${name}' must be a constant integer that is not negative`, position);
+  }
+  if (!isNumber || cursor.index > index + 1) {
+    language.require(`${ENHANCED_LAYOUTS} vulkan`, "an expression in a layout", position);
+  }
+  return Number(value);
+}
+
+/** The cursor is after the word `layout`. */
+export function parseLayout(unit: Unit, list: LayoutList): void {
+  const { cursor, language } = unit;
+  cursor.expect(Token.LeftParen);
+  do {
+    const { text } = cursor;
+    const position = cursor.expect(Token.Identifier);
+    const name = language.isWebGl ? text : text.toLowerCase();
+    const row = qualifierTable().get(name);
+    if (!row) {
+      const hint = didYouMean(name, qualifierTable().keys());
+      fail("bad-layout", `unknown layout qualifier '${text}'`, position, { hint });
+    }
+    if (!language.allows(row.availability))
+      language.require(row.availability, `'${text}'`, position);
+    const value = row.takesValue ? parseValue(unit, name) : 0;
+    if (cursor.at(Token.Equal)) fail("bad-layout", `'${text}' takes no value`, cursor.position);
+    list.all.push({ name, value, position, isTaken: false });
+  } while (cursor.accept(Token.Comma));
+  cursor.expect(Token.RightParen);
+}

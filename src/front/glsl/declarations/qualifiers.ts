@@ -1,0 +1,96 @@
+// The qualifiers in front of a declaration.
+import { fail } from "../../../base/diagnostics.js";
+import { NOWHERE, type Position } from "../../../base/sources.js";
+import { Access, Precision } from "../../shared/tree.js";
+import { PACK_420 } from "../language/features.js";
+import { Meaning } from "../syntax/binding.js";
+import { Mark, type QualifierWord, Rank, Storage } from "../syntax/qualifier-words.js";
+import type { Unit } from "../unit.js";
+import { LayoutList, parseLayout } from "./layout-qualifiers.js";
+
+const ANY_ORDER = `${PACK_420} 310es vulkan`;
+
+export class Qualifiers {
+  storage = Storage.None;
+  marks = Mark.None;
+  access = Access.None;
+  precision = Precision.None;
+  readonly layout = new LayoutList();
+  private readonly words: { word: QualifierWord; position: Position }[] = [];
+
+  add(word: QualifierWord, position: Position): void {
+    const clash = this.words.find((earlier) => areExclusive(earlier.word, word))?.word;
+    if (clash) {
+      const problem = clash === word ? "is repeated" : `cannot go with '${clash.name}'`;
+      fail("bad-qualifier", `'${word.name}' ${problem}`, position);
+    }
+    this.words.push({ word, position });
+    this.storage = this.storage && word.storage ? Storage.InOut : this.storage || word.storage;
+    this.marks |= word.mark;
+    this.access |= word.access;
+    this.precision ||= word.precision;
+  }
+
+  /** The word for the storage, and where it is. */
+  storageWord(): { name: string; position: Position } {
+    const found = this.words.find(({ word }) => word.storage);
+    return { name: found?.word.name ?? "", position: found?.position ?? NOWHERE };
+  }
+
+  /**
+   * Rejects the words that `what` cannot have. It can have a precision, and these marks, memory
+   * qualifiers and kinds of storage.
+   */
+  allowOnly(what: string, marks: Mark, takesAccess = false, storages?: readonly Storage[]): void {
+    for (const { word, position } of this.words) {
+      const isAllowed =
+        !(word.mark & ~marks) &&
+        (takesAccess || !word.access) &&
+        (!word.storage || !storages || storages.includes(word.storage));
+      if (!isAllowed) fail("bad-qualifier", `'${word.name}' does not apply to ${what}`, position);
+    }
+  }
+
+  /** For a declaration that can have no storage and no layout either. */
+  allowOnlyMarks(what: string, marks: Mark): void {
+    this.allowOnly(what, marks, false, []);
+    this.layout.rejectRest(what);
+  }
+}
+
+function areExclusive(a: QualifierWord, b: QualifierWord): boolean {
+  const areBoth = (marks: Mark): boolean => (a.mark & marks) !== 0 && (b.mark & marks) !== 0;
+  if (a === b || areBoth(Mark.Interpolation) || areBoth(Mark.Auxiliary)) return true;
+  if (a.precision && b.precision) return true;
+  const isInAndOut = a.storage <= Storage.Out && b.storage <= Storage.Out;
+  return a.storage !== Storage.None && b.storage !== Storage.None && !isInAndOut;
+}
+
+/** What most declarations have. Nothing is ever added to it. */
+export const NO_QUALIFIERS = /* @__PURE__ */ new Qualifiers();
+
+export function parseQualifiers(unit: Unit): Qualifiers {
+  const { cursor, language, scopes } = unit;
+  let qualifiers = NO_QUALIFIERS;
+  let lastRank = Rank.Anywhere;
+  for (let meaning = unit.meaning(); ; meaning = unit.meaning()) {
+    if (meaning !== Meaning.Qualifier && meaning !== Meaning.Layout) return qualifiers;
+    if (qualifiers === NO_QUALIFIERS) qualifiers = new Qualifiers();
+    const word = scopes.lookUp(cursor.word).qualifier;
+    const rank = word?.rank ?? (language.isEs ? Rank.Layout : Rank.Anywhere);
+    const isRepeatedLayout = !word && qualifiers.layout.all.length > 0;
+    if ((rank !== Rank.Anywhere && rank < lastRank) || isRepeatedLayout) {
+      language.require(
+        ANY_ORDER,
+        `'${cursor.text}' at this place among qualifiers`,
+        cursor.position,
+      );
+    }
+    lastRank = Math.max(lastRank, rank);
+    const position = cursor.advance();
+    if (word) qualifiers.add(word, position);
+    else parseLayout(unit, qualifiers.layout);
+    if (qualifiers.marks & Mark.Precise) unit.usesPrecise = true;
+    if (qualifiers.marks & Mark.NonUniform) unit.usesNonUniform = true;
+  }
+}

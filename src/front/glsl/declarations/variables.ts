@@ -1,0 +1,199 @@
+// Constants, locals and plain globals: the variables that no other stage or program sees.
+import { fail } from "../../../base/diagnostics.js";
+import { decorate, decorationValue } from "../../../ir/annotations.js";
+import { isRuntimeArray, isScalar, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Token } from "../../preprocess/tokens.js";
+import { lowerConstant } from "../../shared/lower/expressions.js";
+import {
+  Access,
+  type Expression,
+  isConstantOrSpecialized,
+  Kind,
+  Role,
+  type Statement,
+  StatementKind,
+  Trait,
+  Variable,
+} from "../../shared/tree.js";
+import { PACK_420 } from "../language/features.js";
+import { typeName } from "../language/type-names.js";
+import { variableBinding } from "../syntax/binding.js";
+import { checkNotReserved, type Name } from "../syntax/names.js";
+import { Mark } from "../syntax/qualifier-words.js";
+import type { Unit } from "../unit.js";
+import { holdsHandle } from "./handles.js";
+import { parseInitializer, zeroOf } from "./initializers.js";
+import type { LayoutQualifier } from "./layout-qualifiers.js";
+import { precisionOf } from "./precision.js";
+import type { Qualifiers } from "./qualifiers.js";
+import { hasPreciseMember, requireSizes, requireValueType } from "./types.js";
+
+/** One name in a declaration, with its whole type. */
+export interface Declarator {
+  readonly qualifiers: Qualifiers;
+  readonly name: Name;
+  readonly type: Type;
+}
+
+export function newVariable(
+  unit: Unit,
+  role: Role,
+  storage: StorageClass,
+  { qualifiers, name, type }: Declarator,
+): Variable {
+  requireValueType(type, name);
+  const variable = new Variable(role, name.text, type, storage, name.position);
+  variable.precision = precisionOf(unit, qualifiers.precision, type, name.position);
+  variable.isPrecise =
+    unit.usesPrecise && ((qualifiers.marks & Mark.Precise) !== 0 || hasPreciseMember(type));
+  variable.isNonUniform = (qualifiers.marks & Mark.NonUniform) !== 0;
+  return variable;
+}
+
+export function bindVariable(unit: Unit, name: Name, variable: Variable): void {
+  checkNotReserved(unit, name);
+  unit.scopes.declare(name.word, variableBinding(variable));
+}
+
+export function requireData({ name, type }: Declarator): void {
+  if (!holdsHandle(type)) return;
+  const message = `'${name.text}' holds ${typeName(withoutArrays(type))}, so it must be a uniform`;
+  fail("bad-type", message, name.position);
+}
+
+/** The name is not yet in scope in its own initializer. */
+function parseOptionalInitializer(unit: Unit, declarator: Declarator): Expression | undefined {
+  const { name, type } = declarator;
+  if (withoutArrays(type).kind === TypeKind.RayQuery) return undefined;
+  requireData(declarator);
+  if (unit.cursor.accept(Token.Equal)) return parseInitializer(unit, type);
+  if (declarator.qualifiers.marks & Mark.Const) {
+    fail("bad-initializer", `the constant '${name.text}' needs a value`, name.position);
+  }
+  return undefined;
+}
+
+/** WebGL promises that a variable without an initializer starts as zero. */
+const defaultValue = (unit: Unit, type: Type): Expression | undefined =>
+  unit.language.isWebGl ? zeroOf(unit, type) : undefined;
+
+function constantVariable(unit: Unit, declarator: Declarator, value: Expression): Variable {
+  const { module } = unit;
+  const typed = { ...declarator, type: value.type };
+  const constant = newVariable(unit, Role.Constant, StorageClass.Private, typed);
+  constant.value = value.value;
+  if (value.value !== undefined) return constant;
+  const specialized = (constant.lowered = lowerConstant(module, value));
+  if (!specialized.name) {
+    specialized.name = constant.name;
+    module.specializations.push(specialized);
+  }
+  return constant;
+}
+
+export function declareLocal(unit: Unit, declarator: Declarator, out: Statement[]): Variable {
+  const { qualifiers, name } = declarator;
+  qualifiers.allowOnlyMarks("a local variable", Mark.Const | Mark.Precise | Mark.NonUniform);
+  const given = parseOptionalInitializer(unit, declarator);
+  const type = given?.type ?? declarator.type;
+  requireSizes(type, name);
+  const isConst = (qualifiers.marks & Mark.Const) !== 0;
+
+  let variable: Variable;
+  if (given && isConst && isConstantOrSpecialized(given)) {
+    variable = constantVariable(unit, declarator, given);
+  } else {
+    const typed = type === declarator.type ? declarator : { ...declarator, type };
+    variable = newVariable(unit, Role.Local, StorageClass.Function, typed);
+    if (isConst) {
+      unit.language.require(PACK_420, "a const whose value is not constant", name.position);
+      variable.access = Access.ReadOnly;
+    }
+  }
+  bindVariable(unit, name, variable);
+  if (!variable.lowered) {
+    const initializer = given ?? defaultValue(unit, type);
+    out.push({ kind: StatementKind.Declare, position: name.position, variable, initializer });
+  }
+  return variable;
+}
+
+function specializationConstant(
+  unit: Unit,
+  declarator: Declarator,
+  { type, value }: Expression,
+  id: LayoutQualifier,
+): Variable {
+  const { module } = unit;
+  const { name } = declarator;
+  if (!isScalar(type) || value === undefined) {
+    const message = "a specialization constant must be a scalar with a constant default";
+    fail("bad-layout", message, name.position);
+  }
+  const earlier = module.specializations.find(
+    (other) => other.name && decorationValue(other, Decoration.SpecId) === id.value,
+  );
+  if (earlier) {
+    fail("bad-layout", `'${earlier.name}' has constant_id ${id.value} already`, id.position);
+  }
+  const instruction = module.create(Op.SpecConstant, type, [], name.position);
+  instruction.value = value;
+  instruction.name = name.text;
+  decorate(instruction, Decoration.SpecId, id.value);
+  module.specializations.push(instruction);
+  const constant = newVariable(unit, Role.Constant, StorageClass.Private, declarator);
+  constant.lowered = instruction;
+  return constant;
+}
+
+export function declareGlobalConstant(unit: Unit, declarator: Declarator): void {
+  const { qualifiers, name } = declarator;
+  const id = qualifiers.layout.take("constant_id");
+  qualifiers.allowOnlyMarks("a constant", Mark.Const | Mark.Precise);
+  const value = parseOptionalInitializer(unit, declarator);
+  if (!value || !isConstantOrSpecialized(value)) {
+    const mentionsSpecialized = value?.operands.some(({ traits }) => traits & Trait.Specialized);
+    fail("not-constant", `the value of '${name.text}' must be constant`, name.position, {
+      hint: mentionsSpecialized
+        ? "only integer and logical operations on specialization constants are constant"
+        : undefined,
+    });
+  }
+  const constant = id
+    ? specializationConstant(unit, declarator, value, id)
+    : constantVariable(unit, declarator, value);
+  bindVariable(unit, name, constant);
+}
+
+/** ESSL 1.00 asks for a constant too, but browsers take whatever has no side effect. */
+function checkGlobalInitializer({ language }: Unit, value: Expression, name: Name): void {
+  if (value.kind === Kind.Verbatim || isConstantOrSpecialized(value)) return;
+  if (language.version === 100 && !(value.traits & Trait.HasEffects)) return;
+  const what = `a global initializer that is not constant`;
+  language.require("110 EXT_shader_non_constant_global_initializers", what, name.position);
+}
+
+/** Adds a global. Desktop GLSL lets it be an array whose size is settled later. */
+export function addGlobal(unit: Unit, variable: Variable, name: Name): void {
+  const { type } = variable;
+  if (type.kind === TypeKind.Array) requireSizes(type.element, name);
+  if (isRuntimeArray(type)) {
+    const what = "an array without a size";
+    unit.language.require("110 EXT_nonuniform_qualifier", what, name.position);
+    unit.implicitArrays.watch(variable);
+  }
+  unit.globals.push(variable);
+}
+
+export function declarePrivate(unit: Unit, declarator: Declarator): void {
+  const { qualifiers, name } = declarator;
+  qualifiers.allowOnlyMarks("a global variable", Mark.Precise | Mark.NonUniform);
+  const given = parseOptionalInitializer(unit, declarator);
+  const type = given?.type ?? declarator.type;
+  const variable = newVariable(unit, Role.Global, StorageClass.Private, { ...declarator, type });
+  bindVariable(unit, name, variable);
+  if (given) checkGlobalInitializer(unit, given, name);
+  addGlobal(unit, variable, name);
+  variable.initializer = given ?? defaultValue(unit, type);
+}

@@ -1,0 +1,158 @@
+// Resolves a call to one of the user's functions or to a built-in one.
+import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import { isHandle, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { bestOverloads, matchesExactly } from "../../shared/overloads.js";
+import { Passing, type Signature } from "../../shared/signatures.js";
+import {
+  Access,
+  baseOf,
+  type Expression,
+  isConstantOrSpecialized,
+  Kind,
+} from "../../shared/tree.js";
+import { callBuiltIn } from "../builtins/call.js";
+import { allOverloads, exactOverload, usableOverloads } from "../builtins/table.js";
+import type { Overload } from "../builtins/row.js";
+import { isBundle } from "../declarations/handles.js";
+import { typeName } from "../language/type-names.js";
+import type { UserFunction } from "../syntax/binding.js";
+import type { Unit } from "../unit.js";
+import { conversionCost, convertImplicitly, readable } from "./conversions.js";
+import { checkWritable } from "./places.js";
+
+type Callee = UserFunction | Overload;
+
+const isUsers = (callee: Callee): callee is UserFunction => "definition" in callee;
+
+const PASSING_WORDS: Partial<Record<Passing, string>> = {
+  [Passing.Out]: "out ",
+  [Passing.InOut]: "inout ",
+};
+
+export function signatureText(name: string, { result, parameters, passing }: Signature): string {
+  const list = parameters.map((type, i) => (PASSING_WORDS[passing[i]] ?? "") + typeName(type));
+  return `${typeName(result)} ${name}(${list.join(", ")})`;
+}
+
+const MAX_CANDIDATES_SHOWN = 6;
+
+function failCall(
+  code: string,
+  problem: string,
+  { name, args, position }: Call,
+  candidates: readonly Callee[],
+): never {
+  const likeness = ({ parameters }: Callee): number =>
+    parameters.filter((type, i) => type === args[i]?.type).length +
+    (parameters.length === args.length ? args.length : 0);
+  const notes = [...candidates]
+    .sort((a, b) => likeness(b) - likeness(a))
+    .slice(0, MAX_CANDIDATES_SHOWN)
+    .map((candidate) => ({
+      message: `candidate: ${signatureText(name, candidate)}`,
+      position: isUsers(candidate) ? candidate.definition.position : undefined,
+    }));
+  const given = args.map(({ type }) => typeName(type)).join(", ");
+  return fail(code, `${problem} ${name}(${given})`, position, { notes });
+}
+
+export interface Call {
+  readonly name: string;
+  readonly args: readonly Expression[];
+  readonly position: Position;
+}
+
+function resolve({ language }: Unit, call: Call, declared: readonly UserFunction[]): Callee {
+  const { name, args, position } = call;
+  for (const fn of declared) if (matchesExactly(fn, args)) return fn;
+  const exact = exactOverload(language, name, args);
+  if (exact) return exact;
+
+  const cost = (from: Type, to: Type): number => conversionCost(language, from, to);
+  const candidates = [...declared, ...usableOverloads(language, name, args)];
+  const best = bestOverloads(candidates, args, cost);
+  // Built-in overloads that tie differ only in the width of their types.
+  if (best.length > 1 && best.some(isUsers))
+    failCall("ambiguous-call", "ambiguous call to", call, best);
+  if (best.length > 0) return best[0];
+
+  const [locked] = bestOverloads(allOverloads(name, args), args, cost);
+  if (locked) language.require(locked.availability, signatureText(name, locked), position);
+  return failCall("no-matching-overload", "no overload matches", call, candidates);
+}
+
+/** What an image's parameter must say if its argument does. */
+const KEPT_ACCESS = Access.ReadOnly | Access.WriteOnly | Access.Volatile | Access.AnyCoherent;
+
+function checkHandleArgument(argument: Expression, access: Access): void {
+  if (baseOf(argument).kind !== Kind.Variable) {
+    const message = `this ${typeName(argument.type)} can be passed only to a built-in function`;
+    fail("bad-argument", message, argument.position);
+  }
+  const isImage = withoutArrays(argument.type).kind === TypeKind.Image;
+  if (isImage && argument.access & ~access & KEPT_ACCESS) {
+    fail("bad-argument", "the parameter drops a memory qualifier of this image", argument.position);
+  }
+}
+
+function outputArgument(unit: Unit, place: Expression, type: Type, passing: Passing): Expression {
+  const { tree } = unit;
+  checkWritable(unit, place, place.position);
+  tree.position = place.position;
+  const converted = (from: Type, to: Type): Expression =>
+    convertImplicitly(unit, tree.current(from, place.precision), to);
+  const inbound = passing === Passing.InOut ? converted(readable(place).type, type) : undefined;
+  return tree.output(place, converted(type, place.type), inbound);
+}
+
+function callUserFunction(unit: Unit, fn: UserFunction, { args, position }: Call): Expression {
+  const passed: Expression[] = [];
+  for (let i = 0; i < args.length; i++) {
+    const argument = args[i];
+    const type = fn.parameters[i];
+    if (fn.passing[i] !== Passing.In) {
+      passed.push(outputArgument(unit, argument, type, fn.passing[i]));
+    } else if (isBundle(argument)) {
+      passed.push(...argument.operands);
+    } else {
+      if (isHandle(withoutArrays(type)))
+        checkHandleArgument(argument, fn.parameterTraits[i].access);
+      passed.push(convertImplicitly(unit, argument, type));
+    }
+  }
+  const callees = unit.current?.fn.callees ?? unit.initializerCallees;
+  if (!callees.has(fn)) callees.set(fn, position);
+  unit.tree.position = position;
+  return unit.tree.call(fn.definition, passed);
+}
+
+function builtInArguments(unit: Unit, overload: Overload, { name, args }: Call): Expression[] {
+  return args.map((argument, i) => {
+    const passing = overload.passing[i];
+    if (passing === Passing.Reference) return argument;
+    if (passing === Passing.Out) {
+      checkWritable(unit, argument, argument.position);
+      return argument;
+    }
+    const value = convertImplicitly(unit, argument, overload.parameters[i]);
+    if (passing !== Passing.Constant) return value;
+    if (!isConstantOrSpecialized(value)) {
+      fail("not-constant", `argument ${i + 1} of ${name} must be a constant`, argument.position);
+    }
+    return unit.tree.folded(value);
+  });
+}
+
+/** `declared` are the user's functions of that name. */
+export function callFunction(
+  unit: Unit,
+  call: Call,
+  declared: readonly UserFunction[],
+): Expression {
+  const callee = resolve(unit, call, declared);
+  if (isUsers(callee)) return callUserFunction(unit, callee, call);
+  const args = builtInArguments(unit, callee, call);
+  unit.tree.position = call.position;
+  return callBuiltIn(unit, callee, call.name, args);
+}

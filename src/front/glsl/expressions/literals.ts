@@ -1,0 +1,96 @@
+import { fail } from "../../../base/diagnostics.js";
+import { F16, F32, F64, I32, intType, type Type } from "../../../ir/types.js";
+import { fitScalar } from "../../../ir/values.js";
+import type { Expression } from "../../shared/tree.js";
+import { MODERN } from "../language/features.js";
+import { arithmeticAvailability } from "../language/type-names.js";
+import type { Unit } from "../unit.js";
+
+const INTEGER = /^(0x[\da-f]+|\d+)(u?)([ls]?)$/i;
+const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)(f|F|lf|LF|hf|HF)?$/;
+
+const FLOAT_SUFFIXES: Record<string, Type> = { f: F32, lf: F64, hf: F16 };
+const INTEGER_WIDTHS: Record<string, number> = { "": 32, l: 64, s: 16 };
+
+const ZERO = 48;
+const DOT = 46;
+/** Up to here, the digits and their power of ten are exact doubles, so their quotient is right. */
+const MAX_PLAIN_LENGTH = 15;
+
+/** Most numbers are a few decimal digits, perhaps with a point. */
+function plainNumber({ tree }: Unit, text: string): Expression | undefined {
+  if (text.length > MAX_PLAIN_LENGTH) return undefined;
+  let digits = 0;
+  let scale = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= ZERO && code <= ZERO + 9) {
+      digits = digits * 10 + (code - ZERO);
+      scale *= 10;
+    } else if (code === DOT && scale === 0) {
+      scale = 1;
+    } else {
+      return undefined;
+    }
+  }
+  if (scale > 0) return tree.constant(F32, Math.fround(digits / scale));
+  const isOctal = text.length > 1 && text.charCodeAt(0) === ZERO;
+  return isOctal || digits > 0x7fffffff ? undefined : tree.constant(I32, digits | 0);
+}
+
+function integer(unit: Unit, [text, digits, unsigned, size]: RegExpExecArray): Expression {
+  const { tree, language } = unit;
+  const type = intType(INTEGER_WIDTHS[size.toLowerCase()], !unsigned);
+  if (unsigned) language.require(MODERN, "an unsigned literal", tree.position);
+  language.require(arithmeticAvailability(type), `the literal ${text}`, tree.position);
+  const isOctal = /^0\d/.test(digits);
+  if (isOctal && /[89]/.test(digits)) {
+    fail("bad-number", `${text} starts with 0, so it must be octal`, tree.position);
+  }
+  const value = BigInt(isOctal ? `0o${digits}` : digits);
+  if (value >> BigInt(type.width)) {
+    fail("bad-number", `${text} does not fit in ${type.width} bits`, tree.position);
+  }
+  return tree.constant(type, fitScalar(value, type));
+}
+
+export function parseNumber(unit: Unit): Expression {
+  const { cursor, tree, language } = unit;
+  const { text } = cursor;
+  tree.position = cursor.advance();
+  const plain = plainNumber(unit, text);
+  if (plain) return plain;
+
+  const float = FLOAT.exec(text);
+  if (float) {
+    const [, digits, suffix] = float;
+    const type = FLOAT_SUFFIXES[suffix?.toLowerCase() ?? "f"];
+    if (suffix) language.require("120 300es", "a suffix on a float", tree.position);
+    if (type !== F32) {
+      language.require(arithmeticAvailability(type), `the literal ${text}`, tree.position);
+    }
+    return tree.constant(type, fitScalar(Number(digits), type));
+  }
+  const match = INTEGER.exec(text);
+  if (match) return integer(unit, match);
+  return fail("bad-number", `'${text}' is not a number`, tree.position, { length: text.length });
+}
+
+const ESCAPES: Record<string, string | undefined> = {
+  a: "\x07",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
+};
+
+/** The text of a string literal, which only `debugPrintfEXT` takes. */
+export function unquote(spelling: string): string {
+  return spelling.slice(1, -1).replace(/\\(x[\da-f]{1,2}|[0-7]{1,3}|.)/gi, (_, escape: string) => {
+    if (/^x./.test(escape)) return String.fromCharCode(parseInt(escape.slice(1), 16));
+    if (/^[0-7]/.test(escape)) return String.fromCharCode(parseInt(escape, 8));
+    return ESCAPES[escape] ?? escape;
+  });
+}

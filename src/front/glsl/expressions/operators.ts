@@ -1,0 +1,264 @@
+// The type rules of GLSL's operators. `tree.position` is at the operator.
+import { fail } from "../../../base/diagnostics.js";
+import {
+  BOOL,
+  containsType,
+  isBasic,
+  isScalar,
+  isScalarOrVector,
+  type Type,
+  TypeKind,
+  VOID,
+} from "../../../ir/types.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { Token } from "../../preprocess/tokens.js";
+import {
+  ADD,
+  AND,
+  type ByScalar,
+  compare,
+  compareWhole,
+  componentWise,
+  DIVIDE,
+  EQUAL,
+  GREATER,
+  GREATER_EQUAL,
+  LESS,
+  LESS_EQUAL,
+  multiply,
+  MULTIPLY,
+  negate,
+  NOT_EQUAL,
+  OR,
+  REMAINDER,
+  SHIFT_LEFT,
+  SHIFT_RIGHT,
+  SUBTRACT,
+  XOR,
+} from "../../shared/operators.js";
+import { type Expression, Kind, Trait } from "../../shared/tree.js";
+import { holdsHandle } from "../declarations/handles.js";
+import { ARRAY_VALUES, MODERN } from "../language/features.js";
+import { arithmeticAvailability, typeName } from "../language/type-names.js";
+import type { Unit } from "../unit.js";
+import { commonScalar, convertComponents, convertImplicitly, readable } from "./conversions.js";
+import { asValue, checkWritable } from "./places.js";
+import { referenceArithmetic } from "./references.js";
+
+type Rule = (
+  unit: Unit,
+  operator: ByScalar,
+  a: Expression,
+  b: Expression,
+) => Expression | undefined;
+
+const isNumeric = (type: Type): boolean => isBasic(type) && type.scalar !== BOOL;
+const isInteger = ({ scalar }: Type): boolean => scalar.kind === TypeKind.Int;
+
+function checkComputable({ language, tree }: Unit, { scalar }: Type): void {
+  if (scalar.width !== 8 && scalar.width !== 16) return;
+  const what = `arithmetic on ${typeName(scalar)}`;
+  language.require(arithmeticAvailability(scalar), what, tree.position);
+}
+
+/** Applies `build` once both operands have one scalar type. */
+function unified(
+  unit: Unit,
+  a: Expression,
+  b: Expression,
+  build: (a: Expression, b: Expression) => Expression | undefined,
+): Expression | undefined {
+  if (a.type.scalar === b.type.scalar) return build(a, b);
+  if (!isBasic(a.type) || !isBasic(b.type)) return undefined;
+  const scalar = commonScalar(unit.language, a.type.scalar, b.type.scalar);
+  return scalar && build(convertComponents(unit, a, scalar), convertComponents(unit, b, scalar));
+}
+
+function shapesAgree(operator: ByScalar, a: Type, b: Type): boolean {
+  if (isScalar(a) || isScalar(b)) return true;
+  if (operator !== MULTIPLY) return a === b;
+  // A vector is a row on the left and a column on the right.
+  return a.count === (b.kind === TypeKind.Matrix ? b.element.count : b.count);
+}
+
+const arithmetic: Rule = (unit, operator, a, b) => {
+  if (!isNumeric(a.type) || !isNumeric(b.type)) return undefined;
+  if (a.type.scalar !== b.type.scalar) {
+    return unified(unit, a, b, (x, y) => arithmetic(unit, operator, x, y));
+  }
+  if (!shapesAgree(operator, a.type, b.type)) return undefined;
+  checkComputable(unit, a.type);
+  return operator === MULTIPLY
+    ? multiply(unit.tree, a, b)
+    : componentWise(unit.tree, operator, a, b);
+};
+
+const integral: Rule = (unit, operator, a, b) => {
+  unit.language.require(MODERN, "this operator", unit.tree.position);
+  return isInteger(a.type) && isInteger(b.type) ? arithmetic(unit, operator, a, b) : undefined;
+};
+
+const shift: Rule = (unit, operator, a, b) => {
+  unit.language.require(MODERN, "this operator", unit.tree.position);
+  if (!isInteger(a.type) || !isInteger(b.type)) return undefined;
+  if (b.type.count > 1 && b.type.count !== a.type.count) return undefined;
+  checkComputable(unit, a.type);
+  const shifted = componentWise(unit.tree, operator, a, b);
+  shifted.precision = a.precision;
+  return shifted;
+};
+
+const ordering: Rule = (unit, operator, a, b) => {
+  if (!isScalar(a.type) || !isScalar(b.type) || a.type === BOOL) return undefined;
+  checkComputable(unit, a.type);
+  return unified(unit, a, b, (x, y) => compare(unit.tree, operator, x, y));
+};
+
+const isIncomparable = (type: Type): boolean =>
+  type === VOID || type.kind === TypeKind.Pointer || type.countValue !== undefined;
+
+const equality: Rule = (unit, operator, a, b) => {
+  if (!isBasic(a.type)) {
+    if (holdsHandle(a.type) || containsType(a.type, isIncomparable)) return undefined;
+    checkArrayValue(unit, a.type);
+  }
+  return unified(unit, a, b, (x, y) =>
+    x.type === y.type ? compareWhole(unit.tree, operator, x, y) : undefined,
+  );
+};
+
+const logical: Rule = ({ tree }, operator, a, b) => {
+  if (a.type !== BOOL || b.type !== BOOL) return undefined;
+  if (operator === XOR) return tree.operation(Op.LogicalNotEqual, BOOL, [a, b]);
+  return tree.shortCircuit(operator === AND ? Op.LogicalAnd : Op.LogicalOr, a, b);
+};
+
+const BINARY = new Map<Token, { symbol: string; rule: Rule; operator: ByScalar }>([
+  [Token.Plus, { symbol: "+", rule: arithmetic, operator: ADD }],
+  [Token.Minus, { symbol: "-", rule: arithmetic, operator: SUBTRACT }],
+  [Token.Star, { symbol: "*", rule: arithmetic, operator: MULTIPLY }],
+  [Token.Slash, { symbol: "/", rule: arithmetic, operator: DIVIDE }],
+  [Token.Percent, { symbol: "%", rule: integral, operator: REMAINDER }],
+  [Token.Ampersand, { symbol: "&", rule: integral, operator: AND }],
+  [Token.Bar, { symbol: "|", rule: integral, operator: OR }],
+  [Token.Caret, { symbol: "^", rule: integral, operator: XOR }],
+  [Token.ShiftLeft, { symbol: "<<", rule: shift, operator: SHIFT_LEFT }],
+  [Token.ShiftRight, { symbol: ">>", rule: shift, operator: SHIFT_RIGHT }],
+  [Token.Less, { symbol: "<", rule: ordering, operator: LESS }],
+  [Token.Greater, { symbol: ">", rule: ordering, operator: GREATER }],
+  [Token.LessEqual, { symbol: "<=", rule: ordering, operator: LESS_EQUAL }],
+  [Token.GreaterEqual, { symbol: ">=", rule: ordering, operator: GREATER_EQUAL }],
+  [Token.EqualEqual, { symbol: "==", rule: equality, operator: EQUAL }],
+  [Token.BangEqual, { symbol: "!=", rule: equality, operator: NOT_EQUAL }],
+  [Token.AmpersandAmpersand, { symbol: "&&", rule: logical, operator: AND }],
+  [Token.BarBar, { symbol: "||", rule: logical, operator: OR }],
+  [Token.CaretCaret, { symbol: "^^", rule: logical, operator: XOR }],
+]);
+
+export function binary(unit: Unit, token: Token, a: Expression, b: Expression): Expression {
+  const { symbol, rule, operator } = BINARY.get(token) as NonNullable<
+    ReturnType<typeof BINARY.get>
+  >;
+  const result =
+    rule(unit, operator, readable(a), readable(b)) ?? referenceArithmetic(unit, token, a, b);
+  if (result) return result;
+  const message = `operator '${symbol}' cannot take ${typeName(a.type)} and ${typeName(b.type)}`;
+  const isFloatRemainder = token === Token.Percent && a.type.scalar.kind === TypeKind.Float;
+  return fail("bad-operands", message, unit.tree.position, {
+    hint: isFloatRemainder ? "use mod() for floats" : undefined,
+  });
+}
+
+function failUnary({ tree }: Unit, symbol: string, type: Type): never {
+  return fail("bad-operands", `operator '${symbol}' cannot take ${typeName(type)}`, tree.position);
+}
+
+export function unary(unit: Unit, token: Token, operand: Expression): Expression {
+  const { tree } = unit;
+  const { type } = readable(operand);
+  checkComputable(unit, type);
+  if (token === Token.Bang) {
+    if (type !== BOOL) failUnary(unit, "!", type);
+    return tree.operation(Op.LogicalNot, BOOL, [operand]);
+  }
+  if (token === Token.Tilde) {
+    unit.language.require(MODERN, "this operator", tree.position);
+    if (!isInteger(type)) failUnary(unit, "~", type);
+    return tree.operation(Op.Not, type, [operand]);
+  }
+  if (!isNumeric(type)) failUnary(unit, token === Token.Minus ? "-" : "+", type);
+  return token === Token.Minus ? negate(tree, operand) : asValue(tree, operand);
+}
+
+/** `++` or `--`. `kind` says whether it gives the new value or the old. */
+export function step(unit: Unit, token: Token, place: Expression, kind: Kind): Expression {
+  const { tree } = unit;
+  const { type, precision } = readable(place);
+  const isIncrement = token === Token.PlusPlus;
+  if (!isNumeric(type)) failUnary(unit, isIncrement ? "++" : "--", type);
+  checkComputable(unit, type);
+  checkWritable(unit, place, tree.position);
+  const one = tree.filled(type.scalar, 1);
+  const next = componentWise(
+    tree,
+    isIncrement ? ADD : SUBTRACT,
+    tree.current(type, precision),
+    one,
+  );
+  return tree.assign(place, next, kind);
+}
+
+/** ESSL 1.00 can index an array and pass it to a function, and no more. */
+export function checkArrayValue({ language, tree }: Unit, type: Type): void {
+  if (isBasic(type) || language.allows(ARRAY_VALUES)) return;
+  if (containsType(type, ({ kind }) => kind === TypeKind.Array)) {
+    language.require(ARRAY_VALUES, "using an array as a value", tree.position);
+  }
+}
+
+export function assignment(
+  unit: Unit,
+  token: Token,
+  place: Expression,
+  value: Expression,
+): Expression {
+  const { tree } = unit;
+  const { position } = tree;
+  const { type, precision } = place;
+  checkWritable(unit, place, position);
+  if (token === Token.Equal) {
+    checkArrayValue(unit, type);
+    const converted = convertImplicitly(unit, value, type, position);
+    tree.position = position;
+    return tree.assign(place, converted);
+  }
+
+  readable(place);
+  const operator = token - Token.PlusEqual + Token.Plus;
+  const combine = (right: Expression): Expression =>
+    binary(unit, operator, tree.current(type, precision), right);
+  // The right side may change the place, which is read after it.
+  const result = value.traits & Trait.HasEffects ? tree.bind(value, combine) : combine(value);
+  if (result.type !== type) {
+    const message = `the result is ${typeName(result.type)}, which cannot be assigned to ${typeName(type)}`;
+    fail("type-mismatch", message, position);
+  }
+  return tree.assign(place, result);
+}
+
+export function conditional(
+  unit: Unit,
+  condition: Expression,
+  a: Expression,
+  b: Expression,
+): Expression {
+  const { tree, language } = unit;
+  const isPlain = isScalarOrVector(a.type) || a.type.kind === TypeKind.Matrix;
+  if (holdsHandle(a.type) || (language.isWebGl && !isPlain)) failUnary(unit, "?:", a.type);
+  const result = unified(unit, readable(a), readable(b), (x, y) =>
+    x.type === y.type ? tree.conditional(condition, x, y) : undefined,
+  );
+  if (result) return result;
+  const message = `the arms of '?:' are ${typeName(a.type)} and ${typeName(b.type)}`;
+  return fail("type-mismatch", message, tree.position);
+}

@@ -1,0 +1,248 @@
+// The grammar of expressions. Each function gives a checked expression of the typed tree.
+import { fail } from "../../../base/diagnostics.js";
+import { BOOL, TypeKind, VOID } from "../../../ir/types.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { precedenceOf, Token } from "../../preprocess/tokens.js";
+import { MAX_EXPRESSION_NESTING } from "../../shared/limits.js";
+import { type Expression, Kind, type Variable } from "../../shared/tree.js";
+import { debugPrintf } from "../builtins/stage-functions.js";
+import { builtInFunctionNames, isBuiltInFunction } from "../builtins/table.js";
+import { builtInVariableNames, declareBuiltInVariable } from "../builtins/variables.js";
+import { holdsHandle } from "../declarations/handles.js";
+import { parseArraySuffix } from "../declarations/types.js";
+import { type Binding, Meaning, NO_MEMBER, type UserFunction } from "../syntax/binding.js";
+import { failReserved, failUndeclared } from "../syntax/names.js";
+import { Mark } from "../syntax/qualifier-words.js";
+import type { Unit } from "../unit.js";
+import { callFunction } from "./calls.js";
+import { construct } from "./constructors.js";
+import { asCondition, readable } from "./conversions.js";
+import { parseNumber, unquote } from "./literals.js";
+import { assignment, binary, conditional, step, unary } from "./operators.js";
+import { element, field, length, memberAt } from "./selections.js";
+
+const NO_FUNCTIONS: readonly UserFunction[] = [];
+
+export function enterExpression(unit: Unit): void {
+  if (++unit.expressionNesting <= MAX_EXPRESSION_NESTING) return;
+  const message = `this expression is nested more than ${MAX_EXPRESSION_NESTING} deep`;
+  fail("limit-exceeded", message, unit.cursor.position);
+}
+
+export function parseExpression(unit: Unit): Expression {
+  const { cursor, tree } = unit;
+  const first = parseAssignment(unit);
+  if (!cursor.at(Token.Comma)) return first;
+  const { position } = cursor;
+  const operands = [first];
+  while (cursor.accept(Token.Comma)) operands.push(parseAssignment(unit));
+  const isWebGl2 = unit.language.allows("webgl & 300es");
+  for (const { type, position: at } of operands.map(readable)) {
+    if (holdsHandle(type) || (isWebGl2 && (type === VOID || type.kind === TypeKind.Array))) {
+      fail("bad-operands", "this cannot be an operand of ','", at);
+    }
+  }
+  tree.position = position;
+  return tree.sequence(operands);
+}
+
+export function parseAssignment(unit: Unit): Expression {
+  const { cursor } = unit;
+  enterExpression(unit);
+  let result = parseConditional(unit);
+  const { kind } = cursor;
+  if (kind >= Token.Equal && kind <= Token.BarEqual) {
+    const position = cursor.advance();
+    const value = parseAssignment(unit);
+    unit.tree.position = position;
+    result = assignment(unit, kind, result, value);
+  }
+  unit.expressionNesting--;
+  return result;
+}
+
+export function parseConditional(unit: Unit): Expression {
+  const { cursor } = unit;
+  const condition = parseOperators(unit, parseUnary(unit), 1);
+  if (!cursor.at(Token.Question)) return condition;
+  const position = cursor.advance();
+  asCondition(condition);
+  const then = parseExpression(unit);
+  cursor.expect(Token.Colon);
+  const otherwise = parseAssignment(unit);
+  unit.tree.position = position;
+  return conditional(unit, condition, then, otherwise);
+}
+
+/** Takes the binary operators that bind at least as tightly as `lowest`. */
+function parseOperators(unit: Unit, first: Expression, lowest: number): Expression {
+  const { cursor } = unit;
+  let left = first;
+  for (let level = precedenceOf(cursor.kind); level >= lowest; level = precedenceOf(cursor.kind)) {
+    const operator = cursor.kind;
+    const position = cursor.advance();
+    const right = parseOperators(unit, parseUnary(unit), level + 1);
+    unit.tree.position = position;
+    left = binary(unit, operator, left, right);
+  }
+  return left;
+}
+
+function parseUnary(unit: Unit): Expression {
+  const { cursor } = unit;
+  const { kind } = cursor;
+  if (kind < Token.Bang || kind > Token.Minus) return parseSuffixes(unit, parsePrimary(unit));
+  const position = cursor.advance();
+  enterExpression(unit);
+  const operand = parseUnary(unit);
+  unit.expressionNesting--;
+  unit.tree.position = position;
+  const isStep = kind === Token.PlusPlus || kind === Token.MinusMinus;
+  return isStep ? step(unit, kind, operand, Kind.Assign) : unary(unit, kind, operand);
+}
+
+function parseSuffixes(unit: Unit, primary: Expression): Expression {
+  const { cursor, tree } = unit;
+  for (let base = primary; ;) {
+    const { kind } = cursor;
+    if (kind === Token.Dot) {
+      cursor.advance();
+      base = parseField(unit, base);
+    } else if (kind === Token.LeftBracket) {
+      const position = cursor.advance();
+      const index = parseExpression(unit);
+      cursor.expect(Token.RightBracket);
+      tree.position = position;
+      base = element(unit, base, index);
+    } else if (kind === Token.PlusPlus || kind === Token.MinusMinus) {
+      tree.position = cursor.advance();
+      base = step(unit, kind, base, Kind.PostAssign);
+    } else {
+      return base;
+    }
+  }
+}
+
+function parseField(unit: Unit, base: Expression): Expression {
+  const { cursor } = unit;
+  const name = cursor.text;
+  unit.tree.position = cursor.expect(Token.Identifier);
+  if (name !== "length" || !cursor.accept(Token.LeftParen)) return field(unit, base, name);
+  cursor.expect(Token.RightParen);
+  return length(unit, base);
+}
+
+function parsePrimary(unit: Unit): Expression {
+  const { cursor } = unit;
+  if (cursor.at(Token.Identifier)) return parseWord(unit);
+  if (cursor.at(Token.Number)) return parseNumber(unit);
+  if (!cursor.accept(Token.LeftParen)) cursor.unexpected("an expression");
+  const inner = parseExpression(unit);
+  cursor.expect(Token.RightParen);
+  return inner;
+}
+
+function parseWord(unit: Unit): Expression {
+  const { cursor, tree } = unit;
+  const binding = unit.scopes.lookUp(cursor.word);
+  switch (binding.meaning) {
+    case Meaning.Variable:
+      return parseVariable(unit, binding);
+    case Meaning.Functions:
+      return parseCall(unit, binding.functions as UserFunction[]);
+    case Meaning.Unknown:
+      return parseBuiltIn(unit);
+    case Meaning.Type:
+    case Meaning.UserType: {
+      const position = cursor.advance();
+      const type = parseArraySuffix(unit, binding.type);
+      const args = parseArguments(unit);
+      tree.position = position;
+      return construct(unit, type, args);
+    }
+    case Meaning.True:
+    case Meaning.False:
+      tree.position = cursor.advance();
+      return tree.constant(BOOL, binding.meaning === Meaning.True);
+    case Meaning.Reserved:
+      return failReserved(unit);
+    default:
+      if (binding.qualifier?.mark === Mark.NonUniform) return parseNonUniform(unit);
+      return cursor.unexpected("an expression");
+  }
+}
+
+function parseVariable(unit: Unit, binding: Binding): Expression {
+  const { cursor, tree } = unit;
+  if (cursor.peek(1) === Token.LeftParen) {
+    fail("not-a-function", `'${cursor.text}' is a variable here, not a function`, cursor.position, {
+      notes: [{ message: "it is declared here", position: binding.position }],
+    });
+  }
+  binding.lastUse = cursor.index;
+  tree.position = cursor.advance();
+  if (binding.expand) return binding.expand();
+  const variable = tree.variable(binding.variable as Variable);
+  return binding.member === NO_MEMBER ? variable : memberAt(unit, variable, binding.member);
+}
+
+function parseBuiltIn(unit: Unit): Expression {
+  const { cursor, language } = unit;
+  const { text } = cursor;
+  if (cursor.peek(1) !== Token.LeftParen) {
+    const binding = declareBuiltInVariable(unit, text, cursor.position);
+    if (!binding) failUndeclared(unit, "identifier", builtInVariableNames(language));
+    unit.scopes.declareOutermost(cursor.word, binding);
+    return parseVariable(unit, binding);
+  }
+  if (isBuiltInFunction(text)) return parseCall(unit, NO_FUNCTIONS);
+  if (text === "debugPrintfEXT") return parseDebugPrintf(unit);
+  return failUndeclared(unit, "function", builtInFunctionNames(language));
+}
+
+function parseArguments(unit: Unit): Expression[] {
+  const { cursor } = unit;
+  const args: Expression[] = [];
+  cursor.expect(Token.LeftParen);
+  if (cursor.peek(1) === Token.RightParen && cursor.text === "void") cursor.advance();
+  if (cursor.accept(Token.RightParen)) return args;
+  do args.push(parseAssignment(unit));
+  while (cursor.accept(Token.Comma));
+  cursor.expect(Token.RightParen);
+  return args;
+}
+
+function parseCall(unit: Unit, declared: readonly UserFunction[]): Expression {
+  const name = unit.cursor.text;
+  const position = unit.cursor.advance();
+  return callFunction(unit, { name, args: parseArguments(unit), position }, declared);
+}
+
+function parseNonUniform(unit: Unit): Expression {
+  const position = unit.cursor.advance();
+  const args = parseArguments(unit);
+  const [value] = args;
+  if (args.length !== 1 || value.type === VOID) {
+    fail("bad-constructor", "nonuniformEXT takes one value", position);
+  }
+  unit.usesNonUniform = true;
+  unit.tree.position = position;
+  const marked = unit.tree.operation(Op.CopyObject, value.type, [readable(value)]);
+  marked.access = value.access;
+  return marked;
+}
+
+/** It alone takes a string, and any number of arguments. */
+function parseDebugPrintf(unit: Unit): Expression {
+  const { cursor } = unit;
+  const position = cursor.advance();
+  unit.language.require("EXT_debug_printf", "debugPrintfEXT", position);
+  cursor.expect(Token.LeftParen);
+  const format = unquote(cursor.text);
+  cursor.expect(Token.String);
+  const args: Expression[] = [];
+  while (cursor.accept(Token.Comma)) args.push(readable(parseAssignment(unit)));
+  cursor.expect(Token.RightParen);
+  unit.tree.position = position;
+  return debugPrintf(unit, format, args);
+}

@@ -1,0 +1,79 @@
+// What may be assigned to.
+import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import { decorationValue } from "../../../ir/annotations.js";
+import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import {
+  Access,
+  baseOf,
+  type Expression,
+  isConstantOrSpecialized,
+  isSelection,
+  Kind,
+  Role,
+  type Variable,
+} from "../../shared/tree.js";
+import { holdsHandle } from "../declarations/handles.js";
+import { isPerVertex } from "../interface/varyings.js";
+import { typeName } from "../language/type-names.js";
+import type { Unit } from "../unit.js";
+
+const READ_ONLY_STORAGE: Partial<Record<StorageClass, string>> = {
+  [StorageClass.Input]: "an input",
+  [StorageClass.Uniform]: "a uniform",
+  [StorageClass.UniformConstant]: "a uniform",
+  [StorageClass.PushConstant]: "a push constant",
+  [StorageClass.ShaderRecordBufferKHR]: "a shader record",
+  [StorageClass.Function]: "const",
+  [StorageClass.Private]: "const",
+};
+
+function failReadOnly(place: Expression, position: Position): never {
+  let named = place;
+  // The members of a block without an instance name are known by their own names.
+  while (isSelection(named) && named.operands[0].variable?.name !== "") named = named.operands[0];
+  const { variable } = baseOf(place);
+  const name =
+    named.kind === Kind.Member ? named.operands[0].type.members[named.member].name : variable?.name;
+  const reason = (variable && READ_ONLY_STORAGE[variable.storage]) ?? "readonly";
+  const message = `cannot assign to ${name ? `'${name}'` : "this"}, which is ${reason}`;
+  return fail("not-assignable", message, position);
+}
+
+function checkOwnVertex({ kind, operands: [base, index] }: Expression, unit: Unit): void {
+  const { variable } = base;
+  if (kind !== Kind.Index || base.kind !== Kind.Variable) return;
+  if (variable?.storage !== StorageClass.Output || !isPerVertex(unit, variable)) return;
+  const builtIn = index.variable && decorationValue(index.variable, Decoration.BuiltIn);
+  if (builtIn === BuiltIn.InvocationId) return;
+  const message = "a tessellation control shader may write only the vertex at gl_InvocationID";
+  fail("not-assignable", message, index.position);
+}
+
+export function checkWritable(unit: Unit, place: Expression, position: Position): void {
+  let base = place;
+  for (; isSelection(base); base = base.operands[0]) {
+    const { components } = base;
+    if (components.length > 1 && new Set(components).size < components.length) {
+      fail("not-assignable", "cannot assign to a swizzle that repeats a component", base.position);
+    }
+    if (unit.stage === "tess-control") checkOwnVertex(base, unit);
+  }
+  if (holdsHandle(place.type)) {
+    fail("not-assignable", `cannot assign to a ${typeName(place.type)}`, position);
+  }
+  if (base.kind !== Kind.Variable && base.kind !== Kind.Dereference) {
+    fail("not-assignable", "cannot assign to this expression", position);
+  }
+  const isConstant =
+    base.kind === Kind.Variable && (base.variable as Variable).role === Role.Constant;
+  if (isConstant || place.access & Access.ReadOnly) failReadOnly(place, position);
+}
+
+/** For an operator or constructor that changes nothing, whose result is still not assignable. */
+export function asValue(tree: TreeBuilder, value: Expression): Expression {
+  const { kind } = baseOf(value);
+  const isPlace = kind === Kind.Variable || kind === Kind.Dereference;
+  return isPlace && !isConstantOrSpecialized(value) ? tree.sequence([value]) : value;
+}

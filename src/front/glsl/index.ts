@@ -1,0 +1,197 @@
+// The GLSL front end. A shader is parsed into a `Unit`; then the units of a program get their
+// locations and bindings together; then each is lowered to the IR.
+import { type Diagnostics, fail } from "../../base/diagnostics.js";
+import { NOWHERE } from "../../base/sources.js";
+import { type Stage, stageOfFileName } from "../../base/stage.js";
+import { decorate, decorationValue } from "../../ir/annotations.js";
+import type { Module } from "../../ir/module.js";
+import { VOID } from "../../ir/types.js";
+import {
+  BuiltIn,
+  Decoration,
+  ExecutionMode,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { printTokens, tokenize } from "../preprocess/index.js";
+import type { PreprocessOptions } from "../preprocess/language.js";
+import { type LoweringOptions, lowerProgram } from "../shared/lower/index.js";
+import { propagateNonUniform, propagatePrecise } from "../shared/lower/propagate.js";
+import type { EntryDefinition, Variable } from "../shared/tree.js";
+import { checkCallGraph } from "./declarations/call-graph.js";
+import { parseTranslationUnit } from "./declarations/parser.js";
+import { assignInterface } from "./interface/assignment.js";
+import type { ProgramUniforms } from "./interface/loose-uniforms.js";
+import { GlslHooks, stageOfPragma } from "./language/directives.js";
+import {
+  COMPUTE,
+  GEOMETRY,
+  RAY_STAGES,
+  TESSELLATION,
+  WORKGROUP_STAGES,
+} from "./language/features.js";
+import type { Availability, Dialect, Language } from "./language/language.js";
+import { declareShadertoyInputs, shadertoyMain } from "./shadertoy.js";
+import type { UserFunction } from "./syntax/binding.js";
+import { Unit } from "./unit.js";
+
+export interface GlslOptions extends PreprocessOptions {
+  readonly stage?: Stage;
+  readonly dialect?: Dialect;
+  readonly entryPoint?: string;
+}
+
+export interface GlslSource {
+  readonly source: string;
+  readonly options: GlslOptions;
+}
+
+export interface GlslShader {
+  readonly module: Module;
+  readonly includes: string[];
+  readonly language: Language;
+}
+
+interface ParsedShader {
+  readonly unit: Unit;
+  readonly entry: EntryDefinition;
+  readonly includes: string[];
+}
+
+const STAGE_AVAILABILITY: readonly (readonly [stages: Availability, Availability])[] = [
+  ["geometry", GEOMETRY],
+  ["tess-control tess-evaluation", TESSELLATION],
+  ["compute", `420 ${COMPUTE}`],
+  ["task mesh", "450 320es"],
+  [RAY_STAGES, "460"],
+];
+
+function findEntry(unit: Unit, name: string): UserFunction {
+  if (unit.language.dialect === "shadertoy") return shadertoyMain(unit);
+  const named = (wanted: string): UserFunction | undefined =>
+    unit.functions.find(
+      ({ definition, parameters }) => definition.name === wanted && parameters.length === 0,
+    );
+  // Another name is given to `main` if no function has it.
+  const entry = named(name) ?? named("main");
+  if (!entry) fail("missing-entry-point", `there is no function 'void ${name}()'`, NOWHERE);
+  if (entry.result !== VOID) {
+    fail(
+      "bad-entry-point",
+      `the entry point '${name}' must return void`,
+      entry.definition.position,
+    );
+  }
+  return entry;
+}
+
+const isVarying = ({ storage }: Variable): boolean =>
+  storage === StorageClass.Input || storage === StorageClass.Output;
+
+function finishOutputs({ globals, stageLayout, outputsAreInvariant, stage }: Unit): void {
+  for (const variable of globals) {
+    if (variable.storage !== StorageClass.Output) continue;
+    if (variable.isWritten && decorationValue(variable, Decoration.BuiltIn) === BuiltIn.FragDepth) {
+      stageLayout.addMode(ExecutionMode.DepthReplacing);
+    }
+    if (!outputsAreInvariant || stage === "fragment") continue;
+    const targets = variable.type.isBlock ? variable.type.members : [variable];
+    for (const target of targets) decorate(target, Decoration.Invariant);
+  }
+}
+
+function finishEntry(unit: Unit, name: string): EntryDefinition {
+  const { language, stage, stageLayout, diagnostics } = unit;
+  const entry = findEntry(unit, name);
+  const { definition } = entry;
+  for (const [stages, availability] of STAGE_AVAILABILITY) {
+    if (language.allows(stages)) language.require(availability, `a ${stage} shader`, NOWHERE);
+  }
+  checkCallGraph(unit, entry);
+  finishOutputs(unit);
+  const modes = stageLayout.finish(definition.position);
+  unit.implicitArrays.settle();
+  for (const work of unit.deferred) {
+    try {
+      work();
+    } catch (caught) {
+      diagnostics.report(caught);
+    }
+  }
+  const workgroupSize = language.allows(WORKGROUP_STAGES) ? stageLayout.workgroupSize() : undefined;
+  return {
+    name,
+    stage,
+    definition,
+    modes,
+    workgroupSize,
+    varyings: unit.globals.filter(isVarying),
+  };
+}
+
+function parse(
+  source: string,
+  options: GlslOptions,
+  uniforms: ProgramUniforms,
+  diagnostics: Diagnostics,
+): ParsedShader {
+  const hooks = new GlslHooks(options.dialect);
+  const { tokens, directives, includes } = tokenize(source, options, hooks, diagnostics);
+  const { language } = hooks;
+  for (const { name, position } of directives) {
+    if (name !== "version" || position === hooks.version?.position) continue;
+    fail("bad-version", "#version must come first, and only once", position);
+  }
+  const isShadertoy = language.dialect === "shadertoy";
+  const stage =
+    options.stage ??
+    stageOfPragma(directives) ??
+    (isShadertoy ? "fragment" : stageOfFileName(options.fileName));
+  if (!stage) {
+    fail("unknown-stage", "the shader's stage is not known", NOWHERE, {
+      hint: "give the stage, a file name such as lit.frag, or #pragma shader_stage(fragment)",
+    });
+  }
+
+  const unit = new Unit(tokens, directives, language, stage, diagnostics, uniforms);
+  if (isShadertoy) declareShadertoyInputs(unit);
+  parseTranslationUnit(unit);
+  diagnostics.check();
+  return { unit, entry: finishEntry(unit, options.entryPoint ?? "main"), includes };
+}
+
+function lower({ unit, entry, includes }: ParsedShader, options: LoweringOptions): GlslShader {
+  const { module, globals, language } = unit;
+  const functions = unit.functions.map(({ definition }) => definition);
+  lowerProgram(module, { globals, functions, entryPoints: [entry] }, options);
+  if (unit.usesPrecise) propagatePrecise(module);
+  if (unit.usesNonUniform) propagateNonUniform(module);
+  return { module, includes, language };
+}
+
+/** Reads one shader, or the stages of one program in the order of the pipeline. */
+export function readGlsl(
+  stages: readonly GlslSource[],
+  lowering: LoweringOptions,
+  diagnostics: Diagnostics,
+): GlslShader[] {
+  const uniforms: ProgramUniforms = new Map();
+  const shaders = stages.map(({ source, options }) =>
+    parse(source, options, uniforms, diagnostics),
+  );
+  const units = shaders.map(({ unit }) => unit);
+  for (const unit of units) unit.looseUniforms.finish();
+  assignInterface(units);
+  diagnostics.check();
+  return shaders.map((shader) => lower(shader, lowering));
+}
+
+export function preprocessGlsl(
+  source: string,
+  options: GlslOptions,
+  diagnostics: Diagnostics,
+): string {
+  return printTokens(
+    tokenize(source, options, new GlslHooks(options.dialect), diagnostics),
+    diagnostics.sources,
+  );
+}

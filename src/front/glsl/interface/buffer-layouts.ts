@@ -1,0 +1,105 @@
+// Where the members of buffers go.
+import { fail } from "../../../base/diagnostics.js";
+import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../../ir/layout.js";
+import { isRuntimeArray, type Type, TypeKind } from "../../../ir/types.js";
+import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { Variable } from "../../shared/tree.js";
+import type { LayoutList } from "../declarations/layout-qualifiers.js";
+import type { Unit } from "../unit.js";
+
+export interface Packing {
+  readonly rules: LayoutRules;
+  readonly rowMajor: boolean;
+}
+
+/** OpenGL leaves `shared` and `packed` to the implementation. */
+const RULES: Record<string, LayoutRules> = {
+  std140: STD140,
+  std430: STD430,
+  scalar: SCALAR,
+  shared: STD140,
+  packed: STD140,
+};
+const RULE_NAMES = ["std140", "std430", "scalar", "shared", "packed"];
+const MATRIX_ORDERS = ["row_major", "column_major"];
+
+const MAX_BLOCK_SIZE = 2 ** 32;
+
+export function takeRowMajor(layout: LayoutList): boolean | undefined {
+  const order = layout.take(MATRIX_ORDERS);
+  return order && order.name === "row_major";
+}
+
+export class BufferLayouts {
+  /** What adding 1 to each buffer reference of a fixed size adds to its address. */
+  readonly referenceStrides = new Map<Type, number>();
+  private readonly defaults = new Map<StorageClass, Packing>();
+  private readonly layouts = new Map<LayoutRules, Layout>();
+
+  constructor(private readonly unit: Unit) {}
+
+  takePacking(layout: LayoutList, storage: StorageClass): Packing {
+    const isUniform = storage === StorageClass.Uniform;
+    const byDefault = this.defaults.get(storage);
+    const chosen = layout.take(RULE_NAMES);
+    if (isUniform && chosen?.name === "std430") {
+      const what = "std430 in a uniform block";
+      this.unit.language.require("EXT_scalar_block_layout", what, chosen.position);
+    }
+    return {
+      rules: chosen ? RULES[chosen.name] : (byDefault?.rules ?? (isUniform ? STD140 : STD430)),
+      rowMajor: takeRowMajor(layout) ?? byDefault?.rowMajor ?? false,
+    };
+  }
+
+  setDefault(layout: LayoutList, storage: StorageClass): void {
+    this.defaults.set(storage, this.takePacking(layout, storage));
+  }
+
+  /** Gives a block variable, or an array of blocks, its type in memory. */
+  store(variable: Variable, packing: Packing): void {
+    const stored = (type: Type): Type =>
+      type.kind === TypeKind.Array
+        ? this.unit.module.arrayLike(type, stored(type.element))
+        : this.place(type, packing).type;
+    variable.storedType = stored(variable.type);
+  }
+
+  /** Fills in what a buffer reference points to, which was declared before its members were. */
+  complete(reference: Type, packing: Packing): void {
+    const pointee = reference.element;
+    const { type, size } = this.place(pointee.logical, packing);
+    pointee.members = type.members;
+    if (isRuntimeArray(type.members[type.members.length - 1].type)) return;
+    this.referenceStrides.set(reference, roundUp(size, pointee.alignment));
+  }
+
+  /** The size is up to the end of the last member. */
+  private place(block: Type, { rules, rowMajor }: Packing): { type: Type; size: number } {
+    const { memberTraits, module } = this.unit;
+    let layout = this.layouts.get(rules);
+    if (!layout) {
+      layout = new Layout(module, rules, (member) => memberTraits.get(member));
+      this.layouts.set(rules, layout);
+    }
+    const { type } = layout.place(block, rowMajor);
+    const extents = block.members.map((member, i) => {
+      const traits = memberTraits.get(member);
+      const { size, alignment } = layout.place(member.type, traits?.rowMajor ?? rowMajor);
+      if ((traits?.offset ?? 0) % alignment !== 0) {
+        const message = `the offset of '${member.name}' must be a multiple of ${alignment}`;
+        fail("bad-layout", message, member.position);
+      }
+      return { member, start: type.members[i].offset, size };
+    });
+
+    let end = 0;
+    for (const { member, start, size } of extents.sort((a, b) => a.start - b.start)) {
+      if (start < end)
+        fail("bad-layout", `'${member.name}' overlaps another member`, member.position);
+      end = start + size;
+      if (end > MAX_BLOCK_SIZE) fail("limit-exceeded", "a block holds 4 GiB", member.position);
+    }
+    return { type, size: end };
+  }
+}

@@ -1,0 +1,196 @@
+// Global variables that have a storage qualifier, other than blocks.
+import { fail } from "../../../base/diagnostics.js";
+import { decorate } from "../../../ir/annotations.js";
+import { isHandle, withoutArrays } from "../../../ir/types.js";
+import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Token } from "../../preprocess/tokens.js";
+import {
+  Access,
+  type Expression,
+  Kind,
+  Precision,
+  Role,
+  type Variable,
+} from "../../shared/tree.js";
+import { bundle, dataOf, handlesOf, isMixed } from "../declarations/handles.js";
+import { parseInitializer } from "../declarations/initializers.js";
+import { precisionOf } from "../declarations/precision.js";
+import { Qualifiers } from "../declarations/qualifiers.js";
+import { requireSizes, requireValueType } from "../declarations/types.js";
+import {
+  addGlobal,
+  bindVariable,
+  type Declarator,
+  newVariable,
+  requireData,
+} from "../declarations/variables.js";
+import { HIT_STAGES, RAY_STAGES, WORKGROUP_STAGES } from "../language/features.js";
+import type { Availability } from "../language/language.js";
+import { type Binding, expandingBinding } from "../syntax/binding.js";
+import { checkNotReserved } from "../syntax/names.js";
+import { Mark, Storage } from "../syntax/qualifier-words.js";
+import type { Unit } from "../unit.js";
+import { declareHandle } from "./resources.js";
+import { declareVarying } from "./varyings.js";
+
+const GRAPHICS = "vertex tess-control tess-evaluation geometry fragment";
+
+const STORAGE: Partial<Record<Storage, readonly [StorageClass, Availability]>> = {
+  [Storage.In]: [StorageClass.Input, `130 300es & ${GRAPHICS}`],
+  [Storage.Out]: [StorageClass.Output, `130 300es & ${GRAPHICS} mesh`],
+  [Storage.Attribute]: [StorageClass.Input, "vertex"],
+  [Storage.Varying]: [StorageClass.Input, "vertex fragment"],
+  [Storage.Uniform]: [StorageClass.Uniform, ""],
+  [Storage.Buffer]: [StorageClass.StorageBuffer, ""],
+  [Storage.Shared]: [StorageClass.Workgroup, WORKGROUP_STAGES],
+  [Storage.RayPayload]: [StorageClass.RayPayloadKHR, "ray-generation closest-hit miss"],
+  [Storage.IncomingRayPayload]: [StorageClass.IncomingRayPayloadKHR, "any-hit closest-hit miss"],
+  [Storage.HitAttribute]: [StorageClass.HitAttributeKHR, HIT_STAGES],
+  [Storage.CallableData]: [StorageClass.CallableDataKHR, RAY_STAGES],
+  [Storage.IncomingCallableData]: [StorageClass.IncomingCallableDataKHR, "callable"],
+  [Storage.TaskPayload]: [StorageClass.TaskPayloadWorkgroupEXT, "task mesh"],
+};
+
+export function storageClassOf({ language, stage }: Unit, qualifiers: Qualifiers): StorageClass {
+  const { name, position } = qualifiers.storageWord();
+  const row = STORAGE[qualifiers.storage];
+  if (!row) fail("bad-qualifier", "only a parameter can be both in and out", position);
+  if (!language.allows(row[1])) language.require(row[1], `a global '${name}'`, position);
+  return qualifiers.storage === Storage.Varying && stage === "vertex"
+    ? StorageClass.Output
+    : row[0];
+}
+
+/** A shader can have one variable of each of these. */
+const SINGLE_STORAGE: Partial<Record<StorageClass, string>> = {
+  [StorageClass.PushConstant]: "push constant block",
+  [StorageClass.ShaderRecordBufferKHR]: "shader record",
+  [StorageClass.IncomingRayPayloadKHR]: "rayPayloadInEXT",
+  [StorageClass.IncomingCallableDataKHR]: "callableDataInEXT",
+  [StorageClass.HitAttributeKHR]: "hitAttributeEXT",
+  [StorageClass.TaskPayloadWorkgroupEXT]: "taskPayloadSharedEXT",
+};
+
+export function checkIsOnlyOne({ globals }: Unit, { storage, position }: Variable): void {
+  const what = SINGLE_STORAGE[storage];
+  const earlier = what && globals.find((other) => other.storage === storage);
+  if (!earlier) return;
+  fail("redefinition", `a shader can have only one ${what}`, position, {
+    notes: [{ message: "the earlier one", position: earlier.position }],
+  });
+}
+
+/** Workgroup memory, and what ray and task shaders pass on. Variables and blocks share this. */
+export function qualifyExchange(unit: Unit, variable: Variable, qualifiers: Qualifiers): void {
+  const { storage } = variable;
+  const what = `'${qualifiers.storageWord().name}'`;
+  checkIsOnlyOne(unit, variable);
+  qualifiers.allowOnly(what, Mark.Precise | Mark.NonUniform, storage === StorageClass.Workgroup);
+  if (storage === StorageClass.Workgroup) {
+    variable.access = qualifiers.access | Access.WorkgroupCoherent;
+  } else if (storage === StorageClass.HitAttributeKHR) {
+    if (unit.stage !== "intersection") variable.access = Access.ReadOnly;
+  } else if (storage === StorageClass.TaskPayloadWorkgroupEXT) {
+    if (unit.stage === "mesh") variable.access = Access.ReadOnly;
+  } else {
+    const location = qualifiers.layout.value("location");
+    if (location !== undefined) decorate(variable, Decoration.Location, location);
+  }
+}
+
+function declareExchange(unit: Unit, declarator: Declarator, storage: StorageClass): void {
+  const { qualifiers, name, type } = declarator;
+  requireData(declarator);
+  const variable = newVariable(unit, Role.Global, storage, declarator);
+  qualifyExchange(unit, variable, qualifiers);
+  if (storage === StorageClass.Workgroup && unit.cursor.accept(Token.Equal)) {
+    variable.initializer = parseInitializer(unit, type);
+    if (variable.initializer.kind !== Kind.Verbatim) {
+      fail("bad-initializer", "a shared variable can only be initialized with {}", name.position);
+    }
+  }
+  bindVariable(unit, name, variable);
+  addGlobal(unit, variable, name);
+}
+
+function declareLooseData(unit: Unit, declarator: Declarator): Binding {
+  const { cursor, language, diagnostics } = unit;
+  const { qualifiers, name } = declarator;
+  if (language.dialect === "vulkan") {
+    fail(
+      "loose-uniform",
+      `Vulkan GLSL needs '${name.text}' to be in a uniform block`,
+      name.position,
+      {
+        hint: 'the dialect "opengl" gathers such uniforms into one',
+      },
+    );
+  }
+  let { type } = declarator;
+  if (!language.isEs && cursor.accept(Token.Equal)) {
+    type = parseInitializer(unit, type).type;
+    const message = `'${name.text}' lives in a buffer, so the application must write this value`;
+    diagnostics.warning("ignored-initializer", message, name.position);
+  }
+  requireValueType(type, name);
+  requireSizes(type, name);
+  qualifiers.allowOnly("a uniform", Mark.Precise);
+  const precision = precisionOf(unit, qualifiers.precision, type, name.position);
+  return unit.looseUniforms.declare(name, type, precision);
+}
+
+function declareMixedUniform(unit: Unit, declarator: Declarator): Binding {
+  const { tree, module } = unit;
+  const { name, type } = declarator;
+  requireSizes(type, name);
+  const dataType = dataOf(module, type);
+  const data = dataType && declareLooseData(unit, { ...declarator, type: dataType });
+  const handles = handlesOf(unit, type).map((handle) =>
+    declareHandle(unit, {
+      qualifiers: Object.assign(new Qualifiers(), { precision: Precision.High }),
+      name: { ...name, text: name.text + handle.path },
+      type: handle.type,
+    }),
+  );
+  const parts = (): Expression[] => [
+    ...(data ? [tree.member(tree.variable(data.variable as Variable), data.member)] : []),
+    ...handles.map((handle) => tree.variable(handle)),
+  ];
+  return expandingBinding(() => bundle(tree, type, parts()), name.position);
+}
+
+function declareUniform(unit: Unit, declarator: Declarator): void {
+  const { qualifiers, name, type } = declarator;
+  // OpenGL's uniform locations mean nothing in a block.
+  if (unit.language.allows("gl & 430 310es ARB_explicit_uniform_location")) {
+    qualifiers.layout.take("location");
+  }
+  if (isHandle(withoutArrays(type)))
+    return bindVariable(unit, name, declareHandle(unit, declarator));
+  checkNotReserved(unit, name);
+  const declare = isMixed(type) ? declareMixedUniform : declareLooseData;
+  unit.scopes.declare(name.word, declare(unit, declarator));
+}
+
+export function declareStorage(unit: Unit, declarator: Declarator): void {
+  const { qualifiers, name } = declarator;
+  const storage = storageClassOf(unit, qualifiers);
+  if (storage === StorageClass.Uniform) {
+    declareUniform(unit, declarator);
+  } else if (storage === StorageClass.Input || storage === StorageClass.Output) {
+    declareVarying(unit, declarator, storage);
+  } else if (storage === StorageClass.StorageBuffer) {
+    fail("bad-qualifier", `'${name.text}' must be in a buffer block`, name.position);
+  } else {
+    declareExchange(unit, declarator, storage);
+  }
+  const word = qualifiers.storageWord().name;
+  qualifiers.layout.rejectRest(`this '${word}' variable`);
+  if (unit.cursor.at(Token.Equal)) {
+    fail(
+      "bad-initializer",
+      `a variable that is '${word}' cannot be initialized`,
+      unit.cursor.position,
+    );
+  }
+}

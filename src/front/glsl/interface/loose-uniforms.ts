@@ -1,0 +1,64 @@
+// Uniforms outside any block, which become the members of one.
+import { fail } from "../../../base/diagnostics.js";
+import { NOWHERE } from "../../../base/sources.js";
+import { decorate } from "../../../ir/annotations.js";
+import { STD140 } from "../../../ir/layout.js";
+import { haveSameShape, Member, structOf, type Type } from "../../../ir/types.js";
+import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Access, Precision, Role, Variable } from "../../shared/tree.js";
+import { typeName } from "../language/type-names.js";
+import { type Binding, memberBinding } from "../syntax/binding.js";
+import type { Name } from "../syntax/names.js";
+import type { Unit } from "../unit.js";
+
+/** The members by name, in order. The stages of one program share it, and so agree on offsets. */
+export type ProgramUniforms = Map<string, { readonly index: number; readonly member: Member }>;
+
+export const BLOCK_NAME = "Uniforms";
+
+export class LooseUniforms {
+  /** Until the end it has gaps, for the members that only other stages declare. */
+  private readonly members: Member[] = [];
+  block: Variable | undefined = undefined;
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly program: ProgramUniforms,
+  ) {}
+
+  declare({ text, position }: Omit<Name, "word">, type: Type, precision: Precision): Binding {
+    const member = new Member(text, type, position);
+    if (precision === Precision.Low || precision === Precision.Medium) {
+      decorate(member, Decoration.RelaxedPrecision);
+    }
+    const slot = this.program.get(text) ?? { index: this.program.size, member };
+    if (!haveSameShape(slot.member.type, type)) {
+      const message = `the uniform '${text}' is ${typeName(type)} here, and another type elsewhere`;
+      const note = `it is ${typeName(slot.member.type)} here`;
+      fail("link-mismatch", message, position, {
+        notes: [{ message: note, position: slot.member.position }],
+      });
+    }
+    this.program.set(text, slot);
+    this.members[slot.index] = member;
+    return memberBinding((this.block ??= this.createBlock(position)), slot.index, position);
+  }
+
+  /** Once every stage has been parsed. */
+  finish(): void {
+    const { block, unit } = this;
+    if (!block) return;
+    for (const { index, member } of this.program.values()) this.members[index] ??= member;
+    unit.layouts.store(block, { rules: STD140, rowMajor: false });
+    unit.globals.unshift(block);
+  }
+
+  private createBlock(position = NOWHERE): Variable {
+    const type = structOf(BLOCK_NAME, this.members);
+    type.isBlock = true;
+    const block = new Variable(Role.Global, "", type, StorageClass.Uniform, position);
+    block.access = Access.ReadOnly;
+    decorate(block, Decoration.DescriptorSet, 0);
+    return block;
+  }
+}

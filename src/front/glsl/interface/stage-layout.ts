@@ -1,0 +1,250 @@
+// `layout(...) in;` and `layout(...) out;`, which become execution modes and size the arrays that
+// have an element for each vertex.
+import { fail } from "../../../base/diagnostics.js";
+import { NOWHERE, type Position } from "../../../base/sources.js";
+import { decorate, decorationValue, hasDecoration } from "../../../ir/annotations.js";
+import type { Instruction } from "../../../ir/instruction.js";
+import type { Mode } from "../../../ir/module.js";
+import { isRuntimeArray, U32 } from "../../../ir/types.js";
+import {
+  BuiltIn,
+  Capability,
+  Decoration,
+  ExecutionMode,
+  Op,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
+import type { Variable } from "../../shared/tree.js";
+import type { LayoutQualifier } from "../declarations/layout-qualifiers.js";
+import type { Qualifiers } from "../declarations/qualifiers.js";
+import { WORKGROUP_STAGES } from "../language/features.js";
+import type { Availability } from "../language/language.js";
+import { Mark, Storage } from "../syntax/qualifier-words.js";
+import type { Unit } from "../unit.js";
+import { isPerVertex } from "./varyings.js";
+
+/** The qualifiers of one `setting` exclude one another. Without one, a name is its own setting. */
+type Row = readonly [name: string, stages: Availability, mode?: ExecutionMode, setting?: string];
+
+const TESSELLATOR = "tess-evaluation";
+const INPUT = "input primitive";
+const OUTPUT = "output primitive";
+const AXES = ["x", "y", "z"];
+
+const INPUT_ROWS: readonly Row[] = [
+  ["points", "geometry", ExecutionMode.InputPoints, INPUT],
+  ["lines", "geometry", ExecutionMode.InputLines, INPUT],
+  ["lines_adjacency", "geometry", ExecutionMode.InputLinesAdjacency, INPUT],
+  ["triangles", `geometry ${TESSELLATOR}`, ExecutionMode.Triangles, INPUT],
+  ["triangles_adjacency", "geometry", ExecutionMode.InputTrianglesAdjacency, INPUT],
+  ["invocations", "geometry", ExecutionMode.Invocations],
+  ["quads", TESSELLATOR, ExecutionMode.Quads, INPUT],
+  ["isolines", TESSELLATOR, ExecutionMode.Isolines, INPUT],
+  ["equal_spacing", TESSELLATOR, ExecutionMode.SpacingEqual, "spacing"],
+  ["fractional_even_spacing", TESSELLATOR, ExecutionMode.SpacingFractionalEven, "spacing"],
+  ["fractional_odd_spacing", TESSELLATOR, ExecutionMode.SpacingFractionalOdd, "spacing"],
+  ["cw", TESSELLATOR, ExecutionMode.VertexOrderCw, "winding"],
+  ["ccw", TESSELLATOR, ExecutionMode.VertexOrderCcw, "winding"],
+  ["point_mode", TESSELLATOR, ExecutionMode.PointMode],
+  ["early_fragment_tests", "fragment", ExecutionMode.EarlyFragmentTests],
+  ["post_depth_coverage", "fragment", ExecutionMode.PostDepthCoverage],
+  ["pixel_interlock_ordered", "fragment", ExecutionMode.PixelInterlockOrderedEXT, "interlock"],
+  ["pixel_interlock_unordered", "fragment", ExecutionMode.PixelInterlockUnorderedEXT, "interlock"],
+  ["sample_interlock_ordered", "fragment", ExecutionMode.SampleInterlockOrderedEXT, "interlock"],
+  [
+    "sample_interlock_unordered",
+    "fragment",
+    ExecutionMode.SampleInterlockUnorderedEXT,
+    "interlock",
+  ],
+  ["quad_derivatives", "fragment", ExecutionMode.QuadDerivativesKHR],
+  ["full_quads", "fragment", ExecutionMode.RequireFullQuadsKHR],
+  ["derivative_group_quadskhr", WORKGROUP_STAGES, ExecutionMode.DerivativeGroupQuadsKHR, "group"],
+  ["derivative_group_linearkhr", WORKGROUP_STAGES, ExecutionMode.DerivativeGroupLinearKHR, "group"],
+  ["local_size_x", WORKGROUP_STAGES],
+  ["local_size_y", WORKGROUP_STAGES],
+  ["local_size_z", WORKGROUP_STAGES],
+  ["local_size_x_id", WORKGROUP_STAGES],
+  ["local_size_y_id", WORKGROUP_STAGES],
+  ["local_size_z_id", WORKGROUP_STAGES],
+  ["num_views", "vertex"],
+];
+
+const OUTPUT_ROWS: readonly Row[] = [
+  ["points", "geometry mesh", ExecutionMode.OutputPoints, OUTPUT],
+  ["line_strip", "geometry", ExecutionMode.OutputLineStrip, OUTPUT],
+  ["triangle_strip", "geometry", ExecutionMode.OutputTriangleStrip, OUTPUT],
+  ["lines", "mesh", ExecutionMode.OutputLinesEXT, OUTPUT],
+  ["triangles", "mesh", ExecutionMode.OutputTrianglesEXT, OUTPUT],
+  ["vertices", "tess-control", ExecutionMode.OutputVertices],
+  ["max_vertices", "geometry mesh", ExecutionMode.OutputVertices],
+  ["max_primitives", "mesh", ExecutionMode.OutputPrimitivesEXT],
+];
+
+/** What a stage must declare, or gets if it does not. */
+const REQUIRED: readonly (readonly [setting: string, stages: string, byDefault?: string])[] = [
+  [INPUT, `geometry ${TESSELLATOR}`],
+  [OUTPUT, "geometry mesh"],
+  ["max_vertices", "geometry mesh"],
+  ["max_primitives", "mesh"],
+  ["vertices", "tess-control"],
+  ["invocations", "geometry", "invocations"],
+  ["spacing", TESSELLATOR, "equal_spacing"],
+  ["winding", TESSELLATOR, "ccw"],
+];
+
+const COUNTED_MODES = [
+  ExecutionMode.Invocations,
+  ExecutionMode.OutputVertices,
+  ExecutionMode.OutputPrimitivesEXT,
+];
+
+const VERTEX_COUNTS: Record<string, number> = {
+  points: 1,
+  lines: 2,
+  lines_adjacency: 4,
+  triangles: 3,
+  triangles_adjacency: 6,
+};
+export const MAX_PATCH_VERTICES = 32;
+
+function isPerPrimitive(variable: Variable): boolean {
+  const builtIn = decorationValue(variable, Decoration.BuiltIn) ?? 0;
+  return (
+    hasDecoration(variable, Decoration.PerPrimitiveEXT) ||
+    (builtIn >= BuiltIn.PrimitivePointIndicesEXT && builtIn <= BuiltIn.PrimitiveTriangleIndicesEXT)
+  );
+}
+
+type Setting = Omit<LayoutQualifier, "isTaken">;
+
+export class StageLayout {
+  private readonly settings = new Map<string, Setting>();
+  private readonly modes = new Map<ExecutionMode, number | undefined>();
+  private readonly specializedSizes: (Instruction | undefined)[] = [];
+
+  constructor(private readonly unit: Unit) {}
+
+  has(setting: string): boolean {
+    return this.settings.has(setting);
+  }
+
+  addMode(mode: ExecutionMode): void {
+    this.modes.set(mode, undefined);
+  }
+
+  /** A declaration that is only qualifiers. */
+  declareDefaults(qualifiers: Qualifiers): void {
+    const { unit } = this;
+    const { storage, layout } = qualifiers;
+    qualifiers.allowOnly("a default layout", Mark.None);
+    if (layout.take("primitive_culling")) {
+      unit.module.capabilities.add(Capability.RayTraversalPrimitiveCullingKHR);
+    }
+    if (storage === Storage.Uniform) unit.layouts.setDefault(layout, StorageClass.Uniform);
+    if (storage === Storage.Buffer) unit.layouts.setDefault(layout, StorageClass.StorageBuffer);
+    if (storage === Storage.Shared) unit.layouts.setDefault(layout, StorageClass.Workgroup);
+    if (storage === Storage.Out) unit.feedback.setDefaults(layout);
+
+    const rows = storage === Storage.In ? INPUT_ROWS : storage === Storage.Out ? OUTPUT_ROWS : [];
+    for (const qualifier of layout.all) {
+      const row = rows.find(([name]) => name === qualifier.name);
+      if (!row || !unit.language.allows(row[1])) continue;
+      qualifier.isTaken = true;
+      this.set(row, qualifier);
+    }
+    layout.rejectRest(`'${qualifiers.storageWord().name}' in a ${unit.stage} shader`);
+    for (const variable of unit.globals)
+      if (isPerVertex(unit, variable)) this.sizePerVertex(variable);
+  }
+
+  /** Does nothing until the layout that decides the size has been declared. */
+  sizePerVertex(variable: Variable): void {
+    const { module, implicitArrays, stage } = this.unit;
+    const { type, name, position } = variable;
+    const count = this.vertexCount(variable);
+    if (count === undefined) return;
+    if (isRuntimeArray(type)) {
+      implicitArrays.resize(variable, module.arrayOf(type.element, Math.max(count, 1)), position);
+    } else if (type.count !== Math.max(count, 1) && (stage !== "fragment" || type.count > count)) {
+      fail("bad-array-size", `'${name}' must have ${count} elements in this stage`, position);
+    }
+  }
+
+  /** Constants, or specialization constants for the axes that have an id. */
+  workgroupSize(): Instruction[] {
+    const { module } = this.unit;
+    return AXES.map((axis, i) => {
+      const size = this.settings.get(`local_size_${axis}`)?.value ?? 1;
+      const id = this.settings.get(`local_size_${axis}_id`);
+      if (!id) return module.uint(size);
+      let specialized = this.specializedSizes[i];
+      if (!specialized) {
+        specialized = this.specializedSizes[i] = module.create(
+          Op.SpecConstant,
+          U32,
+          [],
+          id.position,
+        );
+        decorate(specialized, Decoration.SpecId, id.value);
+        module.specializations.push(specialized);
+      }
+      specialized.value = size;
+      return specialized;
+    });
+  }
+
+  hasWorkgroupSize(): boolean {
+    return [...this.settings.keys()].some((setting) => setting.startsWith("local_size"));
+  }
+
+  /** `position` is the entry point's. */
+  finish(position: Position): Mode[] {
+    const { language, stage, module } = this.unit;
+    for (const [setting, stages, byDefault] of REQUIRED) {
+      if (this.has(setting) || !language.allows(stages)) continue;
+      const row = INPUT_ROWS.find(([name]) => name === byDefault);
+      if (!row) fail("missing-layout", `a ${stage} shader must declare its ${setting}`, position);
+      this.set(row, { name: row[0], value: 1, position: NOWHERE });
+    }
+    if (stage === "fragment") this.addMode(ExecutionMode.OriginUpperLeft);
+    if (this.has("post_depth_coverage")) this.addMode(ExecutionMode.EarlyFragmentTests);
+    if (this.has("num_views")) module.capabilities.add(Capability.MultiView);
+    return [...this.modes].map(([mode, count]) => ({
+      mode,
+      operands: count === undefined ? [] : [module.literal(count)],
+    }));
+  }
+
+  private set([, , mode, group]: Row, given: Setting): void {
+    const { name, value, position } = given;
+    const earlier = this.settings.get(group ?? name);
+    if (earlier && (earlier.name !== name || earlier.value !== value)) {
+      fail("bad-layout", `'${name}' contradicts an earlier layout`, position, {
+        notes: [{ message: "the earlier layout", position: earlier.position }],
+      });
+    }
+    if (value === 0 && /^(local_size_.|vertices|invocations)$/.test(name)) {
+      fail("bad-layout", `'${name}' must be at least 1`, position);
+    }
+    this.settings.set(group ?? name, given);
+    if (mode === undefined) return;
+    this.modes.set(mode, COUNTED_MODES.includes(mode) ? Math.max(value, 1) : undefined);
+  }
+
+  private vertexCount(variable: Variable): number | undefined {
+    const { settings } = this;
+    switch (this.unit.stage) {
+      case "geometry":
+        return VERTEX_COUNTS[settings.get(INPUT)?.name ?? ""];
+      case "mesh":
+        return settings.get(isPerPrimitive(variable) ? "max_primitives" : "max_vertices")?.value;
+      case "fragment":
+        return VERTEX_COUNTS.triangles;
+      default:
+        return variable.storage === StorageClass.Input
+          ? MAX_PATCH_VERTICES
+          : settings.get("vertices")?.value;
+    }
+  }
+}

@@ -1,0 +1,179 @@
+// `#version`, `#extension` and `#pragma`, and what GLSL tells the preprocessor.
+import { type Diagnostics, fail } from "../../../base/diagnostics.js";
+import { NOWHERE } from "../../../base/sources.js";
+import type { Stage } from "../../../base/stage.js";
+import { didYouMean } from "../../../base/suggest.js";
+import type { Language as PreprocessorHooks, Rules } from "../../preprocess/index.js";
+import { type Directive, Token } from "../../preprocess/tokens.js";
+import { extensionTable, impliedBy } from "./extensions.js";
+import { type Dialect, Language } from "./language.js";
+
+const ES_VERSIONS = [100, 300, 310, 320];
+const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+
+/** What a shader without `#version` is. */
+const DEFAULT_VERSIONS: Record<Dialect, number> = {
+  webgl: 100,
+  shadertoy: 300,
+  opengl: 110,
+  vulkan: 450,
+};
+
+function readVersion({ operands, position }: Directive): number {
+  const [number, profile, extra] = operands;
+  const version = /^\d+$/.test(number?.text ?? "") ? Number(number.text) : NaN;
+  const isEs = ES_VERSIONS.includes(version);
+  if (!isEs && !DESKTOP_VERSIONS.includes(version)) {
+    const hint = `the versions are ${DESKTOP_VERSIONS.join(", ")}, 100, 300 es, 310 es and 320 es`;
+    fail("bad-version", "this is not a version of GLSL", number?.position ?? position, { hint });
+  }
+  if (isEs && version > 100 && profile?.text !== "es") {
+    fail("bad-version", `version ${version} must be followed by 'es'`, number.position);
+  }
+  const profiles = version < 150 ? [] : isEs ? ["es"] : ["core", "compatibility"];
+  const unexpected = profile && !profiles.includes(profile.text) ? profile : extra;
+  if (unexpected) {
+    const message = `unexpected '${unexpected.text}' after #version ${version}`;
+    fail("bad-version", message, unexpected.position);
+  }
+  return version;
+}
+
+function languageOf(directive: Directive | undefined, asked: Dialect | undefined): Language {
+  const version = directive ? readVersion(directive) : DEFAULT_VERSIONS[asked ?? "webgl"];
+  const isEs = ES_VERSIONS.includes(version);
+  const isWebGlVersion = isEs && version <= 300;
+  const language = new Language(version, isEs, asked ?? (isWebGlVersion ? "webgl" : "vulkan"));
+  const position = directive?.position ?? NOWHERE;
+  if (language.isWebGl && !isWebGlVersion) {
+    fail("bad-version", `WebGL takes ESSL 1.00 and 3.00, and this is ${language.name}`, position);
+  }
+  if (!language.allows("gl 140 310es")) {
+    fail("bad-version", `Vulkan needs GLSL 1.40 or ESSL 3.10, not ${language.name}`, position, {
+      hint: `use the dialect "${isEs ? "webgl" : "opengl"}"`,
+    });
+  }
+  return language;
+}
+
+function isSupported(language: Language, name: string): boolean {
+  const availability = name.startsWith("GL_") ? extensionTable().get(name.slice(3)) : undefined;
+  return availability !== undefined && language.allows(availability);
+}
+
+/** Learns the language from the preprocessor, and answers its questions. */
+export class GlslHooks implements PreprocessorHooks {
+  language!: Language;
+  version: Directive | undefined = undefined;
+
+  constructor(private readonly dialect: Dialect | undefined) {}
+
+  start(version: Directive | undefined): Rules {
+    const language = languageOf(version, this.dialect);
+    this.language = language;
+    this.version = version;
+    return {
+      predefinedPrefixes: ["GL_", "__VERSION__", "VULKAN"],
+      reservedPrefix: "GL_",
+      undefinedInConditionIsError: language.isEs,
+      lineNumbersNextLine: language.allows("330 100es"),
+      allowsPasting: !language.isWebGl,
+      allowsLineContinuation: true,
+      directives: ["version", "extension", "pragma"],
+    };
+  }
+
+  predefined(name: string): string | undefined {
+    const { language } = this;
+    const flag = (isSet: boolean): string | undefined => (isSet ? "1" : undefined);
+    switch (name) {
+      case "__VERSION__":
+        return String(language.version);
+      case "VULKAN":
+        return language.dialect === "vulkan" ? "100" : undefined;
+      case "GL_ES":
+        return flag(language.isEs);
+      case "GL_FRAGMENT_PRECISION_HIGH":
+        return flag(language.allows("130 100es"));
+      case "GL_core_profile":
+        return flag(language.allows("150"));
+      case "GL_compatibility_profile":
+        return flag(this.version?.operands[1]?.text === "compatibility");
+      default:
+        return flag(isSupported(language, name));
+    }
+  }
+}
+
+const BEHAVIOURS = ["require", "enable", "warn", "disable"];
+
+export function applyExtension(
+  language: Language,
+  { operands, position }: Directive,
+  diagnostics: Diagnostics,
+): void {
+  const [name, colon, behaviour] = operands;
+  if (operands.length !== 3 || name.kind !== Token.Identifier || colon.kind !== Token.Colon) {
+    fail("syntax-error", "expected '#extension name : behaviour'", position);
+  }
+  if (!BEHAVIOURS.includes(behaviour.text)) {
+    const message = "an extension's behaviour is require, enable, warn or disable";
+    fail("syntax-error", message, behaviour.position);
+  }
+  const set = (extension: string): void => {
+    if (behaviour.text === "disable") language.facts.delete(extension);
+    else language.facts.add(extension);
+  };
+
+  if (name.text === "all") {
+    if (behaviour.text === "require" || behaviour.text === "enable") {
+      fail("syntax-error", "'all' can only be set to warn or disable", behaviour.position);
+    }
+    for (const [extension, availability] of extensionTable()) {
+      if (language.allows(availability)) set(extension);
+    }
+  } else if (isSupported(language, name.text)) {
+    const extension = name.text.slice(3);
+    set(extension);
+    if (behaviour.text !== "disable") impliedBy(extension).forEach(set);
+  } else if (behaviour.text !== "disable") {
+    const isKnown = extensionTable().has(name.text.slice(3));
+    const message = `the extension ${name.text} is not supported${isKnown ? ` in ${language.name}` : ""}`;
+    const names = [...extensionTable().keys()].map((each) => `GL_${each}`);
+    const details = { hint: isKnown ? undefined : didYouMean(name.text, names) };
+    const severity = behaviour.text === "require" ? "error" : "warning";
+    diagnostics[severity]("unsupported-extension", message, name.position, details);
+  }
+}
+
+/** A pragma's tokens without spaces, such as "STDGLinvariant(all)". */
+export const pragmaText = ({ name, operands }: Directive): string =>
+  name === "pragma" ? operands.map(({ text }) => text).join("") : "";
+
+/** The names that glslc takes in `#pragma shader_stage`. */
+const PRAGMA_STAGES = new Map<string, Stage>([
+  ["vertex", "vertex"],
+  ["fragment", "fragment"],
+  ["compute", "compute"],
+  ["geometry", "geometry"],
+  ["tesscontrol", "tess-control"],
+  ["tesseval", "tess-evaluation"],
+  ["task", "task"],
+  ["mesh", "mesh"],
+  ["raygen", "ray-generation"],
+  ["intersect", "intersection"],
+  ["anyhit", "any-hit"],
+  ["closest", "closest-hit"],
+  ["miss", "miss"],
+  ["callable", "callable"],
+]);
+
+export function stageOfPragma(directives: readonly Directive[]): Stage | undefined {
+  const pragma = directives.find((each) => pragmaText(each).startsWith("shader_stage("));
+  if (!pragma) return undefined;
+  const stage = PRAGMA_STAGES.get(pragma.operands[2]?.text);
+  if (stage) return stage;
+  return fail("unknown-stage", "this is not the name of a stage", pragma.position, {
+    hint: `the names are ${[...PRAGMA_STAGES.keys()].join(", ")}`,
+  });
+}

@@ -1,0 +1,259 @@
+// Statements. Each function adds what it parses to a list, since the tree's blocks have no scopes.
+import { fail } from "../../base/diagnostics.js";
+import { VOID } from "../../ir/types.js";
+import { Token } from "../preprocess/tokens.js";
+import { MAX_STATEMENT_NESTING } from "../shared/limits.js";
+import { type Expression, type Hints, type Statement, StatementKind } from "../shared/tree.js";
+import {
+  hintsOf,
+  LOOP_HINTS,
+  parseAttributes,
+  SELECTION_HINTS,
+} from "./declarations/attributes.js";
+import { parseDeclaration } from "./declarations/parser.js";
+import { parseQualifiers } from "./declarations/qualifiers.js";
+import { parseTypeSpecifier } from "./declarations/types.js";
+import { declareLocal } from "./declarations/variables.js";
+import { asCondition, convertImplicitly } from "./expressions/conversions.js";
+import { parseExpression } from "./expressions/parser.js";
+import { typeName } from "./language/type-names.js";
+import { parseSwitch } from "./switch.js";
+import { Meaning } from "./syntax/binding.js";
+import { JUMPS } from "./syntax/keywords.js";
+import { isAtTwoWords, parseName } from "./syntax/names.js";
+import { Mark } from "./syntax/qualifier-words.js";
+import { recover } from "./syntax/recovery.js";
+import type { FunctionState, Unit } from "./unit.js";
+
+export const stateOf = (unit: Unit): FunctionState => unit.current as FunctionState;
+
+export function evaluation(expression: Expression): Statement {
+  return { kind: StatementKind.Evaluate, position: expression.position, expression };
+}
+
+export function inScope(unit: Unit, parse: () => void): void {
+  const { precisions } = unit;
+  unit.scopes.enter();
+  parse();
+  unit.scopes.leave();
+  unit.precisions = precisions;
+}
+
+/** A type starts a constructor, and not a declaration, if its brackets lead to a `(`. */
+function isConstructor({ cursor }: Unit): boolean {
+  let distance = 1;
+  for (let depth = 0; depth > 0 || cursor.peek(distance) === Token.LeftBracket; distance++) {
+    const kind = cursor.peek(distance);
+    if (kind === Token.LeftBracket) depth++;
+    if (kind === Token.RightBracket) depth--;
+    if (kind === Token.End) break;
+  }
+  return cursor.peek(distance) === Token.LeftParen;
+}
+
+function isAtDeclaration(unit: Unit): boolean {
+  const { cursor, scopes } = unit;
+  switch (unit.meaning()) {
+    case Meaning.Type:
+    case Meaning.UserType:
+      return !isConstructor(unit);
+    case Meaning.Qualifier:
+      return scopes.lookUp(cursor.word).qualifier?.mark !== Mark.NonUniform || !isConstructor(unit);
+    case Meaning.Layout:
+    case Meaning.Precision:
+    case Meaning.Struct:
+      return true;
+    case Meaning.Unknown:
+      return isAtTwoWords(unit);
+    default:
+      return false;
+  }
+}
+
+function parseSimpleStatement(unit: Unit, out: Statement[]): void {
+  if (isAtDeclaration(unit)) return parseDeclaration(unit, out);
+  if (!unit.cursor.at(Token.Semicolon)) out.push(evaluation(parseExpression(unit)));
+  unit.cursor.expect(Token.Semicolon);
+}
+
+function parseParenthesizedCondition(unit: Unit): Expression {
+  unit.cursor.expect(Token.LeftParen);
+  const condition = asCondition(parseExpression(unit));
+  unit.cursor.expect(Token.RightParen);
+  return condition;
+}
+
+function parseScopedStatement(unit: Unit): Statement[] {
+  const statements: Statement[] = [];
+  inScope(unit, () => parseLoopBody(unit, statements));
+  return statements;
+}
+
+function parseIf(unit: Unit, out: Statement[], hints: Hints): void {
+  const position = unit.cursor.advance();
+  const condition = parseParenthesizedCondition(unit);
+  const then = parseScopedStatement(unit);
+  let otherwise: Statement[] = [];
+  if (unit.meaning() === Meaning.Else) {
+    unit.cursor.advance();
+    otherwise = parseScopedStatement(unit);
+  }
+  out.push({ kind: StatementKind.If, position, condition, then, otherwise, hints });
+}
+
+/** A loop's test, which can declare a variable. That is declared in front of the loop. */
+function parseLoopCondition(unit: Unit, out: Statement[]): Expression {
+  if (!isAtDeclaration(unit)) return asCondition(parseExpression(unit));
+  const { cursor, tree } = unit;
+  const qualifiers = parseQualifiers(unit);
+  const type = parseTypeSpecifier(unit);
+  const name = parseName(unit);
+  if (!cursor.at(Token.Equal)) cursor.unexpected("'='");
+  const declared: Statement[] = [];
+  const variable = declareLocal(unit, { qualifiers, name, type }, declared);
+  const [declaration] = declared;
+  const use = tree.variable(variable);
+  if (declaration?.kind !== StatementKind.Declare || use.value !== undefined)
+    return asCondition(use);
+  out.push({ ...declaration, initializer: undefined });
+  return asCondition(tree.assign(use, declaration.initializer as Expression));
+}
+
+/** Braces here open no further scope: the statement has one already. */
+function parseLoopBody(unit: Unit, out: Statement[]): void {
+  if (unit.cursor.at(Token.LeftBrace)) parseStatementsUntilBrace(unit, out);
+  else parseStatement(unit, out);
+}
+
+/** `for` and `while`. */
+function parseLoop(unit: Unit, out: Statement[], hints: Hints): void {
+  const { cursor } = unit;
+  const isFor = unit.meaning() === Meaning.For;
+  const position = cursor.advance();
+  cursor.expect(Token.LeftParen);
+  inScope(unit, () => {
+    if (isFor) parseSimpleStatement(unit, out);
+    const firstTest =
+      isFor && cursor.at(Token.Semicolon) ? undefined : parseLoopCondition(unit, out);
+    const continuing: Statement[] = [];
+    if (isFor) cursor.expect(Token.Semicolon);
+    if (isFor && !cursor.at(Token.RightParen)) continuing.push(evaluation(parseExpression(unit)));
+    cursor.expect(Token.RightParen);
+
+    const body: Statement[] = [];
+    stateOf(unit).loopDepth++;
+    parseLoopBody(unit, body);
+    stateOf(unit).loopDepth--;
+    const kind = StatementKind.Loop;
+    out.push({ kind, position, firstTest, lastTest: undefined, body, continuing, hints });
+  });
+}
+
+function parseDoWhile(unit: Unit, out: Statement[], hints: Hints): void {
+  const { cursor } = unit;
+  const position = cursor.advance();
+  stateOf(unit).loopDepth++;
+  const body = parseScopedStatement(unit);
+  stateOf(unit).loopDepth--;
+  if (unit.meaning() !== Meaning.While) cursor.unexpected("'while'");
+  cursor.advance();
+  const lastTest = parseParenthesizedCondition(unit);
+  cursor.expect(Token.Semicolon);
+  const kind = StatementKind.Loop;
+  out.push({ kind, position, firstTest: undefined, lastTest, body, continuing: [], hints });
+}
+
+function parseReturn(unit: Unit): Statement {
+  const { cursor } = unit;
+  const state = stateOf(unit);
+  const { result } = state.fn;
+  const position = cursor.advance();
+  state.hasReturn = true;
+  const given = cursor.at(Token.Semicolon) ? undefined : parseExpression(unit);
+  if ((result === VOID) !== (given === undefined)) {
+    const { name } = state.fn.definition;
+    const problem = given ? "returns nothing" : `must return ${typeName(result)}`;
+    fail("type-mismatch", `'${name}' ${problem}`, position);
+  }
+  const value = given && convertImplicitly(unit, given, result);
+  return { kind: StatementKind.Return, position, value };
+}
+
+function parseJump(unit: Unit, meaning: Meaning): Statement {
+  const { cursor, tree, language } = unit;
+  if (meaning === Meaning.Return) return parseReturn(unit);
+  const { loopDepth, switchDepth } = stateOf(unit);
+  const { text } = cursor;
+  const position = cursor.advance();
+  if (meaning === Meaning.Break) {
+    if (loopDepth + switchDepth === 0)
+      fail("bad-jump", "'break' is in no loop or switch", position);
+    return { kind: StatementKind.Break, position };
+  }
+  if (meaning === Meaning.Continue) {
+    if (loopDepth === 0) fail("bad-jump", "'continue' is in no loop", position);
+    return { kind: StatementKind.Continue, position };
+  }
+  const [op, , stages] = JUMPS[text];
+  language.require(stages, `'${text}'`, position);
+  tree.position = position;
+  return evaluation(tree.operation(op, VOID, []));
+}
+
+function parseAnyStatement(unit: Unit, out: Statement[]): void {
+  const { cursor } = unit;
+  const attributes = parseAttributes(unit);
+  const meaning = unit.meaning();
+  switch (meaning) {
+    case Meaning.If:
+      return parseIf(unit, out, hintsOf(unit, attributes, SELECTION_HINTS));
+    case Meaning.Switch:
+      return parseSwitch(unit, out, hintsOf(unit, attributes, SELECTION_HINTS));
+    case Meaning.For:
+    case Meaning.While:
+      return parseLoop(unit, out, hintsOf(unit, attributes, LOOP_HINTS));
+    case Meaning.Do:
+      return parseDoWhile(unit, out, hintsOf(unit, attributes, LOOP_HINTS));
+  }
+  if (attributes.length > 0) cursor.unexpected("a loop, an 'if' or a 'switch' after the attribute");
+  if (meaning >= Meaning.Break && meaning <= Meaning.Jump) {
+    out.push(parseJump(unit, meaning));
+    cursor.expect(Token.Semicolon);
+  } else if (meaning === Meaning.Case || meaning === Meaning.Default) {
+    fail("syntax-error", `'${cursor.text}' must stand directly in a switch`, cursor.position);
+  } else if (cursor.at(Token.LeftBrace)) {
+    inScope(unit, () => parseStatementsUntilBrace(unit, out));
+  } else {
+    parseSimpleStatement(unit, out);
+  }
+}
+
+/** After an error it goes on at the next statement. */
+export function parseStatement(unit: Unit, out: Statement[]): void {
+  const { cursor } = unit;
+  const state = stateOf(unit);
+  const { loopDepth, switchDepth, statementNesting } = state;
+  const { depth } = unit.scopes;
+  const start = cursor.index;
+  unit.catchUpWithDirectives();
+  try {
+    if (++state.statementNesting > MAX_STATEMENT_NESTING) {
+      const message = `statements are nested more than ${MAX_STATEMENT_NESTING} deep`;
+      fail("limit-exceeded", message, cursor.position);
+    }
+    parseAnyStatement(unit, out);
+  } catch (caught) {
+    recover(unit, caught, start, depth);
+    state.loopDepth = loopDepth;
+    state.switchDepth = switchDepth;
+  }
+  state.statementNesting = statementNesting;
+}
+
+/** From a `{` to its `}`, in the current scope. */
+export function parseStatementsUntilBrace(unit: Unit, out: Statement[]): void {
+  const { cursor } = unit;
+  cursor.advance();
+  while (!cursor.at(Token.RightBrace) && !cursor.at(Token.End)) parseStatement(unit, out);
+  cursor.expect(Token.RightBrace);
+}

@@ -1,0 +1,102 @@
+// What a word means at some point of a shader: a keyword, or something that was declared.
+import { NOWHERE, type Position } from "../../../base/sources.js";
+import { type Type, VOID } from "../../../ir/types.js";
+import type { Signature } from "../../shared/signatures.js";
+import type { Expression, FunctionDefinition, Variable } from "../../shared/tree.js";
+import type { QualifierWord } from "./qualifier-words.js";
+
+export const enum Meaning {
+  /** The token is no word. */
+  None,
+  /** Not declared, though it may name a built-in. */
+  Unknown,
+  Variable,
+  Functions,
+  /** A struct or a buffer reference. */
+  UserType,
+  /** An interface block's name, which can be used for nothing. */
+  Block,
+
+  // From here on: keywords.
+  Type,
+  Qualifier,
+  Layout,
+  Precision,
+  Struct,
+  If,
+  Else,
+  For,
+  While,
+  Do,
+  Switch,
+  Case,
+  Default,
+  Break,
+  Continue,
+  Return,
+  /** A statement that is one word and one instruction, such as `discard`. */
+  Jump,
+  True,
+  False,
+  Reserved,
+}
+
+export interface UserFunction extends Signature {
+  readonly definition: FunctionDefinition;
+  /** As declared, one for each of `parameters`. */
+  readonly parameterTraits: readonly ParameterTraits[];
+  isDefined: boolean;
+  hasPrototype: boolean;
+  /** Each function that it calls, with the place of the first call. */
+  readonly callees: Map<UserFunction, Position>;
+}
+
+export type ParameterTraits = Pick<Variable, "access" | "precision">;
+
+export const NO_MEMBER = -1;
+
+/** One class for every meaning, since the parser reads one for each word. */
+export class Binding {
+  type: Type = VOID;
+  variable: Variable | undefined = undefined;
+  /** For a member of a block without an instance name, whose block is `variable`. */
+  member = NO_MEMBER;
+  /** For a name that stands for more than a variable or a member. */
+  expand: (() => Expression) | undefined = undefined;
+  functions: UserFunction[] | undefined = undefined;
+  qualifier: QualifierWord | undefined = undefined;
+  /** The depth of its scope. */
+  depth = 0;
+  /** The index of the last token that used it. */
+  lastUse = -1;
+  shadowed: Binding | undefined = undefined;
+
+  constructor(
+    readonly meaning: Meaning,
+    readonly position: Position = NOWHERE,
+  ) {}
+}
+
+export function variableBinding(variable: Variable, position = variable.position): Binding {
+  const binding = new Binding(Meaning.Variable, position);
+  binding.variable = variable;
+  return binding;
+}
+
+export function memberBinding(block: Variable, member: number, position: Position): Binding {
+  const binding = variableBinding(block, position);
+  binding.member = member;
+  return binding;
+}
+
+export function expandingBinding(expand: () => Expression, position: Position): Binding {
+  const binding = new Binding(Meaning.Variable, position);
+  binding.expand = expand;
+  return binding;
+}
+
+export function typeBinding(meaning: Meaning, type: Type, position?: Position): Binding {
+  const binding = new Binding(meaning, position);
+  binding.type = type;
+  return binding;
+}

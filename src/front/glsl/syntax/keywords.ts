@@ -1,0 +1,118 @@
+// Keywords. Where one is not available it is an ordinary name, unless it is reserved.
+import { lazy } from "../../../base/lazy.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { MODERN } from "../language/features.js";
+import type { Availability, Language } from "../language/language.js";
+import { typeNames } from "../language/type-names.js";
+import { Binding, Meaning, typeBinding } from "./binding.js";
+import { qualifierWords } from "./qualifier-words.js";
+
+const GRAMMAR: readonly (readonly [string, Meaning, Availability?])[] = [
+  ["layout", Meaning.Layout, "140 300es ARB_explicit_attrib_location ARB_uniform_buffer_object"],
+  ["precision", Meaning.Precision, "130 100es"],
+  ["struct", Meaning.Struct],
+  ["if", Meaning.If],
+  ["else", Meaning.Else],
+  ["for", Meaning.For],
+  ["while", Meaning.While],
+  ["do", Meaning.Do],
+  ["switch", Meaning.Switch, MODERN],
+  ["case", Meaning.Case, MODERN],
+  ["default", Meaning.Default, MODERN],
+  ["break", Meaning.Break],
+  ["continue", Meaning.Continue],
+  ["return", Meaning.Return],
+  ["true", Meaning.True],
+  ["false", Meaning.False],
+];
+
+/** Each with where it is a keyword, and where it may be used. */
+export const JUMPS: Record<string, readonly [Op, Availability, Availability]> = {
+  discard: [Op.Kill, "", "fragment"],
+  demote: [Op.DemoteToHelperInvocation, "EXT_demote_to_helper_invocation", "fragment"],
+  terminateInvocation: [Op.TerminateInvocation, "EXT_terminate_invocation", "fragment"],
+  terminateRayEXT: [Op.TerminateRayKHR, "EXT_ray_tracing", "any-hit"],
+  ignoreIntersectionEXT: [Op.IgnoreIntersectionKHR, "EXT_ray_tracing", "any-hit"],
+};
+
+const RESERVED: readonly (readonly [Availability, words: string])[] = [
+  [
+    "",
+    `asm class union enum typedef template this goto switch default inline noinline volatile public
+    static extern external interface long short double half fixed unsigned input output hvec2 hvec3
+    hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 sampler1D sampler3D sampler1DShadow sampler2DShadow
+    sampler2DRect sampler3DRect sampler2DRectShadow sizeof cast namespace using`,
+  ],
+  ["110..130 100es..100es", "packed"],
+  ["130 100es", "flat superp"],
+  [MODERN, "common partition active filter"],
+  ["420 300es", "resource atomic_uint"],
+  ["400 300es", "subroutine"],
+  [
+    "300es",
+    `attribute varying coherent restrict readonly writeonly noperspective patch sample image1D
+    image2D image3D imageCube iimage1D iimage2D iimage3D iimageCube uimage1D uimage2D uimage3D
+    uimageCube image1DArray image2DArray iimage1DArray iimage2DArray uimage1DArray uimage2DArray
+    imageBuffer iimageBuffer uimageBuffer sampler1DArray sampler1DArrayShadow isampler1D
+    isampler1DArray usampler1D usampler1DArray isampler2DRect usampler2DRect samplerBuffer
+    isamplerBuffer usamplerBuffer sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray
+    isampler2DMSArray usampler2DMSArray`,
+  ],
+];
+
+interface Keyword {
+  availability: Availability | undefined;
+  binding: () => Binding;
+  reservedIn: Availability | undefined;
+}
+
+export const UNKNOWN = /* @__PURE__ */ new Binding(Meaning.Unknown);
+const RESERVED_WORD = /* @__PURE__ */ new Binding(Meaning.Reserved);
+
+const keywords = lazy(() => {
+  const table = new Map<string, Keyword>();
+  const add = (name: string, availability: Availability | undefined, create: () => Binding): void =>
+    void table.set(name, { availability, binding: lazy(create), reservedIn: undefined });
+
+  for (const [name, meaning, availability = ""] of GRAMMAR) {
+    add(name, availability, () => new Binding(meaning));
+  }
+  for (const name in JUMPS) add(name, JUMPS[name][1], () => new Binding(Meaning.Jump));
+  for (const [name, { availability, type }] of typeNames()) {
+    add(name, availability, () => typeBinding(Meaning.Type, type()));
+  }
+  for (const qualifier of qualifierWords()) {
+    add(qualifier.name, qualifier.availability, () =>
+      Object.assign(new Binding(Meaning.Qualifier), { qualifier }),
+    );
+  }
+  for (const [availability, words] of RESERVED) {
+    for (const name of words.split(/\s+/)) {
+      if (!table.has(name)) add(name, undefined, () => RESERVED_WORD);
+      (table.get(name) as Keyword).reservedIn = availability;
+    }
+  }
+  return table;
+});
+
+/** What a word means before any declaration. The result is shared by every compile. */
+export function keywordBinding(name: string, language: Language): Binding {
+  const keyword = keywords().get(name);
+  if (!keyword) return UNKNOWN;
+  const { availability, reservedIn } = keyword;
+  if (availability !== undefined && language.allows(availability)) return keyword.binding();
+  return reservedIn !== undefined && language.allows(reservedIn) ? RESERVED_WORD : UNKNOWN;
+}
+
+/** For a word that is a keyword elsewhere: what it lacks here. */
+export function whyNoKeyword(name: string, language: Language): string | undefined {
+  const availability = keywords().get(name)?.availability;
+  if (availability === undefined || language.allows(availability)) return undefined;
+  return `'${name}' ${language.whyNot(availability)}`;
+}
+
+export function keywordNames(language: Language): string[] {
+  return [...keywords()]
+    .filter(([, { availability }]) => availability !== undefined && language.allows(availability))
+    .map(([name]) => name);
+}

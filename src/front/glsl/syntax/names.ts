@@ -1,0 +1,76 @@
+// Reading a name that is being declared, and complaining of one that is not.
+import { fail, Fault } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import { didYouMean } from "../../../base/suggest.js";
+import { Token } from "../../preprocess/tokens.js";
+import type { Unit } from "../unit.js";
+import { Meaning } from "./binding.js";
+import { keywordNames, whyNoKeyword } from "./keywords.js";
+
+export interface Name {
+  readonly text: string;
+  readonly word: number;
+  readonly position: Position;
+}
+
+/** The code of a Fault that only follows from an earlier one, and is not reported. */
+export const CONSEQUENCE = "consequence";
+
+/** Reserved words that are features of OpenGL, and have no counterpart in SPIR-V for Vulkan. */
+const OPENGL_ONLY: Record<string, string | undefined> = {
+  subroutine: "subroutines",
+  atomic_uint: "atomic counters",
+};
+
+export function failReserved({ cursor, language }: Unit): never {
+  const { text, position } = cursor;
+  const feature = OPENGL_ONLY[text];
+  if (feature) fail("unsupported-feature", `${feature} are not supported`, position);
+  const hint = whyNoKeyword(text, language);
+  return fail("reserved-word", `'${text}' is a reserved word`, position, { hint });
+}
+
+/** Any word but a keyword. */
+export function parseName(unit: Unit): Name {
+  const { cursor } = unit;
+  const meaning = unit.meaning();
+  if (meaning === Meaning.Reserved) failReserved(unit);
+  if (meaning === Meaning.None) cursor.unexpected("a name");
+  if (meaning >= Meaning.Type) cursor.unexpected("a name", "this is a keyword");
+  return { text: cursor.text, word: cursor.word, position: cursor.advance() };
+}
+
+/** WebGL's limits, in ESSL 1.00 and 3.00. */
+const maxNameLength = (version: number): number => (version === 100 ? 256 : 1024);
+
+export function checkNotReserved({ language }: Unit, { text, position }: Name): void {
+  const reject = (which: string): never =>
+    fail("reserved-word", `names that ${which} are reserved`, position);
+  if (text.startsWith("gl_")) reject("start with 'gl_'");
+  if (!language.isWebGl) return;
+  if (/^_?webgl_/.test(text)) reject("start with 'webgl_' or '_webgl_'");
+  if (language.version === 100 && text.includes("__")) reject("contain '__'");
+  if (text.length > maxNameLength(language.version)) {
+    const message = `WebGL allows names of ${maxNameLength(language.version)} characters`;
+    fail("limit-exceeded", message, position);
+  }
+}
+
+/** For the word at the cursor. `builtIns` are further names that it may be a slip for. */
+export function failUndeclared(unit: Unit, what: string, builtIns: readonly string[] = []): never {
+  const { cursor, language, scopes } = unit;
+  const { text, position } = cursor;
+  if (unit.suspects.has(cursor.word)) throw new Fault(CONSEQUENCE, "", position);
+  const why = whyNoKeyword(text, language);
+  if (why) fail("not-available", why, position);
+  const hint = didYouMean(text, [
+    ...scopes.names().reverse(),
+    ...builtIns,
+    ...keywordNames(language),
+  ]);
+  return fail("undeclared-identifier", `undeclared ${what} '${text}'`, position, { hint });
+}
+
+/** Whether the cursor is at two words in a row, which only a declaration can start with. */
+export const isAtTwoWords = ({ cursor }: Unit): boolean =>
+  cursor.at(Token.Identifier) && cursor.peek(1) === Token.Identifier;

@@ -1,0 +1,143 @@
+// Every qualifier but `layout`.
+import { Access, Precision } from "../../shared/tree.js";
+import {
+  COMPUTE,
+  GPU_SHADER_5,
+  IMAGES,
+  MODERN,
+  SAMPLE_INTERPOLATION,
+  STORAGE_BUFFERS,
+  TESSELLATION,
+} from "../language/features.js";
+import type { Availability } from "../language/language.js";
+
+export const enum Storage {
+  None,
+  In,
+  Out,
+  InOut,
+  Attribute,
+  Varying,
+  Uniform,
+  Buffer,
+  Shared,
+  RayPayload,
+  IncomingRayPayload,
+  HitAttribute,
+  CallableData,
+  IncomingCallableData,
+  TaskPayload,
+}
+
+export const enum Mark {
+  None = 0,
+  Const = 1 << 0,
+  Precise = 1 << 1,
+  NonUniform = 1 << 2,
+  Invariant = 1 << 3,
+  Smooth = 1 << 4,
+  Flat = 1 << 5,
+  NoPerspective = 1 << 6,
+  PerVertex = 1 << 7,
+  Centroid = 1 << 8,
+  Sample = 1 << 9,
+  Patch = 1 << 10,
+  PerPrimitive = 1 << 11,
+  Interpolation = Smooth | Flat | NoPerspective | PerVertex,
+  Auxiliary = Centroid | Sample | Patch,
+  /** What only a stage's inputs and outputs can have. */
+  Varying = Invariant | Interpolation | Auxiliary | PerPrimitive,
+}
+
+/** The order that older versions want qualifiers in. */
+export const enum Rank {
+  Anywhere,
+  Precise,
+  Invariant,
+  Interpolation,
+  Layout,
+  Auxiliary,
+  Storage,
+  Precision,
+}
+
+export interface QualifierWord {
+  readonly name: string;
+  readonly availability: Availability;
+  readonly rank: Rank;
+  readonly storage: Storage;
+  readonly mark: Mark;
+  readonly access: Access;
+  readonly precision: Precision;
+}
+
+const MEMORY = `${IMAGES} ARB_shader_storage_buffer_object`;
+const MEMORY_MODEL = "KHR_memory_scope_semantics";
+
+export function qualifierWords(): QualifierWord[] {
+  const word = (
+    name: string,
+    availability: Availability,
+    rank: Rank,
+    effect: Partial<QualifierWord>,
+  ): QualifierWord => {
+    const { storage = Storage.None, mark = Mark.None } = effect;
+    const { access = Access.None, precision = Precision.None } = effect;
+    return { name, availability, rank, storage, mark, access, precision };
+  };
+  const storage = (name: string, value: Storage, availability = ""): QualifierWord =>
+    word(name, availability, Rank.Storage, { storage: value });
+  const mark = (name: string, value: Mark, rank: Rank, availability = ""): QualifierWord =>
+    word(name, availability, rank, { mark: value });
+  const memory = (name: string, access: Access, availability: Availability): QualifierWord =>
+    word(name, availability, Rank.Anywhere, { access });
+  const precision = (name: string, value: Precision): QualifierWord =>
+    word(name, "130 100es", Rank.Precision, { precision: value });
+
+  return [
+    storage("in", Storage.In),
+    storage("out", Storage.Out),
+    storage("inout", Storage.InOut),
+    storage("attribute", Storage.Attribute, "110 100es..100es"),
+    storage("varying", Storage.Varying, "110 100es..100es"),
+    storage("uniform", Storage.Uniform),
+    storage("buffer", Storage.Buffer, STORAGE_BUFFERS),
+    storage("shared", Storage.Shared, `${COMPUTE} EXT_mesh_shader`),
+    storage("rayPayloadEXT", Storage.RayPayload, "EXT_ray_tracing"),
+    storage("rayPayloadInEXT", Storage.IncomingRayPayload, "EXT_ray_tracing"),
+    storage("hitAttributeEXT", Storage.HitAttribute, "EXT_ray_tracing"),
+    storage("callableDataEXT", Storage.CallableData, "EXT_ray_tracing"),
+    storage("callableDataInEXT", Storage.IncomingCallableData, "EXT_ray_tracing"),
+    storage("taskPayloadSharedEXT", Storage.TaskPayload, "EXT_mesh_shader"),
+
+    mark("const", Mark.Const, Rank.Auxiliary),
+    mark("precise", Mark.Precise, Rank.Precise, GPU_SHADER_5),
+    mark("nonuniformEXT", Mark.NonUniform, Rank.Anywhere, "EXT_nonuniform_qualifier"),
+    mark("invariant", Mark.Invariant, Rank.Invariant, "120 100es"),
+    mark("smooth", Mark.Smooth, Rank.Interpolation, MODERN),
+    mark("flat", Mark.Flat, Rank.Interpolation, MODERN),
+    mark("noperspective", Mark.NoPerspective, Rank.Interpolation, "130"),
+    mark("pervertexEXT", Mark.PerVertex, Rank.Anywhere, "EXT_fragment_shader_barycentric"),
+    mark("centroid", Mark.Centroid, Rank.Auxiliary, "120 300es"),
+    mark("sample", Mark.Sample, Rank.Auxiliary, SAMPLE_INTERPOLATION),
+    mark("patch", Mark.Patch, Rank.Auxiliary, TESSELLATION),
+    mark("perprimitiveEXT", Mark.PerPrimitive, Rank.Anywhere, "EXT_mesh_shader"),
+
+    memory("readonly", Access.ReadOnly, MEMORY),
+    memory("writeonly", Access.WriteOnly, MEMORY),
+    memory("restrict", Access.Restrict, MEMORY),
+    memory("volatile", Access.Volatile, MEMORY),
+    memory("coherent", Access.QueueFamilyCoherent, MEMORY),
+    memory("devicecoherent", Access.DeviceCoherent, MEMORY_MODEL),
+    memory("queuefamilycoherent", Access.QueueFamilyCoherent, MEMORY_MODEL),
+    memory("workgroupcoherent", Access.WorkgroupCoherent, MEMORY_MODEL),
+    memory("subgroupcoherent", Access.SubgroupCoherent, MEMORY_MODEL),
+    memory("shadercallcoherent", Access.ShaderCallCoherent, "EXT_ray_tracing"),
+    memory("nonprivate", Access.NonPrivate, MEMORY_MODEL),
+    memory("nontemporal", Access.Nontemporal, "EXT_nontemporal_keyword"),
+
+    precision("lowp", Precision.Low),
+    precision("mediump", Precision.Medium),
+    precision("highp", Precision.High),
+  ];
+}

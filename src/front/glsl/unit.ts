@@ -1,0 +1,143 @@
+// Everything that is known about one shader while it is parsed. GLSL declares before it uses, so
+// one pass parses, checks and builds the typed tree; the other files are functions over a `Unit`.
+import type { Diagnostics } from "../../base/diagnostics.js";
+import type { Position } from "../../base/sources.js";
+import type { Stage } from "../../base/stage.js";
+import type { MemberWishes } from "../../ir/layout.js";
+import { Module } from "../../ir/module.js";
+import type { Member } from "../../ir/types.js";
+import { MemoryModel } from "../../spirv/grammar/enums.generated.js";
+import { type Directive, Token, type TokenList } from "../preprocess/tokens.js";
+import { TreeBuilder } from "../shared/tree-builder.js";
+import type { Access, Variable } from "../shared/tree.js";
+import { ImplicitArrays } from "./declarations/implicit-arrays.js";
+import { type DefaultPrecisions, initialPrecisions } from "./declarations/precision.js";
+import { BufferLayouts } from "./interface/buffer-layouts.js";
+import { LooseUniforms, type ProgramUniforms } from "./interface/loose-uniforms.js";
+import { StageLayout } from "./interface/stage-layout.js";
+import { TransformFeedback } from "./interface/transform-feedback.js";
+import { applyExtension, pragmaText } from "./language/directives.js";
+import type { Availability, Language } from "./language/language.js";
+import { type Binding, Meaning, type UserFunction } from "./syntax/binding.js";
+import { Cursor } from "./syntax/cursor.js";
+import { Scopes } from "./syntax/scopes.js";
+
+/** What a block's member has besides its type and decorations. */
+export interface MemberTraits extends MemberWishes {
+  readonly access: Access;
+  /** Of a built-in member. */
+  readonly availability?: Availability;
+}
+
+/** The function whose body is being parsed. */
+export interface FunctionState {
+  readonly fn: UserFunction;
+  loopDepth: number;
+  switchDepth: number;
+  statementNesting: number;
+  hasReturn: boolean;
+}
+
+export class Unit {
+  readonly module = new Module();
+  readonly tree = new TreeBuilder(this.module);
+  readonly cursor: Cursor;
+  readonly scopes: Scopes;
+
+  readonly globals: Variable[] = [];
+  /** In the order of their definitions. */
+  readonly functions: UserFunction[] = [];
+  /** The functions that the initializers of globals call. */
+  readonly initializerCallees = new Map<UserFunction, Position>();
+  /** Each block's storage and name. */
+  readonly blockNames = new Set<string>();
+  readonly memberTraits = new Map<Member, MemberTraits>();
+  /** The built-in variables and blocks that have been used or redeclared. */
+  readonly builtIns = new Map<string, Binding>();
+  readonly layouts: BufferLayouts;
+  readonly implicitArrays: ImplicitArrays;
+  readonly looseUniforms: LooseUniforms;
+  readonly stageLayout: StageLayout;
+  readonly feedback: TransformFeedback;
+  /** Work that needs the whole shader. */
+  readonly deferred: (() => void)[] = [];
+
+  precisions: DefaultPrecisions;
+  current: FunctionState | undefined = undefined;
+  expressionNesting = 0;
+  /** The undeclared words in code that was skipped after an error. */
+  readonly suspects = new Set<number>();
+  usesPrecise = false;
+  usesNonUniform = false;
+  outputsAreInvariant = false;
+
+  private nextDirective = 0;
+
+  constructor(
+    tokens: TokenList,
+    private readonly directives: readonly Directive[],
+    readonly language: Language,
+    readonly stage: Stage,
+    readonly diagnostics: Diagnostics,
+    programUniforms: ProgramUniforms,
+  ) {
+    language.facts.add(stage);
+    this.cursor = new Cursor(tokens);
+    this.scopes = new Scopes(tokens.spellings, language);
+    this.precisions = initialPrecisions(language, stage);
+    this.layouts = new BufferLayouts(this);
+    this.implicitArrays = new ImplicitArrays(this);
+    this.looseUniforms = new LooseUniforms(this, programUniforms);
+    this.stageLayout = new StageLayout(this);
+    this.feedback = new TransformFeedback(this);
+    directives.map(pragmaText).forEach((pragma) => this.applyPragma(pragma));
+  }
+
+  /** Of the token at the cursor. */
+  meaning(): Meaning {
+    const { cursor } = this;
+    return cursor.kind === Token.Identifier
+      ? this.scopes.lookUp(cursor.word).meaning
+      : Meaning.None;
+  }
+
+  get usesMemoryModel(): boolean {
+    return this.module.memoryModel === MemoryModel.Vulkan;
+  }
+
+  /** Applies the `#extension` lines that come before the cursor. */
+  catchUpWithDirectives(): void {
+    const { directives, cursor } = this;
+    const first = this.nextDirective;
+    while (
+      this.nextDirective < directives.length &&
+      directives[this.nextDirective].tokenIndex <= cursor.index
+    ) {
+      this.applyDirective(directives[this.nextDirective++]);
+    }
+    if (this.nextDirective > first && cursor.index > 0) this.scopes.forgetKeywords();
+  }
+
+  private applyDirective(directive: Directive): void {
+    if (directive.name !== "extension") return;
+    const { language, diagnostics } = this;
+    if (directive.tokenIndex > 0 && language.allows("300es..300es & webgl")) {
+      diagnostics.error("syntax-error", "#extension must come before any code", directive.position);
+    }
+    try {
+      applyExtension(language, directive, diagnostics);
+    } catch (caught) {
+      diagnostics.report(caught);
+    }
+  }
+
+  /** These apply to the whole shader, wherever they stand. */
+  private applyPragma(pragma: string): void {
+    const { module } = this;
+    if (pragma === "use_vulkan_memory_model") module.memoryModel = MemoryModel.Vulkan;
+    if (pragma === "STDGLinvariant(all)") this.outputsAreInvariant = true;
+    if (pragma === "use_storage_buffer") {
+      module.extensions.add("SPV_KHR_storage_buffer_storage_class");
+    }
+  }
+}
