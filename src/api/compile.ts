@@ -1,4 +1,5 @@
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
+import { fromGlsl } from "./ends/from-glsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
@@ -6,7 +7,7 @@ import { toSpirv } from "./ends/to-spirv.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
 export const EVERYTHING: Toolchain = {
-  frontEnds: { spirv: fromSpirv, wgsl: fromWgsl },
+  frontEnds: { glsl: fromGlsl, spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: { spirv: toSpirv },
   optimizer,
 };

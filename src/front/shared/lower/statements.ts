@@ -24,7 +24,11 @@ export function variableFlags({ precision, type, isPrecise, isNonUniform }: Vari
   const numeric = element.image
     ? (element.element.image ? element.element : element).element
     : element;
-  return precisionFlag(precision, numeric) | (isPrecise ? Flag.Precise : Flag.None) | (isNonUniform ? Flag.NonUniform : Flag.None);
+  return (
+    precisionFlag(precision, numeric) |
+    (isPrecise ? Flag.Precise : Flag.None) |
+    (isNonUniform ? Flag.NonUniform : Flag.None)
+  );
 }
 
 /** Lowers the bodies of functions, one at a time. */
