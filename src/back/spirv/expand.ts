@@ -2,6 +2,7 @@
 import { fail } from "../../base/diagnostics.js";
 import { decorate, decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
+import { imageMaskIndex } from "../../ir/images.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir, isFloating } from "../../ir/opcodes.js";
@@ -21,6 +22,7 @@ import { makeExitsSingleLevel } from "../../lower/single-level-exits.js";
 import {
   BuiltIn,
   Decoration,
+  ImageOperands,
   MemoryAccess,
   MemoryModel,
   Op,
@@ -131,6 +133,14 @@ function expandFunction(module: Module, fn: Instruction, version: SpirvVersion):
         const isByScalar = isComposite(type) && operands[0].type.kind === TypeKind.Bool;
         if (!isByScalar || version >= SpirvVersion.V1_4) return undefined;
         return select(builder, operands[0], operands[1], operands[2]);
+      }
+      case Op.ImageRead:
+      case Op.ImageWrite: {
+        const at = imageMaskIndex(op);
+        // Only a hint, so it is not worth a newer version.
+        if (version < SpirvVersion.V1_6 && operands[at])
+          operands[at] = module.literal(numberOf(operands[at]) & ~ImageOperands.Nontemporal);
+        return undefined;
       }
       case Op.Kill:
         return version < SpirvVersion.V1_6

@@ -2,8 +2,15 @@
 import { type Instruction, numberOf, type Scalar } from "../../ir/instruction.js";
 import { Ir, isFloating } from "../../ir/opcodes.js";
 import { VOID } from "../../ir/types.js";
-import { Op, OperandKind, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import {
+  LoopControl,
+  Op,
+  OperandKind,
+  Std,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
 import { instructionTable } from "../../spirv/grammar/grammar.js";
+import { SpirvVersion } from "../../spirv/version.js";
 import { type BasicBlock, flatten } from "./blocks.js";
 import { requireInstruction } from "./capabilities.js";
 import type { DebugInfo } from "./debug.js";
@@ -14,6 +21,19 @@ import { Section } from "./section.js";
 
 const hasResultOperand = (op: Op): boolean =>
   instructionTable().get(op)?.operands[0]?.kind === OperandKind.IdResultType;
+
+/** The mask and its parameters. They are hints, so those that the version lacks are left out. */
+function loopControl(operands: readonly Instruction[], version: SpirvVersion): number[] {
+  if (operands.length === 0) return [LoopControl.None];
+  const [mask, ...parameters] = operands.map(numberOf);
+  if (version >= SpirvVersion.V1_4 || mask >= LoopControl.PartialCount * 2)
+    return [mask, ...parameters];
+  const kept =
+    mask &
+    ((version > SpirvVersion.V1_0 ? LoopControl.MinIterations : LoopControl.DependencyInfinite) -
+      1);
+  return kept & LoopControl.DependencyLength ? [kept, parameters[0]] : [kept];
+}
 
 export class FunctionWriter {
   /** Each function is two sections, because its variables are found as its code is written. */
@@ -136,7 +156,7 @@ export class FunctionWriter {
     const { declarations, code } = this;
     const { id } = merge as BasicBlock;
     if (continuing) {
-      const control = operands.length > 0 ? operands.map(numberOf) : [0];
+      const control = loopControl(operands, declarations.needs.version);
       declarations.needs.mask(OperandKind.LoopControl, control[0]);
       code.begin(Op.LoopMerge).word(id).word(continuing.id).all(control).end();
     } else {

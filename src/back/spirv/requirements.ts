@@ -101,7 +101,8 @@ export class Requirements {
     for (const [choices, position] of this.extensionChoices) {
       if (choices.some((name) => this.extensions.includes(name))) continue;
       this.position = position;
-      this.extension(choices.find(isPortable) ?? choices[0]);
+      const khronos = choices.find((name) => name.startsWith("SPV_KHR"));
+      this.extension(khronos ?? choices.find(isPortable) ?? choices[0]);
     }
   }
 

@@ -3,7 +3,7 @@
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
-import { decorate, decorationValue } from "../../ir/annotations.js";
+import { decorate, decorationValue, undecorate } from "../../ir/annotations.js";
 import type { Module } from "../../ir/module.js";
 import { VOID } from "../../ir/types.js";
 import {
@@ -117,6 +117,9 @@ function finishEntry(unit: Unit, name: string): EntryDefinition {
       diagnostics.report(caught);
     }
   }
+  // A ray's data is found by location in GLSL, and by pointer in SPIR-V.
+  for (const variable of unit.globals)
+    if (!isVarying(variable)) undecorate(variable, Decoration.Location);
   const workgroupSize = language.allows(WORKGROUP_STAGES) ? stageLayout.workgroupSize() : undefined;
   return {
     name,
@@ -155,7 +158,11 @@ function parse(
   const unit = new Unit(tokens, directives, language, stage, diagnostics, uniforms);
   if (isShadertoy) declareShadertoyInputs(unit);
   parseTranslationUnit(unit);
-  diagnostics.check();
+  if (diagnostics.errorCount > 0) {
+    // Overlapping locations may be the cause of the other errors.
+    assignInterface([unit]);
+    diagnostics.check();
+  }
   return { unit, entry: finishEntry(unit, options.entryPoint ?? "main"), includes };
 }
 

@@ -85,6 +85,9 @@ export const enum Access {
     WorkgroupCoherent |
     QueueFamilyCoherent |
     DeviceCoherent,
+  /** What says how accesses are ordered or cached, and not whether they are allowed. */
+  Ordering = Volatile | Nontemporal | NonPrivate | AnyCoherent,
+  Any = ReadOnly | WriteOnly | Restrict | Ordering,
 }
 
 const NO_COMPONENTS: readonly number[] = [];

@@ -123,7 +123,7 @@ export function debugPrintf(
   return tree.operation(Op.ExtInst, VOID, [
     tree.verbatim(module.text(Op.ExtInstImport, "NonSemantic.DebugPrintf")),
     tree.literal(DEBUG_PRINTF),
-    tree.verbatim(module.text(Op.String, format)),
+    tree.verbatim(module.text(Op.String, format.split("\0")[0])),
     ...args,
   ]);
 }

@@ -129,9 +129,10 @@ export function textureSignatures(features: Feature, sampler: Type): TextureSign
   const shape = sampler.image as ImageShape;
   const isCombined = sampler.kind === TypeKind.SampledImage;
   if (!exists(features, shape) || !(isCombined || features & Feature.Fetch)) return [];
-  const availability = isCombined
-    ? availabilityOf(features, shape)
-    : "EXT_samplerless_texture_functions";
+  const availability =
+    isCombined || shape.dim === Dim.Buffer
+      ? availabilityOf(features, shape)
+      : "EXT_samplerless_texture_functions";
   const optional = optionalParameter(features, shape);
   // A gather's offset may vary where GPU_SHADER_5 allows, and that overload comes first.
   const offsetForms: (readonly [Passing, Availability])[] = [[Passing.Constant, ""]];

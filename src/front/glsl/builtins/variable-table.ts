@@ -67,7 +67,7 @@ export const inputGroups = (): VariableGroup[] => [
       ["ViewportIndex", "int", BuiltIn.ViewportIndex, "430 ARB_fragment_layer_viewport"],
       ["SampleID", "int", BuiltIn.SampleId, SAMPLES],
       ["SamplePosition", "vec2", BuiltIn.SamplePosition, SAMPLES],
-      ["SampleMaskIn", "int[]", BuiltIn.SampleMask, SAMPLES],
+      ["SampleMaskIn", "int[1]", BuiltIn.SampleMask, SAMPLES],
       ["HelperInvocation", "bool", BuiltIn.HelperInvocation, "450 310es"],
       ["BaryCoordEXT", "vec3", BuiltIn.BaryCoordKHR, BARYCENTRICS],
       ["BaryCoordNoPerspEXT", "vec3", BuiltIn.BaryCoordNoPerspKHR, BARYCENTRICS],
@@ -205,7 +205,7 @@ export const outputGroups = (): VariableGroup[] => [
     [
       ["FragDepth", "float", BuiltIn.FragDepth, "110 300es"],
       ["FragDepthEXT", "float", BuiltIn.FragDepth, "EXT_frag_depth"],
-      ["SampleMask", "int[]", BuiltIn.SampleMask, SAMPLES],
+      ["SampleMask", "int[1]", BuiltIn.SampleMask, SAMPLES],
       ["FragStencilRefARB", "int", BuiltIn.FragStencilRefEXT, "ARB_shader_stencil_export"],
     ],
   ],

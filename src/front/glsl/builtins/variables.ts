@@ -132,7 +132,7 @@ function colourOutput(type: string): Candidate {
     decorate(variable, Decoration.Location, 0);
     return variableBinding(variable);
   };
-  return { availability: `fragment & gl & ${BEFORE_MODERN}`, declare };
+  return { availability: `fragment & gl 110..410 & ${BEFORE_MODERN}`, declare };
 }
 
 /** OpenGL's state, which the application now has to supply. */

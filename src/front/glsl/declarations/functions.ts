@@ -32,7 +32,7 @@ import { bundle, dataOf, handlesOf, holdsHandle, isMixed } from "./handles.js";
 import { precisionOf } from "./precision.js";
 import { parseQualifiers } from "./qualifiers.js";
 import { parseArraySuffix, parseTypeSpecifier, requireSizes } from "./types.js";
-import { type Declarator, newVariable } from "./variables.js";
+import { accessFor, type Declarator, newVariable } from "./variables.js";
 
 interface Parameter {
   readonly name: Name;
@@ -66,9 +66,9 @@ function parseParameter(unit: Unit): Parameter {
   const element = withoutArrays(type);
   const isQuery = element.kind === TypeKind.RayQuery;
   const passing = (!isQuery && PASSING[qualifiers.storage]) || Passing.In;
-  const takesAccess = element.image?.storage || element.kind === TypeKind.Pointer;
+  const access = element.image?.storage ? Access.Any : accessFor(type);
   const marks = Mark.Precise | Mark.NonUniform | (passing === Passing.In ? Mark.Const : Mark.None);
-  qualifiers.allowOnly("this parameter", marks, takesAccess, PARAMETER_STORAGE);
+  qualifiers.allowOnly("this parameter", marks, access, PARAMETER_STORAGE);
   qualifiers.layout.rejectRest("a parameter");
   if (passing !== Passing.In && holdsHandle(type)) {
     fail("bad-qualifier", `${typeName(type)} cannot be an output parameter`, name.position);
@@ -77,7 +77,7 @@ function parseParameter(unit: Unit): Parameter {
   const role = passing !== Passing.In || isHandle(element) ? Role.Reference : Role.Parameter;
   const variable = newVariable(unit, role, StorageClass.Function, { qualifiers, name, type });
   if (isHandle(element)) variable.access = qualifiers.access;
-  else if (qualifiers.marks & Mark.Const) variable.access = Access.ReadOnly;
+  else if (qualifiers.marks & Mark.Const) variable.access |= Access.ReadOnly;
   return { name, passing, variable };
 }
 

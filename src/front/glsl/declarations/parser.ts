@@ -25,6 +25,7 @@ import {
   declareGlobalConstant,
   declareLocal,
   declarePrivate,
+  specializeBuiltIn,
 } from "./variables.js";
 
 /** `invariant a, b;` and `precise a;` */
@@ -81,7 +82,10 @@ function parseTypeless(unit: Unit, qualifiers: Qualifiers): boolean {
   const next = cursor.peek(1);
   const isName = meaning !== Meaning.None && meaning < Meaning.Type;
   const isInterface = !unit.current && qualifiers.storage !== Storage.None;
-  if (isInterface && cursor.at(Token.Semicolon)) {
+  const id = isName && next === Token.Semicolon && qualifiers.layout.take("constant_id");
+  if (id) {
+    specializeBuiltIn(unit, qualifiers, id);
+  } else if (!unit.current && cursor.at(Token.Semicolon)) {
     unit.stageLayout.declareDefaults(qualifiers);
     cursor.advance();
   } else if (!isName || ![Token.LeftBrace, Token.Semicolon, Token.Comma].includes(next)) {

@@ -50,7 +50,8 @@ export function precisionOf(unit: Unit, declared: Precision, type: Type, at: Pos
   if (rule?.precision) return rule.precision;
 
   const { isEs, dialect } = unit.language;
-  if (isEs && dialect !== "shadertoy" && (governing === F32 || governing.image)) {
+  const isSampledOrStored = governing.kind === TypeKind.SampledImage || governing.image?.storage;
+  if (isEs && dialect !== "shadertoy" && (governing === F32 || isSampledOrStored)) {
     const name = typeName(governing);
     unit.diagnostics.error("missing-precision", `${name} has no default precision here`, at, {
       hint: `add 'precision highp ${name};'`,

@@ -41,19 +41,19 @@ export class Qualifiers {
    * Rejects the words that `what` cannot have. It can have a precision, and these marks, memory
    * qualifiers and kinds of storage.
    */
-  allowOnly(what: string, marks: Mark, takesAccess = false, storages?: readonly Storage[]): void {
+  allowOnly(what: string, marks: Mark, access = Access.None, storages?: readonly Storage[]): void {
     for (const { word, position } of this.words) {
       const isAllowed =
         !(word.mark & ~marks) &&
-        (takesAccess || !word.access) &&
+        !(word.access & ~access) &&
         (!word.storage || !storages || storages.includes(word.storage));
       if (!isAllowed) fail("bad-qualifier", `'${word.name}' does not apply to ${what}`, position);
     }
   }
 
   /** For a declaration that can have no storage and no layout either. */
-  allowOnlyMarks(what: string, marks: Mark): void {
-    this.allowOnly(what, marks, false, []);
+  allowOnlyMarks(what: string, marks: Mark, access = Access.None): void {
+    this.allowOnly(what, marks, access, []);
     this.layout.rejectRest(what);
   }
 }

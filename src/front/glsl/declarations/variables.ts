@@ -16,10 +16,11 @@ import {
   Trait,
   Variable,
 } from "../../shared/tree.js";
+import { declareBuiltInVariable } from "../builtins/variables.js";
 import { PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
 import { variableBinding } from "../syntax/binding.js";
-import { checkNotReserved, type Name } from "../syntax/names.js";
+import { checkNotReserved, type Name, parseName } from "../syntax/names.js";
 import { Mark } from "../syntax/qualifier-words.js";
 import type { Unit } from "../unit.js";
 import { holdsHandle } from "./handles.js";
@@ -36,6 +37,10 @@ export interface Declarator {
   readonly type: Type;
 }
 
+/** A buffer reference's memory qualifiers are about what it points to. */
+export const accessFor = (type: Type): Access =>
+  withoutArrays(type).kind === TypeKind.Pointer ? Access.Any : Access.None;
+
 export function newVariable(
   unit: Unit,
   role: Role,
@@ -48,6 +53,7 @@ export function newVariable(
   variable.isPrecise =
     unit.usesPrecise && ((qualifiers.marks & Mark.Precise) !== 0 || hasPreciseMember(type));
   variable.isNonUniform = (qualifiers.marks & Mark.NonUniform) !== 0;
+  if (qualifiers.access) variable.access = qualifiers.access & accessFor(type) & Access.Ordering;
   return variable;
 }
 
@@ -94,7 +100,11 @@ function constantVariable(unit: Unit, declarator: Declarator, value: Expression)
 
 export function declareLocal(unit: Unit, declarator: Declarator, out: Statement[]): Variable {
   const { qualifiers, name } = declarator;
-  qualifiers.allowOnlyMarks("a local variable", Mark.Const | Mark.Precise | Mark.NonUniform);
+  qualifiers.allowOnlyMarks(
+    "a local variable",
+    Mark.Const | Mark.Precise | Mark.NonUniform,
+    accessFor(declarator.type),
+  );
   const given = parseOptionalInitializer(unit, declarator);
   const type = given?.type ?? declarator.type;
   requireSizes(type, name);
@@ -108,7 +118,7 @@ export function declareLocal(unit: Unit, declarator: Declarator, out: Statement[
     variable = newVariable(unit, Role.Local, StorageClass.Function, typed);
     if (isConst) {
       unit.language.require(PACK_420, "a const whose value is not constant", name.position);
-      variable.access = Access.ReadOnly;
+      variable.access |= Access.ReadOnly;
     }
   }
   bindVariable(unit, name, variable);
@@ -145,6 +155,16 @@ function specializationConstant(
   const constant = newVariable(unit, Role.Constant, StorageClass.Private, declarator);
   constant.lowered = instruction;
   return constant;
+}
+
+/** `layout(constant_id = 1) gl_MaxImageUnits;` */
+export function specializeBuiltIn(unit: Unit, qualifiers: Qualifiers, id: LayoutQualifier): void {
+  const name = parseName(unit);
+  const value = declareBuiltInVariable(unit, name.text, name.position)?.expand?.();
+  if (!value) fail("bad-layout", `'${name.text}' is no built-in constant`, name.position);
+  const constant = specializationConstant(unit, { qualifiers, name, type: value.type }, value, id);
+  unit.scopes.declareOutermost(name.word, variableBinding(constant));
+  unit.cursor.expect(Token.Semicolon);
 }
 
 export function declareGlobalConstant(unit: Unit, declarator: Declarator): void {
@@ -188,7 +208,11 @@ export function addGlobal(unit: Unit, variable: Variable, name: Name): void {
 
 export function declarePrivate(unit: Unit, declarator: Declarator): void {
   const { qualifiers, name } = declarator;
-  qualifiers.allowOnlyMarks("a global variable", Mark.Precise | Mark.NonUniform);
+  qualifiers.allowOnlyMarks(
+    "a global variable",
+    Mark.Precise | Mark.NonUniform,
+    accessFor(declarator.type),
+  );
   const given = parseOptionalInitializer(unit, declarator);
   const type = given?.type ?? declarator.type;
   const variable = newVariable(unit, Role.Global, StorageClass.Private, { ...declarator, type });

@@ -7,7 +7,7 @@ import { arithmeticAvailability } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
 
 const INTEGER = /^(0x[\da-f]+|\d+)(u?)([ls]?)$/i;
-const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)(f|F|lf|LF|hf|HF)?$/;
+const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i;
 
 const FLOAT_SUFFIXES: Record<string, Type> = { f: F32, lf: F64, hf: F16 };
 const INTEGER_WIDTHS: Record<string, number> = { "": 32, l: 64, s: 16 };
@@ -88,7 +88,7 @@ const ESCAPES: Record<string, string | undefined> = {
 
 /** The text of a string literal, which only `debugPrintfEXT` takes. */
 export function unquote(spelling: string): string {
-  return spelling.slice(1, -1).replace(/\\(x[\da-f]{1,2}|[0-7]{1,3}|.)/gi, (_, escape: string) => {
+  return spelling.slice(1, -1).replace(/\\(x[\da-f]+|[0-7]{1,3}|.)/gi, (_, escape: string) => {
     if (/^x./.test(escape)) return String.fromCharCode(parseInt(escape.slice(1), 16));
     if (/^[0-7]/.test(escape)) return String.fromCharCode(parseInt(escape, 8));
     return ESCAPES[escape] ?? escape;

@@ -13,7 +13,7 @@ import {
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { convert } from "../../shared/operators.js";
-import { type Expression, Kind, Precision, Trait } from "../../shared/tree.js";
+import { Access, type Expression, Kind, Precision, Trait } from "../../shared/tree.js";
 import { bundleElement, bundleMember, holdsHandle, isBundle } from "../declarations/handles.js";
 import { ARRAY_VALUES, GPU_SHADER_5, PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
@@ -87,7 +87,11 @@ export function field(unit: Unit, base: Expression, name: string): Expression {
   const { type } = base;
   if (type.kind === TypeKind.Vector) return swizzle(unit, base, name);
   if (type.kind === TypeKind.Struct) return member(unit, base, name);
-  if (isReference(type)) return member(unit, tree.dereference(readable(base)), name);
+  if (isReference(type)) {
+    const pointee = tree.dereference(readable(base));
+    pointee.access = base.access & Access.Ordering;
+    return member(unit, pointee, name);
+  }
   if (!isScalar(type)) {
     fail("unknown-member", `${typeName(type)} has no member '${name}'`, tree.position);
   }

@@ -74,13 +74,14 @@ function qualifyBufferMembers(
 ): void {
   const { qualifiers: outer, members } = block;
   const isBuffer = BUFFER_STORAGE.includes(storage);
-  const takesAccess = isBuffer || storage === StorageClass.Workgroup;
-  outer.allowOnly("this block", Mark.Precise, takesAccess);
+  const isWritable = isBuffer || storage === StorageClass.Workgroup;
+  const allowed = isWritable ? Access.Any : Access.Any & ~Access.WriteOnly;
+  outer.allowOnly("this block", Mark.Precise, allowed);
   const blockAlignment = takeAlignment(outer.layout, "align");
   for (const declaration of members) {
     const { member, qualifiers, name } = declaration;
     const { layout } = qualifiers;
-    qualifiers.allowOnly("this member", Mark.Precise, takesAccess, [outer.storage]);
+    qualifiers.allowOnly("this member", Mark.Precise, allowed, [outer.storage]);
     const access = outer.access | qualifiers.access;
     const offset = layout.value("offset");
     const alignment = takeAlignment(layout, "align") ?? blockAlignment;
@@ -159,7 +160,7 @@ function declareVaryingBlock(unit: Unit, block: Block): void {
   for (const { member, qualifiers, name: memberName } of members) {
     const marks = outer.marks | qualifiers.marks;
     checkVaryingQualifiers(unit, qualifiers, storage);
-    qualifiers.allowOnly("this member", marks, false, [outer.storage]);
+    qualifiers.allowOnly("this member", marks, Access.None, [outer.storage]);
     checkVaryingType(unit, member.type, marks, storage, memberName);
     decorateMarks(member, marks & ~Mark.PerVertex);
     takeLocation(member, member.type, qualifiers.layout);

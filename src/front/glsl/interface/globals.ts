@@ -85,7 +85,8 @@ export function qualifyExchange(unit: Unit, variable: Variable, qualifiers: Qual
   const { storage } = variable;
   const what = `'${qualifiers.storageWord().name}'`;
   checkIsOnlyOne(unit, variable);
-  qualifiers.allowOnly(what, Mark.Precise | Mark.NonUniform, storage === StorageClass.Workgroup);
+  const access = storage === StorageClass.Workgroup ? Access.Any : Access.None;
+  qualifiers.allowOnly(what, Mark.Precise | Mark.NonUniform, access);
   if (storage === StorageClass.Workgroup) {
     variable.access = qualifiers.access | Access.WorkgroupCoherent;
   } else if (storage === StorageClass.HitAttributeKHR) {

@@ -86,7 +86,8 @@ export function declareHandle(unit: Unit, declarator: Declarator): Variable {
   const variable = newVariable(unit, Role.Global, StorageClass.UniformConstant, declarator);
   const isAttachment = element.image?.dim === Dim.SubpassData;
   const isStorage = element.image?.storage && !isAttachment;
-  qualifiers.allowOnly(typeName(element), Mark.Precise | Mark.NonUniform, isStorage);
+  const access = isStorage ? Access.Any : Access.NonPrivate | Access.Nontemporal;
+  qualifiers.allowOnly(typeName(element), Mark.Precise | Mark.NonUniform, access);
 
   if (isStorage) {
     const shape = {

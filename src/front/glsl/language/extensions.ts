@@ -84,6 +84,7 @@ const IMPLICATIONS: readonly (readonly [RegExp, implied: string])[] = [
   [/^EXT_control_flow_attributes2/, "EXT_control_flow_attributes"],
   [/^EXT_shader_atomic_float2/, "EXT_shader_atomic_float"],
   [/^OVR_multiview2/, "OVR_multiview"],
+  [/^ARB_shader_ballot/, "ARB_gpu_shader_int64"],
   [/^(EXT|OES)_(geometry|tessellation)_shader/, "EXT_shader_io_blocks"],
   [/^EXT_shader_explicit_arithmetic_types/, "EXT_shader_implicit_conversions"],
   [/^EXT_shader_subgroup_extended_types_int8/, `${EXPLICIT_TYPES}_int8`],

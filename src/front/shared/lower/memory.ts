@@ -64,6 +64,16 @@ function alignmentOf(pointer: Instruction): number {
   return bits & -bits;
 }
 
+/** In bytes. Vulkan wants at least this alignment, whatever the shader has promised. */
+function largestScalar(type: Type): number {
+  const holds = (width: number): boolean =>
+    containsType(
+      type,
+      ({ scalar }) => (scalar.kind === TypeKind.Pointer ? 64 : scalar.width) === width,
+    );
+  return ([64, 32, 16].find(holds) ?? 8) / 8;
+}
+
 function addMemoryOperands(
   builder: Builder,
   instruction: Instruction,
@@ -79,7 +89,8 @@ function addMemoryOperands(
   const parameters: Instruction[] = [];
   if (isPhysical) {
     mask |= MemoryAccess.Aligned;
-    parameters.push(module.literal(alignmentOf(operands[0])));
+    const alignment = Math.max(alignmentOf(operands[0]), largestScalar(operands[0].type.element));
+    parameters.push(module.literal(alignment));
   }
   if (storage !== StorageClass.UniformConstant && access & Access.Nontemporal) {
     mask |= MemoryAccess.Nontemporal;

@@ -1,0 +1,114 @@
+// WebGPU in Node: Dawn, on lavapipe. Importing this file closes the device after the last test.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { after } from "node:test";
+import { create, globals } from "webgpu";
+import { referencePath } from "./references.js";
+
+async function open() {
+  const drivers = referencePath("share/vulkan/icd.d");
+  const lavapipe = readdirSync(drivers).find((name) => name.startsWith("lvp_icd"));
+  assert.ok(lavapipe, `lavapipe is not in ${drivers}`);
+  process.env.VK_DRIVER_FILES = join(drivers, lavapipe);
+  Object.assign(globalThis, globals);
+  const gpu = create(["backend=vulkan"]);
+  const adapter = await gpu.requestAdapter();
+  assert.ok(adapter, "Dawn found no adapter");
+  const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] });
+  // Dawn shuts down once `gpu` is collected, so it is kept for as long as the device.
+  return { gpu, device };
+}
+
+let opened: ReturnType<typeof open> | undefined;
+
+after(async () => {
+  (await opened)?.device.destroy();
+  opened = undefined;
+});
+
+/** One device for the whole test file, with every feature that the adapter has. */
+export const dawnDevice = async () => (await (opened ??= open())).device;
+
+/** Runs `work`, and fails if the device finds any of it invalid. */
+export async function validated<T>(work: (device: GPUDevice) => T): Promise<T> {
+  const device = await dawnDevice();
+  device.pushErrorScope("validation");
+  const result = work(device);
+  const error = await device.popErrorScope();
+  if (error) assert.fail(`Dawn: ${error.message}`);
+  return result;
+}
+
+/** Fails with Tint's message unless it accepts the WGSL. */
+export const shaderModule = (code: string) =>
+  validated((device) => device.createShaderModule({ code }));
+
+/** What a buffer with COPY_SRC usage holds once the work submitted so far is done. */
+export async function readBuffer(buffer: GPUBuffer): Promise<ArrayBuffer> {
+  const copy = await validated((device) => {
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    const target = device.createBuffer({ size: buffer.size, usage });
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(buffer, 0, target, 0, buffer.size);
+    device.queue.submit([encoder.finish()]);
+    return target;
+  });
+  await copy.mapAsync(GPUMapMode.READ);
+  const bytes = copy.getMappedRange().slice(0);
+  copy.destroy();
+  return bytes;
+}
+
+export interface Binding {
+  data: ArrayBuffer | ArrayBufferView;
+  /** Default: "storage". */
+  type?: GPUBufferBindingType;
+}
+
+/**
+ * Dispatches a compute shader over buffers at group 0, each at the binding that is its index, and
+ * gives what they then hold. The shader need not use them all.
+ */
+export async function dispatch(
+  code: string,
+  bindings: Binding[],
+  { entryPoint = undefined, constants = {}, workgroups = 1 } = {},
+): Promise<ArrayBuffer[]> {
+  const module = await shaderModule(code);
+  const buffers = await validated((device) => {
+    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const buffers = bindings.map(({ data }) => {
+      const usage = STORAGE | UNIFORM | COPY_SRC | COPY_DST;
+      const buffer = device.createBuffer({ size: data.byteLength, usage });
+      device.queue.writeBuffer(buffer, 0, data);
+      return buffer;
+    });
+    const layout = device.createBindGroupLayout({
+      entries: bindings.map(({ type = "storage" }, binding) => ({
+        binding,
+        visibility: GPUShaderStage.COMPUTE,
+        buffer: { type },
+      })),
+    });
+    const pipeline = device.createComputePipeline({
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module, entryPoint, constants },
+    });
+    const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
+    pass.dispatchWorkgroups(workgroups);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    return buffers;
+  });
+  const contents: ArrayBuffer[] = [];
+  for (const buffer of buffers) {
+    contents.push(await readBuffer(buffer));
+    buffer.destroy();
+  }
+  return contents;
+}
