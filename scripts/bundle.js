@@ -5,6 +5,8 @@ import { licenseNotices } from "./licenses.js";
 
 const LIBRARY = {
   index: "src/api/index.ts",
+  "glsl-to-spirv": "src/api/glsl-to-spirv.ts",
+  "glsl-to-wgsl": "src/api/glsl-to-wgsl.ts",
   reflection: "src/api/reflection-helpers.ts",
   spirv: "src/api/spirv.ts",
 };

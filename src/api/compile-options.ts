@@ -51,6 +51,16 @@ export interface Options {
   strip?: boolean;
   /** Negates the Y of the position that a vertex, evaluation or geometry shader gives. */
   invertY?: boolean;
+  /** Adjusts depth and Y so that the shader draws to this surface as it did under its own API. */
+  keepConventions?: "canvas" | "texture";
+  /** Leaves spaces and long names out of text output. The interface keeps its names. */
+  minify?: boolean;
+  /** For WGSL: what a split sampler adds to its texture's binding. Default: 256. */
+  samplerBindingOffset?: number;
+  /** For WGSL: the uniform buffer that push constants become. Default: group 0, binding 255. */
+  pushConstants?: { group: number; binding: number };
+  /** For WGSL: the formats of storage images, by name, such as `{ result: "rgba8unorm" }`. */
+  storageFormats?: Record<string, string>;
   /** Moves bindings, given or assigned, by the kind of their resource. */
   bindingShifts?: readonly BindingShift[];
 }
@@ -103,8 +113,29 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   debug: ofType("boolean"),
   strip: ofType("boolean"),
   invertY: ofType("boolean"),
+  keepConventions: oneOf(["canvas", "texture"]),
+  minify: ofType("boolean"),
+  samplerBindingOffset: { expected: "a whole number", accepts: isWord },
+  pushConstants: {
+    expected: "{ group, binding }",
+    accepts: (value) => isRecord(value) && isWord(value.group) && isWord(value.binding),
+  },
+  storageFormats: {
+    expected: "an object of format names",
+    accepts: (value) =>
+      isRecord(value) && Object.values(value).every((name) => typeof name === "string"),
+  },
   bindingShifts: {
     expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
     accepts: (value) => Array.isArray(value) && value.every(isBindingShift),
   },
 }));
+
+/** For an import that has one route, so that `from` and `to` may be left out. */
+export function onRoute<To extends OutputLanguage>(
+  from: InputLanguage,
+  to: To,
+  options: Options,
+): CompileOptions<To> {
+  return { ...options, from: options.from ?? from, to: (options.to ?? to) as To };
+}

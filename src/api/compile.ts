@@ -4,11 +4,13 @@ import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
 import { toSpirv } from "./ends/to-spirv.js";
+import { toWgsl } from "./ends/to-wgsl.js";
+import { type LinkResult, linkWith, type Program } from "./link.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
 export const EVERYTHING: Toolchain = {
   frontEnds: { glsl: fromGlsl, spirv: fromSpirv, wgsl: fromWgsl },
-  backEnds: { spirv: toSpirv },
+  backEnds: { spirv: toSpirv, wgsl: toWgsl },
   optimizer,
 };
 
@@ -18,4 +20,12 @@ export function compile<To extends OutputLanguage>(
   options: CompileOptions<To>,
 ): CompileResult<To> {
   return compileWith(EVERYTHING, input, options);
+}
+
+/** Translates the stages of one program, with matching varyings and shared bindings. */
+export function link<Stages extends Program, To extends OutputLanguage>(
+  program: Stages,
+  options: CompileOptions<To>,
+): LinkResult<Stages, To> {
+  return linkWith(EVERYTHING, program, options);
 }

@@ -1,17 +1,9 @@
-export type { Stage } from "../base/stage.js";
-export type { BindingShift } from "../lower/shift-bindings.js";
-export { compile } from "./compile.js";
-export type {
-  CompileOptions,
-  Dialect,
-  IncludeResolver,
-  Input,
-  InputLanguage,
-  Options,
-  OutputLanguage,
-} from "./compile-options.js";
+// The entry point `spirant`.
+export * from "./common.js";
+export { type CompilationInfo, mapCompilationInfo } from "./compilation-info.js";
+export { compile, link } from "./compile.js";
 export { optimize, type OptimizeOptions } from "./optimize.js";
-export type { CompileResult } from "./pipeline.js";
+export { preprocess } from "./preprocess.js";
 export { reflect, type ReflectOptions } from "./reflect.js";
 export * from "./reflection-helpers.js";
 export * from "./spirv.js";

@@ -38,3 +38,8 @@ export function checkOptions<Options>(options: Options, rules: OptionRules<Optio
     }
   }
 }
+
+export function textOf(input: unknown, language: string): string {
+  if (typeof input !== "string") throw new TypeError(`${language} input must be a string`);
+  return input;
+}

@@ -1,14 +1,23 @@
 // Joins a front end to a back end. Each entry point of the package names the ones that it loads.
+import type { TextOutput } from "../back/shared/analysis.js";
+import type { SourceMap } from "../back/shared/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
-import { lazy } from "../base/lazy.js";
 import type { Diagnostic } from "../base/shader-error.js";
-import type { Module } from "../ir/module.js";
-import { invertY } from "../lower/invert-y.js";
+import { Module } from "../ir/module.js";
+import {
+  type Conventions,
+  invertY,
+  keepConventions,
+  OPENGL,
+  VULKAN,
+  WEBGPU,
+} from "../lower/conventions.js";
+import { ProgramBindings } from "../lower/link.js";
 import { shiftBindings } from "../lower/shift-bindings.js";
 import { reflectModule } from "../reflect/index.js";
 import type { Reflection } from "../reflect/reflection.js";
-import type { SourceLanguage } from "../spirv/grammar/enums.generated.js";
-import type { SpirvVersion } from "../spirv/version.js";
+import { SourceLanguage } from "../spirv/grammar/enums.generated.js";
+import { SpirvVersion } from "../spirv/version.js";
 import {
   type CompileOptions,
   type Input,
@@ -24,17 +33,26 @@ export interface Parsed {
   readonly includes: string[];
   readonly language: SourceLanguage;
   readonly languageVersion: number;
+  /** Of the API that the shader was written for. */
+  readonly conventions: Conventions;
   /** Of SPIR-V input. */
   readonly spirvVersion?: SpirvVersion;
   /** Whether the front end has applied `specializations` and `freezeSpecializations` itself. */
   readonly isSpecialized?: boolean;
+  /** Of a stage that is linked with others. */
+  readonly programBindings?: ProgramBindings;
 }
 
-export interface Written {
-  readonly code: Uint32Array | string;
+export type Written =
+  ({ readonly code: Uint32Array } & Partial<Omit<TextOutput, "code">>) | TextOutput;
+
+export interface StageSource {
+  readonly input: Input;
+  readonly options: Options;
 }
 
-export type FrontEnd = (input: Input, options: Options, diagnostics: Diagnostics) => Parsed;
+/** Reads one shader, or the stages of one program in the order of the pipeline. */
+export type FrontEnd = (stages: readonly StageSource[], diagnostics: Diagnostics) => Parsed[];
 export type BackEnd = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => Written;
 export type Optimizer = (parsed: Parsed, options: Options) => void;
 
@@ -51,6 +69,24 @@ export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
   includes: string[];
   /** Describes the output. It is worked out when it is first read. */
   readonly reflection: Reflection;
+  /** From text output to the user's files. It is worked out when it is first read. */
+  readonly sourceMap: To extends "spirv" ? undefined : SourceMap;
+}
+
+const TARGET_CONVENTIONS: Record<OutputLanguage, Conventions> = {
+  spirv: VULKAN,
+  glsl: VULKAN,
+  wgsl: WEBGPU,
+  essl: OPENGL,
+};
+
+/** The front end of a language whose stages need know nothing of one another. */
+// @__NO_SIDE_EFFECTS__
+export function stageByStage(
+  read: (input: Input, options: Options, diagnostics: Diagnostics) => Parsed,
+): FrontEnd {
+  return (stages, diagnostics) =>
+    stages.map(({ input, options }) => read(input, options, diagnostics));
 }
 
 /** The front or back end that an option names. */
@@ -65,34 +101,70 @@ export function endFor<End>(
   throw new TypeError(`option "${option}" must be one of ${known.join(", ")} in this import`);
 }
 
+const needsOptimizer = ({ optimize, specializations, freezeSpecializations }: Options): boolean =>
+  Boolean(optimize || specializations || freezeSpecializations);
+
+/** The ends that a call's options choose. */
+export class Route<To extends OutputLanguage> {
+  readonly read: FrontEnd;
+  private readonly write: BackEnd;
+
+  constructor(
+    private readonly toolchain: Toolchain,
+    options: CompileOptions<To>,
+  ) {
+    checkOptions<Options>(options, optionRules());
+    this.read = endFor(toolchain.frontEnds, "from", options.from);
+    this.write = endFor(toolchain.backEnds, "to", options.to);
+    if (needsOptimizer(options) && !toolchain.optimizer)
+      throw new TypeError("this import has no optimizer");
+  }
+
+  /** Everything after the front end. */
+  finish(parsed: Parsed, options: CompileOptions<To>, diagnostics: Diagnostics): CompileResult<To> {
+    const { module, conventions, includes } = parsed;
+    if (options.keepConventions)
+      keepConventions(module, conventions, TARGET_CONVENTIONS[options.to], options.keepConventions);
+    if (options.invertY) invertY(module);
+    if (needsOptimizer(options)) this.toolchain.optimizer?.(parsed, options);
+    const written = this.write(parsed, options, diagnostics);
+    let reflection: Reflection | undefined;
+    let sourceMap: SourceMap | undefined;
+    return {
+      code: written.code as CompileResult<To>["code"],
+      warnings: diagnostics.list,
+      includes,
+      get reflection() {
+        return (reflection ??= reflectModule(module, written.changes?.()));
+      },
+      get sourceMap() {
+        return (sourceMap ??= written.sourceMap?.()) as CompileResult<To>["sourceMap"];
+      },
+    };
+  }
+}
+
+/** Runs a front end, and leaves modules that have no error and have their final bindings. */
+export function parse(
+  read: FrontEnd,
+  stages: readonly StageSource[],
+  diagnostics: Diagnostics,
+): Parsed[] {
+  const parsed = read(stages, diagnostics);
+  diagnostics.check();
+  const { bindingShifts } = stages[0].options;
+  if (bindingShifts) for (const { module } of parsed) shiftBindings(module, bindingShifts);
+  return parsed;
+}
+
 export function compileWith<To extends OutputLanguage>(
-  { frontEnds, backEnds, optimizer }: Toolchain,
+  toolchain: Toolchain,
   input: Input,
   options: CompileOptions<To>,
 ): CompileResult<To> {
-  checkOptions<Options>(options, optionRules());
-  const frontEnd = endFor(frontEnds, "from", options.from);
-  const backEnd = endFor(backEnds, "to", options.to);
-  const needsOptimizer =
-    options.optimize || options.specializations || options.freezeSpecializations;
-  if (needsOptimizer && !optimizer) throw new TypeError("this import has no optimizer");
-
+  const route = new Route(toolchain, options);
   const diagnostics = new Diagnostics();
-  return collecting(diagnostics, () => {
-    const parsed = frontEnd(input, options, diagnostics);
-    diagnostics.check();
-    if (options.invertY) invertY(parsed.module);
-    if (options.bindingShifts) shiftBindings(parsed.module, options.bindingShifts);
-    if (needsOptimizer) optimizer?.(parsed, options);
-    const { code } = backEnd(parsed, options, diagnostics);
-    const reflection = lazy(() => reflectModule(parsed.module));
-    return {
-      code: code as CompileResult<To>["code"],
-      warnings: diagnostics.list,
-      includes: parsed.includes,
-      get reflection() {
-        return reflection();
-      },
-    };
-  });
+  return collecting(diagnostics, () =>
+    route.finish(parse(route.read, [{ input, options }], diagnostics)[0], options, diagnostics),
+  );
 }

@@ -1,11 +1,10 @@
 import { collecting, Diagnostics } from "../base/diagnostics.js";
-import { shiftBindings } from "../lower/shift-bindings.js";
 import { reflectModule } from "../reflect/index.js";
 import type { Reflection } from "../reflect/reflection.js";
 import { type Input, type InputLanguage, optionRules, type Options } from "./compile-options.js";
 import { EVERYTHING } from "./compile.js";
 import { checkOptions } from "./options.js";
-import { endFor } from "./pipeline.js";
+import { endFor, parse } from "./pipeline.js";
 
 export interface ReflectOptions extends Options {
   from: InputLanguage;
@@ -17,9 +16,11 @@ export function reflect(input: Input, options: ReflectOptions): Reflection {
   const frontEnd = endFor(EVERYTHING.frontEnds, "from", options.from);
   const diagnostics = new Diagnostics();
   return collecting(diagnostics, () => {
-    const { module } = frontEnd(input, { ...options, to: undefined }, diagnostics);
-    diagnostics.check();
-    if (options.bindingShifts) shiftBindings(module, options.bindingShifts);
+    const [{ module }] = parse(
+      frontEnd,
+      [{ input, options: { ...options, to: undefined } }],
+      diagnostics,
+    );
     return reflectModule(module);
   });
 }

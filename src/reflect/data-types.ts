@@ -71,7 +71,8 @@ export function describeTexture(type: Type, isCompared: boolean): TextureType {
     sampleType: depth === 1 || isCompared ? "depth" : color,
     multisampled,
   };
-  if (format !== ImageFormat.Unknown) texture.format = formatName(format);
+  if (format !== ImageFormat.Unknown)
+    texture.format = /<(\w+),/.exec(type.name)?.[1] ?? formatName(format);
   return texture;
 }
 

@@ -3,9 +3,16 @@ import { decorationValue, hasDecoration } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
 import { roundUp, STD140 } from "../ir/layout.js";
 import { COMPARISON_SAMPLER, type Type, TypeKind, withoutArrays } from "../ir/types.js";
+import { Changes } from "../lower/changes.js";
 import { Decoration, Dim, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { describeTexture, type TypeDescriber } from "./data-types.js";
-import type { BindingPoint, DataType, Resource, ResourceKind } from "./reflection.js";
+import type {
+  BindingPoint,
+  DataType,
+  Resource,
+  ResourceKind,
+  ResourceSource,
+} from "./reflection.js";
 import type { Usage } from "./usage.js";
 
 const BUFFER_KINDS: Partial<Record<StorageClass, ResourceKind>> = {
@@ -46,8 +53,12 @@ function accessOf(variable: Instruction): Resource["access"] {
   return has(Decoration.NonReadable) ? "write" : "read-write";
 }
 
-function contentsOf(variable: Instruction, users: Usage[], types: TypeDescriber): DataType {
-  const type = withoutArrays(variable.type.element);
+function contentsOf(
+  variable: Instruction,
+  type: Type,
+  users: Usage[],
+  types: TypeDescriber,
+): DataType {
   const isCompared = users.some(({ compared }) => compared.has(variable));
   if (type.image) return describeTexture(type, isCompared);
   if (type.kind === TypeKind.Sampler) {
@@ -65,20 +76,29 @@ export function reflectResource(
   kind: ResourceKind,
   usages: readonly Usage[],
   types: TypeDescriber,
+  /** As the source laid it out, which is how users want to write it. */
+  declared = variable.type.element,
 ): Resource {
-  const declared = variable.type.element;
   const { name: blockName, members } = withoutArrays(declared);
   const users = usages.filter((usage) => usage.uses(variable));
   const resource: Resource = {
     name: variable.name || blockName,
     kind,
     ...bindingOf(variable),
-    type: types.descriptorArrays(declared, contentsOf(variable, users, types)),
-    usedBy: [...new Set(users.map(({ entry }) => entry.name))],
+    type: types.descriptorArrays(
+      declared,
+      contentsOf(variable, withoutArrays(declared), users, types),
+    ),
+    usedBy: [...new Set(users.map(({ name }) => name))],
     stages: [...new Set(users.map(({ entry }) => entry.stage))],
   };
   if (members.length > 0) {
-    const used = members.filter((_, i) => users.some((usage) => usage.usesMember(variable, i)));
+    // A member that was stored in pieces counts as used with its buffer.
+    const stored = withoutArrays(variable.type.element).members;
+    const used = members.filter(({ name }, i) => {
+      const index = stored[i]?.name === name ? i : stored.findIndex((each) => each.name === name);
+      return users.some((usage) => index < 0 || usage.usesMember(variable, index));
+    });
     resource.usedMembers = used.map(({ name }) => name);
   }
   if (kind.startsWith("storage-")) resource.access = accessOf(variable);
@@ -89,4 +109,27 @@ export function reflectResource(
   const attachment = decorationValue(variable, Decoration.InputAttachmentIndex);
   if (attachment !== undefined) resource.inputAttachmentIndex = attachment;
   return resource;
+}
+
+/** Gives a resource its name and kind in the output, and says what it was if that differs. */
+export function asTranslated(
+  resource: Resource,
+  variable: Instruction,
+  changes: Changes,
+): Resource {
+  const { source, element, role, texture, binding } = changes.originOf(variable);
+  const isPushed = role === "push-constants";
+  const translated: Resource = {
+    ...resource,
+    name: changes.outputNames.get(variable) ?? resource.name,
+    kind: isPushed ? "uniform-buffer" : resource.kind,
+  };
+  const before: ResourceSource = {
+    name: (source.name || resource.name) + element.map((index) => `[${index}]`).join(""),
+    kind: role === "texture" || texture ? "combined-sampler" : resource.kind,
+    ...(isPushed ? {} : (binding ?? bindingOf(source))),
+  };
+  const keys = ["name", "kind", "group", "binding"] as const;
+  if (keys.some((key) => before[key] !== translated[key])) translated.source = before;
+  return translated;
 }

@@ -2,7 +2,7 @@
 // function that the entry point can call.
 import { bodyOf, type Instruction, numberOf } from "../ir/instruction.js";
 import type { EntryPoint, Module } from "../ir/module.js";
-import { isSpecialization } from "../ir/opcodes.js";
+import { Ir, isSpecialization } from "../ir/opcodes.js";
 import { isHandle, type Type, TypeKind, withoutArrays } from "../ir/types.js";
 import { isAccessChain, reachableFrom, walk } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
@@ -55,6 +55,8 @@ export class Usage {
   constructor(
     module: Module,
     readonly entry: EntryPoint,
+    /** The entry point's name in the output. */
+    readonly name = entry.name,
   ) {
     this.globals = new Set(module.globals);
     const imageUses: Instruction[] = [];
@@ -63,7 +65,8 @@ export class Usage {
       walk(bodyOf(fn), (instruction) => {
         const { op } = instruction;
         this.note(instruction, fn);
-        if (op === Op.SampledImage || COMPARISONS.includes(op as Op)) imageUses.push(instruction);
+        if (op === Op.SampledImage || op === Ir.Intrinsic || COMPARISONS.includes(op as Op))
+          imageUses.push(instruction);
       });
     }
     for (const use of imageUses) this.noteImageUse(use);
@@ -123,13 +126,14 @@ export class Usage {
   }
 
   private noteImageUse({ op, operands }: Instruction): void {
-    const sources = this.sourcesOf(operands[0]);
-    if (op !== Op.SampledImage) {
+    const [image, sampler] = operands.filter(({ type }) => holdsHandle(type));
+    const sources = image ? this.sourcesOf(image) : [];
+    if (COMPARISONS.includes(op as Op)) {
       for (const source of sources) this.compared.add(source);
       return;
     }
-    for (const sampler of this.sourcesOf(operands[1])) {
-      for (const texture of sources) addTo(this.samplers, texture, sampler);
+    for (const partner of sampler ? this.sourcesOf(sampler) : []) {
+      for (const texture of sources) addTo(this.samplers, texture, partner);
     }
   }
 

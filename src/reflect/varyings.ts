@@ -1,10 +1,11 @@
 // Lists a stage's inputs and outputs. Blocks and structs are taken apart, so that a shader reflects
 // the same however it groups them.
-import type { Stage } from "../base/stage.js";
 import { type Annotated, decorationValue, hasDecoration } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
 import { locationCount } from "../ir/layout.js";
-import { type Type, TypeKind, withoutArrays } from "../ir/types.js";
+import { isArrayed } from "../ir/stages.js";
+import { type Type, TypeKind } from "../ir/types.js";
+import { Changes } from "../lower/changes.js";
 import { Decoration, OperandKind, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../spirv/grammar/grammar.js";
 import type { TypeDescriber } from "./data-types.js";
@@ -19,18 +20,6 @@ const QUALIFIERS: readonly (readonly [Decoration, Partial<Varying>])[] = [
   [Decoration.Patch, { patch: true }],
 ];
 
-const ARRAYED_INPUTS: readonly Stage[] = ["tess-control", "tess-evaluation", "geometry"];
-const ARRAYED_OUTPUTS: readonly Stage[] = ["tess-control", "mesh"];
-
-function isArrayed(variable: Instruction, stage: Stage): boolean {
-  const { element, storage } = variable.type;
-  const holders = [variable, ...withoutArrays(element).members];
-  if (element.kind !== TypeKind.Array) return false;
-  if (holders.some((holder) => hasDecoration(holder, Decoration.Patch))) return false;
-  if (hasDecoration(variable, Decoration.PerVertexKHR)) return true;
-  return (storage === StorageClass.Input ? ARRAYED_INPUTS : ARRAYED_OUTPUTS).includes(stage);
-}
-
 function qualifiersOf(target: Annotated): Partial<Varying> {
   const qualifiers: Partial<Varying> = {};
   const component = decorationValue(target, Decoration.Component);
@@ -43,10 +32,17 @@ function qualifiersOf(target: Annotated): Partial<Varying> {
   return qualifiers;
 }
 
-function flatten(variable: Instruction, usage: Usage, types: TypeDescriber): Varying[] {
+function flatten(
+  variable: Instruction,
+  usage: Usage,
+  types: TypeDescriber,
+  changes?: Changes,
+): Varying[] {
   const varyings: Varying[] = [];
   const declared = variable.type.element;
   const arrayed = isArrayed(variable, usage.entry.stage);
+  // A back end that makes varyings parameters keeps only those that are used.
+  const used = changes?.carried.has(variable) || usage.uses(variable);
   let location: number | undefined;
 
   function visit(name: string, type: Type, holder: Annotated, outer: Partial<Varying>): void {
@@ -70,10 +66,11 @@ function flatten(variable: Instruction, usage: Usage, types: TypeDescriber): Var
     }
     const own = types.describe(type);
     const whole = arrayed ? types.array(declared, own) : own;
-    varyings.push({ name, ...place, type: whole, used: usage.uses(variable), ...qualifiers });
+    varyings.push({ name, ...place, type: whole, used, ...qualifiers });
   }
 
-  visit(variable.name, arrayed ? declared.element : declared, variable, arrayed ? { arrayed } : {});
+  const name = changes?.outputNames.get(variable) ?? variable.name;
+  visit(name, arrayed ? declared.element : declared, variable, arrayed ? { arrayed } : {});
   return varyings;
 }
 
@@ -81,8 +78,9 @@ export function reflectVaryings(
   usage: Usage,
   storage: StorageClass,
   types: TypeDescriber,
+  changes?: Changes,
 ): Varying[] {
   return usage.entry.varyings
     .filter(({ type }) => type.storage === storage)
-    .flatMap((variable) => flatten(variable, usage, types));
+    .flatMap((variable) => flatten(variable, usage, types, changes));
 }

@@ -1,32 +1,32 @@
-import type { Diagnostics } from "../../base/diagnostics.js";
-import { type GlslSource, readGlsl } from "../../front/glsl/index.js";
+import { type GlslOptions, readGlsl } from "../../front/glsl/index.js";
+import type { LoweringOptions } from "../../front/shared/lower/index.js";
+import { OPENGL, VULKAN } from "../../lower/conventions.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
-import type { Input, Options } from "../compile-options.js";
-import type { FrontEnd, Parsed } from "../pipeline.js";
+import type { Options } from "../compile-options.js";
+import { textOf } from "../options.js";
+import type { FrontEnd } from "../pipeline.js";
 
-export function glslSource(input: Input, options: Options): GlslSource {
-  if (typeof input !== "string") throw new TypeError("GLSL input must be a string");
+export function glslOptions(options: Options): GlslOptions {
   const { fileName = "shader.glsl", stage, dialect, entryPoint, defines, include } = options;
-  return { source: input, options: { fileName, stage, dialect, entryPoint, defines, include } };
+  return { fileName, stage, dialect, entryPoint, defines, include };
 }
 
-/** Reads the stages of one program, in the order of the pipeline. */
-export function fromGlslProgram(
-  sources: readonly GlslSource[],
-  { to, debug }: Options,
-  diagnostics: Diagnostics,
-): Parsed[] {
-  const lowering = {
-    keepsConstants: to !== "spirv",
-    keepsVariables: to === "spirv" && debug === true,
-  };
-  return readGlsl(sources, lowering, diagnostics).map(({ module, includes, language }) => ({
+export const loweringOptions = ({ to, debug }: Options): LoweringOptions => ({
+  keepsConstants: to !== "spirv",
+  keepsVariables: to === "spirv" && debug === true,
+});
+
+export const fromGlsl: FrontEnd = (stages, diagnostics) => {
+  const sources = stages.map(({ input, options }) => ({
+    source: textOf(input, "GLSL"),
+    options: glslOptions(options),
+  }));
+  const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
+  return shaders.map(({ module, includes, language }) => ({
     module,
     includes,
     language: language.isEs ? SourceLanguage.ESSL : SourceLanguage.GLSL,
     languageVersion: language.version,
+    conventions: language.dialect === "vulkan" ? VULKAN : OPENGL,
   }));
-}
-
-export const fromGlsl: FrontEnd = (input, options, diagnostics) =>
-  fromGlslProgram([glslSource(input, options)], options, diagnostics)[0];
+};

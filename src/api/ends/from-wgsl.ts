@@ -1,13 +1,14 @@
 import { readWgsl } from "../../front/wgsl/index.js";
+import { WEBGPU } from "../../lower/conventions.js";
 import { addGuarantees } from "../../lower/guarantees/index.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
-import type { FrontEnd } from "../pipeline.js";
+import { textOf } from "../options.js";
+import { type FrontEnd, stageByStage } from "../pipeline.js";
 
-export const fromWgsl: FrontEnd = (input, options, diagnostics) => {
-  if (typeof input !== "string") throw new TypeError("WGSL input must be a string");
+export const fromWgsl: FrontEnd = stageByStage((input, options, diagnostics) => {
   const { to, fileName = "shader.wgsl", clampAccesses = true } = options;
-  const file = diagnostics.sources.addText(fileName, input);
+  const file = diagnostics.sources.addText(fileName, textOf(input, "WGSL"));
   const staysWgsl = to === undefined || to === "wgsl";
   const { module } = readWgsl(
     file,
@@ -32,6 +33,7 @@ export const fromWgsl: FrontEnd = (input, options, diagnostics) => {
     includes: [],
     language: SourceLanguage.WGSL,
     languageVersion: 0,
+    conventions: WEBGPU,
     isSpecialized: true,
   };
-};
+});

@@ -1,0 +1,17 @@
+// What every entry point that compiles exports.
+export type { SourceMap } from "../back/shared/source-map.js";
+export { type Diagnostic, formatDiagnostic, ShaderError } from "../base/shader-error.js";
+export type { Stage } from "../base/stage.js";
+export type { BindingShift } from "../lower/shift-bindings.js";
+export type { Target } from "../spirv/version.js";
+export type {
+  CompileOptions,
+  Dialect,
+  IncludeResolver,
+  Input,
+  InputLanguage,
+  Options,
+  OutputLanguage,
+} from "./compile-options.js";
+export type { LinkResult, Program, StageInput } from "./link.js";
+export type { CompileResult } from "./pipeline.js";

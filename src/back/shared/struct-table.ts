@@ -1,0 +1,53 @@
+// One source struct can be several types in the IR: one for each layout, and one without. Text
+// needs only one declaration for all that have the same name and members.
+import { type Type, TypeKind } from "../../ir/types.js";
+
+export class StructTable {
+  private readonly ids = new Map<Type, number>();
+  private readonly keys = new Map<Type, string>();
+  private readonly keyIds = new Map<string, number>();
+  private readonly declarations = new Map<string, Type>();
+
+  /** The struct whose declaration stands for this one. It has the same members, in order. */
+  canonical(struct: Type): Type {
+    const key = this.keyOf(struct);
+    const known = this.declarations.get(key);
+    if (!known) this.declarations.set(key, struct);
+    return known ?? struct;
+  }
+
+  /** Keeps a struct apart from all others. This must come before any other question about it. */
+  isolate(struct: Type): void {
+    this.keys.set(struct, `#${this.idOf(struct)}`);
+  }
+
+  /** Whether two types print alike. */
+  areSame(a: Type, b: Type): boolean {
+    return a === b || this.spelling(a) === this.spelling(b);
+  }
+
+  /** The same for structs with the same name and members, whatever their layouts are. */
+  keyOf(struct: Type): string {
+    let key = this.keys.get(struct);
+    if (key !== undefined) return key;
+    key = struct.name;
+    for (const { name, type } of struct.members) key += `\n${name}:${this.spelling(type)}`;
+    this.keys.set(struct, key);
+    return key;
+  }
+
+  private spelling(type: Type): string {
+    if (type.kind === TypeKind.Array) return `${this.spelling(type.element)}[${type.count}]`;
+    if (type.kind !== TypeKind.Struct) return String(this.idOf(type));
+    const key = this.keyOf(type);
+    let id = this.keyIds.get(key);
+    if (id === undefined) this.keyIds.set(key, (id = this.keyIds.size));
+    return `struct ${id}`;
+  }
+
+  private idOf(type: Type): number {
+    let id = this.ids.get(type);
+    if (id === undefined) this.ids.set(type, (id = this.ids.size));
+    return id;
+  }
+}

@@ -1,0 +1,185 @@
+// The arithmetic for which WGSL has no operator or function with the same operands.
+import { NOWHERE } from "../../base/sources.js";
+import type { Builder } from "../../ir/builder.js";
+import type { Instruction } from "../../ir/instruction.js";
+import {
+  BOOL,
+  F32,
+  I32,
+  isScalarOrVector,
+  Member,
+  structOf,
+  type Type,
+  vectorOf,
+  withScalar,
+} from "../../ir/types.js";
+import { choose, unsupported } from "../../lower/rewriting.js";
+import { castTo, typeWithSign, withSign } from "../../lower/signs.js";
+import { Op, Std } from "../../spirv/grammar/enums.generated.js";
+import { intrinsic } from "../shared/intrinsics.js";
+import type { Context } from "./context.js";
+import { callHelper } from "./helpers.js";
+
+/** A comparison that holds for NaN is the negation of one that does not. */
+const UNORDERED: Partial<Record<Op, Op>> = {
+  [Op.FUnordLessThan]: Op.FOrdGreaterThanEqual,
+  [Op.FUnordGreaterThan]: Op.FOrdLessThanEqual,
+  [Op.FUnordLessThanEqual]: Op.FOrdGreaterThan,
+  [Op.FUnordGreaterThanEqual]: Op.FOrdLessThan,
+};
+
+/** For `modf` and `frexp`, whose result is a struct that has no name in WGSL. */
+function splitFloat(builder: Builder, { op, type, operands }: Instruction): Instruction {
+  const [x, pointer] = operands;
+  const isModf = op === Std.Modf || op === Std.ModfStruct;
+  const second = isModf
+    ? new Member("whole", x.type, NOWHERE)
+    : new Member("exp", withScalar(x.type, I32), NOWHERE);
+  const name = isModf ? "modf" : "frexp";
+  const parts = intrinsic(
+    builder,
+    name,
+    structOf(`__${name}`, [new Member("fract", x.type, NOWHERE), second]),
+    [x],
+  );
+  const other = castTo(
+    builder,
+    builder.extract(parts, 1),
+    pointer ? pointer.type.element : type.members[1].type,
+  );
+  if (!pointer) return builder.construct(type, [builder.extract(parts, 0), other]);
+  builder.store(pointer, other);
+  return builder.extract(parts, 0);
+}
+
+/** For the operations that give a low and a high word. */
+function extended(
+  context: Context,
+  builder: Builder,
+  { op, type, operands }: Instruction,
+): Instruction {
+  const [a, b] = operands.map((operand) => withSign(builder, operand, false));
+  const word = a.type;
+  const { module } = builder;
+  const where = (test: Op, x: Instruction, y: Instruction, value: Instruction): Instruction => {
+    const holds = builder.emit(test, withScalar(word, BOOL), [x, y]);
+    return builder.emit(Op.Select, word, [holds, value, module.filled(word, 0)]);
+  };
+  const low = builder.emit(
+    op === Op.IAddCarry ? Op.IAdd : op === Op.ISubBorrow ? Op.ISub : Op.IMul,
+    word,
+    [a, b],
+  );
+  let high: Instruction;
+  if (op === Op.IAddCarry) high = where(Op.ULessThan, low, a, module.filled(word, 1));
+  else if (op === Op.ISubBorrow) high = where(Op.ULessThan, a, b, module.filled(word, 1));
+  else high = callHelper(context, builder, "multiply_high", word, [a, b]);
+  if (op === Op.SMulExtended) {
+    // A negative factor was taken for 2^32 more than it is.
+    const signBit = module.filled(word, 2 ** 31);
+    high = builder.emit(Op.ISub, word, [high, where(Op.UGreaterThanEqual, a, signBit, b)]);
+    high = builder.emit(Op.ISub, word, [high, where(Op.UGreaterThanEqual, b, signBit, a)]);
+  }
+  return builder.construct(
+    type,
+    [low, high].map((part) => castTo(builder, part, type.members[0].type)),
+  );
+}
+
+function integerDot(builder: Builder, { op, type, operands, position }: Instruction): Instruction {
+  if (type.width !== 32) unsupported("WebGPU has only 32-bit integer dot products", position);
+  const { module } = builder;
+  const signed = op !== Op.UDot;
+  const vectors = operands.slice(0, 2).map((operand, i) => {
+    const isSigned = op === Op.SDot || (op === Op.SUDot && i === 0);
+    let vector = withSign(builder, operand, isSigned);
+    if (vector.type.count === 1) {
+      const extract = isSigned ? Op.BitFieldSExtract : Op.BitFieldUExtract;
+      const bytes = [0, 8, 16, 24].map((at) =>
+        builder.emit(extract, vector.type, [vector, module.uint(at), module.uint(8)]),
+      );
+      vector = builder.construct(vectorOf(vector.type, 4), bytes);
+    }
+    return withSign(builder, vector, signed);
+  });
+  return castTo(builder, intrinsic(builder, "dot", typeWithSign(type, signed), vectors), type);
+}
+
+function asF32(builder: Builder, value: Instruction): Instruction {
+  const type = withScalar(value.type, F32);
+  return value.type === type ? value : builder.emit(Op.FConvert, type, [value]);
+}
+
+function outerProduct(builder: Builder, type: Type, [column, row]: Instruction[]): Instruction {
+  const columns = Array.from({ length: type.count }, (_, i) =>
+    builder.emit(Op.VectorTimesScalar, column.type, [column, builder.extract(row, i)]),
+  );
+  return builder.construct(type, columns);
+}
+
+/** Gives undefined for an instruction that prints as it is. Signs have been fitted. */
+export function lowerArithmetic(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+): Instruction | undefined {
+  const { op, type, operands } = instruction;
+  const isScalar = type.count === 1;
+  switch (op) {
+    case Op.FMod:
+    case Op.SMod:
+      return callHelper(context, builder, "mod", type, operands);
+    case Std.MatrixInverse:
+      return callHelper(context, builder, "inverse", type, operands);
+    case Op.IsNan:
+    case Op.IsInf:
+      return callHelper(context, builder, op === Op.IsNan ? "is_nan" : "is_inf", type, [
+        asF32(builder, operands[0]),
+      ]);
+    case Op.OuterProduct:
+      return outerProduct(builder, type, operands);
+    case Std.Normalize:
+      return isScalar ? builder.emit(Std.FSign, type, operands) : undefined;
+    case Std.Reflect:
+      return isScalar ? callHelper(context, builder, "reflect", type, operands) : undefined;
+    case Std.FaceForward:
+      return isScalar ? callHelper(context, builder, "face_forward", type, operands) : undefined;
+    case Std.Refract:
+      if (operands[2].type !== type.scalar)
+        operands[2] = builder.emit(Op.FConvert, type.scalar, [operands[2]]);
+      return isScalar ? callHelper(context, builder, "refract", type, operands) : undefined;
+    case Std.Modf:
+    case Std.ModfStruct:
+    case Std.Frexp:
+    case Std.FrexpStruct:
+      return splitFloat(builder, instruction);
+    case Op.IAddCarry:
+    case Op.ISubBorrow:
+    case Op.UMulExtended:
+    case Op.SMulExtended:
+      return extended(context, builder, instruction);
+    case Op.SDot:
+    case Op.UDot:
+    case Op.SUDot:
+      return integerDot(builder, instruction);
+    case Op.FOrdNotEqual:
+      return builder.emit(Op.FUnordNotEqual, type, operands);
+    case Op.FUnordEqual:
+      return builder.emit(Op.FOrdEqual, type, operands);
+    case Op.FUnordLessThan:
+    case Op.FUnordGreaterThan:
+    case Op.FUnordLessThanEqual:
+    case Op.FUnordGreaterThanEqual:
+      return builder.emit(Op.LogicalNot, type, [builder.emit(UNORDERED[op] as Op, type, operands)]);
+    case Op.Select:
+      if (isScalarOrVector(type)) return undefined;
+      return choose(builder, operands[0], type, [() => operands[1], () => operands[2]]);
+    case Op.ExpectKHR:
+      return operands[0];
+    default:
+      if (op < Op.DPdx || op > Op.FwidthCoarse || type.scalar === F32) return undefined;
+      return builder.emit(Op.FConvert, type, [
+        builder.emit(op, withScalar(type, F32), [asF32(builder, operands[0])]),
+      ]);
+  }
+}

@@ -1,0 +1,126 @@
+// In WGSL it is memory that is atomic, and not the access. This finds which memory must be.
+import { NOWHERE } from "../../base/sources.js";
+import type { Builder } from "../../ir/builder.js";
+import { Effect } from "../../ir/effects.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import { BOOL, childType, I32, Member, structOf, TypeKind, U32, VOID } from "../../ir/types.js";
+import { rootOf, walkModule } from "../../ir/walk.js";
+import { indicesOf } from "../../lower/paths.js";
+import { unsupported } from "../../lower/rewriting.js";
+import { castTo } from "../../lower/signs.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { intrinsic } from "../shared/intrinsics.js";
+import type { Atomics } from "./shapes.js";
+
+const FUNCTIONS: Partial<Record<Opcode, string>> = {
+  [Op.AtomicLoad]: "atomicLoad",
+  [Op.AtomicStore]: "atomicStore",
+  [Op.AtomicExchange]: "atomicExchange",
+  [Op.AtomicIIncrement]: "atomicAdd",
+  [Op.AtomicIDecrement]: "atomicSub",
+  [Op.AtomicIAdd]: "atomicAdd",
+  [Op.AtomicISub]: "atomicSub",
+  [Op.AtomicSMin]: "atomicMin",
+  [Op.AtomicUMin]: "atomicMin",
+  [Op.AtomicSMax]: "atomicMax",
+  [Op.AtomicUMax]: "atomicMax",
+  [Op.AtomicAnd]: "atomicAnd",
+  [Op.AtomicOr]: "atomicOr",
+  [Op.AtomicXor]: "atomicXor",
+};
+
+export const isAtomicOperation = (op: Opcode): boolean => op >= Op.AtomicLoad && op <= Op.AtomicXor;
+
+function atomicsAt<Key>(level: Map<Key, Atomics>, key: Key): Atomics {
+  let atomics = level.get(key);
+  if (!atomics) level.set(key, (atomics = { members: new Map(), scalar: undefined }));
+  return atomics;
+}
+
+/** By variable. */
+export function findAtomics(module: Module): Map<Instruction, Atomics> {
+  const found = new Map<Instruction, Atomics>();
+  const ordered = new Set<Atomics>();
+  walkModule(module, ({ op, operands, position }) => {
+    if (!isAtomicOperation(op)) return;
+    const root = rootOf(operands[0]);
+    const { storage } = root.type;
+    if (storage !== StorageClass.StorageBuffer && storage !== StorageClass.Workgroup) {
+      unsupported("WebGPU has atomics only in storage buffers and workgroup memory", position);
+    }
+    let atomics = atomicsAt(found, root);
+    let type = root.type.element;
+    for (const index of indicesOf(operands[0])) {
+      if (type.kind === TypeKind.Struct) atomics = atomicsAt(atomics.members, numberOf(index));
+      type = childType(type, numberOf(index));
+    }
+    if (type.kind !== TypeKind.Int) unsupported("WebGPU has no atomics on floats", position);
+    atomics.scalar ??= type;
+    if (op < Op.AtomicSMin || op > Op.AtomicUMax) return;
+    // A minimum or a maximum takes its sign from the memory's type.
+    const wanted = op === Op.AtomicSMin || op === Op.AtomicSMax ? I32 : U32;
+    if (ordered.has(atomics) && atomics.scalar !== wanted) {
+      unsupported("WebGPU cannot order one atomic as both signed and unsigned", position);
+    }
+    ordered.add(atomics);
+    atomics.scalar = wanted;
+  });
+  return found;
+}
+
+/** WGSL's exchange may fail for no reason, and must then be tried again. */
+function compareExchange(
+  builder: Builder,
+  pointer: Instruction,
+  value: Instruction,
+  expected: Instruction,
+): Instruction {
+  const { type } = value;
+  const outcome = structOf("__exchange", [
+    new Member("old_value", type, NOWHERE),
+    new Member("exchanged", BOOL, NOWHERE),
+  ]);
+  const original = builder.variable("original", type);
+  const loop = builder.loop();
+  builder.within(loop.blocks[0], () => {
+    const args = [pointer, expected, value];
+    const attempt = intrinsic(
+      builder,
+      "atomicCompareExchangeWeak",
+      outcome,
+      args,
+      Effect.Reads | Effect.Writes,
+    );
+    attempt.name = "attempt";
+    builder.store(original, builder.extract(attempt, 0));
+    const differs = builder.emit(Op.INotEqual, BOOL, [builder.load(original), expected]);
+    const isDone = builder.emit(Op.LogicalOr, BOOL, [builder.extract(attempt, 1), differs]);
+    builder.breakUnless(builder.emit(Op.LogicalNot, BOOL, [isDone]), loop);
+  });
+  return builder.load(original);
+}
+
+/** `pointer` is to the `atomic<T>` that holds the first operand. */
+export function lowerAtomic(
+  builder: Builder,
+  { op, type, operands }: Instruction,
+  pointer: Instruction,
+): Instruction {
+  const integer = pointer.type.element.element;
+  const name = FUNCTIONS[op];
+  const values = operands.slice(name ? 3 : 4).map((value) => castTo(builder, value, integer));
+  if (!name) return castTo(builder, compareExchange(builder, pointer, values[0], values[1]), type);
+  if (op === Op.AtomicIIncrement || op === Op.AtomicIDecrement)
+    values.push(builder.module.constant(integer, 1));
+  const effect = op === Op.AtomicLoad ? Effect.Reads : Effect.Reads | Effect.Writes;
+  const result = intrinsic(
+    builder,
+    name,
+    type === VOID ? VOID : integer,
+    [pointer, ...values],
+    effect,
+  );
+  return castTo(builder, result, type);
+}

@@ -1,0 +1,57 @@
+// Every barrier of WGSL makes the workgroup wait, so a memory barrier cannot stand alone. What the
+// module's memory barriers cover is added to its control barriers.
+import { hasDecoration } from "../../ir/annotations.js";
+import { Effect } from "../../ir/effects.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
+import { VOID } from "../../ir/types.js";
+import { rewriteModule, walkModule } from "../../ir/walk.js";
+import { unsupported } from "../../lower/rewriting.js";
+import {
+  Decoration,
+  MemorySemantics,
+  Op,
+  Scope,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { intrinsic } from "../shared/intrinsics.js";
+import type { Context } from "./context.js";
+
+const semanticsOf = ({ operands }: Instruction): MemorySemantics =>
+  numberOf(operands[operands.length - 1]) || 0;
+
+export function lowerBarriers({ module, diagnostics }: Context): void {
+  let fenced = MemorySemantics.Relaxed;
+  let lone: Instruction | undefined;
+  let previous: Instruction | undefined;
+  walkModule(module, (instruction) => {
+    const { op } = instruction;
+    if (op === Op.MemoryBarrier) fenced |= semanticsOf(instruction);
+    const endsRun = previous?.op === Op.MemoryBarrier && op !== Op.MemoryBarrier;
+    if (endsRun && op !== Op.ControlBarrier) lone ??= previous;
+    // A memory barrier just after a control barrier belongs to that one.
+    if (op !== Op.MemoryBarrier || previous?.op !== Op.ControlBarrier) previous = instruction;
+  });
+  if (previous?.op === Op.MemoryBarrier) lone ??= previous;
+  if (lone) {
+    const message = "WebGPU orders memory only at a barrier that the whole workgroup waits at";
+    diagnostics.warning("ignored-barrier", message, lone.position);
+  }
+
+  const writable = module.globals.filter((each) => !hasDecoration(each, Decoration.NonWritable));
+  const hasBuffers = writable.some(({ type }) => type.storage === StorageClass.StorageBuffer);
+  const hasTextures = writable.some(({ type }) => type.element.name.endsWith("read_write>"));
+  rewriteModule(module, (instruction, builder) => {
+    const { op, operands, position } = instruction;
+    if (op !== Op.ControlBarrier) return op === Op.MemoryBarrier ? null : undefined;
+    if (numberOf(operands[0]) === Scope.Subgroup)
+      unsupported("WebGPU has no subgroup barriers", position);
+    const semantics = semanticsOf(instruction) | fenced;
+    const names: string[] = [];
+    if (semantics & MemorySemantics.UniformMemory && hasBuffers) names.push("storageBarrier");
+    if (semantics & MemorySemantics.ImageMemory && hasTextures) names.push("textureBarrier");
+    if (semantics & MemorySemantics.WorkgroupMemory || names.length === 0)
+      names.push("workgroupBarrier");
+    for (const name of names) intrinsic(builder, name, VOID, [], Effect.Anything);
+    return null;
+  });
+}

@@ -1,0 +1,101 @@
+// Finds a binding for what had none of its own in the source: the samplers of combined samplers,
+// the later elements of arrays, and push constants. No binding that the source gave moves, but for
+// that of a sampler which shares a texture's.
+import { fail } from "../../base/diagnostics.js";
+import { decorate, decorationValue } from "../../ir/annotations.js";
+import type { Instruction } from "../../ir/instruction.js";
+import { TypeKind } from "../../ir/types.js";
+import { reachableFrom } from "../../ir/walk.js";
+import { ProgramBindings } from "../../lower/link.js";
+import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { BindingPoint, Context } from "./context.js";
+
+const SAMPLER_BINDING_OFFSET = 256;
+const PUSH_CONSTANTS: BindingPoint = { group: 0, binding: 255 };
+
+export const isResource = ({ type: { storage } }: Instruction): boolean =>
+  storage === StorageClass.UniformConstant ||
+  storage === StorageClass.Uniform ||
+  storage === StorageClass.StorageBuffer ||
+  storage === StorageClass.PushConstant;
+
+export const groupOf = (resource: Instruction): number =>
+  decorationValue(resource, Decoration.DescriptorSet) ?? 0;
+export const bindingOf = (resource: Instruction): number =>
+  decorationValue(resource, Decoration.Binding) ?? 0;
+
+const slot = (group: number, binding: number): number => group * 2 ** 32 + binding;
+const slotOf = (resource: Instruction): number => slot(groupOf(resource), bindingOf(resource));
+const isSampler = ({ type }: Instruction): boolean => type.element.kind === TypeKind.Sampler;
+
+/** An array's later elements follow its first if there is room, and else take the next free run. */
+function placeElements({ changes, options, module }: Context, resources: Instruction[]): void {
+  const arrays = new Map<Instruction, Instruction[]>();
+  for (const resource of resources) {
+    const { source, element, role } = changes.originOf(resource);
+    if (element.length > 0 && role !== "sampler")
+      arrays.set(source, [...(arrays.get(source) ?? []), resource]);
+  }
+  if (arrays.size === 0) return;
+  const bindings = options.programBindings ?? new ProgramBindings([module]);
+  for (const [first, ...rest] of arrays.values()) {
+    const start = bindings.runAfter(groupOf(first), bindingOf(first), rest.length);
+    rest.forEach((resource, i) => decorate(resource, Decoration.Binding, start + i));
+  }
+}
+
+function placeSamplers({ changes, options }: Context, resources: Instruction[]): void {
+  const offset = options.samplerBindingOffset ?? SAMPLER_BINDING_OFFSET;
+  const textures = new Set(resources.filter(({ type }) => type.element.image).map(slotOf));
+  let previous: Instruction | undefined;
+  for (const sampler of resources.filter(isSampler)) {
+    const { source, element, role, texture } = changes.originOf(sampler);
+    const earlier = previous && changes.originOf(previous);
+    // A sampler that both filters and compares is two.
+    const isTwin = role === "sampler" && earlier?.source === source && earlier.element === element;
+    const partner = isTwin ? previous : texture;
+    if (partner || textures.has(slotOf(sampler))) {
+      if (source === sampler)
+        changes.origins.set(sampler, {
+          source,
+          element,
+          binding: { group: groupOf(sampler), binding: bindingOf(sampler) },
+        });
+      decorate(sampler, Decoration.Binding, bindingOf(partner ?? sampler) + offset);
+    }
+    previous = sampler;
+  }
+}
+
+/** Resources may share a binding if no entry point uses both. */
+function checkClashes({ module }: Context): void {
+  for (const { fn } of module.entryPoints) {
+    const owners = new Map<number, Instruction>();
+    for (const resource of reachableFrom(module, [fn]).globals.filter(isResource)) {
+      const owner = owners.get(slotOf(resource));
+      owners.set(slotOf(resource), resource);
+      if (!owner) continue;
+      const nameOf = ({ name, type }: Instruction): string => name || type.element.name;
+      const message = `'${nameOf(resource)}' and '${nameOf(owner)}' both need group ${groupOf(owner)}, binding ${bindingOf(owner)}`;
+      fail("binding-clash", message, resource.position, {
+        hint: "move one, or use the options samplerBindingOffset and pushConstants",
+        notes: [{ message: `'${nameOf(owner)}' is declared here`, position: owner.position }],
+      });
+    }
+  }
+}
+
+export function assignBindings(context: Context): void {
+  const { module, options, changes } = context;
+  const resources = module.globals.filter(isResource);
+  for (const resource of resources) {
+    if (resource.type.storage !== StorageClass.PushConstant) continue;
+    const { group, binding } = options.pushConstants ?? PUSH_CONSTANTS;
+    decorate(resource, Decoration.DescriptorSet, group);
+    decorate(resource, Decoration.Binding, binding);
+    changes.origins.set(resource, { source: resource, element: [], role: "push-constants" });
+  }
+  if (changes.origins.size > 0) placeElements(context, resources);
+  if (resources.some(isSampler)) placeSamplers(context, resources);
+  if (new Set(resources.map(slotOf)).size < resources.length) checkClashes(context);
+}

@@ -1,0 +1,139 @@
+// WGSL evaluates what it can when a shader is created, and refuses the shader if that divides by
+// zero, overflows or indexes out of range, even in code that never runs. A `let` is never constant,
+// so an operand is given a name wherever that would happen.
+import { float32Bits } from "../../base/floats.js";
+import type { Builder } from "../../ir/builder.js";
+import { evaluate } from "../../ir/evaluate/index.js";
+import { Effect, effectOf } from "../../ir/effects.js";
+import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
+import { Ir } from "../../ir/opcodes.js";
+import { childType, F32, isBasic, isComposite, type Type, TypeKind } from "../../ir/types.js";
+import { scalarsOf } from "../../ir/values.js";
+import { named } from "../../lower/rewriting.js";
+import { Op, Std } from "../../spirv/grammar/enums.generated.js";
+import type { Context } from "./context.js";
+import { callHelper } from "./helpers.js";
+import { isFiniteValue } from "./initializers.js";
+
+const WORD_BITS = 32;
+
+const isLiteral = ({ op, name }: Instruction): boolean =>
+  (op === Op.Constant && name === "") || op === Ir.Literal;
+const isKnown = ({ op, value }: Instruction): boolean => value !== undefined && op !== Op.Function;
+
+const numbersOf = ({ value }: Instruction): number[] =>
+  value === undefined ? [] : scalarsOf(value).map(Number);
+
+function somePair(
+  a: Instruction,
+  b: Instruction,
+  test: (x: number, y: number) => boolean,
+): boolean {
+  const others = numbersOf(b);
+  return numbersOf(a).some((x, i) => i < others.length && test(x, others[i]));
+}
+
+function badIndex({ operands }: Instruction, type: Type): number {
+  for (let i = 1; i < operands.length; i++) {
+    const index = operands[i].value as number | undefined;
+    const count = type.kind === TypeKind.Struct ? Infinity : type.count || Infinity;
+    if (index !== undefined && (index < 0 || index >= count)) return i;
+    type = childType(type, index ?? 0);
+  }
+  return -1;
+}
+
+/** The operand that WGSL would refuse although others are not constant, or -1. */
+function badOperand(instruction: Instruction): number {
+  const { op, operands } = instruction;
+  const last = operands.length - 1;
+  const lastIf = (isBad: boolean): number => (isBad ? last : -1);
+  switch (op) {
+    case Op.SDiv:
+    case Op.UDiv:
+    case Op.SRem:
+    case Op.UMod:
+      return lastIf(numbersOf(operands[1]).includes(0));
+    case Op.ShiftLeftLogical:
+    case Op.ShiftRightLogical:
+    case Op.ShiftRightArithmetic:
+      return lastIf(numbersOf(operands[1]).some((count) => count >= WORD_BITS));
+    case Std.FClamp:
+    case Std.NClamp:
+    case Std.SClamp:
+    case Std.UClamp:
+      return lastIf(somePair(operands[1], operands[2], (low, high) => low > high));
+    case Std.SmoothStep:
+      return somePair(operands[0], operands[1], (low, high) => low === high) ? 0 : -1;
+    case Std.Ldexp:
+      return lastIf(
+        numbersOf(operands[1]).some(
+          (exponent) => exponent > (instruction.type.scalar === F32 ? 128 : 16),
+        ),
+      );
+    case Op.BitFieldInsert:
+    case Op.BitFieldSExtract:
+    case Op.BitFieldUExtract:
+      return lastIf(
+        somePair(operands[last - 1], operands[last], (offset, count) => offset + count > WORD_BITS),
+      );
+    case Op.AccessChain:
+      return badIndex(instruction, operands[0].type.element);
+    case Op.VectorExtractDynamic:
+    case Ir.ExtractDynamic:
+      return badIndex(instruction, operands[0].type);
+    default:
+      return -1;
+  }
+}
+
+/** WGSL has no literal for an infinity or a NaN. */
+function computeNonFinite(context: Context, builder: Builder, constant: Instruction): Instruction {
+  const { module } = builder;
+  const { type, value, operands } = constant;
+  if (isFiniteValue(value)) return constant;
+  if (isComposite(type))
+    return builder.construct(
+      type,
+      operands.map((part) => computeNonFinite(context, builder, part)),
+    );
+  const float = callHelper(context, builder, "float_from", F32, [
+    module.uint(float32Bits(value as number)),
+  ]);
+  return type === F32 ? float : builder.emit(Op.FConvert, type, [float]);
+}
+
+/** Gives a literal for an operation on literals, which WGSL would compute in an abstract type. */
+export function guardConstants(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+): Instruction | undefined {
+  const { module } = builder;
+  const { op, type, operands, name, flags } = instruction;
+  let areKnown = operands.length > 0;
+  for (let i = 0; i < operands.length; i++) {
+    const operand = operands[i];
+    if (operand.op === Op.Constant) {
+      if (!isFiniteValue(operand.value)) operands[i] = computeNonFinite(context, builder, operand);
+    } else if (
+      (operand.op === Op.Undef || operand.op === Op.ConstantNull) &&
+      isBasic(operand.type) &&
+      op !== Op.Variable
+    ) {
+      operands[i] = module.filled(operand.type, 0);
+    }
+    areKnown &&= isKnown(operands[i]);
+  }
+
+  let bad = badOperand(instruction);
+  let value: Value | undefined;
+  if (bad < 0 && areKnown && effectOf(op) === Effect.Pure) {
+    value = evaluate(op, type, operands, () => (bad = 0));
+  }
+  if (bad >= 0) operands[bad] = named(builder, operands[bad], "operand");
+  if (bad >= 0 || value === undefined) return undefined;
+  if (op !== Op.CopyObject && operands.every(isLiteral)) return module.constant(type, value);
+  if (name === "" || flags & Flag.Constant) instruction.value = value;
+  return undefined;
+}

@@ -1,0 +1,62 @@
+// What the WGSL passes are asked for, and what they leave for the printer.
+import type { Diagnostics } from "../../base/diagnostics.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import type { Member } from "../../ir/types.js";
+import { Changes } from "../../lower/changes.js";
+import { ProgramBindings } from "../../lower/link.js";
+import { StructTable } from "../shared/struct-table.js";
+
+export interface BindingPoint {
+  group: number;
+  binding: number;
+}
+
+export interface WgslOptions {
+  /** The optional language features that may be used where there is another way. */
+  readonly features?: readonly string[];
+  readonly minify?: boolean;
+  readonly samplerBindingOffset?: number;
+  readonly pushConstants?: BindingPoint;
+  /** By name, for storage images that declare none. */
+  readonly storageFormats?: Readonly<Record<string, string>>;
+  /** For a stage that is linked with others. */
+  readonly programBindings?: ProgramBindings;
+}
+
+export type LanguageFeature =
+  | "readonly_and_readwrite_storage_textures"
+  | "subgroup_id"
+  | "texture_formats_tier1"
+  | "uniform_buffer_standard_layout";
+
+export type Extension =
+  "clip_distances" | "dual_source_blending" | "f16" | "primitive_index" | "subgroups";
+
+export class Context {
+  readonly enables = new Set<Extension>();
+  readonly requires = new Set<LanguageFeature>();
+  /** The rules of uniformity that the shader would break. */
+  readonly silenced = new Set<"derivative_uniformity" | "subgroup_uniformity">();
+  /** The text of each function that stands in for a built-in which WGSL lacks. */
+  readonly helpers = new Map<string, string>();
+  /** Of members, parameters and functions' results. Each ends in a space. */
+  readonly attributes = new Map<Member | Instruction, string>();
+  readonly structs = new StructTable();
+  readonly changes = new Changes();
+  /** For each varying: what carries it in the output, if that has a name. */
+  readonly carriers = new Map<
+    Instruction,
+    Instruction | { struct: Instruction["type"]; index: number }
+  >();
+
+  constructor(
+    readonly module: Module,
+    readonly options: WgslOptions,
+    readonly diagnostics: Diagnostics,
+  ) {}
+
+  mayUse(feature: LanguageFeature): boolean {
+    return this.options.features?.includes(feature) ?? false;
+  }
+}

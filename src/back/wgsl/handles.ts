@@ -1,0 +1,312 @@
+// Splits combined samplers, and gives every texture and sampler the type that its uses need: WGSL
+// has depth textures, comparison samplers and access modes where SPIR-V has none.
+import { decorate, decorationValue, hasDecoration, undecorate } from "../../ir/annotations.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import {
+  COMPARISON_SAMPLER,
+  F32,
+  type ImageShape,
+  isHandle,
+  pointerTo,
+  SAMPLER,
+  type Type,
+  TypeKind,
+} from "../../ir/types.js";
+import { rewrite, walk } from "../../ir/walk.js";
+import { handleType } from "../../lower/handle-names.js";
+import { cloneFunction, unsupported } from "../../lower/rewriting.js";
+import {
+  Decoration,
+  Dim,
+  ImageFormat,
+  Op,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import type { Context } from "./context.js";
+import { checkScalar, shapeProblem, type TexelFormat, texelFormats, textureOf } from "./types.js";
+
+const enum Use {
+  None = 0,
+  Queried = 1 << 0,
+  Sampled = 1 << 1,
+  Compared = 1 << 2,
+  Read = 1 << 3,
+  Written = 1 << 4,
+}
+
+function useBy(op: Opcode): Use {
+  switch (op) {
+    case Op.ImageSampleImplicitLod:
+    case Op.ImageSampleExplicitLod:
+    case Op.ImageSampleProjImplicitLod:
+    case Op.ImageSampleProjExplicitLod:
+    case Op.ImageGather:
+      return Use.Sampled;
+    case Op.ImageSampleDrefImplicitLod:
+    case Op.ImageSampleDrefExplicitLod:
+    case Op.ImageSampleProjDrefImplicitLod:
+    case Op.ImageSampleProjDrefExplicitLod:
+    case Op.ImageDrefGather:
+      return Use.Compared;
+    case Op.ImageRead:
+    case Op.ImageFetch:
+      return Use.Read;
+    case Op.ImageWrite:
+      return Use.Written;
+    default:
+      return op >= Op.ImageQueryFormat && op <= Op.ImageQuerySamples ? Use.Queried : Use.None;
+  }
+}
+
+/** What a global or a parameter becomes. */
+interface Parts {
+  texture?: Instruction;
+  sampler?: Instruction;
+  comparison?: Instruction;
+}
+
+const PART_NAMES = ["texture", "sampler", "comparison"] as const;
+
+const handleTo = (type: Type): Type => pointerTo(type, StorageClass.UniformConstant);
+
+const isHandleName = (value: Instruction): boolean => isHandle(handleType(value));
+
+class HandleSplitter {
+  private readonly uses = new Map<Instruction, Use>();
+  private readonly parts = new Map<Instruction, Parts>();
+  /** Each function's parameters from before the split. */
+  private readonly signatures = new Map<Instruction, Instruction[]>();
+
+  constructor(private readonly context: Context) {}
+
+  /** Callees come before callers. */
+  findUses(fn: Instruction): void {
+    walk(bodyOf(fn), ({ op, operands }) => {
+      if (op === Op.FunctionCall) {
+        operands[0].operands.forEach((parameter, i) => {
+          if (isHandleName(parameter))
+            this.note(operands[i + 1], this.useOf(parameter) | Use.Queried);
+        });
+      } else if (useBy(op) !== Use.None) {
+        this.note(operands[0], useBy(op));
+      }
+    });
+  }
+
+  splitGlobal(variable: Instruction): Instruction[] {
+    const { changes } = this.context;
+    const { kind } = variable.type.element;
+    const texture = kind === TypeKind.Sampler ? undefined : this.textureType(variable);
+    if (kind !== TypeKind.Sampler && !texture) return [];
+    // A declared sampler has its binding, used or not.
+    if (kind !== TypeKind.Image && !(this.useOf(variable) & (Use.Sampled | Use.Compared))) {
+      const compares = texture
+        ? texture.image?.depth === 1
+        : variable.type.element === COMPARISON_SAMPLER;
+      this.note(variable, compares ? Use.Compared : Use.Sampled);
+    }
+    const origin = changes.originOf(variable);
+    const parts = this.split(variable);
+    if (texture) variable.type = handleTo(texture);
+    if (kind === TypeKind.SampledImage) {
+      changes.origins.set(variable, { ...origin, role: "texture" });
+    }
+    for (const part of parts.filter((each) => each !== variable)) {
+      for (const decoration of [Decoration.DescriptorSet, Decoration.Binding]) {
+        decorate(part, decoration, decorationValue(variable, decoration) ?? 0);
+      }
+      changes.origins.set(part, { ...origin, role: "sampler", texture: texture && variable });
+    }
+    return parts;
+  }
+
+  splitFunction(fn: Instruction): void {
+    this.signatures.set(fn, fn.operands);
+    fn.operands = fn.operands.flatMap((each) => (isHandleName(each) ? this.split(each) : each));
+    rewrite(this.context.module, fn, (instruction, builder) => {
+      const { op, operands } = instruction;
+      if (op === Op.SampledImage || op === Op.Image) return null;
+      if (op === Op.FunctionCall) instruction.operands = this.splitArguments(operands);
+      const use = useBy(op);
+      if (use === Use.None) return undefined;
+      const texture = this.partOf(operands[0], "texture");
+      const sampler =
+        use === Use.Sampled ? "sampler" : use === Use.Compared ? "comparison" : undefined;
+      operands[0] = sampler
+        ? builder.emit(Op.SampledImage, SAMPLER, [texture, this.partOf(operands[0], sampler)])
+        : texture;
+      return undefined;
+    });
+  }
+
+  private useOf(handle: Instruction): Use {
+    return this.uses.get(handle) ?? Use.None;
+  }
+
+  private note(handle: Instruction, use: Use): void {
+    const { op, operands } = handle;
+    if (op === Op.SampledImage || op === Op.Image) operands.forEach((each) => this.note(each, use));
+    else this.uses.set(handle, this.useOf(handle) | use);
+  }
+
+  /** The handle itself becomes its first part. */
+  private split(handle: Instruction): Instruction[] {
+    const { kind } = handleType(handle);
+    const use = kind === TypeKind.Image ? Use.None : this.useOf(handle);
+    const parts: Parts = {};
+    const list: Instruction[] = [];
+    const addSampler = (type: Type, suffix: string): Instruction => {
+      const { op, name, position } = handle;
+      const part = list.length === 0 ? handle : this.context.module.create(op, type, [], position);
+      part.type = handleTo(type);
+      if (part !== handle) part.name = `${name || "texture"}_${suffix}`;
+      list.push(part);
+      return part;
+    };
+    if (kind !== TypeKind.Sampler) list.push((parts.texture = handle));
+    if (use & Use.Sampled) parts.sampler = addSampler(SAMPLER, "sampler");
+    if (use & Use.Compared) {
+      parts.comparison = addSampler(COMPARISON_SAMPLER, parts.sampler ? "comparison" : "sampler");
+    }
+    this.parts.set(handle, parts);
+    return list;
+  }
+
+  private partOf(handle: Instruction, part: keyof Parts): Instruction {
+    const { op, operands, position } = handle;
+    if (op === Op.Image) return this.partOf(operands[0], part);
+    if (op === Op.SampledImage) return this.partOf(operands[part === "texture" ? 0 : 1], part);
+    return this.parts.get(handle)?.[part] ?? unsupported("WebGPU has no such resource", position);
+  }
+
+  private splitArguments([callee, ...args]: Instruction[]): Instruction[] {
+    const split = [callee];
+    this.signatures.get(callee)?.forEach((parameter, i) => {
+      const parts = this.parts.get(parameter);
+      if (!parts) split.push(args[i]);
+      for (const part of PART_NAMES) if (parts?.[part]) split.push(this.partOf(args[i], part));
+    });
+    return split;
+  }
+
+  /** None for an unused variable that WebGPU has no type for. */
+  private textureType(variable: Instruction): Type | undefined {
+    const { name, position } = variable;
+    const use = this.useOf(variable);
+    const declared = variable.type.element;
+    const image = declared.kind === TypeKind.SampledImage ? declared.element : declared;
+    if (!image.image) return undefined;
+    const texel =
+      image.element.width === 16 && image.element.kind === TypeKind.Float ? F32 : image.element;
+    const canBeDepth =
+      texel === F32 && (image.image.dim === Dim.Dim2D || image.image.dim === Dim.Cube);
+    const isDepth =
+      use & Use.Compared || (image.image.depth === 1 && canBeDepth && !(use & Use.Sampled));
+    // A texture that is only read needs no storage access, which not every browser has.
+    const isReadOnly =
+      use === Use.None
+        ? hasDecoration(variable, Decoration.NonWritable)
+        : use & Use.Read && !(use & Use.Written);
+    const needsNoStorage =
+      isReadOnly && !this.context.mayUse("readonly_and_readwrite_storage_textures");
+    const storage = image.image.storage && !needsNoStorage;
+    const shape = { ...image.image, storage, depth: isDepth && !storage ? 1 : 0 };
+
+    const problem =
+      shapeProblem(shape) ?? (image.image.storage ? shapeProblem(image.image) : undefined);
+    if (use === Use.None && (problem || texel.width !== 32)) return undefined;
+    if (problem) unsupported(`WebGPU has no ${problem}, such as '${name}'`, position);
+    checkScalar(texel, position);
+    if (!storage) return textureOf(texel, { ...shape, format: ImageFormat.Unknown });
+
+    const access = isReadOnly ? "read" : use & Use.Read ? "read_write" : "write";
+    const format = this.formatOf(variable, texel, shape, access === "read_write");
+    undecorate(variable, Decoration.NonWritable);
+    undecorate(variable, Decoration.NonReadable);
+    if (access !== "read_write")
+      decorate(variable, isReadOnly ? Decoration.NonWritable : Decoration.NonReadable);
+    if (use !== Use.None && access !== "write")
+      this.context.requires.add("readonly_and_readwrite_storage_textures");
+    if (use !== Use.None && format.isTier1) this.context.requires.add("texture_formats_tier1");
+    return textureOf(
+      texel,
+      { ...shape, format: texelFormats().indexOf(format) },
+      `${format.name}, ${access}`,
+    );
+  }
+
+  private formatOf(
+    variable: Instruction,
+    texel: Type,
+    shape: ImageShape,
+    isReadWrite: boolean,
+  ): TexelFormat {
+    const { options, diagnostics, changes } = this.context;
+    const { name, position } = changes.originOf(variable).source;
+    const chosen =
+      options.storageFormats && Object.hasOwn(options.storageFormats, name)
+        ? options.storageFormats[name]
+        : undefined;
+    const declared = texelFormats()[shape.format];
+    if (declared && !chosen) return declared;
+    const kind = texel.kind === TypeKind.Float ? "float" : texel.signed ? "sint" : "uint";
+    const wanted = chosen ?? `${isReadWrite ? "r" : "rgba"}32${kind}`;
+    const format = texelFormats().find((each) => each?.name === wanted);
+    if (!format || !wanted.replace(/[us]norm$/, "float").endsWith(kind)) {
+      unsupported(
+        `'${name}' holds ${kind} texels, so it cannot have the format ${wanted}`,
+        position,
+      );
+    }
+    if (!chosen && this.useOf(variable) !== Use.None) {
+      const hint = "declare one, or use the option storageFormats";
+      diagnostics.warning(
+        "assumed-format",
+        `'${name}' has no format, so it gets ${wanted}`,
+        position,
+        { hint },
+      );
+    }
+    return format;
+  }
+}
+
+/** Gives a function one instance for each list of texture types that it is called with. */
+function instantiateByTextures({ module }: Context): void {
+  const originals = new Map<Instruction, Instruction>();
+  const instances = new Map<Instruction, Instruction[]>();
+  // The set grows as calls are met.
+  const reached = new Set(module.entryPoints.map(({ fn }) => fn));
+  for (const fn of reached) {
+    walk(bodyOf(fn), ({ op, operands }) => {
+      if (op !== Op.FunctionCall) return;
+      const original = originals.get(operands[0]) ?? operands[0];
+      const known = instances.get(original) ?? [];
+      const fits = (parameter: Instruction, i: number): boolean =>
+        !isHandleName(parameter) || parameter.type === operands[i + 1].type;
+      let callee = known.find((instance) => instance.operands.every(fits));
+      if (!callee) {
+        callee = known.length === 0 ? original : cloneFunction(module, original);
+        callee.operands.forEach((parameter, i) => {
+          if (isHandleName(parameter)) parameter.type = operands[i + 1].type;
+        });
+        originals.set(callee, original);
+        instances.set(original, [...known, callee]);
+      }
+      reached.add((operands[0] = callee));
+    });
+  }
+}
+
+/** `functions` has callees before callers. */
+export function splitHandles(context: Context, functions: readonly Instruction[]): void {
+  const { module } = context;
+  const splitter = new HandleSplitter(context);
+  for (const fn of functions) splitter.findUses(fn);
+  module.globals = module.globals.flatMap((each) =>
+    isHandleName(each) ? splitter.splitGlobal(each) : each,
+  );
+  for (const fn of functions) splitter.splitFunction(fn);
+  if (functions.some(({ operands }) => operands.some(isHandleName))) instantiateByTextures(context);
+}

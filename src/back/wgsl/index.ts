@@ -1,0 +1,155 @@
+// The WGSL back end: lower, analyse, name, then print. The order of the passes is the design.
+import type { Diagnostics } from "../../base/diagnostics.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import { Ir } from "../../ir/opcodes.js";
+import { containsType, isHandle, withoutArrays } from "../../ir/types.js";
+import { rewrite, rewriteModule } from "../../ir/walk.js";
+import { removeFallThrough } from "../../lower/fall-through.js";
+import { referToHandlesByName } from "../../lower/handle-names.js";
+import { passByValue, promoteUnchanged, sinkDeclarations } from "../../lower/locals.js";
+import { specializePointerParameters } from "../../lower/pointer-parameters.js";
+import { isResourceArray, splitResourceArrays } from "../../lower/resource-arrays.js";
+import { dropUnreachable, keepingNames } from "../../lower/rewriting.js";
+import { simplify } from "../../lower/simplify.js";
+import { type Survey, survey } from "../../lower/survey.js";
+import { splitVaryingBlocks } from "../../lower/varying-blocks.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import { analyse, type Analysis, type TextOutput } from "../shared/analysis.js";
+import { squeeze } from "../shared/minify.js";
+import { type Marker, sourceMapOf, withMarks, withoutMarks } from "../shared/source-map.js";
+import { lowerBarriers } from "./barriers.js";
+import { assignBindings } from "./bindings.js";
+import { guardConstants } from "./constants.js";
+import { Context, type WgslOptions } from "./context.js";
+import { legalizeControlFlow } from "./control-flow.js";
+import { checkStages, lowerEntryPoints } from "./entry-points.js";
+import { splitHandles } from "./handles.js";
+import { moveInitializers } from "./initializers.js";
+import { lowerInstructions } from "./instructions.js";
+import { layOutMemory } from "./memory.js";
+import { lowerSpecializations } from "./overrides.js";
+import { ModulePrinter } from "./print-module.js";
+import { formSelects } from "./selects.js";
+import { satisfyUniformity } from "./uniformity.js";
+import { WGSL } from "./vocabulary.js";
+
+function lowerLocals({ module }: Context, found: Survey): void {
+  if (found.opcodes.has(Op.CopyMemory)) {
+    rewriteModule(module, ({ op, operands }, builder) =>
+      op === Op.CopyMemory ? builder.store(operands[0], builder.load(operands[1])) : undefined,
+    );
+  }
+  if (found.hasPointerParameters) passByValue(module, found.functions);
+  if (!found.hasUninitializedLocals) return;
+  for (const fn of module.functions) {
+    sinkDeclarations(module, fn);
+    promoteUnchanged(module, fn);
+  }
+}
+
+function lowerResources(context: Context, found: Survey): void {
+  const { module, changes } = context;
+  const hasHandles = module.globals.some(({ type }) => isHandle(withoutArrays(type.element)));
+  if (hasHandles) referToHandlesByName(module);
+  if (found.hasPointerParameters) specializePointerParameters(module);
+  if (module.globals.some(isResourceArray)) splitResourceArrays(module, changes, found.usedGlobals);
+  if (hasHandles)
+    splitHandles(
+      context,
+      found.hasPointerParameters ? dropUnreachable(module).functions : found.functions,
+    );
+  assignBindings(context);
+}
+
+function lower(context: Context): void {
+  const { module } = context;
+  checkStages(context);
+  moveInitializers(module);
+  const found = survey(module);
+  const { opcodes } = found;
+  if (found.hasSpecializations) lowerSpecializations(context, found.usedGlobals);
+  if (opcodes.has(Ir.Fallthrough)) removeFallThrough(module);
+  lowerLocals(context, found);
+  if (opcodes.has(Ir.Yield)) formSelects(module);
+  lowerResources(context, found);
+  splitVaryingBlocks(module);
+  lowerEntryPoints(context);
+  if (opcodes.has(Op.ControlBarrier) || opcodes.has(Op.MemoryBarrier)) lowerBarriers(context);
+  lowerInstructions(context);
+  layOutMemory(context, opcodes); // After the instructions, some of which become loads and stores.
+
+  const tidy = keepingNames(simplify);
+  const guard = keepingNames((instruction, builder) =>
+    guardConstants(context, builder, instruction),
+  );
+  for (const fn of module.functions) {
+    rewrite(module, fn, tidy);
+    rewrite(module, fn, guard); // After the simplification, which can make an operand constant.
+    legalizeControlFlow(module, fn);
+  }
+  const branches =
+    opcodes.has(Ir.If) ||
+    opcodes.has(Ir.Switch) ||
+    opcodes.has(Ir.Loop) ||
+    context.changes.origins.size > 0;
+  const converges = module.entryPoints.some(({ stage }) => stage !== "vertex");
+  if ((branches && converges) || context.enables.has("subgroups")) satisfyUniformity(context);
+}
+
+/** The overrides are part of the interface, so they stay even if nothing uses them. */
+function keptDeclarations({ module }: Context): Instruction[] {
+  const sizes = module.entryPoints.flatMap(({ workgroupSize }) => workgroupSize ?? []);
+  const overrides = [...module.specializations, ...sizes].filter(
+    ({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8,
+  );
+  for (const { type } of module.globals) {
+    containsType(type.element, ({ countValue }) => {
+      if (countValue?.op === Op.Constant && countValue.name !== "") overrides.push(countValue);
+      return false;
+    });
+  }
+  return overrides;
+}
+
+function recordNames({ module, changes, carriers }: Context, { names }: Analysis): void {
+  const declarations = [
+    ...module.globals,
+    ...module.specializations,
+    ...module.entryPoints.map(({ fn }) => fn),
+  ];
+  for (const declared of declarations)
+    changes.outputNames.set(declared, names.of(declared) ?? declared.name);
+  for (const [slot, carrier] of carriers) {
+    changes.carried.add(slot);
+    changes.outputNames.set(
+      slot,
+      "struct" in carrier ? names.ofMember(carrier.struct, carrier.index) : names.of(carrier),
+    );
+  }
+}
+
+export function writeWgsl(
+  module: Module,
+  options: WgslOptions,
+  diagnostics: Diagnostics,
+): TextOutput {
+  const context = new Context(module, options, diagnostics);
+  lower(context);
+  const { minify = false } = options;
+  const reserved = [...context.helpers.values()].flatMap((text) => text.match(/\w+(?=\()/g) ?? []);
+  const analysis = analyse(module, WGSL, { minify, reserved, kept: keptDeclarations(context) });
+  const print = (mark: Marker): string => {
+    const text = new ModulePrinter(context, analysis, mark).text();
+    return minify ? squeeze(text) : text;
+  };
+  const code = print(withoutMarks);
+  return {
+    code,
+    sourceMap: () => sourceMapOf(print(withMarks), diagnostics.sources),
+    changes() {
+      recordNames(context, analysis);
+      return context.changes;
+    },
+  };
+}

@@ -1,0 +1,149 @@
+// Leaves only instructions that WGSL has an operator, a function or a statement for, and refuses
+// those that WebGPU cannot do. Atomics wait for the pass that lays memory out.
+import type { Builder } from "../../ir/builder.js";
+import { opcodeName } from "../../ir/dump.js";
+import type { Instruction } from "../../ir/instruction.js";
+import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
+import { reachableFrom, rewrite } from "../../ir/walk.js";
+import { convertByParts, lowerInsert, lowerSwizzleStore } from "../../lower/composites.js";
+import { keepingNames, unsupported } from "../../lower/rewriting.js";
+import { castTo, fitSigns } from "../../lower/signs.js";
+import { Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { operatorOf } from "../shared/operators.js";
+import { lowerArithmetic } from "./arithmetic.js";
+import type { Context } from "./context.js";
+import { isImageAccess, lowerImageAccess } from "./images.js";
+import { lowerSubgroupOperation } from "./subgroups.js";
+import { checkScalar } from "./types.js";
+import { builtInOf } from "./vocabulary.js";
+
+/** What WebGPU lacks, in a user's words. */
+function featureOf({ op }: Instruction): string {
+  if (op >= Std.InterpolateAtCentroid && op <= Std.InterpolateAtOffset)
+    return "interpolation at a chosen place";
+  if (op >= Op.ImageSparseSampleImplicitLod && op <= Op.ImageSparseRead) return "sparse textures";
+  if (op === Op.ImageTexelPointer) return "atomics on textures";
+  if (op === Op.IsHelperInvocationEXT) return "a test for helper invocations";
+  if (op === Op.AtomicFAddEXT || op === Op.AtomicFMinEXT || op === Op.AtomicFMaxEXT)
+    return "atomics on floats";
+  const name = opcodeName(op);
+  return name.startsWith("RayQuery") ? "ray queries" : `equivalent of Op${name}`;
+}
+
+function isKept(op: Opcode): boolean {
+  switch (op) {
+    case Op.Variable:
+    case Op.Load:
+    case Op.Store:
+    case Op.AccessChain:
+    case Op.ArrayLength:
+    case Op.FunctionCall:
+    case Op.CompositeConstruct:
+    case Op.CompositeExtract:
+    case Op.VectorExtractDynamic:
+    case Op.VectorShuffle:
+    case Op.CopyObject:
+    case Op.SampledImage:
+    case Op.Bitcast:
+    case Op.FConvert:
+    case Op.DemoteToHelperInvocation:
+      return true;
+    default:
+      return (
+        op >= Ir.If ||
+        (op >= Op.ConvertFToU && op <= Op.ConvertUToF) ||
+        (op >= Op.AtomicLoad && op <= Op.AtomicXor) ||
+        operatorOf(op) !== undefined ||
+        builtInOf(op) !== undefined ||
+        isTerminator(op)
+      );
+  }
+}
+
+function lowerOperation(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+): Instruction | undefined {
+  const { op, type, position } = instruction;
+  const computed = fitSigns(builder, instruction, false);
+  if (computed !== type) {
+    const operation = builder.module.create(op, computed, instruction.operands, position);
+    const lowered = lowerArithmetic(context, builder, operation);
+    if (!lowered) builder.block.push(operation);
+    return castTo(builder, lowered ?? operation, type);
+  }
+  const lowered = lowerArithmetic(context, builder, instruction);
+  if (lowered || isKept(op)) return lowered;
+  return (
+    lowerSubgroupOperation(context, builder, instruction) ??
+    unsupported(`WebGPU has no ${featureOf(instruction)}`, position)
+  );
+}
+
+function lower(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+  isFragment: boolean,
+): Instruction | null | undefined {
+  const { op, type, operands, position } = instruction;
+  checkScalar(type.scalar, position);
+  if (operands.length > 0) checkScalar(operands[0].type.scalar, position);
+  if (type.storage === StorageClass.PhysicalStorageBuffer)
+    unsupported("WebGPU has no buffer addresses", position);
+  switch (op) {
+    case Op.Load:
+    case Op.Store:
+      // Memory operands say nothing that WGSL can.
+      operands.length = op === Op.Load ? 1 : 2;
+      return undefined;
+    case Op.AccessChain:
+    case Op.CompositeExtract:
+      return undefined;
+    case Ir.StoreSwizzle:
+      return lowerSwizzleStore(builder, instruction);
+    case Op.CompositeInsert:
+    case Op.VectorInsertDynamic:
+      return lowerInsert(builder, instruction);
+    case Op.CopyLogical:
+      return convertByParts(builder, operands[0], type, (a, b) => context.structs.areSame(a, b));
+    case Op.Nop:
+    case Op.AssumeTrueKHR:
+      return null;
+    case Op.ExtInst:
+      if (!operands[0].name.startsWith("NonSemantic."))
+        unsupported(`WebGPU has nothing like ${operands[0].name}`, position);
+      if (operands[0].name === "NonSemantic.DebugPrintf") {
+        context.diagnostics.warning(
+          "ignored-printf",
+          "WebGPU cannot print from a shader",
+          position,
+        );
+      }
+      return null;
+  }
+  if (isImageAccess(instruction))
+    return lowerImageAccess(context, builder, instruction, isFragment);
+  if (op >= Op.DPdx && op <= Op.FwidthCoarse && !isFragment) {
+    unsupported("WebGPU has derivatives only in fragment shaders", position);
+  }
+  return lowerOperation(context, builder, instruction);
+}
+
+export function lowerInstructions(context: Context): void {
+  const { module } = context;
+  const others = module.entryPoints.filter(({ stage }) => stage !== "fragment").map(({ fn }) => fn);
+  const outsideFragment =
+    others.length === module.entryPoints.length
+      ? module.functions
+      : reachableFrom(module, others).functions;
+  for (const fn of module.functions) {
+    const isFragment = !outsideFragment.includes(fn);
+    rewrite(
+      module,
+      fn,
+      keepingNames((instruction, builder) => lower(context, builder, instruction, isFragment)),
+    );
+  }
+}

@@ -1,0 +1,139 @@
+// Spells a module's directives and declarations. Printing changes nothing, so it can run twice.
+import { decorationValue, hasDecoration } from "../../ir/annotations.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { EntryPoint } from "../../ir/module.js";
+import { isScalar, VOID } from "../../ir/types.js";
+import { unsupported } from "../../lower/rewriting.js";
+import { Decoration, Op, OperandKind, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import type { Analysis } from "../shared/analysis.js";
+import type { Marker } from "../shared/source-map.js";
+import { bindingOf, groupOf, isResource } from "./bindings.js";
+import type { Context } from "./context.js";
+import { ExpressionPrinter } from "./print-expressions.js";
+import { StatementPrinter } from "./print-statements.js";
+import { TypePrinter } from "./print-types.js";
+
+const ADDRESS_SPACES: Partial<Record<StorageClass, string>> = {
+  [StorageClass.UniformConstant]: "",
+  [StorageClass.Uniform]: "<uniform>",
+  [StorageClass.PushConstant]: "<uniform>",
+  [StorageClass.StorageBuffer]: "<storage, read_write>",
+  [StorageClass.Workgroup]: "<workgroup>",
+  [StorageClass.Private]: "<private>",
+};
+
+/** Parameters that are longer than this together take a line each. */
+const MAX_PARAMETERS_WIDTH = 72;
+
+const paragraph = (lines: string): string => (lines === "" ? "" : `${lines}\n`);
+
+export class ModulePrinter {
+  private readonly types: TypePrinter;
+  private readonly expressions: ExpressionPrinter;
+  private readonly statements: StatementPrinter;
+
+  constructor(
+    private readonly context: Context,
+    private readonly analysis: Analysis,
+    private readonly mark: Marker,
+  ) {
+    this.types = new TypePrinter(context, analysis.names, analysis.constants, mark);
+    this.expressions = new ExpressionPrinter(analysis, this.types, mark);
+    this.statements = new StatementPrinter(analysis, this.types, this.expressions, mark);
+  }
+
+  text(): string {
+    const { module, helpers } = this.context;
+    const { constants, variables } = this.analysis;
+    const lines = (list: readonly Instruction[], print: (each: Instruction) => string): string => {
+      let text = "";
+      for (const each of list) {
+        this.types.position = each.position;
+        text += `${this.mark(each.position)}${print(each)}\n`;
+      }
+      return text;
+    };
+    const head = paragraph(lines(constants, (each) => this.constant(each)));
+    const resources = lines(variables.filter(isResource), (each) => this.variable(each));
+    const others = lines(
+      variables.filter((each) => !isResource(each)),
+      (each) => this.variable(each),
+    );
+    let body = paragraph(resources) + paragraph(others);
+    for (const helper of helpers.values()) body += `${helper}\n`;
+    body += lines(module.functions, (fn) => this.function(fn));
+    // Only now is it known which structs and extensions there are.
+    return (this.directives() + head + this.types.declarations + body).slice(0, -1);
+  }
+
+  private directives(): string {
+    const { enables, requires, silenced } = this.context;
+    let text = "";
+    for (const name of [...enables].sort()) text += `enable ${name};\n`;
+    for (const name of [...requires].sort()) text += `requires ${name};\n`;
+    for (const name of silenced) text += `diagnostic(off, ${name});\n`;
+    return paragraph(text);
+  }
+
+  private constant(constant: Instruction): string {
+    const { op, type } = constant;
+    const name = this.analysis.names.of(constant);
+    const declaration = `${name}${isScalar(type) ? `: ${this.types.name(type)}` : ""} = ${this.expressions.definition(constant)};`;
+    if (op === Op.Constant) return `const ${declaration}`;
+    const id = decorationValue(constant, Decoration.SpecId);
+    return `${id === undefined ? "" : `@id(${id}) `}override ${declaration}`;
+  }
+
+  private variable(variable: Instruction): string {
+    const { type, operands, position } = variable;
+    const isReadOnly =
+      type.storage === StorageClass.StorageBuffer &&
+      hasDecoration(variable, Decoration.NonWritable);
+    const space = isReadOnly ? "<storage, read>" : ADDRESS_SPACES[type.storage];
+    if (space === undefined) {
+      unsupported(
+        `WebGPU has no ${enumerantTable(OperandKind.StorageClass).get(type.storage)?.name} memory`,
+        position,
+      );
+    }
+    const binding = isResource(variable)
+      ? `@group(${groupOf(variable)}) @binding(${bindingOf(variable)}) `
+      : "";
+    const head = `${binding}var${space} ${this.analysis.names.of(variable)}`;
+    if (operands.length > 0) return `${head} = ${this.expressions.value(operands[0])};`;
+    return `${head}: ${this.types.name(type.element)};`;
+  }
+
+  private stageAttributes({ stage, workgroupSize = [] }: EntryPoint): string {
+    if (stage !== "compute") return `@${stage}\n`;
+    // Sizes must have one type, which abstract integers take from the others.
+    const isMixed =
+      new Set(workgroupSize.filter(({ op }) => op === Op.SpecConstant).map(({ type }) => type))
+        .size > 1;
+    const sizes = workgroupSize.map((size) => {
+      if (size.op !== Op.SpecConstant) return String(size.value);
+      return isMixed ? `u32(${this.expressions.value(size)})` : this.expressions.value(size);
+    });
+    while (sizes.at(-1) === "1") sizes.pop();
+    return `@compute @workgroup_size(${sizes.join(", ") || 1})\n`;
+  }
+
+  private function(fn: Instruction): string {
+    const { module, attributes } = this.context;
+    const { names, bodies } = this.analysis;
+    const entry = module.entryPoints.find((each) => each.fn === fn);
+    const parameters = fn.operands.map(
+      (parameter) =>
+        `${attributes.get(parameter) ?? ""}${names.of(parameter)}: ${this.types.name(parameter.type)}`,
+    );
+    let list = parameters.join(", ");
+    if (list.length > MAX_PARAMETERS_WIDTH || (entry && parameters.length > 1)) {
+      list = `\n${parameters.map((text, i) => `  ${this.mark(fn.operands[i].position)}${text},\n`).join("")}`;
+    }
+    const result =
+      fn.type === VOID ? "" : `-> ${attributes.get(fn) ?? ""}${this.types.name(fn.type)} `;
+    const head = `${entry ? this.stageAttributes(entry) + this.mark(fn.position) : ""}fn ${names.of(fn)}(${list}) ${result}`;
+    return `${head}${this.statements.block(bodies.get(fn) ?? [], "")}\n`;
+  }
+}

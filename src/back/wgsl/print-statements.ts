@@ -1,0 +1,175 @@
+// Spells the statements of one function.
+import { Flag, type Instruction } from "../../ir/instruction.js";
+import { Ir, isFloating } from "../../ir/opcodes.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import type { Analysis } from "../shared/analysis.js";
+import type { Marker } from "../shared/source-map.js";
+import {
+  Form,
+  isCounted,
+  negated,
+  type Statement,
+  type StatementOf,
+} from "../shared/statements.js";
+import type { ExpressionPrinter } from "./print-expressions.js";
+import type { TypePrinter } from "./print-types.js";
+
+const JUMPS: Partial<Record<Op | Ir, string>> = {
+  [Ir.Break]: "break",
+  [Ir.Continue]: "continue",
+  [Op.DemoteToHelperInvocation]: "discard",
+};
+
+export class StatementPrinter {
+  private loopDepth = 0;
+  /** The locals that were declared with `const`. */
+  private readonly constants = new Set<Instruction>();
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly types: TypePrinter,
+    private readonly expressions: ExpressionPrinter,
+    private readonly mark: Marker,
+  ) {}
+
+  /** From the opening brace to the closing one. `more` is whole lines to go after the statements. */
+  block(
+    statements: readonly Statement[],
+    indent: string,
+    more?: (indent: string) => string,
+  ): string {
+    if (statements.length === 0 && !more) return "{}";
+    const inner = `${indent}  `;
+    let text = "{\n";
+    for (const statement of statements) {
+      text += `${inner}${this.mark(statement.position)}${this.statement(statement, inner)}\n`;
+    }
+    return `${text}${more?.(inner) ?? ""}${indent}}`;
+  }
+
+  private statement(statement: Statement, indent: string): string {
+    this.expressions.indent = indent;
+    this.types.position = statement.position;
+    switch (statement.form) {
+      case Form.If:
+        return this.if(statement, indent);
+      case Form.Loop: {
+        this.loopDepth++;
+        const text = this.loop(statement, indent);
+        this.loopDepth--;
+        return text;
+      }
+      case Form.Switch:
+        return this.switch(statement, indent);
+      default:
+        return `${this.simple(statement)};`;
+    }
+  }
+
+  private simple(statement: Statement): string {
+    const { expressions } = this;
+    switch (statement.form) {
+      case Form.Variable:
+        return this.variable(statement);
+      case Form.Value: {
+        const { declared } = statement;
+        const isConstant = declared.flags & Flag.Constant && this.isConstant(declared);
+        if (isConstant) this.constants.add(declared);
+        const name = expressions.value(declared);
+        // Without a type, a constant would be abstract and computed with more precision.
+        const type =
+          isConstant && declared.type.count === 1 && declared.type.width === 32
+            ? `: ${this.types.name(declared.type)}`
+            : "";
+        return `${isConstant ? "const" : "let"} ${name}${type} = ${expressions.definition(declared)}`;
+      }
+      case Form.Assign: {
+        const { target, operator, value } = statement;
+        const right = operator
+          ? expressions.compoundOperand(value, operator)
+          : expressions.value(value);
+        return `${expressions.place(target)} ${operator}= ${right}`;
+      }
+      case Form.Step: {
+        const { target, operator } = statement;
+        const place = expressions.place(target);
+        return (target.op === Op.FunctionParameter ? `(${place})` : place) + operator;
+      }
+      case Form.Return:
+        return statement.value ? `return ${expressions.value(statement.value)}` : "return";
+      default: {
+        const { instruction } = statement as StatementOf<Form.Run>;
+        return JUMPS[instruction.op as Op] ?? expressions.definition(instruction);
+      }
+    }
+  }
+
+  private isConstant({ value, operands }: Instruction): boolean {
+    const isPart = (operand: Instruction): boolean =>
+      isFloating(operand.op)
+        ? operand.op !== Op.SpecConstant
+        : this.constants.has(operand) ||
+          (this.analysis.inlining.isInline(operand) && this.isConstant(operand));
+    return value !== undefined && operands.every(isPart);
+  }
+
+  private variable({ declared, initializer }: StatementOf<Form.Variable>): string {
+    const name = this.expressions.value(declared);
+    // Some versions of Dawn zero a variable in a loop only on the first trip.
+    const isImplied =
+      initializer?.op === Op.Undef || (initializer?.op === Op.ConstantNull && this.loopDepth === 0);
+    if (initializer && !isImplied) return `var ${name} = ${this.expressions.value(initializer)}`;
+    return `var ${name}: ${this.types.name(declared.op === Op.Variable ? declared.type.element : declared.type)}`;
+  }
+
+  private if(statement: StatementOf<Form.If>, indent: string): string {
+    let text = "";
+    for (let link = statement; ;) {
+      const { condition, then, otherwise } = link;
+      this.expressions.indent = indent;
+      text += `if ${this.expressions.condition(condition)} ${this.block(then, indent)}`;
+      if (otherwise.length === 0) return text;
+      const [next] = otherwise;
+      if (otherwise.length > 1 || next.form !== Form.If)
+        return `${text} else ${this.block(otherwise, indent)}`;
+      text += ` else ${this.mark(next.position)}`;
+      link = next;
+    }
+  }
+
+  private loop(loop: StatementOf<Form.Loop>, indent: string): string {
+    const { start, firstTest, lastTest, body, continuing, position } = loop;
+    const { expressions } = this;
+    if (isCounted(loop)) {
+      const header = [
+        start ? this.simple(start) : "",
+        firstTest ? ` ${expressions.condition(firstTest)}` : "",
+        ` ${this.simple(continuing[0])}`,
+      ];
+      return `for (${header.join(";")}) ${this.block(body, indent)}`;
+    }
+    const hasContinuing = continuing.length > 0 || lastTest !== undefined;
+    if (firstTest && !hasContinuing)
+      return `while ${expressions.condition(firstTest)} ${this.block(body, indent)}`;
+
+    const exit = (inner: string): string =>
+      lastTest ? `${inner}break if ${expressions.condition(negated(lastTest))};\n` : "";
+    const tail = (inner: string): string =>
+      `${inner}continuing ${this.block(continuing, inner, exit)}\n`;
+    const text = this.block(body, indent, hasContinuing ? tail : undefined);
+    if (!firstTest) return `loop ${text}`;
+    const test = `if ${expressions.condition(negated(firstTest))} {\n${indent}    break;\n${indent}  }`;
+    return `loop {\n${indent}  ${this.mark(position)}${test}${text.slice(1)}`;
+  }
+
+  private switch({ selector, cases }: StatementOf<Form.Switch>, indent: string): string {
+    const inner = `${indent}  `;
+    let text = `switch ${this.expressions.value(selector)} {\n`;
+    for (const { constants, isDefault, body } of cases) {
+      const labels = constants.map((constant) => this.expressions.value(constant));
+      if (isDefault) labels.push("default");
+      text += `${inner}${constants.length > 0 ? "case " : ""}${labels.join(", ")} ${this.block(body, inner)}\n`;
+    }
+    return `${text}${indent}}`;
+  }
+}

@@ -1,0 +1,72 @@
+// Spells types, and remembers the structs that then need a declaration.
+import { NOWHERE, type Position } from "../../base/sources.js";
+import type { Instruction } from "../../ir/instruction.js";
+import { isBasic, isHandle, type Type, TypeKind } from "../../ir/types.js";
+import { unsupported } from "../../lower/rewriting.js";
+import { StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { Names } from "../shared/names.js";
+import type { Marker } from "../shared/source-map.js";
+import type { Context } from "./context.js";
+import { basicTypeName, checkScalar, isAtomic, samplerName } from "./types.js";
+
+export class TypePrinter {
+  /** Where to report a type that WebGPU lacks. */
+  position: Position = NOWHERE;
+  /** The declarations so far, each after those that it uses. */
+  declarations = "";
+  private readonly spellings = new Map<Type, string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly names: Names,
+    private readonly constants: readonly Instruction[],
+    private readonly mark: Marker,
+  ) {}
+
+  name(type: Type): string {
+    let spelling = this.spellings.get(type);
+    if (spelling === undefined) this.spellings.set(type, (spelling = this.spell(type)));
+    return spelling;
+  }
+
+  member(struct: Type, index: number): string {
+    return this.names.ofMember(this.context.structs.canonical(struct), index);
+  }
+
+  private spell(type: Type): string {
+    const { kind, element, count, countValue } = type;
+    if (isBasic(type)) {
+      checkScalar(type.scalar, this.position);
+      if (type.scalar.width === 16) this.context.enables.add("f16");
+      return basicTypeName(type);
+    }
+    if (kind === TypeKind.Array) {
+      const isNamed = countValue && this.constants.includes(countValue);
+      const size = isNamed ? this.names.of(countValue) : count;
+      return `array<${this.name(element)}${size ? `, ${size}` : ""}>`;
+    }
+    if (kind === TypeKind.Struct) return this.struct(type);
+    if (kind === TypeKind.Sampler) return samplerName(type);
+    if (kind === TypeKind.Image || isAtomic(type)) return type.name;
+    if (kind !== TypeKind.Pointer)
+      return unsupported("WebGPU has nothing like this type", this.position);
+    if (type.storage === StorageClass.PhysicalStorageBuffer)
+      unsupported("WebGPU has no buffer addresses", this.position);
+    return isHandle(element) ? this.name(element) : `ptr<function, ${this.name(element)}>`;
+  }
+
+  private struct(type: Type): string {
+    const { structs, attributes } = this.context;
+    const struct = structs.canonical(type);
+    if (struct !== type) return this.name(struct);
+    if (struct.members.length === 0) unsupported("WGSL has no empty structs", this.position);
+    let members = "";
+    struct.members.forEach((member, i) => {
+      const declaration = `${this.names.ofMember(struct, i)}: ${this.name(member.type)}`;
+      members += `  ${this.mark(member.position)}${attributes.get(member) ?? ""}${declaration},\n`;
+    });
+    const name = this.names.ofStruct(struct);
+    this.declarations += `struct ${name} {\n${members}}\n\n`;
+    return name;
+  }
+}

@@ -1,0 +1,72 @@
+// WGSL has no `?:`. Its `select` evaluates both sides, which is right if both are harmless and cheap.
+import type { Builder } from "../../ir/builder.js";
+import { Effect, effectOf } from "../../ir/effects.js";
+import type { Block, Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isScalarOrVector, TypeKind } from "../../ir/types.js";
+import { resolved, rewriteModule } from "../../ir/walk.js";
+import { keepingNames } from "../../lower/rewriting.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { shortCircuitOf } from "../shared/inlining.js";
+
+/** The most arithmetic that both arms may have together. */
+const MAX_OPERATIONS = 8;
+
+/** Infinity if running the arm when the source would not could be noticed. */
+function costOf(arm: Block): number {
+  if (arm.at(-1)?.op !== Ir.Yield) return Infinity;
+  let cost = 0;
+  for (const instruction of arm.slice(0, -1)) {
+    const { op, type, name, operands } = instruction;
+    if (name !== "") return Infinity;
+    if (op === Ir.If) {
+      cost += canSelect(instruction)
+        ? 1 + costOf(instruction.blocks[0]) + costOf(instruction.blocks[1])
+        : Infinity;
+    } else if (op === Op.Load) {
+      // A read of memory that others write could be a race.
+      const { storage } = operands[0].type;
+      if (storage === StorageClass.StorageBuffer || storage === StorageClass.Workgroup)
+        return Infinity;
+    } else if (
+      effectOf(op) !== Effect.Pure ||
+      (op >= Op.SampledImage && op <= Op.ImageQuerySamples)
+    ) {
+      return Infinity;
+    } else if (
+      type.kind !== TypeKind.Pointer &&
+      (op < Op.VectorShuffle || op > Op.CopyObject) &&
+      op !== Ir.Splat
+    ) {
+      cost++;
+    }
+  }
+  return cost;
+}
+
+const canSelect = (construct: Instruction): boolean =>
+  isScalarOrVector(construct.type) && !shortCircuitOf(construct);
+
+function hoist(builder: Builder, construct: Instruction): Instruction {
+  const values = construct.blocks.map((arm) => {
+    for (const instruction of arm) {
+      instruction.operands = instruction.operands.map(resolved);
+      if (instruction.op === Ir.If) instruction.forward = hoist(builder, instruction);
+      else if (instruction.op !== Ir.Yield) builder.block.push(instruction);
+    }
+    return arm[arm.length - 1].operands[0];
+  });
+  return builder.emit(Op.Select, construct.type, [construct.operands[0], ...values]);
+}
+
+export function formSelects(module: Module): void {
+  const rewriter = keepingNames((construct, builder) => {
+    if (construct.op !== Ir.If || !canSelect(construct)) return undefined;
+    const [then, otherwise] = construct.blocks;
+    return costOf(then) + costOf(otherwise) <= MAX_OPERATIONS
+      ? hoist(builder, construct)
+      : undefined;
+  });
+  rewriteModule(module, rewriter);
+}

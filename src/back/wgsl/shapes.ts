@@ -1,0 +1,451 @@
+// Finds a WGSL type that has a buffer's bytes where the source has them.
+//
+// WGSL has one layout, which padding can stretch. A `Shape` says how a type of the source is kept
+// in the type that was found: as it is, widened, transposed, or in parts.
+import type { Position } from "../../base/sources.js";
+import { roundUp } from "../../ir/layout.js";
+import {
+  childCount,
+  childType,
+  F16,
+  isScalar,
+  matrixOf,
+  Member,
+  structOf,
+  type Type,
+  TypeKind,
+  U32,
+  vectorOf,
+} from "../../ir/types.js";
+import { unsupported } from "../../lower/rewriting.js";
+import type { Context } from "./context.js";
+import { atomicOf, checkScalar } from "./types.js";
+
+export const enum ShapeKind {
+  /** It is stored as it is. */
+  Same,
+  Atomic,
+  /** It is one member or component of what is stored. */
+  Field,
+  /** Each child has its own shape in what is stored. */
+  Parts,
+  /** Each child is an element of the array that is stored. */
+  Elements,
+  /** A vector is the first components of a longer one. */
+  Prefix,
+  /** `inner` is the shape of the transposed matrix. */
+  Transposed,
+  /** An array's elements fill vectors of four components. */
+  Packed,
+}
+
+export type Shape =
+  | { readonly kind: ShapeKind.Same | ShapeKind.Atomic | ShapeKind.Prefix | ShapeKind.Packed }
+  | { readonly kind: ShapeKind.Field; readonly index: number; readonly inner: Shape }
+  | { readonly kind: ShapeKind.Parts; readonly parts: readonly Shape[] }
+  | { readonly kind: ShapeKind.Elements | ShapeKind.Transposed; readonly inner: Shape };
+
+const SAME: Shape = { kind: ShapeKind.Same };
+
+/** Which scalars in a type are used atomically. Arrays and vectors do not count as a level. */
+export interface Atomics {
+  readonly members: Map<number, Atomics>;
+  /** Of the integer that is stored, if this is one. */
+  scalar: Type | undefined;
+}
+
+/** A type of the source with all that its place says about it. */
+interface Source {
+  readonly type: Type;
+  readonly matrixStride: number;
+  readonly rowMajor: boolean;
+  readonly atomics: Atomics | undefined;
+}
+
+export interface Stored {
+  readonly type: Type;
+  readonly shape: Shape;
+  readonly size: number;
+  readonly alignment: number;
+}
+
+/** A member of a struct that is being made. */
+interface Field {
+  readonly name: string;
+  readonly stored: Stored;
+  readonly offset: number;
+}
+
+const VEC4_BYTES = 16;
+/** WGSL's limit on the members of a struct. */
+const MAX_FIELDS = 1023;
+
+const plain = (type: Type): Source => ({
+  type,
+  matrixStride: 0,
+  rowMajor: false,
+  atomics: undefined,
+});
+
+/** The greatest alignment of an address that is `offset` past one with this alignment. */
+const alignmentAt = (alignment: number, offset: number): number =>
+  (alignment | offset) & -(alignment | offset);
+
+function natural(type: Type): Stored {
+  const bytes = (type.scalar.width || 32) / 8;
+  const line = type.kind === TypeKind.Matrix ? type.element : type;
+  const alignment = bytes * (line.count === 3 ? 4 : line.count);
+  return {
+    type,
+    shape: SAME,
+    size: line === type ? bytes * type.count : alignment * type.count,
+    alignment,
+  };
+}
+
+export const transposedType = (matrix: Type): Type =>
+  matrixOf(vectorOf(matrix.scalar, matrix.count), matrix.element.count);
+
+export class ShapeFinder {
+  /** The layout that the one declaration of each struct has been given. */
+  private readonly claims = new Map<string, { layout: string; type: Type }>();
+  private readonly variants = new Map<string, Type>();
+  private readonly known = new Map<Type, Map<string, Stored | undefined>>();
+  /** Whether the rules are those of uniform buffers, where arrays and structs align to 16 bytes. */
+  private isUniform = false;
+  private position: Position = 0;
+
+  constructor(private readonly context: Context) {}
+
+  ofBuffer(
+    type: Type,
+    atomics: Atomics | undefined,
+    isUniform: boolean,
+    position: Position,
+  ): Stored {
+    this.isUniform = isUniform;
+    this.position = position;
+    const source = { ...plain(type), atomics };
+    return this.find(source, VEC4_BYTES, Infinity, true) ?? this.refuse();
+  }
+
+  /** For workgroup memory, which has no layout. */
+  withAtomics(type: Type, atomics: Atomics | undefined): Pick<Stored, "type" | "shape"> {
+    if (!atomics) return { type, shape: SAME };
+    if (isScalar(type))
+      return { type: atomicOf(atomics.scalar as Type), shape: { kind: ShapeKind.Atomic } };
+    if (type.kind !== TypeKind.Struct) {
+      const { type: element, shape: inner } = this.withAtomics(type.element, atomics);
+      return {
+        type: this.context.module.arrayLike(type, element, 0),
+        shape: { kind: ShapeKind.Elements, inner },
+      };
+    }
+    const stored = type.members.map((member, i) =>
+      this.withAtomics(member.type, atomics.members.get(i)),
+    );
+    const parts = stored.map(({ shape: inner }, index): Shape => ({
+      kind: ShapeKind.Field,
+      index,
+      inner,
+    }));
+    const struct = structOf(
+      type.name,
+      type.members.map((member, i) => member.withType(stored[i].type)),
+    );
+    return { type: struct, shape: { kind: ShapeKind.Parts, parts } };
+  }
+
+  private refuse(): never {
+    return unsupported(
+      "WGSL cannot give a buffer this layout",
+      this.position,
+      "use std140 or std430",
+    );
+  }
+
+  /** One type for an address with this alignment and this many bytes of room, if there is one. */
+  private find(
+    source: Source,
+    alignment: number,
+    room: number,
+    isRoot = false,
+  ): Stored | undefined {
+    const { type } = source;
+    checkScalar(type.scalar, this.position);
+    if (type.kind === TypeKind.Pointer)
+      unsupported("WebGPU has no buffer addresses", this.position);
+    const isAggregate = type.kind === TypeKind.Array || type.kind === TypeKind.Struct;
+    if (isAggregate && this.isUniform && alignment < VEC4_BYTES) return undefined;
+    let stored: Stored | undefined;
+    if (type.kind === TypeKind.Struct)
+      stored = this.struct(source, alignment, room, isRoot ? undefined : 0);
+    else if (type.kind === TypeKind.Array) stored = this.array(source, type.stride, alignment);
+    else if (type.kind === TypeKind.Matrix) stored = this.matrix(source, alignment);
+    else stored = this.vector(source, alignment);
+    if (stored && stored.size <= room) return stored;
+    // With less alignment it is rounded up less.
+    return alignment > 2 && !isScalar(type) ? this.find(source, alignment / 2, room) : undefined;
+  }
+
+  private vector(source: Source, alignment: number): Stored | undefined {
+    const { type, atomics } = source;
+    const stored = natural(type);
+    if (type.count > 1 && (atomics || stored.alignment > alignment)) {
+      return this.isUniform ? undefined : this.array(source, type.scalar.width / 8, alignment);
+    }
+    if (stored.alignment > alignment) return undefined;
+    return atomics
+      ? { ...stored, type: atomicOf(atomics.scalar as Type), shape: { kind: ShapeKind.Atomic } }
+      : stored;
+  }
+
+  private matrix(source: Source, alignment: number): Stored | undefined {
+    const { type, matrixStride, rowMajor } = source;
+    if (rowMajor) {
+      const stored = this.matrix(
+        { ...source, type: transposedType(type), rowMajor: false },
+        alignment,
+      );
+      return stored && { ...stored, shape: { kind: ShapeKind.Transposed, inner: stored.shape } };
+    }
+    const stored = natural(type);
+    if (stored.alignment === matrixStride && stored.alignment <= alignment) return stored;
+    return this.isUniform && alignment < VEC4_BYTES
+      ? undefined
+      : this.array(source, matrixStride, alignment);
+  }
+
+  /** Also for the columns of a matrix and the components of a vector. */
+  private array(source: Source, stride: number, alignment: number): Stored | undefined {
+    const { module } = this.context;
+    const { type } = source;
+    if (this.isUniform && stride % VEC4_BYTES !== 0) return this.packed(type, stride);
+    const element = this.element(
+      { ...source, type: type.element },
+      stride,
+      alignmentAt(alignment, stride),
+    );
+    if (!element) return undefined;
+    const isSame = type.kind === TypeKind.Array && element.shape === SAME;
+    return {
+      type: module.arrayLike(type, element.type, stride),
+      shape: isSame ? SAME : { kind: ShapeKind.Elements, inner: element.shape },
+      size: stride * type.count,
+      alignment: element.alignment,
+    };
+  }
+
+  private packed(type: Type, stride: number): Stored | undefined {
+    const { element, count } = type;
+    const fills =
+      element.kind <= TypeKind.Vector &&
+      element.scalar.width === 32 &&
+      stride === 4 * element.count;
+    if (!fills || VEC4_BYTES % stride !== 0 || count === 0) return undefined;
+    const size = roundUp(stride * count, VEC4_BYTES);
+    const vectors = this.context.module.arrayOf(
+      vectorOf(element.scalar, 4),
+      size / VEC4_BYTES,
+      VEC4_BYTES,
+    );
+    return { type: vectors, shape: { kind: ShapeKind.Packed }, size, alignment: VEC4_BYTES };
+  }
+
+  /** A type of which an array has exactly this stride. */
+  private element(source: Source, stride: number, alignment: number): Stored | undefined {
+    const { type, atomics } = source;
+    if (type.kind === TypeKind.Struct) return this.struct(source, alignment, stride, stride);
+    const stored = this.find(source, alignment, stride);
+    if (stored && roundUp(stored.size, stored.alignment) === stride) return stored;
+
+    const wide =
+      type.kind <= TypeKind.Vector && !atomics ? natural(vectorOf(type.scalar, 4)) : undefined;
+    if (wide?.size === stride && wide.alignment <= alignment) {
+      return {
+        ...wide,
+        shape:
+          type.count > 1
+            ? { kind: ShapeKind.Prefix }
+            : { kind: ShapeKind.Field, index: 0, inner: SAME },
+      };
+    }
+    const fields: Field[] = [];
+    const shape = this.addField(fields, "value", source, 0, alignment, stride);
+    const wrapper = this.assemble(undefined, fields, stride);
+    return wrapper && { ...wrapper, shape };
+  }
+
+  /** `size` is what it must be padded to: 0 for what its place needs, or undefined for the root. */
+  private struct(
+    source: Source,
+    alignment: number,
+    room: number,
+    size: number | undefined,
+  ): Stored | undefined {
+    const { type, atomics } = source;
+    // Nested structs can name one struct exponentially often.
+    const key = `${alignment} ${room} ${size} ${this.isUniform}`;
+    const known = (!atomics && this.known.get(type)) || new Map<string, Stored | undefined>();
+    if (!atomics) this.known.set(type, known);
+    if (known.has(key)) return known.get(key);
+
+    const fields: Field[] = [];
+    const parts: Shape[] = [];
+    const order = type.members
+      .map((_, i) => i)
+      .sort((a, b) => type.members[a].offset - type.members[b].offset);
+    order.forEach((index, i) => {
+      const { name, offset } = type.members[index];
+      const end = i + 1 < order.length ? type.members[order[i + 1]].offset : room;
+      if (i === 0 && offset > 0) fields.push(this.padding(offset));
+      const member = this.child(source, index).source;
+      parts[index] = this.addField(
+        fields,
+        name,
+        member,
+        offset,
+        alignmentAt(alignment, offset),
+        end - offset,
+      );
+    });
+    const isSame = parts.every(
+      (part, i) => part.kind === ShapeKind.Field && part.index === i && part.inner === SAME,
+    );
+    const last = fields.at(-1);
+    if (size === 0 && last && this.isUniform)
+      size = roundUp(last.offset + last.stored.size, VEC4_BYTES);
+    const stored = this.assemble(type, fields, size, isSame);
+    const shape: Shape =
+      stored && this.context.structs.areSame(stored.type, type)
+        ? SAME
+        : { kind: ShapeKind.Parts, parts };
+    known.set(key, stored && { ...stored, shape });
+    return known.get(key);
+  }
+
+  private padding(offset: number): Field {
+    return { name: "padding", stored: natural(offset < 4 ? F16 : U32), offset: 0 };
+  }
+
+  private child(source: Source, index: number): { source: Source; offset: number } {
+    const { type, matrixStride, atomics } = source;
+    if (type.kind === TypeKind.Struct) {
+      const member = type.members[index];
+      const { matrixStride, rowMajor, offset } = member;
+      return {
+        source: { type: member.type, matrixStride, rowMajor, atomics: atomics?.members.get(index) },
+        offset,
+      };
+    }
+    const stride =
+      type.kind === TypeKind.Array
+        ? type.stride
+        : type.kind === TypeKind.Matrix
+          ? matrixStride
+          : type.scalar.width / 8;
+    return { source: { ...source, type: childType(type, index) }, offset: index * stride };
+  }
+
+  /** Adds one member for the source or, where no type fits, one for each of its parts. */
+  private addField(
+    fields: Field[],
+    name: string,
+    source: Source,
+    offset: number,
+    alignment: number,
+    room: number,
+  ): Shape {
+    const { type } = source;
+    const stored = this.find(source, alignment, room);
+    if (stored)
+      return {
+        kind: ShapeKind.Field,
+        index: fields.push({ name, stored, offset }) - 1,
+        inner: stored.shape,
+      };
+    if (isScalar(type) || childCount(type) === 0 || fields.length + childCount(type) > MAX_FIELDS)
+      this.refuse();
+    if (type.kind === TypeKind.Matrix && source.rowMajor) {
+      const transposed = { ...source, type: transposedType(type), rowMajor: false };
+      return {
+        kind: ShapeKind.Transposed,
+        inner: this.addField(fields, name, transposed, offset, alignment, room),
+      };
+    }
+    const children = Array.from({ length: childCount(type) }, (_, i) => this.child(source, i));
+    const parts = children.map((child, i) => {
+      const suffix = type.kind === TypeKind.Vector ? "xyzw"[i] : type.members[i]?.name || i;
+      const end = children[i + 1]?.offset ?? room;
+      const at = offset + child.offset;
+      return this.addField(
+        fields,
+        `${name}_${suffix}`,
+        child.source,
+        at,
+        alignmentAt(alignment, child.offset),
+        end - child.offset,
+      );
+    });
+    return { kind: ShapeKind.Parts, parts };
+  }
+
+  /** Makes the struct, with the attributes that put each field at its offset. */
+  private assemble(
+    original: Type | undefined,
+    fields: Field[],
+    size: number | undefined,
+    isSame = false,
+  ): Omit<Stored, "shape"> | undefined {
+    const last = fields.at(-1) ?? unsupported("WGSL has no empty structs", this.position);
+    const attributes = fields.map(() => "");
+    let alignment = Math.max(...fields.map(({ stored }) => stored.alignment));
+    const naturalSize = roundUp(last.offset + last.stored.size, alignment);
+    if (size && (size < naturalSize || size % alignment !== 0)) return undefined;
+    fields.forEach(({ stored, offset }, i) => {
+      const next = fields[i + 1];
+      const end = offset + stored.size;
+      if (
+        next
+          ? roundUp(end, next.stored.alignment) === next.offset
+          : !size || roundUp(end, alignment) === size
+      )
+        return;
+      if (this.isUniform && roundUp(end, VEC4_BYTES) === (next?.offset ?? size)) {
+        attributes[next ? i + 1 : 0] = `@align(${VEC4_BYTES}) ${attributes[next ? i + 1 : 0]}`;
+        alignment = VEC4_BYTES;
+      } else {
+        attributes[i] += `@size(${(next?.offset ?? size) - offset}) `;
+      }
+    });
+
+    const members = fields.map(({ name, stored, offset }, i) => {
+      const member = new Member(name, stored.type, this.position);
+      member.offset = offset;
+      if (attributes[i]) this.context.attributes.set(member, attributes[i]);
+      return member;
+    });
+    const type = this.declare(
+      structOf(original?.name ?? "Padded", members),
+      attributes.join("|"),
+      isSame,
+    );
+    return { type, size: size || roundUp(naturalSize, alignment), alignment };
+  }
+
+  /** The first layout of a struct goes on its one declaration. Any other needs a second struct. */
+  private declare(struct: Type, layout: string, isSame: boolean): Type {
+    const { structs } = this.context;
+    const key = structs.keyOf(struct);
+    const claim = this.claims.get(key);
+    if (claim?.layout === layout) return claim.type;
+    if (isSame && !claim) {
+      this.claims.set(key, { layout, type: structs.canonical(struct) });
+      return struct;
+    }
+    const variant = this.variants.get(key + layout) ?? struct;
+    this.variants.set(key + layout, variant);
+    structs.isolate(variant);
+    return variant;
+  }
+}

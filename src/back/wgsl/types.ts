@@ -1,0 +1,109 @@
+// The types that only WGSL has, and how types are spelled.
+import { lazy } from "../../base/lazy.js";
+import type { Position } from "../../base/sources.js";
+import { COMPARISON_SAMPLER, type ImageShape, Type, TypeKind } from "../../ir/types.js";
+import { unsupported } from "../../lower/rewriting.js";
+import { Dim } from "../../spirv/grammar/enums.generated.js";
+
+const atomics = new Map<Type, Type>();
+
+export function atomicOf(integer: Type): Type {
+  let type = atomics.get(integer);
+  if (type) return type;
+  atomics.set(integer, (type = new Type(TypeKind.Foreign, integer)));
+  type.name = `atomic<${integer.signed ? "i32" : "u32"}>`;
+  return type;
+}
+
+export const isAtomic = (type: Type): boolean => atomics.get(type.element) === type;
+
+/** By `ImageFormat`. A star marks those of the feature texture_formats_tier1. */
+const FORMATS =
+  "- rgba32float rgba16float r32float rgba8unorm rgba8snorm rg32float *rg16float *rg11b10ufloat " +
+  "*r16float *rgba16unorm *rgb10a2unorm *rg16unorm *rg8unorm *r16unorm *r8unorm *rgba16snorm " +
+  "*rg16snorm *rg8snorm *r16snorm *r8snorm rgba32sint rgba16sint rgba8sint r32sint rg32sint " +
+  "*rg16sint *rg8sint *r16sint *r8sint rgba32uint rgba16uint rgba8uint r32uint *rgb10a2uint " +
+  "rg32uint *rg16uint *rg8uint *r16uint *r8uint - - bgra8unorm";
+
+export interface TexelFormat {
+  readonly name: string;
+  readonly isTier1: boolean;
+}
+
+export const texelFormats = lazy(() =>
+  FORMATS.split(" ").map((word): TexelFormat | undefined =>
+    word === "-" ? undefined : { name: word.replace("*", ""), isTier1: word.startsWith("*") },
+  ),
+);
+
+export type TextureAccess = "read" | "write" | "read_write";
+
+const DIMENSIONS: Partial<Record<Dim, string>> = {
+  [Dim.Dim1D]: "1d",
+  [Dim.Dim2D]: "2d",
+  [Dim.Dim3D]: "3d",
+  [Dim.Cube]: "cube",
+};
+
+/** What is wrong with a texture's shape, if WebGPU has no such texture. */
+export function shapeProblem({
+  dim,
+  arrayed,
+  multisampled,
+  storage,
+  depth,
+}: ImageShape): string | undefined {
+  if (dim === Dim.Buffer) return "texel buffers";
+  if (dim === Dim.Rect) return "rectangle textures";
+  if (!DIMENSIONS[dim]) return "input attachments";
+  if (arrayed && dim === Dim.Dim1D) return "arrays of 1D textures";
+  if (arrayed && multisampled) return "arrays of multisampled textures";
+  if (storage && multisampled) return "multisampled storage textures";
+  if (storage && dim === Dim.Cube) return "cube storage textures";
+  return depth === 1 && dim !== Dim.Dim2D && dim !== Dim.Cube
+    ? "1D or 3D depth textures"
+    : undefined;
+}
+
+const textures = new Map<string, Type>();
+
+/** An image type whose `name` is its spelling. `storage` is the format and access of a storage texture. */
+export function textureOf(texel: Type, shape: ImageShape, storage?: string): Type {
+  const form = `${shape.multisampled ? "multisampled_" : ""}${DIMENSIONS[shape.dim]}${shape.arrayed ? "_array" : ""}`;
+  const name = storage
+    ? `texture_storage_${form}<${storage}>`
+    : shape.depth === 1
+      ? `texture_depth_${form}`
+      : `texture_${form}<${basicTypeName(texel)}>`;
+  const key = `${name} ${shape.format}`;
+  let type = textures.get(key);
+  if (type) return type;
+  textures.set(key, (type = new Type(TypeKind.Image, texel)));
+  type.name = name;
+  type.image = shape;
+  return type;
+}
+
+export const samplerName = (type: Type): string =>
+  type === COMPARISON_SAMPLER ? "sampler_comparison" : "sampler";
+
+/** Refuses the numbers that WebGPU lacks. */
+export function checkScalar({ kind, width }: Type, position: Position): void {
+  if (width === 32 || width === 0 || (width === 16 && kind === TypeKind.Float)) return;
+  unsupported(
+    `WebGPU has no ${width}-bit ${kind === TypeKind.Float ? "floats" : "integers"}`,
+    position,
+  );
+}
+
+const suffixOf = ({ kind, width, signed }: Type): string =>
+  kind === TypeKind.Float ? (width === 16 ? "h" : "f") : signed ? "i" : "u";
+
+/** Of a scalar, vector or matrix. */
+export function basicTypeName(type: Type): string {
+  const { kind, count, scalar } = type;
+  if (kind === TypeKind.Matrix) return `mat${count}x${type.element.count}${suffixOf(scalar)}`;
+  if (scalar.kind === TypeKind.Bool) return count === 1 ? "bool" : `vec${count}<bool>`;
+  if (kind === TypeKind.Vector) return `vec${count}${suffixOf(scalar)}`;
+  return kind === TypeKind.Float ? `f${type.width}` : `${suffixOf(type)}32`;
+}

@@ -1,0 +1,139 @@
+// WGSL's words: those that it reserves, and its functions that match an opcode.
+import { lazy } from "../../base/lazy.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import { Op, Std } from "../../spirv/grammar/enums.generated.js";
+import type { TextTarget } from "../shared/analysis.js";
+
+const KEYWORDS =
+  "alias break case const const_assert continue continuing default diagnostic discard else enable " +
+  "false fn for if let loop override requires return struct switch true var while";
+
+const RESERVED_WORDS =
+  "NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become " +
+  "binding_array cast catch class co_await co_return co_yield coherent column_major common compile " +
+  "compile_fragment concept const_cast consteval constexpr constinit crate debugger decltype delete " +
+  "demote demote_to_helper do dynamic_cast enum explicit export extends extern external fallthrough " +
+  "filter final finally friend from fxgroup get goto groupshared highp impl implements import inline " +
+  "instanceof interface layout lowp macro macro_rules match mediump meta mod module move mut mutable " +
+  "namespace new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null " +
+  "nullptr of operator package packoffset partition pass patch pixelfragment precise precision " +
+  "premerge priv protected pub public readonly ref regardless register reinterpret_cast require " +
+  "resource restrict self set shared sizeof smooth snorm static static_assert static_cast std " +
+  "subroutine super target template this thread_local throw trait try type typedef typeid typename " +
+  "typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with " +
+  "writeonly yield";
+
+/** Types, address spaces and access modes. They are no keywords, so a declaration would hide them. */
+const PREDECLARED =
+  "array atomic bitcast bool f16 f32 function i32 private ptr read read_write sampler " +
+  "sampler_comparison storage u32 uniform workgroup write";
+
+const TYPE_FAMILIES =
+  /^(?:vec[234][fhiu]?|mat[234]x[234][fh]?|texture_(?:[123]d|cube|depth|multi|storage)\w*|(?:r|rg|rgba?|bgra)\d\w*(?:norm|int|float))$/;
+
+const keywords = lazy(() => new Set(`${KEYWORDS} ${RESERVED_WORDS}`.split(" ")));
+const predeclared = lazy(() => new Set(PREDECLARED.split(" ")));
+
+type Row = readonly [name: string, ...opcodes: Opcode[]];
+
+/** These take an opcode's operands as they are, once their signs fit. */
+const rows = (): Row[] => [
+  ["abs", Std.FAbs, Std.SAbs],
+  ["acos", Std.Acos],
+  ["acosh", Std.Acosh],
+  ["all", Op.All],
+  ["any", Op.Any],
+  ["asin", Std.Asin],
+  ["asinh", Std.Asinh],
+  ["atan", Std.Atan],
+  ["atan2", Std.Atan2],
+  ["atanh", Std.Atanh],
+  ["ceil", Std.Ceil],
+  ["clamp", Std.FClamp, Std.SClamp, Std.UClamp, Std.NClamp],
+  ["cos", Std.Cos],
+  ["cosh", Std.Cosh],
+  ["countOneBits", Op.BitCount],
+  ["cross", Std.Cross],
+  ["degrees", Std.Degrees],
+  ["determinant", Std.Determinant],
+  ["distance", Std.Distance],
+  ["dot", Op.Dot],
+  ["dpdx", Op.DPdx],
+  ["dpdxCoarse", Op.DPdxCoarse],
+  ["dpdxFine", Op.DPdxFine],
+  ["dpdy", Op.DPdy],
+  ["dpdyCoarse", Op.DPdyCoarse],
+  ["dpdyFine", Op.DPdyFine],
+  ["exp", Std.Exp],
+  ["exp2", Std.Exp2],
+  ["extractBits", Op.BitFieldSExtract, Op.BitFieldUExtract],
+  ["faceForward", Std.FaceForward],
+  ["firstLeadingBit", Std.FindSMsb, Std.FindUMsb],
+  ["firstTrailingBit", Std.FindILsb],
+  ["floor", Std.Floor],
+  ["fma", Std.Fma, Op.FmaKHR],
+  ["fract", Std.Fract],
+  ["fwidth", Op.Fwidth],
+  ["fwidthCoarse", Op.FwidthCoarse],
+  ["fwidthFine", Op.FwidthFine],
+  ["insertBits", Op.BitFieldInsert],
+  ["inverseSqrt", Std.InverseSqrt],
+  ["ldexp", Std.Ldexp],
+  ["length", Std.Length],
+  ["log", Std.Log],
+  ["log2", Std.Log2],
+  ["max", Std.FMax, Std.SMax, Std.UMax, Std.NMax],
+  ["min", Std.FMin, Std.SMin, Std.UMin, Std.NMin],
+  ["mix", Std.FMix],
+  ["normalize", Std.Normalize],
+  ["pack2x16float", Std.PackHalf2x16],
+  ["pack2x16snorm", Std.PackSnorm2x16],
+  ["pack2x16unorm", Std.PackUnorm2x16],
+  ["pack4x8snorm", Std.PackSnorm4x8],
+  ["pack4x8unorm", Std.PackUnorm4x8],
+  ["pow", Std.Pow],
+  ["quantizeToF16", Op.QuantizeToF16],
+  ["radians", Std.Radians],
+  ["reflect", Std.Reflect],
+  ["refract", Std.Refract],
+  ["reverseBits", Op.BitReverse],
+  ["round", Std.Round, Std.RoundEven],
+  ["select", Op.Select],
+  ["sign", Std.FSign, Std.SSign],
+  ["sin", Std.Sin],
+  ["sinh", Std.Sinh],
+  ["smoothstep", Std.SmoothStep],
+  ["sqrt", Std.Sqrt],
+  ["step", Std.Step],
+  ["tan", Std.Tan],
+  ["tanh", Std.Tanh],
+  ["transpose", Op.Transpose],
+  ["trunc", Std.Trunc],
+  ["unpack2x16float", Std.UnpackHalf2x16],
+  ["unpack2x16snorm", Std.UnpackSnorm2x16],
+  ["unpack2x16unorm", Std.UnpackUnorm2x16],
+  ["unpack4x8snorm", Std.UnpackSnorm4x8],
+  ["unpack4x8unorm", Std.UnpackUnorm4x8],
+];
+
+const builtIns = lazy(() => {
+  const table = new Map<Opcode, string>();
+  for (const [name, ...opcodes] of rows()) for (const op of opcodes) table.set(op, name);
+  return table;
+});
+
+export const builtInOf = (op: Opcode): string | undefined => builtIns().get(op);
+
+function identifierOf(name: string): string {
+  if (/^(?:[a-zA-Z]|_[a-zA-Z0-9])\w*$/.test(name)) return name;
+  const word = name.replace(/\P{XID_Continue}+/gu, "_").replace(/^_+/, "");
+  return word === "" || /^\p{XID_Start}/u.test(word) ? word : `_${word}`;
+}
+
+export const WGSL: TextTarget = {
+  hasConditionalOperator: false,
+  isKeyword: (name) => keywords().has(name),
+  isPredeclared: (name) => predeclared().has(name) || TYPE_FAMILIES.test(name),
+  identifierOf,
+  builtInOf,
+};

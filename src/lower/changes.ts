@@ -1,0 +1,36 @@
+// What the lowerings did to a module's interface. Reflection reads it beside the lowered module.
+import type { Instruction } from "../ir/instruction.js";
+import type { Type } from "../ir/types.js";
+
+/** Where a resource of the output comes from. */
+export interface Origin {
+  /** The source's variable. Only its name, position and annotations still say what they did. */
+  readonly source: Instruction;
+  /** Its indices, if the source is an array of resources. */
+  readonly element: readonly number[];
+  /** Set if it is not what the source declared, or only half of that. */
+  readonly role?: "texture" | "sampler" | "push-constants";
+  /** For the sampler of a combined sampler: the texture. */
+  readonly texture?: Instruction;
+  /** Where the source had it, if the variable itself was moved. */
+  readonly binding?: { group: number; binding: number };
+}
+
+export class Changes {
+  /** For the globals that were split, added or moved. Any other is its own origin. */
+  readonly origins = new Map<Instruction, Origin>();
+  /** For the buffers whose type was changed to keep their bytes: the type as it was laid out. */
+  readonly declaredTypes = new Map<Instruction, Type>();
+  /**
+   * The identifier in the output of each global, override, entry point's function and varying.
+   * Their own `name` is still the source's.
+   */
+  readonly outputNames = new Map<Instruction, string>();
+
+  /** The varyings that stand for parameters and results, and that no instruction mentions. */
+  readonly carried = new Set<Instruction>();
+
+  originOf(variable: Instruction): Origin {
+    return this.origins.get(variable) ?? { source: variable, element: [] };
+  }
+}

@@ -1,0 +1,82 @@
+// Text changes a part of a composite only through a variable.
+import type { Builder } from "../ir/builder.js";
+import { type Instruction, numberOf } from "../ir/instruction.js";
+import { childCount, childType, type Type, TypeKind } from "../ir/types.js";
+import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { gather, lanesOf } from "./lanes.js";
+import { extractPath } from "./paths.js";
+import { repeat } from "./rewriting.js";
+
+/** A longer array is copied in a loop. */
+export const MAX_UNROLLED = 8;
+
+/** For `CompositeInsert` and `VectorInsertDynamic`. */
+export function lowerInsert(builder: Builder, { op, type, operands }: Instruction): Instruction {
+  const isDynamic = op === Op.VectorInsertDynamic;
+  const [part, whole] = isDynamic ? [operands[1], operands[0]] : operands;
+  const path = operands.slice(2);
+  if (!isDynamic && type.kind === TypeKind.Vector) {
+    const lanes = lanesOf(
+      whole.op === Op.Undef || whole.op === Op.ConstantNull
+        ? builder.module.filled(type, 0)
+        : whole,
+    );
+    lanes[numberOf(path[0])] = { source: part, index: 0 };
+    return gather(builder, lanes);
+  }
+  const copy = builder.variable("copy", type, whole);
+  const indices = isDynamic ? path : path.map((index) => builder.module.int(numberOf(index)));
+  builder.store(builder.access(copy, indices), part);
+  return builder.load(copy);
+}
+
+/** For a target that cannot assign to several components at once. */
+export function lowerSwizzleStore(builder: Builder, { operands }: Instruction): null {
+  const [pointer, value, ...components] = operands;
+  const { storage } = pointer.type;
+  const written = lanesOf(value);
+  if (storage === StorageClass.Function || storage === StorageClass.Private) {
+    const lanes = lanesOf(builder.load(pointer));
+    components.forEach((component, i) => (lanes[numberOf(component)] = written[i]));
+    builder.store(pointer, gather(builder, lanes));
+    return null;
+  }
+  // Another invocation may own the other components.
+  components.forEach((component, i) => {
+    const target = builder.access(pointer, [builder.module.int(numberOf(component))]);
+    builder.store(target, gather(builder, [written[i]]));
+  });
+  return null;
+}
+
+/** Builds a composite from a function of each index. */
+export function buildByParts(
+  builder: Builder,
+  type: Type,
+  part: (index: Instruction, type: Type) => Instruction,
+): Instruction {
+  if (type.kind !== TypeKind.Array || type.count <= MAX_UNROLLED) {
+    const parts = Array.from({ length: childCount(type) }, (_, i) =>
+      part(builder.module.int(i), childType(type, i)),
+    );
+    return builder.construct(type, parts);
+  }
+  const copy = builder.variable("copy", type);
+  repeat(builder, type.count, (index) => {
+    builder.store(builder.access(copy, [index]), part(index, type.element));
+  });
+  return builder.load(copy);
+}
+
+/** For `CopyLogical`. `areSame` tells whether two types are one in the output. */
+export function convertByParts(
+  builder: Builder,
+  value: Instruction,
+  type: Type,
+  areSame: (a: Type, b: Type) => boolean,
+): Instruction {
+  if (areSame(value.type, type)) return value;
+  return buildByParts(builder, type, (index, part) =>
+    convertByParts(builder, extractPath(builder, value, [index]), part, areSame),
+  );
+}

@@ -1,0 +1,61 @@
+// In text a texture or a sampler is no value: it is the name of a global or of a parameter. After
+// this pass every handle is a pointer, or a `SampledImage` or an `Image` of such pointers.
+import { type Instruction, numberOf } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
+import { Ir } from "../ir/opcodes.js";
+import {
+  containsType,
+  isHandle,
+  pointerTo,
+  type Type,
+  TypeKind,
+  withoutArrays,
+} from "../ir/types.js";
+import { rewrite } from "../ir/walk.js";
+import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { unsupported } from "./rewriting.js";
+
+const isHandleOrArray = (type: Type): boolean => isHandle(withoutArrays(type));
+
+const UNKNOWN_HANDLE =
+  "a texture or sampler cannot be stored in a variable, returned or chosen at run time";
+
+export function referToHandlesByName(module: Module): void {
+  for (const fn of module.functions) {
+    if (containsType(fn.type, isHandle)) unsupported(UNKNOWN_HANDLE, fn.position);
+    for (const parameter of fn.operands) {
+      const { type } = parameter;
+      if (isHandleOrArray(type)) parameter.type = pointerTo(type, StorageClass.UniformConstant);
+    }
+  }
+  for (const fn of module.functions) {
+    rewrite(module, fn, ({ op, type, operands, position }, builder) => {
+      if (op === Op.Variable && isHandleOrArray(type.element))
+        unsupported(UNKNOWN_HANDLE, position);
+      if (type.kind < TypeKind.Array || !isHandleOrArray(type)) return undefined;
+      if (operands.some(({ op }) => op === Op.Undef)) unsupported(UNKNOWN_HANDLE, position);
+      const [source, ...indices] = operands;
+      switch (op) {
+        case Op.Load:
+        case Op.CopyObject:
+          return source;
+        case Op.CompositeExtract:
+          return builder.access(
+            source,
+            indices.map((index) => module.int(numberOf(index))),
+          );
+        case Ir.ExtractDynamic:
+          return builder.access(source, indices);
+        case Op.SampledImage:
+        case Op.Image:
+          return undefined;
+        default:
+          return unsupported(UNKNOWN_HANDLE, position);
+      }
+    });
+  }
+}
+
+/** The type of what a handle names. */
+export const handleType = ({ type }: Instruction): Type =>
+  type.kind === TypeKind.Pointer ? type.element : type;

@@ -1,0 +1,47 @@
+// Pointers as a variable and a list of indices, and the same selections on values.
+import type { Builder } from "../ir/builder.js";
+import { type Instruction, numberOf } from "../ir/instruction.js";
+import { Ir } from "../ir/opcodes.js";
+import { TypeKind } from "../ir/types.js";
+import { isAccessChain } from "../ir/walk.js";
+import { Op } from "../spirv/grammar/enums.generated.js";
+
+/** The indices that lead from `rootOf(pointer)` to what the pointer points to. */
+export function indicesOf(pointer: Instruction): Instruction[] {
+  if (pointer.op === Op.CopyObject) return indicesOf(pointer.operands[0]);
+  if (!isAccessChain(pointer)) return [];
+  const [base, ...indices] = pointer.operands;
+  return [...indicesOf(base), ...indices];
+}
+
+export const accessPath = (
+  builder: Builder,
+  base: Instruction,
+  indices: readonly Instruction[],
+): Instruction => (indices.length === 0 ? base : builder.access(base, indices));
+
+/** The number in an index that is constant and in range. */
+export function fixedIndex(index: Instruction, count: number): number | undefined {
+  if (index.op === Op.ConstantNull) return 0;
+  if (index.op !== Op.Constant) return undefined;
+  const number = numberOf(index);
+  return number >= 0 && number < count ? number : undefined;
+}
+
+/** The part of a value that an access chain with these indices would point to. */
+export function extractPath(
+  builder: Builder,
+  value: Instruction,
+  indices: readonly Instruction[],
+): Instruction {
+  for (const index of indices) {
+    const { kind, count, element } = value.type;
+    const fixed = fixedIndex(index, kind === TypeKind.Struct ? Infinity : count);
+    const op = kind === TypeKind.Vector ? Op.VectorExtractDynamic : Ir.ExtractDynamic;
+    value =
+      fixed === undefined
+        ? builder.emit(op, element, [value, index])
+        : builder.extract(value, fixed);
+  }
+  return value;
+}

@@ -1,0 +1,48 @@
+// One scan of a module, which tells a back end the passes that it needs.
+import { bodyOf, type Instruction } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
+import { isSpecialization, type Opcode } from "../ir/opcodes.js";
+import { TypeKind } from "../ir/types.js";
+import { walk } from "../ir/walk.js";
+import { Op } from "../spirv/grammar/enums.generated.js";
+import { dropUnreachable } from "./rewriting.js";
+
+export interface Survey {
+  /** Callees first. */
+  readonly functions: readonly Instruction[];
+  readonly usedGlobals: ReadonlySet<Instruction>;
+  readonly opcodes: ReadonlySet<Opcode>;
+  readonly hasPointerParameters: boolean;
+  readonly hasUninitializedLocals: boolean;
+  readonly hasSpecializations: boolean;
+}
+
+/** It first drops the functions that no entry point reaches, so that they raise no error. */
+export function survey(module: Module): Survey {
+  const { functions, globals } = dropUnreachable(module);
+  const opcodes = new Set<Opcode>();
+  let hasUninitializedLocals = false;
+  let hasSpecializations = module.specializations.length > 0;
+  for (const fn of functions) {
+    walk(bodyOf(fn), (instruction) => {
+      // Text has one way to point into a variable.
+      if (instruction.op === Op.InBoundsAccessChain) instruction.op = Op.AccessChain;
+      const { op, operands } = instruction;
+      opcodes.add(op);
+      hasUninitializedLocals ||= op === Op.Variable && operands.length === 0;
+      for (const operand of operands) hasSpecializations ||= isSpecialization(operand.op);
+    });
+  }
+  return {
+    functions,
+    usedGlobals: new Set(globals),
+    opcodes,
+    hasPointerParameters: functions.some(({ operands }) =>
+      operands.some(
+        ({ type }) => type.kind >= TypeKind.Pointer || type.element.kind > TypeKind.Pointer,
+      ),
+    ),
+    hasUninitializedLocals,
+    hasSpecializations,
+  };
+}
