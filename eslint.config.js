@@ -23,7 +23,7 @@ export default defineConfig(
   },
   {
     files: ["src/**/*.ts"],
-    ignores: ["src/cli/**"],
+    ignores: ["src/cli/**", "src/plugin/**"],
     rules: {
       "no-restricted-imports": [
         "error",

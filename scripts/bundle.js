@@ -7,9 +7,12 @@ const LIBRARY = {
   index: "src/api/index.ts",
   "glsl-to-spirv": "src/api/glsl-to-spirv.ts",
   "glsl-to-wgsl": "src/api/glsl-to-wgsl.ts",
+  glslang: "src/api/glslang.ts",
   reflection: "src/api/reflection-helpers.ts",
   spirv: "src/api/spirv.ts",
 };
+
+const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" };
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -48,5 +51,11 @@ const [{ metafile }] = await Promise.all([
     plugins: [sharing(/^\.\/index\.js$/, "./command.cjs")],
   }),
   build({ ...common, entryPoints: LIBRARY, platform: "neutral" }),
+  build({
+    ...common,
+    entryPoints: PLUGINS,
+    platform: "node",
+    plugins: [sharing(/\/api\/index\.js$/, "./index.js")],
+  }),
 ]);
 writeFileSync("dist/command.LICENSES.txt", licenseNotices(metafile));

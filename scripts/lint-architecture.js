@@ -16,6 +16,7 @@ const LAYERS = [
   "back",
   "api",
   "cli",
+  "plugin",
 ];
 /** Only api/ joins a front end to what follows it. */
 const BLIND_TO_FRONT = ["optimize", "lower", "reflect", "back"];

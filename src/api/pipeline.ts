@@ -81,7 +81,6 @@ const TARGET_CONVENTIONS: Record<OutputLanguage, Conventions> = {
 };
 
 /** The front end of a language whose stages need know nothing of one another. */
-// @__NO_SIDE_EFFECTS__
 export function stageByStage(
   read: (input: Input, options: Options, diagnostics: Diagnostics) => Parsed,
 ): FrontEnd {

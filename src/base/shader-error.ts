@@ -51,9 +51,10 @@ function excerpt({ line, column, length, hint }: Diagnostic, text: string, paint
   return `\n${number} | ${printable}\n${" ".repeat(number.length)} | ${indent}${pointer}`;
 }
 
-function placeOf({ file, line, column, wordOffset }: Diagnostic): string {
+function placeOf({ severity, file, line, column, wordOffset }: Diagnostic): string {
   if (wordOffset !== undefined && line === 0) return `${file}:0:0: `;
-  return column > 0 ? `${file}:${line}:${column}: ` : "  ";
+  if (column > 0) return `${file}:${line}:${column}: `;
+  return severity === "note" ? "  " : "";
 }
 
 /** A diagnostic as a compiler prints it: place, message, source line with a caret, and notes. */

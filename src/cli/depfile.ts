@@ -6,8 +6,8 @@ function escapePath(path: string): string {
     throw new UsageError(`a depfile cannot hold ${JSON.stringify(path)}, which has a line break`);
   }
   return path
-    .replace(/(\\*)([ \t#])/g, "$1$1\\$2")
     .replace(/:(?![\\/])/g, "\\:") // The colon of a drive letter needs none.
+    .replace(/(\\*)([ \t#])/g, "$1$1\\$2")
     .replaceAll("$", "$$$$");
 }
 

@@ -6,9 +6,11 @@ import { checkCommand } from "./commands/check.js";
 import { compileCommand } from "./commands/compile.js";
 import { disCommand } from "./commands/dis.js";
 import { optCommand } from "./commands/opt.js";
+import { playgroundCommand } from "./commands/playground.js";
 import { reflectCommand } from "./commands/reflect.js";
 import { remapCommand } from "./commands/remap.js";
 import { valCommand } from "./commands/val.js";
+import { DROP_INS, runDropIn } from "./drop-in/index.js";
 import { examples } from "./help.js";
 import { printDiagnostics, printError } from "./report.js";
 import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
@@ -23,7 +25,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   valCommand,
   optCommand,
   remapCommand,
-  // One line for each command, in the order of the help.
+  playgroundCommand,
 ];
 
 /** Spellings that other compilers have taught people, and that commander cannot declare. */
@@ -42,12 +44,19 @@ function createProgram(): Command {
         "compile shaders --out-dir build": "a folder, on every core",
         "compile --help": "the flags of one command",
       }),
+    )
+    .addHelpText(
+      "after",
+      `\nStand-ins for other tools, with their flags:\n  ${[...DROP_INS.keys()].join(", ")}`,
     );
   for (const addCommand of COMMANDS) addCommand(program);
   return program;
 }
 
 export async function main(args: string[]): Promise<void> {
+  const status = runDropIn(process.argv[1], args);
+  if (status !== undefined) return raiseStatus(status);
+
   let json = false;
   const program = createProgram().hook("preAction", (_, command) => {
     json = command.opts().json === true;

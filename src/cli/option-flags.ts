@@ -48,6 +48,18 @@ function addSpecialization(argument: string, values: Options["specializations"])
   return { ...values, [key]: value };
 }
 
+function bindingPoint(argument: string): Options["pushConstants"] {
+  const match = /^(\d+)@(\d+)$/.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be BINDING@GROUP.");
+  return { binding: Number(match[1]), group: Number(match[2]) };
+}
+
+function addStorageFormat(argument: string, formats: Options["storageFormats"]): unknown {
+  const match = /^(\w+)=(\w+)$/.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be NAME=FORMAT.");
+  return { ...formats, [match[1]]: match[2] };
+}
+
 const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "from",
@@ -103,6 +115,36 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   { option: "debug", flag: "-g, --debug", help: "put the source and line numbers into SPIR-V" },
   { option: "strip", flag: "--strip", help: "leave names out of SPIR-V" },
   { option: "invertY", flag: "--invert-y", help: "negate the Y of the output position" },
+  {
+    option: "keepConventions",
+    flag: "--keep-conventions <surface>",
+    help: "keep the source API's depth range and Y direction, on a canvas or a texture",
+  },
+  { option: "minify", flag: "--minify", help: "leave spaces and long names out of text" },
+  {
+    option: "clampAccesses",
+    flag: "--unchecked",
+    help: "do not clamp WGSL's indices and texel coordinates",
+    value: false,
+  },
+  {
+    option: "samplerBindingOffset",
+    flag: "--sampler-binding-offset <n>",
+    help: "in WGSL, what a split sampler adds to its texture's binding (default: 256)",
+    parse: Number,
+  },
+  {
+    option: "pushConstants",
+    flag: "--push-constants <binding@group>",
+    help: "in WGSL, where push constants go (default: 255@0)",
+    parse: bindingPoint,
+  },
+  {
+    option: "storageFormats",
+    flag: "--storage-format <name=format>",
+    help: "in WGSL, the format of a storage image; may be repeated",
+    parse: addStorageFormat,
+  },
   {
     option: "bindingShifts",
     flag: "--shift-bindings <kind=n[@group]>",

@@ -8,7 +8,7 @@ import { type FrontEnd, stageByStage } from "../pipeline.js";
 /** SPIR-V's own rules and none of Vulkan's. Every pass relies on them. */
 const RULES = { version: SpirvVersion.V1_6, vulkan: undefined, scalarBlockLayout: true };
 
-export const fromSpirv: FrontEnd = stageByStage(
+export const fromSpirv: FrontEnd = /* @__PURE__ */ stageByStage(
   (input, { fileName, entryPoint, stage, to }, diagnostics) => {
     const binary = loadModule(input, diagnostics, fileName);
     validateModule(binary, RULES, diagnostics);

@@ -2,15 +2,16 @@ import { readWgsl } from "../../front/wgsl/index.js";
 import { WEBGPU } from "../../lower/conventions.js";
 import { addGuarantees } from "../../lower/guarantees/index.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
+import { specializePointerParameters } from "../../lower/pointer-parameters.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { textOf } from "../options.js";
 import { type FrontEnd, stageByStage } from "../pipeline.js";
 
-export const fromWgsl: FrontEnd = stageByStage((input, options, diagnostics) => {
+export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, diagnostics) => {
   const { to, fileName = "shader.wgsl", clampAccesses = true } = options;
   const file = diagnostics.sources.addText(fileName, textOf(input, "WGSL"));
   const staysWgsl = to === undefined || to === "wgsl";
-  const { module } = readWgsl(
+  const { module, passesPointers } = readWgsl(
     file,
     {
       entryPoint: options.entryPoint,
@@ -25,6 +26,7 @@ export const fromWgsl: FrontEnd = stageByStage((input, options, diagnostics) => 
     },
     diagnostics,
   );
+  if (!staysWgsl && passesPointers) specializePointerParameters(module);
   if (!staysWgsl) addGuarantees(module, clampAccesses);
   // To the optimizer, a variable without an initializer holds anything at all.
   else if (options.optimize) zeroVariables(module);

@@ -211,7 +211,9 @@ export class Declarations {
       this.needs.capability(Capability.WorkgroupMemoryExplicitLayoutKHR);
     }
     const typeId = this.typeId(type);
-    const words = this.wordsOf(operands);
+    // Workgroup memory can start only as zeros, and they must be spelled this way.
+    const isZeroed = type.storage === StorageClass.Workgroup && operands[0]?.op === Op.Constant;
+    const words = this.wordsOf(isZeroed ? [this.module.null(type.element)] : operands);
     const id = this.defineHolder(variable);
     this.globals
       .begin(type.kind === TypeKind.Foreign ? Op.UntypedVariableKHR : Op.Variable)

@@ -10,6 +10,7 @@ export interface BuildFlags extends SourceFlags {
   readonly outDir?: string;
   readonly listing?: boolean;
   readonly depfile?: string;
+  readonly sourceMap?: boolean;
   readonly permute?: readonly Permutation[];
   readonly jobs?: number;
   readonly watch?: boolean;

@@ -1,4 +1,6 @@
 // One shader, from file to file. Jobs and outcomes are plain data, so that workers can take them.
+import { dirname, relative, sep } from "node:path";
+import type { SourceMap } from "../../back/shared/source-map.js";
 import type { IncludeResolver, OutputLanguage } from "../../api/compile-options.js";
 import { compile } from "../../api/compile.js";
 import { disassemble } from "../../api/disassemble.js";
@@ -15,6 +17,8 @@ export interface Job {
   readonly options: SourceOptions & { to: OutputLanguage };
   /** Writes SPIR-V as the listing of `glslang -H`. */
   readonly listing?: boolean;
+  /** Writes a map beside text output. */
+  readonly sourceMap?: boolean;
   readonly includeDirs: readonly string[];
   readonly warningsAreErrors: boolean;
   /** The permutation's macros, as a person would name them. */
@@ -33,15 +37,23 @@ function aboutFile(file: string, code: string, message: string): Diagnostic {
   return { severity: "error", code, message, file, line: 0, column: 0, length: 0, notes: [] };
 }
 
+/** A map names its sources from where it lies. */
+function writeSourceMap(path: string, map: SourceMap): void {
+  const sources = map.sources.map((name) => relative(dirname(path), name).replaceAll(sep, "/"));
+  writeOutput(path, JSON.stringify({ ...map, sources }));
+}
+
 function build(job: Job, include: IncludeResolver): Diagnostic[] {
   const input = readShader(job.input, job.options.from);
-  const { code, warnings } = compile(input, { ...job.options, include });
+  const result = compile(input, { ...job.options, include });
+  const { code, warnings } = result;
   if (job.warningsAreErrors && warnings.length > 0) {
     throw new ShaderError(warnings.map((warning) => ({ ...warning, severity: "error" })));
   }
   const isListed = job.listing && typeof code !== "string";
   if (job.output !== undefined) {
     writeOutput(job.output, isListed ? disassemble(code, { dialect: "glslang" }) : code);
+    if (job.sourceMap && result.sourceMap) writeSourceMap(`${job.output}.map`, result.sourceMap);
   }
   return warnings;
 }

@@ -48,6 +48,8 @@ export async function planJobs(paths: readonly string[], flags: BuildFlags): Pro
   const options = optionsFrom(flags);
   const to = outputLanguage(flags);
   const ending = flags.listing ? LISTING_SUFFIX : OUTPUT_SUFFIXES[to];
+  if (flags.sourceMap && (to === "spirv" || output === STANDARD_STREAM))
+    throw new UsageError("--source-map needs text output that goes to a file");
   const shaders = await findShaders(paths, options, outDir);
   const count = shaders.length * permute.length;
   if (output !== undefined && count > 1) {
@@ -66,6 +68,7 @@ export async function planJobs(paths: readonly string[], flags: BuildFlags): Pro
       output: outDir === undefined ? output : join(outDir, name + suffix + ending),
       options: { ...forInput(path, options), to, defines: { ...options.defines, ...defines } },
       listing: flags.listing,
+      sourceMap: flags.sourceMap,
       includeDirs: flags.includeDir ?? [],
       warningsAreErrors: flags.warningsAsErrors === true,
       variant: suffix ? describe(defines) : undefined,

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isFolder } from "../files.js";
@@ -87,8 +88,14 @@ export async function watch(paths: readonly string[], flags: BuildFlags): Promis
     const [batch, withNewFile] = [changed, hasNewFile];
     [changed, hasNewFile] = [new Set(), false];
     try {
+      const start = Date.now();
       await session.update(batch, withNewFile);
       await observe(session.includes().map(dirname), 0);
+      // An include may have changed before its folder was watched.
+      for (const path of session.includes()) {
+        const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+        if (changedAt > start && changedAt <= Date.now() + 1) changed.add(resolve(path));
+      }
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       printError(error.message);

@@ -144,7 +144,7 @@ export function parseMembers(unit: Unit): MemberDeclaration[] {
 }
 
 /** The structs and blocks that have a `precise` member. */
-const preciseStructs = new WeakSet<Type>();
+const preciseStructs = /* @__PURE__ */ new WeakSet<Type>();
 
 export const hasPreciseMember = (type: Type): boolean =>
   containsType(type, (part) => preciseStructs.has(part));

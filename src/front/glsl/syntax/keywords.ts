@@ -56,7 +56,8 @@ const RESERVED: readonly (readonly [Availability, words: string])[] = [
     imageBuffer iimageBuffer uimageBuffer sampler1DArray sampler1DArrayShadow isampler1D
     isampler1DArray usampler1D usampler1DArray isampler2DRect usampler2DRect samplerBuffer
     isamplerBuffer usamplerBuffer sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray
-    isampler2DMSArray usampler2DMSArray`,
+    isampler2DMSArray usampler2DMSArray image1DShadow image2DShadow
+     image1DArrayShadow image2DArrayShadow`,
   ],
 ];
 

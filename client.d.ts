@@ -1,0 +1,34 @@
+// Types for a shader import until the plugin has written the shader's own `.d.ts`.
+// Use it with `/// <reference types="spirant/client" />`.
+
+declare module "spirant:shader" {
+  export const code: string;
+  export const reflection: import("spirant").Reflection;
+}
+declare module "*.vert" {
+  export * from "spirant:shader";
+}
+declare module "*.frag" {
+  export * from "spirant:shader";
+}
+declare module "*.comp" {
+  export * from "spirant:shader";
+}
+declare module "*.glsl" {
+  export * from "spirant:shader";
+}
+declare module "*.essl" {
+  export * from "spirant:shader";
+}
+declare module "*.hlsl" {
+  export * from "spirant:shader";
+}
+declare module "*.wgsl" {
+  export * from "spirant:shader";
+}
+declare module "*.spv" {
+  export * from "spirant:shader";
+}
+declare module "*.spvasm" {
+  export * from "spirant:shader";
+}

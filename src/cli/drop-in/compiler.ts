@@ -1,0 +1,123 @@
+// What the stand-ins for glslang and glslc share.
+import type { Options } from "../../api/compile-options.js";
+import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
+import { allStages, type Stage, STAGE_SUFFIXES } from "../../base/stage.js";
+import type { BindingKind, BindingShift } from "../../lower/shift-bindings.js";
+import { type Target, TARGETS } from "../../spirv/version.js";
+import { includeFrom } from "../includes.js";
+import { UsageError } from "../status.js";
+import type { Arguments } from "./arguments.js";
+
+/** A shift for one stage, or for all. UAVs are a kind only when HLSL's registers are followed. */
+interface Shift extends Omit<BindingShift, "kind"> {
+  readonly kind: BindingKind | "uav";
+  readonly stage: Stage | undefined;
+}
+
+export class CompilerSettings {
+  readonly options: Options = {};
+  readonly defines = new Map<string, string>();
+  readonly includeDirs: string[] = [];
+  readonly shifts: Shift[] = [];
+  /** Whether HLSL's shifts go by the letter of a register, not by the kind of a resource. */
+  shiftsRegisters = false;
+  /** What follows `#version`, in place of the source's own. */
+  version: string | undefined;
+  vulkan: string | undefined;
+  spirv: string | undefined;
+  output: string | undefined;
+  showsWarnings = true;
+
+  define(definition: string): void {
+    const [, name, value = ""] = /^([^=]*)(?:=(.*))?$/s.exec(definition) ?? [];
+    if (!/^[A-Za-z_]/.test(name)) throw new UsageError(`'${definition}' defines no macro`);
+    this.defines.set(name, value);
+  }
+
+  /** Reads `[stage] shift`, or `[stage] shift set shift set…`. */
+  addShifts(kind: Shift["kind"], rest: Arguments, stages: Record<string, Stage>): void {
+    const stage = Object.hasOwn(stages, rest.peek() ?? "") ? stages[rest.take() ?? ""] : undefined;
+    let shift = rest.takeNumber();
+    if (shift === undefined) throw new UsageError("a binding shift needs a number");
+    while (shift !== undefined) {
+      const group = rest.takeNumber();
+      if (Math.max(shift, group ?? 0) > 0xffffffff) throw new UsageError("a shift is too large");
+      this.shifts.push({ kind, stage, shift, group });
+      shift = rest.takeNumber();
+    }
+  }
+
+  /** Takes `450`, `450core` and `310es`. */
+  forceVersion(text: string): void {
+    const match = /^(\d{3})(core|compatibility|es)?$/.exec(text);
+    if (!match) throw new UsageError(`unsupported GLSL version '${text}'`);
+    this.version = `${match[1]} ${match[2] ?? ""}`;
+  }
+}
+
+export const stagesBySuffix = (): Record<string, Stage> =>
+  Object.fromEntries(allStages().map((stage) => [STAGE_SUFFIXES[stage], stage]));
+
+/** Both originals default to Vulkan 1.0, not to what the shader needs. */
+function targetOf({ vulkan = "1.0", spirv }: CompilerSettings): Target {
+  const combined = `vulkan${vulkan}spv${spirv}`;
+  if (spirv === undefined) return `vulkan${vulkan}` as Target;
+  return (Object.hasOwn(TARGETS, combined) ? combined : `spv${spirv}`) as Target;
+}
+
+function shiftOptions(settings: CompilerSettings, { stage }: Options): Options {
+  const shifts = settings.shifts.filter((shift) => (shift.stage ?? stage) === stage);
+  return {
+    bindingShifts: shifts.flatMap(({ kind, shift, group }) =>
+      kind === "uav" ? [] : [{ kind, shift, group }],
+    ),
+  };
+}
+
+/** The library's options for one file. The files that it includes are added to `included`. */
+export function optionsFor<File extends Options>(
+  settings: CompilerSettings,
+  file: File,
+  included: string[],
+): Options & File {
+  return {
+    dialect: "vulkan",
+    target: targetOf(settings),
+    ...settings.options,
+    ...shiftOptions(settings, file),
+    defines: Object.fromEntries(settings.defines),
+    include: includeFrom(settings.includeDirs, included),
+    ...file,
+  };
+}
+
+const VERSION_LINE = /^\uFEFF?[ \t]*#[ \t]*version\b.*/m;
+
+export function withVersion(source: string, version: string | undefined): string {
+  if (version === undefined) return source;
+  if (VERSION_LINE.test(source)) return source.replace(VERSION_LINE, `#version ${version}`);
+  return `#version ${version}\n#line 1\n${source.replace(/^\uFEFF/, "")}`;
+}
+
+/** Gives the result of `work`, or else the diagnostics of its ShaderError. */
+export function attempt<T extends { warnings: Diagnostic[] }>(
+  work: () => T,
+): { result?: T; diagnostics: Diagnostic[] } {
+  try {
+    const result = work();
+    return { result, diagnostics: result.warnings };
+  } catch (error) {
+    if (error instanceof ShaderError) return { diagnostics: error.diagnostics };
+    throw error;
+  }
+}
+
+/** The words as hexadecimal C literals, in rows. */
+export function hexRows(words: Uint32Array, rowLength: number): string[] {
+  const literals = Array.from(words, (word) => `0x${word.toString(16).padStart(8, "0")}`);
+  const rows: string[] = [];
+  for (let i = 0; i < literals.length; i += rowLength) {
+    rows.push(literals.slice(i, i + rowLength).join(","));
+  }
+  return rows;
+}

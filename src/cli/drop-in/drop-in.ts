@@ -1,0 +1,20 @@
+import type { Diagnostic } from "../../base/shader-error.js";
+
+/** A stand-in for another program. */
+export interface DropIn {
+  readonly summary: string;
+  /** The keys of its flag table, for the help. */
+  readonly flags: readonly string[];
+  /** Gives the exit status. It may throw a UsageError. */
+  run(args: readonly string[]): number;
+  /** The line that the original prints for a bad command line. */
+  complaint(message: string): string;
+  /** Its status for a bad command line, if not 1. */
+  readonly usageStatus?: number;
+}
+
+/** A message with its hint, for formats that have one line for each diagnostic. */
+export const oneLine = ({ message, hint }: Diagnostic): string =>
+  (hint ? `${message}; ${hint}` : message).replace(/\s*\n\s*/g, " ");
+
+export const isError = ({ severity }: Diagnostic): boolean => severity === "error";

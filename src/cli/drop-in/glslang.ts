@@ -1,0 +1,144 @@
+import { resolve } from "node:path";
+import type { Dialect } from "../../api/compile-options.js";
+import { compile, disassemble, preprocess, validate } from "../../api/index.js";
+import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
+import { type Stage, STAGE_SUFFIXES, stageOfFileName } from "../../base/stage.js";
+import { dependencyRule } from "../depfile.js";
+import { readText, STANDARD_STREAM, writeOutput, writeStandardOutput } from "../files.js";
+import { inputLanguageOf } from "../languages.js";
+import { UsageError } from "../status.js";
+import { readArguments } from "./arguments.js";
+import { attempt, hexRows, optionsFor, withVersion } from "./compiler.js";
+import { type DropIn, isError, oneLine } from "./drop-in.js";
+import { GLSLANG_FLAGS, GlslangSettings } from "./glslang-flags.js";
+import { renameEntryPoint } from "./rename-entry-point.js";
+
+const COMPILE_FAILED = 2;
+
+interface Unit {
+  readonly fileName: string;
+  readonly from: "glsl" | "hlsl";
+  readonly stage: Stage;
+  readonly source: string;
+}
+
+function readUnit(path: string, settings: GlslangSettings): Unit {
+  const fileName = path === STANDARD_STREAM ? "stdin" : path;
+  const from = settings.isHlsl || inputLanguageOf(path) === "hlsl" ? "hlsl" : "glsl";
+  const stage = settings.stage ?? stageOfFileName(path);
+  if (!stage) throw new UsageError(`cannot tell the stage of '${fileName}'; name it with -S`);
+  const version = from === "glsl" ? settings.version : undefined;
+  return { fileName, from, stage, source: withVersion(readText(path), version) };
+}
+
+function checkCombination(settings: GlslangSettings, units: readonly Unit[]): void {
+  const { makesSpirv, output, depfile, writesHex, printsAssembly, onlyPreprocesses } = settings;
+  if (units.length === 0) throw new UsageError("no input files");
+  if (makesSpirv && onlyPreprocesses) throw new UsageError("can't use -E when linking is selected");
+  if (!makesSpirv && (output || depfile || writesHex || printsAssembly)) {
+    throw new UsageError("no binary generation requested (e.g., -V)");
+  }
+  if (makesSpirv && new Set(units.map(({ stage }) => stage)).size < units.length) {
+    throw new UsageError("linking several files of one stage is not supported; use #include");
+  }
+  if (output && units.length > 1) throw new UsageError("-o needs a single input file");
+}
+
+/** Without -V, the original checks a shader by the rules of OpenGL or of OpenGL ES. */
+function dialectOf({ source }: Unit, settings: GlslangSettings): Dialect | undefined {
+  if (settings.makesSpirv) return "vulkan";
+  const version = /^\s*#\s*version\s+(\d+)/m.exec(source)?.[1] ?? "100";
+  return version === "100" || version === "300" ? "webgl" : "opengl";
+}
+
+function describe(diagnostic: Diagnostic, unit: Unit, settings: GlslangSettings): string {
+  const { file, line, column, length, lineText = "" } = diagnostic;
+  // When it only checks, the original numbers its sources and does not name them.
+  const isNumbered = !settings.makesSpirv && !settings.onlyPreprocesses && file === unit.fileName;
+  const name = settings.showsAbsolutePaths ? resolve(file) : isNumbered ? "0" : file;
+  const place = `${name}:${line}${settings.showsColumns ? `:${column}` : ""}`;
+  const token = lineText.slice(column - 1, column - 1 + length);
+  return `${diagnostic.severity.toUpperCase()}: ${place}: '${token}' : ${oneLine(diagnostic)}\n`;
+}
+
+function report(unit: Unit, diagnostics: Diagnostic[], settings: GlslangSettings): void {
+  const { makesSpirv, onlyPreprocesses, showsMessages, showsWarnings } = settings;
+  const shown = diagnostics.filter((d) => showsMessages && (showsWarnings || isError(d)));
+  const errorCount = shown.filter(isError).length;
+  let text = shown.map((diagnostic) => describe(diagnostic, unit, settings)).join("");
+  if (errorCount > 0) text += `ERROR: ${errorCount} compilation errors.  No code generated.\n\n`;
+  if (text) text += "\n";
+  if (settings.showsFileNames && !onlyPreprocesses && (makesSpirv || text)) {
+    text = `${unit.fileName}\n${text}`;
+  }
+  if (makesSpirv || onlyPreprocesses) process.stderr.write(text);
+  else writeStandardOutput(text);
+}
+
+function translate(
+  unit: Unit,
+  settings: GlslangSettings,
+  included: string[],
+): { code: Uint32Array | string; warnings: Diagnostic[] } {
+  const { source, ...file } = unit;
+  const { entryPoint: name, sourceEntryPoint } = settings;
+  const entryPoint = sourceEntryPoint ?? (unit.from === "hlsl" ? name : undefined);
+  const dialect = dialectOf(unit, settings);
+  const options = optionsFor(settings, { ...file, entryPoint, dialect }, included);
+  if (!settings.makesSpirv) options.target = undefined;
+  if (settings.onlyPreprocesses) return { code: preprocess(source, options), warnings: [] };
+
+  const { code, warnings } = compile(source, { ...options, to: "spirv" });
+  const problems = settings.validates
+    ? validate(code, { target: options.target, scalarBlockLayout: true })
+    : [];
+  if (problems.length > 0) throw new ShaderError(problems);
+  return { code: sourceEntryPoint && name ? renameEntryPoint(code, name) : code, warnings };
+}
+
+function asHex(words: Uint32Array, variableName: string | undefined): string {
+  const rows = `\t${hexRows(words, 8).join(",\n\t")}\n`;
+  if (variableName === undefined) return `\t// spirant\n${rows}`;
+  return `\t// spirant\n\t #pragma once\nconst uint32_t ${variableName}[] = {\n${rows}};\n`;
+}
+
+function emit(path: string, words: Uint32Array, settings: GlslangSettings): void {
+  writeOutput(path, settings.writesHex ? asHex(words, settings.variableName) : words);
+  if (settings.printsListing) writeStandardOutput(disassemble(words, { dialect: "glslang" }));
+  if (settings.printsAssembly) writeStandardOutput(disassemble(words));
+}
+
+function run(args: readonly string[]): number {
+  const settings = readArguments(args, GLSLANG_FLAGS, new GlslangSettings());
+  const paths = settings.readsStandardInput ? [STANDARD_STREAM] : settings.files;
+  const units = paths.map((path) => readUnit(path, settings));
+  checkCombination(settings, units);
+
+  const dependencies = [...settings.files];
+  const codes = units.map((unit) => {
+    const { result, diagnostics } = attempt(() => translate(unit, settings, dependencies));
+    report(unit, diagnostics, settings);
+    return result?.code;
+  });
+  if (codes.includes(undefined)) {
+    if (settings.makesSpirv) {
+      writeStandardOutput("SPIR-V is not generated for failed compile or link\n");
+    }
+    return COMPILE_FAILED;
+  }
+
+  if (settings.onlyPreprocesses) writeStandardOutput(codes.join(""));
+  if (!settings.makesSpirv) return 0;
+  const outputs = units.map(({ stage }) => settings.output ?? `${STAGE_SUFFIXES[stage]}.spv`);
+  outputs.forEach((path, i) => emit(path, codes[i] as Uint32Array, settings));
+  const rules = (): string[] => outputs.map((path) => dependencyRule(path, dependencies));
+  if (settings.depfile) writeOutput(settings.depfile, rules().join(""));
+  return 0;
+}
+
+export const glslang: DropIn = {
+  summary: "compile GLSL or HLSL with glslang's flags",
+  flags: Object.keys(GLSLANG_FLAGS),
+  complaint: (message) => `glslang: Error: ${message} (use -h for usage)`,
+  run,
+};

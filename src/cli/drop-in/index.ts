@@ -1,0 +1,59 @@
+import { basename } from "node:path";
+import manifest from "../../../package.json" with { type: "json" };
+import { writeStandardOutput } from "../files.js";
+import { UsageError } from "../status.js";
+import type { DropIn } from "./drop-in.js";
+import { glslang } from "./glslang.js";
+import { glslc } from "./glslc.js";
+import { spirvOpt } from "./spirv-opt.js";
+import { spirvRemap } from "./spirv-remap.js";
+import { spirvAs, spirvDis, spirvVal } from "./spirv-tools.js";
+
+export const DROP_INS = new Map<string, DropIn>([
+  ["glslang", glslang],
+  ["glslangValidator", glslang],
+  ["glslc", glslc],
+  ["spirv-as", spirvAs],
+  ["spirv-dis", spirvDis],
+  ["spirv-val", spirvVal],
+  ["spirv-opt", spirvOpt],
+  ["spirv-remap", spirvRemap],
+]);
+
+function help(name: string, { summary, flags }: DropIn): string {
+  const lines = flags.filter((flag) => flag !== "X").map((flag) => `  ${flag}\n`);
+  return (
+    `Usage: spirant ${name} [option]... [file]...\n\nSpirant's stand-in to ${summary}.\n` +
+    `These options mean what they do in the original, where X is a value. Others are refused.\n\n` +
+    lines.join("")
+  );
+}
+
+function run(name: string, dropIn: DropIn, args: readonly string[]): number {
+  if (args.includes("-h") || args.includes("--help")) {
+    writeStandardOutput(help(name, dropIn));
+    return 0;
+  }
+  if (args.includes("--version")) {
+    writeStandardOutput(`spirant ${manifest.version}, standing in for ${name}\n`);
+    return 0;
+  }
+  try {
+    return dropIn.run(args);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    process.stderr.write(`${dropIn.complaint(error.message)}\n`);
+    return dropIn.usageStatus ?? 1;
+  }
+}
+
+/**
+ * Runs the stand-in that the first argument names, or else the executable's own name: a build
+ * that wants the path of one program can be given a link. Gives its status, if there is one.
+ */
+export function runDropIn(executable: string, args: readonly string[]): number | undefined {
+  const linkName = basename(executable);
+  const [name, ...rest] = DROP_INS.has(linkName) ? [linkName, ...args] : args;
+  const dropIn = DROP_INS.get(name);
+  return dropIn && run(name, dropIn, rest);
+}

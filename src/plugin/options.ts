@@ -1,0 +1,27 @@
+import { optionRules, type Options } from "../api/compile-options.js";
+import { checkOptions, ofType, type OptionRules } from "../api/options.js";
+
+/** The options of `compile`, where `to` is "wgsl" by default and `from` follows the suffix. */
+export interface PluginOptions extends Omit<Options, "fileName" | "include"> {
+  /** Which paths are shaders. Default: those with a shader's suffix. */
+  filter?: RegExp;
+  /** Searched for includes after the including file's folder, and before npm packages. */
+  includeDirs?: readonly string[];
+  /** Writes each shader's types beside it, as `lit.frag.d.ts`. Default: true. */
+  declarations?: boolean;
+}
+
+export function checkPluginOptions(options: PluginOptions): void {
+  const inherited = Object.entries(optionRules()).filter(
+    ([name]) => name !== "fileName" && name !== "include",
+  );
+  checkOptions(options, {
+    ...(Object.fromEntries(inherited) as OptionRules<Options>),
+    filter: { expected: "a RegExp", accepts: (value) => value instanceof RegExp },
+    includeDirs: {
+      expected: "an array of strings",
+      accepts: (value) => Array.isArray(value) && value.every((path) => typeof path === "string"),
+    },
+    declarations: ofType("boolean"),
+  });
+}

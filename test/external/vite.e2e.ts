@@ -1,0 +1,92 @@
+// Vite's dev server and its build, with the built plugin, in Chromium.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import spirant from "spirant/vite";
+import { build, createServer } from "vite";
+import { launchChromium, serveFolder } from "../support/chromium.js";
+import { Workspace } from "../support/command.js";
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+const shader = (header: string) => `#version 450
+#include "${header}"
+layout(local_size_x = SIZE) in;
+void main() {}`;
+
+const FILES = {
+  "index.html": `<p></p><script type="module" src="/main.js"></script>`,
+  "main.js": `
+    import * as first from "./a.comp";
+    function show(shader) {
+      if (shader) document.querySelector("p").textContent = "size " + shader.reflection.entryPoints[0].workgroupSize[0];
+    }
+    show(first);
+    import.meta.hot?.accept("./a.comp", show);`,
+  "a.comp": shader("lib/size.glsl"),
+  "lib/size.glsl": "#define SIZE 11",
+};
+
+async function openDevServer(t, workspace: Workspace) {
+  const server = await createServer({
+    root: workspace.folder,
+    logLevel: "silent",
+    plugins: [spirant()],
+    // Chokidar drops a second change that comes within 50 ms, which only a test can manage.
+    server: {
+      host: "127.0.0.1",
+      port: 0,
+      watch: { awaitWriteFinish: { stabilityThreshold: 100 } },
+    },
+  });
+  const page = await browser.newPage();
+  t.after(() => page.close().then(() => server.close()));
+  await server.listen();
+  const connected = page.waitForEvent("console", (line) => line.text().includes("connected"));
+  await page.goto(server.resolvedUrls.local[0]);
+  await connected;
+  return page;
+}
+
+test("a changed include is hot-reloaded, and an error shows in the overlay", async (t) => {
+  const workspace = new Workspace(FILES);
+  const page = await openDevServer(t, workspace);
+  await page.getByText("size 11").waitFor();
+  await page.evaluate("window.notReloaded = true");
+
+  workspace.write("lib/size.glsl", "#define SIZE 22");
+  await page.getByText("size 22").waitFor();
+
+  workspace.write("lib/size.glsl", "#define SIZE 22\nfloat f = oops; // <b>text</b>");
+  const overlay = page.locator("vite-error-overlay");
+  assert.match(await overlay.locator(".file").innerText(), /lib\/size\.glsl:2:10/);
+  assert.match(await overlay.locator(".frame").innerText(), /oops; \/\/ <b>text<\/b>\n.*\^{4}/);
+
+  workspace.write("lib/size.glsl", "#define SIZE 33");
+  await page.getByText("size 33").waitFor();
+  assert.equal(await overlay.count(), 0);
+  assert.equal(await page.evaluate("window.notReloaded"), true);
+});
+
+test("a shader that starts broken recovers when its include appears and is mended", async (t) => {
+  const workspace = new Workspace({ ...FILES, "a.comp": shader("later.glsl") });
+  const page = await openDevServer(t, workspace);
+  const overlay = page.locator("vite-error-overlay");
+  await overlay.locator(".message", { hasText: "later.glsl" }).waitFor();
+  workspace.write("later.glsl", "float f = oops;");
+  await overlay.locator(".message", { hasText: "oops" }).waitFor();
+  workspace.write("later.glsl", "#define SIZE 44");
+  await page.getByText("size 44").waitFor();
+});
+
+test("a built page runs without the compiler", async (t) => {
+  const workspace = new Workspace(FILES);
+  await build({ root: workspace.folder, logLevel: "silent", plugins: [spirant()] });
+  const sizes = workspace.list("dist").map((name) => workspace.text(`dist/${name}`).length);
+  assert.ok(Math.max(...sizes) < 5000);
+  const site = await serveFolder(workspace.path("dist"));
+  t.after(site.close);
+  const page = await browser.newPage();
+  await page.goto(site.url);
+  assert.equal(await page.locator("p").innerText(), "size 11");
+});
