@@ -1,4 +1,7 @@
-// Builds one bundle per entry point. `--readable` keeps names, for profiles and stack traces.
+// Builds one bundle per entry point, and the type declarations.
+//
+//   --readable   keeps names, for profiles and stack traces
+//   --quick      needs no type checker, and so gives slower code and no declarations
 import { build } from "esbuild";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { licenseNotices } from "./licenses.js";
@@ -16,6 +19,28 @@ const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" }
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
+/** Writes the declarations, and gives the plugins that need types. */
+async function typedPlugins() {
+  const { default: ts } = await import("typescript");
+  const { indexedArrays } = await import("./indexed-arrays.js");
+  const { fileNames, options } = ts.getParsedCommandLineOfConfigFile(
+    "tsconfig.build.json",
+    {},
+    ts.sys,
+  );
+  const program = ts.createProgram(fileNames, options);
+  if (program.emit().emitSkipped) throw new Error("the type declarations could not be written");
+  return [indexedArrays(program)];
+}
+
+/** Leaves imports that match `filter` to another of the bundles. */
+const sharing = (filter, path) => ({
+  name: "sharing",
+  setup: (build) => build.onResolve({ filter }, () => ({ path, external: true })),
+});
+
+rmSync("dist", { recursive: true, force: true });
+
 const common = {
   bundle: true,
   format: "esm",
@@ -24,6 +49,7 @@ const common = {
   minify: !process.argv.includes("--readable"),
   legalComments: "eof",
   logLevel: "warning",
+  plugins: process.argv.includes("--quick") ? [] : await typedPlugins(),
 };
 
 // Node starts CommonJS sooner than an ES module, and one file sooner than several. So what every
@@ -36,13 +62,6 @@ const command = {
   external: Object.keys(dependencies),
 };
 
-/** Leaves imports that match `filter` to another of the bundles. */
-const sharing = (filter, path) => ({
-  name: "sharing",
-  setup: (build) => build.onResolve({ filter }, () => ({ path, external: true })),
-});
-
-rmSync("dist", { recursive: true, force: true });
 const [{ metafile }] = await Promise.all([
   build({ ...command, entryPoints: { command: "src/cli/index.ts" }, metafile: true }),
   build({

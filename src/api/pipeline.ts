@@ -2,6 +2,7 @@
 import type { TextOutput } from "../back/shared/analysis.js";
 import type { SourceMap } from "../back/shared/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
+import { lazy } from "../base/lazy.js";
 import type { Diagnostic } from "../base/shader-error.js";
 import { Module } from "../ir/module.js";
 import {
@@ -73,6 +74,33 @@ export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
   readonly sourceMap: To extends "spirv" ? undefined : SourceMap;
 }
 
+/** A class, because V8 is slow to make an object literal that has getters, and slow to free it. */
+class Result<To extends OutputLanguage> implements CompileResult<To> {
+  readonly code: CompileResult<To>["code"];
+  readonly includes: string[];
+  readonly #reflect: () => Reflection;
+  readonly #map: () => SourceMap | undefined;
+
+  constructor(
+    { module, includes }: Parsed,
+    { code, changes, sourceMap }: Written,
+    public warnings: Diagnostic[],
+  ) {
+    this.code = code as CompileResult<To>["code"];
+    this.includes = includes;
+    this.#reflect = lazy(() => reflectModule(module, changes?.()));
+    this.#map = sourceMap ? lazy(sourceMap) : () => undefined;
+  }
+
+  get reflection(): Reflection {
+    return this.#reflect();
+  }
+
+  get sourceMap(): CompileResult<To>["sourceMap"] {
+    return this.#map() as CompileResult<To>["sourceMap"];
+  }
+}
+
 const TARGET_CONVENTIONS: Record<OutputLanguage, Conventions> = {
   spirv: VULKAN,
   glsl: VULKAN,
@@ -121,25 +149,12 @@ export class Route<To extends OutputLanguage> {
 
   /** Everything after the front end. */
   finish(parsed: Parsed, options: CompileOptions<To>, diagnostics: Diagnostics): CompileResult<To> {
-    const { module, conventions, includes } = parsed;
+    const { module, conventions } = parsed;
     if (options.keepConventions)
       keepConventions(module, conventions, TARGET_CONVENTIONS[options.to], options.keepConventions);
     if (options.invertY) invertY(module);
     if (needsOptimizer(options)) this.toolchain.optimizer?.(parsed, options);
-    const written = this.write(parsed, options, diagnostics);
-    let reflection: Reflection | undefined;
-    let sourceMap: SourceMap | undefined;
-    return {
-      code: written.code as CompileResult<To>["code"],
-      warnings: diagnostics.list,
-      includes,
-      get reflection() {
-        return (reflection ??= reflectModule(module, written.changes?.()));
-      },
-      get sourceMap() {
-        return (sourceMap ??= written.sourceMap?.()) as CompileResult<To>["sourceMap"];
-      },
-    };
+    return new Result(parsed, this.write(parsed, options, diagnostics), diagnostics.list);
   }
 }
 

@@ -40,5 +40,6 @@ export function undecorate(target: Annotated, decoration: Decoration): void {
 export function decorate(target: Annotated, decoration: Decoration, value?: number): void {
   undecorate(target, decoration);
   const annotation = { decoration, operands: value === undefined ? [] : [value] };
-  target.annotations = [...target.annotations, annotation];
+  const { annotations } = target;
+  target.annotations = annotations.length === 0 ? [annotation] : annotations.concat([annotation]);
 }

@@ -51,10 +51,9 @@ export class Builder {
   /** A pointer to a part of what `base` points to. A struct's index is a constant. */
   access(base: Instruction, indices: readonly Instruction[]): Instruction {
     let type = base.type.element;
-    const operands = [base];
+    const operands = indices.length === 1 ? [base, indices[0]] : [base].concat(indices);
     for (const index of indices) {
       type = type.kind === TypeKind.Struct ? type.members[numberOf(index)].type : type.element;
-      operands.push(index);
     }
     return this.emit(Op.AccessChain, pointerTo(type, base.type.storage), operands);
   }

@@ -83,6 +83,7 @@ export class Module {
       type.count = Number(countValue ? countValue.value : count);
       type.countValue = countValue;
       type.stride = stride;
+      type.depth = element.depth + 1;
       arrays.set(key, type);
     }
     return type;

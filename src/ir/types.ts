@@ -54,7 +54,12 @@ export class Member implements Annotated {
   ) {}
 
   withType(type: Type): Member {
-    return Object.assign(new Member(this.name, type, this.position), this, { type });
+    const member = new Member(this.name, type, this.position);
+    member.offset = this.offset;
+    member.matrixStride = this.matrixStride;
+    member.rowMajor = this.rowMajor;
+    member.annotations = this.annotations;
+    return member;
   }
 }
 
@@ -74,6 +79,8 @@ export class Type implements Annotated {
   stride = 0;
   /** A struct's size in bytes with the padding at its end, or 0 if that is not known. */
   size = 0;
+  /** How many arrays and structs lie on the longest path into it, as it was made. */
+  depth = 0;
   /** A number's size in bits. */
   width = 0;
   signed = false;
@@ -194,6 +201,8 @@ export function structOf(name: string, members: readonly Member[]): Type {
   const type = new Type(TypeKind.Struct);
   type.name = name;
   type.members = members;
+  type.depth = 1;
+  for (const member of members) type.depth = Math.max(type.depth, member.type.depth + 1);
   return type;
 }
 

@@ -10,7 +10,6 @@ const RULES = {
   undefinedInConditionIsError: false,
   lineNumbersNextLine: true,
   allowsPasting: true,
-  allowsLineContinuation: true,
   directives: ["version", "pragma"],
 };
 
@@ -97,8 +96,6 @@ test("numbers lines", () => {
   gives("#define f(a) a __LINE__\nf(__LINE__\n)", "2 3");
   assert.deepEqual(run('#line 7 "x"\r\n\r\n a').places, ["x:8:2"]);
   assert.deepEqual(run("\ufeffa\\\r\nb c\rd").places, ["main:1:1", "main:2:3", "main:3:1"]);
-  gives("// a\\\nb", "b", { allowsLineContinuation: false });
-  rejects("a\\\nb", /cannot continue a line/, { allowsLineContinuation: false });
 });
 
 test("includes files", () => {

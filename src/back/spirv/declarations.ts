@@ -368,11 +368,15 @@ export class Declarations {
 
   private annotate(id: number, member: number, target: Annotated): void {
     for (const { decoration, operands } of target.annotations) {
-      const [first] = operands;
+      const first = operands.length > 0 ? operands[0] : undefined;
       if (decoration !== Decoration.BuiltIn) {
         this.needs.enumerant(OperandKind.Decoration, decoration);
       } else if (member === WHOLE || !isOptionalMember(first as BuiltIn)) {
         requireBuiltIn(this.needs, first as BuiltIn, this.stages);
+      }
+      if (operands.length === 0 || (operands.length === 1 && typeof first === "number")) {
+        this.decorate(id, member, decoration, first as number | undefined);
+        continue;
       }
       const words = operands.map((x) => (typeof x === "object" ? this.wordOf(x) : x));
       const isText = typeof first === "string" && decoration !== Decoration.LinkageAttributes;

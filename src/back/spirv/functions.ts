@@ -36,10 +36,9 @@ function loopControl(operands: readonly Instruction[], version: SpirvVersion): n
 }
 
 export class FunctionWriter {
-  /** Each function is two sections, because its variables are found as its code is written. */
-  readonly sections: Section[] = [];
-  private head = new Section();
-  private code = new Section();
+  private readonly head = new Section();
+  /** A function's code waits here, because its variables are found as the code is written. */
+  private readonly code = new Section();
   private std450 = 0;
   /** A phi can name a value that is written later, so these words are filled in at the end. */
   private readonly phiOperands: { at: number; value: Instruction }[] = [];
@@ -53,10 +52,7 @@ export class FunctionWriter {
   ) {}
 
   write(fn: Instruction): void {
-    const { declarations } = this;
-    const head = (this.head = new Section());
-    const code = (this.code = new Section());
-    this.sections.push(head, code);
+    const { declarations, head, code } = this;
 
     const control = (fn.value as number | undefined) ?? 0;
     declarations.needs.position = fn.position;
@@ -80,6 +76,13 @@ export class FunctionWriter {
     for (const { at, value } of this.phiOperands) code.words[at] = declarations.wordOf(value);
     this.phiOperands.length = 0;
     code.begin(Op.FunctionEnd).end();
+    head.takeFrom(code);
+  }
+
+  /** Gives all the functions. */
+  finish(): Section {
+    this.code.close();
+    return this.head;
   }
 
   private block(block: BasicBlock): void {
@@ -88,7 +91,7 @@ export class FunctionWriter {
     for (const { result, values } of block.phis) {
       code.begin(Op.Phi).word(declarations.typeId(result.type)).word(declarations.define(result));
       values.forEach((value, i) => {
-        this.phiOperands.push({ at: code.words.length, value });
+        this.phiOperands.push({ at: code.length, value });
         code.word(0).word(block.predecessors[i].id);
       });
       code.end(result.position);

@@ -64,14 +64,17 @@ function writePreamble({ capabilities, extensions }: Requirements): Section {
 
 function join(version: SpirvVersion, bound: number, sections: readonly Section[]): Uint32Array {
   let size = HEADER_WORDS;
-  for (const { words } of sections) size += words.length;
+  for (const { length } of sections) size += length;
   const out = new Uint32Array(size);
   out[0] = MAGIC_NUMBER;
   out[1] = version;
   out[2] = GENERATOR;
   out[3] = bound;
   let at = HEADER_WORDS;
-  for (const { words } of sections) for (const word of words) out[at++] = word;
+  for (const section of sections) {
+    at = section.copyTo(out, at);
+    section.close();
+  }
   return out;
 }
 
@@ -116,11 +119,11 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
     declarations.imports,
     entries,
     declarations.strings,
-    ...(debug ? [debug.sourceSection] : []),
+    debug?.sourceSection ?? new Section(),
     declarations.names,
     declarations.annotations,
     declarations.globals,
-    ...functions.sections,
+    functions.finish(),
   ]);
 }
 

@@ -111,7 +111,8 @@ export class Requirements {
     this.enabled.push(capability);
     const entry = capabilityEntry(capability);
     this.availability(entry);
-    for (const implied of entry.capabilities) this.enable(implied);
+    // Several are alternatives that it goes with, and the module has its own use of one.
+    if (entry.capabilities.length === 1) this.enable(entry.capabilities[0]);
   }
 
   private availability({ name, version, extensions }: GrammarEntry): void {

@@ -1,45 +1,46 @@
 import { fail } from "../../base/diagnostics.js";
+import { wordPool } from "../../base/pool.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
-import type { Op } from "../../spirv/grammar/enums.generated.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
 
 const MAX_WORD_COUNT = 0xffff;
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
-/** One part of a module's layout. Words are kept signed, which V8 stores without boxing. */
+/** One part of a module's layout. */
 export class Section {
-  readonly words: number[] = [];
+  words = wordPool.borrow(0);
+  length = 0;
   private start = 0;
 
   begin(op: Op): this {
-    this.start = this.words.length;
-    this.words.push(op);
-    return this;
+    this.start = this.length;
+    return this.word(op);
   }
 
   word(word: number): this {
-    this.words.push(word | 0);
+    if (this.length === this.words.length) this.reserve(1);
+    this.words[this.length++] = word;
     return this;
   }
 
   all(words: readonly number[]): this {
-    for (const word of words) this.words.push(word | 0);
+    for (const word of words) this.word(word);
     return this;
   }
 
   string(text: string): this {
-    const { words } = this;
-    const start = words.length;
+    const start = this.length;
     let word = 0;
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
       if (code >= 0x80) {
-        words.length = start;
+        this.length = start;
         return this.bytes(encoder.encode(text));
       }
       word |= code << ((i & 3) << 3);
       if ((i & 3) === 3) {
-        words.push(word);
+        this.word(word);
         word = 0;
       }
     }
@@ -47,7 +48,7 @@ export class Section {
   }
 
   end(position: Position = NOWHERE): void {
-    const count = this.words.length - this.start;
+    const count = this.length - this.start;
     if (count > MAX_WORD_COUNT) {
       const message = `this needs ${count} words, and a SPIR-V instruction holds ${MAX_WORD_COUNT}`;
       fail("limit-exceeded", message, position);
@@ -55,11 +56,33 @@ export class Section {
     this.words[this.start] |= count << 16;
   }
 
+  /** Takes all the words of another section, which is then empty. */
+  takeFrom(other: Section): void {
+    this.reserve(other.length);
+    this.length = other.copyTo(this.words, this.length);
+    other.length = 0;
+  }
+
+  /** Gives the index after the last word. */
+  copyTo(target: Int32Array | Uint32Array, at: number): number {
+    if (this.length > 0) target.set(this.words.subarray(0, this.length), at);
+    return at + this.length;
+  }
+
+  /** Nothing can be done with it after this. */
+  close(): void {
+    wordPool.giveBack(this.words);
+  }
+
+  private reserve(count: number): void {
+    if (this.length + count > this.words.length)
+      this.words = wordPool.grow(this.words, (this.length + count) * 2);
+  }
+
   private bytes(bytes: Uint8Array): this {
     const at = (i: number): number => bytes[i] ?? 0;
-    for (let i = 0; i <= bytes.length; i += 4) {
-      this.words.push(at(i) | (at(i + 1) << 8) | (at(i + 2) << 16) | (at(i + 3) << 24));
-    }
+    for (let i = 0; i <= bytes.length; i += 4)
+      this.word(at(i) | (at(i + 1) << 8) | (at(i + 2) << 16) | (at(i + 3) << 24));
     return this;
   }
 }

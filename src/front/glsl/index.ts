@@ -158,6 +158,7 @@ function parse(
   const unit = new Unit(tokens, directives, language, stage, diagnostics, uniforms);
   if (isShadertoy) declareShadertoyInputs(unit);
   parseTranslationUnit(unit);
+  tokens.close();
   if (diagnostics.errorCount > 0) {
     // Overlapping locations may be the cause of the other errors.
     assignInterface([unit]);

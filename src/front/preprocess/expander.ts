@@ -250,8 +250,9 @@ export class Expander {
     if (!this.rules.allowsPasting) {
       diagnostics.error("invalid-paste", "this version of the language has no '##' operator", at);
     }
-    const lexer = new Lexer(text, NOWHERE, words, undefined, false);
+    const lexer = new Lexer(text, NOWHERE, words, undefined);
     lexer.next();
+    lexer.close();
     if (words.spellings[lexer.word] !== text) {
       const message = `pasting '${first}' and '${second}' does not give one token`;
       diagnostics[this.rules.followsCpp ? "warning" : "error"]("invalid-paste", message, at);

@@ -17,7 +17,7 @@ export interface Rules {
   /** If false, the line after `#line N` is N + 1. */
   readonly lineNumbersNextLine: boolean;
   readonly allowsPasting: boolean;
-  readonly allowsLineContinuation: boolean;
+
   /** Those to pass on to the parser. */
   readonly directives: readonly string[];
   /**

@@ -1,5 +1,7 @@
 // Cuts one text into tokens. It knows lines and comments, but no directives or macros.
+import { characterCodes } from "../../base/character-codes.js";
 import type { Diagnostics } from "../../base/diagnostics.js";
+import { bytePool } from "../../base/pool.js";
 import type { Position } from "../../base/sources.js";
 import { Token } from "./tokens.js";
 import { hashStep, type Words } from "./words.js";
@@ -66,8 +68,9 @@ export class Lexer {
   /** Inside a directive, the end of the line reads as `Token.End`. */
   stopsAtLineEnd = false;
 
-  /** Without its line continuations, and closed by a NUL so that no scan reads past the end. */
+  /** Without its line continuations. */
   private readonly text: string;
+  private readonly codes: Uint8Array;
   private readonly end: number;
   private offset = 0;
   private isAtLineStart = true;
@@ -81,20 +84,33 @@ export class Lexer {
     /** The position of offset 0, plus the length of the continuations passed. */
     private base: Position,
     private readonly words: Words,
-    private readonly diagnostics: Diagnostics | undefined,
-    joinsLines: boolean,
+    /** Without it, the lexer reports nothing. */
+    public diagnostics: Diagnostics | undefined,
   ) {
-    const joined = joinsLines && text.includes("\\") ? this.joinLines(text) : text;
-    this.end = joined.length;
-    // Unlike `+`, `join` gives a flat string, which is faster to index.
-    this.text = [joined, "\0"].join("");
+    this.text = text.includes("\\") ? this.joinLines(text) : text;
+    this.end = this.text.length;
+    this.codes = characterCodes(this.text);
+  }
+
+  /** It can give no more tokens after this. */
+  close(): void {
+    bytePool.giveBack(this.codes);
+  }
+
+  /** Goes back to the start of the text. */
+  rewind(base: Position): void {
+    this.base = base;
+    this.offset = this.splicesPassed = 0;
+    this.nextSplice = this.splices[0] ?? NO_SPLICE;
+    this.isAtLineStart = true;
+    this.stopsAtLineEnd = false;
   }
 
   next(): Token {
-    const { text } = this;
+    const { codes } = this;
     const start = this.skipSpace();
     this.position = this.positionOf(start);
-    let code = text.charCodeAt(start);
+    let code = codes[start];
     if (start >= this.end || isLineEnd(code)) return this.punctuator(Token.End, start);
     this.startsLine = this.isAtLineStart;
     this.isAtLineStart = false;
@@ -104,19 +120,19 @@ export class Lexer {
     let hash = 0;
     do {
       hash = hashStep(hash, code);
-      code = text.charCodeAt(++end);
+      code = codes[++end];
     } while (isNameStart(code) || isDigit(code));
     this.offset = end;
-    this.word = this.words.internHashed(text, start, end, Token.Identifier, hash);
+    this.word = this.words.internHashed(this.text, start, end, Token.Identifier, hash);
     return Token.Identifier;
   }
 
   /** Whether the next token is `(`, on this line or a later one. */
   seesLeftParen(): boolean {
     const { offset } = this;
-    const found = this.text.charCodeAt(this.skipSpace()) === Char.LeftParen;
+    const found = this.codes[this.skipSpace()] === Char.LeftParen;
     // Leave one space unread, so that the next token still knows that it follows one.
-    const last = this.text.charCodeAt(this.offset - 1);
+    const last = this.codes[this.offset - 1];
     if (this.offset > offset && last <= Char.Space) this.offset--;
     return found;
   }
@@ -140,10 +156,10 @@ export class Lexer {
 
   /** Moves to the end of the line without making tokens. A comment may carry the line on. */
   skipLine(): void {
-    const { text, end } = this;
+    const { codes, end } = this;
     let i = this.offset;
     while (i < end) {
-      const code = text.charCodeAt(i);
+      const code = codes[i];
       if (code > Char.Slash) i++;
       else if (isLineEnd(code)) break;
       else if (code === Char.Slash) i = Math.max(this.commentEnd(i), i + 1);
@@ -159,7 +175,7 @@ export class Lexer {
     do {
       this.skipLine();
       if (this.skipSpace() >= this.end) return false;
-    } while (this.text.charCodeAt(this.offset) !== Char.Hash);
+    } while (this.codes[this.offset] !== Char.Hash);
     this.position = this.positionOf(this.offset++);
     this.isAtLineStart = false;
     this.stopsAtLineEnd = true;
@@ -188,10 +204,10 @@ export class Lexer {
   }
 
   private skipSpace(): number {
-    const { text } = this;
+    const { codes } = this;
     let i = this.offset;
     for (;;) {
-      const code = text.charCodeAt(i);
+      const code = codes[i];
       if (code === Char.Space || code === Char.Tab) {
         i++;
       } else if (isLineEnd(code)) {
@@ -204,10 +220,6 @@ export class Lexer {
         i = end;
       } else if (code === Char.VerticalTab || code === Char.FormFeed) {
         i++;
-      } else if (code === Char.Backslash && isLineEnd(text.charCodeAt(i + 1))) {
-        const message = "this version of the language cannot continue a line with '\\'";
-        this.diagnostics?.error("line-continuation", message, this.positionOf(i));
-        i += text.startsWith("\r\n", i + 1) ? 3 : 2;
       } else {
         break;
       }
@@ -218,15 +230,15 @@ export class Lexer {
 
   /** The end of the comment at the slash at `start`, or `start` if there is none. */
   private commentEnd(start: number): number {
-    const { text, end } = this;
-    const second = text.charCodeAt(start + 1);
+    const { codes, end } = this;
+    const second = codes[start + 1];
     if (second === Char.Slash) {
       let i = start + 2;
-      while (i < end && !isLineEnd(text.charCodeAt(i))) i++;
+      while (i < end && !isLineEnd(codes[i])) i++;
       return i;
     }
     if (second !== Char.Star) return start;
-    const close = text.indexOf("*/", start + 2);
+    const close = this.text.indexOf("*/", start + 2);
     if (close >= 0) return close + 2;
     const position = this.positionOf(start);
     this.diagnostics?.error("unterminated-comment", "this comment has no end", position, {
@@ -237,36 +249,36 @@ export class Lexer {
 
   /** The end of the string at `start`, or `start` if it is not closed on its line. */
   private stringEnd(start: number): number {
-    const { text, end } = this;
+    const { codes, end } = this;
     for (let i = start + 1; i < end; i++) {
-      const code = text.charCodeAt(i);
+      const code = codes[i];
       if (code === Char.Quote) return i + 1;
       if (isLineEnd(code)) break;
-      if (code === Char.Backslash && !isLineEnd(text.charCodeAt(i + 1))) i++;
+      if (code === Char.Backslash && !isLineEnd(codes[i + 1])) i++;
     }
     return start;
   }
 
   /** Narrower than C's preprocessing number: `0xE+1` is a sum, and `1.0.x` a swizzle. */
   private number(start: number): Token {
-    const { text } = this;
+    const { codes } = this;
     let i = start;
-    let code = text.charCodeAt(i);
-    while (isDigit(code)) code = text.charCodeAt(++i);
+    let code = codes[i];
+    while (isDigit(code)) code = codes[++i];
     if (code === Char.Dot) {
-      do code = text.charCodeAt(++i);
+      do code = codes[++i];
       while (isDigit(code));
     }
     if ((code | CASE_BIT) === Char.LowerE) {
-      code = text.charCodeAt(++i);
-      if (code === Char.Plus || code === Char.Minus) code = text.charCodeAt(++i);
+      code = codes[++i];
+      if (code === Char.Plus || code === Char.Minus) code = codes[++i];
     }
-    while (isDigit(code) || isNameStart(code)) code = text.charCodeAt(++i);
+    while (isDigit(code) || isNameStart(code)) code = codes[++i];
     return this.spelled(Token.Number, start, i);
   }
 
   private nonName(code: number, start: number): Token {
-    const second = this.text.charCodeAt(start + 1);
+    const second = this.codes[start + 1];
     const after = start + 1;
     switch (code) {
       case Char.LeftParen:
@@ -339,7 +351,7 @@ export class Lexer {
 
   /** An operator that `=` turns into an assignment. */
   private operator(kind: Token, after: number): Token {
-    const assigns = this.text.charCodeAt(after) === Char.Equal;
+    const assigns = this.codes[after] === Char.Equal;
     return this.either(assigns, kind - Token.Plus + Token.PlusEqual, kind, after);
   }
 

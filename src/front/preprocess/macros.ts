@@ -105,14 +105,17 @@ export class MacroTable {
   private predefined(word: number): Macro | undefined {
     if (this.words.kinds[word] !== Token.Identifier) return undefined;
     const name = this.words.spellings[word];
+    // Most names start with a small letter, and no predefined one does.
+    if (name.charCodeAt(0) >= 0x61) return undefined;
     if (name === "__LINE__" || name === "__FILE__") return new Macro(name, NOWHERE);
     for (const prefix of this.rules.predefinedPrefixes) {
       if (!name.startsWith(prefix)) continue;
       const text = this.language.predefined(name);
       if (text === undefined) break;
       const macro = new Macro(name, NOWHERE);
-      const lexer = new Lexer(text, NOWHERE, this.words, this.diagnostics, false);
+      const lexer = new Lexer(text, NOWHERE, this.words, this.diagnostics);
       while (lexer.next() !== Token.End) macro.body.push(codeOf(lexer), NOWHERE);
+      lexer.close();
       return macro;
     }
     return undefined;

@@ -1,5 +1,6 @@
+import { bytePool, wordPool } from "../../base/pool.js";
 import type { Position } from "../../base/sources.js";
-import type { Token, TokenList } from "./tokens.js";
+import { Token, type TokenList } from "./tokens.js";
 
 /** A `TokenList` that is being written. */
 export class Output implements TokenList {
@@ -7,33 +8,36 @@ export class Output implements TokenList {
   kinds: Uint8Array;
   positions: Int32Array;
   words: Int32Array;
+  private capacity: number;
 
   constructor(
     readonly spellings: readonly string[],
-    capacity: number,
+    expectedCount: number,
   ) {
-    // One buffer, because allocating one costs as much as lexing a hundred tokens.
-    const buffer = new ArrayBuffer(capacity * 9);
-    this.positions = new Int32Array(buffer, 0, capacity);
-    this.words = new Int32Array(buffer, capacity * 4, capacity);
-    this.kinds = new Uint8Array(buffer, capacity * 8, capacity);
+    this.kinds = bytePool.borrow(expectedCount);
+    this.positions = wordPool.borrow(expectedCount);
+    this.words = wordPool.borrow(expectedCount);
+    this.capacity = Math.min(this.kinds.length, this.positions.length, this.words.length);
   }
 
   push(kind: Token, word: number, position: Position): void {
-    if (this.count === this.kinds.length) this.grow();
+    if (this.count === this.capacity) this.grow();
     const index = this.count++;
     this.kinds[index] = kind;
     this.words[index] = word;
     this.positions[index] = position;
   }
 
+  close(): void {
+    bytePool.giveBack(this.kinds);
+    wordPool.giveBack(this.positions);
+    wordPool.giveBack(this.words);
+  }
+
   private grow(): void {
-    const { kinds, positions, words } = new Output(this.spellings, this.count * 2);
-    kinds.set(this.kinds);
-    positions.set(this.positions);
-    words.set(this.words);
-    this.kinds = kinds;
-    this.positions = positions;
-    this.words = words;
+    const capacity = (this.capacity *= 2);
+    this.kinds = bytePool.grow(this.kinds, capacity);
+    this.positions = wordPool.grow(this.positions, capacity);
+    this.words = wordPool.grow(this.words, capacity);
   }
 }

@@ -50,8 +50,8 @@ export class Preprocessor implements Input {
   ) {
     const source = diagnostics.sources.addText(options.fileName, text);
     this.output = new Output(this.words.spellings, (text.length >> 2) + 64);
-    this.rules = language.start(this.version(source));
-    this.file = this.open(source, this.rules.allowsLineContinuation);
+    this.file = this.open(source);
+    this.rules = language.start(this.version(this.file));
     this.macros = new MacroTable(this.words, language, this.rules, diagnostics);
     this.expander = new Expander(this, this.macros, this.words, this.rules, diagnostics);
   }
@@ -65,6 +65,7 @@ export class Preprocessor implements Input {
       else if (kind === Token.Identifier) this.expand(this.macros.get(word) as Macro);
       else if (!this.close()) {
         this.output.push(Token.End, Token.End, position);
+        this.words.close();
         return { tokens: this.output, directives: this.directives, includes: [...this.included] };
       }
     }
@@ -122,8 +123,8 @@ export class Preprocessor implements Input {
     }
   }
 
-  private open(source: SourceFile, joinsLines: boolean): OpenFile {
-    const lexer = new Lexer(source.text, source.base, this.words, this.diagnostics, joinsLines);
+  private open(source: SourceFile): OpenFile {
+    const lexer = new Lexer(source.text, source.base, this.words, this.diagnostics);
     return { source, lexer, conditionals: [], label: undefined };
   }
 
@@ -132,27 +133,32 @@ export class Preprocessor implements Input {
     for (const { position } of this.file.conditionals) {
       this.diagnostics.error("unterminated-conditional", "this #if has no #endif", position);
     }
+    this.file.lexer.close();
     const includer = this.includers.pop();
     if (includer) this.file = includer;
     return includer !== undefined;
   }
 
-  /** The version decides how the text is cut, so a lexer of its own looks for it, in silence. */
-  private version({ text, base }: SourceFile): Directive | undefined {
-    const lexer = new Lexer(text, base, this.words, undefined, true);
-    if (lexer.next() !== Token.Hash) return undefined;
+  /** The version decides the rules, so it is looked for first, in silence. */
+  private version({ lexer, source }: OpenFile): Directive | undefined {
+    lexer.diagnostics = undefined;
+    const isDirective = lexer.next() === Token.Hash;
     const { position } = lexer;
     lexer.stopsAtLineEnd = true;
     lexer.next();
-    if (this.words.spellings[lexer.word] !== "version") return undefined;
-    return this.readDirective("version", position, lexer);
+    const isVersion = isDirective && this.words.spellings[lexer.word] === "version";
+    const directive = isVersion ? this.readDirective("version", position, lexer) : undefined;
+    lexer.diagnostics = this.diagnostics;
+    lexer.rewind(source.base);
+    return directive;
   }
 
   private defineOptions(): void {
     for (const [name, value] of Object.entries(this.options.defines ?? {})) {
       const text = `${name} ${typeof value === "boolean" ? Number(value) : value}`;
-      const { lexer } = this.open(this.diagnostics.sources.addText("<defines>", text), true);
+      const { lexer } = this.open(this.diagnostics.sources.addText("<defines>", text));
       this.attempt(() => this.macros.define(lexer));
+      lexer.close();
     }
   }
 
@@ -352,6 +358,6 @@ export class Preprocessor implements Input {
     this.included.add(found.fileName);
     this.includers.push(this.file);
     const source = this.diagnostics.sources.addText(found.fileName, found.source, position);
-    this.file = this.open(source, this.rules.allowsLineContinuation);
+    this.file = this.open(source);
   }
 }

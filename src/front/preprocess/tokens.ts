@@ -76,6 +76,8 @@ export interface TokenList {
   /** Indices into `spellings`. Every token has one, punctuation too. */
   readonly words: Int32Array;
   readonly spellings: readonly string[];
+  /** Lets a later compile have the arrays. */
+  close(): void;
 }
 
 /** A directive that the preprocessor leaves to the language: `#version`, `#extension`, `#pragma`. */

@@ -30,7 +30,11 @@ function fit(value: Value, type: Type, report: Report): Value {
   }
   const fitted = fitScalar(value as Scalar, type);
   if (type.kind === TypeKind.Float && !Number.isFinite(fitted)) report(Hazard.NotFinite);
-  if (type.kind === TypeKind.Int && BigInt(fitted) !== BigInt(value as Scalar)) {
+  if (
+    type.kind === TypeKind.Int &&
+    fitted !== value &&
+    BigInt(fitted) !== BigInt(value as Scalar)
+  ) {
     report(Hazard.Wrapped);
   }
   return fitted;
@@ -75,6 +79,32 @@ function rearrange(op: Opcode, type: Type, values: Value[]): Value | undefined {
   }
 }
 
+/** Most folding is arithmetic on two indices or two floats, which needs no bigint and no table. */
+function evaluateQuickly(
+  op: Opcode,
+  type: Type,
+  a: Value | undefined,
+  b: Value | undefined,
+): Scalar | undefined {
+  if (type.width !== 32 || typeof a !== "number" || typeof b !== "number") return undefined;
+  switch (op) {
+    case Op.IAdd:
+    case Op.FAdd:
+      return fitScalar(a + b, type);
+    case Op.ISub:
+    case Op.FSub:
+      return fitScalar(a - b, type);
+    case Op.IMul:
+      return fitScalar(Math.imul(a, b), type);
+    case Op.FMul:
+      return fitScalar(a * b, type);
+    case Op.SDiv:
+      return b === 0 ? undefined : fitScalar((a | 0) / (b | 0), type);
+    default:
+      return undefined;
+  }
+}
+
 /**
  * The result, or undefined if the opcode cannot be computed at compile time. Every operand must
  * have a value. A hazardous operation still gives a result, and the caller decides what it is worth.
@@ -85,6 +115,11 @@ export function evaluate(
   operands: readonly Constant[],
   report: Report = ignore,
 ): Value | undefined {
+  const quick =
+    operands.length === 2 && report === ignore
+      ? evaluateQuickly(op, type, operands[0].value, operands[1].value)
+      : undefined;
+  if (quick !== undefined) return quick;
   const values = operands.map(({ value }) => value as Value);
   const moved = rearrange(op, type, values);
   if (moved !== undefined) return moved;

@@ -29,9 +29,9 @@ export function callBuiltIn(
 /** Scalar arguments stand for every component. */
 export function widening(implementation: Implementation): Build {
   return (site) => {
-    const { tree, result } = site;
+    const { unit, tree, name, result } = site;
     const args = site.args.map((x) => (x.type.count === 1 ? tree.splat(x, result.count) : x));
-    return build(implementation, { ...site, args });
+    return build(implementation, { unit, tree, name, args, result });
   };
 }
 

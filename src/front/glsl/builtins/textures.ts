@@ -64,8 +64,18 @@ function optionsOf(
   const lod = needsLevel && !unit.language.allows(DERIVATIVES) ? tree.filled(F32, 0) : args.lod;
   const isFixed = offset && isConstantOrSpecialized(offset);
   const constOffset = isFixed ? tree.folded(offset) : undefined;
-  const options = { bias, lod, gradientX, gradientY, constOffset, sample, minLod };
-  return { ...options, offset: isFixed ? undefined : offset, constOffsets: offsets };
+  const variableOffset = isFixed ? undefined : offset;
+  return {
+    bias,
+    lod,
+    gradientX,
+    gradientY,
+    constOffset,
+    sample,
+    minLod,
+    offset: variableOffset,
+    constOffsets: offsets,
+  };
 }
 
 function lookUp(site: CallSite, features: Feature, args: Arguments): Expression {

@@ -16,17 +16,7 @@ import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { Expression, Kind, Trait } from "../../shared/tree.js";
 import type { Unit } from "../unit.js";
 
-const structsWithHandles = new WeakMap<Type, boolean>();
-
-export function holdsHandle(type: Type): boolean {
-  if (isBasic(type)) return false;
-  const element = withoutArrays(type);
-  if (element.kind !== TypeKind.Struct) return isHandle(element);
-  let holds = structsWithHandles.get(element);
-  if (holds === undefined)
-    structsWithHandles.set(element, (holds = containsType(element, isHandle)));
-  return holds;
-}
+export const holdsHandle = (type: Type): boolean => !isBasic(type) && containsType(type, isHandle);
 
 /** A struct that holds a handle, or an array of such. */
 export const isMixed = (type: Type): boolean => holdsHandle(type) && !isHandle(withoutArrays(type));

@@ -51,16 +51,10 @@ function parseArraySize(unit: Unit): number | Instruction {
   return specialized ?? count;
 }
 
-/** How many arrays and structs lie on the longest path into a struct. */
-const structNesting = new WeakMap<Type, number>();
-
-const nestingOf = (type: Type): number =>
-  type.kind === TypeKind.Array ? nestingOf(type.element) + 1 : (structNesting.get(type) ?? 0);
-
-function checkNesting(unit: Unit, nesting: number): number {
-  if (nesting <= MAX_TYPE_NESTING) return nesting;
+function checkNesting(unit: Unit, nesting: number): void {
+  if (nesting <= MAX_TYPE_NESTING) return;
   const message = `this type is nested more than ${MAX_TYPE_NESTING} deep`;
-  return fail("limit-exceeded", message, unit.cursor.position);
+  fail("limit-exceeded", message, unit.cursor.position);
 }
 
 /** Any number of `[size]` or `[]`, the outermost first. */
@@ -73,7 +67,7 @@ export function parseArraySuffix(unit: Unit, element: Type): Type {
     sizes.push(cursor.at(Token.RightBracket) ? 0 : parseArraySize(unit));
     cursor.expect(Token.RightBracket);
   }
-  checkNesting(unit, nestingOf(element) + sizes.length);
+  checkNesting(unit, element.depth + sizes.length);
   if (element === VOID) fail("bad-type", "there are no arrays of void", position);
   if (sizes.length > 1 || element.kind === TypeKind.Array) {
     language.require(`${ARRAYS_OF_ARRAYS} vulkan`, "an array of arrays", position);
@@ -152,8 +146,7 @@ export const hasPreciseMember = (type: Type): boolean =>
 export function structOfMembers(unit: Unit, name: string, declared: MemberDeclaration[]): Type {
   const members = declared.map(({ member }) => member);
   const struct = structOf(name, members);
-  const deepest = members.reduce((most, { type }) => Math.max(most, nestingOf(type)), 0);
-  structNesting.set(struct, checkNesting(unit, deepest + 1));
+  checkNesting(unit, struct.depth);
   if (declared.some(({ qualifiers }) => qualifiers.marks & Mark.Precise))
     preciseStructs.add(struct);
   return struct;

@@ -86,7 +86,7 @@ const defaultValue = (unit: Unit, type: Type): Expression | undefined =>
 
 function constantVariable(unit: Unit, declarator: Declarator, value: Expression): Variable {
   const { module } = unit;
-  const typed = { ...declarator, type: value.type };
+  const typed = { qualifiers: declarator.qualifiers, name: declarator.name, type: value.type };
   const constant = newVariable(unit, Role.Constant, StorageClass.Private, typed);
   constant.value = value.value;
   if (value.value !== undefined) return constant;
@@ -114,7 +114,7 @@ export function declareLocal(unit: Unit, declarator: Declarator, out: Statement[
   if (given && isConst && isConstantOrSpecialized(given)) {
     variable = constantVariable(unit, declarator, given);
   } else {
-    const typed = type === declarator.type ? declarator : { ...declarator, type };
+    const typed = type === declarator.type ? declarator : { qualifiers, name, type };
     variable = newVariable(unit, Role.Local, StorageClass.Function, typed);
     if (isConst) {
       unit.language.require(PACK_420, "a const whose value is not constant", name.position);
@@ -215,7 +215,7 @@ export function declarePrivate(unit: Unit, declarator: Declarator): void {
   );
   const given = parseOptionalInitializer(unit, declarator);
   const type = given?.type ?? declarator.type;
-  const variable = newVariable(unit, Role.Global, StorageClass.Private, { ...declarator, type });
+  const variable = newVariable(unit, Role.Global, StorageClass.Private, { qualifiers, name, type });
   bindVariable(unit, name, variable);
   if (given) checkGlobalInitializer(unit, given, name);
   addGlobal(unit, variable, name);

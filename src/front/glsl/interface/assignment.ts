@@ -111,11 +111,13 @@ function assignLocations(sides: readonly Varying[][]): void {
   });
 }
 
+const lacksBinding = (variable: Variable): boolean =>
+  hasDecoration(variable, Decoration.DescriptorSet) && !hasDecoration(variable, Decoration.Binding);
+
 function assignBindings(units: readonly Unit[]): void {
   const resources = units
     .flatMap(({ globals }) => globals)
     .filter((variable) => hasDecoration(variable, Decoration.DescriptorSet));
-  if (resources.every((variable) => hasDecoration(variable, Decoration.Binding))) return;
 
   const looseBlocks = units.flatMap(({ looseUniforms }) => looseUniforms.block ?? []);
   const keyOf = (variable: Variable): string =>
@@ -155,5 +157,5 @@ export function assignInterface(units: readonly Unit[]): void {
       i < units.length ? varyingsOf(units[i], StorageClass.Input) : [],
     ]);
   }
-  assignBindings(units);
+  if (units.some(({ globals }) => globals.some(lacksBinding))) assignBindings(units);
 }

@@ -78,7 +78,7 @@ export class GlslHooks implements PreprocessorHooks {
       undefinedInConditionIsError: language.isEs,
       lineNumbersNextLine: language.allows("330 100es"),
       allowsPasting: !language.isWebGl,
-      allowsLineContinuation: true,
+
       directives: ["version", "extension", "pragma"],
     };
   }

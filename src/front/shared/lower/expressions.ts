@@ -103,7 +103,7 @@ export class ExpressionLowering {
       case Kind.ShortCircuit:
         return this.shortCircuit(expression);
       case Kind.Sequence:
-        return operands.map((operand) => this.value(operand))[operands.length - 1];
+        return this.values(operands)[operands.length - 1];
       case Kind.Bind:
         (expression.variable as Variable).lowered = this.value(operands[0]);
         return this.value(operands[1]);
@@ -118,6 +118,15 @@ export class ExpressionLowering {
     const terminator = this.builder.emit(op, VOID, operands);
     this.builder.block = [];
     return terminator;
+  }
+
+  private values(expressions: readonly Expression[]): Instruction[] {
+    // A literal has the exact size, and most operations have one or two operands.
+    if (expressions.length === 1) return [this.value(expressions[0])];
+    if (expressions.length === 2) return [this.value(expressions[0]), this.value(expressions[1])];
+    const values: Instruction[] = [];
+    for (const expression of expressions) values.push(this.value(expression));
+    return values;
   }
 
   private variable(use: Expression): Instruction {
@@ -150,8 +159,7 @@ export class ExpressionLowering {
   }
 
   private operation(expression: Expression): Instruction {
-    const operands: Instruction[] = [];
-    for (const operand of expression.operands) operands.push(this.value(operand));
+    const operands = this.values(expression.operands);
     this.builder.position = expression.position;
     if (isTerminator(expression.op)) return this.terminate(expression.op as Op, operands);
     const instruction = this.emit(expression, expression.op, operands);
@@ -168,6 +176,8 @@ export class ExpressionLowering {
   }
 
   private address(expression: Expression): Instruction {
+    if (expression.kind === Kind.Variable)
+      return (expression.variable as Variable).lowered as Instruction;
     const indices: Instruction[] = [];
     const base = this.collectIndices(expression, indices);
     this.builder.position = expression.position;
@@ -282,11 +292,7 @@ export class ExpressionLowering {
       expression.traits & Trait.Specialized ||
       (isScalarOrVector(then.type) && isTrivial(then) && isTrivial(otherwise));
     if (!isEager) return this.branch(expression, this.value(condition), then, otherwise);
-    return this.emit(
-      expression,
-      Op.Select,
-      expression.operands.map((operand) => this.value(operand)),
-    );
+    return this.emit(expression, Op.Select, this.values(expression.operands));
   }
 
   private shortCircuit(expression: Expression): Instruction {

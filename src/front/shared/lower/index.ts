@@ -97,5 +97,9 @@ export function lowerProgram(module: Module, program: Program, options: Lowering
     const { fn, definition } = instances.all[i];
     lowering.function(fn, definition, i < entryCount ? computed : []);
   }
-  module.functions = program.functions.flatMap((each) => instances.byDefinition.get(each) ?? []);
+  // In the order of the source.
+  module.functions = [];
+  for (const definition of program.functions) {
+    for (const fn of instances.byDefinition.get(definition) ?? []) module.functions.push(fn);
+  }
 }
