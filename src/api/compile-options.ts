@@ -1,5 +1,6 @@
-import { allStages, type Stage } from "../base/stage.js";
 import { lazy } from "../base/lazy.js";
+import { allStages, type Stage } from "../base/stage.js";
+import type { HlslLayout, HlslShifts } from "../front/hlsl/options.js";
 import { BINDING_KINDS, type BindingShift } from "../lower/shift-bindings.js";
 import { type Target, TARGETS } from "../spirv/version.js";
 import { isRecord, ofType, oneOf, type OptionRules } from "./options.js";
@@ -63,6 +64,14 @@ export interface Options {
   storageFormats?: Record<string, string>;
   /** Moves bindings, given or assigned, by the kind of their resource. */
   bindingShifts?: readonly BindingShift[];
+  /** For HLSL: what to add to the registers of each letter, in every space or by space. */
+  registerShifts?: HlslShifts;
+  /** For HLSL: how buffers are laid out. Default: "vulkan", which is DXC's default. */
+  hlslLayout?: HlslLayout;
+  /** For HLSL: matrices are stored row by row unless they say otherwise. */
+  hlslRowMajor?: boolean;
+  /** For HLSL: `half` and the `min16` types are 16 bits wide. */
+  hlsl16BitTypes?: boolean;
 }
 
 export interface CompileOptions<To extends OutputLanguage = OutputLanguage> extends Options {
@@ -125,6 +134,19 @@ export const optionRules = lazy((): OptionRules<Options> => ({
     accepts: (value) =>
       isRecord(value) && Object.values(value).every((name) => typeof name === "string"),
   },
+  registerShifts: {
+    expected: "{ b, t, s, u }, each a whole number or an object of them by space",
+    accepts: (value) =>
+      isRecord(value) &&
+      Object.entries(value).every(
+        ([letter, shift]) =>
+          /^[btsu]$/.test(letter) &&
+          (isRecord(shift) ? Object.values(shift) : [shift]).every(isWord),
+      ),
+  },
+  hlslLayout: oneOf(["vulkan", "directx", "opengl", "scalar"]),
+  hlslRowMajor: ofType("boolean"),
+  hlsl16BitTypes: ofType("boolean"),
   bindingShifts: {
     expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
     accepts: (value) => Array.isArray(value) && value.every(isBindingShift),

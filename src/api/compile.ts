@@ -1,5 +1,6 @@
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
 import { fromGlsl } from "./ends/from-glsl.js";
+import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
@@ -9,7 +10,7 @@ import { type LinkResult, linkWith, type Program } from "./link.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
 export const EVERYTHING: Toolchain = {
-  frontEnds: { glsl: fromGlsl, spirv: fromSpirv, wgsl: fromWgsl },
+  frontEnds: { glsl: fromGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: { spirv: toSpirv, wgsl: toWgsl },
   optimizer,
 };

@@ -1,8 +1,10 @@
 // The flag for each option of the library. The library's own rules check the values.
+import type { HlslShifts } from "../api/index.js";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { optionRules, type Options } from "../api/compile-options.js";
 import { allStages } from "../base/stage.js";
 import { BINDING_KINDS } from "../lower/shift-bindings.js";
+import { withRegisterShift } from "./register-shifts.js";
 
 interface OptionFlag {
   readonly option: keyof Options;
@@ -52,6 +54,18 @@ function bindingPoint(argument: string): Options["pushConstants"] {
   const match = /^(\d+)@(\d+)$/.exec(argument);
   if (!match) throw new InvalidArgumentError("It must be BINDING@GROUP.");
   return { binding: Number(match[1]), group: Number(match[2]) };
+}
+
+function addRegisterShift(argument: string, shifts: Options["registerShifts"]): unknown {
+  const match = /^([btsu])=(\d+)(?:@(\d+))?$/.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be LETTER=N or LETTER=N@SPACE.");
+  const [, letter, shift, space] = match;
+  return withRegisterShift(
+    shifts,
+    letter as keyof HlslShifts,
+    Number(shift),
+    space ? Number(space) : undefined,
+  );
 }
 
 function addStorageFormat(argument: string, formats: Options["storageFormats"]): unknown {
@@ -150,6 +164,23 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     flag: "--shift-bindings <kind=n[@group]>",
     help: `add n to the bindings of each ${BINDING_KINDS.join(", ")}; may be repeated`,
     parse: addBindingShift,
+  },
+  {
+    option: "registerShifts",
+    flag: "--shift-registers <letter=n[@space]>",
+    help: "in HLSL, add n to the b, t, s or u registers; may be repeated",
+    parse: addRegisterShift,
+  },
+  {
+    option: "hlslLayout",
+    flag: "--hlsl-layout <rules>",
+    help: "of HLSL's buffers: vulkan, directx, opengl or scalar",
+  },
+  { option: "hlslRowMajor", flag: "--hlsl-row-major", help: "store HLSL's matrices row by row" },
+  {
+    option: "hlsl16BitTypes",
+    flag: "--hlsl-16-bit",
+    help: "make HLSL's half and min16 types 16 bits wide",
   },
   {
     option: "wgslFeatures",

@@ -15,6 +15,10 @@ export interface LayoutRules {
   readonly packsVectors: boolean;
   /** The least alignment of an array, a matrix's column or a struct. */
   readonly aggregateAlignment: number;
+  /** A member that is a vector may start at any component, unless it would then cross 16 bytes. */
+  readonly relaxesVectors?: boolean;
+  /** A struct ends with padding, even though vectors are packed. */
+  readonly padsStructs?: boolean;
 }
 
 export const STD140: LayoutRules = { packsVectors: false, aggregateAlignment: 16 };
@@ -73,7 +77,8 @@ export class Layout {
         const line = this.placeVector(type, rowMajor ? type.count : rows);
         const alignment = Math.max(line.alignment, this.rules.aggregateAlignment);
         const matrixStride = roundUp(line.size, alignment);
-        const size = matrixStride * (rowMajor ? rows : type.count);
+        const padding = this.rules.packsVectors ? matrixStride - line.size : 0;
+        const size = matrixStride * (rowMajor ? rows : type.count) - padding;
         return { type, size, alignment, matrixStride };
       }
       case TypeKind.Pointer:
@@ -88,6 +93,13 @@ export class Layout {
     const bytes = type.scalar.width / 8;
     const alignment = this.rules.packsVectors ? bytes : bytes * (count === 3 ? 4 : count);
     return { type, size: bytes * count, alignment, matrixStride: 0 };
+  }
+
+  private firstOffset({ type, size }: Placement, next: number, alignment: number): number {
+    if (!this.rules.relaxesVectors || type.kind !== TypeKind.Vector)
+      return roundUp(next, alignment);
+    const offset = roundUp(next, type.scalar.width <= 32 ? type.scalar.width / 8 : alignment);
+    return (offset % 16) + size > 16 ? roundUp(offset, 16) : offset;
   }
 
   private placeStruct(struct: Type, outerRowMajor: boolean): Placement {
@@ -106,7 +118,7 @@ export class Layout {
       const member = declared.withType(placed.type);
       member.offset =
         wishes?.offset === undefined
-          ? roundUp(next, ownAlignment)
+          ? this.firstOffset(placed, next, ownAlignment)
           : roundUp(wishes.offset, wishes.alignment ?? 1);
       member.matrixStride = placed.matrixStride;
       member.rowMajor = rowMajor && withoutArrays(placed.type).kind === TypeKind.Matrix;
@@ -119,7 +131,7 @@ export class Layout {
     const type = structOf(struct.name, members);
     type.logical = struct;
     type.isBlock = struct.isBlock;
-    const size = this.rules.packsVectors ? end : roundUp(end, alignment);
+    const size = this.rules.packsVectors && !this.rules.padsStructs ? end : roundUp(end, alignment);
     type.size = size;
     const placement = { type, size, alignment, matrixStride: 0 };
     known.set(struct, placement);

@@ -1,10 +1,12 @@
 // What the stand-ins for glslang and glslc share.
+import type { HlslShifts } from "../../api/index.js";
 import type { Options } from "../../api/compile-options.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { allStages, type Stage, STAGE_SUFFIXES } from "../../base/stage.js";
 import type { BindingKind, BindingShift } from "../../lower/shift-bindings.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
 import { includeFrom } from "../includes.js";
+import { withRegisterShift } from "../register-shifts.js";
 import { UsageError } from "../status.js";
 import type { Arguments } from "./arguments.js";
 
@@ -65,8 +67,23 @@ function targetOf({ vulkan = "1.0", spirv }: CompilerSettings): Target {
   return (Object.hasOwn(TARGETS, combined) ? combined : `spv${spirv}`) as Target;
 }
 
-function shiftOptions(settings: CompilerSettings, { stage }: Options): Options {
+const REGISTER_LETTERS: Partial<Record<Shift["kind"], keyof HlslShifts>> = {
+  "uniform-buffer": "b",
+  texture: "t",
+  sampler: "s",
+  uav: "u",
+};
+
+function shiftOptions(settings: CompilerSettings, { stage, from }: Options): Options {
   const shifts = settings.shifts.filter((shift) => (shift.stage ?? stage) === stage);
+  if (from === "hlsl" && settings.shiftsRegisters) {
+    let registerShifts: HlslShifts = {};
+    for (const { kind, shift, group } of shifts) {
+      const letter = REGISTER_LETTERS[kind];
+      if (letter) registerShifts = withRegisterShift(registerShifts, letter, shift, group);
+    }
+    return { registerShifts };
+  }
   return {
     bindingShifts: shifts.flatMap(({ kind, shift, group }) =>
       kind === "uav" ? [] : [{ kind, shift, group }],

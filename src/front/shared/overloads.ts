@@ -5,10 +5,10 @@ import { Passing, type Signature } from "./signatures.js";
 export const IMPOSSIBLE = 1000;
 
 /** 0 for the same type, more for a worse conversion, and `IMPOSSIBLE` if there is none. */
-export type ConversionCost = (from: Type, to: Type) => number;
+export type ConversionCost<T = Type> = (from: T, to: T) => number;
 
-interface Typed {
-  readonly type: Type;
+interface Typed<T = Type> {
+  readonly type: T;
 }
 
 export function matchesExactly({ parameters }: Signature, args: readonly Typed[]): boolean {
@@ -17,11 +17,11 @@ export function matchesExactly({ parameters }: Signature, args: readonly Typed[]
   return true;
 }
 
-function argumentCost(
-  argument: Type,
-  parameter: Type,
+function argumentCost<T>(
+  argument: T,
+  parameter: T,
   passing: Passing,
-  cost: ConversionCost,
+  cost: ConversionCost<T>,
 ): number {
   switch (passing) {
     case Passing.Out:
@@ -35,10 +35,10 @@ function argumentCost(
   }
 }
 
-function costsOf(
-  signature: Signature,
-  args: readonly Typed[],
-  cost: ConversionCost,
+function costsOf<T>(
+  signature: Signature<T>,
+  args: readonly Typed<T>[],
+  cost: ConversionCost<T>,
 ): number[] | undefined {
   const { parameters, passing } = signature;
   if (parameters.length !== args.length) return undefined;
@@ -58,10 +58,10 @@ const beats = (a: readonly number[], b: readonly number[]): boolean =>
  * The candidates that no other beats, which takes being no worse for any argument and better for
  * one. None means that nothing fits, and several that the call is ambiguous.
  */
-export function bestOverloads<S extends Signature>(
+export function bestOverloads<S extends Signature<T>, T = Type>(
   candidates: readonly S[],
-  args: readonly Typed[],
-  cost: ConversionCost,
+  args: readonly Typed<T>[],
+  cost: ConversionCost<T>,
 ): S[] {
   const viable: { candidate: S; costs: number[] }[] = [];
   for (const candidate of candidates) {

@@ -19,9 +19,9 @@ export const enum Passing {
   Constant,
 }
 
-export interface Signature {
-  readonly result: Type;
-  readonly parameters: readonly Type[];
+export interface Signature<T = Type> {
+  readonly result: T;
+  readonly parameters: readonly T[];
   readonly passing: readonly Passing[];
 }
 

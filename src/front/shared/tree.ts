@@ -147,7 +147,8 @@ export class Variable implements Annotated {
   lowered: Instruction | undefined = undefined;
 
   constructor(
-    readonly role: Role,
+    /** Whether a method's object must be a reference is known only after its body. */
+    public role: Role,
     public name: string,
     /** An array's size can be settled after its uses. */
     public type: Type,
@@ -215,7 +216,7 @@ export type Statement = { readonly position: Position } & (
 );
 
 export interface FunctionDefinition {
-  readonly name: string;
+  name: string;
   readonly result: Type;
   precision: Precision;
   isPrecise: boolean;

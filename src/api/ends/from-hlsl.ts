@@ -1,0 +1,54 @@
+import { type HlslSource, readHlsl, removeUnusedVariables } from "../../front/hlsl/index.js";
+import { WEBGPU } from "../../lower/conventions.js";
+import { optimizeModule } from "../../optimize/index.js";
+import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import { TARGETS } from "../../spirv/version.js";
+import type { Input, Options } from "../compile-options.js";
+import { textOf } from "../options.js";
+import type { FrontEnd } from "../pipeline.js";
+import { loweringOptions } from "./from-glsl.js";
+
+export function hlslSource(input: Input, options: Options): HlslSource {
+  const {
+    fileName = "shader.hlsl",
+    entryPoint = "main",
+    stage,
+    target,
+    defines,
+    include,
+  } = options;
+  return {
+    source: textOf(input, "HLSL"),
+    options: {
+      fileName,
+      entryPoint,
+      stage,
+      defines,
+      include,
+      version: target && TARGETS[target].version,
+      layout: options.hlslLayout ?? "vulkan",
+      shifts: options.registerShifts ?? {},
+      has16BitTypes: options.hlsl16BitTypes === true,
+      isRowMajor: options.hlslRowMajor === true,
+      ...loweringOptions(options),
+    },
+  };
+}
+
+export const fromHlsl: FrontEnd = (stages, diagnostics) => {
+  const sources = stages.map(({ input, options }) => hlslSource(input, options));
+  return readHlsl(sources, diagnostics).map(({ module, includes, choosesResources }) => {
+    if (choosesResources) {
+      optimizeModule(module, { goal: "speed" });
+      removeUnusedVariables(module);
+    }
+    // Direct3D and WebGPU agree on depth and on Y.
+    return {
+      module,
+      includes,
+      language: SourceLanguage.HLSL,
+      languageVersion: 660,
+      conventions: WEBGPU,
+    };
+  });
+};

@@ -1,0 +1,194 @@
+// The state of checking one file.
+import { type Details, type Diagnostics, fail, Fault } from "../../../base/diagnostics.js";
+import { NOWHERE, type Position } from "../../../base/sources.js";
+import { Module } from "../../../ir/module.js";
+import type { Type } from "../../../ir/types.js";
+import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { TreeBuilder } from "../../shared/tree-builder.js";
+import {
+  type Expression,
+  type FunctionDefinition,
+  Precision,
+  Role,
+  type Statement,
+  StatementKind,
+  Variable,
+} from "../../shared/tree.js";
+import type { HlslOptions } from "../options.js";
+import { Layouts } from "../resources/layouts.js";
+import { ResourceTable } from "../resources/table.js";
+import { StageState } from "../stages/state.js";
+import { type HlslType, innermost, Types } from "../types.js";
+import type { UserFunction } from "./functions.js";
+import { Entity, type Meaning, Scope } from "./scope.js";
+import { Steps, Typed } from "./typed.js";
+
+/** The function whose body is being checked. */
+export interface Frame {
+  readonly fn: UserFunction;
+  self: (() => Typed) | undefined;
+  loops: number;
+  switches: number;
+}
+
+/** The code of a fault that follows from an earlier one, and is not reported. */
+export const CONSEQUENCE = "";
+
+/** These are no errors in code that the entry point never runs. */
+const ONLY_IF_REACHED = ["unsupported-feature", "wrong-stage", "invalid-atomic"];
+
+export class Context {
+  readonly module = new Module();
+  readonly tree = new TreeBuilder(this.module);
+  readonly types: Types;
+  readonly layouts: Layouts;
+  readonly resources: ResourceTable;
+  readonly stage: StageState;
+
+  readonly globalScope = new Scope(undefined, true);
+  readonly globals: Variable[] = [];
+  readonly definitions: FunctionDefinition[] = [];
+  readonly userFunctions: UserFunction[] = [];
+  /** What initializes static variables, before the entry point's own code. */
+  readonly prologue: Statement[] = [];
+
+  scope = this.globalScope;
+  /** Where statements go. */
+  block = this.prologue;
+  frame: Frame | undefined = undefined;
+  /** The `order` of the last declaration that can be seen. */
+  horizon = Infinity;
+  declarationCount = 0;
+  /** Templates being instantiated inside one another. */
+  templateDepth = 0;
+  templateInstances = 0;
+  callDepth = 0;
+  /** False while the functions that the entry point does not call are checked. */
+  isReachable = true;
+  /** Some function assigns a resource to an output parameter, so no argument is sure to last. */
+  hasResourceOutputs = false;
+  usesPrecise = false;
+  usesNonUniform = false;
+
+  private readonly faults: Fault[] = [];
+  private readonly warned = new Set<string>();
+
+  constructor(
+    readonly options: HlslOptions,
+    readonly diagnostics: Diagnostics,
+    /** The names that any function assigns to. */
+    readonly everAssigned: ReadonlySet<string>,
+  ) {
+    this.types = new Types(this.module, options.has16BitTypes);
+    this.layouts = new Layouts(this.module, options);
+    this.resources = new ResourceTable(this);
+    this.stage = new StageState(this);
+  }
+
+  get hasErrors(): boolean {
+    return this.faults.length > 0;
+  }
+
+  /** At the position that the tree is being built for. */
+  fail(code: string, message: string, details?: Details): never {
+    return fail(code, message, this.tree.position, details);
+  }
+
+  warn(code: string, message: string, position = this.tree.position): void {
+    // A body can be checked several times.
+    const key = `${position} ${message}`;
+    if (!this.warned.has(key)) this.diagnostics.warning(code, message, position);
+    this.warned.add(key);
+  }
+
+  recover(caught: unknown): void {
+    if (!(caught instanceof Fault) || caught.code === "limit-exceeded") throw caught;
+    if (this.isReachable || !ONLY_IF_REACHED.includes(caught.code)) this.faults.push(caught);
+  }
+
+  /** Functions are checked as they are called, and their errors are put back in source order. */
+  reportErrors(): void {
+    const { diagnostics } = this;
+    const placeOf = ({ position }: Fault): number => {
+      const location = position === NOWHERE ? undefined : diagnostics.sources.locate(position);
+      return location ? location.source.base + location.offset : Number.MAX_SAFE_INTEGER;
+    };
+    const distinct = new Map(this.faults.map((f) => [`${f.position} ${f.message}`, f]));
+    const faults = [...distinct.values()].filter(({ code }) => code !== CONSEQUENCE);
+    for (const fault of faults.sort((a, b) => placeOf(a) - placeOf(b))) diagnostics.report(fault);
+    diagnostics.check();
+  }
+
+  declare(name: string, position: Position, meaning: Meaning, scope = this.scope): void {
+    if (name === "") return;
+    const earlier = scope.own(name);
+    // As in C++, a variable may take the name of a struct, and a typedef may be repeated.
+    const old = earlier?.meaning;
+    const isAllowed =
+      !old ||
+      old.kind === Entity.Broken ||
+      (old.kind === Entity.Type &&
+        (meaning.kind === Entity.Type ? meaning.type === old.type : old.type.name === name));
+    if (!isAllowed) {
+      fail("redeclaration", `'${name}' is already declared`, position, {
+        notes: [{ message: "the earlier declaration is here", position: earlier?.position }],
+      });
+    }
+    scope.set(name, { meaning, position, order: scope.isNamespace ? ++this.declarationCount : 0 });
+  }
+
+  within<T>(scope: Scope, work: () => T): T {
+    const outer = this.scope;
+    this.scope = scope;
+    try {
+      return work();
+    } finally {
+      this.scope = outer;
+    }
+  }
+
+  /** Runs `work` with statements going to `block`. */
+  into(block: Statement[], work: () => void): Statement[] {
+    const outer = this.block;
+    this.block = block;
+    try {
+      work();
+    } finally {
+      this.block = outer;
+    }
+    return block;
+  }
+
+  evaluate(expression: Expression): void {
+    this.block.push({ kind: StatementKind.Evaluate, expression, position: expression.position });
+  }
+
+  variable(role: Role, name: string, type: HlslType, storage = StorageClass.Function): Variable {
+    const variable = new Variable(role, name, type.ir, storage, this.tree.position);
+    if (innermost(type).scalar.isRelaxed) variable.precision = Precision.Medium;
+    return variable;
+  }
+
+  global(name: string, type: Type, storage: StorageClass): Variable {
+    const variable = new Variable(Role.Global, name, type, storage, this.tree.position);
+    this.globals.push(variable);
+    return variable;
+  }
+
+  /** Memory for one expression, declared ahead of the statement that is being checked. */
+  temporary(name: string, type: Type): Expression {
+    const { position } = this.tree;
+    const variable = new Variable(Role.Local, name, type, StorageClass.Function, position);
+    this.block.push({ kind: StatementKind.Declare, variable, initializer: undefined, position });
+    return this.tree.variable(variable);
+  }
+
+  steps(): Steps {
+    return new Steps(this.tree);
+  }
+
+  /** A call that gives nothing. */
+  effect(node = this.tree.sequence([])): Typed {
+    return new Typed(this.types.void, node);
+  }
+}

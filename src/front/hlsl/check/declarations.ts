@@ -1,0 +1,110 @@
+// Declarations, in a file, a namespace, a struct or a function.
+import { fail } from "../../../base/diagnostics.js";
+import { declareBuffer } from "../resources/globals.js";
+import { type DeclarationSyntax, Modifier, Syntax, type VariablesSyntax } from "../syntax/ast.js";
+import type { HlslType } from "../types.js";
+import { checkAttributes } from "./attributes.js";
+import type { Context } from "./context.js";
+import { toCondition } from "./conversions.js";
+import { expression } from "./expressions.js";
+import { declareFunction, overloadsIn } from "./functions.js";
+import { lookUpPlain, scopeNamed, undeclared } from "./names.js";
+import { Entity, Scope } from "./scope.js";
+import { declareTemplate } from "./templates.js";
+import { modifiersOf, resolveType, withSizes } from "./type-names.js";
+import { declareVariable } from "./variables.js";
+
+type Of<Kind extends Syntax> = Extract<DeclarationSyntax, { kind: Kind }>;
+
+const TYPE_MODIFIERS = Modifier.Const | Modifier.RowMajor | Modifier.ColumnMajor;
+
+function declareVariables(c: Context, { type: syntax, declarators }: VariablesSyntax): void {
+  let base: HlslType | undefined;
+  if (declarators.length === 0) resolveType(c, syntax);
+  for (const declarator of declarators) {
+    const { name, sizes, attributes } = declarator;
+    try {
+      c.tree.position = name.position;
+      base ??= resolveType(c, syntax);
+      checkAttributes(c, attributes);
+      const type = withSizes(c, base, sizes);
+      const modifiers = modifiersOf(c, syntax);
+      c.tree.position = name.position;
+      if (!(modifiers & Modifier.Typedef)) {
+        declareVariable(c, declarator, type, modifiers);
+        continue;
+      }
+      if (type.name === "Anonymous") type.name = type.ir.name = name.text;
+      c.declare(name.text, name.position, {
+        kind: Entity.Type,
+        type,
+        modifiers: modifiers & TYPE_MODIFIERS,
+      });
+    } catch (caught) {
+      c.recover(caught);
+      if (!c.scope.own(name.text)) c.declare(name.text, name.position, { kind: Entity.Broken });
+    }
+  }
+}
+
+function declareNamespace(c: Context, { name, members, position }: Of<Syntax.Namespace>): void {
+  const earlier = c.scope.own(name)?.meaning;
+  const scope = earlier?.kind === Entity.Namespace ? earlier.scope : new Scope(c.scope, true);
+  if (name === "") c.scope.import(scope);
+  else if (earlier?.kind !== Entity.Namespace)
+    c.declare(name, position, { kind: Entity.Namespace, scope });
+  c.within(scope, () => declareAll(c, members));
+}
+
+function declareUsing(c: Context, { name, isNamespace }: Of<Syntax.Using>): void {
+  if (isNamespace) return c.scope.import(scopeNamed(c, name) ?? undeclared(c, name, "namespace"));
+  const meaning = lookUpPlain(c, name) ?? undeclared(c, name, "identifier");
+  if (meaning.kind !== Entity.Functions) return c.declare(name.text, name.position, meaning);
+  const { overloads, templates } = overloadsIn(c, c.scope, name);
+  overloads.push(...meaning.overloads.filter((fn) => !overloads.includes(fn)));
+  templates.push(...meaning.templates.filter((template) => !templates.includes(template)));
+}
+
+function assert(c: Context, { args: [test, text], position }: Of<Syntax.Assertion>): void {
+  const holds = test && toCondition(c, expression(c, test)).value;
+  if (holds === undefined)
+    fail("not-constant", "an assertion needs a constant condition", position);
+  const detail = text?.kind === Syntax.String ? `: ${text.text}` : "";
+  if (!holds) fail("assertion-failed", `static assertion failed${detail}`, position);
+}
+
+export function declare(c: Context, syntax: DeclarationSyntax): void {
+  c.tree.position = syntax.position;
+  switch (syntax.kind) {
+    case Syntax.Variables:
+      return declareVariables(c, syntax);
+    case Syntax.Function:
+      return declareFunction(c, syntax);
+    case Syntax.Buffer:
+      return declareBuffer(c, syntax);
+    case Syntax.Template:
+      return declareTemplate(c, syntax);
+    case Syntax.Namespace:
+      return declareNamespace(c, syntax);
+    case Syntax.Using:
+      return declareUsing(c, syntax);
+    case Syntax.Assertion:
+      return assert(c, syntax);
+  }
+}
+
+export function declareAll(c: Context, declarations: readonly DeclarationSyntax[]): void {
+  for (const syntax of declarations) {
+    try {
+      declare(c, syntax);
+    } catch (caught) {
+      c.recover(caught);
+      if (syntax.kind !== Syntax.Function) continue;
+      const { text, position } = syntax.head.name;
+      const earlier = c.scope.own(text)?.meaning;
+      if (earlier?.kind === Entity.Functions && earlier.overloads.length === 0) {
+        c.scope.set(text, { meaning: { kind: Entity.Broken }, position, order: 0 });
+      }
+    }
+  }
+}

@@ -1,0 +1,175 @@
+// Checks an expression, and builds its typed tree.
+import { fail } from "../../../base/diagnostics.js";
+import { Token } from "../../preprocess/tokens.js";
+import { Family } from "../objects.js";
+import { constantsOf } from "../resources/tickets.js";
+import {
+  type Attribute,
+  type ExpressionSyntax,
+  type OperatorSyntax,
+  Syntax,
+  type TemplateArgument,
+} from "../syntax/ast.js";
+import { Form, isFloat, isNumeric } from "../types.js";
+import { call, overloadedOperator } from "./calls.js";
+import type { Context } from "./context.js";
+import { cast, coerce, toNumeric } from "./conversions.js";
+import { initialValue } from "./initializers.js";
+import { literalOf, number } from "./literals.js";
+import { valueNamed } from "./names.js";
+import { binary, choose, stepped, unary } from "./operators.js";
+import { hasEffects, openPlace, requireWritable, store, update } from "./places.js";
+import { member, subscript } from "./selections.js";
+import { resolveType } from "./type-names.js";
+import { placeOf, Typed } from "./typed.js";
+
+export function expression(c: Context, syntax: ExpressionSyntax): Typed {
+  const { tree, types } = c;
+  tree.position = syntax.position;
+  switch (syntax.kind) {
+    case Syntax.Name:
+      return valueNamed(c, syntax);
+    case Syntax.Number:
+      return number(c, syntax.text);
+    case Syntax.Boolean:
+      return new Typed(types.bool, tree.constant(types.bool.ir, syntax.text === "true"));
+    case Syntax.String:
+      return Object.assign(new Typed(types.string, tree.sequence([])), { text: syntax.text });
+    case Syntax.Call:
+      return call(c, syntax);
+    case Syntax.Member: {
+      const object = expression(c, syntax.object);
+      tree.position = syntax.position;
+      return member(c, object, syntax.name);
+    }
+    case Syntax.Cast: {
+      const type = resolveType(c, syntax.type);
+      if (syntax.operand.kind === Syntax.List) {
+        return new Typed(type, initialValue(c, syntax.operand, type));
+      }
+      const operand = expression(c, syntax.operand);
+      tree.position = syntax.position;
+      return cast(c, operand, type);
+    }
+    case Syntax.SizeOf:
+      return sizeOf(c, syntax.operand);
+    case Syntax.List:
+      return c.fail("invalid-initializer", "a list in braces can only initialize a variable");
+    case Syntax.Assignment:
+      return assignment(c, syntax);
+    default:
+      return operation(c, syntax);
+  }
+}
+
+function sizeOf(c: Context, operand: TemplateArgument): Typed {
+  const type = operand.kind === Syntax.Type ? resolveType(c, operand) : expression(c, operand).type;
+  if (type.form > Form.Struct || type.holdsResources) {
+    c.fail("invalid-operands", `${type.name} has no size`);
+  }
+  return new Typed(c.types.uint, c.tree.uint(c.layouts.packed(type).size));
+}
+
+function operation(c: Context, syntax: OperatorSyntax<Syntax>): Typed {
+  const { kind, operator, spelling } = syntax;
+  const operands: Typed[] = [];
+  for (const operand of syntax.operands) operands.push(expression(c, operand));
+  const [first, second, third] = operands;
+  c.tree.position = syntax.position;
+  if (kind === Syntax.Conditional) return choose(c, first, second, third, true);
+  if (operator === Token.Comma) {
+    return new Typed(second.type, c.tree.sequence([first.node, second.node]));
+  }
+  if (first.type.form === Form.Struct || second?.type.form === Form.Struct) {
+    const args = kind === Syntax.Postfix ? [first, literalOf(c, 0n)] : operands;
+    const overloaded = overloadedOperator(c, kind === Syntax.Index ? "[]" : spelling, args);
+    if (overloaded) return overloaded;
+  }
+  if (kind === Syntax.Index) return subscript(c, first, second);
+  if (kind === Syntax.Binary) return binary(c, operator, spelling, first, second);
+  if (operator !== Token.PlusPlus && operator !== Token.MinusMinus) {
+    return unary(c, operator, spelling, first);
+  }
+  requireWritable(c, first, "change");
+  const isPostfix = kind === Syntax.Postfix;
+  const node = update(c, first, (current) => stepped(c, operator, spelling, current), isPostfix);
+  return isPostfix ? new Typed(first.type, node) : assigned(c, first, node);
+}
+
+/** As in C++, an assignment gives its place, so that `++(++i)` works. */
+function assigned(c: Context, place: Typed, node: Typed["node"]): Typed {
+  if (hasEffects(place)) return new Typed(place.type, node);
+  const result = placeOf(place.type, node);
+  result.open = (steps) => {
+    steps.run(node);
+    return openPlace(c, place, steps);
+  };
+  return result;
+}
+
+function assignment(c: Context, syntax: OperatorSyntax<Syntax.Assignment>): Typed {
+  const { operator, spelling, operands, position } = syntax;
+  const place = expression(c, operands[0]);
+  const { type } = place;
+  const source = operands[1];
+  let value =
+    source.kind === Syntax.List
+      ? new Typed(type, initialValue(c, source, type))
+      : expression(c, source);
+  c.tree.position = position;
+  if (type.form === Form.Struct) {
+    const overloaded = overloadedOperator(c, spelling, [place, value]);
+    if (overloaded) return overloaded;
+    if (value.type.object?.family === Family.Constants) value = constantsOf(c, value);
+  }
+  requireWritable(c, place);
+  if (type.form === Form.RayQuery) c.fail("unsupported-feature", "a RayQuery cannot be copied");
+  if (operator === Token.Equal) return assigned(c, place, store(c, place, coerce(c, value, type)));
+
+  // The right side runs first, and may change the place.
+  const steps = c.steps();
+  const right = hasEffects(value) ? new Typed(value.type, steps.hold(value.node)) : value;
+  const node = update(c, place, (current) => {
+    const result = binary(c, operator - Token.PlusEqual + Token.Plus, spelling, current, right);
+    return type.element === type ? coerce(c, result, type) : toNumeric(c, result, type);
+  });
+  return assigned(c, place, steps.finish(node));
+}
+
+export function constantInteger(c: Context, syntax: ExpressionSyntax, what: string): number {
+  const { type, node } = expression(c, syntax);
+  if (!isNumeric(type) || type.size !== 1 || isFloat(type) || node.value === undefined) {
+    fail("not-constant", `${what} must be a constant integer`, syntax.position);
+  }
+  return Number(node.value);
+}
+
+export function attributeArgument(attribute: Attribute, index: number): ExpressionSyntax {
+  const { name, args, position } = attribute;
+  const wanted = index === 0 ? "an argument" : `${index + 1} arguments`;
+  return args[index] ?? fail("invalid-attribute", `'${name}' needs ${wanted}`, position);
+}
+
+export function attributeInteger(c: Context, attribute: Attribute, index = 0): number {
+  const syntax = attributeArgument(attribute, index);
+  const value = constantInteger(c, syntax, `the argument of '${attribute.name}'`);
+  if (value >= 0 && value <= 0xffffffff) return value;
+  return fail("invalid-attribute", `'${attribute.name}' cannot be ${value}`, syntax.position);
+}
+
+export function attributeText(attribute: Attribute): string {
+  const syntax = attributeArgument(attribute, 0);
+  if (syntax.kind === Syntax.String) return syntax.text;
+  return fail("invalid-attribute", `'${attribute.name}' needs a string`, syntax.position);
+}
+
+/** What a table has for the attribute's string, whatever its case. */
+export function attributeChoice<T>(attribute: Attribute, choices: Record<string, T>): T {
+  const text = attributeText(attribute);
+  const key = Object.keys(choices).find((each) => each.toLowerCase() === text.toLowerCase());
+  if (key !== undefined) return choices[key];
+  const message = `'${attribute.name}' cannot be "${text}"`;
+  return fail("invalid-attribute", message, attribute.args[0].position, {
+    hint: `it is one of ${Object.keys(choices).join(", ")}`,
+  });
+}

@@ -1,0 +1,311 @@
+// The user's functions. A body is checked when it is first called, and again for each other set of
+// arguments that it knows by name: see `Binding`.
+import { fail } from "../../../base/diagnostics.js";
+import { FunctionControl, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Passing, type Signature } from "../../shared/signatures.js";
+import {
+  type Expression,
+  type FunctionDefinition,
+  Precision,
+  Role,
+  Variable,
+} from "../../shared/tree.js";
+import {
+  type Declarator,
+  findAttribute,
+  type FunctionSyntax,
+  Modifier,
+  type NameSyntax,
+} from "../syntax/ast.js";
+import { Form, type HlslType, innermost } from "../types.js";
+import { checkAttributes } from "./attributes.js";
+import type { Context, Frame } from "./context.js";
+import { scopeNamed } from "./names.js";
+import { Entity, type Meaning, Scope } from "./scope.js";
+import { checkBody } from "./statements.js";
+import { declaredType } from "./type-names.js";
+import { placeOf, type Typed } from "./typed.js";
+
+const MAX_CALL_DEPTH = 256;
+const MAX_INSTANCES = 50_000;
+
+/**
+ * An argument that cannot be passed in SPIR-V, such as a buffer. The callee is checked anew with
+ * the parameter standing for it, and only what varies in it, such as an array index, is passed.
+ */
+export interface Binding {
+  readonly key: string;
+  readonly carried: readonly Expression[];
+  readonly rebuild: (carried: readonly Expression[]) => Typed;
+}
+
+export interface Instance {
+  readonly definition: FunctionDefinition;
+  changesSelf: boolean;
+  /** By parameter, for those that are not bound. */
+  readonly variables: (Variable | undefined)[];
+}
+
+export type Overloads = Extract<Meaning, { kind: Entity.Functions }>;
+
+function passingOf({ type: { modifiers } }: Declarator, type: HlslType): Passing {
+  if (type.form === Form.RayQuery) return Passing.Reference;
+  if (!(modifiers & Modifier.Out) || type.form === Form.Stream) return Passing.In;
+  return modifiers & Modifier.In ? Passing.InOut : Passing.Out;
+}
+
+export class UserFunction implements Signature<HlslType> {
+  readonly name: string;
+  readonly result: HlslType;
+  readonly parameters: HlslType[];
+  readonly passing: Passing[];
+  /** The struct of which it is a method, unless it is static. */
+  readonly self: HlslType | undefined;
+  readonly order: number;
+  /** The first declaration, which has the default arguments. */
+  readonly prototype: FunctionSyntax;
+  readonly instances = new Map<string, Instance>();
+  /** Its static locals, which all instances share. */
+  readonly statics = new Map<Declarator, Variable>();
+  /** For each of those whose initializer is not constant, the flag that says that it has run. */
+  readonly initialized = new Map<Variable, Variable>();
+  /** Breaks ties between overloads. A plain function beats any template. */
+  specificity = Infinity;
+  isBeingChecked = false;
+  scope: Scope;
+  horizon: number;
+
+  constructor(
+    c: Context,
+    public syntax: FunctionSyntax,
+    owner: HlslType | undefined,
+  ) {
+    const { head, parameters } = (this.prototype = syntax);
+    this.scope = c.scope;
+    this.order = owner ? 0 : c.declarationCount;
+    this.horizon = c.scope.isInTemplate ? Infinity : c.declarationCount;
+    this.name = owner ? `${owner.name}::${head.name.text}` : head.name.text;
+    this.self = head.type.modifiers & Modifier.Static ? undefined : owner;
+    this.result = declaredType(c, head);
+    this.parameters = parameters.map((parameter) => parameterType(c, parameter));
+    this.passing = parameters.map((parameter, i) => passingOf(parameter, this.parameters[i]));
+    parameters.forEach(({ name }, i) => {
+      const isOutput = this.passing[i] !== Passing.In && isResources(this.parameters[i]);
+      if (isOutput && syntax.assigned.has(name.text)) c.hasResourceOutputs = true;
+    });
+  }
+
+  hasSignatureOf({ parameters }: UserFunction): boolean {
+    return (
+      parameters.length === this.parameters.length &&
+      parameters.every((type, i) => type === this.parameters[i])
+    );
+  }
+
+  /** Takes the body of a later declaration. */
+  define(c: Context, { syntax, scope }: UserFunction): void {
+    this.syntax = syntax;
+    this.scope = scope;
+    this.horizon = Math.max(this.horizon, c.declarationCount);
+  }
+
+  describe(): string {
+    const prefixes = ["", "out ", "inout ", ""];
+    const list = this.parameters.map((type, i) => prefixes[this.passing[i]] + type.name);
+    return `${this.result.name} ${this.name}(${list.join(", ")})`;
+  }
+}
+
+export const isResources = (type: HlslType): boolean => innermost(type).form === Form.Resource;
+
+function parameterType(c: Context, parameter: Declarator): HlslType {
+  c.tree.position = parameter.name.position;
+  checkAttributes(c, parameter.attributes);
+  const type = declaredType(c, parameter);
+  if (type.form === Form.Array && type.count === 0 && isResources(type)) return tableOf(c, type);
+  if (type.form === Form.Other || (type.form === Form.Array && type.count === 0)) {
+    fail(
+      "invalid-parameter",
+      `a parameter cannot have the type ${type.name}`,
+      parameter.name.position,
+    );
+  }
+  return type;
+}
+
+/** The descriptor array that has the shape of an array of resources. */
+export function tableOf(c: Context, type: HlslType): HlslType {
+  if (type.form !== Form.Array) return type;
+  return c.types.array(tableOf(c, type.element), type.count, Form.Table);
+}
+
+export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSyntax): Overloads {
+  const earlier = scope.own(text)?.meaning;
+  if (earlier?.kind === Entity.Functions) return earlier;
+  const overloads: Overloads = { kind: Entity.Functions, overloads: [], templates: [] };
+  c.declare(text, position, overloads, scope);
+  return overloads;
+}
+
+export function declareFunction(c: Context, syntax: FunctionSyntax): void {
+  const { name, attributes } = syntax.head;
+  if (c.frame && syntax.body && !c.scope.owner) {
+    fail("nested-function", "a function cannot be defined inside another", name.position);
+  }
+  checkAttributes(c, attributes);
+  const scope = (name.qualifier && scopeNamed(c, name.qualifier)) ?? c.scope;
+  const { overloads } = overloadsIn(c, scope, name);
+  c.declarationCount++;
+  // A member of a template that is defined outside it sees that definition's parameter names.
+  const inner = scope === c.scope ? scope : new Scope(scope.owner ? c.scope : scope);
+  if (inner !== scope) inner.import(scope);
+  const fn = c.within(inner, () => new UserFunction(c, syntax, scope.owner));
+  const earlier = overloads.find((other) => other.hasSignatureOf(fn));
+  if (!earlier) {
+    if (name.qualifier && scope.owner) {
+      fail(
+        "undeclared-identifier",
+        `${scope.owner.name} declares no '${fn.describe()}'`,
+        name.position,
+      );
+    }
+    overloads.push(fn);
+    if (!scope.isInTemplate) c.userFunctions.push(fn);
+    return;
+  }
+  const refuse = (problem: string): never =>
+    fail("redeclaration", `'${fn.name}' ${problem}`, name.position, {
+      notes: [{ message: "the earlier declaration is here", position: earlier.syntax.position }],
+    });
+  if (earlier.result !== fn.result) refuse(`was declared to return ${earlier.result.name}`);
+  if (earlier.passing.join() !== fn.passing.join())
+    refuse("was declared with other in and out parameters");
+  if (syntax.body && earlier.syntax.body) refuse("is already defined");
+  if (syntax.body) earlier.define(c, fn);
+}
+
+/** Gives the variables that stand for a bound argument's carried values, and its meaning. */
+function bound(c: Context, name: string, binding: Binding, into: Variable[]): () => Typed {
+  const variables = binding.carried.map(
+    ({ type }) =>
+      new Variable(Role.Parameter, `${name}Index`, type, StorageClass.Function, c.tree.position),
+  );
+  into.push(...variables);
+  return () => binding.rebuild(variables.map((variable) => c.tree.variable(variable)));
+}
+
+function declareParameters(
+  c: Context,
+  fn: UserFunction,
+  { definition, variables }: Instance,
+  bindings: readonly (Binding | undefined)[],
+): void {
+  fn.syntax.parameters.forEach(({ name, type: { modifiers } }, i) => {
+    const type = fn.parameters[i];
+    const binding = bindings[i];
+    c.tree.position = name.position;
+    let use: () => Typed;
+    if (binding) {
+      use = bound(c, name.text, binding, definition.parameters);
+    } else {
+      const role = fn.passing[i] === Passing.In ? Role.Parameter : Role.Reference;
+      const variable = (variables[i] = c.variable(role, name.text || "unused", type));
+      if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
+      definition.parameters.push(variable);
+      const readOnly = modifiers & Modifier.Const ? "it is const" : undefined;
+      use = () => placeOf(type, c.tree.variable(variable), readOnly);
+    }
+    try {
+      c.declare(name.text, name.position, { kind: Entity.Value, use });
+    } catch (caught) {
+      c.recover(caught);
+    }
+  });
+}
+
+function checkInstance(
+  c: Context,
+  fn: UserFunction,
+  instance: Instance,
+  bindings: readonly (Binding | undefined)[],
+  selfBinding: Binding | undefined,
+): void {
+  const { definition } = instance;
+  const { self } = fn;
+  const frame: Frame = (c.frame = { fn, self: undefined, loops: 0, switches: 0 });
+  c.scope = new Scope(fn.scope);
+  c.block = definition.body;
+  c.horizon = fn.horizon;
+  c.tree.position = definition.position;
+  const variable = self && !selfBinding ? c.variable(Role.Parameter, "self", self) : undefined;
+  if (selfBinding) frame.self = bound(c, "self", selfBinding, definition.parameters);
+  if (self && variable) {
+    definition.parameters.push(variable);
+    frame.self = () => placeOf(self, c.tree.variable(variable));
+  }
+  declareParameters(c, fn, instance, bindings);
+  checkBody(c, fn);
+  // Only a method that changes its object needs a pointer to it.
+  if (variable?.isWritten) {
+    variable.role = Role.Reference;
+    instance.changesSelf = true;
+  }
+}
+
+export function instanceFor(
+  c: Context,
+  fn: UserFunction,
+  bindings: readonly (Binding | undefined)[] = [],
+  selfBinding?: Binding,
+): Instance {
+  const isBound = selfBinding !== undefined || bindings.some((binding) => binding);
+  const key = isBound ? [selfBinding, ...bindings].map((binding) => binding?.key).join(";") : "";
+  let instance = fn.instances.get(key);
+  if (fn.isBeingChecked) {
+    c.fail("recursion", `'${fn.name}' calls itself, and HLSL has no recursion`);
+  }
+  if (instance) return instance;
+
+  const { head, position, body } = fn.syntax;
+  if (!body && c.isReachable)
+    c.fail("undefined-function", `'${fn.name}' is declared, but never defined`);
+  if (c.callDepth >= MAX_CALL_DEPTH) {
+    c.fail("limit-exceeded", `calls are nested more than ${MAX_CALL_DEPTH} deep`);
+  }
+  if (c.definitions.length >= MAX_INSTANCES) {
+    c.fail("limit-exceeded", `the shader needs more than ${MAX_INSTANCES} functions`);
+  }
+  const definition: FunctionDefinition = {
+    name: identifierFor(fn.name),
+    result: fn.result.ir,
+    precision: fn.result.scalar.isRelaxed ? Precision.Medium : Precision.None,
+    isPrecise: (head.type.modifiers & Modifier.Precise) !== 0,
+    parameters: [],
+    body: [],
+    position,
+    control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
+  };
+  c.usesPrecise ||= definition.isPrecise;
+  instance = { definition, changesSelf: false, variables: [] };
+  fn.instances.set(key, instance);
+
+  const { scope, block, frame, horizon } = c;
+  const caller = c.tree.position;
+  c.callDepth++;
+  fn.isBeingChecked = true;
+  try {
+    checkInstance(c, fn, instance, bindings, selfBinding);
+  } finally {
+    c.callDepth--;
+    c.scope = scope;
+    c.block = block;
+    c.frame = frame;
+    c.horizon = horizon;
+    c.tree.position = caller;
+    fn.isBeingChecked = false;
+  }
+  c.definitions.push(definition);
+  return instance;
+}
+
+const identifierFor = (name: string): string => name.replace(/\W+/g, "_").replace(/(?<=.)_$/, "");

@@ -1,0 +1,202 @@
+// Constructors, initializer lists and casts between aggregates all see their operands as one flat
+// row of scalars. This regroups that row, and keeps whole whatever already has the right shape.
+import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
+import { type Expression, Trait } from "../../shared/tree.js";
+import { Family } from "../objects.js";
+import { constantsOf } from "../resources/tickets.js";
+import { type ExpressionSyntax, type ListSyntax, Syntax } from "../syntax/ast.js";
+import { type Field, Form, hasRows, type HlslType, isArray, isNumeric } from "../types.js";
+import type { Context } from "./context.js";
+import { cast, coerce, toScalar } from "./conversions.js";
+import { expression } from "./expressions.js";
+import { insertBits } from "./places.js";
+import { element, selectField } from "./selections.js";
+import { type Steps, Typed } from "./typed.js";
+
+function checkSize(c: Context, type: HlslType): void {
+  if (type.size <= MAX_EXPANDED_SCALARS) return;
+  c.fail("limit-exceeded", `${type.name} has more than ${MAX_EXPANDED_SCALARS} scalars to convert`);
+}
+
+export function buildStruct(
+  c: Context,
+  type: HlslType,
+  valueOf: (field: Field) => Expression,
+): Expression {
+  if (type.fields.length === 0) return c.tree.constant(type.ir, []);
+  const members: Expression[] = [];
+  for (const field of type.fields) {
+    const value = valueOf(field);
+    const { bits, index } = field;
+    if (bits) members[index] ??= c.tree.filled(type.ir.members[index].type, 0);
+    members[index] = bits ? insertBits(c, members[index], value, bits) : value;
+  }
+  return c.tree.construct(type.ir, members);
+}
+
+/** Builds a matrix, an array or a struct from a value for each of its parts. */
+function build(c: Context, type: HlslType, part: (type: HlslType) => Expression): Expression {
+  if (type.form === Form.Struct) return buildStruct(c, type, (field) => part(field.type));
+  checkSize(c, type);
+  const isMatrix = type.form === Form.Matrix;
+  const partType = isMatrix ? c.types.vector(type.scalar, type.columns) : type.element;
+  const parts = Array.from({ length: isMatrix ? type.rows : type.count }, () => part(partType));
+  return c.tree.construct(type.ir, parts);
+}
+
+class Regrouping {
+  private readonly steps: Steps;
+  /** The last is the next. */
+  private readonly pending: Typed[];
+
+  constructor(
+    private readonly c: Context,
+    values: readonly Typed[],
+  ) {
+    this.steps = c.steps();
+    const mustKeepOrder = values.length > 1 && values.some((x) => x.node.traits & Trait.HasEffects);
+    this.pending = values.map((value) => (mustKeepOrder ? this.held(value) : value)).reverse();
+  }
+
+  result(type: HlslType): Expression {
+    return this.steps.finish(this.take(type));
+  }
+
+  private held(value: Typed): Typed {
+    const node = this.steps.hold(value.node);
+    return node === value.node ? value : new Typed(value.type, node);
+  }
+
+  private take(type: HlslType): Expression {
+    const { c, pending } = this;
+    if (type.size === 0) return build(c, type, (part) => this.take(part));
+    if (isNumeric(type) && !hasRows(type)) return this.takeLanes(type);
+    for (;;) {
+      const next = pending[pending.length - 1];
+      const isLeaf = !isArray(next.type) && next.type.form !== Form.Struct;
+      const hasShape =
+        isNumeric(type) && next.type.rows === type.rows && next.type.size === type.size;
+      if (next.type === type || hasShape || (isLeaf && type.form > Form.Struct)) {
+        return coerce(c, pending.pop() as Typed, type);
+      }
+      const isAround = next.type.depth > type.depth || next.type.size === 0;
+      if (isLeaf || (!isAround && type.form <= Form.Struct)) break;
+      this.split();
+    }
+    return build(c, type, (part) => this.take(part));
+  }
+
+  private takeLanes(type: HlslType): Expression {
+    const { c, pending } = this;
+    const parts: Expression[] = [];
+    for (let missing = type.size; missing > 0;) {
+      const next = pending[pending.length - 1];
+      if (!isNumeric(next.type) || hasRows(next.type) || next.type.size > missing) {
+        this.split();
+        continue;
+      }
+      parts.push(toScalar(c, pending.pop() as Typed, type.scalar));
+      missing -= next.type.size;
+    }
+    return parts.length === 1 ? parts[0] : c.tree.construct(type.ir, parts);
+  }
+
+  /** Replaces the next value by its parts. */
+  private split(): void {
+    const { c, pending } = this;
+    const whole = this.held(pending.pop() as Typed);
+    const { type } = whole;
+    if (type.form === Form.Struct) {
+      for (let i = type.fields.length; i-- > 0;)
+        pending.push(selectField(c, whole, type.fields[i]));
+      return;
+    }
+    if (!isNumeric(type) && !isArray(type)) {
+      c.fail("type-mismatch", `cannot convert ${type.name} to a number`);
+    }
+    checkSize(c, type);
+    const count = isArray(type) ? type.count : type.rows > 1 ? type.rows : type.columns;
+    const isRow = type.form === Form.Matrix && type.rows === 1;
+    const indexed = isRow ? element(c, whole, c.tree.int(0)) : whole;
+    for (let i = count; i-- > 0;) pending.push(element(c, indexed, c.tree.int(i)));
+  }
+}
+
+/** Makes a value of `type` from the first scalars of `values`, of which there are enough. */
+export function regroup(c: Context, values: readonly Typed[], type: HlslType): Expression {
+  return new Regrouping(c, values).result(type);
+}
+
+/** Puts one scalar in every part of an aggregate. */
+export function fill(c: Context, scalar: Typed, type: HlslType): Expression {
+  const steps = c.steps();
+  const held =
+    scalar.literal === undefined ? new Typed(scalar.type, steps.hold(scalar.node)) : scalar;
+  const filled = (part: HlslType): Expression => {
+    if (isNumeric(part)) return cast(c, held, part).node;
+    if (part.form === Form.Resource) return c.tree.filled(part.ir, 0);
+    if (part.form > Form.Struct) c.fail("type-mismatch", `cannot convert a number to ${part.name}`);
+    checkSize(c, part);
+    return build(c, part, filled);
+  };
+  return steps.finish(filled(type));
+}
+
+export function sizeOfAll(c: Context, values: readonly Typed[]): number {
+  let size = 0;
+  for (const { type, becomes } of values) {
+    if (type.form === Form.Other && !becomes)
+      c.fail("type-mismatch", `${type.name} is not a value`);
+    size += type.size;
+  }
+  return size;
+}
+
+function checkCount(c: Context, type: HlslType, given: number): void {
+  if (given === type.size) return;
+  const message = `${type.name} needs ${type.size} value${type.size === 1 ? "" : "s"}, not ${given}`;
+  c.fail("wrong-component-count", message);
+}
+
+/** `T(a, b, ...)` */
+export function construct(c: Context, type: HlslType, args: readonly Typed[]): Typed {
+  const isCast = args.length === 1 && (args[0].type.size === 1 || type.size === 1);
+  if (isCast || (args.length === 1 && !isNumeric(type))) {
+    return new Typed(type, cast(c, args[0], type).node);
+  }
+  if (!isNumeric(type)) {
+    c.fail("invalid-constructor", `${type.name} has no constructor`, {
+      hint: "use an initializer list: { ... }",
+    });
+  }
+  checkCount(c, type, sizeOfAll(c, args));
+  return new Typed(type, regroup(c, args, type));
+}
+
+/** Inner braces mean nothing in HLSL. */
+export function listItems(c: Context, list: ListSyntax, items: Typed[] = []): Typed[] {
+  for (const item of list.items) {
+    if (item.kind === Syntax.List) listItems(c, item, items);
+    else items.push(expression(c, item));
+  }
+  c.tree.position = list.position;
+  return items;
+}
+
+export function fromItems(c: Context, items: readonly Typed[], type: HlslType): Expression {
+  if (items.length === 0 && type.size > 0)
+    return fill(c, new Typed(c.types.int, c.tree.int(0)), type);
+  const values = items.map((item) =>
+    item.type.object?.family === Family.Constants && !type.holdsResources
+      ? constantsOf(c, item)
+      : item,
+  );
+  checkCount(c, type, sizeOfAll(c, values));
+  return regroup(c, values, type);
+}
+
+/** An expression or a list, as a value of `type`. */
+export function initialValue(c: Context, syntax: ExpressionSyntax, type: HlslType): Expression {
+  if (syntax.kind === Syntax.List) return fromItems(c, listItems(c, syntax), type);
+  return coerce(c, expression(c, syntax), type);
+}

@@ -1,0 +1,94 @@
+// Numbers. One without a suffix is exact: a bigint for an integer, and a double otherwise.
+import { fitScalar } from "../../../ir/values.js";
+import { Token } from "../../preprocess/tokens.js";
+import type { HlslType } from "../types.js";
+import type { Context } from "./context.js";
+import { Typed } from "./typed.js";
+
+type Exact = number | bigint;
+
+const INTEGER = /^(?:(0[0-7]*)|(0x[\da-f]+|0b[01]+|[1-9]\d*))(u?l{0,2}|l{1,2}u)$/i;
+const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+|\d+(?=[fh]))([fhl]?|lf)$/i;
+
+const constantOf = (c: Context, type: HlslType, value: Exact): Typed =>
+  new Typed(type, c.tree.constant(type.ir, fitScalar(value, type.ir)));
+
+export function literalOf(c: Context, value: Exact): Typed {
+  const { types } = c;
+  let literal: Typed;
+  if (typeof value === "number") literal = constantOf(c, types.float, value);
+  else if (value >= -0x80000000n && value <= 0xffffffffn) {
+    literal = constantOf(c, value > 0x7fffffffn ? types.uint : types.int, Number(value));
+  } else {
+    literal = constantOf(c, types.named(value >> 63n > 0n ? "uint64_t" : "int64_t"), value);
+  }
+  literal.literal = value;
+  return literal;
+}
+
+export function number(c: Context, text: string): Typed {
+  const { types } = c;
+  const float = FLOAT.exec(text);
+  if (float) {
+    const suffix = float[2].toLowerCase();
+    if (suffix === "") return literalOf(c, Number(float[1]));
+    const type = suffix === "f" ? types.float : types.named(suffix === "h" ? "half" : "double");
+    return constantOf(c, type, Number(float[1]));
+  }
+  const integer = INTEGER.exec(text) ?? c.fail("invalid-literal", `'${text}' is not a number`);
+  const value = BigInt(integer[2] ?? `0o${integer[1]}`);
+  if (value >> 64n) c.fail("invalid-literal", `${text} does not fit in 64 bits`);
+  const suffix = integer[3].toLowerCase();
+  if (suffix === "") return literalOf(c, value);
+  const width = suffix.includes("l") || value >> 32n ? 64 : 32;
+  return constantOf(c, types.named(`${suffix.includes("u") ? "uint" : "int"}${width}_t`), value);
+}
+
+function foldIntegers(operator: Token, a: bigint, b: bigint): bigint | undefined {
+  switch (operator) {
+    case Token.Plus:
+      return a + b;
+    case Token.Minus:
+      return a - b;
+    case Token.Star:
+      return a * b;
+    case Token.Slash:
+      return b === 0n ? undefined : a / b;
+    case Token.Percent:
+      return b === 0n ? undefined : a % b;
+    case Token.ShiftLeft:
+      return a << (b & 63n);
+    case Token.ShiftRight:
+      return a >> (b & 63n);
+    case Token.Ampersand:
+      return a & b;
+    case Token.Caret:
+      return a ^ b;
+    case Token.Bar:
+      return a | b;
+    default:
+      return undefined;
+  }
+}
+
+/** Arithmetic on two literals gives a literal. */
+export function foldLiterals(operator: Token, a?: Exact, b?: Exact): Exact | undefined {
+  if (a === undefined || b === undefined) return undefined;
+  if (typeof a === "bigint" && typeof b === "bigint") {
+    const exact = foldIntegers(operator, a, b);
+    return exact === undefined || exact >> 64n === 0n ? exact : BigInt.asIntN(64, exact);
+  }
+  const [x, y] = [Number(a), Number(b)];
+  switch (operator) {
+    case Token.Plus:
+      return x + y;
+    case Token.Minus:
+      return x - y;
+    case Token.Star:
+      return x * y;
+    case Token.Slash:
+      return x / y;
+    default:
+      return undefined;
+  }
+}

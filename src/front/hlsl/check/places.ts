@@ -1,0 +1,155 @@
+// Writing to places, those that are not plain memory included.
+import { fitScalar } from "../../../ir/values.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import {
+  AND,
+  componentWise,
+  convert,
+  OR,
+  SHIFT_LEFT,
+  SHIFT_RIGHT,
+} from "../../shared/operators.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import { type Expression, isSelection, Kind, rootVariable, Trait } from "../../shared/tree.js";
+import type { Field, HlslType } from "../types.js";
+import type { Context } from "./context.js";
+import { coerce } from "./conversions.js";
+import { type Accessor, type Steps, Typed } from "./typed.js";
+
+type Bits = NonNullable<Field["bits"]>;
+
+/** The same member, index or swizzle of another base. */
+export function reselect(
+  tree: TreeBuilder,
+  selection: Expression,
+  base: Expression,
+  index = selection.operands[1],
+): Expression {
+  if (selection.kind === Kind.Member) return tree.member(base, selection.member);
+  if (selection.kind === Kind.Index) return tree.index(base, index);
+  return tree.swizzle(base, selection.components);
+}
+
+/** The same place, with each of its indices passed through `f`, outermost first. */
+export function mapIndices(
+  tree: TreeBuilder,
+  place: Expression,
+  f: (index: Expression) => Expression,
+): Expression {
+  if (place.kind === Kind.Dereference) return tree.dereference(f(place.operands[0]));
+  if (!isSelection(place)) return place.kind === Kind.Variable ? place : f(place);
+  const base = mapIndices(tree, place.operands[0], f);
+  return reselect(tree, place, base, place.kind === Kind.Index ? f(place.operands[1]) : undefined);
+}
+
+/** Evaluates a place's indices now, so that it can be used several times. */
+export const pinned = (steps: Steps, place: Expression): Expression =>
+  mapIndices(steps.tree, place, (index) => steps.hold(index));
+
+/** Whether the shared tree can assign to it, and take its address. */
+export const isPlainPlace = (c: Context, { open, node }: Typed): boolean =>
+  !open && !c.stage.redirection(rootVariable(node));
+
+export function openPlace(c: Context, place: Typed, steps: Steps): Accessor {
+  if (place.open) return place.open(steps);
+  const node = pinned(steps, place.node);
+  const redirect = c.stage.redirection(rootVariable(node));
+  return {
+    read: () => node,
+    write: (value) => redirect?.(node, value) ?? c.tree.assign(node, value),
+  };
+}
+
+export function requireWritable(c: Context, place: Typed, action = "assign to"): void {
+  if (place.readOnly === undefined) return;
+  const name = rootVariable(place.node)?.name;
+  const what = name && place.node.kind === Kind.Variable ? `'${name}'` : "this";
+  c.fail("not-assignable", `cannot ${action} ${what}: ${place.readOnly}`);
+}
+
+/** Gives the value that was stored. `value` has the place's type. */
+export function store(c: Context, place: Typed, value: Expression): Expression {
+  if (isPlainPlace(c, place)) return c.tree.assign(place.node, value);
+  const steps = c.steps();
+  const held = steps.hold(value);
+  steps.run(openPlace(c, place, steps).write(held));
+  return steps.finish(held);
+}
+
+/** Stores what a built-in gives to one of its output arguments. */
+export function storeOutput(
+  c: Context,
+  place: Typed,
+  type: HlslType,
+  value: Expression,
+): Expression {
+  requireWritable(c, place, "pass as an output");
+  return store(c, place, coerce(c, new Typed(type, value), place.type));
+}
+
+/** Stores a function of what the place holds. Gives the new value, or the old one. */
+export function update(
+  c: Context,
+  place: Typed,
+  f: (current: Typed) => Expression,
+  givesOld = false,
+): Expression {
+  const { tree } = c;
+  const { type, node } = place;
+  if (isPlainPlace(c, place)) {
+    const value = f(new Typed(type, tree.current(node.type, node.precision)));
+    return tree.assign(node, value, givesOld ? Kind.PostAssign : Kind.Assign);
+  }
+  const steps = c.steps();
+  const accessor = openPlace(c, place, steps);
+  const old = steps.hold(accessor.read());
+  const value = steps.hold(f(new Typed(type, old)));
+  steps.run(accessor.write(value));
+  return steps.finish(givesOld ? old : value);
+}
+
+/** A value with one of its selections replaced. */
+export function withSelection(
+  steps: Steps,
+  whole: Expression,
+  selection: Expression,
+  index: Expression | undefined,
+  value: Expression,
+): Expression {
+  const { tree } = steps;
+  if (index) return tree.operation(Op.VectorInsertDynamic, whole.type, [whole, value, index]);
+  if (selection.components.length <= 1) {
+    const at = tree.literal(selection.components[0] ?? selection.member);
+    return tree.operation(Op.CompositeInsert, whole.type, [value, whole, at]);
+  }
+  const lanes = Array.from({ length: whole.type.count }, (_, lane) => {
+    const source = selection.components.indexOf(lane);
+    return tree.literal(source < 0 ? lane : whole.type.count + source);
+  });
+  return tree.operation(Op.VectorShuffle, whole.type, [whole, value, ...lanes]);
+}
+
+export function extractBits(c: Context, word: Expression, type: HlslType, bits: Bits): Expression {
+  const { tree } = c;
+  const value = convert(tree, word, type.ir);
+  const above = type.ir.width - bits.offset - bits.width;
+  const atTop = componentWise(tree, SHIFT_LEFT, value, tree.uint(above));
+  return componentWise(tree, SHIFT_RIGHT, atTop, tree.uint(type.ir.width - bits.width));
+}
+
+export function insertBits(
+  c: Context,
+  word: Expression,
+  value: Expression,
+  bits: Bits,
+): Expression {
+  const { tree } = c;
+  const { type } = word;
+  const mask = ((1n << BigInt(bits.width)) - 1n) << BigInt(bits.offset);
+  const masked = (node: Expression, by: bigint): Expression =>
+    componentWise(tree, AND, node, tree.constant(type, fitScalar(by, type)));
+  const moved = componentWise(tree, SHIFT_LEFT, convert(tree, value, type), tree.uint(bits.offset));
+  return componentWise(tree, OR, masked(word, ~mask), masked(moved, mask));
+}
+
+export const hasEffects = ({ node }: Typed): boolean => (node.traits & Trait.HasEffects) !== 0;

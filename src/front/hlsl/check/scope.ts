@@ -1,0 +1,100 @@
+// What names mean.
+import type { Position } from "../../../base/sources.js";
+import type { Modifier } from "../syntax/ast.js";
+import type { Field, HlslType } from "../types.js";
+import type { UserFunction } from "./functions.js";
+import type { Template } from "./templates.js";
+import type { Typed } from "./typed.js";
+
+export const enum Entity {
+  Value,
+  Type,
+  Field,
+  Functions,
+  Namespace,
+  Template,
+  /** Its declaration had an error, so its uses get none. */
+  Broken,
+}
+
+export type Meaning =
+  | { readonly kind: Entity.Value; readonly use: () => Typed }
+  | { readonly kind: Entity.Type; readonly type: HlslType; readonly modifiers: Modifier }
+  | { readonly kind: Entity.Field; readonly owner: HlslType; readonly field: Field }
+  | {
+      readonly kind: Entity.Functions;
+      readonly overloads: UserFunction[];
+      readonly templates: Template[];
+    }
+  | { readonly kind: Entity.Namespace; readonly scope: Scope }
+  | { readonly kind: Entity.Template; readonly template: Template }
+  | { readonly kind: Entity.Broken };
+
+export interface Declared {
+  readonly meaning: Meaning;
+  readonly position: Position;
+  /** Bodies are checked last, and must not see what was declared after them. 0 hides from none. */
+  readonly order: number;
+}
+
+export class Scope {
+  private names: Map<string, Declared> | undefined = undefined;
+  /** A base class, or the namespaces of `using` directives. */
+  private imports: Scope[] | undefined = undefined;
+  /** The struct whose members it holds. */
+  owner: HlslType | undefined = undefined;
+  /** It is, or is inside, an instance of a template. */
+  isInTemplate: boolean;
+
+  constructor(
+    readonly parent: Scope | undefined,
+    readonly isNamespace = false,
+  ) {
+    this.isInTemplate = parent?.isInTemplate ?? false;
+  }
+
+  own(name: string): Declared | undefined {
+    return this.names?.get(name);
+  }
+
+  set(name: string, declared: Declared): void {
+    (this.names ??= new Map()).set(name, declared);
+  }
+
+  import(scope: Scope): void {
+    if (!scope.reaches(this)) (this.imports ??= []).push(scope);
+  }
+
+  /** Looks here and in what is imported, but not outwards. */
+  member(name: string, horizon = Infinity): Declared | undefined {
+    const declared = this.names?.get(name);
+    if (declared && declared.order <= horizon) return declared;
+    if (!this.imports) return undefined;
+    for (const scope of this.imports) {
+      const imported = scope.member(name, horizon);
+      if (imported) return imported;
+    }
+    return undefined;
+  }
+
+  find(name: string, horizon: number): Declared | undefined {
+    let declared = this.member(name, horizon);
+    for (let scope = this.parent; scope && !declared; scope = scope.parent) {
+      declared = scope.member(name, horizon);
+    }
+    return declared;
+  }
+
+  memberNames(): string[] {
+    const imported = this.imports?.flatMap((scope) => scope.memberNames()) ?? [];
+    return [...(this.names?.keys() ?? []), ...imported];
+  }
+
+  visibleNames(): string[] {
+    return [...this.memberNames(), ...(this.parent?.visibleNames() ?? [])];
+  }
+
+  private reaches(other: Scope): boolean {
+    return this === other || (this.imports?.some((scope) => scope.reaches(other)) ?? false);
+  }
+}

@@ -1,0 +1,196 @@
+// Members, subscripts and swizzles.
+import { didYouMean } from "../../../base/suggest.js";
+import { TypeKind } from "../../../ir/types.js";
+import type { Expression } from "../../shared/tree.js";
+import { objectMember, objectSubscript } from "../intrinsics/methods.js";
+import { Family } from "../objects.js";
+import { constantsOf, tableElement } from "../resources/tickets.js";
+import type { NameSyntax } from "../syntax/ast.js";
+import {
+  type Field,
+  Form,
+  hasRows,
+  type HlslType,
+  isArray,
+  isInteger,
+  isNumeric,
+} from "../types.js";
+import { CONSEQUENCE, type Context } from "./context.js";
+import { toNumeric } from "./conversions.js";
+import { findMember } from "./names.js";
+import { extractBits, insertBits, openPlace, pinned, withSelection } from "./places.js";
+import { Entity } from "./scope.js";
+import { placeOf, Typed } from "./typed.js";
+
+/** A part of `whole`, which is a place if that is. `index` is a vector's, and not constant. */
+function partOf(
+  whole: Typed,
+  type: HlslType,
+  select: (whole: Expression, index?: Expression) => Expression,
+  index?: Expression,
+): Typed {
+  const part = placeOf(type, select(whole.node, index), whole.readOnly);
+  const { open } = whole;
+  if (!open || part.node === whole.node)
+    return Object.assign(part, { open, address: whole.address });
+  part.open = (steps) => {
+    const outer = open(steps);
+    const held = index && steps.hold(index);
+    return {
+      read: () => select(outer.read(), held),
+      write: (value) => {
+        const old = steps.hold(outer.read());
+        return outer.write(withSelection(steps, old, select(old, held), held, value));
+      },
+    };
+  };
+  return part;
+}
+
+export function selectField(c: Context, struct: Typed, { type, index, bits }: Field): Typed {
+  const member = partOf(struct, type, (whole) => c.tree.member(whole, index));
+  if (!bits) return member;
+  const field = placeOf(type, extractBits(c, member.node, type, bits), struct.readOnly);
+  field.open = (steps) => {
+    const word = openPlace(c, member, steps);
+    return {
+      read: () => extractBits(c, word.read(), type, bits),
+      write: (value) => word.write(insertBits(c, word.read(), value, bits)),
+    };
+  };
+  return field;
+}
+
+export function upcast(c: Context, struct: Typed, base: HlslType): Typed {
+  while (struct.type !== base) struct = selectField(c, struct, struct.type.fields[0]);
+  return struct;
+}
+
+function swizzle(c: Context, vector: Typed, lanes: readonly number[]): Typed {
+  const type = c.types.lanes(vector.type.scalar, lanes.length);
+  const isWhole = lanes.length === vector.type.size && lanes.every((lane, i) => lane === i);
+  const part = partOf(vector, type, (whole) => (isWhole ? whole : c.tree.swizzle(whole, lanes)));
+  if (lanes.some((lane, i) => lanes.indexOf(lane) !== i)) {
+    part.readOnly ??= "it names a component twice";
+  }
+  return part;
+}
+
+function badSwizzle(c: Context, type: HlslType, text: string): never {
+  return c.fail("invalid-swizzle", `${type.name} has no component '${text}'`);
+}
+
+function vectorSwizzle(c: Context, vector: Typed, text: string): Typed {
+  const letters = "xyzw".includes(text[0]) ? "xyzw" : "rgba";
+  const lanes: number[] = [];
+  for (let i = 0; i < text.length; i++) {
+    const lane = letters.indexOf(text[i]);
+    if (lane < 0 || lane >= vector.type.columns || i > 3) badSwizzle(c, vector.type, text);
+    lanes.push(lane);
+  }
+  return swizzle(c, vector, lanes);
+}
+
+/** `._m00_m11`, or `._11_22`. */
+function matrixSwizzle(c: Context, matrix: Typed, text: string): Typed {
+  const { tree } = c;
+  const { type } = matrix;
+  if (!/^(?:(?:_m[0-3]{2}){1,4}|(?:_[1-4]{2}){1,4})$/.test(text)) badSwizzle(c, type, text);
+  const first = text[1] === "m" ? 0 : 1;
+  const cells = Array.from(text.matchAll(/(\d)(\d)/g), ([, row, column]) => {
+    const cell = [Number(row) - first, Number(column) - first];
+    return cell[0] < type.rows && cell[1] < type.columns ? cell : badSwizzle(c, type, text);
+  });
+  const columns = cells.map(([, column]) => column);
+  if (!hasRows(type))
+    return swizzle(c, matrix, type.rows === 1 ? columns : cells.map(([row]) => row));
+  if (cells.every(([row]) => row === cells[0][0])) {
+    return swizzle(c, element(c, matrix, tree.int(cells[0][0])), columns);
+  }
+
+  const result = c.types.vector(type.scalar, cells.length);
+  const cellsOf = (whole: Expression): Expression[] =>
+    cells.map(([row, column]) => tree.part(tree.part(whole, row), column));
+  const gather = (whole: Expression): Expression => tree.construct(result.ir, cellsOf(whole));
+  const part = placeOf(result, tree.bind(matrix.node, gather), matrix.readOnly);
+  if (new Set(cells.map(String)).size < cells.length)
+    part.readOnly ??= "it names a component twice";
+  part.open = (steps) => {
+    const whole = pinned(steps, matrix.node);
+    return {
+      read: () => gather(whole),
+      write: (value) => {
+        const held = steps.hold(value);
+        return tree.sequence(
+          cellsOf(whole).map((cell, i) => tree.assign(cell, tree.part(held, i))),
+        );
+      },
+    };
+  };
+  return part;
+}
+
+export function member(c: Context, object: Typed, name: NameSyntax): Typed {
+  const { type } = object;
+  const { text } = name;
+  if (type.form === Form.Matrix) return matrixSwizzle(c, object, text);
+  if (isNumeric(type)) return vectorSwizzle(c, object, text);
+  if (type.object?.family === Family.Constants) return member(c, constantsOf(c, object), name);
+  if (type.form === Form.Struct) {
+    const meaning = findMember(c, type, name);
+    if (meaning?.kind === Entity.Field) {
+      return selectField(c, upcast(c, object, meaning.owner), meaning.field);
+    }
+    if (meaning?.kind === Entity.Value) return meaning.use();
+    if (meaning?.kind === Entity.Broken) c.fail(CONSEQUENCE, "");
+    if (meaning) c.fail("not-a-value", `'${text}' of ${type.name} is not a value`);
+  }
+  if (isArray(type) && text === "Length") return new Typed(c.types.uint, c.tree.uint(type.count));
+  return (
+    objectMember(c, object, text) ??
+    c.fail("unknown-member", `no member '${text}' in ${type.name}`, {
+      hint: didYouMean(text, type.scope?.memberNames() ?? []),
+    })
+  );
+}
+
+/** An element of an array, a row of a matrix or a component of a vector. */
+export function element(c: Context, whole: Typed, index: Expression): Typed {
+  const { tree, types } = c;
+  const { type } = whole;
+  if (type.form === Form.Table) return tableElement(c, whole, index);
+  let part = type.element;
+  if (type.form === Form.Vector) part = type.scalar;
+  if (type.form === Form.Matrix) part = types.vector(type.scalar, type.columns);
+  // The IR has no dimension of size 1.
+  if (part.ir === type.ir) return partOf(whole, part, (node) => node);
+  if (whole.open && type.ir.kind !== TypeKind.Vector) {
+    c.fail("unsupported-feature", `a texel of type ${type.name} cannot be indexed`);
+  }
+  if (index.value !== undefined) return partOf(whole, part, (node) => tree.index(node, index));
+  return partOf(whole, part, (node, at) => tree.index(node, at as Expression), index);
+}
+
+export function toIndex(c: Context, index: Typed): Expression {
+  const { type } = index;
+  if (!isNumeric(type) || type.size !== 1) {
+    c.fail("type-mismatch", `an index must be a scalar, not ${type.name}`);
+  }
+  return isInteger(type) && type.ir.width === 32 ? index.node : toNumeric(c, index, c.types.uint);
+}
+
+export function subscript(c: Context, whole: Typed, index: Typed): Typed {
+  const { type } = whole;
+  if (whole.subscript) return whole.subscript(index);
+  if (type.form === Form.Resource) return objectSubscript(c, whole, index);
+  if (!isArray(type) && type.form !== Form.Vector && type.form !== Form.Matrix) {
+    c.fail("not-indexable", `${type.name} cannot be indexed`);
+  }
+  const at = toIndex(c, index);
+  const count = isArray(type) ? type.count : type.form === Form.Vector ? type.columns : type.rows;
+  const known = Number(at.value);
+  if (known < 0 || (count > 0 && known >= count)) {
+    c.fail("index-out-of-range", `index ${known} is out of range for ${type.name}`);
+  }
+  return element(c, whole, at);
+}

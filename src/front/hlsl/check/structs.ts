@@ -1,0 +1,186 @@
+// Structs and enums.
+import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import { decorate } from "../../../ir/annotations.js";
+import { Member, structOf } from "../../../ir/types.js";
+import { Decoration } from "../../../spirv/grammar/enums.generated.js";
+import { Role } from "../../shared/tree.js";
+import {
+  type Declarator,
+  type EnumSyntax,
+  findAttribute,
+  Modifier,
+  nameOf,
+  type StructSyntax,
+} from "../syntax/ast.js";
+import {
+  type Field,
+  Form,
+  hasRows,
+  type HlslType,
+  innermost,
+  isFloat,
+  isInteger,
+} from "../types.js";
+import type { Context } from "./context.js";
+import { toNumeric } from "./conversions.js";
+import { declareAll } from "./declarations.js";
+import { attributeInteger, constantInteger, expression } from "./expressions.js";
+import { literalOf } from "./literals.js";
+import { Entity, type Meaning, Scope } from "./scope.js";
+import { checkDepth, isRowMajor, resolveType, typeNamed } from "./type-names.js";
+import { placeOf } from "./typed.js";
+
+export const typeMeaning = (type: HlslType): Meaning => ({
+  kind: Entity.Type,
+  type,
+  modifiers: Modifier.None,
+});
+
+/** Empty until `addField` fills it. */
+export function newStruct(c: Context, name: string): HlslType {
+  const type = c.types.create(
+    Form.Struct,
+    name,
+    structOf(name.replace(/\W+/g, "_").replace(/_$/, ""), []),
+  );
+  type.scope = new Scope(c.scope);
+  type.scope.owner = type;
+  type.size = 0;
+  type.depth = 1;
+  type.isComplete = false;
+  return type;
+}
+
+/** A member of the IR, whose place in a buffer follows its declaration. */
+export function memberFor(c: Context, declarator: Declarator, type: HlslType): Member {
+  const { name, attributes } = declarator;
+  const member = new Member(name.text, type.ir, name.position);
+  const leaf = innermost(type);
+  if (leaf.scalar.isRelaxed) decorate(member, Decoration.RelaxedPrecision);
+  const attribute = findAttribute(attributes, "vk::offset");
+  const offset = attribute ? attributeInteger(c, attribute) : declarator.offset;
+  if (offset !== undefined || hasRows(leaf)) {
+    const byRows = isRowMajor(c, declarator.type);
+    c.layouts.wish(member, offset, byRows, hasRows(leaf) && !isFloat(leaf));
+  }
+  return member;
+}
+
+function bitWidthOf(c: Context, declarator: Declarator, type: HlslType): number | undefined {
+  const { bitWidth, semantic, name } = declarator;
+  // The parser takes a named width for a semantic.
+  const isNamed = semantic && isInteger(type) && c.scope.parent?.find(semantic, c.horizon);
+  const syntax =
+    isNamed && isNamed.meaning.kind === Entity.Value ? nameOf(semantic, name.position) : bitWidth;
+  if (!syntax || (syntax !== bitWidth && expression(c, syntax).node.value === undefined))
+    return undefined;
+  const width = constantInteger(c, syntax, "a bit field's width");
+  if (type.form !== Form.Scalar || !isInteger(type) || width < 1 || width > type.ir.width) {
+    fail("invalid-bit-field", `${type.name} has no bit field of width ${width}`, syntax.position);
+  }
+  return width;
+}
+
+export function addField(
+  c: Context,
+  struct: HlslType,
+  name: string,
+  type: HlslType,
+  position: Position,
+  declarator?: Declarator,
+): void {
+  const isUnsized = type.form === Form.Array && type.count === 0;
+  if (type.form === Form.Other || !type.isComplete || isUnsized) {
+    fail("invalid-member", `a member cannot have the type ${type.name}`, position);
+  }
+  const members = struct.ir.members as Member[];
+  const width = declarator && bitWidthOf(c, declarator, type);
+  const last = struct.fields.at(-1);
+  const used =
+    last?.bits && last.type.ir.width === type.ir.width
+      ? last.bits.offset + last.bits.width
+      : Infinity;
+  const sharesWord = width !== undefined && used + width <= type.ir.width;
+  if (!sharesWord) {
+    members.push(declarator ? memberFor(c, declarator, type) : new Member(name, type.ir, position));
+  }
+  const bits = width === undefined ? undefined : { offset: sharesWord ? used : 0, width };
+  const field: Field = { name, type, index: members.length - 1, bits, declarator, position };
+  if (type !== struct.base || struct.fields.length > 0) {
+    c.declare(name, position, { kind: Entity.Field, owner: struct, field }, struct.scope);
+  }
+  struct.fields.push(field);
+  struct.size += type.size;
+  struct.holdsResources ||= type.holdsResources;
+  struct.depth = Math.max(struct.depth, type.depth + 1);
+  checkDepth(c, struct);
+}
+
+/** Gives a new struct its base and its members. */
+export function completeStruct(c: Context, type: HlslType, syntax: StructSyntax): void {
+  const { bases, members } = syntax;
+  if (!members) return;
+  const scope = type.scope as Scope;
+  if (bases.length > 1)
+    fail("unsupported-feature", "a struct can have only one base", bases[1].position);
+  if (bases.length > 0) {
+    const base = typeNamed(c, bases[0]);
+    if (base.form !== Form.Struct)
+      fail("invalid-base", `${base.name} is not a struct`, bases[0].position);
+    type.base = base;
+    addField(c, type, base.ir.name, base, bases[0].position);
+    scope.import(base.scope as Scope);
+  }
+  c.within(scope, () => declareAll(c, members));
+  type.isComplete = true;
+}
+
+export function defineStruct(c: Context, syntax: StructSyntax): HlslType {
+  const { name, members } = syntax;
+  const earlier = (members ? c.scope.own(name.text) : c.scope.find(name.text, c.horizon))?.meaning;
+  let type = earlier?.kind === Entity.Type ? earlier.type : undefined;
+  if (!type || (members && type.isComplete)) {
+    type = newStruct(c, name.text || "Anonymous");
+    c.declare(name.text, name.position, typeMeaning(type));
+  }
+  completeStruct(c, type, syntax);
+  return type;
+}
+
+export function defineEnum(
+  c: Context,
+  { name, isScoped, underlying, values }: EnumSyntax,
+): HlslType {
+  const earlier = values.length === 0 ? c.scope.find(name.text, c.horizon)?.meaning : undefined;
+  if (earlier?.kind === Entity.Type) return earlier.type;
+  const integer = underlying ? resolveType(c, underlying) : c.types.int;
+  if (integer.form !== Form.Scalar || !isInteger(integer)) {
+    fail("invalid-enum", `an enum cannot be based on ${integer.name}`, name.position);
+  }
+  const type = c.types.create(Form.Scalar, name.text || "an enum", integer.ir);
+  type.element = integer;
+  type.rank = integer.rank;
+  const scope = (type.scope = new Scope(c.scope));
+  c.declare(name.text, name.position, typeMeaning(type));
+
+  let next = 0n;
+  for (const { name, value } of values) {
+    c.tree.position = name.position;
+    const given = value ? c.within(scope, () => expression(c, value)) : literalOf(c, next);
+    if (given.type.form !== Form.Scalar || isFloat(given.type) || given.node.value === undefined) {
+      fail("not-constant", "an enum's value must be a constant integer", name.position);
+    }
+    const number = toNumeric(c, given, integer).value as number | bigint;
+    next = BigInt(number) + 1n;
+    const variable = c.variable(Role.Constant, name.text, type);
+    variable.value = number;
+    const meaning: Meaning = {
+      kind: Entity.Value,
+      use: () => placeOf(type, c.tree.variable(variable), "it is a constant"),
+    };
+    c.declare(name.text, name.position, meaning, scope);
+    if (!isScoped) c.declare(name.text, name.position, meaning);
+  }
+  return type;
+}

@@ -1,0 +1,265 @@
+// Variables that the shader owns: locals, statics, group-shared memory and constants.
+import { decorate } from "../../../ir/annotations.js";
+import { BOOL } from "../../../ir/types.js";
+import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { IMPOSSIBLE } from "../../shared/overloads.js";
+import { type Expression, Role, StatementKind, Trait, type Variable } from "../../shared/tree.js";
+import { declareExternal } from "../resources/globals.js";
+import { resourceBinding } from "../resources/tickets.js";
+import { type Attribute, type Declarator, findAttribute, Modifier, Syntax } from "../syntax/ast.js";
+import { Form, type HlslType, isArray } from "../types.js";
+import type { Context, Frame } from "./context.js";
+import { coerce, conversionCost } from "./conversions.js";
+import { attributeInteger, expression } from "./expressions.js";
+import { isResources } from "./functions.js";
+import { fromItems, initialValue, listItems, sizeOfAll } from "./initializers.js";
+import { scopeNamed } from "./names.js";
+import { Entity, type Meaning, Scope } from "./scope.js";
+import { addField } from "./structs.js";
+import { placeOf, Typed } from "./typed.js";
+
+const valueMeaning = (use: () => Typed): Meaning => ({ kind: Entity.Value, use });
+
+function meaningOf(c: Context, variable: Variable, type: HlslType, modifiers: Modifier): Meaning {
+  const readOnly = modifiers & Modifier.Const ? "it is const" : undefined;
+  if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
+  return valueMeaning(() => placeOf(type, c.tree.variable(variable), readOnly));
+}
+
+/** The initializer, not yet converted. A list also settles the size of an array that has none. */
+function initializerOf(c: Context, { initializer }: Declarator, type: HlslType): Typed | undefined {
+  if (!initializer) return undefined;
+  if (initializer.kind !== Syntax.List) return expression(c, initializer);
+  const items = listItems(c, initializer);
+  if (type.form === Form.Array && type.count === 0) {
+    type = c.types.array(type.element, Math.ceil(sizeOfAll(c, items) / type.element.size) || 1);
+  }
+  return new Typed(type, fromItems(c, items, type));
+}
+
+function completeType(c: Context, type: HlslType, initializer: Typed | undefined): HlslType {
+  if (type.form === Form.Array && type.count === 0) {
+    if (initializer && isArray(initializer.type) && initializer.type.count > 0) {
+      return c.types.array(type.element, initializer.type.count);
+    }
+    c.fail("invalid-array", "this array needs a size or an initializer");
+  }
+  if (type.form === Form.Other || !type.isComplete) {
+    c.fail("invalid-variable", `a variable cannot have the type ${type.name}`);
+  }
+  return type;
+}
+
+function declareLocal(c: Context, variable: Variable, initializer: Expression | undefined): void {
+  const { position } = variable;
+  c.block.push({ kind: StatementKind.Declare, variable, initializer, position });
+}
+
+/** A resource variable that is never assigned to again is only another name for its initializer. */
+function aliasOf(
+  c: Context,
+  name: string,
+  type: HlslType,
+  value: Typed,
+  isStatic: boolean,
+): Meaning | undefined {
+  const assigned = isStatic || !c.frame ? c.everAssigned : c.frame.fn.syntax.assigned;
+  if (c.hasResourceOutputs || assigned.has(name) || conversionCost(value, type) >= IMPOSSIBLE)
+    return undefined;
+  const binding = resourceBinding(c, value.becomes ? new Typed(type, value.becomes(type)) : value);
+  if (!binding || (isStatic && binding.carried.some((index) => index.value === undefined)))
+    return undefined;
+  const uses = binding.carried.map((index) => {
+    if (index.value !== undefined) return index;
+    const variable = c.variable(Role.Local, `${name}Index`, c.types.uint);
+    declareLocal(c, variable, index);
+    return c.tree.variable(variable);
+  });
+  return valueMeaning(() => binding.rebuild(uses));
+}
+
+/** Runs the initializer of a static local the first time that control reaches it. */
+function initializeOnce(c: Context, variable: Variable, value: Expression): void {
+  const { tree } = c;
+  const flags = (c.frame as Frame).fn.initialized;
+  let flag = flags.get(variable);
+  if (!flag) {
+    flags.set(variable, (flag = c.global(`${variable.name}IsSet`, BOOL, StorageClass.Private)));
+    flag.initializer = tree.constant(BOOL, false);
+  }
+  const isSet = tree.variable(flag);
+  const then = c.into([], () => {
+    c.evaluate(tree.assign(tree.variable(variable), value));
+    c.evaluate(tree.assign(isSet, tree.constant(BOOL, true)));
+  });
+  const condition = tree.operation(Op.LogicalNot, BOOL, [isSet]);
+  c.block.push({
+    kind: StatementKind.If,
+    condition,
+    then,
+    otherwise: [],
+    hints: [],
+    position: tree.position,
+  });
+}
+
+function staticVariable(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  value: Expression | undefined,
+): Variable {
+  const { tree } = c;
+  const statics = c.frame?.fn.statics;
+  let variable = statics?.get(declarator);
+  if (!variable) {
+    variable = c.variable(Role.Global, declarator.name.text, type, StorageClass.Private);
+    statics?.set(declarator, variable);
+    c.globals.push(variable);
+  }
+  if (value?.value !== undefined) {
+    variable.initializer = tree.folded(value);
+    return variable;
+  }
+  if (type.form !== Form.RayQuery && !value)
+    variable.initializer = tree.verbatim(c.module.null(type.ir));
+  if (value && c.frame) initializeOnce(c, variable, value);
+  else if (value) c.evaluate(tree.assign(tree.variable(variable), value));
+  return variable;
+}
+
+function ownVariable(
+  c: Context,
+  declarator: Declarator,
+  declared: HlslType,
+  modifiers: Modifier,
+): Meaning {
+  const { text, position } = declarator.name;
+  const given = initializerOf(c, declarator, declared);
+  const isStatic = (modifiers & Modifier.Static) !== 0;
+  if (declared === c.types.string && given?.type === declared) return valueMeaning(() => given);
+  const alias = given && isResources(declared) && aliasOf(c, text, declared, given, isStatic);
+  if (alias) return alias;
+
+  const type = completeType(c, declared, given);
+  if (given && type.form === Form.RayQuery)
+    c.fail("unsupported-feature", "a RayQuery cannot be copied");
+  const value = given && coerce(c, given, type);
+  c.tree.position = position;
+  if (modifiers & Modifier.Const && value?.value !== undefined && !type.holdsResources) {
+    const constant = c.variable(Role.Constant, text, type);
+    constant.value = value.value;
+    if (c.frame) declareLocal(c, constant, value);
+    return meaningOf(c, constant, type, modifiers);
+  }
+  if (modifiers & Modifier.Const && value && value.traits & Trait.Specialized) {
+    return valueMeaning(() => placeOf(type, value, "it is const"));
+  }
+  if (isStatic) return meaningOf(c, staticVariable(c, declarator, type, value), type, modifiers);
+  if (modifiers & Modifier.Const && !value)
+    c.fail("invalid-variable", `const '${text}' needs an initializer`);
+  const variable = c.variable(Role.Local, text, type);
+  declareLocal(c, variable, value);
+  return meaningOf(c, variable, type, modifiers);
+}
+
+function groupShared(
+  c: Context,
+  { name, initializer }: Declarator,
+  declared: HlslType,
+  modifiers: Modifier,
+): Meaning {
+  if (c.frame) c.fail("invalid-modifier", "a local variable cannot be groupshared");
+  if (initializer)
+    c.warn("ignored-initializer", "the initializer of a groupshared variable is ignored");
+  const type = completeType(c, declared, undefined);
+  const variable = c.variable(Role.Global, name.text, type, StorageClass.Workgroup);
+  c.globals.push(variable);
+  return meaningOf(c, variable, type, modifiers);
+}
+
+function specialization(
+  c: Context,
+  { name, initializer }: Declarator,
+  type: HlslType,
+  id: Attribute,
+): Meaning {
+  const { module } = c;
+  if (type.form !== Form.Scalar || c.frame || !initializer) {
+    c.fail("invalid-attribute", "a specialization constant is a global scalar with an initializer");
+  }
+  const { value } = initialValue(c, initializer, type);
+  if (value === undefined)
+    c.fail("not-constant", `the default of '${name.text}' must be a constant`);
+  const constant = module.create(Op.SpecConstant, type.ir, [], name.position);
+  constant.name = name.text;
+  constant.value = value;
+  decorate(constant, Decoration.SpecId, attributeInteger(c, id));
+  module.specializations.push(constant);
+  const variable = c.variable(Role.Constant, name.text, type);
+  variable.lowered = constant;
+  return meaningOf(c, variable, type, Modifier.Const);
+}
+
+/** A static member that has no initializer yet, and gets its memory only if it is used so. */
+function promisedMember(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  modifiers: Modifier,
+): Meaning {
+  let meaning: Meaning | undefined;
+  return valueMeaning(() => {
+    meaning ??= meaningOf(c, staticVariable(c, declarator, type, undefined), type, modifiers);
+    return (meaning as Extract<Meaning, { kind: Entity.Value }>).use();
+  });
+}
+
+/** `int S::count = 1;` */
+function defineMember(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  modifiers: Modifier,
+): void {
+  const { qualifier, text, position } = declarator.name;
+  const scope = qualifier && scopeNamed(c, qualifier);
+  if (scope?.own(text)?.meaning.kind !== Entity.Value) {
+    c.fail("undeclared-identifier", `'${qualifier?.text}' has no static member '${text}'`);
+  }
+  if (!declarator.initializer) return;
+  const inner = new Scope(c.scope);
+  inner.import(scope);
+  const meaning = c.within(inner, () =>
+    ownVariable(c, declarator, type, modifiers | Modifier.Static),
+  );
+  scope.set(text, { meaning, position, order: 0 });
+}
+
+export function declareVariable(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  modifiers: Modifier,
+): void {
+  const { name, attributes, initializer } = declarator;
+  const { owner } = c.scope;
+  const id = findAttribute(attributes, "vk::constant_id");
+  if (modifiers & (Modifier.In | Modifier.Out))
+    c.fail("invalid-modifier", "only a parameter can be in or out");
+  if (name.qualifier) return defineMember(c, declarator, type, modifiers);
+  if (owner && !(modifiers & Modifier.Static)) {
+    if (initializer) c.fail("invalid-member", "a member cannot have an initializer");
+    return addField(c, owner, name.text, type, name.position, declarator);
+  }
+  let meaning: Meaning;
+  if (id) meaning = specialization(c, declarator, type, id);
+  else if (modifiers & Modifier.GroupShared) meaning = groupShared(c, declarator, type, modifiers);
+  else if (owner && !initializer) meaning = promisedMember(c, declarator, type, modifiers);
+  else if (c.frame || modifiers & Modifier.Static || type === c.types.string) {
+    meaning = ownVariable(c, declarator, type, modifiers);
+  } else if (c.scope.isInTemplate)
+    meaning = ownVariable(c, declarator, type, modifiers | Modifier.Static);
+  else meaning = valueMeaning(declareExternal(c, declarator, type));
+  c.declare(name.text, name.position, meaning);
+}

@@ -1,0 +1,145 @@
+// The HLSL front end, with DXC's meaning for everything. A file is parsed to a syntax tree, and
+// checked from its entry point outwards. Then the stages of a program get bindings together.
+import { Diagnostics, fail, Fault } from "../../base/diagnostics.js";
+import { NOWHERE } from "../../base/sources.js";
+import { type Stage, stageOfFileName } from "../../base/stage.js";
+import { Module } from "../../ir/module.js";
+import { reachableFrom } from "../../ir/walk.js";
+import { tokenize } from "../preprocess/index.js";
+import type { PreprocessOptions } from "../preprocess/language.js";
+import { printTokens } from "../preprocess/print.js";
+import { lowerProgram } from "../shared/lower/index.js";
+import { propagateNonUniform, propagatePrecise } from "../shared/lower/propagate.js";
+import type { EntryDefinition } from "../shared/tree.js";
+import { Context } from "./check/context.js";
+import { declareAll } from "./check/declarations.js";
+import { instanceFor } from "./check/functions.js";
+import { hlslLanguage } from "./macros.js";
+import type { HlslOptions } from "./options.js";
+import { BindingAllocator } from "./resources/bindings.js";
+import { prepareCounters, redeemTickets } from "./resources/redeem.js";
+import { stageOfAttributes } from "./stages/attributes.js";
+import { buildEntryPoint, findEntryFunction } from "./stages/entry-point.js";
+import { refuseOutputReads } from "./stages/mesh.js";
+import type { Locations } from "./stages/varyings.js";
+import { type DeclarationSyntax, type FunctionSyntax, Syntax } from "./syntax/ast.js";
+import { Parser } from "./syntax/parser.js";
+
+export interface HlslSource {
+  readonly source: string;
+  readonly options: HlslOptions & PreprocessOptions;
+}
+
+export interface HlslShader {
+  readonly module: Module;
+  readonly includes: string[];
+  /** It has a switch between descriptors, which the optimizer can nearly always decide. */
+  readonly choosesResources: boolean;
+}
+
+interface Checked {
+  readonly c: Context;
+  readonly entry: EntryDefinition;
+  readonly includes: string[];
+}
+
+/** Functions that are never called must still be right. */
+function checkUnreached(c: Context): void {
+  c.isReachable = false;
+  for (const fn of c.userFunctions) {
+    try {
+      if (fn.instances.size === 0) instanceFor(c, fn);
+    } catch (caught) {
+      c.recover(caught);
+    }
+  }
+}
+
+function stageOf(c: Context, declarations: readonly DeclarationSyntax[], fileName: string): Stage {
+  const { stage, entryPoint } = c.options;
+  const entry = declarations.find(
+    (each): each is FunctionSyntax =>
+      each.kind === Syntax.Function &&
+      each.head.name.text === entryPoint &&
+      each.body !== undefined,
+  );
+  return (
+    stage ??
+    stageOfAttributes(entry?.head.attributes ?? []) ??
+    stageOfFileName(fileName) ??
+    fail("unknown-stage", "the shader's stage is not known", NOWHERE, {
+      hint: 'give the stage, a file name such as lit.frag.hlsl, or [shader("pixel")]',
+    })
+  );
+}
+
+function check({ source, options }: HlslSource, diagnostics: Diagnostics): Checked {
+  const { tokens, directives, includes } = tokenize(
+    source,
+    options,
+    hlslLanguage(options),
+    diagnostics,
+  );
+  const parser = new Parser(tokens, directives, diagnostics);
+  const declarations = parser.file();
+  tokens.close();
+  diagnostics.check();
+
+  const c = new Context(options, diagnostics, parser.everAssigned);
+  c.stage.stage = stageOf(c, declarations, options.fileName);
+  declareAll(c, declarations);
+  let entry: EntryDefinition | undefined;
+  try {
+    entry = buildEntryPoint(c, findEntryFunction(c, options.entryPoint));
+    prepareCounters(c);
+    for (const block of c.resources.blocks) block.finish();
+  } catch (caught) {
+    // A function whose declaration had an error cannot be found.
+    if (!c.hasErrors || !(caught instanceof Fault) || caught.code !== "missing-entry-point")
+      c.recover(caught);
+  }
+  // What only unreached code asks for, such as a counter, must not take a binding.
+  const boundCount = c.resources.bound.length;
+  checkUnreached(c);
+  c.resources.bound.length = boundCount;
+  c.reportErrors();
+  return { c, entry: entry as EntryDefinition, includes };
+}
+
+function lower({ c, entry, includes }: Checked): HlslShader {
+  const { module, globals, definitions: functions } = c;
+  lowerProgram(module, { globals, functions, entryPoints: [entry] }, c.options);
+  if (c.stage.redirections.size > 0) refuseOutputReads(c);
+  const choosesResources = c.resources.hasOpenTickets && redeemTickets(c);
+  if (c.usesPrecise) propagatePrecise(module);
+  if (c.usesNonUniform) propagateNonUniform(module);
+  removeUnusedVariables(module);
+  return { module, includes, choosesResources };
+}
+
+/** As DXC does: one file often serves several entry points, whose registers may overlap. */
+export function removeUnusedVariables(module: Module): void {
+  const [{ fn, varyings }] = module.entryPoints;
+  const kept = new Set([...varyings, ...reachableFrom(module, [fn]).globals]);
+  module.globals = module.globals.filter((variable) => kept.has(variable));
+}
+
+/** Reads one shader, or the stages of one program in the order of the pipeline. */
+export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics): HlslShader[] {
+  const shaders = stages.map((stage) => check(stage, diagnostics));
+  const bindings = new BindingAllocator(stages[0].options.shifts);
+  let locations: Locations | undefined;
+  for (const { c } of shaders) bindings.assignRequested(c.resources.bound);
+  for (const { c } of shaders) {
+    bindings.assignRest(c.resources.bound);
+    locations = c.stage.varyings.assignLocations(locations);
+  }
+  return shaders.map(lower);
+}
+
+export function preprocessHlsl({ source, options }: HlslSource, diagnostics: Diagnostics): string {
+  return printTokens(
+    tokenize(source, options, hlslLanguage(options), diagnostics),
+    diagnostics.sources,
+  );
+}

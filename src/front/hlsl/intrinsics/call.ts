@@ -1,0 +1,92 @@
+// One call of an intrinsic or of a method: its arguments, converted and evaluated in order.
+import { IMPOSSIBLE } from "../../shared/overloads.js";
+import { TreeBuilder } from "../../shared/tree-builder.js";
+import { Expression } from "../../shared/tree.js";
+import { listTypes } from "../check/calls.js";
+import { Context } from "../check/context.js";
+import { coerce, conversionCost } from "../check/conversions.js";
+import { storeOutput } from "../check/places.js";
+import { Steps, Typed } from "../check/typed.js";
+import { Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
+import { redeem } from "../resources/tickets.js";
+import type { NameSyntax } from "../syntax/ast.js";
+import { HlslType } from "../types.js";
+
+export class Call {
+  readonly tree: TreeBuilder;
+  readonly steps: Steps;
+
+  constructor(
+    readonly c: Context,
+    readonly name: string,
+    readonly args: readonly Typed[],
+    readonly syntax?: NameSyntax,
+  ) {
+    this.tree = c.tree;
+    this.steps = c.steps();
+  }
+
+  refuse(hint?: string): never {
+    return this.c.fail(
+      "no-matching-overload",
+      `no overload of '${this.name}' takes ${listTypes(this.args)}`,
+      { hint },
+    );
+  }
+
+  expectCount(least: number, most = least): void {
+    const { length } = this.args;
+    if (length >= least && length <= most) return;
+    this.refuse(
+      `it takes ${least === most ? least : `${least} to ${most}`} argument${most === 1 ? "" : "s"}`,
+    );
+  }
+
+  /** Evaluates an argument, as a value that may be mentioned any number of times. */
+  value(index: number, wanted: HlslType | string): Expression {
+    const { c } = this;
+    const type = typeof wanted === "string" ? c.types.named(wanted) : wanted;
+    const arg = this.args[index];
+    if (!arg || conversionCost(arg, type) >= IMPOSSIBLE)
+      this.refuse(`argument ${index + 1} must be ${type.name}`);
+    return this.steps.hold(coerce(c, arg, type));
+  }
+
+  /** The handle of an argument that must be a resource of this family. */
+  handle(index: number, family: Family, name: string): Expression {
+    const { c } = this;
+    const arg = this.args[index];
+    const fallback = c.types.object(OBJECT_KINDS().get(name) as ObjectKind, c.types.void);
+    const resource = arg?.becomes ? new Typed(fallback, arg.becomes(fallback)) : arg;
+    if (resource?.type.object?.family !== family)
+      this.refuse(`argument ${index + 1} must be a ${name}`);
+    return this.steps.hold(redeem(c, resource));
+  }
+
+  output(index: number, type: HlslType, value: Expression): void {
+    this.steps.run(storeOutput(this.c, this.args[index], type, value));
+  }
+
+  finish(type: HlslType, value?: Expression): Typed {
+    return new Typed(type, this.steps.finish(value));
+  }
+
+  /** Ends a call that gives nothing. */
+  done(last?: Expression): Typed {
+    if (last) this.steps.run(last);
+    return this.finish(this.c.types.void);
+  }
+}
+
+export type Handler = (call: Call) => Typed;
+
+/** Names between spaces, and what a call of any of them does. */
+export type Row = readonly [names: string, handler: Handler];
+
+export const tableOfRows = <T>(rows: readonly (readonly [string, T])[]): Map<string, T> =>
+  new Map(
+    rows.flatMap(([names, handler]) => names.split(" ").map((name) => [name, handler] as const)),
+  );
+
+export type Method = (call: Call, object: Typed) => Typed;
+export type MethodRow = readonly [names: string, method: Method];

@@ -1,0 +1,125 @@
+// Atomic operations and barriers.
+import { Scope } from "../../../spirv/grammar/enums.generated.js";
+import type { Opcode } from "../../../ir/opcodes.js";
+import { Type, VOID } from "../../../ir/types.js";
+import { MemorySemantics, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { type ByScalar, opcodeFor } from "../../shared/operators.js";
+import { TreeBuilder } from "../../shared/tree-builder.js";
+import { baseOf, Expression, Kind } from "../../shared/tree.js";
+import { Context } from "../check/context.js";
+import { requireWritable } from "../check/places.js";
+import { Typed } from "../check/typed.js";
+import { HlslType, isBool, isNumeric } from "../types.js";
+import { Call, type Handler, type Row } from "./call.js";
+
+/** For floats, signed and unsigned integers. */
+export const ATOMICS: Record<string, ByScalar | undefined> = {
+  InterlockedAdd: [Op.AtomicFAddEXT, Op.AtomicIAdd, Op.AtomicIAdd],
+  InterlockedAnd: [Op.Nop, Op.AtomicAnd, Op.AtomicAnd],
+  InterlockedOr: [Op.Nop, Op.AtomicOr, Op.AtomicOr],
+  InterlockedXor: [Op.Nop, Op.AtomicXor, Op.AtomicXor],
+  InterlockedMin: [Op.AtomicFMinEXT, Op.AtomicSMin, Op.AtomicUMin],
+  InterlockedMax: [Op.AtomicFMaxEXT, Op.AtomicSMax, Op.AtomicUMax],
+  InterlockedExchange: [Op.AtomicExchange, Op.AtomicExchange, Op.AtomicExchange],
+  InterlockedCompareExchange: [Op.Nop, Op.AtomicCompareExchange, Op.AtomicCompareExchange],
+  InterlockedCompareStore: [Op.Nop, Op.AtomicCompareExchange, Op.AtomicCompareExchange],
+};
+
+export function atomic(
+  tree: TreeBuilder,
+  op: Opcode,
+  type: Type,
+  pointer: Expression,
+  scope: Scope,
+  values: readonly Expression[],
+): Expression {
+  const relaxed = values.map(() => tree.uint(MemorySemantics.Relaxed));
+  return tree.operation(op, type, [pointer, tree.uint(scope), ...relaxed, ...values]);
+}
+
+/** The first argument has given `pointer`. `opcodeType` decides whether the numbers have a sign. */
+export function finishAtomic(
+  call: Call,
+  pointer: Expression,
+  type: HlslType,
+  scope: Scope,
+  opcodeType = type,
+): Typed {
+  const { name, args } = call;
+  const op = opcodeFor(ATOMICS[name] as ByScalar, opcodeType.ir);
+  if (op === Op.Nop) call.refuse("it takes integers");
+  const count = name.includes("Compare") ? 2 : 1;
+  call.expectCount(
+    count + (name.endsWith("Exchange") ? 2 : 1),
+    count + (name.endsWith("Store") ? 1 : 2),
+  );
+  const held = call.steps.hold(pointer);
+  const values = Array.from({ length: count }, (_, i) => call.value(i + 1, type)).reverse();
+  const old = call.steps.hold(atomic(call.tree, op, type.ir, held, scope, values));
+  if (args.length > count + 1) call.output(count + 1, type, old);
+  return call.done();
+}
+
+const SCOPES: Partial<Record<StorageClass, Scope>> = {
+  [StorageClass.Workgroup]: Scope.Workgroup,
+  [StorageClass.TaskPayloadWorkgroupEXT]: Scope.Workgroup,
+  [StorageClass.StorageBuffer]: Scope.Device,
+};
+
+function interlocked(call: Call): Typed {
+  const { c, tree, name } = call;
+  call.expectCount(2, 4);
+  const [target] = call.args;
+  const { type, node, address, open } = target;
+  if (!isNumeric(type) || type.size !== 1 || isBool(type))
+    call.refuse("its target must be one number");
+  requireWritable(c, target, "change");
+  if (address) return finishAtomic(call, address(), type.scalar, Scope.Device);
+  const base = baseOf(node);
+  const storage =
+    base.kind === Kind.Dereference ? base.operands[0].type.storage : base.variable?.storage;
+  const scope =
+    (storage === undefined || open ? undefined : SCOPES[storage]) ??
+    c.fail(
+      "invalid-atomic",
+      `the target of '${name}' must be groupshared, or in a buffer or a texture`,
+    );
+  return finishAtomic(call, tree.address(node), type.scalar, scope);
+}
+
+export function barrier(
+  { tree }: Context,
+  scope: Scope,
+  memory: MemorySemantics,
+  waits: boolean,
+): Expression {
+  const operands = [tree.uint(scope), tree.uint(memory && memory | MemorySemantics.AcquireRelease)];
+  if (!waits) return tree.operation(Op.MemoryBarrier, VOID, operands);
+  return tree.operation(Op.ControlBarrier, VOID, [tree.uint(Scope.Workgroup), ...operands]);
+}
+
+const DEVICE_MEMORY = MemorySemantics.UniformMemory | MemorySemantics.ImageMemory;
+const BARRIERS: readonly (readonly [string, Scope, MemorySemantics])[] = [
+  ["Group", Scope.Workgroup, MemorySemantics.WorkgroupMemory],
+  ["Device", Scope.Device, DEVICE_MEMORY],
+  ["All", Scope.Device, DEVICE_MEMORY | MemorySemantics.WorkgroupMemory],
+];
+
+const barrierHandler =
+  (scope: Scope, memory: MemorySemantics): Handler =>
+  (call) => {
+    const { c, name } = call;
+    const waits = name.endsWith("Sync");
+    call.expectCount(0);
+    if (waits || scope === Scope.Workgroup)
+      c.stage.require(`'${name}'`, ["compute", "task", "mesh"]);
+    return c.effect(barrier(c, scope, memory, waits));
+  };
+
+export const memoryRows = (): Row[] => [
+  [Object.keys(ATOMICS).join(" "), interlocked],
+  ...BARRIERS.map(([name, scope, memory]): Row => [
+    `${name}MemoryBarrier ${name}MemoryBarrierWithGroupSync`,
+    barrierHandler(scope, memory),
+  ]),
+];

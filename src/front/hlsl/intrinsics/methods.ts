@@ -1,0 +1,68 @@
+// The methods, members and subscripts of HLSL's objects.
+import { lazy } from "../../../base/lazy.js";
+import { didYouMean } from "../../../base/suggest.js";
+import { VOID } from "../../../ir/types.js";
+import { Dim } from "../../../spirv/grammar/enums.generated.js";
+import { Context } from "../check/context.js";
+import { toIndex } from "../check/selections.js";
+import { Typed } from "../check/typed.js";
+import { Family, type ObjectKind } from "../objects.js";
+import type { NameSyntax } from "../syntax/ast.js";
+import { Form } from "../types.js";
+import { byteMethods, structuredElement, structuredMethods } from "./buffers.js";
+import { Call, type Method, tableOfRows } from "./call.js";
+import { queryMethods } from "./rays.js";
+import { samplingMethods } from "./sampling.js";
+import { streamMethods } from "./stages.js";
+import { texelAt, texelMethods } from "./texels.js";
+
+const methods = lazy((): Partial<Record<Family, Map<string, Method>>> => ({
+  [Family.Texture]: tableOfRows([...samplingMethods(), ...texelMethods()]),
+  [Family.Structured]: tableOfRows(structuredMethods()),
+  [Family.Bytes]: tableOfRows(byteMethods()),
+  [Family.Stream]: tableOfRows(streamMethods()),
+  [Family.RayQuery]: tableOfRows(queryMethods()),
+}));
+
+export function noSuchMethod({ c, name }: Call, { type }: Typed, hint?: string): never {
+  return c.fail("unknown-member", `no method '${name}' in ${type.name}`, { hint });
+}
+
+export function callMethod(
+  c: Context,
+  object: Typed,
+  name: NameSyntax,
+  args: readonly Typed[],
+): Typed {
+  const table = methods()[(object.type.object as ObjectKind).family];
+  const call = new Call(c, name.text, args, name);
+  const method =
+    table?.get(name.text) ??
+    noSuchMethod(call, object, didYouMean(name.text, [...(table?.keys() ?? [])]));
+  return method(call, object);
+}
+
+/** `texture.mips[level][place]` and `texture.sample[index][place]` */
+export function objectMember(c: Context, object: Typed, name: string): Typed | undefined {
+  const kind = object.type.object;
+  if (kind?.family !== Family.Texture || name !== (kind.multisampled ? "sample" : "mips"))
+    return undefined;
+  const indexed = (subscript: (index: Typed) => Typed): Typed =>
+    Object.assign(
+      new Typed(
+        c.types.create(Form.Other, `${object.type.name}.${name}`, VOID),
+        c.tree.sequence([]),
+      ),
+      { subscript },
+    );
+  return indexed((level) => indexed((place) => texelAt(c, object, place, level)));
+}
+
+export function objectSubscript(c: Context, object: Typed, index: Typed): Typed {
+  const { family, dim, name } = object.type.object as ObjectKind;
+  if (family === Family.Texture && dim !== Dim.Cube && dim !== Dim.SubpassData)
+    return texelAt(c, object, index);
+  if (family === Family.Structured && !/^(?:Append|Consume)/.test(name))
+    return structuredElement(c, object, toIndex(c, index));
+  return c.fail("not-indexable", `${object.type.name} cannot be indexed`);
+}

@@ -1,0 +1,112 @@
+// The intrinsics that talk to the pipeline.
+import { Scope } from "../../../spirv/grammar/enums.generated.js";
+import type { Stage } from "../../../base/stage.js";
+import { VOID } from "../../../ir/types.js";
+import { MemorySemantics, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Kind } from "../../shared/tree.js";
+import { Typed } from "../check/typed.js";
+import { hasRows, isNumeric } from "../types.js";
+import { Call, type Handler, type MethodRow, type Row } from "./call.js";
+import { Domain, type Formula, generic } from "./generic.js";
+import { barrier } from "./memory.js";
+
+const DEBUG_PRINTF = 1;
+
+function printf(call: Call): Typed {
+  const { c, tree, args } = call;
+  const format = args[0]?.text ?? call.refuse("its first argument must be a string");
+  const values = args
+    .slice(1)
+    .map(({ type, node }) => (isNumeric(type) && !hasRows(type) ? node : call.refuse()));
+  const set = tree.verbatim(c.module.text(Op.ExtInstImport, "NonSemantic.DebugPrintf"));
+  const text = tree.verbatim(c.module.text(Op.String, format.split("\0")[0]));
+  return c.effect(
+    tree.operation(Op.ExtInst, VOID, [set, tree.literal(DEBUG_PRINTF), text, ...values]),
+  );
+}
+
+function dispatchMesh(call: Call): Typed {
+  const { c, tree } = call;
+  call.expectCount(4);
+  c.stage.require("'DispatchMesh'", ["task"]);
+  const counts = [0, 1, 2].map((i) => call.value(i, "uint"));
+  const { type, node } = call.args[3];
+  let payload = node.variable;
+  if (
+    node.kind === Kind.Variable &&
+    payload &&
+    [StorageClass.Workgroup, StorageClass.TaskPayloadWorkgroupEXT].includes(payload.storage)
+  ) {
+    if (c.isReachable) payload.storage = StorageClass.TaskPayloadWorkgroupEXT;
+  } else {
+    payload = c.stage.exchange(type, StorageClass.TaskPayloadWorkgroupEXT);
+    call.steps.run(tree.assign(tree.variable(payload), node));
+  }
+  call.steps.run(barrier(c, Scope.Workgroup, MemorySemantics.WorkgroupMemory, true));
+  return call.done(
+    tree.operation(Op.EmitMeshTasksEXT, VOID, [...counts, tree.address(tree.variable(payload))]),
+  );
+}
+
+/** An operation of one stage alone. */
+export const only =
+  (stages: readonly Stage[], handler: Handler): Handler =>
+  (call) => {
+    call.c.stage.require(`'${call.name}'`, stages);
+    return handler(call);
+  };
+
+const nonUniform: Formula = ([index], type, { c, tree }) => {
+  c.usesNonUniform = true;
+  return tree.operation(Op.CopyObject, type, [index]);
+};
+
+/** Vulkan interpolates only a varying itself, and an HLSL function sees a copy. */
+const UNSUPPORTED =
+  "EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped GetAttributeAtVertex GetRenderTargetSampleCount GetRenderTargetSamplePosition abort errorf noise";
+
+export const stageRows = (): Row[] => [
+  ["printf", printf],
+  ["NonUniformResourceIndex", generic(Domain.Number, "T (T)", nonUniform)],
+  ["CheckAccessFullyMapped", generic(Domain.Any, "bool (uint)", Op.ImageSparseTexelsResident)],
+  [
+    "IsHelperLane",
+    generic(Domain.Any, "bool ()", (_, type, { c, tree }) =>
+      c.stage.stage === "fragment"
+        ? tree.operation(Op.IsHelperInvocationEXT, type, [])
+        : tree.constant(type, false),
+    ),
+  ],
+  [
+    "SetMeshOutputCounts",
+    only(["mesh"], generic(Domain.Any, "void (uint, uint)", Op.SetMeshOutputsEXT)),
+  ],
+  ["DispatchMesh", dispatchMesh],
+  [
+    "vk::ReadClock",
+    generic(Domain.Any, "uint64_t (uint)", ([scope], type, { tree }) =>
+      tree.operation(Op.ReadClockKHR, type, [tree.folded(scope)]),
+    ),
+  ],
+  [UNSUPPORTED, ({ c, name }) => c.fail("unsupported-feature", `'${name}' is not supported`)],
+];
+
+function append(call: Call, stream: Typed): Typed {
+  const { c, tree } = call;
+  const { streams } = c.stage;
+  const emits = call.name === "Append";
+  call.expectCount(emits ? 1 : 0);
+  const vertex = emits ? call.value(0, stream.type.element) : undefined;
+  if (!c.isReachable) return call.done();
+  const index =
+    (stream.node.value as number[] | undefined)?.[0] ??
+    c.fail("unsupported-feature", "a stream cannot be stored or chosen at run time");
+  if (vertex) call.steps.run(streams[index].write(vertex));
+  if (streams.length === 1)
+    return call.done(tree.operation(emits ? Op.EmitVertex : Op.EndPrimitive, VOID, []));
+  return call.done(
+    tree.operation(emits ? Op.EmitStreamVertex : Op.EndStreamPrimitive, VOID, [tree.uint(index)]),
+  );
+}
+
+export const streamMethods = (): MethodRow[] => [["Append RestartStrip", append]];

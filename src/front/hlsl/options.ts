@@ -1,0 +1,18 @@
+import type { Stage } from "../../base/stage.js";
+import type { SpirvVersion } from "../../spirv/version.js";
+import type { LoweringOptions } from "../shared/lower/index.js";
+
+export type HlslLayout = "vulkan" | "directx" | "opengl" | "scalar";
+
+/** For each register letter, what to add to its numbers: in every space, or by space. */
+export type HlslShifts = Partial<Record<"b" | "t" | "s" | "u", number | Record<number, number>>>;
+
+export interface HlslOptions extends LoweringOptions {
+  readonly stage: Stage | undefined;
+  readonly entryPoint: string;
+  readonly version: SpirvVersion | undefined;
+  readonly layout: HlslLayout;
+  readonly shifts: HlslShifts;
+  readonly has16BitTypes: boolean;
+  readonly isRowMajor: boolean;
+}

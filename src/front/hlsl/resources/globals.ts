@@ -1,0 +1,303 @@
+// The variables that the application fills: resources, constant buffers, and loose globals.
+import { fail } from "../../../base/diagnostics.js";
+import { decorate } from "../../../ir/annotations.js";
+import { Member, structOf, Type, U32, VOID } from "../../../ir/types.js";
+import {
+  Decoration,
+  Dim,
+  ImageFormat,
+  OperandKind,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../../../spirv/grammar/grammar.js";
+import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
+import { convert } from "../../shared/operators.js";
+import { Expression, Variable } from "../../shared/tree.js";
+import { checkAttributes } from "../check/attributes.js";
+import { Context } from "../check/context.js";
+import { coerce } from "../check/conversions.js";
+import { declareAll } from "../check/declarations.js";
+import { attributeInteger, attributeText } from "../check/expressions.js";
+import { isResources, tableOf } from "../check/functions.js";
+import { toIndex } from "../check/selections.js";
+import { memberFor } from "../check/structs.js";
+import { modifiersOf } from "../check/type-names.js";
+import { placeOf, Typed } from "../check/typed.js";
+import { Family, type ObjectKind } from "../objects.js";
+import {
+  type Attribute,
+  type BufferSyntax,
+  type Declarator,
+  findAttribute,
+  Modifier,
+  type Register,
+} from "../syntax/ast.js";
+import { Form, HlslType, innermost } from "../types.js";
+import { imageType } from "./shapes.js";
+import type { BindingWishes, Descriptor } from "./table.js";
+import { ticketFor } from "./tickets.js";
+
+/** DXC's names for formats are GLSL's, but for these. */
+const FORMAT_SYNONYMS: Record<string, string | undefined> = { r11g11b10f: "r11fg11fb10f" };
+
+function explicitFormat(attribute: Attribute): ImageFormat {
+  const text = attributeText(attribute).toLowerCase();
+  const formats = enumerantTable(OperandKind.ImageFormat);
+  for (const name of formats.names()) {
+    const format = name.toLowerCase() === (FORMAT_SYNONYMS[text] ?? text) && formats.named(name);
+    if (format) return format.value;
+  }
+  return fail("invalid-attribute", `"${text}" is not an image format`, attribute.position);
+}
+
+function wishesOf(
+  c: Context,
+  attributes: readonly Attribute[],
+  register: Register | undefined,
+): BindingWishes {
+  const binding = findAttribute(attributes, "vk::binding");
+  const counter = findAttribute(attributes, "vk::counter_binding");
+  const explicit = binding && {
+    binding: attributeInteger(c, binding),
+    group: binding.args[1] ? attributeInteger(c, binding, 1) : 0,
+  };
+  return { explicit, register, counterBinding: counter && attributeInteger(c, counter) };
+}
+
+/** The resources in one struct take consecutive bindings. */
+function successor({ explicit, register }: BindingWishes): BindingWishes {
+  return {
+    explicit: explicit && { ...explicit, binding: explicit.binding + 1 },
+    register: register && { ...register, index: register.index + 1 },
+  };
+}
+
+/** The storage class that an attribute asks for in place of a descriptor. */
+function specialStorage(attributes: readonly Attribute[]): StorageClass | undefined {
+  if (findAttribute(attributes, "vk::push_constant")) return StorageClass.PushConstant;
+  const isRecord = attributes.some(({ name }) => name.startsWith("vk::shader_record_"));
+  return isRecord ? StorageClass.ShaderRecordBufferKHR : undefined;
+}
+
+function specialBlock(c: Context, name: string, type: Type, storage: StorageClass): Variable {
+  const variable = c.global(name, type, storage);
+  if (storage !== StorageClass.PushConstant) return variable;
+  if (c.resources.pushConstants)
+    c.fail("invalid-attribute", "a shader can have only one block of push constants");
+  return (c.resources.pushConstants = variable);
+}
+
+/** A `cbuffer`, a `tbuffer` or `$Globals`. It exists only once it has a member. */
+export class ConstantBlock {
+  private readonly members: Member[] = [];
+  private variable: Variable | undefined = undefined;
+
+  constructor(
+    private readonly c: Context,
+    private readonly name: string,
+    private readonly storage: StorageClass,
+    private readonly wishes: BindingWishes,
+  ) {
+    c.resources.blocks.push(this);
+  }
+
+  add(member: Member): () => Expression {
+    const { c } = this;
+    const variable = (this.variable ??= this.declare());
+    const index = this.members.push(member) - 1;
+    return () => c.tree.member(c.tree.variable(variable), index);
+  }
+
+  finish(): void {
+    const { variable } = this;
+    if (variable) variable.storedType = this.c.layouts.block(variable.type, this.storage);
+  }
+
+  private declare(): Variable {
+    const { c, name, storage, wishes } = this;
+    const type = structOf(`${name}Block`, this.members);
+    if (storage !== StorageClass.Uniform && storage !== StorageClass.StorageBuffer)
+      return specialBlock(c, name, type, storage);
+    const variable = c.global(name, type, storage);
+    if (storage === StorageClass.StorageBuffer) decorate(variable, Decoration.NonWritable);
+    c.resources.bound.push({ variable, wishes });
+    return variable;
+  }
+}
+
+function declareDescriptor(
+  c: Context,
+  name: string,
+  whole: HlslType,
+  { attributes, type: syntax }: Declarator,
+  wishes: BindingWishes,
+): Descriptor {
+  const type = innermost(whole);
+  const { family, dim, isOrdered } = type.object as ObjectKind;
+  const format =
+    family === Family.Texture ? findAttribute(attributes, "vk::image_format") : undefined;
+  const stored = format && imageType(type, explicitFormat(format));
+  const descriptor = c.resources.add(
+    name,
+    type,
+    whole === type ? undefined : whole.size,
+    wishes,
+    stored,
+  );
+  const { variable } = descriptor;
+  if (modifiersOf(c, syntax) & Modifier.Coherent || isOrdered)
+    decorate(variable, Decoration.Coherent);
+  if (dim === Dim.SubpassData) {
+    const index =
+      findAttribute(attributes, "vk::input_attachment_index") ??
+      c.fail("missing-attribute", `'${name}' needs [[vk::input_attachment_index(N)]]`);
+    decorate(variable, Decoration.InputAttachmentIndex, attributeInteger(c, index));
+  }
+  if (
+    family === Family.Structured &&
+    (wishes.counterBinding !== undefined || /^(?:Append|Consume)/.test(type.name))
+  )
+    c.resources.counterOf(descriptor);
+  return descriptor;
+}
+
+/** A struct that holds resources is taken apart. Its other members go to the block. */
+function declareParts(
+  c: Context,
+  outer: Declarator,
+  whole: HlslType,
+  block: () => ConstantBlock,
+): () => Expression {
+  const { tree } = c;
+  let wishes = wishesOf(c, outer.attributes, outer.register);
+  function declarePart(name: string, type: HlslType, declarator: Declarator): () => Expression {
+    if (isResources(type)) {
+      const own =
+        declarator !== outer && declarator.register
+          ? wishesOf(c, declarator.attributes, declarator.register)
+          : wishes;
+      const { id } = declareDescriptor(c, name, type, declarator, own);
+      if (own === wishes) wishes = successor(wishes);
+      return () => ticketFor(c, id);
+    }
+    if (!type.holdsResources)
+      return block().add(Object.assign(memberFor(c, declarator, type), { name }));
+    if (type.size > MAX_EXPANDED_SCALARS)
+      c.fail("limit-exceeded", `${type.name} has too many members`);
+    const parts =
+      type.form === Form.Struct
+        ? type.fields.map((field) =>
+            asOwnValue(
+              c,
+              field.type,
+              declarePart(`${name}_${field.name}`, field.type, field.declarator ?? declarator),
+            ),
+          )
+        : Array.from({ length: type.count }, (_, i) =>
+            declarePart(`${name}_${i}`, type.element, declarator),
+          );
+    return () =>
+      tree.construct(
+        type.ir,
+        parts.map((part) => part()),
+      );
+  }
+  return declarePart(outer.name.text, whole, outer);
+}
+
+/** In a struct, an array of resources holds a ticket for each element. */
+function asOwnValue(c: Context, type: HlslType, use: () => Expression): () => Expression {
+  return isResources(type) ? () => coerce(c, new Typed(tableOf(c, type), use()), type) : use;
+}
+
+function declareSpecial(
+  c: Context,
+  { name }: Declarator,
+  declared: HlslType,
+  storage: StorageClass,
+): () => Typed {
+  const type = declared.object?.family === Family.Constants ? declared.element : declared;
+  if (type.form !== Form.Struct || type.holdsResources)
+    c.fail("invalid-attribute", `'${name.text}' must be a struct of plain data`);
+  const variable = specialBlock(c, name.text, type.ir, storage);
+  variable.storedType = c.layouts.block(structOf(type.ir.name, type.ir.members), storage);
+  variable.storedType.logical = type.ir;
+  return () => placeOf(type, c.tree.variable(variable), "it is constant");
+}
+
+export function declareExternal(c: Context, declarator: Declarator, type: HlslType): () => Typed {
+  const { resources } = c;
+  const { name, attributes, initializer } = declarator;
+  const storage = specialStorage(attributes);
+  if (storage !== undefined) return declareSpecial(c, declarator, type, storage);
+  const isUnsized = type.form === Form.Array && type.count === 0;
+  if (
+    innermost(type).form > Form.Resource ||
+    !type.isComplete ||
+    (isUnsized && !isResources(type))
+  ) {
+    c.fail("invalid-variable", `the application cannot give a value of type ${type.name}`, {
+      hint: "declare it static",
+    });
+  }
+  if (initializer)
+    c.warn(
+      "ignored-initializer",
+      `the initializer of '${name.text}' is ignored: the application gives its value, unless it is static`,
+    );
+  if (type.size === 0 && !isUnsized) return () => new Typed(type, c.tree.filled(type.ir, 0));
+  const block = (): ConstantBlock =>
+    resources.openBlock ??
+    (resources.looseGlobals ??= new ConstantBlock(c, "$Globals", StorageClass.Uniform, {}));
+  const use = declareParts(c, declarator, type, block);
+  const seen = isResources(type) ? tableOf(c, type) : type;
+  const why = isResources(type)
+    ? "it is a descriptor"
+    : "it is uniform, as is every global that is not static";
+  return () => placeOf(seen, use(), why);
+}
+
+export function declareBuffer(
+  c: Context,
+  { name, isTexture, attributes, register, members }: BufferSyntax,
+): void {
+  const { resources } = c;
+  if (c.frame || c.scope.owner)
+    c.fail("misplaced-buffer", "a cbuffer must stand outside functions and structs");
+  checkAttributes(c, attributes);
+  const storage =
+    specialStorage(attributes) ?? (isTexture ? StorageClass.StorageBuffer : StorageClass.Uniform);
+  const outer = resources.openBlock;
+  resources.openBlock = new ConstantBlock(
+    c,
+    name || "constants",
+    storage,
+    wishesOf(c, attributes, register),
+  );
+  declareAll(c, members);
+  resources.openBlock = outer;
+}
+
+/** `ResourceDescriptorHeap`: an array without a size for each type that is taken from it. */
+export function descriptorHeap(c: Context, name: string): Typed {
+  const { tree, resources } = c;
+  const opaque = (): Typed => new Typed(c.types.create(Form.Other, name, VOID), tree.sequence([]));
+  const heap = opaque();
+  heap.subscript = (index) => {
+    const element = convert(tree, toIndex(c, index), U32);
+    const becomes = (type: HlslType): Expression => {
+      if (
+        type.form !== Form.Resource ||
+        (type.object?.family === Family.Sampler) !== name.startsWith("Sampler")
+      ) {
+        c.fail("type-mismatch", `${name} holds no ${type.name}`);
+      }
+      let view = resources.heapViews.get(type);
+      if (!view)
+        resources.heapViews.set(type, (view = resources.add(name, type, 0, { isShared: true })));
+      return ticketFor(c, view.id, element);
+    };
+    return Object.assign(opaque(), { becomes });
+  };
+  return heap;
+}

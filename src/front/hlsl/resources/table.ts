@@ -1,0 +1,143 @@
+// The shader's descriptors, and the variables that stand for them.
+import { decorate } from "../../../ir/annotations.js";
+import { I32, Member, pointerTo, structOf, Type } from "../../../ir/types.js";
+import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Role, Variable } from "../../shared/tree.js";
+import { Context } from "../check/context.js";
+import { Family, type ObjectKind } from "../objects.js";
+import type { Register } from "../syntax/ast.js";
+import { HlslType } from "../types.js";
+import { ConstantBlock } from "./globals.js";
+import { storageOf, storedType } from "./shapes.js";
+
+/** What a declaration says of its binding. */
+export interface BindingWishes {
+  /** From `vk::binding`. */
+  readonly explicit?: { readonly binding: number; readonly group: number };
+  readonly register?: Register;
+  readonly counterBinding?: number;
+  /** All the variables of this name are views of one binding. */
+  readonly isShared?: boolean;
+}
+
+/** Something that takes a binding. */
+export interface Bound {
+  readonly variable: Variable;
+  readonly wishes: BindingWishes;
+  /** For a counter: its buffer. */
+  readonly owner?: Bound;
+}
+
+/** A resource, or an array of them. */
+export interface Descriptor extends Bound {
+  /** What tickets call it. 0 is for a ticket that was never set. */
+  readonly id: number;
+  /** Of one element. */
+  readonly type: HlslType;
+  /** Undefined if it is no array, and 0 if it has no size. */
+  readonly count: number | undefined;
+  counter: Variable | undefined;
+}
+
+/** The types of the pointers that a ticket can be redeemed for. */
+interface Pointers {
+  readonly contents: Type;
+  readonly counter: Type | undefined;
+}
+
+export class ResourceTable {
+  /** In declaration order. */
+  readonly bound: Bound[] = [];
+  readonly descriptors: Descriptor[] = [];
+  /** The descriptors that a heap is seen as, by type. */
+  readonly heapViews = new Map<HlslType, Descriptor>();
+
+  readonly blocks: ConstantBlock[] = [];
+  /** The `cbuffer` whose braces are open. */
+  openBlock: ConstantBlock | undefined = undefined;
+  looseGlobals: ConstantBlock | undefined = undefined;
+  pushConstants: Variable | undefined = undefined;
+  /** Some ticket is redeemed that is not known from the source. */
+  hasOpenTickets = false;
+  /** The types of buffer whose counter is reached through such a ticket. */
+  readonly openlyCounted = new Set<HlslType>();
+  private readonly pointers = new Map<HlslType, Pointers>();
+
+  constructor(private readonly c: Context) {}
+
+  pointersOf(type: HlslType): Pointers {
+    let pointers = this.pointers.get(type);
+    if (pointers) return pointers;
+    const { c } = this;
+    const object = type.object as ObjectKind;
+    const storage = storageOf(object);
+    const counter = (): Type => {
+      const block = c.layouts.block(
+        structOf("Counter", [new Member("count", I32, c.tree.position)]),
+        storage,
+      );
+      return pointerTo(block, storage);
+    };
+    pointers = {
+      contents: pointerTo(storedType(c, type, storage), storage),
+      counter: object.family === Family.Structured && object.isWritable ? counter() : undefined,
+    };
+    this.pointers.set(type, pointers);
+    return pointers;
+  }
+
+  add(
+    name: string,
+    type: HlslType,
+    count: number | undefined,
+    wishes: BindingWishes,
+    stored?: Type,
+  ): Descriptor {
+    const { element, storage } = this.pointersOf(type).contents;
+    const variable = this.variable(name, stored ?? element, storage, count);
+    if (storage === StorageClass.StorageBuffer && !type.object?.isWritable)
+      decorate(variable, Decoration.NonWritable);
+    const descriptor = {
+      id: this.descriptors.length + 1,
+      type,
+      count,
+      variable,
+      wishes,
+      counter: undefined,
+    };
+    this.descriptors.push(descriptor);
+    this.bound.push(descriptor);
+    return descriptor;
+  }
+
+  /** A buffer has a counter only if something counts. */
+  counterOf(descriptor: Descriptor): Variable {
+    if (descriptor.counter) return descriptor.counter;
+    const { variable: buffer, type, count, wishes } = descriptor;
+    const { element, storage } = this.pointersOf(type).counter as Type;
+    const variable = this.variable(
+      `${buffer.name}Counter`,
+      element,
+      storage,
+      count,
+      buffer.position,
+    );
+    this.bound.push({ variable, wishes, owner: descriptor });
+    return (descriptor.counter = variable);
+  }
+
+  private variable(
+    name: string,
+    stored: Type,
+    storage: StorageClass,
+    count: number | undefined,
+    position = this.c.tree.position,
+  ): Variable {
+    const { module, globals } = this.c;
+    const whole = (type: Type): Type => (count === undefined ? type : module.arrayOf(type, count));
+    const variable = new Variable(Role.Global, name, whole(stored.logical), storage, position);
+    variable.storedType = whole(stored);
+    globals.push(variable);
+    return variable;
+  }
+}

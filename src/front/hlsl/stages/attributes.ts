@@ -1,0 +1,117 @@
+// The attributes of an entry point, as execution modes.
+import { fail } from "../../../base/diagnostics.js";
+import type { Stage } from "../../../base/stage.js";
+import { Instruction } from "../../../ir/instruction.js";
+import { ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
+import { lowerConstant } from "../../shared/lower/expressions.js";
+import { isConstantOrSpecialized } from "../../shared/tree.js";
+import { Context } from "../check/context.js";
+import { coerce } from "../check/conversions.js";
+import { attributeArgument, attributeChoice, expression } from "../check/expressions.js";
+import { UserFunction } from "../check/functions.js";
+import { type Attribute, findAttribute } from "../syntax/ast.js";
+
+const PLAIN_MODES: Record<string, ExecutionMode | undefined> = {
+  earlydepthstencil: ExecutionMode.EarlyFragmentTests,
+  "vk::post_depth_coverage": ExecutionMode.PostDepthCoverage,
+  "vk::early_and_late_tests": ExecutionMode.EarlyAndLateFragmentTestsAMD,
+  "vk::depth_unchanged": ExecutionMode.DepthUnchanged,
+  "vk::stencil_ref_unchanged_front": ExecutionMode.StencilRefUnchangedFrontAMD,
+  "vk::stencil_ref_unchanged_back": ExecutionMode.StencilRefUnchangedBackAMD,
+  "vk::stencil_ref_greater_equal_front": ExecutionMode.StencilRefGreaterFrontAMD,
+  "vk::stencil_ref_greater_equal_back": ExecutionMode.StencilRefGreaterBackAMD,
+  "vk::stencil_ref_less_equal_front": ExecutionMode.StencilRefLessFrontAMD,
+  "vk::stencil_ref_less_equal_back": ExecutionMode.StencilRefLessBackAMD,
+};
+
+const TESSELLATION_MODES: Record<string, Record<string, ExecutionMode | undefined> | undefined> = {
+  domain: {
+    tri: ExecutionMode.Triangles,
+    quad: ExecutionMode.Quads,
+    isoline: ExecutionMode.Isolines,
+  },
+  partitioning: {
+    integer: ExecutionMode.SpacingEqual,
+    fractional_even: ExecutionMode.SpacingFractionalEven,
+    fractional_odd: ExecutionMode.SpacingFractionalOdd,
+  },
+  outputtopology: {
+    point: ExecutionMode.PointMode,
+    line: undefined,
+    triangle_cw: ExecutionMode.VertexOrderCw,
+    triangle_ccw: ExecutionMode.VertexOrderCcw,
+  },
+};
+
+const SHADER_KINDS: Record<string, Stage> = {
+  vertex: "vertex",
+  hull: "tess-control",
+  domain: "tess-evaluation",
+  geometry: "geometry",
+  pixel: "fragment",
+  compute: "compute",
+  amplification: "task",
+  mesh: "mesh",
+  raygeneration: "ray-generation",
+  intersection: "intersection",
+  anyhit: "any-hit",
+  closesthit: "closest-hit",
+  miss: "miss",
+  callable: "callable",
+};
+
+export function stageOfAttributes(attributes: readonly Attribute[]): Stage | undefined {
+  const shader = findAttribute(attributes, "shader");
+  return shader && attributeChoice(shader, SHADER_KINDS);
+}
+
+export function requiredAttribute(c: Context, { syntax }: UserFunction, name: string): Attribute {
+  return (
+    findAttribute(syntax.head.attributes, name) ??
+    fail("missing-attribute", `a ${c.stage.stage} shader needs [${name}(...)]`, syntax.position)
+  );
+}
+
+export function addAttributeModes(c: Context, { syntax }: UserFunction): void {
+  const { stage } = c;
+  for (const attribute of syntax.head.attributes) {
+    const { name } = attribute;
+    const choices =
+      stage.stage.startsWith("tess") && Object.hasOwn(TESSELLATION_MODES, name)
+        ? TESSELLATION_MODES[name]
+        : undefined;
+    const plain =
+      stage.stage === "fragment" && Object.hasOwn(PLAIN_MODES, name)
+        ? PLAIN_MODES[name]
+        : undefined;
+    const mode = choices ? attributeChoice(attribute, choices) : plain;
+    if (mode !== undefined) stage.addMode(mode);
+    if (mode === ExecutionMode.PostDepthCoverage) stage.addMode(ExecutionMode.EarlyFragmentTests);
+  }
+}
+
+/** Each part is a constant or a specialization constant. */
+export function workgroupSizeOf(c: Context, fn: UserFunction): Instruction[] {
+  const attribute = requiredAttribute(c, fn, "numthreads");
+  return [0, 1, 2].map((i) => {
+    const syntax = attributeArgument(attribute, i);
+    const size = coerce(
+      c,
+      c.within(fn.scope, () => expression(c, syntax)),
+      c.types.uint,
+    );
+    if (!isConstantOrSpecialized(size) || size.value === 0)
+      fail("invalid-attribute", "a count of threads must be a constant above 0", syntax.position);
+    return lowerConstant(c.module, c.tree.folded(size));
+  });
+}
+
+/** Shader Model 6.6 takes derivatives over four threads in a row, or over a square of them. */
+export function addDerivativeMode(c: Context, [x, y, z]: readonly number[]): void {
+  if (y === 1 && z === 1 && x % 4 === 0)
+    return c.stage.addMode(ExecutionMode.DerivativeGroupLinearKHR);
+  if (x % 2 === 0 && y % 2 === 0) return c.stage.addMode(ExecutionMode.DerivativeGroupQuadsKHR);
+  c.fail("wrong-stage", "derivatives need numthreads of (4n, 1, 1) or (2n, 2m, z)", {
+    hint: "use SampleLevel",
+  });
+}

@@ -1,0 +1,166 @@
+// The function that Vulkan starts. It initializes statics, and calls the user's with its varyings.
+import { Scope } from "../../../spirv/grammar/enums.generated.js";
+import { fail } from "../../../base/diagnostics.js";
+import { NOWHERE } from "../../../base/sources.js";
+import type { Stage } from "../../../base/stage.js";
+import { didYouMean } from "../../../base/suggest.js";
+import { Instruction, numberOf } from "../../../ir/instruction.js";
+import { U32, VOID } from "../../../ir/types.js";
+import {
+  BuiltIn,
+  Capability,
+  Decoration,
+  ExecutionMode,
+  MemorySemantics,
+  Op,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
+import { compare, EQUAL } from "../../shared/operators.js";
+import {
+  type EntryDefinition,
+  type FunctionDefinition,
+  Precision,
+  type Statement,
+  StatementKind,
+} from "../../shared/tree.js";
+import { Context } from "../check/context.js";
+import { attributeInteger, attributeText } from "../check/expressions.js";
+import { UserFunction } from "../check/functions.js";
+import { barrier } from "../intrinsics/memory.js";
+import { findAttribute } from "../syntax/ast.js";
+import {
+  addAttributeModes,
+  addDerivativeMode,
+  requiredAttribute,
+  workgroupSizeOf,
+} from "./attributes.js";
+import { EntryCall } from "./parameters.js";
+import type { Direction } from "./ports.js";
+import { OUTPUT } from "./varyings.js";
+
+export function findEntryFunction(c: Context, name: string, position = NOWHERE): UserFunction {
+  const defined = c.userFunctions.filter((fn) => fn.syntax.body && !fn.self);
+  const matches = defined.filter((fn) => fn.name === name);
+  const outermost = matches.filter((fn) => fn.scope === c.globalScope);
+  const [fn, other] = outermost.length > 0 ? outermost : matches;
+  if (other)
+    fail("bad-entry-point", `the entry point '${name}' is overloaded`, other.syntax.position);
+  if (fn) return fn;
+  const hint =
+    didYouMean(
+      name,
+      defined.map((each) => each.name),
+    ) ?? "name it with the entryPoint option";
+  return fail("missing-entry-point", `there is no function '${name}'`, position, { hint });
+}
+
+/** Every control point runs the entry point. Then the first runs the patch constant function. */
+function callHull(c: Context, fn: UserFunction): void {
+  const { tree, stage } = c;
+  const count = attributeInteger(c, requiredAttribute(c, fn, "outputcontrolpoints"));
+  const attribute = requiredAttribute(c, fn, "patchconstantfunc");
+  const constants = findEntryFunction(c, attributeText(attribute), attribute.position);
+  if (count < 1 || count > 32) c.fail("invalid-attribute", "a patch has 1 to 32 control points");
+  stage.addMode(ExecutionMode.OutputVertices, count);
+  const vertex = stage.input(BuiltIn.InvocationId, U32, "controlPoint");
+  const points = new EntryCall(c, fn, { storage: StorageClass.Output, count }, vertex).run();
+  c.evaluate(barrier(c, Scope.Invocation, MemorySemantics.Relaxed, true));
+  const output: Direction = { storage: StorageClass.Output, decoration: Decoration.Patch };
+  const then = c.into([], () => new EntryCall(c, constants, output, undefined, points).run());
+  const condition = compare(tree, EQUAL, vertex, tree.uint(0));
+  c.block.push({
+    kind: StatementKind.If,
+    condition,
+    then,
+    otherwise: [],
+    hints: [],
+    position: tree.position,
+  });
+}
+
+function addStageModes(c: Context, fn: UserFunction): void {
+  const { stage } = c;
+  addAttributeModes(c, fn);
+  if (stage.stage === "fragment") stage.addMode(ExecutionMode.OriginUpperLeft);
+  if (stage.stage.startsWith("tess")) requiredAttribute(c, fn, "domain");
+  if (stage.stage !== "geometry") return;
+  const instances = findAttribute(fn.syntax.head.attributes, "instance");
+  stage.addMode(
+    ExecutionMode.OutputVertices,
+    attributeInteger(c, requiredAttribute(c, fn, "maxvertexcount")),
+  );
+  stage.addMode(ExecutionMode.Invocations, instances ? attributeInteger(c, instances) : 1);
+}
+
+/** The modes that a stage's parameters must have given it. */
+const NEEDED: Partial<
+  Record<Stage, readonly (readonly [what: string, ...modes: ExecutionMode[]])[]>
+> = {
+  geometry: [
+    [
+      "a primitive, such as 'triangle Vertex input[3]'",
+      ExecutionMode.InputPoints,
+      ExecutionMode.InputLines,
+      ExecutionMode.Triangles,
+      ExecutionMode.InputLinesAdjacency,
+      ExecutionMode.InputTrianglesAdjacency,
+    ],
+  ],
+  mesh: [
+    ["'out vertices'", ExecutionMode.OutputVertices],
+    ["'out indices'", ExecutionMode.OutputPrimitivesEXT],
+  ],
+};
+
+function finishModes(c: Context, size: Instruction[] | undefined): void {
+  const { stage } = c;
+  for (const [what, ...modes] of NEEDED[stage.stage] ?? []) {
+    if (!stage.modes.some(({ mode }) => modes.includes(mode)))
+      c.fail("bad-entry-point", `a ${stage.stage} shader needs a parameter for ${what}`);
+  }
+  if (stage.stage === "geometry" && stage.streams.length === 0)
+    stage.addMode(ExecutionMode.OutputPoints);
+  if (size && stage.usesDerivatives) addDerivativeMode(c, size.map(numberOf));
+  if (stage.usesVendorRays) c.module.capabilities.add(Capability.RayTracingNV);
+}
+
+/** Accesses to rasterizer ordered views are kept in order by one lock around the whole shader. */
+function withInterlock(c: Context, body: Statement[]): void {
+  const isOrdered = c.resources.descriptors.some(({ type }) => type.object?.isOrdered);
+  if (!isOrdered || c.stage.stage !== "fragment") return;
+  c.stage.addMode(ExecutionMode.PixelInterlockOrderedEXT);
+  body.unshift(
+    ...c.into([], () => c.evaluate(c.tree.operation(Op.BeginInvocationInterlockEXT, VOID, []))),
+  );
+  c.evaluate(c.tree.operation(Op.EndInvocationInterlockEXT, VOID, []));
+}
+
+export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
+  const { stage, varyings, modes } = c.stage;
+  const { name } = fn;
+  const { position } = fn.syntax;
+  c.tree.position = position;
+  addStageModes(c, fn);
+  const workgroupSize = ["compute", "task", "mesh"].includes(stage)
+    ? workgroupSizeOf(c, fn)
+    : undefined;
+  if (stage === "tess-control") callHull(c, fn);
+  else new EntryCall(c, fn, OUTPUT).run();
+  c.tree.position = position;
+  withInterlock(c, c.prologue);
+  finishModes(c, workgroupSize);
+  const definition: FunctionDefinition = {
+    name,
+    result: VOID,
+    precision: Precision.None,
+    isPrecise: false,
+    parameters: [],
+    body: c.prologue,
+    position,
+    control: 0,
+  };
+  // The wrapper takes the name.
+  for (const { definition } of fn.instances.values()) definition.name = `${name}Body`;
+  c.definitions.push(definition);
+  return { name, stage, definition, modes, workgroupSize, varyings: varyings.all.slice() };
+}

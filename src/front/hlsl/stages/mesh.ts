@@ -1,0 +1,107 @@
+// A mesh shader's outputs. Its threads write parts of the same arrays, so nothing can be copied out
+// at the end: each assignment goes straight to the varying that it means.
+import { fail } from "../../../base/diagnostics.js";
+import { walkModule } from "../../../ir/walk.js";
+import {
+  BuiltIn,
+  Decoration,
+  ExecutionMode,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
+import { Expression, isSelection } from "../../shared/tree.js";
+import { Context } from "../check/context.js";
+import { reselect } from "../check/places.js";
+import { placeOf, Typed } from "../check/typed.js";
+import { type Declarator, Modifier } from "../syntax/ast.js";
+import { Form, HlslType, isNumeric } from "../types.js";
+import { openPort, type Port } from "./ports.js";
+import type { Redirection } from "./state.js";
+
+/** By the number of indices in a primitive. */
+const TOPOLOGIES: readonly (readonly [BuiltIn, ExecutionMode])[] = [
+  [BuiltIn.PrimitivePointIndicesEXT, ExecutionMode.OutputPoints],
+  [BuiltIn.PrimitiveLineIndicesEXT, ExecutionMode.OutputLinesEXT],
+  [BuiltIn.PrimitiveTriangleIndicesEXT, ExecutionMode.OutputTrianglesEXT],
+];
+
+function redirectionTo(c: Context, whole: Port): Redirection {
+  const { tree } = c;
+  return (place, value) => {
+    const path: Expression[] = [];
+    for (let node = place; isSelection(node); node = node.operands[0]) path.unshift(node);
+    const vertex =
+      path.shift()?.operands[1] ??
+      c.fail("unsupported-feature", "a mesh shader's outputs are written element by element");
+    let port = whole;
+    while (port.fields && path.length > 0) port = port.fields[(path.shift() as Expression).member];
+    if (path.length === 0) return tree.bind(value, (held) => port.write(held, vertex));
+    if (!port.place)
+      c.fail("unsupported-feature", "this output of a mesh shader can only be written whole");
+    return tree.assign(
+      path.reduce((base, selection) => reselect(tree, selection, base), port.place(vertex)),
+      value,
+    );
+  };
+}
+
+function indexPort(c: Context, { name }: Declarator, { element, count }: HlslType): Port {
+  const { tree, stage } = c;
+  const topology =
+    isNumeric(element) && element.scalar === c.types.uint
+      ? TOPOLOGIES[element.size - 1]
+      : undefined;
+  const [builtIn, mode] =
+    topology ?? c.fail("invalid-parameter", "indices are an array of uint2 or uint3");
+  stage.addMode(mode);
+  stage.addMode(ExecutionMode.OutputPrimitivesEXT, count);
+  const variable = stage.varyings.builtIn(
+    builtIn,
+    element.ir,
+    { storage: StorageClass.Output, count },
+    name.text,
+  );
+  const place = (primitive?: Expression): Expression =>
+    tree.index(tree.variable(variable), primitive as Expression);
+  return {
+    type: element,
+    place,
+    read: place,
+    write: (value, primitive) => tree.assign(place(primitive), value),
+  };
+}
+
+export function meshOutput(c: Context, parameter: Declarator, type: HlslType): () => Typed {
+  const { stage } = c;
+  const { modifiers } = parameter.type;
+  if (
+    type.form !== Form.Array ||
+    !(modifiers & (Modifier.Vertices | Modifier.Indices | Modifier.Primitives))
+  ) {
+    c.fail(
+      "invalid-parameter",
+      "a mesh shader's output is an array of vertices, indices or primitives",
+    );
+  }
+  if (modifiers & Modifier.Vertices) stage.addMode(ExecutionMode.OutputVertices, type.count);
+  const decoration = modifiers & Modifier.Primitives ? Decoration.PerPrimitiveEXT : undefined;
+  const port =
+    modifiers & Modifier.Indices
+      ? indexPort(c, parameter, type)
+      : openPort(c, parameter, type.element, {
+          storage: StorageClass.Output,
+          count: type.count,
+          decoration,
+        });
+  const standIn = c.global(parameter.name.text, type.ir, StorageClass.Private);
+  stage.redirections.set(standIn, redirectionTo(c, port));
+  return () => placeOf(type, c.tree.variable(standIn));
+}
+
+/** After lowering, only a read can still name a stand-in. */
+export function refuseOutputReads({ stage, module }: Context): void {
+  const standIns = [...stage.redirections.keys()].map(({ lowered }) => lowered);
+  walkModule(module, ({ operands, position }) => {
+    if (standIns.includes(operands[0]))
+      fail("invalid-read", "a mesh shader cannot read its outputs", position);
+  });
+}

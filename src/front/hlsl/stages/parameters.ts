@@ -1,0 +1,148 @@
+// Supplies the arguments of an entry point, and delivers what it gives.
+import { isRayStage } from "../../../ir/stages.js";
+import { Decoration, ExecutionMode, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Passing } from "../../shared/signatures.js";
+import { Expression } from "../../shared/tree.js";
+import { callFunction } from "../check/calls.js";
+import { Context } from "../check/context.js";
+import { UserFunction } from "../check/functions.js";
+import { placeOf, Typed } from "../check/typed.js";
+import { Family, type ObjectKind } from "../objects.js";
+import { declareExternal } from "../resources/globals.js";
+import { ticketFor } from "../resources/tickets.js";
+import { type Declarator, Modifier } from "../syntax/ast.js";
+import { Form, HlslType } from "../types.js";
+import { meshOutput } from "./mesh.js";
+import { type Direction, openPort, type Port, readAll } from "./ports.js";
+import { INPUT } from "./varyings.js";
+
+/** An argument, in two steps: no varying is read before all are declared. */
+type Supply = () => Typed;
+
+const PRIMITIVES: readonly (readonly [Modifier, ExecutionMode, vertices: number])[] = [
+  [Modifier.Point, ExecutionMode.InputPoints, 1],
+  [Modifier.Line, ExecutionMode.InputLines, 2],
+  [Modifier.Triangle, ExecutionMode.Triangles, 3],
+  [Modifier.LineAdjacency, ExecutionMode.InputLinesAdjacency, 4],
+  [Modifier.TriangleAdjacency, ExecutionMode.InputTrianglesAdjacency, 6],
+];
+
+const STREAM_MODES: Record<string, ExecutionMode> = {
+  PointStream: ExecutionMode.OutputPoints,
+  LineStream: ExecutionMode.OutputLineStrip,
+  TriangleStream: ExecutionMode.OutputTriangleStrip,
+};
+
+export class EntryCall {
+  private readonly deliveries: (() => void)[] = [];
+
+  constructor(
+    private readonly c: Context,
+    private readonly fn: UserFunction,
+    /** Where its results go. */
+    private readonly output: Direction,
+    /** For a hull shader: which control point is its own. */
+    private readonly vertex?: Expression,
+    /** For a patch constant function: what the control points have written. */
+    private readonly controlPoints?: Port,
+  ) {}
+
+  /** Appends the call to the current block. Gives the port of the function's result. */
+  run(): Port | undefined {
+    const { c, fn } = this;
+    const { tree } = c;
+    const { head, parameters } = fn.syntax;
+    const givesValue = fn.result !== c.types.void;
+    const port = givesValue ? openPort(c, head, fn.result, this.output, "result") : undefined;
+    const supplies = parameters.map((parameter, i) => {
+      tree.position = parameter.name.position;
+      return this.supply(parameter, fn.parameters[i], fn.passing[i]);
+    });
+    tree.position = head.name.position;
+    const args = supplies.map((supply) => supply());
+    const { node } = callFunction(c, fn, args);
+    c.evaluate(port ? tree.bind(node, (value) => port.write(value, this.vertex)) : node);
+    for (const deliver of this.deliveries) deliver();
+    return port;
+  }
+
+  private supply(parameter: Declarator, type: HlslType, passing: Passing): Supply {
+    const { c } = this;
+    const { stage } = c.stage;
+    const { modifiers } = parameter.type;
+    if (modifiers & Modifier.Uniform || type.holdsResources)
+      return declareExternal(c, parameter, type);
+    if (type.form === Form.Stream) return this.stream(parameter, type);
+    if (isRayStage(stage)) return this.exchanged(parameter, type, rayStorage(c, passing));
+    if (stage === "mesh" && modifiers & Modifier.Payload)
+      return this.exchanged(parameter, type, StorageClass.TaskPayloadWorkgroupEXT);
+    if (stage === "mesh" && passing !== Passing.In) return meshOutput(c, parameter, type);
+    const primitive =
+      stage === "geometry" ? PRIMITIVES.find(([modifier]) => modifiers & modifier) : undefined;
+    if (primitive) {
+      if (type.form !== Form.Array || type.count !== primitive[2])
+        c.fail("invalid-parameter", `this primitive is an array of ${primitive[2]} vertices`);
+      c.stage.addMode(primitive[1]);
+    }
+    if (primitive || type.object?.family === Family.Patch) return this.vertices(parameter, type);
+    return this.plain(parameter, type, passing);
+  }
+
+  private plain(parameter: Declarator, type: HlslType, passing: Passing): Supply {
+    const { c } = this;
+    const direction: Direction =
+      c.stage.stage === "tess-evaluation"
+        ? { storage: StorageClass.Input, decoration: Decoration.Patch }
+        : INPUT;
+    const input = passing === Passing.Out ? undefined : openPort(c, parameter, type, direction);
+    if (input && passing === Passing.In) return () => new Typed(type, input.read());
+    const output = openPort(c, parameter, type, this.output);
+    return () => {
+      const copy = c.temporary(parameter.name.text, type.ir);
+      if (input) c.evaluate(c.tree.assign(copy, input.read()));
+      this.deliveries.push(() => c.evaluate(output.write(copy, this.vertex)));
+      return placeOf(type, copy);
+    };
+  }
+
+  private vertices(parameter: Declarator, type: HlslType): Supply {
+    const { c, controlPoints } = this;
+    const isWritten = controlPoints && type.object?.name === "OutputPatch";
+    if (isWritten && controlPoints.type !== type.element)
+      c.fail("invalid-parameter", `the control points are of type ${controlPoints.type.name}`);
+    const port = isWritten
+      ? controlPoints
+      : openPort(c, parameter, type.element, { storage: StorageClass.Input, count: type.count });
+    return () => new Typed(type, readAll(c, port, type));
+  }
+
+  private stream(parameter: Declarator, type: HlslType): Supply {
+    const { c } = this;
+    const { streams } = c.stage;
+    const stream = streams.length;
+    c.stage.require("a stream", ["geometry"]);
+    c.stage.addMode(STREAM_MODES[(type.object as ObjectKind).name]);
+    streams.push(openPort(c, parameter, type.element, { storage: StorageClass.Output, stream }));
+    return () => new Typed(type, ticketFor(c, stream));
+  }
+
+  private exchanged({ name }: Declarator, type: HlslType, storage: StorageClass): Supply {
+    const { c } = this;
+    if (type.form > Form.Struct)
+      c.fail("invalid-parameter", `another shader cannot pass ${type.name}`);
+    const variable = c.global(name.text, type.ir, storage);
+    return () => placeOf(type, c.tree.variable(variable));
+  }
+}
+
+function rayStorage(c: Context, passing: Passing): StorageClass {
+  const { stage } = c;
+  if (passing === Passing.In) {
+    stage.require("a parameter for a hit's attributes", ["any-hit", "closest-hit"]);
+    return StorageClass.HitAttributeKHR;
+  }
+  stage.require("a payload parameter", ["any-hit", "closest-hit", "miss", "callable"]);
+  return stage.stage === "callable"
+    ? StorageClass.IncomingCallableDataKHR
+    : StorageClass.IncomingRayPayloadKHR;
+}

@@ -1,0 +1,119 @@
+// HLSL's system values, and the built-ins that they are in Vulkan.
+import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import type { Stage } from "../../../base/stage.js";
+import { didYouMean } from "../../../base/suggest.js";
+import { BuiltIn, ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
+
+/** The letters of stages: those of HLSL's profiles, with `a` for amplification. */
+export const STAGE_LETTERS: Partial<Record<Stage, string>> = {
+  vertex: "v",
+  "tess-control": "h",
+  "tess-evaluation": "d",
+  geometry: "g",
+  fragment: "p",
+  compute: "c",
+  task: "a",
+  mesh: "m",
+};
+
+export interface SystemValue {
+  readonly builtIn: BuiltIn;
+  /** The HLSL type of the built-in. A number after a space makes it an array. */
+  readonly type: string;
+
+  readonly modes: readonly ExecutionMode[];
+}
+
+type Row = readonly [
+  builtIn: BuiltIn,
+  type: string,
+  inputOf: string,
+  outputOf?: string,
+  ...modes: ExecutionMode[],
+];
+
+/** A name in upper case is a semantic. The others are for `vk::builtin`. */
+const ROWS: Record<string, readonly Row[] | undefined> = {
+  SV_POSITION: [
+    [BuiltIn.Position, "float4", "hdg", "vhdgm"],
+    [BuiltIn.FragCoord, "float4", "p"],
+  ],
+  SV_CLIPDISTANCE: [[BuiltIn.ClipDistance, "float 0", "hdgp", "vhdgm"]],
+  SV_CULLDISTANCE: [[BuiltIn.CullDistance, "float 0", "hdgp", "vhdgm"]],
+  SV_VERTEXID: [[BuiltIn.VertexIndex, "uint", "v"]],
+  SV_INSTANCEID: [[BuiltIn.InstanceIndex, "uint", "v"]],
+  SV_STARTVERTEXLOCATION: [[BuiltIn.BaseVertex, "int", "v"]],
+  SV_STARTINSTANCELOCATION: [[BuiltIn.BaseInstance, "uint", "v"]],
+  SV_DEPTH: [[BuiltIn.FragDepth, "float", "", "p", ExecutionMode.DepthReplacing]],
+  SV_DEPTHGREATEREQUAL: [
+    [BuiltIn.FragDepth, "float", "", "p", ExecutionMode.DepthReplacing, ExecutionMode.DepthGreater],
+  ],
+  SV_DEPTHLESSEQUAL: [
+    [BuiltIn.FragDepth, "float", "", "p", ExecutionMode.DepthReplacing, ExecutionMode.DepthLess],
+  ],
+  SV_ISFRONTFACE: [[BuiltIn.FrontFacing, "bool", "p"]],
+  SV_DISPATCHTHREADID: [[BuiltIn.GlobalInvocationId, "uint3", "cam"]],
+  SV_GROUPID: [[BuiltIn.WorkgroupId, "uint3", "cam"]],
+  SV_GROUPTHREADID: [[BuiltIn.LocalInvocationId, "uint3", "cam"]],
+  SV_GROUPINDEX: [[BuiltIn.LocalInvocationIndex, "uint", "cam"]],
+  SV_OUTPUTCONTROLPOINTID: [[BuiltIn.InvocationId, "uint", "h"]],
+  SV_GSINSTANCEID: [[BuiltIn.InvocationId, "uint", "g"]],
+  SV_DOMAINLOCATION: [[BuiltIn.TessCoord, "float3", "d"]],
+  SV_PRIMITIVEID: [[BuiltIn.PrimitiveId, "uint", "hdgp", "gm"]],
+  SV_TESSFACTOR: [[BuiltIn.TessLevelOuter, "float 4", "d", "h"]],
+  SV_INSIDETESSFACTOR: [[BuiltIn.TessLevelInner, "float 2", "d", "h"]],
+  SV_SAMPLEINDEX: [[BuiltIn.SampleId, "uint", "p"]],
+  SV_STENCILREF: [
+    [BuiltIn.FragStencilRefEXT, "uint", "", "p", ExecutionMode.StencilRefReplacingEXT],
+  ],
+  SV_BARYCENTRICS: [[BuiltIn.BaryCoordKHR, "float3", "p"]],
+  SV_RENDERTARGETARRAYINDEX: [[BuiltIn.Layer, "uint", "p", "vdgm"]],
+  SV_VIEWPORTARRAYINDEX: [[BuiltIn.ViewportIndex, "uint", "p", "vdgm"]],
+  SV_COVERAGE: [[BuiltIn.SampleMask, "uint 1", "p", "p"]],
+  SV_INNERCOVERAGE: [[BuiltIn.FullyCoveredEXT, "bool", "p"]],
+  SV_VIEWID: [[BuiltIn.ViewIndex, "uint", "vhdgpm"]],
+  SV_SHADINGRATE: [
+    [BuiltIn.ShadingRateKHR, "uint", "p"],
+    [BuiltIn.PrimitiveShadingRateKHR, "uint", "", "vgm"],
+  ],
+  SV_CULLPRIMITIVE: [[BuiltIn.CullPrimitiveEXT, "bool", "", "m"]],
+  PointSize: [[BuiltIn.PointSize, "float", "hdg", "vhdgm"]],
+  HelperInvocation: [[BuiltIn.HelperInvocation, "bool", "p"]],
+  BaseVertex: [[BuiltIn.BaseVertex, "int", "v"]],
+  BaseInstance: [[BuiltIn.BaseInstance, "int", "v"]],
+  DrawIndex: [[BuiltIn.DrawIndex, "int", "vam"]],
+  DeviceIndex: [[BuiltIn.DeviceIndex, "int", "vhdgpcam"]],
+};
+
+/** These may also pass between stages as plain varyings. */
+const ALSO_PLAIN =
+  /^SV_(?:POSITION|C\w+DISTANCE|INSTANCEID|VERTEXID|PRIMITIVEID|ISFRONTFACE|\w+ARRAYINDEX|SHADINGRATE)$|^PointSize$/;
+
+/** Undefined for a varying that has a location. */
+export function systemValue(
+  name: string,
+  stage: Stage,
+  isOutput: boolean,
+  position: Position,
+): SystemValue | undefined {
+  const rows = Object.hasOwn(ROWS, name) ? ROWS[name] : undefined;
+  const letter = STAGE_LETTERS[stage] ?? "none";
+  for (const [builtIn, type, inputOf, outputOf = "", ...modes] of rows ?? []) {
+    if ((isOutput ? outputOf : inputOf).includes(letter)) return { builtIn, type, modes };
+  }
+  const isPlain = !rows && name === name.toUpperCase() && !name.startsWith("SV_");
+  const isTarget = stage === "fragment" && isOutput;
+  if (isPlain || (isTarget ? name === "SV_TARGET" : stage !== "compute" && ALSO_PLAIN.test(name)))
+    return undefined;
+  if (!rows && name !== "SV_TARGET") {
+    fail("invalid-semantic", `unknown system value '${name}'`, position, {
+      hint: didYouMean(name, [...Object.keys(ROWS), "SV_TARGET"]),
+    });
+  }
+  return fail(
+    "invalid-semantic",
+    `${name} cannot be an ${isOutput ? "output" : "input"} of a ${stage} shader`,
+    position,
+  );
+}

@@ -1,0 +1,81 @@
+// What the stage that is being compiled offers to the code in it.
+import type { Stage } from "../../../base/stage.js";
+import type { Mode } from "../../../ir/module.js";
+import { isRayStage } from "../../../ir/stages.js";
+import { Type, VOID } from "../../../ir/types.js";
+import {
+  BuiltIn,
+  ExecutionMode,
+  Op,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
+import { SpirvVersion } from "../../../spirv/version.js";
+import { Expression, Variable } from "../../shared/tree.js";
+import { Context } from "../check/context.js";
+import { HlslType } from "../types.js";
+import type { Port } from "./ports.js";
+import { INPUT, Varyings } from "./varyings.js";
+
+/** Writes to a part of a variable that stands for several others. */
+export type Redirection = (place: Expression, value: Expression) => Expression;
+
+export class StageState {
+  /** Settled before any function is checked. */
+  stage: Stage = "vertex";
+  readonly varyings: Varyings;
+  readonly modes: Mode[] = [];
+  /** A geometry shader's outputs, by stream. */
+  readonly streams: Port[] = [];
+  readonly redirections = new Map<Variable, Redirection>();
+  usesDerivatives = false;
+  private readonly exchanges = new Map<string, Variable>();
+
+  constructor(private readonly c: Context) {
+    this.varyings = new Varyings(c);
+  }
+
+  /** SPV_KHR_ray_tracing needs SPIR-V 1.4. Before that, there is NVIDIA's extension. */
+  get usesVendorRays(): boolean {
+    return (
+      isRayStage(this.stage) && (this.c.options.version ?? SpirvVersion.V1_4) < SpirvVersion.V1_4
+    );
+  }
+
+  addMode(mode: ExecutionMode, ...literals: number[]): void {
+    if (!this.c.isReachable || this.modes.some((other) => other.mode === mode)) return;
+    this.modes.push({ mode, operands: literals.map((word) => this.c.module.literal(word)) });
+  }
+
+  require(what: string, stages: readonly Stage[]): void {
+    if (stages.includes(this.stage)) return;
+    this.c.fail("wrong-stage", `${what} cannot be used in a ${this.stage} shader`);
+  }
+
+  requireDerivatives(what: string): void {
+    this.require(what, ["fragment", "compute", "task", "mesh"]);
+    this.usesDerivatives ||= this.c.isReachable;
+  }
+
+  /** As in DXC, it ends the invocation before SPIR-V 1.6, and makes it a helper from then on. */
+  discard(name: string): Expression {
+    this.require(`'${name}'`, ["fragment"]);
+    const demotes = (this.c.options.version ?? SpirvVersion.V1_0) >= SpirvVersion.V1_6;
+    return this.c.tree.operation(demotes ? Op.DemoteToHelperInvocation : Op.Kill, VOID, []);
+  }
+
+  input(builtIn: BuiltIn, type: Type, name: string): Expression {
+    return this.c.tree.variable(this.varyings.builtIn(builtIn, type, INPUT, name));
+  }
+
+  /** The variable through which values of a type go to another shader, such as a ray's payload. */
+  exchange(type: HlslType, storage: StorageClass): Variable {
+    const key = `${type.id} ${storage}`;
+    let variable = this.exchanges.get(key);
+    if (!variable) this.exchanges.set(key, (variable = this.c.global("payload", type.ir, storage)));
+    return variable;
+  }
+
+  redirection(root: Variable | undefined): Redirection | undefined {
+    return root && this.redirections.get(root);
+  }
+}

@@ -1,0 +1,279 @@
+// HLSL as written. Templates and functions that take resources are checked once for each use, so
+// the checker needs a tree that it can read again.
+import type { Position } from "../../../base/sources.js";
+import type { Token } from "../../preprocess/tokens.js";
+
+export const enum Syntax {
+  Name,
+  Number,
+  Boolean,
+  String,
+  Unary,
+  Postfix,
+  Binary,
+  Assignment,
+  Conditional,
+  Call,
+  Member,
+  Index,
+  Cast,
+  SizeOf,
+  List,
+  Type,
+
+  Block,
+  Expression,
+  If,
+  Loop,
+  Switch,
+  Case,
+  Break,
+  Continue,
+  Discard,
+  Return,
+
+  Variables,
+  Function,
+  Struct,
+  Enum,
+  Buffer,
+  Namespace,
+  Using,
+  Template,
+  Assertion,
+}
+
+export const enum Modifier {
+  None = 0,
+  Const = 1 << 0,
+  Static = 1 << 1,
+  Uniform = 1 << 2,
+  GroupShared = 1 << 3,
+  Precise = 1 << 4,
+  Coherent = 1 << 5,
+  Typedef = 1 << 6,
+  Unsigned = 1 << 7,
+  RowMajor = 1 << 8,
+  ColumnMajor = 1 << 9,
+  /** What `#pragma pack_matrix` says where the type stands. */
+  PackedByRows = 1 << 10,
+  PackedByColumns = 1 << 11,
+  In = 1 << 12,
+  Out = 1 << 13,
+  NoInterpolation = 1 << 14,
+  NoPerspective = 1 << 15,
+  Centroid = 1 << 16,
+  Sample = 1 << 17,
+  Point = 1 << 18,
+  Line = 1 << 19,
+  Triangle = 1 << 20,
+  LineAdjacency = 1 << 21,
+  TriangleAdjacency = 1 << 22,
+  Vertices = 1 << 23,
+  Indices = 1 << 24,
+  Primitives = 1 << 25,
+  Payload = 1 << 26,
+  Interpolation = NoInterpolation | NoPerspective | Centroid | Sample,
+}
+
+interface Node<Kind extends Syntax> {
+  readonly kind: Kind;
+  readonly position: Position;
+}
+
+export type TemplateArgument = TypeSyntax | ExpressionSyntax;
+
+export interface NameSyntax extends Node<Syntax.Name> {
+  /** Empty for the global namespace, as the qualifier of `::name`. */
+  readonly text: string;
+  readonly qualifier: NameSyntax | undefined;
+  readonly args: readonly TemplateArgument[] | undefined;
+}
+
+/** Outermost first. `[]` is undefined. */
+export type ArraySizes = readonly (ExpressionSyntax | undefined)[];
+
+export interface TypeSyntax extends Node<Syntax.Type> {
+  readonly base: NameSyntax | StructSyntax | EnumSyntax;
+  readonly modifiers: Modifier;
+  /** In a cast or a template argument. A declaration has them after its name. */
+  readonly sizes: ArraySizes;
+}
+
+export interface OperatorSyntax<Kind extends Syntax> extends Node<Kind> {
+  readonly operator: Token;
+  readonly spelling: string;
+  readonly operands: readonly ExpressionSyntax[];
+}
+
+export interface CallSyntax extends Node<Syntax.Call> {
+  readonly callee: ExpressionSyntax;
+  readonly args: readonly ExpressionSyntax[];
+}
+
+export interface MemberSyntax extends Node<Syntax.Member> {
+  readonly object: ExpressionSyntax;
+  readonly name: NameSyntax;
+}
+
+export interface ListSyntax extends Node<Syntax.List> {
+  readonly items: readonly ExpressionSyntax[];
+}
+
+export type ExpressionSyntax =
+  | NameSyntax
+  | CallSyntax
+  | MemberSyntax
+  | ListSyntax
+  | OperatorSyntax<Syntax.Unary>
+  | OperatorSyntax<Syntax.Postfix>
+  | OperatorSyntax<Syntax.Binary>
+  | OperatorSyntax<Syntax.Assignment>
+  | OperatorSyntax<Syntax.Conditional>
+  | OperatorSyntax<Syntax.Index>
+  | (Node<Syntax.Number | Syntax.Boolean | Syntax.String> & { readonly text: string })
+  | (Node<Syntax.Cast> & { readonly type: TypeSyntax; readonly operand: ExpressionSyntax })
+  | (Node<Syntax.SizeOf> & { readonly operand: TemplateArgument });
+
+export interface Attribute {
+  /** In lower case, with its namespace: `vk::binding`. */
+  readonly name: string;
+  readonly args: readonly ExpressionSyntax[];
+  readonly position: Position;
+}
+
+/** `register(t3, space1)` */
+export interface Register {
+  /** In lower case. Empty if only a space is given. */
+  readonly letter: string;
+  readonly index: number;
+  readonly space: number;
+}
+
+/** What follows the colons of a declaration. */
+export interface Suffixes {
+  semantic: string | undefined;
+  register: Register | undefined;
+  /** In bytes, from `packoffset` or `register(cN)`. */
+  offset: number | undefined;
+  bitWidth: ExpressionSyntax | undefined;
+}
+
+export interface Declarator extends Suffixes {
+  /** Its text is empty for a parameter without a name. */
+  readonly name: NameSyntax;
+  readonly type: TypeSyntax;
+  readonly attributes: readonly Attribute[];
+  readonly sizes: ArraySizes;
+  initializer: ExpressionSyntax | undefined;
+}
+
+/** Also a typedef, or a struct or enum with no variable. */
+export interface VariablesSyntax extends Node<Syntax.Variables> {
+  readonly type: TypeSyntax;
+  readonly declarators: readonly Declarator[];
+}
+
+export interface FunctionSyntax extends Node<Syntax.Function> {
+  /** The name, the result's type and semantic, and the attributes. */
+  readonly head: Declarator;
+  readonly parameters: readonly Declarator[];
+  readonly body: readonly StatementSyntax[] | undefined;
+  /** The names that the body assigns to, whole or by element. */
+  readonly assigned: ReadonlySet<string>;
+}
+
+export interface StructSyntax extends Node<Syntax.Struct> {
+  readonly name: NameSyntax;
+  readonly bases: readonly NameSyntax[];
+  /** Undefined for a forward declaration. */
+  readonly members: readonly DeclarationSyntax[] | undefined;
+}
+
+export interface EnumSyntax extends Node<Syntax.Enum> {
+  readonly name: NameSyntax;
+  readonly isScoped: boolean;
+  readonly underlying: TypeSyntax | undefined;
+  readonly values: readonly { name: NameSyntax; value: ExpressionSyntax | undefined }[];
+}
+
+/** `cbuffer` or `tbuffer` */
+export interface BufferSyntax extends Node<Syntax.Buffer>, Suffixes {
+  readonly name: string;
+  readonly isTexture: boolean;
+  readonly attributes: readonly Attribute[];
+  readonly members: readonly DeclarationSyntax[];
+}
+
+export interface TemplateParameter {
+  readonly name: string;
+  /** Undefined for a type parameter. */
+  readonly type: TypeSyntax | undefined;
+  readonly fallback: TemplateArgument | undefined;
+}
+
+export interface TemplateSyntax extends Node<Syntax.Template> {
+  readonly parameters: readonly TemplateParameter[];
+  readonly declaration: FunctionSyntax | VariablesSyntax;
+}
+
+export type DeclarationSyntax =
+  | VariablesSyntax
+  | FunctionSyntax
+  | BufferSyntax
+  | TemplateSyntax
+  | (Node<Syntax.Namespace> & { readonly name: string; readonly members: DeclarationSyntax[] })
+  | (Node<Syntax.Using> & { readonly name: NameSyntax; readonly isNamespace: boolean })
+  | (Node<Syntax.Assertion> & { readonly args: readonly ExpressionSyntax[] });
+
+export interface IfSyntax extends Node<Syntax.If> {
+  readonly attributes: readonly Attribute[];
+  readonly condition: ExpressionSyntax | VariablesSyntax;
+  readonly then: StatementSyntax;
+  readonly otherwise: StatementSyntax | undefined;
+}
+
+export interface LoopSyntax extends Node<Syntax.Loop> {
+  readonly attributes: readonly Attribute[];
+  readonly start: StatementSyntax | undefined;
+  readonly condition: ExpressionSyntax | VariablesSyntax | undefined;
+  readonly step: ExpressionSyntax | undefined;
+  readonly body: StatementSyntax;
+  readonly testsLast: boolean;
+}
+
+export interface SwitchSyntax extends Node<Syntax.Switch> {
+  readonly attributes: readonly Attribute[];
+  readonly selector: ExpressionSyntax | VariablesSyntax;
+  readonly body: readonly StatementSyntax[];
+}
+
+export type StatementSyntax =
+  | DeclarationSyntax
+  | IfSyntax
+  | LoopSyntax
+  | SwitchSyntax
+  | (Node<Syntax.Block> & { readonly body: readonly StatementSyntax[] })
+  | (Node<Syntax.Expression> & { readonly value: ExpressionSyntax })
+  | (Node<Syntax.Case> & { readonly value: ExpressionSyntax | undefined })
+  | (Node<Syntax.Return> & { readonly value: ExpressionSyntax | undefined })
+  | Node<Syntax.Break | Syntax.Continue | Syntax.Discard>;
+
+export function nameOf(
+  text: string,
+  position: Position,
+  qualifier?: NameSyntax,
+  args?: readonly TemplateArgument[],
+): NameSyntax {
+  return { kind: Syntax.Name, position, text, qualifier, args };
+}
+
+export const findAttribute = (list: readonly Attribute[], name: string): Attribute | undefined =>
+  list.find((attribute) => attribute.name === name);
+
+/** The name that a declaration introduces. */
+export function declaredName(declaration: FunctionSyntax | VariablesSyntax): NameSyntax {
+  if (declaration.kind === Syntax.Function) return declaration.head.name;
+  const { base } = declaration.type;
+  return declaration.declarators[0]?.name ?? (base.kind === Syntax.Name ? base : base.name);
+}

@@ -1,0 +1,360 @@
+// Parses declarations, and with them a whole file.
+import { fail } from "../../../base/diagnostics.js";
+import { Token } from "../../preprocess/tokens.js";
+import {
+  type Attribute,
+  type BufferSyntax,
+  type DeclarationSyntax,
+  type Declarator,
+  type EnumSyntax,
+  type FunctionSyntax,
+  Modifier,
+  nameOf,
+  type NameSyntax,
+  type StructSyntax,
+  type Suffixes,
+  Syntax,
+  type TemplateParameter,
+  type TemplateSyntax,
+  type TypeSyntax,
+  type VariablesSyntax,
+} from "./ast.js";
+import { Meaning } from "./cursor.js";
+import { StatementParser } from "./statements.js";
+
+/** Declarations that only the effects framework reads. */
+const EFFECT_DECLARATION =
+  /^(?:technique(?:1[01])?|fxgroup|(?:Blend|DepthStencil|Rasterizer)State|(?:Pixel|Vertex|Geometry|Hull|Domain|Compute)Shader|(?:DepthStencil|RenderTarget)View)$/;
+
+export class Parser extends StatementParser {
+  /** The names that any function assigns to. */
+  readonly everAssigned = new Set<string>();
+  /** Whether the next name that is declared is a template's. */
+  private declaresTemplate = false;
+
+  file(): DeclarationSyntax[] {
+    return this.itemsUntil(Token.End, () => this.declaration(this.attributes()));
+  }
+
+  protected declaration(attributes: readonly Attribute[]): DeclarationSyntax | undefined {
+    const { position, text } = this;
+    switch (text) {
+      case "cbuffer":
+      case "tbuffer":
+        return this.buffer(attributes);
+      case "namespace": {
+        this.advance();
+        const name = this.sees(Token.LeftBrace) ? "" : this.identifier();
+        return { kind: Syntax.Namespace, position, name, members: this.members() };
+      }
+      case "using":
+        return this.using();
+      case "template":
+        return this.scoped(() => this.template(attributes));
+      case "static_assert":
+      case "_Static_assert": {
+        this.advance();
+        const args = this.arguments();
+        this.expect(Token.Semicolon);
+        return { kind: Syntax.Assertion, position, args };
+      }
+      case "public":
+      case "private":
+      case "protected":
+        if (this.peek() !== Token.Colon) break;
+        this.moveTo(this.index + 2);
+        return undefined;
+    }
+    if (!(this.meaning() & Meaning.Type) && EFFECT_DECLARATION.test(text)) return this.skipEffect();
+    const type = this.type();
+    if (this.seesFunction()) return this.function(type, attributes);
+    const variables = this.declarators(type, attributes);
+    this.expect(Token.Semicolon);
+    return variables;
+  }
+
+  protected variables(attributes: readonly Attribute[]): VariablesSyntax {
+    return this.declarators(this.type(), attributes);
+  }
+
+  protected definition(): StructSyntax | EnumSyntax {
+    const { position, text } = this;
+    if (text === "interface") fail("unsupported-feature", "interfaces are not supported", position);
+    this.advance();
+    const isScoped = text === "enum" && (this.acceptWord("class") || this.acceptWord("struct"));
+    this.attributes();
+    const isNamed = this.sees(Token.Identifier);
+    const name = isNamed ? this.declaredName(Meaning.Type) : nameOf("", position);
+    if (text === "enum") return this.enum(name, isScoped);
+    const bases: NameSyntax[] = [];
+    if (this.accept(Token.Colon)) {
+      do {
+        this.acceptWord("public");
+        bases.push(this.name());
+      } while (this.accept(Token.Comma));
+    }
+    const members = this.sees(Token.LeftBrace) ? this.members() : undefined;
+    return { kind: Syntax.Struct, position, name, bases, members };
+  }
+
+  private members(): DeclarationSyntax[] {
+    return this.braced(() => this.declaration(this.attributes()));
+  }
+
+  private enum(name: NameSyntax, isScoped: boolean): EnumSyntax {
+    const underlying = this.accept(Token.Colon) ? this.type() : undefined;
+    const values: EnumSyntax["values"][number][] = [];
+    if (this.accept(Token.LeftBrace)) {
+      while (!this.accept(Token.RightBrace)) {
+        const name = this.name();
+        values.push({ name, value: this.accept(Token.Equal) ? this.assignment() : undefined });
+        if (!this.accept(Token.Comma) && !this.sees(Token.RightBrace)) this.expected("',' or '}'");
+      }
+    }
+    return { kind: Syntax.Enum, position: name.position, name, isScoped, underlying, values };
+  }
+
+  /** Reads the name of a type, a function or a variable, and notes what it now means. */
+  private declaredName(meaning: Meaning): NameSyntax {
+    const isQualified = this.nameEnd() > this.index + 1;
+    if (!isQualified && !(this.meaning() & Meaning.Keyword) && this.sees(Token.Identifier)) {
+      if (this.declaresTemplate) this.define(this.index, meaning | Meaning.Template);
+      else if (meaning === Meaning.Type) this.define(this.index, meaning);
+      else if (this.peek() !== Token.LeftParen) this.shadow(this.index, meaning);
+    }
+    this.declaresTemplate = false;
+    return this.name();
+  }
+
+  private seesFunction(): boolean {
+    if (this.text === "operator") return true;
+    const end = this.nameEnd();
+    if (end === this.index) return false;
+    return this.tokens.kinds[end] === Token.LeftParen || this.textAt(end - 1) === "operator";
+  }
+
+  private declarator(
+    name: NameSyntax,
+    type: TypeSyntax,
+    attributes: readonly Attribute[],
+  ): Declarator {
+    return {
+      name,
+      type,
+      attributes,
+      sizes: this.arraySizes(),
+      initializer: undefined,
+      semantic: undefined,
+      register: undefined,
+      offset: undefined,
+      bitWidth: undefined,
+    };
+  }
+
+  private declarators(type: TypeSyntax, attributes: readonly Attribute[]): VariablesSyntax {
+    const declarators: Declarator[] = [];
+    if (!this.sees(Token.Semicolon) || type.base.kind === Syntax.Name) {
+      do {
+        const name = this.declaredName(
+          type.modifiers & Modifier.Typedef ? Meaning.Type : Meaning.Plain,
+        );
+        declarators.push(this.variable(name, type, attributes));
+      } while (this.accept(Token.Comma));
+    }
+    return { kind: Syntax.Variables, position: type.position, type, declarators };
+  }
+
+  private variable(
+    name: NameSyntax,
+    type: TypeSyntax,
+    attributes: readonly Attribute[],
+  ): Declarator {
+    const declarator = this.declarator(name, type, attributes);
+    this.suffixes(declarator);
+    const isAssigned = this.accept(Token.Equal);
+    if (isAssigned ? this.acceptWord("sampler_state") : this.sees(Token.LeftBrace)) {
+      this.ignoreEffect("a state block");
+      this.skipGroup(Token.LeftBrace, Token.RightBrace);
+    } else if (isAssigned) {
+      declarator.initializer = this.initializer();
+    }
+    return declarator;
+  }
+
+  private suffixes(target: Suffixes): void {
+    while (this.accept(Token.Colon)) {
+      const { text } = this;
+      if (!this.sees(Token.Identifier)) target.bitWidth = this.assignment();
+      else if (this.acceptWord("register")) this.register(target);
+      else if (this.acceptWord("packoffset")) this.packOffset(target);
+      else if (this.peek() !== Token.LeftParen) target.semantic = this.identifier("a semantic");
+      else if (text !== "read" && text !== "write") this.expected("a semantic");
+      else {
+        // A ray payload's access qualifiers are only hints.
+        this.advance();
+        this.skipGroup(Token.LeftParen, Token.RightParen);
+      }
+    }
+    if (this.sees(Token.Less)) {
+      this.ignoreEffect("an annotation");
+      this.skipGroup(Token.Less, Token.Greater);
+    }
+  }
+
+  private register(target: Suffixes): void {
+    this.expect(Token.LeftParen);
+    const register = { letter: "", index: 0, space: 0 };
+    do {
+      const match = /^(?:([a-z]|space)(\d+)|[vphdgc]s(?:_\w+)?)$/.exec(this.text.toLowerCase());
+      if (!match) return this.expected("a register such as t0, or a space such as space1");
+      this.advance();
+      if (match[1] === "space") register.space = Number(match[2]);
+      else if (match[1]) [register.letter, register.index] = [match[1], Number(match[2])];
+      if (this.accept(Token.LeftBracket)) {
+        register.index += Number(this.text);
+        if (!this.accept(Token.Number)) this.expected("a number");
+        this.expect(Token.RightBracket);
+      }
+    } while (this.accept(Token.Comma));
+    this.expect(Token.RightParen);
+    if (register.letter === "c") target.offset = register.index * 16;
+    else target.register = register;
+  }
+
+  private packOffset(target: Suffixes): void {
+    this.expect(Token.LeftParen);
+    if (!/^c\d+$/i.test(this.text)) this.expected("a register such as c0");
+    target.offset = Number(this.identifier().slice(1)) * 16;
+    if (this.accept(Token.Dot)) {
+      if (!/^[xyzwrgba]$/.test(this.text)) this.expected("x, y, z or w");
+      target.offset += ("xyzwrgba".indexOf(this.identifier()) % 4) * 4;
+    }
+    this.expect(Token.RightParen);
+  }
+
+  private function(type: TypeSyntax, attributes: readonly Attribute[]): FunctionSyntax {
+    const name = this.declaredName(Meaning.Plain);
+    return this.scoped(() => {
+      const parameters = this.parameters();
+      const head = this.declarator(name, type, attributes);
+      this.acceptWord("const");
+      this.suffixes(head);
+      const outer = this.assigned;
+      const assigned = (this.assigned = new Set());
+      const body = this.accept(Token.Semicolon) ? undefined : this.block();
+      for (const each of assigned) this.everAssigned.add(each);
+      this.assigned = outer;
+      return { kind: Syntax.Function, position: name.position, head, parameters, body, assigned };
+    });
+  }
+
+  private parameters(): Declarator[] {
+    this.expect(Token.LeftParen);
+    const parameters: Declarator[] = [];
+    if (this.peek() === Token.RightParen) this.acceptWord("void");
+    if (this.accept(Token.RightParen)) return parameters;
+    do {
+      const attributes = this.attributes();
+      const type = this.type();
+      if (this.sees(Token.Ampersand) || this.sees(Token.Star)) {
+        fail("unsupported-feature", "HLSL has no references or pointers", this.position, {
+          hint: "use an inout parameter",
+        });
+      }
+      const isNamed = this.sees(Token.Identifier);
+      const name = isNamed ? this.declaredName(Meaning.Plain) : nameOf("", type.position);
+      parameters.push(this.variable(name, type, attributes));
+    } while (this.accept(Token.Comma));
+    if (!this.accept(Token.RightParen)) this.expected("',' or ')'");
+    return parameters;
+  }
+
+  private buffer(attributes: readonly Attribute[]): BufferSyntax {
+    const isTexture = this.text === "tbuffer";
+    this.advance();
+    const { position } = this;
+    const name = this.sees(Token.Identifier) ? this.identifier() : "";
+    const suffixes: Suffixes = {
+      semantic: undefined,
+      register: undefined,
+      offset: undefined,
+      bitWidth: undefined,
+    };
+    this.suffixes(suffixes);
+    const members = this.members();
+    return { kind: Syntax.Buffer, position, name, isTexture, attributes, members, ...suffixes };
+  }
+
+  private using(): DeclarationSyntax {
+    const { position } = this;
+    this.advance();
+    let declaration: DeclarationSyntax;
+    if (this.peek() === Token.Equal) {
+      const name = this.declaredName(Meaning.Type);
+      this.advance();
+      const aliased = this.abstractType();
+      const type = { ...aliased, modifiers: aliased.modifiers | Modifier.Typedef };
+      const declarators = [this.declarator(name, type, [])];
+      declaration = { kind: Syntax.Variables, position, type, declarators };
+    } else {
+      const isNamespace = this.acceptWord("namespace");
+      declaration = { kind: Syntax.Using, position, name: this.name(), isNamespace };
+    }
+    this.expect(Token.Semicolon);
+    return declaration;
+  }
+
+  private template(attributes: readonly Attribute[]): TemplateSyntax | undefined {
+    const { position } = this;
+    this.advance();
+    if (!this.accept(Token.Less)) {
+      // An explicit instantiation changes nothing in a whole program.
+      while (!this.accept(Token.Semicolon) && !this.sees(Token.End)) this.advance();
+      return undefined;
+    }
+    const parameters: TemplateParameter[] = [];
+    if (!this.sees(Token.Greater)) {
+      do parameters.push(this.templateParameter());
+      while (this.accept(Token.Comma));
+    }
+    this.closeAngle();
+    this.declaresTemplate = true;
+    const declaration = this.declaration([...attributes, ...this.attributes()]);
+    if (declaration?.kind !== Syntax.Function && declaration?.kind !== Syntax.Variables) {
+      const message = "only a function, a struct, a variable or an alias can be a template";
+      return fail("unsupported-feature", message, position);
+    }
+    return { kind: Syntax.Template, position, parameters, declaration };
+  }
+
+  private templateParameter(): TemplateParameter {
+    if (this.text === "template") {
+      fail("unsupported-feature", "template template parameters are not supported", this.position);
+    }
+    const isQualified = this.peek(2) === Token.ColonColon || this.peek(2) === Token.Less;
+    const isType = !isQualified && (this.acceptWord("typename") || this.acceptWord("class"));
+    const type = isType ? undefined : this.type();
+    if (this.sees(Token.Dot)) {
+      fail("unsupported-feature", "HLSL has no variadic templates", this.position);
+    }
+    const isNamed = this.sees(Token.Identifier);
+    if (isNamed) this.shadow(this.index, isType ? Meaning.Type : Meaning.Plain);
+    const name = isNamed ? this.identifier() : "";
+    return { name, type, fallback: this.accept(Token.Equal) ? this.templateArgument() : undefined };
+  }
+
+  private ignoreEffect(what: string): void {
+    const message = `${what} belongs to the effects framework, and is ignored`;
+    this.diagnostics.warning("effect-ignored", message, this.position);
+  }
+
+  private skipEffect(): undefined {
+    this.ignoreEffect(`'${this.text}'`);
+    while (!this.sees(Token.LeftBrace)) {
+      if (this.accept(Token.Semicolon) || this.sees(Token.End)) return;
+      if (this.sees(Token.Less)) this.skipGroup(Token.Less, Token.Greater);
+      else this.advance();
+    }
+    this.skipGroup(Token.LeftBrace, Token.RightBrace);
+  }
+}
