@@ -1,4 +1,4 @@
-import { type HlslSource, readHlsl, removeUnusedVariables } from "../../front/hlsl/index.js";
+import { type HlslSource, readHlsl, finishOptimized } from "../../front/hlsl/index.js";
 import { WEBGPU } from "../../lower/conventions.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
@@ -37,10 +37,10 @@ export function hlslSource(input: Input, options: Options): HlslSource {
 
 export const fromHlsl: FrontEnd = (stages, diagnostics) => {
   const sources = stages.map(({ input, options }) => hlslSource(input, options));
-  return readHlsl(sources, diagnostics).map(({ module, includes, choosesResources }) => {
-    if (choosesResources) {
+  return readHlsl(sources, diagnostics).map(({ module, includes, needsOptimizer }) => {
+    if (needsOptimizer) {
       optimizeModule(module, { goal: "speed" });
-      removeUnusedVariables(module);
+      finishOptimized(module);
     }
     // Direct3D and WebGPU agree on depth and on Y.
     return {

@@ -3,8 +3,9 @@
 import { Diagnostics, fail, Fault } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
+import { decodeImageOptions, imageMaskIndex } from "../../ir/images.js";
 import { Module } from "../../ir/module.js";
-import { reachableFrom } from "../../ir/walk.js";
+import { reachableFrom, walkModule } from "../../ir/walk.js";
 import { tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
 import { printTokens } from "../preprocess/print.js";
@@ -33,8 +34,8 @@ export interface HlslSource {
 export interface HlslShader {
   readonly module: Module;
   readonly includes: string[];
-  /** It has a switch between descriptors, which the optimizer can nearly always decide. */
-  readonly choosesResources: boolean;
+  /** It switches between descriptors, or has texel offsets that are not yet constants. */
+  readonly needsOptimizer: boolean;
 }
 
 interface Checked {
@@ -114,11 +115,25 @@ function lower({ c, entry, includes }: Checked): HlslShader {
   if (c.usesPrecise) propagatePrecise(module);
   if (c.usesNonUniform) propagateNonUniform(module);
   removeUnusedVariables(module);
-  return { module, includes, choosesResources };
+  return { module, includes, needsOptimizer: choosesResources || c.hasOpenOffsets };
+}
+
+/** Ends what the optimizer was needed for. */
+export function finishOptimized(module: Module): void {
+  removeUnusedVariables(module);
+  walkModule(module, (instruction) => {
+    const offset =
+      imageMaskIndex(instruction.op) < 0 ? undefined : decodeImageOptions(instruction).constOffset;
+    if (offset && offset.value === undefined) {
+      fail("not-constant", "a texel offset must be a constant", instruction.position, {
+        hint: "a loop's counter is one if the loop has [unroll]",
+      });
+    }
+  });
 }
 
 /** As DXC does: one file often serves several entry points, whose registers may overlap. */
-export function removeUnusedVariables(module: Module): void {
+function removeUnusedVariables(module: Module): void {
   const [{ fn, varyings }] = module.entryPoints;
   const kept = new Set([...varyings, ...reachableFrom(module, [fn]).globals]);
   module.globals = module.globals.filter((variable) => kept.has(variable));

@@ -67,7 +67,10 @@ export const OBJECT_KINDS = lazy(() => {
   add("ConstantBuffer", Family.Constants, "b");
   add("TextureBuffer", Family.Constants, "t");
   add("SamplerState SamplerComparisonState", Family.Sampler, "s");
-  kinds.set("sampler", kinds.get("SamplerState") as ObjectKind);
+  // Direct3D 9's names. Its functions, such as tex2D, are refused.
+  for (const name of ["sampler", "sampler1D", "sampler2D", "sampler3D", "samplerCUBE"]) {
+    kinds.set(name, kinds.get("SamplerState") as ObjectKind);
+  }
   add("RaytracingAccelerationStructure", Family.AccelerationStructure, "t");
   add("PointStream LineStream TriangleStream", Family.Stream, "");
   add("InputPatch OutputPatch", Family.Patch, "");

@@ -61,7 +61,7 @@ export class UserFunction implements Signature<HlslType> {
   readonly passing: Passing[];
   /** The struct of which it is a method, unless it is static. */
   readonly self: HlslType | undefined;
-  readonly order: number;
+  order: number;
   /** The first declaration, which has the default arguments. */
   readonly prototype: FunctionSyntax;
   readonly instances = new Map<string, Instance>();
@@ -147,13 +147,23 @@ export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSy
   return overloads;
 }
 
+/** A prototype in a body brings in a function of the namespace, wherever that is defined. */
+function declareOuter(c: Context, { text, position }: NameSyntax): void {
+  const outer = c.scope.parent?.find(text, Infinity)?.meaning;
+  if (outer?.kind !== Entity.Functions) return;
+  c.scope.set(text, { meaning: outer, position, order: 0 });
+  for (const fn of outer.overloads) fn.order = Math.min(fn.order, c.horizon);
+}
+
 export function declareFunction(c: Context, syntax: FunctionSyntax): void {
   const { name, attributes } = syntax.head;
   if (c.frame && syntax.body && !c.scope.owner) {
     fail("nested-function", "a function cannot be defined inside another", name.position);
   }
   checkAttributes(c, attributes);
+  const isLocal = c.frame !== undefined && !c.scope.owner;
   const scope = (name.qualifier && scopeNamed(c, name.qualifier)) ?? c.scope;
+  if (isLocal) return declareOuter(c, name);
   const { overloads } = overloadsIn(c, scope, name);
   c.declarationCount++;
   // A member of a template that is defined outside it sees that definition's parameter names.

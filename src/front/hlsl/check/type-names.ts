@@ -23,7 +23,7 @@ import { defineEnum, defineStruct } from "./structs.js";
 
 const MAX_ARRAY_SIZE = 2 ** 31 - 1;
 const ORIENTATION = Modifier.RowMajor | Modifier.ColumnMajor;
-const LEGACY_TYPE = /^(?:sampler(?:[123]D|CUBE)|texture(?:[123]D|CUBE)?)$/;
+const LEGACY_TYPE = /^texture(?:[123]D|CUBE)?$/;
 
 export function typeArgument(c: Context, argument: TemplateArgument): HlslType {
   if (argument.kind === Syntax.Type) return resolveType(c, argument);

@@ -47,7 +47,8 @@ export class Steps {
   /** Evaluates it now, and gives a name for its value. */
   hold(node: Expression): Expression {
     const isHeld = node.kind === Kind.Variable && node.variable?.name === "";
-    if (isHeld || isConstantOrSpecialized(node)) return node;
+    const isFixedAddress = node.kind === Kind.Address && node.operands[0].kind === Kind.Variable;
+    if (isHeld || isFixedAddress || isConstantOrSpecialized(node)) return node;
     let held = node;
     this.steps.push(this.tree.bind(node, (value) => (held = value)));
     return held;

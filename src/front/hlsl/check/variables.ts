@@ -137,7 +137,9 @@ function ownVariable(
   const { text, position } = declarator.name;
   const given = initializerOf(c, declarator, declared);
   const isStatic = (modifiers & Modifier.Static) !== 0;
-  if (declared === c.types.string && given?.type === declared) return valueMeaning(() => given);
+  if (declared === c.types.string && (!given || given.type === declared)) {
+    return valueMeaning(() => given ?? new Typed(declared, c.tree.sequence([])));
+  }
   const alias = given && isResources(declared) && aliasOf(c, text, declared, given, isStatic);
   if (alias) return alias;
 
@@ -157,7 +159,7 @@ function ownVariable(
   }
   if (isStatic) return meaningOf(c, staticVariable(c, declarator, type, value), type, modifiers);
   if (modifiers & Modifier.Const && !value)
-    c.fail("invalid-variable", `const '${text}' needs an initializer`);
+    c.warn("uninitialized", `const '${text}' never gets a value`);
   const variable = c.variable(Role.Local, text, type);
   declareLocal(c, variable, value);
   return meaningOf(c, variable, type, modifiers);

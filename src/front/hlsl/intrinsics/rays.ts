@@ -59,7 +59,7 @@ function exchange(
   const place = tree.variable(variable);
   call.steps.run(tree.assign(place, call.value(args.length - 1, type)));
   if (c.stage.usesVendorRays) {
-    const location = c.globals.indexOf(variable);
+    const location = c.globals.filter((other) => other.storage === storage).indexOf(variable);
     decorate(variable, Decoration.Location, location);
     call.steps.run(tree.operation(vendorOp, VOID, [...operands, tree.uint(location)]));
   } else {

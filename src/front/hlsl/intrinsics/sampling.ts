@@ -75,8 +75,7 @@ function sample(call: Call, texture: Typed): Typed {
   if (name.endsWith("Zero")) options.lod = tree.filled(F32, 0);
   if (shape.dim !== Dim.Cube && next++ < args.length) {
     options.constOffset = offsetAt(call, next - 1, shape);
-    if (options.constOffset.value === undefined)
-      c.fail("not-constant", `the offset of '${name}' must be a constant`);
+    c.hasOpenOffsets ||= c.isReachable && options.constOffset.value === undefined;
   }
   if (!options.lod && next++ < args.length) options.minLod = call.value(next - 1, "float");
   call.expectCount(2, next + 1);

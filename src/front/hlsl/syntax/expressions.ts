@@ -19,7 +19,16 @@ import {
 import { Cursor, Meaning } from "./cursor.js";
 
 const NO_SIZES: ArraySizes = [];
-const ESCAPES: Record<string, string | undefined> = { n: "\n", t: "\t", r: "\r", 0: "\0" };
+const ESCAPES: Record<string, string | undefined> = {
+  a: "\x07",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
+  0: "\0",
+};
 
 export abstract class ExpressionParser extends Cursor {
   /** Of the function that is being parsed. */
