@@ -4,6 +4,7 @@ import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
+import { toGlsl } from "./ends/to-glsl.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { toWgsl } from "./ends/to-wgsl.js";
 import { type LinkResult, linkWith, type Program } from "./link.js";
@@ -11,7 +12,7 @@ import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
 export const EVERYTHING: Toolchain = {
   frontEnds: { glsl: fromGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
-  backEnds: { spirv: toSpirv, wgsl: toWgsl },
+  backEnds: { spirv: toSpirv, wgsl: toWgsl, glsl: toGlsl, essl: toGlsl },
   optimizer,
 };
 

@@ -1,8 +1,9 @@
 // The ways in which passes go over the IR.
-import { Op } from "../spirv/grammar/enums.generated.js";
+import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { Builder } from "./builder.js";
 import { type Block, bodyOf, type Instruction } from "./instruction.js";
 import type { Module } from "./module.js";
+import { TypeKind } from "./types.js";
 
 /** Visits a block's instructions in order, each construct before its contents. */
 export function walk(block: Block, visit: (instruction: Instruction) => void): void {
@@ -92,6 +93,11 @@ export function reachableFrom(
 
 export const isAccessChain = ({ op }: Instruction): boolean =>
   op === Op.AccessChain || op === Op.InBoundsAccessChain;
+
+/** Whether it names some memory. A buffer's address is a pointer too, but is plain data. */
+export const isPlace = (value: Instruction): boolean =>
+  value.type.kind === TypeKind.Pointer &&
+  (value.type.storage !== StorageClass.PhysicalStorageBuffer || isAccessChain(value));
 
 /** The variable, parameter or address that a pointer is derived from. */
 export function rootOf(pointer: Instruction): Instruction {

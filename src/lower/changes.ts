@@ -12,6 +12,8 @@ export interface Origin {
   readonly role?: "texture" | "sampler" | "push-constants";
   /** For the sampler of a combined sampler: the texture. */
   readonly texture?: Instruction;
+  /** For a combined sampler that was made from a texture: the sampler, or null if it needs none. */
+  readonly sampler?: Instruction | null;
   /** Where the source had it, if the variable itself was moved. */
   readonly binding?: { group: number; binding: number };
 }

@@ -8,7 +8,10 @@ import { extractPath } from "./paths.js";
 import { repeat } from "./rewriting.js";
 
 /** A longer array is copied in a loop. */
-export const MAX_UNROLLED = 8;
+const MAX_UNROLLED = 8;
+
+const needsLoop = ({ kind, count, countValue }: Type): boolean =>
+  kind === TypeKind.Array && (count > MAX_UNROLLED || countValue?.op === Op.SpecConstant);
 
 /** For `CompositeInsert` and `VectorInsertDynamic`. */
 export function lowerInsert(builder: Builder, { op, type, operands }: Instruction): Instruction {
@@ -55,17 +58,26 @@ export function buildByParts(
   type: Type,
   part: (index: Instruction, type: Type) => Instruction,
 ): Instruction {
-  if (type.kind !== TypeKind.Array || type.count <= MAX_UNROLLED) {
+  if (!needsLoop(type)) {
     const parts = Array.from({ length: childCount(type) }, (_, i) =>
       part(builder.module.int(i), childType(type, i)),
     );
     return builder.construct(type, parts);
   }
   const copy = builder.variable("copy", type);
-  repeat(builder, type.count, (index) => {
+  repeat(builder, type, (index) => {
     builder.store(builder.access(copy, [index]), part(index, type.element));
   });
   return builder.load(copy);
+}
+
+export function forEachPart(
+  builder: Builder,
+  type: Type,
+  visit: (index: Instruction, type: Type) => void,
+): void {
+  if (needsLoop(type)) return repeat(builder, type, (index) => visit(index, type.element));
+  for (let i = 0; i < childCount(type); i++) visit(builder.module.int(i), childType(type, i));
 }
 
 /** For `CopyLogical`. `areSame` tells whether two types are one in the output. */

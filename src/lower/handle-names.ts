@@ -7,6 +7,7 @@ import {
   containsType,
   isHandle,
   pointerTo,
+  RAY_QUERY,
   type Type,
   TypeKind,
   withoutArrays,
@@ -15,7 +16,8 @@ import { rewrite } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { unsupported } from "./rewriting.js";
 
-const isHandleOrArray = (type: Type): boolean => isHandle(withoutArrays(type));
+const isHandleOrArray = (type: Type): boolean =>
+  isHandle(withoutArrays(type)) && withoutArrays(type) !== RAY_QUERY;
 
 const UNKNOWN_HANDLE =
   "a texture or sampler cannot be stored in a variable, returned or chosen at run time";
@@ -32,6 +34,7 @@ export function referToHandlesByName(module: Module): void {
     rewrite(module, fn, ({ op, type, operands, position }, builder) => {
       if (op === Op.Variable && isHandleOrArray(type.element))
         unsupported(UNKNOWN_HANDLE, position);
+      if (op === Op.CopyObject && type.storage === StorageClass.UniformConstant) return operands[0];
       if (type.kind < TypeKind.Array || !isHandleOrArray(type)) return undefined;
       if (operands.some(({ op }) => op === Op.Undef)) unsupported(UNKNOWN_HANDLE, position);
       const [source, ...indices] = operands;

@@ -94,3 +94,16 @@ export function splatted({ op, type, operands, name }: Instruction): Instruction
   if (op !== Op.Constant) return undefined;
   return operands.every((part) => part === operands[0]) ? operands[0] : undefined;
 }
+
+/** A scalar or a vector, from a function of each component of the operands. */
+export function byLanes(
+  builder: Builder,
+  operands: readonly Instruction[],
+  compute: (...lanes: Instruction[]) => Instruction,
+): Instruction {
+  const { count } = operands[0].type;
+  const lanes = Array.from({ length: count }, (_, i) =>
+    compute(...operands.map((operand) => slice(builder, operand, i, 1))),
+  );
+  return count === 1 ? lanes[0] : builder.construct(vectorOf(lanes[0].type, count), lanes);
+}

@@ -5,10 +5,11 @@ import { type Block, bodyOf, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir, isFloating } from "../ir/opcodes.js";
 import { isHandle, TypeKind } from "../ir/types.js";
-import { isAccessChain, rewrite, rootOf, walk } from "../ir/walk.js";
+import { isAccessChain, isPlace, rewrite, rewriteModule, rootOf, walk } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { extractPath, indicesOf } from "./paths.js";
 import { keepingNames, named } from "./rewriting.js";
+import type { Survey } from "./survey.js";
 
 interface Scope {
   readonly block: Block;
@@ -63,7 +64,7 @@ function leaveLoops(home: Home): void {
 }
 
 /** Moves each variable without an initializer to its first use. A store there initializes it. */
-export function sinkDeclarations(module: Module, fn: Instruction): void {
+function sinkDeclarations(module: Module, fn: Instruction): void {
   const homes = findHomes(fn);
   if (homes.size === 0) return;
   const arrivals = new Map<Instruction, Instruction[]>();
@@ -109,13 +110,13 @@ export function readFromValues(
   declare?: (variable: Instruction, builder: Builder) => Instruction | undefined,
 ): void {
   const rewriter = keepingNames((instruction, builder) => {
-    const { op, type, operands } = instruction;
+    const { op, operands } = instruction;
     if (op === Op.Variable) {
       const value = declare?.(instruction, builder);
       if (value) values.set(instruction, value);
       return value && null;
     }
-    if (type.kind === TypeKind.Pointer) return values.has(rootOf(instruction)) ? null : undefined;
+    if (isPlace(instruction)) return values.has(rootOf(instruction)) ? null : undefined;
     const value = op === Op.Load ? values.get(rootOf(operands[0])) : undefined;
     return value && extractPath(builder, value, indicesOf(operands[0]));
   });
@@ -126,7 +127,7 @@ export function readFromValues(
 const MADE_UP_NAME = /^(?:param|indexable|temp\.var\.\w+|param\.var\..*)$/;
 
 /** Turns the variables that never change after their declaration into values. */
-export function promoteUnchanged(module: Module, fn: Instruction): void {
+function promoteUnchanged(module: Module, fn: Instruction): void {
   const changeable = changeableIn(fn);
   readFromValues(module, fn, new Map(), (variable, builder) => {
     const [value] = variable.operands;
@@ -147,10 +148,12 @@ export function hasAliasedArguments({ operands }: Instruction): boolean {
 }
 
 const isMemoryPointer = ({ kind, storage }: Instruction["type"]): boolean =>
-  kind === TypeKind.Pointer && storage !== StorageClass.UniformConstant;
+  kind === TypeKind.Pointer &&
+  storage !== StorageClass.UniformConstant &&
+  storage !== StorageClass.PhysicalStorageBuffer;
 
 /** Passes by value what a function only reads. `functions` has callees before callers. */
-export function passByValue(module: Module, functions: readonly Instruction[]): void {
+function passByValue(module: Module, functions: readonly Instruction[]): void {
   let hasAliases = false;
   for (const fn of functions) {
     walk(
@@ -166,7 +169,7 @@ export function passByValue(module: Module, functions: readonly Instruction[]): 
       if (op !== Op.FunctionCall) return undefined;
       operands[0].operands.forEach(({ type }, i) => {
         const argument = operands[i + 1];
-        if (type.kind !== argument.type.kind) operands[i + 1] = builder.load(argument);
+        if (type !== argument.type && isPlace(argument)) operands[i + 1] = builder.load(argument);
       });
       return undefined;
     });
@@ -182,5 +185,19 @@ export function passByValue(module: Module, functions: readonly Instruction[]): 
       return value;
     });
     if (values.size > 0) readFromValues(module, fn, values);
+  }
+}
+
+export function lowerLocals(module: Module, found: Survey): void {
+  if (found.opcodes.has(Op.CopyMemory)) {
+    rewriteModule(module, ({ op, operands }, builder) =>
+      op === Op.CopyMemory ? builder.store(operands[0], builder.load(operands[1])) : undefined,
+    );
+  }
+  if (found.hasPointerParameters) passByValue(module, found.functions);
+  if (!found.hasUninitializedLocals) return;
+  for (const fn of module.functions) {
+    sinkDeclarations(module, fn);
+    promoteUnchanged(module, fn);
   }
 }

@@ -2,7 +2,7 @@
 import type { Builder } from "../ir/builder.js";
 import { type Instruction, numberOf } from "../ir/instruction.js";
 import { Ir } from "../ir/opcodes.js";
-import { TypeKind } from "../ir/types.js";
+import { childType, TypeKind } from "../ir/types.js";
 import { isAccessChain } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
 
@@ -44,4 +44,18 @@ export function extractPath(
         : builder.extract(value, fixed);
   }
   return value;
+}
+
+/** Which operand is a constant index that is out of range, or -1. Text compilers refuse one. */
+export function indexOutOfRange({ op, operands }: Instruction): number {
+  const isValue = op === Op.VectorExtractDynamic || op === Ir.ExtractDynamic;
+  if (!isValue && op !== Op.AccessChain) return -1;
+  let type = isValue ? operands[0].type : operands[0].type.element;
+  for (let i = 1; i < operands.length; i++) {
+    const index = operands[i].value as number | undefined;
+    const count = type.kind === TypeKind.Struct ? Infinity : type.count || Infinity;
+    if (index !== undefined && (index < 0 || index >= count)) return i;
+    type = childType(type, index ?? 0);
+  }
+  return -1;
 }

@@ -5,7 +5,7 @@ import { bodyOf, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { isFloating } from "../ir/opcodes.js";
 import { type Type, TypeKind } from "../ir/types.js";
-import { rewrite, rootOf } from "../ir/walk.js";
+import { isPlace, rewrite, rootOf } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { hasAliasedArguments } from "./locals.js";
 import { accessPath, indicesOf } from "./paths.js";
@@ -13,9 +13,14 @@ import { cloneFunction, dropUnreachable } from "./rewriting.js";
 
 const isLocal = ({ type }: Instruction): boolean => type.storage === StorageClass.Function;
 
-function needsClone({ type }: Instruction, isAliased: boolean): boolean {
-  if (type.kind !== TypeKind.Pointer) return false;
-  if (type.storage === StorageClass.UniformConstant) return type.element.kind === TypeKind.Array;
+/** Whether the target cannot pass this texture or sampler. */
+type HandleRule = (handle: Type) => boolean;
+
+function needsClone(argument: Instruction, isAliased: boolean, isUnpassable: HandleRule): boolean {
+  const { type } = argument;
+  if (!isPlace(argument)) return false;
+  if (type.storage === StorageClass.UniformConstant)
+    return type.element.kind === TypeKind.Array || isUnpassable(type.element);
   return isAliased || type.storage !== StorageClass.Function;
 }
 
@@ -23,14 +28,18 @@ function needsClone({ type }: Instruction, isAliased: boolean): boolean {
 type Step = Instruction | number;
 
 /** The arguments that are left, and how the callee finds each old one from them. */
-function flattenArguments(call: Instruction): { args: Instruction[]; paths: Step[][] } {
+function flattenArguments(
+  call: Instruction,
+  isUnpassable: HandleRule,
+): { args: Instruction[]; paths: Step[][] } {
   const isAliased = hasAliasedArguments(call);
   const args: Instruction[] = [];
   const pass = (value: Instruction): number => args.push(value) - 1;
   const paths = call.operands.slice(1).map((argument): Step[] => {
-    if (!needsClone(argument, isAliased)) return [pass(argument)];
+    if (!needsClone(argument, isAliased, isUnpassable)) return [pass(argument)];
     const root = rootOf(argument);
-    const start = !isLocal(root) ? root : args.includes(root) ? args.indexOf(root) : pass(root);
+    const isGlobal = root.op === Op.Variable && !isLocal(root);
+    const start = isGlobal ? root : args.includes(root) ? args.indexOf(root) : pass(root);
     return [start, ...indicesOf(argument).map((i) => (isFloating(i.op) ? i : pass(i)))];
   });
   return { args, paths };
@@ -83,7 +92,10 @@ function passCopies(call: Instruction, builder: Builder): Instruction | undefine
   return result;
 }
 
-export function specializePointerParameters(module: Module): void {
+export function specializePointerParameters(
+  module: Module,
+  isUnpassable: HandleRule = () => false,
+): void {
   const instances = new Map<string, Instruction>();
   const types: Type[] = [];
   const typeNumber = ({ type }: Instruction): number =>
@@ -95,8 +107,8 @@ export function specializePointerParameters(module: Module): void {
       if (call.op !== Op.FunctionCall) return undefined;
       const [callee] = call.operands;
       const isAliased = hasAliasedArguments(call);
-      if (call.operands.some((argument) => needsClone(argument, isAliased))) {
-        const { args, paths } = flattenArguments(call);
+      if (call.operands.some((argument) => needsClone(argument, isAliased, isUnpassable))) {
+        const { args, paths } = flattenArguments(call, isUnpassable);
         const spell = (step: Step): string =>
           typeof step === "number" ? `${step}:${typeNumber(args[step])}` : `%${step.index}`;
         const key = `${callee.index} ${paths.map((path) => path.map(spell)).join(" ")}`;

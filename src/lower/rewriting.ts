@@ -8,6 +8,7 @@ import { Ir, isFloating } from "../ir/opcodes.js";
 import { BOOL, isHandle, type Type, TypeKind, U32, VOID } from "../ir/types.js";
 import { reachableFrom, type Rewriter } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
+import { withSign } from "./signs.js";
 
 /** Refuses what the target cannot do. */
 export function unsupported(message: string, position: Position, hint?: string): never {
@@ -48,13 +49,18 @@ export function dropUnreachable(module: Module): ReturnType<typeof reachableFrom
   return reached;
 }
 
-/** Emits `for (i = 0; i < count; i++) body(i)`. */
-export function repeat(builder: Builder, count: number, body: (index: Instruction) => void): void {
+/** Emits a loop over the indices of an array. */
+export function repeat(builder: Builder, array: Type, body: (index: Instruction) => void): void {
   const { module } = builder;
+  const { countValue } = array;
+  const count =
+    countValue?.op === Op.SpecConstant
+      ? withSign(builder, countValue, false)
+      : module.uint(array.count);
   const counter = builder.variable("i", U32, module.uint(0));
   const loop = builder.loop();
   builder.within(loop.blocks[0], () => {
-    const goesOn = builder.emit(Op.ULessThan, BOOL, [builder.load(counter), module.uint(count)]);
+    const goesOn = builder.emit(Op.ULessThan, BOOL, [builder.load(counter), count]);
     builder.breakUnless(goesOn, loop);
     body(builder.load(counter));
   });

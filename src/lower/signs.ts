@@ -110,3 +110,17 @@ export function fitSigns(
   }
   return typeWithSign(type, signed);
 }
+
+/** A scalar or vector with other components, by whichever conversion that takes. */
+export function converted(builder: Builder, value: Instruction, scalar: Type): Instruction {
+  const type = withScalar(value.type, scalar);
+  const from = value.type.scalar;
+  if (from === scalar) return value;
+  if (scalar.kind === TypeKind.Int) {
+    if (from.width === scalar.width) return castTo(builder, value, type);
+    return builder.emit(from.signed ? Op.SConvert : Op.UConvert, type, [value]);
+  }
+  const op =
+    from.kind === TypeKind.Float ? Op.FConvert : from.signed ? Op.ConvertSToF : Op.ConvertUToF;
+  return builder.emit(op, type, [value]);
+}

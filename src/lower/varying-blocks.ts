@@ -32,14 +32,16 @@ function memberVariables(module: Module, block: Instruction): Instruction[] {
   });
 }
 
-/** Tells whether there were any. */
-export function splitVaryingBlocks(module: Module): boolean {
+export function splitVaryingBlocks(
+  module: Module,
+  isKept?: (variable: Instruction) => boolean,
+): void {
   const blocks = new Map<Instruction, Instruction[]>();
   for (const variable of module.globals) {
     if (!isVarying(variable) || variable.type.element.kind !== TypeKind.Struct) continue;
-    blocks.set(variable, memberVariables(module, variable));
+    if (!isKept?.(variable)) blocks.set(variable, memberVariables(module, variable));
   }
-  if (blocks.size === 0) return false;
+  if (blocks.size === 0) return;
   const split = (variable: Instruction): Instruction[] => blocks.get(variable) ?? [variable];
   module.globals = module.globals.flatMap(split);
   for (const entry of module.entryPoints) entry.varyings = entry.varyings.flatMap(split);
@@ -61,5 +63,4 @@ export function splitVaryingBlocks(module: Module): boolean {
     return first ? accessPath(builder, members[numberOf(first) || 0], rest) : operands[0];
   });
   rewriteModule(module, rewriter);
-  return true;
 }

@@ -78,7 +78,7 @@ export interface Resource {
   usedMembers?: string[];
   /** Of storage, as declared. */
   access?: "read" | "write" | "read-write";
-  /** Of a texture: the samplers that it is used with. */
+  /** Of a texture: the samplers that it is used with. Of a pair that ESSL combined: its sampler. */
   samplers?: BindingPoint[];
   inputAttachmentIndex?: number;
   /** What it was in the source, if a translation renamed, moved or split it. */

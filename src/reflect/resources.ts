@@ -117,7 +117,7 @@ export function asTranslated(
   variable: Instruction,
   changes: Changes,
 ): Resource {
-  const { source, element, role, texture, binding } = changes.originOf(variable);
+  const { source, element, role, texture, sampler, binding } = changes.originOf(variable);
   const isPushed = role === "push-constants";
   const translated: Resource = {
     ...resource,
@@ -126,9 +126,15 @@ export function asTranslated(
   };
   const before: ResourceSource = {
     name: (source.name || resource.name) + element.map((index) => `[${index}]`).join(""),
-    kind: role === "texture" || texture ? "combined-sampler" : resource.kind,
+    kind:
+      sampler !== undefined
+        ? "texture"
+        : role === "texture" || texture
+          ? "combined-sampler"
+          : resource.kind,
     ...(isPushed ? {} : (binding ?? bindingOf(source))),
   };
+  if (sampler) translated.samplers = [bindingOf(sampler) ?? []].flat();
   const keys = ["name", "kind", "group", "binding"] as const;
   if (keys.some((key) => before[key] !== translated[key])) translated.source = before;
   return translated;

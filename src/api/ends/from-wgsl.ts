@@ -8,7 +8,9 @@ import { textOf } from "../options.js";
 import { type FrontEnd, stageByStage } from "../pipeline.js";
 
 export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, diagnostics) => {
-  const { to, fileName = "shader.wgsl", clampAccesses = true } = options;
+  // WebGL keeps indices and texel coordinates in range by itself.
+  const { to, fileName = "shader.wgsl" } = options;
+  const clampAccesses = to !== "essl" && options.clampAccesses !== false;
   const file = diagnostics.sources.addText(fileName, textOf(input, "WGSL"));
   const staysWgsl = to === undefined || to === "wgsl";
   const { module, passesPointers } = readWgsl(

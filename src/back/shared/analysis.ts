@@ -2,16 +2,17 @@
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { Member } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
 import { Changes } from "../../lower/changes.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { Inlining, type InliningRules } from "./inlining.js";
 import { Names, type NamingRules } from "./names.js";
 import type { SourceMap } from "./source-map.js";
-import { type Statement, StatementRecovery } from "./statements.js";
+import { type LoopRules, type Statement, StatementRecovery } from "./statements.js";
 import { isDeclaredOutside, type Mentions, Usage } from "./usage.js";
 
-export interface TextTarget extends InliningRules, NamingRules {
+export interface TextTarget extends InliningRules, NamingRules, LoopRules {
   /** The name of the function that the target calls for an opcode, if it calls one. */
   readonly builtInOf: (op: Opcode) => string | undefined;
 }
@@ -22,6 +23,7 @@ export interface AnalysisOptions {
   readonly reserved: Iterable<string>;
   /** Declarations that are printed even if no function mentions them. */
   readonly kept: readonly Instruction[];
+  readonly fixedNames?: ReadonlyMap<Instruction | Member, string>;
 }
 
 export interface Analysis {
@@ -47,7 +49,7 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
     module.functions.length === 1 ? module.functions : reachableFrom(module, entries).functions;
   const usage = new Usage(module, target.builtInOf);
   const inlining = new Inlining(module, usage, target);
-  const recovery = new StatementRecovery(usage, inlining);
+  const recovery = new StatementRecovery(usage, inlining, target);
   const bodies = new Map<Instruction, Statement[]>();
   const mentioned = new Set(options.kept);
   const builtIns = new Set(options.reserved);
@@ -70,6 +72,7 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
 
   // The first to ask for a name gets it.
   const names = new Names(module, target, builtIns, options.minify);
+  for (const [named, name] of options.fixedNames ?? []) names.fix(named, name);
   for (const fn of entries) names.nameGlobal(fn, true);
   for (const declared of [...constants, ...variables, ...module.globals]) {
     if (isInterface(declared)) names.nameGlobal(declared, true);

@@ -4,11 +4,11 @@
 // "pending", and one is declared where it stands as soon as anything would conflict with it. So no
 // two pending values conflict, and the order in which an expression evaluates them is free.
 // Declaring a value where it stands is always right, even after a use has taken it.
-import type { Block, Instruction } from "../../ir/instruction.js";
-import { bodyOf } from "../../ir/instruction.js";
+import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
 import { BOOL, isHandle, TypeKind, VOID } from "../../ir/types.js";
+import { isPlace } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { hasCompoundForm } from "./operators.js";
 import { type Footprint, Region, Regions } from "./regions.js";
@@ -170,7 +170,7 @@ export class Inlining {
   private canInline(value: Instruction, block: Block, isCheap: boolean, depth: number): boolean {
     const { op, type, name, index } = value;
     if (type === VOID || op === Op.Variable) return false;
-    if (type.kind === TypeKind.Pointer || isHandle(type)) return true;
+    if (isPlace(value) || isHandle(type)) return true;
     const uses = this.usage.counts[index];
     if (name !== "" || uses === 0 || depth >= MAX_DEPTH) return false;
     if (op === Ir.If && !this.isExpression(value)) return false;
@@ -197,7 +197,7 @@ export class Inlining {
   private declare(value: Instruction, sparesCheap = false): void {
     const tree = this.trees[value.index];
     if (!tree) return;
-    if (value.type.kind === TypeKind.Pointer || isHandle(value.type)) {
+    if (isPlace(value) || isHandle(value.type)) {
       for (const operand of value.operands) {
         const isFixed = this.trees[operand.index]?.reads === Region.None;
         this.declare(operand, sparesCheap || isFixed);

@@ -2,7 +2,7 @@
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
-import { type Member, type Type, TypeKind } from "../../ir/types.js";
+import { Member, type Type, TypeKind } from "../../ir/types.js";
 import { rootOf } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { Form, type Statement } from "./statements.js";
@@ -47,6 +47,7 @@ function suggestion(declared: Instruction): string {
     case Op.SpecConstant:
       return "setting";
     case Op.Variable:
+      if (type.element.image) return "image";
       return lowerCamelCase(undecorated(type.element.name)) || "variable";
     case Op.Load: {
       const [pointer] = operands;
@@ -119,6 +120,12 @@ export class Names {
 
   of({ index }: Instruction): string {
     return this.names[index] as string;
+  }
+
+  /** Gives a name that the target prescribes, and that its rules keep from all others. */
+  fix(named: Instruction | Member, name: string): void {
+    if (named instanceof Member) this.members.set(named, name);
+    else this.names[named.index] = name;
   }
 
   /** Globals come before any function's locals. Minifying leaves the interface's names alone. */

@@ -49,7 +49,7 @@ const rows = (): Row[] => [
   ["*", Precedence.Multiplicative, Op.VectorTimesMatrix, Op.MatrixTimesVector],
   ["*", Precedence.Multiplicative, Op.MatrixTimesMatrix],
   ["/", Precedence.Multiplicative, Op.SDiv, Op.UDiv, Op.FDiv],
-  ["%", Precedence.Multiplicative, Op.SRem, Op.UMod, Op.FRem],
+  ["%", Precedence.Multiplicative, Op.SRem, Op.SMod, Op.UMod, Op.FRem],
   ["-", Precedence.Unary, Op.SNegate, Op.FNegate],
   ["!", Precedence.Unary, Op.LogicalNot],
   ["~", Precedence.Unary, Op.Not],

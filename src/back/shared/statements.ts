@@ -94,10 +94,16 @@ const assignTo =
 
 const returning: Sink = (value, position) => ({ form: Form.Return, position, value });
 
+export interface LoopRules {
+  /** Whether a loop's last test can name what its body declares. */
+  readonly lastTestSeesBody: boolean;
+}
+
 export class StatementRecovery {
   constructor(
     private readonly usage: Usage,
     private readonly inlining: Inlining,
+    private readonly rules: LoopRules,
   ) {}
 
   function(fn: Instruction): Statement[] {
@@ -214,7 +220,8 @@ export class StatementRecovery {
     const last = body.at(-1);
     if (last?.form === Form.Run && last.instruction.op === Ir.Continue) body.pop();
     const firstTest = loopTest(body[0]);
-    const lastTest = loopTest(continuing.at(-1));
+    const exit = continuing.at(-1);
+    const lastTest = loopTest(exit);
     if (firstTest) body.shift();
     if (lastTest) continuing.pop();
 
@@ -232,6 +239,10 @@ export class StatementRecovery {
       loop.start = this.takeCounter(before, continuing[0], construct);
     } else if (continuing.length > 0 && !isTargetOf(construct, Ir.Continue) && !isBreak(last)) {
       body.push(...continuing.splice(0));
+      if (exit && lastTest && !this.rules.lastTestSeesBody) {
+        body.push(exit);
+        loop.lastTest = undefined;
+      }
     }
     return loop;
   }

@@ -13,20 +13,14 @@ import {
   vectorOf,
   withScalar,
 } from "../../ir/types.js";
+import { lowerComparison } from "../../lower/comparisons.js";
+import { lowerExtended } from "../../lower/extended-arithmetic.js";
 import { choose, unsupported } from "../../lower/rewriting.js";
 import { castTo, typeWithSign, withSign } from "../../lower/signs.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 import { callHelper } from "./helpers.js";
-
-/** A comparison that holds for NaN is the negation of one that does not. */
-const UNORDERED: Partial<Record<Op, Op>> = {
-  [Op.FUnordLessThan]: Op.FOrdGreaterThanEqual,
-  [Op.FUnordGreaterThan]: Op.FOrdLessThanEqual,
-  [Op.FUnordLessThanEqual]: Op.FOrdGreaterThan,
-  [Op.FUnordGreaterThanEqual]: Op.FOrdLessThan,
-};
 
 /** For `modf` and `frexp`, whose result is a struct that has no name in WGSL. */
 function splitFloat(builder: Builder, { op, type, operands }: Instruction): Instruction {
@@ -50,40 +44,6 @@ function splitFloat(builder: Builder, { op, type, operands }: Instruction): Inst
   if (!pointer) return builder.construct(type, [builder.extract(parts, 0), other]);
   builder.store(pointer, other);
   return builder.extract(parts, 0);
-}
-
-/** For the operations that give a low and a high word. */
-function extended(
-  context: Context,
-  builder: Builder,
-  { op, type, operands }: Instruction,
-): Instruction {
-  const [a, b] = operands.map((operand) => withSign(builder, operand, false));
-  const word = a.type;
-  const { module } = builder;
-  const where = (test: Op, x: Instruction, y: Instruction, value: Instruction): Instruction => {
-    const holds = builder.emit(test, withScalar(word, BOOL), [x, y]);
-    return builder.emit(Op.Select, word, [holds, value, module.filled(word, 0)]);
-  };
-  const low = builder.emit(
-    op === Op.IAddCarry ? Op.IAdd : op === Op.ISubBorrow ? Op.ISub : Op.IMul,
-    word,
-    [a, b],
-  );
-  let high: Instruction;
-  if (op === Op.IAddCarry) high = where(Op.ULessThan, low, a, module.filled(word, 1));
-  else if (op === Op.ISubBorrow) high = where(Op.ULessThan, a, b, module.filled(word, 1));
-  else high = callHelper(context, builder, "multiply_high", word, [a, b]);
-  if (op === Op.SMulExtended) {
-    // A negative factor was taken for 2^32 more than it is.
-    const signBit = module.filled(word, 2 ** 31);
-    high = builder.emit(Op.ISub, word, [high, where(Op.UGreaterThanEqual, a, signBit, b)]);
-    high = builder.emit(Op.ISub, word, [high, where(Op.UGreaterThanEqual, b, signBit, a)]);
-  }
-  return builder.construct(
-    type,
-    [low, high].map((part) => castTo(builder, part, type.members[0].type)),
-  );
 }
 
 function integerDot(builder: Builder, { op, type, operands, position }: Instruction): Instruction {
@@ -157,27 +117,22 @@ export function lowerArithmetic(
     case Op.ISubBorrow:
     case Op.UMulExtended:
     case Op.SMulExtended:
-      return extended(context, builder, instruction);
+      return lowerExtended(builder, instruction, (a, b) =>
+        callHelper(context, builder, "multiply_high", a.type, [a, b]),
+      );
     case Op.SDot:
     case Op.UDot:
     case Op.SUDot:
       return integerDot(builder, instruction);
-    case Op.FOrdNotEqual:
-      return builder.emit(Op.FUnordNotEqual, type, operands);
-    case Op.FUnordEqual:
-      return builder.emit(Op.FOrdEqual, type, operands);
-    case Op.FUnordLessThan:
-    case Op.FUnordGreaterThan:
-    case Op.FUnordLessThanEqual:
-    case Op.FUnordGreaterThanEqual:
-      return builder.emit(Op.LogicalNot, type, [builder.emit(UNORDERED[op] as Op, type, operands)]);
+
     case Op.Select:
       if (isScalarOrVector(type)) return undefined;
       return choose(builder, operands[0], type, [() => operands[1], () => operands[2]]);
     case Op.ExpectKHR:
       return operands[0];
     default:
-      if (op < Op.DPdx || op > Op.FwidthCoarse || type.scalar === F32) return undefined;
+      if (op < Op.DPdx || op > Op.FwidthCoarse || type.scalar === F32)
+        return lowerComparison(builder, instruction);
       return builder.emit(Op.FConvert, type, [
         builder.emit(op, withScalar(type, F32), [asF32(builder, operands[0])]),
       ]);

@@ -3,12 +3,13 @@
 // so an operand is given a name wherever that would happen.
 import { float32Bits } from "../../base/floats.js";
 import type { Builder } from "../../ir/builder.js";
-import { evaluate } from "../../ir/evaluate/index.js";
 import { Effect, effectOf } from "../../ir/effects.js";
+import { evaluate } from "../../ir/evaluate/index.js";
 import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { childType, F32, isBasic, isComposite, type Type, TypeKind } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
+import { indexOutOfRange } from "../../lower/paths.js";
 import { named } from "../../lower/rewriting.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
@@ -31,16 +32,6 @@ function somePair(
 ): boolean {
   const others = numbersOf(b);
   return numbersOf(a).some((x, i) => i < others.length && test(x, others[i]));
-}
-
-function badIndex({ operands }: Instruction, type: Type): number {
-  for (let i = 1; i < operands.length; i++) {
-    const index = operands[i].value as number | undefined;
-    const count = type.kind === TypeKind.Struct ? Infinity : type.count || Infinity;
-    if (index !== undefined && (index < 0 || index >= count)) return i;
-    type = childType(type, index ?? 0);
-  }
-  return -1;
 }
 
 /** The operand that WGSL would refuse although others are not constant, or -1. */
@@ -77,13 +68,8 @@ function badOperand(instruction: Instruction): number {
       return lastIf(
         somePair(operands[last - 1], operands[last], (offset, count) => offset + count > WORD_BITS),
       );
-    case Op.AccessChain:
-      return badIndex(instruction, operands[0].type.element);
-    case Op.VectorExtractDynamic:
-    case Ir.ExtractDynamic:
-      return badIndex(instruction, operands[0].type);
     default:
-      return -1;
+      return indexOutOfRange(instruction);
   }
 }
 

@@ -17,7 +17,7 @@ import {
 import { scalarsOf } from "../../ir/values.js";
 import { gather, lanesOf, slice } from "../../lower/lanes.js";
 import { unsupported } from "../../lower/rewriting.js";
-import { castTo, withSign } from "../../lower/signs.js";
+import { castTo, converted, withSign } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
@@ -137,7 +137,7 @@ class TextureAccess {
 
   store(): Instruction {
     const { builder, texel } = this;
-    const lanes = lanesOf(this.converted(this.instruction.operands[2], texel));
+    const lanes = lanesOf(converted(this.builder, this.instruction.operands[2], texel));
     const value = gather(
       builder,
       [...lanes, ...lanesOf(builder.module.filled(vectorOf(texel, 4), 0))].slice(0, 4),
@@ -178,18 +178,8 @@ class TextureAccess {
     return this.builder.emit(op, operands[0].type, operands);
   }
 
-  private converted(value: Instruction, scalar: Type): Instruction {
-    const type = withScalar(value.type, scalar);
-    if (value.type === type) return value;
-    if (scalar.kind === TypeKind.Int) return castTo(this.builder, value, type);
-    const from = value.type.scalar;
-    const op =
-      from.kind === TypeKind.Float ? Op.FConvert : from.signed ? Op.ConvertSToF : Op.ConvertUToF;
-    return this.builder.emit(op, type, [value]);
-  }
-
   private float(value: Instruction): Instruction {
-    return this.converted(value, F32);
+    return converted(this.builder, value, F32);
   }
 
   private nearest(value: Instruction): Instruction {
@@ -330,7 +320,7 @@ class TextureAccess {
       const rest = [0, 0, 1].slice(0, type.count - 1).map((x) => builder.module.constant(F32, x));
       value = builder.construct(vectorOf(F32, type.count), [value, ...rest]);
     }
-    return this.converted(slice(builder, value, 0, type.count), type.scalar);
+    return converted(this.builder, slice(builder, value, 0, type.count), type.scalar);
   }
 }
 

@@ -7,11 +7,12 @@ import { containsType, isHandle, withoutArrays } from "../../ir/types.js";
 import { rewrite, rewriteModule } from "../../ir/walk.js";
 import { removeFallThrough } from "../../lower/fall-through.js";
 import { referToHandlesByName } from "../../lower/handle-names.js";
-import { passByValue, promoteUnchanged, sinkDeclarations } from "../../lower/locals.js";
+import { lowerLocals } from "../../lower/locals.js";
 import { specializePointerParameters } from "../../lower/pointer-parameters.js";
 import { isResourceArray, splitResourceArrays } from "../../lower/resource-arrays.js";
 import { dropUnreachable, keepingNames } from "../../lower/rewriting.js";
 import { simplify } from "../../lower/simplify.js";
+import { makeExitsSingleLevel } from "../../lower/single-level-exits.js";
 import { type Survey, survey } from "../../lower/survey.js";
 import { splitVaryingBlocks } from "../../lower/varying-blocks.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
@@ -25,7 +26,7 @@ import { Context, type WgslOptions } from "./context.js";
 import { legalizeControlFlow } from "./control-flow.js";
 import { checkStages, lowerEntryPoints } from "./entry-points.js";
 import { splitHandles } from "./handles.js";
-import { moveInitializers } from "./initializers.js";
+import { settleInitializers } from "./initializers.js";
 import { lowerInstructions } from "./instructions.js";
 import { layOutMemory } from "./memory.js";
 import { lowerSpecializations } from "./overrides.js";
@@ -33,20 +34,6 @@ import { ModulePrinter } from "./print-module.js";
 import { formSelects } from "./selects.js";
 import { satisfyUniformity } from "./uniformity.js";
 import { WGSL } from "./vocabulary.js";
-
-function lowerLocals({ module }: Context, found: Survey): void {
-  if (found.opcodes.has(Op.CopyMemory)) {
-    rewriteModule(module, ({ op, operands }, builder) =>
-      op === Op.CopyMemory ? builder.store(operands[0], builder.load(operands[1])) : undefined,
-    );
-  }
-  if (found.hasPointerParameters) passByValue(module, found.functions);
-  if (!found.hasUninitializedLocals) return;
-  for (const fn of module.functions) {
-    sinkDeclarations(module, fn);
-    promoteUnchanged(module, fn);
-  }
-}
 
 function lowerResources(context: Context, found: Survey): void {
   const { module, changes } = context;
@@ -65,12 +52,13 @@ function lowerResources(context: Context, found: Survey): void {
 function lower(context: Context): void {
   const { module } = context;
   checkStages(context);
-  moveInitializers(module);
+  settleInitializers(module);
   const found = survey(module);
   const { opcodes } = found;
   if (found.hasSpecializations) lowerSpecializations(context, found.usedGlobals);
+  if (opcodes.has(Ir.Break) || opcodes.has(Ir.Continue)) makeExitsSingleLevel(module);
   if (opcodes.has(Ir.Fallthrough)) removeFallThrough(module);
-  lowerLocals(context, found);
+  lowerLocals(module, found);
   if (opcodes.has(Ir.Yield)) formSelects(module);
   lowerResources(context, found);
   splitVaryingBlocks(module);

@@ -1,6 +1,6 @@
 // Gives buffers and atomic memory their WGSL types, and redirects every access to them.
 import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
-import { type Instruction, numberOf } from "../../ir/instruction.js";
+import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { pointerTo, type Type, TypeKind, U32 } from "../../ir/types.js";
 import { reachableFrom, rewriteModule, rootOf, walk } from "../../ir/walk.js";
@@ -85,8 +85,19 @@ function reshapeGlobals(
   return reshaped;
 }
 
+function refuseVertexImageWrites({ module }: Context): void {
+  const roots = module.entryPoints.filter(({ stage }) => stage === "vertex").map(({ fn }) => fn);
+  for (const fn of reachableFrom(module, roots).functions) {
+    walk(bodyOf(fn), (instruction) => {
+      if (instruction.op !== Ir.Intrinsic || intrinsicName(instruction) !== "textureStore") return;
+      unsupported("WebGPU lets no vertex shader write to a texture", instruction.position);
+    });
+  }
+}
+
 export function layOutMemory(context: Context, opcodes: ReadonlySet<Opcode>): void {
   const { module } = context;
+  if (opcodes.has(Op.ImageWrite)) refuseVertexImageWrites(context);
   const used = reachableFrom(module, module.functions).globals;
   const buffers = module.globals.filter(({ type }) => type.storage === StorageClass.StorageBuffer);
   if (buffers.length > 0) settleAccess(context, buffers);

@@ -3,10 +3,12 @@
 import { decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { bodyOf, type Instruction, numberOf, type Value } from "../../ir/instruction.js";
+import { Module } from "../../ir/module.js";
 import { isSpecialization } from "../../ir/opcodes.js";
 import { containsType, isComposite, type Type } from "../../ir/types.js";
 import { rewrite, walkModule } from "../../ir/walk.js";
 import { unsupported } from "../../lower/rewriting.js";
+import { computeWhereUsed, isSpecializedExpression } from "../../lower/specializations.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 
@@ -44,44 +46,23 @@ function fixArraySizes(context: Context, used: ReadonlySet<Instruction>): void {
   });
 }
 
-const isExpression = ({ op }: Instruction): boolean =>
-  op === Op.SpecConstantOp || op === Op.SpecConstantComposite;
-
-function computeWhereUsed({ module }: Context, fn: Instruction): void {
-  // What the user named is computed once, when the function starts.
-  const prologue = new Builder(module);
-  const declared = new Map<Instruction, Instruction>();
-
-  function compute(
-    value: Instruction,
-    builder: Builder,
-    known: Map<Instruction, Instruction>,
-  ): Instruction {
-    if (!isExpression(value)) return value;
-    const isComposed = value.op === Op.SpecConstantComposite;
-    if (value.name !== "" && !value.name.startsWith("gl_")) [builder, known] = [prologue, declared];
-    let computed = known.get(value);
-    if (computed) return computed;
-    const operands = value.operands
-      .slice(isComposed ? 0 : 1)
-      .map((each) => compute(each, builder, known));
-    computed = builder.emit(
-      isComposed ? Op.CompositeConstruct : numberOf(value.operands[0]),
-      value.type,
-      operands,
-    );
-    if (builder === prologue) computed.name = value.name;
-    known.set(value, computed);
-    return computed;
-  }
-
-  rewrite(module, fn, (instruction, builder) => {
-    if (!instruction.operands.some(isExpression)) return undefined;
-    const known = new Map<Instruction, Instruction>();
-    instruction.operands = instruction.operands.map((operand) => compute(operand, builder, known));
-    return undefined;
+/** SPIR-V gives one value to all the constants that have an id. WGSL allows only one of them. */
+function mergeSharedIds(module: Module): void {
+  const owners = new Map<number, Instruction>();
+  module.specializations = module.specializations.filter((constant) => {
+    const id = decorationValue(constant, Decoration.SpecId);
+    const owner = id === undefined ? undefined : owners.get(id);
+    if (!owner) {
+      if (id !== undefined) owners.set(id, constant);
+      return true;
+    }
+    if (owner.type.scalar.kind !== constant.type.kind || owner.value !== constant.value) {
+      unsupported(`WGSL cannot give the id ${id} to two different constants`, constant.position);
+    }
+    constant.op = Op.SpecConstantOp;
+    constant.operands = [module.literal(Op.Bitcast), owner];
+    return false;
   });
-  fn.blocks[0] = [...prologue.block, ...bodyOf(fn)];
 }
 
 export function lowerSpecializations(context: Context, used: ReadonlySet<Instruction>): void {
@@ -90,12 +71,13 @@ export function lowerSpecializations(context: Context, used: ReadonlySet<Instruc
   for (const entry of module.entryPoints) {
     entry.workgroupSize = entry.workgroupSize?.map((size, axis) => {
       if (size.op === Op.SpecConstant) size.name ||= `workgroup_size_${"xyz"[axis]}`;
-      if (!isExpression(size)) return size;
+      if (!isSpecializedExpression(size)) return size;
       fix(context, size, "a workgroup size that is computed");
       return module.constant(size.type, size.value as Value);
     });
   }
   module.specializations = module.specializations.filter(({ op }) => op === Op.SpecConstant);
+  mergeSharedIds(module);
   for (const constant of module.specializations) {
     const id = decorationValue(constant, Decoration.SpecId);
     if (id === undefined) continue;
@@ -103,5 +85,5 @@ export function lowerSpecializations(context: Context, used: ReadonlySet<Instruc
     if (id > MAX_OVERRIDE_ID)
       unsupported(`WebGPU's constant ids end at ${MAX_OVERRIDE_ID}`, constant.position);
   }
-  for (const fn of module.functions) computeWhereUsed(context, fn);
+  for (const fn of module.functions) computeWhereUsed(module, fn);
 }

@@ -3,7 +3,7 @@ import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { childCount, childType, type Type, TypeKind, VOID } from "../../ir/types.js";
-import { buildByParts, MAX_UNROLLED } from "../../lower/composites.js";
+import { buildByParts, forEachPart } from "../../lower/composites.js";
 import { slice } from "../../lower/lanes.js";
 import { accessPath, extractPath, fixedIndex } from "../../lower/paths.js";
 import { repeat } from "../../lower/rewriting.js";
@@ -32,13 +32,10 @@ function composed(builder: Builder, type: Type, child: (index: Instruction) => P
     type,
     child,
     load: () => buildByParts(builder, type, (index) => child(index).load()),
-    store(value) {
-      const storeAt = (index: Instruction): void =>
-        child(index).store(extractPath(builder, value, [index]));
-      if (type.kind === TypeKind.Array && type.count > MAX_UNROLLED)
-        return repeat(builder, type.count, storeAt);
-      for (let i = 0; i < childCount(type); i++) storeAt(builder.module.int(i));
-    },
+    store: (value) =>
+      forEachPart(builder, type, (index) =>
+        child(index).store(extractPath(builder, value, [index])),
+      ),
   };
 }
 

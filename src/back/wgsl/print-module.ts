@@ -2,7 +2,7 @@
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
-import { isScalar, VOID } from "../../ir/types.js";
+import { containsType, isScalar, TypeKind, VOID } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { Decoration, Op, OperandKind, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
@@ -25,6 +25,8 @@ const ADDRESS_SPACES: Partial<Record<StorageClass, string>> = {
 
 /** Parameters that are longer than this together take a line each. */
 const MAX_PARAMETERS_WIDTH = 72;
+
+const MAX_PRIVATE_ELEMENTS = 65535;
 
 const paragraph = (lines: string): string => (lines === "" ? "" : `${lines}\n`);
 
@@ -94,6 +96,18 @@ export class ModulePrinter {
     if (space === undefined) {
       unsupported(
         `WebGPU has no ${enumerantTable(OperandKind.StorageClass).get(type.storage)?.name} memory`,
+        position,
+      );
+    }
+    if (
+      !isResource(variable) &&
+      containsType(
+        type.element,
+        (part) => part.kind === TypeKind.Array && part.count > MAX_PRIVATE_ELEMENTS,
+      )
+    ) {
+      unsupported(
+        `outside buffers, WebGPU's arrays have at most ${MAX_PRIVATE_ELEMENTS} elements`,
         position,
       );
     }

@@ -48,7 +48,7 @@ export class StatementPrinter {
   }
 
   private statement(statement: Statement, indent: string): string {
-    this.expressions.indent = indent;
+    this.expressions.common.indent = indent;
     this.types.position = statement.position;
     switch (statement.form) {
       case Form.If:
@@ -84,11 +84,8 @@ export class StatementPrinter {
         return `${isConstant ? "const" : "let"} ${name}${type} = ${expressions.definition(declared)}`;
       }
       case Form.Assign: {
-        const { target, operator, value } = statement;
-        const right = operator
-          ? expressions.compoundOperand(value, operator)
-          : expressions.value(value);
-        return `${expressions.place(target)} ${operator}= ${right}`;
+        const right = expressions.common.assigned(statement);
+        return `${expressions.place(statement.target)} ${statement.operator}= ${right}`;
       }
       case Form.Step: {
         const { target, operator } = statement;
@@ -126,8 +123,8 @@ export class StatementPrinter {
     let text = "";
     for (let link = statement; ;) {
       const { condition, then, otherwise } = link;
-      this.expressions.indent = indent;
-      text += `if ${this.expressions.condition(condition)} ${this.block(then, indent)}`;
+      this.expressions.common.indent = indent;
+      text += `if ${this.expressions.common.condition(condition)} ${this.block(then, indent)}`;
       if (otherwise.length === 0) return text;
       const [next] = otherwise;
       if (otherwise.length > 1 || next.form !== Form.If)
@@ -143,22 +140,22 @@ export class StatementPrinter {
     if (isCounted(loop)) {
       const header = [
         start ? this.simple(start) : "",
-        firstTest ? ` ${expressions.condition(firstTest)}` : "",
+        firstTest ? ` ${expressions.common.condition(firstTest)}` : "",
         ` ${this.simple(continuing[0])}`,
       ];
       return `for (${header.join(";")}) ${this.block(body, indent)}`;
     }
     const hasContinuing = continuing.length > 0 || lastTest !== undefined;
     if (firstTest && !hasContinuing)
-      return `while ${expressions.condition(firstTest)} ${this.block(body, indent)}`;
+      return `while ${expressions.common.condition(firstTest)} ${this.block(body, indent)}`;
 
     const exit = (inner: string): string =>
-      lastTest ? `${inner}break if ${expressions.condition(negated(lastTest))};\n` : "";
+      lastTest ? `${inner}break if ${expressions.common.condition(negated(lastTest))};\n` : "";
     const tail = (inner: string): string =>
       `${inner}continuing ${this.block(continuing, inner, exit)}\n`;
     const text = this.block(body, indent, hasContinuing ? tail : undefined);
     if (!firstTest) return `loop ${text}`;
-    const test = `if ${expressions.condition(negated(firstTest))} {\n${indent}    break;\n${indent}  }`;
+    const test = `if ${expressions.common.condition(negated(firstTest))} {\n${indent}    break;\n${indent}  }`;
     return `loop {\n${indent}  ${this.mark(position)}${test}${text.slice(1)}`;
   }
 

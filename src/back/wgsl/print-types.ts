@@ -59,8 +59,8 @@ export class TypePrinter {
     const { structs, attributes } = this.context;
     const struct = structs.canonical(type);
     if (struct !== type) return this.name(struct);
-    if (struct.members.length === 0) unsupported("WGSL has no empty structs", this.position);
-    let members = "";
+    // WGSL has no empty structs.
+    let members = struct.members.length === 0 ? "  unused: u32,\n" : "";
     struct.members.forEach((member, i) => {
       const declaration = `${this.names.ofMember(struct, i)}: ${this.name(member.type)}`;
       members += `  ${this.mark(member.position)}${attributes.get(member) ?? ""}${declaration},\n`;

@@ -29,7 +29,7 @@ const PREDECLARED =
   "sampler_comparison storage u32 uniform workgroup write";
 
 const TYPE_FAMILIES =
-  /^(?:vec[234][fhiu]?|mat[234]x[234][fh]?|texture_(?:[123]d|cube|depth|multi|storage)\w*|(?:r|rg|rgba?|bgra)\d\w*(?:norm|int|float))$/;
+  /^(?:vec[234][fhiu]?|mat[234]x[234][fh]?|texture_(?:\w+_)?(?:[123]d|cube|array)|(?:r|rg|rgba?|bgra)\d\w*(?:norm|int|float))$/;
 
 const keywords = lazy(() => new Set(`${KEYWORDS} ${RESERVED_WORDS}`.split(" ")));
 const predeclared = lazy(() => new Set(PREDECLARED.split(" ")));
@@ -132,6 +132,7 @@ function identifierOf(name: string): string {
 
 export const WGSL: TextTarget = {
   hasConditionalOperator: false,
+  lastTestSeesBody: true,
   isKeyword: (name) => keywords().has(name),
   isPredeclared: (name) => predeclared().has(name) || TYPE_FAMILIES.test(name),
   identifierOf,

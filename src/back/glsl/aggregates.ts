@@ -1,0 +1,60 @@
+// GLSL has no zero of an array or a struct, and a block is no value. Both go part by part.
+
+import { Builder } from "../../ir/builder.js";
+import { Instruction } from "../../ir/instruction.js";
+import { isBasic, Type, TypeKind, U64, withoutArrays } from "../../ir/types.js";
+import { rootOf } from "../../ir/walk.js";
+import { buildByParts, forEachPart } from "../../lower/composites.js";
+import { extractPath } from "../../lower/paths.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { BLOCK_STORAGE } from "./buffers.js";
+
+const isBlank = ({ op }: Instruction): boolean => op === Op.ConstantNull || op === Op.Undef;
+
+function zeroValue(builder: Builder, type: Type): Instruction {
+  const { module } = builder;
+  if (isBasic(type)) return module.filled(type, 0);
+  if (type.kind === TypeKind.Pointer)
+    return builder.emit(Op.Bitcast, type, [module.filled(U64, 0)]);
+  return buildByParts(builder, type, (_, part) => zeroValue(builder, part));
+}
+
+export function spellOutZeros(instruction: Instruction, builder: Builder): undefined {
+  const { op, operands } = instruction;
+  if (op === Op.Variable && operands[0]?.op === Op.Undef) operands.pop();
+  operands.forEach((operand, i) => {
+    if (isBlank(operand)) operands[i] = zeroValue(builder, operand.type);
+  });
+}
+
+/** Whether a pointer leads to a whole block that is declared as one, or to an array of them. */
+function isWholeBlock(pointer: Instruction): boolean {
+  const { storage, element } = pointer.type;
+  const root = rootOf(pointer).type.element;
+  const block = withoutArrays(root);
+  if (block.kind !== TypeKind.Struct || withoutArrays(element) !== block) return false;
+  if (storage === StorageClass.Input || storage === StorageClass.Output) return block.isBlock;
+  return BLOCK_STORAGE.includes(storage);
+}
+
+export function accessBlocksByMembers(
+  { op, operands }: Instruction,
+  builder: Builder,
+): Instruction | null | undefined {
+  if ((op !== Op.Load && op !== Op.Store) || !isWholeBlock(operands[0])) return undefined;
+  const load = (pointer: Instruction): Instruction =>
+    isWholeBlock(pointer)
+      ? buildByParts(builder, pointer.type.element, (index) =>
+          load(builder.access(pointer, [index])),
+        )
+      : builder.load(pointer);
+  const store = (pointer: Instruction, value: Instruction): void => {
+    if (!isWholeBlock(pointer)) return void builder.store(pointer, value);
+    forEachPart(builder, value.type, (index) =>
+      store(builder.access(pointer, [index]), extractPath(builder, value, [index])),
+    );
+  };
+  if (op === Op.Load) return load(operands[0]);
+  store(operands[0], operands[1]);
+  return null;
+}

@@ -1,0 +1,114 @@
+// Finds the layout under which GLSL puts a buffer's bytes where the source has them.
+
+import type { Position } from "../../base/sources.js";
+import { Instruction } from "../../ir/instruction.js";
+import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../ir/layout.js";
+import { Member, Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { reachableFrom } from "../../ir/walk.js";
+import { StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { type BlockLayout, Context } from "./context.js";
+import { flattenBuffers } from "./flat-buffers.js";
+
+export const BLOCK_STORAGE: readonly StorageClass[] = [
+  StorageClass.Uniform,
+  StorageClass.StorageBuffer,
+  StorageClass.PushConstant,
+  StorageClass.ShaderRecordBufferKHR,
+  StorageClass.PhysicalStorageBuffer,
+];
+
+const RULES: Record<string, LayoutRules> = { std140: STD140, std430: STD430, scalar: SCALAR };
+
+const isMatrices = (type: Type): boolean => withoutArrays(type).kind === TypeKind.Matrix;
+
+/** GLSL orients all the matrices in a member of a block alike, so the first one decides. */
+function isRowMajor({ type, rowMajor }: Member): boolean | undefined {
+  if (isMatrices(type)) return rowMajor;
+  return withoutArrays(type)
+    .members.map(isRowMajor)
+    .find((answer) => answer !== undefined);
+}
+
+function isLaidOutAlike(a: Type, b: Type): boolean {
+  if (a.kind === TypeKind.Array)
+    return a.stride === b.stride && isLaidOutAlike(a.element, b.element);
+  return a.members.every((member, i) => {
+    const other = b.members[i];
+    const hasSameMatrices =
+      !isMatrices(member.type) ||
+      (member.matrixStride === other.matrixStride && member.rowMajor === other.rowMajor);
+    return (
+      member.offset === other.offset && hasSameMatrices && isLaidOutAlike(member.type, other.type)
+    );
+  });
+}
+
+function layoutUnder(
+  { module, isEs }: Context,
+  block: Type,
+  rules: string,
+): BlockLayout | undefined {
+  const layout = new Layout(module, RULES[rules]);
+  const members: string[][] = [];
+  let next = 0;
+  for (const member of block.members) {
+    const { type, offset, matrixStride } = member;
+    const rowMajor = isRowMajor(member) ?? false;
+    const placed = layout.place(type, rowMajor);
+    const isNatural = offset === roundUp(next, placed.alignment);
+    const canMove = !isEs && offset >= next && offset % placed.alignment === 0;
+    if (!isNatural && !canMove) return undefined;
+    if (
+      !isLaidOutAlike(type, placed.type) ||
+      (isMatrices(type) && matrixStride !== placed.matrixStride)
+    )
+      return undefined;
+    members.push([
+      ...(rowMajor ? ["row_major"] : []),
+      ...(isNatural ? [] : [`offset = ${offset}`]),
+    ]);
+    next = offset + placed.size;
+  }
+  return { rules, members };
+}
+
+function findLayout(context: Context, block: Type, storage: StorageClass): BlockLayout | undefined {
+  const isUniform = storage === StorageClass.Uniform;
+  const choices = context.isEs
+    ? ["std140"]
+    : isUniform
+      ? ["std140", "std430", "scalar"]
+      : ["std430", "std140", "scalar"];
+  for (const rules of choices) {
+    const layout = layoutUnder(context, block, rules);
+    if (!layout) continue;
+    if (rules === "scalar" || (rules === "std430" && isUniform))
+      context.extensions.add("EXT_scalar_block_layout");
+    return layout;
+  }
+  return undefined;
+}
+
+/** For the struct that a buffer address points to. */
+export function addressedLayout(context: Context, block: Type, position: Position): BlockLayout {
+  if (block.kind !== TypeKind.Struct) context.refuse("address of anything but a block", position);
+  return (
+    findLayout(context, block, StorageClass.PhysicalStorageBuffer) ??
+    context.refuse("address of a block with this layout", position)
+  );
+}
+
+export function layOutBuffers(context: Context): void {
+  const { module, layouts } = context;
+  const irregular: Instruction[] = [];
+  for (const variable of reachableFrom(module, module.functions).globals) {
+    const { storage, element } = variable.type;
+    if (!BLOCK_STORAGE.includes(storage)) continue;
+    if (storage === StorageClass.StorageBuffer)
+      context.needsVulkan("storage buffers", variable.position);
+    const layout = findLayout(context, withoutArrays(element), storage);
+    if (layout) layouts.set(variable, layout);
+    else irregular.push(variable);
+  }
+  if (irregular.length > 0) flattenBuffers(context, irregular);
+}

@@ -1,0 +1,253 @@
+// SPIR-V may hold a built-in in a variable or in a block, with integers of either sign. This sends
+// every access to the place where GLSL has it: a variable, or a member of an array like `gl_in`.
+
+import {
+  type Annotated,
+  decorationValue,
+  hasDecoration,
+  NO_ANNOTATIONS,
+} from "../../ir/annotations.js";
+import { Builder } from "../../ir/builder.js";
+import { Instruction, numberOf } from "../../ir/instruction.js";
+import { isArrayed } from "../../ir/stages.js";
+import {
+  isBasic,
+  Member,
+  NO_OFFSET,
+  pointerTo,
+  structOf,
+  Type,
+  TypeKind,
+  withoutArrays,
+} from "../../ir/types.js";
+import { isPlace, rewriteModule, rootOf } from "../../ir/walk.js";
+import { buildByParts, forEachPart } from "../../lower/composites.js";
+import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
+import { keepingNames, unsupported } from "../../lower/rewriting.js";
+import { castTo, typeWithSign } from "../../lower/signs.js";
+import { isVarying } from "../../lower/varying-blocks.js";
+import {
+  BuiltIn,
+  Decoration,
+  ExecutionMode,
+  Op,
+  OperandKind,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import { builtInVariable } from "./built-in-table.js";
+import { Context } from "./context.js";
+import { plainTypeName } from "./types.js";
+
+const PER_VERTEX: readonly BuiltIn[] = [
+  BuiltIn.Position,
+  BuiltIn.PointSize,
+  BuiltIn.ClipDistance,
+  BuiltIn.CullDistance,
+];
+const PER_PRIMITIVE: readonly BuiltIn[] = [
+  BuiltIn.PrimitiveId,
+  BuiltIn.Layer,
+  BuiltIn.ViewportIndex,
+  BuiltIn.CullPrimitiveEXT,
+  BuiltIn.PrimitiveShadingRateKHR,
+];
+
+const DEPTH_LAYOUTS: Partial<Record<ExecutionMode, string>> = {
+  [ExecutionMode.DepthGreater]: "depth_greater",
+  [ExecutionMode.DepthLess]: "depth_less",
+  [ExecutionMode.DepthUnchanged]: "depth_unchanged",
+};
+
+const builtInIn = (holder: Annotated): BuiltIn | undefined =>
+  decorationValue(holder, Decoration.BuiltIn);
+
+export const holdsBuiltIns = (variable: Instruction): boolean =>
+  [variable, ...withoutArrays(variable.type.element).members].some(
+    (holder) => builtInIn(holder) !== undefined,
+  );
+
+const isDistances = (holder: Annotated): boolean =>
+  builtInIn(holder) === BuiltIn.ClipDistance || builtInIn(holder) === BuiltIn.CullDistance;
+
+class BuiltIns {
+  /** By name. */
+  readonly variables = new Map<string, Instruction>();
+
+  constructor(private readonly context: Context) {}
+
+  /** Undefined if the path ends before it reaches one built-in of one vertex. */
+  pointer(
+    builder: Builder,
+    source: Instruction,
+    path: readonly Instruction[],
+  ): Instruction | undefined {
+    const { context } = this;
+    const rest = [...path];
+    let type = source.type.element;
+    let holder: Annotated = source;
+    const own = builtInIn(source);
+    const hasVertices =
+      isArrayed(source, context.entry.stage) &&
+      (own === undefined || PER_VERTEX.includes(own) || PER_PRIMITIVE.includes(own));
+    if (rest.length < Number(hasVertices) + Number(own === undefined)) return undefined;
+    const vertex = hasVertices ? rest.shift() : undefined;
+    const count = type.count;
+    if (vertex) type = type.element;
+    if (own === undefined) {
+      const member = type.members[numberOf(rest.shift() as Instruction)];
+      [holder, type] = [member, member.type];
+    }
+
+    const builtIn = builtInIn(holder) as BuiltIn;
+    const isInput = source.type.storage === StorageClass.Input;
+    const { name, signed, extension } =
+      builtInVariable(context, builtIn, isInput) ??
+      context.refuse(
+        `built-in like ${enumerantTable(OperandKind.BuiltIn).get(builtIn)?.name}`,
+        builder.position,
+      );
+    if (extension) context.extensions.add(extension);
+    if (
+      hasDecoration(source, Decoration.XfbBuffer) &&
+      (holder === source || (holder as Member).offset !== NO_OFFSET)
+    ) {
+      unsupported("transform feedback of a built-in cannot be written as GLSL", source.position);
+    }
+    const withOwnSign = (part: Type): Type =>
+      part.kind === TypeKind.Array
+        ? context.module.arrayLike(part, withOwnSign(part.element))
+        : typeWithSign(part, signed);
+    const declared = new Member(name, withOwnSign(type), source.position);
+    declared.annotations = holder.annotations;
+    if (!vertex) return accessPath(builder, this.variable(declared, source), rest);
+
+    const array = this.arrayFor(builtIn, source, count);
+    const members = array.type.element.element.members as Member[];
+    if (!members.some((member) => member.name === name)) {
+      members.push(declared);
+      context.fixedNames.set(declared, name);
+    }
+    const index = context.module.int(members.findIndex((member) => member.name === name));
+    return builder.access(array, [vertex, index, ...rest]);
+  }
+
+  private variable(
+    { name, type, annotations }: Pick<Member, "name" | "type" | "annotations">,
+    source: Instruction,
+  ): Instruction {
+    const { module, fixedNames } = this.context;
+    const key = `${source.type.storage} ${name}`;
+    let variable = this.variables.get(key);
+    if (variable) return variable;
+    variable = module.create(
+      Op.Variable,
+      pointerTo(type, source.type.storage),
+      [],
+      source.position,
+    );
+    variable.name = name;
+    variable.annotations = annotations;
+    fixedNames.set(variable, name);
+    this.variables.set(key, variable);
+    return variable;
+  }
+
+  private arrayFor(builtIn: BuiltIn, source: Instruction, count: number): Instruction {
+    const { module, entry, structs } = this.context;
+    const isVertex = PER_VERTEX.includes(builtIn);
+    const [name, blockName] =
+      entry.stage !== "mesh"
+        ? [source.type.storage === StorageClass.Input ? "gl_in" : "gl_out", "gl_PerVertex"]
+        : isVertex
+          ? ["gl_MeshVerticesEXT", "gl_MeshPerVertexEXT"]
+          : ["gl_MeshPrimitivesEXT", "gl_MeshPerPrimitiveEXT"];
+    const block = structOf(blockName, []);
+    structs.isolate(block);
+    return this.variable(
+      { name, type: module.arrayOf(block, count), annotations: NO_ANNOTATIONS },
+      source,
+    );
+  }
+}
+
+/** A built-in is declared again only to give it a size or a qualifier. */
+function redeclare({ redeclarations, entry, isEs }: Context, variable: Instruction): void {
+  const {
+    name,
+    type: { element, storage },
+  } = variable;
+  const direction = storage === StorageClass.Input ? "in" : "out";
+  const declaration = (member: string, type: Type): string =>
+    type.kind === TypeKind.Array
+      ? `float ${member}[${type.count}];`
+      : `${plainTypeName(type)} ${member};`;
+  const isInvariant = (holder: Annotated): boolean =>
+    direction === "out" && hasDecoration(holder, Decoration.Invariant);
+  const { members, name: blockName } = withoutArrays(element);
+  if (members.some((member) => isDistances(member) || isInvariant(member))) {
+    const lines = members.map(
+      (member) =>
+        `  ${isInvariant(member) ? "invariant " : ""}${declaration(member.name, member.type)}\n`,
+    );
+    redeclarations.add(`${direction} ${blockName} {\n${lines.join("")}} ${name}[];`);
+  }
+  if (isDistances(variable)) redeclarations.add(`${direction} ${declaration(name, element)}`);
+  if (isInvariant(variable)) redeclarations.add(`invariant ${name};`);
+  if (builtInIn(variable) !== BuiltIn.FragDepth || isEs) return;
+  for (const layout of entry.modes.flatMap(({ mode }) => DEPTH_LAYOUTS[mode] ?? [])) {
+    redeclarations.add(`layout(${layout}) out float ${name};`);
+  }
+}
+
+export function lowerBuiltIns(context: Context): void {
+  const { module, entry } = context;
+  const sources = new Set(
+    module.globals.filter((variable) => isVarying(variable) && holdsBuiltIns(variable)),
+  );
+  const builtIns = new BuiltIns(context);
+
+  rewriteModule(
+    module,
+    keepingNames((instruction, builder) => {
+      const { op, operands } = instruction;
+      const source = operands.length > 0 ? rootOf(operands[0]) : undefined;
+      if (!source || !sources.has(source)) return undefined;
+      if (isPlace(instruction)) return null;
+      const leaf = (type: Type, path: Instruction[]): Instruction | undefined =>
+        isBasic(type) ? builtIns.pointer(builder, source, path) : undefined;
+      const load = (type: Type, path: Instruction[]): Instruction => {
+        const pointer = leaf(type, path);
+        if (pointer) return castTo(builder, builder.load(pointer), type);
+        return buildByParts(builder, type, (index, part) => load(part, [...path, index]));
+      };
+      const store = (value: Instruction, path: Instruction[]): void => {
+        const pointer = leaf(value.type, path);
+        if (pointer)
+          return void builder.store(pointer, castTo(builder, value, pointer.type.element));
+        forEachPart(builder, value.type, (index) =>
+          store(extractPath(builder, value, [index]), [...path, index]),
+        );
+      };
+      const path = indicesOf(operands[0]);
+      if (op === Op.Load) return load(instruction.type, path);
+      if (op === Op.Store) {
+        store(operands[1], path);
+        return null;
+      }
+      operands[0] =
+        builtIns.pointer(builder, source, path) ??
+        context.refuse("pointer to a block of built-ins", instruction.position);
+      return undefined;
+    }),
+  );
+
+  const variables = [...builtIns.variables.values()];
+  for (const variable of variables) redeclare(context, variable);
+  const replaced = (list: Instruction[]): Instruction[] => [
+    ...list.filter((each) => !sources.has(each)),
+    ...variables,
+  ];
+  module.globals = replaced(module.globals);
+  entry.varyings = replaced(entry.varyings);
+}

@@ -1,0 +1,212 @@
+// A buffer that no layout of GLSL's fits becomes an array of words, and each access computes its
+// address.
+
+import { Builder } from "../../ir/builder.js";
+import { Instruction, numberOf } from "../../ir/instruction.js";
+import { Ir } from "../../ir/opcodes.js";
+import {
+  isComposite,
+  Member,
+  pointerTo,
+  structOf,
+  Type,
+  TypeKind,
+  U32,
+  vectorOf,
+  withoutArrays,
+} from "../../ir/types.js";
+import { isPlace, rewriteModule, rootOf } from "../../ir/walk.js";
+import { buildByParts, forEachPart } from "../../lower/composites.js";
+import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
+import { keepingNames } from "../../lower/rewriting.js";
+import { castTo, converted } from "../../lower/signs.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Context } from "./context.js";
+
+const WORD_BYTES = 4;
+
+/** A part of a buffer, as the source laid it out. */
+interface Part {
+  readonly type: Type;
+  /** The address in words is the sum of these two. */
+  readonly fixed: number;
+  readonly varying: Instruction | undefined;
+  /** The member that it is in, which says how its matrices lie. */
+  readonly member: Member | undefined;
+  /** The bytes between its components, if it is a vector. */
+  readonly spacing: number;
+}
+
+class Words {
+  constructor(
+    private readonly context: Context,
+    private readonly builder: Builder,
+    /** To the array. */
+    private readonly array: Instruction,
+  ) {}
+
+  child(part: Part, index: Instruction): Part {
+    const { builder } = this;
+    const { type, member } = part;
+    if (type.kind === TypeKind.Struct) {
+      const chosen = type.members[numberOf(index)];
+      return {
+        ...part,
+        type: chosen.type,
+        fixed: part.fixed + chosen.offset / WORD_BYTES,
+        member: chosen,
+      };
+    }
+    const bytes = type.scalar.width / 8;
+    let stride = type.kind === TypeKind.Array ? type.stride : part.spacing || bytes;
+    let spacing = 0;
+    if (type.kind === TypeKind.Matrix && member) {
+      [stride, spacing] = member.rowMajor ? [bytes, member.matrixStride] : [member.matrixStride, 0];
+    }
+    const child = { ...part, type: type.element, spacing };
+    const step = stride / WORD_BYTES;
+    if (index.op === Op.Constant) return { ...child, fixed: part.fixed + step * numberOf(index) };
+    const distance = this.compute(Op.IMul, converted(builder, index, U32), step);
+    return {
+      ...child,
+      varying: part.varying ? builder.emit(Op.IAdd, U32, [part.varying, distance]) : distance,
+    };
+  }
+
+  pointer({ type, fixed, varying }: Part): Instruction {
+    const { builder, array } = this;
+    const { module } = builder;
+    if (type.width !== 32)
+      this.context.refuse(
+        "layout for this buffer",
+        builder.position,
+        "use std140, std430 or scalar layout",
+      );
+    const address = varying ? this.compute(Op.IAdd, varying, fixed) : module.uint(fixed);
+    if (array.type.element.element === U32) return builder.access(array, [address]);
+    return builder.access(
+      array,
+      varying
+        ? [this.compute(Op.UDiv, address, 4), this.compute(Op.UMod, address, 4)]
+        : [module.int(fixed >> 2), module.int(fixed & 3)],
+    );
+  }
+
+  load(part: Part): Instruction {
+    const { builder } = this;
+    if (isComposite(part.type))
+      return buildByParts(builder, part.type, (index) => this.load(this.child(part, index)));
+    return castTo(builder, builder.load(this.pointer(part)), part.type);
+  }
+
+  store(part: Part, value: Instruction): void {
+    const { builder } = this;
+    if (!isComposite(part.type))
+      return void builder.store(this.pointer(part), castTo(builder, value, U32));
+    forEachPart(builder, part.type, (index) =>
+      this.store(this.child(part, index), extractPath(builder, value, [index])),
+    );
+  }
+
+  length(block: Instruction, { type, fixed }: Part): Instruction {
+    const { builder } = this;
+    const all = builder.emit(Op.ArrayLength, U32, [block, builder.module.literal(0)]);
+    return this.compute(Op.UDiv, this.compute(Op.ISub, all, fixed), type.stride / WORD_BYTES);
+  }
+
+  private compute(op: Op, value: Instruction, number: number): Instruction {
+    const isNeutral = number === (op === Op.IAdd || op === Op.ISub ? 0 : 1);
+    return isNeutral
+      ? value
+      : this.builder.emit(op, U32, [value, this.builder.module.uint(number)]);
+  }
+}
+
+/** Where the last byte of a type ends. */
+function extentOf(type: Type, member?: Member): number {
+  switch (type.kind) {
+    case TypeKind.Struct:
+      return Math.max(0, ...type.members.map((each) => each.offset + extentOf(each.type, each)));
+    case TypeKind.Array:
+      return type.stride * (type.count - 1) + extentOf(type.element, member);
+    case TypeKind.Matrix: {
+      const [lines, length] = member?.rowMajor
+        ? [type.element.count, type.count]
+        : [type.count, type.element.count];
+      return (member?.matrixStride ?? 0) * (lines - 1) + (length * type.scalar.width) / 8;
+    }
+    default:
+      return (type.count * type.scalar.width) / 8;
+  }
+}
+
+function retype({ module, layouts, changes, isEs }: Context, variable: Instruction): void {
+  const { storage, element: declared } = variable.type;
+  const block = withoutArrays(declared);
+  const isStd140 = isEs || storage === StorageClass.Uniform;
+  const element = isStd140 ? vectorOf(U32, 4) : U32;
+  const stride = WORD_BYTES * element.count;
+  const count = storage === StorageClass.StorageBuffer ? 0 : Math.ceil(extentOf(block) / stride);
+  const member = new Member("words", module.arrayOf(element, count, stride), variable.position);
+  member.offset = 0;
+  const flat = structOf(block.name, [member]);
+  flat.isBlock = true;
+  const around = (type: Type): Type =>
+    type === block ? flat : module.arrayLike(type, around(type.element));
+  variable.type = pointerTo(around(declared), storage);
+  changes.declaredTypes.set(variable, declared);
+  layouts.set(variable, { rules: isStd140 ? "std140" : "std430", members: [[]] });
+}
+
+export function flattenBuffers(context: Context, variables: readonly Instruction[]): void {
+  const { module, changes } = context;
+  for (const variable of variables) retype(context, variable);
+  rewriteModule(
+    module,
+    keepingNames((instruction, builder) => {
+      const { op, type, operands } = instruction;
+      const variable = operands.length > 0 ? rootOf(operands[0]) : undefined;
+      const declared = variable && changes.declaredTypes.get(variable);
+      if (!declared) return undefined;
+      if (isPlace(instruction)) return null;
+
+      const indices = indicesOf(operands[0]);
+      const block = accessPath(
+        builder,
+        variable,
+        indices.splice(0, declared.depth - withoutArrays(declared).depth),
+      );
+      const words = new Words(context, builder, builder.access(block, [module.int(0)]));
+      const whole: Part = {
+        type: withoutArrays(declared),
+        fixed: 0,
+        varying: undefined,
+        member: undefined,
+        spacing: 0,
+      };
+      const part = indices.reduce((outer, index) => words.child(outer, index), whole);
+      switch (op) {
+        case Op.Load:
+          return words.load(part);
+        case Op.Store:
+          words.store(part, operands[1]);
+          return null;
+        case Ir.StoreSwizzle:
+          operands
+            .slice(2)
+            .forEach((lane, i) =>
+              words.store(
+                words.child(part, module.int(numberOf(lane))),
+                builder.extract(operands[1], i),
+              ),
+            );
+          return null;
+        case Op.ArrayLength:
+          return castTo(builder, words.length(block, words.child(part, operands[1])), type);
+        default:
+          operands[0] = words.pointer(part);
+          return undefined;
+      }
+    }),
+  );
+}

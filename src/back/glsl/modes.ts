@@ -1,0 +1,142 @@
+// Execution modes, as `layout(...) in;` and `layout(...) out;`.
+
+import { decorationValue } from "../../ir/annotations.js";
+import { numberOf } from "../../ir/instruction.js";
+import { isSpecializedExpression } from "../../lower/specializations.js";
+import { Decoration, ExecutionMode, OperandKind } from "../../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import { COMPONENTS } from "../shared/expressions.js";
+import { Context } from "./context.js";
+
+/** The stages are those that can declare it. One with a count gets `= count`. */
+type Row = readonly [
+  ExecutionMode,
+  layout: string,
+  direction: "in" | "out",
+  stages: string,
+  extension?: string,
+];
+
+const TESSELLATOR = "tess-evaluation";
+const INTERLOCK = "ARB_fragment_shader_interlock";
+const DERIVATIVES = "KHR_compute_shader_derivatives";
+
+const ROWS: readonly Row[] = [
+  [ExecutionMode.Invocations, "invocations", "in", "geometry"],
+  [ExecutionMode.InputPoints, "points", "in", "geometry"],
+  [ExecutionMode.InputLines, "lines", "in", "geometry"],
+  [ExecutionMode.InputLinesAdjacency, "lines_adjacency", "in", "geometry"],
+  [ExecutionMode.InputTrianglesAdjacency, "triangles_adjacency", "in", "geometry"],
+  [ExecutionMode.Triangles, "triangles", "in", "geometry tess-evaluation"],
+  [ExecutionMode.Quads, "quads", "in", TESSELLATOR],
+  [ExecutionMode.Isolines, "isolines", "in", TESSELLATOR],
+  [ExecutionMode.SpacingEqual, "equal_spacing", "in", TESSELLATOR],
+  [ExecutionMode.SpacingFractionalEven, "fractional_even_spacing", "in", TESSELLATOR],
+  [ExecutionMode.SpacingFractionalOdd, "fractional_odd_spacing", "in", TESSELLATOR],
+  [ExecutionMode.VertexOrderCw, "cw", "in", TESSELLATOR],
+  [ExecutionMode.VertexOrderCcw, "ccw", "in", TESSELLATOR],
+  [ExecutionMode.PointMode, "point_mode", "in", TESSELLATOR],
+  [ExecutionMode.OutputVertices, "vertices", "out", "tess-control"],
+  [ExecutionMode.OutputVertices, "max_vertices", "out", "geometry mesh"],
+  [ExecutionMode.OutputPrimitivesEXT, "max_primitives", "out", "mesh"],
+  [ExecutionMode.OutputPoints, "points", "out", "geometry mesh"],
+  [ExecutionMode.OutputLineStrip, "line_strip", "out", "geometry"],
+  [ExecutionMode.OutputTriangleStrip, "triangle_strip", "out", "geometry"],
+  [ExecutionMode.OutputLinesEXT, "lines", "out", "mesh"],
+  [ExecutionMode.OutputTrianglesEXT, "triangles", "out", "mesh"],
+  [ExecutionMode.EarlyFragmentTests, "early_fragment_tests", "in", "fragment"],
+  [
+    ExecutionMode.PostDepthCoverage,
+    "post_depth_coverage",
+    "in",
+    "fragment",
+    "EXT_post_depth_coverage",
+  ],
+  [ExecutionMode.PixelInterlockOrderedEXT, "pixel_interlock_ordered", "in", "fragment", INTERLOCK],
+  [
+    ExecutionMode.PixelInterlockUnorderedEXT,
+    "pixel_interlock_unordered",
+    "in",
+    "fragment",
+    INTERLOCK,
+  ],
+  [
+    ExecutionMode.SampleInterlockOrderedEXT,
+    "sample_interlock_ordered",
+    "in",
+    "fragment",
+    INTERLOCK,
+  ],
+  [
+    ExecutionMode.SampleInterlockUnorderedEXT,
+    "sample_interlock_unordered",
+    "in",
+    "fragment",
+    INTERLOCK,
+  ],
+  [
+    ExecutionMode.DerivativeGroupQuadsKHR,
+    "derivative_group_quadsKHR",
+    "in",
+    "compute task mesh",
+    DERIVATIVES,
+  ],
+  [
+    ExecutionMode.DerivativeGroupLinearKHR,
+    "derivative_group_linearKHR",
+    "in",
+    "compute task mesh",
+    DERIVATIVES,
+  ],
+];
+
+/** GLSL implies these, or says them on a variable. */
+const IMPLIED: readonly ExecutionMode[] = [
+  ExecutionMode.OriginUpperLeft,
+  ExecutionMode.DepthReplacing,
+  ExecutionMode.DepthGreater,
+  ExecutionMode.DepthLess,
+  ExecutionMode.DepthUnchanged,
+  ExecutionMode.StencilRefReplacingEXT,
+  ExecutionMode.Xfb,
+];
+
+function workgroupLayouts(context: Context): string[] {
+  return (context.entry.workgroupSize ?? []).flatMap((size, i) => {
+    const id = decorationValue(size, Decoration.SpecId);
+    if (isSpecializedExpression(size) || size.operands.length > 0)
+      context.refuse(
+        "workgroup size that is computed from specialization constants",
+        context.entry.fn.position,
+      );
+    const name = `local_size_${COMPONENTS[i]}`;
+    const fixed = i === 0 || size.value !== 1 ? [`${name} = ${String(size.value)}`] : [];
+    return id === undefined ? fixed : [...fixed, `${name}_id = ${id}`];
+  });
+}
+
+export function stageLayouts(context: Context): string[] {
+  const { stage, modes, fn } = context.entry;
+  const layouts = { in: workgroupLayouts(context), out: [] as string[] };
+  for (const { mode, operands } of modes.filter((each) => !IMPLIED.includes(each.mode))) {
+    const name = enumerantTable(OperandKind.ExecutionMode).get(mode)?.name;
+    const rows = ROWS.filter((row) => row[0] === mode);
+    if (rows.length === 0) context.refuse(`execution mode like ${name}`, fn.position);
+    const row = rows.find((each) => each[3].split(" ").includes(stage));
+    if (row && !context.isEs) {
+      const [, layout, direction, , extension] = row;
+      layouts[direction].push(
+        operands.length > 0 ? `${layout} = ${numberOf(operands[0])}` : layout,
+      );
+      if (extension) context.extensions.add(extension);
+    } else if (mode !== ExecutionMode.OutputVertices) {
+      const message = context.isEs
+        ? `WebGL 2 has no mode like ${name}`
+        : `in GLSL, ${name} must be declared in the ${rows[0][3].split(" ").at(-1)} shader`;
+      context.diagnostics.warning("ignored-mode", message, fn.position);
+    }
+  }
+  return Object.entries(layouts).flatMap(([direction, list]) =>
+    list.length > 0 ? `layout(${list.join(", ")}) ${direction};` : [],
+  );
+}

@@ -1,0 +1,259 @@
+// Spells a module's directives and declarations. It can run twice, and gives the same text.
+
+import { decorationValue, hasDecoration } from "../../ir/annotations.js";
+import { Instruction } from "../../ir/instruction.js";
+import {
+  isHandle,
+  isRuntimeArray,
+  isScalar,
+  Member,
+  NO_OFFSET,
+  Type,
+  withoutArrays,
+} from "../../ir/types.js";
+import { isPlace } from "../../ir/walk.js";
+import { isVarying } from "../../lower/varying-blocks.js";
+import {
+  Decoration,
+  Dim,
+  Op,
+  OperandKind,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import type { Analysis } from "../shared/analysis.js";
+import type { Marker } from "../shared/source-map.js";
+import { addressedLayout } from "./buffers.js";
+import { holdsBuiltIns } from "./built-ins.js";
+import { type BlockLayout, Context } from "./context.js";
+import { GlslExpressionPrinter } from "./print-expressions.js";
+import { GlslStatementPrinter } from "./print-statements.js";
+import { GlslTypePrinter } from "./print-types.js";
+import {
+  isInterpolated,
+  layoutOf,
+  memoryQualifiers,
+  numberedQualifiers,
+  varyingQualifiers,
+} from "./qualifiers.js";
+import { bindingName } from "./samplers.js";
+import { formatName } from "./types.js";
+
+const STORAGE_WORDS: Partial<Record<StorageClass, string>> = {
+  [StorageClass.Private]: "",
+  [StorageClass.Workgroup]: "shared ",
+  [StorageClass.Input]: "in ",
+  [StorageClass.Output]: "out ",
+  [StorageClass.UniformConstant]: "uniform ",
+  [StorageClass.Uniform]: "uniform ",
+  [StorageClass.PushConstant]: "uniform ",
+  [StorageClass.StorageBuffer]: "buffer ",
+  [StorageClass.ShaderRecordBufferKHR]: "buffer ",
+  [StorageClass.TaskPayloadWorkgroupEXT]: "taskPayloadSharedEXT ",
+  [StorageClass.RayPayloadKHR]: "rayPayloadEXT ",
+  [StorageClass.IncomingRayPayloadKHR]: "rayPayloadInEXT ",
+  [StorageClass.CallableDataKHR]: "callableDataEXT ",
+  [StorageClass.IncomingCallableDataKHR]: "callableDataInEXT ",
+  [StorageClass.HitAttributeKHR]: "hitAttributeEXT ",
+};
+
+const BLOCK_KINDS: Partial<Record<StorageClass, string>> = {
+  [StorageClass.PushConstant]: "push_constant",
+  [StorageClass.ShaderRecordBufferKHR]: "shaderRecordEXT",
+};
+
+/** One-line declarations stand together, and any longer one stands apart. */
+function paragraphs(declarations: readonly string[]): string {
+  const spaced = declarations.map((text) => (text.includes("\n") ? `\n${text}\n\n` : `${text}\n`));
+  return `${spaced
+    .join("")
+    .replace(/\n{3,}/g, "\n\n")
+    .trim()}\n\n`.trimStart();
+}
+
+export class GlslModulePrinter {
+  private readonly types: GlslTypePrinter;
+  private readonly expressions: GlslExpressionPrinter;
+  private readonly statements: GlslStatementPrinter;
+
+  constructor(
+    private readonly context: Context,
+    private readonly analysis: Analysis,
+    private readonly mark: Marker,
+  ) {
+    this.types = new GlslTypePrinter(context, analysis.names, mark);
+    this.expressions = new GlslExpressionPrinter(context, analysis, this.types, mark);
+    this.statements = new GlslStatementPrinter(context, this.types, this.expressions, mark);
+  }
+
+  text(layouts: readonly string[]): string {
+    const { context, types } = this;
+    const { constants, variables, bodies } = this.analysis;
+    const printAll = (list: readonly Instruction[], print: (each: Instruction) => string): string =>
+      paragraphs(
+        list.map((each) => {
+          types.position = each.position;
+          return this.mark(each.position) + print(each);
+        }),
+      );
+    // A struct's arrays may need the scalars, and the other constants may need the structs.
+    const scalars = constants
+      .filter(({ type }) => isScalar(type))
+      .sort((a, b) => a.operands.length - b.operands.length);
+    const early = printAll(scalars, (each) => this.constant(each));
+    const own = variables.filter(
+      (variable) => !variable.name.startsWith("gl_") || !holdsBuiltIns(variable),
+    );
+    const late = [
+      printAll(
+        constants.filter(({ type }) => !isScalar(type)),
+        (each) => this.constant(each),
+      ),
+      printAll(
+        own.filter((each) => !isVarying(each)),
+        (each) => this.variable(each),
+      ),
+      paragraphs([...context.redeclarations]),
+      printAll(own.filter(isVarying), (each) => this.variable(each)),
+      ...[...context.helpers.values()].map((helper) => `${helper}\n`),
+      ...[...bodies.keys()].map((fn) => printAll([fn], () => this.function(fn))),
+    ];
+
+    const references: string[] = [];
+    for (const block of types.addressed) references.push(this.reference(block));
+    const forward = [...types.addressed].map(
+      (block) => `layout(buffer_reference) buffer ${types.blockName(block, "")};`,
+    );
+    // Only now is it known which structs and extensions there are.
+    const head = [
+      this.directives(),
+      paragraphs(layouts),
+      early,
+      paragraphs(forward),
+      types.declarations,
+      paragraphs(references),
+    ];
+    return [...head, ...late].join("").slice(0, -1);
+  }
+
+  private directives(): string {
+    const { isEs, extensions } = this.context;
+    if (isEs) return "#version 300 es\n\nprecision highp float;\nprecision highp int;\n\n";
+    return `#version 460\n${[...extensions]
+      .sort()
+      .map((name) => `#extension GL_${name} : require\n`)
+      .join("")}\n`;
+  }
+
+  private constant(constant: Instruction): string {
+    const id =
+      constant.op === Op.SpecConstant ? decorationValue(constant, Decoration.SpecId) : undefined;
+    const declaration = this.types.declaration(constant.type, this.analysis.names.of(constant));
+    return `${layoutOf(id === undefined ? [] : [`constant_id = ${id}`])}const ${declaration} = ${this.expressions.definition(constant)};`;
+  }
+
+  private bufferMembers(block: Type, { members }: BlockLayout, isStorage: boolean): string {
+    return this.types.members(
+      block,
+      (member, i) =>
+        layoutOf(members[i]) + (isStorage ? memoryQualifiers(this.context, member) : ""),
+    );
+  }
+
+  private reference(block: Type): string {
+    const layout = addressedLayout(this.context, block, this.types.position);
+    const qualifiers = layoutOf([
+      "buffer_reference",
+      layout.rules,
+      `buffer_reference_align = ${block.alignment || 4}`,
+    ]);
+    return `${qualifiers}buffer ${this.types.blockName(block, "")} {\n${this.bufferMembers(block, layout, true)}};`;
+  }
+
+  /** What stands in front of a global's type. */
+  private qualifiers(variable: Instruction): string {
+    const { context } = this;
+    const {
+      type: { storage, element },
+      position,
+    } = variable;
+    const word =
+      STORAGE_WORDS[storage] ??
+      context.refuse(
+        `${enumerantTable(OperandKind.StorageClass).get(storage)?.name} memory`,
+        position,
+      );
+    const { image } = withoutArrays(element);
+    const isStorageImage = image?.storage && image.dim !== Dim.SubpassData;
+    const format = isStorageImage ? formatName(image.format) : undefined;
+    if (isStorageImage && !format && !hasDecoration(variable, Decoration.NonReadable))
+      context.extensions.add("EXT_shader_image_load_formatted");
+    if (isRuntimeArray(element) && !isVarying(variable))
+      context.needsVulkan("arrays without a size", position, "EXT_nonuniform_qualifier");
+
+    // WebGL has the application give bindings, and matches varyings by name.
+    const isNumbered = context.isEs
+      ? isVarying(variable) && !isInterpolated(context, storage)
+      : storage !== StorageClass.PushConstant;
+    const numbers = numberedQualifiers(context, variable);
+    const kind = context.isEs ? undefined : BLOCK_KINDS[storage];
+    const layout = layoutOf(
+      [kind, context.layouts.get(variable)?.rules, format, ...(isNumbered ? numbers : [])].filter(
+        (part) => part !== undefined,
+      ),
+    );
+    if (isVarying(variable)) return layout + varyingQualifiers(context, variable, storage) + word;
+    return (
+      layout +
+      (isStorageImage || storage === StorageClass.StorageBuffer
+        ? memoryQualifiers(context, variable)
+        : "") +
+      word
+    );
+  }
+
+  private variable(variable: Instruction): string {
+    const { context, types } = this;
+    const { storage, element } = variable.type;
+    const [initializer] = variable.operands;
+    const name = this.analysis.names.of(variable);
+    const block = withoutArrays(element);
+    const layout = context.layouts.get(variable);
+    if (!layout && !(isVarying(variable) && block.isBlock)) {
+      const value =
+        initializer?.op === Op.ConstantNull
+          ? "{}"
+          : initializer && this.expressions.value(initializer);
+      return `${this.qualifiers(variable)}${types.declaration(element, name)}${value ? ` = ${value}` : ""};`;
+    }
+    const blockName = types.blockName(
+      variable,
+      context.isEs && variable.name
+        ? `${block.name || "Block"}_${bindingName(variable)}`
+        : block.name,
+    );
+    const members = layout
+      ? this.bufferMembers(block, layout, storage === StorageClass.StorageBuffer)
+      : types.members(block, (member) => this.varyingMember(member, storage));
+    return `${this.qualifiers(variable)}${blockName} {\n${members}} ${name}${types.sizes(element)};`;
+  }
+
+  private varyingMember(member: Member, storage: StorageClass): string {
+    const captured = member.offset === NO_OFFSET ? [] : [`xfb_offset = ${member.offset}`];
+    return (
+      layoutOf([...numberedQualifiers(this.context, member), ...captured]) +
+      varyingQualifiers(this.context, member, storage)
+    );
+  }
+
+  private function(fn: Instruction): string {
+    const { names, bodies } = this.analysis;
+    const parameters = fn.operands.map((parameter) => {
+      const type = isPlace(parameter) ? parameter.type.element : parameter.type;
+      const isCopiedOut = isPlace(parameter) && !isHandle(withoutArrays(type));
+      return (isCopiedOut ? "inout " : "") + this.types.declaration(type, names.of(parameter));
+    });
+    const head = `${this.types.name(fn.type)} ${names.of(fn)}(${parameters.join(", ")})`;
+    return `${head} ${this.statements.block(bodies.get(fn) ?? [], "")}`;
+  }
+}

@@ -1,0 +1,169 @@
+// In GLSL it is the type of a combined sampler that says whether it compares, and ESSL has no other
+// kind of texture. So each use gets a view: a variable of the type that this use needs.
+
+import { decorationValue } from "../../ir/annotations.js";
+import { Builder } from "../../ir/builder.js";
+import { imageMaskIndex } from "../../ir/images.js";
+import { Flag, Instruction } from "../../ir/instruction.js";
+import { Module } from "../../ir/module.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import {
+  imageOf,
+  type ImageShape,
+  isHandle,
+  pointerTo,
+  sampledImageOf,
+  Type,
+  TypeKind,
+  withoutArrays,
+} from "../../ir/types.js";
+import { reachableFrom, rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
+import { handleType } from "../../lower/handle-names.js";
+import { accessPath, indicesOf } from "../../lower/paths.js";
+import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Context } from "./context.js";
+
+export function isComparison(op: Opcode): boolean {
+  return (
+    imageMaskIndex(op) === 3 &&
+    op !== Op.ImageGather &&
+    op !== Op.ImageSparseGather &&
+    op !== Op.ImageWrite
+  );
+}
+
+const isQuery = (op: Opcode): boolean => op >= Op.ImageQuerySizeLod && op <= Op.ImageQuerySamples;
+
+const readsTexture = ({ op, operands }: Instruction): boolean =>
+  (imageMaskIndex(op) >= 0 || isQuery(op)) && !handleType(operands[0]).image?.storage;
+
+/** What a handle is made of. A combined sampler is its own texture. */
+function halvesOf(handle: Instruction): [texture: Instruction, sampler?: Instruction] {
+  const { op, operands } = handle;
+  if (op === Op.SampledImage) return [halvesOf(operands[0])[0], operands[1]];
+  return [op === Op.Image ? halvesOf(operands[0])[0] : handle];
+}
+
+function combinedType(handle: Type, compares: boolean): Type {
+  const image = handle.kind === TypeKind.SampledImage ? handle.element : handle;
+  return sampledImageOf(
+    imageOf(image.element, { ...(image.image as ImageShape), depth: Number(compares) }),
+  );
+}
+
+const isShadow = (type: Type): boolean =>
+  type.kind === TypeKind.SampledImage && type.image?.depth === 1;
+
+const fitsUse = ({ op }: Instruction, type: Type): boolean =>
+  type.kind === TypeKind.SampledImage && (isQuery(op) || isShadow(type) === isComparison(op));
+
+/** Whether some combined sampler is used in a way that its type does not allow. */
+export function hasMistypedSamplers(module: Module): boolean {
+  let found = false;
+  walkModule(module, (use) => {
+    if (!readsTexture(use)) return;
+    const [texture, sampler] = halvesOf(use.operands[0]);
+    const type = handleType(texture);
+    found ||= !sampler && type.kind === TypeKind.SampledImage && !fitsUse(use, type);
+  });
+  return found;
+}
+
+class Views {
+  readonly byTexture = new Map<Instruction, Map<string, Instruction>>();
+
+  constructor(private readonly context: Context) {}
+
+  /** `texture` is a pointer into a global. */
+  pointer(
+    builder: Builder,
+    texture: Instruction,
+    sampler: Instruction | undefined,
+    compares: boolean,
+  ): Instruction {
+    const source = rootOf(texture);
+    const views = this.byTexture.get(source) ?? new Map<string, Instruction>();
+    const key = `${sampler?.index} ${compares}`;
+    const view = views.get(key) ?? this.create(source, sampler, compares);
+    this.byTexture.set(source, views.set(key, view));
+    const pointer = accessPath(builder, view, indicesOf(texture));
+    pointer.flags |= texture.flags & Flag.NonUniform;
+    return pointer;
+  }
+
+  private create(
+    source: Instruction,
+    sampler: Instruction | undefined,
+    compares: boolean,
+  ): Instruction {
+    const { module, changes } = this.context;
+    const retyped = (type: Type): Type =>
+      type.kind === TypeKind.Array
+        ? module.arrayLike(type, retyped(type.element))
+        : combinedType(type, compares);
+    const view = module.create(
+      Op.Variable,
+      pointerTo(retyped(source.type.element), StorageClass.UniformConstant),
+      [],
+      source.position,
+    );
+    const isCombined = withoutArrays(source.type.element).kind === TypeKind.SampledImage;
+    // Stages are compiled apart, so the name must tell one pair from every other.
+    const textureName = source.name || `texture_${bindingName(source)}`;
+    view.name = sampler ? `${textureName}_${sampler.name || bindingName(sampler)}` : textureName;
+    view.annotations = source.annotations;
+    changes.origins.set(view, {
+      ...changes.originOf(source),
+      sampler: isCombined && !sampler ? undefined : (sampler ?? null),
+    });
+    return view;
+  }
+}
+
+export const bindingName = (resource: Instruction): string =>
+  [Decoration.DescriptorSet, Decoration.Binding]
+    .map((each) => decorationValue(resource, each) ?? 0)
+    .join("_");
+
+/** Afterwards a texture instruction's first operand is a pointer, or a `SampledImage` of two. */
+export function typeSamplers(context: Context): void {
+  const { module, isEs } = context;
+  const views = new Views(context);
+  rewriteModule(module, (use, builder) => {
+    const { op, operands, position } = use;
+    if (op === Op.SampledImage || op === Op.Image) return null;
+    if (op === Op.FunctionCall && operands.some(({ type }) => isHandle(type))) {
+      context.refuse("way to pass a texture that is taken from a combined sampler", position);
+    }
+    if (!readsTexture(use)) return undefined;
+    const [texture, sampler] = halvesOf(operands[0]);
+    const type = handleType(texture);
+    if (sampler && !isEs) {
+      if (type.kind === TypeKind.SampledImage)
+        context.refuse("way to give a combined sampler another sampler", position);
+      operands[0] = builder.emit(Op.SampledImage, combinedType(type, isComparison(op)), [
+        texture,
+        sampler,
+      ]);
+    } else if (type.kind === TypeKind.Image && !isEs) {
+      context.extensions.add("EXT_samplerless_texture_functions");
+      operands[0] = texture;
+    } else {
+      operands[0] =
+        !sampler && fitsUse(use, type)
+          ? texture
+          : views.pointer(builder, texture, sampler, isComparison(op));
+    }
+    return undefined;
+  });
+  if (views.byTexture.size === 0 && !isEs) return;
+
+  const used = new Set(reachableFrom(module, module.functions).globals);
+  const isReplaced = (variable: Instruction): boolean =>
+    !used.has(variable) &&
+    (views.byTexture.has(variable) || (isEs && isHandle(variable.type.element)));
+  module.globals = module.globals.flatMap((variable) => [
+    ...(isReplaced(variable) ? [] : [variable]),
+    ...(views.byTexture.get(variable)?.values() ?? []),
+  ]);
+}

@@ -1,0 +1,80 @@
+// GLSL has specialization constants, and takes an expression of them as an array's size only if the
+// same constant stands for it everywhere. ESSL has none, so they are fixed there.
+
+import { specialize } from "../../optimize/specialize.js";
+import { NOWHERE } from "../../base/sources.js";
+import { Builder } from "../../ir/builder.js";
+import { Flag, Instruction } from "../../ir/instruction.js";
+import { VOID } from "../../ir/types.js";
+import { rewrite } from "../../ir/walk.js";
+import {
+  computeSpecialized,
+  computeWhereUsed,
+  isSpecializedExpression,
+} from "../../lower/specializations.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import { Context } from "./context.js";
+import { lowerForGlsl } from "./instructions.js";
+import { lowerVectorLogic } from "./vectors.js";
+
+/** Makes each computed size a constant of its own, whose one operand is its expression. */
+function declareSizes(context: Context): Instruction[] {
+  const { module } = context;
+  const sizes = new Set(
+    module
+      .arrayTypes()
+      .flatMap(({ countValue }) =>
+        countValue && isSpecializedExpression(countValue) ? countValue : [],
+      ),
+  );
+  const scratch = module.create(Op.Function, VOID, [], NOWHERE);
+  const builder = new Builder(module);
+  const compute = (value: Instruction): Instruction =>
+    isSpecializedExpression(value) ? computeSpecialized(builder, value, compute) : value;
+  const copies = [...sizes].map((size) => builder.emit(Op.CopyObject, size.type, [compute(size)]));
+  scratch.blocks = [builder.block];
+  rewrite(module, scratch, (instruction, inner) => lowerForGlsl(context, inner, instruction));
+  rewrite(module, scratch, (instruction, inner) => lowerVectorLogic(context, inner, instruction));
+  return [...sizes].map((size, i) => {
+    size.op = Op.SpecConstant;
+    size.name ||= "size";
+    size.operands = copies[i].operands;
+    return size;
+  });
+}
+
+/** Gives the constants to declare even if no instruction mentions them. */
+export function settleSpecializations(context: Context): Instruction[] {
+  const { module, isEs } = context;
+  if (isEs) {
+    for (const { flags, name, position } of module.specializations) {
+      if (flags & Flag.NoDefault)
+        context.refuse(
+          `overrides, and '${name}' has no default`,
+          position,
+          "give it a value with the option specializations",
+        );
+    }
+    specialize(module, {}, true);
+    return [];
+  }
+  const plain = module.specializations.filter(({ op }) => op === Op.SpecConstant);
+  const sizes = declareSizes(context);
+  module.specializations = plain;
+  for (const fn of module.functions) computeWhereUsed(module, fn);
+  // The workgroup's layout declares those that are its size.
+  const isWorkgroupSize = (constant: Instruction): boolean =>
+    constant.name === "" && (context.entry.workgroupSize?.includes(constant) ?? false);
+  const counts = module
+    .arrayTypes()
+    .flatMap(({ countValue }) => (countValue?.op === Op.SpecConstant ? countValue : []));
+  const partsOf = (value: Instruction): Instruction[] => [
+    ...(value.op === Op.SpecConstant ? [value] : []),
+    ...value.operands.flatMap(partsOf),
+  ];
+  return [
+    ...plain.filter((constant) => !isWorkgroupSize(constant)),
+    ...counts,
+    ...sizes.flatMap(partsOf),
+  ];
+}

@@ -1,0 +1,151 @@
+// Atomic operations and barriers.
+
+import { Builder } from "../../ir/builder.js";
+import { Effect } from "../../ir/effects.js";
+import { Instruction, numberOf } from "../../ir/instruction.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import { Type, TypeKind, VOID } from "../../ir/types.js";
+import { castTo } from "../../lower/signs.js";
+import { MemorySemantics, Op, Scope } from "../../spirv/grammar/enums.generated.js";
+import { intrinsic } from "../shared/intrinsics.js";
+import { Context } from "./context.js";
+import { texelArguments } from "./images.js";
+
+const ATOMICS: Partial<Record<Opcode, string>> = {
+  [Op.AtomicLoad]: "Load",
+  [Op.AtomicStore]: "Store",
+  [Op.AtomicExchange]: "Exchange",
+  [Op.AtomicCompareExchange]: "CompSwap",
+  [Op.AtomicIIncrement]: "Add",
+  [Op.AtomicIDecrement]: "Add",
+  [Op.AtomicIAdd]: "Add",
+  [Op.AtomicISub]: "Add",
+  [Op.AtomicFAddEXT]: "Add",
+  [Op.AtomicSMin]: "Min",
+  [Op.AtomicUMin]: "Min",
+  [Op.AtomicFMinEXT]: "Min",
+  [Op.AtomicSMax]: "Max",
+  [Op.AtomicUMax]: "Max",
+  [Op.AtomicFMaxEXT]: "Max",
+  [Op.AtomicAnd]: "And",
+  [Op.AtomicOr]: "Or",
+  [Op.AtomicXor]: "Xor",
+};
+
+const BUFFERS = MemorySemantics.UniformMemory;
+const SHARED = MemorySemantics.WorkgroupMemory;
+const TEXELS = MemorySemantics.ImageMemory;
+const ANY_MEMORY = BUFFERS | SHARED | TEXELS;
+const ORDERS = MemorySemantics.Acquire | MemorySemantics.Release | MemorySemantics.AcquireRelease;
+
+/** GLSL gives the storage and the order apart, and wants both or neither. */
+function splitSemantics(semantics: number): number[] {
+  const storage = semantics & ANY_MEMORY;
+  const order =
+    semantics & MemorySemantics.SequentiallyConsistent
+      ? MemorySemantics.AcquireRelease
+      : semantics & ORDERS;
+  return storage && order ? [storage, order] : [0, 0];
+}
+
+function atomicValues(
+  builder: Builder,
+  { op, operands }: Instruction,
+  stored: Type,
+): Instruction[] {
+  const { module } = builder;
+  if (op === Op.AtomicIIncrement || op === Op.AtomicIDecrement)
+    return [module.filled(stored, op === Op.AtomicIIncrement ? 1 : -1)];
+  const values = operands
+    .slice(op === Op.AtomicCompareExchange ? 4 : 3)
+    .map((value) => castTo(builder, value, stored));
+  return op === Op.AtomicISub ? [builder.emit(Op.SNegate, stored, values)] : values.reverse();
+}
+
+function lowerAtomicCall(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+  name: string,
+): Instruction {
+  const { op, type, operands, position } = instruction;
+  const [pointer, scope] = operands;
+  const stored = pointer.type.element;
+  context.needsVulkan("atomics", position);
+  if (stored.kind === TypeKind.Float) {
+    context.extensions.add("EXT_shader_atomic_float");
+    if (stored.width === 16 || name === "Min" || name === "Max")
+      context.extensions.add("EXT_shader_atomic_float2");
+  } else if (stored.width === 64) context.extensions.add("EXT_shader_atomic_int64");
+  if (
+    op >= Op.AtomicSMin &&
+    op <= Op.AtomicUMax &&
+    stored.signed !== (op === Op.AtomicSMin || op === Op.AtomicSMax)
+  ) {
+    context.refuse("atomic that orders an integer as if it had the other sign", position);
+  }
+
+  const isTexel = pointer.op === Op.ImageTexelPointer;
+  const target = isTexel
+    ? texelArguments(builder, pointer.operands[0], pointer.operands[1], pointer.operands[2])
+    : [pointer];
+  const args = [...target, ...atomicValues(builder, instruction, stored)];
+  const semantics = operands
+    .slice(2, op === Op.AtomicCompareExchange ? 4 : 3)
+    .flatMap((each) => splitSemantics(numberOf(each) || 0));
+  if (name === "Load" || name === "Store" || semantics.some(Boolean)) {
+    context.extensions.add("KHR_memory_scope_semantics");
+    const reach = numberOf(scope) === Scope.QueueFamily ? Scope.Device : numberOf(scope);
+    args.push(...[reach, ...semantics].map((word) => builder.module.int(word)));
+  }
+  const result = intrinsic(
+    builder,
+    `${isTexel ? "imageAtomic" : "atomic"}${name}`,
+    type === VOID ? VOID : stored,
+    args,
+    Effect.Reads | Effect.Writes,
+  );
+  return castTo(builder, result, type);
+}
+
+function fenceNames({ entry }: Context, scope: number, memory: number): string[] {
+  const kinds = [
+    memory & BUFFERS && "Buffer",
+    memory & TEXELS && "Image",
+    memory & SHARED && entry.workgroupSize && "Shared",
+  ].filter((kind) => typeof kind === "string");
+  const stem = scope === Scope.Subgroup ? "subgroupMemoryBarrier" : "memoryBarrier";
+  if (kinds.length < 2) return kinds.map((kind) => stem + kind);
+  return [scope === Scope.Workgroup && entry.workgroupSize ? "groupMemoryBarrier" : stem];
+}
+
+function lowerBarrier(
+  context: Context,
+  builder: Builder,
+  { op, operands, position }: Instruction,
+): null {
+  const [semantics, scope, waiting] = operands.map((operand) => numberOf(operand) || 0).reverse();
+  const isSubgroup = scope === Scope.Subgroup || waiting === Scope.Subgroup;
+  context.needsVulkan("barriers", position, isSubgroup ? "KHR_shader_subgroup_basic" : undefined);
+  let names: string[];
+  if (op === Op.MemoryBarrier) names = fenceNames(context, scope, semantics);
+  else if (waiting === Scope.Subgroup) names = ["subgroupBarrier"];
+  // A workgroup's barrier orders its shared memory by itself.
+  else names = [...fenceNames(context, scope, semantics & ~SHARED), "barrier"];
+  for (const name of names) intrinsic(builder, name, VOID, [], Effect.Anything);
+  return null;
+}
+
+/** Gives undefined for any other instruction. */
+export function lowerSynchronization(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+): Instruction | null | undefined {
+  const { op } = instruction;
+  if (op === Op.ImageTexelPointer) return null;
+  if (op === Op.ControlBarrier || op === Op.MemoryBarrier)
+    return lowerBarrier(context, builder, instruction);
+  const name = ATOMICS[op];
+  return name === undefined ? undefined : lowerAtomicCall(context, builder, instruction, name);
+}

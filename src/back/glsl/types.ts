@@ -1,0 +1,96 @@
+// How GLSL spells the types that need no declaration.
+
+import type { Position } from "../../base/sources.js";
+import { type ImageShape, Type, TypeKind } from "../../ir/types.js";
+import { Dim, ImageFormat, OperandKind } from "../../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import { Context } from "./context.js";
+
+const DIMENSIONS: Partial<Record<Dim, string>> = {
+  [Dim.Dim1D]: "1D",
+  [Dim.Dim2D]: "2D",
+  [Dim.Dim3D]: "3D",
+  [Dim.Cube]: "Cube",
+  [Dim.Rect]: "2DRect",
+  [Dim.Buffer]: "Buffer",
+};
+
+function scalarName({ kind, width, signed }: Type): string {
+  if (kind === TypeKind.Bool) return "bool";
+  if (kind === TypeKind.Float && width === 64) return "double";
+  const family = kind === TypeKind.Float ? "float" : signed ? "int" : "uint";
+  return width === 32 ? family : `${family}${width}_t`;
+}
+
+function prefixOf({ kind, width, signed }: Type): string {
+  if (kind === TypeKind.Bool) return "b";
+  if (kind === TypeKind.Float) return width === 32 ? "" : width === 64 ? "d" : "f16";
+  return (signed ? "i" : "u") + (width === 32 ? "" : width);
+}
+
+/** Of a scalar, vector or matrix. */
+export function plainTypeName(type: Type): string {
+  const { kind, count, scalar, element } = type;
+  if (kind === TypeKind.Vector) return `${prefixOf(scalar)}vec${count}`;
+  if (kind !== TypeKind.Matrix) return scalarName(type);
+  return `${prefixOf(scalar)}mat${count}${element.count === count ? "" : `x${element.count}`}`;
+}
+
+/** Notes the extension that a number needs, or refuses it. */
+export function noteScalar(context: Context, { kind, width }: Type, position: Position): void {
+  if (width === 32 || width === 0) return;
+  const isFloat = kind === TypeKind.Float;
+  const extension =
+    isFloat && width === 64
+      ? undefined
+      : `EXT_shader_explicit_arithmetic_types_${isFloat ? "float" : "int"}${width}`;
+  context.needsVulkan(`${width}-bit ${isFloat ? "floats" : "integers"}`, position, extension);
+}
+
+/** What ESSL 3.00 lacks of a texture's shape. */
+function shapeProblemInEs({ dim, arrayed, multisampled, storage }: ImageShape): string | undefined {
+  if (storage) return dim === Dim.SubpassData ? "input attachments" : "storage textures";
+  if (multisampled) return "multisampled textures in shaders";
+  if (dim === Dim.Cube) return arrayed ? "arrays of cube textures" : undefined;
+  return dim === Dim.Dim2D || dim === Dim.Dim3D ? undefined : `${DIMENSIONS[dim]} textures`;
+}
+
+/** Of an image, or of a sampled image. */
+export function imageTypeName(context: Context, type: Type, position: Position): string {
+  const shape = type.image as ImageShape;
+  const { dim, arrayed, multisampled, storage, depth } = shape;
+  const isCombined = type.kind === TypeKind.SampledImage;
+  const texel = (isCombined ? type.element : type).element;
+  const problem = shapeProblemInEs(shape);
+  if (problem) context.needsVulkan(problem, position);
+  if (texel.width === 64) context.needsVulkan("64-bit texels", position, "EXT_shader_image_int64");
+  else if (texel.width !== 32) context.refuse(`textures of ${texel.width}-bit numbers`, position);
+
+  const samples = multisampled ? "MS" : "";
+  if (dim === Dim.SubpassData) return `${prefixOf(texel)}subpassInput${samples}`;
+  const family = storage ? "image" : isCombined ? "sampler" : "texture";
+  const form =
+    (DIMENSIONS[dim] ?? context.refuse("such texture", position)) +
+    samples +
+    (arrayed ? "Array" : "");
+  return prefixOf(texel) + family + form + (isCombined && depth === 1 ? "Shadow" : "");
+}
+
+/** GLSL's names for formats are SPIR-V's, with the parts set apart. */
+export function formatName(format: ImageFormat): string | undefined {
+  const entry =
+    format === ImageFormat.Unknown
+      ? undefined
+      : enumerantTable(OperandKind.ImageFormat).get(format);
+  return entry?.name
+    .toLowerCase()
+    .replace(/snorm|a2|g11|b10f/, "_$&")
+    .replace("fb10f", "f_b10f");
+}
+
+/** The function that keeps the bits of a number, or undefined where a constructor does. */
+export function bitcastName(from: Type, to: Type): string | undefined {
+  if (from.kind !== TypeKind.Float && to.kind !== TypeKind.Float) return undefined;
+  const [source, target] = [from, to].map((type) => scalarName(type).replace("_t", ""));
+  return `${source}BitsTo${target[0].toUpperCase()}${target.slice(1)}`;
+}

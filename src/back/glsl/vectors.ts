@@ -1,0 +1,63 @@
+// GLSL's comparisons, logic and `?:` are operators only on scalars. This runs after the other
+// lowerings, so that they need not care.
+
+import { Builder } from "../../ir/builder.js";
+import { Instruction } from "../../ir/instruction.js";
+import { Ir } from "../../ir/opcodes.js";
+import { BOOL, containsType, F32, Type, TypeKind } from "../../ir/types.js";
+import { byLanes, splatted } from "../../lower/lanes.js";
+import { choose } from "../../lower/rewriting.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import { isConversionOfBool } from "../shared/expressions.js";
+import { intrinsic } from "../shared/intrinsics.js";
+import { operatorOf } from "../shared/operators.js";
+import { Context } from "./context.js";
+
+const COMPARISONS: Record<string, string | undefined> = {
+  "==": "equal",
+  "!=": "notEqual",
+  "<": "lessThan",
+  ">": "greaterThan",
+  "<=": "lessThanEqual",
+  ">=": "greaterThanEqual",
+  "!": "not",
+};
+
+const holdsArray = (type: Type): boolean =>
+  containsType(type, ({ kind }) => kind === TypeKind.Array);
+
+function lowerSelect(
+  { isEs }: Context,
+  builder: Builder,
+  select: Instruction,
+): Instruction | undefined {
+  const { type, operands } = select;
+  if (isEs && holdsArray(type)) {
+    const chosen = choose(builder, operands[0], type, [() => operands[1], () => operands[2]]);
+    chosen.name = "chosen";
+    return chosen;
+  }
+  if (isConversionOfBool(select)) return undefined;
+  const [condition, yes, no] = operands;
+  operands[0] = splatted(condition) ?? condition;
+  if (operands[0].type === BOOL) return undefined;
+  if (!isEs || type.scalar === F32) return intrinsic(builder, "mix", type, [no, yes, condition]);
+  return byLanes(builder, operands, (...lanes) => builder.emit(Op.Select, type.scalar, lanes));
+}
+
+export function lowerVectorLogic(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+): Instruction | undefined {
+  const { op, type, operands } = instruction;
+  if (op === Op.Select) return lowerSelect(context, builder, instruction);
+  // A name keeps it a statement: WebGL has no `?:` on arrays.
+  if (op === Ir.If && context.isEs && holdsArray(type)) instruction.name ||= "chosen";
+  if (type.kind !== TypeKind.Vector || type.scalar !== BOOL) return undefined;
+  if (op === Op.LogicalAnd || op === Op.LogicalOr) {
+    return byLanes(builder, operands, (...lanes) => builder.emit(op, BOOL, lanes));
+  }
+  const name = COMPARISONS[operatorOf(op)?.text ?? ""];
+  return name === undefined ? undefined : intrinsic(builder, name, type, operands);
+}

@@ -1,0 +1,49 @@
+// Text has specialization constants, but computes expressions of them like any others.
+
+import { Builder } from "../ir/builder.js";
+import { bodyOf, Instruction, numberOf } from "../ir/instruction.js";
+import { Module } from "../ir/module.js";
+import { rewrite } from "../ir/walk.js";
+import { Op } from "../spirv/grammar/enums.generated.js";
+
+export const isSpecializedExpression = ({ op }: Instruction): boolean =>
+  op === Op.SpecConstantOp || op === Op.SpecConstantComposite;
+
+/** Emits the last step of an expression. `operand` gives what stands for each of its operands. */
+export function computeSpecialized(
+  builder: Builder,
+  { op, type, operands }: Instruction,
+  operand: (value: Instruction) => Instruction,
+): Instruction {
+  if (op === Op.SpecConstantComposite) return builder.construct(type, operands.map(operand));
+  return builder.emit(numberOf(operands[0]), type, operands.slice(1).map(operand));
+}
+
+export function computeWhereUsed(module: Module, fn: Instruction): void {
+  // What the user named is computed once, when the function starts.
+  const prologue = new Builder(module);
+  const declared = new Map<Instruction, Instruction>();
+
+  function compute(
+    value: Instruction,
+    builder: Builder,
+    known: Map<Instruction, Instruction>,
+  ): Instruction {
+    if (!isSpecializedExpression(value)) return value;
+    if (value.name !== "" && !value.name.startsWith("gl_")) [builder, known] = [prologue, declared];
+    let computed = known.get(value);
+    if (computed) return computed;
+    computed = computeSpecialized(builder, value, (each) => compute(each, builder, known));
+    if (builder === prologue) computed.name = value.name;
+    known.set(value, computed);
+    return computed;
+  }
+
+  rewrite(module, fn, (instruction, builder) => {
+    if (!instruction.operands.some(isSpecializedExpression)) return undefined;
+    const known = new Map<Instruction, Instruction>();
+    instruction.operands = instruction.operands.map((operand) => compute(operand, builder, known));
+    return undefined;
+  });
+  fn.blocks[0] = [...prologue.block, ...bodyOf(fn)];
+}
