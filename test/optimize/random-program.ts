@@ -1,6 +1,7 @@
 // Random GLSL compute shaders, heavy in what the passes get wrong most easily: jumps out of nested
 // constructs, partial writes, calls, and memory that aliases. They end, and do nothing undefined.
 import fc from "fast-check";
+import { seeded } from "../support/random.js";
 
 export const BUFFER_LENGTH = 16;
 
@@ -251,11 +252,7 @@ class Generator {
 
 /** One seed is one program. It is not shrunk: most changes to its choices give another program. */
 export function programFrom(seed: number): string {
-  let state = Math.imul(seed, 0x9e3779b1);
-  return new Generator((count) => {
-    state = (Math.imul(state, 1664525) + 1013904223) | 0;
-    return Math.floor(((state >>> 0) / 2 ** 32) * count);
-  }).program();
+  return new Generator(seeded(seed)).program();
 }
 
 export const programs = fc.noShrink(fc.noBias(fc.nat())).map(programFrom);

@@ -5,7 +5,9 @@ import { Builder } from "../../ir/builder.js";
 import { Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import {
+  containsType,
   isComposite,
+  isRuntimeArray,
   Member,
   pointerTo,
   structOf,
@@ -146,7 +148,7 @@ function retype({ module, layouts, changes, isEs }: Context, variable: Instructi
   const isStd140 = isEs || storage === StorageClass.Uniform;
   const element = isStd140 ? vectorOf(U32, 4) : U32;
   const stride = WORD_BYTES * element.count;
-  const count = storage === StorageClass.StorageBuffer ? 0 : Math.ceil(extentOf(block) / stride);
+  const count = containsType(block, isRuntimeArray) ? 0 : Math.ceil(extentOf(block) / stride);
   const member = new Member("words", module.arrayOf(element, count, stride), variable.position);
   member.offset = 0;
   const flat = structOf(block.name, [member]);

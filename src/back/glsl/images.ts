@@ -163,10 +163,18 @@ class TextureCall {
     if (!isComparison(this.op)) return [place];
     const reference = this.floats(this.instruction.operands[2]);
     const lanes = lanesOf(place);
+    // GLSL's own reference is a component of the coordinate, and goes back there.
+    const isComponent =
+      reference.op === Op.CompositeExtract &&
+      !reference.name &&
+      reference.operands[0].type.kind === TypeKind.Vector;
+    const last = isComponent
+      ? laneOf(reference.operands[0], numberOf(reference.operands[1]))
+      : laneOf(reference, 0);
     if (lanes.length === 4) return [place, reference];
     const divisor = isProjective ? lanes.splice(-1) : [];
     if (lanes.length === 1) lanes.push(laneOf(builder.module.constant(F32, 0), 0));
-    return [gather(builder, [...lanes, laneOf(reference, 0), ...divisor])];
+    return [gather(builder, [...lanes, last, ...divisor])];
   }
 
   /** The core language has few ways to choose the level of a shadow array or cube. */
