@@ -51,6 +51,7 @@ export function referToHandlesByName(module: Module): void {
           return builder.access(source, indices);
         case Op.SampledImage:
         case Op.Image:
+        case Op.ConvertUToAccelerationStructureKHR:
           return undefined;
         default:
           return unsupported(UNKNOWN_HANDLE, position);

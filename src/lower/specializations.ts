@@ -1,10 +1,12 @@
 // Text has specialization constants, but computes expressions of them like any others.
 
+import { decorationValue, undecorate } from "../ir/annotations.js";
 import { Builder } from "../ir/builder.js";
 import { bodyOf, Instruction, numberOf } from "../ir/instruction.js";
 import { Module } from "../ir/module.js";
 import { rewrite } from "../ir/walk.js";
-import { Op } from "../spirv/grammar/enums.generated.js";
+import { Decoration, Op } from "../spirv/grammar/enums.generated.js";
+import { unsupported } from "./rewriting.js";
 
 export const isSpecializedExpression = ({ op }: Instruction): boolean =>
   op === Op.SpecConstantOp || op === Op.SpecConstantComposite;
@@ -46,4 +48,29 @@ export function computeWhereUsed(module: Module, fn: Instruction): void {
     return undefined;
   });
   fn.blocks[0] = [...prologue.block, ...bodyOf(fn)];
+}
+
+/** SPIR-V gives one value to all the constants that have an id. Text allows only one of them. */
+export function mergeSharedIds(module: Module): void {
+  const owners = new Map<number, Instruction>();
+  module.specializations = module.specializations.filter((constant) => {
+    const id = decorationValue(constant, Decoration.SpecId);
+    if (id === undefined) return true;
+    const owner = owners.get(id);
+    if (!owner) return owners.set(id, constant);
+    if (
+      owner.type.kind !== constant.type.kind ||
+      owner.type.width !== constant.type.width ||
+      owner.value !== constant.value
+    ) {
+      unsupported(
+        `two constants with the id ${id} differ in type or default, which only SPIR-V allows`,
+        constant.position,
+      );
+    }
+    constant.op = Op.SpecConstantOp;
+    constant.operands = [module.literal(Op.Bitcast), owner];
+    undecorate(constant, Decoration.SpecId);
+    return false;
+  });
 }

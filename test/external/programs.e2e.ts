@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile } from "../../src/api/index.js";
+import { compile } from "spirant";
 import { LANGUAGES, randomProgram } from "../programs/generator.js";
 import { follow, ROUTES, seeds } from "../programs/routes.js";
 import { dispatch } from "../support/dawn.js";

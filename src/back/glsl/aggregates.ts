@@ -8,6 +8,8 @@ import { buildByParts, forEachPart } from "../../lower/composites.js";
 import { extractPath } from "../../lower/paths.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { BLOCK_STORAGE } from "./buffers.js";
+import { Context } from "./context.js";
+import { hasPatchSize } from "./varyings.js";
 
 const isBlank = ({ op }: Instruction): boolean => op === Op.ConstantNull || op === Op.Undef;
 
@@ -28,28 +30,30 @@ export function spellOutZeros(instruction: Instruction, builder: Builder): undef
 }
 
 /** Whether a pointer leads to a whole block that is declared as one, or to an array of them. */
-function isWholeBlock(pointer: Instruction): boolean {
+function isWholeBlock(context: Context, pointer: Instruction): boolean {
   const { storage, element } = pointer.type;
   const root = rootOf(pointer).type.element;
   const block = withoutArrays(root);
+  if (element === root && hasPatchSize(context, rootOf(pointer))) return true;
   if (block.kind !== TypeKind.Struct || withoutArrays(element) !== block) return false;
   if (storage === StorageClass.Input || storage === StorageClass.Output) return block.isBlock;
   return BLOCK_STORAGE.includes(storage);
 }
 
 export function accessBlocksByMembers(
-  { op, operands }: Instruction,
+  context: Context,
   builder: Builder,
+  { op, operands }: Instruction,
 ): Instruction | null | undefined {
-  if ((op !== Op.Load && op !== Op.Store) || !isWholeBlock(operands[0])) return undefined;
+  if ((op !== Op.Load && op !== Op.Store) || !isWholeBlock(context, operands[0])) return undefined;
   const load = (pointer: Instruction): Instruction =>
-    isWholeBlock(pointer)
+    isWholeBlock(context, pointer)
       ? buildByParts(builder, pointer.type.element, (index) =>
           load(builder.access(pointer, [index])),
         )
       : builder.load(pointer);
   const store = (pointer: Instruction, value: Instruction): void => {
-    if (!isWholeBlock(pointer)) return void builder.store(pointer, value);
+    if (!isWholeBlock(context, pointer)) return void builder.store(pointer, value);
     forEachPart(builder, value.type, (index) =>
       store(builder.access(pointer, [index]), extractPath(builder, value, [index])),
     );

@@ -3,7 +3,7 @@
 import type { Position } from "../../base/sources.js";
 import { Instruction } from "../../ir/instruction.js";
 import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../ir/layout.js";
-import { Member, Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { containsType, Member, Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { type BlockLayout, Context } from "./context.js";
@@ -73,6 +73,9 @@ function layoutUnder(
 }
 
 function findLayout(context: Context, block: Type, storage: StorageClass): BlockLayout | undefined {
+  // An empty struct would be given a member.
+  if (containsType(block, ({ kind, members }) => kind === TypeKind.Struct && members.length === 0))
+    return undefined;
   const isUniform = storage === StorageClass.Uniform;
   const choices = context.isEs
     ? ["std140"]

@@ -146,7 +146,7 @@ function lowerModule(context: Context): Instruction[] {
   layOutBuffers(context);
 
   const run = (rewriter: Rewriter): void => rewriteModule(module, keepingNames(rewriter));
-  run(accessBlocksByMembers);
+  run((instruction, builder) => accessBlocksByMembers(context, builder, instruction));
   run(simplify); // Before zeros are spelled out, as it finds parts of them.
   run(spellOutZeros);
   run((instruction, builder) => lowerForGlsl(context, builder, instruction));

@@ -53,6 +53,7 @@ const PRINTED: readonly Opcode[] = [
   Op.ConvertUToF,
   Op.ConvertUToPtr,
   Op.ConvertPtrToU,
+  Op.ConvertUToAccelerationStructureKHR,
   Op.Return,
   Op.ReturnValue,
 ];

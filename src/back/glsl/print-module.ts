@@ -38,6 +38,7 @@ import {
 } from "./qualifiers.js";
 import { bindingName } from "./samplers.js";
 import { formatName } from "./types.js";
+import { hasPatchSize } from "./varyings.js";
 
 const STORAGE_WORDS: Partial<Record<StorageClass, string>> = {
   [StorageClass.Private]: "",
@@ -219,12 +220,15 @@ export class GlslModulePrinter {
     const name = this.analysis.names.of(variable);
     const block = withoutArrays(element);
     const layout = context.layouts.get(variable);
+    const declared = hasPatchSize(context, variable)
+      ? context.module.arrayOf(element.element, 0)
+      : element;
     if (!layout && !(isVarying(variable) && block.isBlock)) {
       const value =
         initializer?.op === Op.ConstantNull
           ? "{}"
           : initializer && this.expressions.value(initializer);
-      return `${this.qualifiers(variable)}${types.declaration(element, name)}${value ? ` = ${value}` : ""};`;
+      return `${this.qualifiers(variable)}${types.declaration(declared, name)}${value ? ` = ${value}` : ""};`;
     }
     const blockName = types.blockName(
       variable,
@@ -235,7 +239,7 @@ export class GlslModulePrinter {
     const members = layout
       ? this.bufferMembers(block, layout, storage === StorageClass.StorageBuffer)
       : types.members(block, (member) => this.varyingMember(member, storage));
-    return `${this.qualifiers(variable)}${blockName} {\n${members}} ${name}${types.sizes(element)};`;
+    return `${this.qualifiers(variable)}${blockName} {\n${members}} ${name}${types.sizes(declared)};`;
   }
 
   private varyingMember(member: Member, storage: StorageClass): string {

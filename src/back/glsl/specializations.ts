@@ -1,7 +1,6 @@
 // GLSL has specialization constants, and takes an expression of them as an array's size only if the
 // same constant stands for it everywhere. ESSL has none, so they are fixed there.
 
-import { specialize } from "../../optimize/specialize.js";
 import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
 import { Flag, Instruction } from "../../ir/instruction.js";
@@ -11,7 +10,9 @@ import {
   computeSpecialized,
   computeWhereUsed,
   isSpecializedExpression,
+  mergeSharedIds,
 } from "../../lower/specializations.js";
+import { specialize } from "../../optimize/specialize.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { Context } from "./context.js";
 import { lowerForGlsl } from "./instructions.js";
@@ -58,13 +59,16 @@ export function settleSpecializations(context: Context): Instruction[] {
     specialize(module, {}, true);
     return [];
   }
+  // The workgroup's layout may repeat an id, so its sizes take no part in the merging.
+  const workgroup = new Set(context.entry.workgroupSize?.filter(({ name }) => name === ""));
+  const unnamed = module.specializations.filter((constant) => workgroup.has(constant));
+  module.specializations = module.specializations.filter((constant) => !workgroup.has(constant));
+  mergeSharedIds(module);
   const plain = module.specializations.filter(({ op }) => op === Op.SpecConstant);
   const sizes = declareSizes(context);
-  module.specializations = plain;
+  module.specializations = [...plain, ...unnamed];
   for (const fn of module.functions) computeWhereUsed(module, fn);
-  // The workgroup's layout declares those that are its size.
-  const isWorkgroupSize = (constant: Instruction): boolean =>
-    constant.name === "" && (context.entry.workgroupSize?.includes(constant) ?? false);
+
   const counts = module
     .arrayTypes()
     .flatMap(({ countValue }) => (countValue?.op === Op.SpecConstant ? countValue : []));
@@ -72,9 +76,5 @@ export function settleSpecializations(context: Context): Instruction[] {
     ...(value.op === Op.SpecConstant ? [value] : []),
     ...value.operands.flatMap(partsOf),
   ];
-  return [
-    ...plain.filter((constant) => !isWorkgroupSize(constant)),
-    ...counts,
-    ...sizes.flatMap(partsOf),
-  ];
+  return [...plain, ...counts, ...sizes.flatMap(partsOf)];
 }

@@ -1,11 +1,15 @@
 // Fits a stage's own inputs and outputs to what GLSL allows there.
 
+import { NOWHERE } from "../../base/sources.js";
 import { decorate, decorationValue, hasDecoration, undecorate } from "../../ir/annotations.js";
 import { Instruction } from "../../ir/instruction.js";
-import { containsType, Type, TypeKind, withoutArrays } from "../../ir/types.js";
-import { reachableFrom } from "../../ir/walk.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isArrayed } from "../../ir/stages.js";
+import { containsType, I32, Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { reachableFrom, rewriteModule, rootOf } from "../../ir/walk.js";
+import { indicesOf } from "../../lower/paths.js";
 import { splitVaryingBlocks } from "../../lower/varying-blocks.js";
-import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { lowerBuiltIns } from "./built-ins.js";
 import { Context } from "./context.js";
 import { isInterpolated } from "./qualifiers.js";
@@ -14,15 +18,47 @@ import { varyingName } from "./vocabulary.js";
 const needsFlat = (type: Type): boolean =>
   containsType(type, ({ scalar }) => scalar.kind === TypeKind.Int || scalar.width === 64);
 
+/** In GLSL a tessellation shader's inputs are as long as the longest patch. */
+export const hasPatchSize = ({ entry: { stage } }: Context, variable: Instruction): boolean =>
+  variable.type.storage === StorageClass.Input &&
+  stage.startsWith("tess") &&
+  isArrayed(variable, stage);
+
+/** A control shader writes only its own vertex, and GLSL wants to see so in the text. */
+function indexByInvocation({ module, entry }: Context): void {
+  const invocation = module.addGlobal("", I32, StorageClass.Input, NOWHERE);
+  decorate(invocation, Decoration.BuiltIn, BuiltIn.InvocationId);
+  rewriteModule(module, ({ op, operands }, builder) => {
+    const root = op === Op.Store || op === Ir.StoreSwizzle ? rootOf(operands[0]) : undefined;
+    if (root?.type.storage !== StorageClass.Output || !isArrayed(root, entry.stage))
+      return undefined;
+    const [vertex, ...rest] = indicesOf(operands[0]);
+    if (vertex) operands[0] = builder.access(root, [builder.load(invocation), ...rest]);
+    return undefined;
+  });
+}
+
 function fitVarying(context: Context, variable: Instruction): void {
   const { entry, isEs, fixedNames } = context;
   const { storage, element } = variable.type;
+  const block = withoutArrays(element);
+  const hasOwnQualifiers = block.members.some(({ annotations }) =>
+    annotations.some(({ decoration }) => decoration !== Decoration.RelaxedPrecision),
+  );
+  if (
+    block.kind === TypeKind.Struct &&
+    (!isInterpolated(context, storage) || (hasOwnQualifiers && !block.isBlock))
+  ) {
+    context.refuse("such array of structs among a stage's inputs and outputs", variable.position);
+  }
   if (!isInterpolated(context, storage)) {
     if (isEs && storage === StorageClass.Input && element.kind === TypeKind.Array)
       context.refuse("arrays of vertex attributes", variable.position);
     return;
   }
-  const block = withoutArrays(element);
+  if (block.members.some((member) => hasDecoration(member, Decoration.Patch)))
+    decorate(variable, Decoration.Patch);
+  for (const member of block.members) undecorate(member, Decoration.Patch);
   const canInterpolate =
     (isEs || entry.stage === "fragment") && !hasDecoration(variable, Decoration.PerVertexKHR);
   for (const holder of block.isBlock ? block.members : [variable]) {
@@ -39,8 +75,10 @@ function fitVarying(context: Context, variable: Instruction): void {
 
 export function lowerVaryings(context: Context): void {
   const { module, entry, isEs } = context;
+  if (entry.stage === "tess-control") indexByInvocation(context);
   lowerBuiltIns(context);
-  const isKept = ({ type }: Instruction): boolean => !isEs && isInterpolated(context, type.storage);
+  const isKept = ({ type }: Instruction): boolean =>
+    !isEs && type.element.isBlock && isInterpolated(context, type.storage);
   splitVaryingBlocks(module, isKept);
   const used = new Set(reachableFrom(module, [entry.fn]).globals);
   // WebGL refuses an input that no output matches, used or not.

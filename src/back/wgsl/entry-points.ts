@@ -4,7 +4,7 @@ import type { Stage } from "../../base/stage.js";
 import { decorate, decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { canReachEnd } from "../../ir/flow.js";
-import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import {
   childCount,
@@ -32,7 +32,7 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { FIXED_INPUTS } from "./built-in-values.js";
 import type { Context } from "./context.js";
-import { type Leaf, Slots } from "./varyings.js";
+import { type Leaf, MAX_INDEX, Slots } from "./varyings.js";
 
 const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = {
   vertex: "VertexOutput",
@@ -312,7 +312,9 @@ function separateEntries({ module }: Context): void {
 }
 
 export function checkStages({ module, diagnostics }: Context): void {
-  for (const { stage, fn, modes } of module.entryPoints) {
+  for (const { stage, fn, modes, workgroupSize } of module.entryPoints) {
+    if (workgroupSize?.some((size) => numberOf(size) > MAX_INDEX))
+      unsupported("WebGPU has no workgroups this large", fn.position);
     if (stage !== "vertex" && stage !== "fragment" && stage !== "compute") {
       unsupported(`WebGPU has no ${stage} stage`, fn.position);
     }

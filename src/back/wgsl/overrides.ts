@@ -8,7 +8,11 @@ import { isSpecialization } from "../../ir/opcodes.js";
 import { containsType, isComposite, type Type } from "../../ir/types.js";
 import { rewrite, walkModule } from "../../ir/walk.js";
 import { unsupported } from "../../lower/rewriting.js";
-import { computeWhereUsed, isSpecializedExpression } from "../../lower/specializations.js";
+import {
+  computeWhereUsed,
+  isSpecializedExpression,
+  mergeSharedIds,
+} from "../../lower/specializations.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 
@@ -43,25 +47,6 @@ function fixArraySizes(context: Context, used: ReadonlySet<Instruction>): void {
   }
   walkModule(context.module, ({ op, type, operands }) => {
     fixIn(op === Op.Variable ? type.element : op === Op.Store ? operands[1].type : type);
-  });
-}
-
-/** SPIR-V gives one value to all the constants that have an id. WGSL allows only one of them. */
-function mergeSharedIds(module: Module): void {
-  const owners = new Map<number, Instruction>();
-  module.specializations = module.specializations.filter((constant) => {
-    const id = decorationValue(constant, Decoration.SpecId);
-    const owner = id === undefined ? undefined : owners.get(id);
-    if (!owner) {
-      if (id !== undefined) owners.set(id, constant);
-      return true;
-    }
-    if (owner.type.scalar.kind !== constant.type.kind || owner.value !== constant.value) {
-      unsupported(`WGSL cannot give the id ${id} to two different constants`, constant.position);
-    }
-    constant.op = Op.SpecConstantOp;
-    constant.operands = [module.literal(Op.Bitcast), owner];
-    return false;
   });
 }
 

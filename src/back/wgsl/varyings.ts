@@ -41,6 +41,8 @@ export interface Leaf {
 }
 
 const MAX_CLIP_DISTANCES = 8;
+/** For the numbers in attributes. No device comes near it. */
+export const MAX_INDEX = 2 ** 31 - 1;
 
 /** The slots are variables that no function uses. They are the entry point's new `varyings`. */
 export class Slots {
@@ -150,6 +152,7 @@ export class Slots {
   ): Leaf {
     const location = decorationValue(from, Decoration.Location) ?? 0;
     const component = decorationValue(from, Decoration.Component) ?? 0;
+    if (location > MAX_INDEX) unsupported(`WebGPU has no location ${location}`, variable.position);
     const key = 2 * location + (decorationValue(from, Decoration.Index) ?? 0);
     let slot = this.byLocation.get(key);
     const isPacked = slot !== undefined || component > 0;
