@@ -42,6 +42,8 @@ export class Context {
   readonly helpers = new Map<string, string>();
   /** Of members, parameters and functions' results. Each ends in a space. */
   readonly attributes = new Map<Member | Instruction, string>();
+  /** The buffers that are declared as the only member of their struct. */
+  readonly unwrapped = new Set<Instruction>();
   readonly structs = new StructTable();
   readonly changes = new Changes();
   /** For each varying: what carries it in the output, if that has a name. */

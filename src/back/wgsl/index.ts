@@ -34,6 +34,7 @@ import { ModulePrinter } from "./print-module.js";
 import { formSelects } from "./selects.js";
 import { satisfyUniformity } from "./uniformity.js";
 import { WGSL } from "./vocabulary.js";
+import { findWrappers } from "./wrappers.js";
 
 function lowerResources(context: Context, found: Survey): void {
   const { module, changes } = context;
@@ -83,6 +84,7 @@ function lower(context: Context): void {
     context.changes.origins.size > 0;
   const converges = module.entryPoints.some(({ stage }) => stage !== "vertex");
   if ((branches && converges) || context.enables.has("subgroups")) satisfyUniformity(context);
+  findWrappers(context);
 }
 
 /** The overrides are part of the interface, so they stay even if nothing uses them. */

@@ -2,7 +2,7 @@
 
 import { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { isHandle, isScalar, Type, TypeKind } from "../../ir/types.js";
+import { childType, isHandle, isScalar, Type, TypeKind } from "../../ir/types.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "../shared/analysis.js";
 import {
@@ -14,6 +14,7 @@ import {
 import { FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
 import { Precedence } from "../shared/operators.js";
 import type { Marker } from "../shared/source-map.js";
+import { Context } from "./context.js";
 import { TypePrinter } from "./print-types.js";
 import { isAtomic } from "./types.js";
 import { builtInOf } from "./vocabulary.js";
@@ -22,6 +23,7 @@ export class ExpressionPrinter implements Speller {
   readonly common: Expressions;
 
   constructor(
+    private readonly context: Context,
     analysis: Analysis,
     private readonly types: TypePrinter,
     private readonly mark: Marker,
@@ -43,6 +45,9 @@ export class ExpressionPrinter implements Speller {
     const { op, operands } = pointer;
     if (op === Op.AccessChain) {
       const base = this.place(operands[0]);
+      if (this.context.unwrapped.has(operands[0])) {
+        return common.selection(base, childType(operands[0].type.element, 0), operands, 2);
+      }
       return common.selection(
         common.precedence === Precedence.Unary ? `(${base})` : base,
         operands[0].type.element,

@@ -2,7 +2,7 @@
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
-import { containsType, isScalar, TypeKind, VOID } from "../../ir/types.js";
+import { childType, containsType, isScalar, TypeKind, VOID } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { Decoration, Op, OperandKind, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
@@ -41,7 +41,7 @@ export class ModulePrinter {
     private readonly mark: Marker,
   ) {
     this.types = new TypePrinter(context, analysis.names, analysis.constants, mark);
-    this.expressions = new ExpressionPrinter(analysis, this.types, mark);
+    this.expressions = new ExpressionPrinter(context, analysis, this.types, mark);
     this.statements = new StatementPrinter(analysis, this.types, this.expressions, mark);
   }
 
@@ -116,7 +116,8 @@ export class ModulePrinter {
       : "";
     const head = `${binding}var${space} ${this.analysis.names.of(variable)}`;
     if (operands.length > 0) return `${head} = ${this.expressions.value(operands[0])};`;
-    return `${head}: ${this.types.name(type.element)};`;
+    const stored = this.context.unwrapped.has(variable) ? childType(type.element, 0) : type.element;
+    return `${head}: ${this.types.name(stored)};`;
   }
 
   private stageAttributes({ stage, workgroupSize = [] }: EntryPoint): string {

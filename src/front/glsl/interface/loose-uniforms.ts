@@ -54,7 +54,8 @@ export class LooseUniforms {
   }
 
   private createBlock(position = NOWHERE): Variable {
-    const type = structOf(BLOCK_NAME, this.members);
+    const type = structOf(BLOCK_NAME, []);
+    type.members = this.members;
     type.isBlock = true;
     const block = new Variable(Role.Global, "", type, StorageClass.Uniform, position);
     block.access = Access.ReadOnly;

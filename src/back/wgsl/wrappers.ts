@@ -1,0 +1,27 @@
+// SPIR-V and the IR keep every buffer in a struct. WGSL needs none around a single nameless member.
+
+import { Instruction } from "../../ir/instruction.js";
+import { walkModule } from "../../ir/walk.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import { isResource } from "./bindings.js";
+import { Context } from "./context.js";
+
+function isWrapped({ attributes }: Context, variable: Instruction): boolean {
+  const { name, members } = variable.type.element;
+  return (
+    isResource(variable) &&
+    name === "" &&
+    members.length === 1 &&
+    members[0].name === "" &&
+    !attributes.has(members[0])
+  );
+}
+
+export function findWrappers(context: Context): void {
+  const { module, unwrapped } = context;
+  for (const variable of module.globals) if (isWrapped(context, variable)) unwrapped.add(variable);
+  if (unwrapped.size === 0) return;
+  walkModule(module, ({ op, operands }) => {
+    if (op !== Op.AccessChain) for (const operand of operands) unwrapped.delete(operand);
+  });
+}

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { compile } from "spirant";
+import { errorsOf, firstError, testRefusals } from "../support/diagnostics.js";
+
+const OPTIONS = { from: "glsl", to: "spirv", stage: "fragment" } as const;
+const inMain = (line: string) => `#version 450\nvoid main() {\n${line} //!\n}`;
+const outside = (line: string) => `#version 450\n${line} //!\nvoid main() {}`;
+
+testRefusals(OPTIONS, [
+  [inMain("float x = y;"), /undeclared identifier 'y'/],
+  [inMain("int x = 1.5;"), /cannot convert float to int/],
+  [inMain("vec2 v; v.z = 1.0;"), /vec2/],
+  [inMain("vec2 v; v.xx = v;"), /twice|repeat/],
+  [inMain("const int c = 1; c++;"), /const/],
+  [inMain("float f[2]; f[2] = 0.0;"), /index 2 is outside/],
+  [inMain("break;"), /break/],
+  [inMain("switch (1) { case 1: case 1: break; }"), /has this label already/],
+  [inMain("float s = sin(true);"), /sin/],
+  [inMain("EmitVertex();"), /geometry/],
+  [inMain("bool b = subgroupElect();"), /GL_KHR_shader_subgroup_basic/],
+  [outside("uniform float loose;"), /opengl|block/],
+  [outside("layout(location = 0) in int count;"), /flat/],
+  [outside("#extension GL_NV_cooperative_matrix : require"), /GL_NV_cooperative_matrix/],
+  [outside("#error stop here"), /stop here/],
+  ["precision mediump float;\nvoid main() {\nfloat x = 1; //!\n}", /int to float/],
+  ["#version 300 es\nfloat x; //!\nvoid main() {}", /precision/],
+]);
+
+test("a typing mistake gets a suggestion", () => {
+  assert.match(firstError(inMain("float radius; radios = 1.0;"), OPTIONS).hint, /radius/);
+});
+
+test("one error does not hide the next, or cause another", () => {
+  const source = "#version 450\nvoid main() {\nvec5 a;\nfloat b = a.x;\nint c = true;\n}";
+  assert.deepEqual(
+    errorsOf(() => compile(source, OPTIONS)).map(({ line }) => line),
+    [3, 5],
+  );
+});
+
+test("an error in an included macro has its whole trail", () => {
+  const include = () => ({
+    fileName: "lib.glsl",
+    source: "#define BAD nothing\nfloat f() { return BAD; }",
+  });
+  const error = firstError('#version 450\n#include "lib.glsl"\nvoid main() {}', {
+    ...OPTIONS,
+    include,
+    fileName: "a.frag",
+  });
+  const places = [error, ...error.notes].map(({ file, line }) => `${file}:${line}`);
+  assert.deepEqual(places, ["lib.glsl:2", "lib.glsl:1", "a.frag:2"]);
+});

@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { compile } from "spirant";
+import { errorsOf, firstError, testRefusals } from "../support/diagnostics.js";
+
+const OPTIONS = { from: "hlsl", to: "spirv", stage: "fragment" } as const;
+const RESOURCES =
+  "Texture2D t; SamplerState s; StructuredBuffer<int> b; float4 tint; struct S { int x; };";
+const inMain = (line: string) => `${RESOURCES}\nvoid main(int n : N) {\n${line} //!\n}`;
+const outside = (line: string) => `${line} //!\nvoid main() {}`;
+
+testRefusals(OPTIONS, [
+  [inMain("float x = y;"), /undeclared identifier 'y'/],
+  [inMain("float4 v = float2(1, 2);"), /cannot convert float2 to float4/],
+  [inMain("float3 v = { 1, 2 };"), /needs 3 values, not 2/],
+  [inMain("float2 v; v.z = 1;"), /no component 'z'/],
+  [inMain("float2 v; v.xx = 1;"), /names a component twice/],
+  [inMain("float2x2 m; m._m20 = 1;"), /no component '_m20'/],
+  [inMain("S v = 0;"), /cannot convert int to S/],
+  [inMain("S v; v.y = 1;"), /no member 'y' in S/],
+  [inMain("tint = 1;"), /it is uniform/],
+  [inMain("b[0] = 1;"), /StructuredBuffer is read-only/],
+  [inMain("if (tint) {}"), /condition must be a scalar/],
+  [inMain("float f[2]; f[2] = 0;"), /out of range/],
+  [inMain("float f = 1.5 << 1;"), /'<<' cannot take/],
+  [inMain("t.Sample(t, 0);"), /no overload of 'Sample'/],
+  [inMain("t.Smaple(s, 0);"), /no method 'Smaple'/],
+  [
+    "Texture2D t; SamplerState s;\nfloat4 main(int n : N) : SV_Target {\nreturn t.Sample(s, 0, n); //!\n}",
+    /offset must be a constant/,
+  ],
+  [inMain("GroupMemoryBarrierWithGroupSync();"), /cannot be used in a fragment shader/],
+  [inMain("int i; InterlockedAdd(i, 1);"), /must be groupshared/],
+  [inMain("continue;"), /outside any loop/],
+  [inMain("switch (n) { case 1: case 1: break; }"), /already has case 1/],
+  [inMain("int x; float x;"), /already declared/],
+  [inMain("int x = 1"), /expected ';'/],
+  [inMain("tex2D(s, 0);"), /Direct3D 9's 'tex2D'/],
+  [inMain("EvaluateAttributeCentroid(n);"), /'EvaluateAttributeCentroid' is not supported/],
+  [outside("int f() { return f(); }"), /no recursion/],
+  [
+    outside("void f(int a, float b) {} void f(float a, int b) {} void g() { f(1, 1); }"),
+    /ambiguous/,
+  ],
+  [outside("interface I { void f(); };"), /interfaces are not supported/],
+  [outside('static_assert(1 > 2, "no");'), /static assertion failed: no/],
+  [outside("template <int N> struct R { R<N + 1> r; }; static R<0> r;"), /nested more than/],
+  [outside("cbuffer C { int2x2 m; };"), /column-major matrix/],
+  ["float4 main() : SV_Position { return 0; } //!", /cannot be an output of a fragment shader/],
+  ["void main() {} //!", /needs \[numthreads/, { stage: "compute" }],
+]);
+
+test("a missing entry point gets a suggestion", () => {
+  assert.match(firstError("void Main() {}", OPTIONS).hint, /Main/);
+});
+
+test("errors come in the order of the source, also from functions that nothing calls", () => {
+  const source = "void unused() { a; }\nvoid used() { b; }\nvoid main() { c; used(); }";
+  assert.deepEqual(
+    errorsOf(() => compile(source, OPTIONS)).map(({ line }) => line),
+    [1, 2, 3],
+  );
+});
+
+test("effect syntax is skipped with a warning", () => {
+  const source =
+    'SamplerState s { Filter = LINEAR; };\nfloat x < string ui = "x"; >;\nvoid main() {}\ntechnique T { pass P { } }';
+  assert.deepEqual(
+    compile(source, OPTIONS).warnings.map(({ code, line }) => `${code} ${line}`),
+    ["effect-ignored 1", "effect-ignored 2", "effect-ignored 4"],
+  );
+});

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { computed } from "../support/ir.js";
+
+const shader = (body: string, declarations = "") =>
+  `RWStructuredBuffer<int> a;\n${declarations}\n[numthreads(1, 1, 1)] void main() { ${body} }`;
+
+const CASES: [name: string, expected: number[], body: string, declarations?: string][] = [
+  [
+    "a matrix is built by rows, and mul follows them",
+    [5, 11, 7, 10],
+    "float2x2 m = { a[0], a[1], a[2], a[3] }; float2 v = { 1, 2 }; int4 r = { mul(m, v), mul(v, m) }; for (int i = 0; i < 4; i++) a[i] = r[i];",
+  ],
+  [
+    "* on matrices goes by components",
+    [4, 9, 3, 4],
+    "int2x2 m = { a[0], a[1], a[2], a[3] }; m *= m; a[0] = m._12; a[1] = m._m10;",
+  ],
+  [
+    "a matrix swizzle is assigned to",
+    [9, 2, 3, 8],
+    "float2x2 m = { 1, 2, 3, 4 }; m._m11_m00 = float2(8, 9); a[0] = m[0][0]; a[3] = m[1].y;",
+  ],
+  [
+    "a vector is truncated, and a scalar spread",
+    [1, 2, 3, 3],
+    "int2 t = (int2)int4(a[0], a[1], 7, 7); int3 s = a[2]; a[0] = t.x; a[1] = t.y; a[3] = s.z;",
+  ],
+  [
+    "initializer lists and casts are flat",
+    [3, 4, 6, 6],
+    "S s = { a[0], int2(a[1], a[2]), a[3] }; S t = (S)6; a[0] = s.y[0].y; a[1] = s.z; a[2] = t.x; a[3] = t.z;",
+    "struct S { int x; int2 y[1]; int z; };",
+  ],
+  [
+    "remainders take the sign of the dividend",
+    [-1, -1, 3, 4],
+    "a[0] = fmod(-a[2], a[1]); a[1] = -7 % 2;",
+  ],
+  ["a shift uses the low bits of its count", [2, 2, 3, 4], "a[0] = a[0] << (a[0] + 32);"],
+  [
+    "methods change their object, and see its base",
+    [11, 2, 3, 4],
+    "D d; d.x = a[0]; d.add(); a[0] = d.get();",
+    "struct B { int x; int get() { return x; } }; struct D : B { void add(int n = 10) { x += n; } };",
+  ],
+  [
+    "templates, specializations and operators",
+    [6, 100, 7, 4],
+    "Box<int> p = { 3 }, q = { 4 }; a[0] = twice(a[2]); a[1] = twice(true); a[2] = (p + q).v;",
+    "template <typename T> int twice(T x) { return 2 * x; } template <> int twice(bool x) { return 100; } template <typename T> struct Box { T v; Box operator+(Box o) { Box r = { v + o.v }; return r; } };",
+  ],
+  [
+    "enums and namespaces",
+    [5, 6, 3, 4],
+    "a[0] = N::First; a[1] = (int)N::E::Second;",
+    "namespace N { enum E { First = 5, Second }; }",
+  ],
+  [
+    "a static local is initialized once",
+    [1, 2, 3, 4],
+    "a[0] = next(); a[1] = next();",
+    "int next() { static int n = a[0] - 1; return ++n; }",
+  ],
+  [
+    "bit fields wrap and keep their sign",
+    [-1, 1, 3, 4],
+    "S s = (S)0; s.x = 7; s.y = a[2] + 2; a[0] = s.x; a[1] = s.y;",
+    "struct S { int x : 3; uint y : 2; };",
+  ],
+  [
+    "a resource passes through structs, locals and results",
+    [1, 2, 30, 4],
+    "H h = { pick() }; RWStructuredBuffer<int> b; b = h.buffer; b[2] *= 10;",
+    "struct H { RWStructuredBuffer<int> buffer; }; RWStructuredBuffer<int> pick() { return a; }",
+  ],
+  [
+    "an out argument is converted on its way out",
+    [2, 2, 3, 4],
+    "f(a[0]);",
+    "void f(out float x) { x = 2.75; }",
+  ],
+];
+
+for (const [name, expected, body, declarations] of CASES) {
+  test(name, () => {
+    for (const optimize of [false, true]) {
+      assert.deepEqual(
+        computed(shader(body, declarations), { from: "hlsl", optimize }, [1, 2, 3, 4]),
+        expected,
+      );
+    }
+  });
+}

@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { compile, disassemble } from "spirant";
+import { examples } from "../sturdiness/mutations.js";
+import { firstError, testRefusals } from "../support/diagnostics.js";
+import { computed } from "../support/ir.js";
+import { valid } from "../support/spirv.js";
+
+const FRAGMENT = "@fragment fn main(@location(2) uv: vec2f) -> @location(0) vec4f";
+const TEXTURE = "@group(1) @binding(0) var map: texture_2d<f32>;";
+
+/** The ESSL, which the front end must take back as WebGL would. */
+function esslOf(source: string, stage = "fragment") {
+  const result = compile(source, { from: "wgsl", to: "essl", stage });
+  valid(compile(result.code, { from: "glsl", to: "spirv", stage }).code);
+  return result;
+}
+
+for (const { input, options } of examples()) {
+  test(`${options.fileName.replace(/.*[\\/]/, "")} as GLSL compiles again, minified too`, () => {
+    for (const minify of [false, true]) {
+      const { code, reflection } = compile(input, { ...options, to: "glsl", minify });
+      valid(
+        compile(code, { from: "glsl", to: "spirv", stage: reflection.entryPoints[0].stage }).code,
+      );
+    }
+  });
+}
+
+test("SPIR-V reads as source again", () => {
+  const source = `#version 460
+
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() {
+  for (int i = 0; i < 4; i++) {
+    if (uv.x > 1.0 && uv.y > 1.0) {
+      discard;
+    } else if (uv.y < 0.0) {
+      color += 0.25;
+    }
+  }
+}
+`;
+  const { code } = compile(source, { from: "glsl", to: "spirv", stage: "fragment" });
+  assert.equal(compile(code, { from: "spirv", to: "glsl" }).code, source);
+});
+
+test("only the extensions that are needed are asked for", () => {
+  const source =
+    "enable subgroups; @group(0) @binding(0) var<storage, read_write> n: u32; @compute @workgroup_size(8) fn main() { n = subgroupAdd(n); }";
+  assert.deepEqual(compile(source, { from: "wgsl", to: "glsl" }).code.match(/GL_\w+/g), [
+    "GL_KHR_shader_subgroup_arithmetic",
+  ]);
+});
+
+test("a buffer that no layout fits keeps its bytes", () => {
+  const source = `struct E { @size(12) n: i32 } @group(0) @binding(0) var<storage, read_write> a: array<E, 2>;
+@compute @workgroup_size(1) fn main() { a[a[0].n].n += 10; }`;
+  const { code } = compile(source, { from: "wgsl", to: "glsl" });
+  assert.deepEqual(computed(code, {}, [1, 2, 3, 4]), [1, 2, 3, 14]);
+});
+
+test("a combined sampler that both filters and compares gets both types", () => {
+  const source = `Texture2D t; SamplerState s; SamplerComparisonState c;
+float4 main() : SV_Target { return t.Sample(s, 0) + t.SampleCmp(c, 0, 0); }`;
+  const { code } = compile(source, { from: "hlsl", to: "glsl", stage: "fragment" });
+  assert.match(
+    disassemble(valid(compile(code, { from: "glsl", to: "spirv", stage: "fragment" }).code)),
+    /SampleImplicitLod[^]*SampleDrefImplicitLod/,
+  );
+});
+
+test("several entry points need a choice", () => {
+  assert.match(
+    firstError("@fragment fn a() {} @fragment fn b() {}", { from: "wgsl", to: "glsl" }).hint,
+    /entryPoint: a, b/,
+  );
+});
+
+test("ESSL combines each texture with each of its samplers, and the reflection has the pairs", () => {
+  const { reflection } =
+    esslOf(`${TEXTURE} @group(1) @binding(1) var near: sampler; @group(2) @binding(5) var far: sampler;
+fn look(s: sampler, uv: vec2f) -> vec4f { return textureSample(map, s, uv); }
+${FRAGMENT} { return look(near, uv) + look(far, uv); }`);
+  assert.deepEqual(
+    reflection.resources
+      .map(({ name, kind, group, binding, samplers }) => [name, kind, group, binding, samplers])
+      .sort()
+      .reverse(),
+    [
+      ["map_near", "combined-sampler", 1, 0, [{ group: 1, binding: 1 }]],
+      ["map_far", "combined-sampler", 1, 0, [{ group: 2, binding: 5 }]],
+    ],
+  );
+});
+
+test("ESSL stages that are compiled apart agree on varyings and blocks", () => {
+  const source = `struct U { v: vec4f } @group(0) @binding(0) var<uniform> a: U; @group(0) @binding(1) var<uniform> b: U;
+struct Out { @builtin(position) p: vec4f, @location(2) st: vec2f }
+@vertex fn vertex() -> Out { return Out(a.v, vec2f()); }
+${FRAGMENT} { return b.v * uv.x; }`;
+  const [vertex, fragment] = [esslOf(source, "vertex"), esslOf(source)];
+  assert.match(vertex.code, /\nout vec2 varying2;/);
+  assert.match(fragment.code, /\nin vec2 varying2;/);
+  assert.deepEqual(
+    [vertex, fragment].map(
+      ({ reflection }) => reflection.resources.find(({ usedBy }) => usedBy.length > 0).name,
+    ),
+    ["U_0_0", "U_0_1"],
+  );
+});
+
+test("ESSL discards at the end where a derivative needs the invocation", () => {
+  assert.match(
+    esslOf(`${FRAGMENT} { if uv.x > 0 { discard; } return vec4f(dpdx(uv.y)); }`).code,
+    /shade\(\);\s+if \(isDiscarded\) \{\s+discard;/,
+  );
+});
+
+testRefusals({ from: "wgsl", to: "essl" }, [
+  ["@compute @workgroup_size(1) fn main() {} //!", /no compute stage/],
+  [
+    `@group(0) @binding(0) var<storage> v: vec4f; //!\n${FRAGMENT} { return v; }`,
+    /no storage buffers/,
+  ],
+  [
+    `${TEXTURE} ${FRAGMENT} {\nreturn vec4f(f32(textureNumLevels(map))); //!\n}`,
+    /no count of a texture's levels/,
+  ],
+  [`override gain: f32; //!\n${FRAGMENT} { return vec4f(gain); }`, /'gain'/],
+]);

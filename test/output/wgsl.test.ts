@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { compile } from "spirant";
+import { testRefusals } from "../support/diagnostics.js";
+
+const OPTIONS = { from: "glsl", to: "wgsl", stage: "fragment" } as const;
+const HEAD =
+  "#version 450\nlayout(location = 0) in vec2 uv; layout(location = 0) out vec4 color;\n";
+
+/** The WGSL, which the front end must take back with no optional feature. */
+function wgslOf(source: string, options = {}) {
+  const result = compile(HEAD + source, { ...OPTIONS, ...options });
+  compile(result.code, { from: "wgsl", to: "spirv", wgslFeatures: [] });
+  return result;
+}
+
+test("the shape of the source survives", () => {
+  const { code } = wgslOf(`const int STEPS = 4;
+void main() { float sum = 0.0;
+for (int i = 0; i < STEPS; i++) { if (uv.x > 1.0) sum += 1.0; else if (uv.y > 1.0) sum *= 2.0; }
+color = vec4(sum); }`);
+  assert.equal(
+    code,
+    `const STEPS: i32 = 4;
+
+@fragment
+fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
+  var sum = 0.0;
+  for (var i = 0; i < STEPS; i++) {
+    if uv.x > 1.0 {
+      sum += 1.0;
+    } else if uv.y > 1.0 {
+      sum *= 2.0;
+    }
+  }
+  return vec4f(sum);
+}
+`,
+  );
+});
+
+test("a combined sampler is split, and the reflection says where to", () => {
+  const { reflection } = wgslOf(
+    "layout(binding = 3) uniform sampler2D map; void main() { color = texture(map, uv); }",
+  );
+  assert.deepEqual(
+    reflection.resources.map(({ name, binding, source }) => [name, binding, source.name]),
+    [
+      ["map", 3, "map"],
+      ["map_sampler", 259, "map"],
+    ],
+  );
+});
+
+test("reserved words and the names of types are avoided", () => {
+  const { code } = wgslOf(
+    "void main() { float fn = uv.x, texture_2d = uv.y, texture_2d_x = 1.0; color = vec4(fn, texture_2d, texture_2d_x, 0); }",
+  );
+  assert.match(code, /vec4f\(fn_1, texture_2d_1, texture_2d_x, 0\.0\)/);
+});
+
+test("a derivative in a branch turns the uniformity rule off, and nothing else does", () => {
+  assert.match(
+    wgslOf("void main() { if (uv.x > 0.0) color.x = dFdx(uv.y); }").code,
+    /diagnostic\(off, derivative_uniformity\)/,
+  );
+  assert.doesNotMatch(wgslOf("void main() { color.x = dFdx(uv.y); }").code, /diagnostic/);
+});
+
+test("minifying keeps the interface's names", () => {
+  const { code } = wgslOf(
+    "layout(binding = 0) uniform B { vec4 tint; } material; void main() { vec4 longName = material.tint * uv.x; color = longName * longName; }",
+    { minify: true },
+  );
+  assert.match(code, /material\.tint/);
+  assert.doesNotMatch(code, /longName|\n./);
+});
+
+testRefusals(OPTIONS, [
+  [`${HEAD}void main() {\ncolor.x = float(double(uv.x) * 0.1lf); //!\n}`, /64-bit floats/],
+  [
+    `${HEAD}layout(binding = 0) uniform samplerBuffer b; //!\nvoid main() { color = texelFetch(b, 0); }`,
+    /texel buffers/,
+  ],
+  [
+    "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;\nvoid main() {} //!",
+    /no geometry stage/,
+    { stage: "geometry" },
+  ],
+  [
+    "#version 450\nlayout(binding = 0, r32f) uniform image2D i;\nvoid main() {\nimageStore(i, ivec2(0), vec4(1)); //!\n}",
+    /no vertex shader write/,
+    { stage: "vertex" },
+  ],
+  [
+    "#version 450\nlayout(local_size_x = 4) in;\nvoid main() { if (gl_LocalInvocationIndex > 1) return;\nbarrier(); //!\n}",
+    /reach a barrier/,
+    { stage: "compute" },
+  ],
+]);

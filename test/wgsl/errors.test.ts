@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { firstError, testRefusals } from "../support/diagnostics.js";
+
+const OPTIONS = { from: "wgsl", to: "spirv" } as const;
+const inMain = (line: string) =>
+  `@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {\n${line} //!\n}`;
+const outside = (line: string) => `${line} //!\n@compute @workgroup_size(1) fn main() {}`;
+
+testRefusals(OPTIONS, [
+  [inMain("let x = y;"), /'y'/],
+  [inMain("let x = i + 1i;"), /u32.*i32/],
+  [inMain("let x = 1; x = 2;"), /assign/],
+  [inMain("let x: i32 = 3000000000;"), /out of the range of i32/],
+  [inMain("let x = i / 0;"), /zero/],
+  [inMain("let x = i & 1 | 2;"), /parenthes/],
+  [inMain("let x = 1h;"), /f16/],
+  [inMain("loop {}"), /loop/],
+  [inMain("switch i { case 1 {} }"), /default/],
+  [inMain("discard;"), /cannot use 'discard'/],
+  [inMain("if i > 0 { workgroupBarrier(); }"), /uniform/],
+  [outside("const_assert 1 > 2;"), /assert/],
+  [outside("const a = b; const b = a;"), /itself|cycl/],
+  [outside("fn f() -> i32 {}"), /return/],
+  [
+    outside(
+      "fn f(p: ptr<function, i32>, q: ptr<function, i32>) { *p = *q; } fn g() { var x = 0; f(&x, &x); }",
+    ),
+    /two arguments point into 'x'/,
+  ],
+  [
+    outside("@group(0) @binding(0) var<uniform> u: array<f32, 4>;"),
+    /16|uniform_buffer_standard_layout/,
+    { wgslFeatures: [] },
+  ],
+]);
+
+test("a uniformity error shows how the value got there", () => {
+  const source =
+    "fn wait(n: u32) {\nif n > 0 {\nworkgroupBarrier();\n}\n}\n@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {\nlet copy = i;\nwait(copy);\n}";
+  const error = firstError(source, OPTIONS);
+  assert.deepEqual(
+    [error, ...error.notes].map(({ line }) => line),
+    [3, 8, 7, 6],
+  );
+});
