@@ -82,6 +82,18 @@ const enumerantRows = ({ enumerants = [] }, indexOf) =>
   );
 const kindNames = (list) => list.map((k) => k.category[0] + k.kind).join(" ");
 
+/** Only the names, by value. */
+const namesOf = (kind) =>
+  core.operand_kinds
+    .find((each) => each.kind === kind)
+    .enumerants.map(({ value, enumerant }) => `${value}|${enumerant}`);
+
+write("names", [
+  "/** Apart from the full tables, which a route without SPIR-V does not load. */\n" +
+    `export const BUILT_IN_NAMES: string = ${table(namesOf("BuiltIn"))};`,
+  `export const IMAGE_FORMAT_NAMES: string = ${table(namesOf("ImageFormat"))};`,
+]);
+
 write("tables", [
   `export const INSTRUCTIONS: string = ${table(instructionRows)};`,
   "/** Indexed by OperandKind. */\n" +

@@ -1,4 +1,5 @@
-// An esbuild plugin that reads arrays by index where the source uses `for…of` or `[a, b] =`.
+// An esbuild plugin that reads arrays by index where the source uses `for…of` or `[a, b] =`. It
+// also sends `array.map` to map-packed.js.
 //
 // Both go through the iterator protocol, which V8 removes only in its top tier. Until then they
 // are several times slower than indexing, and their bulk makes that tier slow to arrive. A compiler

@@ -10,7 +10,7 @@ import {
   TypeKind,
 } from "../ir/types.js";
 import { Dim, ImageFormat, OperandKind } from "../spirv/grammar/enums.generated.js";
-import { enumerantTable } from "../spirv/grammar/grammar.js";
+import { enumerantTable, imageFormatName } from "../spirv/grammar/grammar.js";
 import type {
   ArrayType,
   DataType,
@@ -43,7 +43,7 @@ const ADDRESS_SIZE = 8;
 
 function formatName(format: ImageFormat): string {
   if (format === ImageFormat.R11fG11fB10f) return "rg11b10ufloat";
-  const name = enumerantTable(OperandKind.ImageFormat).get(format)?.name ?? "";
+  const name = imageFormatName(format) ?? "";
   const [, channels, type] = /^(.*\d)(\D*)$/.exec(name) ?? ["", name, ""];
   return channels.toLowerCase() + CHANNEL_TYPES[type];
 }

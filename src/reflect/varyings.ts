@@ -7,7 +7,7 @@ import { isArrayed } from "../ir/stages.js";
 import { type Type, TypeKind } from "../ir/types.js";
 import { Changes } from "../lower/changes.js";
 import { Decoration, OperandKind, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { enumerantTable } from "../spirv/grammar/grammar.js";
+import { builtInName, enumerantTable } from "../spirv/grammar/grammar.js";
 import type { TypeDescriber } from "./data-types.js";
 import type { Varying } from "./reflection.js";
 import type { Usage } from "./usage.js";
@@ -59,7 +59,7 @@ function flatten(
     }
     const place: Partial<Varying> = {};
     if (builtIn !== undefined) {
-      place.builtin = enumerantTable(OperandKind.BuiltIn).get(builtIn)?.name;
+      place.builtin = builtInName(builtIn);
     } else if (location !== undefined) {
       place.location = location;
       location += locationCount(type);

@@ -75,6 +75,8 @@ function invoke({ parameters, body }: Callee, args: number[], caller: Frame) {
 class Generator {
   private count = 0;
   private callees: Callee[] = [];
+  /** Of the function that is being made. Inlining multiplies calls, and drivers are slow. */
+  private callsLeft = 0;
   private scope = {
     variables: [],
     counters: [],
@@ -89,6 +91,7 @@ class Generator {
   program() {
     for (let count = this.below(4); count > 0; count--) this.function();
     this.scope = { ...this.scope, variables: [], inout: "", isMain: true };
+    this.callsLeft = 5;
     const statements = [this.declare(), ...this.statements(3, 4 + this.below(5))];
     const digests = ["g", "h", ...this.scope.variables].map((name, i) =>
       this.assign(this.element(constant(i)), "+", read(this.variable(name))),
@@ -109,6 +112,7 @@ class Generator {
   private function() {
     const parameters = Array.from({ length: 1 + this.below(3) }, () => `p${this.count++}`);
     const hasInout = this.below(2) === 0;
+    this.callsLeft = 1;
     this.scope = {
       ...this.scope,
       variables: [...parameters],
@@ -161,7 +165,7 @@ class Generator {
           : this.place(() => constant(this.below(LENGTH))),
       );
     if (roll === 0) return read(this.place(inner));
-    if (roll > 2 || callees.length === 0) {
+    if (roll > 2 || callees.length === 0 || this.callsLeft-- <= 0) {
       return binary(
         ARITHMETIC,
         this.oneOf(Object.keys(ARITHMETIC)),
@@ -361,7 +365,10 @@ class Generator {
           this.oneOf(["", "+", "^", "*"]),
           this.value(2, false),
         ),
-      () => (callees.length > 0 ? this.callWithInout(this.oneOf(callees)) : this.declare()),
+      () =>
+        callees.length > 0 && this.callsLeft-- > 0
+          ? this.callWithInout(this.oneOf(callees))
+          : this.declare(),
     ];
     const nested = [
       () => this.if(this.block(depth), this.block(depth)),

@@ -100,9 +100,10 @@ const ODD_TOKENS = [
 
 function mutateText(text: string, below): string {
   const tokens = text.match(/\w+|\s+|[^]/g);
-  const pick = (test = /\S/) => {
-    const places = tokens.flatMap((token, i) => (test.test(token) ? i : []));
-    return places[below(places.length)];
+  const pick = (kind = /\S/) => {
+    let at = below(tokens.length);
+    for (let tries = 0; tries < 500 && !kind.test(tokens[at]); tries++) at = below(tokens.length);
+    return at;
   };
   const swapAmong = (kind: RegExp) => () => (tokens[pick(kind)] = tokens[pick(kind)]);
   const edits = [

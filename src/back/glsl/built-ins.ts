@@ -34,7 +34,7 @@ import {
   OperandKind,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
-import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import { builtInName, enumerantTable } from "../../spirv/grammar/grammar.js";
 import { builtInVariable } from "./built-in-table.js";
 import { Context } from "./context.js";
 import { plainTypeName } from "./types.js";
@@ -103,10 +103,7 @@ class BuiltIns {
     const isInput = source.type.storage === StorageClass.Input;
     const { name, signed, extension } =
       builtInVariable(context, builtIn, isInput) ??
-      context.refuse(
-        `built-in like ${enumerantTable(OperandKind.BuiltIn).get(builtIn)?.name}`,
-        builder.position,
-      );
+      context.refuse(`built-in like ${builtInName(builtIn)}`, builder.position);
     if (extension) context.extensions.add(extension);
     if (
       hasDecoration(source, Decoration.XfbBuffer) &&

@@ -101,6 +101,14 @@ function byColumns(builder: Builder, op: Op, { type, operands, flags }: Instruct
   });
 }
 
+/** An index that has become a negative constant is invalid, even in code that never runs. */
+function withoutNegativeIndices(module: Module, operands: Instruction[]): undefined {
+  for (let i = 1; i < operands.length; i++) {
+    if (operands[i].op === Op.Constant && (operands[i].value as number) < 0)
+      operands[i] = module.int(0);
+  }
+}
+
 function expandFunction(module: Module, fn: Instruction, version: SpirvVersion): void {
   // Constants and parameters are put in memory once, on entry.
   const entry = new Builder(module);
@@ -119,6 +127,8 @@ function expandFunction(module: Module, fn: Instruction, version: SpirvVersion):
   rewrite(module, fn, (instruction, builder) => {
     const { op, type, operands } = instruction;
     switch (op) {
+      case Op.AccessChain:
+        return withoutNegativeIndices(module, operands);
       case Ir.StoreSwizzle:
         return storeSwizzle(builder, operands);
       case Ir.ExtractDynamic:

@@ -18,17 +18,26 @@ import { checkScalar } from "./types.js";
 import { builtInOf } from "./vocabulary.js";
 
 /** What WebGPU lacks, in a user's words. */
-function featureOf({ op }: Instruction): string {
-  if (op >= Std.InterpolateAtCentroid && op <= Std.InterpolateAtOffset)
-    return "interpolation at a chosen place";
-  if (op >= Op.ImageSparseSampleImplicitLod && op <= Op.ImageSparseRead) return "sparse textures";
-  if (op === Op.ImageTexelPointer) return "atomics on textures";
-  if (op === Op.IsHelperInvocationEXT) return "a test for helper invocations";
-  if (op === Op.AtomicFAddEXT || op === Op.AtomicFMinEXT || op === Op.AtomicFMaxEXT)
-    return "atomics on floats";
-  const name = opcodeName(op);
-  return name.startsWith("RayQuery") ? "ray queries" : `equivalent of Op${name}`;
-}
+const MISSING: readonly (readonly [what: string, first: Opcode, last?: Opcode])[] = [
+  ["interpolation at a chosen place", Std.InterpolateAtCentroid, Std.InterpolateAtOffset],
+  ["sparse textures", Op.ImageSparseSampleImplicitLod, Op.ImageSparseRead],
+  ["atomics on textures", Op.ImageTexelPointer],
+  ["test for helper invocations", Op.IsHelperInvocationEXT],
+  ["atomics on floats", Op.AtomicFAddEXT],
+  ["atomics on floats", Op.AtomicFMinEXT, Op.AtomicFMaxEXT],
+  ["ray queries", Op.RayQueryInitializeKHR, Op.RayQueryGetIntersectionTypeKHR],
+  ["ray queries", Op.RayQueryGetRayTMinKHR, Op.RayQueryGetIntersectionWorldToObjectKHR],
+  ["such subgroup operation", Op.GroupNonUniformElect, Op.GroupNonUniformQuadSwap],
+  ["such subgroup operation", Op.SubgroupBallotKHR, Op.SubgroupReadInvocationKHR],
+  ["votes in a quad", Op.GroupNonUniformQuadAllKHR, Op.GroupNonUniformQuadAnyKHR],
+  ["saturating dot products", Op.SDotAccSat, Op.SUDotAccSat],
+  ["fragment interlock", Op.BeginInvocationInterlockEXT, Op.EndInvocationInterlockEXT],
+  ["clock", Op.ReadClockKHR],
+];
+
+const featureOf = ({ op }: Instruction): string =>
+  MISSING.find(([, first, last = first]) => op >= first && op <= last)?.[0] ??
+  `equivalent of SPIR-V's opcode ${op}`;
 
 function isKept(op: Opcode): boolean {
   switch (op) {

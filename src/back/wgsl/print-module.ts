@@ -10,6 +10,7 @@ import type { Analysis } from "../shared/analysis.js";
 import type { Marker } from "../shared/source-map.js";
 import { bindingOf, groupOf, isResource } from "./bindings.js";
 import type { Context } from "./context.js";
+import { isFiniteValue } from "./initializers.js";
 import { ExpressionPrinter } from "./print-expressions.js";
 import { StatementPrinter } from "./print-statements.js";
 import { TypePrinter } from "./print-types.js";
@@ -81,6 +82,8 @@ export class ModulePrinter {
   private constant(constant: Instruction): string {
     const { op, type } = constant;
     const name = this.analysis.names.of(constant);
+    if (!isFiniteValue(constant.value))
+      unsupported(`WGSL has no constant like '${name}', which is not finite`, constant.position);
     const declaration = `${name}${isScalar(type) ? `: ${this.types.name(type)}` : ""} = ${this.expressions.definition(constant)};`;
     if (op === Op.Constant) return `const ${declaration}`;
     const id = decorationValue(constant, Decoration.SpecId);
@@ -94,10 +97,7 @@ export class ModulePrinter {
       hasDecoration(variable, Decoration.NonWritable);
     const space = isReadOnly ? "<storage, read>" : ADDRESS_SPACES[type.storage];
     if (space === undefined) {
-      unsupported(
-        `WebGPU has no ${enumerantTable(OperandKind.StorageClass).get(type.storage)?.name} memory`,
-        position,
-      );
+      unsupported(`WebGPU has no memory like that of '${variable.name}'`, position);
     }
     if (
       !isResource(variable) &&

@@ -26,7 +26,7 @@ import {
   OperandKind,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
-import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import { builtInName, enumerantTable } from "../../spirv/grammar/grammar.js";
 import { builtInValues } from "./built-in-values.js";
 import type { Context } from "./context.js";
 import { checkScalar } from "./types.js";
@@ -96,7 +96,7 @@ export class Slots {
     const declared = variable.type.element;
     const value = builtInValues()[builtIn];
     if (!value || (builtIn === BuiltIn.ClipDistance && this.storage === StorageClass.Input)) {
-      const known = name || enumerantTable(OperandKind.BuiltIn).get(builtIn)?.name;
+      const known = name || builtInName(builtIn);
       const side = this.storage === StorageClass.Input ? "input" : "output";
       unsupported(`WebGPU has no built-in ${side} like '${known}'`, position);
     }

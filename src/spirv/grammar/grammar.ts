@@ -1,9 +1,10 @@
 // Looks things up in the generated tables. A row is decoded the first time that it is asked for,
 // so a compile pays only for the instructions that it uses.
 import { lazy } from "../../base/lazy.js";
-import type { Capability, OperandKind } from "./enums.generated.js";
-import { ENUMERANTS, INSTRUCTIONS } from "./tables.generated.js";
 import { SpirvVersion } from "../version.js";
+import type { Capability, OperandKind } from "./enums.generated.js";
+import { BUILT_IN_NAMES, IMAGE_FORMAT_NAMES } from "./names.generated.js";
+import { ENUMERANTS, INSTRUCTIONS } from "./tables.generated.js";
 
 export const enum Quantifier {
   One,
@@ -114,3 +115,10 @@ const enumerantTables: (GrammarTable | undefined)[] = [];
 export function enumerantTable(kind: OperandKind): GrammarTable {
   return (enumerantTables[kind] ??= new GrammarTable(ENUMERANTS[kind]));
 }
+
+const builtIns = lazy(() => new GrammarTable(BUILT_IN_NAMES));
+const imageFormats = lazy(() => new GrammarTable(IMAGE_FORMAT_NAMES));
+
+export const builtInName = (builtIn: number): string | undefined => builtIns().get(builtIn)?.name;
+export const imageFormatName = (format: number): string | undefined =>
+  imageFormats().get(format)?.name;
