@@ -70,6 +70,12 @@ const [{ metafile }] = await Promise.all([
     plugins: [sharing(/^\.\/index\.js$/, "./command.cjs")],
   }),
   build({ ...common, entryPoints: LIBRARY, platform: "neutral" }),
+  // What `require` gives must be the function itself, as in the package that this stands in for.
+  build({
+    ...command,
+    entryPoints: { glslang: LIBRARY.glslang },
+    footer: { js: "module.exports = module.exports.default;" },
+  }),
   build({
     ...common,
     entryPoints: PLUGINS,

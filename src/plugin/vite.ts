@@ -21,6 +21,7 @@ interface Context {
 }
 
 interface DevServer {
+  ws: { send(payload: { type: "full-reload" }): void };
   watcher: {
     add(paths: string[]): unknown;
     on(event: "add" | "change", listener: (path: string) => void): unknown;
@@ -56,6 +57,7 @@ export default function spirant(options: PluginOptions = {}): Plugin {
   let server: DevServer | undefined;
   /** The includes of the shaders that have errors, which Vite's own graph does not record. */
   const awaited = new Map<string, Set<string>>();
+  const compiled = new Set<string>();
 
   return {
     name: "spirant",
@@ -72,6 +74,8 @@ export default function spirant(options: PluginOptions = {}): Plugin {
           if (!paths.has(resolve(path))) continue;
           awaited.delete(shader);
           watcher.emit("change", shader);
+          // Vite cannot hot-reload a module that has never loaded.
+          if (!compiled.has(shader)) devServer.ws.send({ type: "full-reload" });
         }
       };
       watcher.on("add", retry);
@@ -91,6 +95,7 @@ export default function spirant(options: PluginOptions = {}): Plugin {
         server?.watcher.add([...missing]);
         return this.error(logOf(id, diagnostics.filter(isError)));
       }
+      compiled.add(id);
       for (const warning of diagnostics) this.warn(logOf(id, [warning]));
       return { code: module, map: { mappings: "" }, moduleType: "js" };
     },

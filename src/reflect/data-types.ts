@@ -9,8 +9,8 @@ import {
   type Type,
   TypeKind,
 } from "../ir/types.js";
-import { Dim, ImageFormat, OperandKind } from "../spirv/grammar/enums.generated.js";
-import { enumerantTable, imageFormatName } from "../spirv/grammar/grammar.js";
+import { Dim, ImageFormat } from "../spirv/grammar/enums.generated.js";
+import { imageFormatName } from "../spirv/grammar/grammar.js";
 import type {
   ArrayType,
   DataType,

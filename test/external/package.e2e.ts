@@ -67,14 +67,14 @@ test("every entry point loads and has declarations", () => {
 });
 
 /** With no types of Node's, and with the package's declarations checked as well. */
-function assertTypeChecks(files: Record<string, string>, skipLibCheck = false) {
+function assertTypeChecks(files: Record<string, string>, forBundler = false) {
   for (const [name, text] of Object.entries(files)) user.write(name, text);
   const compilerOptions = {
     strict: true,
     noEmit: true,
-    module: "nodenext",
+    module: forBundler ? "preserve" : "nodenext",
     types: [],
-    skipLibCheck,
+    skipLibCheck: forBundler,
   };
   user.write("tsconfig.json", JSON.stringify({ compilerOptions, files: Object.keys(files) }));
   succeed(user, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"));

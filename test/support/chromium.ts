@@ -20,6 +20,10 @@ export const launchChromium = () =>
     args: [
       "--enable-unsafe-webgpu",
       "--enable-unsafe-swiftshader",
+      // Without these, a WebGPU canvas never reaches the screen.
+      "--enable-features=Vulkan",
+      "--use-vulkan=swiftshader",
+      "--use-angle=swiftshader",
       "--disable-quic",
       "--disable-background-networking",
       "--disable-component-update",

@@ -31,10 +31,9 @@ import {
   Decoration,
   ExecutionMode,
   Op,
-  OperandKind,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
-import { builtInName, enumerantTable } from "../../spirv/grammar/grammar.js";
+import { builtInName } from "../../spirv/grammar/grammar.js";
 import { builtInVariable } from "./built-in-table.js";
 import { Context } from "./context.js";
 import { plainTypeName } from "./types.js";

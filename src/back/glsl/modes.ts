@@ -109,6 +109,8 @@ function workgroupLayouts(context: Context): string[] {
         "workgroup size that is computed from specialization constants",
         context.entry.fn.position,
       );
+    if (numberOf(size) >= 2 ** 31)
+      context.refuse("workgroups this large", context.entry.fn.position);
     const name = `local_size_${COMPONENTS[i]}`;
     const fixed = i === 0 || size.value !== 1 ? [`${name} = ${String(size.value)}`] : [];
     return id === undefined ? fixed : [...fixed, `${name}_id = ${id}`];

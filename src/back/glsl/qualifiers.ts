@@ -41,6 +41,9 @@ const NUMBERS: readonly Word[] = [
   [Decoration.Offset, "xfb_offset", "transform feedback in the shader"],
 ];
 
+const MAX_LOCATION = 4095;
+const MAX_NUMBER = 2 ** 31 - 1;
+
 type Holder = Instruction | Member;
 
 function wordsOf(context: Context, holder: Holder, table: readonly Word[]): Word[] {
@@ -56,10 +59,14 @@ export const layoutOf = (parts: readonly string[]): string =>
   parts.length > 0 ? `layout(${parts.join(", ")}) ` : "";
 
 /** What goes into `layout(...)`. */
-export const numberedQualifiers = (context: Context, holder: Holder): string[] =>
-  wordsOf(context, holder, NUMBERS).map(
-    ([decoration, word]) => `${word} = ${decorationValue(holder, decoration)}`,
-  );
+export function numberedQualifiers(context: Context, holder: Holder): string[] {
+  return wordsOf(context, holder, NUMBERS).map(([decoration, word]) => {
+    const number = decorationValue(holder, decoration) ?? 0;
+    if (number > (decoration === Decoration.Location ? MAX_LOCATION : MAX_NUMBER))
+      context.refuse(`${word} ${number}`, holder.position);
+    return `${word} = ${number}`;
+  });
+}
 
 /** Each word ends in a space. */
 export const memoryQualifiers = (context: Context, holder: Holder): string =>

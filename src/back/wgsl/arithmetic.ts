@@ -3,7 +3,6 @@ import { NOWHERE } from "../../base/sources.js";
 import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
 import {
-  BOOL,
   F32,
   I32,
   isScalarOrVector,

@@ -7,8 +7,10 @@ import type { Instruction } from "../../ir/instruction.js";
 import { TypeKind } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
 import { ProgramBindings } from "../../lower/link.js";
+import { unsupported } from "../../lower/rewriting.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { BindingPoint, Context } from "./context.js";
+import { MAX_INDEX } from "./varyings.js";
 
 const SAMPLER_BINDING_OFFSET = 256;
 const PUSH_CONSTANTS: BindingPoint = { group: 0, binding: 255 };
@@ -97,5 +99,9 @@ export function assignBindings(context: Context): void {
   }
   if (changes.origins.size > 0) placeElements(context, resources);
   if (resources.some(isSampler)) placeSamplers(context, resources);
+  for (const resource of resources) {
+    if (Math.max(groupOf(resource), bindingOf(resource)) > MAX_INDEX)
+      unsupported("WebGPU has no binding or group this high", resource.position);
+  }
   if (new Set(resources.map(slotOf)).size < resources.length) checkClashes(context);
 }

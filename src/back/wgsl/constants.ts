@@ -7,7 +7,7 @@ import { Effect, effectOf } from "../../ir/effects.js";
 import { evaluate } from "../../ir/evaluate/index.js";
 import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { childType, F32, isBasic, isComposite, type Type, TypeKind } from "../../ir/types.js";
+import { F32, isBasic, isComposite } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
 import { indexOutOfRange } from "../../lower/paths.js";
 import { named } from "../../lower/rewriting.js";

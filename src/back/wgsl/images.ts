@@ -12,7 +12,6 @@ import {
   U32,
   vectorOf,
   VOID,
-  withScalar,
 } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
 import { gather, lanesOf, slice } from "../../lower/lanes.js";

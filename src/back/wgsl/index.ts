@@ -4,7 +4,7 @@ import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
 import { containsType, isHandle, withoutArrays } from "../../ir/types.js";
-import { rewrite, rewriteModule } from "../../ir/walk.js";
+import { rewrite } from "../../ir/walk.js";
 import { removeFallThrough } from "../../lower/fall-through.js";
 import { referToHandlesByName } from "../../lower/handle-names.js";
 import { lowerLocals } from "../../lower/locals.js";

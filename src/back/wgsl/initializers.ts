@@ -1,9 +1,7 @@
 // WGSL initializes only private variables, and only with finite constants and overrides. The entry
 // points assign any other initial value.
-import { Builder } from "../../ir/builder.js";
-import { bodyOf, type Instruction, type Value } from "../../ir/instruction.js";
+import type { Instruction, Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { reachableFrom } from "../../ir/walk.js";
 import { moveInitializers } from "../../lower/initializers.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 

@@ -1,7 +1,6 @@
 // Leaves only instructions that WGSL has an operator, a function or a statement for, and refuses
 // those that WebGPU cannot do. Atomics wait for the pass that lays memory out.
 import type { Builder } from "../../ir/builder.js";
-import { opcodeName } from "../../ir/dump.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
 import { reachableFrom, rewrite } from "../../ir/walk.js";

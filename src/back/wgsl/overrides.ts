@@ -1,12 +1,10 @@
 // Specialization constants become overrides. Where WGSL needs a constant, as for most arrays'
 // sizes, they are fixed at their defaults. Expressions of them are computed where they are used.
 import { decorationValue } from "../../ir/annotations.js";
-import { Builder } from "../../ir/builder.js";
-import { bodyOf, type Instruction, numberOf, type Value } from "../../ir/instruction.js";
-import { Module } from "../../ir/module.js";
+import type { Instruction, Value } from "../../ir/instruction.js";
 import { isSpecialization } from "../../ir/opcodes.js";
 import { containsType, isComposite, type Type } from "../../ir/types.js";
-import { rewrite, walkModule } from "../../ir/walk.js";
+import { walkModule } from "../../ir/walk.js";
 import { unsupported } from "../../lower/rewriting.js";
 import {
   computeWhereUsed,

@@ -2,11 +2,10 @@
 import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import { childCount, childType, type Type, TypeKind, VOID } from "../../ir/types.js";
+import { childType, type Type, TypeKind, VOID } from "../../ir/types.js";
 import { buildByParts, forEachPart } from "../../lower/composites.js";
 import { slice } from "../../lower/lanes.js";
 import { accessPath, extractPath, fixedIndex } from "../../lower/paths.js";
-import { repeat } from "../../lower/rewriting.js";
 import { castTo } from "../../lower/signs.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";

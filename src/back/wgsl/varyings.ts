@@ -19,14 +19,8 @@ import {
   vectorOf,
 } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
-import {
-  BuiltIn,
-  Decoration,
-  Op,
-  OperandKind,
-  StorageClass,
-} from "../../spirv/grammar/enums.generated.js";
-import { builtInName, enumerantTable } from "../../spirv/grammar/grammar.js";
+import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { builtInName } from "../../spirv/grammar/grammar.js";
 import { builtInValues } from "./built-in-values.js";
 import type { Context } from "./context.js";
 import { checkScalar } from "./types.js";

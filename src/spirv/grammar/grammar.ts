@@ -108,7 +108,7 @@ export class GrammarTable {
   }
 }
 
-export const instructionTable = lazy(() => new GrammarTable(INSTRUCTIONS));
+export const instructionTable = /* @__PURE__ */ lazy(() => new GrammarTable(INSTRUCTIONS));
 
 const enumerantTables: (GrammarTable | undefined)[] = [];
 
@@ -116,8 +116,8 @@ export function enumerantTable(kind: OperandKind): GrammarTable {
   return (enumerantTables[kind] ??= new GrammarTable(ENUMERANTS[kind]));
 }
 
-const builtIns = lazy(() => new GrammarTable(BUILT_IN_NAMES));
-const imageFormats = lazy(() => new GrammarTable(IMAGE_FORMAT_NAMES));
+const builtIns = /* @__PURE__ */ lazy(() => new GrammarTable(BUILT_IN_NAMES));
+const imageFormats = /* @__PURE__ */ lazy(() => new GrammarTable(IMAGE_FORMAT_NAMES));
 
 export const builtInName = (builtIn: number): string | undefined => builtIns().get(builtIn)?.name;
 export const imageFormatName = (format: number): string | undefined =>

@@ -119,6 +119,13 @@ export function misused(cx: Checker, { text, position }: Term, wanted: string): 
     const notes = [declaredHere(binding)];
     fail("misused-name", `${describe(binding)} is not ${wanted}`, position, { notes });
   }
+  if (/^buffer(?:View|ArrayView|Length)?$/.test(text)) {
+    fail(
+      "unsupported-feature",
+      `'${text}' belongs to the feature buffer_view, which is not supported`,
+      position,
+    );
+  }
   const kind = predeclared().get(text);
   if (kind) fail("misused-name", `${kind} '${text}' is not ${wanted}`, position);
   const hint = didYouMean(text, [...cx.visibleNames(), ...predeclared().keys()]);
