@@ -4,6 +4,7 @@ import { lazy } from "../../base/lazy.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { TextTarget } from "../shared/analysis.js";
+import { type FunctionRow, functionTable } from "../shared/functions.js";
 
 const KEYWORDS = `
 VULKAN accelerationStructureEXT active asm atomic_uint attribute bool break buffer case cast centroid
@@ -20,62 +21,27 @@ const TYPE_FAMILIES =
 
 const keywords = lazy(() => new Set(KEYWORDS.trim().split(/\s+/)));
 
-type Row = readonly [name: string, ...opcodes: Opcode[]];
-
 /** These take an opcode's operands as they are, once their signs fit. */
-const rows = (): Row[] => [
-  ["abs", Std.FAbs, Std.SAbs],
-  ["acos", Std.Acos],
-  ["acosh", Std.Acosh],
-  ["all", Op.All],
-  ["any", Op.Any],
-  ["asin", Std.Asin],
-  ["asinh", Std.Asinh],
+const rows = (): FunctionRow[] => [
   ["atan", Std.Atan, Std.Atan2],
-  ["atanh", Std.Atanh],
   ["bitCount", Op.BitCount],
   ["bitfieldExtract", Op.BitFieldSExtract, Op.BitFieldUExtract],
   ["bitfieldInsert", Op.BitFieldInsert],
   ["bitfieldReverse", Op.BitReverse],
-  ["ceil", Std.Ceil],
-  ["clamp", Std.FClamp, Std.SClamp, Std.UClamp, Std.NClamp],
-  ["cos", Std.Cos],
-  ["cosh", Std.Cosh],
-  ["cross", Std.Cross],
-  ["degrees", Std.Degrees],
-  ["determinant", Std.Determinant],
   ["dFdx", Op.DPdx],
   ["dFdxCoarse", Op.DPdxCoarse],
   ["dFdxFine", Op.DPdxFine],
   ["dFdy", Op.DPdy],
   ["dFdyCoarse", Op.DPdyCoarse],
   ["dFdyFine", Op.DPdyFine],
-  ["distance", Std.Distance],
-  ["dot", Op.Dot],
-  ["exp", Std.Exp],
-  ["exp2", Std.Exp2],
   ["faceforward", Std.FaceForward],
   ["findLSB", Std.FindILsb],
   ["findMSB", Std.FindSMsb, Std.FindUMsb],
-  ["floor", Std.Floor],
-  ["fma", Std.Fma, Op.FmaKHR],
-  ["fract", Std.Fract],
-  ["fwidth", Op.Fwidth],
-  ["fwidthCoarse", Op.FwidthCoarse],
-  ["fwidthFine", Op.FwidthFine],
   ["inverse", Std.MatrixInverse],
   ["inversesqrt", Std.InverseSqrt],
   ["isinf", Op.IsInf],
   ["isnan", Op.IsNan],
-  ["ldexp", Std.Ldexp],
-  ["length", Std.Length],
-  ["log", Std.Log],
-  ["log2", Std.Log2],
-  ["max", Std.FMax, Std.SMax, Std.UMax, Std.NMax],
-  ["min", Std.FMin, Std.SMin, Std.UMin, Std.NMin],
-  ["mix", Std.FMix],
   ["mod", Op.FMod],
-  ["normalize", Std.Normalize],
   ["outerProduct", Op.OuterProduct],
   ["packDouble2x32", Std.PackDouble2x32],
   ["packHalf2x16", Std.PackHalf2x16],
@@ -83,22 +49,8 @@ const rows = (): Row[] => [
   ["packSnorm4x8", Std.PackSnorm4x8],
   ["packUnorm2x16", Std.PackUnorm2x16],
   ["packUnorm4x8", Std.PackUnorm4x8],
-  ["pow", Std.Pow],
-  ["radians", Std.Radians],
-  ["reflect", Std.Reflect],
-  ["refract", Std.Refract],
   ["round", Std.Round],
   ["roundEven", Std.RoundEven],
-  ["sign", Std.FSign, Std.SSign],
-  ["sin", Std.Sin],
-  ["sinh", Std.Sinh],
-  ["smoothstep", Std.SmoothStep],
-  ["sqrt", Std.Sqrt],
-  ["step", Std.Step],
-  ["tan", Std.Tan],
-  ["tanh", Std.Tanh],
-  ["transpose", Op.Transpose],
-  ["trunc", Std.Trunc],
   ["unpackDouble2x32", Std.UnpackDouble2x32],
   ["unpackHalf2x16", Std.UnpackHalf2x16],
   ["unpackSnorm2x16", Std.UnpackSnorm2x16],
@@ -107,9 +59,7 @@ const rows = (): Row[] => [
   ["unpackUnorm4x8", Std.UnpackUnorm4x8],
 ];
 
-const builtIns = lazy(
-  () => new Map(rows().flatMap(([name, ...opcodes]) => opcodes.map((op) => [op, name] as const))),
-);
+const builtIns = lazy(() => functionTable(rows()));
 
 export const glslFunctionOf = (op: Opcode): string | undefined => builtIns().get(op);
 

@@ -26,6 +26,13 @@ export function closure(starts: readonly Node[]): Set<Node> {
   return reached;
 }
 
+/** Whether WGSL wants control flow to be uniform here. */
+export function isDemanding(instruction: Instruction): boolean {
+  const { op } = instruction;
+  const isBuiltIn = op === Ir.Intrinsic || (op >= Op.DPdx && op <= Op.FwidthCoarse);
+  return isBuiltIn && (effectOfInstruction(instruction) & Effect.Convergent) !== 0;
+}
+
 /** What a caller needs to know of a function, by the numbers of its parameters. */
 interface Summary {
   readonly control: Node;
@@ -137,8 +144,7 @@ export class Graph {
         return state;
     }
     const effect = effectOfInstruction(instruction);
-    if (effect & Effect.Convergent && op !== Op.DemoteToHelperInvocation && op !== Ir.Yield)
-      this.demands.push({ instruction, control });
+    if (isDemanding(instruction)) this.demands.push({ instruction, control });
     const { inputs } = this.combine(control, operands);
     this.values.set(instruction, {
       inputs,

@@ -8,13 +8,13 @@ import { Effect } from "../../ir/effects.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { childType, TypeKind } from "../../ir/types.js";
-import { reachableFrom, rewriteModule, rootOf } from "../../ir/walk.js";
+import { reachableFrom, rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
 import { keepingNames } from "../../lower/rewriting.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 import { writtenBuffers } from "./memory.js";
-import { closure, Graph, type Node, nodeOf } from "./uniformity-graph.js";
+import { closure, Graph, isDemanding, type Node, nodeOf } from "./uniformity-graph.js";
 
 const UNIFORM_INPUTS: readonly (BuiltIn | undefined)[] = [
   BuiltIn.WorkgroupId,
@@ -93,6 +93,10 @@ function guardBarriers(context: Context, graph: Graph): void {
 
 export function satisfyUniformity(context: Context): void {
   const { module, carriers, silenced } = context;
+  let hasDemands = false;
+  walkModule(module, (each) => (hasDemands ||= isDemanding(each)));
+  if (!hasDemands) return;
+
   const varying = new Set<unknown>();
   for (const [slot, carrier] of carriers) {
     if (!UNIFORM_INPUTS.includes(decorationValue(slot, Decoration.BuiltIn))) varying.add(carrier);

@@ -3,6 +3,7 @@ import { lazy } from "../../base/lazy.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { TextTarget } from "../shared/analysis.js";
+import { type FunctionRow, functionTable } from "../shared/functions.js";
 
 const KEYWORDS =
   "alias break case const const_assert continue continuing default diagnostic discard else enable " +
@@ -34,81 +35,32 @@ const TYPE_FAMILIES =
 const keywords = lazy(() => new Set(`${KEYWORDS} ${RESERVED_WORDS}`.split(" ")));
 const predeclared = lazy(() => new Set(PREDECLARED.split(" ")));
 
-type Row = readonly [name: string, ...opcodes: Opcode[]];
-
 /** These take an opcode's operands as they are, once their signs fit. */
-const rows = (): Row[] => [
-  ["abs", Std.FAbs, Std.SAbs],
-  ["acos", Std.Acos],
-  ["acosh", Std.Acosh],
-  ["all", Op.All],
-  ["any", Op.Any],
-  ["asin", Std.Asin],
-  ["asinh", Std.Asinh],
+const rows = (): FunctionRow[] => [
   ["atan", Std.Atan],
   ["atan2", Std.Atan2],
-  ["atanh", Std.Atanh],
-  ["ceil", Std.Ceil],
-  ["clamp", Std.FClamp, Std.SClamp, Std.UClamp, Std.NClamp],
-  ["cos", Std.Cos],
-  ["cosh", Std.Cosh],
   ["countOneBits", Op.BitCount],
-  ["cross", Std.Cross],
-  ["degrees", Std.Degrees],
-  ["determinant", Std.Determinant],
-  ["distance", Std.Distance],
-  ["dot", Op.Dot],
   ["dpdx", Op.DPdx],
   ["dpdxCoarse", Op.DPdxCoarse],
   ["dpdxFine", Op.DPdxFine],
   ["dpdy", Op.DPdy],
   ["dpdyCoarse", Op.DPdyCoarse],
   ["dpdyFine", Op.DPdyFine],
-  ["exp", Std.Exp],
-  ["exp2", Std.Exp2],
   ["extractBits", Op.BitFieldSExtract, Op.BitFieldUExtract],
   ["faceForward", Std.FaceForward],
   ["firstLeadingBit", Std.FindSMsb, Std.FindUMsb],
   ["firstTrailingBit", Std.FindILsb],
-  ["floor", Std.Floor],
-  ["fma", Std.Fma, Op.FmaKHR],
-  ["fract", Std.Fract],
-  ["fwidth", Op.Fwidth],
-  ["fwidthCoarse", Op.FwidthCoarse],
-  ["fwidthFine", Op.FwidthFine],
   ["insertBits", Op.BitFieldInsert],
   ["inverseSqrt", Std.InverseSqrt],
-  ["ldexp", Std.Ldexp],
-  ["length", Std.Length],
-  ["log", Std.Log],
-  ["log2", Std.Log2],
-  ["max", Std.FMax, Std.SMax, Std.UMax, Std.NMax],
-  ["min", Std.FMin, Std.SMin, Std.UMin, Std.NMin],
-  ["mix", Std.FMix],
-  ["normalize", Std.Normalize],
   ["pack2x16float", Std.PackHalf2x16],
   ["pack2x16snorm", Std.PackSnorm2x16],
   ["pack2x16unorm", Std.PackUnorm2x16],
   ["pack4x8snorm", Std.PackSnorm4x8],
   ["pack4x8unorm", Std.PackUnorm4x8],
-  ["pow", Std.Pow],
   ["quantizeToF16", Op.QuantizeToF16],
-  ["radians", Std.Radians],
-  ["reflect", Std.Reflect],
-  ["refract", Std.Refract],
   ["reverseBits", Op.BitReverse],
   ["round", Std.Round, Std.RoundEven],
   ["select", Op.Select],
-  ["sign", Std.FSign, Std.SSign],
-  ["sin", Std.Sin],
-  ["sinh", Std.Sinh],
-  ["smoothstep", Std.SmoothStep],
-  ["sqrt", Std.Sqrt],
-  ["step", Std.Step],
-  ["tan", Std.Tan],
-  ["tanh", Std.Tanh],
-  ["transpose", Op.Transpose],
-  ["trunc", Std.Trunc],
   ["unpack2x16float", Std.UnpackHalf2x16],
   ["unpack2x16snorm", Std.UnpackSnorm2x16],
   ["unpack2x16unorm", Std.UnpackUnorm2x16],
@@ -116,11 +68,7 @@ const rows = (): Row[] => [
   ["unpack4x8unorm", Std.UnpackUnorm4x8],
 ];
 
-const builtIns = lazy(() => {
-  const table = new Map<Opcode, string>();
-  for (const [name, ...opcodes] of rows()) for (const op of opcodes) table.set(op, name);
-  return table;
-});
+const builtIns = lazy(() => functionTable(rows()));
 
 export const builtInOf = (op: Opcode): string | undefined => builtIns().get(op);
 
