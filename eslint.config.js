@@ -10,6 +10,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.strict,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["**/*.generated.ts"], rules: { "@typescript-eslint/no-duplicate-enum-values": "off" } },
   { rules: { eqeqeq: "error", "@typescript-eslint/prefer-literal-enum-member": "off" } },
   {

@@ -19,8 +19,8 @@ const SHADERS = [
   "shadows.rgen",
 ];
 const TARGET = "vulkan1.2";
-const COPIES = 50;
-const ROUNDS = 7;
+const COPIES = 200;
+const ROUNDS = 9;
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const references = process.env.SHADER_REFERENCES ?? join(homedir(), ".cache/shader-references");

@@ -4,6 +4,7 @@
 //   --quick      needs no type checker, and so gives slower code and no declarations
 import { build } from "esbuild";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { saveCodeCaches } from "./code-cache.js";
 import { licenseNotices } from "./licenses.js";
 
 const LIBRARY = {
@@ -39,6 +40,22 @@ const sharing = (filter, path) => ({
   setup: (build) => build.onResolve({ filter }, () => ({ path, external: true })),
 });
 
+/** The text of a module that exports what a CommonJS bundle does, from its bytecode if it can. */
+const cachedExports = (name) =>
+  `module.exports = require("./scripts/load-cached.cjs").loadCached(__dirname + "/${name}.cjs", require) ?? require("./${name}.cjs");`;
+
+/** Gives imports that match `filter` the exports of a cached bundle. */
+const cached = (filter, name) => ({
+  name: "cached",
+  setup(build) {
+    build.onResolve({ filter }, () => ({ path: name, namespace: "cached" }));
+    build.onLoad({ filter: /./, namespace: "cached" }, () => ({
+      contents: cachedExports(name),
+      resolveDir: ".",
+    }));
+  },
+});
+
 rmSync("dist", { recursive: true, force: true });
 
 const common = {
@@ -59,15 +76,31 @@ const command = {
   format: "cjs",
   platform: "node",
   outExtension: { ".js": ".cjs" },
-  external: Object.keys(dependencies),
+  external: [...Object.keys(dependencies), "./command.cjs", "./library.cjs"],
 };
 
 const [{ metafile }] = await Promise.all([
-  build({ ...command, entryPoints: { command: "src/cli/index.ts" }, metafile: true }),
   build({
     ...command,
-    entryPoints: { cli: "src/cli/bin.ts", worker: "src/cli/worker.ts" },
-    plugins: [sharing(/^\.\/index\.js$/, "./command.cjs")],
+    entryPoints: { command: "src/cli/index.ts", library: LIBRARY.index },
+    plugins: [...common.plugins, sharing(/\/pool-library\.js$/, "./pool-library.cjs")],
+    supported: { "dynamic-import": false },
+    metafile: true,
+  }),
+  build({
+    ...command,
+    stdin: { contents: cachedExports("library"), resolveDir: "." },
+    outdir: undefined,
+    outfile: "dist/node.cjs",
+  }),
+  build({
+    ...command,
+    entryPoints: {
+      cli: "src/cli/bin.ts",
+      worker: "src/cli/worker.ts",
+      "pool-library": "src/cli/batch/pool-library.ts",
+    },
+    plugins: [cached(/^\.\/index\.js$/, "command")],
   }),
   build({ ...common, entryPoints: LIBRARY, platform: "neutral" }),
   // What `require` gives must be the function itself, as in the package that this stands in for.
@@ -84,3 +117,11 @@ const [{ metafile }] = await Promise.all([
   }),
 ]);
 writeFileSync("dist/command.LICENSES.txt", licenseNotices(metafile));
+
+const names = Object.keys(await import("../dist/index.js"));
+writeFileSync(
+  "dist/node.js",
+  `import { createRequire } from "node:module";
+export const { ${names.join(", ")} } = createRequire(import.meta.url)("./node.cjs");\n`,
+);
+await saveCodeCaches();

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type Job, type Outcome, runJob } from "./job.js";
+import { importTinypool } from "./pool-library.js";
 
 /** A worker has to load the compiler and warm it up, which costs about this many shaders. */
 const JOBS_TO_PAY_FOR_A_WORKER = 100;
@@ -21,7 +22,7 @@ export async function* runAll(
     return;
   }
 
-  const { Tinypool } = await import("tinypool");
+  const { Tinypool } = await importTinypool();
   const pool = new Tinypool({
     filename: join(__dirname, "worker.cjs"), // Beside the bundle that this code is in.
     name: "runJobs",
