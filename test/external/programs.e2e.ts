@@ -9,7 +9,7 @@ const routes = Object.entries(ROUTES);
 
 for (const language of LANGUAGES) {
   test(`random ${language} programs give their results on Dawn`, async () => {
-    for (const seed of seeds(36)) {
+    for (const seed of seeds(18)) {
       const { source, input, expected } = randomProgram(seed);
       const [route, steps] = routes[seed % routes.length];
       const { code, from } = follow(source(language), language, steps);

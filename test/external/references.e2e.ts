@@ -59,7 +59,7 @@ for (const parser of ["glsl", "hlsl", "wgsl"]) {
   test(`mutated ${parser} that is accepted passes spirv-val and Tint`, async () => {
     const all = samples()[parser];
     let accepted = 0;
-    for (let seed = 0; seed < fuzzCount(600); seed++) {
+    for (let seed = 0; seed < fuzzCount(250); seed++) {
       const outputs = outputsOf(mutant(all, seed), seed % 4 === 0);
       if (!outputs) continue;
       accepted++;

@@ -160,7 +160,15 @@ export class Decorations {
       }
       operands.push(kind === OperandKind.LiteralString ? decoder.string(i) : decoder.word(i));
     }
-    return { decoration: decoder.word(first), operands };
+    const decoration: Decoration = decoder.word(first);
+    // To the IR, a stride of 0 is none at all.
+    if (
+      (decoration === Decoration.ArrayStride || decoration === Decoration.MatrixStride) &&
+      operands[0] === 0
+    ) {
+      fail("invalid-decoration", "a stride cannot be 0", decoder.position);
+    }
+    return { decoration, operands };
   }
 
   private applyGroup(): void {
