@@ -51,3 +51,12 @@ test("a specialization constant becomes an override", async () => {
   const [result] = await dispatch(code, [{ data: upTo(1) }], { constants: { 7: 21 } });
   assert.deepEqual([...new Int32Array(result)], [42]);
 });
+
+test("invocations that return before a barrier write nothing", async () => {
+  const { code } = translate(`#version 450
+layout(local_size_x = 4) in; layout(binding = 0) buffer B { int data[]; }; shared int copies[4];
+void main() { uint i = gl_LocalInvocationIndex; if (i >= 3) return;
+copies[i] = data[i] + 0 * atomicAdd(data[4], 1); barrier(); data[i] = copies[2 - i]; }`);
+  const [result] = await dispatch(code, [{ data: upTo(5) }]);
+  assert.deepEqual([...new Int32Array(result)], [3, 2, 1, 4, 8]);
+});

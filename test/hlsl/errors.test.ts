@@ -36,7 +36,11 @@ testRefusals(OPTIONS, [
   [inMain("int x; float x;"), /already declared/],
   [inMain("int x = 1"), /expected ';'/],
   [inMain("tex2D(s, 0);"), /Direct3D 9's 'tex2D'/],
-  [inMain("EvaluateAttributeCentroid(n);"), /'EvaluateAttributeCentroid' is not supported/],
+  [inMain("GetAttributeAtVertex(n, 0);"), /'GetAttributeAtVertex' is not supported/],
+  [
+    "float main(float x : X) : SV_Target {\nreturn EvaluateAttributeCentroid(x * x); //!\n}",
+    /only an input/,
+  ],
   [outside("int f() { return f(); }"), /no recursion/],
   [
     outside("void f(int a, float b) {} void f(float a, int b) {} void g() { f(1, 1); }"),
@@ -47,7 +51,7 @@ testRefusals(OPTIONS, [
   [outside("template <int N> struct R { R<N + 1> r; }; static R<0> r;"), /nested more than/],
   [outside("cbuffer C { int2x2 m; };"), /column-major matrix/],
   ["float4 main() : SV_Position { return 0; } //!", /cannot be an output of a fragment shader/],
-  ["void main() {} //!", /needs \[numthreads/, { stage: "compute" }],
+  ["void main() {} //!", /needs \[maxvertexcount/, { stage: "geometry" }],
 ]);
 
 test("a missing entry point gets a suggestion", () => {

@@ -133,3 +133,23 @@ for (const [stage, [source, expected]] of Object.entries(STAGES)) {
     assert.match(disassemble(compiled(glsl, { from: "glsl", stage }).code), expected);
   });
 }
+
+test("an input is evaluated again through a struct and a call", () => {
+  const source = `struct V { float4 uv : UV; }; float2 at(V v) { return EvaluateAttributeSnapped(v.uv.yx, int2(-8, 4)); }
+float2 main(V v) : SV_Target { return at(v); }`;
+  assert.match(
+    compile(compiled(source).code, { from: "spirv", to: "glsl" }).code,
+    /interpolateAtOffset\(uv, vec2\(-0\.5, 0\.25\)\)\.yx/,
+  );
+});
+
+test("what only glslang takes gets a warning", () => {
+  const source =
+    "struct S { int a, b; }; layout(set = 1, binding = 2) RWStructuredBuffer<S> s; void main() { s[0] = S(1, 2); }";
+  const result = compiled(source, { stage: "compute" });
+  assert.deepEqual(bindingsOf(result), { s: "1.2" });
+  assert.deepEqual(
+    result.warnings.map(({ code }) => code),
+    ["glslang-hlsl", "glslang-hlsl", "glslang-hlsl"],
+  );
+});

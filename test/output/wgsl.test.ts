@@ -93,7 +93,7 @@ testRefusals(OPTIONS, [
     { stage: "vertex" },
   ],
   [
-    "#version 450\nlayout(local_size_x = 4) in;\nvoid main() { if (gl_LocalInvocationIndex > 1) return;\nbarrier(); //!\n}",
+    "#version 450\nlayout(local_size_x = 4) in;\nvoid main() { if (gl_LocalInvocationIndex > 1)\nbarrier(); //!\n}",
     /reach a barrier/,
     { stage: "compute" },
   ],

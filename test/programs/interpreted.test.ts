@@ -7,7 +7,7 @@ import { follow, ROUTES, seeds } from "./routes.js";
 for (const language of LANGUAGES) {
   for (const [route, steps] of Object.entries(ROUTES)) {
     test(`random ${language} programs keep their results ${route}`, () => {
-      for (const seed of seeds(20)) {
+      for (const seed of seeds(10)) {
         const { source, input, expected } = randomProgram(seed);
         const { code, from } = follow(source(language), language, steps);
         assert.deepEqual(

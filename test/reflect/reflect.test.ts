@@ -90,7 +90,7 @@ test("a shader, its compile and its SPIR-V reflect alike, and as plain JSON", ()
 
 test("a compile works its reflection out once", () => {
   const result = compiled(LIT, "spirv");
-  assert.equal(typeof Object.getOwnPropertyDescriptor(result, "reflection").get, "function");
+  assert.equal(Object.hasOwn(result, "reflection"), false);
   assert.equal(result.reflection, result.reflection);
 });
 

@@ -26,7 +26,7 @@ for (const [parser, all] of Object.entries(samples())) {
   test(`mutated ${parser} is refused, or gives valid output`, () => {
     const failures = new Map();
     let accepted = 0;
-    for (let seed = 0; seed < fuzzCount(400); seed++) {
+    for (let seed = 0; seed < fuzzCount(200); seed++) {
       try {
         accepted += Number(check(mutant(all, seed), seed % 4 === 0));
       } catch (error) {

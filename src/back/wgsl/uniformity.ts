@@ -13,6 +13,7 @@ import { keepingNames } from "../../lower/rewriting.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
+import { isBarrier, postponeEarlyReturns } from "./early-returns.js";
 import { writtenBuffers } from "./memory.js";
 import { closure, Graph, isDemanding, type Node, nodeOf } from "./uniformity-graph.js";
 
@@ -21,9 +22,6 @@ const UNIFORM_INPUTS: readonly (BuiltIn | undefined)[] = [
   BuiltIn.NumWorkgroups,
   BuiltIn.NumSubgroups,
 ];
-
-const isBarrier = (instruction: Instruction): boolean =>
-  instruction.op === Ir.Intrinsic && intrinsicName(instruction).endsWith("Barrier");
 
 /** Reads a value that is the same for the whole workgroup in a way that WGSL knows to be so. */
 function loadUniformly(
@@ -48,7 +46,7 @@ function isVectorComponent({ operands }: Instruction): boolean {
   return type.kind === TypeKind.Vector;
 }
 
-function guardBarriers(context: Context, graph: Graph): void {
+function guardBarriers(context: Context, graph: Graph, mayPostpone: boolean): void {
   const { module } = context;
   const loads = new Set<Instruction>();
   const seen = new Set<Node>();
@@ -63,6 +61,7 @@ function guardBarriers(context: Context, graph: Graph): void {
       const { cause } = node;
       if (!cause) continue;
       if (!graph.loads.has(cause)) {
+        if (mayPostpone && postponeEarlyReturns(context)) return satisfyUniformity(context, false);
         fail(
           "unsupported-feature",
           "WebGPU needs every invocation of a workgroup to reach a barrier, and here some may not",
@@ -91,7 +90,7 @@ function guardBarriers(context: Context, graph: Graph): void {
   rewriteModule(module, rewriter);
 }
 
-export function satisfyUniformity(context: Context): void {
+export function satisfyUniformity(context: Context, mayPostpone = true): void {
   const { module, carriers, silenced } = context;
   let hasDemands = false;
   walkModule(module, (each) => (hasDemands ||= isDemanding(each)));
@@ -123,5 +122,5 @@ export function satisfyUniformity(context: Context): void {
     instruction.operands[FIRST_ARGUMENT + 1].value === undefined;
   if (varies(subgroups.map(({ control }) => control)) || subgroups.some(hasDistance))
     silenced.add("subgroup_uniformity");
-  guardBarriers(context, graph);
+  guardBarriers(context, graph, mayPostpone);
 }

@@ -21,6 +21,7 @@ import { BindingAllocator } from "./resources/bindings.js";
 import { prepareCounters, redeemTickets } from "./resources/redeem.js";
 import { stageOfAttributes } from "./stages/attributes.js";
 import { buildEntryPoint, findEntryFunction } from "./stages/entry-point.js";
+import { interpolateInputs } from "./stages/interpolation.js";
 import { refuseOutputReads } from "./stages/mesh.js";
 import type { Locations } from "./stages/varyings.js";
 import { type DeclarationSyntax, type FunctionSyntax, Syntax } from "./syntax/ast.js";
@@ -34,7 +35,7 @@ export interface HlslSource {
 export interface HlslShader {
   readonly module: Module;
   readonly includes: string[];
-  /** It switches between descriptors, or has texel offsets that are not yet constants. */
+  /** It switches between descriptors, or has something that `finishOptimized` must settle. */
   readonly needsOptimizer: boolean;
 }
 
@@ -115,11 +116,12 @@ function lower({ c, entry, includes }: Checked): HlslShader {
   if (c.usesPrecise) propagatePrecise(module);
   if (c.usesNonUniform) propagateNonUniform(module);
   removeUnusedVariables(module);
-  return { module, includes, needsOptimizer: choosesResources || c.hasOpenOffsets };
+  return { module, includes, needsOptimizer: choosesResources || c.needsOptimizer };
 }
 
 /** Ends what the optimizer was needed for. */
 export function finishOptimized(module: Module): void {
+  interpolateInputs(module);
   removeUnusedVariables(module);
   walkModule(module, (instruction) => {
     const offset =

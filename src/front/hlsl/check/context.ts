@@ -67,8 +67,8 @@ export class Context {
   isReachable = true;
   /** Some function assigns a resource to an output parameter, so no argument is sure to last. */
   hasResourceOutputs = false;
-  /** Some texel offset has to be a constant, and is none until calls are inlined and loops unrolled. */
-  hasOpenOffsets = false;
+  /** Some texel offset or interpolated input is not known until calls are inlined. */
+  needsOptimizer = false;
   usesPrecise = false;
   usesNonUniform = false;
 

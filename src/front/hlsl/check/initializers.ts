@@ -164,11 +164,12 @@ export function construct(c: Context, type: HlslType, args: readonly Typed[]): T
   if (isCast || (args.length === 1 && !isNumeric(type))) {
     return new Typed(type, cast(c, args[0], type).node);
   }
-  if (!isNumeric(type)) {
-    c.fail("invalid-constructor", `${type.name} has no constructor`, {
-      hint: "use an initializer list: { ... }",
-    });
-  }
+  if (type.form === Form.Struct) {
+    c.warn(
+      "glslang-hlsl",
+      `DXC has no constructor for ${type.name}. This is taken as { ... }, as in glslang`,
+    );
+  } else if (!isNumeric(type)) c.fail("invalid-constructor", `${type.name} has no constructor`);
   checkCount(c, type, sizeOfAll(c, args));
   return new Typed(type, regroup(c, args, type));
 }

@@ -75,7 +75,7 @@ function sample(call: Call, texture: Typed): Typed {
   if (name.endsWith("Zero")) options.lod = tree.filled(F32, 0);
   if (shape.dim !== Dim.Cube && next++ < args.length) {
     options.constOffset = offsetAt(call, next - 1, shape);
-    c.hasOpenOffsets ||= c.isReachable && options.constOffset.value === undefined;
+    c.needsOptimizer ||= c.isReachable && options.constOffset.value === undefined;
   }
   if (!options.lod && next++ < args.length) options.minLod = call.value(next - 1, "float");
   call.expectCount(2, next + 1);

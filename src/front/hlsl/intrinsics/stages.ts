@@ -1,13 +1,18 @@
 // The intrinsics that talk to the pipeline.
-import { Scope } from "../../../spirv/grammar/enums.generated.js";
 import type { Stage } from "../../../base/stage.js";
-import { VOID } from "../../../ir/types.js";
-import { MemorySemantics, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { F32, VOID } from "../../../ir/types.js";
+import {
+  MemorySemantics,
+  Op,
+  Scope,
+  Std,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
 import { Kind } from "../../shared/tree.js";
 import { Typed } from "../check/typed.js";
 import { hasRows, isNumeric } from "../types.js";
 import { Call, type Handler, type MethodRow, type Row } from "./call.js";
-import { Domain, type Formula, generic } from "./generic.js";
+import { Domain, type Formula, generic, Maths } from "./generic.js";
 import { barrier } from "./memory.js";
 
 const DEBUG_PRINTF = 1;
@@ -61,12 +66,26 @@ const nonUniform: Formula = ([index], type, { c, tree }) => {
   return tree.operation(Op.CopyObject, type, [index]);
 };
 
-/** Vulkan interpolates only a varying itself, and an HLSL function sees a copy. */
+/** `interpolateInputs` later finds the input that the first argument is a copy of. */
+const evaluation = (signature: string, op: Std): Handler =>
+  only(
+    ["fragment"],
+    generic(Domain.Single, signature, ([copy, place], type, { c, tree }) => {
+      c.needsOptimizer ||= c.isReachable;
+      const m = new Maths(tree, type);
+      // An offset counts sixteenths of a pixel.
+      const where = op === Std.InterpolateAtOffset ? m.times(m.convert(place, F32), 1 / 16) : place;
+      return tree.operation(op, type, where ? [copy, where] : [copy]);
+    }),
+  );
 const UNSUPPORTED =
-  "EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped GetAttributeAtVertex GetRenderTargetSampleCount GetRenderTargetSamplePosition abort errorf noise";
+  "GetAttributeAtVertex GetRenderTargetSampleCount GetRenderTargetSamplePosition abort errorf noise";
 
 export const stageRows = (): Row[] => [
   ["printf", printf],
+  ["EvaluateAttributeCentroid", evaluation("T (T)", Std.InterpolateAtCentroid)],
+  ["EvaluateAttributeAtSample", evaluation("T (T, int)", Std.InterpolateAtSample)],
+  ["EvaluateAttributeSnapped", evaluation("T (T, int2)", Std.InterpolateAtOffset)],
   ["NonUniformResourceIndex", generic(Domain.Number, "T (T)", nonUniform)],
   ["CheckAccessFullyMapped", generic(Domain.Any, "bool (uint)", Op.ImageSparseTexelsResident)],
   [

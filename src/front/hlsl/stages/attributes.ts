@@ -92,7 +92,14 @@ export function addAttributeModes(c: Context, { syntax }: UserFunction): void {
 
 /** Each part is a constant or a specialization constant. */
 export function workgroupSizeOf(c: Context, fn: UserFunction): Instruction[] {
-  const attribute = requiredAttribute(c, fn, "numthreads");
+  const attribute = findAttribute(fn.syntax.head.attributes, "numthreads");
+  if (!attribute) {
+    c.warn(
+      "glslang-hlsl",
+      "DXC needs [numthreads(...)]. Without it a group has one thread, as in glslang",
+    );
+    return [1, 1, 1].map((count) => c.module.uint(count));
+  }
   return [0, 1, 2].map((i) => {
     const syntax = attributeArgument(attribute, i);
     const size = coerce(

@@ -37,6 +37,7 @@ export class Parser extends StatementParser {
   }
 
   protected declaration(attributes: readonly Attribute[]): DeclarationSyntax | undefined {
+    if (this.text === "layout") attributes = [...attributes, ...this.layoutAttributes()];
     const { position, text } = this;
     switch (text) {
       case "cbuffer":

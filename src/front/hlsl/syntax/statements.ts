@@ -15,6 +15,15 @@ import { Meaning } from "./cursor.js";
 import { ExpressionParser } from "./expressions.js";
 
 const NO_ATTRIBUTES: readonly Attribute[] = [];
+const LAYOUT_NAMES = [
+  "set",
+  "binding",
+  "location",
+  "offset",
+  "push_constant",
+  "constant_id",
+  "input_attachment_index",
+];
 
 export abstract class StatementParser extends ExpressionParser {
   private depth = 0;
@@ -49,6 +58,36 @@ export abstract class StatementParser extends ExpressionParser {
 
   protected block(): StatementSyntax[] {
     return this.braced(() => this.statement());
+  }
+
+  /** glslang's `layout(set = 1, binding = 2)`, as the attributes that say the same. */
+  protected layoutAttributes(): readonly Attribute[] {
+    if (this.text !== "layout" || this.peek() !== Token.LeftParen) return NO_ATTRIBUTES;
+    this.diagnostics.warning(
+      "glslang-hlsl",
+      "DXC has [[vk::...]] attributes in place of layout(...)",
+      this.position,
+    );
+    this.moveTo(this.index + 2);
+    const given = new Map<string, Attribute>();
+    do {
+      const { position } = this;
+      const name = this.identifier();
+      given.set(name, {
+        name: `vk::${name}`,
+        args: this.accept(Token.Equal) ? [this.assignment()] : [],
+        position,
+      });
+      if (!LAYOUT_NAMES.includes(name))
+        fail("unsupported-feature", `layout(${name}) is not supported in HLSL`, position);
+    } while (this.accept(Token.Comma));
+    this.expect(Token.RightParen);
+    const [set, binding] = [given.get("set"), given.get("binding")];
+    if (set && !binding)
+      fail("unsupported-feature", "layout(set) needs a binding beside it", set.position);
+    if (set && binding) given.set("binding", { ...binding, args: [...binding.args, ...set.args] });
+    given.delete("set");
+    return [...given.values()];
   }
 
   protected attributes(): readonly Attribute[] {
