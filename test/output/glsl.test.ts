@@ -131,3 +131,13 @@ testRefusals({ from: "wgsl", to: "essl" }, [
   ],
   [`override gain: f32; //!\n${FRAGMENT} { return vec4f(gain); }`, /'gain'/],
 ]);
+
+test("a uniform block that no layout fits is read by rows of four words", () => {
+  const source = `cbuffer C : register(b0) { int n; int3 v; float2x2 m; int3 list[2]; };
+int3 main() : SV_Target { return v + list[n]; }`;
+  const { code } = compile(source, { from: "hlsl", to: "essl", stage: "fragment" });
+  assert.match(
+    code,
+    /ivec3\(C\.words\[0\]\.yzw\) \+ ivec3\(C\.words\[C\.words\[0\]\.x \+ 3u\]\.xyz\)/,
+  );
+});

@@ -19,6 +19,7 @@ import {
 } from "../../ir/types.js";
 import { isPlace, rewriteModule, rootOf } from "../../ir/walk.js";
 import { buildByParts, forEachPart } from "../../lower/composites.js";
+import { slice } from "../../lower/lanes.js";
 import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames } from "../../lower/rewriting.js";
 import { castTo, converted } from "../../lower/signs.js";
@@ -30,7 +31,8 @@ const WORD_BYTES = 4;
 /** A part of a buffer, as the source laid it out. */
 interface Part {
   readonly type: Type;
-  /** The address in words is the sum of these two. */
+  /** The address is `fixed` and `varying` words after the start of element `row` of the array. */
+  readonly row: Instruction | undefined;
   readonly fixed: number;
   readonly varying: Instruction | undefined;
   /** The member that it is in, which says how its matrices lie. */
@@ -68,34 +70,55 @@ class Words {
     const child = { ...part, type: type.element, spacing };
     const step = stride / WORD_BYTES;
     if (index.op === Op.Constant) return { ...child, fixed: part.fixed + step * numberOf(index) };
-    const distance = this.compute(Op.IMul, converted(builder, index, U32), step);
-    return {
-      ...child,
-      varying: part.varying ? builder.emit(Op.IAdd, U32, [part.varying, distance]) : distance,
+    const plus = (sum: Instruction | undefined, factor: number): Instruction => {
+      const distance = this.compute(Op.IMul, converted(builder, index, U32), factor);
+      return sum ? builder.emit(Op.IAdd, U32, [sum, distance]) : distance;
     };
+    if (step % this.rowWords === 0) return { ...child, row: plus(part.row, step / this.rowWords) };
+    return { ...child, varying: plus(part.varying, step) };
   }
 
-  pointer({ type, fixed, varying }: Part): Instruction {
+  private get rowWords(): number {
+    return this.array.type.element.element.count;
+  }
+
+  /** The index of the element that a part starts in, if `varying` is left aside. */
+  private rowOf({ row, fixed }: Part): Instruction {
+    const rows = Math.floor(fixed / this.rowWords);
+    return row ? this.compute(Op.IAdd, row, rows) : this.builder.module.uint(rows);
+  }
+
+  pointer(part: Part): Instruction {
     const { builder, array } = this;
-    const { module } = builder;
+    const { type, fixed, varying } = part;
     if (type.width !== 32)
       this.context.refuse(
         "layout for this buffer",
         builder.position,
         "use std140, std430 or scalar layout",
       );
-    const address = varying ? this.compute(Op.IAdd, varying, fixed) : module.uint(fixed);
-    if (array.type.element.element === U32) return builder.access(array, [address]);
-    return builder.access(
-      array,
-      varying
-        ? [this.compute(Op.UDiv, address, 4), this.compute(Op.UMod, address, 4)]
-        : [module.int(fixed >> 2), module.int(fixed & 3)],
-    );
+    const row = this.rowOf(part);
+    if (this.rowWords === 1) return builder.access(array, [row]);
+    if (!varying) return builder.access(array, [row, builder.module.int(fixed % 4)]);
+    const word = this.compute(Op.IAdd, varying, fixed % 4);
+    return builder.access(array, [
+      builder.emit(Op.IAdd, U32, [row, this.compute(Op.UDiv, word, 4)]),
+      this.compute(Op.UMod, word, 4),
+    ]);
   }
 
   load(part: Part): Instruction {
     const { builder } = this;
+    const { type, fixed, varying, spacing } = part;
+    const isInOneRow =
+      !varying &&
+      !spacing &&
+      type.scalar.width === 32 &&
+      (fixed % this.rowWords) + type.count <= this.rowWords;
+    if (type.kind === TypeKind.Vector && isInOneRow) {
+      const row = builder.load(builder.access(this.array, [this.rowOf(part)]));
+      return castTo(builder, slice(builder, row, fixed % 4, type.count), type);
+    }
     if (isComposite(part.type))
       return buildByParts(builder, part.type, (index) => this.load(this.child(part, index)));
     return castTo(builder, builder.load(this.pointer(part)), part.type);
@@ -181,6 +204,7 @@ export function flattenBuffers(context: Context, variables: readonly Instruction
       const words = new Words(context, builder, builder.access(block, [module.int(0)]));
       const whole: Part = {
         type: withoutArrays(declared),
+        row: undefined,
         fixed: 0,
         varying: undefined,
         member: undefined,
