@@ -19,6 +19,14 @@ export default defineConfig(
     rules: {
       "architecture/import-direction": "error",
       "architecture/no-work-at-import": "error",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "AssignmentExpression[left.type='MemberExpression'] > :function.right",
+          message:
+            "V8 puts a function literal that is assigned to a property in old memory, where it keeps the whole compile alive until a full collection. Pass it as a value.",
+        },
+      ],
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   },

@@ -22,6 +22,18 @@ export type LinkResult<
   readonly reflection: Reflection;
 };
 
+class LinkedStages {
+  readonly #reflect: () => Reflection;
+
+  constructor(stages: readonly CompileResult[]) {
+    this.#reflect = lazy(() => mergeReflections(stages.map((stage) => stage.reflection)));
+  }
+
+  get reflection(): Reflection {
+    return this.#reflect();
+  }
+}
+
 /** In the order in which data flows. The other stages have no varyings. */
 const PIPELINE: readonly Stage[] = [
   "task",
@@ -119,11 +131,6 @@ export function linkWith<Stages extends Program, To extends OutputLanguage>(
       ({ file }) => filesOf(i).includes(file) || !known.includes(file),
     );
   });
-  const reflection = lazy(() => mergeReflections(results.map((result) => result.reflection)));
-  return {
-    ...Object.fromEntries(stages.map((stage, i) => [stage, results[i]])),
-    get reflection() {
-      return reflection();
-    },
-  } as LinkResult<Stages, To>;
+  const byStage = Object.fromEntries(stages.map((stage, i) => [stage, results[i]]));
+  return Object.assign(new LinkedStages(results), byStage) as LinkResult<Stages, To>;
 }

@@ -12,7 +12,7 @@ import {
   type Type,
   TypeKind,
 } from "../ir/types.js";
-import { rewriteModule, walkModule } from "../ir/walk.js";
+import { rewriteModule } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 
 const differInPointee = (a: Type, b: Type): boolean =>
@@ -89,13 +89,12 @@ class LayoutStripper {
   }
 }
 
-export function stripLayoutsFromLocals(module: Module): void {
+/** `locals` are the variables in the functions' bodies that hold an array or a struct. */
+export function stripLayoutsFromLocals(module: Module, locals: readonly Instruction[]): void {
   const stripper = new LayoutStripper(module);
   const holders = [...module.globals, ...module.functions.flatMap(({ operands }) => operands)];
   const hasLayout = ({ type }: Instruction): boolean => stripper.pointer(type) !== type;
-  let isNeeded = holders.some(hasLayout);
-  walkModule(module, (each) => (isNeeded ||= each.op === Op.Variable && hasLayout(each)));
-  if (!isNeeded) return;
+  if (!holders.some(hasLayout) && !locals.some(hasLayout)) return;
   for (const holder of holders) stripper.retype(holder);
   rewriteModule(module, (instruction, builder) => stripper.rewrite(instruction, builder));
 }

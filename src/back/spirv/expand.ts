@@ -109,7 +109,9 @@ function withoutNegativeIndices(module: Module, operands: Instruction[]): undefi
   }
 }
 
-function expandFunction(module: Module, fn: Instruction, version: SpirvVersion): void {
+/** Returns the function's arrays and structs in memory, which saves a walk to find them. */
+function expandFunction(module: Module, fn: Instruction, version: SpirvVersion): Instruction[] {
+  const aggregates: Instruction[] = [];
   // Constants and parameters are put in memory once, on entry.
   const entry = new Builder(module);
   let spilled: Map<Instruction, Instruction> | undefined;
@@ -119,6 +121,7 @@ function expandFunction(module: Module, fn: Instruction, version: SpirvVersion):
     if (!variable) {
       const isFixed = isFloating(composite.op) || composite.op === Op.FunctionParameter;
       variable = (isFixed ? entry : builder).variable(composite.name, composite.type, composite);
+      aggregates.push(variable);
       if (isFixed) (spilled ??= new Map()).set(composite, variable);
     }
     return builder.load(builder.access(variable, [index]));
@@ -127,6 +130,9 @@ function expandFunction(module: Module, fn: Instruction, version: SpirvVersion):
   rewrite(module, fn, (instruction, builder) => {
     const { op, type, operands } = instruction;
     switch (op) {
+      case Op.Variable:
+        if (!isScalarOrVector(type.element)) aggregates.push(instruction);
+        return undefined;
       case Op.AccessChain:
         return withoutNegativeIndices(module, operands);
       case Ir.StoreSwizzle:
@@ -161,6 +167,7 @@ function expandFunction(module: Module, fn: Instruction, version: SpirvVersion):
     }
   });
   if (entry.block.length > 0) fn.blocks[0] = entry.block.concat(bodyOf(fn));
+  return aggregates;
 }
 
 /** Whether Vulkan says that the built-in can change while an invocation runs. */
@@ -193,7 +200,7 @@ function markVolatileBuiltIns(module: Module, version: SpirvVersion): void {
 
 export function expandForSpirv(module: Module, version: SpirvVersion): void {
   makeExitsSingleLevel(module);
-  if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module);
-  for (const fn of module.functions) expandFunction(module, fn, version);
+  const aggregates = module.functions.flatMap((fn) => expandFunction(module, fn, version));
+  if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module, aggregates);
   markVolatileBuiltIns(module, version);
 }

@@ -127,14 +127,15 @@ export function placeOf(
         return placeOf(builder, childType(type, fixed), shape.parts[fixed], base, path);
       });
       // A loop over the parts would index them, which is what loading the whole is for.
-      whole.load = () =>
-        builder.construct(
-          type,
-          shape.parts.map((_, i) => whole.child(module.int(i)).load()),
-        );
-      whole.store = (value) =>
-        shape.parts.forEach((_, i) => whole.child(module.int(i)).store(builder.extract(value, i)));
-      return whole;
+      const children = (): Place[] => shape.parts.map((_, i) => whole.child(module.int(i)));
+      return Object.assign<Place, Partial<Place>>(whole, {
+        load: () =>
+          builder.construct(
+            type,
+            children().map((child) => child.load()),
+          ),
+        store: (value) => children().forEach((child, i) => child.store(builder.extract(value, i))),
+      });
     }
     case ShapeKind.Packed: {
       const width = type.element.count;

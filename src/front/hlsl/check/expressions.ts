@@ -100,11 +100,12 @@ function operation(c: Context, syntax: OperatorSyntax<Syntax>): Typed {
 function assigned(c: Context, place: Typed, node: Typed["node"]): Typed {
   if (hasEffects(place)) return new Typed(place.type, node);
   const result = placeOf(place.type, node);
-  result.open = (steps) => {
-    steps.run(node);
-    return openPlace(c, place, steps);
-  };
-  return result;
+  return result.with({
+    open: (steps) => {
+      steps.run(node);
+      return openPlace(c, place, steps);
+    },
+  });
 }
 
 function assignment(c: Context, syntax: OperatorSyntax<Syntax.Assignment>): Typed {

@@ -251,7 +251,8 @@ function checkInstance(
   if (selfBinding) frame.self = bound(c, "self", selfBinding, definition.parameters);
   if (self && variable) {
     definition.parameters.push(variable);
-    frame.self = () => placeOf(self, c.tree.variable(variable));
+    const selfPlace = (): Typed => placeOf(self, c.tree.variable(variable));
+    frame.self = selfPlace;
   }
   declareParameters(c, fn, instance, bindings);
   checkBody(c, fn);

@@ -174,9 +174,9 @@ export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy:
     const isLiteral = a.literal !== undefined && b.literal !== undefined;
     if (!isLiteral) return chosen;
     if (test.value !== undefined && a.type === b.type) return test.value ? a : b;
-    chosen.retyped = (scalar) =>
-      tree.conditional(test, toScalar(c, a, scalar), toScalar(c, b, scalar));
-    return chosen;
+    return chosen.with({
+      retyped: (scalar) => tree.conditional(test, toScalar(c, a, scalar), toScalar(c, b, scalar)),
+    });
   }
   const shape = (isNumeric(condition.type) && commonShape(condition.type, arms)) || refuse();
   const type = types.withScalar(shape, arms.scalar);

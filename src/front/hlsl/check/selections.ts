@@ -31,34 +31,35 @@ function partOf(
 ): Typed {
   const part = placeOf(type, select(whole.node, index), whole.readOnly);
   const { open } = whole;
-  if (!open || part.node === whole.node)
-    return Object.assign(part, { open, address: whole.address });
-  part.open = (steps) => {
-    const outer = open(steps);
-    const held = index && steps.hold(index);
-    return {
-      read: () => select(outer.read(), held),
-      write: (value) => {
-        const old = steps.hold(outer.read());
-        return outer.write(withSelection(steps, old, select(old, held), held, value));
-      },
-    };
-  };
-  return part;
+  if (!open || part.node === whole.node) return part.with({ open, address: whole.address });
+  return part.with({
+    open: (steps) => {
+      const outer = open(steps);
+      const held = index && steps.hold(index);
+      return {
+        read: () => select(outer.read(), held),
+        write: (value) => {
+          const old = steps.hold(outer.read());
+          return outer.write(withSelection(steps, old, select(old, held), held, value));
+        },
+      };
+    },
+  });
 }
 
 export function selectField(c: Context, struct: Typed, { type, index, bits }: Field): Typed {
   const member = partOf(struct, type, (whole) => c.tree.member(whole, index));
   if (!bits) return member;
   const field = placeOf(type, extractBits(c, member.node, type, bits), struct.readOnly);
-  field.open = (steps) => {
-    const word = openPlace(c, member, steps);
-    return {
-      read: () => extractBits(c, word.read(), type, bits),
-      write: (value) => word.write(insertBits(c, word.read(), value, bits)),
-    };
-  };
-  return field;
+  return field.with({
+    open: (steps) => {
+      const word = openPlace(c, member, steps);
+      return {
+        read: () => extractBits(c, word.read(), type, bits),
+        write: (value) => word.write(insertBits(c, word.read(), value, bits)),
+      };
+    },
+  });
 }
 
 export function upcast(c: Context, struct: Typed, base: HlslType): Typed {
@@ -115,19 +116,20 @@ function matrixSwizzle(c: Context, matrix: Typed, text: string): Typed {
   const part = placeOf(result, tree.bind(matrix.node, gather), matrix.readOnly);
   if (new Set(cells.map(String)).size < cells.length)
     part.readOnly ??= "it names a component twice";
-  part.open = (steps) => {
-    const whole = pinned(steps, matrix.node);
-    return {
-      read: () => gather(whole),
-      write: (value) => {
-        const held = steps.hold(value);
-        return tree.sequence(
-          cellsOf(whole).map((cell, i) => tree.assign(cell, tree.part(held, i))),
-        );
-      },
-    };
-  };
-  return part;
+  return part.with({
+    open: (steps) => {
+      const whole = pinned(steps, matrix.node);
+      return {
+        read: () => gather(whole),
+        write: (value) => {
+          const held = steps.hold(value);
+          return tree.sequence(
+            cellsOf(whole).map((cell, i) => tree.assign(cell, tree.part(held, i))),
+          );
+        },
+      };
+    },
+  });
 }
 
 export function member(c: Context, object: Typed, name: NameSyntax): Typed {

@@ -30,6 +30,10 @@ export class Typed {
     readonly type: HlslType,
     readonly node: Expression,
   ) {}
+
+  with(ways: Partial<Pick<Typed, "open" | "address" | "retyped" | "subscript" | "becomes">>): this {
+    return Object.assign(this, ways);
+  }
 }
 
 export function placeOf(type: HlslType, node: Expression, readOnly?: string): Typed {

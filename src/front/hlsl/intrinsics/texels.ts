@@ -110,31 +110,32 @@ export function texelAt(c: Context, texture: Typed, given: Typed, level?: Typed)
     read(redeem(c, texture), place, at),
     shape.storage ? undefined : `a ${texture.type.object?.name} is read-only`,
   );
-  texel.open = (steps) => {
-    const [image, where, held] = [redeem(c, texture), place, at].map((node) => steps.hold(node));
-    return {
-      read: () => read(image, where, held),
-      write: (value) => {
-        const zeros = Array.from({ length: 4 - element.size }, () => literalOf(c, 0n));
-        return tree.operation(Op.ImageWrite, VOID, [
-          image,
-          where,
-          regroup(c, [new Typed(element, value), ...zeros], wide),
-          ...rest(held),
-        ]);
-      },
-    };
-  };
-  texel.address = () => {
-    if (element.size !== 1)
-      c.fail("invalid-atomic", "an atomic operation needs a texture of one component");
-    return tree.operation(Op.ImageTexelPointer, pointerTo(wide.scalar.ir, StorageClass.Image), [
-      tree.address(redeem(c, texture)),
-      place,
-      at,
-    ]);
-  };
-  return texel;
+  return texel.with({
+    open: (steps) => {
+      const [image, where, held] = [redeem(c, texture), place, at].map((node) => steps.hold(node));
+      return {
+        read: () => read(image, where, held),
+        write: (value) => {
+          const zeros = Array.from({ length: 4 - element.size }, () => literalOf(c, 0n));
+          return tree.operation(Op.ImageWrite, VOID, [
+            image,
+            where,
+            regroup(c, [new Typed(element, value), ...zeros], wide),
+            ...rest(held),
+          ]);
+        },
+      };
+    },
+    address: () => {
+      if (element.size !== 1)
+        c.fail("invalid-atomic", "an atomic operation needs a texture of one component");
+      return tree.operation(Op.ImageTexelPointer, pointerTo(wide.scalar.ir, StorageClass.Image), [
+        tree.address(redeem(c, texture)),
+        place,
+        at,
+      ]);
+    },
+  });
 }
 
 function load(call: Call, texture: Typed): Typed {

@@ -283,21 +283,22 @@ export function descriptorHeap(c: Context, name: string): Typed {
   const { tree, resources } = c;
   const opaque = (): Typed => new Typed(c.types.create(Form.Other, name, VOID), tree.sequence([]));
   const heap = opaque();
-  heap.subscript = (index) => {
-    const element = convert(tree, toIndex(c, index), U32);
-    const becomes = (type: HlslType): Expression => {
-      if (
-        type.form !== Form.Resource ||
-        (type.object?.family === Family.Sampler) !== name.startsWith("Sampler")
-      ) {
-        c.fail("type-mismatch", `${name} holds no ${type.name}`);
-      }
-      let view = resources.heapViews.get(type);
-      if (!view)
-        resources.heapViews.set(type, (view = resources.add(name, type, 0, { isShared: true })));
-      return ticketFor(c, view.id, element);
-    };
-    return Object.assign(opaque(), { becomes });
-  };
-  return heap;
+  return heap.with({
+    subscript: (index) => {
+      const element = convert(tree, toIndex(c, index), U32);
+      const becomes = (type: HlslType): Expression => {
+        if (
+          type.form !== Form.Resource ||
+          (type.object?.family === Family.Sampler) !== name.startsWith("Sampler")
+        ) {
+          c.fail("type-mismatch", `${name} holds no ${type.name}`);
+        }
+        let view = resources.heapViews.get(type);
+        if (!view)
+          resources.heapViews.set(type, (view = resources.add(name, type, 0, { isShared: true })));
+        return ticketFor(c, view.id, element);
+      };
+      return opaque().with({ becomes });
+    },
+  });
 }
