@@ -33,6 +33,12 @@ export type Rewriter = (
   builder: Builder,
 ) => Instruction | null | undefined;
 
+function isSameBlock(a: Block, b: Block): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
 function rewriteBlock(block: Block, builder: Builder, rewriter: Rewriter): Block {
   const rebuilt: Block = [];
   for (const instruction of block) {
@@ -52,7 +58,8 @@ function rewriteBlock(block: Block, builder: Builder, rewriter: Rewriter): Block
       instruction.forward = outcome;
     }
   }
-  return rebuilt;
+  // An unchanged block is kept, so that its copy dies young.
+  return isSameBlock(block, rebuilt) ? block : rebuilt;
 }
 
 /** Rebuilds a function in `walk`'s order. Definitions come before uses, so one trip is enough. */

@@ -74,7 +74,7 @@ export class TreeBuilder {
 
   verbatim(instruction: Instruction): Expression {
     const verbatim = new Expression(Kind.Verbatim, instruction.type, NO_OPERANDS, this.position);
-    verbatim.verbatim = instruction;
+    verbatim.detail = instruction;
     verbatim.value = instruction.value;
     return verbatim;
   }
@@ -85,7 +85,7 @@ export class TreeBuilder {
 
   variable(variable: Variable): Expression {
     const use = new Expression(Kind.Variable, variable.type, NO_OPERANDS, this.position);
-    use.variable = variable;
+    use.detail = variable;
     use.precision = variable.precision;
     use.access = variable.access;
     if (variable.role === Role.Constant) {
@@ -98,7 +98,7 @@ export class TreeBuilder {
   member(struct: Expression, index: number): Expression {
     const member = struct.type.members[index];
     const selection = this.selection(Kind.Member, member.type, [struct]);
-    selection.member = index;
+    selection.detail = index;
     selection.value = (struct.value as Value[] | undefined)?.[index];
     const isRelaxed = hasDecoration(member, Decoration.RelaxedPrecision);
     selection.precision = isRelaxed ? Precision.Medium : Precision.High;
@@ -135,7 +135,7 @@ export class TreeBuilder {
     const selection = this.selection(Kind.Swizzle, vectorOf(base.type.scalar, components.length), [
       base,
     ]);
-    selection.components = components;
+    selection.detail = components;
     const parts = base.value as Value[] | undefined;
     if (parts) {
       selection.value =
@@ -209,7 +209,7 @@ export class TreeBuilder {
 
   call(callee: FunctionDefinition, args: readonly Expression[]): Expression {
     const call = this.runtime(Kind.Call, callee.result, args);
-    call.callee = callee;
+    call.detail = callee;
     call.precision = callee.precision;
     call.traits |= Trait.HasEffects;
     return call;
@@ -279,7 +279,7 @@ export class TreeBuilder {
     variable.precision = value.precision;
     const body = use(this.variable(variable));
     const binding = this.runtime(Kind.Bind, body.type, [value, body]);
-    binding.variable = variable;
+    binding.detail = variable;
     binding.precision = body.precision;
     return binding;
   }

@@ -102,11 +102,8 @@ export class Expression {
   /** The length of the longest path down from it. */
   depth = 0;
   op: Opcode = Op.Nop;
-  member = 0;
-  components: readonly number[] = NO_COMPONENTS;
-  variable: Variable | undefined = undefined;
-  callee: FunctionDefinition | undefined = undefined;
-  verbatim: Instruction | undefined = undefined;
+  /** What its kind needs besides operands. One field for all kinds keeps large trees small. */
+  detail: number | readonly number[] | Variable | FunctionDefinition | Instruction = 0;
 
   constructor(
     readonly kind: Kind,
@@ -114,6 +111,27 @@ export class Expression {
     readonly operands: readonly Expression[],
     readonly position: Position,
   ) {}
+
+  get member(): number {
+    return this.kind === Kind.Member ? (this.detail as number) : 0;
+  }
+
+  get components(): readonly number[] {
+    return this.kind === Kind.Swizzle ? (this.detail as readonly number[]) : NO_COMPONENTS;
+  }
+
+  get variable(): Variable | undefined {
+    const hasVariable = this.kind === Kind.Variable || this.kind === Kind.Bind;
+    return hasVariable ? (this.detail as Variable) : undefined;
+  }
+
+  get callee(): FunctionDefinition | undefined {
+    return this.kind === Kind.Call ? (this.detail as FunctionDefinition) : undefined;
+  }
+
+  get verbatim(): Instruction | undefined {
+    return this.kind === Kind.Verbatim ? (this.detail as Instruction) : undefined;
+  }
 }
 
 export const enum Role {

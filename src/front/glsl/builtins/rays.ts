@@ -14,12 +14,14 @@ function withLocated(op: Op, qualifier: string, storages: readonly StorageClass[
     const { value, position } = args[args.length - 1];
     const use = tree.variable(new Variable(Role.Global, "", VOID, storages[0], position));
     unit.deferred.push(() => {
-      use.variable = unit.globals.find(
+      const located = unit.globals.find(
         (each) =>
           storages.includes(each.storage) && decorationValue(each, Decoration.Location) === value,
       );
-      if (use.variable && value !== undefined) return;
-      fail("bad-argument", `no ${qualifier} variable has this location`, position);
+      if (!located || value === undefined) {
+        fail("bad-argument", `no ${qualifier} variable has this location`, position);
+      }
+      use.detail = located;
     });
     return tree.operation(op, VOID, [...args.slice(0, -1), tree.address(use)]);
   };

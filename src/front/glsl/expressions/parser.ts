@@ -209,7 +209,8 @@ function parseArguments(unit: Unit): Expression[] {
   do args.push(parseAssignment(unit));
   while (cursor.accept(Token.Comma));
   cursor.expect(Token.RightParen);
-  return args;
+  // The tree keeps the list, so it sheds the spare room that `push` gave it.
+  return args.slice();
 }
 
 function parseCall(unit: Unit, declared: readonly UserFunction[]): Expression {
