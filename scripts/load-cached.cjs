@@ -6,18 +6,18 @@ const { runInThisContext, Script } = require("node:vm");
 
 /** V8 ignores `cachedData` that another version of it made, and parses the source. */
 function runBundle(filename, requireOthers, cachedData) {
-const source = `(function (module, require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
-const script = new Script(source, { filename, cachedData });
-const module = {};
-script.runInThisContext()(module, requireOthers, filename, dirname(filename));
-return { script, exports: module.exports };
+  const source = `(function (module, require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  const module = {};
+  script.runInThisContext()(module, requireOthers, filename, dirname(filename));
+  return { script, exports: module.exports };
 }
 
 /** Gives undefined if a bundler has moved the files, or if a test runner has its own globals. */
 function loadCached(filename, requireOthers) {
-const cache = `${filename}.cache`;
-if (!existsSync(cache) || runInThisContext("Object") !== Object) return undefined;
-return runBundle(filename, requireOthers, readFileSync(cache)).exports;
+  const cache = `${filename}.cache`;
+  if (!existsSync(cache) || runInThisContext("Object") !== Object) return undefined;
+  return runBundle(filename, requireOthers, readFileSync(cache)).exports;
 }
 
 module.exports = { loadCached, runBundle };
