@@ -79,6 +79,7 @@ function facts(workspace: Workspace, name: string) {
 /** Each compiler has its own words for a mistake, and its own ids. */
 const shape = (text: string) =>
   text
+    .replaceAll(referenceTool("glslang"), "glslang")
     .replace(/^ERROR: .*compilation terminated.*\n/gm, "")
     .replace(/^ERROR: \d+ compilation/gm, "ERROR: N compilation")
     .replace(/^((?:ERROR|WARNING): \S+ ).* : .*/gm, "$1…")
@@ -167,7 +168,7 @@ const LINES = [
   "spirv-val m.spv --target-env unheard-of",
   "spirv-opt -O m.spv -o out.spv",
   "spirv-opt -Os --strip-debug --canonicalize-ids m.spv -o out.spv",
-  "spirv-opt -O invalid.spv -o out.spv",
+
   "spirv-opt -O m.spv",
 ];
 
@@ -181,6 +182,14 @@ for (const line of LINES) {
     );
   });
 }
+
+test("spirv-opt fails like the original on an invalid module, but writes nothing", () => {
+  const line = "-O invalid.spv -o out.spv";
+  const theirs = new Workspace(FILES).run(referenceTool("spirv-opt"), line.split(" "));
+  const workspace = new Workspace(FILES);
+  const { status, stderr, made } = outcome(workspace, workspace.spirant(`spirv-opt ${line}`));
+  assert.deepEqual([status, stderr, made], [theirs.status, shape(theirs.stderr), []]);
+});
 
 test("-E gives the originals' tokens", () => {
   const workspace = new Workspace(FILES);

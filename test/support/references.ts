@@ -6,3 +6,5 @@ const FOLDER = process.env.SHADER_REFERENCES ?? join(homedir(), ".cache/shader-r
 
 /** A path in the environment that holds the tools, such as `bin/spirv-val`. */
 export const referencePath = (path: string) => join(FOLDER, "env", path);
+
+export const referenceTool = (name: string) => referencePath(`bin/${name}`);

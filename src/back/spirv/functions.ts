@@ -56,6 +56,8 @@ export class FunctionWriter {
 
     const control = (fn.value as number | undefined) ?? 0;
     declarations.needs.position = fn.position;
+    this.debug?.startBlock();
+    this.debug?.markLine(head, fn.position);
     head.begin(Op.Function).word(declarations.typeId(fn.type)).word(declarations.wordOf(fn));
     head.word(control).word(declarations.functionTypeId(fn)).end();
     for (const parameter of fn.operands) {

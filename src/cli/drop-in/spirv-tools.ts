@@ -108,8 +108,10 @@ export const spirvDis: DropIn = {
     const settings = readArguments(args, DIS_FLAGS, { options: {} });
     const { input = STANDARD_STREAM, output = STANDARD_STREAM, options } = settings;
     options.color ??= output === STANDARD_STREAM && process.stdout.isTTY === true;
-    const work = (): void => writeOutput(output, disassemble(readBytes(input), options));
-    return succeeds(work, oneLine) ? 0 : INVALID_BINARY;
+    const bytes = readBytes(input);
+    if (succeeds(() => writeOutput(output, disassemble(bytes, options)), oneLine)) return 0;
+    // To the original, a file that is not whole words is one that it could not read.
+    return bytes.length % 4 === 0 ? INVALID_BINARY : 1;
   },
 };
 
