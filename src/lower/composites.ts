@@ -13,26 +13,6 @@ const MAX_UNROLLED = 8;
 const needsLoop = ({ kind, count, countValue }: Type): boolean =>
   kind === TypeKind.Array && (count > MAX_UNROLLED || countValue?.op === Op.SpecConstant);
 
-/** For `CompositeInsert` and `VectorInsertDynamic`. */
-export function lowerInsert(builder: Builder, { op, type, operands }: Instruction): Instruction {
-  const isDynamic = op === Op.VectorInsertDynamic;
-  const [part, whole] = isDynamic ? [operands[1], operands[0]] : operands;
-  const path = operands.slice(2);
-  if (!isDynamic && type.kind === TypeKind.Vector) {
-    const lanes = lanesOf(
-      whole.op === Op.Undef || whole.op === Op.ConstantNull
-        ? builder.module.filled(type, 0)
-        : whole,
-    );
-    lanes[numberOf(path[0])] = { source: part, index: 0 };
-    return gather(builder, lanes);
-  }
-  const copy = builder.variable("copy", type, whole);
-  const indices = isDynamic ? path : path.map((index) => builder.module.int(numberOf(index)));
-  builder.store(builder.access(copy, indices), part);
-  return builder.load(copy);
-}
-
 /** For a target that cannot assign to several components at once. */
 export function lowerSwizzleStore(builder: Builder, { operands }: Instruction): null {
   const [pointer, value, ...components] = operands;

@@ -2,17 +2,18 @@
 // that was written for one draw the same under another.
 import { lazy } from "../base/lazy.js";
 import { NOWHERE } from "../base/sources.js";
-import { type Annotated, decorate, decorationValue } from "../ir/annotations.js";
+import { type Annotated, decorationValue } from "../ir/annotations.js";
 import { Builder } from "../ir/builder.js";
-import { bodyOf, Instruction } from "../ir/instruction.js";
+import { bodyOf, type Instruction } from "../ir/instruction.js";
 import { Layout, STD140 } from "../ir/layout.js";
-import { type EntryPoint, Module } from "../ir/module.js";
+import type { EntryPoint, Module } from "../ir/module.js";
 import { F32, Member, structOf, VOID } from "../ir/types.js";
 import { reachableFrom, rewrite, rootOf } from "../ir/walk.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { gather, lanesOf } from "./lanes.js";
 import { extractPath, fixedIndex, indicesOf } from "./paths.js";
-import { keepingNames, unsupported } from "./rewriting.js";
+import { bind } from "./resources.js";
+import { keepingNames, reachedBy, unsupported } from "./rewriting.js";
 
 export interface Conventions {
   /** Clip-space depth runs from 0 to w, and not from -w. */
@@ -131,8 +132,7 @@ function addCanvasBlock(module: Module): Instruction {
   declared.isBlock = true;
   const { type } = new Layout(module, STD140).place(declared);
   const block = module.addGlobal("canvas", type, StorageClass.Uniform, NOWHERE);
-  decorate(block, Decoration.DescriptorSet, 0);
-  decorate(block, Decoration.Binding, CANVAS_BINDING);
+  bind(block, 0, CANVAS_BINDING);
   return block;
 }
 
@@ -155,12 +155,7 @@ function mirrorRows(module: Module): void {
     };
     return extractPath(builder, gather(builder, lanes), indices);
   });
-  const entries = module.entryPoints.filter(({ stage }) => stage === "fragment");
-  for (const fn of reachableFrom(
-    module,
-    entries.map(({ fn }) => fn),
-  ).functions)
-    rewrite(module, fn, rewriter);
+  for (const fn of reachedBy(module, "fragment").functions) rewrite(module, fn, rewriter);
 }
 
 export function keepConventions(

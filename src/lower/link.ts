@@ -1,6 +1,6 @@
 // Checks that the stages of a program fit together. A front end that matches by name has given
 // matching varyings one location, so from here on only locations and bindings count.
-import { Diagnostics } from "../base/diagnostics.js";
+import type { Diagnostics } from "../base/diagnostics.js";
 import type { Position } from "../base/sources.js";
 import { didYouMean } from "../base/suggest.js";
 import {
@@ -10,13 +10,14 @@ import {
   hasDecoration,
   undecorate,
 } from "../ir/annotations.js";
-import { Instruction } from "../ir/instruction.js";
+import type { Instruction } from "../ir/instruction.js";
 import { locationCount } from "../ir/layout.js";
-import { type EntryPoint, Module } from "../ir/module.js";
+import type { EntryPoint, Module } from "../ir/module.js";
 import { isArrayed } from "../ir/stages.js";
-import { haveSameShape, Member, Type, withoutArrays } from "../ir/types.js";
-import { reachableFrom } from "../ir/walk.js";
+import { haveSameShape, type Member, type Type, withoutArrays } from "../ir/types.js";
 import { Decoration, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { bindingOf, groupOf, isBound, slotOf } from "./resources.js";
+import { reachedBy } from "./rewriting.js";
 
 /** A variable or a block's member that has a location. */
 interface Slot {
@@ -62,7 +63,7 @@ function slotsOf({ stage, varyings }: EntryPoint, storage: StorageClass): Map<st
 function linkVaryings(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
   const [[from], [to]] = [producer.entryPoints, consumer.entryPoints];
   const outputs = slotsOf(from, StorageClass.Output);
-  const used = reachableFrom(consumer, [to.fn]).globals;
+  const used = reachedBy(consumer).globals;
   for (const [place, input] of slotsOf(to, StorageClass.Input)) {
     const output = outputs.get(place);
     if (!output) {
@@ -93,21 +94,19 @@ function linkVaryings(producer: Module, consumer: Module, diagnostics: Diagnosti
 function checkBindings(modules: readonly Module[], diagnostics: Diagnostics): void {
   const owners = new Map<string, Instruction>();
   for (const module of modules) {
-    const { globals } = reachableFrom(module, [module.entryPoints[0].fn]);
-    const resources = globals.filter((variable) => hasDecoration(variable, Decoration.Binding));
-    const placeOf = (variable: Instruction): string =>
-      `group ${decorationValue(variable, Decoration.DescriptorSet) ?? 0}, binding ${decorationValue(variable, Decoration.Binding)}`;
+    const { globals } = reachedBy(module);
+    const resources = globals.filter(isBound);
     for (const resource of resources) {
-      const owner = owners.get(placeOf(resource));
+      const owner = owners.get(slotOf(resource));
       if (!owner || canShare(owner.type, resource.type)) continue;
       diagnostics.error(
         "link-mismatch",
-        `another stage has another type at ${placeOf(resource)}`,
+        `another stage has another type at ${slotOf(resource)}`,
         resource.position,
         { notes: [{ message: "the other declaration", position: owner.position }] },
       );
     }
-    for (const resource of resources) owners.set(placeOf(resource), resource);
+    for (const resource of resources) owners.set(slotOf(resource), resource);
   }
 }
 
@@ -138,9 +137,7 @@ export class ProgramBindings {
 
   constructor(modules: readonly Module[]) {
     for (const variable of modules.flatMap(({ globals }) => globals)) {
-      const binding = decorationValue(variable, Decoration.Binding);
-      const group = decorationValue(variable, Decoration.DescriptorSet) ?? 0;
-      if (binding !== undefined) this.taken.add(`${group} ${binding}`);
+      if (isBound(variable)) this.taken.add(`${groupOf(variable)} ${bindingOf(variable)}`);
     }
   }
 

@@ -7,11 +7,21 @@ import { isFloating } from "../ir/opcodes.js";
 import { type Type, TypeKind } from "../ir/types.js";
 import { isPlace, rewrite, rootOf } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { hasAliasedArguments } from "./locals.js";
 import { accessPath, indicesOf } from "./paths.js";
 import { cloneFunction, dropUnreachable } from "./rewriting.js";
 
 const isLocal = ({ type }: Instruction): boolean => type.storage === StorageClass.Function;
+
+/** Whether two pointer arguments of a call lead into one variable. */
+export function hasAliasedArguments({ operands }: Instruction): boolean {
+  const roots = operands.filter(({ type }) => isMemoryPointer(type)).map(rootOf);
+  return new Set(roots).size < roots.length;
+}
+
+const isMemoryPointer = ({ kind, storage }: Instruction["type"]): boolean =>
+  kind === TypeKind.Pointer &&
+  storage !== StorageClass.UniformConstant &&
+  storage !== StorageClass.PhysicalStorageBuffer;
 
 /** Whether the target cannot pass this texture or sampler. */
 type HandleRule = (handle: Type) => boolean;

@@ -5,19 +5,17 @@ import { Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { isHandle, pointerTo, type Type, TypeKind, VOID } from "../ir/types.js";
 import { rewriteModule, rootOf } from "../ir/walk.js";
-import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { Op } from "../spirv/grammar/enums.generated.js";
 import type { Changes } from "./changes.js";
 import { accessPath, fixedIndex, indicesOf } from "./paths.js";
+import { isResource } from "./resources.js";
 import { keepingNames, unsupported } from "./rewriting.js";
 
 /** No device binds more to one stage. */
 const MAX_ELEMENTS = 256;
 
-export const isResourceArray = ({ type: { storage, element } }: Instruction): boolean =>
-  element.kind === TypeKind.Array &&
-  (storage === StorageClass.UniformConstant ||
-    storage === StorageClass.Uniform ||
-    storage === StorageClass.StorageBuffer);
+export const isResourceArray = (variable: Instruction): boolean =>
+  variable.type.element.kind === TypeKind.Array && isResource(variable);
 
 const elementCount = (type: Type): number =>
   type.kind === TypeKind.Array ? type.count * elementCount(type.element) : 1;

@@ -1,6 +1,7 @@
 // What the lowerings for text share.
 import { fail } from "../base/diagnostics.js";
 import type { Position } from "../base/sources.js";
+import type { Stage } from "../base/stage.js";
 import type { Builder } from "../ir/builder.js";
 import { Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
@@ -36,12 +37,18 @@ export function keepingNames(rewriter: Rewriter): Rewriter {
   };
 }
 
-/** Gives the functions that are left, callees first, and the globals that they use. */
-export function dropUnreachable(module: Module): ReturnType<typeof reachableFrom> {
-  const reached = reachableFrom(
+/** The functions, callees first, and the globals that the entry points, or one stage's, reach. */
+export function reachedBy(module: Module, stage?: Stage): ReturnType<typeof reachableFrom> {
+  const entries = module.entryPoints.filter((entry) => entry.stage === (stage ?? entry.stage));
+  return reachableFrom(
     module,
-    module.entryPoints.map(({ fn }) => fn),
+    entries.map(({ fn }) => fn),
   );
+}
+
+/** Gives what is left. */
+export function dropUnreachable(module: Module): ReturnType<typeof reachableFrom> {
+  const reached = reachedBy(module);
   if (reached.functions.length < module.functions.length) {
     const kept = new Set(reached.functions);
     module.functions = module.functions.filter((fn) => kept.has(fn));

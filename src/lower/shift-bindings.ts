@@ -1,9 +1,10 @@
 import { fail } from "../base/diagnostics.js";
-import { decorate, decorationValue } from "../ir/annotations.js";
+import { decorate } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { TypeKind, withoutArrays } from "../ir/types.js";
 import { Decoration, Dim, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { bindingOf, groupOf, isBound } from "./resources.js";
 
 export const BINDING_KINDS = [
   "uniform-buffer",
@@ -43,10 +44,9 @@ function kindOf({ type: pointer }: Instruction): BindingKind | undefined {
 }
 
 export function shiftBindings(module: Module, shifts: readonly BindingShift[]): void {
-  for (const variable of module.globals) {
-    const binding = decorationValue(variable, Decoration.Binding);
-    if (binding === undefined) continue;
-    const group = decorationValue(variable, Decoration.DescriptorSet) ?? 0;
+  for (const variable of module.globals.filter(isBound)) {
+    const binding = bindingOf(variable);
+    const group = groupOf(variable);
     const kind = kindOf(variable);
     const lastFirst = shifts.filter((rule) => rule.kind === kind).reverse();
     const rule =

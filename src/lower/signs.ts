@@ -2,8 +2,8 @@
 // operands and results wherever the two disagree.
 import { lazy } from "../base/lazy.js";
 import type { Builder } from "../ir/builder.js";
-import type { Instruction } from "../ir/instruction.js";
 import { evaluate } from "../ir/evaluate/index.js";
+import type { Instruction } from "../ir/instruction.js";
 import type { Opcode } from "../ir/opcodes.js";
 import { intType, type Type, TypeKind, withScalar } from "../ir/types.js";
 import { Op, Std } from "../spirv/grammar/enums.generated.js";
@@ -67,6 +67,14 @@ const rules = lazy(() => {
   }
   return table;
 });
+
+/** Whether a subgroup's operation orders integers as signed, where it orders them. */
+export const SUBGROUP_SIGNS: Partial<Record<Opcode, boolean>> = {
+  [Op.GroupNonUniformSMin]: true,
+  [Op.GroupNonUniformSMax]: true,
+  [Op.GroupNonUniformUMin]: false,
+  [Op.GroupNonUniformUMax]: false,
+};
 
 /** Any type but an integer one stays as it is. */
 export function typeWithSign(type: Type, signed: boolean): Type {

@@ -24,10 +24,7 @@ export function survey(module: Module): Survey {
   let hasUninitializedLocals = false;
   let hasSpecializations = module.specializations.length > 0;
   for (const fn of functions) {
-    walk(bodyOf(fn), (instruction) => {
-      // Text has one way to point into a variable.
-      if (instruction.op === Op.InBoundsAccessChain) instruction.op = Op.AccessChain;
-      const { op, operands } = instruction;
+    walk(bodyOf(fn), ({ op, operands }) => {
       opcodes.add(op);
       hasUninitializedLocals ||= op === Op.Variable && operands.length === 0;
       for (const operand of operands) hasSpecializations ||= isSpecialization(operand.op);

@@ -9,8 +9,8 @@ import {
   type Type,
   TypeKind,
 } from "../ir/types.js";
-import { Dim, ImageFormat } from "../spirv/grammar/enums.generated.js";
-import { imageFormatName } from "../spirv/grammar/grammar.js";
+import { texelFormats } from "../lower/texel-formats.js";
+import { Dim } from "../spirv/grammar/enums.generated.js";
 import type {
   ArrayType,
   DataType,
@@ -30,23 +30,7 @@ const DIMENSIONS: Partial<Record<Dim, TextureDimension>> = {
   [Dim.Buffer]: "buffer",
 };
 
-/** From the end of SPIR-V's name for a format to the end of WebGPU's. */
-const CHANNEL_TYPES: Record<string, string> = {
-  "": "unorm",
-  Snorm: "snorm",
-  f: "float",
-  i: "sint",
-  ui: "uint",
-};
-
 const ADDRESS_SIZE = 8;
-
-function formatName(format: ImageFormat): string {
-  if (format === ImageFormat.R11fG11fB10f) return "rg11b10ufloat";
-  const name = imageFormatName(format) ?? "";
-  const [, channels, type] = /^(.*\d)(\D*)$/.exec(name) ?? ["", name, ""];
-  return channels.toLowerCase() + CHANNEL_TYPES[type];
-}
 
 function scalarName({ kind, signed, width }: Type): ScalarName {
   if (kind === TypeKind.Bool) return "bool";
@@ -71,8 +55,8 @@ export function describeTexture(type: Type, isCompared: boolean): TextureType {
     sampleType: depth === 1 || isCompared ? "depth" : color,
     multisampled,
   };
-  if (format !== ImageFormat.Unknown)
-    texture.format = /<(\w+),/.exec(type.name)?.[1] ?? formatName(format);
+  const named = texelFormats()[format];
+  if (named) texture.format = named.name;
   return texture;
 }
 

@@ -3,9 +3,11 @@ import { decorationValue } from "../ir/annotations.js";
 import { type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { isSpecialization } from "../ir/opcodes.js";
-import { Changes } from "../lower/changes.js";
+import type { Changes } from "../lower/changes.js";
 import { Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { builtInName } from "../spirv/grammar/grammar.js";
 import { TypeDescriber } from "./data-types.js";
+import type { Describer } from "./describer.js";
 import type { EntryPointInfo, Override, Reflection } from "./reflection.js";
 import { asTranslated, reflectResource, resourceKind } from "./resources.js";
 import { Usage } from "./usage.js";
@@ -15,11 +17,12 @@ function namesOf(name: string, outputName = name): { name: string; sourceName?: 
   return outputName === name ? { name } : { name: outputName, sourceName: name };
 }
 
-function reflectEntryPoint(usage: Usage, types: TypeDescriber, changes?: Changes): EntryPointInfo {
+function reflectEntryPoint(usage: Usage, describer: Describer): EntryPointInfo {
+  const { changes } = describer;
   const { entry } = usage;
   const { stage, workgroupSize } = entry;
-  const inputs = reflectVaryings(usage, StorageClass.Input, types, changes);
-  const outputs = reflectVaryings(usage, StorageClass.Output, types, changes);
+  const inputs = reflectVaryings(usage, StorageClass.Input, describer);
+  const outputs = reflectVaryings(usage, StorageClass.Output, describer);
   const info: EntryPointInfo = { ...namesOf(entry.name, usage.name), stage, inputs, outputs };
   if (workgroupSize) info.workgroupSize = workgroupSize.map((size) => numberOf(size) || 0);
   if (workgroupSize?.some(({ op }) => isSpecialization(op))) {
@@ -33,8 +36,7 @@ function reflectEntryPoint(usage: Usage, types: TypeDescriber, changes?: Changes
 function reflectOverride(
   constant: Instruction,
   usages: Usage[],
-  types: TypeDescriber,
-  changes?: Changes,
+  { types, changes }: Describer,
 ): Override {
   const id = decorationValue(constant, Decoration.SpecId);
   const value = typeof constant.value === "boolean" ? constant.value : numberOf(constant);
@@ -49,15 +51,20 @@ function reflectOverride(
   };
 }
 
-/** `changes` are those of the text back end that has lowered the module, if one has. */
-export function reflectModule(module: Module, changes?: Changes): Reflection {
+/** For a back end that leaves only a few built-ins, and so can do without the grammar's names. */
+export function describeModule(
+  module: Module,
+  builtInName: Describer["builtInName"],
+  changes?: Changes,
+): Reflection {
   const types = new TypeDescriber();
+  const describer = { types, builtInName, changes };
   const usages = module.entryPoints.map(
     (entry) => new Usage(module, entry, changes?.outputNames.get(entry.fn)),
   );
   return {
     version: 1,
-    entryPoints: usages.map((usage) => reflectEntryPoint(usage, types, changes)),
+    entryPoints: usages.map((usage) => reflectEntryPoint(usage, describer)),
     resources: module.globals.flatMap((variable) => {
       const kind = resourceKind(variable.type);
       if (!kind) return [];
@@ -72,6 +79,9 @@ export function reflectModule(module: Module, changes?: Changes): Reflection {
     }),
     overrides: module.specializations
       .filter(({ op }) => op === Op.SpecConstant)
-      .map((constant) => reflectOverride(constant, usages, types, changes)),
+      .map((constant) => reflectOverride(constant, usages, describer)),
   };
 }
+
+export const reflectModule = (module: Module, changes?: Changes): Reflection =>
+  describeModule(module, builtInName, changes);

@@ -3,7 +3,8 @@ import { decorationValue, hasDecoration } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
 import { roundUp, STD140 } from "../ir/layout.js";
 import { COMPARISON_SAMPLER, type Type, TypeKind, withoutArrays } from "../ir/types.js";
-import { Changes } from "../lower/changes.js";
+import type { Changes } from "../lower/changes.js";
+import { bindingOf, groupOf, isBound } from "../lower/resources.js";
 import { Decoration, Dim, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { describeTexture, type TypeDescriber } from "./data-types.js";
 import type {
@@ -38,11 +39,8 @@ export function resourceKind({ storage, element }: Type): ResourceKind | undefin
   return isHandle ? handleKind(withoutArrays(element)) : BUFFER_KINDS[storage];
 }
 
-export function bindingOf(variable: Instruction): BindingPoint | undefined {
-  const binding = decorationValue(variable, Decoration.Binding);
-  const group = decorationValue(variable, Decoration.DescriptorSet) ?? 0;
-  return binding === undefined ? undefined : { group, binding };
-}
+const bindingPointOf = (variable: Instruction): BindingPoint | undefined =>
+  isBound(variable) ? { group: groupOf(variable), binding: bindingOf(variable) } : undefined;
 
 function accessOf(variable: Instruction): Resource["access"] {
   const { members } = withoutArrays(variable.type.element);
@@ -84,7 +82,7 @@ export function reflectResource(
   const resource: Resource = {
     name: variable.name || blockName,
     kind,
-    ...bindingOf(variable),
+    ...bindingPointOf(variable),
     type: types.descriptorArrays(
       declared,
       contentsOf(variable, withoutArrays(declared), users, types),
@@ -104,7 +102,7 @@ export function reflectResource(
   if (kind.startsWith("storage-")) resource.access = accessOf(variable);
   if (kind === "texture") {
     const samplers = new Set(users.flatMap((usage) => [...(usage.samplers.get(variable) ?? [])]));
-    resource.samplers = [...samplers].flatMap((sampler) => bindingOf(sampler) ?? []);
+    resource.samplers = [...samplers].flatMap((sampler) => bindingPointOf(sampler) ?? []);
   }
   const attachment = decorationValue(variable, Decoration.InputAttachmentIndex);
   if (attachment !== undefined) resource.inputAttachmentIndex = attachment;
@@ -132,9 +130,9 @@ export function asTranslated(
         : role === "texture" || texture
           ? "combined-sampler"
           : resource.kind,
-    ...(isPushed ? {} : (binding ?? bindingOf(source))),
+    ...(isPushed ? {} : (binding ?? bindingPointOf(source))),
   };
-  if (sampler) translated.samplers = [bindingOf(sampler) ?? []].flat();
+  if (sampler) translated.samplers = [bindingPointOf(sampler) ?? []].flat();
   const keys = ["name", "kind", "group", "binding"] as const;
   if (keys.some((key) => before[key] !== translated[key])) translated.source = before;
   return translated;

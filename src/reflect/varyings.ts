@@ -5,10 +5,8 @@ import type { Instruction } from "../ir/instruction.js";
 import { locationCount } from "../ir/layout.js";
 import { isArrayed } from "../ir/stages.js";
 import { type Type, TypeKind } from "../ir/types.js";
-import { Changes } from "../lower/changes.js";
-import { Decoration, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { builtInName } from "../spirv/grammar/grammar.js";
-import type { TypeDescriber } from "./data-types.js";
+import { Decoration, type StorageClass } from "../spirv/grammar/enums.generated.js";
+import type { Describer } from "./describer.js";
 import type { Varying } from "./reflection.js";
 import type { Usage } from "./usage.js";
 
@@ -35,8 +33,7 @@ function qualifiersOf(target: Annotated): Partial<Varying> {
 function flatten(
   variable: Instruction,
   usage: Usage,
-  types: TypeDescriber,
-  changes?: Changes,
+  { types, builtInName, changes }: Describer,
 ): Varying[] {
   const varyings: Varying[] = [];
   const declared = variable.type.element;
@@ -77,10 +74,9 @@ function flatten(
 export function reflectVaryings(
   usage: Usage,
   storage: StorageClass,
-  types: TypeDescriber,
-  changes?: Changes,
+  describer: Describer,
 ): Varying[] {
   return usage.entry.varyings
     .filter(({ type }) => type.storage === storage)
-    .flatMap((variable) => flatten(variable, usage, types, changes));
+    .flatMap((variable) => flatten(variable, usage, describer));
 }

@@ -1,17 +1,24 @@
 // The arithmetic for which GLSL has no operator or function with the same operands.
-
-import { Builder } from "../../ir/builder.js";
+import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
-import { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { I32, intType, Type, TypeKind, U32, vectorOf, VOID, withScalar } from "../../ir/types.js";
-import { lowerComparison } from "../../lower/comparisons.js";
+import {
+  I32,
+  intType,
+  type Type,
+  TypeKind,
+  U32,
+  vectorOf,
+  VOID,
+  withScalar,
+} from "../../ir/types.js";
 import { lowerExtended } from "../../lower/extended-arithmetic.js";
 import { byLanes, gather, lanesOf, slice } from "../../lower/lanes.js";
 import { castTo, converted, typeWithSign, withSign } from "../../lower/signs.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { callEsHelper, hasEsHelper } from "./es-helpers.js";
 import { glslFunctionOf } from "./vocabulary.js";
 
@@ -95,9 +102,9 @@ export function callWithOutputs(
 function splitFloat(
   context: Context,
   builder: Builder,
-  { op, type, operands: [x, pointer] }: Instruction,
+  { op, type, operands: [x] }: Instruction,
 ): Instruction {
-  const isModf = op === Std.Modf || op === Std.ModfStruct;
+  const isModf = op === Std.ModfStruct;
   const exponent = withScalar(x.type, I32);
   const [fraction, rest] =
     isModf || !context.isEs
@@ -112,11 +119,8 @@ function splitFloat(
           callEsHelper(context, builder, "frexpFraction", x.type, [x]),
           callEsHelper(context, builder, "frexpExponent", exponent, [x]),
         ];
-  const wanted = pointer ? pointer.type.element : type.members[1].type;
-  const other = isModf ? rest : converted(builder, rest, wanted.scalar);
-  if (!pointer) return builder.construct(type, [fraction, other]);
-  builder.store(pointer, other);
-  return fraction;
+  const other = isModf ? rest : converted(builder, rest, type.members[1].type.scalar);
+  return builder.construct(type, [fraction, other]);
 }
 
 function extended(context: Context, builder: Builder, instruction: Instruction): Instruction {
@@ -194,9 +198,7 @@ export function lowerGlslArithmetic(
     case Op.SRem:
     case Op.FRem:
       return truncatedRemainder(builder, type, operands);
-    case Std.Modf:
     case Std.ModfStruct:
-    case Std.Frexp:
     case Std.FrexpStruct:
       return splitFloat(context, builder, instruction);
     case Op.IAddCarry:
@@ -218,7 +220,7 @@ export function lowerGlslArithmetic(
   }
   const name = glslFunctionOf(op);
   const isMissing = context.isEs && name !== undefined && hasEsHelper(name);
-  if (!isMissing && !COUNTS.includes(op)) return lowerComparison(builder, instruction);
+  if (!isMissing && !COUNTS.includes(op)) return undefined;
   const result = COUNTS.includes(op) ? withScalar(type, I32) : type;
   const value = isMissing
     ? callEsHelper(context, builder, name, result, operands)

@@ -1,12 +1,11 @@
 // Finds the layout under which GLSL puts a buffer's bytes where the source has them.
-
 import type { Position } from "../../base/sources.js";
-import { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../ir/layout.js";
-import { containsType, Member, Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { containsType, type Member, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { type BlockLayout, Context } from "./context.js";
+import type { BlockLayout, Context } from "./context.js";
 import { flattenBuffers } from "./flat-buffers.js";
 
 export const BLOCK_STORAGE: readonly StorageClass[] = [
@@ -17,7 +16,11 @@ export const BLOCK_STORAGE: readonly StorageClass[] = [
   StorageClass.PhysicalStorageBuffer,
 ];
 
-const RULES: Record<string, LayoutRules> = { std140: STD140, std430: STD430, scalar: SCALAR };
+const RULES = new Map([
+  ["std140", STD140],
+  ["std430", STD430],
+  ["scalar", SCALAR],
+]);
 
 const isMatrices = (type: Type): boolean => withoutArrays(type).kind === TypeKind.Matrix;
 
@@ -48,7 +51,7 @@ function layoutUnder(
   block: Type,
   rules: string,
 ): BlockLayout | undefined {
-  const layout = new Layout(module, RULES[rules]);
+  const layout = new Layout(module, RULES.get(rules) as LayoutRules);
   const members: string[][] = [];
   let next = 0;
   for (const member of block.members) {

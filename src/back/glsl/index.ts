@@ -1,30 +1,29 @@
 // The GLSL back end, for Vulkan and for WebGL 2: lower, analyse, name, then print.
-
-import { Diagnostics, fail } from "../../base/diagnostics.js";
+import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import { Builder } from "../../ir/builder.js";
 import { canReachEnd } from "../../ir/flow.js";
-import { bodyOf, Flag, Instruction } from "../../ir/instruction.js";
-import { type EntryPoint, Module } from "../../ir/module.js";
+import { bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
+import type { EntryPoint, Module } from "../../ir/module.js";
 import { isRayStage } from "../../ir/stages.js";
 import { isBasic, isHandle, VOID } from "../../ir/types.js";
 import { isAccessChain, rewriteModule, type Rewriter, walk, walkModule } from "../../ir/walk.js";
-import { Changes } from "../../lower/changes.js";
+import type { Changes } from "../../lower/changes.js";
 import { referToHandlesByName } from "../../lower/handle-names.js";
 import { moveInitializers } from "../../lower/initializers.js";
-import { lowerLocals } from "../../lower/locals.js";
 import { indexOutOfRange } from "../../lower/paths.js";
 import { specializePointerParameters } from "../../lower/pointer-parameters.js";
 import { isResourceArray, splitResourceArrays } from "../../lower/resource-arrays.js";
 import { keepingNames, named, unsupported } from "../../lower/rewriting.js";
 import { simplify } from "../../lower/simplify.js";
-import { makeExitsSingleLevel } from "../../lower/single-level-exits.js";
+import { restoreSourceForms } from "../../lower/source-forms.js";
 import { type Survey, survey } from "../../lower/survey.js";
+import { reflectModule } from "../../reflect/index.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { analyse, type Analysis, type TextOutput } from "../shared/analysis.js";
-import { squeeze } from "../shared/minify.js";
-import { type Marker, sourceMapOf, withMarks, withoutMarks } from "../shared/source-map.js";
+import { analyse, type Analysis } from "../shared/analysis.js";
+import { printed, type TextOutput } from "../shared/output.js";
+import type { Marker } from "../shared/source-map.js";
 import { accessBlocksByMembers, spellOutZeros } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
 import { Context, type GlslOptions } from "./context.js";
@@ -138,8 +137,7 @@ function lowerModule(context: Context): Instruction[] {
   lowerInitializers(context);
   const found = survey(module);
   const constants = found.hasSpecializations ? settleSpecializations(context) : [];
-  makeExitsSingleLevel(module);
-  lowerLocals(module, found);
+  restoreSourceForms(module, found);
   if (context.isEs) deferDemotion(context, found.opcodes);
   lowerHandles(context, found);
   lowerVaryings(context);
@@ -189,17 +187,15 @@ export function writeGlsl(
   const layouts = stageLayouts(context);
   const analysis = analyse(module, GLSL, {
     minify: options.minify,
-    reserved: [...context.helpers.values()].flatMap((text) => text.match(/\w+(?=\()/g) ?? []),
+    helpers: context.helpers,
     kept: [...constants, ...context.entry.varyings, ...module.globals.filter(isExchanged)],
     fixedNames: context.fixedNames,
   });
-  const print = (mark: Marker): string => {
-    const text = new GlslModulePrinter(context, analysis, mark).text(layouts);
-    return options.minify ? squeeze(text) : text;
-  };
+  const print = (mark: Marker): string =>
+    new GlslModulePrinter(context, analysis, mark).text(layouts);
   return {
-    code: print(withoutMarks),
-    sourceMap: () => sourceMapOf(print(withMarks), diagnostics.sources),
+    ...printed(print, options.minify, diagnostics.sources),
     changes: () => nameInterface(context, analysis),
+    reflection: () => reflectModule(module, nameInterface(context, analysis)),
   };
 }

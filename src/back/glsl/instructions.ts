@@ -1,21 +1,20 @@
 // Leaves only instructions that GLSL has an operator, a function or a statement for, and refuses
 // the others.
-
 import { decorate } from "../../ir/annotations.js";
-import { Builder } from "../../ir/builder.js";
+import type { Builder } from "../../ir/builder.js";
 import { opcodeName } from "../../ir/dump.js";
 import { Effect } from "../../ir/effects.js";
-import { Flag, Instruction, numberOf } from "../../ir/instruction.js";
+import { Flag, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { I32, VOID } from "../../ir/types.js";
 import { rootOf } from "../../ir/walk.js";
-import { convertByParts, lowerInsert } from "../../lower/composites.js";
+import { convertByParts } from "../../lower/composites.js";
 import { castTo, fitSigns } from "../../lower/signs.js";
 import { Decoration, MemoryAccess, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import { operatorOf } from "../shared/operators.js";
 import { lowerGlslArithmetic } from "./arithmetic.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { lowerTextureCall } from "./images.js";
 import { lowerStageCall } from "./stage-calls.js";
 import { lowerSubgroupCall } from "./subgroups.js";
@@ -122,9 +121,6 @@ export function lowerForGlsl(
       return dropMemoryOperands(instruction);
     case Op.ArrayLength:
       return castTo(builder, builder.emit(op, I32, operands), type);
-    case Op.CompositeInsert:
-    case Op.VectorInsertDynamic:
-      return lowerInsert(builder, instruction);
     case Op.CopyLogical:
       return convertByParts(builder, operands[0], type, (a, b) => context.structs.areSame(a, b));
     case Op.Nop:

@@ -1,9 +1,8 @@
 // Spells expressions. Whatever reaches it has an operator or a function in GLSL.
-
 import { float32Bits } from "../../base/floats.js";
-import { Flag, Instruction } from "../../ir/instruction.js";
+import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { F32, isScalar, Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { F32, isScalar, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { isAccessChain } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "../shared/analysis.js";
@@ -15,8 +14,8 @@ import {
 } from "../shared/expressions.js";
 import { FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
 import type { Marker } from "../shared/source-map.js";
-import { Context } from "./context.js";
-import { GlslTypePrinter, WRAPPED } from "./print-types.js";
+import type { Context } from "./context.js";
+import { type GlslTypePrinter, WRAPPED } from "./print-types.js";
 import { bitcastName } from "./types.js";
 import { glslFunctionOf } from "./vocabulary.js";
 
@@ -24,13 +23,13 @@ import { glslFunctionOf } from "./vocabulary.js";
 const FLOAT_SUFFIXES: Record<number, string> = { 16: "hf", 32: "", 64: "lf" };
 
 /** The functions whose later arguments may be scalars beside a vector, and from which one on. */
-const SCALAR_TAILS: Record<string, number | undefined> = {
-  min: 1,
-  max: 1,
-  clamp: 1,
-  mod: 1,
-  mix: 2,
-};
+const SCALAR_TAILS = new Map([
+  ["min", 1],
+  ["max", 1],
+  ["clamp", 1],
+  ["mod", 1],
+  ["mix", 2],
+]);
 
 /** With an escape for a space too, which minifying would take out. */
 const stringText = (text: string, escaped: RegExp): string =>
@@ -139,7 +138,7 @@ export class GlslExpressionPrinter implements Speller {
     // What is left is a built-in function, a conversion or a splat.
     const name = glslFunctionOf(op);
     if (!name) return this.call(this.types.name(type), operands);
-    const first = SCALAR_TAILS[name] ?? operands.length;
+    const first = SCALAR_TAILS.get(name) ?? operands.length;
     const scalars = operands.slice(first).flatMap((operand) => this.common.scalarOf(operand) ?? []);
     return this.call(
       name,

@@ -1,11 +1,9 @@
 // In GLSL it is the type of a combined sampler that says whether it compares, and ESSL has no other
 // kind of texture. So each use gets a view: a variable of the type that this use needs.
-
-import { decorationValue } from "../../ir/annotations.js";
-import { Builder } from "../../ir/builder.js";
+import type { Builder } from "../../ir/builder.js";
 import { imageMaskIndex } from "../../ir/images.js";
-import { Flag, Instruction } from "../../ir/instruction.js";
-import { Module } from "../../ir/module.js";
+import { Flag, type Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import {
   imageOf,
@@ -13,15 +11,16 @@ import {
   isHandle,
   pointerTo,
   sampledImageOf,
-  Type,
+  type Type,
   TypeKind,
   withoutArrays,
 } from "../../ir/types.js";
 import { reachableFrom, rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
 import { handleType } from "../../lower/handle-names.js";
 import { accessPath, indicesOf } from "../../lower/paths.js";
-import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { Context } from "./context.js";
+import { bindingOf, groupOf } from "../../lower/resources.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { Context } from "./context.js";
 
 export function isComparison(op: Opcode): boolean {
   return (
@@ -121,9 +120,7 @@ class Views {
 }
 
 export const bindingName = (resource: Instruction): string =>
-  [Decoration.DescriptorSet, Decoration.Binding]
-    .map((each) => decorationValue(resource, each) ?? 0)
-    .join("_");
+  `${groupOf(resource)}_${bindingOf(resource)}`;
 
 /** Afterwards a texture instruction's first operand is a pointer, or a `SampledImage` of two. */
 export function typeSamplers(context: Context): void {

@@ -1,11 +1,11 @@
 // GLSL has specialization constants, and takes an expression of them as an array's size only if the
 // same constant stands for it everywhere. ESSL has none, so they are fixed there.
-
 import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
-import { Flag, Instruction } from "../../ir/instruction.js";
+import { Flag, type Instruction } from "../../ir/instruction.js";
 import { VOID } from "../../ir/types.js";
 import { rewrite } from "../../ir/walk.js";
+import { lowerToSourceForm } from "../../lower/source-forms.js";
 import {
   computeSpecialized,
   computeWhereUsed,
@@ -14,7 +14,7 @@ import {
 } from "../../lower/specializations.js";
 import { specialize } from "../../optimize/specialize.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { lowerForGlsl } from "./instructions.js";
 import { lowerVectorLogic } from "./vectors.js";
 
@@ -34,6 +34,7 @@ function declareSizes(context: Context): Instruction[] {
     isSpecializedExpression(value) ? computeSpecialized(builder, value, compute) : value;
   const copies = [...sizes].map((size) => builder.emit(Op.CopyObject, size.type, [compute(size)]));
   scratch.blocks = [builder.block];
+  rewrite(module, scratch, lowerToSourceForm);
   rewrite(module, scratch, (instruction, inner) => lowerForGlsl(context, inner, instruction));
   rewrite(module, scratch, (instruction, inner) => lowerVectorLogic(context, inner, instruction));
   return [...sizes].map((size, i) => {

@@ -1,15 +1,14 @@
 // Subgroup operations.
-
 import { lazy } from "../../base/lazy.js";
-import { Builder } from "../../ir/builder.js";
+import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
-import { Instruction, numberOf } from "../../ir/instruction.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { F64, TypeKind, U32 } from "../../ir/types.js";
-import { castTo, converted, typeWithSign, withSign } from "../../lower/signs.js";
+import { castTo, converted, SUBGROUP_SIGNS, typeWithSign, withSign } from "../../lower/signs.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 /** The name has no "subgroup", and the extension no "KHR_shader_subgroup_". */
 type Row = readonly [name: string, extension: string, ...opcodes: Op[]];
@@ -55,13 +54,6 @@ const operations = lazy(
 const GROUP_OPERATIONS = ["", "Inclusive", "Exclusive", "Clustered"];
 const QUAD_DIRECTIONS = ["Horizontal", "Vertical", "Diagonal"];
 
-const SIGNS: Partial<Record<Opcode, boolean>> = {
-  [Op.GroupNonUniformSMin]: true,
-  [Op.GroupNonUniformSMax]: true,
-  [Op.GroupNonUniformUMin]: false,
-  [Op.GroupNonUniformUMax]: false,
-};
-
 /** Gives undefined for any other instruction. */
 export function lowerSubgroupCall(
   context: Context,
@@ -95,7 +87,7 @@ export function lowerSubgroupCall(
       `EXT_shader_subgroup_extended_types_${kind === TypeKind.Float ? "float" : "int"}${width}`,
     );
   }
-  const first = withSign(builder, value, SIGNS[op] ?? value.type.scalar.signed);
+  const first = withSign(builder, value, SUBGROUP_SIGNS[op] ?? value.type.scalar.signed);
   const result = type === value.type ? first.type : typeWithSign(type, false);
   const call = intrinsic(
     builder,

@@ -2,13 +2,12 @@
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { Member } from "../../ir/types.js";
+import type { Member } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
-import { Changes } from "../../lower/changes.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { Inlining, type InliningRules } from "./inlining.js";
 import { Names, type NamingRules } from "./names.js";
-import type { SourceMap } from "./source-map.js";
+import { TextOutput } from "./output.js";
 import { type LoopRules, type Statement, StatementRecovery } from "./statements.js";
 import { isDeclaredOutside, type Mentions, Usage } from "./usage.js";
 
@@ -19,8 +18,8 @@ export interface TextTarget extends InliningRules, NamingRules, LoopRules {
 
 export interface AnalysisOptions {
   readonly minify: boolean;
-  /** Names that the output needs besides those that instructions call. */
-  readonly reserved: Iterable<string>;
+  /** The texts of the functions that stand in for built-ins. Nothing may hide what they call. */
+  readonly helpers: ReadonlyMap<string, string>;
   /** Declarations that are printed even if no function mentions them. */
   readonly kept: readonly Instruction[];
   readonly fixedNames?: ReadonlyMap<Instruction | Member, string>;
@@ -52,7 +51,7 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
   const recovery = new StatementRecovery(usage, inlining, target);
   const bodies = new Map<Instruction, Statement[]>();
   const mentioned = new Set(options.kept);
-  const builtIns = new Set(options.reserved);
+  const builtIns = new Set([...options.helpers.values()].join("").match(/\w+(?=\()/g));
   const mentions = functions.map((fn): Mentions => {
     const own = usage.count(fn);
     inlining.analyse(fn);
@@ -86,9 +85,4 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
   return { inlining, names, constants, variables, bodies };
 }
 
-export interface TextOutput {
-  readonly code: string;
-  readonly sourceMap: () => SourceMap;
-  /** What became of the interface. The module itself now describes the output. */
-  readonly changes: () => Changes;
-}
+export type { TextOutput } from "./output.js";

@@ -1,5 +1,4 @@
 // The built-in functions that every text target calls by the same name.
-
 import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 
@@ -56,10 +55,12 @@ const commonRows = (): FunctionRow[] => [
   ["trunc", Std.Trunc],
 ];
 
-/** The names by opcode, for a target that has these rows of its own as well. */
-export function functionTable(own: readonly FunctionRow[]): Map<Opcode, string> {
+export function namesByOpcode(rows: readonly FunctionRow[]): Map<Opcode, string> {
   const table = new Map<Opcode, string>();
-  for (const [name, ...opcodes] of [...commonRows(), ...own])
-    for (const op of opcodes) table.set(op, name);
+  for (const [name, ...opcodes] of rows) for (const op of opcodes) table.set(op, name);
   return table;
 }
+
+/** For a target that has these rows of its own as well. */
+export const functionTable = (own: readonly FunctionRow[]): Map<Opcode, string> =>
+  namesByOpcode([...commonRows(), ...own]);

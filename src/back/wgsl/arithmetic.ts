@@ -12,19 +12,27 @@ import {
   vectorOf,
   withScalar,
 } from "../../ir/types.js";
-import { lowerComparison } from "../../lower/comparisons.js";
 import { lowerExtended } from "../../lower/extended-arithmetic.js";
 import { choose, unsupported } from "../../lower/rewriting.js";
-import { castTo, typeWithSign, withSign } from "../../lower/signs.js";
+import { castTo, converted, fitSigns, typeWithSign, withSign } from "../../lower/signs.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
-import { callHelper } from "./helpers.js";
+import {
+  callHelper,
+  exponentTest,
+  FLOAT_MOD,
+  INTEGER_MOD,
+  INVERSE,
+  MULTIPLY_HIGH,
+  SCALAR_FORMS,
+} from "./helpers.js";
+import { checkScalar } from "./types.js";
 
 /** For `modf` and `frexp`, whose result is a struct that has no name in WGSL. */
 function splitFloat(builder: Builder, { op, type, operands }: Instruction): Instruction {
-  const [x, pointer] = operands;
-  const isModf = op === Std.Modf || op === Std.ModfStruct;
+  const [x] = operands;
+  const isModf = op === Std.ModfStruct;
   const second = isModf
     ? new Member("whole", x.type, NOWHERE)
     : new Member("exp", withScalar(x.type, I32), NOWHERE);
@@ -35,14 +43,8 @@ function splitFloat(builder: Builder, { op, type, operands }: Instruction): Inst
     structOf(`__${name}`, [new Member("fract", x.type, NOWHERE), second]),
     [x],
   );
-  const other = castTo(
-    builder,
-    builder.extract(parts, 1),
-    pointer ? pointer.type.element : type.members[1].type,
-  );
-  if (!pointer) return builder.construct(type, [builder.extract(parts, 0), other]);
-  builder.store(pointer, other);
-  return builder.extract(parts, 0);
+  const other = castTo(builder, builder.extract(parts, 1), type.members[1].type);
+  return builder.construct(type, [builder.extract(parts, 0), other]);
 }
 
 function integerDot(builder: Builder, { op, type, operands, position }: Instruction): Instruction {
@@ -64,16 +66,24 @@ function integerDot(builder: Builder, { op, type, operands, position }: Instruct
   return castTo(builder, intrinsic(builder, "dot", typeWithSign(type, signed), vectors), type);
 }
 
-function asF32(builder: Builder, value: Instruction): Instruction {
-  const type = withScalar(value.type, F32);
-  return value.type === type ? value : builder.emit(Op.FConvert, type, [value]);
-}
-
 function outerProduct(builder: Builder, type: Type, [column, row]: Instruction[]): Instruction {
   const columns = Array.from({ length: type.count }, (_, i) =>
     builder.emit(Op.VectorTimesScalar, column.type, [column, builder.extract(row, i)]),
   );
   return builder.construct(type, columns);
+}
+
+/** Only SPIR-V has an integer remainder that takes the divisor's sign. */
+export function lowerFlooredRemainder(
+  context: Context,
+  builder: Builder,
+  instruction: Instruction,
+): Instruction | undefined {
+  const { op, type, operands } = instruction;
+  if (op !== Op.SMod) return undefined;
+  checkScalar(type.scalar, instruction.position);
+  const signed = fitSigns(builder, instruction, false);
+  return castTo(builder, callHelper(context, builder, INTEGER_MOD, signed, operands), type);
 }
 
 /** Gives undefined for an instruction that prints as it is. Signs have been fitted. */
@@ -84,32 +94,24 @@ export function lowerArithmetic(
 ): Instruction | undefined {
   const { op, type, operands } = instruction;
   const isScalar = type.count === 1;
+  if (op === Std.Refract) operands[2] = converted(builder, operands[2], type.scalar);
+  const scalarForm = isScalar && SCALAR_FORMS[op];
+  if (scalarForm) return callHelper(context, builder, scalarForm, type, operands);
   switch (op) {
     case Op.FMod:
-    case Op.SMod:
-      return callHelper(context, builder, "mod", type, operands);
+      return callHelper(context, builder, FLOAT_MOD, type, operands);
     case Std.MatrixInverse:
-      return callHelper(context, builder, "inverse", type, operands);
+      return callHelper(context, builder, INVERSE, type, operands);
     case Op.IsNan:
-    case Op.IsInf:
-      return callHelper(context, builder, op === Op.IsNan ? "is_nan" : "is_inf", type, [
-        asF32(builder, operands[0]),
-      ]);
+    case Op.IsInf: {
+      const test = op === Op.IsNan ? exponentTest("is_nan", ">") : exponentTest("is_inf", "==");
+      return callHelper(context, builder, test, type, [converted(builder, operands[0], F32)]);
+    }
     case Op.OuterProduct:
       return outerProduct(builder, type, operands);
     case Std.Normalize:
       return isScalar ? builder.emit(Std.FSign, type, operands) : undefined;
-    case Std.Reflect:
-      return isScalar ? callHelper(context, builder, "reflect", type, operands) : undefined;
-    case Std.FaceForward:
-      return isScalar ? callHelper(context, builder, "face_forward", type, operands) : undefined;
-    case Std.Refract:
-      if (operands[2].type !== type.scalar)
-        operands[2] = builder.emit(Op.FConvert, type.scalar, [operands[2]]);
-      return isScalar ? callHelper(context, builder, "refract", type, operands) : undefined;
-    case Std.Modf:
     case Std.ModfStruct:
-    case Std.Frexp:
     case Std.FrexpStruct:
       return splitFloat(builder, instruction);
     case Op.IAddCarry:
@@ -117,7 +119,7 @@ export function lowerArithmetic(
     case Op.UMulExtended:
     case Op.SMulExtended:
       return lowerExtended(builder, instruction, (a, b) =>
-        callHelper(context, builder, "multiply_high", a.type, [a, b]),
+        callHelper(context, builder, MULTIPLY_HIGH, a.type, [a, b]),
       );
     case Op.SDot:
     case Op.UDot:
@@ -130,10 +132,9 @@ export function lowerArithmetic(
     case Op.ExpectKHR:
       return operands[0];
     default:
-      if (op < Op.DPdx || op > Op.FwidthCoarse || type.scalar === F32)
-        return lowerComparison(builder, instruction);
+      if (op < Op.DPdx || op > Op.FwidthCoarse || type.scalar === F32) return undefined;
       return builder.emit(Op.FConvert, type, [
-        builder.emit(op, withScalar(type, F32), [asF32(builder, operands[0])]),
+        builder.emit(op, withScalar(type, F32), [converted(builder, operands[0], F32)]),
       ]);
   }
 }

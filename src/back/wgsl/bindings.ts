@@ -2,11 +2,12 @@
 // the later elements of arrays, and push constants. No binding that the source gave moves, but for
 // that of a sampler which shares a texture's.
 import { fail } from "../../base/diagnostics.js";
-import { decorate, decorationValue } from "../../ir/annotations.js";
+import { decorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { TypeKind } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
 import { ProgramBindings } from "../../lower/link.js";
+import { bind, bindingOf, groupOf, isResource, slotOf } from "../../lower/resources.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { BindingPoint, Context } from "./context.js";
@@ -15,19 +16,6 @@ import { MAX_INDEX } from "./varyings.js";
 const SAMPLER_BINDING_OFFSET = 256;
 const PUSH_CONSTANTS: BindingPoint = { group: 0, binding: 255 };
 
-export const isResource = ({ type: { storage } }: Instruction): boolean =>
-  storage === StorageClass.UniformConstant ||
-  storage === StorageClass.Uniform ||
-  storage === StorageClass.StorageBuffer ||
-  storage === StorageClass.PushConstant;
-
-export const groupOf = (resource: Instruction): number =>
-  decorationValue(resource, Decoration.DescriptorSet) ?? 0;
-export const bindingOf = (resource: Instruction): number =>
-  decorationValue(resource, Decoration.Binding) ?? 0;
-
-const slot = (group: number, binding: number): number => group * 2 ** 32 + binding;
-const slotOf = (resource: Instruction): number => slot(groupOf(resource), bindingOf(resource));
 const isSampler = ({ type }: Instruction): boolean => type.element.kind === TypeKind.Sampler;
 
 /** An array's later elements follow its first if there is room, and else take the next free run. */
@@ -72,13 +60,13 @@ function placeSamplers({ changes, options }: Context, resources: Instruction[]):
 /** Resources may share a binding if no entry point uses both. */
 function checkClashes({ module }: Context): void {
   for (const { fn } of module.entryPoints) {
-    const owners = new Map<number, Instruction>();
+    const owners = new Map<string, Instruction>();
     for (const resource of reachableFrom(module, [fn]).globals.filter(isResource)) {
       const owner = owners.get(slotOf(resource));
       owners.set(slotOf(resource), resource);
       if (!owner) continue;
       const nameOf = ({ name, type }: Instruction): string => name || type.element.name;
-      const message = `'${nameOf(resource)}' and '${nameOf(owner)}' both need group ${groupOf(owner)}, binding ${bindingOf(owner)}`;
+      const message = `'${nameOf(resource)}' and '${nameOf(owner)}' both need ${slotOf(owner)}`;
       fail("binding-clash", message, resource.position, {
         hint: "move one, or use the options samplerBindingOffset and pushConstants",
         notes: [{ message: `'${nameOf(owner)}' is declared here`, position: owner.position }],
@@ -93,8 +81,7 @@ export function assignBindings(context: Context): void {
   for (const resource of resources) {
     if (resource.type.storage !== StorageClass.PushConstant) continue;
     const { group, binding } = options.pushConstants ?? PUSH_CONSTANTS;
-    decorate(resource, Decoration.DescriptorSet, group);
-    decorate(resource, Decoration.Binding, binding);
+    bind(resource, group, binding);
     changes.origins.set(resource, { source: resource, element: [], role: "push-constants" });
   }
   if (changes.origins.size > 0) placeElements(context, resources);

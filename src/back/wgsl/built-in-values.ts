@@ -4,60 +4,66 @@ import { BOOL, F32, type Type, U32, vectorOf } from "../../ir/types.js";
 import { BuiltIn } from "../../spirv/grammar/enums.generated.js";
 import type { Extension, LanguageFeature } from "./context.js";
 
-export interface BuiltInValue {
+interface BuiltInValue {
+  /** What reflection calls it. */
+  readonly spirvName: string;
   readonly name: string;
   /** None if it is the declared one. */
   readonly type: Type | undefined;
-  readonly extension?: Extension;
-  readonly feature?: LanguageFeature;
+  readonly extension: Extension | undefined;
+  readonly feature: LanguageFeature | undefined;
 }
 
-export const builtInValues = lazy((): Partial<Record<BuiltIn, BuiltInValue>> => {
-  const vec3u = vectorOf(U32, 3);
-  const vec4f = vectorOf(F32, 4);
-  return {
-    [BuiltIn.VertexIndex]: { name: "vertex_index", type: U32 },
-    [BuiltIn.VertexId]: { name: "vertex_index", type: U32 },
-    [BuiltIn.InstanceIndex]: { name: "instance_index", type: U32 },
-    [BuiltIn.Position]: { name: "position", type: vec4f },
-    [BuiltIn.ClipDistance]: {
-      name: "clip_distances",
-      type: undefined,
-      extension: "clip_distances",
-    },
+type Row = readonly [
+  BuiltIn,
+  spirvName: string,
+  name: string,
+  Type | undefined,
+  Extension?,
+  LanguageFeature?,
+];
 
-    [BuiltIn.FragCoord]: { name: "position", type: vec4f },
-    [BuiltIn.FrontFacing]: { name: "front_facing", type: BOOL },
-    [BuiltIn.FragDepth]: { name: "frag_depth", type: F32 },
-    [BuiltIn.SampleId]: { name: "sample_index", type: U32 },
-    [BuiltIn.SampleMask]: { name: "sample_mask", type: U32 },
-    [BuiltIn.PrimitiveId]: { name: "primitive_index", type: U32, extension: "primitive_index" },
+const rows = (vec3u: Type, vec4f: Type): Row[] => [
+  [BuiltIn.VertexIndex, "VertexIndex", "vertex_index", U32],
+  [BuiltIn.VertexId, "VertexId", "vertex_index", U32],
+  [BuiltIn.InstanceIndex, "InstanceIndex", "instance_index", U32],
+  [BuiltIn.Position, "Position", "position", vec4f],
+  [BuiltIn.ClipDistance, "ClipDistance", "clip_distances", undefined, "clip_distances"],
 
-    [BuiltIn.LocalInvocationId]: { name: "local_invocation_id", type: vec3u },
-    [BuiltIn.LocalInvocationIndex]: { name: "local_invocation_index", type: U32 },
-    [BuiltIn.GlobalInvocationId]: { name: "global_invocation_id", type: vec3u },
-    [BuiltIn.WorkgroupId]: { name: "workgroup_id", type: vec3u },
-    [BuiltIn.NumWorkgroups]: { name: "num_workgroups", type: vec3u },
+  [BuiltIn.FragCoord, "FragCoord", "position", vec4f],
+  [BuiltIn.FrontFacing, "FrontFacing", "front_facing", BOOL],
+  [BuiltIn.FragDepth, "FragDepth", "frag_depth", F32],
+  [BuiltIn.SampleId, "SampleId", "sample_index", U32],
+  [BuiltIn.SampleMask, "SampleMask", "sample_mask", U32],
+  [BuiltIn.PrimitiveId, "PrimitiveId", "primitive_index", U32, "primitive_index"],
 
-    [BuiltIn.SubgroupSize]: { name: "subgroup_size", type: U32, extension: "subgroups" },
-    [BuiltIn.SubgroupLocalInvocationId]: {
-      name: "subgroup_invocation_id",
-      type: U32,
-      extension: "subgroups",
-    },
-    [BuiltIn.SubgroupId]: {
-      name: "subgroup_id",
-      type: U32,
-      extension: "subgroups",
-      feature: "subgroup_id",
-    },
-    [BuiltIn.NumSubgroups]: {
-      name: "num_subgroups",
-      type: U32,
-      extension: "subgroups",
-      feature: "subgroup_id",
-    },
-  };
+  [BuiltIn.LocalInvocationId, "LocalInvocationId", "local_invocation_id", vec3u],
+  [BuiltIn.LocalInvocationIndex, "LocalInvocationIndex", "local_invocation_index", U32],
+  [BuiltIn.GlobalInvocationId, "GlobalInvocationId", "global_invocation_id", vec3u],
+  [BuiltIn.WorkgroupId, "WorkgroupId", "workgroup_id", vec3u],
+  [BuiltIn.NumWorkgroups, "NumWorkgroups", "num_workgroups", vec3u],
+
+  [BuiltIn.SubgroupSize, "SubgroupSize", "subgroup_size", U32, "subgroups"],
+  [
+    BuiltIn.SubgroupLocalInvocationId,
+    "SubgroupLocalInvocationId",
+    "subgroup_invocation_id",
+    U32,
+    "subgroups",
+  ],
+  [BuiltIn.SubgroupId, "SubgroupId", "subgroup_id", U32, "subgroups", "subgroup_id"],
+  [BuiltIn.NumSubgroups, "NumSubgroups", "num_subgroups", U32, "subgroups", "subgroup_id"],
+];
+
+export const builtInValues = lazy(() => {
+  const values = new Map<BuiltIn, BuiltInValue>();
+  for (const [builtIn, spirvName, name, type, extension, feature] of rows(
+    vectorOf(U32, 3),
+    vectorOf(F32, 4),
+  )) {
+    values.set(builtIn, { spirvName, name, type, extension, feature });
+  }
+  return values;
 });
 
 /** The inputs that have one value in WebGPU: points cover one pixel, and there is one device. */

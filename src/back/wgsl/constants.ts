@@ -13,7 +13,7 @@ import { indexOutOfRange } from "../../lower/paths.js";
 import { named } from "../../lower/rewriting.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
-import { callHelper } from "./helpers.js";
+import { callHelper, FLOAT_FROM_BITS } from "./helpers.js";
 import { isFiniteValue } from "./initializers.js";
 
 const WORD_BITS = 32;
@@ -83,7 +83,7 @@ function computeNonFinite(context: Context, builder: Builder, constant: Instruct
       type,
       operands.map((part) => computeNonFinite(context, builder, part)),
     );
-  const float = callHelper(context, builder, "float_from", F32, [
+  const float = callHelper(context, builder, FLOAT_FROM_BITS, F32, [
     module.uint(float32Bits(value as number)),
   ]);
   return type === F32 ? float : builder.emit(Op.FConvert, type, [float]);

@@ -2,10 +2,11 @@
 import type { Diagnostics } from "../../base/diagnostics.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import type { Member } from "../../ir/types.js";
+import type { Member, Type } from "../../ir/types.js";
 import { Changes } from "../../lower/changes.js";
-import { ProgramBindings } from "../../lower/link.js";
+import type { ProgramBindings } from "../../lower/link.js";
 import { StructTable } from "../shared/struct-table.js";
+import type { InputRules } from "./inputs.js";
 
 export interface BindingPoint {
   group: number;
@@ -47,15 +48,13 @@ export class Context {
   readonly structs = new StructTable();
   readonly changes = new Changes();
   /** For each varying: what carries it in the output, if that has a name. */
-  readonly carriers = new Map<
-    Instruction,
-    Instruction | { struct: Instruction["type"]; index: number }
-  >();
+  readonly carriers = new Map<Instruction, Instruction | { struct: Type; index: number }>();
 
   constructor(
     readonly module: Module,
     readonly options: WgslOptions,
     readonly diagnostics: Diagnostics,
+    readonly input: InputRules,
   ) {}
 
   mayUse(feature: LanguageFeature): boolean {

@@ -22,6 +22,7 @@ import { reachableFrom, rewrite, rewriteModule, rootOf, walk } from "../../ir/wa
 import { gather, type Lane, lanesOf, slice } from "../../lower/lanes.js";
 import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames, unsupported } from "../../lower/rewriting.js";
+import { castTo } from "../../lower/signs.js";
 import { isVarying } from "../../lower/varying-blocks.js";
 import {
   BuiltIn,
@@ -41,9 +42,6 @@ const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = {
 
 const builtInOf = (variable: Instruction): BuiltIn | undefined =>
   decorationValue(variable, Decoration.BuiltIn);
-
-const cast = (builder: Builder, value: Instruction, type: Type): Instruction =>
-  value.type === type ? value : builder.emit(Op.Bitcast, type, [value]);
 
 /** Whether a variable is one slot, just as it is. */
 const isDirect = (variable: Instruction, [leaf]: readonly Leaf[]): boolean =>
@@ -141,7 +139,7 @@ class EntryLowering {
       }
       next++;
       const parameter = this.parameters.get(leaf.slot) as Instruction;
-      return cast(prologue, slice(prologue, parameter, leaf.component, part.count), part);
+      return castTo(prologue, slice(prologue, parameter, leaf.component, part.count), part);
     };
     const value = assemble(type, 0);
     if (this.shared.has(variable)) {
@@ -208,14 +206,14 @@ class EntryLowering {
           ),
         );
         if (type.count === wanted.count) {
-          values.set(slot, cast(builder, value, wanted));
+          values.set(slot, castTo(builder, value, wanted));
           continue;
         }
         const packed = lanes.get(slot) ?? lanesOf(module.filled(wanted, 0));
         packed.splice(
           component,
           type.count,
-          ...lanesOf(cast(builder, value, vectorOf(wanted.scalar, type.count))),
+          ...lanesOf(castTo(builder, value, vectorOf(wanted.scalar, type.count))),
         );
         lanes.set(slot, packed);
       }
@@ -297,20 +295,6 @@ function dropPointSize({ module, diagnostics }: Context, variable: Instruction):
     rewriteModule(module, ({ operands }) => (operands[0] === variable ? null : undefined));
 }
 
-/** Gives each entry point a function of its own, which nothing calls. */
-function separateEntries({ module }: Context): void {
-  const entries = module.entryPoints;
-  const shared = entries.filter((entry) =>
-    entries.some((other) => other !== entry && other.fn === entry.fn),
-  );
-  for (const entry of shared) {
-    const callee = entry.fn;
-    entry.fn = module.addFunction(entry.name, VOID, [], callee.position);
-    new Builder(module, bodyOf(entry.fn)).emit(Op.FunctionCall, VOID, [callee]);
-  }
-  for (const { fn, name } of entries) fn.name = name;
-}
-
 export function checkStages({ module, diagnostics }: Context): void {
   for (const { stage, fn, modes, workgroupSize } of module.entryPoints) {
     if (workgroupSize?.some((size) => numberOf(size) > MAX_INDEX))
@@ -330,7 +314,7 @@ export function checkStages({ module, diagnostics }: Context): void {
 
 export function lowerEntryPoints(context: Context): void {
   const { module } = context;
-  separateEntries(context);
+  for (const { fn, name } of module.entryPoints) fn.name = name;
   const pointSizes = module.globals.filter((each) => builtInOf(each) === BuiltIn.PointSize);
   for (const variable of pointSizes) dropPointSize(context, variable);
 

@@ -1,6 +1,6 @@
 // Splits combined samplers, and gives every texture and sampler the type that its uses need: WGSL
 // has depth textures, comparison samplers and access modes where SPIR-V has none.
-import { decorate, decorationValue, hasDecoration, undecorate } from "../../ir/annotations.js";
+import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import {
@@ -15,7 +15,9 @@ import {
 } from "../../ir/types.js";
 import { rewrite, walk } from "../../ir/walk.js";
 import { handleType } from "../../lower/handle-names.js";
+import { bind, bindingOf, groupOf } from "../../lower/resources.js";
 import { cloneFunction, unsupported } from "../../lower/rewriting.js";
+import { type TexelFormat, texelFormats } from "../../lower/texel-formats.js";
 import {
   Decoration,
   Dim,
@@ -24,7 +26,7 @@ import {
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
-import { checkScalar, shapeProblem, type TexelFormat, texelFormats, textureOf } from "./types.js";
+import { checkScalar, shapeProblem, textureOf } from "./types.js";
 
 const enum Use {
   None = 0,
@@ -59,14 +61,14 @@ function useBy(op: Opcode): Use {
   }
 }
 
-/** What a global or a parameter becomes. */
-interface Parts {
-  texture?: Instruction;
-  sampler?: Instruction;
-  comparison?: Instruction;
+const enum Part {
+  Texture,
+  Sampler,
+  Comparison,
 }
 
-const PART_NAMES = ["texture", "sampler", "comparison"] as const;
+/** What a global or a parameter becomes, by `Part`. */
+type Parts = (Instruction | undefined)[];
 
 const handleTo = (type: Type): Type => pointerTo(type, StorageClass.UniformConstant);
 
@@ -113,9 +115,7 @@ class HandleSplitter {
       changes.origins.set(variable, { ...origin, role: "texture" });
     }
     for (const part of parts.filter((each) => each !== variable)) {
-      for (const decoration of [Decoration.DescriptorSet, Decoration.Binding]) {
-        decorate(part, decoration, decorationValue(variable, decoration) ?? 0);
-      }
+      bind(part, groupOf(variable), bindingOf(variable));
       changes.origins.set(part, { ...origin, role: "sampler", texture: texture && variable });
     }
     return parts;
@@ -130,9 +130,9 @@ class HandleSplitter {
       if (op === Op.FunctionCall) instruction.operands = this.splitArguments(operands);
       const use = useBy(op);
       if (use === Use.None) return undefined;
-      const texture = this.partOf(operands[0], "texture");
+      const texture = this.partOf(operands[0], Part.Texture);
       const sampler =
-        use === Use.Sampled ? "sampler" : use === Use.Compared ? "comparison" : undefined;
+        use === Use.Sampled ? Part.Sampler : use === Use.Compared ? Part.Comparison : undefined;
       operands[0] = sampler
         ? builder.emit(Op.SampledImage, SAMPLER, [texture, this.partOf(operands[0], sampler)])
         : texture;
@@ -154,7 +154,7 @@ class HandleSplitter {
   private split(handle: Instruction): Instruction[] {
     const { kind } = handleType(handle);
     const use = kind === TypeKind.Image ? Use.None : this.useOf(handle);
-    const parts: Parts = {};
+    const parts: Parts = [];
     const list: Instruction[] = [];
     const addSampler = (type: Type, suffix: string): Instruction => {
       const { op, name, position } = handle;
@@ -164,19 +164,22 @@ class HandleSplitter {
       list.push(part);
       return part;
     };
-    if (kind !== TypeKind.Sampler) list.push((parts.texture = handle));
-    if (use & Use.Sampled) parts.sampler = addSampler(SAMPLER, "sampler");
+    if (kind !== TypeKind.Sampler) list.push((parts[Part.Texture] = handle));
+    if (use & Use.Sampled) parts[Part.Sampler] = addSampler(SAMPLER, "sampler");
     if (use & Use.Compared) {
-      parts.comparison = addSampler(COMPARISON_SAMPLER, parts.sampler ? "comparison" : "sampler");
+      parts[Part.Comparison] = addSampler(
+        COMPARISON_SAMPLER,
+        parts[Part.Sampler] ? "comparison" : "sampler",
+      );
     }
     this.parts.set(handle, parts);
     return list;
   }
 
-  private partOf(handle: Instruction, part: keyof Parts): Instruction {
+  private partOf(handle: Instruction, part: Part): Instruction {
     const { op, operands, position } = handle;
     if (op === Op.Image) return this.partOf(operands[0], part);
-    if (op === Op.SampledImage) return this.partOf(operands[part === "texture" ? 0 : 1], part);
+    if (op === Op.SampledImage) return this.partOf(operands[part === Part.Texture ? 0 : 1], part);
     return this.parts.get(handle)?.[part] ?? unsupported("WebGPU has no such resource", position);
   }
 
@@ -185,7 +188,7 @@ class HandleSplitter {
     this.signatures.get(callee)?.forEach((parameter, i) => {
       const parts = this.parts.get(parameter);
       if (!parts) split.push(args[i]);
-      for (const part of PART_NAMES) if (parts?.[part]) split.push(this.partOf(args[i], part));
+      parts?.forEach((_, part) => split.push(this.partOf(args[i], part)));
     });
     return split;
   }
@@ -253,7 +256,7 @@ class HandleSplitter {
     const kind = texel.kind === TypeKind.Float ? "float" : texel.signed ? "sint" : "uint";
     const wanted = chosen ?? `${isReadWrite ? "r" : "rgba"}32${kind}`;
     const format = texelFormats().find((each) => each?.name === wanted);
-    if (!format || !wanted.replace(/[us]norm$/, "float").endsWith(kind)) {
+    if (!format || wanted.includes("64") || !wanted.replace(/[us]norm$/, "float").endsWith(kind)) {
       unsupported(
         `'${name}' holds ${kind} texels, so it cannot have the format ${wanted}`,
         position,

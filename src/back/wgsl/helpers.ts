@@ -1,12 +1,15 @@
 // Functions, written in WGSL, that stand in for the built-ins which it lacks.
 import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { type Type, TypeKind, U32, withScalar } from "../../ir/types.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import { type Type, U32, withScalar } from "../../ir/types.js";
+import { Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 import { basicTypeName } from "./types.js";
 
 interface Helper {
+  readonly name: string;
   readonly parameters: readonly string[];
   /** The statements, for the type of the first parameter. */
   readonly body: (type: Type) => string[];
@@ -60,48 +63,61 @@ function flooredRemainder(type: Type): string[] {
   return ["let r = x % y;", `return select(r, r + y, (r != ${zero}) & ((r ^ y) < ${zero}));`];
 }
 
-const HELPERS = {
-  mod: {
-    parameters: ["x", "y"],
-    body: (type) =>
-      type.scalar.signed && type.scalar.kind === TypeKind.Int
-        ? flooredRemainder(type)
-        : ["return x - y * floor(x / y);"],
+export const FLOAT_MOD: Helper = {
+  name: "mod",
+  parameters: ["x", "y"],
+  body: () => ["return x - y * floor(x / y);"],
+};
+export const INTEGER_MOD: Helper = { name: "mod", parameters: ["x", "y"], body: flooredRemainder };
+export const INVERSE: Helper = { name: "inverse", parameters: ["m"], body: inverse };
+export const MULTIPLY_HIGH: Helper = {
+  name: "multiply_high",
+  parameters: ["a", "b"],
+  body: multiplyHigh,
+};
+export const FLOAT_FROM_BITS: Helper = {
+  name: "float_from",
+  parameters: ["bits"],
+  body: () => ["return bitcast<f32>(bits);"],
+};
+
+/** By the bits, because WGSL lets a compiler assume that floats are finite. */
+export const exponentTest = (name: string, comparison: string): Helper => ({
+  name,
+  parameters: ["x"],
+  body: (type) => [`return ${magnitudeOf(type)} ${comparison} ${unsigned(type, "0x7f800000u")};`],
+});
+
+/** For the functions that WGSL has only on vectors. */
+export const SCALAR_FORMS: Partial<Record<Opcode, Helper>> = {
+  [Std.Reflect]: {
+    name: "reflect",
+    parameters: ["i", "n"],
+    body: () => ["return i - 2.0 * n * i * n;"],
   },
-  inverse: { parameters: ["m"], body: inverse },
-  // By the bits, because WGSL lets a compiler assume that floats are finite.
-  is_nan: {
-    parameters: ["x"],
-    body: (type) => [`return ${magnitudeOf(type)} > ${unsigned(type, "0x7f800000u")};`],
-  },
-  is_inf: {
-    parameters: ["x"],
-    body: (type) => [`return ${magnitudeOf(type)} == ${unsigned(type, "0x7f800000u")};`],
-  },
-  float_from: { parameters: ["bits"], body: () => ["return bitcast<f32>(bits);"] },
-  multiply_high: { parameters: ["a", "b"], body: multiplyHigh },
-  reflect: { parameters: ["i", "n"], body: () => ["return i - 2.0 * n * i * n;"] },
-  face_forward: {
+  [Std.FaceForward]: {
+    name: "face_forward",
     parameters: ["n", "i", "reference"],
     body: () => ["return select(-n, n, reference * i < 0.0);"],
   },
-  refract: {
+  [Std.Refract]: {
+    name: "refract",
     parameters: ["i", "n", "eta"],
     body: () => ["return refract(vec2(i, 0.0), vec2(n, 0.0), eta).x;"],
   },
-} satisfies Record<string, Helper>;
+};
 
 export function callHelper(
   { helpers }: Context,
   builder: Builder,
-  kind: keyof typeof HELPERS,
+  helper: Helper,
   result: Type,
   args: readonly Instruction[],
 ): Instruction {
   const { type } = args[0];
-  const name = `${kind}_${basicTypeName(type)}`;
+  const name = `${helper.name}_${basicTypeName(type)}`;
   if (!helpers.has(name)) {
-    const { parameters, body }: Helper = HELPERS[kind];
+    const { parameters, body } = helper;
     const list = parameters.map((parameter, i) => `${parameter}: ${basicTypeName(args[i].type)}`);
     const statements = body(type).map((line) => `  ${line}\n`);
     helpers.set(

@@ -1,32 +1,33 @@
 // The WGSL back end: lower, analyse, name, then print. The order of the passes is the design.
 import type { Diagnostics } from "../../base/diagnostics.js";
-import type { Instruction } from "../../ir/instruction.js";
+import { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
 import { containsType, isHandle, withoutArrays } from "../../ir/types.js";
 import { rewrite } from "../../ir/walk.js";
 import { removeFallThrough } from "../../lower/fall-through.js";
 import { referToHandlesByName } from "../../lower/handle-names.js";
-import { lowerLocals } from "../../lower/locals.js";
 import { specializePointerParameters } from "../../lower/pointer-parameters.js";
 import { isResourceArray, splitResourceArrays } from "../../lower/resource-arrays.js";
 import { dropUnreachable, keepingNames } from "../../lower/rewriting.js";
 import { simplify } from "../../lower/simplify.js";
-import { makeExitsSingleLevel } from "../../lower/single-level-exits.js";
 import { type Survey, survey } from "../../lower/survey.js";
 import { splitVaryingBlocks } from "../../lower/varying-blocks.js";
+import { describeModule } from "../../reflect/index.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { analyse, type Analysis, type TextOutput } from "../shared/analysis.js";
-import { squeeze } from "../shared/minify.js";
-import { type Marker, sourceMapOf, withMarks, withoutMarks } from "../shared/source-map.js";
+import { analyse, type Analysis } from "../shared/analysis.js";
+import { printed, type TextOutput } from "../shared/output.js";
+import type { Marker } from "../shared/source-map.js";
 import { lowerBarriers } from "./barriers.js";
 import { assignBindings } from "./bindings.js";
+import { builtInValues } from "./built-in-values.js";
 import { guardConstants } from "./constants.js";
 import { Context, type WgslOptions } from "./context.js";
 import { legalizeControlFlow } from "./control-flow.js";
 import { checkStages, lowerEntryPoints } from "./entry-points.js";
 import { splitHandles } from "./handles.js";
 import { settleInitializers } from "./initializers.js";
+import { ANY_INPUT, type InputRules } from "./inputs.js";
 import { lowerInstructions } from "./instructions.js";
 import { layOutMemory } from "./memory.js";
 import { lowerSpecializations } from "./overrides.js";
@@ -34,7 +35,6 @@ import { ModulePrinter } from "./print-module.js";
 import { formSelects } from "./selects.js";
 import { satisfyUniformity } from "./uniformity.js";
 import { WGSL } from "./vocabulary.js";
-import { findWrappers } from "./wrappers.js";
 
 function lowerResources(context: Context, found: Survey): void {
   const { module, changes } = context;
@@ -51,15 +51,14 @@ function lowerResources(context: Context, found: Survey): void {
 }
 
 function lower(context: Context): void {
-  const { module } = context;
+  const { module, input } = context;
   checkStages(context);
   settleInitializers(module);
   const found = survey(module);
   const { opcodes } = found;
   if (found.hasSpecializations) lowerSpecializations(context, found.usedGlobals);
-  if (opcodes.has(Ir.Break) || opcodes.has(Ir.Continue)) makeExitsSingleLevel(module);
+  input.prepare(context, found);
   if (opcodes.has(Ir.Fallthrough)) removeFallThrough(module);
-  lowerLocals(module, found);
   if (opcodes.has(Ir.Yield)) formSelects(module);
   lowerResources(context, found);
   splitVaryingBlocks(module);
@@ -84,7 +83,7 @@ function lower(context: Context): void {
     context.changes.origins.size > 0;
   const converges = module.entryPoints.some(({ stage }) => stage !== "vertex");
   if ((branches && converges) || context.enables.has("subgroups")) satisfyUniformity(context);
-  findWrappers(context);
+  input.finish?.(context);
 }
 
 /** The overrides are part of the interface, so they stay even if nothing uses them. */
@@ -114,7 +113,9 @@ function recordNames({ module, changes, carriers }: Context, { names }: Analysis
     changes.carried.add(slot);
     changes.outputNames.set(
       slot,
-      "struct" in carrier ? names.ofMember(carrier.struct, carrier.index) : names.of(carrier),
+      carrier instanceof Instruction
+        ? names.of(carrier)
+        : names.ofMember(carrier.struct, carrier.index),
     );
   }
 }
@@ -123,23 +124,23 @@ export function writeWgsl(
   module: Module,
   options: WgslOptions,
   diagnostics: Diagnostics,
+  input: InputRules = ANY_INPUT,
 ): TextOutput {
-  const context = new Context(module, options, diagnostics);
+  const context = new Context(module, options, diagnostics, input);
   lower(context);
   const { minify = false } = options;
-  const reserved = [...context.helpers.values()].flatMap((text) => text.match(/\w+(?=\()/g) ?? []);
-  const analysis = analyse(module, WGSL, { minify, reserved, kept: keptDeclarations(context) });
-  const print = (mark: Marker): string => {
-    const text = new ModulePrinter(context, analysis, mark).text();
-    return minify ? squeeze(text) : text;
-  };
-  const code = print(withoutMarks);
+  const { helpers, changes } = context;
+  const analysis = analyse(module, WGSL, { minify, helpers, kept: keptDeclarations(context) });
+  const print = (mark: Marker): string => new ModulePrinter(context, analysis, mark).text();
   return {
-    code,
-    sourceMap: () => sourceMapOf(print(withMarks), diagnostics.sources),
+    ...printed(print, minify, diagnostics.sources),
     changes() {
       recordNames(context, analysis);
-      return context.changes;
+      return changes;
+    },
+    reflection() {
+      recordNames(context, analysis);
+      return describeModule(module, (builtIn) => builtInValues().get(builtIn)?.spirvName, changes);
     },
   };
 }

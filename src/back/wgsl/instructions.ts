@@ -4,12 +4,13 @@ import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
 import { reachableFrom, rewrite } from "../../ir/walk.js";
-import { convertByParts, lowerInsert, lowerSwizzleStore } from "../../lower/composites.js";
+import { convertByParts, lowerSwizzleStore } from "../../lower/composites.js";
 import { keepingNames, unsupported } from "../../lower/rewriting.js";
 import { castTo, fitSigns } from "../../lower/signs.js";
 import { Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { operatorOf } from "../shared/operators.js";
 import { lowerArithmetic } from "./arithmetic.js";
+import { isAtomicOperation } from "./atomics.js";
 import type { Context } from "./context.js";
 import { isImageAccess, lowerImageAccess } from "./images.js";
 import { lowerSubgroupOperation } from "./subgroups.js";
@@ -60,7 +61,7 @@ function isKept(op: Opcode): boolean {
       return (
         op >= Ir.If ||
         (op >= Op.ConvertFToU && op <= Op.ConvertUToF) ||
-        (op >= Op.AtomicLoad && op <= Op.AtomicXor) ||
+        isAtomicOperation(op) ||
         operatorOf(op) !== undefined ||
         builtInOf(op) !== undefined ||
         isTerminator(op)
@@ -111,9 +112,6 @@ function lower(
       return undefined;
     case Ir.StoreSwizzle:
       return lowerSwizzleStore(builder, instruction);
-    case Op.CompositeInsert:
-    case Op.VectorInsertDynamic:
-      return lowerInsert(builder, instruction);
     case Op.CopyLogical:
       return convertByParts(builder, operands[0], type, (a, b) => context.structs.areSame(a, b));
     case Op.Nop:

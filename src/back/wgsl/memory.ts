@@ -5,14 +5,14 @@ import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { pointerTo, type Type, TypeKind, U32 } from "../../ir/types.js";
 import { reachableFrom, rewriteModule, rootOf, walk } from "../../ir/walk.js";
 import { indicesOf } from "../../lower/paths.js";
-import { keepingNames, unsupported } from "../../lower/rewriting.js";
+import { keepingNames, reachedBy, unsupported } from "../../lower/rewriting.js";
 import { castTo } from "../../lower/signs.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic, intrinsicName } from "../shared/intrinsics.js";
 import { findAtomics, isAtomicOperation, lowerAtomic } from "./atomics.js";
 import type { Context } from "./context.js";
 import { placeOf } from "./places.js";
-import { type Atomics, type Shape, ShapeFinder, ShapeKind } from "./shapes.js";
+import { type Atomics, SAME, type Shape, ShapeFinder, ShapeKind } from "./shapes.js";
 
 interface Reshaped {
   readonly declared: Type;
@@ -23,7 +23,7 @@ interface Reshaped {
 export function writtenBuffers(functions: readonly Instruction[]): Map<Instruction, Instruction> {
   const written = new Map<Instruction, Instruction>();
   for (const fn of functions) {
-    walk(fn.blocks[0], (instruction) => {
+    walk(bodyOf(fn), (instruction) => {
       const { op, type, operands } = instruction;
       if (op === Op.Load || op === Op.ArrayLength || type.kind === TypeKind.Pointer) return;
       if (op === Ir.Intrinsic && intrinsicName(instruction) === "arrayLength") return;
@@ -39,8 +39,7 @@ export function writtenBuffers(functions: readonly Instruction[]): Map<Instructi
 /** A buffer is read-only if it is declared so, or if a vertex shader uses it. */
 function settleAccess({ module }: Context, buffers: Instruction[]): void {
   const written = writtenBuffers(module.functions);
-  const roots = module.entryPoints.filter(({ stage }) => stage === "vertex").map(({ fn }) => fn);
-  const { globals } = reachableFrom(module, roots);
+  const { globals } = reachedBy(module, "vertex");
   for (const buffer of buffers) {
     const write = written.get(buffer);
     if (write && globals.includes(buffer)) {
@@ -86,8 +85,7 @@ function reshapeGlobals(
 }
 
 function refuseVertexImageWrites({ module }: Context): void {
-  const roots = module.entryPoints.filter(({ stage }) => stage === "vertex").map(({ fn }) => fn);
-  for (const fn of reachableFrom(module, roots).functions) {
+  for (const fn of reachedBy(module, "vertex").functions) {
     walk(bodyOf(fn), (instruction) => {
       if (instruction.op !== Ir.Intrinsic || intrinsicName(instruction) !== "textureStore") return;
       unsupported("WebGPU lets no vertex shader write to a texture", instruction.position);
@@ -113,7 +111,7 @@ export function layOutMemory(context: Context, opcodes: ReadonlySet<Opcode>): vo
     if (!shape && op !== Op.ArrayLength) return undefined;
     if (type.kind === TypeKind.Pointer) return null;
 
-    let place = placeOf(builder, declared, shape ?? { kind: ShapeKind.Same }, root, []);
+    let place = placeOf(builder, declared, shape ?? SAME, root, []);
     for (const index of indicesOf(operands[0])) place = place.child(index);
     if (op === Op.Load) return place.load();
     if (op === Op.Store) {

@@ -9,7 +9,7 @@ import { accessPath, extractPath, fixedIndex } from "../../lower/paths.js";
 import { castTo } from "../../lower/signs.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import { type Shape, ShapeKind, transposedType } from "./shapes.js";
+import { SAME, type Shape, ShapeKind, transposedType } from "./shapes.js";
 
 export interface Place {
   readonly type: Type;
@@ -19,8 +19,6 @@ export interface Place {
   /** To what is stored. Places that are not all in one spot have none. */
   pointer?(): Instruction;
 }
-
-const SAME: Shape = { kind: ShapeKind.Same };
 
 const typeAt = (type: Type, index: Instruction): Type =>
   type.kind === TypeKind.Struct ? childType(type, numberOf(index) || 0) : type.element;

@@ -45,7 +45,7 @@ export type Shape =
   | { readonly kind: ShapeKind.Parts; readonly parts: readonly Shape[] }
   | { readonly kind: ShapeKind.Elements | ShapeKind.Transposed; readonly inner: Shape };
 
-const SAME: Shape = { kind: ShapeKind.Same };
+export const SAME: Shape = { kind: ShapeKind.Same };
 
 /** Which scalars in a type are used atomically. Arrays and vectors do not count as a level. */
 export interface Atomics {

@@ -3,59 +3,47 @@ import { lazy } from "../../base/lazy.js";
 import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import type { Opcode } from "../../ir/opcodes.js";
-import { BOOL, TypeKind, U32, withScalar } from "../../ir/types.js";
-import { castTo, withSign } from "../../lower/signs.js";
+import { BOOL, type Type, TypeKind, U32, withScalar } from "../../ir/types.js";
+import { castTo, SUBGROUP_SIGNS, withSign } from "../../lower/signs.js";
 import { GroupOperation, Op } from "../../spirv/grammar/enums.generated.js";
+import { type FunctionRow, namesByOpcode } from "../shared/functions.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 
-interface Rule {
-  readonly name: string;
-  /** Whether a group operation comes before the value. */
-  readonly reduces?: boolean;
-  readonly signed?: boolean;
-}
+/** A star stands for the group operation. */
+const rows = (): FunctionRow[] => [
+  ["subgroupElect", Op.GroupNonUniformElect],
+  ["subgroupAll", Op.GroupNonUniformAll],
+  ["subgroupAny", Op.GroupNonUniformAny],
+  ["subgroupBallot", Op.GroupNonUniformBallot],
+  ["subgroupBroadcast", Op.GroupNonUniformBroadcast],
+  ["subgroupBroadcastFirst", Op.GroupNonUniformBroadcastFirst, Op.GroupNonUniformAllEqual],
+  ["subgroupShuffle", Op.GroupNonUniformShuffle],
+  ["subgroupShuffleXor", Op.GroupNonUniformShuffleXor],
+  ["subgroupShuffleUp", Op.GroupNonUniformShuffleUp],
+  ["subgroupShuffleDown", Op.GroupNonUniformShuffleDown],
+  ["quadBroadcast", Op.GroupNonUniformQuadBroadcast],
+  ["quadSwap", Op.GroupNonUniformQuadSwap],
+  ["subgroup*Add", Op.GroupNonUniformIAdd, Op.GroupNonUniformFAdd],
+  ["subgroup*Mul", Op.GroupNonUniformIMul, Op.GroupNonUniformFMul],
+  ["subgroup*Min", Op.GroupNonUniformSMin, Op.GroupNonUniformUMin, Op.GroupNonUniformFMin],
+  ["subgroup*Max", Op.GroupNonUniformSMax, Op.GroupNonUniformUMax, Op.GroupNonUniformFMax],
+  ["subgroup*And", Op.GroupNonUniformBitwiseAnd, Op.GroupNonUniformLogicalAnd],
+  ["subgroup*Or", Op.GroupNonUniformBitwiseOr, Op.GroupNonUniformLogicalOr],
+  ["subgroup*Xor", Op.GroupNonUniformBitwiseXor, Op.GroupNonUniformLogicalXor],
+];
 
-const rules = lazy((): Partial<Record<Opcode, Rule>> => ({
-  [Op.GroupNonUniformElect]: { name: "subgroupElect" },
-  [Op.GroupNonUniformAll]: { name: "subgroupAll" },
-  [Op.GroupNonUniformAny]: { name: "subgroupAny" },
-  [Op.GroupNonUniformBallot]: { name: "subgroupBallot" },
-  [Op.GroupNonUniformBroadcast]: { name: "subgroupBroadcast" },
-  [Op.GroupNonUniformBroadcastFirst]: { name: "subgroupBroadcastFirst" },
-  [Op.GroupNonUniformAllEqual]: { name: "subgroupBroadcastFirst" },
-  [Op.GroupNonUniformShuffle]: { name: "subgroupShuffle" },
-  [Op.GroupNonUniformShuffleXor]: { name: "subgroupShuffleXor" },
-  [Op.GroupNonUniformShuffleUp]: { name: "subgroupShuffleUp" },
-  [Op.GroupNonUniformShuffleDown]: { name: "subgroupShuffleDown" },
-  [Op.GroupNonUniformQuadBroadcast]: { name: "quadBroadcast" },
-  [Op.GroupNonUniformQuadSwap]: { name: "quadSwap" },
-  [Op.GroupNonUniformIAdd]: { name: "Add", reduces: true },
-  [Op.GroupNonUniformFAdd]: { name: "Add", reduces: true },
-  [Op.GroupNonUniformIMul]: { name: "Mul", reduces: true },
-  [Op.GroupNonUniformFMul]: { name: "Mul", reduces: true },
-  [Op.GroupNonUniformSMin]: { name: "Min", reduces: true, signed: true },
-  [Op.GroupNonUniformUMin]: { name: "Min", reduces: true, signed: false },
-  [Op.GroupNonUniformFMin]: { name: "Min", reduces: true },
-  [Op.GroupNonUniformSMax]: { name: "Max", reduces: true, signed: true },
-  [Op.GroupNonUniformUMax]: { name: "Max", reduces: true, signed: false },
-  [Op.GroupNonUniformFMax]: { name: "Max", reduces: true },
-  [Op.GroupNonUniformBitwiseAnd]: { name: "And", reduces: true },
-  [Op.GroupNonUniformBitwiseOr]: { name: "Or", reduces: true },
-  [Op.GroupNonUniformBitwiseXor]: { name: "Xor", reduces: true },
-  [Op.GroupNonUniformLogicalAnd]: { name: "And", reduces: true },
-  [Op.GroupNonUniformLogicalOr]: { name: "Or", reduces: true },
-  [Op.GroupNonUniformLogicalXor]: { name: "Xor", reduces: true },
-}));
+const functions = lazy(() => namesByOpcode(rows()));
 
 const QUAD_DIRECTIONS = ["X", "Y", "Diagonal"];
 
-function reductionName({ name }: Rule, operation: GroupOperation): string | undefined {
-  if (operation === GroupOperation.Reduce) return `subgroup${name}`;
-  if (operation > GroupOperation.ExclusiveScan || (name !== "Add" && name !== "Mul"))
-    return undefined;
-  return `subgroup${operation === GroupOperation.InclusiveScan ? "Inclusive" : "Exclusive"}${name}`;
+/** By `GroupOperation`. */
+const SCANS = ["", "Inclusive", "Exclusive"];
+
+/** WGSL has no clusters, and scans only for sums and products. */
+function reductionName(pattern: string, operation: GroupOperation): string | undefined {
+  const last = /Add|Mul/.test(pattern) ? GroupOperation.ExclusiveScan : GroupOperation.Reduce;
+  return operation <= last ? pattern.replace("*", SCANS[operation]) : undefined;
 }
 
 /** Gives undefined for an operation that WGSL lacks. */
@@ -66,18 +54,13 @@ export function lowerSubgroupOperation(
 ): Instruction | undefined {
   const { module } = builder;
   const { op, type } = instruction;
-  const rule = rules()[op];
   const args = instruction.operands.slice(1);
-  let name = rule?.reduces
-    ? reductionName(rule, numberOf(args.shift() as Instruction))
-    : rule?.name;
-  if (!rule || !name) return undefined;
+  let name = functions().get(op);
+  if (name?.includes("*")) name = reductionName(name, numberOf(args.shift() as Instruction));
+  if (!name) return undefined;
   context.enables.add("subgroups");
-  const call = (
-    callee: string,
-    result: Instruction["type"],
-    operands: Instruction[],
-  ): Instruction => intrinsic(builder, callee, result, operands, Effect.Convergent);
+  const call = (callee: string, result: Type, operands: Instruction[]): Instruction =>
+    intrinsic(builder, callee, result, operands, Effect.Convergent);
   const takesBool = op <= Op.GroupNonUniformAny || op === Op.GroupNonUniformBallot;
   if (takesBool) return call(name, type, args);
 
@@ -98,7 +81,7 @@ export function lowerSubgroupOperation(
       module.filled(words, 1),
       module.filled(words, 0),
     ]);
-  if (rule.signed !== undefined) args[0] = withSign(builder, args[0], rule.signed);
+  args[0] = withSign(builder, args[0], SUBGROUP_SIGNS[op] ?? args[0].type.scalar.signed);
   const result = call(name, args[0].type, args);
 
   if (op === Op.GroupNonUniformAllEqual) {

@@ -1,5 +1,4 @@
 // The types that only WGSL has, and how types are spelled.
-import { lazy } from "../../base/lazy.js";
 import type { Position } from "../../base/sources.js";
 import { COMPARISON_SAMPLER, type ImageShape, Type, TypeKind } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
@@ -16,27 +15,6 @@ export function atomicOf(integer: Type): Type {
 }
 
 export const isAtomic = (type: Type): boolean => atomics.get(type.element) === type;
-
-/** By `ImageFormat`. A star marks those of the feature texture_formats_tier1. */
-const FORMATS =
-  "- rgba32float rgba16float r32float rgba8unorm rgba8snorm rg32float *rg16float *rg11b10ufloat " +
-  "*r16float *rgba16unorm *rgb10a2unorm *rg16unorm *rg8unorm *r16unorm *r8unorm *rgba16snorm " +
-  "*rg16snorm *rg8snorm *r16snorm *r8snorm rgba32sint rgba16sint rgba8sint r32sint rg32sint " +
-  "*rg16sint *rg8sint *r16sint *r8sint rgba32uint rgba16uint rgba8uint r32uint *rgb10a2uint " +
-  "rg32uint *rg16uint *rg8uint *r16uint *r8uint - - bgra8unorm";
-
-export interface TexelFormat {
-  readonly name: string;
-  readonly isTier1: boolean;
-}
-
-export const texelFormats = lazy(() =>
-  FORMATS.split(" ").map((word): TexelFormat | undefined =>
-    word === "-" ? undefined : { name: word.replace("*", ""), isTier1: word.startsWith("*") },
-  ),
-);
-
-export type TextureAccess = "read" | "write" | "read_write";
 
 const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Dim1D]: "1d",

@@ -8,8 +8,8 @@ import { Effect } from "../../ir/effects.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { childType, TypeKind } from "../../ir/types.js";
-import { reachableFrom, rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
-import { keepingNames } from "../../lower/rewriting.js";
+import { rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
+import { keepingNames, reachedBy } from "../../lower/rewriting.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
@@ -101,11 +101,8 @@ export function satisfyUniformity(context: Context, mayPostpone = true): void {
     if (!UNIFORM_INPUTS.includes(decorationValue(slot, Decoration.BuiltIn))) varying.add(carrier);
   }
   const graph = new Graph();
-  const { functions } = reachableFrom(
-    module,
-    module.entryPoints.map(({ fn }) => fn),
-  );
-  for (const fn of functions) graph.add(fn, (parameter) => varying.has(parameter));
+  for (const fn of reachedBy(module).functions)
+    graph.add(fn, (parameter) => varying.has(parameter));
 
   const isSubgroup = (instruction: Instruction): boolean =>
     instruction.op === Ir.Intrinsic && /^(?:subgroup|quad)/.test(intrinsicName(instruction));

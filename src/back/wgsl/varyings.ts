@@ -20,7 +20,6 @@ import {
 } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { builtInName } from "../../spirv/grammar/grammar.js";
 import { builtInValues } from "./built-in-values.js";
 import type { Context } from "./context.js";
 import { checkScalar } from "./types.js";
@@ -63,7 +62,7 @@ export class Slots {
     const builtIn: BuiltIn | undefined = decorationValue(slot, Decoration.BuiltIn);
     if (builtIn !== undefined) {
       const isInvariant = builtIn === BuiltIn.Position && hasDecoration(slot, Decoration.Invariant);
-      return `@builtin(${builtInValues()[builtIn]?.name}) ${isInvariant ? "@invariant " : ""}`;
+      return `@builtin(${builtInValues().get(builtIn)?.name}) ${isInvariant ? "@invariant " : ""}`;
     }
     const location = `@location(${decorationValue(slot, Decoration.Location) ?? 0}) `;
     if (hasDualSource)
@@ -88,9 +87,9 @@ export class Slots {
   private builtInLeaf(variable: Instruction, builtIn: BuiltIn): Leaf {
     const { name, position } = variable;
     const declared = variable.type.element;
-    const value = builtInValues()[builtIn];
+    const value = builtInValues().get(builtIn);
     if (!value || (builtIn === BuiltIn.ClipDistance && this.storage === StorageClass.Input)) {
-      const known = name || builtInName(builtIn);
+      const known = name || this.context.input.builtInName?.(builtIn);
       const side = this.storage === StorageClass.Input ? "input" : "output";
       unsupported(`WebGPU has no built-in ${side} like '${known}'`, position);
     }

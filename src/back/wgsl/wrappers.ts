@@ -1,10 +1,9 @@
 // SPIR-V and the IR keep every buffer in a struct. WGSL needs none around a single nameless member.
-
-import { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { walkModule } from "../../ir/walk.js";
+import { isResource } from "../../lower/resources.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { isResource } from "./bindings.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 function isWrapped({ attributes }: Context, variable: Instruction): boolean {
   const { name, members } = variable.type.element;

@@ -1,0 +1,59 @@
+// What the back end does for some inputs alone. GLSL's front end leaves little to do, so the import
+// that has no other front end loads only `GLSL_INPUT`.
+import { Builder } from "../../ir/builder.js";
+import { bodyOf } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import { VOID } from "../../ir/types.js";
+import { rewriteModule } from "../../ir/walk.js";
+import { tidyDeclarations } from "../../lower/declarations.js";
+import { keepingNames } from "../../lower/rewriting.js";
+import { restoreSourceForms } from "../../lower/source-forms.js";
+import type { Survey } from "../../lower/survey.js";
+import { type BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
+import { builtInName } from "../../spirv/grammar/grammar.js";
+import { lowerFlooredRemainder } from "./arithmetic.js";
+import type { Context } from "./context.js";
+import { findWrappers } from "./wrappers.js";
+
+export interface InputRules {
+  /** Runs before the lowerings, but for that of specialization constants. */
+  readonly prepare: (context: Context, found: Survey) => void;
+  /** Runs after them. */
+  readonly finish?: (context: Context) => void;
+  /** For a message about a built-in whose variable has no name. */
+  readonly builtInName?: (builtIn: BuiltIn) => string | undefined;
+}
+
+/** For a module just as GLSL's front end made it. */
+export const GLSL_INPUT: InputRules = {
+  prepare({ module }, found) {
+    if (found.hasUninitializedLocals) tidyDeclarations(module);
+  },
+};
+
+/** Gives each entry point a function of its own, which nothing calls. */
+function separateEntries(module: Module): void {
+  const entries = module.entryPoints;
+  const shared = entries.filter((entry) =>
+    entries.some((other) => other !== entry && other.fn === entry.fn),
+  );
+  for (const entry of shared) {
+    const callee = entry.fn;
+    entry.fn = module.addFunction(entry.name, VOID, [], callee.position);
+    new Builder(module, bodyOf(entry.fn)).emit(Op.FunctionCall, VOID, [callee]);
+  }
+}
+
+export const ANY_INPUT: InputRules = {
+  prepare(context, found) {
+    restoreSourceForms(context.module, found);
+    separateEntries(context.module);
+    if (!found.opcodes.has(Op.SMod)) return;
+    rewriteModule(
+      context.module,
+      keepingNames((instruction, builder) => lowerFlooredRemainder(context, builder, instruction)),
+    );
+  },
+  finish: findWrappers,
+  builtInName,
+};
