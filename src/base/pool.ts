@@ -17,6 +17,11 @@ export class Pool<Buffer extends Int32Array | Uint8Array> {
     return buffer && buffer.length >= length ? buffer : this.create(Math.max(length, MIN_LENGTH));
   }
 
+  /** Its first `length` elements are zero. */
+  borrowZeroed(length: number): Buffer {
+    return this.borrow(length).fill(0, 0, length) as Buffer;
+  }
+
   giveBack(buffer: Buffer): void {
     if (buffer.length <= MAX_KEPT_LENGTH) this.spare.push(buffer);
   }

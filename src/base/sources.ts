@@ -24,6 +24,15 @@ export interface MacroExpansion {
   readonly usedAt: Position;
 }
 
+/** One use of a macro, which owns a negative position for each token of the macro's body. */
+interface MacroUse {
+  /** The first of those positions, negated. */
+  readonly first: number;
+  readonly macroName: string;
+  readonly spelledAt: readonly Position[];
+  readonly usedAt: Position;
+}
+
 interface Renumbering {
   /** The index of the first line that it applies to. */
   readonly from: number;
@@ -104,10 +113,8 @@ export class SourceFile {
 export class Sources {
   readonly files: SourceFile[] = [];
   private nextBase: Position = 1;
-  // One entry per expanded token, in parallel arrays because there can be millions.
-  private readonly macroNames: string[] = [];
-  private readonly spelledAt: Position[] = [];
-  private readonly usedAt: Position[] = [];
+  private readonly macroUses: MacroUse[] = [];
+  private expandedCount = 0;
 
   addText(name: string, text: string, includedAt: Position = NOWHERE): SourceFile {
     const content = text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
@@ -121,30 +128,34 @@ export class Sources {
     return this.add(new SourceFile(name, "", this.nextBase, NOWHERE, true), wordCount);
   }
 
-  /** A position for one token of a macro's body, as expanded at `usedAt`. */
-  addExpansion(macroName: string, spelledAt: Position, usedAt: Position): Position {
-    this.macroNames.push(macroName);
-    this.spelledAt.push(spelledAt);
-    return -this.usedAt.push(usedAt);
+  /** Gives the position of the first token of a macro's body. Those of the others count down. */
+  addExpansion(macroName: string, spelledAt: readonly Position[], usedAt: Position): Position {
+    const first = this.expandedCount + 1;
+    this.macroUses.push({ first, macroName, spelledAt, usedAt });
+    this.expandedCount += spelledAt.length;
+    return -first;
   }
 
   /** The expansions that led to a position, innermost first. */
   expansions(position: Position): MacroExpansion[] {
     const trail: MacroExpansion[] = [];
     while (position < 0) {
-      const index = -position - 1;
-      position = this.usedAt[index];
-      const macroName = this.macroNames[index];
-      trail.push({ macroName, spelledAt: this.spelledAt[index], usedAt: position });
+      const { first, macroName, spelledAt, usedAt } = this.macroUseAt(position);
+      trail.push({ macroName, spelledAt: spelledAt[-position - first], usedAt });
+      position = usedAt;
     }
     return trail;
   }
 
   /** Where the user wrote it: for an expanded token, the outermost use of a macro. */
   locate(position: Position): Location | undefined {
-    while (position < 0) position = this.usedAt[-position - 1];
+    while (position < 0) position = this.macroUseAt(position).usedAt;
     const file = this.files[lastAtMost(this.files, position, (f) => f.base)];
     return file?.locate(position - file.base);
+  }
+
+  private macroUseAt(position: Position): MacroUse {
+    return this.macroUses[lastAtMost(this.macroUses, -position, ({ first }) => first)];
   }
 
   private add(file: SourceFile, size: number): SourceFile {

@@ -1,5 +1,6 @@
 // SPIR-V's decorations, on instructions, struct members and types. Those that passes look at all
 // the time are fields instead: layout on types, and `Flag`s on instructions.
+import { appended } from "../base/lists.js";
 import type { Decoration } from "../spirv/grammar/enums.generated.js";
 import type { Instruction } from "./instruction.js";
 
@@ -40,6 +41,5 @@ export function undecorate(target: Annotated, decoration: Decoration): void {
 export function decorate(target: Annotated, decoration: Decoration, value?: number): void {
   undecorate(target, decoration);
   const annotation = { decoration, operands: value === undefined ? [] : [value] };
-  const { annotations } = target;
-  target.annotations = annotations.length === 0 ? [annotation] : annotations.concat([annotation]);
+  target.annotations = appended(target.annotations, annotation);
 }

@@ -50,12 +50,18 @@ export class Builder {
 
   /** A pointer to a part of what `base` points to. A struct's index is a constant. */
   access(base: Instruction, indices: readonly Instruction[]): Instruction {
-    let type = base.type.element;
-    const operands = indices.length === 1 ? [base, indices[0]] : [base].concat(indices);
-    for (const index of indices) {
-      type = type.kind === TypeKind.Struct ? type.members[numberOf(index)].type : type.element;
+    return this.accessChain(indices.length === 1 ? [base, indices[0]] : [base, ...indices]);
+  }
+
+  /** The same, from a list of the base and then the indices. */
+  accessChain(operands: Instruction[]): Instruction {
+    const base = operands[0].type;
+    let type = base.element;
+    for (let i = 1; i < operands.length; i++) {
+      const isStruct = type.kind === TypeKind.Struct;
+      type = isStruct ? type.members[numberOf(operands[i])].type : type.element;
     }
-    return this.emit(Op.AccessChain, pointerTo(type, base.type.storage), operands);
+    return this.emit(Op.AccessChain, pointerTo(type, base.storage), operands);
   }
 
   extract(composite: Instruction, index: number): Instruction {
@@ -75,8 +81,14 @@ export class Builder {
 
   swizzle(vector: Instruction, components: readonly number[]): Instruction {
     if (components.length === 1) return this.extract(vector, components[0]);
-    const operands = [vector, vector];
-    for (const component of components) operands.push(this.module.literal(component));
+    const { module } = this;
+    const x = module.literal(components[0]);
+    const y = module.literal(components[1]);
+    const operands =
+      components.length === 2
+        ? [vector, vector, x, y]
+        : [vector, vector, x, y, module.literal(components[2])];
+    for (let i = 3; i < components.length; i++) operands.push(module.literal(components[i]));
     return this.emit(Op.VectorShuffle, vectorOf(vector.type.scalar, components.length), operands);
   }
 
@@ -112,6 +124,6 @@ export class Builder {
   /** A loop's test: leaves `loop` unless the condition holds. */
   breakUnless(condition: Instruction, loop: Instruction): void {
     const exit = this.module.create(Ir.Break, VOID, [loop], this.position);
-    this.if(condition).blocks[1].push(exit);
+    this.if(condition).blocks[1] = [exit];
   }
 }

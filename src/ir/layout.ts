@@ -50,7 +50,7 @@ export const roundUp = (size: number, alignment: number): number =>
 /** Lays types out under one set of rules, each struct once. */
 export class Layout {
   private readonly columnMajorStructs = new Map<Type, Placement>();
-  private readonly rowMajorStructs = new Map<Type, Placement>();
+  private rowMajorStructs: Map<Type, Placement> | undefined = undefined;
 
   constructor(
     private readonly module: Module,
@@ -103,7 +103,7 @@ export class Layout {
   }
 
   private placeStruct(struct: Type, outerRowMajor: boolean): Placement {
-    const known = outerRowMajor ? this.rowMajorStructs : this.columnMajorStructs;
+    const known = outerRowMajor ? (this.rowMajorStructs ??= new Map()) : this.columnMajorStructs;
     const cached = known.get(struct);
     if (cached) return cached;
 

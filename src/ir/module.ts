@@ -34,6 +34,9 @@ export interface EntryPoint {
   model?: ExecutionModel;
 }
 
+const SMALL = 8;
+const NO_OPERANDS: Instruction[] = [];
+
 /** A whole program. It also makes instructions, and interns those that stand in no block. */
 export class Module {
   entryPoints: EntryPoint[] = [];
@@ -48,7 +51,8 @@ export class Module {
   readonly extensions = new Set<string>();
   instructionCount = 0;
 
-  private readonly literals: (Instruction | undefined)[] = [];
+  /** The literals below `SMALL`, and after them the signed constants: mostly indices. */
+  private readonly smallNumbers = new Array<Instruction | undefined>(SMALL * 2);
   private readonly constants = new Map<Type, Map<Value | string, Instruction>>();
   private readonly arrays = new Map<Type, Map<number | string, Type>>();
 
@@ -74,7 +78,8 @@ export class Module {
   /** A `count` of 0 is an array without a size. */
   arrayOf(element: Type, count: number | Instruction, stride = 0): Type {
     const countValue = typeof count === "number" ? undefined : count;
-    const key = countValue ? `%${countValue.index} ${stride}` : `${count} ${stride}`;
+    const size = countValue ? `%${countValue.index}` : (count as number);
+    const key = stride === 0 ? size : `${size} ${stride}`;
     let arrays = this.arrays.get(element);
     if (!arrays) this.arrays.set(element, (arrays = new Map()));
     let type = arrays.get(key);
@@ -100,20 +105,20 @@ export class Module {
   }
 
   literal(word: number): Instruction {
-    if (word >= 64) return this.interned(Ir.Literal, VOID, word, word, []);
-    return (this.literals[word] ??= this.floating(Ir.Literal, VOID, word, []));
+    if (!isSmall(word)) return this.interned(Ir.Literal, VOID, word, word, NO_OPERANDS);
+    return (this.smallNumbers[word] ??= this.floating(Ir.Literal, VOID, word, NO_OPERANDS));
   }
 
   /** `value` must fit the type already: see `fitScalar`. */
   constant(type: Type, value: Value): Instruction {
+    if (type === I32) return this.int(value as number);
     if (!isComposite(type)) {
       // A Map would take -0 for 0, and every NaN for every other.
       const needsBits = Object.is(value, -0) || Number.isNaN(value);
       const key = needsBits ? String(float64Bits(value as number)) : value;
-      return this.constantsOf(type).get(key) ?? this.interned(Op.Constant, type, key, value, []);
+      return this.interned(Op.Constant, type, key, value, NO_OPERANDS);
     }
-    const parts = (value as Value[]).map((part, i) => this.constant(childType(type, i), part));
-    return this.interned(Op.Constant, type, keyOf(parts), value, parts);
+    return this.compositeConstant(type, value as Value[]);
   }
 
   /** The constant whose parts are these unnamed constants. */
@@ -123,7 +128,13 @@ export class Module {
   }
 
   int(value: number): Instruction {
-    return this.constant(I32, value);
+    if (!isSmall(value)) return this.interned(Op.Constant, I32, value, value, NO_OPERANDS);
+    return (this.smallNumbers[SMALL + value] ??= this.floating(
+      Op.Constant,
+      I32,
+      value,
+      NO_OPERANDS,
+    ));
   }
 
   uint(value: number): Instruction {
@@ -156,10 +167,9 @@ export class Module {
     return instruction;
   }
 
-  private constantsOf(type: Type): Map<Value | string, Instruction> {
-    let constants = this.constants.get(type);
-    if (!constants) this.constants.set(type, (constants = new Map()));
-    return constants;
+  private compositeConstant(type: Type, value: readonly Value[]): Instruction {
+    const parts = value.map((part, i) => this.constant(childType(type, i), part));
+    return this.interned(Op.Constant, type, keyOf(parts), value, parts);
   }
 
   private interned(
@@ -169,7 +179,8 @@ export class Module {
     value: Value | undefined,
     operands: Instruction[],
   ): Instruction {
-    const constants = this.constantsOf(type);
+    let constants = this.constants.get(type);
+    if (!constants) this.constants.set(type, (constants = new Map()));
     let instruction = constants.get(key);
     if (!instruction) constants.set(key, (instruction = this.floating(op, type, value, operands)));
     return instruction;
@@ -186,6 +197,8 @@ export class Module {
     return instruction;
   }
 }
+
+const isSmall = (number: number): boolean => number >= 0 && number < SMALL;
 
 function keyOf(parts: readonly Instruction[]): string {
   let key = "";

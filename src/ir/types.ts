@@ -1,5 +1,6 @@
 // The types of the IR, which the typed tree uses too. Two types are the same when they are the same
 // object: structs are nominal, arrays are interned by their module, and the rest are interned here.
+import { appended } from "../base/lists.js";
 import type { Position } from "../base/sources.js";
 import { type Dim, type ImageFormat, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { type Annotated, type Annotation, NO_ANNOTATIONS } from "./annotations.js";
@@ -64,6 +65,7 @@ export class Member implements Annotated {
 }
 
 const NO_MEMBERS: readonly Member[] = [];
+const NO_TYPES: readonly Type[] = [];
 
 /** One class for every kind, so that code which reads a type stays monomorphic. */
 export class Type implements Annotated {
@@ -98,9 +100,9 @@ export class Type implements Annotated {
   /** The instruction that declares a foreign type. */
   definition: Instruction | undefined = undefined;
   annotations: readonly Annotation[] = NO_ANNOTATIONS;
-  /** The vectors or matrices of this type by count, then its sampled image or its images. */
-  readonly composites: (Type | undefined)[] = [];
-  readonly pointers: Type[] = [];
+  /** The vectors or matrices of this type by count, or an image's sampled image at 0. */
+  composites: (Type | undefined)[] | undefined = undefined;
+  pointers: readonly Type[] = NO_TYPES;
 
   constructor(
     readonly kind: TypeKind,
@@ -145,21 +147,21 @@ export function intType(width: number, signed: boolean): Type {
 
 export const floatType = (width: number): Type => (width === 32 ? F32 : width === 64 ? F64 : F16);
 
-function compositeOf(kind: TypeKind, element: Type, count: number): Type {
+function addComposite(kind: TypeKind, element: Type, count: number): Type {
   const type = new Type(kind, element);
   type.scalar = element.scalar;
   type.count = count;
-  return type;
+  return ((element.composites ??= [])[count] = type);
 }
 
 /** A vector of one component is the scalar itself. */
 export function vectorOf(scalar: Type, count: number): Type {
   if (count === 1) return scalar;
-  return (scalar.composites[count] ??= compositeOf(TypeKind.Vector, scalar, count));
+  return scalar.composites?.[count] ?? addComposite(TypeKind.Vector, scalar, count);
 }
 
 export function matrixOf(column: Type, columns: number): Type {
-  return (column.composites[columns] ??= compositeOf(TypeKind.Matrix, column, columns));
+  return column.composites?.[columns] ?? addComposite(TypeKind.Matrix, column, columns);
 }
 
 /** The scalar, vector or matrix of the same shape as `type`, with other components. */
@@ -172,7 +174,7 @@ export function pointerTo(pointee: Type, storage: StorageClass): Type {
   for (const pointer of pointee.pointers) if (pointer.storage === storage) return pointer;
   const pointer = new Type(TypeKind.Pointer, pointee);
   pointer.storage = storage;
-  pointee.pointers.push(pointer);
+  pointee.pointers = appended(pointee.pointers, pointer);
   return pointer;
 }
 
@@ -191,10 +193,11 @@ export function imageOf(texel: Type, shape: ImageShape): Type {
 }
 
 export function sampledImageOf(image: Type): Type {
-  if (image.composites[0]) return image.composites[0];
+  if (image.composites) return image.composites[0] as Type;
   const type = new Type(TypeKind.SampledImage, image);
   type.image = image.image;
-  return (image.composites[0] = type);
+  image.composites = [type];
+  return type;
 }
 
 export function structOf(name: string, members: readonly Member[]): Type {

@@ -1,4 +1,5 @@
 // The ways in which passes go over the IR.
+import { bytePool } from "../base/pool.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { Builder } from "./builder.js";
 import { type Block, bodyOf, type Instruction } from "./instruction.js";
@@ -76,7 +77,7 @@ export function reachableFrom(
   module: Module,
   roots: readonly Instruction[],
 ): { functions: Instruction[]; globals: Instruction[] } {
-  const used = new Uint8Array(module.instructionCount);
+  const used = bytePool.borrowZeroed(module.instructionCount);
   const functions: Instruction[] = [];
   // A stack of our own, because a call chain can be far deeper than any nesting.
   const stack = roots.map((fn) => ({ fn, isEntered: false }));
@@ -95,7 +96,9 @@ export function reachableFrom(
     });
     for (const callee of callees.reverse()) stack.push({ fn: callee, isEntered: false });
   }
-  return { functions, globals: module.globals.filter(({ index }) => used[index]) };
+  const globals = module.globals.filter(({ index }) => used[index]);
+  bytePool.giveBack(used);
+  return { functions, globals };
 }
 
 export const isAccessChain = ({ op }: Instruction): boolean =>

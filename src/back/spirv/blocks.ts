@@ -1,5 +1,6 @@
 // Flattens a function's constructs into SPIR-V's blocks. Every jump must name the innermost
 // construct that it can. Code that cannot be reached is left out, and the IR is not changed.
+import { appended, extended } from "../../base/lists.js";
 import { breakingArm } from "../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir, isTerminator } from "../../ir/opcodes.js";
@@ -12,15 +13,19 @@ export interface Phi {
   readonly values: Instruction[];
 }
 
+/** Most lists stay empty, so they share this one and are replaced, not pushed to. */
+const NONE: never[] = [];
+
 export class BasicBlock {
   /** Its place in the function. Only a loop's back edge goes to an earlier one. */
   order = -1;
   id = 0;
-  phis: Phi[] = [];
-  code: Instruction[] = [];
-  readonly predecessors: BasicBlock[] = [];
+  phis: Phi[] = NONE;
+  /** It may be a block of the IR itself, and so is never changed in place. */
+  code: readonly Instruction[] = NONE;
+  predecessors: BasicBlock[] = NONE;
   /** True then false, or the default and then each case. */
-  successors: BasicBlock[] = [];
+  successors: BasicBlock[] = NONE;
   /** `Op.Nop` if the last instruction of `code` ends the block. */
   ending: Op = Op.Unreachable;
   /** The `If` or `Switch` whose operand chooses among the successors. */
@@ -38,10 +43,15 @@ export class BasicBlock {
 
 /** Where jumps go in the construct that is being flattened. */
 interface Targets {
-  readonly exit?: BasicBlock;
-  readonly continuing?: BasicBlock;
-  readonly nextCase?: BasicBlock;
+  readonly exit: BasicBlock | undefined;
+  readonly continuing: BasicBlock | undefined;
+  readonly nextCase: BasicBlock | undefined;
 }
+
+const NO_TARGETS: Targets = { exit: undefined, continuing: undefined, nextCase: undefined };
+
+/** The opcodes from `If` to `Yield`, which become edges between blocks. */
+const isStructure = ({ op }: Instruction): boolean => op >= Ir.If && op <= Ir.Yield;
 
 class Flattener {
   readonly blocks: BasicBlock[] = [];
@@ -51,39 +61,38 @@ class Flattener {
 
   function(fn: Instruction): void {
     this.enter(new BasicBlock());
-    this.block(bodyOf(fn), {});
-    this.end(fn.type === VOID ? Op.Return : Op.Unreachable, []);
+    this.block(bodyOf(fn), NO_TARGETS);
+    this.end(fn.type === VOID ? Op.Return : Op.Unreachable, NONE);
   }
 
   /** Takes the first `end` instructions of a block. A `Yield` is left to the enclosing `If`. */
   private block(block: Block, targets: Targets, end = block.length): void {
     for (let i = 0; i < end && this.current; i++) {
-      const instruction = block[i];
-      switch (instruction.op) {
-        case Ir.If:
-          this.if(instruction, targets);
-          break;
-        case Ir.Loop:
-          this.loop(instruction);
-          break;
-        case Ir.Switch:
-          this.switch(instruction, targets);
-          break;
-        case Ir.Break:
-          this.branch(targets.exit as BasicBlock);
-          break;
-        case Ir.Continue:
-          this.branch(targets.continuing as BasicBlock);
-          break;
-        case Ir.Fallthrough:
-          this.branch(targets.nextCase as BasicBlock);
-          break;
-        case Ir.Yield:
-          break;
-        default:
-          this.current.code.push(instruction);
-          if (isTerminator(instruction.op)) this.end(Op.Nop, []);
-      }
+      const start = i;
+      while (i < end && !isStructure(block[i]) && !isTerminator(block[i].op)) i++;
+      const endsItself = i < end && !isStructure(block[i]);
+      const stop = endsItself ? i + 1 : i;
+      if (stop > start)
+        this.current.code = stop - start === block.length ? block : block.slice(start, stop);
+      if (endsItself) this.end(Op.Nop, NONE);
+      else if (i < end) this.structure(block[i], targets);
+    }
+  }
+
+  private structure(instruction: Instruction, targets: Targets): void {
+    switch (instruction.op) {
+      case Ir.If:
+        return this.if(instruction, targets);
+      case Ir.Loop:
+        return this.loop(instruction);
+      case Ir.Switch:
+        return this.switch(instruction, targets);
+      case Ir.Break:
+        return this.branch(targets.exit as BasicBlock);
+      case Ir.Continue:
+        return this.branch(targets.continuing as BasicBlock);
+      case Ir.Fallthrough:
+        return this.branch(targets.nextCase as BasicBlock);
     }
   }
 
@@ -101,16 +110,18 @@ class Flattener {
     const first = blocks[0].length > 0 || blocks[1].length === 0 ? new BasicBlock() : merge;
     const arms = [first, blocks[1].length > 0 ? new BasicBlock() : merge];
     this.end(Op.BranchConditional, arms, construct);
-    const values: Instruction[] = [];
+    let values: Instruction[] = NONE;
     for (let i = 0; i < 2; i++) {
       if (arms[i] === merge) continue;
       this.start(arms[i]);
       this.block(blocks[i], targets);
-      if (type !== VOID && this.current) values.push(blocks[i][blocks[i].length - 1].operands[0]);
+      if (type !== VOID && this.current) {
+        values = appended(values, blocks[i][blocks[i].length - 1].operands[0]);
+      }
       this.branch(merge);
     }
     this.start(merge);
-    if (values.length > 0) merge.phis.push({ result: construct, values });
+    if (values.length > 0) merge.phis = [{ result: construct, values }];
   }
 
   private loop(construct: Instruction): void {
@@ -127,7 +138,7 @@ class Flattener {
     this.branch(body);
 
     this.start(body);
-    this.block(blocks[0], { exit, continuing });
+    this.block(blocks[0], { exit, continuing, nextCase: undefined });
     if (this.current) this.current.endsBody = true;
     this.branch(continuing);
 
@@ -136,7 +147,7 @@ class Flattener {
     const test =
       tail.length > 0 && breakingArm(tail[tail.length - 1]) >= 0 ? tail.at(-1) : undefined;
     this.enter(continuing);
-    this.block(tail, {}, test ? tail.length - 1 : tail.length);
+    this.block(tail, NO_TARGETS, test ? tail.length - 1 : tail.length);
     if (test) this.test(test, header, exit);
     else this.branch(header);
     this.loopDepth--;
@@ -193,8 +204,10 @@ class Flattener {
     block.ending = ending;
     block.successors = successors;
     block.choice = choice;
-    for (const { predecessors } of successors) {
-      if (predecessors.at(-1) !== block) predecessors.push(block);
+    for (const successor of successors) {
+      const { predecessors } = successor;
+      if (predecessors.length > 0 && predecessors[predecessors.length - 1] === block) continue;
+      successor.predecessors = extended(predecessors, block);
     }
     this.current = undefined;
   }

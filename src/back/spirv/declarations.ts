@@ -1,7 +1,8 @@
 // Gives ids, and writes types, constants and global variables when they are first needed.
-import { float32Bits } from "../../base/floats.js";
+import { float16Bits, float32Bits } from "../../base/floats.js";
+import { wordPool } from "../../base/pool.js";
 import type { Stage } from "../../base/stage.js";
-import { type Annotated, hasDecoration } from "../../ir/annotations.js";
+import { type Annotated, type Annotation, hasDecoration } from "../../ir/annotations.js";
 import { Flag, type Instruction, type Scalar } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir, isFloating } from "../../ir/opcodes.js";
@@ -39,11 +40,24 @@ const isAddress = ({ kind, storage }: Type): boolean =>
 
 /** A number as the words of OpConstant or of a switch's case. */
 export function numberWords(value: Scalar, type: Type): number[] {
-  if (type.kind === TypeKind.Int && type.width <= 32) return [value as number];
-  if (type.width === 32) return [float32Bits(value as number)];
+  if (type.width < 64) return [numberWord(value as number, type)];
   const bits = scalarBits(value, type);
-  return type.width === 64 ? [Number(bits & 0xffffffffn), Number(bits >> 32n)] : [Number(bits)];
+  return [Number(bits & 0xffffffffn) | 0, Number(bits >> 32n) | 0];
 }
+
+function numberWord(value: number, { kind, width }: Type): number {
+  if (kind === TypeKind.Int) return value | 0;
+  return width === 32 ? float32Bits(value) | 0 : float16Bits(value);
+}
+
+/** A tree of function types, which branches at the result's type and then at each parameter's. */
+interface FunctionTypes {
+  id: number;
+  longer: Map<number, FunctionTypes> | undefined;
+}
+
+/** For the instructions that writing makes, such as the lengths of arrays. */
+const SPARE_IDS = 64;
 
 export class Declarations {
   readonly imports = new Section();
@@ -53,13 +67,16 @@ export class Declarations {
   readonly globals = new Section();
   readonly typeIds = new Map<Type, number>();
   /** What stands for each value that promotion to phis took out of the code. */
-  readonly substitutes = new Map<Instruction, Instruction>();
+  substitutes: Map<Instruction, Instruction> | undefined = undefined;
+  /** The scalar types of 8 or 16 bits. */
+  readonly narrowTypes: Type[] = [];
   readonly stages: Stage[];
   bound = 1;
 
   /** By instruction index. 0 is no id yet. */
-  private readonly ids: number[];
-  private readonly functionTypes = new Map<string, number>();
+  private ids: Int32Array;
+  private idCount: number;
+  private readonly functionTypes: FunctionTypes = { id: 0, longer: undefined };
   /** Pointers that are declared forward, and are completed once no type is being written. */
   private readonly forwardPointers: Type[] = [];
   private typeDepth = 0;
@@ -71,8 +88,14 @@ export class Declarations {
     private readonly bufferBlocks: readonly Type[] | undefined,
     private readonly keepsNames: boolean,
   ) {
-    this.ids = new Array<number>(module.instructionCount).fill(0);
+    this.idCount = module.instructionCount + SPARE_IDS;
+    this.ids = wordPool.borrowZeroed(this.idCount);
     this.stages = module.entryPoints.map(({ stage }) => stage);
+  }
+
+  /** No more ids can be asked for after this. */
+  close(): void {
+    wordPool.giveBack(this.ids);
   }
 
   newId(): number {
@@ -81,21 +104,27 @@ export class Declarations {
 
   /** The word for an operand: its id, or a literal's value. */
   wordOf(operand: Instruction): number {
-    return this.ids[operand.index] || this.declare(operand);
+    const { index } = operand;
+    return (index < this.idCount && this.ids[index]) || this.declare(operand);
   }
 
   /** Gives an instruction's result an id, with its name and decorations. */
   define(instruction: Instruction): number {
-    const id = (this.ids[instruction.index] = this.bound++);
-    if (instruction.name) this.name(id, WHOLE, instruction.name);
-    if (instruction.flags) this.decorateFlags(id, instruction);
+    const id = this.alias(instruction, this.bound++);
+    if (instruction.name !== "") this.name(id, WHOLE, instruction.name);
+    if (instruction.flags !== Flag.None) this.decorateFlags(id, instruction);
     if (instruction.annotations.length > 0) this.annotate(id, WHOLE, instruction);
     return id;
   }
 
   /** Makes an instruction another name for an id. */
-  alias(instruction: Instruction, id: number): number {
-    return (this.ids[instruction.index] = id);
+  private alias({ index }: Instruction, id: number): number {
+    if (index >= this.idCount) {
+      const count = index * 2;
+      this.ids = wordPool.grow(this.ids, count).fill(0, this.idCount, count);
+      this.idCount = count;
+    }
+    return (this.ids[index] = id);
   }
 
   /** Like `define`. What holds an address must also say whether that address can alias. */
@@ -111,29 +140,34 @@ export class Declarations {
   }
 
   typeId(type: Type): number {
-    const known = this.typeIds.get(type);
-    if (known) return known;
-    this.typeDepth++;
-    const id = this.declareType(type);
-    this.typeIds.set(type, id);
-    if (this.typeDepth === 1) this.completeForwardPointers();
-    this.typeDepth--;
-    return id;
+    return this.typeIds.get(type) ?? this.addType(type);
   }
 
   functionTypeId({ type, operands }: Instruction): number {
     const words = [this.typeId(type)];
     for (const parameter of operands) words.push(this.typeId(parameter.type));
-    const key = words.join();
-    let id = this.functionTypes.get(key);
-    if (!id) this.functionTypes.set(key, (id = this.writeType(Op.TypeFunction, words)));
-    return id;
+    let node = this.functionTypes;
+    for (const word of words) {
+      let next = (node.longer ??= new Map()).get(word);
+      if (!next) node.longer.set(word, (next = { id: 0, longer: undefined }));
+      node = next;
+    }
+    return (node.id ||= this.writeType(Op.TypeFunction, words));
   }
 
   decorate(id: number, member: number, decoration: Decoration, value?: number): void {
-    this.beginDecoration(Op.Decorate, id, member, decoration);
-    if (value !== undefined) this.annotations.word(value);
-    this.annotations.end();
+    if (member === WHOLE) this.annotations.put(Op.Decorate, id, decoration, value);
+    else this.annotations.put(Op.MemberDecorate, id, member, decoration, value);
+  }
+
+  private addType(type: Type): number {
+    this.typeDepth++;
+    const id = this.declareType(type);
+    this.typeIds.set(type, id);
+    if (type.width === 8 || type.width === 16) this.narrowTypes.push(type);
+    if (this.typeDepth === 1) this.completeForwardPointers();
+    this.typeDepth--;
+    return id;
   }
 
   private declare(operand: Instruction): number {
@@ -171,7 +205,7 @@ export class Declarations {
         return this.declareConstant(operand);
       default: {
         if (isFloating(op)) return this.declareValue(operand, op as Op, this.wordsOf(operands));
-        const substitute = this.substitutes.get(operand);
+        const substitute = this.substitutes?.get(operand);
         if (!substitute) throw new Error(`a value of opcode ${op} is used before it is made`);
         return this.alias(operand, this.wordOf(substitute));
       }
@@ -187,8 +221,14 @@ export class Declarations {
     if (isComposite(type)) {
       return this.declareValue(constant, Op.ConstantComposite, this.wordsOf(operands));
     }
-    if (type.kind !== TypeKind.Bool) {
+    if (type.width === 64) {
       return this.declareValue(constant, op as Op, numberWords(value as Scalar, type));
+    }
+    if (type.kind !== TypeKind.Bool) {
+      const typeId = this.typeId(type);
+      const id = this.define(constant);
+      this.globals.put(op as Op, typeId, id, numberWord(value as number, type));
+      return id;
     }
     if (op === Op.Constant) {
       return this.declareValue(constant, value ? Op.ConstantTrue : Op.ConstantFalse, []);
@@ -235,38 +275,33 @@ export class Declarations {
     if (this.storageOf(type) === type.storage) requireType(this.needs, type);
     switch (type.kind) {
       case TypeKind.Void:
-        return this.writeType(Op.TypeVoid, []);
+        return this.putType(Op.TypeVoid);
       case TypeKind.Bool:
-        return this.writeType(Op.TypeBool, []);
+        return this.putType(Op.TypeBool);
       case TypeKind.Int:
-        return this.writeType(Op.TypeInt, [type.width, Number(type.signed)]);
+        return this.putType(Op.TypeInt, type.width, type.signed ? 1 : 0);
       case TypeKind.Float:
-        return this.writeType(Op.TypeFloat, [type.width]);
+        return this.putType(Op.TypeFloat, type.width);
       case TypeKind.Vector:
-        return this.writeType(Op.TypeVector, [this.typeId(type.element), type.count]);
+        return this.putType(Op.TypeVector, this.typeId(type.element), type.count);
       case TypeKind.Matrix:
-        return this.writeType(Op.TypeMatrix, [this.typeId(type.element), type.count]);
+        return this.putType(Op.TypeMatrix, this.typeId(type.element), type.count);
       case TypeKind.Array:
         return this.declareArray(type);
       case TypeKind.Struct:
         return this.declareStruct(type);
       case TypeKind.Pointer:
         return this.declarePointer(type);
-      case TypeKind.Image: {
-        const { dim, depth, arrayed, multisampled, storage, format } = type.image as ImageShape;
-        const shape = [dim, depth, Number(arrayed), Number(multisampled), storage ? 2 : 1, format];
-        return this.writeType(Op.TypeImage, [this.typeId(type.element), ...shape]);
-      }
+      case TypeKind.Image:
+        return this.declareImage(type.element, type.image as ImageShape);
       case TypeKind.Sampler:
-        return type === COMPARISON_SAMPLER
-          ? this.typeId(SAMPLER)
-          : this.writeType(Op.TypeSampler, []);
+        return type === COMPARISON_SAMPLER ? this.typeId(SAMPLER) : this.putType(Op.TypeSampler);
       case TypeKind.SampledImage:
-        return this.writeType(Op.TypeSampledImage, [this.typeId(type.element)]);
+        return this.putType(Op.TypeSampledImage, this.typeId(type.element));
       case TypeKind.AccelerationStructure:
-        return this.writeType(Op.TypeAccelerationStructureKHR, []);
+        return this.putType(Op.TypeAccelerationStructureKHR);
       case TypeKind.RayQuery:
-        return this.writeType(Op.TypeRayQueryKHR, []);
+        return this.putType(Op.TypeRayQueryKHR);
       case TypeKind.Foreign: {
         const { op, operands } = type.definition as Instruction;
         const id = this.writeType(op as Op, this.wordsOf(operands));
@@ -276,9 +311,28 @@ export class Declarations {
     }
   }
 
+  private putType(op: Op, a?: number, b?: number): number {
+    const id = this.newId();
+    this.globals.put(op, id, a, b);
+    return id;
+  }
+
   private writeType(op: Op, words: readonly number[], id = this.newId()): number {
     this.globals.begin(op).word(id).all(words).end(this.needs.position);
     return id;
+  }
+
+  private declareImage(texel: Type, shape: ImageShape): number {
+    const { dim, depth, arrayed, multisampled, storage, format } = shape;
+    return this.writeType(Op.TypeImage, [
+      this.typeId(texel),
+      dim,
+      depth,
+      arrayed ? 1 : 0,
+      multisampled ? 1 : 0,
+      storage ? 2 : 1,
+      format,
+    ]);
   }
 
   private declareArray(type: Type): number {
@@ -294,7 +348,8 @@ export class Declarations {
   }
 
   private declareStruct(type: Type): number {
-    const words = type.members.map((member) => this.typeId(member.type));
+    const { members } = type;
+    const words = members.map((member) => this.typeId(member.type));
     const id = this.newId();
     if (type.name) this.name(id, WHOLE, type.name);
     if (type.isBlock) {
@@ -302,7 +357,7 @@ export class Declarations {
       this.decorate(id, WHOLE, isOldStyle ? Decoration.BufferBlock : Decoration.Block);
     }
     this.annotate(id, WHOLE, type);
-    type.members.forEach((member, index) => this.describeMember(id, index, member));
+    for (let i = 0; i < members.length; i++) this.describeMember(id, i, members[i]);
     return this.writeType(Op.TypeStruct, words, id);
   }
 
@@ -321,13 +376,11 @@ export class Declarations {
     // Only a struct behind an address can hold pointers to itself.
     if (isAddress(type) && element.kind === TypeKind.Struct && !id && !this.typeIds.has(element)) {
       this.forwardPointers.push(type);
-      return this.writeType(Op.TypeForwardPointer, [type.storage]);
+      return this.putType(Op.TypeForwardPointer, type.storage);
     }
-    const pointerId = this.writeType(
-      Op.TypePointer,
-      [this.storageOf(type), this.typeId(element)],
-      id,
-    );
+    const pointee = this.typeId(element);
+    const pointerId = id ?? this.newId();
+    this.globals.put(Op.TypePointer, pointerId, this.storageOf(type), pointee);
     this.annotate(pointerId, WHOLE, type);
     return pointerId;
   }
@@ -376,25 +429,27 @@ export class Declarations {
       }
       if (operands.length === 0 || (operands.length === 1 && typeof first === "number")) {
         this.decorate(id, member, decoration, first as number | undefined);
-        continue;
+      } else {
+        this.writeAnnotation(id, member, { decoration, operands });
       }
-      const words = operands.map((x) => (typeof x === "object" ? this.wordOf(x) : x));
-      const isText = typeof first === "string" && decoration !== Decoration.LinkageAttributes;
-      const op =
-        typeof first === "object" ? Op.DecorateId : isText ? Op.DecorateString : Op.Decorate;
-      this.beginDecoration(op, id, member, decoration);
-      for (const word of words) {
-        if (typeof word === "string") this.annotations.string(word);
-        else this.annotations.word(word);
-      }
-      this.annotations.end();
     }
   }
 
-  private beginDecoration(op: Op, id: number, member: number, decoration: Decoration): void {
-    if (member === WHOLE) this.annotations.begin(op).word(id);
-    else this.annotations.begin(MEMBER_FORMS[op]).word(id).word(member);
-    this.annotations.word(decoration);
+  /** One that has ids, strings or several numbers. */
+  private writeAnnotation(id: number, member: number, { decoration, operands }: Annotation): void {
+    const { annotations } = this;
+    const [first] = operands;
+    const words = operands.map((x) => (typeof x === "object" ? this.wordOf(x) : x));
+    const isText = typeof first === "string" && decoration !== Decoration.LinkageAttributes;
+    const op = typeof first === "object" ? Op.DecorateId : isText ? Op.DecorateString : Op.Decorate;
+    if (member === WHOLE) annotations.begin(op).word(id);
+    else annotations.begin(MEMBER_FORMS[op]).word(id).word(member);
+    annotations.word(decoration);
+    for (const word of words) {
+      if (typeof word === "string") annotations.string(word);
+      else annotations.word(word);
+    }
+    annotations.end();
   }
 }
 

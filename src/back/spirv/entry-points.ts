@@ -1,9 +1,8 @@
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import type { EntryPoint, Module } from "../../ir/module.js";
+import type { EntryPoint } from "../../ir/module.js";
 import { Ir, isSpecialization } from "../../ir/opcodes.js";
 import { EXECUTION_MODELS } from "../../ir/stages.js";
 import { U32, vectorOf } from "../../ir/types.js";
-import { reachableFrom } from "../../ir/walk.js";
 import {
   BuiltIn,
   Decoration,
@@ -14,26 +13,29 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { type Declarations, WHOLE } from "./declarations.js";
+import type { Scan } from "./scan.js";
 import type { Section } from "./section.js";
 
 const isVarying = ({ type }: Instruction): boolean =>
   type.storage === StorageClass.Input || type.storage === StorageClass.Output;
 
-/** From SPIR-V 1.4 on, an interface lists every global that the entry point uses. */
-function interfaceOf(module: Module, entry: EntryPoint, version: SpirvVersion): Instruction[] {
-  if (version < SpirvVersion.V1_4) return entry.varyings;
-  const used = reachableFrom(module, [entry.fn]).globals;
-  return [...entry.varyings, ...used.filter((variable) => !isVarying(variable))];
-}
-
-export function writeEntryPoint(out: Section, declarations: Declarations, entry: EntryPoint): void {
-  const { module, needs } = declarations;
+export function writeEntryPoint(
+  out: Section,
+  declarations: Declarations,
+  entry: EntryPoint,
+  scan: Scan,
+): void {
+  const { needs } = declarations;
   const model = entry.model ?? EXECUTION_MODELS[entry.stage];
   needs.position = entry.fn.position;
   needs.enumerant(OperandKind.ExecutionModel, model);
   out.begin(Op.EntryPoint).word(model).word(declarations.wordOf(entry.fn)).string(entry.name);
-  for (const variable of interfaceOf(module, entry, needs.version)) {
-    out.word(declarations.wordOf(variable));
+  for (const variable of entry.varyings) out.word(declarations.wordOf(variable));
+  // From SPIR-V 1.4 on, an interface lists every global that the entry point uses.
+  if (needs.version >= SpirvVersion.V1_4) {
+    for (const variable of scan.globalsUsedBy(entry)) {
+      if (!isVarying(variable)) out.word(declarations.wordOf(variable));
+    }
   }
   out.end(entry.fn.position);
 }

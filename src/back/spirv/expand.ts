@@ -8,12 +8,12 @@ import type { Module } from "../../ir/module.js";
 import { Ir, isFloating } from "../../ir/opcodes.js";
 import { isRayStage } from "../../ir/stages.js";
 import {
+  BOOL,
   childCount,
   childType,
   isComposite,
   isScalarOrVector,
   type Type,
-  TypeKind,
   VOID,
 } from "../../ir/types.js";
 import { rewrite, rootOf, walkModule } from "../../ir/walk.js";
@@ -29,6 +29,7 @@ import {
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../spirv/version.js";
+import type { Scan } from "./scan.js";
 
 /** The most instructions that copying or selecting one composite part by part may take. */
 const MAX_EXPANDED_PARTS = 1 << 18;
@@ -101,17 +102,40 @@ function byColumns(builder: Builder, op: Op, { type, operands, flags }: Instruct
   });
 }
 
-/** An index that has become a negative constant is invalid, even in code that never runs. */
-function withoutNegativeIndices(module: Module, operands: Instruction[]): undefined {
-  for (let i = 1; i < operands.length; i++) {
-    if (operands[i].op === Op.Constant && (operands[i].value as number) < 0)
-      operands[i] = module.int(0);
+const isNegative = ({ op, value }: Instruction): boolean =>
+  op === Op.Constant && (value as number) < 0;
+
+export function needsExpanding(instruction: Instruction, version: SpirvVersion): boolean {
+  const { op, type, operands } = instruction;
+  switch (op) {
+    case Op.AccessChain:
+      return operands.some(isNegative);
+    case Ir.StoreSwizzle:
+    case Ir.ExtractDynamic:
+    case Ir.MatrixAdd:
+    case Ir.MatrixSubtract:
+      return true;
+    case Op.CopyLogical:
+      return version < SpirvVersion.V1_4;
+    case Op.Select:
+      return version < SpirvVersion.V1_4 && isComposite(type) && operands[0].type === BOOL;
+    case Op.ImageRead:
+    case Op.ImageWrite:
+      return version < SpirvVersion.V1_6 && operands.length > imageMaskIndex(op);
+    case Op.Kill:
+      return version >= SpirvVersion.V1_6;
+    default:
+      return false;
   }
 }
 
-/** Returns the function's arrays and structs in memory, which saves a walk to find them. */
-function expandFunction(module: Module, fn: Instruction, version: SpirvVersion): Instruction[] {
-  const aggregates: Instruction[] = [];
+/** Adds the variables that it makes to `aggregates`. */
+function expandFunction(
+  module: Module,
+  fn: Instruction,
+  version: SpirvVersion,
+  aggregates: Instruction[],
+): void {
   // Constants and parameters are put in memory once, on entry.
   const entry = new Builder(module);
   let spilled: Map<Instruction, Instruction> | undefined;
@@ -128,13 +152,13 @@ function expandFunction(module: Module, fn: Instruction, version: SpirvVersion):
   }
 
   rewrite(module, fn, (instruction, builder) => {
+    if (!needsExpanding(instruction, version)) return undefined;
     const { op, type, operands } = instruction;
     switch (op) {
-      case Op.Variable:
-        if (!isScalarOrVector(type.element)) aggregates.push(instruction);
-        return undefined;
       case Op.AccessChain:
-        return withoutNegativeIndices(module, operands);
+        // An index that has become a negative constant is invalid, even in code that never runs.
+        instruction.operands = operands.map((x) => (isNegative(x) ? module.int(0) : x));
+        return undefined;
       case Ir.StoreSwizzle:
         return storeSwizzle(builder, operands);
       case Ir.ExtractDynamic:
@@ -144,30 +168,20 @@ function expandFunction(module: Module, fn: Instruction, version: SpirvVersion):
       case Ir.MatrixSubtract:
         return byColumns(builder, Op.FSub, instruction);
       case Op.CopyLogical:
-        return version < SpirvVersion.V1_4 ? copyLogical(builder, operands[0], type) : undefined;
-      case Op.Select: {
-        const isByScalar = isComposite(type) && operands[0].type.kind === TypeKind.Bool;
-        if (!isByScalar || version >= SpirvVersion.V1_4) return undefined;
+        return copyLogical(builder, operands[0], type);
+      case Op.Select:
         return select(builder, operands[0], operands[1], operands[2]);
-      }
-      case Op.ImageRead:
-      case Op.ImageWrite: {
-        const at = imageMaskIndex(op);
-        // Only a hint, so it is not worth a newer version.
-        if (version < SpirvVersion.V1_6 && operands[at])
-          operands[at] = module.literal(numberOf(operands[at]) & ~ImageOperands.Nontemporal);
-        return undefined;
-      }
       case Op.Kill:
-        return version < SpirvVersion.V1_6
-          ? undefined
-          : builder.emit(Op.TerminateInvocation, VOID, []);
-      default:
+        return builder.emit(Op.TerminateInvocation, VOID, []);
+      default: {
+        // A read's or write's Nontemporal is only a hint, so it is not worth a newer version.
+        const at = imageMaskIndex(op);
+        operands[at] = module.literal(numberOf(operands[at]) & ~ImageOperands.Nontemporal);
         return undefined;
+      }
     }
   });
   if (entry.block.length > 0) fn.blocks[0] = entry.block.concat(bodyOf(fn));
-  return aggregates;
 }
 
 /** Whether Vulkan says that the built-in can change while an invocation runs. */
@@ -184,23 +198,25 @@ function isVolatile(module: Module, builtIn: BuiltIn | undefined, version: Spirv
   return isOfSubgroup && module.entryPoints.some(({ stage }) => isRayStage(stage));
 }
 
+function markLoadsVolatile(module: Module, variable: Instruction): void {
+  walkModule(module, ({ op, operands }) => {
+    if (op !== Op.Load || operands.length > 1 || rootOf(operands[0]) !== variable) return;
+    operands.push(module.literal(MemoryAccess.Volatile));
+  });
+}
+
 function markVolatileBuiltIns(module: Module, version: SpirvVersion): void {
   for (const variable of module.globals) {
     if (!isVolatile(module, decorationValue(variable, Decoration.BuiltIn), version)) continue;
-    if (module.memoryModel !== MemoryModel.Vulkan) {
-      decorate(variable, Decoration.Volatile);
-      continue;
-    }
-    walkModule(module, ({ op, operands }) => {
-      if (op !== Op.Load || operands.length > 1 || rootOf(operands[0]) !== variable) return;
-      operands.push(module.literal(MemoryAccess.Volatile));
-    });
+    if (module.memoryModel === MemoryModel.Vulkan) markLoadsVolatile(module, variable);
+    else decorate(variable, Decoration.Volatile);
   }
 }
 
-export function expandForSpirv(module: Module, version: SpirvVersion): void {
-  makeExitsSingleLevel(module);
-  const aggregates = module.functions.flatMap((fn) => expandFunction(module, fn, version));
+export function expandForSpirv(module: Module, version: SpirvVersion, scan: Scan): void {
+  const { aggregates } = scan;
+  if (scan.hasFarJumps) makeExitsSingleLevel(module);
+  for (const fn of scan.toExpand) expandFunction(module, fn, version, aggregates);
   if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module, aggregates);
   markVolatileBuiltIns(module, version);
 }

@@ -11,7 +11,7 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { instructionTable } from "../../spirv/grammar/grammar.js";
 import { SpirvVersion } from "../../spirv/version.js";
-import { type BasicBlock, flatten } from "./blocks.js";
+import { type BasicBlock, flatten, type Phi } from "./blocks.js";
 import { requireInstruction } from "./capabilities.js";
 import type { DebugInfo } from "./debug.js";
 import { type Declarations, numberWords } from "./declarations.js";
@@ -41,9 +41,9 @@ export class FunctionWriter {
   private readonly code = new Section();
   private std450 = 0;
   /** A phi can name a value that is written later, so these words are filled in at the end. */
-  private readonly phiOperands: { at: number; value: Instruction }[] = [];
+  private phiOperands: { at: number; value: Instruction }[] = [];
   /** The block in which each `OpSampledImage` was last written. */
-  private readonly sampledImages = new Map<Instruction, BasicBlock>();
+  private sampledImages: Map<Instruction, BasicBlock> | undefined = undefined;
 
   constructor(
     private readonly declarations: Declarations,
@@ -58,26 +58,32 @@ export class FunctionWriter {
     declarations.needs.position = fn.position;
     this.debug?.startBlock();
     this.debug?.markLine(head, fn.position);
-    head.begin(Op.Function).word(declarations.typeId(fn.type)).word(declarations.wordOf(fn));
-    head.word(control).word(declarations.functionTypeId(fn)).end();
+    const result = declarations.typeId(fn.type);
+    head.put(
+      Op.Function,
+      result,
+      declarations.wordOf(fn),
+      control,
+      declarations.functionTypeId(fn),
+    );
     for (const parameter of fn.operands) {
-      head.begin(Op.FunctionParameter).word(declarations.typeId(parameter.type));
-      head.word(declarations.defineHolder(parameter)).end();
+      const type = declarations.typeId(parameter.type);
+      head.put(Op.FunctionParameter, type, declarations.defineHolder(parameter));
     }
 
     let blocks = flatten(fn);
     if (this.optimizes) {
-      promoteToPhis(declarations.module, blocks, declarations.substitutes);
+      promoteToPhis(declarations.module, blocks, (declarations.substitutes ??= new Map()));
       blocks = mergeBlocks(blocks);
     }
     for (const block of blocks) block.id = declarations.newId();
     for (const block of blocks) {
-      (block === blocks[0] ? head : code).begin(Op.Label).word(block.id).end();
+      (block === blocks[0] ? head : code).put(Op.Label, block.id);
       this.block(block);
     }
     for (const { at, value } of this.phiOperands) code.words[at] = declarations.wordOf(value);
-    this.phiOperands.length = 0;
-    code.begin(Op.FunctionEnd).end();
+    this.phiOperands = [];
+    code.put(Op.FunctionEnd);
     head.takeFrom(code);
   }
 
@@ -90,14 +96,7 @@ export class FunctionWriter {
   private block(block: BasicBlock): void {
     const { declarations, code, debug } = this;
     debug?.startBlock();
-    for (const { result, values } of block.phis) {
-      code.begin(Op.Phi).word(declarations.typeId(result.type)).word(declarations.define(result));
-      values.forEach((value, i) => {
-        this.phiOperands.push({ at: code.length, value });
-        code.word(0).word(block.predecessors[i].id);
-      });
-      code.end(result.position);
-    }
+    for (const phi of block.phis) this.phi(phi, block);
     for (const instruction of block.code) {
       declarations.needs.position = instruction.position;
       debug?.markLine(code, instruction.position);
@@ -113,27 +112,28 @@ export class FunctionWriter {
     this.ending(block);
   }
 
-  private instruction(instruction: Instruction, block: BasicBlock): void {
-    const { declarations, code, sampledImages } = this;
-    const { op, type, operands } = instruction;
-    // SPIR-V wants a sampled image made in the block that uses it.
-    if (op === Op.SampledImage) sampledImages.set(instruction, block);
-    for (const operand of operands) {
-      if (operand.op !== Op.SampledImage || sampledImages.get(operand) === block) continue;
-      this.instruction(operand, block);
+  private phi({ result, values }: Phi, { predecessors }: BasicBlock): void {
+    const { declarations, code } = this;
+    code.begin(Op.Phi).word(declarations.typeId(result.type)).word(declarations.define(result));
+    for (let i = 0; i < values.length; i++) {
+      this.phiOperands.push({ at: code.length, value: values[i] });
+      code.word(0).word(predecessors[i].id);
     }
+    code.end(result.position);
+  }
+
+  private instruction(instruction: Instruction, block: BasicBlock): void {
+    const { declarations, code } = this;
+    const { op, type, operands } = instruction;
+    if (op === Op.SampledImage || this.sampledImages)
+      this.keepSampledImagesNear(instruction, block);
 
     const isStd = op > Std.Base && op < Ir.Literal;
     code.begin(isStd ? Op.ExtInst : op === Ir.Splat ? Op.CompositeConstruct : (op as Op));
     if (type !== VOID || (op !== Op.Store && hasResultOperand(op as Op))) {
       code.word(declarations.typeId(type)).word(declarations.define(instruction));
     }
-    if (isStd) {
-      this.std450 ||= declarations.wordOf(
-        declarations.module.text(Op.ExtInstImport, "GLSL.std.450"),
-      );
-      code.word(this.std450).word(op - Std.Base);
-    }
+    if (isStd) code.word(this.std450 || this.importStd450()).word(op - Std.Base);
     for (const operand of operands) code.word(declarations.wordOf(operand));
     if (op === Ir.Splat) {
       for (let i = 1; i < type.count; i++) code.word(declarations.wordOf(operands[0]));
@@ -142,19 +142,33 @@ export class FunctionWriter {
     requireInstruction(declarations.needs, instruction, declarations.stages);
   }
 
+  /** SPIR-V wants a sampled image made in the block that uses it. */
+  private keepSampledImagesNear(instruction: Instruction, block: BasicBlock): void {
+    const sampledImages = (this.sampledImages ??= new Map());
+    if (instruction.op === Op.SampledImage) sampledImages.set(instruction, block);
+    for (const operand of instruction.operands) {
+      if (operand.op !== Op.SampledImage || sampledImages.get(operand) === block) continue;
+      this.instruction(operand, block);
+    }
+  }
+
+  private importStd450(): number {
+    const { declarations } = this;
+    const instructionSet = declarations.module.text(Op.ExtInstImport, "GLSL.std.450");
+    return (this.std450 = declarations.wordOf(instructionSet));
+  }
+
   private variable(variable: Instruction, { isInLoop }: BasicBlock): void {
     const { declarations, head } = this;
-    const initializer = variable.operands.at(0);
     const id = declarations.defineHolder(variable);
-    head.begin(Op.Variable).word(declarations.typeId(variable.type)).word(id);
-    head.word(StorageClass.Function);
-    if (initializer) {
-      const value = declarations.wordOf(initializer);
-      const isSetOnce = !isInLoop && isFloating(initializer.op) && initializer.op !== Op.Undef;
-      if (isSetOnce) head.word(value);
-      else this.code.begin(Op.Store).word(id).word(value).end();
-    }
-    head.end();
+    const type = declarations.typeId(variable.type);
+    if (variable.operands.length === 0)
+      return head.put(Op.Variable, type, id, StorageClass.Function);
+    const [initializer] = variable.operands;
+    const value = declarations.wordOf(initializer);
+    const isSetOnce = !isInLoop && isFloating(initializer.op) && initializer.op !== Op.Undef;
+    head.put(Op.Variable, type, id, StorageClass.Function, isSetOnce ? value : undefined);
+    if (!isSetOnce) this.code.put(Op.Store, id, value);
   }
 
   private merge({ merge, continuing }: BasicBlock, { operands }: Instruction): void {
@@ -166,25 +180,24 @@ export class FunctionWriter {
       code.begin(Op.LoopMerge).word(id).word(continuing.id).all(control).end();
     } else {
       const control = operands.length > 1 ? numberOf(operands[1]) : 0;
-      code.begin(Op.SelectionMerge).word(id).word(control).end();
+      code.put(Op.SelectionMerge, id, control);
     }
   }
 
   private ending({ ending, choice, successors }: BasicBlock): void {
     const { declarations, code } = this;
     if (ending === Op.Nop) return;
-    code.begin(ending);
-    if (choice) code.word(declarations.wordOf(choice.operands[0]));
-    if (choice?.op === Ir.Switch) {
-      code.word(successors[0].id);
-      choice.blocks[0].forEach((clause, i) => {
-        for (const { value } of clause.operands) {
-          code.all(numberWords(value as Scalar, choice.operands[0].type));
-          code.word(successors[i + 1].id);
-        }
-      });
-    } else {
-      for (const { id } of successors) code.word(id);
+    if (!choice) return code.put(ending, successors.length > 0 ? successors[0].id : undefined);
+    const [selector] = choice.operands;
+    if (choice.op !== Ir.Switch) {
+      return code.put(ending, declarations.wordOf(selector), successors[0].id, successors[1].id);
+    }
+    const [cases] = choice.blocks;
+    code.begin(ending).word(declarations.wordOf(selector)).word(successors[0].id);
+    for (let i = 0; i < cases.length; i++) {
+      for (const { value } of cases[i].operands) {
+        code.all(numberWords(value as Scalar, selector.type)).word(successors[i + 1].id);
+      }
     }
     code.end(declarations.needs.position);
   }

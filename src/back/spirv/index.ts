@@ -1,6 +1,6 @@
 // The SPIR-V back end. A module declares only the capabilities and extensions that it needs.
 import { fail } from "../../base/diagnostics.js";
-import type { Module } from "../../ir/module.js";
+import type { EntryPoint, Module } from "../../ir/module.js";
 import { containsType, type Type, withoutArrays } from "../../ir/types.js";
 import {
   AddressingModel,
@@ -23,6 +23,7 @@ import { expandForSpirv } from "./expand.js";
 import { FunctionWriter } from "./functions.js";
 import { requireNarrowType } from "./narrow-types.js";
 import { Requirements } from "./requirements.js";
+import { Scan } from "./scan.js";
 import { Section } from "./section.js";
 
 export interface SpirvOptions {
@@ -55,9 +56,13 @@ function bufferBlocksOf(module: Module, version: SpirvVersion): Type[] | undefin
   return blocks.some(needsClass) ? undefined : blocks;
 }
 
+/** Modes belong to a function, which entry points can share. */
+const oneForEachFunction = (entries: EntryPoint[]): EntryPoint[] =>
+  entries.length === 1 ? entries : [...new Map(entries.map((each) => [each.fn, each])).values()];
+
 function writePreamble({ capabilities, extensions }: Requirements): Section {
   const section = new Section();
-  for (const capability of capabilities) section.begin(Op.Capability).word(capability).end();
+  for (const capability of capabilities) section.put(Op.Capability, capability);
   for (const extension of extensions) section.begin(Op.Extension).string(extension).end();
   return section;
 }
@@ -80,7 +85,8 @@ function join(version: SpirvVersion, bound: number, sections: readonly Section[]
 
 function write(module: Module, needs: Requirements, options: SpirvOptions): Uint32Array {
   const { version } = needs;
-  expandForSpirv(module, version);
+  const scan = new Scan(module, version);
+  expandForSpirv(module, version, scan);
   const declarations = new Declarations(
     module,
     needs,
@@ -96,15 +102,14 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   for (const constant of module.specializations) declarations.wordOf(constant);
   for (const variable of module.globals) declarations.wordOf(variable);
   const entries = new Section();
-  for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry);
-  // Modes belong to a function, which entry points can share.
-  const byFunction = new Map(module.entryPoints.map((entry) => [entry.fn, entry]));
-  for (const entry of byFunction.values()) writeModes(entries, declarations, entry);
+  for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry, scan);
+  scan.close();
+  for (const entry of oneForEachFunction(module.entryPoints))
+    writeModes(entries, declarations, entry);
   const functions = new FunctionWriter(declarations, debug, options.optimize ?? false);
   for (const fn of module.functions) functions.write(fn);
 
-  for (const type of declarations.typeIds.keys()) {
-    if (type.width !== 8 && type.width !== 16) continue;
+  for (const type of declarations.narrowTypes) {
     requireNarrowType(needs, module, declarations.typeIds.keys(), type);
   }
   needs.finish();
@@ -112,8 +117,9 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   const addressing = hasAddresses
     ? AddressingModel.PhysicalStorageBuffer64
     : AddressingModel.Logical;
-  declarations.imports.begin(Op.MemoryModel).word(addressing).word(module.memoryModel).end();
+  declarations.imports.put(Op.MemoryModel, addressing, module.memoryModel);
 
+  declarations.close();
   return join(version, declarations.bound, [
     writePreamble(needs),
     declarations.imports,

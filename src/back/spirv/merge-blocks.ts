@@ -46,7 +46,8 @@ function canAbsorbSuccessor(block: BasicBlock): boolean {
 
 function absorbSuccessor(block: BasicBlock): void {
   const [next] = block.successors;
-  for (const instruction of next.code) block.code.push(instruction);
+  if (next.code.length > 0)
+    block.code = block.code.length > 0 ? [...block.code, ...next.code] : next.code;
   block.ending = next.ending;
   block.choice = next.choice;
   block.successors = next.successors;

@@ -1,5 +1,6 @@
 // Promotes the locals that are only ever loaded and stored whole to values and phis, by Cytron's
 // method. It changes the blocks and not the IR, which may be written again for a newer version.
+import { extended } from "../../base/lists.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { containsType, isHandle, type Type, TypeKind } from "../../ir/types.js";
@@ -228,7 +229,7 @@ class Promotion {
     }
     // The list grows as it is read.
     for (const phi of used) {
-      phi.block.phis.push(phi);
+      phi.block.phis = extended(phi.block.phis, phi);
       phi.values.forEach(use);
     }
   }

@@ -26,7 +26,7 @@ export class Requirements {
 
   /** With those that they imply. */
   private readonly enabled: Capability[] = [];
-  private readonly seen = new Set<GrammarEntry>();
+  private readonly seen: GrammarEntry[] = [];
   /** Choices wait until the end, when something else may have settled them. */
   private readonly capabilityChoices: [readonly Capability[], Position][] = [];
   private readonly extensionChoices: [readonly string[], Position][] = [];
@@ -77,8 +77,8 @@ export class Requirements {
     if (!entry) return;
     const { capabilities, version } = entry;
     const isFree = capabilities.length === 0 || capabilities[0] <= Capability.Shader;
-    if ((isFree && version <= this.version) || this.seen.has(entry)) return;
-    this.seen.add(entry);
+    if ((isFree && version <= this.version) || this.seen.includes(entry)) return;
+    this.seen.push(entry);
     if (!isFree) this.anyCapability(capabilities);
     // What a capability enables is available wherever that capability is.
     if (isFree || entry.extensions.length > 0) this.availability(entry);
@@ -97,7 +97,8 @@ export class Requirements {
       this.position = position;
       this.capability(best.value);
     }
-    this.extensionChoices.sort(([a], [b]) => a.length - b.length);
+    if (this.extensionChoices.length > 1)
+      this.extensionChoices.sort(([a], [b]) => a.length - b.length);
     for (const [choices, position] of this.extensionChoices) {
       if (choices.some((name) => this.extensions.includes(name))) continue;
       this.position = position;

@@ -4,8 +4,15 @@ import { NOWHERE, type Position } from "../../base/sources.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 
 const MAX_WORD_COUNT = 0xffff;
+/** Up to here a loop is quicker than making a view for `set`. */
+const MAX_COPIED_BY_HAND = 160;
 
 const encoder = /* @__PURE__ */ new TextEncoder();
+
+function failTooLong(count: number, position: Position): never {
+  const message = `this needs ${count} words, and a SPIR-V instruction holds ${MAX_WORD_COUNT}`;
+  return fail("limit-exceeded", message, position);
+}
 
 /** One part of a module's layout. */
 export class Section {
@@ -13,14 +20,26 @@ export class Section {
   length = 0;
   private start = 0;
 
+  /** A whole instruction of a few words. A longer one goes from `begin` to `end`. */
+  put(op: Op, a?: number, b?: number, c?: number, d?: number): void {
+    const start = this.length;
+    const words = this.reserve(5);
+    let end = start + 1;
+    if (a !== undefined) words[end++] = a;
+    if (b !== undefined) words[end++] = b;
+    if (c !== undefined) words[end++] = c;
+    if (d !== undefined) words[end++] = d;
+    words[start] = ((end - start) << 16) | op;
+    this.length = end;
+  }
+
   begin(op: Op): this {
     this.start = this.length;
     return this.word(op);
   }
 
   word(word: number): this {
-    if (this.length === this.words.length) this.reserve(1);
-    this.words[this.length++] = word;
+    this.reserve(1)[this.length++] = word;
     return this;
   }
 
@@ -30,29 +49,26 @@ export class Section {
   }
 
   string(text: string): this {
-    const start = this.length;
+    const words = this.reserve((text.length >> 2) + 1);
+    let at = this.length;
     let word = 0;
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
-      if (code >= 0x80) {
-        this.length = start;
-        return this.bytes(encoder.encode(text));
-      }
+      if (code >= 0x80) return this.bytes(encoder.encode(text));
       word |= code << ((i & 3) << 3);
       if ((i & 3) === 3) {
-        this.word(word);
+        words[at++] = word;
         word = 0;
       }
     }
-    return this.word(word);
+    words[at] = word;
+    this.length = at + 1;
+    return this;
   }
 
   end(position: Position = NOWHERE): void {
     const count = this.length - this.start;
-    if (count > MAX_WORD_COUNT) {
-      const message = `this needs ${count} words, and a SPIR-V instruction holds ${MAX_WORD_COUNT}`;
-      fail("limit-exceeded", message, position);
-    }
+    if (count > MAX_WORD_COUNT) failTooLong(count, position);
     this.words[this.start] |= count << 16;
   }
 
@@ -65,8 +81,10 @@ export class Section {
 
   /** Gives the index after the last word. */
   copyTo(target: Int32Array | Uint32Array, at: number): number {
-    if (this.length > 0) target.set(this.words.subarray(0, this.length), at);
-    return at + this.length;
+    const { words, length } = this;
+    if (length > MAX_COPIED_BY_HAND) target.set(words.subarray(0, length), at);
+    else for (let i = 0; i < length; i++) target[at + i] = words[i];
+    return at + length;
   }
 
   /** Nothing can be done with it after this. */
@@ -74,9 +92,11 @@ export class Section {
     wordPool.giveBack(this.words);
   }
 
-  private reserve(count: number): void {
-    if (this.length + count > this.words.length)
-      this.words = wordPool.grow(this.words, (this.length + count) * 2);
+  /** Gives the words, with room for `count` more. */
+  private reserve(count: number): Int32Array {
+    const needed = this.length + count;
+    if (needed > this.words.length) this.words = wordPool.grow(this.words, needed * 2);
+    return this.words;
   }
 
   private bytes(bytes: Uint8Array): this {

@@ -5,6 +5,7 @@ import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
 import { decorate, decorationValue, undecorate } from "../../ir/annotations.js";
 import type { Module } from "../../ir/module.js";
+import { isRayStage } from "../../ir/stages.js";
 import { VOID } from "../../ir/types.js";
 import {
   BuiltIn,
@@ -22,13 +23,7 @@ import { parseTranslationUnit } from "./declarations/parser.js";
 import { assignInterface } from "./interface/assignment.js";
 import type { ProgramUniforms } from "./interface/loose-uniforms.js";
 import { GlslHooks, stageOfPragma } from "./language/directives.js";
-import {
-  COMPUTE,
-  GEOMETRY,
-  RAY_STAGES,
-  TESSELLATION,
-  WORKGROUP_STAGES,
-} from "./language/features.js";
+import { COMPUTE, GEOMETRY, TESSELLATION, WORKGROUP_STAGES } from "./language/features.js";
 import type { Availability, Dialect, Language } from "./language/language.js";
 import { declareShadertoyInputs, shadertoyMain } from "./shadertoy.js";
 import type { UserFunction } from "./syntax/binding.js";
@@ -57,13 +52,18 @@ interface ParsedShader {
   readonly includes: string[];
 }
 
-const STAGE_AVAILABILITY: readonly (readonly [stages: Availability, Availability])[] = [
-  ["geometry", GEOMETRY],
-  ["tess-control tess-evaluation", TESSELLATION],
-  ["compute", `420 ${COMPUTE}`],
-  ["task mesh", "450 320es"],
-  [RAY_STAGES, "460"],
-];
+const STAGE_AVAILABILITY: Partial<Record<Stage, Availability>> = {
+  geometry: GEOMETRY,
+  "tess-control": TESSELLATION,
+  "tess-evaluation": TESSELLATION,
+  compute: `420 ${COMPUTE}`,
+  task: "450 320es",
+  mesh: "450 320es",
+};
+
+function availabilityOf(stage: Stage): Availability {
+  return isRayStage(stage) ? "460" : (STAGE_AVAILABILITY[stage] ?? "");
+}
 
 function findEntry(unit: Unit, name: string): UserFunction {
   if (unit.language.dialect === "shadertoy") return shadertoyMain(unit);
@@ -103,9 +103,7 @@ function finishEntry(unit: Unit, name: string): EntryDefinition {
   const { language, stage, stageLayout, diagnostics } = unit;
   const entry = findEntry(unit, name);
   const { definition } = entry;
-  for (const [stages, availability] of STAGE_AVAILABILITY) {
-    if (language.allows(stages)) language.require(availability, `a ${stage} shader`, NOWHERE);
-  }
+  language.require(availabilityOf(stage), `a ${stage} shader`, NOWHERE);
   checkCallGraph(unit, entry);
   finishOutputs(unit);
   const modes = stageLayout.finish(definition.position);

@@ -83,10 +83,13 @@ function parseParenthesizedCondition(unit: Unit): Expression {
   return condition;
 }
 
-function parseScopedStatement(unit: Unit): Statement[] {
-  const statements: Statement[] = [];
-  inScope(unit, () => parseLoopBody(unit, statements));
-  return statements;
+function parseScopedStatement(unit: Unit, out: Statement[] = []): Statement[] {
+  const { precisions } = unit;
+  unit.scopes.enter();
+  parseLoopBody(unit, out);
+  unit.scopes.leave();
+  unit.precisions = precisions;
+  return out;
 }
 
 function parseIf(unit: Unit, out: Statement[], hints: Hints): void {
@@ -222,7 +225,7 @@ function parseAnyStatement(unit: Unit, out: Statement[]): void {
   } else if (meaning === Meaning.Case || meaning === Meaning.Default) {
     fail("syntax-error", `'${cursor.text}' must stand directly in a switch`, cursor.position);
   } else if (cursor.at(Token.LeftBrace)) {
-    inScope(unit, () => parseStatementsUntilBrace(unit, out));
+    parseScopedStatement(unit, out);
   } else {
     parseSimpleStatement(unit, out);
   }

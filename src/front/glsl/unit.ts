@@ -1,7 +1,7 @@
 // Everything that is known about one shader while it is parsed. GLSL declares before it uses, so
 // one pass parses, checks and builds the typed tree; the other files are functions over a `Unit`.
 import type { Diagnostics } from "../../base/diagnostics.js";
-import type { Position } from "../../base/sources.js";
+import { ListStack } from "../../base/lists.js";
 import type { Stage } from "../../base/stage.js";
 import type { MemberWishes } from "../../ir/layout.js";
 import { Module } from "../../ir/module.js";
@@ -9,7 +9,7 @@ import type { Member } from "../../ir/types.js";
 import { MemoryModel } from "../../spirv/grammar/enums.generated.js";
 import { type Directive, Token, type TokenList } from "../preprocess/tokens.js";
 import { TreeBuilder } from "../shared/tree-builder.js";
-import type { Access, Variable } from "../shared/tree.js";
+import type { Access, Expression, Variable } from "../shared/tree.js";
 import { ImplicitArrays } from "./declarations/implicit-arrays.js";
 import { type DefaultPrecisions, initialPrecisions } from "./declarations/precision.js";
 import { BufferLayouts } from "./interface/buffer-layouts.js";
@@ -18,7 +18,7 @@ import { StageLayout } from "./interface/stage-layout.js";
 import { TransformFeedback } from "./interface/transform-feedback.js";
 import { applyExtension, pragmaText } from "./language/directives.js";
 import type { Availability, Language } from "./language/language.js";
-import { type Binding, Meaning, type UserFunction } from "./syntax/binding.js";
+import { type Binding, type CallEdge, Meaning, type UserFunction } from "./syntax/binding.js";
 import { Cursor } from "./syntax/cursor.js";
 import { Scopes } from "./syntax/scopes.js";
 
@@ -41,16 +41,16 @@ export interface FunctionState {
 export class Unit {
   readonly module = new Module();
   readonly tree = new TreeBuilder(this.module);
+  /** Where the arguments of calls and constructors are gathered. */
+  readonly lists = new ListStack<Expression>();
   readonly cursor: Cursor;
   readonly scopes: Scopes;
 
   readonly globals: Variable[] = [];
   /** In the order of their definitions. */
   readonly functions: UserFunction[] = [];
-  /** The functions that the initializers of globals call. */
-  readonly initializerCallees = new Map<UserFunction, Position>();
-  /** Each block's storage and name. */
-  readonly blockNames = new Set<string>();
+  /** The calls in the initializers of globals. */
+  readonly initializerCalls: CallEdge[] = [];
   readonly memberTraits = new Map<Member, MemberTraits>();
   /** The built-in variables and blocks that have been used or redeclared. */
   readonly builtIns = new Map<string, Binding>();
@@ -66,7 +66,7 @@ export class Unit {
   current: FunctionState | undefined = undefined;
   expressionNesting = 0;
   /** The undeclared words in code that was skipped after an error. */
-  readonly suspects = new Set<number>();
+  suspects: Set<number> | undefined = undefined;
   usesPrecise = false;
   usesNonUniform = false;
   outputsAreInvariant = false;
@@ -81,7 +81,7 @@ export class Unit {
     readonly diagnostics: Diagnostics,
     programUniforms: ProgramUniforms,
   ) {
-    language.facts.add(stage);
+    language.setStage(stage);
     this.cursor = new Cursor(tokens);
     this.scopes = new Scopes(tokens.spellings, language);
     this.precisions = initialPrecisions(language, stage);
@@ -90,7 +90,9 @@ export class Unit {
     this.looseUniforms = new LooseUniforms(this, programUniforms);
     this.stageLayout = new StageLayout(this);
     this.feedback = new TransformFeedback(this);
-    directives.map(pragmaText).forEach((pragma) => this.applyPragma(pragma));
+    for (const directive of directives) {
+      if (directive.name === "pragma") this.applyPragma(pragmaText(directive));
+    }
   }
 
   /** Of the token at the cursor. */

@@ -71,7 +71,7 @@ export class ConditionParser {
   }
 
   advance(code = this.expander.next()): void {
-    this.kind = this.words.kinds[wordOf(code)];
+    this.kind = this.words.kindOf(wordOf(code));
     this.text = this.words.spellings[wordOf(code)];
     this.position = this.kind === Token.End ? this.lineEnd : this.expander.position;
   }

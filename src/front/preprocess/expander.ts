@@ -180,52 +180,52 @@ export class Expander {
 
   private substitute(macro: Macro, args: Run[], at: Position): Run {
     if (macro.position === NOWHERE) return this.predefined(macro, at);
-    const { body, name } = macro;
-    const { sources } = this.diagnostics;
+    const { body, name, positions } = macro;
+    const first = this.diagnostics.sources.addExpansion(name, positions, at);
     const result: Run = [];
     const expanded: (Run | undefined)[] = [];
     /** The position of a `##` that waits for its right operand. */
     let pasteAt = NOWHERE;
     /** Where the left operand of a `##` would start. It may be empty. */
     let operandStart = 0;
-    for (let i = 0; i < body.length; i += 2) {
+    for (let i = 0; i < body.length; i++) {
       const code = body[i];
+      const position = first - i;
       const start = result.length;
       if (code & Code.Parameter) {
         const index = wordOf(code);
         const pastes =
-          pasteAt || (i + 2 < body.length && isPunctuator(body[i + 2], Token.HashHash));
+          pasteAt || (i + 1 < body.length && isPunctuator(body[i + 1], Token.HashHash));
         const tokens = pastes ? args[index] : (expanded[index] ??= this.expand(args[index]));
         for (let j = 0; j < tokens.length; j++) result.push(tokens[j]);
         if (tokens.length > 0) result[start] = (tokens[0] & ~Code.Spaced) | (code & Code.Spaced);
         // `, ## __VA_ARGS__` drops the comma if there is nothing after it.
         const isRest = macro.isVariadic && index === args.length - 1;
-        if (pasteAt && isRest && isPunctuator(body[i - 4], Token.Comma)) {
+        if (pasteAt && isRest && isPunctuator(body[i - 2], Token.Comma)) {
           if (tokens.length === 0) result.length -= 2;
           pasteAt = NOWHERE;
         }
       } else if (wordOf(code) === Token.HashHash) {
-        pasteAt = sources.addExpansion(name, body[i + 1], at);
+        pasteAt = position;
         continue;
       } else if (wordOf(code) === Token.Hash && macro.parameters && this.rules.allowsPasting) {
-        const position = sources.addExpansion(name, body[i + 1], at);
-        i += 2;
-        result.push(this.quote(args[wordOf(body[i])], at) | (code & Code.Spaced), position);
+        result.push(this.quote(args[wordOf(body[++i])], at) | (code & Code.Spaced), position);
       } else {
-        result.push(code, sources.addExpansion(name, body[i + 1], at));
+        result.push(code, position);
       }
       this.count((result.length - start) >> 1, at);
       if (!pasteAt) operandStart = start;
       else if (operandStart < start && start < result.length) this.paste(result, start, pasteAt);
       pasteAt = NOWHERE;
     }
-    this.count(1, at);
+    // A long body that gives few tokens still uses up positions.
+    this.count(Math.max(1, (body.length - result.length) >> 4), at);
     return result;
   }
 
   private predefined({ name, body }: Macro, at: Position): Run {
     if (name !== "__LINE__" && name !== "__FILE__") {
-      return body.map((code, i) => (i % 2 === 0 ? code : at));
+      return body.flatMap((code) => [code, at]);
     }
     // Inside a macro, the line is that on which its call ends.
     const line = this.diagnostics.sources.locate(at < 0 ? this.input.position : at)?.line;

@@ -234,7 +234,7 @@ export class Lexer {
     const second = codes[start + 1];
     if (second === Char.Slash) {
       let i = start + 2;
-      while (i < end && !isLineEnd(codes[i])) i++;
+      while (codes[i] > Char.Return || (i < end && !isLineEnd(codes[i]))) i++;
       return i;
     }
     if (second !== Char.Star) return start;

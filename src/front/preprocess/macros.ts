@@ -32,7 +32,9 @@ export class Macro {
   parameters: number[] | undefined = undefined;
   /** The last parameter takes the remaining arguments. */
   isVariadic = false;
-  readonly body: Run = [];
+  /** Codes. */
+  readonly body: number[] = [];
+  readonly positions: Position[] = [];
   /** Its expansion is being read. */
   isActive = false;
 
@@ -47,14 +49,16 @@ export class Macro {
       this.parameters?.join() === other.parameters?.join() &&
       this.isVariadic === other.isVariadic &&
       this.body.length === other.body.length &&
-      this.body.every((code, i) => i % 2 === 1 || code === other.body[i])
+      this.body.every((code, i) => code === other.body[i])
     );
   }
 }
 
 export class MacroTable {
-  /** By word. It grows as words are first asked about. */
+  /** By word. Most shaders have none, so it ends at the last word that has named one. */
   private readonly macros: (Macro | undefined)[] = [];
+  /** The words below this have been looked for among the predefined macros. */
+  private examined: number = Token.BarEqual + 1;
 
   constructor(
     private readonly words: Words,
@@ -65,8 +69,12 @@ export class MacroTable {
 
   get(word: number): Macro | undefined {
     const { macros } = this;
-    while (macros.length <= word) macros.push(this.predefined(macros.length));
-    return macros[word];
+    while (this.examined <= word) {
+      const next = this.examined++;
+      const macro = this.predefined(next);
+      if (macro) this.set(next, macro);
+    }
+    return word < macros.length ? macros[word] : undefined;
   }
 
   /** Reads the rest of a `#define` line. */
@@ -82,11 +90,12 @@ export class MacroTable {
       const parameter = macro.parameters?.indexOf(lexer.word) ?? -1;
       const code = codeOf(lexer);
       const asParameter = (parameter << Code.Shift) | Code.Parameter | (code & Code.Spaced);
-      macro.body.push(parameter < 0 ? code : asParameter, lexer.position);
+      macro.body.push(parameter < 0 ? code : asParameter);
+      macro.positions.push(lexer.position);
     }
     this.checkOperators(macro);
 
-    const earlier = this.macros[word];
+    const earlier = this.get(word);
     if (earlier && !earlier.equals(macro)) {
       this.diagnostics[this.rules.followsCpp ? "warning" : "error"](
         "macro-redefined",
@@ -95,15 +104,21 @@ export class MacroTable {
         { notes: [{ message: "the earlier definition is here", position: earlier.position }] },
       );
     }
-    this.macros[word] = macro;
+    this.set(word, macro);
   }
 
   undefine(lexer: Lexer): void {
-    this.macros[this.readName(lexer, "undef")] = undefined;
+    this.set(this.readName(lexer, "undef"), undefined);
+  }
+
+  private set(word: number, macro: Macro | undefined): void {
+    const { macros } = this;
+    while (macros.length <= word) macros.push(undefined);
+    macros[word] = macro;
   }
 
   private predefined(word: number): Macro | undefined {
-    if (this.words.kinds[word] !== Token.Identifier) return undefined;
+    if (this.words.kindOf(word) !== Token.Identifier) return undefined;
     const name = this.words.spellings[word];
     // Most names start with a small letter, and no predefined one does.
     if (name.charCodeAt(0) >= 0x61) return undefined;
@@ -114,7 +129,7 @@ export class MacroTable {
       if (text === undefined) break;
       const macro = new Macro(name, NOWHERE);
       const lexer = new Lexer(text, NOWHERE, this.words, this.diagnostics);
-      while (lexer.next() !== Token.End) macro.body.push(codeOf(lexer), NOWHERE);
+      while (lexer.next() !== Token.End) macro.body.push(codeOf(lexer));
       lexer.close();
       return macro;
     }
@@ -167,15 +182,15 @@ export class MacroTable {
     }
   }
 
-  private checkOperators({ body, parameters }: Macro): void {
-    for (let i = 0; i < body.length; i += 2) {
-      const position = body[i + 1];
+  private checkOperators({ body, positions, parameters }: Macro): void {
+    for (let i = 0; i < body.length; i++) {
+      const position = positions[i];
       if (isPunctuator(body[i], Token.HashHash)) {
-        if (i === 0 || i === body.length - 2) {
+        if (i === 0 || i === body.length - 1) {
           fail("invalid-macro", "'##' needs a token on each side", position, { length: 2 });
         }
       } else if (parameters && this.rules.allowsPasting && isPunctuator(body[i], Token.Hash)) {
-        if (((body[i + 2] ?? 0) & Code.Parameter) === 0) {
+        if (((body[i + 1] ?? 0) & Code.Parameter) === 0) {
           fail("invalid-macro", "'#' must be followed by a macro parameter", position);
         }
       }

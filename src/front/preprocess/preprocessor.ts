@@ -1,5 +1,6 @@
 // Reads files, obeys their directives, and hands the names of macros to the expander.
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
+import { extended } from "../../base/lists.js";
 import type { Position, SourceFile } from "../../base/sources.js";
 import { didYouMean } from "../../base/suggest.js";
 import { ConditionParser } from "./condition.js";
@@ -38,8 +39,8 @@ export class Preprocessor implements Input {
   private readonly expander: Expander;
   private file: OpenFile;
   private readonly includers: OpenFile[] = [];
-  private readonly included = new Set<string>();
-  private readonly includedOnce = new Set<string>();
+  private included: Set<string> | undefined = undefined;
+  private includedOnce: Set<string> | undefined = undefined;
   private includeCount = 0;
 
   constructor(
@@ -51,13 +52,16 @@ export class Preprocessor implements Input {
     const source = diagnostics.sources.addText(options.fileName, text);
     this.output = new Output(this.words.spellings, (text.length >> 2) + 64);
     this.file = this.open(source);
-    this.rules = language.start(this.version(this.file));
+    const version = this.version(this.file);
+    this.rules = language.start(version);
+    if (version && this.rules.directives.includes("version")) this.directives.push(version);
+    else this.file.lexer.rewind(source.base);
     this.macros = new MacroTable(this.words, language, this.rules, diagnostics);
     this.expander = new Expander(this, this.macros, this.words, this.rules, diagnostics);
   }
 
   run(): Preprocessed {
-    this.defineOptions();
+    if (this.options.defines) this.defineOptions(this.options.defines);
     for (;;) {
       const kind = this.copyPlainTokens();
       const { word, position } = this.file.lexer;
@@ -66,7 +70,8 @@ export class Preprocessor implements Input {
       else if (!this.close()) {
         this.output.push(Token.End, Token.End, position);
         this.words.close();
-        return { tokens: this.output, directives: this.directives, includes: [...this.included] };
+        const includes = this.included ? [...this.included] : [];
+        return { tokens: this.output, directives: this.directives, includes };
       }
     }
   }
@@ -115,7 +120,7 @@ export class Preprocessor implements Input {
     try {
       if (!expander.enter(macro, 0, position)) return output.push(Token.Identifier, word, position);
       for (let code = expander.next(); code !== Code.End; code = expander.next()) {
-        output.push(words.kinds[wordOf(code)], wordOf(code), expander.position);
+        output.push(words.kindOf(wordOf(code)), wordOf(code), expander.position);
       }
     } catch (caught) {
       this.diagnostics.report(caught);
@@ -140,21 +145,21 @@ export class Preprocessor implements Input {
   }
 
   /** The version decides the rules, so it is looked for first, in silence. */
-  private version({ lexer, source }: OpenFile): Directive | undefined {
+  private version({ lexer }: OpenFile): Directive | undefined {
     lexer.diagnostics = undefined;
     const isDirective = lexer.next() === Token.Hash;
     const { position } = lexer;
     lexer.stopsAtLineEnd = true;
     lexer.next();
-    const isVersion = isDirective && this.words.spellings[lexer.word] === "version";
-    const directive = isVersion ? this.readDirective("version", position, lexer) : undefined;
     lexer.diagnostics = this.diagnostics;
-    lexer.rewind(source.base);
+    if (!isDirective || this.words.spellings[lexer.word] !== "version") return undefined;
+    const directive = this.readDirective("version", position, lexer);
+    lexer.stopsAtLineEnd = false;
     return directive;
   }
 
-  private defineOptions(): void {
-    for (const [name, value] of Object.entries(this.options.defines ?? {})) {
+  private defineOptions(defines: NonNullable<PreprocessOptions["defines"]>): void {
+    for (const [name, value] of Object.entries(defines)) {
       const text = `${name} ${typeof value === "boolean" ? Number(value) : value}`;
       const { lexer } = this.open(this.diagnostics.sources.addText("<defines>", text));
       this.attempt(() => this.macros.define(lexer));
@@ -214,16 +219,17 @@ export class Preprocessor implements Input {
     }
     const directive = this.readDirective(name, position, lexer);
     if (name === "pragma" && directive.operands[0]?.text === "once") {
-      this.includedOnce.add(this.file.source.name);
+      (this.includedOnce ??= new Set()).add(this.file.source.name);
     } else if (isPassedOn) {
       this.directives.push(directive);
     }
   }
 
   private readDirective(name: string, position: Position, lexer: Lexer): Directive {
-    const operands = [];
+    let operands: Directive["operands"][number][] = [];
     for (let kind = lexer.next(); kind !== Token.End; kind = lexer.next()) {
-      operands.push({ kind, text: this.words.spellings[lexer.word], position: lexer.position });
+      const text = this.words.spellings[lexer.word];
+      operands = extended(operands, { kind, text, position: lexer.position });
     }
     return { name, position, operands, tokenIndex: this.output.count };
   }
@@ -347,7 +353,7 @@ export class Preprocessor implements Input {
       const hint = include ? undefined : "the 'include' option supplies included files";
       return stop("include-not-found", `cannot find the included file '${name}'`, hint);
     }
-    if (this.includedOnce.has(found.fileName)) return;
+    if (this.includedOnce?.has(found.fileName)) return;
     if (this.includers.length >= MAX_INCLUDE_DEPTH) {
       const message = `includes are nested more than ${MAX_INCLUDE_DEPTH} deep`;
       stop("limit-exceeded", message, "a file that includes itself needs a guard or #pragma once");
@@ -355,7 +361,7 @@ export class Preprocessor implements Input {
     if (++this.includeCount > MAX_INCLUDES) {
       stop("limit-exceeded", `the shader includes files more than ${MAX_INCLUDES} times`);
     }
-    this.included.add(found.fileName);
+    (this.included ??= new Set()).add(found.fileName);
     this.includers.push(this.file);
     const source = this.diagnostics.sources.addText(found.fileName, found.source, position);
     this.file = this.open(source);

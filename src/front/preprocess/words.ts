@@ -14,19 +14,27 @@ const fixedSpellings = lazy(() => [
 /** FNV-1a, a step at a time, so that the lexer hashes a name while it looks for its end. */
 export const hashStep = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 
-const FIRST_SLOT_COUNT = 1024;
+const FIXED_COUNT = Token.BarEqual + 1;
+const FIRST_SLOT_COUNT = 512;
+
+/** A word's key holds its kind in these low bits, and its hash above them. */
+const KIND_MASK = 7;
 
 export class Words {
   readonly spellings: string[] = fixedSpellings().slice();
-  readonly kinds: Token[] = this.spellings.map((_, word) => word);
-  private readonly hashes: number[] = this.spellings.map(() => 0);
+  private keys = wordPool.borrow(FIRST_SLOT_COUNT);
   /** Open addressing. Unlike a Map, it finds a known word without cutting it out of the text. */
-  private slots = wordPool.borrow(FIRST_SLOT_COUNT).fill(0, 0, FIRST_SLOT_COUNT);
+  private slots = wordPool.borrowZeroed(FIRST_SLOT_COUNT);
   private mask = FIRST_SLOT_COUNT - 1;
 
-  /** No more words can be interned after this. */
+  /** Only the spellings can be read after this. */
   close(): void {
     wordPool.giveBack(this.slots);
+    wordPool.giveBack(this.keys);
+  }
+
+  kindOf(word: number): Token {
+    return word < FIXED_COUNT ? word : this.keys[word] & KIND_MASK;
   }
 
   intern(spelling: string, kind: Token): number {
@@ -39,13 +47,13 @@ export class Words {
     return this.internHashed(text, start, end, kind, hash);
   }
 
-  internHashed(text: string, start: number, end: number, kind: Token, fullHash: number): number {
-    const { slots, mask, spellings, hashes } = this;
-    const hash = (fullHash ^ (fullHash >>> 15)) & 0x3fffffff;
+  internHashed(text: string, start: number, end: number, kind: Token, hash: number): number {
+    const { slots, mask, spellings, keys } = this;
+    const key = (hash & ~KIND_MASK) | kind;
     const length = end - start;
-    let slot = hash & mask;
+    let slot = slotOf(key, mask);
     for (let word = slots[slot]; word !== 0; word = slots[(slot = (slot + 1) & mask)]) {
-      if (hashes[word] !== hash) continue;
+      if (keys[word] !== key) continue;
       const spelling = spellings[word];
       if (spelling.length !== length) continue;
       let i = 0;
@@ -53,20 +61,23 @@ export class Words {
       if (i === length) return word;
     }
     const word = spellings.push(text.slice(start, end)) - 1;
-    this.kinds.push(kind);
-    hashes.push(hash);
+    keys[word] = key;
     slots[slot] = word;
     if (word * 2 > mask) this.grow();
     return word;
   }
 
   private grow(): void {
-    const slots = (this.slots = new Int32Array((this.mask + 1) * 4));
-    const mask = (this.mask = slots.length - 1);
-    for (let word = fixedSpellings().length; word < this.hashes.length; word++) {
-      let slot = this.hashes[word] & mask;
+    const count = (this.mask + 1) * 4;
+    const mask = (this.mask = count - 1);
+    const keys = (this.keys = wordPool.grow(this.keys, count));
+    const slots = (this.slots = wordPool.grow(this.slots, count).fill(0, 0, count));
+    for (let word = FIXED_COUNT; word < this.spellings.length; word++) {
+      let slot = slotOf(keys[word], mask);
       while (slots[slot] !== 0) slot = (slot + 1) & mask;
       slots[slot] = word;
     }
   }
 }
+
+const slotOf = (key: number, mask: number): number => ((key >>> 3) ^ (key >>> 17)) & mask;

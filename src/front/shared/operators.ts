@@ -6,6 +6,7 @@ import {
   BOOL,
   childCount,
   intType,
+  isScalar,
   isScalarOrVector,
   matrixOf,
   type Type,
@@ -28,6 +29,8 @@ export function opcodeFor(choices: ByScalar, { kind, signed }: Type): Opcode {
 
 /** Marks a kind of operand that an operator does not take. */
 const NONE = Op.Nop;
+
+const FROM_FLOAT: ByScalar = [Op.FConvert, Op.ConvertFToS, Op.ConvertFToU];
 
 export const NEGATE: ByScalar = [Op.FNegate, Op.SNegate, Op.SNegate];
 export const ADD: ByScalar = [Op.FAdd, Op.IAdd, Op.IAdd];
@@ -56,26 +59,31 @@ export const GREATER_EQUAL: ByScalar = [
   Op.UGreaterThanEqual,
 ];
 
+/** Between two number types. No opcode changes both an integer's width and its sign. */
+function conversionOpcode(from: Type, to: Type): Opcode {
+  if (from.kind === TypeKind.Float) return opcodeFor(FROM_FLOAT, to);
+  if (to.kind === TypeKind.Float) return from.signed ? Op.ConvertSToF : Op.ConvertUToF;
+  if (from.width === to.width) return Op.Bitcast;
+  if (from.signed !== to.signed) return NONE;
+  return from.signed ? Op.SConvert : Op.UConvert;
+}
+
+const convertColumns = (tree: TreeBuilder, matrix: Expression, to: Type): Expression =>
+  tree.mapParts(matrix, to, (column) => convert(tree, column, to.scalar));
+
 /** Converts the components of a scalar, vector or matrix to another scalar type. */
 export function convert(tree: TreeBuilder, value: Expression, to: Type): Expression {
   const from = value.type.scalar;
   if (from === to) return value;
   const type = withScalar(value.type, to);
-  if (type.kind === TypeKind.Matrix) {
-    return tree.mapParts(value, type, (column) => convert(tree, column, to));
-  }
+  if (type.kind === TypeKind.Matrix) return convertColumns(tree, value, type);
   if (from === BOOL) {
     return tree.operation(Op.Select, type, [value, tree.filled(type, 1), tree.filled(type, 0)]);
   }
   if (to === BOOL) return compare(tree, NOT_EQUAL, value, tree.filled(value.type, 0));
 
-  const by = (op: Op): Expression => tree.operation(op, type, [value]);
-  if (from.kind === TypeKind.Float) {
-    return by(opcodeFor([Op.FConvert, Op.ConvertFToS, Op.ConvertFToU], to) as Op);
-  }
-  if (to.kind === TypeKind.Float) return by(from.signed ? Op.ConvertSToF : Op.ConvertUToF);
-  if (from.width === to.width) return by(Op.Bitcast);
-  if (from.signed === to.signed) return by(from.signed ? Op.SConvert : Op.UConvert);
+  const op = conversionOpcode(from, to);
+  if (op !== NONE) return tree.operation(op, type, [value]);
   // The source's sign decides how it is extended. A change of sign is best done at the wider size.
   const isWidening = to.width > from.width;
   const halfway = isWidening ? intType(to.width, from.signed) : intType(from.width, to.signed);
@@ -137,11 +145,7 @@ export function multiply(tree: TreeBuilder, left: Expression, right: Expression)
   }
   if (a.kind === b.kind) return tree.operation(Op.FMul, a, [left, right]);
   if (b.kind === TypeKind.Float) return scale(tree, left, right);
-  if (a.kind === TypeKind.Float) {
-    // SPIR-V wants the scalar last, and it must still be evaluated first.
-    if (left.value !== undefined) return scale(tree, right, left);
-    return tree.bind(left, (factor) => scale(tree, right, factor));
-  }
+  if (a.kind === TypeKind.Float) return scaleFromLeft(tree, left, right);
   if (a.kind === TypeKind.Matrix)
     return tree.operation(Op.MatrixTimesVector, a.element, [left, right]);
   return tree.operation(Op.VectorTimesMatrix, vectorOf(a.scalar, b.count), [left, right]);
@@ -150,6 +154,12 @@ export function multiply(tree: TreeBuilder, left: Expression, right: Expression)
 function scale(tree: TreeBuilder, value: Expression, factor: Expression): Expression {
   const op = value.type.kind === TypeKind.Matrix ? Op.MatrixTimesScalar : Op.VectorTimesScalar;
   return tree.operation(op, value.type, [value, factor]);
+}
+
+/** SPIR-V wants the scalar last, and it must still be evaluated first. */
+function scaleFromLeft(tree: TreeBuilder, factor: Expression, value: Expression): Expression {
+  if (factor.value !== undefined) return scale(tree, value, factor);
+  return tree.bind(factor, (bound) => scale(tree, value, bound));
 }
 
 /** Compares scalars, or vectors component by component. */
@@ -170,6 +180,7 @@ export function compareWhole(
   left: Expression,
   right: Expression,
 ): Expression {
+  if (isScalar(left.type)) return compare(tree, operator, left, right);
   let budget = MAX_EXPANDED_SCALARS;
 
   function whole(a: Expression, b: Expression): Expression {

@@ -38,6 +38,13 @@ import {
 const NO_OPERANDS: readonly Expression[] = [];
 const isKnown = ({ value }: Expression): boolean => value !== undefined;
 
+function areKnown(operands: readonly Expression[]): boolean {
+  for (const operand of operands) if (!isKnown(operand)) return false;
+  return true;
+}
+
+const pick = <T>(parts: readonly T[], lanes: readonly number[]): T[] => lanes.map((i) => parts[i]);
+
 export class TreeBuilder {
   /** Where the next expressions are. A front end sets it after it has parsed their operands. */
   position: Position = NOWHERE;
@@ -127,10 +134,7 @@ export class TreeBuilder {
   swizzle(base: Expression, components: readonly number[]): Expression {
     if (base.type.kind !== TypeKind.Vector) return this.splat(base, components.length);
     if (base.kind === Kind.Swizzle) {
-      return this.swizzle(
-        base.operands[0],
-        components.map((lane) => base.components[lane]),
-      );
+      return this.swizzle(base.operands[0], pick(base.components, components));
     }
     const selection = this.selection(Kind.Swizzle, vectorOf(base.type.scalar, components.length), [
       base,
@@ -138,8 +142,7 @@ export class TreeBuilder {
     selection.detail = components;
     const parts = base.value as Value[] | undefined;
     if (parts) {
-      selection.value =
-        components.length === 1 ? parts[components[0]] : components.map((i) => parts[i]);
+      selection.value = components.length === 1 ? parts[components[0]] : pick(parts, components);
     }
     return selection;
   }
@@ -168,15 +171,7 @@ export class TreeBuilder {
   operation(op: Opcode, type: Type, operands: readonly Expression[]): Expression {
     const operation = this.node(Kind.Operation, type, operands);
     operation.op = op;
-    if (operands.length > 0 && operands.every(isKnown)) {
-      const { onHazard } = this;
-      operation.value = evaluate(
-        op,
-        type,
-        operands,
-        onHazard && ((what) => onHazard(what, op, type)),
-      );
-    }
+    if (operands.length > 0 && areKnown(operands)) operation.value = this.fold(op, type, operands);
     if (operation.value !== undefined) return operation;
     if (effectOf(op) & Effect.Writes) operation.traits |= Trait.HasEffects;
     if (operation.traits & Trait.Specialized && !canSpecialize(op, type, operands[0].type)) {
@@ -240,7 +235,7 @@ export class TreeBuilder {
 
   conditional(condition: Expression, then: Expression, otherwise: Expression): Expression {
     const conditional = this.node(Kind.Conditional, then.type, [condition, then, otherwise]);
-    if (conditional.operands.every(isKnown)) {
+    if (areKnown(conditional.operands)) {
       conditional.value = condition.value ? then.value : otherwise.value;
     }
     if (!isScalarOrVector(then.type)) conditional.traits &= ~Trait.Specialized;
@@ -300,6 +295,11 @@ export class TreeBuilder {
     verbatim.value = undefined;
     verbatim.traits = Trait.Specialized;
     return verbatim;
+  }
+
+  private fold(op: Opcode, type: Type, operands: readonly Expression[]): Value | undefined {
+    const { onHazard } = this;
+    return evaluate(op, type, operands, onHazard && ((what) => onHazard(what, op, type)));
   }
 
   private markWritten(place: Expression): void {

@@ -150,7 +150,7 @@ export class TypeReader {
     pointer.storage = storage;
     if (hasStride) decorations.describeType(id, pointer);
     // From here on, `pointerTo` gives this one.
-    else pointee.pointers.push(pointer);
+    else pointee.pointers = [...pointee.pointers, pointer];
     return pointer;
   }
 

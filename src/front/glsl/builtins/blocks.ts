@@ -1,4 +1,5 @@
 // The built-in blocks, such as `gl_PerVertex`.
+import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
 import { decorate } from "../../../ir/annotations.js";
 import { Member, structOf, withoutArrays } from "../../../ir/types.js";
@@ -17,22 +18,28 @@ export interface BlockRow {
   readonly instance: string;
   readonly storage: StorageClass;
   readonly stages: Availability;
+  /** Their names are whole, with the `gl_`. */
   readonly members: readonly VariableRow[];
 }
 
 const PER_VERTEX: readonly VariableRow[] = [
-  ["Position", "vec4", BuiltIn.Position],
-  ["PointSize", "float", BuiltIn.PointSize],
-  ["ClipDistance", "float[]", BuiltIn.ClipDistance, CLIP_DISTANCES],
-  ["CullDistance", "float[]", BuiltIn.CullDistance, CULL_DISTANCES],
+  ["gl_Position", "vec4", BuiltIn.Position],
+  ["gl_PointSize", "float", BuiltIn.PointSize],
+  ["gl_ClipDistance", "float[]", BuiltIn.ClipDistance, CLIP_DISTANCES],
+  ["gl_CullDistance", "float[]", BuiltIn.CullDistance, CULL_DISTANCES],
 ];
 
 const PER_PRIMITIVE: readonly VariableRow[] = [
-  ["PrimitiveID", "int", BuiltIn.PrimitiveId],
-  ["Layer", "int", BuiltIn.Layer],
-  ["ViewportIndex", "int", BuiltIn.ViewportIndex],
-  ["CullPrimitiveEXT", "bool", BuiltIn.CullPrimitiveEXT],
-  ["PrimitiveShadingRateEXT", "int", BuiltIn.PrimitiveShadingRateKHR, "EXT_fragment_shading_rate"],
+  ["gl_PrimitiveID", "int", BuiltIn.PrimitiveId],
+  ["gl_Layer", "int", BuiltIn.Layer],
+  ["gl_ViewportIndex", "int", BuiltIn.ViewportIndex],
+  ["gl_CullPrimitiveEXT", "bool", BuiltIn.CullPrimitiveEXT],
+  [
+    "gl_PrimitiveShadingRateEXT",
+    "int",
+    BuiltIn.PrimitiveShadingRateKHR,
+    "EXT_fragment_shading_rate",
+  ],
 ];
 
 const block = (
@@ -43,7 +50,7 @@ const block = (
   members = PER_VERTEX,
 ): BlockRow => ({ name, instance, storage, stages, members });
 
-export const blockRows = (): BlockRow[] => [
+export const blockRows = lazy((): BlockRow[] => [
   block("gl_PerVertex", "", StorageClass.Output, "vertex tess-evaluation geometry"),
   block("gl_PerVertex", "gl_in", StorageClass.Input, "tess-control tess-evaluation geometry"),
   block("gl_PerVertex", "gl_out", StorageClass.Output, "tess-control"),
@@ -55,7 +62,7 @@ export const blockRows = (): BlockRow[] => [
     "mesh",
     PER_PRIMITIVE,
   ),
-];
+]);
 
 export const findBlockRow = (
   { language }: Unit,
@@ -67,7 +74,7 @@ export const findBlockRow = (
   );
 
 export const blockMemberRow = ({ members }: BlockRow, name: string): VariableRow | undefined =>
-  members.find((row) => `gl_${row[0]}` === name);
+  members.find((row) => row[0] === name);
 
 export const isBlockDeclared = ({ builtIns }: Unit, { instance, name }: BlockRow): boolean =>
   builtIns.has(instance || name);
@@ -93,7 +100,7 @@ export function addBuiltInBlock(unit: Unit, row: BlockRow, variable: Variable): 
 export function declareBuiltInBlock(unit: Unit, row: BlockRow, position: Position): void {
   const members = row.members
     .filter(([, , , availability = ""]) => unit.language.allows(availability))
-    .map(([name, type]) => new Member(`gl_${name}`, typeOfRow(unit, type), position));
+    .map(([name, type]) => new Member(name, typeOfRow(unit, type), position));
   const struct = structOf(row.name, members);
   struct.isBlock = true;
   const type = row.instance ? unit.module.arrayOf(struct, 0) : struct;

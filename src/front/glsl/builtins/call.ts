@@ -23,6 +23,7 @@ export function callBuiltIn(
   args: Expression[],
 ): Expression {
   const { implementation, result } = overload;
+  if (typeof implementation === "number") return unit.tree.operation(implementation, result, args);
   return build(implementation, { unit, tree: unit.tree, name, args, result });
 }
 

@@ -1,5 +1,6 @@
 // Finds built-in functions. A row becomes overloads the first time that its name is called.
 import { lazy } from "../../../base/lazy.js";
+import { NameTable } from "../../../base/name-table.js";
 import {
   BOOL,
   F16,
@@ -84,7 +85,10 @@ class Entry {
   }
 
   overloads(args: readonly Typed[]): readonly Overload[] {
-    if (this.fixed) return this.fixed;
+    return this.fixed ?? this.byFirstType?.get(args[0]?.type) ?? this.expand(args);
+  }
+
+  private expand(args: readonly Typed[]): readonly Overload[] {
     const { row } = this;
     if (row.length !== 2) {
       const [, signatures, implementation] = row;
@@ -96,8 +100,8 @@ class Entry {
     }
     const first = args[0]?.type;
     if (!first?.image) return NO_OVERLOADS;
-    let overloads = (this.byFirstType ??= new Map()).get(first);
-    if (!overloads) this.byFirstType.set(first, (overloads = this.restricted(row[1](first))));
+    const overloads = this.restricted(row[1](first));
+    (this.byFirstType ??= new Map()).set(first, overloads);
     return overloads;
   }
 
@@ -111,7 +115,7 @@ class Entry {
 }
 
 const table = lazy(() => {
-  const entries = new Map<string, Entry[]>();
+  const entries = new NameTable<Entry[]>();
   const groups = [
     ...mathFunctions(),
     ...textureFunctions(),
@@ -125,7 +129,7 @@ const table = lazy(() => {
     for (const row of rows) {
       const list = entries.get(row[0]);
       if (list) list.push(new Entry(row, availability));
-      else entries.set(row[0], [new Entry(row, availability)]);
+      else entries.add(row[0], [new Entry(row, availability)]);
     }
   }
   return entries;
@@ -135,7 +139,7 @@ const NO_ENTRIES: readonly Entry[] = [];
 const entriesOf = (name: string): readonly Entry[] => table().get(name) ?? NO_ENTRIES;
 
 /** In any version, stage or extension. */
-export const isBuiltInFunction = (name: string): boolean => table().has(name);
+export const isBuiltInFunction = (name: string): boolean => table().get(name) !== undefined;
 
 export function exactOverload(
   language: Language,
@@ -164,4 +168,4 @@ export const hasUsableOverload = (language: Language, name: string): boolean =>
   entriesOf(name).some(({ availability }) => language.allows(availability));
 
 export const builtInFunctionNames = (language: Language): string[] =>
-  [...table().keys()].filter((name) => hasUsableOverload(language, name));
+  table().names.filter((name) => hasUsableOverload(language, name));

@@ -103,6 +103,11 @@ function lookUp(site: CallSite, features: Feature, args: Arguments): Expression 
   return splitPair(site, pair, args.texel);
 }
 
+/** `texture(sampler, coordinate)`, which is most lookups, is one instruction as it stands. */
+function samplePlainly({ tree, result, args }: CallSite): Expression {
+  return withPrecision(tree.operation(Op.ImageSampleImplicitLod, result, args), args[0].precision);
+}
+
 /**
  * Evaluates the arguments first if one is used twice, or if the sampler is combined in the call:
  * SPIR-V wants that done right before its use.
@@ -132,16 +137,19 @@ function lookUpOverloads(features: Feature): OverloadsFor {
     textureSignatures(features, sampler).map(({ parameters, availability }) => {
       const names = parameters.map(([name]) => name);
       const isShadow = sampler.image?.depth === 1;
+      const isPlain = features === Feature.None && !isShadow && names.length === 2;
       const named: Build = (site) => {
+        if (isPlain && site.unit.language.allows(DERIVATIVES)) return samplePlainly(site);
         const args: Arguments = {};
         for (let i = 0; i < names.length; i++) args[names[i]] = site.args[i];
         return lookUp(site, features, args);
       };
+      const output = names.indexOf("texel");
       return {
         result: features & Feature.Sparse ? I32 : texelTypeOf(sampler, features),
         parameters: parameters.map(([, type]) => type),
         passing: parameters.map(([, , passing = Passing.In]) => passing),
-        implementation: (site) => afterArguments(site, isShadow, names.indexOf("texel"), named),
+        implementation: (site) => afterArguments(site, isShadow, output, named),
         availability,
       };
     });

@@ -28,6 +28,7 @@ import { BEFORE_MODERN, WORKGROUP_STAGES } from "../language/features.js";
 import { allOf, type Availability, type Language } from "../language/language.js";
 import { typeNamed } from "../language/type-names.js";
 import { type Binding, expandingBinding, variableBinding } from "../syntax/binding.js";
+import { hasGlPrefix } from "../syntax/names.js";
 import type { Unit } from "../unit.js";
 import { blockRows, declareBuiltInBlock, isBlockDeclared } from "./blocks.js";
 import { builtInConstants } from "./constants.js";
@@ -40,10 +41,18 @@ interface Candidate {
   readonly declare: (unit: Unit, position: Position, name: string) => Binding;
 }
 
-export function typeOfRow({ module }: Unit, text: string): Type {
+const rowTypes = new Map<string, readonly [element: Type, count: number | undefined]>();
+
+function readRowType(text: string): readonly [Type, number | undefined] {
   const [element, size] = text.split("[");
-  const type = typeNamed(element);
-  return size === undefined ? type : module.arrayOf(type, parseInt(size) || 0);
+  const parts = [typeNamed(element), size === undefined ? size : parseInt(size) || 0] as const;
+  rowTypes.set(text, parts);
+  return parts;
+}
+
+export function typeOfRow({ module }: Unit, text: string): Type {
+  const [element, count] = rowTypes.get(text) ?? readRowType(text);
+  return count === undefined ? element : module.arrayOf(element, count);
 }
 
 const MODES: Partial<Record<BuiltIn, ExecutionMode>> = {
@@ -174,7 +183,7 @@ const variableTable = lazy(() => {
     };
     if (row.instance) add(row.instance, { availability: row.stages, declare });
     for (const [name, , , availability = ""] of row.instance ? [] : row.members) {
-      add(`gl_${name}`, { availability: allOf(row.stages, availability), declare });
+      add(name, { availability: allOf(row.stages, availability), declare });
     }
   }
   for (const [groups, storage] of [
@@ -214,7 +223,7 @@ export function declareBuiltInVariable(
   position: Position,
 ): Binding | undefined {
   const { builtIns, language, stage } = unit;
-  if (!name.startsWith("gl_")) return undefined;
+  if (!hasGlPrefix(name)) return undefined;
   const known = builtIns.get(name);
   if (known) return known;
   const candidates = variableTable().get(name) ?? constantCandidates(name);

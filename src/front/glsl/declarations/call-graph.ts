@@ -1,48 +1,48 @@
 // GLSL has no recursion, and what is called needs a body.
+import type { Diagnostics } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
-import type { UserFunction } from "../syntax/binding.js";
+import { Search, type UserFunction } from "../syntax/binding.js";
 import type { Unit } from "../unit.js";
 
-interface Frame {
-  readonly fn: UserFunction;
-  readonly calls: Iterator<[UserFunction, Position]>;
+export function noteCall(unit: Unit, callee: UserFunction, position: Position): void {
+  const caller = unit.current?.fn;
+  if (!caller) {
+    unit.initializerCalls.push({ callee, position });
+  } else if (callee.lastCaller !== caller) {
+    callee.lastCaller = caller;
+    caller.calls = extended(caller.calls, { callee, position });
+  }
+}
+
+function search(root: UserFunction, needsBodies: boolean, diagnostics: Diagnostics): void {
+  if (root.search !== Search.Unseen || root.calls.length === 0) return;
+  root.search = Search.Entered;
+  // A stack of our own, because a chain of calls can be as long as the shader.
+  const stack = [{ fn: root, next: 0 }];
+  while (stack.length > 0) {
+    const frame = stack[stack.length - 1];
+    if (frame.next === frame.fn.calls.length) {
+      frame.fn.search = Search.Left;
+      stack.pop();
+      continue;
+    }
+    const { callee, position } = frame.fn.calls[frame.next++];
+    const { name } = callee.definition;
+    if (callee.search === Search.Entered) {
+      diagnostics.error("recursion", `this call of '${name}' is recursive`, position);
+    } else if (callee.search === Search.Unseen) {
+      if (needsBodies && !callee.isDefined) {
+        diagnostics.error("undefined-function", `'${name}' is called and has no body`, position);
+      }
+      callee.search = Search.Entered;
+      stack.push({ fn: callee, next: 0 });
+    }
+  }
 }
 
 export function checkCallGraph(unit: Unit, entry: UserFunction): void {
-  const { diagnostics } = unit;
-  /** True while the function is on the stack. */
-  const isActive = new Map<UserFunction, boolean>();
-
-  function search(root: UserFunction, needsBodies: boolean): void {
-    // A stack of our own, because a chain of calls can be as long as the shader.
-    const stack: Frame[] = [];
-    const enter = (fn: UserFunction): void => {
-      isActive.set(fn, true);
-      stack.push({ fn, calls: fn.callees.entries() });
-    };
-    if (!isActive.has(root)) enter(root);
-    while (stack.length > 0) {
-      const { fn, calls } = stack[stack.length - 1];
-      const next = calls.next();
-      if (next.done) {
-        isActive.set(fn, false);
-        stack.pop();
-        continue;
-      }
-      const [callee, position] = next.value;
-      const { name } = callee.definition;
-      if (isActive.get(callee)) {
-        diagnostics.error("recursion", `this call of '${name}' is recursive`, position);
-      } else if (!isActive.has(callee)) {
-        if (needsBodies && !callee.isDefined) {
-          diagnostics.error("undefined-function", `'${name}' is called and has no body`, position);
-        }
-        enter(callee);
-      }
-    }
-  }
-
-  for (const [callee, position] of unit.initializerCallees) entry.callees.set(callee, position);
-  search(entry, true);
-  for (const fn of unit.functions) search(fn, unit.language.isWebGl);
+  for (const call of unit.initializerCalls) entry.calls.push(call);
+  search(entry, true, unit.diagnostics);
+  for (const fn of unit.functions) search(fn, unit.language.isWebGl, unit.diagnostics);
 }

@@ -5,7 +5,13 @@ import { isHandle, type Type, TypeKind, VOID, withoutArrays } from "../../../ir/
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Passing } from "../../shared/signatures.js";
-import { Access, type FunctionDefinition, Role, Variable } from "../../shared/tree.js";
+import {
+  Access,
+  type Expression,
+  type FunctionDefinition,
+  Role,
+  Variable,
+} from "../../shared/tree.js";
 import { exactOverload, hasUsableOverload } from "../builtins/table.js";
 import { checkArrayValue } from "../expressions/operators.js";
 import { typeName } from "../language/type-names.js";
@@ -14,6 +20,7 @@ import {
   Binding,
   expandingBinding,
   Meaning,
+  Search,
   type UserFunction,
   variableBinding,
 } from "../syntax/binding.js";
@@ -176,29 +183,43 @@ function signatureOf(unit: Unit, header: Declarator, parameters: Parameter[]): U
     parameterTraits: parameters.map(({ variable }) => variable),
     isDefined: false,
     hasPrototype: false,
-    callees: new Map(),
+    calls: [],
+    lastCaller: undefined,
+    search: Search.Unseen,
   };
 }
 
-/** Brings a parameter into scope, and gives the variables that really pass it. */
-function bindParameter(unit: Unit, { name, variable }: Parameter): Variable[] {
-  const { scopes, tree, module } = unit;
-  const { type, position } = variable;
-  let parts = [variable];
-  let binding = variableBinding(variable);
-  if (isMixed(type)) {
-    const part = (role: Role, path: string, partType: Type): Variable =>
-      new Variable(role, name.text + path, partType, StorageClass.Function, position);
-    const data = dataOf(module, type);
-    parts = [
-      ...(data ? [part(Role.Parameter, "", data)] : []),
-      ...handlesOf(unit, type).map((handle) => part(Role.Reference, handle.path, handle.type)),
-    ];
-    const uses = (): ReturnType<typeof bundle>[] => parts.map((each) => tree.variable(each));
-    binding = expandingBinding(() => bundle(tree, type, uses()), position);
+/** A struct that holds handles is passed in parts. Adds those to `passed`. */
+function bindMixedParameter(
+  unit: Unit,
+  { name, type, position }: Variable,
+  passed: Variable[],
+): Binding {
+  const { tree, module } = unit;
+  const part = (role: Role, path: string, partType: Type): Variable =>
+    new Variable(role, name + path, partType, StorageClass.Function, position);
+  const data = dataOf(module, type);
+  const parts = [
+    ...(data ? [part(Role.Parameter, "", data)] : []),
+    ...handlesOf(unit, type).map((handle) => part(Role.Reference, handle.path, handle.type)),
+  ];
+  passed.push(...parts);
+  const uses = (): Expression[] => parts.map((each) => tree.variable(each));
+  return expandingBinding(() => bundle(tree, type, uses()), position);
+}
+
+/** Brings the parameters into scope, and gives the variables that really pass them. */
+function bindParameters(unit: Unit, parameters: readonly Parameter[]): Variable[] {
+  const passed: Variable[] = [];
+  for (const { name, variable } of parameters) {
+    const isWhole = !isMixed(variable.type);
+    if (isWhole) passed.push(variable);
+    const binding = isWhole
+      ? variableBinding(variable)
+      : bindMixedParameter(unit, variable, passed);
+    if (name.word !== UNNAMED) unit.scopes.declare(name.word, binding);
   }
-  if (name.word !== UNNAMED) scopes.declare(name.word, binding);
-  return parts;
+  return passed;
 }
 
 function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Parameter[]): void {
@@ -216,7 +237,7 @@ function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Paramet
   const state = { fn, loopDepth: 0, switchDepth: 0, statementNesting: 0, hasReturn: false };
   const errorCount = diagnostics.errorCount;
   scopes.enter();
-  definition.parameters = parameters.flatMap((parameter) => bindParameter(unit, parameter));
+  definition.parameters = bindParameters(unit, parameters);
   // Only in ESSL 1.00 can a local hide a parameter.
   const hasOwnScope = language.version === 100;
   if (hasOwnScope) scopes.enter();
@@ -236,6 +257,7 @@ function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Paramet
 }
 
 function applyAttributes(unit: Unit, fn: UserFunction, attributes: readonly Attribute[]): void {
+  if (attributes.length === 0) return;
   const hints = attributes.filter(({ name }) => {
     const mode = ENTRY_MODES.get(name);
     if (mode !== undefined) unit.stageLayout.addMode(mode);

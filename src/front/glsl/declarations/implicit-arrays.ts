@@ -22,7 +22,7 @@ const holderOf = ({ kind, operands, member, variable }: Expression): Holder =>
 export class ImplicitArrays {
   /** The size that each one needs so far. */
   private readonly sizes = new Map<Holder, number>();
-  private readonly bufferTails = new Set<Holder>();
+  private bufferTails: Set<Holder> | undefined = undefined;
 
   constructor(private readonly unit: Unit) {}
 
@@ -33,11 +33,11 @@ export class ImplicitArrays {
 
   /** The last member of a storage buffer. */
   leaveToBuffer(member: Member): void {
-    this.bufferTails.add(member);
+    (this.bufferTails ??= new Set()).add(member);
   }
 
   isSizedByBuffer(array: Expression): boolean {
-    return this.bufferTails.has(holderOf(array));
+    return this.bufferTails?.has(holderOf(array)) ?? false;
   }
 
   noteIndex(array: Expression, index: Expression): void {
@@ -72,6 +72,7 @@ export class ImplicitArrays {
   }
 
   settle(): void {
+    if (this.sizes.size === 0) return;
     for (const [holder, size] of this.sizes) {
       holder.type = this.unit.module.arrayOf(holder.type.element, Math.max(size, 1));
     }

@@ -2,6 +2,8 @@
 // are an error, so the table needs to say only what exists.
 import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
+import { extended } from "../../../base/lists.js";
+import { NameTable } from "../../../base/name-table.js";
 import type { Position } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { TypeKind } from "../../../ir/types.js";
@@ -52,15 +54,22 @@ const QUALIFIERS: readonly (readonly [Availability, names: string])[] = [
   ["EXT_ray_flags_primitive_culling", "primitive_culling"],
 ];
 
+interface Row {
+  readonly name: string;
+  readonly availability: Availability;
+  readonly takesValue: boolean;
+}
+
 const qualifierTable = lazy(() => {
-  const table = new Map<string, { availability: Availability; takesValue: boolean }>();
-  for (const [availability, names] of QUALIFIERS) {
-    for (const name of names.split(/\s+/)) {
-      table.set(name.replace("=", ""), { availability, takesValue: name.endsWith("=") });
+  const table = new NameTable<Row>();
+  for (const [availability, words] of QUALIFIERS) {
+    for (const word of words.split(/\s+/)) {
+      const name = word.replace("=", "");
+      table.add(name, { name, availability, takesValue: name !== word });
     }
   }
   for (const [name, , availability] of IMAGE_FORMATS) {
-    table.set(name, { availability, takesValue: false });
+    table.add(name, { name, availability, takesValue: false });
   }
   return table;
 });
@@ -73,8 +82,10 @@ export interface LayoutQualifier {
   isTaken: boolean;
 }
 
+const NO_QUALIFIERS: LayoutQualifier[] = [];
+
 export class LayoutList {
-  readonly all: LayoutQualifier[] = [];
+  all: LayoutQualifier[] = NO_QUALIFIERS;
 
   /** The last qualifier that has one of the names, since later ones override. */
   take(names: string | readonly string[]): LayoutQualifier | undefined {
@@ -91,6 +102,11 @@ export class LayoutList {
 
   value(name: string): number | undefined {
     return this.take(name)?.value;
+  }
+
+  get isAllTaken(): boolean {
+    for (const { isTaken } of this.all) if (!isTaken) return false;
+    return true;
   }
 
   /** `what` is the declaration, such as "an input". */
@@ -116,6 +132,14 @@ function parseValue(unit: Unit, name: string): number {
   return Number(value);
 }
 
+function findInAnyCase({ language }: Unit, text: string, position: Position): Row {
+  const name = language.isWebGl ? text : text.toLowerCase();
+  const row = qualifierTable().get(name);
+  if (row) return row;
+  const hint = didYouMean(name, qualifierTable().names);
+  return fail("bad-layout", `unknown layout qualifier '${text}'`, position, { hint });
+}
+
 /** The cursor is after the word `layout`. */
 export function parseLayout(unit: Unit, list: LayoutList): void {
   const { cursor, language } = unit;
@@ -123,17 +147,13 @@ export function parseLayout(unit: Unit, list: LayoutList): void {
   do {
     const { text } = cursor;
     const position = cursor.expect(Token.Identifier);
-    const name = language.isWebGl ? text : text.toLowerCase();
-    const row = qualifierTable().get(name);
-    if (!row) {
-      const hint = didYouMean(name, qualifierTable().keys());
-      fail("bad-layout", `unknown layout qualifier '${text}'`, position, { hint });
-    }
+    const row = qualifierTable().get(text) ?? findInAnyCase(unit, text, position);
+    const { name } = row;
     if (!language.allows(row.availability))
       language.require(row.availability, `'${text}'`, position);
     const value = row.takesValue ? parseValue(unit, name) : 0;
     if (cursor.at(Token.Equal)) fail("bad-layout", `'${text}' takes no value`, cursor.position);
-    list.all.push({ name, value, position, isTaken: false });
+    list.all = extended(list.all, { name, value, position, isTaken: false });
   } while (cursor.accept(Token.Comma));
   cursor.expect(Token.RightParen);
 }

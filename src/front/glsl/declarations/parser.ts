@@ -10,7 +10,7 @@ import { parseBlock, parseForwardReference } from "../interface/blocks.js";
 import { declareStorage } from "../interface/globals.js";
 import { redeclareBuiltIn } from "../interface/redeclarations.js";
 import { Meaning, NO_MEMBER } from "../syntax/binding.js";
-import { failUndeclared, parseName } from "../syntax/names.js";
+import { failUndeclared, hasGlPrefix, parseName } from "../syntax/names.js";
 import { Mark, Storage } from "../syntax/qualifier-words.js";
 import { recover } from "../syntax/recovery.js";
 import { GLOBAL_DEPTH } from "../syntax/scopes.js";
@@ -68,12 +68,14 @@ function resizeEarlierArray(unit: Unit, { name, type }: Declarator): boolean {
 
 function declareGlobal(unit: Unit, declarator: Declarator): void {
   const { qualifiers, name } = declarator;
-  if (name.text.startsWith("gl_")) redeclareBuiltIn(unit, declarator);
+  if (hasGlPrefix(name.text)) redeclareBuiltIn(unit, declarator);
   else if (resizeEarlierArray(unit, declarator)) return;
   else if (qualifiers.storage !== Storage.None) declareStorage(unit, declarator);
   else if (qualifiers.marks & Mark.Const) declareGlobalConstant(unit, declarator);
   else declarePrivate(unit, declarator);
 }
+
+const AFTER_TYPELESS_NAME = [Token.LeftBrace, Token.Semicolon, Token.Comma];
 
 /** The declarations that have qualifiers and no type. */
 function parseTypeless(unit: Unit, qualifiers: Qualifiers): boolean {
@@ -81,6 +83,7 @@ function parseTypeless(unit: Unit, qualifiers: Qualifiers): boolean {
   const meaning = unit.meaning();
   const next = cursor.peek(1);
   const isName = meaning !== Meaning.None && meaning < Meaning.Type;
+  if (!isName && !cursor.at(Token.Semicolon)) return false;
   const isInterface = !unit.current && qualifiers.storage !== Storage.None;
   const id = isName && next === Token.Semicolon && qualifiers.layout.take("constant_id");
   if (id) {
@@ -88,7 +91,7 @@ function parseTypeless(unit: Unit, qualifiers: Qualifiers): boolean {
   } else if (!unit.current && cursor.at(Token.Semicolon)) {
     unit.stageLayout.declareDefaults(qualifiers);
     cursor.advance();
-  } else if (!isName || ![Token.LeftBrace, Token.Semicolon, Token.Comma].includes(next)) {
+  } else if (!isName || !AFTER_TYPELESS_NAME.includes(next)) {
     return false;
   } else if (next === Token.LeftBrace && isInterface) {
     parseBlock(unit, qualifiers);

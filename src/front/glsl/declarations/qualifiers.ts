@@ -1,5 +1,6 @@
 // The qualifiers in front of a declaration.
 import { fail } from "../../../base/diagnostics.js";
+import { appended } from "../../../base/lists.js";
 import { NOWHERE, type Position } from "../../../base/sources.js";
 import { Access, Precision } from "../../shared/tree.js";
 import { PACK_420 } from "../language/features.js";
@@ -10,31 +11,40 @@ import { LayoutList, parseLayout } from "./layout-qualifiers.js";
 
 const ANY_ORDER = `${PACK_420} 310es vulkan`;
 
+interface WrittenWord {
+  readonly word: QualifierWord;
+  readonly position: Position;
+}
+
+const NO_WORDS: readonly WrittenWord[] = [];
+const NO_STORAGE: readonly Storage[] = [];
+
 export class Qualifiers {
   storage = Storage.None;
+  /** The first word that gives a storage, and where it is. */
+  storageName = "";
+  storagePosition: Position = NOWHERE;
   marks = Mark.None;
   access = Access.None;
   precision = Precision.None;
   readonly layout = new LayoutList();
-  private readonly words: { word: QualifierWord; position: Position }[] = [];
+  private words = NO_WORDS;
 
   add(word: QualifierWord, position: Position): void {
-    const clash = this.words.find((earlier) => areExclusive(earlier.word, word))?.word;
-    if (clash) {
-      const problem = clash === word ? "is repeated" : `cannot go with '${clash.name}'`;
+    for (const { word: earlier } of this.words) {
+      if (!areExclusive(earlier, word)) continue;
+      const problem = earlier === word ? "is repeated" : `cannot go with '${earlier.name}'`;
       fail("bad-qualifier", `'${word.name}' ${problem}`, position);
     }
-    this.words.push({ word, position });
+    this.words = appended(this.words, { word, position });
+    if (word.storage && !this.storage) {
+      this.storageName = word.name;
+      this.storagePosition = position;
+    }
     this.storage = this.storage && word.storage ? Storage.InOut : this.storage || word.storage;
     this.marks |= word.mark;
     this.access |= word.access;
     this.precision ||= word.precision;
-  }
-
-  /** The word for the storage, and where it is. */
-  storageWord(): { name: string; position: Position } {
-    const found = this.words.find(({ word }) => word.storage);
-    return { name: found?.word.name ?? "", position: found?.position ?? NOWHERE };
   }
 
   /**
@@ -53,15 +63,15 @@ export class Qualifiers {
 
   /** For a declaration that can have no storage and no layout either. */
   allowOnlyMarks(what: string, marks: Mark, access = Access.None): void {
-    this.allowOnly(what, marks, access, []);
+    this.allowOnly(what, marks, access, NO_STORAGE);
     this.layout.rejectRest(what);
   }
 }
 
 function areExclusive(a: QualifierWord, b: QualifierWord): boolean {
-  const areBoth = (marks: Mark): boolean => (a.mark & marks) !== 0 && (b.mark & marks) !== 0;
-  if (a === b || areBoth(Mark.Interpolation) || areBoth(Mark.Auxiliary)) return true;
-  if (a.precision && b.precision) return true;
+  if (a === b || (a.precision && b.precision)) return true;
+  if (a.mark & Mark.Interpolation && b.mark & Mark.Interpolation) return true;
+  if (a.mark & Mark.Auxiliary && b.mark & Mark.Auxiliary) return true;
   const isInAndOut = a.storage <= Storage.Out && b.storage <= Storage.Out;
   return a.storage !== Storage.None && b.storage !== Storage.None && !isInAndOut;
 }
@@ -79,7 +89,8 @@ export function parseQualifiers(unit: Unit): Qualifiers {
     const word = scopes.lookUp(cursor.word).qualifier;
     const rank = word?.rank ?? (language.isEs ? Rank.Layout : Rank.Anywhere);
     const isRepeatedLayout = !word && qualifiers.layout.all.length > 0;
-    if ((rank !== Rank.Anywhere && rank < lastRank) || isRepeatedLayout) {
+    const isMisplaced = (rank !== Rank.Anywhere && rank < lastRank) || isRepeatedLayout;
+    if (isMisplaced && !language.allows(ANY_ORDER)) {
       language.require(
         ANY_ORDER,
         `'${cursor.text}' at this place among qualifiers`,

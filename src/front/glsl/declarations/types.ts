@@ -59,8 +59,11 @@ function checkNesting(unit: Unit, nesting: number): void {
 
 /** Any number of `[size]` or `[]`, the outermost first. */
 export function parseArraySuffix(unit: Unit, element: Type): Type {
+  return unit.cursor.at(Token.LeftBracket) ? parseArraySizes(unit, element) : element;
+}
+
+function parseArraySizes(unit: Unit, element: Type): Type {
   const { cursor, language, module } = unit;
-  if (!cursor.at(Token.LeftBracket)) return element;
   const { position } = cursor;
   const sizes: (number | Instruction)[] = [];
   while (cursor.accept(Token.LeftBracket)) {
@@ -113,6 +116,7 @@ function declareMember(unit: Unit, qualifiers: Qualifiers, base: Type): MemberDe
 /** The braces of a struct or a block. */
 export function parseMembers(unit: Unit): MemberDeclaration[] {
   const { cursor } = unit;
+  const declared: MemberDeclaration[] = [];
   const byName = new Map<number, MemberDeclaration>();
   cursor.expect(Token.LeftBrace);
   do {
@@ -131,10 +135,11 @@ export function parseMembers(unit: Unit): MemberDeclaration[] {
         });
       }
       byName.set(word, declaration);
+      declared.push(declaration);
     } while (cursor.accept(Token.Comma));
     cursor.expect(Token.Semicolon);
   } while (!cursor.accept(Token.RightBrace));
-  return [...byName.values()];
+  return declared;
 }
 
 /** The structs and blocks that have a `precise` member. */

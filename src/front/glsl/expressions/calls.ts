@@ -14,6 +14,7 @@ import {
 import { callBuiltIn } from "../builtins/call.js";
 import { allOverloads, exactOverload, usableOverloads } from "../builtins/table.js";
 import type { Overload } from "../builtins/row.js";
+import { noteCall } from "../declarations/call-graph.js";
 import { isBundle } from "../declarations/handles.js";
 import { typeName } from "../language/type-names.js";
 import type { UserFunction } from "../syntax/binding.js";
@@ -59,16 +60,13 @@ function failCall(
 
 export interface Call {
   readonly name: string;
-  readonly args: readonly Expression[];
+  readonly args: Expression[];
   readonly position: Position;
 }
 
+/** For a call that no overload matches exactly. */
 function resolve({ language }: Unit, call: Call, declared: readonly UserFunction[]): Callee {
   const { name, args, position } = call;
-  for (const fn of declared) if (matchesExactly(fn, args)) return fn;
-  const exact = exactOverload(language, name, args);
-  if (exact) return exact;
-
   const cost = (from: Type, to: Type): number => conversionCost(language, from, to);
   const candidates = [...declared, ...usableOverloads(language, name, args)];
   const best = bestOverloads(candidates, args, cost);
@@ -107,52 +105,64 @@ function outputArgument(unit: Unit, place: Expression, type: Type, passing: Pass
 }
 
 function callUserFunction(unit: Unit, fn: UserFunction, { args, position }: Call): Expression {
-  const passed: Expression[] = [];
+  const passed = unit.lists;
+  const start = passed.height;
   for (let i = 0; i < args.length; i++) {
     const argument = args[i];
     const type = fn.parameters[i];
     if (fn.passing[i] !== Passing.In) {
       passed.push(outputArgument(unit, argument, type, fn.passing[i]));
     } else if (isBundle(argument)) {
-      passed.push(...argument.operands);
+      for (const part of argument.operands) passed.push(part);
     } else {
       if (isHandle(withoutArrays(type)))
         checkHandleArgument(argument, fn.parameterTraits[i].access);
       passed.push(convertImplicitly(unit, argument, type));
     }
   }
-  const callees = unit.current?.fn.callees ?? unit.initializerCallees;
-  if (!callees.has(fn)) callees.set(fn, position);
+  noteCall(unit, fn, position);
   unit.tree.position = position;
-  return unit.tree.call(fn.definition, passed);
+  return unit.tree.call(fn.definition, passed.takeFrom(start));
 }
 
-function builtInArguments(unit: Unit, overload: Overload, { name, args }: Call): Expression[] {
-  return args.map((argument, i) => {
-    const passing = overload.passing[i];
-    if (passing === Passing.Reference) return argument;
-    if (passing === Passing.Out) {
-      checkWritable(unit, argument, argument.position);
-      return argument;
-    }
-    const value = convertImplicitly(unit, argument, overload.parameters[i]);
-    if (passing !== Passing.Constant) return value;
-    if (!isConstantOrSpecialized(value)) {
-      fail("not-constant", `argument ${i + 1} of ${name} must be a constant`, argument.position);
-    }
-    return unit.tree.folded(value);
-  });
+function builtInArgument(
+  unit: Unit,
+  overload: Overload,
+  { name, args }: Call,
+  i: number,
+): Expression {
+  const argument = args[i];
+  const passing = overload.passing[i];
+  if (passing === Passing.Reference) return argument;
+  if (passing === Passing.Out) {
+    checkWritable(unit, argument, argument.position);
+    return argument;
+  }
+  const value = convertImplicitly(unit, argument, overload.parameters[i]);
+  if (passing !== Passing.Constant) return value;
+  if (!isConstantOrSpecialized(value)) {
+    fail("not-constant", `argument ${i + 1} of ${name} must be a constant`, argument.position);
+  }
+  return unit.tree.folded(value);
 }
 
-/** `declared` are the user's functions of that name. */
+function callOverload(unit: Unit, overload: Overload, call: Call): Expression {
+  const { name, args, position } = call;
+  for (let i = 0; i < args.length; i++) args[i] = builtInArgument(unit, overload, call, i);
+  unit.tree.position = position;
+  return callBuiltIn(unit, overload, name, args);
+}
+
+/** `declared` are the user's functions of that name. The call gives up its list of arguments. */
 export function callFunction(
   unit: Unit,
   call: Call,
   declared: readonly UserFunction[],
 ): Expression {
+  for (const fn of declared)
+    if (matchesExactly(fn, call.args)) return callUserFunction(unit, fn, call);
+  const exact = exactOverload(unit.language, call.name, call.args);
+  if (exact) return callOverload(unit, exact, call);
   const callee = resolve(unit, call, declared);
-  if (isUsers(callee)) return callUserFunction(unit, callee, call);
-  const args = builtInArguments(unit, callee, call);
-  unit.tree.position = call.position;
-  return callBuiltIn(unit, callee, call.name, args);
+  return isUsers(callee) ? callUserFunction(unit, callee, call) : callOverload(unit, callee, call);
 }

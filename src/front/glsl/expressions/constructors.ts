@@ -82,6 +82,21 @@ function fromComponents(unit: Unit, type: Type, args: readonly Expression[]): Ex
   if (given < needed)
     failConstruct(unit, type, args, `it needs ${needed} components, not ${given}`);
 
+  const isPlain = type.kind === TypeKind.Vector && given === needed && !args.some(isMatrix);
+  return asValue(tree, isPlain ? concatenate(unit, type, args) : regroup(unit, type, args));
+}
+
+/** A vector from scalars and vectors that fill it exactly. */
+function concatenate(unit: Unit, type: Type, args: readonly Expression[]): Expression {
+  const { lists } = unit;
+  if (args.length === 1) return convertComponents(unit, args[0], type.scalar);
+  const start = lists.height;
+  for (const argument of args) lists.push(convertComponents(unit, argument, type.scalar));
+  return unit.tree.construct(type, lists.takeFrom(start));
+}
+
+function regroup(unit: Unit, type: Type, args: readonly Expression[]): Expression {
+  const { tree } = unit;
   const build = (values: readonly Expression[]): Expression => {
     const pieces: Expression[] = [];
     for (const value of values) {
@@ -92,7 +107,7 @@ function fromComponents(unit: Unit, type: Type, args: readonly Expression[]): Ex
     }
     return assemble(tree, type, pieces);
   };
-  return asValue(tree, isSplit(type, args) ? tree.bindAll(args, build) : build(args));
+  return isSplit(type, args) ? tree.bindAll(args, build) : build(args);
 }
 
 /** A matrix with `diagonal` on its diagonal, under the corner that `source` covers. */
@@ -104,36 +119,43 @@ function overlay(
 ): Expression {
   const rows = type.element.count;
   const zero = tree.filled(type.scalar, 0);
-  const columns = Array.from({ length: type.count }, (_, column) => {
+  const columns: Expression[] = [];
+  for (let column = 0; column < type.count; column++) {
     const parts: Expression[] = [];
     if (source && column < source.type.count) {
       const kept = Math.min(rows, source.type.element.count);
       parts.push(tree.slice(tree.part(source, column), 0, kept));
     }
-    for (let row = parts[0]?.type.count ?? 0; row < rows; row++) {
+    for (let row = parts.length > 0 ? parts[0].type.count : 0; row < rows; row++) {
       parts.push(row === column ? diagonal : zero);
     }
-    return parts.length === 1 ? parts[0] : tree.construct(type.element, parts);
-  });
+    columns.push(parts.length === 1 ? parts[0] : tree.construct(type.element, parts));
+  }
   return tree.construct(type, columns);
+}
+
+/** From a scalar for its diagonal, or from a matrix of any size. */
+function matrixFromOne(unit: Unit, type: Type, args: readonly Expression[]): Expression {
+  const { tree } = unit;
+  if (args.length > 1) failConstruct(unit, type, args, "a matrix must be the only argument");
+  const given = convertComponents(unit, args[0], type.scalar);
+  if (given.type === type) return asValue(tree, given);
+  return tree.bind(given, (bound) =>
+    isMatrix(bound)
+      ? overlay(tree, type, tree.filled(type.scalar, 1), bound)
+      : overlay(tree, type, bound),
+  );
 }
 
 function constructBasic(unit: Unit, type: Type, args: readonly Expression[]): Expression {
   const { tree } = unit;
   for (const argument of args) if (!isBasic(argument.type)) failConstruct(unit, type, args);
-  const [first] = args;
-  if (args.length === 1 && isScalar(first.type)) {
-    const scalar = convertComponents(unit, first, type.scalar);
-    if (type.kind !== TypeKind.Matrix) return asValue(tree, tree.splat(scalar, type.count));
-    return tree.bind(scalar, (diagonal) => overlay(tree, type, diagonal));
+  const isFromScalar = args.length === 1 && isScalar(args[0].type);
+  if (type.kind === TypeKind.Matrix && (isFromScalar || args.some(isMatrix))) {
+    return matrixFromOne(unit, type, args);
   }
-  if (type.kind !== TypeKind.Matrix || !args.some(isMatrix))
-    return fromComponents(unit, type, args);
-
-  if (args.length > 1) failConstruct(unit, type, args, "a matrix must be the only argument");
-  const matrix = convertComponents(unit, first, type.scalar);
-  if (matrix.type === type) return asValue(tree, matrix);
-  return tree.bind(matrix, (source) => overlay(tree, type, tree.filled(type.scalar, 1), source));
+  if (!isFromScalar) return fromComponents(unit, type, args);
+  return asValue(tree, tree.splat(convertComponents(unit, args[0], type.scalar), type.count));
 }
 
 /** An array or a struct from one value for each part. An initializer list makes any composite so. */

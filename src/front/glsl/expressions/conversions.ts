@@ -74,9 +74,10 @@ export function conversionCost(language: Language, from: Type, to: Type): number
 
 /** The scalar type in which an operator works on two others. */
 export function commonScalar(language: Language, a: Type, b: Type): Type | undefined {
-  const takesBoth = (to: Type): boolean =>
-    scalarCost(language, a, to) < IMPOSSIBLE && scalarCost(language, b, to) < IMPOSSIBLE;
-  return [a, b, F32].find(takesBoth);
+  if (scalarCost(language, b, a) < IMPOSSIBLE) return a;
+  if (scalarCost(language, a, b) < IMPOSSIBLE) return b;
+  const cost = Math.max(scalarCost(language, a, F32), scalarCost(language, b, F32));
+  return cost < IMPOSSIBLE ? F32 : undefined;
 }
 
 /** A type that may only be stored is converted by way of the 32-bit type of its kind. */

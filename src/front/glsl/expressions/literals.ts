@@ -12,13 +12,16 @@ const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i;
 const FLOAT_SUFFIXES: Record<string, Type> = { f: F32, lf: F64, hf: F16 };
 const INTEGER_WIDTHS: Record<string, number> = { "": 32, l: 64, s: 16 };
 
+const SUFFIXES = "120 300es";
+
 const ZERO = 48;
 const DOT = 46;
+const LOWER_F = 102;
 /** Up to here, the digits and their power of ten are exact doubles, so their quotient is right. */
 const MAX_PLAIN_LENGTH = 15;
 
-/** Most numbers are a few decimal digits, perhaps with a point. */
-function plainNumber({ tree }: Unit, text: string): Expression | undefined {
+/** Most numbers are a few decimal digits, perhaps with a point and an `f`. */
+function plainNumber({ tree, language }: Unit, text: string): Expression | undefined {
   if (text.length > MAX_PLAIN_LENGTH) return undefined;
   let digits = 0;
   let scale = 0;
@@ -29,7 +32,7 @@ function plainNumber({ tree }: Unit, text: string): Expression | undefined {
       scale *= 10;
     } else if (code === DOT && scale === 0) {
       scale = 1;
-    } else {
+    } else if (code !== LOWER_F || i < text.length - 1 || !scale || !language.allows(SUFFIXES)) {
       return undefined;
     }
   }
@@ -65,7 +68,7 @@ export function parseNumber(unit: Unit): Expression {
   if (float) {
     const [, digits, suffix] = float;
     const type = FLOAT_SUFFIXES[suffix?.toLowerCase() ?? "f"];
-    if (suffix) language.require("120 300es", "a suffix on a float", tree.position);
+    if (suffix) language.require(SUFFIXES, "a suffix on a float", tree.position);
     if (type !== F32) {
       language.require(arithmeticAvailability(type), `the literal ${text}`, tree.position);
     }

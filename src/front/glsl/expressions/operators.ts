@@ -61,17 +61,26 @@ function checkComputable({ language, tree }: Unit, { scalar }: Type): void {
   language.require(arithmeticAvailability(scalar), what, tree.position);
 }
 
-/** Applies `build` once both operands have one scalar type. */
+function commonScalarOf({ language }: Unit, a: Type, b: Type): Type | undefined {
+  return isBasic(a) && isBasic(b) ? commonScalar(language, a.scalar, b.scalar) : undefined;
+}
+
+/** Gives operands of different scalar types one type, and tries the rule again. */
 function unified(
+  rule: Rule,
   unit: Unit,
+  operator: ByScalar,
   a: Expression,
   b: Expression,
-  build: (a: Expression, b: Expression) => Expression | undefined,
 ): Expression | undefined {
-  if (a.type.scalar === b.type.scalar) return build(a, b);
-  if (!isBasic(a.type) || !isBasic(b.type)) return undefined;
-  const scalar = commonScalar(unit.language, a.type.scalar, b.type.scalar);
-  return scalar && build(convertComponents(unit, a, scalar), convertComponents(unit, b, scalar));
+  const scalar = commonScalarOf(unit, a.type, b.type);
+  if (!scalar) return undefined;
+  return rule(
+    unit,
+    operator,
+    convertComponents(unit, a, scalar),
+    convertComponents(unit, b, scalar),
+  );
 }
 
 function shapesAgree(operator: ByScalar, a: Type, b: Type): boolean {
@@ -83,9 +92,7 @@ function shapesAgree(operator: ByScalar, a: Type, b: Type): boolean {
 
 const arithmetic: Rule = (unit, operator, a, b) => {
   if (!isNumeric(a.type) || !isNumeric(b.type)) return undefined;
-  if (a.type.scalar !== b.type.scalar) {
-    return unified(unit, a, b, (x, y) => arithmetic(unit, operator, x, y));
-  }
+  if (a.type.scalar !== b.type.scalar) return unified(arithmetic, unit, operator, a, b);
   if (!shapesAgree(operator, a.type, b.type)) return undefined;
   checkComputable(unit, a.type);
   return operator === MULTIPLY
@@ -111,7 +118,8 @@ const shift: Rule = (unit, operator, a, b) => {
 const ordering: Rule = (unit, operator, a, b) => {
   if (!isScalar(a.type) || !isScalar(b.type) || a.type === BOOL) return undefined;
   checkComputable(unit, a.type);
-  return unified(unit, a, b, (x, y) => compare(unit.tree, operator, x, y));
+  if (a.type !== b.type) return unified(ordering, unit, operator, a, b);
+  return compare(unit.tree, operator, a, b);
 };
 
 const isIncomparable = (type: Type): boolean =>
@@ -122,9 +130,8 @@ const equality: Rule = (unit, operator, a, b) => {
     if (holdsHandle(a.type) || containsType(a.type, isIncomparable)) return undefined;
     checkArrayValue(unit, a.type);
   }
-  return unified(unit, a, b, (x, y) =>
-    x.type === y.type ? compareWhole(unit.tree, operator, x, y) : undefined,
-  );
+  if (a.type.scalar !== b.type.scalar) return unified(equality, unit, operator, a, b);
+  return a.type === b.type ? compareWhole(unit.tree, operator, a, b) : undefined;
 };
 
 const logical: Rule = ({ tree }, operator, a, b) => {
@@ -133,32 +140,30 @@ const logical: Rule = ({ tree }, operator, a, b) => {
   return tree.shortCircuit(operator === AND ? Op.LogicalAnd : Op.LogicalOr, a, b);
 };
 
-const BINARY = new Map<Token, { symbol: string; rule: Rule; operator: ByScalar }>([
-  [Token.Plus, { symbol: "+", rule: arithmetic, operator: ADD }],
-  [Token.Minus, { symbol: "-", rule: arithmetic, operator: SUBTRACT }],
-  [Token.Star, { symbol: "*", rule: arithmetic, operator: MULTIPLY }],
-  [Token.Slash, { symbol: "/", rule: arithmetic, operator: DIVIDE }],
-  [Token.Percent, { symbol: "%", rule: integral, operator: REMAINDER }],
-  [Token.Ampersand, { symbol: "&", rule: integral, operator: AND }],
-  [Token.Bar, { symbol: "|", rule: integral, operator: OR }],
-  [Token.Caret, { symbol: "^", rule: integral, operator: XOR }],
-  [Token.ShiftLeft, { symbol: "<<", rule: shift, operator: SHIFT_LEFT }],
-  [Token.ShiftRight, { symbol: ">>", rule: shift, operator: SHIFT_RIGHT }],
-  [Token.Less, { symbol: "<", rule: ordering, operator: LESS }],
-  [Token.Greater, { symbol: ">", rule: ordering, operator: GREATER }],
-  [Token.LessEqual, { symbol: "<=", rule: ordering, operator: LESS_EQUAL }],
-  [Token.GreaterEqual, { symbol: ">=", rule: ordering, operator: GREATER_EQUAL }],
-  [Token.EqualEqual, { symbol: "==", rule: equality, operator: EQUAL }],
-  [Token.BangEqual, { symbol: "!=", rule: equality, operator: NOT_EQUAL }],
-  [Token.AmpersandAmpersand, { symbol: "&&", rule: logical, operator: AND }],
-  [Token.BarBar, { symbol: "||", rule: logical, operator: OR }],
-  [Token.CaretCaret, { symbol: "^^", rule: logical, operator: XOR }],
-]);
+const BINARY: Record<number, readonly [symbol: string, Rule, ByScalar]> = {
+  [Token.Plus]: ["+", arithmetic, ADD],
+  [Token.Minus]: ["-", arithmetic, SUBTRACT],
+  [Token.Star]: ["*", arithmetic, MULTIPLY],
+  [Token.Slash]: ["/", arithmetic, DIVIDE],
+  [Token.Percent]: ["%", integral, REMAINDER],
+  [Token.Ampersand]: ["&", integral, AND],
+  [Token.Bar]: ["|", integral, OR],
+  [Token.Caret]: ["^", integral, XOR],
+  [Token.ShiftLeft]: ["<<", shift, SHIFT_LEFT],
+  [Token.ShiftRight]: [">>", shift, SHIFT_RIGHT],
+  [Token.Less]: ["<", ordering, LESS],
+  [Token.Greater]: [">", ordering, GREATER],
+  [Token.LessEqual]: ["<=", ordering, LESS_EQUAL],
+  [Token.GreaterEqual]: [">=", ordering, GREATER_EQUAL],
+  [Token.EqualEqual]: ["==", equality, EQUAL],
+  [Token.BangEqual]: ["!=", equality, NOT_EQUAL],
+  [Token.AmpersandAmpersand]: ["&&", logical, AND],
+  [Token.BarBar]: ["||", logical, OR],
+  [Token.CaretCaret]: ["^^", logical, XOR],
+};
 
 export function binary(unit: Unit, token: Token, a: Expression, b: Expression): Expression {
-  const { symbol, rule, operator } = BINARY.get(token) as NonNullable<
-    ReturnType<typeof BINARY.get>
-  >;
+  const [symbol, rule, operator] = BINARY[token];
   const result =
     rule(unit, operator, readable(a), readable(b)) ?? referenceArithmetic(unit, token, a, b);
   if (result) return result;
@@ -216,6 +221,14 @@ export function checkArrayValue({ language, tree }: Unit, type: Type): void {
   }
 }
 
+/** What a compound assignment stores. The right side may change the place, which is read after it. */
+function combine(unit: Unit, operator: Token, place: Expression, value: Expression): Expression {
+  const { tree } = unit;
+  const withCurrent = (right: Expression): Expression =>
+    binary(unit, operator, tree.current(place.type, place.precision), right);
+  return value.traits & Trait.HasEffects ? tree.bind(value, withCurrent) : withCurrent(value);
+}
+
 export function assignment(
   unit: Unit,
   token: Token,
@@ -224,7 +237,7 @@ export function assignment(
 ): Expression {
   const { tree } = unit;
   const { position } = tree;
-  const { type, precision } = place;
+  const { type } = place;
   checkWritable(unit, place, position);
   if (token === Token.Equal) {
     checkArrayValue(unit, type);
@@ -233,12 +246,7 @@ export function assignment(
     return tree.assign(place, converted);
   }
 
-  readable(place);
-  const operator = token - Token.PlusEqual + Token.Plus;
-  const combine = (right: Expression): Expression =>
-    binary(unit, operator, tree.current(type, precision), right);
-  // The right side may change the place, which is read after it.
-  const result = value.traits & Trait.HasEffects ? tree.bind(value, combine) : combine(value);
+  const result = combine(unit, token - Token.PlusEqual + Token.Plus, readable(place), value);
   if (result.type !== type) {
     const message = `the result is ${typeName(result.type)}, which cannot be assigned to ${typeName(type)}`;
     fail("type-mismatch", message, position);
@@ -255,10 +263,10 @@ export function conditional(
   const { tree, language } = unit;
   const isPlain = isScalarOrVector(a.type) || a.type.kind === TypeKind.Matrix;
   if (holdsHandle(a.type) || (language.isWebGl && !isPlain)) failUnary(unit, "?:", a.type);
-  const result = unified(unit, readable(a), readable(b), (x, y) =>
-    x.type === y.type ? tree.conditional(condition, x, y) : undefined,
-  );
-  if (result) return result;
+  const scalar = readable(a).type !== readable(b).type && commonScalarOf(unit, a.type, b.type);
+  const then = scalar ? convertComponents(unit, a, scalar) : a;
+  const otherwise = scalar ? convertComponents(unit, b, scalar) : b;
+  if (then.type === otherwise.type) return tree.conditional(condition, then, otherwise);
   const message = `the arms of '?:' are ${typeName(a.type)} and ${typeName(b.type)}`;
   return fail("type-mismatch", message, tree.position);
 }

@@ -30,9 +30,12 @@ export function enterExpression(unit: Unit): void {
 }
 
 export function parseExpression(unit: Unit): Expression {
-  const { cursor, tree } = unit;
   const first = parseAssignment(unit);
-  if (!cursor.at(Token.Comma)) return first;
+  return unit.cursor.at(Token.Comma) ? parseSequence(unit, first) : first;
+}
+
+function parseSequence(unit: Unit, first: Expression): Expression {
+  const { cursor, tree } = unit;
   const { position } = cursor;
   const operands = [first];
   while (cursor.accept(Token.Comma)) operands.push(parseAssignment(unit));
@@ -201,16 +204,15 @@ function parseBuiltIn(unit: Unit): Expression {
 }
 
 function parseArguments(unit: Unit): Expression[] {
-  const { cursor } = unit;
-  const args: Expression[] = [];
+  const { cursor, lists } = unit;
+  const start = lists.height;
   cursor.expect(Token.LeftParen);
   if (cursor.peek(1) === Token.RightParen && cursor.text === "void") cursor.advance();
-  if (cursor.accept(Token.RightParen)) return args;
-  do args.push(parseAssignment(unit));
+  if (cursor.accept(Token.RightParen)) return [];
+  do lists.push(parseAssignment(unit));
   while (cursor.accept(Token.Comma));
   cursor.expect(Token.RightParen);
-  // The tree keeps the list, so it sheds the spare room that `push` gave it.
-  return args.slice();
+  return lists.takeFrom(start);
 }
 
 function parseCall(unit: Unit, declared: readonly UserFunction[]): Expression {

@@ -51,11 +51,17 @@ function checkOwnVertex({ kind, operands: [base, index] }: Expression, unit: Uni
   fail("not-assignable", message, index.position);
 }
 
+function repeatsComponent(components: readonly number[]): boolean {
+  for (let i = 1; i < components.length; i++)
+    if (components.indexOf(components[i]) < i) return true;
+  return false;
+}
+
 export function checkWritable(unit: Unit, place: Expression, position: Position): void {
   let base = place;
   for (; isSelection(base); base = base.operands[0]) {
     const { components } = base;
-    if (components.length > 1 && new Set(components).size < components.length) {
+    if (repeatsComponent(components)) {
       fail("not-assignable", "cannot assign to a swizzle that repeats a component", base.position);
     }
     if (unit.stage === "tess-control") checkOwnVertex(base, unit);

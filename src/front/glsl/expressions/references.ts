@@ -31,7 +31,7 @@ export function castReference(unit: Unit, value: Expression, to: Type): Expressi
 function strideOf(unit: Unit, reference: Type): number {
   const { language, layouts, tree } = unit;
   language.require("EXT_buffer_reference2", "arithmetic on a buffer reference", tree.position);
-  const stride = layouts.referenceStrides.get(reference);
+  const stride = layouts.referenceStrides?.get(reference);
   if (stride) return stride;
   const message = `${typeName(reference)} has no fixed size, so it cannot be offset`;
   return fail("bad-operands", message, tree.position);

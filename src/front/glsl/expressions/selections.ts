@@ -1,5 +1,7 @@
 // Members, swizzles, indices and `length()`. `tree.position` is at the name or the bracket.
 import { fail } from "../../../base/diagnostics.js";
+import { lazy } from "../../../base/lazy.js";
+import { NameTable } from "../../../base/name-table.js";
 import { didYouMean } from "../../../base/suggest.js";
 import {
   I32,
@@ -66,20 +68,31 @@ function member(unit: Unit, struct: Expression, name: string): Expression {
 /** Three sets of four. */
 const COMPONENT_NAMES = "xyzwrgbastpq";
 
-function swizzle({ tree }: Unit, vector: Expression, name: string): Expression {
-  const set = COMPONENT_NAMES.indexOf(name[0]) >> 2;
-  const components: number[] = [];
-  for (let i = 0; i < name.length; i++) {
-    const index = COMPONENT_NAMES.indexOf(name[i]);
-    if (index < 0 || index >> 2 !== set || (index & 3) >= vector.type.count || i >= 4) {
-      const isMixed = index >= 0 && index >> 2 !== set;
-      fail("bad-swizzle", `'${name}' is not a swizzle of ${typeName(vector.type)}`, tree.position, {
-        hint: isMixed ? "the letters come from one of xyzw, rgba and stpq" : undefined,
-      });
-    }
-    components.push(index & 3);
+/** The swizzles that have been met. There are only a thousand. */
+const swizzles = lazy(() => new NameTable<readonly number[]>());
+
+function failSwizzle({ tree }: Unit, vector: Type, name: string, hint?: string): never {
+  const message = `'${name}' is not a swizzle of ${typeName(vector)}`;
+  return fail("bad-swizzle", message, tree.position, { hint });
+}
+
+function readSwizzle(unit: Unit, vector: Type, name: string): readonly number[] {
+  const letters = [...name].map((letter) => COMPONENT_NAMES.indexOf(letter));
+  if (letters.length > 4 || letters.includes(-1)) failSwizzle(unit, vector, name);
+  if (letters.some((index) => index >> 2 !== letters[0] >> 2)) {
+    failSwizzle(unit, vector, name, "the letters come from one of xyzw, rgba and stpq");
   }
-  return tree.swizzle(vector, components);
+  return swizzles().add(
+    name,
+    letters.map((index) => index & 3),
+  );
+}
+
+function swizzle(unit: Unit, vector: Expression, name: string): Expression {
+  const { type } = vector;
+  const components = swizzles().get(name) ?? readSwizzle(unit, type, name);
+  for (const lane of components) if (lane >= type.count) failSwizzle(unit, type, name);
+  return unit.tree.swizzle(vector, components);
 }
 
 export function field(unit: Unit, base: Expression, name: string): Expression {
@@ -105,6 +118,9 @@ function checkRange({ type }: Expression, index: Expression): void {
   fail("index-out-of-range", `index ${at} is outside ${typeName(type)}`, index.position);
 }
 
+/** ESSL 1.00 allows a loop's counter, and storage buffers could always be chosen at run time. */
+const VARIABLE_INDICES = `${GPU_SHADER_5} 100es..100es 110..120 vulkan`;
+
 export function element(unit: Unit, base: Expression, index: Expression): Expression {
   const { tree, language } = unit;
   const { type } = base;
@@ -123,9 +139,9 @@ export function element(unit: Unit, base: Expression, index: Expression): Expres
   if (index.value !== undefined) {
     checkRange(base, index);
   } else if (!(index.traits & Trait.Specialized) && (type.element.isBlock || holdsHandle(type))) {
-    // ESSL 1.00 allows a loop's counter, and storage buffers could always be chosen at run time.
-    const availability = `${GPU_SHADER_5} 100es..100es 110..120 vulkan`;
-    language.require(availability, `a variable index into ${typeName(type)}`, index.position);
+    if (!language.allows(VARIABLE_INDICES)) {
+      language.require(VARIABLE_INDICES, `a variable index into ${typeName(type)}`, index.position);
+    }
   }
   if (isRuntimeArray(type)) unit.implicitArrays.noteIndex(base, index);
   return isBundle(base) ? bundleElement(unit, base, index) : tree.index(base, index);

@@ -11,6 +11,7 @@ import { locationCount } from "../../../ir/layout.js";
 import { isScalarOrVector, type Type, withoutArrays } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
+import { hasGlPrefix } from "../syntax/names.js";
 import type { Unit } from "../unit.js";
 import { isPerVertex } from "./varyings.js";
 
@@ -33,7 +34,7 @@ function varyingsOf(unit: Unit, storage: StorageClass): Varying[] {
   const varyings: Varying[] = [];
   for (const variable of unit.globals) {
     if (variable.storage !== storage || hasDecoration(variable, Decoration.BuiltIn)) continue;
-    if (withoutArrays(variable.type).name.startsWith("gl_")) continue;
+    if (hasGlPrefix(withoutArrays(variable.type).name)) continue;
     const type = isPerVertex(unit, variable) ? variable.type.element : variable.type;
     varyings.push({ variable, type });
   }
@@ -42,10 +43,10 @@ function varyingsOf(unit: Unit, storage: StorageClass): Varying[] {
 
 /** The components that one side of an interface uses at each location. */
 class Locations {
-  private readonly used = new Map<number, number>();
+  private readonly used: number[] = [];
 
   isFree(first: number, count: number): boolean {
-    for (let i = 0; i < count; i++) if (this.used.has(first + i)) return false;
+    for (let i = 0; i < count; i++) if (this.takenAt(first + i)) return false;
     return true;
   }
 
@@ -54,6 +55,10 @@ class Locations {
     if (this.claimPart(variable, type)) return true;
     const { isBlock, members } = withoutArrays(type);
     return isBlock && members.every((member) => this.claimPart(member, member.type));
+  }
+
+  private takenAt(location: number): number {
+    return location < this.used.length ? this.used[location] : 0;
   }
 
   private claimPart(part: Annotated & Pick<Variable, "name" | "position">, type: Type): boolean {
@@ -72,12 +77,13 @@ class Locations {
     // The second source of dual-source blending has locations of its own.
     const first = location + (decorationValue(part, Decoration.Index) ?? 0) * MAX_LOCATIONS;
     for (let at = first; at < first + count; at++) {
-      const taken = this.used.get(at) ?? 0;
+      const taken = this.takenAt(at);
       if (taken & mask) {
         const message = `'${part.name}' overlaps another at location ${at % MAX_LOCATIONS}`;
         fail("location-overlap", message, part.position);
       }
-      this.used.set(at, taken | mask);
+      while (this.used.length < at) this.used.push(0);
+      this.used[at] = taken | mask;
     }
     return true;
   }
@@ -86,14 +92,15 @@ class Locations {
 /** `sides` are one stage's outputs and the next one's inputs, or just one of those. */
 function assignLocations(sides: readonly Varying[][]): void {
   const taken = sides.map(() => new Locations());
+  const missing = sides.map((side, i) => side.filter((varying) => !taken[i].claim(varying)));
+  if (missing.every(({ length }) => length === 0)) return;
+
   const known = new Map<string, number | undefined>();
-  const missing = sides.map((side, i) =>
-    side.filter((varying) => {
-      if (!taken[i].claim(varying)) return true;
-      known.set(linkName(varying.variable), decorationValue(varying.variable, Decoration.Location));
-      return false;
-    }),
-  );
+  const unplaced = new Set(missing.flat());
+  for (const varying of sides.flat()) {
+    if (unplaced.has(varying)) continue;
+    known.set(linkName(varying.variable), decorationValue(varying.variable, Decoration.Location));
+  }
   let next = 0;
   missing.forEach((side, i) => {
     for (const varying of side) {
@@ -152,10 +159,9 @@ function assignBindings(units: readonly Unit[]): void {
 /** `units` are in the order of the pipeline. */
 export function assignInterface(units: readonly Unit[]): void {
   for (let i = 0; i <= units.length; i++) {
-    assignLocations([
-      i > 0 ? varyingsOf(units[i - 1], StorageClass.Output) : [],
-      i < units.length ? varyingsOf(units[i], StorageClass.Input) : [],
-    ]);
+    const outputs = i > 0 ? varyingsOf(units[i - 1], StorageClass.Output) : undefined;
+    const inputs = i < units.length ? varyingsOf(units[i], StorageClass.Input) : undefined;
+    assignLocations(outputs && inputs ? [outputs, inputs] : [outputs ?? (inputs as Varying[])]);
   }
   if (units.some(({ globals }) => globals.some(lacksBinding))) assignBindings(units);
 }

@@ -20,7 +20,7 @@ import { addGlobal, bindVariable, requireData } from "../declarations/variables.
 import { RAY_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 import { Meaning, memberBinding, typeBinding } from "../syntax/binding.js";
-import { checkNotReserved, type Name, parseName } from "../syntax/names.js";
+import { checkNotReserved, hasGlPrefix, type Name, parseName } from "../syntax/names.js";
 import { Mark } from "../syntax/qualifier-words.js";
 import type { Unit } from "../unit.js";
 import { takeRowMajor } from "./buffer-layouts.js";
@@ -235,11 +235,12 @@ function bindNames(unit: Unit, { qualifiers, name, members, instance, variable }
   const { scopes } = unit;
   checkNotReserved(unit, name);
   // Blocks of different interfaces can share a name.
-  const key = `${qualifiers.storage} ${name.text}`;
-  if (unit.blockNames.has(key) || scopes.own(name.word)?.meaning !== Meaning.Block) {
-    scopes.declare(name.word, typeBinding(Meaning.Block, variable.type, name.position));
+  let binding = scopes.own(name.word);
+  if (binding?.meaning !== Meaning.Block || binding.storages & (1 << qualifiers.storage)) {
+    binding = typeBinding(Meaning.Block, variable.type, name.position);
+    scopes.declare(name.word, binding);
   }
-  unit.blockNames.add(key);
+  binding.storages |= 1 << qualifiers.storage;
   if (instance) return bindVariable(unit, instance, variable);
   members.forEach(({ name: { word, position } }, i) => {
     scopes.declare(word, memberBinding(variable, i, position));
@@ -257,9 +258,10 @@ function declareBlock(unit: Unit, block: Block): void {
   }
 }
 
+const OTHER_MEMORY = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.Workgroup];
+
 const isInMemory = (storage: StorageClass): boolean =>
-  BUFFER_STORAGE.includes(storage) ||
-  [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.Workgroup].includes(storage);
+  OTHER_MEMORY.includes(storage) || BUFFER_STORAGE.includes(storage);
 
 /** The cursor is at the block's name. */
 export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
@@ -268,7 +270,7 @@ export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
   const storage = storageOfBlock(unit, qualifiers, name);
   const reference =
     qualifiers.layout.take("buffer_reference") && declareReference(unit, qualifiers, name);
-  const isBuiltIn = name.text.startsWith("gl_");
+  const isBuiltIn = hasGlPrefix(name.text);
   const members = parseMembers(unit);
   for (const { member, name: memberName } of members) {
     if (!isBuiltIn) checkNotReserved(unit, memberName);
@@ -285,7 +287,8 @@ export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
     const type = instance ? parseArraySuffix(unit, struct) : struct;
     const { position } = instance ?? name;
     const variable = new Variable(Role.Global, instance?.text ?? "", type, storage, position);
-    variable.isPrecise = (qualifiers.marks & Mark.Precise) !== 0 || hasPreciseMember(struct);
+    variable.isPrecise =
+      (qualifiers.marks & Mark.Precise) !== 0 || (unit.usesPrecise && hasPreciseMember(struct));
     const block = { qualifiers, name, members, instance, variable };
     if (isBuiltIn) redeclareBuiltInBlock(unit, block);
     else if (reference) bindVariable(unit, instance as Name, variable);

@@ -32,15 +32,15 @@ export function takeRowMajor(layout: LayoutList): boolean | undefined {
 
 export class BufferLayouts {
   /** What adding 1 to each buffer reference of a fixed size adds to its address. */
-  readonly referenceStrides = new Map<Type, number>();
-  private readonly defaults = new Map<StorageClass, Packing>();
-  private readonly layouts = new Map<LayoutRules, Layout>();
+  referenceStrides: Map<Type, number> | undefined = undefined;
+  private defaults: Map<StorageClass, Packing> | undefined = undefined;
+  private layouts: Map<LayoutRules, Layout> | undefined = undefined;
 
   constructor(private readonly unit: Unit) {}
 
   takePacking(layout: LayoutList, storage: StorageClass): Packing {
     const isUniform = storage === StorageClass.Uniform;
-    const byDefault = this.defaults.get(storage);
+    const byDefault = this.defaults?.get(storage);
     const chosen = layout.take(RULE_NAMES);
     if (isUniform && chosen?.name === "std430") {
       const what = "std430 in a uniform block";
@@ -53,16 +53,13 @@ export class BufferLayouts {
   }
 
   setDefault(layout: LayoutList, storage: StorageClass): void {
-    this.defaults.set(storage, this.takePacking(layout, storage));
+    const packing = this.takePacking(layout, storage);
+    (this.defaults ??= new Map()).set(storage, packing);
   }
 
   /** Gives a block variable, or an array of blocks, its type in memory. */
   store(variable: Variable, packing: Packing): void {
-    const stored = (type: Type): Type =>
-      type.kind === TypeKind.Array
-        ? this.unit.module.arrayLike(type, stored(type.element))
-        : this.place(type, packing).type;
-    variable.storedType = stored(variable.type);
+    variable.storedType = this.stored(variable.type, packing);
   }
 
   /** Fills in what a buffer reference points to, which was declared before its members were. */
@@ -71,30 +68,42 @@ export class BufferLayouts {
     const { type, size } = this.place(pointee.logical, packing);
     pointee.members = type.members;
     if (isRuntimeArray(type.members[type.members.length - 1].type)) return;
-    this.referenceStrides.set(reference, roundUp(size, pointee.alignment));
+    (this.referenceStrides ??= new Map()).set(reference, roundUp(size, pointee.alignment));
+  }
+
+  private stored(type: Type, packing: Packing): Type {
+    if (type.kind !== TypeKind.Array) return this.place(type, packing).type;
+    return this.unit.module.arrayLike(type, this.stored(type.element, packing));
+  }
+
+  private layoutFor(rules: LayoutRules): Layout {
+    const { memberTraits, module } = this.unit;
+    const layouts = (this.layouts ??= new Map());
+    if (!layouts.has(rules)) {
+      layouts.set(rules, new Layout(module, rules, (member) => memberTraits.get(member)));
+    }
+    return layouts.get(rules) as Layout;
   }
 
   /** The size is up to the end of the last member. */
   private place(block: Type, { rules, rowMajor }: Packing): { type: Type; size: number } {
-    const { memberTraits, module } = this.unit;
-    let layout = this.layouts.get(rules);
-    if (!layout) {
-      layout = new Layout(module, rules, (member) => memberTraits.get(member));
-      this.layouts.set(rules, layout);
-    }
+    const layout = this.layoutFor(rules);
     const { type } = layout.place(block, rowMajor);
+    let hasOffsets = false;
     const extents = block.members.map((member, i) => {
-      const traits = memberTraits.get(member);
+      const traits = this.unit.memberTraits.get(member);
       const { size, alignment } = layout.place(member.type, traits?.rowMajor ?? rowMajor);
+      hasOffsets ||= traits?.offset !== undefined;
       if ((traits?.offset ?? 0) % alignment !== 0) {
         const message = `the offset of '${member.name}' must be a multiple of ${alignment}`;
         fail("bad-layout", message, member.position);
       }
       return { member, start: type.members[i].offset, size };
     });
+    if (hasOffsets) extents.sort((a, b) => a.start - b.start);
 
     let end = 0;
-    for (const { member, start, size } of extents.sort((a, b) => a.start - b.start)) {
+    for (const { member, start, size } of extents) {
       if (start < end)
         fail("bad-layout", `'${member.name}' overlaps another member`, member.position);
       end = start + size;

@@ -52,7 +52,7 @@ const STORAGE: Partial<Record<Storage, readonly [StorageClass, Availability]>> =
 };
 
 export function storageClassOf({ language, stage }: Unit, qualifiers: Qualifiers): StorageClass {
-  const { name, position } = qualifiers.storageWord();
+  const { storageName: name, storagePosition: position } = qualifiers;
   const row = STORAGE[qualifiers.storage];
   if (!row) fail("bad-qualifier", "only a parameter can be both in and out", position);
   if (!language.allows(row[1])) language.require(row[1], `a global '${name}'`, position);
@@ -83,7 +83,7 @@ export function checkIsOnlyOne({ globals }: Unit, { storage, position }: Variabl
 /** Workgroup memory, and what ray and task shaders pass on. Variables and blocks share this. */
 export function qualifyExchange(unit: Unit, variable: Variable, qualifiers: Qualifiers): void {
   const { storage } = variable;
-  const what = `'${qualifiers.storageWord().name}'`;
+  const what = `'${qualifiers.storageName}'`;
   checkIsOnlyOne(unit, variable);
   const access = storage === StorageClass.Workgroup ? Access.Any : Access.None;
   qualifiers.allowOnly(what, Mark.Precise | Mark.NonUniform, access);
@@ -185,8 +185,8 @@ export function declareStorage(unit: Unit, declarator: Declarator): void {
   } else {
     declareExchange(unit, declarator, storage);
   }
-  const word = qualifiers.storageWord().name;
-  qualifiers.layout.rejectRest(`this '${word}' variable`);
+  const { layout, storageName: word } = qualifiers;
+  if (!layout.isAllTaken) layout.rejectRest(`this '${word}' variable`);
   if (unit.cursor.at(Token.Equal)) {
     fail(
       "bad-initializer",

@@ -26,6 +26,7 @@ const MEMORY_DECORATIONS: readonly (readonly [Access, Decoration])[] = [
 ];
 
 export function decorateAccess(unit: Unit, target: Annotated, access: Access): void {
+  if (access === Access.None) return;
   for (const [bits, decoration] of MEMORY_DECORATIONS) {
     if (access & bits && !(bits & Access.Volatile && unit.usesMemoryModel)) {
       decorate(target, decoration);
@@ -87,7 +88,9 @@ export function declareHandle(unit: Unit, declarator: Declarator): Variable {
   const isAttachment = element.image?.dim === Dim.SubpassData;
   const isStorage = element.image?.storage && !isAttachment;
   const access = isStorage ? Access.Any : Access.NonPrivate | Access.Nontemporal;
-  qualifiers.allowOnly(typeName(element), Mark.Precise | Mark.NonUniform, access);
+  if (qualifiers.marks || qualifiers.access) {
+    qualifiers.allowOnly(typeName(element), Mark.Precise | Mark.NonUniform, access);
+  }
 
   if (isStorage) {
     const shape = {

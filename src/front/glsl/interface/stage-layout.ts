@@ -1,7 +1,9 @@
 // `layout(...) in;` and `layout(...) out;`, which become execution modes and size the arrays that
 // have an element for each vertex.
 import { fail } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
 import { NOWHERE, type Position } from "../../../base/sources.js";
+import type { Stage } from "../../../base/stage.js";
 import { decorate, decorationValue, hasDecoration } from "../../../ir/annotations.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import type { Mode } from "../../../ir/module.js";
@@ -81,17 +83,15 @@ const OUTPUT_ROWS: readonly Row[] = [
   ["max_primitives", "mesh", ExecutionMode.OutputPrimitivesEXT],
 ];
 
-/** What a stage must declare, or gets if it does not. */
-const REQUIRED: readonly (readonly [setting: string, stages: string, byDefault?: string])[] = [
-  [INPUT, `geometry ${TESSELLATOR}`],
-  [OUTPUT, "geometry mesh"],
-  ["max_vertices", "geometry mesh"],
-  ["max_primitives", "mesh"],
-  ["vertices", "tess-control"],
-  ["invocations", "geometry", "invocations"],
-  ["spacing", TESSELLATOR, "equal_spacing"],
-  ["winding", TESSELLATOR, "ccw"],
-];
+/** The settings that a stage must declare, each with the qualifier that it gets if it need not. */
+const REQUIRED: Partial<
+  Record<Stage, readonly (readonly [setting: string, byDefault?: string])[]>
+> = {
+  geometry: [[INPUT], [OUTPUT], ["max_vertices"], ["invocations", "invocations"]],
+  mesh: [[OUTPUT], ["max_vertices"], ["max_primitives"]],
+  "tess-control": [["vertices"]],
+  [TESSELLATOR]: [[INPUT], ["spacing", "equal_spacing"], ["winding", "ccw"]],
+};
 
 const COUNTED_MODES = [
   ExecutionMode.Invocations,
@@ -119,18 +119,20 @@ function isPerPrimitive(variable: Variable): boolean {
 type Setting = Omit<LayoutQualifier, "isTaken">;
 
 export class StageLayout {
-  private readonly settings = new Map<string, Setting>();
-  private readonly modes = new Map<ExecutionMode, number | undefined>();
+  private settings: Map<string, Setting> | undefined = undefined;
+  private modes: Mode[] = [];
   private readonly specializedSizes: (Instruction | undefined)[] = [];
 
   constructor(private readonly unit: Unit) {}
 
   has(setting: string): boolean {
-    return this.settings.has(setting);
+    return this.settings?.has(setting) ?? false;
   }
 
-  addMode(mode: ExecutionMode): void {
-    this.modes.set(mode, undefined);
+  addMode(mode: ExecutionMode, count?: number): void {
+    for (const earlier of this.modes) if (earlier.mode === mode) return;
+    const operands = count === undefined ? [] : [this.unit.module.literal(count)];
+    this.modes = extended(this.modes, { mode, operands });
   }
 
   /** A declaration that is only qualifiers. */
@@ -153,7 +155,7 @@ export class StageLayout {
       qualifier.isTaken = true;
       this.set(row, qualifier);
     }
-    layout.rejectRest(`'${qualifiers.storageWord().name}' in a ${unit.stage} shader`);
+    layout.rejectRest(`'${qualifiers.storageName}' in a ${unit.stage} shader`);
     for (const variable of unit.globals)
       if (isPerVertex(unit, variable)) this.sizePerVertex(variable);
   }
@@ -175,8 +177,8 @@ export class StageLayout {
   workgroupSize(): Instruction[] {
     const { module } = this.unit;
     return AXES.map((axis, i) => {
-      const size = this.settings.get(`local_size_${axis}`)?.value ?? 1;
-      const id = this.settings.get(`local_size_${axis}_id`);
+      const size = this.settings?.get(`local_size_${axis}`)?.value ?? 1;
+      const id = this.settings?.get(`local_size_${axis}_id`);
       if (!id) return module.uint(size);
       let specialized = this.specializedSizes[i];
       if (!specialized) {
@@ -195,14 +197,14 @@ export class StageLayout {
   }
 
   hasWorkgroupSize(): boolean {
-    return [...this.settings.keys()].some((setting) => setting.startsWith("local_size"));
+    return [...(this.settings?.keys() ?? [])].some((setting) => setting.startsWith("local_size"));
   }
 
   /** `position` is the entry point's. */
   finish(position: Position): Mode[] {
-    const { language, stage, module } = this.unit;
-    for (const [setting, stages, byDefault] of REQUIRED) {
-      if (this.has(setting) || !language.allows(stages)) continue;
+    const { stage, module } = this.unit;
+    for (const [setting, byDefault] of REQUIRED[stage] ?? []) {
+      if (this.has(setting)) continue;
       const row = INPUT_ROWS.find(([name]) => name === byDefault);
       if (!row) fail("missing-layout", `a ${stage} shader must declare its ${setting}`, position);
       this.set(row, { name: row[0], value: 1, position: NOWHERE });
@@ -210,15 +212,12 @@ export class StageLayout {
     if (stage === "fragment") this.addMode(ExecutionMode.OriginUpperLeft);
     if (this.has("post_depth_coverage")) this.addMode(ExecutionMode.EarlyFragmentTests);
     if (this.has("num_views")) module.capabilities.add(Capability.MultiView);
-    return [...this.modes].map(([mode, count]) => ({
-      mode,
-      operands: count === undefined ? [] : [module.literal(count)],
-    }));
+    return this.modes;
   }
 
   private set([, , mode, group]: Row, given: Setting): void {
     const { name, value, position } = given;
-    const earlier = this.settings.get(group ?? name);
+    const earlier = this.settings?.get(group ?? name);
     if (earlier && (earlier.name !== name || earlier.value !== value)) {
       fail("bad-layout", `'${name}' contradicts an earlier layout`, position, {
         notes: [{ message: "the earlier layout", position: earlier.position }],
@@ -227,24 +226,24 @@ export class StageLayout {
     if (value === 0 && /^(local_size_.|vertices|invocations)$/.test(name)) {
       fail("bad-layout", `'${name}' must be at least 1`, position);
     }
-    this.settings.set(group ?? name, given);
+    (this.settings ??= new Map()).set(group ?? name, given);
     if (mode === undefined) return;
-    this.modes.set(mode, COUNTED_MODES.includes(mode) ? Math.max(value, 1) : undefined);
+    this.addMode(mode, COUNTED_MODES.includes(mode) ? Math.max(value, 1) : undefined);
   }
 
   private vertexCount(variable: Variable): number | undefined {
     const { settings } = this;
     switch (this.unit.stage) {
       case "geometry":
-        return VERTEX_COUNTS[settings.get(INPUT)?.name ?? ""];
+        return VERTEX_COUNTS[settings?.get(INPUT)?.name ?? ""];
       case "mesh":
-        return settings.get(isPerPrimitive(variable) ? "max_primitives" : "max_vertices")?.value;
+        return settings?.get(isPerPrimitive(variable) ? "max_primitives" : "max_vertices")?.value;
       case "fragment":
         return VERTEX_COUNTS.triangles;
       default:
         return variable.storage === StorageClass.Input
           ? MAX_PATCH_VERTICES
-          : settings.get("vertices")?.value;
+          : settings?.get("vertices")?.value;
     }
   }
 }

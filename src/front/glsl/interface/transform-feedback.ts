@@ -18,7 +18,7 @@ class FeedbackBuffer {
 export class TransformFeedback {
   private defaultBuffer = 0;
   private defaultStream = 0;
-  private readonly buffers = new Map<number, FeedbackBuffer>();
+  private buffers: Map<number, FeedbackBuffer> | undefined = undefined;
 
   constructor(private readonly unit: Unit) {}
 
@@ -44,7 +44,10 @@ export class TransformFeedback {
       this.place(index, variable.type, offset, variable.position);
       decorate(variable, Decoration.Offset, offset);
     }
+    this.addToBuffer(variable, index);
+  }
 
+  private addToBuffer(variable: Variable, index: number): void {
     const buffer = this.buffer(index);
     decorate(variable, Decoration.XfbBuffer, index);
     this.unit.stageLayout.addMode(ExecutionMode.Xfb);
@@ -109,7 +112,7 @@ export class TransformFeedback {
   }
 
   private buffer(index: number): FeedbackBuffer {
-    let buffer = this.buffers.get(index);
+    let buffer = (this.buffers ??= new Map()).get(index);
     if (!buffer) this.buffers.set(index, (buffer = new FeedbackBuffer()));
     return buffer;
   }

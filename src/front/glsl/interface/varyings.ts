@@ -74,6 +74,7 @@ export function checkVaryingQualifiers(
   qualifiers: Qualifiers,
   storage: StorageClass,
 ): void {
+  if (!qualifiers.marks && !qualifiers.access) return;
   const { stage, language } = unit;
   const isInput = storage === StorageClass.Input;
   let marks = Mark.Precise | Mark.NonUniform;
@@ -88,6 +89,7 @@ export function checkVaryingQualifiers(
   qualifiers.allowOnly(`a ${stage} ${isInput ? "input" : "output"}`, marks);
 }
 
+const isBoolean = ({ scalar }: Type): boolean => scalar === BOOL;
 const isArray = ({ kind }: Type): boolean => kind === TypeKind.Array;
 const isStruct = ({ kind }: Type): boolean => kind === TypeKind.Struct;
 
@@ -98,7 +100,7 @@ const needsFlat = ({ kind, scalar }: Type): boolean =>
 function isVaryingType(unit: Unit, type: Type, storage: StorageClass): boolean {
   const { language, stage } = unit;
   const element = withoutArrays(type);
-  if (containsType(type, ({ scalar }) => scalar === BOOL)) return false;
+  if (containsType(type, isBoolean)) return false;
   if (language.version === 100 && element.scalar !== F32) return false;
   if (!isAtPipelineEnd(unit, storage)) {
     if (!language.isEs || !(stage === "vertex" || stage === "fragment")) return true;

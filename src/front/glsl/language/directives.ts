@@ -6,10 +6,12 @@ import { didYouMean } from "../../../base/suggest.js";
 import type { Language as PreprocessorHooks, Rules } from "../../preprocess/index.js";
 import { type Directive, Token } from "../../preprocess/tokens.js";
 import { extensionTable, impliedBy } from "./extensions.js";
-import { type Dialect, Language } from "./language.js";
+import { DESKTOP_VERSIONS, type Dialect, ES_VERSIONS, Language } from "./language.js";
 
-const ES_VERSIONS = [100, 300, 310, 320];
-const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+const ES_PROFILES = ["es"];
+const DESKTOP_PROFILES = ["core", "compatibility"];
+const PREDEFINED_PREFIXES = ["GL_", "__VERSION__", "VULKAN"];
+const DIRECTIVES = ["version", "extension", "pragma"];
 
 /** What a shader without `#version` is. */
 const DEFAULT_VERSIONS: Record<Dialect, number> = {
@@ -21,7 +23,7 @@ const DEFAULT_VERSIONS: Record<Dialect, number> = {
 
 function readVersion({ operands, position }: Directive): number {
   const [number, profile, extra] = operands;
-  const version = /^\d+$/.test(number?.text ?? "") ? Number(number.text) : NaN;
+  const version = Number(/^\d+$/.test(number?.text ?? "") ? number.text : 0);
   const isEs = ES_VERSIONS.includes(version);
   if (!isEs && !DESKTOP_VERSIONS.includes(version)) {
     const hint = `the versions are ${DESKTOP_VERSIONS.join(", ")}, 100, 300 es, 310 es and 320 es`;
@@ -30,8 +32,9 @@ function readVersion({ operands, position }: Directive): number {
   if (isEs && version > 100 && profile?.text !== "es") {
     fail("bad-version", `version ${version} must be followed by 'es'`, number.position);
   }
-  const profiles = version < 150 ? [] : isEs ? ["es"] : ["core", "compatibility"];
-  const unexpected = profile && !profiles.includes(profile.text) ? profile : extra;
+  const profiles = isEs ? ES_PROFILES : DESKTOP_PROFILES;
+  const unexpected =
+    profile && (version < 150 || !profiles.includes(profile.text)) ? profile : extra;
   if (unexpected) {
     const message = `unexpected '${unexpected.text}' after #version ${version}`;
     fail("bad-version", message, unexpected.position);
@@ -73,13 +76,12 @@ export class GlslHooks implements PreprocessorHooks {
     this.language = language;
     this.version = version;
     return {
-      predefinedPrefixes: ["GL_", "__VERSION__", "VULKAN"],
+      predefinedPrefixes: PREDEFINED_PREFIXES,
       reservedPrefix: "GL_",
       undefinedInConditionIsError: language.isEs,
       lineNumbersNextLine: language.allows("330 100es"),
       allowsPasting: !language.isWebGl,
-
-      directives: ["version", "extension", "pragma"],
+      directives: DIRECTIVES,
     };
   }
 
@@ -120,10 +122,8 @@ export function applyExtension(
     const message = "an extension's behaviour is require, enable, warn or disable";
     fail("syntax-error", message, behaviour.position);
   }
-  const set = (extension: string): void => {
-    if (behaviour.text === "disable") language.facts.delete(extension);
-    else language.facts.add(extension);
-  };
+  const set = (extension: string): void =>
+    language.setExtension(extension, behaviour.text !== "disable");
 
   if (name.text === "all") {
     if (behaviour.text === "require" || behaviour.text === "enable") {

@@ -1,5 +1,6 @@
 // Which GLSL a shader is written in, and the one way in which tables say where a feature exists.
 import { fail } from "../../../base/diagnostics.js";
+import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
 import { allStages, type Stage } from "../../../base/stage.js";
 
@@ -26,9 +27,25 @@ interface VersionRange {
   readonly last: number;
 }
 
+/** The ranges and facts are for messages. The rest says the same in a form that is quick to test. */
 interface Clause {
   readonly ranges: readonly VersionRange[];
   readonly facts: readonly string[];
+  readonly versionBits: number;
+  readonly settingBits: number;
+  readonly extensions: readonly string[];
+}
+
+export const ES_VERSIONS = [100, 300, 310, 320];
+export const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+
+/** No number is a version of both kinds. */
+const versions = lazy(() => [...ES_VERSIONS, ...DESKTOP_VERSIONS]);
+const settings = lazy((): string[] => ["vulkan", "gl", "webgl", ...allStages()]);
+
+function bitOf<T>(all: readonly T[], item: T): number {
+  const index = all.indexOf(item);
+  return index < 0 ? 0 : 1 << index;
 }
 
 const isVersion = (word: string): boolean => word[0] <= "9";
@@ -39,17 +56,27 @@ function decodeClause(text: string): Clause {
     const [first, last = Infinity] = word.split("..").map((end) => parseInt(end));
     return { isEs: word.endsWith("es"), first, last };
   });
-  return { ranges, facts: words.filter((word) => !isVersion(word)) };
+  const facts = words.filter((word) => !isVersion(word));
+  let versionBits = 0;
+  for (const { isEs, first, last } of ranges) {
+    for (const version of isEs ? ES_VERSIONS : DESKTOP_VERSIONS) {
+      if (version >= first && version <= last) versionBits |= bitOf(versions(), version);
+    }
+  }
+  const settingBits = facts.reduce((bits, fact) => bits | bitOf(settings(), fact), 0);
+  const extensions = facts.filter((fact) => !settings().includes(fact));
+  return { ranges, facts, versionBits, settingBits, extensions };
 }
 
 const decoded = new Map<Availability, readonly Clause[]>();
 
 function clausesOf(availability: Availability): readonly Clause[] {
-  let clauses = decoded.get(availability);
-  if (!clauses) {
-    clauses = availability.split(" & ").filter(Boolean).map(decodeClause);
-    decoded.set(availability, clauses);
-  }
+  return decoded.get(availability) ?? decode(availability);
+}
+
+function decode(availability: Availability): readonly Clause[] {
+  const clauses = availability.split(" & ").filter(Boolean).map(decodeClause);
+  decoded.set(availability, clauses);
   return clauses;
 }
 
@@ -66,20 +93,31 @@ const eitherOf = (choices: readonly string[]): string =>
   choices.length > 1 ? `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}` : choices[0];
 
 export class Language {
-  /** The dialect, the stage and the enabled extensions. */
-  readonly facts = new Set<string>();
+  readonly isWebGl: boolean;
+  private readonly versionBit: number;
+  /** The dialect and the stage. */
+  private settingBits: number;
+  private extensions: Set<string> | undefined = undefined;
 
   constructor(
     readonly version: number,
     readonly isEs: boolean,
     readonly dialect: Dialect,
   ) {
-    this.facts.add(dialect === "vulkan" ? "vulkan" : "gl");
-    if (this.isWebGl) this.facts.add("webgl");
+    this.isWebGl = dialect === "webgl" || dialect === "shadertoy";
+    this.versionBit = bitOf(versions(), version);
+    this.settingBits = bitOf(settings(), dialect === "vulkan" ? "vulkan" : "gl");
+    if (this.isWebGl) this.settingBits |= bitOf(settings(), "webgl");
   }
 
-  get isWebGl(): boolean {
-    return this.dialect === "webgl" || this.dialect === "shadertoy";
+  /** The stage can come from a pragma, so it is known only after preprocessing. */
+  setStage(stage: Stage): void {
+    this.settingBits |= bitOf(settings(), stage);
+  }
+
+  setExtension(name: string, isEnabled: boolean): void {
+    if (isEnabled) (this.extensions ??= new Set()).add(name);
+    else this.extensions?.delete(name);
   }
 
   get name(): string {
@@ -111,12 +149,10 @@ export class Language {
     return remedies.length > 0 ? `needs ${eitherOf(remedies)}` : `is not available in ${this.name}`;
   }
 
-  private holds({ ranges, facts }: Clause): boolean {
-    const { version } = this;
-    for (const { isEs, first, last } of ranges) {
-      if (isEs === this.isEs && version >= first && version <= last) return true;
-    }
-    for (const fact of facts) if (this.facts.has(fact)) return true;
+  private holds({ versionBits, settingBits, extensions }: Clause): boolean {
+    if (versionBits & this.versionBit || settingBits & this.settingBits) return true;
+    if (!this.extensions) return false;
+    for (const name of extensions) if (this.extensions.has(name)) return true;
     return false;
   }
 }

@@ -47,8 +47,23 @@ export interface UserFunction extends Signature {
   readonly parameterTraits: readonly ParameterTraits[];
   isDefined: boolean;
   hasPrototype: boolean;
-  /** Each function that it calls, with the place of the first call. */
-  readonly callees: Map<UserFunction, Position>;
+  /** Its first call of each function. */
+  calls: CallEdge[];
+  /** The last function whose `calls` it was added to. */
+  lastCaller: UserFunction | undefined;
+  search: Search;
+}
+
+export interface CallEdge {
+  readonly callee: UserFunction;
+  readonly position: Position;
+}
+
+/** How far the search for recursion has come with a function. */
+export const enum Search {
+  Unseen,
+  Entered,
+  Left,
 }
 
 export type ParameterTraits = Pick<Variable, "access" | "precision">;
@@ -65,6 +80,8 @@ export class Binding {
   expand: (() => Expression) | undefined = undefined;
   functions: UserFunction[] | undefined = undefined;
   qualifier: QualifierWord | undefined = undefined;
+  /** For a block's name: a bit for the `Storage` of each block that has it. */
+  storages = 0;
   /** The depth of its scope. */
   depth = 0;
   /** The index of the last token that used it. */

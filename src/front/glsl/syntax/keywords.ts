@@ -1,5 +1,6 @@
 // Keywords. Where one is not available it is an ordinary name, unless it is reserved.
 import { lazy } from "../../../base/lazy.js";
+import { NameTable } from "../../../base/name-table.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { MODERN } from "../language/features.js";
 import type { Availability, Language } from "../language/language.js";
@@ -63,7 +64,8 @@ const RESERVED: readonly (readonly [Availability, words: string])[] = [
 
 interface Keyword {
   availability: Availability | undefined;
-  binding: () => Binding;
+  readonly create: () => Binding;
+  binding: Binding | undefined;
   reservedIn: Availability | undefined;
 }
 
@@ -71,9 +73,13 @@ export const UNKNOWN = /* @__PURE__ */ new Binding(Meaning.Unknown);
 const RESERVED_WORD = /* @__PURE__ */ new Binding(Meaning.Reserved);
 
 const keywords = lazy(() => {
-  const table = new Map<string, Keyword>();
-  const add = (name: string, availability: Availability | undefined, create: () => Binding): void =>
-    void table.set(name, { availability, binding: lazy(create), reservedIn: undefined });
+  const table = new NameTable<Keyword>();
+  const add = (
+    name: string,
+    availability: Availability | undefined,
+    create: () => Binding,
+  ): Keyword =>
+    table.add(name, { availability, create, binding: undefined, reservedIn: undefined });
 
   for (const [name, meaning, availability = ""] of GRAMMAR) {
     add(name, availability, () => new Binding(meaning));
@@ -89,8 +95,8 @@ const keywords = lazy(() => {
   }
   for (const [availability, words] of RESERVED) {
     for (const name of words.split(/\s+/)) {
-      if (!table.has(name)) add(name, undefined, () => RESERVED_WORD);
-      (table.get(name) as Keyword).reservedIn = availability;
+      const keyword = table.get(name) ?? add(name, undefined, () => RESERVED_WORD);
+      keyword.reservedIn = availability;
     }
   }
   return table;
@@ -101,7 +107,9 @@ export function keywordBinding(name: string, language: Language): Binding {
   const keyword = keywords().get(name);
   if (!keyword) return UNKNOWN;
   const { availability, reservedIn } = keyword;
-  if (availability !== undefined && language.allows(availability)) return keyword.binding();
+  if (availability !== undefined && language.allows(availability)) {
+    return (keyword.binding ??= keyword.create());
+  }
   return reservedIn !== undefined && language.allows(reservedIn) ? RESERVED_WORD : UNKNOWN;
 }
 
@@ -113,7 +121,8 @@ export function whyNoKeyword(name: string, language: Language): string | undefin
 }
 
 export function keywordNames(language: Language): string[] {
-  return [...keywords()]
-    .filter(([, { availability }]) => availability !== undefined && language.allows(availability))
-    .map(([name]) => name);
+  return keywords().names.filter((name) => {
+    const availability = keywords().get(name)?.availability;
+    return availability !== undefined && language.allows(availability);
+  });
 }

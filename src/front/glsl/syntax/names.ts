@@ -43,13 +43,20 @@ export function parseName(unit: Unit): Name {
 /** WebGL's limits, in ESSL 1.00 and 3.00. */
 const maxNameLength = (version: number): number => (version === 100 ? 256 : 1024);
 
+const UNDERSCORE = 95;
+
+export const hasGlPrefix = (name: string): boolean =>
+  name.length > 2 && name.charCodeAt(2) === UNDERSCORE && name.startsWith("gl");
+
+function failReservedName(which: string, position: Position): never {
+  return fail("reserved-word", `names that ${which} are reserved`, position);
+}
+
 export function checkNotReserved({ language }: Unit, { text, position }: Name): void {
-  const reject = (which: string): never =>
-    fail("reserved-word", `names that ${which} are reserved`, position);
-  if (text.startsWith("gl_")) reject("start with 'gl_'");
+  if (hasGlPrefix(text)) failReservedName("start with 'gl_'", position);
   if (!language.isWebGl) return;
-  if (/^_?webgl_/.test(text)) reject("start with 'webgl_' or '_webgl_'");
-  if (language.version === 100 && text.includes("__")) reject("contain '__'");
+  if (/^_?webgl_/.test(text)) failReservedName("start with 'webgl_' or '_webgl_'", position);
+  if (language.version === 100 && text.includes("__")) failReservedName("contain '__'", position);
   if (text.length > maxNameLength(language.version)) {
     const message = `WebGL allows names of ${maxNameLength(language.version)} characters`;
     fail("limit-exceeded", message, position);
@@ -60,7 +67,7 @@ export function checkNotReserved({ language }: Unit, { text, position }: Name): 
 export function failUndeclared(unit: Unit, what: string, builtIns: readonly string[] = []): never {
   const { cursor, language, scopes } = unit;
   const { text, position } = cursor;
-  if (unit.suspects.has(cursor.word)) throw new Fault(CONSEQUENCE, "", position);
+  if (unit.suspects?.has(cursor.word)) throw new Fault(CONSEQUENCE, "", position);
   const why = whyNoKeyword(text, language);
   if (why) fail("not-available", why, position);
   const hint = didYouMean(text, [

@@ -26,7 +26,7 @@ function skip(unit: Unit, start: number): void {
     const { kind } = cursor;
     if (kind === Token.RightBrace && depth === 0 && cursor.index > start) return;
     // It may have been declared here, so its later uses are no news.
-    if (unit.meaning() === Meaning.Unknown) unit.suspects.add(cursor.word);
+    if (unit.meaning() === Meaning.Unknown) (unit.suspects ??= new Set()).add(cursor.word);
     cursor.advance();
     if (kind === Token.LeftBrace) depth++;
     if (kind === Token.RightBrace) depth = Math.max(depth - 1, 0);

@@ -17,7 +17,7 @@ export class Scopes {
     private readonly spellings: readonly string[],
     private readonly language: Language,
   ) {
-    this.bindings = new Array<Binding | undefined>(spellings.length).fill(undefined);
+    this.bindings = new Array<Binding | undefined>(spellings.length);
   }
 
   lookUp(word: number): Binding {

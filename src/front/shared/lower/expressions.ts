@@ -1,5 +1,6 @@
+import { ListStack } from "../../../base/lists.js";
 import type { Builder } from "../../../ir/builder.js";
-import { Flag, type Instruction, type Value } from "../../../ir/instruction.js";
+import { type Block, Flag, type Instruction, type Value } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import { Ir, isTerminator } from "../../../ir/opcodes.js";
 import { BOOL, isScalarOrVector, type Type, TypeKind, vectorOf, VOID } from "../../../ir/types.js";
@@ -57,6 +58,13 @@ function isTrivial(expression: Expression): boolean {
   return isComparison && operands.every(isTrivial);
 }
 
+const isWideSwizzle = ({ kind, type }: Expression): boolean =>
+  kind === Kind.Swizzle && type.count > 1;
+
+/** Of a member, or of a swizzle of one component. */
+const fixedIndexOf = (selection: Expression): number =>
+  selection.kind === Kind.Member ? selection.member : selection.components[0];
+
 function isInMemory(expression: Expression): boolean {
   const { kind, variable } = baseOf(expression);
   if (kind !== Kind.Variable) return kind === Kind.Dereference;
@@ -67,6 +75,7 @@ function isInMemory(expression: Expression): boolean {
 export class ExpressionLowering {
   private currentPlace: Place | undefined = undefined;
   private specializing: ExpressionLowering | undefined = undefined;
+  private readonly lists = new ListStack<Instruction>();
   private readonly module: Module;
 
   constructor(
@@ -108,7 +117,7 @@ export class ExpressionLowering {
         (expression.variable as Variable).lowered = this.value(operands[0]);
         return this.value(operands[1]);
       default:
-        if (isInMemory(expression)) return this.read(this.place(expression), expression);
+        if (isInMemory(expression)) return this.load(expression);
         return isSelection(expression) ? this.selection(expression) : this.variable(expression);
     }
   }
@@ -124,9 +133,10 @@ export class ExpressionLowering {
     // A literal has the exact size, and most operations have one or two operands.
     if (expressions.length === 1) return [this.value(expressions[0])];
     if (expressions.length === 2) return [this.value(expressions[0]), this.value(expressions[1])];
-    const values: Instruction[] = [];
-    for (const expression of expressions) values.push(this.value(expression));
-    return values;
+    const { lists } = this;
+    const start = lists.height;
+    for (const expression of expressions) lists.push(this.value(expression));
+    return lists.takeFrom(start);
   }
 
   private variable(use: Expression): Instruction {
@@ -142,19 +152,15 @@ export class ExpressionLowering {
   /** A part of a value that is not in memory. */
   private selection(expression: Expression): Instruction {
     const { builder } = this;
-    const { kind, type, operands } = expression;
+    const { kind, operands } = expression;
     const base = this.value(operands[0]);
     if (kind === Kind.Index && operands[1].value === undefined) {
       const op = base.type.kind === TypeKind.Vector ? Op.VectorExtractDynamic : Ir.ExtractDynamic;
       return this.emit(expression, op, [base, this.value(operands[1])]);
     }
     builder.position = expression.position;
-    if (kind === Kind.Swizzle && type.count > 1)
-      return builder.swizzle(base, expression.components);
-    const index =
-      kind === Kind.Index
-        ? Number(operands[1].value)
-        : (expression.components[0] ?? expression.member);
+    if (isWideSwizzle(expression)) return builder.swizzle(base, expression.components);
+    const index = kind === Kind.Index ? Number(operands[1].value) : fixedIndexOf(expression);
     return this.emit(expression, Op.CompositeExtract, [base, this.module.literal(index)]);
   }
 
@@ -178,30 +184,40 @@ export class ExpressionLowering {
   private address(expression: Expression): Instruction {
     if (expression.kind === Kind.Variable)
       return (expression.variable as Variable).lowered as Instruction;
-    const indices: Instruction[] = [];
-    const base = this.collectIndices(expression, indices);
+    if (expression.kind === Kind.Dereference) return this.value(expression.operands[0]);
+    const start = this.lists.height;
+    this.pushPath(expression);
     this.builder.position = expression.position;
-    return indices.length === 0 ? base : this.builder.access(base, indices);
+    return this.builder.accessChain(this.lists.takeFrom(start));
   }
 
-  private collectIndices(expression: Expression, indices: Instruction[]): Instruction {
+  /** Pushes the pointer that a selection starts from, and then its indices. */
+  private pushPath(expression: Expression): void {
+    const { lists, module } = this;
     const { kind, operands } = expression;
-    if (kind === Kind.Variable) return (expression.variable as Variable).lowered as Instruction;
-    if (kind === Kind.Dereference) return this.value(operands[0]);
-    const base = this.collectIndices(operands[0], indices);
-    if (kind === Kind.Index) indices.push(this.value(operands[1]));
-    else
-      indices.push(
-        this.module.int(kind === Kind.Member ? expression.member : expression.components[0]),
-      );
-    return base;
+    if (!isSelection(expression)) return lists.push(this.address(expression));
+    this.pushPath(operands[0]);
+    lists.push(
+      kind === Kind.Index ? this.value(operands[1]) : module.int(fixedIndexOf(expression)),
+    );
   }
 
   private place(expression: Expression): Place {
-    const { kind, type, access } = expression;
-    const components = kind === Kind.Swizzle && type.count > 1 ? expression.components : undefined;
+    const { type, access } = expression;
+    const components = isWideSwizzle(expression) ? expression.components : undefined;
     const pointer = this.address(components ? expression.operands[0] : expression);
     return { pointer, type, access, components, lastRead: undefined };
+  }
+
+  /** Reads a place that nothing else needs. */
+  private load(expression: Expression): Instruction {
+    if (isWideSwizzle(expression)) return this.read(this.place(expression), expression);
+    const { type, access, precision, position } = expression;
+    const pointer = this.address(expression);
+    this.builder.position = position;
+    const value = load(this.builder, pointer, type, access);
+    value.flags |= precisionFlag(precision, type);
+    return value;
   }
 
   private read(place: Place, { position, precision }: Expression): Instruction {
@@ -215,9 +231,17 @@ export class ExpressionLowering {
     return (place.lastRead = value);
   }
 
-  private write({ pointer, type, access, components }: Place, value: Instruction): void {
+  private write(place: Place, value: Instruction): void {
+    if (place.components) this.writeComponents(place, place.components, value);
+    else store(this.builder, place.pointer, value, place.access);
+  }
+
+  private writeComponents(
+    { pointer, type, access }: Place,
+    components: readonly number[],
+    value: Instruction,
+  ): void {
     const { builder, module } = this;
-    if (!components) return store(builder, pointer, value, access);
     const { storage, element } = pointer.type;
     const isPlain = access < Access.Volatile && storage !== StorageClass.PhysicalStorageBuffer;
     if (isPlain && element.scalar === type.scalar) {
@@ -308,18 +332,22 @@ export class ExpressionLowering {
   private branch(
     source: Expression,
     condition: Instruction,
-    ...arms: (Expression | boolean)[]
+    then: Expression | boolean,
+    otherwise: Expression | boolean,
   ): Instruction {
-    const { builder } = this;
     const construct = this.emit(source, Ir.If, [condition]);
-    construct.blocks = [[], []];
-    arms.forEach((arm, i) => {
-      builder.within(construct.blocks[i], () => {
-        const value = typeof arm === "boolean" ? this.module.constant(BOOL, arm) : this.value(arm);
-        if (source.type !== VOID) builder.emit(Ir.Yield, VOID, [value]);
-      });
-    });
+    construct.blocks = [this.arm(then, source.type), this.arm(otherwise, source.type)];
     return construct;
+  }
+
+  private arm(arm: Expression | boolean, type: Type): Block {
+    const { builder } = this;
+    const outer = builder.block;
+    const block: Block = (builder.block = []);
+    const value = typeof arm === "boolean" ? this.module.constant(BOOL, arm) : this.value(arm);
+    if (type !== VOID) builder.emit(Ir.Yield, VOID, [value]);
+    builder.block = outer;
+    return block;
   }
 }
 

@@ -74,16 +74,13 @@ function largestScalar(type: Type): number {
   return ([64, 32, 16].find(holds) ?? 8) / 8;
 }
 
-function addMemoryOperands(
-  builder: Builder,
-  instruction: Instruction,
-  access: Access,
-): Instruction {
-  const { module } = builder;
+const needsMemoryOperands = ({ type }: Instruction, access: Access): boolean =>
+  type.storage === StorageClass.PhysicalStorageBuffer || access >= Access.Volatile;
+
+function addMemoryOperands({ module }: Builder, instruction: Instruction, access: Access): void {
   const { op, operands } = instruction;
   const { storage } = operands[0].type;
   const isPhysical = storage === StorageClass.PhysicalStorageBuffer;
-  if (!isPhysical && access < Access.Volatile) return instruction;
 
   let mask = MemoryAccess.None;
   const parameters: Instruction[] = [];
@@ -105,7 +102,6 @@ function addMemoryOperands(
     }
   }
   if (mask !== MemoryAccess.None) operands.push(module.literal(mask), ...parameters);
-  return instruction;
 }
 
 const holdsBool = (type: Type): boolean => containsType(type, ({ scalar }) => scalar === BOOL);
@@ -148,7 +144,9 @@ export function load(
   type: Type,
   access: Access,
 ): Instruction {
-  return restructure(builder, addMemoryOperands(builder, builder.load(pointer), access), type);
+  const value = builder.load(pointer);
+  if (needsMemoryOperands(pointer, access)) addMemoryOperands(builder, value, access);
+  return value.type === type ? value : restructure(builder, value, type);
 }
 
 export function store(
@@ -157,6 +155,8 @@ export function store(
   value: Instruction,
   access: Access,
 ): void {
-  const stored = restructure(builder, value, pointer.type.element);
-  addMemoryOperands(builder, builder.store(pointer, stored), access);
+  const type = pointer.type.element;
+  const stored = value.type === type ? value : restructure(builder, value, type);
+  const instruction = builder.store(pointer, stored);
+  if (needsMemoryOperands(pointer, access)) addMemoryOperands(builder, instruction, access);
 }

@@ -53,12 +53,13 @@ export class StatementLowering {
     const { builder } = this;
     builder.block = bodyOf(fn);
     builder.position = definition.position;
-    definition.parameters.forEach((parameter, i) => {
+    for (let i = 0; i < fn.operands.length; i++) {
+      const parameter = definition.parameters[i];
       parameter.lowered = fn.operands[i];
       if (parameter.role === Role.Parameter && this.needsMemory(parameter)) {
         this.allocate(parameter, fn.operands[i]);
       }
-    });
+    }
     for (const { lowered, initializer } of prologue) {
       builder.store(lowered as Instruction, this.expressions.value(initializer as Expression));
     }
@@ -165,21 +166,22 @@ export class StatementLowering {
   private loop(statement: StatementOf<StatementKind.Loop>): void {
     const { builder, breakTarget, continueTarget } = this;
     const loop = this.hinted(builder.loop(), statement.hints);
-    const test = (condition: Expression | undefined): void => {
-      if (!condition || condition.value === true) return;
-      builder.breakUnless(this.expressions.value(condition), loop);
-    };
+    const outer = builder.block;
     this.breakTarget = this.continueTarget = loop;
-    builder.within(loop.blocks[0], () => {
-      test(statement.firstTest);
-      this.statements(statement.body);
-    });
-    builder.within(loop.blocks[1], () => {
-      this.statements(statement.continuing);
-      test(statement.lastTest);
-    });
+    builder.block = loop.blocks[0];
+    this.test(statement.firstTest, loop);
+    this.statements(statement.body);
+    builder.block = loop.blocks[1];
+    this.statements(statement.continuing);
+    this.test(statement.lastTest, loop);
+    builder.block = outer;
     this.breakTarget = breakTarget;
     this.continueTarget = continueTarget;
+  }
+
+  private test(condition: Expression | undefined, loop: Instruction): void {
+    if (!condition || condition.value === true) return;
+    this.builder.breakUnless(this.expressions.value(condition), loop);
   }
 
   private switch({ selector, cases, hints, position }: StatementOf<StatementKind.Switch>): void {
