@@ -1,5 +1,5 @@
 // Joins a front end to a back end. Each entry point of the package names the ones that it loads.
-import type { TextOutput } from "../back/shared/analysis.js";
+import type { TextOutput } from "../back/shared/output.js";
 import type { SourceMap } from "../back/shared/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
@@ -15,7 +15,6 @@ import {
 } from "../lower/conventions.js";
 import { ProgramBindings } from "../lower/link.js";
 import { shiftBindings } from "../lower/shift-bindings.js";
-import { reflectModule } from "../reflect/index.js";
 import type { Reflection } from "../reflect/reflection.js";
 import { SourceLanguage } from "../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../spirv/version.js";
@@ -45,7 +44,12 @@ export interface Parsed {
 }
 
 export type Written =
-  ({ readonly code: Uint32Array } & Partial<Omit<TextOutput, "code">>) | TextOutput;
+  | TextOutput
+  | {
+      readonly code: Uint32Array;
+      readonly reflection: () => Reflection;
+      readonly sourceMap?: undefined;
+    };
 
 export interface StageSource {
   readonly input: Input;
@@ -82,13 +86,13 @@ class Result<To extends OutputLanguage> implements CompileResult<To> {
   readonly #map: () => SourceMap | undefined;
 
   constructor(
-    { module, includes }: Parsed,
-    { code, changes, sourceMap }: Written,
+    { includes }: Parsed,
+    { code, reflection, sourceMap }: Written,
     public warnings: Diagnostic[],
   ) {
     this.code = code as CompileResult<To>["code"];
     this.includes = includes;
-    this.#reflect = lazy(() => reflectModule(module, changes?.()));
+    this.#reflect = lazy(reflection);
     this.#map = sourceMap ? lazy(sourceMap) : () => undefined;
   }
 
@@ -128,8 +132,11 @@ export function endFor<End>(
   throw new TypeError(`option "${option}" must be one of ${known.join(", ")} in this import`);
 }
 
-const needsOptimizer = ({ optimize, specializations, freezeSpecializations }: Options): boolean =>
-  Boolean(optimize || specializations || freezeSpecializations);
+export const needsOptimizer = ({
+  optimize,
+  specializations,
+  freezeSpecializations,
+}: Options): boolean => Boolean(optimize || specializations || freezeSpecializations);
 
 /** The ends that a call's options choose. */
 export class Route<To extends OutputLanguage> {

@@ -1,4 +1,5 @@
 import { writeSpirv } from "../../back/spirv/index.js";
+import { reflectModule } from "../../reflect/index.js";
 import { TARGETS } from "../../spirv/version.js";
 import type { BackEnd } from "../pipeline.js";
 
@@ -10,5 +11,5 @@ export const toSpirv: BackEnd = (parsed, { target, strip, debug, optimize }, { s
     optimize: Boolean(optimize),
     debug: debug ? { sources, language, languageVersion } : undefined,
   });
-  return { code };
+  return { code, reflection: () => reflectModule(module) };
 };

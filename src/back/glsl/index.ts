@@ -195,7 +195,6 @@ export function writeGlsl(
     new GlslModulePrinter(context, analysis, mark).text(layouts);
   return {
     ...printed(print, options.minify, diagnostics.sources),
-    changes: () => nameInterface(context, analysis),
     reflection: () => reflectModule(module, nameInterface(context, analysis)),
   };
 }

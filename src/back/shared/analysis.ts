@@ -84,5 +84,3 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
   });
   return { inlining, names, constants, variables, bodies };
 }
-
-export type { TextOutput } from "./output.js";

@@ -1,6 +1,5 @@
 // What a text back end gives.
 import type { Sources } from "../../base/sources.js";
-import type { Changes } from "../../lower/changes.js";
 import type { Reflection } from "../../reflect/reflection.js";
 import { squeeze } from "./minify.js";
 import { type Marker, type SourceMap, sourceMapOf, withMarks, withoutMarks } from "./source-map.js";
@@ -8,7 +7,6 @@ import { type Marker, type SourceMap, sourceMapOf, withMarks, withoutMarks } fro
 export interface TextOutput {
   readonly code: string;
   readonly sourceMap: () => SourceMap;
-  readonly changes: () => Changes;
   readonly reflection: () => Reflection;
 }
 

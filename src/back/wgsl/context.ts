@@ -15,7 +15,7 @@ export interface BindingPoint {
 
 export interface WgslOptions {
   /** The optional language features that may be used where there is another way. */
-  readonly features?: readonly string[];
+  readonly wgslFeatures?: readonly string[];
   readonly minify?: boolean;
   readonly samplerBindingOffset?: number;
   readonly pushConstants?: BindingPoint;
@@ -58,6 +58,6 @@ export class Context {
   ) {}
 
   mayUse(feature: LanguageFeature): boolean {
-    return this.options.features?.includes(feature) ?? false;
+    return this.options.wgslFeatures?.includes(feature) ?? false;
   }
 }

@@ -27,7 +27,7 @@ import { legalizeControlFlow } from "./control-flow.js";
 import { checkStages, lowerEntryPoints } from "./entry-points.js";
 import { splitHandles } from "./handles.js";
 import { settleInitializers } from "./initializers.js";
-import { ANY_INPUT, type InputRules } from "./inputs.js";
+import type { InputRules } from "./inputs.js";
 import { lowerInstructions } from "./instructions.js";
 import { layOutMemory } from "./memory.js";
 import { lowerSpecializations } from "./overrides.js";
@@ -124,7 +124,7 @@ export function writeWgsl(
   module: Module,
   options: WgslOptions,
   diagnostics: Diagnostics,
-  input: InputRules = ANY_INPUT,
+  input: InputRules,
 ): TextOutput {
   const context = new Context(module, options, diagnostics, input);
   lower(context);
@@ -134,10 +134,6 @@ export function writeWgsl(
   const print = (mark: Marker): string => new ModulePrinter(context, analysis, mark).text();
   return {
     ...printed(print, minify, diagnostics.sources),
-    changes() {
-      recordNames(context, analysis);
-      return changes;
-    },
     reflection() {
       recordNames(context, analysis);
       return describeModule(module, (builtIn) => builtInValues().get(builtIn)?.spirvName, changes);
