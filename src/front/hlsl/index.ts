@@ -17,13 +17,13 @@ import { declareAll } from "./check/declarations.js";
 import { instanceFor } from "./check/functions.js";
 import { hlslLanguage } from "./macros.js";
 import type { HlslOptions } from "./options.js";
-import { BindingAllocator } from "./resources/bindings.js";
+import { assignBindings } from "./resources/bindings.js";
 import { prepareCounters, redeemTickets } from "./resources/redeem.js";
 import { stageOfAttributes } from "./stages/attributes.js";
 import { buildEntryPoint, findEntryFunction } from "./stages/entry-point.js";
 import { interpolateInputs } from "./stages/interpolation.js";
 import { refuseOutputReads } from "./stages/mesh.js";
-import type { Locations } from "./stages/varyings.js";
+
 import { type DeclarationSyntax, type FunctionSyntax, Syntax } from "./syntax/ast.js";
 import { Parser } from "./syntax/parser.js";
 
@@ -50,7 +50,7 @@ function checkUnreached(c: Context): void {
   c.isReachable = false;
   for (const fn of c.userFunctions) {
     try {
-      if (fn.instances.size === 0) instanceFor(c, fn);
+      if (!fn.isInstantiated) instanceFor(c, fn);
     } catch (caught) {
       c.recover(caught);
     }
@@ -58,7 +58,7 @@ function checkUnreached(c: Context): void {
 }
 
 function stageOf(c: Context, declarations: readonly DeclarationSyntax[], fileName: string): Stage {
-  const { stage, entryPoint } = c.options;
+  const { entryPoint } = c.options;
   const entry = declarations.find(
     (each): each is FunctionSyntax =>
       each.kind === Syntax.Function &&
@@ -66,7 +66,6 @@ function stageOf(c: Context, declarations: readonly DeclarationSyntax[], fileNam
       each.body !== undefined,
   );
   return (
-    stage ??
     stageOfAttributes(entry?.head.attributes ?? []) ??
     stageOfFileName(fileName) ??
     fail("unknown-stage", "the shader's stage is not known", NOWHERE, {
@@ -82,13 +81,12 @@ function check({ source, options }: HlslSource, diagnostics: Diagnostics): Check
     hlslLanguage(options),
     diagnostics,
   );
-  const parser = new Parser(tokens, directives, diagnostics);
-  const declarations = parser.file();
+  const { declarations, assigned } = new Parser(tokens, directives, diagnostics).file();
   tokens.close();
   diagnostics.check();
 
-  const c = new Context(options, diagnostics, parser.everAssigned);
-  c.stage.stage = stageOf(c, declarations, options.fileName);
+  const c = new Context(options, diagnostics, assigned);
+  c.stage.stage = options.stage ?? stageOf(c, declarations, options.fileName);
   declareAll(c, declarations);
   let entry: EntryDefinition | undefined;
   try {
@@ -103,7 +101,7 @@ function check({ source, options }: HlslSource, diagnostics: Diagnostics): Check
   // What only unreached code asks for, such as a counter, must not take a binding.
   const boundCount = c.resources.bound.length;
   checkUnreached(c);
-  c.resources.bound.length = boundCount;
+  while (c.resources.bound.length > boundCount) c.resources.bound.pop();
   c.reportErrors();
   return { c, entry: entry as EntryDefinition, includes };
 }
@@ -111,7 +109,7 @@ function check({ source, options }: HlslSource, diagnostics: Diagnostics): Check
 function lower({ c, entry, includes }: Checked): HlslShader {
   const { module, globals, definitions: functions } = c;
   lowerProgram(module, { globals, functions, entryPoints: [entry] }, c.options);
-  if (c.stage.redirections.size > 0) refuseOutputReads(c);
+  if (c.stage.redirections) refuseOutputReads(c);
   const choosesResources = c.resources.hasOpenTickets && redeemTickets(c);
   if (c.usesPrecise) propagatePrecise(module);
   if (c.usesNonUniform) propagateNonUniform(module);
@@ -137,20 +135,25 @@ export function finishOptimized(module: Module): void {
 /** As DXC does: one file often serves several entry points, whose registers may overlap. */
 function removeUnusedVariables(module: Module): void {
   const [{ fn, varyings }] = module.entryPoints;
-  const kept = new Set([...varyings, ...reachableFrom(module, [fn]).globals]);
-  module.globals = module.globals.filter((variable) => kept.has(variable));
+  const used = reachableFrom(module, [fn]).globals;
+  // Both lists are in the same order.
+  let next = 0;
+  module.globals = module.globals.filter((variable) => {
+    const isUsed = next < used.length && used[next] === variable;
+    if (isUsed) next++;
+    return isUsed || varyings.includes(variable);
+  });
 }
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics): HlslShader[] {
   const shaders = stages.map((stage) => check(stage, diagnostics));
-  const bindings = new BindingAllocator(stages[0].options.shifts);
-  let locations: Locations | undefined;
-  for (const { c } of shaders) bindings.assignRequested(c.resources.bound);
-  for (const { c } of shaders) {
-    bindings.assignRest(c.resources.bound);
-    locations = c.stage.varyings.assignLocations(locations);
-  }
+  assignBindings(
+    shaders.map(({ c }) => c.resources.bound),
+    stages[0].options.shifts,
+  );
+  const varyings = shaders.map(({ c }) => c.stage.varyings);
+  varyings.forEach((each, i) => each.assignLocations(i > 0 ? varyings[i - 1] : undefined));
   return shaders.map(lower);
 }
 

@@ -1,29 +1,48 @@
-// Warns of attributes that mean nothing, and refuses those whose meaning would be lost.
+// Checks attributes, and reads their arguments.
 import { fail } from "../../../base/diagnostics.js";
-import { lazy } from "../../../base/lazy.js";
-import type { Attribute } from "../syntax/ast.js";
+
+import { type Attribute, type ExpressionSyntax, Syntax } from "../syntax/ast.js";
 import type { Context } from "./context.js";
+import { constantInteger } from "./expressions.js";
 
-const KNOWN = `
-  unroll loop fastopt allow_uav_condition branch flatten forcecase call noinline
-  numthreads maxvertexcount instance domain partitioning outputtopology outputcontrolpoints
-  patchconstantfunc maxtessfactor earlydepthstencil shader wavesize waveopsincludehelperlanes
-  rootsignature
-  vk::location vk::index vk::builtin vk::binding vk::counter_binding vk::push_constant vk::offset
-  vk::constant_id vk::input_attachment_index vk::image_format vk::combinedimagesampler
-  vk::shader_record_ext vk::shader_record_nv vk::post_depth_coverage vk::early_and_late_tests
-  vk::depth_unchanged vk::stencil_ref_unchanged_front vk::stencil_ref_unchanged_back
-  vk::stencil_ref_greater_equal_front vk::stencil_ref_greater_equal_back
-  vk::stencil_ref_less_equal_front vk::stencil_ref_less_equal_back`;
-
-const known = lazy(() => new Set(KNOWN.trim().split(/\s+/)));
-
+/** Warns of those that mean nothing, and refuses those whose meaning would be lost. */
 export function checkAttributes(c: Context, attributes: readonly Attribute[]): void {
-  for (const { name, position } of attributes) {
-    if (known().has(name)) continue;
+  for (const { name, isKnown, position } of attributes) {
+    if (isKnown) continue;
     if (name.startsWith("vk::ext_")) {
       fail("unsupported-feature", `inline SPIR-V ('${name}') is not supported`, position);
     }
     c.warn("unknown-attribute", `unknown attribute '${name}' is ignored`, position);
   }
+}
+
+export function attributeArgument(attribute: Attribute, index: number): ExpressionSyntax {
+  const { name, args, position } = attribute;
+  if (index < args.length) return args[index];
+  const wanted = index === 0 ? "an argument" : `${index + 1} arguments`;
+  return fail("invalid-attribute", `'${name}' needs ${wanted}`, position);
+}
+
+export function attributeInteger(c: Context, attribute: Attribute, index = 0): number {
+  const syntax = attributeArgument(attribute, index);
+  const value = constantInteger(c, syntax, "an attribute's argument");
+  if (value >= 0 && value <= 0xffffffff) return value;
+  return fail("invalid-attribute", `'${attribute.name}' cannot be ${value}`, syntax.position);
+}
+
+export function attributeText(attribute: Attribute): string {
+  const syntax = attributeArgument(attribute, 0);
+  if (syntax.kind === Syntax.String) return syntax.text;
+  return fail("invalid-attribute", `'${attribute.name}' needs a string`, syntax.position);
+}
+
+/** What a table has for the attribute's string, whatever its case. */
+export function attributeChoice<T>(attribute: Attribute, choices: Record<string, T>): T {
+  const text = attributeText(attribute);
+  const key = Object.keys(choices).find((each) => each.toLowerCase() === text.toLowerCase());
+  if (key !== undefined) return choices[key];
+  const message = `'${attribute.name}' cannot be "${text}"`;
+  return fail("invalid-attribute", message, attribute.args[0].position, {
+    hint: `it is one of ${Object.keys(choices).join(", ")}`,
+  });
 }

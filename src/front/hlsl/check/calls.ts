@@ -1,5 +1,5 @@
 // Calls: finds what is called, picks an overload, and passes the arguments.
-import { fail } from "../../../base/diagnostics.js";
+import { fail, Fault } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { bestOverloads, IMPOSSIBLE } from "../../shared/overloads.js";
@@ -12,7 +12,8 @@ import {
   Role,
   rootVariable,
 } from "../../shared/tree.js";
-import { callIntrinsic, intrinsicNames, isIntrinsic } from "../intrinsics/index.js";
+import { Call, type Handler } from "../intrinsics/call.js";
+import { findIntrinsic, intrinsicNames } from "../intrinsics/index.js";
 import { callMethod } from "../intrinsics/methods.js";
 import { Family } from "../objects.js";
 import { constantsOf, resourceBinding } from "../resources/tickets.js";
@@ -41,7 +42,7 @@ import { Entity } from "./scope.js";
 import { member, upcast } from "./selections.js";
 import { functionInstance } from "./templates.js";
 import { builtInType } from "./type-names.js";
-import { placeOf, type Steps, Typed } from "./typed.js";
+import { placeOf, settled, type Steps, Typed } from "./typed.js";
 
 interface Candidate extends Signature<Argument> {
   readonly fn: UserFunction;
@@ -77,12 +78,23 @@ function totalCost({ parameters }: UserFunction, args: readonly Typed[]): number
   );
 }
 
+/** Whether each parameter is an input, and has an argument that converts to it. */
+function takesAsValues({ parameters, passing }: UserFunction, args: readonly Typed[]): boolean {
+  return (
+    parameters.length === args.length &&
+    args.every(
+      (arg, i) => passing[i] === Passing.In && conversionCost(arg, parameters[i]) < IMPOSSIBLE,
+    )
+  );
+}
+
 /** Undefined if none fits. */
 function resolve(
   c: Context,
   functions: readonly UserFunction[],
   args: readonly Typed[],
 ): UserFunction | undefined {
+  if (functions.length === 1 && takesAsValues(functions[0], args)) return functions[0];
   const candidates: Candidate[] = [];
   for (const fn of functions) {
     if (fn.parameters.some((_, i) => i >= args.length && !defaultOf(fn, i))) continue;
@@ -140,8 +152,8 @@ function placeBinding(
 ): Binding | undefined {
   const { tree } = c;
   const root = rootVariable(place.node);
-  if (place.open || root?.role !== Role.Global) return undefined;
-  if (!storages.includes(root.storage) && !c.stage.redirection(root)) return undefined;
+  if (place.ways?.open || root?.role !== Role.Global) return undefined;
+  if (!storages.includes(root.storage) && !c.stage.redirection(place.node)) return undefined;
   let key = `${c.globals.indexOf(root)} ${root.name}`;
   for (let node = place.node; isSelection(node); node = node.operands[0]) {
     key += node.kind === Kind.Index ? "[]" : `.${node.member}${node.components.join("")}`;
@@ -216,8 +228,7 @@ export function callFunction(
   const { tree } = c;
   const { position } = tree;
   const args = fn.parameters.map((type, i) => {
-    const arg = given[i];
-    if (arg) return arg.becomes ? new Typed(type, arg.becomes(type)) : arg;
+    if (i < given.length) return settled(given[i], type);
     const syntax = defaultOf(fn, i) as ExpressionSyntax;
     return new Typed(
       type,
@@ -296,22 +307,40 @@ function associatedFunctions(name: NameSyntax, args: readonly Typed[]): Overload
   return undefined;
 }
 
+/** The user's overloads stand beside the intrinsic's, which has one for every numeric type. */
+function callEither(
+  c: Context,
+  set: Overloads,
+  intrinsic: Handler,
+  name: NameSyntax,
+  args: readonly Typed[],
+): Typed {
+  const fn = resolve(c, functionsFor(c, set, name, args), args);
+  const isBetter =
+    fn && args.every((arg, i) => arg.type === fn.parameters[i] || arg.literal !== undefined);
+  if (isBetter) return callFunction(c, fn, args);
+  try {
+    return intrinsic(new Call(c, fullName(name), args, name));
+  } catch (caught) {
+    if (!fn || !(caught instanceof Fault) || caught.code !== "no-matching-overload") throw caught;
+    return callFunction(c, fn, args);
+  }
+}
+
 function callNamed(c: Context, name: NameSyntax, args: readonly Typed[]): Typed {
+  if (name.numeric) return construct(c, c.types.numeric(name.numeric), args);
   const text = fullName(name);
   const meaning = lookUp(c, name);
   c.tree.position = name.position;
   if (meaning?.kind === Entity.Type) return construct(c, meaning.type, args);
+  const intrinsic = findIntrinsic(text);
   if (meaning?.kind === Entity.Functions) {
-    if (!isIntrinsic(text)) return callOverloads(c, meaning, name, args);
-    // The user's overloads stand beside the intrinsic's, which has one for every numeric type.
-    const fn = resolve(c, functionsFor(c, meaning, name, args), args);
-    const isBetter =
-      fn && args.every((arg, i) => arg.type === fn.parameters[i] || arg.literal !== undefined);
-    if (isBetter) return callFunction(c, fn, args);
-    return callIntrinsic(c, name, args, fn && (() => callFunction(c, fn, args)));
+    return intrinsic
+      ? callEither(c, meaning, intrinsic, name, args)
+      : callOverloads(c, meaning, name, args);
   }
   // A variable such as `distance` does not hide the intrinsic.
-  if (isIntrinsic(text)) return callIntrinsic(c, name, args);
+  if (intrinsic) return intrinsic(new Call(c, text, args, name));
   if (meaning) return callObject(c, expression(c, name), args);
   const type = builtInType(c, name);
   c.tree.position = name.position;
@@ -343,8 +372,7 @@ export function call(c: Context, { callee, args: list }: CallSyntax): Typed {
   const isMethod = callee.kind === Syntax.Member;
   const object =
     callee.kind === Syntax.Name ? undefined : expression(c, isMethod ? callee.object : callee);
-  const args: Typed[] = [];
-  for (const arg of list) args.push(expression(c, arg));
+  const args = list.map((arg) => expression(c, arg));
   c.tree.position = callee.position;
   if (!object) return callNamed(c, callee as NameSyntax, args);
   return isMethod ? callMember(c, object, callee.name, args) : callObject(c, object, args);

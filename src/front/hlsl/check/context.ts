@@ -18,7 +18,9 @@ import type { HlslOptions } from "../options.js";
 import { Layouts } from "../resources/layouts.js";
 import { ResourceTable } from "../resources/table.js";
 import { StageState } from "../stages/state.js";
-import { type HlslType, innermost, Types } from "../types.js";
+import type { Assignments } from "../syntax/assignments.js";
+import { TypeTable } from "../type-table.js";
+import { type HlslType, innermost } from "../types.js";
 import type { UserFunction } from "./functions.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { Steps, Typed } from "./typed.js";
@@ -29,6 +31,8 @@ export interface Frame {
   self: (() => Typed) | undefined;
   loops: number;
   switches: number;
+  /** It has a `return` or a `discard`. */
+  returns: boolean;
 }
 
 /** The code of a fault that follows from an earlier one, and is not reported. */
@@ -40,7 +44,7 @@ const ONLY_IF_REACHED = ["unsupported-feature", "wrong-stage", "invalid-atomic"]
 export class Context {
   readonly module = new Module();
   readonly tree = new TreeBuilder(this.module);
-  readonly types: Types;
+  readonly types: TypeTable;
   readonly layouts: Layouts;
   readonly resources: ResourceTable;
   readonly stage: StageState;
@@ -73,15 +77,14 @@ export class Context {
   usesNonUniform = false;
 
   private readonly faults: Fault[] = [];
-  private readonly warned = new Set<string>();
+  private warned: Set<string> | undefined = undefined;
 
   constructor(
     readonly options: HlslOptions,
     readonly diagnostics: Diagnostics,
-    /** The names that any function assigns to. */
-    readonly everAssigned: ReadonlySet<string>,
+    readonly everAssigned: Assignments,
   ) {
-    this.types = new Types(this.module, options.has16BitTypes);
+    this.types = new TypeTable(this.module, options.has16BitTypes);
     this.layouts = new Layouts(this.module, options);
     this.resources = new ResourceTable(this);
     this.stage = new StageState(this);
@@ -99,6 +102,7 @@ export class Context {
   warn(code: string, message: string, position = this.tree.position): void {
     // A body can be checked several times.
     const key = `${position} ${message}`;
+    this.warned ??= new Set();
     if (!this.warned.has(key)) this.diagnostics.warning(code, message, position);
     this.warned.add(key);
   }
@@ -111,6 +115,7 @@ export class Context {
   /** Functions are checked as they are called, and their errors are put back in source order. */
   reportErrors(): void {
     const { diagnostics } = this;
+    if (!this.hasErrors) return diagnostics.check();
     const placeOf = ({ position }: Fault): number => {
       const location = position === NOWHERE ? undefined : diagnostics.sources.locate(position);
       return location ? location.source.base + location.offset : Number.MAX_SAFE_INTEGER;

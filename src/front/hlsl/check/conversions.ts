@@ -10,7 +10,7 @@ import { Form, hasRows, type HlslType, isArray, isBool, isFloat, isNumeric } fro
 import type { Context } from "./context.js";
 import { fill, regroup } from "./initializers.js";
 import { upcast } from "./selections.js";
-import { Typed } from "./typed.js";
+import { settled, Typed, type Ways } from "./typed.js";
 
 const enum Cost {
   Promotion = 2,
@@ -26,8 +26,7 @@ const enum Cost {
 export interface Argument {
   readonly type: HlslType;
   readonly literal?: number | bigint;
-  readonly retyped?: unknown;
-  readonly becomes?: unknown;
+  readonly ways?: Ways;
 }
 
 function scalarCost(from: HlslType, to: HlslType, isLiteral: boolean): number {
@@ -64,12 +63,12 @@ export function derivesFrom(type: HlslType, base: HlslType): boolean {
   return type.base !== undefined && (type.base === base || derivesFrom(type.base, base));
 }
 
-export function conversionCost({ type: from, literal, becomes }: Argument, to: HlslType): number {
+export function conversionCost({ type: from, literal, ways }: Argument, to: HlslType): number {
   if (from === to) return 0;
   if (isNumeric(from) && isNumeric(to)) {
     return shapeCost(from, to) + scalarCost(from.scalar, to.scalar, literal !== undefined);
   }
-  if (becomes) return to.form === Form.Resource ? Cost.Conversion : IMPOSSIBLE;
+  if (ways?.becomes) return to.form === Form.Resource ? Cost.Conversion : IMPOSSIBLE;
   if (derivesFrom(from, to)) return Cost.Conversion + from.depth - to.depth;
   if (from.object?.family === Family.Constants) {
     return Cost.Conversion + conversionCost({ type: from.element }, to);
@@ -110,16 +109,22 @@ export function byRows(
   return steps.finish(c.tree.construct(result.ir, rows));
 }
 
+function convertRows(c: Context, { type, node }: Typed, scalar: HlslType): Expression {
+  if (type.scalar.ir === scalar.ir) return node;
+  return byRows(c, c.types.withScalar(type, scalar), [node], ([x]) =>
+    convert(c.tree, x, scalar.ir),
+  );
+}
+
 /** Converts the components, and keeps the shape. */
 export function toScalar(c: Context, value: Typed, scalar: HlslType): Expression {
   const { type, node, literal } = value;
   if (type.scalar === scalar) return node;
   if (literal !== undefined) return literalAs(c, literal, scalar.ir);
-  if (value.retyped) return value.retyped(scalar);
-  const converted =
-    type.scalar.ir === scalar.ir
-      ? node
-      : byRows(c, c.types.withScalar(type, scalar), [node], ([x]) => convert(c.tree, x, scalar.ir));
+  if (value.ways?.retyped) return value.ways.retyped(scalar);
+  const converted = hasRows(type)
+    ? convertRows(c, value, scalar)
+    : convert(c.tree, node, scalar.ir);
   if (scalar.isRelaxed || converted.precision !== Precision.Medium) return converted;
   // What is computed from it must not inherit its low precision.
   const { kind, operands, position } = converted;
@@ -181,12 +186,11 @@ export function coerce(c: Context, value: Typed, to: HlslType): Expression {
     if (to.size < from.size) c.warn("truncation", `${from.name} is truncated to ${to.name}`);
     return toNumeric(c, value, to);
   }
-  if (value.becomes) return coerce(c, new Typed(to, value.becomes(to)), to);
+  if (value.ways?.becomes) return settled(value, to).node;
   if (from.form === Form.Struct) return upcast(c, value, to).node;
   if (from.object?.family === Family.Constants) return coerce(c, constantsOf(c, value), to);
   if (from.form === Form.Table && to.form === Form.Array) return ticketsOf(c, value, to);
   if (from.ir !== to.ir) return regroup(c, [value], to);
-
   return value.node;
 }
 
@@ -221,19 +225,24 @@ export function toCondition(c: Context, value: Typed): Expression {
   return toScalar(c, value, c.types.bool);
 }
 
+/** Whether it is a literal that takes the other operand's scalar type. */
+function yields({ type, literal, ways }: Argument, other: HlslType): boolean {
+  if (literal === undefined && !ways?.retyped) return false;
+  return isFloat(other) || (!isFloat(type) && !isBool(other) && type.ir.width < 64);
+}
+
 /** The scalar type in which two operands meet. */
 export function commonScalar(a: Argument, b: Argument): HlslType {
-  const [x, y] = [a.type.scalar.element, b.type.scalar.element];
+  const x = a.type.scalar.element;
+  const y = b.type.scalar.element;
   if (x === y) return x;
-  const yields = (literal: Argument, other: HlslType): boolean =>
-    (literal.literal ?? literal.retyped) !== undefined &&
-    (isFloat(other) || (!isFloat(literal.type) && !isBool(other) && literal.type.ir.width < 64));
   if (yields(a, y) !== yields(b, x)) return yields(a, y) ? y : x;
   return x.rank > y.rank ? x : y;
 }
 
 /** The one of two operands' types whose shape they meet in. */
 export function commonShape(a: HlslType, b: HlslType): HlslType | undefined {
+  if (a === b) return a;
   if (a.size === 1 || b.size === 1)
     return b.size > a.size || (a.size === 1 && b.form > a.form) ? b : a;
   if (a.form === b.form) {

@@ -1,8 +1,14 @@
 // Declarations, in a file, a namespace, a struct or a function.
 import { fail } from "../../../base/diagnostics.js";
 import { declareBuffer } from "../resources/globals.js";
-import { type DeclarationSyntax, Modifier, Syntax, type VariablesSyntax } from "../syntax/ast.js";
-import type { HlslType } from "../types.js";
+import {
+  type DeclarationSyntax,
+  Modifier,
+  type NameSyntax,
+  Syntax,
+  type VariablesSyntax,
+} from "../syntax/ast.js";
+import { Form, type HlslType } from "../types.js";
 import { checkAttributes } from "./attributes.js";
 import type { Context } from "./context.js";
 import { toCondition } from "./conversions.js";
@@ -34,7 +40,8 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
         declareVariable(c, declarator, type, modifiers);
         continue;
       }
-      if (type.name === "Anonymous") type.name = type.ir.name = name.text;
+      if (type.form === Form.Struct && type.name === "Anonymous")
+        type.name = type.ir.name = name.text;
       c.declare(name.text, name.position, {
         kind: Entity.Type,
         type,
@@ -53,7 +60,7 @@ function declareNamespace(c: Context, { name, members, position }: Of<Syntax.Nam
   if (name === "") c.scope.import(scope);
   else if (earlier?.kind !== Entity.Namespace)
     c.declare(name, position, { kind: Entity.Namespace, scope });
-  c.within(scope, () => declareAll(c, members));
+  declareAll(c, members, scope);
 }
 
 function declareUsing(c: Context, { name, isNamespace }: Of<Syntax.Using>): void {
@@ -93,18 +100,27 @@ export function declare(c: Context, syntax: DeclarationSyntax): void {
   }
 }
 
-export function declareAll(c: Context, declarations: readonly DeclarationSyntax[]): void {
+/** Later uses of a function whose only declaration had an error get none. */
+function markBroken({ scope }: Context, { text, position }: NameSyntax): void {
+  const earlier = scope.own(text)?.meaning;
+  if (earlier?.kind !== Entity.Functions || earlier.overloads.length > 0) return;
+  scope.set(text, { meaning: { kind: Entity.Broken }, position, order: 0 });
+}
+
+export function declareAll(
+  c: Context,
+  declarations: readonly DeclarationSyntax[],
+  scope = c.scope,
+): void {
+  const outer = c.scope;
+  c.scope = scope;
   for (const syntax of declarations) {
     try {
       declare(c, syntax);
     } catch (caught) {
       c.recover(caught);
-      if (syntax.kind !== Syntax.Function) continue;
-      const { text, position } = syntax.head.name;
-      const earlier = c.scope.own(text)?.meaning;
-      if (earlier?.kind === Entity.Functions && earlier.overloads.length === 0) {
-        c.scope.set(text, { meaning: { kind: Entity.Broken }, position, order: 0 });
-      }
+      if (syntax.kind === Syntax.Function) markBroken(c, syntax.head.name);
     }
   }
+  c.scope = outer;
 }

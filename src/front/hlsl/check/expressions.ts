@@ -1,10 +1,10 @@
 // Checks an expression, and builds its typed tree.
 import { fail } from "../../../base/diagnostics.js";
 import { Token } from "../../preprocess/tokens.js";
+import type { Expression } from "../../shared/tree.js";
 import { Family } from "../objects.js";
 import { constantsOf } from "../resources/tickets.js";
 import {
-  type Attribute,
   type ExpressionSyntax,
   type OperatorSyntax,
   Syntax,
@@ -34,7 +34,7 @@ export function expression(c: Context, syntax: ExpressionSyntax): Typed {
     case Syntax.Boolean:
       return new Typed(types.bool, tree.constant(types.bool.ir, syntax.text === "true"));
     case Syntax.String:
-      return Object.assign(new Typed(types.string, tree.sequence([])), { text: syntax.text });
+      return new Typed(types.string, tree.sequence([])).with({ text: syntax.text });
     case Syntax.Call:
       return call(c, syntax);
     case Syntax.Member: {
@@ -56,11 +56,15 @@ export function expression(c: Context, syntax: ExpressionSyntax): Typed {
     case Syntax.List:
       return c.fail("invalid-initializer", "a list in braces can only initialize a variable");
     case Syntax.Assignment:
-      return assignment(c, syntax);
+      return assignment(c, syntax, true);
     default:
       return operation(c, syntax);
   }
 }
+
+/** An expression whose value nothing uses. */
+export const effectOf = (c: Context, syntax: ExpressionSyntax): Expression =>
+  (syntax.kind === Syntax.Assignment ? assignment(c, syntax, false) : expression(c, syntax)).node;
 
 function sizeOf(c: Context, operand: TemplateArgument): Typed {
   const type = operand.kind === Syntax.Type ? resolveType(c, operand) : expression(c, operand).type;
@@ -71,17 +75,20 @@ function sizeOf(c: Context, operand: TemplateArgument): Typed {
 }
 
 function operation(c: Context, syntax: OperatorSyntax<Syntax>): Typed {
-  const { kind, operator, spelling } = syntax;
-  const operands: Typed[] = [];
-  for (const operand of syntax.operands) operands.push(expression(c, operand));
-  const [first, second, third] = operands;
+  const { kind, operator, spelling, operands } = syntax;
+  const first = expression(c, operands[0]);
+  const second = operands.length > 1 ? expression(c, operands[1]) : first;
+  const third = operands.length > 2 ? expression(c, operands[2]) : undefined;
   c.tree.position = syntax.position;
-  if (kind === Syntax.Conditional) return choose(c, first, second, third, true);
+  if (third) return choose(c, first, second, third, true);
   if (operator === Token.Comma) {
     return new Typed(second.type, c.tree.sequence([first.node, second.node]));
   }
-  if (first.type.form === Form.Struct || second?.type.form === Form.Struct) {
-    const args = kind === Syntax.Postfix ? [first, literalOf(c, 0n)] : operands;
+  if (first.type.form === Form.Struct || second.type.form === Form.Struct) {
+    const args =
+      kind === Syntax.Unary
+        ? [first]
+        : [first, kind === Syntax.Postfix ? literalOf(c, 0n) : second];
     const overloaded = overloadedOperator(c, kind === Syntax.Index ? "[]" : spelling, args);
     if (overloaded) return overloaded;
   }
@@ -90,14 +97,23 @@ function operation(c: Context, syntax: OperatorSyntax<Syntax>): Typed {
   if (operator !== Token.PlusPlus && operator !== Token.MinusMinus) {
     return unary(c, operator, spelling, first);
   }
-  requireWritable(c, first, "change");
+  return step(c, syntax, first);
+}
+
+/** `++` and `--` */
+function step(
+  c: Context,
+  { kind, operator, spelling }: OperatorSyntax<Syntax>,
+  place: Typed,
+): Typed {
+  requireWritable(c, place, "change");
   const isPostfix = kind === Syntax.Postfix;
-  const node = update(c, first, (current) => stepped(c, operator, spelling, current), isPostfix);
-  return isPostfix ? new Typed(first.type, node) : assigned(c, first, node);
+  const node = update(c, place, (current) => stepped(c, operator, spelling, current), isPostfix);
+  return isPostfix ? new Typed(place.type, node) : assigned(c, place, node);
 }
 
 /** As in C++, an assignment gives its place, so that `++(++i)` works. */
-function assigned(c: Context, place: Typed, node: Typed["node"]): Typed {
+function assigned(c: Context, place: Typed, node: Expression): Typed {
   if (hasEffects(place)) return new Typed(place.type, node);
   const result = placeOf(place.type, node);
   return result.with({
@@ -108,7 +124,7 @@ function assigned(c: Context, place: Typed, node: Typed["node"]): Typed {
   });
 }
 
-function assignment(c: Context, syntax: OperatorSyntax<Syntax.Assignment>): Typed {
+function assignment(c: Context, syntax: OperatorSyntax<Syntax.Assignment>, isUsed: boolean): Typed {
   const { operator, spelling, operands, position } = syntax;
   const place = expression(c, operands[0]);
   const { type } = place;
@@ -125,8 +141,20 @@ function assignment(c: Context, syntax: OperatorSyntax<Syntax.Assignment>): Type
   }
   requireWritable(c, place);
   if (type.form === Form.RayQuery) c.fail("unsupported-feature", "a RayQuery cannot be copied");
-  if (operator === Token.Equal) return assigned(c, place, store(c, place, coerce(c, value, type)));
+  const node =
+    operator === Token.Equal
+      ? store(c, place, coerce(c, value, type))
+      : compound(c, syntax, place, value);
+  return isUsed ? assigned(c, place, node) : new Typed(type, node);
+}
 
+function compound(
+  c: Context,
+  { operator, spelling }: OperatorSyntax<Syntax>,
+  place: Typed,
+  value: Typed,
+): Expression {
+  const { type } = place;
   // The right side runs first, and may change the place.
   const steps = c.steps();
   const right = hasEffects(value) ? new Typed(value.type, steps.hold(value.node)) : value;
@@ -134,7 +162,7 @@ function assignment(c: Context, syntax: OperatorSyntax<Syntax.Assignment>): Type
     const result = binary(c, operator - Token.PlusEqual + Token.Plus, spelling, current, right);
     return type.element === type ? coerce(c, result, type) : toNumeric(c, result, type);
   });
-  return assigned(c, place, steps.finish(node));
+  return steps.finish(node);
 }
 
 export function constantInteger(c: Context, syntax: ExpressionSyntax, what: string): number {
@@ -143,34 +171,4 @@ export function constantInteger(c: Context, syntax: ExpressionSyntax, what: stri
     fail("not-constant", `${what} must be a constant integer`, syntax.position);
   }
   return Number(node.value);
-}
-
-export function attributeArgument(attribute: Attribute, index: number): ExpressionSyntax {
-  const { name, args, position } = attribute;
-  const wanted = index === 0 ? "an argument" : `${index + 1} arguments`;
-  return args[index] ?? fail("invalid-attribute", `'${name}' needs ${wanted}`, position);
-}
-
-export function attributeInteger(c: Context, attribute: Attribute, index = 0): number {
-  const syntax = attributeArgument(attribute, index);
-  const value = constantInteger(c, syntax, `the argument of '${attribute.name}'`);
-  if (value >= 0 && value <= 0xffffffff) return value;
-  return fail("invalid-attribute", `'${attribute.name}' cannot be ${value}`, syntax.position);
-}
-
-export function attributeText(attribute: Attribute): string {
-  const syntax = attributeArgument(attribute, 0);
-  if (syntax.kind === Syntax.String) return syntax.text;
-  return fail("invalid-attribute", `'${attribute.name}' needs a string`, syntax.position);
-}
-
-/** What a table has for the attribute's string, whatever its case. */
-export function attributeChoice<T>(attribute: Attribute, choices: Record<string, T>): T {
-  const text = attributeText(attribute);
-  const key = Object.keys(choices).find((each) => each.toLowerCase() === text.toLowerCase());
-  if (key !== undefined) return choices[key];
-  const message = `'${attribute.name}' cannot be "${text}"`;
-  return fail("invalid-attribute", message, attribute.args[0].position, {
-    hint: `it is one of ${Object.keys(choices).join(", ")}`,
-  });
 }

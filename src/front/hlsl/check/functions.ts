@@ -17,7 +17,7 @@ import {
   Modifier,
   type NameSyntax,
 } from "../syntax/ast.js";
-import { Form, type HlslType, innermost } from "../types.js";
+import { Form, type HlslType, identifierFor, innermost } from "../types.js";
 import { checkAttributes } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
 import { scopeNamed } from "./names.js";
@@ -42,8 +42,6 @@ export interface Binding {
 export interface Instance {
   readonly definition: FunctionDefinition;
   changesSelf: boolean;
-  /** By parameter, for those that are not bound. */
-  readonly variables: (Variable | undefined)[];
 }
 
 export type Overloads = Extract<Meaning, { kind: Entity.Functions }>;
@@ -56,6 +54,8 @@ function passingOf({ type: { modifiers } }: Declarator, type: HlslType): Passing
 
 export class UserFunction implements Signature<HlslType> {
   readonly name: string;
+  /** The name in the output. */
+  identifier: string;
   readonly result: HlslType;
   readonly parameters: HlslType[];
   readonly passing: Passing[];
@@ -64,11 +64,13 @@ export class UserFunction implements Signature<HlslType> {
   order: number;
   /** The first declaration, which has the default arguments. */
   readonly prototype: FunctionSyntax;
-  readonly instances = new Map<string, Instance>();
+  /** The instance whose arguments are all passed, and the others by their bindings' keys. */
+  plainInstance: Instance | undefined = undefined;
+  boundInstances: Map<string, Instance> | undefined = undefined;
   /** Its static locals, which all instances share. */
-  readonly statics = new Map<Declarator, Variable>();
+  statics: Map<Declarator, Variable> | undefined = undefined;
   /** For each of those whose initializer is not constant, the flag that says that it has run. */
-  readonly initialized = new Map<Variable, Variable>();
+  initialized: Map<Variable, Variable> | undefined = undefined;
   /** Breaks ties between overloads. A plain function beats any template. */
   specificity = Infinity;
   isBeingChecked = false;
@@ -85,14 +87,22 @@ export class UserFunction implements Signature<HlslType> {
     this.order = owner ? 0 : c.declarationCount;
     this.horizon = c.scope.isInTemplate ? Infinity : c.declarationCount;
     this.name = owner ? `${owner.name}::${head.name.text}` : head.name.text;
+    this.identifier =
+      owner || this.name.startsWith("operator") ? identifierFor(this.name) : this.name;
     this.self = head.type.modifiers & Modifier.Static ? undefined : owner;
     this.result = declaredType(c, head);
     this.parameters = parameters.map((parameter) => parameterType(c, parameter));
     this.passing = parameters.map((parameter, i) => passingOf(parameter, this.parameters[i]));
-    parameters.forEach(({ name }, i) => {
-      const isOutput = this.passing[i] !== Passing.In && isResources(this.parameters[i]);
-      if (isOutput && syntax.assigned.has(name.text)) c.hasResourceOutputs = true;
-    });
+    c.hasResourceOutputs ||= this.parameters.some(
+      (type, i) =>
+        this.passing[i] !== Passing.In &&
+        isResources(type) &&
+        syntax.assigned.has(parameters[i].name.text),
+    );
+  }
+
+  get isInstantiated(): boolean {
+    return (this.plainInstance ?? this.boundInstances) !== undefined;
   }
 
   hasSignatureOf({ parameters }: UserFunction): boolean {
@@ -207,7 +217,7 @@ function bound(c: Context, name: string, binding: Binding, into: Variable[]): ()
 function declareParameters(
   c: Context,
   fn: UserFunction,
-  { definition, variables }: Instance,
+  { definition }: Instance,
   bindings: readonly (Binding | undefined)[],
 ): void {
   fn.syntax.parameters.forEach(({ name, type: { modifiers } }, i) => {
@@ -219,7 +229,7 @@ function declareParameters(
       use = bound(c, name.text, binding, definition.parameters);
     } else {
       const role = fn.passing[i] === Passing.In ? Role.Parameter : Role.Reference;
-      const variable = (variables[i] = c.variable(role, name.text || "unused", type));
+      const variable = c.variable(role, name.text || "unused", type);
       if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
       definition.parameters.push(variable);
       const readOnly = modifiers & Modifier.Const ? "it is const" : undefined;
@@ -242,7 +252,7 @@ function checkInstance(
 ): void {
   const { definition } = instance;
   const { self } = fn;
-  const frame: Frame = (c.frame = { fn, self: undefined, loops: 0, switches: 0 });
+  const frame: Frame = (c.frame = { fn, self: undefined, loops: 0, switches: 0, returns: false });
   c.scope = new Scope(fn.scope);
   c.block = definition.body;
   c.horizon = fn.horizon;
@@ -271,7 +281,7 @@ export function instanceFor(
 ): Instance {
   const isBound = selfBinding !== undefined || bindings.some((binding) => binding);
   const key = isBound ? [selfBinding, ...bindings].map((binding) => binding?.key).join(";") : "";
-  let instance = fn.instances.get(key);
+  let instance = isBound ? fn.boundInstances?.get(key) : fn.plainInstance;
   if (fn.isBeingChecked) {
     c.fail("recursion", `'${fn.name}' calls itself, and HLSL has no recursion`);
   }
@@ -287,7 +297,7 @@ export function instanceFor(
     c.fail("limit-exceeded", `the shader needs more than ${MAX_INSTANCES} functions`);
   }
   const definition: FunctionDefinition = {
-    name: identifierFor(fn.name),
+    name: fn.identifier,
     result: fn.result.ir,
     precision: fn.result.scalar.isRelaxed ? Precision.Medium : Precision.None,
     isPrecise: (head.type.modifiers & Modifier.Precise) !== 0,
@@ -297,8 +307,9 @@ export function instanceFor(
     control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
   };
   c.usesPrecise ||= definition.isPrecise;
-  instance = { definition, changesSelf: false, variables: [] };
-  fn.instances.set(key, instance);
+  instance = { definition, changesSelf: false };
+  if (isBound) (fn.boundInstances ??= new Map()).set(key, instance);
+  else fn.plainInstance = instance;
 
   const { scope, block, frame, horizon } = c;
   const caller = c.tree.position;
@@ -318,5 +329,3 @@ export function instanceFor(
   c.definitions.push(definition);
   return instance;
 }
-
-const identifierFor = (name: string): string => name.replace(/\W+/g, "_").replace(/(?<=.)_$/, "");

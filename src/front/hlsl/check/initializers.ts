@@ -21,13 +21,14 @@ function checkSize(c: Context, type: HlslType): void {
 export function buildStruct(
   c: Context,
   type: HlslType,
-  valueOf: (field: Field) => Expression,
+  valueOf: (field: Field, index: number) => Expression,
 ): Expression {
   if (type.fields.length === 0) return c.tree.constant(type.ir, []);
+  const values = type.fields.map(valueOf);
+  if (!type.fields.some(({ bits }) => bits)) return c.tree.construct(type.ir, values);
   const members: Expression[] = [];
-  for (const field of type.fields) {
-    const value = valueOf(field);
-    const { bits, index } = field;
+  for (const [i, { bits, index }] of type.fields.entries()) {
+    const value = values[i];
     if (bits) members[index] ??= c.tree.filled(type.ir.members[index].type, 0);
     members[index] = bits ? insertBits(c, members[index], value, bits) : value;
   }
@@ -127,6 +128,19 @@ export function regroup(c: Context, values: readonly Typed[], type: HlslType): E
   return new Regrouping(c, values).result(type);
 }
 
+const isLanes = ({ type, node }: Typed): boolean =>
+  type.form <= Form.Vector && !(node.traits & Trait.HasEffects);
+
+/** `regroup` for exactly as many scalars as `type` has. Most often, they only need to be joined. */
+function assemble(c: Context, values: readonly Typed[], type: HlslType): Expression {
+  const isJoined = type.form === Form.Vector && values.length > 1 && values.every(isLanes);
+  if (!isJoined) return regroup(c, values, type);
+  return c.tree.construct(
+    type.ir,
+    values.map((value) => toScalar(c, value, type.scalar)),
+  );
+}
+
 /** Puts one scalar in every part of an aggregate. */
 export function fill(c: Context, scalar: Typed, type: HlslType): Expression {
   const steps = c.steps();
@@ -144,8 +158,8 @@ export function fill(c: Context, scalar: Typed, type: HlslType): Expression {
 
 export function sizeOfAll(c: Context, values: readonly Typed[]): number {
   let size = 0;
-  for (const { type, becomes } of values) {
-    if (type.form === Form.Other && !becomes)
+  for (const { type, ways } of values) {
+    if (type.form === Form.Other && !ways?.becomes)
       c.fail("type-mismatch", `${type.name} is not a value`);
     size += type.size;
   }
@@ -171,7 +185,7 @@ export function construct(c: Context, type: HlslType, args: readonly Typed[]): T
     );
   } else if (!isNumeric(type)) c.fail("invalid-constructor", `${type.name} has no constructor`);
   checkCount(c, type, sizeOfAll(c, args));
-  return new Typed(type, regroup(c, args, type));
+  return new Typed(type, assemble(c, args, type));
 }
 
 /** Inner braces mean nothing in HLSL. */
@@ -193,7 +207,7 @@ export function fromItems(c: Context, items: readonly Typed[], type: HlslType): 
       : item,
   );
   checkCount(c, type, sizeOfAll(c, values));
-  return regroup(c, values, type);
+  return assemble(c, values, type);
 }
 
 /** An expression or a list, as a value of `type`. */

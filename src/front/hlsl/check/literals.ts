@@ -1,4 +1,5 @@
 // Numbers. One without a suffix is exact: a bigint for an integer, and a double otherwise.
+import { F32 } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Token } from "../../preprocess/tokens.js";
 import type { HlslType } from "../types.js";
@@ -9,6 +10,12 @@ type Exact = number | bigint;
 
 const INTEGER = /^(?:(0[0-7]*)|(0x[\da-f]+|0b[01]+|[1-9]\d*))(u?l{0,2}|l{1,2}u)$/i;
 const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+|\d+(?=[fh]))([fhl]?|lf)$/i;
+
+const ZERO = 48;
+const DOT = 46;
+const LOWER_F = 102;
+/** Up to here, the digits and their power of ten are exact doubles, so their quotient is right. */
+const MAX_PLAIN_LENGTH = 15;
 
 const constantOf = (c: Context, type: HlslType, value: Exact): Typed =>
   new Typed(type, c.tree.constant(type.ir, fitScalar(value, type.ir)));
@@ -26,7 +33,39 @@ export function literalOf(c: Context, value: Exact): Typed {
   return literal;
 }
 
-export function number(c: Context, text: string): Typed {
+/** Most numbers are a few decimal digits, perhaps with a point and an `f`. */
+function plainNumber({ tree, types }: Context, text: string): Typed | undefined {
+  const hasSuffix = text.charCodeAt(text.length - 1) === LOWER_F;
+  const length = hasSuffix ? text.length - 1 : text.length;
+  if (length > MAX_PLAIN_LENGTH) return undefined;
+  let digits = 0;
+  let scale = 0;
+  for (let i = 0; i < length; i++) {
+    const code = text.charCodeAt(i);
+    if (code === DOT && scale === 0) {
+      scale = 1;
+      continue;
+    }
+    if (code < ZERO || code > ZERO + 9) return undefined;
+    digits = digits * 10 + (code - ZERO);
+    scale *= 10;
+  }
+  if (scale > 0) {
+    const float = new Typed(types.float, tree.constant(F32, Math.fround(digits / scale)));
+    if (!hasSuffix) float.literal = digits / scale;
+    return float;
+  }
+  const isOctal = length > 1 && text.charCodeAt(0) === ZERO;
+  if (hasSuffix || isOctal || digits > 0x7fffffff) return undefined;
+  const integer = new Typed(types.int, tree.int(digits | 0));
+  integer.literal = BigInt(digits);
+  return integer;
+}
+
+export const number = (c: Context, text: string): Typed =>
+  plainNumber(c, text) ?? anyNumber(c, text);
+
+function anyNumber(c: Context, text: string): Typed {
   const { types } = c;
   const float = FLOAT.exec(text);
   if (float) {

@@ -2,7 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { builtInValue } from "../intrinsics/constants.js";
-import { intrinsicNames } from "../intrinsics/index.js";
+import { findIntrinsic } from "../intrinsics/index.js";
 import type { NameSyntax } from "../syntax/ast.js";
 import type { HlslType } from "../types.js";
 import { CONSEQUENCE, type Context } from "./context.js";
@@ -80,7 +80,7 @@ export function valueNamed(c: Context, name: NameSyntax): Typed {
     return selectField(c, selfAs(c, meaning.owner, name.text), meaning.field);
   }
   const text = fullName(name);
-  if (meaning || c.types.find(text) || intrinsicNames().includes(text)) {
+  if (meaning || c.types.find(text) || findIntrinsic(text)) {
     c.fail("not-a-value", `'${text}' is not a value`);
   }
   if (text === "this" && c.frame?.self) return c.frame.self();

@@ -50,21 +50,26 @@ const operandAs = (c: Context, value: Typed, type: HlslType): Expression =>
   value.type.size === 1 ? toScalar(c, value, type.scalar) : coerce(c, value, type);
 
 /** An operator on operands that are of `type`, or scalars. */
-export function arithmetic(
+function arithmetic(
   c: Context,
   opcodes: shared.ByScalar,
   type: HlslType,
   a: Expression,
   b: Expression,
 ): Expression {
-  const { tree } = c;
-  const isMatrix = type.ir.kind === TypeKind.Matrix;
-  if (opcodes === shared.MULTIPLY && !(isMatrix && a.type === b.type)) {
-    if (type.ir.kind !== TypeKind.Array) return shared.multiply(tree, a, b);
-  }
-  if (type.ir.kind !== TypeKind.Array) return shared.componentWise(tree, opcodes, a, b);
-  return byRows(c, type, [a, b], ([x, y]) => shared.componentWise(tree, opcodes, x, y));
+  const { kind } = type.ir;
+  if (kind === TypeKind.Array) return rowByRow(c, opcodes, type, [a, b]);
+  // `*` of two matrices is not their product.
+  const scales = opcodes === shared.MULTIPLY && !(kind === TypeKind.Matrix && a.type === b.type);
+  return scales ? shared.multiply(c.tree, a, b) : shared.componentWise(c.tree, opcodes, a, b);
 }
+
+const rowByRow = (
+  c: Context,
+  opcodes: shared.ByScalar,
+  type: HlslType,
+  operands: Expression[],
+): Expression => byRows(c, type, operands, ([x, y]) => shared.componentWise(c.tree, opcodes, x, y));
 
 function shift(c: Context, opcodes: shared.ByScalar, type: HlslType, a: Typed, b: Typed): Typed {
   const { tree, types } = c;
@@ -78,42 +83,60 @@ function shift(c: Context, opcodes: shared.ByScalar, type: HlslType, a: Typed, b
   return new Typed(type, node);
 }
 
+function refuse(c: Context, spelling: string, a: Typed, b: Typed, hint?: string): never {
+  const message = `'${spelling}' cannot take ${a.type.name} and ${b.type.name}`;
+  return c.fail("invalid-operands", message, { hint });
+}
+
+function comparison(
+  c: Context,
+  opcodes: shared.ByScalar,
+  type: HlslType,
+  a: Typed,
+  b: Typed,
+): Typed {
+  const result = c.types.withScalar(type, c.types.bool);
+  const operands = [coerce(c, a, type), coerce(c, b, type)];
+  return new Typed(
+    result,
+    byRows(c, result, operands, ([x, y]) => shared.compare(c.tree, opcodes, x, y)),
+  );
+}
+
 export function binary(c: Context, operator: Token, spelling: string, a: Typed, b: Typed): Typed {
   const { tree, types } = c;
-  const refuse = (hint?: string): never => {
-    const message = `'${spelling}' cannot take ${a.type.name} and ${b.type.name}`;
-    return c.fail("invalid-operands", message, { hint });
-  };
-  if (!isNumeric(a.type) || !isNumeric(b.type)) refuse();
+  if (!isNumeric(a.type) || !isNumeric(b.type)) refuse(c, spelling, a, b);
   const folded = foldLiterals(operator, a.literal, b.literal);
   if (folded !== undefined) return literalOf(c, folded);
 
   const opcodes = OPCODES[operator] as shared.ByScalar;
   const shape =
     commonShape(a.type, b.type) ??
-    refuse(operator === Token.Star ? "for a matrix product, use mul()" : undefined);
+    refuse(
+      c,
+      spelling,
+      a,
+      b,
+      operator === Token.Star ? "for a matrix product, use mul()" : undefined,
+    );
   const isLogical = operator >= Token.AmpersandAmpersand;
   if (isLogical && shape.size === 1) {
     const op = operator === Token.BarBar ? Op.LogicalOr : Op.LogicalAnd;
     return new Typed(types.bool, tree.shortCircuit(op, toCondition(c, a), toCondition(c, b)));
   }
   let scalar = isLogical ? types.bool : commonScalar(a, b);
-  if (opcodes[0] === Op.Nop && isFloat(scalar)) refuse("its operands must be integers");
+  if (opcodes[0] === Op.Nop && isFloat(scalar))
+    refuse(c, spelling, a, b, "its operands must be integers");
   if (operator === Token.ShiftLeft || operator === Token.ShiftRight) {
     const shifted = a.literal === undefined ? a.type.scalar : scalar;
     return shift(c, opcodes, types.withScalar(shape, promoted(c, shifted)), a, b);
   }
   if (!opcodes[3]) scalar = promoted(c, scalar);
   const type = types.withScalar(shape, scalar);
-  if (operator < Token.Less || isLogical) {
-    const [left, right] = [operandAs(c, a, type), operandAs(c, b, type)];
-    return new Typed(type, arithmetic(c, opcodes, type, left, right));
-  }
-  const result = types.withScalar(shape, types.bool);
-  const operands = [coerce(c, a, type), coerce(c, b, type)];
+  if (operator >= Token.Less && !isLogical) return comparison(c, opcodes, type, a, b);
   return new Typed(
-    result,
-    byRows(c, result, operands, ([x, y]) => shared.compare(tree, opcodes, x, y)),
+    type,
+    arithmetic(c, opcodes, type, operandAs(c, a, type), operandAs(c, b, type)),
   );
 }
 
@@ -163,10 +186,10 @@ function commonType(c: Context, a: Typed, b: Typed): HlslType | undefined {
 /** `?:` runs only one arm if the condition is a scalar. `select` always runs both. */
 export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy: boolean): Typed {
   const { tree, types } = c;
-  const refuse = (): never =>
+  const cannot = (): never =>
     c.fail("invalid-operands", `cannot choose between ${a.type.name} and ${b.type.name}`);
-  const arms = commonType(c, a, b) ?? refuse();
-  if (arms.form > Form.Table && arms !== types.void) refuse();
+  const arms = commonType(c, a, b) ?? cannot();
+  if (arms.form > Form.Table && arms !== types.void) cannot();
   const isScalar = !isNumeric(condition.type) || condition.type.size === 1;
   if (!isNumeric(arms) || (isScalar && isLazy)) {
     const test = toCondition(c, condition);
@@ -178,7 +201,7 @@ export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy:
       retyped: (scalar) => tree.conditional(test, toScalar(c, a, scalar), toScalar(c, b, scalar)),
     });
   }
-  const shape = (isNumeric(condition.type) && commonShape(condition.type, arms)) || refuse();
+  const shape = (isNumeric(condition.type) && commonShape(condition.type, arms)) || cannot();
   const type = types.withScalar(shape, arms.scalar);
   const test = coerce(c, condition, types.withScalar(shape, types.bool));
   const operands = [test, coerce(c, a, type), coerce(c, b, type)];

@@ -11,12 +11,10 @@ import {
 } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, isSelection, Kind, rootVariable, Trait } from "../../shared/tree.js";
-import type { Field, HlslType } from "../types.js";
+import type { Bits, HlslType } from "../types.js";
 import type { Context } from "./context.js";
 import { coerce } from "./conversions.js";
 import { type Accessor, type Steps, Typed } from "./typed.js";
-
-type Bits = NonNullable<Field["bits"]>;
 
 /** The same member, index or swizzle of another base. */
 export function reselect(
@@ -47,13 +45,13 @@ export const pinned = (steps: Steps, place: Expression): Expression =>
   mapIndices(steps.tree, place, (index) => steps.hold(index));
 
 /** Whether the shared tree can assign to it, and take its address. */
-export const isPlainPlace = (c: Context, { open, node }: Typed): boolean =>
-  !open && !c.stage.redirection(rootVariable(node));
+export const isPlainPlace = (c: Context, { ways, node }: Typed): boolean =>
+  !ways?.open && !c.stage.redirection(node);
 
 export function openPlace(c: Context, place: Typed, steps: Steps): Accessor {
-  if (place.open) return place.open(steps);
+  if (place.ways?.open) return place.ways.open(steps);
   const node = pinned(steps, place.node);
-  const redirect = c.stage.redirection(rootVariable(node));
+  const redirect = c.stage.redirection(node);
   return {
     read: () => node,
     write: (value) => redirect?.(node, value) ?? c.tree.assign(node, value),

@@ -80,7 +80,7 @@ export class Scope {
   find(name: string, horizon: number): Declared | undefined {
     let declared = this.member(name, horizon);
     for (let scope = this.parent; scope && !declared; scope = scope.parent) {
-      declared = scope.member(name, horizon);
+      if (scope.names || scope.imports) declared = scope.member(name, horizon);
     }
     return declared;
   }

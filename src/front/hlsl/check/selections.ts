@@ -1,12 +1,15 @@
 // Members, subscripts and swizzles.
+import { lazy } from "../../../base/lazy.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { TypeKind } from "../../../ir/types.js";
-import type { Expression } from "../../shared/tree.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import { Expression } from "../../shared/tree.js";
 import { objectMember, objectSubscript } from "../intrinsics/methods.js";
 import { Family } from "../objects.js";
 import { constantsOf, tableElement } from "../resources/tickets.js";
 import type { NameSyntax } from "../syntax/ast.js";
 import {
+  type Bits,
   type Field,
   Form,
   hasRows,
@@ -20,38 +23,60 @@ import { toNumeric } from "./conversions.js";
 import { findMember } from "./names.js";
 import { extractBits, insertBits, openPlace, pinned, withSelection } from "./places.js";
 import { Entity } from "./scope.js";
-import { placeOf, Typed } from "./typed.js";
+import { placeOf, Typed, type Ways } from "./typed.js";
 
-/** A part of `whole`, which is a place if that is. `index` is a vector's, and not constant. */
-function partOf(
+/** Takes a part from a whole, by a member's number, by lanes or by an index. */
+type Select<Key> = (tree: TreeBuilder, whole: Expression, key: Key) => Expression;
+
+const byMember: Select<number> = (tree, struct, member) => tree.member(struct, member);
+const byLanes: Select<readonly number[]> = (tree, vector, lanes) => tree.swizzle(vector, lanes);
+const byIndex: Select<Expression> = (tree, whole, index) => tree.index(whole, index);
+
+/** A part of `whole`, which is a place if that is. */
+function partOf<Key>(
+  c: Context,
   whole: Typed,
   type: HlslType,
-  select: (whole: Expression, index?: Expression) => Expression,
-  index?: Expression,
+  select: Select<Key>,
+  key: Key,
 ): Typed {
-  const part = placeOf(type, select(whole.node, index), whole.readOnly);
-  const { open } = whole;
-  if (!open || part.node === whole.node) return part.with({ open, address: whole.address });
-  return part.with({
+  const part = placeOf(type, select(c.tree, whole.node, key), whole.readOnly);
+  return whole.ways?.open ? part.with(waysToPart(c, whole, select, key)) : part;
+}
+
+/** A part of what is not plain memory is changed by writing all of it back. */
+function waysToPart<Key>(c: Context, whole: Typed, select: Select<Key>, key: Key): Ways {
+  return {
     open: (steps) => {
-      const outer = open(steps);
-      const held = index && steps.hold(index);
+      const outer = openPlace(c, whole, steps);
+      const index =
+        key instanceof Expression && key.value === undefined ? steps.hold(key) : undefined;
+      const from = (node: Expression): Expression => select(c.tree, node, (index ?? key) as Key);
       return {
-        read: () => select(outer.read(), held),
+        read: () => from(outer.read()),
         write: (value) => {
           const old = steps.hold(outer.read());
-          return outer.write(withSelection(steps, old, select(old, held), held, value));
+          return outer.write(withSelection(steps, old, from(old), index, value));
         },
       };
     },
-  });
+  };
+}
+
+/** All of `whole`, as another type that the IR does not tell from its own. */
+function viewOf(whole: Typed, type: HlslType): Typed {
+  const view = placeOf(type, whole.node, whole.readOnly);
+  return whole.ways?.open ? view.with(whole.ways) : view;
 }
 
 export function selectField(c: Context, struct: Typed, { type, index, bits }: Field): Typed {
-  const member = partOf(struct, type, (whole) => c.tree.member(whole, index));
-  if (!bits) return member;
-  const field = placeOf(type, extractBits(c, member.node, type, bits), struct.readOnly);
-  return field.with({
+  const member = partOf(c, struct, type, byMember, index);
+  return bits ? bitField(c, member, bits) : member;
+}
+
+function bitField(c: Context, member: Typed, bits: Bits): Typed {
+  const { type, node, readOnly } = member;
+  return placeOf(type, extractBits(c, node, type, bits), readOnly).with({
     open: (steps) => {
       const word = openPlace(c, member, steps);
       return {
@@ -68,12 +93,17 @@ export function upcast(c: Context, struct: Typed, base: HlslType): Typed {
 }
 
 function swizzle(c: Context, vector: Typed, lanes: readonly number[]): Typed {
-  const type = c.types.lanes(vector.type.scalar, lanes.length);
-  const isWhole = lanes.length === vector.type.size && lanes.every((lane, i) => lane === i);
-  const part = partOf(vector, type, (whole) => (isWhole ? whole : c.tree.swizzle(whole, lanes)));
-  if (lanes.some((lane, i) => lanes.indexOf(lane) !== i)) {
-    part.readOnly ??= "it names a component twice";
+  let isWhole = lanes.length === vector.type.size;
+  let seen = 0;
+  let repeats = false;
+  for (let i = 0; i < lanes.length; i++) {
+    isWhole &&= lanes[i] === i;
+    repeats ||= (seen & (1 << lanes[i])) !== 0;
+    seen |= 1 << lanes[i];
   }
+  const type = c.types.lanes(vector.type.scalar, lanes.length);
+  const part = isWhole ? viewOf(vector, type) : partOf(c, vector, type, byLanes, lanes);
+  if (repeats) part.readOnly ??= "it names a component twice";
   return part;
 }
 
@@ -81,14 +111,21 @@ function badSwizzle(c: Context, type: HlslType, text: string): never {
   return c.fail("invalid-swizzle", `${type.name} has no component '${text}'`);
 }
 
-function vectorSwizzle(c: Context, vector: Typed, text: string): Typed {
-  const letters = "xyzw".includes(text[0]) ? "xyzw" : "rgba";
-  const lanes: number[] = [];
-  for (let i = 0; i < text.length; i++) {
-    const lane = letters.indexOf(text[i]);
-    if (lane < 0 || lane >= vector.type.columns || i > 3) badSwizzle(c, vector.type, text);
-    lanes.push(lane);
+/** The swizzles that have been met. There are only 680. */
+const knownLanes = lazy(() => new Map<string, readonly number[]>());
+
+function lanesOf(text: string): readonly number[] | undefined {
+  let lanes = knownLanes().get(text);
+  if (!lanes && /^(?:[xyzw]{1,4}|[rgba]{1,4})$/.test(text)) {
+    lanes = [...text].map((letter) => "xyzwrgba".indexOf(letter) % 4);
+    knownLanes().set(text, lanes);
   }
+  return lanes;
+}
+
+function vectorSwizzle(c: Context, vector: Typed, text: string): Typed {
+  const lanes = lanesOf(text) ?? badSwizzle(c, vector.type, text);
+  for (const lane of lanes) if (lane >= vector.type.columns) badSwizzle(c, vector.type, text);
   return swizzle(c, vector, lanes);
 }
 
@@ -158,19 +195,18 @@ export function member(c: Context, object: Typed, name: NameSyntax): Typed {
 
 /** An element of an array, a row of a matrix or a component of a vector. */
 export function element(c: Context, whole: Typed, index: Expression): Typed {
-  const { tree, types } = c;
+  const { types } = c;
   const { type } = whole;
   if (type.form === Form.Table) return tableElement(c, whole, index);
   let part = type.element;
   if (type.form === Form.Vector) part = type.scalar;
   if (type.form === Form.Matrix) part = types.vector(type.scalar, type.columns);
   // The IR has no dimension of size 1.
-  if (part.ir === type.ir) return partOf(whole, part, (node) => node);
-  if (whole.open && type.ir.kind !== TypeKind.Vector) {
+  if (part.ir === type.ir) return viewOf(whole, part);
+  if (whole.ways?.open && type.ir.kind !== TypeKind.Vector) {
     c.fail("unsupported-feature", `a texel of type ${type.name} cannot be indexed`);
   }
-  if (index.value !== undefined) return partOf(whole, part, (node) => tree.index(node, index));
-  return partOf(whole, part, (node, at) => tree.index(node, at as Expression), index);
+  return partOf(c, whole, part, byIndex, index);
 }
 
 export function toIndex(c: Context, index: Typed): Expression {
@@ -183,7 +219,7 @@ export function toIndex(c: Context, index: Typed): Expression {
 
 export function subscript(c: Context, whole: Typed, index: Typed): Typed {
   const { type } = whole;
-  if (whole.subscript) return whole.subscript(index);
+  if (whole.ways?.subscript) return whole.ways.subscript(index);
   if (type.form === Form.Resource) return objectSubscript(c, whole, index);
   if (!isArray(type) && type.form !== Form.Vector && type.form !== Form.Matrix) {
     c.fail("not-indexable", `${type.name} cannot be indexed`);

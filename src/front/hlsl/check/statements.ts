@@ -1,6 +1,6 @@
 // Checks statements, and appends their typed trees to the current block.
 import { fail } from "../../../base/diagnostics.js";
-import { LoopControl, Op, SelectionControl } from "../../../spirv/grammar/enums.generated.js";
+import { LoopControl, SelectionControl } from "../../../spirv/grammar/enums.generated.js";
 import {
   type Expression,
   type Hints,
@@ -23,7 +23,7 @@ import { checkAttributes } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
 import { toCondition, toNumeric } from "./conversions.js";
 import { declare } from "./declarations.js";
-import { expression } from "./expressions.js";
+import { effectOf, expression } from "./expressions.js";
 import type { UserFunction } from "./functions.js";
 import { initialValue } from "./initializers.js";
 import { Scope } from "./scope.js";
@@ -164,12 +164,19 @@ function hoistDeclarations(c: Context, body: Statement[]): void {
 }
 
 /** Opens the braces around labels, which C allows: `case 0: { case 1: ... }`. */
-function withLabelsExposed(body: readonly StatementSyntax[]): StatementSyntax[] {
-  return body.flatMap((syntax) => {
-    const inner = syntax.kind === Syntax.Block ? withLabelsExposed(syntax.body) : [];
-    return inner.some(({ kind }) => kind === Syntax.Case) ? inner : [syntax];
-  });
+function withLabelsExposed(
+  body: readonly StatementSyntax[],
+  into: StatementSyntax[] = [],
+): StatementSyntax[] {
+  for (const syntax of body) {
+    if (syntax.kind === Syntax.Block && holdsLabel(syntax)) withLabelsExposed(syntax.body, into);
+    else into.push(syntax);
+  }
+  return into;
 }
+
+const holdsLabel = (syntax: StatementSyntax): boolean =>
+  syntax.kind === Syntax.Case || (syntax.kind === Syntax.Block && syntax.body.some(holdsLabel));
 
 function switchStatement(c: Context, frame: Frame, syntax: SwitchSyntax): void {
   const { position } = syntax;
@@ -254,7 +261,7 @@ function statement(c: Context, syntax: StatementSyntax): void {
   c.tree.position = position;
   switch (syntax.kind) {
     case Syntax.Expression:
-      return c.evaluate(expression(c, syntax.value).node);
+      return c.evaluate(effectOf(c, syntax.value));
     case Syntax.Block:
       nested(c, syntax, c.block);
       return;
@@ -276,8 +283,10 @@ function statement(c: Context, syntax: StatementSyntax): void {
       c.block.push({ kind: StatementKind.Continue, position });
       return;
     case Syntax.Discard:
+      frame.returns = true;
       return c.evaluate(c.stage.discard("discard"));
     case Syntax.Return: {
+      frame.returns = true;
       const value = returned(c, frame.fn, syntax.value);
       c.block.push({ kind: StatementKind.Return, value, position });
       return;
@@ -287,21 +296,9 @@ function statement(c: Context, syntax: StatementSyntax): void {
   }
 }
 
-function canReturn(statements: readonly Statement[]): boolean {
-  return statements.some((each) => {
-    if (each.kind === StatementKind.If) return canReturn(each.then) || canReturn(each.otherwise);
-    if (each.kind === StatementKind.Loop) return canReturn(each.body);
-    if (each.kind === StatementKind.Switch) return each.cases.some(({ body }) => canReturn(body));
-    return (
-      each.kind === StatementKind.Return ||
-      (each.kind === StatementKind.Evaluate && each.expression.op === Op.Kill)
-    );
-  });
-}
-
 export function checkBody(c: Context, { syntax, result, name }: UserFunction): void {
   if (!syntax.body) return;
   for (const each of syntax.body) attempt(c, each);
-  if (result === c.types.void || c.hasErrors || canReturn(c.block)) return;
+  if (result === c.types.void || c.hasErrors || (c.frame as Frame).returns) return;
   c.warn("missing-return", `'${name}' never returns its ${result.name}`, syntax.position);
 }

@@ -13,19 +13,12 @@ import {
   nameOf,
   type StructSyntax,
 } from "../syntax/ast.js";
-import {
-  type Field,
-  Form,
-  hasRows,
-  type HlslType,
-  innermost,
-  isFloat,
-  isInteger,
-} from "../types.js";
+import { type Field, Form, hasRows, HlslType, innermost, isFloat, isInteger } from "../types.js";
+import { attributeInteger } from "./attributes.js";
 import type { Context } from "./context.js";
 import { toNumeric } from "./conversions.js";
 import { declareAll } from "./declarations.js";
-import { attributeInteger, constantInteger, expression } from "./expressions.js";
+import { constantInteger, expression } from "./expressions.js";
 import { literalOf } from "./literals.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { checkDepth, isRowMajor, resolveType, typeNamed } from "./type-names.js";
@@ -38,12 +31,8 @@ export const typeMeaning = (type: HlslType): Meaning => ({
 });
 
 /** Empty until `addField` fills it. */
-export function newStruct(c: Context, name: string): HlslType {
-  const type = c.types.create(
-    Form.Struct,
-    name,
-    structOf(name.replace(/\W+/g, "_").replace(/_$/, ""), []),
-  );
+export function newStruct(c: Context, name: string, identifier = name): HlslType {
+  const type = new HlslType(Form.Struct, name, structOf(identifier, []));
   type.scope = new Scope(c.scope);
   type.scope.owner = type;
   type.size = 0;
@@ -53,24 +42,30 @@ export function newStruct(c: Context, name: string): HlslType {
 }
 
 /** A member of the IR, whose place in a buffer follows its declaration. */
-export function memberFor(c: Context, declarator: Declarator, type: HlslType): Member {
+export function memberFor(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  text = declarator.name.text,
+): Member {
   const { name, attributes } = declarator;
-  const member = new Member(name.text, type.ir, name.position);
+  const member = new Member(text, type.ir, name.position);
   const leaf = innermost(type);
   if (leaf.scalar.isRelaxed) decorate(member, Decoration.RelaxedPrecision);
   const attribute = findAttribute(attributes, "vk::offset");
   const offset = attribute ? attributeInteger(c, attribute) : declarator.offset;
-  if (offset !== undefined || hasRows(leaf)) {
-    const byRows = isRowMajor(c, declarator.type);
-    c.layouts.wish(member, offset, byRows, hasRows(leaf) && !isFloat(leaf));
-  }
+  c.layouts.wish(member, type, offset, hasRows(leaf) && isRowMajor(c, declarator.type));
   return member;
 }
 
 function bitWidthOf(c: Context, declarator: Declarator, type: HlslType): number | undefined {
   const { bitWidth, semantic, name } = declarator;
   // The parser takes a named width for a semantic.
-  const isNamed = semantic && isInteger(type) && c.scope.parent?.find(semantic, c.horizon);
+  const isNamed =
+    semantic &&
+    type.form === Form.Scalar &&
+    isInteger(type) &&
+    c.scope.parent?.find(semantic, c.horizon);
   const syntax =
     isNamed && isNamed.meaning.kind === Entity.Value ? nameOf(semantic, name.position) : bitWidth;
   if (!syntax || (syntax !== bitWidth && expression(c, syntax).node.value === undefined))
@@ -96,7 +91,7 @@ export function addField(
   }
   const members = struct.ir.members as Member[];
   const width = declarator && bitWidthOf(c, declarator, type);
-  const last = struct.fields.at(-1);
+  const last = width === undefined ? undefined : struct.fields.at(-1);
   const used =
     last?.bits && last.type.ir.width === type.ir.width
       ? last.bits.offset + last.bits.width
@@ -132,7 +127,7 @@ export function completeStruct(c: Context, type: HlslType, syntax: StructSyntax)
     addField(c, type, base.ir.name, base, bases[0].position);
     scope.import(base.scope as Scope);
   }
-  c.within(scope, () => declareAll(c, members));
+  declareAll(c, members, scope);
   type.isComplete = true;
 }
 
@@ -158,7 +153,7 @@ export function defineEnum(
   if (integer.form !== Form.Scalar || !isInteger(integer)) {
     fail("invalid-enum", `an enum cannot be based on ${integer.name}`, name.position);
   }
-  const type = c.types.create(Form.Scalar, name.text || "an enum", integer.ir);
+  const type = new HlslType(Form.Scalar, name.text || "an enum", integer.ir);
   type.element = integer;
   type.rank = integer.rank;
   const scope = (type.scope = new Scope(c.scope));

@@ -11,7 +11,7 @@ import {
   type TemplateArgument,
   type TemplateSyntax,
 } from "../syntax/ast.js";
-import { Form, HlslType, isArray, isNumeric } from "../types.js";
+import { Form, HlslType, identifierFor, isArray, isNumeric } from "../types.js";
 import { CONSEQUENCE, type Context } from "./context.js";
 import { toNumeric } from "./conversions.js";
 import { declare } from "./declarations.js";
@@ -43,9 +43,10 @@ export class Template {
   ) {}
 }
 
-const keyOf = (value: TemplateValue): string =>
-  value instanceof HlslType ? `#${value.id}` : `${Number(value.node.value)}`;
-const keyOfAll = (values: readonly TemplateValue[]): string => values.map(keyOf).join();
+const keyOf = (c: Context, value: TemplateValue): string =>
+  value instanceof HlslType ? `#${c.types.idOf(value)}` : `${Number(value.node.value)}`;
+const keyOfAll = (c: Context, values: readonly TemplateValue[]): string =>
+  values.map((value) => keyOf(c, value)).join();
 const textOf = (value: TemplateValue): string =>
   value instanceof HlslType ? value.name : `${value.node.value}`;
 
@@ -184,7 +185,8 @@ function match(
   const scope = scopeOf(c, template, bindings, name.position);
   return quietly(() => {
     const own = c.within(scope, () => patterns.map((pattern) => argumentValue(c, pattern)));
-    const matches = keyOfAll(bindParameters(c, template, own, name).values) === keyOfAll(values);
+    const matches =
+      keyOfAll(c, bindParameters(c, template, own, name).values) === keyOfAll(c, values);
     return matches ? scope : undefined;
   });
 }
@@ -239,7 +241,7 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
   const given = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
   const primary = bindParameters(c, template, given, name);
   const { values } = primary;
-  const key = keyOfAll(values);
+  const key = keyOfAll(c, values);
   const known = template.instances.get(key);
   if (known) return known;
 
@@ -258,7 +260,8 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
       template.instances.set(key, meaning);
       return meaning;
     }
-    const type = newStruct(c, `${name.text}<${values.map(textOf).join(", ")}>`);
+    const text = `${name.text}<${values.map(textOf).join(", ")}>`;
+    const type = newStruct(c, text, identifierFor(text));
     const meaning = typeMeaning(type);
     type.origin = { template, args: values };
     template.instances.set(key, meaning);
@@ -293,7 +296,7 @@ export function functionInstance(
   if (explicit.length > given.length) return undefined;
   return quietly(() => {
     const { scope, values } = bindParameters(c, template, given, name);
-    const key = keyOfAll(values);
+    const key = keyOfAll(c, values);
     let fn = template.functions.get(key);
     if (fn) return fn;
     const { owner } = template.scope;
@@ -308,7 +311,9 @@ export function functionInstance(
         template.scope,
         () => own.syntax.head.name.args?.map((x) => argumentValue(c, x)) ?? [],
       );
-      const agrees = listed.every((value, i) => values[i] && keyOf(value) === keyOf(values[i]));
+      const agrees = listed.every(
+        (value, i) => values[i] && keyOf(c, value) === keyOf(c, values[i]),
+      );
       if (agrees && own.hasSignatureOf(fn) && own.result === fn.result) fn.define(c, own);
     }
     template.functions.set(key, fn);

@@ -112,6 +112,7 @@ export function builtInType(c: Context, name: NameSyntax): HlslType | undefined 
 }
 
 export function typeNamed(c: Context, name: NameSyntax): HlslType {
+  if (name.numeric) return c.types.numeric(name.numeric);
   const meaning = lookUp(c, name);
   if (meaning?.kind === Entity.Type) return meaning.type;
   const type = builtInType(c, name);
@@ -167,7 +168,7 @@ export const declaredType = (c: Context, { type, sizes }: Declarator): HlslType 
 
 /** Its own modifiers, and those that a typedef adds. */
 export function modifiersOf(c: Context, { base, modifiers }: TypeSyntax): Modifier {
-  const meaning = base.kind === Syntax.Name ? lookUp(c, base) : undefined;
+  const meaning = base.kind === Syntax.Name && !base.numeric ? lookUp(c, base) : undefined;
   if (meaning?.kind !== Entity.Type) return modifiers;
   const hidden = modifiers & ORIENTATION ? ORIENTATION : Modifier.None;
   return modifiers | (meaning.modifiers & ~hidden);

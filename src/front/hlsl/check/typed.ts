@@ -8,32 +8,45 @@ export interface Accessor {
   write(value: Expression): Expression;
 }
 
+/** What only a few kinds of expression can do. */
+export interface Ways {
+  /** For a place that is not plain memory: a texel, a bit field, a matrix's swizzle. */
+  readonly open?: (steps: Steps) => Accessor;
+  /** For a texel: the pointer that an atomic operation takes. */
+  readonly address?: () => Expression;
+  /** For a choice between two literals: the same choice in another scalar type. */
+  readonly retyped?: (scalar: HlslType) => Expression;
+  /** For what only has a subscript, such as a texture's `mips`. */
+  readonly subscript?: (index: Typed) => Typed;
+  /** For a descriptor from a heap, which becomes whatever resource is wanted. */
+  readonly becomes?: (type: HlslType) => Expression;
+  /** Of a string. */
+  readonly text?: string;
+}
+
 /** An expression of the shared tree, with what HLSL knows of it. */
 export class Typed {
   /** Why it cannot be assigned to, or undefined if it can. */
   readOnly: string | undefined = "it is not a variable";
-  /** For a place that is not plain memory: a texel, a bit field, a matrix's swizzle. */
-  open: ((steps: Steps) => Accessor) | undefined = undefined;
-  /** For a texel: the pointer that an atomic operation takes. */
-  address: (() => Expression) | undefined = undefined;
   /** A number without a suffix takes the type of what it meets, so it stays exact until then. */
   literal: number | bigint | undefined = undefined;
-  /** For a choice between two such numbers: the same choice in another scalar type. */
-  retyped: ((scalar: HlslType) => Expression) | undefined = undefined;
-  /** For what only has a subscript, such as a texture's `mips`. */
-  subscript: ((index: Typed) => Typed) | undefined = undefined;
-  /** For a descriptor from a heap, which becomes whatever resource is wanted. */
-  becomes: ((type: HlslType) => Expression) | undefined = undefined;
-  text: string | undefined = undefined;
+  ways: Ways | undefined = undefined;
 
   constructor(
     readonly type: HlslType,
     readonly node: Expression,
   ) {}
 
-  with(ways: Partial<Pick<Typed, "open" | "address" | "retyped" | "subscript" | "becomes">>): this {
-    return Object.assign(this, ways);
+  with(ways: Ways): this {
+    this.ways = ways;
+    return this;
   }
+}
+
+/** The value itself, unless it is from a heap and must first become a `type`. */
+export function settled(value: Typed, type: HlslType): Typed {
+  const becomes = value.ways?.becomes;
+  return becomes ? new Typed(type, becomes(type)) : value;
 }
 
 export function placeOf(type: HlslType, node: Expression, readOnly?: string): Typed {
@@ -42,9 +55,11 @@ export function placeOf(type: HlslType, node: Expression, readOnly?: string): Ty
   return place;
 }
 
+const itself = (node: Expression): Expression => node;
+
 /** Builds an expression that takes several steps, each of which runs once and in order. */
 export class Steps {
-  private readonly steps: Expression[] = [];
+  private steps: Expression[] | undefined = undefined;
 
   constructor(readonly tree: TreeBuilder) {}
 
@@ -53,17 +68,19 @@ export class Steps {
     const isHeld = node.kind === Kind.Variable && node.variable?.name === "";
     const isFixedAddress = node.kind === Kind.Address && node.operands[0].kind === Kind.Variable;
     if (isHeld || isFixedAddress || isConstantOrSpecialized(node)) return node;
-    let held = node;
-    this.steps.push(this.tree.bind(node, (value) => (held = value)));
-    return held;
+    const binding = this.tree.bind(node, itself);
+    this.run(binding);
+    return binding.operands[1];
   }
 
   run(node: Expression): void {
-    this.steps.push(node);
+    if (this.steps) this.steps.push(node);
+    else this.steps = [node];
   }
 
-  finish(result?: Expression): Expression {
-    if (result && this.steps.length === 0) return result;
-    return this.tree.sequence([...this.steps, result ?? this.tree.sequence([])]);
+  finish(result = this.tree.sequence([])): Expression {
+    if (!this.steps) return result;
+    this.steps.push(result);
+    return this.tree.sequence(this.steps);
   }
 }

@@ -8,17 +8,20 @@ import { declareExternal } from "../resources/globals.js";
 import { resourceBinding } from "../resources/tickets.js";
 import { type Attribute, type Declarator, findAttribute, Modifier, Syntax } from "../syntax/ast.js";
 import { Form, type HlslType, isArray } from "../types.js";
+import { attributeInteger } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
 import { coerce, conversionCost } from "./conversions.js";
-import { attributeInteger, expression } from "./expressions.js";
+import { expression } from "./expressions.js";
 import { isResources } from "./functions.js";
 import { fromItems, initialValue, listItems, sizeOfAll } from "./initializers.js";
 import { scopeNamed } from "./names.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { addField } from "./structs.js";
-import { placeOf, Typed } from "./typed.js";
+import { placeOf, settled, Typed } from "./typed.js";
 
 const valueMeaning = (use: () => Typed): Meaning => ({ kind: Entity.Value, use });
+
+const fixedMeaning = (value: Typed): Meaning => valueMeaning(() => value);
 
 function meaningOf(c: Context, variable: Variable, type: HlslType, modifiers: Modifier): Meaning {
   const readOnly = modifiers & Modifier.Const ? "it is const" : undefined;
@@ -66,7 +69,7 @@ function aliasOf(
   const assigned = isStatic || !c.frame ? c.everAssigned : c.frame.fn.syntax.assigned;
   if (c.hasResourceOutputs || assigned.has(name) || conversionCost(value, type) >= IMPOSSIBLE)
     return undefined;
-  const binding = resourceBinding(c, value.becomes ? new Typed(type, value.becomes(type)) : value);
+  const binding = resourceBinding(c, settled(value, type));
   if (!binding || (isStatic && binding.carried.some((index) => index.value === undefined)))
     return undefined;
   const uses = binding.carried.map((index) => {
@@ -81,7 +84,7 @@ function aliasOf(
 /** Runs the initializer of a static local the first time that control reaches it. */
 function initializeOnce(c: Context, variable: Variable, value: Expression): void {
   const { tree } = c;
-  const flags = (c.frame as Frame).fn.initialized;
+  const flags = ((c.frame as Frame).fn.initialized ??= new Map<Variable, Variable>());
   let flag = flags.get(variable);
   if (!flag) {
     flags.set(variable, (flag = c.global(`${variable.name}IsSet`, BOOL, StorageClass.Private)));
@@ -110,7 +113,7 @@ function staticVariable(
   value: Expression | undefined,
 ): Variable {
   const { tree } = c;
-  const statics = c.frame?.fn.statics;
+  const statics = c.frame && (c.frame.fn.statics ??= new Map<Declarator, Variable>());
   let variable = statics?.get(declarator);
   if (!variable) {
     variable = c.variable(Role.Global, declarator.name.text, type, StorageClass.Private);
@@ -138,7 +141,7 @@ function ownVariable(
   const given = initializerOf(c, declarator, declared);
   const isStatic = (modifiers & Modifier.Static) !== 0;
   if (declared === c.types.string && (!given || given.type === declared)) {
-    return valueMeaning(() => given ?? new Typed(declared, c.tree.sequence([])));
+    return fixedMeaning(given ?? new Typed(declared, c.tree.sequence([])));
   }
   const alias = given && isResources(declared) && aliasOf(c, text, declared, given, isStatic);
   if (alias) return alias;
@@ -155,7 +158,7 @@ function ownVariable(
     return meaningOf(c, constant, type, modifiers);
   }
   if (modifiers & Modifier.Const && value && value.traits & Trait.Specialized) {
-    return valueMeaning(() => placeOf(type, value, "it is const"));
+    return fixedMeaning(placeOf(type, value, "it is const"));
   }
   if (isStatic) return meaningOf(c, staticVariable(c, declarator, type, value), type, modifiers);
   if (modifiers & Modifier.Const && !value)

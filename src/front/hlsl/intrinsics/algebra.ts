@@ -51,46 +51,48 @@ function mul(call: Call): Typed {
   const { c, tree, args } = call;
   const { types } = c;
   call.expectCount(2);
-  const [a, b] = args.map(({ type }) => (isNumeric(type) ? type : call.refuse()));
+  const a = args[0].type;
+  const b = args[1].type;
+  if (!isNumeric(a) || !isNumeric(b)) call.refuse();
   if (a.size === 1 || b.size === 1) return binary(c, Token.Star, "*", args[0], args[1]);
   const common = commonScalar(args[0], args[1]);
   const scalar = isBool(common) ? types.int : common;
 
   // A vector is a row on the left, and a column on the right. The longer side is cut.
-  const [isRow, isColumn] = [a.form === Form.Vector, b.form === Form.Vector];
+  const isRow = a.form === Form.Vector;
+  const isColumn = b.form === Form.Vector;
   const inner = Math.min(a.columns, isColumn ? b.columns : b.rows);
-  const [rows, columns] = [a.rows, isColumn ? 1 : b.columns];
+  const { rows } = a;
+  const columns = isColumn ? 1 : b.columns;
   const left = call.value(
     0,
     isRow ? types.vector(scalar, inner) : types.matrix(scalar, rows, inner),
   );
-  const right = call.value(
+  const right = call.converted(
     1,
     isColumn ? types.vector(scalar, inner) : types.matrix(scalar, inner, columns),
   );
-  const m = new Maths(tree, scalar.ir);
-  if (isRow && isColumn) return call.finish(scalar, dot(m, left, right));
+  if (isRow && isColumn)
+    return call.finish(scalar, dot(new Maths(tree, scalar.ir), left, call.steps.hold(right)));
   const type =
     isRow || isColumn ? types.vector(scalar, rows * columns) : types.matrix(scalar, rows, columns);
-  if (left.type.kind === TypeKind.Matrix || right.type.kind === TypeKind.Matrix)
+  if (left.type.kind === TypeKind.Matrix || right.type.kind === TypeKind.Matrix) {
     return call.finish(type, multiply(tree, right, left));
+  }
+  const x = cellsOf(tree, left, rows, inner);
+  const y = cellsOf(tree, call.steps.hold(right), inner, columns);
+  return call.finish(type, fromCells(tree, type, productOf(new Maths(tree, scalar.ir), x, y)));
+}
 
-  const [x, y] = [cellsOf(tree, left, rows, inner), cellsOf(tree, right, inner, columns)];
+function productOf(m: Maths, x: Expression[][], y: Expression[][]): Expression[][] {
   const cell = (row: Expression[], column: number): Expression =>
     row.map((value, k) => m.times(value, y[k][column])).reduce((sum, each) => m.add(sum, each));
-  return call.finish(
-    type,
-    fromCells(
-      tree,
-      type,
-      x.map((row) => y[0].map((_, column) => cell(row, column))),
-    ),
-  );
+  return x.map((row) => y[0].map((_, column) => cell(row, column)));
 }
 
 function matrixArgument(call: Call, domain: Domain): HlslType {
   call.expectCount(1);
-  const type = meet(call, domain, call.args);
+  const type = meet(call, domain);
   return type.form === Form.Matrix ? type : call.refuse("it takes a matrix");
 }
 

@@ -23,7 +23,7 @@ const reinterpret =
     const { c, tree } = call;
     call.expectCount(1);
     const to = c.types.named(name);
-    let from = meet(call, Domain.Number, call.args);
+    let from = meet(call, Domain.Number);
     if (from.scalar.ir.width !== to.ir.width) {
       const isExact = call.args[0].literal === undefined && from.scalar.ir.width === 64;
       if (isExact) call.refuse(`it takes ${to.ir.width}-bit numbers`);

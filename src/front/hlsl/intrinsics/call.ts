@@ -6,7 +6,7 @@ import { listTypes } from "../check/calls.js";
 import { Context } from "../check/context.js";
 import { coerce, conversionCost } from "../check/conversions.js";
 import { storeOutput } from "../check/places.js";
-import { Steps, Typed } from "../check/typed.js";
+import { settled, Steps, Typed } from "../check/typed.js";
 import { Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
 import { redeem } from "../resources/tickets.js";
 import type { NameSyntax } from "../syntax/ast.js";
@@ -42,22 +42,29 @@ export class Call {
     );
   }
 
+  /** An argument for one use, which must come in the order of evaluation. */
+  converted(index: number, type: HlslType): Expression {
+    const arg = this.args[index];
+    if (arg?.type === type) return arg.node;
+    if (!arg || conversionCost(arg, type) >= IMPOSSIBLE) {
+      this.refuse(`argument ${index + 1} must be ${type.name}`);
+    }
+    return coerce(this.c, arg, type);
+  }
+
   /** Evaluates an argument, as a value that may be mentioned any number of times. */
   value(index: number, wanted: HlslType | string): Expression {
-    const { c } = this;
-    const type = typeof wanted === "string" ? c.types.named(wanted) : wanted;
-    const arg = this.args[index];
-    if (!arg || conversionCost(arg, type) >= IMPOSSIBLE)
-      this.refuse(`argument ${index + 1} must be ${type.name}`);
-    return this.steps.hold(coerce(c, arg, type));
+    const type = typeof wanted === "string" ? this.c.types.named(wanted) : wanted;
+    return this.steps.hold(this.converted(index, type));
   }
 
   /** The handle of an argument that must be a resource of this family. */
   handle(index: number, family: Family, name: string): Expression {
     const { c } = this;
     const arg = this.args[index];
-    const fallback = c.types.object(OBJECT_KINDS().get(name) as ObjectKind, c.types.void);
-    const resource = arg?.becomes ? new Typed(fallback, arg.becomes(fallback)) : arg;
+    const resource = arg?.ways
+      ? settled(arg, c.types.object(OBJECT_KINDS().get(name) as ObjectKind, c.types.void))
+      : arg;
     if (resource?.type.object?.family !== family)
       this.refuse(`argument ${index + 1} must be a ${name}`);
     return this.steps.hold(redeem(c, resource));

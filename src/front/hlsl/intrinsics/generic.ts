@@ -15,9 +15,10 @@ import {
 } from "../../shared/operators.js";
 import { TreeBuilder } from "../../shared/tree-builder.js";
 import { Expression } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+
 import { type Argument, byRows, commonScalar, commonShape } from "../check/conversions.js";
 import { Typed } from "../check/typed.js";
+import type { TypeTable } from "../type-table.js";
 import { hasRows, HlslType, isBool, isFloat, isNumeric } from "../types.js";
 import { Call, type Handler } from "./call.js";
 
@@ -43,32 +44,58 @@ function scalarIn(call: Call, domain: Domain, scalar: HlslType): HlslType {
   return !isFloat(scalar) || (domain === Domain.Single && scalar.ir === F64) ? types.float : scalar;
 }
 
-/** The type in which these arguments meet. */
-export function meet(call: Call, domain: Domain, args: readonly Typed[]): HlslType {
-  const { types } = call.c;
-  if (!args.every(({ type }) => isNumeric(type))) call.refuse();
-  let shape = args[0].type;
+/** The type in which the first `count` arguments meet. */
+export function meet(call: Call, domain: Domain, count = call.args.length): HlslType {
+  const { args } = call;
+  let shape = isNumeric(args[0].type) ? args[0].type : call.refuse();
   let widest: Argument = args[0];
-  for (let i = 1; i < args.length; i++) {
-    shape = commonShape(shape, args[i].type) ?? call.refuse();
-    const scalar = commonScalar(widest, args[i]);
-    const isLiteral = widest.literal !== undefined && args[i].literal !== undefined;
-    widest = { type: scalar, literal: isLiteral ? widest.literal : undefined };
+  for (let i = 1; i < count; i++) {
+    const arg = args[i];
+    shape = (isNumeric(arg.type) && commonShape(shape, arg.type)) || call.refuse();
+    const type = commonScalar(widest, arg);
+    const literal = arg.literal === undefined ? undefined : widest.literal;
+    widest = { type, literal, ways: undefined };
   }
-  return types.withScalar(shape, scalarIn(call, domain, widest.type.scalar));
+  return call.c.types.withScalar(shape, scalarIn(call, domain, widest.type.scalar));
 }
 
-function typeFor({ types }: Context, word: string, met: HlslType): HlslType {
-  if (word === "T") return met;
-  if (word === "t") return met.scalar;
-  if (word === "void") return types.void;
-  if (word[0] === "T") return types.vector(met.scalar, Number(word[1]));
-  return word.endsWith("T")
-    ? types.withScalar(met, types.named(word.slice(0, -1)))
-    : types.named(word);
+/** A word of a signature, as a function of the type in which the arguments meet. */
+type Pattern = (types: TypeTable, met: HlslType) => HlslType;
+
+const asMet: Pattern = (_, met) => met;
+
+function patternOf(word: string): Pattern {
+  if (word === "T") return asMet;
+  if (word === "t") return (_, met) => met.scalar;
+  if (word === "void") return (types) => types.void;
+  if (word[0] === "T") return (types, met) => types.vector(met.scalar, Number(word[1]));
+  if (!word.endsWith("T")) return (types) => types.named(word);
+  return (types, met) => types.withScalar(met, types.named(word.slice(0, -1)));
 }
 
-export function apply(
+interface Signature {
+  readonly result: Pattern;
+  readonly inputs: readonly Pattern[];
+  readonly outputs: readonly Pattern[];
+  /** How many arguments meet. They come first. */
+  readonly meeting: number;
+  readonly takesRows: boolean;
+}
+
+function parseSignature(text: string): Signature {
+  const [result, ...words] = text.match(/(?:out )?\w+/g) as string[];
+  const inputs = words.filter((word) => !word.startsWith("out "));
+  const outputs = words.slice(inputs.length).map((word) => word.slice("out ".length));
+  return {
+    result: patternOf(result),
+    inputs: inputs.map(patternOf),
+    outputs: outputs.map(patternOf),
+    meeting: inputs.filter((word) => word.includes("T")).length,
+    takesRows: result.endsWith("T") || outputs.length > 0,
+  };
+}
+
+function apply(
   call: Call,
   operation: Operation,
   args: readonly Expression[],
@@ -82,32 +109,50 @@ export function apply(
   );
 }
 
+function callGeneric(
+  call: Call,
+  domain: Domain,
+  signature: Signature,
+  operation: Operation | undefined,
+  outputs: readonly Operation[],
+): Typed {
+  const { c } = call;
+  const { types } = c;
+  const { inputs, meeting } = signature;
+  call.expectCount(inputs.length + outputs.length);
+  const met = meeting > 0 ? meet(call, domain, meeting) : types.float;
+  const type = signature.result(types, met);
+  if (hasRows(met) && !signature.takesRows) call.refuse();
+  // One instruction mentions each argument once, and in order.
+  const isDirect =
+    operation !== undefined &&
+    typeof operation !== "function" &&
+    outputs.length === 0 &&
+    !hasRows(type);
+  const args = inputs.map((input, i) =>
+    isDirect ? call.converted(i, input(types, met)) : call.value(i, input(types, met)),
+  );
+  if (isDirect) return new Typed(type, apply(call, operation, args, type.ir));
+
+  const compute = (what: Operation, to: HlslType): Expression =>
+    byRows(c, to, args, (row, ir) => apply(call, what, row, ir));
+  outputs.forEach((output, i) => {
+    const to = signature.outputs[i](types, met);
+    call.output(inputs.length + i, to, compute(output, to));
+  });
+  return call.finish(type, operation === undefined ? undefined : compute(operation, type));
+}
+
 /** `outputs` gives the value of each `out` parameter. */
 export function generic(
   domain: Domain,
-  signature: string,
+  text: string,
   operation: Operation | undefined,
   ...outputs: Operation[]
 ): Handler {
-  const [result, ...words] = signature.match(/(?:out )?\w+/g) as string[];
-  const inputs = words.filter((word) => !word.startsWith("out "));
-  const meets = inputs.map((word) => word.includes("T"));
-  return (call) => {
-    const { c } = call;
-    call.expectCount(words.length);
-    const meeting = call.args.filter((_, i) => meets[i]);
-    const met = meeting.length > 0 ? meet(call, domain, meeting) : c.types.float;
-    const type = typeFor(c, result, met);
-    if (hasRows(met) && !result.endsWith("T") && outputs.length === 0) call.refuse();
-    const args = inputs.map((word, i) => call.value(i, typeFor(c, word, met)));
-    const compute = (what: Operation, to: HlslType): Expression =>
-      byRows(c, to, args, (row, ir) => apply(call, what, row, ir));
-    outputs.forEach((output, i) => {
-      const to = typeFor(c, words[inputs.length + i].slice("out ".length), met);
-      call.output(inputs.length + i, to, compute(output, to));
-    });
-    return call.finish(type, operation === undefined ? undefined : compute(operation, type));
-  };
+  let signature: Signature | undefined;
+  return (call) =>
+    callGeneric(call, domain, (signature ??= parseSignature(text)), operation, outputs);
 }
 
 /** A formula from operators and constants, which take the type of what they meet. */

@@ -111,7 +111,7 @@ const reduction =
   (call) => {
     const { c, tree } = call;
     call.expectCount(1);
-    const type = c.types.withScalar(meet(call, Domain.Any, call.args), c.types.bool);
+    const type = c.types.withScalar(meet(call, Domain.Any), c.types.bool);
     return call.finish(c.types.bool, reduce(tree, op, call.value(0, type)));
   };
 
@@ -128,7 +128,7 @@ export function reduce(tree: TreeBuilder, op: Op.Any | Op.All, bools: Expression
 function clip(call: Call): Typed {
   const { c, tree } = call;
   call.expectCount(1);
-  meet(call, Domain.Any, call.args);
+  meet(call, Domain.Any);
   const isNegative = binary(c, Token.Less, "<", call.args[0], literalOf(c, 0));
   return c.effect(
     tree.conditional(

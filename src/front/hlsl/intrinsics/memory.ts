@@ -70,16 +70,16 @@ function interlocked(call: Call): Typed {
   const { c, tree, name } = call;
   call.expectCount(2, 4);
   const [target] = call.args;
-  const { type, node, address, open } = target;
+  const { type, node, ways } = target;
   if (!isNumeric(type) || type.size !== 1 || isBool(type))
     call.refuse("its target must be one number");
   requireWritable(c, target, "change");
-  if (address) return finishAtomic(call, address(), type.scalar, Scope.Device);
+  if (ways?.address) return finishAtomic(call, ways.address(), type.scalar, Scope.Device);
   const base = baseOf(node);
   const storage =
     base.kind === Kind.Dereference ? base.operands[0].type.storage : base.variable?.storage;
   const scope =
-    (storage === undefined || open ? undefined : SCOPES[storage]) ??
+    (storage === undefined || ways?.open ? undefined : SCOPES[storage]) ??
     c.fail(
       "invalid-atomic",
       `the target of '${name}' must be groupshared, or in a buffer or a texture`,

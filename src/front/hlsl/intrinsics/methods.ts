@@ -8,7 +8,7 @@ import { toIndex } from "../check/selections.js";
 import { Typed } from "../check/typed.js";
 import { Family, type ObjectKind } from "../objects.js";
 import type { NameSyntax } from "../syntax/ast.js";
-import { Form } from "../types.js";
+import { Form, HlslType } from "../types.js";
 import { byteMethods, structuredElement, structuredMethods } from "./buffers.js";
 import { Call, type Method, tableOfRows } from "./call.js";
 import { queryMethods } from "./rays.js";
@@ -48,13 +48,10 @@ export function objectMember(c: Context, object: Typed, name: string): Typed | u
   if (kind?.family !== Family.Texture || name !== (kind.multisampled ? "sample" : "mips"))
     return undefined;
   const indexed = (subscript: (index: Typed) => Typed): Typed =>
-    Object.assign(
-      new Typed(
-        c.types.create(Form.Other, `${object.type.name}.${name}`, VOID),
-        c.tree.sequence([]),
-      ),
-      { subscript },
-    );
+    new Typed(
+      new HlslType(Form.Other, `${object.type.name}.${name}`, VOID),
+      c.tree.sequence([]),
+    ).with({ subscript });
   return indexed((level) => indexed((place) => texelAt(c, object, place, level)));
 }
 

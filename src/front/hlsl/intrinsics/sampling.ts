@@ -37,7 +37,7 @@ function begin(
   hasLayer = true,
 ): { shape: ImageShape; operands: () => Expression[] } {
   const { c, tree } = call;
-  const shape = shapeOf(texture);
+  const shape = shapeOf(c, texture);
   if (shape.storage || shape.multisampled || shape.dim === Dim.Buffer) noSuchMethod(call, texture);
   const image = call.steps.hold(redeem(c, texture));
   const sampler = call.handle(
@@ -61,18 +61,18 @@ function begin(
 const offsetAt = (call: Call, index: number, shape: ImageShape): Expression =>
   call.tree.folded(call.value(index, call.c.types.lanes(call.c.types.int, axisCount(shape))));
 
-function sample(call: Call, texture: Typed): Typed {
+function sample(call: Call, texture: Typed, extras: readonly Extra[]): Typed {
   const { c, tree, name, args } = call;
   const { shape, operands } = begin(call, texture);
   const options: ImageOptions<Expression> & { reference?: Expression } = {};
   let next = 2;
-  for (const extra of SAMPLES[name]) {
+  for (const extra of extras) {
     options[extra] = call.value(
       next++,
       c.types.lanes(c.types.float, extra.startsWith("gradient") ? axisCount(shape) : 1),
     );
   }
-  if (name.endsWith("Zero")) options.lod = tree.filled(F32, 0);
+  if (name === "SampleCmpLevelZero") options.lod = tree.filled(F32, 0);
   if (shape.dim !== Dim.Cube && next++ < args.length) {
     options.constOffset = offsetAt(call, next - 1, shape);
     c.needsOptimizer ||= c.isReachable && options.constOffset.value === undefined;
@@ -168,7 +168,10 @@ function levelOfDetail(call: Call, texture: Typed): Typed {
 }
 
 export const samplingMethods = (): MethodRow[] => [
-  [Object.keys(SAMPLES).join(" "), sample],
+  ...Object.entries(SAMPLES).map(([name, extras]): MethodRow => [
+    name,
+    (call, texture) => sample(call, texture, extras),
+  ]),
   [["", ...CHANNELS].map((channel) => `Gather${channel} GatherCmp${channel}`).join(" "), gather],
   ["CalculateLevelOfDetail CalculateLevelOfDetailUnclamped", levelOfDetail],
 ];

@@ -19,7 +19,7 @@ const DEBUG_PRINTF = 1;
 
 function printf(call: Call): Typed {
   const { c, tree, args } = call;
-  const format = args[0]?.text ?? call.refuse("its first argument must be a string");
+  const format = args[0]?.ways?.text ?? call.refuse("its first argument must be a string");
   const values = args
     .slice(1)
     .map(({ type, node }) => (isNumeric(type) && !hasRows(type) ? node : call.refuse()));

@@ -19,14 +19,15 @@ import { cast, coerce } from "../check/conversions.js";
 import { regroup } from "../check/initializers.js";
 import { literalOf } from "../check/literals.js";
 import { placeOf, Typed } from "../check/typed.js";
-import { imageType, texelScalar } from "../resources/shapes.js";
+import { texelScalar } from "../resources/shapes.js";
 import { redeem } from "../resources/tickets.js";
 import { HlslType } from "../types.js";
 import { Call, type MethodRow } from "./call.js";
 import { Maths } from "./generic.js";
 import { noSuchMethod } from "./methods.js";
 
-export const shapeOf = ({ type }: Typed): ImageShape => imageType(type).image as ImageShape;
+export const shapeOf = ({ resources }: Context, { type }: Typed): ImageShape =>
+  resources.pointersOf(type).contents.element.image as ImageShape;
 
 /** What an image instruction gives for this texture. */
 export const wideTexel = ({ types }: Context, { type }: Typed): HlslType =>
@@ -57,7 +58,7 @@ export function lookUpTexel(
   status: number,
 ): Expression {
   const { c, tree } = call;
-  const all = [...operands, ...encodeImageOptions(options, (word) => tree.literal(word))];
+  const all = operands.concat(encodeImageOptions(options, (word) => tree.literal(word)));
   if (status >= call.args.length) return tree.operation(op, type, all);
   const members = [
     new Member("status", U32, tree.position),
@@ -83,7 +84,7 @@ function levelOptions(
 /** `texture[place]`, which a writable texture can assign to. */
 export function texelAt(c: Context, texture: Typed, given: Typed, level?: Typed): Typed {
   const { tree, types } = c;
-  const shape = shapeOf(texture);
+  const shape = shapeOf(c, texture);
   const { element } = texture.type;
   const wide = wideTexel(c, texture);
   const place = coerce(
@@ -140,7 +141,7 @@ export function texelAt(c: Context, texture: Typed, given: Typed, level?: Typed)
 
 function load(call: Call, texture: Typed): Typed {
   const { c, tree, args } = call;
-  const shape = shapeOf(texture);
+  const shape = shapeOf(c, texture);
   const { dim, multisampled, storage } = shape;
   if (dim === Dim.Cube || dim === Dim.SubpassData) noSuchMethod(call, texture);
   const hasLevels = !multisampled && !storage && dim !== Dim.Buffer;
@@ -180,7 +181,7 @@ function load(call: Call, texture: Typed): Typed {
 
 function subpassLoad(call: Call, input: Typed): Typed {
   const { c, tree } = call;
-  const { dim, multisampled } = shapeOf(input);
+  const { dim, multisampled } = shapeOf(c, input);
   if (dim !== Dim.SubpassData) noSuchMethod(call, input);
   c.stage.require("'SubpassLoad'", ["fragment"]);
   call.expectCount(Number(multisampled));
@@ -198,7 +199,7 @@ function subpassLoad(call: Call, input: Typed): Typed {
 
 function getDimensions(call: Call, texture: Typed): Typed {
   const { c, tree, args } = call;
-  const shape = shapeOf(texture);
+  const shape = shapeOf(c, texture);
   const count = sizeCount(shape);
   const hasLevels = !shape.multisampled && !shape.storage && shape.dim !== Dim.Buffer;
   const asksLevels = hasLevels && args.length === count + 2;
@@ -231,7 +232,7 @@ const SAMPLE_PATTERNS = [
 
 function getSamplePosition(call: Call, texture: Typed): Typed {
   const { c, tree } = call;
-  if (!shapeOf(texture).multisampled) noSuchMethod(call, texture);
+  if (!shapeOf(c, texture).multisampled) noSuchMethod(call, texture);
   call.expectCount(1);
   const type = c.types.named("float2");
   const m = new Maths(tree, U32);

@@ -13,11 +13,10 @@ import { enumerantTable } from "../../../spirv/grammar/grammar.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import { convert } from "../../shared/operators.js";
 import { Expression, Variable } from "../../shared/tree.js";
-import { checkAttributes } from "../check/attributes.js";
+import { attributeInteger, attributeText, checkAttributes } from "../check/attributes.js";
 import { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import { declareAll } from "../check/declarations.js";
-import { attributeInteger, attributeText } from "../check/expressions.js";
 import { isResources, tableOf } from "../check/functions.js";
 import { toIndex } from "../check/selections.js";
 import { memberFor } from "../check/structs.js";
@@ -74,9 +73,12 @@ function successor({ explicit, register }: BindingWishes): BindingWishes {
 
 /** The storage class that an attribute asks for in place of a descriptor. */
 function specialStorage(attributes: readonly Attribute[]): StorageClass | undefined {
-  if (findAttribute(attributes, "vk::push_constant")) return StorageClass.PushConstant;
-  const isRecord = attributes.some(({ name }) => name.startsWith("vk::shader_record_"));
-  return isRecord ? StorageClass.ShaderRecordBufferKHR : undefined;
+  for (const { name } of attributes) {
+    if (name === "vk::push_constant") return StorageClass.PushConstant;
+    if (name === "vk::shader_record_ext" || name === "vk::shader_record_nv")
+      return StorageClass.ShaderRecordBufferKHR;
+  }
+  return undefined;
 }
 
 function specialBlock(c: Context, name: string, type: Type, storage: StorageClass): Variable {
@@ -161,13 +163,22 @@ function declareDescriptor(
   return descriptor;
 }
 
-/** A struct that holds resources is taken apart. Its other members go to the block. */
-function declareParts(
+/** Adds a member to the open `cbuffer`, or else to `$Globals`. */
+function declareConstant(
   c: Context,
-  outer: Declarator,
-  whole: HlslType,
-  block: () => ConstantBlock,
+  name: string,
+  declarator: Declarator,
+  type: HlslType,
 ): () => Expression {
+  const { resources } = c;
+  const block =
+    resources.openBlock ??
+    (resources.looseGlobals ??= new ConstantBlock(c, "$Globals", StorageClass.Uniform, {}));
+  return block.add(memberFor(c, declarator, type, name));
+}
+
+/** A struct that holds resources is taken apart. Its other members go to the block. */
+function declareParts(c: Context, outer: Declarator, whole: HlslType): () => Expression {
   const { tree } = c;
   let wishes = wishesOf(c, outer.attributes, outer.register);
   function declarePart(name: string, type: HlslType, declarator: Declarator): () => Expression {
@@ -180,8 +191,7 @@ function declareParts(
       if (own === wishes) wishes = successor(wishes);
       return () => ticketFor(c, id);
     }
-    if (!type.holdsResources)
-      return block().add(Object.assign(memberFor(c, declarator, type), { name }));
+    if (!type.holdsResources) return declareConstant(c, name, declarator, type);
     if (type.size > MAX_EXPANDED_SCALARS)
       c.fail("limit-exceeded", `${type.name} has too many members`);
     const parts =
@@ -226,8 +236,7 @@ function declareSpecial(
 }
 
 export function declareExternal(c: Context, declarator: Declarator, type: HlslType): () => Typed {
-  const { resources } = c;
-  const { name, attributes, initializer } = declarator;
+  const { name, attributes, initializer, register } = declarator;
   const storage = specialStorage(attributes);
   if (storage !== undefined) return declareSpecial(c, declarator, type, storage);
   const isUnsized = type.form === Form.Array && type.count === 0;
@@ -246,15 +255,21 @@ export function declareExternal(c: Context, declarator: Declarator, type: HlslTy
       `the initializer of '${name.text}' is ignored: the application gives its value, unless it is static`,
     );
   if (type.size === 0 && !isUnsized) return () => new Typed(type, c.tree.filled(type.ir, 0));
-  const block = (): ConstantBlock =>
-    resources.openBlock ??
-    (resources.looseGlobals ??= new ConstantBlock(c, "$Globals", StorageClass.Uniform, {}));
-  const use = declareParts(c, declarator, type, block);
-  const seen = isResources(type) ? tableOf(c, type) : type;
-  const why = isResources(type)
-    ? "it is a descriptor"
-    : "it is uniform, as is every global that is not static";
-  return () => placeOf(seen, use(), why);
+  if (isResources(type)) {
+    const { id } = declareDescriptor(
+      c,
+      name.text,
+      type,
+      declarator,
+      wishesOf(c, attributes, register),
+    );
+    const table = tableOf(c, type);
+    return () => placeOf(table, ticketFor(c, id), "it is a descriptor");
+  }
+  const use = type.holdsResources
+    ? declareParts(c, declarator, type)
+    : declareConstant(c, name.text, declarator, type);
+  return () => placeOf(type, use(), "it is uniform, as is every global that is not static");
 }
 
 export function declareBuffer(
@@ -281,7 +296,7 @@ export function declareBuffer(
 /** `ResourceDescriptorHeap`: an array without a size for each type that is taken from it. */
 export function descriptorHeap(c: Context, name: string): Typed {
   const { tree, resources } = c;
-  const opaque = (): Typed => new Typed(c.types.create(Form.Other, name, VOID), tree.sequence([]));
+  const opaque = (): Typed => new Typed(new HlslType(Form.Other, name, VOID), tree.sequence([]));
   const heap = opaque();
   return heap.with({
     subscript: (index) => {
@@ -293,9 +308,9 @@ export function descriptorHeap(c: Context, name: string): Typed {
         ) {
           c.fail("type-mismatch", `${name} holds no ${type.name}`);
         }
-        let view = resources.heapViews.get(type);
-        if (!view)
-          resources.heapViews.set(type, (view = resources.add(name, type, 0, { isShared: true })));
+        const views = (resources.heapViews ??= new Map<HlslType, Descriptor>());
+        let view = views.get(type);
+        if (!view) views.set(type, (view = resources.add(name, type, 0, { isShared: true })));
         return ticketFor(c, view.id, element);
       };
       return opaque().with({ becomes });

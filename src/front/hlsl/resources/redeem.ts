@@ -137,7 +137,7 @@ class Redeemer {
 /** Before lowering: any buffer that can count may be the one that an open ticket counts with. */
 export function prepareCounters({ resources }: Context): void {
   for (const descriptor of resources.descriptors) {
-    if (resources.openlyCounted.has(descriptor.type)) resources.counterOf(descriptor);
+    if (resources.openlyCounted?.has(descriptor.type)) resources.counterOf(descriptor);
   }
 }
 

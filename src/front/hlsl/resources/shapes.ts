@@ -14,7 +14,7 @@ import {
 import { Dim, ImageFormat, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Context } from "../check/context.js";
 import { Family, type ObjectKind } from "../objects.js";
-import { Form, hasRows, HlslType, innermost, isFloat } from "../types.js";
+import { Form, HlslType, identifierFor, innermost } from "../types.js";
 
 /** The formats that DXC infers, for one, two and four components. */
 const FORMATS: Record<string, readonly ImageFormat[] | undefined> = {
@@ -70,13 +70,9 @@ function arrayBlock(c: Context, type: HlslType): Type {
   const { family, name } = type.object as ObjectKind;
   const element = family === Family.Bytes ? c.types.uint : type.element;
   const member = new Member("data", c.module.arrayOf(element.ir, 0), c.tree.position);
-  const leaf = innermost(element);
-  if (hasRows(leaf)) c.layouts.wish(member, undefined, type.isRowMajor, !isFloat(leaf));
+  c.layouts.wish(member, element, undefined, type.isRowMajor);
   if (element.size === 0) c.fail("unsupported-feature", `the elements of this ${name} are empty`);
-  return c.layouts.block(
-    structOf(type.name.replace(/\W+/g, "_").replace(/_$/, ""), [member]),
-    StorageClass.StorageBuffer,
-  );
+  return c.layouts.block(structOf(identifierFor(type.name), [member]), StorageClass.StorageBuffer);
 }
 
 /** What a variable of this resource holds. A buffer's type has its layout. */

@@ -6,7 +6,7 @@ import { Role, Variable } from "../../shared/tree.js";
 import { Context } from "../check/context.js";
 import { Family, type ObjectKind } from "../objects.js";
 import type { Register } from "../syntax/ast.js";
-import { HlslType } from "../types.js";
+import { HlslType, type Pointers } from "../types.js";
 import { ConstantBlock } from "./globals.js";
 import { storageOf, storedType } from "./shapes.js";
 
@@ -39,18 +39,12 @@ export interface Descriptor extends Bound {
   counter: Variable | undefined;
 }
 
-/** The types of the pointers that a ticket can be redeemed for. */
-interface Pointers {
-  readonly contents: Type;
-  readonly counter: Type | undefined;
-}
-
 export class ResourceTable {
   /** In declaration order. */
   readonly bound: Bound[] = [];
   readonly descriptors: Descriptor[] = [];
   /** The descriptors that a heap is seen as, by type. */
-  readonly heapViews = new Map<HlslType, Descriptor>();
+  heapViews: Map<HlslType, Descriptor> | undefined = undefined;
 
   readonly blocks: ConstantBlock[] = [];
   /** The `cbuffer` whose braces are open. */
@@ -60,30 +54,24 @@ export class ResourceTable {
   /** Some ticket is redeemed that is not known from the source. */
   hasOpenTickets = false;
   /** The types of buffer whose counter is reached through such a ticket. */
-  readonly openlyCounted = new Set<HlslType>();
-  private readonly pointers = new Map<HlslType, Pointers>();
+  openlyCounted: Set<HlslType> | undefined = undefined;
 
   constructor(private readonly c: Context) {}
 
   pointersOf(type: HlslType): Pointers {
-    let pointers = this.pointers.get(type);
-    if (pointers) return pointers;
+    if (type.pointers) return type.pointers;
     const { c } = this;
     const object = type.object as ObjectKind;
     const storage = storageOf(object);
-    const counter = (): Type => {
-      const block = c.layouts.block(
-        structOf("Counter", [new Member("count", I32, c.tree.position)]),
-        storage,
-      );
-      return pointerTo(block, storage);
-    };
-    pointers = {
-      contents: pointerTo(storedType(c, type, storage), storage),
-      counter: object.family === Family.Structured && object.isWritable ? counter() : undefined,
-    };
-    this.pointers.set(type, pointers);
-    return pointers;
+    const contents = pointerTo(storedType(c, type, storage), storage);
+    if (object.family !== Family.Structured || !object.isWritable) {
+      return (type.pointers = { contents, counter: undefined });
+    }
+    const counter = structOf("Counter", [new Member("count", I32, c.tree.position)]);
+    return (type.pointers = {
+      contents,
+      counter: pointerTo(c.layouts.block(counter, storage), storage),
+    });
   }
 
   add(
@@ -134,9 +122,9 @@ export class ResourceTable {
     position = this.c.tree.position,
   ): Variable {
     const { module, globals } = this.c;
-    const whole = (type: Type): Type => (count === undefined ? type : module.arrayOf(type, count));
-    const variable = new Variable(Role.Global, name, whole(stored.logical), storage, position);
-    variable.storedType = whole(stored);
+    const type = count === undefined ? stored.logical : module.arrayOf(stored.logical, count);
+    const variable = new Variable(Role.Global, name, type, storage, position);
+    variable.storedType = count === undefined ? stored : module.arrayOf(stored, count);
     globals.push(variable);
     return variable;
   }

@@ -13,7 +13,8 @@ import { placeOf, Typed } from "../check/typed.js";
 import { HlslType } from "../types.js";
 import { REDEEM } from "./redeem.js";
 
-export function ticketFor(c: Context, id: number, element = c.tree.uint(0)): Expression {
+export function ticketFor(c: Context, id: number, element?: Expression): Expression {
+  if (!element) return c.tree.constant(c.types.ticket, [id, 0]);
   return c.tree.construct(c.types.ticket, [c.tree.uint(id), element]);
 }
 
@@ -40,7 +41,7 @@ export function redeem(
   const descriptor = known && resources.descriptors[known.id - 1];
   if (!descriptor) {
     resources.hasOpenTickets = true;
-    if (part === "counter") resources.openlyCounted.add(type);
+    if (part === "counter") (resources.openlyCounted ??= new Set()).add(type);
     return tree.dereference(
       tree.operation(REDEEM, resources.pointersOf(type)[part] as Type, [node]),
     );
@@ -62,7 +63,7 @@ export function resourceBinding(c: Context, { type, node }: Typed): Binding | un
   const { id, element } = known;
   const isFixed = element.value !== undefined;
   return {
-    key: `${id} ${element.value} ${type.id}`,
+    key: `${id} ${element.value} ${c.types.idOf(type)}`,
     carried: isFixed ? [] : [element],
     rebuild: ([index]) =>
       placeOf(type, ticketFor(c, id, isFixed ? element : index), "it names a resource"),

@@ -5,9 +5,10 @@ import { Instruction } from "../../../ir/instruction.js";
 import { ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import { isConstantOrSpecialized } from "../../shared/tree.js";
+import { attributeArgument, attributeChoice } from "../check/attributes.js";
 import { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
-import { attributeArgument, attributeChoice, expression } from "../check/expressions.js";
+import { expression } from "../check/expressions.js";
 import { UserFunction } from "../check/functions.js";
 import { type Attribute, findAttribute } from "../syntax/ast.js";
 

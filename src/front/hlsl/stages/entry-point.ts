@@ -1,5 +1,5 @@
 // The function that Vulkan starts. It initializes statics, and calls the user's with its varyings.
-import { Scope } from "../../../spirv/grammar/enums.generated.js";
+
 import { fail } from "../../../base/diagnostics.js";
 import { NOWHERE } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
@@ -13,6 +13,7 @@ import {
   ExecutionMode,
   MemorySemantics,
   Op,
+  Scope,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { compare, EQUAL } from "../../shared/operators.js";
@@ -23,8 +24,8 @@ import {
   type Statement,
   StatementKind,
 } from "../../shared/tree.js";
+import { attributeInteger, attributeText } from "../check/attributes.js";
 import { Context } from "../check/context.js";
-import { attributeInteger, attributeText } from "../check/expressions.js";
 import { UserFunction } from "../check/functions.js";
 import { barrier } from "../intrinsics/memory.js";
 import { findAttribute } from "../syntax/ast.js";
@@ -35,13 +36,15 @@ import {
   workgroupSizeOf,
 } from "./attributes.js";
 import { EntryCall } from "./parameters.js";
-import type { Direction } from "./ports.js";
-import { OUTPUT } from "./varyings.js";
+
+import { type Direction, OUTPUT } from "./varyings.js";
+
+const canStart = ({ syntax, self }: UserFunction): boolean => syntax.body !== undefined && !self;
 
 export function findEntryFunction(c: Context, name: string, position = NOWHERE): UserFunction {
-  const defined = c.userFunctions.filter((fn) => fn.syntax.body && !fn.self);
-  const matches = defined.filter((fn) => fn.name === name);
-  const outermost = matches.filter((fn) => fn.scope === c.globalScope);
+  const matches = c.userFunctions.filter((fn) => fn.name === name && canStart(fn));
+  const outermost =
+    matches.length > 1 ? matches.filter((fn) => fn.scope === c.globalScope) : matches;
   const [fn, other] = outermost.length > 0 ? outermost : matches;
   if (other)
     fail("bad-entry-point", `the entry point '${name}' is overloaded`, other.syntax.position);
@@ -49,7 +52,7 @@ export function findEntryFunction(c: Context, name: string, position = NOWHERE):
   const hint =
     didYouMean(
       name,
-      defined.map((each) => each.name),
+      c.userFunctions.filter(canStart).map((each) => each.name),
     ) ?? "name it with the entryPoint option";
   return fail("missing-entry-point", `there is no function '${name}'`, position, { hint });
 }
@@ -82,7 +85,8 @@ function addStageModes(c: Context, fn: UserFunction): void {
   const { stage } = c;
   addAttributeModes(c, fn);
   if (stage.stage === "fragment") stage.addMode(ExecutionMode.OriginUpperLeft);
-  if (stage.stage.startsWith("tess")) requiredAttribute(c, fn, "domain");
+  if (stage.stage === "tess-control" || stage.stage === "tess-evaluation")
+    requiredAttribute(c, fn, "domain");
   if (stage.stage !== "geometry") return;
   const instances = findAttribute(fn.syntax.head.attributes, "instance");
   stage.addMode(
@@ -140,10 +144,13 @@ export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
   const { name } = fn;
   const { position } = fn.syntax;
   c.tree.position = position;
+  // The wrapper takes the name.
+  fn.identifier = `${name}Body`;
   addStageModes(c, fn);
-  const workgroupSize = ["compute", "task", "mesh"].includes(stage)
-    ? workgroupSizeOf(c, fn)
-    : undefined;
+  const workgroupSize =
+    stage === "compute" || stage === "task" || stage === "mesh"
+      ? workgroupSizeOf(c, fn)
+      : undefined;
   if (stage === "tess-control") callHull(c, fn);
   else new EntryCall(c, fn, OUTPUT).run();
   c.tree.position = position;
@@ -159,8 +166,7 @@ export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
     position,
     control: 0,
   };
-  // The wrapper takes the name.
-  for (const { definition } of fn.instances.values()) definition.name = `${name}Body`;
+
   c.definitions.push(definition);
   return { name, stage, definition, modes, workgroupSize, varyings: varyings.all.slice() };
 }

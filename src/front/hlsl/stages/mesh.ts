@@ -14,7 +14,8 @@ import { reselect } from "../check/places.js";
 import { placeOf, Typed } from "../check/typed.js";
 import { type Declarator, Modifier } from "../syntax/ast.js";
 import { Form, HlslType, isNumeric } from "../types.js";
-import { openPort, type Port } from "./ports.js";
+import { openPort } from "./interface.js";
+import { type Port, StructPort, VaryingPort } from "./ports.js";
 import type { Redirection } from "./state.js";
 
 /** By the number of indices in a primitive. */
@@ -33,9 +34,10 @@ function redirectionTo(c: Context, whole: Port): Redirection {
       path.shift()?.operands[1] ??
       c.fail("unsupported-feature", "a mesh shader's outputs are written element by element");
     let port = whole;
-    while (port.fields && path.length > 0) port = port.fields[(path.shift() as Expression).member];
+    while (port instanceof StructPort && path.length > 0)
+      port = port.fields[(path.shift() as Expression).member];
     if (path.length === 0) return tree.bind(value, (held) => port.write(held, vertex));
-    if (!port.place)
+    if (!(port instanceof VaryingPort) || port.stored.ir !== port.type.ir)
       c.fail("unsupported-feature", "this output of a mesh shader can only be written whole");
     return tree.assign(
       path.reduce((base, selection) => reselect(tree, selection, base), port.place(vertex)),
@@ -45,7 +47,7 @@ function redirectionTo(c: Context, whole: Port): Redirection {
 }
 
 function indexPort(c: Context, { name }: Declarator, { element, count }: HlslType): Port {
-  const { tree, stage } = c;
+  const { stage } = c;
   const topology =
     isNumeric(element) && element.scalar === c.types.uint
       ? TOPOLOGIES[element.size - 1]
@@ -60,14 +62,7 @@ function indexPort(c: Context, { name }: Declarator, { element, count }: HlslTyp
     { storage: StorageClass.Output, count },
     name.text,
   );
-  const place = (primitive?: Expression): Expression =>
-    tree.index(tree.variable(variable), primitive as Expression);
-  return {
-    type: element,
-    place,
-    read: place,
-    write: (value, primitive) => tree.assign(place(primitive), value),
-  };
+  return new VaryingPort(c, element, variable, element);
 }
 
 export function meshOutput(c: Context, parameter: Declarator, type: HlslType): () => Typed {
@@ -93,13 +88,13 @@ export function meshOutput(c: Context, parameter: Declarator, type: HlslType): (
           decoration,
         });
   const standIn = c.global(parameter.name.text, type.ir, StorageClass.Private);
-  stage.redirections.set(standIn, redirectionTo(c, port));
+  (stage.redirections ??= new Map()).set(standIn, redirectionTo(c, port));
   return () => placeOf(type, c.tree.variable(standIn));
 }
 
 /** After lowering, only a read can still name a stand-in. */
 export function refuseOutputReads({ stage, module }: Context): void {
-  const standIns = [...stage.redirections.keys()].map(({ lowered }) => lowered);
+  const standIns = [...(stage.redirections?.keys() ?? [])].map(({ lowered }) => lowered);
   walkModule(module, ({ operands, position }) => {
     if (standIns.includes(operands[0]))
       fail("invalid-read", "a mesh shader cannot read its outputs", position);

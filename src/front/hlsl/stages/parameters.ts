@@ -12,9 +12,10 @@ import { declareExternal } from "../resources/globals.js";
 import { ticketFor } from "../resources/tickets.js";
 import { type Declarator, Modifier } from "../syntax/ast.js";
 import { Form, HlslType } from "../types.js";
+import { openPort } from "./interface.js";
 import { meshOutput } from "./mesh.js";
-import { type Direction, openPort, type Port, readAll } from "./ports.js";
-import { INPUT } from "./varyings.js";
+import { type Port, readAll } from "./ports.js";
+import { type Direction, INPUT } from "./varyings.js";
 
 /** An argument, in two steps: no varying is read before all are declared. */
 type Supply = () => Typed;

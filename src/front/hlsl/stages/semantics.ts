@@ -1,12 +1,13 @@
 // HLSL's system values, and the built-ins that they are in Vulkan.
 import { fail } from "../../../base/diagnostics.js";
+import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { BuiltIn, ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
 
 /** The letters of stages: those of HLSL's profiles, with `a` for amplification. */
-export const STAGE_LETTERS: Partial<Record<Stage, string>> = {
+const STAGE_LETTERS: Partial<Record<Stage, string>> = {
   vertex: "v",
   "tess-control": "h",
   "tess-evaluation": "d",
@@ -19,12 +20,16 @@ export const STAGE_LETTERS: Partial<Record<Stage, string>> = {
 
 export interface SystemValue {
   readonly builtIn: BuiltIn;
-  /** The HLSL type of the built-in. A number after a space makes it an array. */
+  /** The HLSL type of the built-in, or of its elements. */
   readonly type: string;
-
+  /** Undefined if it is no array, and 0 if it is as long as the shader makes it. */
+  readonly count: number | undefined;
+  readonly inputOf: string;
+  readonly outputOf: string;
   readonly modes: readonly ExecutionMode[];
 }
 
+/** A number after the type makes it an array. */
 type Row = readonly [
   builtIn: BuiltIn,
   type: string,
@@ -34,7 +39,7 @@ type Row = readonly [
 ];
 
 /** A name in upper case is a semantic. The others are for `vk::builtin`. */
-const ROWS: Record<string, readonly Row[] | undefined> = {
+const ROWS: Record<string, readonly Row[]> = {
   SV_POSITION: [
     [BuiltIn.Position, "float4", "hdg", "vhdgm"],
     [BuiltIn.FragCoord, "float4", "p"],
@@ -86,6 +91,15 @@ const ROWS: Record<string, readonly Row[] | undefined> = {
   DeviceIndex: [[BuiltIn.DeviceIndex, "int", "vhdgpcam"]],
 };
 
+function decode([builtIn, text, inputOf, outputOf = "", ...modes]: Row): SystemValue {
+  const [type, count] = text.split(" ");
+  return { builtIn, type, count: count ? Number(count) : undefined, inputOf, outputOf, modes };
+}
+
+const systemValues = lazy(
+  () => new Map(Object.entries(ROWS).map(([name, rows]) => [name, rows.map(decode)])),
+);
+
 /** These may also pass between stages as plain varyings. */
 const ALSO_PLAIN =
   /^SV_(?:POSITION|C\w+DISTANCE|INSTANCEID|VERTEXID|PRIMITIVEID|ISFRONTFACE|\w+ARRAYINDEX|SHADINGRATE)$|^PointSize$/;
@@ -97,15 +111,14 @@ export function systemValue(
   isOutput: boolean,
   position: Position,
 ): SystemValue | undefined {
-  const rows = Object.hasOwn(ROWS, name) ? ROWS[name] : undefined;
-  const letter = STAGE_LETTERS[stage] ?? "none";
-  for (const [builtIn, type, inputOf, outputOf = "", ...modes] of rows ?? []) {
-    if ((isOutput ? outputOf : inputOf).includes(letter)) return { builtIn, type, modes };
-  }
-  const isPlain = !rows && name === name.toUpperCase() && !name.startsWith("SV_");
   const isTarget = stage === "fragment" && isOutput;
-  if (isPlain || (isTarget ? name === "SV_TARGET" : stage !== "compute" && ALSO_PLAIN.test(name)))
-    return undefined;
+  if (isTarget && name === "SV_TARGET") return undefined;
+  const rows = systemValues().get(name);
+  const letter = STAGE_LETTERS[stage] ?? "none";
+  const value = rows?.find(({ inputOf, outputOf }) =>
+    (isOutput ? outputOf : inputOf).includes(letter),
+  );
+  if (value || (!isTarget && stage !== "compute" && ALSO_PLAIN.test(name))) return value;
   if (!rows && name !== "SV_TARGET") {
     fail("invalid-semantic", `unknown system value '${name}'`, position, {
       hint: didYouMean(name, [...Object.keys(ROWS), "SV_TARGET"]),

@@ -10,7 +10,7 @@ import {
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../../spirv/version.js";
-import { Expression, Variable } from "../../shared/tree.js";
+import { Expression, rootVariable, Variable } from "../../shared/tree.js";
 import { Context } from "../check/context.js";
 import { HlslType } from "../types.js";
 import type { Port } from "./ports.js";
@@ -26,9 +26,9 @@ export class StageState {
   readonly modes: Mode[] = [];
   /** A geometry shader's outputs, by stream. */
   readonly streams: Port[] = [];
-  readonly redirections = new Map<Variable, Redirection>();
+  redirections: Map<Variable, Redirection> | undefined = undefined;
   usesDerivatives = false;
-  private readonly exchanges = new Map<string, Variable>();
+  private readonly exchanges: { type: HlslType; variable: Variable }[] = [];
 
   constructor(private readonly c: Context) {
     this.varyings = new Varyings(c);
@@ -69,13 +69,16 @@ export class StageState {
 
   /** The variable through which values of a type go to another shader, such as a ray's payload. */
   exchange(type: HlslType, storage: StorageClass): Variable {
-    const key = `${type.id} ${storage}`;
-    let variable = this.exchanges.get(key);
-    if (!variable) this.exchanges.set(key, (variable = this.c.global("payload", type.ir, storage)));
+    const earlier = this.exchanges.find(
+      (each) => each.type === type && each.variable.storage === storage,
+    );
+    if (earlier) return earlier.variable;
+    const variable = this.c.global("payload", type.ir, storage);
+    this.exchanges.push({ type, variable });
     return variable;
   }
 
-  redirection(root: Variable | undefined): Redirection | undefined {
-    return root && this.redirections.get(root);
+  redirection(place: Expression): Redirection | undefined {
+    return this.redirections?.get(rootVariable(place) as Variable);
   }
 }

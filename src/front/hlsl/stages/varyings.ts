@@ -6,35 +6,118 @@ import { F32, Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Variable } from "../../shared/tree.js";
 import { Context } from "../check/context.js";
-import type { Direction } from "./ports.js";
+
+export interface Direction {
+  readonly storage: StorageClass.Input | StorageClass.Output;
+  /** How many vertices or primitives there are, if each varying is an array of them. */
+  readonly count?: number;
+  /** What each varying gets: Patch or PerPrimitiveEXT. */
+  readonly decoration?: Decoration;
+  readonly stream?: number;
+}
 
 interface Located {
   readonly variable: Variable;
-  /** In upper case, with its index. */
-  readonly semantic: string | undefined;
+  readonly direction: Direction;
+  /** In upper case, without its index. Empty if it has none. */
+  readonly semantic: string;
+  readonly index: number;
   readonly slots: number;
+  location: number | undefined;
 }
 
-/** Where the stage before put each semantic. */
-export type Locations = ReadonlyMap<string, number>;
+/** No device comes near it. */
+const MAX_LOCATIONS = 4096;
+
+const spelled = ({ semantic, index }: Located): string => semantic && semantic + index;
+
+const isSameWay = (a: Direction, b: Direction): boolean =>
+  a.storage === b.storage && a.stream === b.stream;
+
+function findOverlap(
+  placed: readonly Located[],
+  first: number,
+  slots: number,
+): Located | undefined {
+  for (const other of placed) {
+    const start = other.location as number;
+    if (start < first + slots && first < start + other.slots) return other;
+  }
+  return undefined;
+}
+
+function place(varying: Located, location: number, placed: Located[]): void {
+  const { variable, slots } = varying;
+  decorate(variable, Decoration.Location, (varying.location = location));
+  if (decorationValue(variable, Decoration.Index)) return;
+  const other = findOverlap(placed, location, slots);
+  if (other) {
+    const at = Math.max(location, other.location as number);
+    const message = `'${variable.name}' and '${other.variable.name}' both take location ${at}`;
+    fail("overlapping-locations", message, variable.position);
+  }
+  placed.push(varying);
+}
+
+/** `given` are the outputs of the stage before. */
+function placeAll(own: readonly Located[], given: readonly Located[]): void {
+  const placed: Located[] = [];
+  for (const each of own) {
+    const location =
+      each.location ??
+      (each.semantic ? findSemantic(given, each.semantic, each.index)?.location : undefined);
+    if (location !== undefined) place(each, location, placed);
+  }
+  // An input that the stage before does not give must not land on another of its outputs.
+  let next = 0;
+  for (const { location } of given) next = Math.max(next, (location as number) + 1);
+  for (const each of own) {
+    if (each.location !== undefined) continue;
+    for (let other; (other = findOverlap(placed, next, each.slots));)
+      next = (other.location as number) + other.slots;
+    place(each, next, placed);
+  }
+}
+
+/** The last that has it. */
+function findSemantic(
+  list: readonly Located[],
+  semantic: string,
+  index: number,
+  direction?: Direction,
+): Located | undefined {
+  for (let i = list.length - 1; i >= 0; i--) {
+    const each = list[i];
+    if (each.index !== index || each.semantic !== semantic) continue;
+    if (
+      !direction ||
+      (isSameWay(each.direction, direction) && each.direction.decoration === direction.decoration)
+    )
+      return each;
+  }
+  return undefined;
+}
 
 export const INPUT: Direction = { storage: StorageClass.Input };
 export const OUTPUT: Direction = { storage: StorageClass.Output };
 
 export class Varyings {
   readonly all: Variable[] = [];
-  private readonly byKey = new Map<string, Variable>();
-  private readonly locatedOnes: Located[] = [];
+  private readonly builtIns: { builtIn: BuiltIn; direction: Direction; variable: Variable }[] = [];
+  private readonly inputs: Located[] = [];
+  private readonly outputs: Located[] = [];
   /** For a clip or cull array: how many distances each semantic index has. */
-  private readonly distances = new Map<Variable, number[]>();
+  private distances: Map<Variable, number[]> | undefined = undefined;
 
   constructor(private readonly c: Context) {}
 
   builtIn(builtIn: BuiltIn, type: Type, direction: Direction, name: string): Variable {
-    const key = `${direction.storage} ${direction.stream} ${builtIn}`;
-    let variable = this.byKey.get(key);
-    if (variable) return variable;
-    this.byKey.set(key, (variable = this.declare(name, type, direction)));
+    for (const earlier of this.builtIns) {
+      if (earlier.builtIn === builtIn && isSameWay(earlier.direction, direction))
+        return earlier.variable;
+    }
+    const variable = this.declare(name, type, direction);
+    this.builtIns.push({ builtIn, direction, variable });
     decorate(variable, Decoration.BuiltIn, builtIn);
     if (builtIn !== BuiltIn.TessLevelOuter && builtIn !== BuiltIn.TessLevelInner)
       undecorate(variable, Decoration.Patch);
@@ -45,28 +128,30 @@ export class Varyings {
     name: string,
     type: Type,
     direction: Direction,
-    semantic: string | undefined,
+    semantic: string,
+    index: number,
     location: number | undefined,
   ): Variable {
     const { c } = this;
-    const key = `${direction.storage} ${direction.stream} ${direction.decoration} ${semantic ?? `-${this.all.length}`}`;
-    const earlier = this.byKey.get(key);
+    const isInput = direction.storage === StorageClass.Input;
+    const list = isInput ? this.inputs : this.outputs;
+    const earlier = semantic ? findSemantic(list, semantic, index, direction)?.variable : undefined;
     if (earlier) {
       // A hull shader's two functions both read the patch.
       const isSame =
         earlier.type === (direction.count ? c.module.arrayOf(type, direction.count) : type);
-      if (isSame && (direction.storage === StorageClass.Input || c.stage.stage === "tess-control"))
-        return earlier;
+      if (isSame && (isInput || c.stage.stage === "tess-control")) return earlier;
       if (location === undefined) {
-        c.fail("invalid-semantic", `the semantic ${semantic} is used twice`, {
+        c.fail("invalid-semantic", `the semantic ${semantic}${index} is used twice`, {
           notes: [{ message: "the earlier use is here", position: earlier.position }],
         });
       }
     }
+    const slots = locationCount(type);
+    if (list.length + slots > MAX_LOCATIONS)
+      c.fail("limit-exceeded", `a stage cannot have more than ${MAX_LOCATIONS} locations`);
     const variable = this.declare(name, type, direction);
-    if (location !== undefined) decorate(variable, Decoration.Location, location);
-    this.byKey.set(key, variable);
-    this.locatedOnes.push({ variable, semantic, slots: locationCount(type) });
+    list.push({ variable, direction, semantic, index, slots, location });
     return variable;
   }
 
@@ -80,6 +165,7 @@ export class Varyings {
     const { module } = this.c;
     if (index > 7)
       this.c.fail("invalid-semantic", "the index of a clip or cull distance is at most 7");
+    this.distances ??= new Map();
     const sizes = this.distances.get(variable) ?? [];
     const sumBelow = (end: number): number =>
       sizes.slice(0, end).reduce((sum, each) => sum + each, 0);
@@ -90,53 +176,18 @@ export class Varyings {
     return () => sumBelow(index);
   }
 
-  /** Gives the outputs' locations. */
-  assignLocations(previous: Locations | undefined): Locations {
+  assignLocations(previous: Varyings | undefined): void {
     const { stage } = this.c.stage;
     // Between hull and domain, constants and control points can be declared in either order.
-    this.assign(StorageClass.Input, stage === "tess-evaluation", previous);
-    return this.assign(StorageClass.Output, stage === "tess-control", undefined);
-  }
-
-  private assign(
-    storage: StorageClass,
-    isAlphabetical: boolean,
-    previous: Locations | undefined,
-  ): Locations {
-    const own = this.locatedOnes.filter(({ variable }) => variable.storage === storage);
-    if (isAlphabetical) own.sort((a, b) => ((a.semantic ?? "") < (b.semantic ?? "") ? -1 : 1));
-    const owners = new Map<number, Variable>();
-    const locations = new Map<string, number>();
-    function take({ variable, semantic, slots }: Located, location: number): void {
-      decorate(variable, Decoration.Location, location);
-      if (semantic) locations.set(semantic, location);
-      if (decorationValue(variable, Decoration.Index)) return;
-      for (let at = location; at < location + slots; at++) {
-        const owner = owners.get(at);
-        if (owner)
-          fail(
-            "overlapping-locations",
-            `'${variable.name}' and '${owner.name}' both take location ${at}`,
-            variable.position,
-          );
-        owners.set(at, variable);
-      }
-    }
-    const open: Located[] = [];
-    for (const each of own) {
-      const location =
-        decorationValue(each.variable, Decoration.Location) ?? previous?.get(each.semantic ?? "");
-      if (location === undefined) open.push(each);
-      else take(each, location);
-    }
-    // An input that the stage before does not give must not land on another of its outputs.
-    let next = previous ? Math.max(-1, ...previous.values()) + 1 : 0;
-    for (const each of open) {
-      for (let at = next; at < next + each.slots; at++) if (owners.has(at)) next = at + 1;
-      take(each, next);
-      next += each.slots;
-    }
-    return locations;
+    const sorted =
+      stage === "tess-evaluation"
+        ? this.inputs
+        : stage === "tess-control"
+          ? this.outputs
+          : undefined;
+    sorted?.sort((a, b) => (spelled(a) < spelled(b) ? -1 : 1));
+    placeAll(this.inputs, previous?.outputs ?? []);
+    placeAll(this.outputs, []);
   }
 
   private declare(

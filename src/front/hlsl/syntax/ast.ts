@@ -2,6 +2,8 @@
 // the checker needs a tree that it can read again.
 import type { Position } from "../../../base/sources.js";
 import type { Token } from "../../preprocess/tokens.js";
+import type { NumericName } from "../numeric-types.js";
+import type { Assignments } from "./assignments.js";
 
 export const enum Syntax {
   Name,
@@ -88,6 +90,8 @@ export interface NameSyntax extends Node<Syntax.Name> {
   readonly text: string;
   readonly qualifier: NameSyntax | undefined;
   readonly args: readonly TemplateArgument[] | undefined;
+  /** Set if it can only mean a built-in scalar, vector or matrix. */
+  readonly numeric: NumericName | undefined;
 }
 
 /** Outermost first. `[]` is undefined. */
@@ -138,6 +142,7 @@ export type ExpressionSyntax =
 export interface Attribute {
   /** In lower case, with its namespace: `vk::binding`. */
   readonly name: string;
+  readonly isKnown: boolean;
   readonly args: readonly ExpressionSyntax[];
   readonly position: Position;
 }
@@ -179,8 +184,7 @@ export interface FunctionSyntax extends Node<Syntax.Function> {
   readonly head: Declarator;
   readonly parameters: readonly Declarator[];
   readonly body: readonly StatementSyntax[] | undefined;
-  /** The names that the body assigns to, whole or by element. */
-  readonly assigned: ReadonlySet<string>;
+  readonly assigned: Assignments;
 }
 
 export interface StructSyntax extends Node<Syntax.Struct> {
@@ -198,9 +202,10 @@ export interface EnumSyntax extends Node<Syntax.Enum> {
 }
 
 /** `cbuffer` or `tbuffer` */
-export interface BufferSyntax extends Node<Syntax.Buffer>, Suffixes {
+export interface BufferSyntax extends Node<Syntax.Buffer> {
   readonly name: string;
   readonly isTexture: boolean;
+  readonly register: Register | undefined;
   readonly attributes: readonly Attribute[];
   readonly members: readonly DeclarationSyntax[];
 }
@@ -264,12 +269,15 @@ export function nameOf(
   position: Position,
   qualifier?: NameSyntax,
   args?: readonly TemplateArgument[],
+  numeric?: NumericName,
 ): NameSyntax {
-  return { kind: Syntax.Name, position, text, qualifier, args };
+  return { kind: Syntax.Name, position, text, qualifier, args, numeric };
 }
 
-export const findAttribute = (list: readonly Attribute[], name: string): Attribute | undefined =>
-  list.find((attribute) => attribute.name === name);
+export function findAttribute(list: readonly Attribute[], name: string): Attribute | undefined {
+  for (const attribute of list) if (attribute.name === name) return attribute;
+  return undefined;
+}
 
 /** The name that a declaration introduces. */
 export function declaredName(declaration: FunctionSyntax | VariablesSyntax): NameSyntax {

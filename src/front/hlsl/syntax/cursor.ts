@@ -1,90 +1,19 @@
-// Moves over the tokens, and knows which names are types: HLSL cannot be parsed without that.
+// Moves over the tokens, and keeps track of what each name means.
 import { type Diagnostics, fail } from "../../../base/diagnostics.js";
-import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
 import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
-import { OBJECT_KINDS } from "../objects.js";
-import { NUMERIC_NAME } from "../types.js";
 import { Modifier } from "./ast.js";
-
-export const enum Meaning {
-  Unknown = 0,
-  /** Any other name. */
-  Plain = 1 << 0,
-  Type = 1 << 1,
-  Template = 1 << 2,
-  Keyword = 1 << 3,
-  Modifier = 1 << 4,
-}
-
-/** Reserved. Those without an effect map to `None`. */
-const MODIFIERS: Record<string, Modifier> = {
-  const: Modifier.Const,
-  static: Modifier.Static,
-  uniform: Modifier.Uniform,
-  groupshared: Modifier.GroupShared,
-  typedef: Modifier.Typedef,
-  unsigned: Modifier.Unsigned,
-  row_major: Modifier.RowMajor,
-  column_major: Modifier.ColumnMajor,
-  in: Modifier.In,
-  out: Modifier.Out,
-  inout: Modifier.In | Modifier.Out,
-  nointerpolation: Modifier.NoInterpolation,
-  noperspective: Modifier.NoPerspective,
-  extern: Modifier.None,
-  inline: Modifier.None,
-  export: Modifier.None,
-  volatile: Modifier.None,
-  snorm: Modifier.None,
-  unorm: Modifier.None,
-};
-
-/** Modifiers only in front of a type, and names elsewhere. */
-const CONTEXTUAL_MODIFIERS: Record<string, Modifier> = {
-  precise: Modifier.Precise,
-  globallycoherent: Modifier.Coherent,
-  centroid: Modifier.Centroid,
-  sample: Modifier.Sample,
-  point: Modifier.Point,
-  line: Modifier.Line,
-  triangle: Modifier.Triangle,
-  lineadj: Modifier.LineAdjacency,
-  triangleadj: Modifier.TriangleAdjacency,
-  vertices: Modifier.Vertices,
-  indices: Modifier.Indices,
-  primitives: Modifier.Primitives,
-  payload: Modifier.Payload,
-  linear: Modifier.None,
-  center: Modifier.None,
-  shared: Modifier.None,
-};
-
-const KEYWORDS =
-  "break case cbuffer class continue default discard do else enum false for goto if interface " +
-  "namespace operator return sizeof struct switch tbuffer template true typename union using while";
-
-const builtInMeanings = lazy(() => {
-  const meanings = new Map<string, Meaning>();
-  const add = (names: Iterable<string>, meaning: Meaning): void => {
-    for (const name of names) meanings.set(name, meaning);
-  };
-  add(KEYWORDS.split(" "), Meaning.Keyword);
-  add(Object.keys(MODIFIERS), Meaning.Keyword | Meaning.Modifier);
-  add(Object.keys(CONTEXTUAL_MODIFIERS), Meaning.Plain | Meaning.Modifier);
-  add([...OBJECT_KINDS().keys(), "vector", "matrix"], Meaning.Type | Meaning.Template);
-  add(["void", "string", "RayDesc", "BuiltInTriangleIntersectionAttributes"], Meaning.Type);
-  add(["RawBufferLoad", "RawBufferStore", "static_cast"], Meaning.Plain | Meaning.Template);
-  return meanings;
-});
+import { identifierWord, type Keyword, Meaning, newWord, type Word } from "./words.js";
 
 export class Cursor {
   protected index = 0;
   protected kind: Token;
-  /** By word. */
-  private readonly meanings: Uint8Array;
-  /** Pairs of a word and the meaning that it gets back when the current scope ends. */
-  private readonly hidden: number[] = [];
+  protected word: Word;
+  protected position: Position;
+  /** By spelling, each made when it is first met. */
+  private readonly words: (Word | undefined)[];
+  /** The meanings that words get back when their scopes end. */
+  private readonly hidden: { word: Word; meaning: Meaning }[] = [];
   private directivesPassed = 0;
   private packing = Modifier.None;
 
@@ -93,20 +22,22 @@ export class Cursor {
     private readonly directives: readonly Directive[],
     protected readonly diagnostics: Diagnostics,
   ) {
+    this.words = new Array(tokens.spellings.length);
     this.kind = tokens.kinds[0];
-    this.meanings = new Uint8Array(tokens.spellings.length);
+    this.word = this.wordAt(0);
+    this.position = tokens.positions[0];
   }
 
-  protected get position(): Position {
-    return this.tokens.positions[this.index];
+  protected wordAt(index: number): Word {
+    return this.words[this.tokens.words[index]] ?? this.meet(index);
   }
 
-  protected get text(): string {
-    return this.textAt(this.index);
-  }
-
-  protected textAt(index: number): string {
-    return this.tokens.spellings[this.tokens.words[index]];
+  private meet(index: number): Word {
+    const { kinds, words, spellings } = this.tokens;
+    const text = spellings[words[index]];
+    const word =
+      kinds[index] === Token.Identifier ? identifierWord(text) : newWord(text, Meaning.None);
+    return (this.words[words[index]] = word);
   }
 
   protected peek(distance = 1): Token {
@@ -114,11 +45,15 @@ export class Cursor {
   }
 
   protected moveTo(index: number): void {
-    this.kind = this.tokens.kinds[(this.index = index)];
+    const { tokens } = this;
+    this.index = index;
+    this.kind = tokens.kinds[index];
+    this.position = tokens.positions[index];
+    this.word = this.words[tokens.words[index]] ?? this.meet(index);
   }
 
   protected advance(): void {
-    if (this.kind !== Token.End) this.kind = this.tokens.kinds[++this.index];
+    if (this.kind !== Token.End) this.moveTo(this.index + 1);
   }
 
   /** A method, because the compiler would take `kind` to be unchanged after `advance`. */
@@ -128,81 +63,79 @@ export class Cursor {
 
   protected accept(kind: Token): boolean {
     if (this.kind !== kind) return false;
-    this.advance();
+    this.moveTo(this.index + 1);
     return true;
   }
 
-  protected acceptWord(word: string): boolean {
-    return this.text === word && this.accept(Token.Identifier);
+  protected acceptKeyword(keyword: Keyword): boolean {
+    if (this.word.keyword !== keyword) return false;
+    this.moveTo(this.index + 1);
+    return true;
   }
 
   protected expect(kind: Token): void {
-    if (this.accept(kind)) return;
+    if (this.kind !== kind) this.missing(kind);
+    this.moveTo(this.index + 1);
+  }
+
+  private missing(kind: Token): never {
     const wanted = `'${this.tokens.spellings[kind]}'`;
     if (kind !== Token.Semicolon || this.index === 0) this.expected(wanted);
     // A missing semicolon belongs to the line before.
-    const message = `expected ${wanted} after '${this.textAt(this.index - 1)}'`;
+    const message = `expected ${wanted} after '${this.wordAt(this.index - 1).text}'`;
     fail("syntax-error", message, this.tokens.positions[this.index - 1]);
   }
 
   protected expected(what: string): never {
-    const found = this.kind === Token.End ? "the end of the file" : `'${this.text}'`;
+    const found = this.kind === Token.End ? "the end of the file" : `'${this.word.text}'`;
     return fail("syntax-error", `expected ${what}, but found ${found}`, this.position);
   }
 
   protected identifier(what = "a name"): string {
-    const { text } = this;
-    if (this.kind !== Token.Identifier || this.meaning() & Meaning.Keyword) this.expected(what);
-    this.advance();
+    const { text, meaning } = this.word;
+    if (this.kind !== Token.Identifier || meaning & Meaning.Reserved) this.expected(what);
+    this.moveTo(this.index + 1);
     return text;
   }
 
-  protected meaning(index = this.index): Meaning {
-    if (this.tokens.kinds[index] !== Token.Identifier) return Meaning.Unknown;
-    const word = this.tokens.words[index];
-    if (this.meanings[word]) return this.meanings[word];
-    const text = this.tokens.spellings[word];
-    const meaning = builtInMeanings().get(text);
-    return (this.meanings[word] =
-      meaning ?? (NUMERIC_NAME.test(text) ? Meaning.Type : Meaning.Plain));
+  /** Gives this name a meaning for good: qualified names reach it from other scopes. */
+  protected define(meaning: Meaning): void {
+    this.word.meaning |= meaning;
+    this.word.numeric = undefined;
   }
 
-  /** Gives the name at `index` a meaning for good: qualified names reach it from other scopes. */
-  protected define(index: number, meaning: Meaning): void {
-    this.meanings[this.tokens.words[index]] = this.meaning(index) | meaning;
+  /** Gives this name another meaning until the end of the scope. */
+  protected shadow(meaning: Meaning): void {
+    const { word } = this;
+    word.numeric = undefined;
+    if (word.meaning === meaning || word.meaning & Meaning.Modifier) return;
+    this.hidden.push({ word, meaning: word.meaning });
+    word.meaning = meaning;
   }
 
-  /** Gives the name at `index` another meaning until the end of the scope. */
-  protected shadow(index: number, meaning: Meaning): void {
-    const old = this.meaning(index);
-    if (old === meaning || old & Meaning.Modifier) return;
-    this.hidden.push(this.tokens.words[index], old);
-    this.meanings[this.tokens.words[index]] = meaning;
+  /** Gives what `closeScope` takes. */
+  protected openScope(): number {
+    return this.hidden.length;
   }
 
-  protected scoped<T>(parse: () => T): T {
+  protected closeScope(scope: number): void {
     const { hidden } = this;
-    const mark = hidden.length;
-    try {
-      return parse();
-    } finally {
-      for (let i = hidden.length - 2; i >= mark; i -= 2) this.meanings[hidden[i]] = hidden[i + 1];
-      hidden.length = mark;
+    for (; hidden.length > scope; hidden.pop()) {
+      const { word, meaning } = hidden[hidden.length - 1];
+      word.meaning = meaning;
     }
   }
 
   protected seesModifier(): boolean {
-    const meaning = this.meaning();
+    const { meaning } = this.word;
     if (!(meaning & Meaning.Modifier)) return false;
-    if (meaning & Meaning.Keyword) return true;
+    if (meaning & Meaning.Reserved) return true;
     return !(meaning & Meaning.Type) && this.peek() === Token.Identifier;
   }
 
   protected modifiers(): Modifier {
     let modifiers = Modifier.None;
-    for (; this.seesModifier(); this.advance()) {
-      modifiers |= MODIFIERS[this.text] ?? CONTEXTUAL_MODIFIERS[this.text];
-    }
+    for (; this.seesModifier(); this.advance()) modifiers |= this.word.modifier;
     return modifiers;
   }
 

@@ -16,7 +16,8 @@ import {
   type TemplateArgument,
   type TypeSyntax,
 } from "./ast.js";
-import { Cursor, Meaning } from "./cursor.js";
+import { Cursor } from "./cursor.js";
+import { Keyword, Meaning } from "./words.js";
 
 const NO_SIZES: ArraySizes = [];
 const ESCAPES: Record<string, string | undefined> = {
@@ -31,10 +32,13 @@ const ESCAPES: Record<string, string | undefined> = {
 };
 
 export abstract class ExpressionParser extends Cursor {
-  /** Of the function that is being parsed. */
-  protected assigned = new Set<string>();
-  private nesting = 0;
-  private isInTemplateArguments = false;
+  /** The names that are assigned to, in order. */
+  protected readonly targets: string[] = [];
+  protected nesting = 0;
+  /** The `nesting` of the innermost template argument, where `>` is no operator. */
+  protected argumentNesting = -1;
+  /** Where `nameEnd` found the last identifier of the name. */
+  private lastNamePart = 0;
 
   protected abstract definition(): StructSyntax | EnumSyntax;
 
@@ -48,51 +52,69 @@ export abstract class ExpressionParser extends Cursor {
     return left;
   }
 
+  /** Any expression but a comma's. Each one nests a level deeper. */
   protected assignment(): ExpressionSyntax {
-    const left = this.binary(1);
+    this.deepen();
+    let value = this.binary(this.unary(), 1);
     const { index, kind } = this;
     if (kind === Token.Question) {
       this.advance();
-      const then = this.nested(() => this.expression());
+      const then = this.expression();
       this.expect(Token.Colon);
-      const otherwise = this.nested(() => this.assignment());
-      return this.operator(Syntax.Conditional, index, [left, then, otherwise]);
+      value = this.operator(Syntax.Conditional, index, [value, then, this.assignment()]);
+    } else if (kind >= Token.Equal) {
+      this.advance();
+      this.noteAssigned(value);
+      value = this.operator(Syntax.Assignment, index, [value, this.initializer()]);
     }
-    if (kind < Token.Equal) return left;
-    this.advance();
-    this.noteAssigned(left);
-    return this.operator(Syntax.Assignment, index, [left, this.initializer()]);
+    this.nesting--;
+    return value;
   }
 
   protected initializer(): ExpressionSyntax {
     const { position } = this;
-    if (!this.accept(Token.LeftBrace)) return this.nested(() => this.assignment());
+    if (!this.accept(Token.LeftBrace)) return this.assignment();
     const items: ExpressionSyntax[] = [];
+    this.deepen();
     while (!this.accept(Token.RightBrace)) {
-      items.push(this.nested(() => this.initializer()));
+      items.push(this.initializer());
       if (!this.accept(Token.Comma) && !this.sees(Token.RightBrace)) this.expected("',' or '}'");
     }
+    this.nesting--;
     return { kind: Syntax.List, position, items };
   }
 
   protected arguments(): ExpressionSyntax[] {
     this.expect(Token.LeftParen);
-    const args: ExpressionSyntax[] = [];
-    if (this.accept(Token.RightParen)) return args;
-    do args.push(this.nested(() => this.assignment()));
-    while (this.accept(Token.Comma));
+    if (this.accept(Token.RightParen)) return [];
+    // A literal has the exact size, and most calls have one or two arguments.
+    const first = this.assignment();
+    const args = this.accept(Token.Comma) ? [first, this.assignment()] : [first];
+    while (this.accept(Token.Comma)) args.push(this.assignment());
     if (!this.accept(Token.RightParen)) this.expected("',' or ')'");
     return args;
   }
 
   protected name(isMember = false): NameSyntax {
+    const { word, position } = this;
+    const next = this.tokens.kinds[this.index + 1];
+    const isSimple =
+      this.kind === Token.Identifier && next !== Token.ColonColon && next !== Token.Less;
+    if (!isSimple || word.meaning & Meaning.Reserved) return this.compoundName(isMember);
+    this.moveTo(this.index + 1);
+    return nameOf(word.text, position, undefined, undefined, word.numeric);
+  }
+
+  /** One that may have qualifiers or template arguments, or be an operator's. */
+  private compoundName(isMember: boolean): NameSyntax {
     let qualifier = this.kind === Token.ColonColon ? nameOf("", this.position) : undefined;
     if (qualifier) this.advance();
     for (;;) {
-      const isMarked = this.acceptWord("template");
+      const isMarked = this.acceptKeyword(Keyword.Template);
       const { position } = this;
-      if (this.acceptWord("operator")) return nameOf(this.operatorName(), position, qualifier);
-      const isTemplate = isMarked || (this.meaning() & Meaning.Template) !== 0;
+      if (this.acceptKeyword(Keyword.Operator))
+        return nameOf(this.operatorName(), position, qualifier);
+      const isTemplate = isMarked || (this.word.meaning & Meaning.Template) !== 0;
       const text = this.identifier();
       const hasArguments =
         this.kind === Token.Less &&
@@ -105,19 +127,22 @@ export abstract class ExpressionParser extends Cursor {
 
   protected type(): TypeSyntax {
     let modifiers = this.modifiers() | this.matrixPacking();
-    const { position, text } = this;
+    const { position } = this;
+    const { keyword } = this.word;
     let base: TypeSyntax["base"];
-    if (text === "struct" || text === "class" || text === "enum" || text === "interface") {
+    if (keyword >= Keyword.Struct && keyword <= Keyword.Interface) {
       base = this.definition();
-    } else if (modifiers & Modifier.Unsigned && !(this.meaning() & Meaning.Type)) {
+    } else if (modifiers & Modifier.Unsigned && !(this.word.meaning & Meaning.Type)) {
       base = nameOf("int", position);
     } else {
-      if (text === "union") fail("unsupported-feature", "unions are not supported", position);
-      this.acceptWord("typename");
+      if (keyword === Keyword.Union)
+        fail("unsupported-feature", "unions are not supported", position);
+      this.acceptKeyword(Keyword.TypeName);
       if (this.kind !== Token.Identifier && this.kind !== Token.ColonColon) this.expected("a type");
       base = this.name();
     }
-    while (this.meaning() === (Meaning.Keyword | Meaning.Modifier)) modifiers |= this.modifiers();
+    while (this.word.meaning === (Meaning.Reserved | Meaning.Modifier))
+      modifiers |= this.modifiers();
     return { kind: Syntax.Type, position, base, modifiers, sizes: NO_SIZES };
   }
 
@@ -130,15 +155,23 @@ export abstract class ExpressionParser extends Cursor {
   protected arraySizes(): ArraySizes {
     if (this.kind !== Token.LeftBracket) return NO_SIZES;
     const sizes: (ExpressionSyntax | undefined)[] = [];
+    this.deepen();
     while (this.accept(Token.LeftBracket)) {
-      sizes.push(this.sees(Token.RightBracket) ? undefined : this.nested(() => this.expression()));
+      sizes.push(this.sees(Token.RightBracket) ? undefined : this.expression());
       this.expect(Token.RightBracket);
     }
+    this.nesting--;
     return sizes;
   }
 
   protected templateArgument(): TemplateArgument {
-    return this.nested(() => (this.seesType() ? this.abstractType() : this.assignment()), true);
+    const outer = this.argumentNesting;
+    this.deepen();
+    this.argumentNesting = this.nesting + 1;
+    const argument = this.seesType() ? this.abstractType() : this.assignment();
+    this.argumentNesting = outer;
+    this.nesting--;
+    return argument;
   }
 
   protected templateArguments(): TemplateArgument[] {
@@ -161,27 +194,24 @@ export abstract class ExpressionParser extends Cursor {
   protected seesType(): boolean {
     if (this.seesTypeKeyword()) return true;
     const end = this.nameEnd();
-    const last = this.lastNamePart;
-    return (this.meaning(last) & Meaning.Type) !== 0 && this.tokens.kinds[end] !== Token.LeftParen;
+    const last = this.wordAt(this.lastNamePart);
+    return (last.meaning & Meaning.Type) !== 0 && this.tokens.kinds[end] !== Token.LeftParen;
   }
 
   protected seesTypeKeyword(): boolean {
-    if (this.seesModifier()) return true;
-    if (!(this.meaning() & Meaning.Keyword)) return false;
-    return /^(?:struct|class|enum|typename|interface|union)$/.test(this.text);
+    const { keyword } = this.word;
+    return (keyword >= Keyword.Struct && keyword <= Keyword.Union) || this.seesModifier();
   }
-
-  /** Where `nameEnd` found the last identifier of the name. */
-  private lastNamePart = 0;
 
   /** The index after the name that starts here, with its qualifiers and template arguments. */
   protected nameEnd(): number {
     const { kinds } = this.tokens;
     let index = this.kind === Token.ColonColon ? this.index + 1 : this.index;
     for (this.lastNamePart = index; kinds[index] === Token.Identifier; index++) {
-      if (this.textAt(index) === "template") continue;
+      const { keyword, meaning } = this.wordAt(index);
+      if (keyword === Keyword.Template) continue;
       this.lastNamePart = index++;
-      if (kinds[index] === Token.Less && this.meaning(index - 1) & Meaning.Template) {
+      if (kinds[index] === Token.Less && meaning & Meaning.Template) {
         index = this.angleEnd(index);
       }
       if (kinds[index] !== Token.ColonColon) break;
@@ -207,13 +237,14 @@ export abstract class ExpressionParser extends Cursor {
 
   /** After a dot, `<` opens arguments only in a call such as `buffer.Load<float>(0)`. */
   private seesMethodArguments(isTemplate: boolean): boolean {
-    if (!isTemplate && !/^(?:Load|Store)$/.test(this.textAt(this.index - 1))) return false;
+    if (!isTemplate && !/^(?:Load|Store)$/.test(this.wordAt(this.index - 1).text)) return false;
     const after = this.tokens.kinds[this.angleEnd(this.index)];
     return after === Token.LeftParen || after === Token.ColonColon;
   }
 
   private operatorName(): string {
-    const { kind, text, position } = this;
+    const { kind, position } = this;
+    const { text } = this.word;
     if (kind < Token.LeftParen) {
       fail("unsupported-feature", "conversion operators are not supported", position);
     }
@@ -225,22 +256,13 @@ export abstract class ExpressionParser extends Cursor {
 
   private noteAssigned(target: ExpressionSyntax): void {
     while (target.kind === Syntax.Index) target = target.operands[0];
-    if (target.kind === Syntax.Name) this.assigned.add(target.text);
+    if (target.kind === Syntax.Name) this.targets.push(target.text);
   }
 
-  private nested<T>(parse: () => T, isTemplateArgument = false): T {
-    const outer = this.isInTemplateArguments;
-    this.isInTemplateArguments = isTemplateArgument;
-    try {
-      if (++this.nesting > MAX_EXPRESSION_NESTING) {
-        const message = `this expression is nested more than ${MAX_EXPRESSION_NESTING} deep`;
-        fail("limit-exceeded", message, this.position);
-      }
-      return parse();
-    } finally {
-      this.nesting--;
-      this.isInTemplateArguments = outer;
-    }
+  private deepen(): void {
+    if (++this.nesting <= MAX_EXPRESSION_NESTING + 1) return;
+    const message = `this expression is nested more than ${MAX_EXPRESSION_NESTING} deep`;
+    fail("limit-exceeded", message, this.position);
   }
 
   private operator<Kind extends Syntax>(
@@ -249,32 +271,38 @@ export abstract class ExpressionParser extends Cursor {
     operands: ExpressionSyntax[],
   ): OperatorSyntax<Kind> {
     const { kinds, positions } = this.tokens;
-    const spelling = this.textAt(index);
+    const spelling = this.wordAt(index).text;
     return { kind, position: positions[index], operator: kinds[index], spelling, operands };
   }
 
-  private binary(lowest: number): ExpressionSyntax {
-    let left = this.unary();
-    for (let length = 0; precedenceOf(this.kind) >= lowest; length++) {
+  /** `left` and the operators after it that bind at least as tightly as `lowest`. */
+  private binary(left: ExpressionSyntax, lowest: number): ExpressionSyntax {
+    for (let length = 0; this.kind >= Token.Plus; length++) {
       const { index, kind } = this;
+      const precedence = precedenceOf(kind);
+      if (precedence < lowest || kind === Token.CaretCaret) break;
       const closes = kind === Token.Greater || kind === Token.ShiftRight;
-      if ((closes && this.isInTemplateArguments) || kind === Token.CaretCaret) break;
+      if (closes && this.nesting === this.argumentNesting) break;
       if (length > MAX_EXPRESSION_DEPTH) {
         const message = `this expression is more than ${MAX_EXPRESSION_DEPTH} operations deep`;
         fail("limit-exceeded", message, this.position);
       }
       this.advance();
-      left = this.operator(Syntax.Binary, index, [left, this.binary(precedenceOf(kind) + 1)]);
+      left = this.operator(Syntax.Binary, index, [left, this.binary(this.unary(), precedence + 1)]);
     }
     return left;
   }
 
   private operand(): ExpressionSyntax {
-    return this.nested(() => this.unary(), this.isInTemplateArguments);
+    this.deepen();
+    const operand = this.unary();
+    this.nesting--;
+    return operand;
   }
 
   private unary(): ExpressionSyntax {
     const { index, kind, position } = this;
+    if (kind < Token.LeftParen) return this.postfix(this.primary());
     if (kind >= Token.Bang && kind <= Token.Minus) {
       this.advance();
       const operand = this.operand();
@@ -288,7 +316,7 @@ export abstract class ExpressionParser extends Cursor {
       const operand = this.sees(Token.LeftBrace) ? this.initializer() : this.operand();
       return { kind: Syntax.Cast, position, type, operand };
     }
-    const inner = this.nested(() => this.expression());
+    const inner = this.expression();
     this.expect(Token.RightParen);
     return this.postfix(inner);
   }
@@ -305,7 +333,7 @@ export abstract class ExpressionParser extends Cursor {
         operand = { kind: Syntax.Call, position, callee: operand, args: this.arguments() };
       } else if (kind === Token.LeftBracket) {
         this.advance();
-        const subscript = this.nested(() => this.expression());
+        const subscript = this.expression();
         this.expect(Token.RightBracket);
         operand = this.operator(Syntax.Index, index, [operand, subscript]);
       } else if (kind === Token.PlusPlus || kind === Token.MinusMinus) {
@@ -319,20 +347,21 @@ export abstract class ExpressionParser extends Cursor {
   }
 
   private primary(): ExpressionSyntax {
-    const { kind, position, text } = this;
+    const { kind, position } = this;
+    const { text, keyword, meaning } = this.word;
+    if (keyword === Keyword.StaticCast) return this.staticCast(position);
+    const isName = kind === Token.Identifier && !(meaning & Meaning.Reserved);
+    if (isName || kind === Token.ColonColon) return this.name();
     if (kind === Token.Number) return this.number(text, position);
     if (kind === Token.String) return { kind: Syntax.String, position, text: this.string() };
     if (text === "'") return this.character(position);
-    if (kind !== Token.Identifier && kind !== Token.ColonColon) this.expected("an expression");
-    if (text === "static_cast") return this.staticCast(position);
-    if (!(this.meaning() & Meaning.Keyword)) return this.name();
-    if (this.acceptWord("true") || this.acceptWord("false")) {
+    if (this.acceptKeyword(Keyword.True) || this.acceptKeyword(Keyword.False)) {
       return { kind: Syntax.Boolean, position, text };
     }
-    if (!this.acceptWord("sizeof")) this.expected("an expression");
+    if (!this.acceptKeyword(Keyword.SizeOf)) this.expected("an expression");
     if (!this.accept(Token.LeftParen))
       return { kind: Syntax.SizeOf, position, operand: this.operand() };
-    const operand = this.nested(() => (this.seesType() ? this.abstractType() : this.expression()));
+    const operand = this.seesType() ? this.abstractType() : this.expression();
     this.expect(Token.RightParen);
     return { kind: Syntax.SizeOf, position, operand };
   }
@@ -340,17 +369,19 @@ export abstract class ExpressionParser extends Cursor {
   private staticCast(position: Position): ExpressionSyntax {
     this.advance();
     this.expect(Token.Less);
+    this.deepen();
     const type = this.abstractType();
+    this.nesting--;
     this.closeAngle();
     this.expect(Token.LeftParen);
-    const operand = this.nested(() => this.expression());
+    const operand = this.expression();
     this.expect(Token.RightParen);
     return { kind: Syntax.Cast, position, type, operand };
   }
 
   private number(text: string, position: Position): ExpressionSyntax {
     this.advance();
-    if (text === "1." && this.kind === Token.Hash && this.textAt(this.index + 1) === "INF") {
+    if (this.kind === Token.Hash && text === "1." && this.wordAt(this.index + 1).text === "INF") {
       this.moveTo(this.index + 2);
       return { kind: Syntax.Number, position, text: "1e999" };
     }
@@ -363,7 +394,7 @@ export abstract class ExpressionParser extends Cursor {
 
   private string(): string {
     let text = "";
-    for (; this.kind === Token.String; this.advance()) text += this.text.slice(1, -1);
+    for (; this.kind === Token.String; this.advance()) text += this.word.text.slice(1, -1);
     return text.replace(/\\(.)/g, (_, letter: string) => ESCAPES[letter] ?? letter);
   }
 
@@ -379,7 +410,7 @@ export abstract class ExpressionParser extends Cursor {
       quotes > 0 && !this.sees(Token.End);
       this.advance()
     ) {
-      if (this.text === "'") quotes--;
+      if (this.word.text === "'") quotes--;
     }
     const letter = match[2] ?? ESCAPES[match[1]] ?? match[1];
     return { kind: Syntax.Number, position, text: `${letter.charCodeAt(0)}` };

@@ -1,6 +1,7 @@
 // Parses declarations, and with them a whole file.
 import { fail } from "../../../base/diagnostics.js";
 import { Token } from "../../preprocess/tokens.js";
+import { Assignments } from "./assignments.js";
 import {
   type Attribute,
   type BufferSyntax,
@@ -19,54 +20,56 @@ import {
   type TypeSyntax,
   type VariablesSyntax,
 } from "./ast.js";
-import { Meaning } from "./cursor.js";
-import { StatementParser } from "./statements.js";
 
-/** Declarations that only the effects framework reads. */
-const EFFECT_DECLARATION =
-  /^(?:technique(?:1[01])?|fxgroup|(?:Blend|DepthStencil|Rasterizer)State|(?:Pixel|Vertex|Geometry|Hull|Domain|Compute)Shader|(?:DepthStencil|RenderTarget)View)$/;
+import { StatementParser } from "./statements.js";
+import { Keyword, Meaning } from "./words.js";
+
+export interface FileSyntax {
+  readonly declarations: readonly DeclarationSyntax[];
+  readonly assigned: Assignments;
+}
 
 export class Parser extends StatementParser {
-  /** The names that any function assigns to. */
-  readonly everAssigned = new Set<string>();
   /** Whether the next name that is declared is a template's. */
   private declaresTemplate = false;
 
-  file(): DeclarationSyntax[] {
-    return this.itemsUntil(Token.End, () => this.declaration(this.attributes()));
+  file(): FileSyntax {
+    const declarations = this.itemsUntil(Token.End, this.member);
+    return { declarations, assigned: this.assignedSince(0) };
   }
 
   protected declaration(attributes: readonly Attribute[]): DeclarationSyntax | undefined {
-    if (this.text === "layout") attributes = [...attributes, ...this.layoutAttributes()];
-    const { position, text } = this;
-    switch (text) {
-      case "cbuffer":
-      case "tbuffer":
+    if (this.word.keyword === Keyword.Layout)
+      attributes = [...attributes, ...this.layoutAttributes()];
+    const { position } = this;
+    switch (this.word.keyword) {
+      case Keyword.None:
+        break;
+      case Keyword.CBuffer:
+      case Keyword.TBuffer:
         return this.buffer(attributes);
-      case "namespace": {
+      case Keyword.Namespace: {
         this.advance();
         const name = this.sees(Token.LeftBrace) ? "" : this.identifier();
         return { kind: Syntax.Namespace, position, name, members: this.members() };
       }
-      case "using":
+      case Keyword.Using:
         return this.using();
-      case "template":
-        return this.scoped(() => this.template(attributes));
-      case "static_assert":
-      case "_Static_assert": {
+      case Keyword.Template:
+        return this.template(attributes);
+      case Keyword.StaticAssert: {
         this.advance();
         const args = this.arguments();
         this.expect(Token.Semicolon);
         return { kind: Syntax.Assertion, position, args };
       }
-      case "public":
-      case "private":
-      case "protected":
+      case Keyword.Access:
         if (this.peek() !== Token.Colon) break;
         this.moveTo(this.index + 2);
         return undefined;
+      case Keyword.Effect:
+        if (!(this.word.meaning & Meaning.Type)) return this.skipEffect();
     }
-    if (!(this.meaning() & Meaning.Type) && EFFECT_DECLARATION.test(text)) return this.skipEffect();
     const type = this.type();
     if (this.seesFunction()) return this.function(type, attributes);
     const variables = this.declarators(type, attributes);
@@ -79,18 +82,22 @@ export class Parser extends StatementParser {
   }
 
   protected definition(): StructSyntax | EnumSyntax {
-    const { position, text } = this;
-    if (text === "interface") fail("unsupported-feature", "interfaces are not supported", position);
+    const { position } = this;
+    const { keyword } = this.word;
+    if (keyword === Keyword.Interface)
+      fail("unsupported-feature", "interfaces are not supported", position);
     this.advance();
-    const isScoped = text === "enum" && (this.acceptWord("class") || this.acceptWord("struct"));
+    const isScoped =
+      keyword === Keyword.Enum &&
+      (this.acceptKeyword(Keyword.Class) || this.acceptKeyword(Keyword.Struct));
     this.attributes();
     const isNamed = this.sees(Token.Identifier);
     const name = isNamed ? this.declaredName(Meaning.Type) : nameOf("", position);
-    if (text === "enum") return this.enum(name, isScoped);
+    if (keyword === Keyword.Enum) return this.enum(name, isScoped);
     const bases: NameSyntax[] = [];
     if (this.accept(Token.Colon)) {
       do {
-        this.acceptWord("public");
+        this.acceptKeyword(Keyword.Access);
         bases.push(this.name());
       } while (this.accept(Token.Comma));
     }
@@ -99,7 +106,15 @@ export class Parser extends StatementParser {
   }
 
   private members(): DeclarationSyntax[] {
-    return this.braced(() => this.declaration(this.attributes()));
+    return this.braced(this.member);
+  }
+
+  private member(): DeclarationSyntax | undefined {
+    return this.declaration(this.attributes());
+  }
+
+  private assignedSince(start: number): Assignments {
+    return new Assignments(this.targets, start, this.targets.length);
   }
 
   private enum(name: NameSyntax, isScoped: boolean): EnumSyntax {
@@ -118,20 +133,24 @@ export class Parser extends StatementParser {
   /** Reads the name of a type, a function or a variable, and notes what it now means. */
   private declaredName(meaning: Meaning): NameSyntax {
     const isQualified = this.nameEnd() > this.index + 1;
-    if (!isQualified && !(this.meaning() & Meaning.Keyword) && this.sees(Token.Identifier)) {
-      if (this.declaresTemplate) this.define(this.index, meaning | Meaning.Template);
-      else if (meaning === Meaning.Type) this.define(this.index, meaning);
-      else if (this.peek() !== Token.LeftParen) this.shadow(this.index, meaning);
+    if (!isQualified && !(this.word.meaning & Meaning.Reserved) && this.sees(Token.Identifier)) {
+      if (this.declaresTemplate) this.define(meaning | Meaning.Template);
+      else if (meaning === Meaning.Type) this.define(meaning);
+      else if (this.peek() !== Token.LeftParen) this.shadow(meaning);
+      else this.define(Meaning.None);
     }
     this.declaresTemplate = false;
     return this.name();
   }
 
   private seesFunction(): boolean {
-    if (this.text === "operator") return true;
+    if (this.word.keyword === Keyword.Operator) return true;
     const end = this.nameEnd();
     if (end === this.index) return false;
-    return this.tokens.kinds[end] === Token.LeftParen || this.textAt(end - 1) === "operator";
+    return (
+      this.tokens.kinds[end] === Token.LeftParen ||
+      this.wordAt(end - 1).keyword === Keyword.Operator
+    );
   }
 
   private declarator(
@@ -153,16 +172,16 @@ export class Parser extends StatementParser {
   }
 
   private declarators(type: TypeSyntax, attributes: readonly Attribute[]): VariablesSyntax {
-    const declarators: Declarator[] = [];
-    if (!this.sees(Token.Semicolon) || type.base.kind === Syntax.Name) {
-      do {
-        const name = this.declaredName(
-          type.modifiers & Modifier.Typedef ? Meaning.Type : Meaning.Plain,
-        );
-        declarators.push(this.variable(name, type, attributes));
-      } while (this.accept(Token.Comma));
+    const { position, base, modifiers } = type;
+    if (this.sees(Token.Semicolon) && base.kind !== Syntax.Name) {
+      return { kind: Syntax.Variables, position, type, declarators: [] };
     }
-    return { kind: Syntax.Variables, position: type.position, type, declarators };
+    const meaning = modifiers & Modifier.Typedef ? Meaning.Type : Meaning.Plain;
+    const declarators = [this.variable(this.declaredName(meaning), type, attributes)];
+    while (this.accept(Token.Comma)) {
+      declarators.push(this.variable(this.declaredName(meaning), type, attributes));
+    }
+    return { kind: Syntax.Variables, position, type, declarators };
   }
 
   private variable(
@@ -173,7 +192,7 @@ export class Parser extends StatementParser {
     const declarator = this.declarator(name, type, attributes);
     this.suffixes(declarator);
     const isAssigned = this.accept(Token.Equal);
-    if (isAssigned ? this.acceptWord("sampler_state") : this.sees(Token.LeftBrace)) {
+    if (isAssigned ? this.acceptKeyword(Keyword.SamplerState) : this.sees(Token.LeftBrace)) {
       this.ignoreEffect("a state block");
       this.skipGroup(Token.LeftBrace, Token.RightBrace);
     } else if (isAssigned) {
@@ -184,10 +203,10 @@ export class Parser extends StatementParser {
 
   private suffixes(target: Suffixes): void {
     while (this.accept(Token.Colon)) {
-      const { text } = this;
+      const { text } = this.word;
       if (!this.sees(Token.Identifier)) target.bitWidth = this.assignment();
-      else if (this.acceptWord("register")) this.register(target);
-      else if (this.acceptWord("packoffset")) this.packOffset(target);
+      else if (this.acceptKeyword(Keyword.Register)) this.register(target);
+      else if (this.acceptKeyword(Keyword.PackOffset)) this.packOffset(target);
       else if (this.peek() !== Token.LeftParen) target.semantic = this.identifier("a semantic");
       else if (text !== "read" && text !== "write") this.expected("a semantic");
       else {
@@ -206,13 +225,15 @@ export class Parser extends StatementParser {
     this.expect(Token.LeftParen);
     const register = { letter: "", index: 0, space: 0 };
     do {
-      const match = /^(?:([a-z]|space)(\d+)|[vphdgc]s(?:_\w+)?)$/.exec(this.text.toLowerCase());
+      const match = /^(?:([a-z]|space)(\d+)|[vphdgc]s(?:_\w+)?)$/.exec(
+        this.word.text.toLowerCase(),
+      );
       if (!match) return this.expected("a register such as t0, or a space such as space1");
       this.advance();
       if (match[1] === "space") register.space = Number(match[2]);
       else if (match[1]) [register.letter, register.index] = [match[1], Number(match[2])];
       if (this.accept(Token.LeftBracket)) {
-        register.index += Number(this.text);
+        register.index += Number(this.word.text);
         if (!this.accept(Token.Number)) this.expected("a number");
         this.expect(Token.RightBracket);
       }
@@ -224,10 +245,10 @@ export class Parser extends StatementParser {
 
   private packOffset(target: Suffixes): void {
     this.expect(Token.LeftParen);
-    if (!/^c\d+$/i.test(this.text)) this.expected("a register such as c0");
+    if (!/^c\d+$/i.test(this.word.text)) this.expected("a register such as c0");
     target.offset = Number(this.identifier().slice(1)) * 16;
     if (this.accept(Token.Dot)) {
-      if (!/^[xyzwrgba]$/.test(this.text)) this.expected("x, y, z or w");
+      if (!/^[xyzwrgba]$/.test(this.word.text)) this.expected("x, y, z or w");
       target.offset += ("xyzwrgba".indexOf(this.identifier()) % 4) * 4;
     }
     this.expect(Token.RightParen);
@@ -235,24 +256,22 @@ export class Parser extends StatementParser {
 
   private function(type: TypeSyntax, attributes: readonly Attribute[]): FunctionSyntax {
     const name = this.declaredName(Meaning.Plain);
-    return this.scoped(() => {
-      const parameters = this.parameters();
-      const head = this.declarator(name, type, attributes);
-      this.acceptWord("const");
-      this.suffixes(head);
-      const outer = this.assigned;
-      const assigned = (this.assigned = new Set());
-      const body = this.accept(Token.Semicolon) ? undefined : this.block();
-      for (const each of assigned) this.everAssigned.add(each);
-      this.assigned = outer;
-      return { kind: Syntax.Function, position: name.position, head, parameters, body, assigned };
-    });
+    const scope = this.openScope();
+    const parameters = this.parameters();
+    const head = this.declarator(name, type, attributes);
+    if (this.word.modifier === Modifier.Const) this.advance();
+    this.suffixes(head);
+    const start = this.targets.length;
+    const body = this.accept(Token.Semicolon) ? undefined : this.block();
+    this.closeScope(scope);
+    const assigned = this.assignedSince(start);
+    return { kind: Syntax.Function, position: name.position, head, parameters, body, assigned };
   }
 
   private parameters(): Declarator[] {
     this.expect(Token.LeftParen);
     const parameters: Declarator[] = [];
-    if (this.peek() === Token.RightParen) this.acceptWord("void");
+    if (this.peek() === Token.RightParen) this.acceptKeyword(Keyword.Void);
     if (this.accept(Token.RightParen)) return parameters;
     do {
       const attributes = this.attributes();
@@ -271,7 +290,7 @@ export class Parser extends StatementParser {
   }
 
   private buffer(attributes: readonly Attribute[]): BufferSyntax {
-    const isTexture = this.text === "tbuffer";
+    const isTexture = this.word.keyword === Keyword.TBuffer;
     this.advance();
     const { position } = this;
     const name = this.sees(Token.Identifier) ? this.identifier() : "";
@@ -282,8 +301,9 @@ export class Parser extends StatementParser {
       bitWidth: undefined,
     };
     this.suffixes(suffixes);
+    const { register } = suffixes;
     const members = this.members();
-    return { kind: Syntax.Buffer, position, name, isTexture, attributes, members, ...suffixes };
+    return { kind: Syntax.Buffer, position, name, isTexture, register, attributes, members };
   }
 
   private using(): DeclarationSyntax {
@@ -298,7 +318,7 @@ export class Parser extends StatementParser {
       const declarators = [this.declarator(name, type, [])];
       declaration = { kind: Syntax.Variables, position, type, declarators };
     } else {
-      const isNamespace = this.acceptWord("namespace");
+      const isNamespace = this.acceptKeyword(Keyword.Namespace);
       declaration = { kind: Syntax.Using, position, name: this.name(), isNamespace };
     }
     this.expect(Token.Semicolon);
@@ -313,6 +333,7 @@ export class Parser extends StatementParser {
       while (!this.accept(Token.Semicolon) && !this.sees(Token.End)) this.advance();
       return undefined;
     }
+    const scope = this.openScope();
     const parameters: TemplateParameter[] = [];
     if (!this.sees(Token.Greater)) {
       do parameters.push(this.templateParameter());
@@ -321,6 +342,7 @@ export class Parser extends StatementParser {
     this.closeAngle();
     this.declaresTemplate = true;
     const declaration = this.declaration([...attributes, ...this.attributes()]);
+    this.closeScope(scope);
     if (declaration?.kind !== Syntax.Function && declaration?.kind !== Syntax.Variables) {
       const message = "only a function, a struct, a variable or an alias can be a template";
       return fail("unsupported-feature", message, position);
@@ -329,17 +351,18 @@ export class Parser extends StatementParser {
   }
 
   private templateParameter(): TemplateParameter {
-    if (this.text === "template") {
+    if (this.word.keyword === Keyword.Template) {
       fail("unsupported-feature", "template template parameters are not supported", this.position);
     }
     const isQualified = this.peek(2) === Token.ColonColon || this.peek(2) === Token.Less;
-    const isType = !isQualified && (this.acceptWord("typename") || this.acceptWord("class"));
+    const isType =
+      !isQualified && (this.acceptKeyword(Keyword.TypeName) || this.acceptKeyword(Keyword.Class));
     const type = isType ? undefined : this.type();
     if (this.sees(Token.Dot)) {
       fail("unsupported-feature", "HLSL has no variadic templates", this.position);
     }
     const isNamed = this.sees(Token.Identifier);
-    if (isNamed) this.shadow(this.index, isType ? Meaning.Type : Meaning.Plain);
+    if (isNamed) this.shadow(isType ? Meaning.Type : Meaning.Plain);
     const name = isNamed ? this.identifier() : "";
     return { name, type, fallback: this.accept(Token.Equal) ? this.templateArgument() : undefined };
   }
@@ -350,7 +373,7 @@ export class Parser extends StatementParser {
   }
 
   private skipEffect(): undefined {
-    this.ignoreEffect(`'${this.text}'`);
+    this.ignoreEffect(`'${this.word.text}'`);
     while (!this.sees(Token.LeftBrace)) {
       if (this.accept(Token.Semicolon) || this.sees(Token.End)) return;
       if (this.sees(Token.Less)) this.skipGroup(Token.Less, Token.Greater);

@@ -1,5 +1,6 @@
 // Parses statements and attributes.
 import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import { Token } from "../../preprocess/tokens.js";
 import { MAX_STATEMENT_NESTING } from "../../shared/limits.js";
 import {
@@ -11,8 +12,9 @@ import {
   Syntax,
   type VariablesSyntax,
 } from "./ast.js";
-import { Meaning } from "./cursor.js";
+import { knownAttribute } from "./attribute-names.js";
 import { ExpressionParser } from "./expressions.js";
+import { Keyword } from "./words.js";
 
 const NO_ATTRIBUTES: readonly Attribute[] = [];
 const LAYOUT_NAMES = [
@@ -32,23 +34,32 @@ export abstract class StatementParser extends ExpressionParser {
   /** Without the semicolon. */
   protected abstract variables(attributes: readonly Attribute[]): VariablesSyntax;
 
-  /** Items between braces. After an error, it goes on with the next one. */
-  protected braced<T>(item: () => T | undefined): T[] {
+  /** Items between braces. */
+  protected braced<T>(item: (this: this) => T | undefined): T[] {
     this.expect(Token.LeftBrace);
-    const items = this.scoped(() => this.itemsUntil(Token.RightBrace, item));
+    const scope = this.openScope();
+    const items = this.itemsUntil(Token.RightBrace, item);
+    this.closeScope(scope);
     this.expect(Token.RightBrace);
     return items;
   }
 
-  protected itemsUntil<T>(end: Token, item: () => T | undefined): T[] {
+  /** After an error, it goes on with the next item. */
+  protected itemsUntil<T>(end: Token, item: (this: this) => T | undefined): T[] {
+    const { depth, nesting, argumentNesting } = this;
     const items: T[] = [];
     while (this.kind !== end && this.kind !== Token.End) {
       const { index } = this;
+      const scope = this.openScope();
       try {
-        const parsed = this.accept(Token.Semicolon) ? undefined : item();
+        const parsed = this.accept(Token.Semicolon) ? undefined : item.call(this);
         if (parsed) items.push(parsed);
       } catch (caught) {
         this.diagnostics.report(caught);
+        this.depth = depth;
+        this.nesting = nesting;
+        this.argumentNesting = argumentNesting;
+        this.closeScope(scope);
         this.skipItem(index);
         if (this.sees(Token.End)) this.diagnostics.check();
       }
@@ -57,12 +68,12 @@ export abstract class StatementParser extends ExpressionParser {
   }
 
   protected block(): StatementSyntax[] {
-    return this.braced(() => this.statement());
+    return this.braced(this.statement);
   }
 
   /** glslang's `layout(set = 1, binding = 2)`, as the attributes that say the same. */
   protected layoutAttributes(): readonly Attribute[] {
-    if (this.text !== "layout" || this.peek() !== Token.LeftParen) return NO_ATTRIBUTES;
+    if (this.peek() !== Token.LeftParen) return NO_ATTRIBUTES;
     this.diagnostics.warning(
       "glslang-hlsl",
       "DXC has [[vk::...]] attributes in place of layout(...)",
@@ -75,6 +86,7 @@ export abstract class StatementParser extends ExpressionParser {
       const name = this.identifier();
       given.set(name, {
         name: `vk::${name}`,
+        isKnown: true,
         args: this.accept(Token.Equal) ? [this.assignment()] : [],
         position,
       });
@@ -92,23 +104,33 @@ export abstract class StatementParser extends ExpressionParser {
 
   protected attributes(): readonly Attribute[] {
     if (this.kind !== Token.LeftBracket) return NO_ATTRIBUTES;
-    const attributes: Attribute[] = [];
+    let attributes = NO_ATTRIBUTES;
     while (this.accept(Token.LeftBracket)) {
       const isDoubled = this.accept(Token.LeftBracket);
       do {
-        const { position } = this;
-        let name = "";
-        while (this.sees(Token.Identifier) || this.sees(Token.ColonColon)) {
-          name += this.text.toLowerCase();
-          this.advance();
-        }
-        const args = this.sees(Token.LeftParen) ? this.arguments() : [];
-        if (name) attributes.push({ name, args, position });
+        if (!this.sees(Token.Identifier)) continue;
+        const attribute = this.attribute();
+        attributes = attributes.length === 0 ? [attribute] : [...attributes, attribute];
       } while (this.accept(Token.Comma));
       this.expect(Token.RightBracket);
       if (isDoubled) this.expect(Token.RightBracket);
     }
     return attributes;
+  }
+
+  private attribute(): Attribute {
+    const { position } = this;
+    let namespace = "";
+    let { text } = this.word;
+    for (this.advance(); this.accept(Token.ColonColon); this.advance()) {
+      if (!this.sees(Token.Identifier)) this.expected("a name");
+      namespace = namespace ? `${namespace}::${text}` : text;
+      text = this.word.text;
+    }
+    const known = knownAttribute(namespace, text);
+    const name = known ?? (namespace ? `${namespace}::${text}` : text).toLowerCase();
+    const args = this.sees(Token.LeftParen) ? this.arguments() : [];
+    return { name, isKnown: known !== undefined, args, position };
   }
 
   /** Skips the statement or declaration that starts at `start`, up to the error at least. */
@@ -123,26 +145,20 @@ export abstract class StatementParser extends ExpressionParser {
       if (kind === Token.RightParen) parentheses--;
       if (kind === Token.LeftBrace) braces++;
       if (kind === Token.RightBrace) braces--;
-      const isInHeader = parentheses > 0 && this.textAt(start) === "for";
+      const isInHeader = parentheses > 0 && this.wordAt(start).text === "for";
       const ends = kind === Token.RightBrace || (kind === Token.Semicolon && !isInHeader);
-      if (ends && braces <= 0 && index >= error && this.text !== "else") return;
+      if (ends && braces <= 0 && index >= error && this.word.text !== "else") return;
     }
   }
 
   private statement(): StatementSyntax {
-    try {
-      if (++this.depth > MAX_STATEMENT_NESTING) {
-        const message = `statements are nested more than ${MAX_STATEMENT_NESTING} deep`;
-        fail("limit-exceeded", message, this.position);
-      }
-      const attributes = this.attributes();
-      const { position } = this;
-      if (this.sees(Token.LeftBrace)) return { kind: Syntax.Block, position, body: this.block() };
-      const control = this.meaning() & Meaning.Keyword ? this.control(attributes) : undefined;
-      return control ?? this.simpleStatement(attributes);
-    } finally {
-      this.depth--;
+    if (++this.depth > MAX_STATEMENT_NESTING) {
+      const message = `statements are nested more than ${MAX_STATEMENT_NESTING} deep`;
+      fail("limit-exceeded", message, this.position);
     }
+    const statement = this.statementAfter(this.attributes());
+    this.depth--;
+    return statement;
   }
 
   private seesDeclaration(): boolean {
@@ -152,8 +168,9 @@ export abstract class StatementParser extends ExpressionParser {
   }
 
   private simpleStatement(attributes: readonly Attribute[]): StatementSyntax {
-    const { position, text } = this;
-    const isOther = text === "using" || text === "static_assert" || text === "_Static_assert";
+    const { position } = this;
+    const { keyword } = this.word;
+    const isOther = keyword === Keyword.Using || keyword === Keyword.StaticAssert;
     if (isOther || this.seesDeclaration()) {
       return this.declaration(attributes) ?? { kind: Syntax.Block, position, body: [] };
     }
@@ -179,68 +196,74 @@ export abstract class StatementParser extends ExpressionParser {
     return condition;
   }
 
-  private control(attributes: readonly Attribute[]): StatementSyntax | undefined {
-    const { position, text, index } = this;
+  private statementAfter(attributes: readonly Attribute[]): StatementSyntax {
+    const { position, index } = this;
+    const { keyword } = this.word;
+    if (this.sees(Token.LeftBrace)) return { kind: Syntax.Block, position, body: this.block() };
+    if (keyword === Keyword.None) return this.simpleStatement(attributes);
     this.advance();
-    switch (text) {
-      case "if": {
+    switch (keyword) {
+      case Keyword.Return:
+        return { kind: Syntax.Return, position, value: this.optionalExpression(Token.Semicolon) };
+      case Keyword.If: {
         const condition = this.parenthesized();
         const then = this.statement();
-        const otherwise = this.acceptWord("else") ? this.statement() : undefined;
+        const otherwise = this.acceptKeyword(Keyword.Else) ? this.statement() : undefined;
         return { kind: Syntax.If, position, attributes, condition, then, otherwise };
       }
-      case "for":
-      case "while":
-      case "do":
-        return { kind: Syntax.Loop, position, attributes, ...this.scoped(() => this.loop(text)) };
-      case "switch": {
+      case Keyword.For:
+      case Keyword.While:
+      case Keyword.Do:
+        return this.loop(keyword, position, attributes);
+      case Keyword.Switch: {
         const selector = this.parenthesized();
         return { kind: Syntax.Switch, position, attributes, selector, body: this.block() };
       }
-      case "case":
-      case "default": {
-        const value = text === "case" ? this.assignment() : undefined;
+      case Keyword.Case:
+      case Keyword.Default: {
+        const value = keyword === Keyword.Case ? this.assignment() : undefined;
         this.expect(Token.Colon);
         return { kind: Syntax.Case, position, value };
       }
-      case "return":
-        return { kind: Syntax.Return, position, value: this.optionalExpression(Token.Semicolon) };
-      case "break":
-      case "continue":
+      case Keyword.Break:
+      case Keyword.Continue:
         this.expect(Token.Semicolon);
-        return { kind: text === "break" ? Syntax.Break : Syntax.Continue, position };
-      case "discard":
+        return { kind: keyword === Keyword.Break ? Syntax.Break : Syntax.Continue, position };
+      case Keyword.Discard:
         this.expect(Token.Semicolon);
         return { kind: Syntax.Discard, position };
-      case "goto":
+      case Keyword.Goto:
         return fail("unsupported-feature", "HLSL has no goto", position);
-      case "else":
+      case Keyword.Else:
         return fail("syntax-error", "this 'else' has no 'if'", position);
     }
     this.moveTo(index);
-    return undefined;
+    return this.simpleStatement(attributes);
   }
 
-  private loop(keyword: string): Omit<LoopSyntax, "kind" | "position" | "attributes"> {
-    if (keyword === "do") {
-      const body = this.statement();
-      if (!this.acceptWord("while")) this.expected("'while'");
+  private loop(keyword: Keyword, position: Position, attributes: readonly Attribute[]): LoopSyntax {
+    const scope = this.openScope();
+    const testsLast = keyword === Keyword.Do;
+    let start: LoopSyntax["start"];
+    let condition: LoopSyntax["condition"];
+    let step: LoopSyntax["step"];
+    if (keyword === Keyword.While) condition = this.parenthesized();
+    if (keyword === Keyword.For) {
       this.expect(Token.LeftParen);
-      const condition = this.expression();
+      start = this.simpleStatement(NO_ATTRIBUTES);
+      if (!this.sees(Token.Semicolon)) condition = this.condition();
+      this.expect(Token.Semicolon);
+      step = this.optionalExpression(Token.RightParen);
+    }
+    const body = this.statement();
+    if (testsLast) {
+      if (!this.acceptKeyword(Keyword.While)) this.expected("'while'");
+      this.expect(Token.LeftParen);
+      condition = this.expression();
       this.expect(Token.RightParen);
       this.expect(Token.Semicolon);
-      return { start: undefined, condition, step: undefined, body, testsLast: true };
     }
-    if (keyword === "while") {
-      const condition = this.parenthesized();
-      const body = this.statement();
-      return { start: undefined, condition, step: undefined, body, testsLast: false };
-    }
-    this.expect(Token.LeftParen);
-    const start = this.simpleStatement(NO_ATTRIBUTES);
-    const condition = this.sees(Token.Semicolon) ? undefined : this.condition();
-    this.expect(Token.Semicolon);
-    const step = this.optionalExpression(Token.RightParen);
-    return { start, condition, step, body: this.statement(), testsLast: false };
+    this.closeScope(scope);
+    return { kind: Syntax.Loop, position, attributes, start, condition, step, body, testsLast };
   }
 }

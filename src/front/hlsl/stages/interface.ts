@@ -1,0 +1,192 @@
+// Declares the varyings for a stage's parameter or result, by its semantics and attributes.
+import type { Position } from "../../../base/sources.js";
+import { decorate } from "../../../ir/annotations.js";
+import { locationCount } from "../../../ir/layout.js";
+import { isRayStage } from "../../../ir/stages.js";
+import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Precision } from "../../shared/tree.js";
+import { attributeInteger, attributeText } from "../check/attributes.js";
+import { Context } from "../check/context.js";
+import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
+import { Form, HlslType, innermost, isArray, isBool, isNumeric } from "../types.js";
+import { ArrayPort, type Port, SlicePort, StructPort, VaryingPort } from "./ports.js";
+import { type SystemValue, systemValue } from "./semantics.js";
+import type { Direction } from "./varyings.js";
+
+const MAX_VARYING_SCALARS = 4096;
+
+/** What a part inherits from the declarations around it. */
+interface Lineage {
+  readonly name: string;
+  readonly position: Position;
+  readonly modifiers: Modifier;
+  readonly attributes: readonly Attribute[];
+  /** The parts of a struct that has a semantic or a location count up from it. */
+  readonly semantic: { readonly name: string; next: number } | undefined;
+  readonly location: { next: number } | undefined;
+}
+
+const INTERPOLATION: readonly (readonly [Modifier, Decoration])[] = [
+  [Modifier.NoInterpolation, Decoration.Flat],
+  [Modifier.NoPerspective, Decoration.NoPerspective],
+  [Modifier.Centroid, Decoration.Centroid],
+  [Modifier.Sample, Decoration.Sample],
+];
+
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+function splitSemantic(text: string): Lineage["semantic"] {
+  let end = text.length;
+  while (isDigit(text.charCodeAt(end - 1))) end--;
+  return {
+    name: text.slice(0, end).toUpperCase(),
+    next: end < text.length ? Number(text.slice(end)) : 0,
+  };
+}
+
+function inherit(
+  c: Context,
+  outer: Lineage | undefined,
+  declarator: Declarator,
+  name = declarator.name.text,
+): Lineage {
+  const { type, semantic, attributes } = declarator;
+  const location = findAttribute(attributes, "vk::location");
+  return {
+    name,
+    position: declarator.name.position,
+    modifiers: (outer?.modifiers ?? Modifier.None) | type.modifiers,
+    attributes,
+    semantic: outer?.semantic ?? (semantic ? splitSemantic(semantic) : undefined),
+    location: location ? { next: attributeInteger(c, location) } : outer?.location,
+  };
+}
+
+function builtInPort(
+  c: Context,
+  type: HlslType,
+  lineage: Lineage,
+  direction: Direction,
+  value: SystemValue,
+  index: number,
+): Port {
+  const { stage, types } = c;
+  const { type: name, count } = value;
+  const stored = types.named(name);
+  const isPlainly =
+    value.builtIn === BuiltIn.BaryCoordKHR && lineage.modifiers & Modifier.NoPerspective;
+  const builtIn = isPlainly ? BuiltIn.BaryCoordNoPerspKHR : value.builtIn;
+  const room = count === undefined ? stored.size : count || Infinity;
+  const mustFill = direction.storage === StorageClass.Output && stored.size > 1;
+  if (type.size > room || (mustFill && type.size < room)) {
+    c.fail(
+      "invalid-semantic",
+      `'${lineage.name}' must be ${count ? `${name}[${count}]` : name}, not ${type.name}`,
+    );
+  }
+  for (const mode of value.modes) stage.addMode(mode);
+  const ir = count === undefined ? stored.ir : c.module.arrayOf(stored.ir, count);
+  const variable = stage.varyings.builtIn(builtIn, ir, direction, lineage.name);
+  if (lineage.modifiers & Modifier.Precise) {
+    c.usesPrecise = variable.isPrecise = true;
+    if (builtIn === BuiltIn.Position) decorate(variable, Decoration.Invariant);
+  }
+  if (count === undefined) return new VaryingPort(c, type, variable, stored);
+  return new SlicePort(
+    c,
+    type,
+    variable,
+    stored,
+    count === 0 ? stage.varyings.addDistances(variable, direction, index, type.size) : () => 0,
+  );
+}
+
+const withoutBools = (c: Context, type: HlslType): HlslType =>
+  isArray(type)
+    ? c.types.array(withoutBools(c, type.element), type.count)
+    : isBool(type)
+      ? c.types.withScalar(type, c.types.uint)
+      : type;
+
+function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direction): Port {
+  const { name, position, modifiers, attributes, semantic } = lineage;
+  const { stage, varyings } = c.stage;
+  const isOutput = direction.storage === StorageClass.Output;
+  c.tree.position = position;
+  if (!isNumeric(innermost(type)))
+    c.fail("invalid-semantic", `a value of type ${type.name} cannot pass between stages`);
+
+  const stored = withoutBools(c, type);
+  const slots = locationCount(stored.ir);
+  const index = semantic ? (semantic.next += slots) - slots : 0;
+  const attribute = findAttribute(attributes, "vk::builtin");
+  const meaning = attribute ? attributeText(attribute) : semantic?.name;
+  const isSystem = meaning !== undefined && (attribute !== undefined || meaning.startsWith("SV_"));
+  const value = isSystem ? systemValue(meaning, stage, isOutput, position) : undefined;
+  if (value) return builtInPort(c, type, lineage, direction, value, index);
+  if (
+    stage === "compute" ||
+    stage === "task" ||
+    isRayStage(stage) ||
+    (stage === "mesh" && !isOutput)
+  ) {
+    c.fail("invalid-semantic", `'${name}' must be a system value in a ${stage} shader`);
+  }
+  if (!semantic) c.warn("missing-semantic", `'${name}' has no semantic`);
+
+  const explicit = lineage.location && (lineage.location.next += slots) - slots;
+  const location = explicit ?? (meaning === "SV_TARGET" ? index : undefined);
+  const variable = varyings.located(
+    name,
+    stored.ir,
+    direction,
+    semantic?.name ?? "",
+    index,
+    location,
+  );
+  const blendIndex = findAttribute(attributes, "vk::index");
+  if (blendIndex) decorate(variable, Decoration.Index, attributeInteger(c, blendIndex));
+  if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
+  if (innermost(type).scalar.isRelaxed) variable.precision = Precision.Medium;
+  if (modifiers & Modifier.Interpolation && stage !== (isOutput ? "fragment" : "vertex")) {
+    for (const [modifier, decoration] of INTERPOLATION)
+      if (modifiers & modifier) decorate(variable, decoration);
+  }
+  return new VaryingPort(c, type, variable, stored);
+}
+
+function portOf(c: Context, type: HlslType, lineage: Lineage, direction: Direction): Port {
+  const isLeaf = innermost(type).form !== Form.Struct;
+  return isLeaf
+    ? leafPort(c, type, lineage, direction)
+    : aggregatePort(c, type, lineage, direction);
+}
+
+function aggregatePort(c: Context, type: HlslType, lineage: Lineage, direction: Direction): Port {
+  if (type.size > MAX_VARYING_SCALARS)
+    c.fail("limit-exceeded", `${type.name} is too large to pass between stages`);
+  if (type.form === Form.Struct) {
+    const fields = type.fields.map(({ type, declarator }) =>
+      portOf(c, type, declarator ? inherit(c, lineage, declarator) : lineage, direction),
+    );
+    return new StructPort(c, type, fields);
+  }
+  // The members' semantics would repeat, so the elements count up from one of their own.
+  const semantic = lineage.semantic ?? { name: lineage.name.toUpperCase(), next: 0 };
+  const counted = { ...lineage, semantic };
+  const elements = Array.from({ length: type.count }, () =>
+    portOf(c, type.element, counted, direction),
+  );
+  return new ArrayPort(c, type, elements);
+}
+
+/** For a parameter, or for a function's result. With a `count`, `type` is that of one vertex. */
+export function openPort(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  direction: Direction,
+  name?: string,
+): Port {
+  return portOf(c, type, inherit(c, undefined, declarator, name), direction);
+}

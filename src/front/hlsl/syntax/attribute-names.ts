@@ -1,0 +1,28 @@
+// The attributes that mean something, or are known to be only hints.
+import { lazy } from "../../../base/lazy.js";
+
+const PLAIN = `unroll loop fastopt allow_uav_condition branch flatten forcecase call noinline
+  numthreads maxvertexcount instance domain partitioning outputtopology outputcontrolpoints
+  patchconstantfunc maxtessfactor earlydepthstencil shader wavesize waveopsincludehelperlanes
+  rootsignature`;
+
+const VULKAN = `location index builtin binding counter_binding push_constant offset
+  constant_id input_attachment_index image_format combinedimagesampler
+  shader_record_ext shader_record_nv post_depth_coverage early_and_late_tests
+  depth_unchanged stencil_ref_unchanged_front stencil_ref_unchanged_back
+  stencil_ref_greater_equal_front stencil_ref_greater_equal_back
+  stencil_ref_less_equal_front stencil_ref_less_equal_back`;
+
+const tableOf = (names: string, prefix: string): Map<string, string> =>
+  new Map(names.split(/\s+/).map((name) => [name, prefix + name]));
+
+const plain = lazy(() => tableOf(PLAIN, ""));
+const vulkan = lazy(() => tableOf(VULKAN, "vk::"));
+
+/** The full name in lower case, or undefined for an unknown attribute. */
+export function knownAttribute(namespace: string, name: string): string | undefined {
+  const isVulkan = namespace === "vk" || namespace.toLowerCase() === "vk";
+  if (!isVulkan && namespace !== "") return undefined;
+  const table = isVulkan ? vulkan() : plain();
+  return table.get(name) ?? table.get(name.toLowerCase());
+}

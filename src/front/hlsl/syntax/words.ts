@@ -1,0 +1,177 @@
+// What the parser knows of a spelling. HLSL cannot be parsed without knowing which names are types.
+import { lazy } from "../../../base/lazy.js";
+import { type NumericName, numericNames } from "../numeric-types.js";
+import { OBJECT_KINDS } from "../objects.js";
+import { Modifier } from "./ast.js";
+
+export const enum Meaning {
+  /** Of a token that is no identifier. */
+  None = 0,
+  /** Any other name. */
+  Plain = 1 << 0,
+  Type = 1 << 1,
+  Template = 1 << 2,
+  Reserved = 1 << 3,
+  Modifier = 1 << 4,
+}
+
+/** The words that the parser looks for. Not all of them are reserved. */
+export const enum Keyword {
+  None,
+  Break,
+  Case,
+  CBuffer,
+  Continue,
+  Default,
+  Discard,
+  Do,
+  Else,
+  False,
+  For,
+  Goto,
+  If,
+  Namespace,
+  Operator,
+  Return,
+  SizeOf,
+  Switch,
+  TBuffer,
+  Template,
+  True,
+  Using,
+  While,
+  // These start a type.
+  Struct,
+  Class,
+  Enum,
+  Interface,
+  TypeName,
+  Union,
+
+  // These are names elsewhere.
+  Access,
+  Effect,
+  Layout,
+  PackOffset,
+  Register,
+  SamplerState,
+  StaticAssert,
+  StaticCast,
+  Void,
+}
+
+/** In the order of `Keyword`. */
+const RESERVED = `break case cbuffer continue default discard do else false for goto if namespace
+  operator return sizeof switch tbuffer template true using while
+  struct class enum interface typename union`;
+
+/** Declarations that only the effects framework reads. */
+const EFFECTS = `technique technique10 technique11 fxgroup BlendState DepthStencilState
+  RasterizerState PixelShader VertexShader GeometryShader HullShader DomainShader ComputeShader
+  DepthStencilView RenderTargetView`;
+
+const UNRESERVED: readonly (readonly [names: string, Meaning, Keyword?])[] = [
+  ["public private protected", Meaning.Plain, Keyword.Access],
+  [EFFECTS, Meaning.Plain, Keyword.Effect],
+  ["layout", Meaning.Plain, Keyword.Layout],
+  ["packoffset", Meaning.Plain, Keyword.PackOffset],
+  ["register", Meaning.Plain, Keyword.Register],
+  ["sampler_state", Meaning.Plain, Keyword.SamplerState],
+  ["static_assert _Static_assert", Meaning.Plain, Keyword.StaticAssert],
+  ["static_cast", Meaning.Plain | Meaning.Template, Keyword.StaticCast],
+  ["RawBufferLoad RawBufferStore", Meaning.Plain | Meaning.Template],
+  ["void", Meaning.Type, Keyword.Void],
+  ["string RayDesc BuiltInTriangleIntersectionAttributes", Meaning.Type],
+  ["vector matrix", Meaning.Type | Meaning.Template],
+];
+
+/** Reserved. Those without an effect map to `None`. */
+const MODIFIERS: Record<string, Modifier> = {
+  const: Modifier.Const,
+  static: Modifier.Static,
+  uniform: Modifier.Uniform,
+  groupshared: Modifier.GroupShared,
+  typedef: Modifier.Typedef,
+  unsigned: Modifier.Unsigned,
+  row_major: Modifier.RowMajor,
+  column_major: Modifier.ColumnMajor,
+  in: Modifier.In,
+  out: Modifier.Out,
+  inout: Modifier.In | Modifier.Out,
+  nointerpolation: Modifier.NoInterpolation,
+  noperspective: Modifier.NoPerspective,
+  extern: Modifier.None,
+  inline: Modifier.None,
+  export: Modifier.None,
+  volatile: Modifier.None,
+  snorm: Modifier.None,
+  unorm: Modifier.None,
+};
+
+/** Modifiers only in front of a type, and names elsewhere. */
+const CONTEXTUAL_MODIFIERS: Record<string, Modifier> = {
+  precise: Modifier.Precise,
+  globallycoherent: Modifier.Coherent,
+  centroid: Modifier.Centroid,
+  sample: Modifier.Sample,
+  point: Modifier.Point,
+  line: Modifier.Line,
+  triangle: Modifier.Triangle,
+  lineadj: Modifier.LineAdjacency,
+  triangleadj: Modifier.TriangleAdjacency,
+  vertices: Modifier.Vertices,
+  indices: Modifier.Indices,
+  primitives: Modifier.Primitives,
+  payload: Modifier.Payload,
+  linear: Modifier.None,
+  center: Modifier.None,
+  shared: Modifier.None,
+};
+
+/** A file has one for each of its spellings. */
+export interface Word {
+  readonly text: string;
+  /** Declarations change it. */
+  meaning: Meaning;
+  readonly keyword: Keyword;
+  readonly modifier: Modifier;
+  /** The built-in type that it names, until the file declares the name itself. */
+  numeric: NumericName | undefined;
+}
+
+export function newWord(
+  text: string,
+  meaning: Meaning,
+  keyword = Keyword.None,
+  modifier = Modifier.None,
+  numeric?: NumericName,
+): Word {
+  return { text, meaning, keyword, modifier, numeric };
+}
+
+const vocabulary = lazy(() => {
+  const words = new Map<string, Word>();
+  function add(text: string, meaning: Meaning, keyword?: Keyword, modifier?: Modifier): void {
+    words.set(text, newWord(text, meaning, keyword, modifier, numericNames().get(text)));
+  }
+  RESERVED.split(/\s+/).forEach((text, i) => add(text, Meaning.Reserved, Keyword.Break + i));
+  for (const [names, meaning, keyword] of UNRESERVED) {
+    for (const text of names.split(/\s+/)) add(text, meaning, keyword);
+  }
+  for (const [text, modifier] of Object.entries(MODIFIERS)) {
+    add(text, Meaning.Reserved | Meaning.Modifier, Keyword.None, modifier);
+  }
+  for (const [text, modifier] of Object.entries(CONTEXTUAL_MODIFIERS)) {
+    add(text, Meaning.Plain | Meaning.Modifier, Keyword.None, modifier);
+  }
+  for (const text of OBJECT_KINDS().keys()) add(text, Meaning.Type | Meaning.Template);
+  for (const text of numericNames().keys()) add(text, Meaning.Type);
+  return words;
+});
+
+/** An identifier, before the file has declared anything. */
+export function identifierWord(text: string): Word {
+  const known = vocabulary().get(text);
+  if (!known) return newWord(text, Meaning.Plain);
+  return newWord(known.text, known.meaning, known.keyword, known.modifier, known.numeric);
+}
