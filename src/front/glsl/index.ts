@@ -15,7 +15,7 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { printTokens, tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
-import { type LoweringOptions, lowerProgram } from "../shared/lower/index.js";
+import type { LoweringOptions } from "../shared/lower/index.js";
 import { propagateNonUniform, propagatePrecise } from "../shared/lower/propagate.js";
 import type { EntryDefinition, Variable } from "../shared/tree.js";
 import { checkCallGraph } from "./declarations/call-graph.js";
@@ -133,6 +133,7 @@ function parse(
   source: string,
   options: GlslOptions,
   uniforms: ProgramUniforms,
+  lowering: LoweringOptions,
   diagnostics: Diagnostics,
 ): ParsedShader {
   const hooks = new GlslHooks(options.dialect);
@@ -153,7 +154,7 @@ function parse(
     });
   }
 
-  const unit = new Unit(tokens, directives, language, stage, diagnostics, uniforms);
+  const unit = new Unit(tokens, directives, language, stage, diagnostics, uniforms, lowering);
   if (isShadertoy) declareShadertoyInputs(unit);
   parseTranslationUnit(unit);
   tokens.close();
@@ -165,10 +166,10 @@ function parse(
   return { unit, entry: finishEntry(unit, options.entryPoint ?? "main"), includes };
 }
 
-function lower({ unit, entry, includes }: ParsedShader, options: LoweringOptions): GlslShader {
+function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   const { module, globals, language } = unit;
   const functions = unit.functions.map(({ definition }) => definition);
-  lowerProgram(module, { globals, functions, entryPoints: [entry] }, options);
+  unit.lowering.finish({ globals, functions, entryPoints: [entry] });
   if (unit.usesPrecise) propagatePrecise(module);
   if (unit.usesNonUniform) propagateNonUniform(module);
   return { module, includes, language };
@@ -182,13 +183,13 @@ export function readGlsl(
 ): GlslShader[] {
   const uniforms: ProgramUniforms = new Map();
   const shaders = stages.map(({ source, options }) =>
-    parse(source, options, uniforms, diagnostics),
+    parse(source, options, uniforms, lowering, diagnostics),
   );
   const units = shaders.map(({ unit }) => unit);
   for (const unit of units) unit.looseUniforms.finish();
   assignInterface(units);
   diagnostics.check();
-  return shaders.map((shader) => lower(shader, lowering));
+  return shaders.map(lower);
 }
 
 export function preprocessGlsl(

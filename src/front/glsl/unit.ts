@@ -8,6 +8,7 @@ import { Module } from "../../ir/module.js";
 import type { Member } from "../../ir/types.js";
 import { MemoryModel } from "../../spirv/grammar/enums.generated.js";
 import { type Directive, Token, type TokenList } from "../preprocess/tokens.js";
+import { type LoweringOptions, ProgramLowering } from "../shared/lower/index.js";
 import { TreeBuilder } from "../shared/tree-builder.js";
 import type { Access, Expression, Variable } from "../shared/tree.js";
 import { ImplicitArrays } from "./declarations/implicit-arrays.js";
@@ -43,6 +44,7 @@ export class Unit {
   readonly tree = new TreeBuilder(this.module);
   /** Where the arguments of calls and constructors are gathered. */
   readonly lists = new ListStack<Expression>();
+  readonly lowering: ProgramLowering;
   readonly cursor: Cursor;
   readonly scopes: Scopes;
 
@@ -80,7 +82,9 @@ export class Unit {
     readonly stage: Stage,
     readonly diagnostics: Diagnostics,
     programUniforms: ProgramUniforms,
+    options: LoweringOptions,
   ) {
+    this.lowering = new ProgramLowering(this.module, options);
     language.setStage(stage);
     this.cursor = new Cursor(tokens);
     this.scopes = new Scopes(tokens.spellings, language);

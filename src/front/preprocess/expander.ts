@@ -182,6 +182,10 @@ export class Expander {
     if (macro.position === NOWHERE) return this.predefined(macro, at);
     const { body, name, positions } = macro;
     const first = this.diagnostics.sources.addExpansion(name, positions, at);
+    if (body.length === 1 && !macro.parameters) {
+      this.count(2, at);
+      return [body[0], first];
+    }
     const result: Run = [];
     const expanded: (Run | undefined)[] = [];
     /** The position of a `##` that waits for its right operand. */

@@ -222,6 +222,17 @@ function bindParameters(unit: Unit, parameters: readonly Parameter[]): Variable[
   return passed;
 }
 
+/** A smaller shader is lowered at its end, which spares the functions that nothing calls. */
+const MAX_TOKENS_HELD_AS_TREES = 20_000;
+
+/** Whether nothing later in the source can change what the function means. */
+function isSettled(unit: Unit, { result, parameters, calls }: UserFunction): boolean {
+  const mayBeEntry = result === VOID && parameters.length === 0;
+  const hasOpenTypes = unit.implicitArrays.exist || unit.looseUniforms.block !== undefined;
+  if (mayBeEntry || hasOpenTypes || unit.deferred.length > 0) return false;
+  return unit.diagnostics.errorCount === 0 && calls.every(({ callee }) => callee.isDefined);
+}
+
 function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Parameter[]): void {
   const { scopes, precisions, diagnostics, language } = unit;
   const { definition } = fn;
@@ -253,6 +264,9 @@ function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Paramet
   if (fn.result !== VOID && !state.hasReturn && diagnostics.errorCount === errorCount) {
     const message = `'${name.text}' must return ${typeName(fn.result)}`;
     diagnostics.error("missing-return", message, name.position);
+  }
+  if (unit.cursor.count > MAX_TOKENS_HELD_AS_TREES && isSettled(unit, fn)) {
+    unit.lowering.lowerEarly(definition, unit.globals);
   }
 }
 

@@ -21,14 +21,19 @@ const holderOf = ({ kind, operands, member, variable }: Expression): Holder =>
 
 export class ImplicitArrays {
   /** The size that each one needs so far. */
-  private readonly sizes = new Map<Holder, number>();
+  private sizes: Map<Holder, number> | undefined = undefined;
   private bufferTails: Set<Holder> | undefined = undefined;
 
   constructor(private readonly unit: Unit) {}
 
+  /** Whether there has been one, so that the type of something declared may still change. */
+  get exist(): boolean {
+    return this.sizes !== undefined;
+  }
+
   /** Takes note of any variable or member, and keeps those that lack a size. */
   watch(holder: Holder): void {
-    if (isRuntimeArray(holder.type)) this.sizes.set(holder, 0);
+    if (isRuntimeArray(holder.type)) (this.sizes ??= new Map()).set(holder, 0);
   }
 
   /** The last member of a storage buffer. */
@@ -42,10 +47,10 @@ export class ImplicitArrays {
 
   noteIndex(array: Expression, index: Expression): void {
     const holder = holderOf(array);
-    const needed = this.sizes.get(holder);
+    const needed = this.sizes?.get(holder);
     if (needed === undefined) return;
     if (index.value !== undefined) {
-      this.sizes.set(holder, Math.max(needed, Number(index.value) + 1));
+      this.sizes?.set(holder, Math.max(needed, Number(index.value) + 1));
       return;
     }
     const { variable } = array;
@@ -57,22 +62,22 @@ export class ImplicitArrays {
     }
     const what = "an array of resources without a size";
     this.unit.language.require("EXT_nonuniform_qualifier", what, index.position);
-    this.sizes.delete(holder);
+    this.sizes?.delete(holder);
   }
 
   /** Gives it a size, which must cover the indices that were used. */
   resize(holder: Holder, type: Type, position: Position): void {
-    const needed = this.sizes.get(holder) ?? 0;
+    const needed = this.sizes?.get(holder) ?? 0;
     if (needed > type.count && !type.countValue) {
       const message = `'${holder.name}' has ${type.count} elements, and index ${needed - 1} is used`;
       fail("index-out-of-range", message, position);
     }
-    this.sizes.delete(holder);
+    this.sizes?.delete(holder);
     holder.type = type;
   }
 
   settle(): void {
-    if (this.sizes.size === 0) return;
+    if (!this.sizes) return;
     for (const [holder, size] of this.sizes) {
       holder.type = this.unit.module.arrayOf(holder.type.element, Math.max(size, 1));
     }

@@ -120,7 +120,8 @@ function declareBuffer(unit: Unit, block: Block): void {
   }
   addGlobal(unit, variable, block.instance ?? name);
   // An array in it may get its size only from the code that follows.
-  unit.deferred.push(() => unit.layouts.store(variable, packing));
+  if (unit.implicitArrays.exist) unit.deferred.push(() => unit.layouts.store(variable, packing));
+  else unit.layouts.store(variable, packing);
 }
 
 /** If any member has a location, each one gets its own, and the block has none. */

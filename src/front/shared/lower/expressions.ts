@@ -26,7 +26,7 @@ export interface Surroundings {
   /** Whether the output is text, which keeps the user's named constants unfolded. */
   readonly keepsConstants: boolean;
   /** The function's instance for these arguments. */
-  instance(definition: FunctionDefinition, args: readonly Instruction[]): Instruction;
+  callee(definition: FunctionDefinition, args: readonly Instruction[]): Instruction;
 }
 
 /** Where an assignment goes. */
@@ -38,6 +38,13 @@ interface Place {
   readonly components: readonly number[] | undefined;
   /** What `Current` last read from it. */
   lastRead: Instruction | undefined;
+}
+
+/** What happens to an output argument after the call. */
+interface CopyOut {
+  readonly from: Place;
+  readonly to: Place;
+  readonly outbound: Expression;
 }
 
 export const precisionFlag = (precision: Precision, type: Type): Flag =>
@@ -280,34 +287,32 @@ export class ExpressionLowering {
   }
 
   private call(call: Expression): Instruction {
-    const { builder } = this;
+    const { lists } = this;
     const callee = call.callee as FunctionDefinition;
-    const copies: { from: Place; to: Place; outbound: Expression }[] = [];
-    const args = call.operands.map((argument, i) => {
-      const { role, name, type } = callee.parameters[i];
-      if (argument.kind !== Kind.Output) {
-        return role === Role.Reference ? this.address(argument) : this.value(argument);
-      }
-      const [target, outbound, inbound] = argument.operands;
-      if (needsNoCopy(call, i)) return this.address(target);
-      const to = this.place(target);
-      const pointer = builder.variable(name, type, inbound && this.valueAt(to, inbound));
-      const from = {
-        pointer,
-        type,
-        access: Access.None,
-        components: undefined,
-        lastRead: undefined,
-      };
-      copies.push({ from, to, outbound });
-      return pointer;
-    });
-    const result = this.emit(call, Op.FunctionCall, [
-      this.surroundings.instance(callee, args),
-      ...args,
-    ]);
+    const copies: CopyOut[] = [];
+    const start = lists.height;
+    for (let i = 0; i < call.operands.length; i++) lists.push(this.argument(call, i, copies));
+    const args = lists.takeFrom(start);
+    lists.push(this.surroundings.callee(callee, args));
+    for (const argument of args) lists.push(argument);
+    const result = this.emit(call, Op.FunctionCall, lists.takeFrom(start));
     for (const { from, to, outbound } of copies) this.write(to, this.valueAt(from, outbound));
     return result;
+  }
+
+  private argument(call: Expression, index: number, copies: CopyOut[]): Instruction {
+    const argument = call.operands[index];
+    const { role, name, type } = (call.callee as FunctionDefinition).parameters[index];
+    if (argument.kind !== Kind.Output) {
+      return role === Role.Reference ? this.address(argument) : this.value(argument);
+    }
+    const [target, outbound, inbound] = argument.operands;
+    if (needsNoCopy(call, index)) return this.address(target);
+    const to = this.place(target);
+    const pointer = this.builder.variable(name, type, inbound && this.valueAt(to, inbound));
+    const from = { pointer, type, access: Access.None, components: undefined, lastRead: undefined };
+    copies.push({ from, to, outbound });
+    return pointer;
   }
 
   private conditional(expression: Expression): Instruction {
@@ -370,7 +375,7 @@ function needsNoCopy({ operands: args }: Expression, index: number): boolean {
 function specializingLowering(module: Module): ExpressionLowering {
   return new ExpressionLowering(new SpecializingBuilder(module), {
     keepsConstants: false,
-    instance: () => {
+    callee: () => {
       throw new Error("a call is never a specialization constant");
     },
   });

@@ -1,12 +1,16 @@
 // Lowers a checked program to the IR. It starts at the entry points and lowers what they call.
+import { Fault } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
 import { Flag, type Instruction } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
-import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { isHandle, pointerTo, type Type, withoutArrays } from "../../../ir/types.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import {
   type FunctionDefinition,
   isConstantOrSpecialized,
   Kind,
   type Program,
+  Role,
   type Variable,
 } from "../tree.js";
 import { lowerConstant, precisionFlag, type Surroundings } from "./expressions.js";
@@ -19,87 +23,177 @@ export interface LoweringOptions {
   readonly keepsVariables: boolean;
 }
 
+interface Typed {
+  readonly type: Type;
+}
+
 /**
  * A function has one instance for each list of argument types. They differ only for handles: an
  * image's format, say, is part of its type in the IR and not of the parameter's.
  */
-class Instances implements Surroundings {
-  readonly byDefinition = new Map<FunctionDefinition, Instruction[]>();
-  /** In the order in which they were first called. */
-  readonly all: { fn: Instruction; definition: FunctionDefinition }[] = [];
+class Instance {
+  callees: Instance[] = [];
+  isLowered = false;
+  hasLostTree = false;
+  isReached = false;
+
+  constructor(
+    readonly fn: Instruction,
+    readonly definition: FunctionDefinition,
+  ) {}
+
+  takes(args: readonly Typed[]): boolean {
+    const { operands } = this.fn;
+    for (let i = 0; i < args.length; i++) if (operands[i].type !== args[i].type) return false;
+    return true;
+  }
+}
+
+const NO_VARIABLES: readonly Variable[] = [];
+
+const takesHandle = ({ parameters }: FunctionDefinition): boolean =>
+  parameters.some(({ type }) => isHandle(withoutArrays(type)));
+
+const asArgument = ({ role, type }: Variable): Typed => ({
+  type: role === Role.Reference ? pointerTo(type, StorageClass.Function) : type,
+});
+
+export class ProgramLowering implements Surroundings {
+  readonly keepsConstants: boolean;
+  private readonly keepsVariables: boolean;
+  private readonly instances = new Map<FunctionDefinition, Instance[]>();
+  private statements: StatementLowering | undefined = undefined;
+  private current: Instance | undefined = undefined;
+  private earlyGlobalCount = 0;
 
   constructor(
     private readonly module: Module,
-    readonly keepsConstants: boolean,
-  ) {}
+    options: LoweringOptions,
+  ) {
+    this.keepsConstants = options.keepsConstants;
+    this.keepsVariables = options.keepsVariables;
+  }
 
-  instance(definition: FunctionDefinition, args: readonly Instruction[]): Instruction {
-    let instances = this.byDefinition.get(definition);
-    if (!instances) this.byDefinition.set(definition, (instances = []));
-    for (const fn of instances) {
-      if (fn.operands.every(({ type }, i) => type === args[i].type)) return fn;
+  /**
+   * Lowers a function before the program is complete, and lets go of its tree. In a huge shader
+   * that halves what the collector has to move. It must be no entry point, the functions that it
+   * calls must have their parameters, and `globals`, which only grows, their final types.
+   */
+  lowerEarly(definition: FunctionDefinition, globals: readonly Variable[]): void {
+    if (takesHandle(definition)) return;
+    while (this.earlyGlobalCount < globals.length) this.declare(globals[this.earlyGlobalCount++]);
+    const instance = this.instanceFor(definition, definition.parameters.map(asArgument));
+    try {
+      this.lower(instance, NO_VARIABLES);
+      definition.body = [];
+      instance.hasLostTree = true;
+    } catch (caught) {
+      // It is an error only if the function turns out to be called.
+      if (!(caught instanceof Fault)) throw caught;
+      instance.fn.blocks = [[]];
+      this.statements = undefined;
+    }
+  }
+
+  finish({ globals, entryPoints, functions }: Program): void {
+    const { module } = this;
+    const computed = this.defineGlobals(globals);
+    const reached: Instance[] = [];
+    for (const { definition, name, stage, workgroupSize, modes, varyings } of entryPoints) {
+      const instance = this.instanceFor(definition, []);
+      if (!instance.isReached) reached.push(instance);
+      instance.isReached = true;
+      const variables = varyings.map(({ lowered }) => lowered as Instruction);
+      const { fn } = instance;
+      module.entryPoints.push({ name, stage, fn, varyings: variables, workgroupSize, modes });
     }
 
+    const entryCount = reached.length;
+    // The list grows as calls are met.
+    for (let i = 0; i < reached.length; i++) {
+      const instance = reached[i];
+      if (!instance.isLowered) this.lower(instance, i < entryCount ? computed : NO_VARIABLES);
+      for (const callee of instance.callees) {
+        if (!callee.isReached) reached.push(callee);
+        callee.isReached = true;
+      }
+    }
+    // In the order of the source.
+    module.functions = [];
+    for (const definition of functions) {
+      for (const { fn, isReached } of this.instances.get(definition) ?? []) {
+        fn.value = definition.control;
+        if (isReached) module.functions.push(fn);
+      }
+    }
+  }
+
+  callee(definition: FunctionDefinition, args: readonly Instruction[]): Instruction {
+    const caller = this.current as Instance;
+    const callee = this.instanceFor(definition, args);
+    caller.callees = extended(caller.callees, callee);
+    return callee.fn;
+  }
+
+  private lower(instance: Instance, prologue: readonly Variable[]): void {
+    this.current = instance;
+    this.statements ??= new StatementLowering(this.module, this, this.keepsVariables);
+    this.statements.function(instance.fn, instance.definition, prologue);
+    instance.isLowered = true;
+  }
+
+  private instanceFor(definition: FunctionDefinition, args: readonly Typed[]): Instance {
+    const known = this.instances.get(definition) ?? [];
+    for (const instance of known) if (instance.takes(args)) return instance;
+    if (known.length > 0 && known[0].hasLostTree)
+      throw new Error(`'${definition.name}' was lowered too early`);
+    const instance = new Instance(this.declareFunction(definition, args), definition);
+    this.instances.set(definition, extended(known, instance));
+    return instance;
+  }
+
+  private declareFunction(definition: FunctionDefinition, args: readonly Typed[]): Instruction {
+    const { module } = this;
     const { name, result, precision, isPrecise, position } = definition;
     const parameters = definition.parameters.map((declared, i) => {
-      const parameter = this.module.create(
-        Op.FunctionParameter,
-        args[i].type,
-        [],
-        declared.position,
-      );
+      const parameter = module.create(Op.FunctionParameter, args[i].type, [], declared.position);
       parameter.name = declared.name;
       parameter.flags = variableFlags(declared);
       parameter.annotations = declared.annotations;
       return parameter;
     });
-    const fn = this.module.addFunction(name, result, parameters, position);
+    const fn = module.addFunction(name, result, parameters, position);
     fn.flags = precisionFlag(precision, result) | (isPrecise ? Flag.Precise : Flag.None);
-    fn.value = definition.control;
-    instances.push(fn);
-    this.all.push({ fn, definition });
     return fn;
   }
-}
 
-/** Declares the globals, and gives those whose initializer has to run. */
-function declareGlobals(module: Module, globals: readonly Variable[]): Variable[] {
-  const computed: Variable[] = [];
-  for (const variable of globals) {
-    const { name, type, storedType, storage, initializer, position } = variable;
-    const global = module.addGlobal(name, storedType ?? type, storage, position);
-    global.flags = variableFlags(variable);
-    global.annotations = variable.annotations;
-    variable.lowered = global;
-    if (!initializer) continue;
-    if (initializer.kind === Kind.Verbatim || isConstantOrSpecialized(initializer)) {
-      global.operands.push(lowerConstant(module, initializer));
-    } else {
-      computed.push(variable);
-    }
+  private declare(variable: Variable): Instruction {
+    const { name, type, storedType, storage, position } = variable;
+    return (variable.lowered = this.module.addGlobal(name, storedType ?? type, storage, position));
   }
-  return computed;
+
+  /** Gives those whose initializer has to run. */
+  private defineGlobals(globals: readonly Variable[]): Variable[] {
+    const { module } = this;
+    const computed: Variable[] = [];
+    const hasEarlyOnes = this.earlyGlobalCount > 0;
+    for (const variable of globals) {
+      const { initializer } = variable;
+      const global = (hasEarlyOnes && variable.lowered) || this.declare(variable);
+      global.flags = variableFlags(variable);
+      global.annotations = variable.annotations;
+      if (!initializer) continue;
+      if (initializer.kind === Kind.Verbatim || isConstantOrSpecialized(initializer)) {
+        global.operands.push(lowerConstant(module, initializer));
+      } else {
+        computed.push(variable);
+      }
+    }
+    if (hasEarlyOnes) module.globals = globals.map(({ lowered }) => lowered as Instruction);
+    return computed;
+  }
 }
 
 export function lowerProgram(module: Module, program: Program, options: LoweringOptions): void {
-  const computed = declareGlobals(module, program.globals);
-  const instances = new Instances(module, options.keepsConstants);
-  for (const { definition, name, stage, workgroupSize, modes, varyings } of program.entryPoints) {
-    const fn = instances.instance(definition, []);
-    const variables = varyings.map(({ lowered }) => lowered as Instruction);
-    module.entryPoints.push({ name, stage, fn, varyings: variables, workgroupSize, modes });
-  }
-
-  const entryCount = instances.all.length;
-  const lowering = new StatementLowering(module, instances, options.keepsVariables);
-  // The list grows as calls are met.
-  for (let i = 0; i < instances.all.length; i++) {
-    const { fn, definition } = instances.all[i];
-    lowering.function(fn, definition, i < entryCount ? computed : []);
-  }
-  // In the order of the source.
-  module.functions = [];
-  for (const definition of program.functions) {
-    for (const fn of instances.byDefinition.get(definition) ?? []) module.functions.push(fn);
-  }
+  new ProgramLowering(module, options).finish(program);
 }
