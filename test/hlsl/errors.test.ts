@@ -36,7 +36,46 @@ testRefusals(OPTIONS, [
   [inMain("int x; float x;"), /already declared/],
   [inMain("int x = 1"), /expected ';'/],
   [inMain("tex2D(s, 0);"), /Direct3D 9's 'tex2D'/],
-  [inMain("GetAttributeAtVertex(n, 0);"), /'GetAttributeAtVertex' is not supported/],
+  [inMain("abort();"), /'abort' is not supported/],
+  [
+    "float main(float x : X) : SV_Target {\nreturn GetAttributeAtVertex(x, 1); //!\n}",
+    /must be nointerpolation/,
+  ],
+  [inMain("GetAttributeAtVertex(n, 3);"), /vertices 0, 1 and 2/],
+  [inMain("QuadReadLaneAt(n, 4);"), /must be below 4/],
+  [inMain("WaveReadLaneAt(n, 128);"), /must be below 128/],
+  [inMain("vk::RawBufferLoad<int>(8, 3);"), /constant power of 2/],
+  [inMain("vk::SpirvType<1, 2> v;"), /'vk::SpirvType' is not supported/],
+  ["struct V { float a : A;\nfloat a : B; }; //!\nvoid main(V v) {}", /'a' is already declared/],
+  [
+    "groupshared int n;\nvoid main() { n = 1; } //!",
+    /groupshared 'n' cannot be used in a fragment/,
+  ],
+  ["float main() : SV_Target { Buffer<float> b;\nreturn b[0]; } //!", /never given a value/],
+  ["[[vk::index(2)]] float main() : SV_Target { return 0; } //!", /vk::index is 0 or 1/],
+  [
+    "void main([[vk::location(0), vk::index(1)]] out float a : A,\n[[vk::location(0), vk::index(1)]] out float b : B) {} //!",
+    /both take location 0/,
+  ],
+  [
+    outside("cbuffer C { float3 a : packoffset(c0); float b : packoffset(c0.z); };"),
+    /'b' at offset 8 overlaps 'a'/,
+  ],
+  [
+    outside("struct S { [[vk::offset(6)]] float a; }; StructuredBuffer<S> b;"),
+    /cannot be at offset 6/,
+  ],
+  [
+    "struct P { int n; }; [[vk::push_constant]] P a;\n[[vk::push_constant]] P b; //!\nint main() : SV_Target { return a.n + b.n; }",
+    /only one block of push constants/,
+  ],
+  ["[numthreads(65536, 65536, 1)] void main() {} //!", /threads/, { stage: "compute" }],
+  [
+    'struct V { float e[3] : SV_TessFactor; }; //!\n[domain("tri")] void main(OutputPatch<V, 3> v) {}',
+    /cannot belong to a vertex/,
+    { stage: "tess-evaluation" },
+  ],
+
   [
     "float main(float x : X) : SV_Target {\nreturn EvaluateAttributeCentroid(x * x); //!\n}",
     /only an input/,
@@ -73,4 +112,9 @@ test("effect syntax is skipped with a warning", () => {
     compile(source, OPTIONS).warnings.map(({ code, line }) => `${code} ${line}`),
     ["effect-ignored 1", "effect-ignored 2", "effect-ignored 4"],
   );
+});
+
+test("code for another stage gets no warning where the entry point does not call it", () => {
+  const source = "float4 f() { return ddx(1.0); } void main() {}";
+  assert.deepEqual(compile(source, { ...OPTIONS, stage: "vertex" }).warnings, []);
 });

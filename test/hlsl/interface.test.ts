@@ -153,3 +153,136 @@ test("what only glslang takes gets a warning", () => {
     ["glslang-hlsl", "glslang-hlsl", "glslang-hlsl"],
   );
 });
+
+test("a cbuffer takes its binding after the resources in it", () => {
+  const source =
+    "cbuffer C { float4 x; Texture2D t; SamplerState s; }; float4 main() : SV_Target { return x + t.Sample(s, 0); }";
+  assert.deepEqual(bindingsOf(compiled(source)), { t: "0.0", s: "0.1", C: "0.2" });
+});
+
+test("beside a struct of resources, an array takes a binding for each element", () => {
+  const source = `struct M { Texture2D t[2]; SamplerState s; }; M m : register(t4); Texture2D many[5]; Texture2D one;
+float4 main() : SV_Target { return m.t[1].Sample(m.s, 0) + many[0].Sample(m.s, 0) + one.Sample(m.s, 0); }`;
+  assert.deepEqual(bindingsOf(compiled(source)), {
+    m_t: "0.4",
+    m_s: "0.6",
+    many: "0.7",
+    one: "0.0",
+  });
+});
+
+test("the sampler of a combined pair is shifted as its texture is", () => {
+  const source = `[[vk::combinedImageSampler]] Texture2D t : register(t1); [[vk::combinedImageSampler]] SamplerState s : register(s1);
+float4 main() : SV_Target { return t.Sample(s, 0); }`;
+  assert.deepEqual(bindingsOf(compiled(source, { registerShifts: { t: 10, s: 20 } })), {
+    t: "0.11",
+    s: "0.11",
+  });
+});
+
+test("inputs that repeat a semantic stay apart", () => {
+  const source =
+    "float main([[vk::location(3)]] float a : UV, [[vk::location(5)]] float b : UV) : SV_Target { return a - b; }";
+  const { reflection, warnings } = compiled(source);
+  assert.deepEqual(
+    reflection.entryPoints[0].inputs.map(({ location }) => location),
+    [3, 5],
+  );
+  assert.match(warnings[0].message, /UV0 is used twice/);
+});
+
+const LIST = `struct Node { int n; vk::BufferPointer<Node> next; float3 v; };
+struct Root { int pad; vk::BufferPointer<Node, 16> first; }; [[vk::push_constant]] Root root;`;
+
+const OUTPUTS: [name: string, source: string, expected: RegExp[], options?: object][] = [
+  [
+    "GetAttributeAtVertex makes the input an array, whose first element is its plain value",
+    "struct V { nointerpolation float4 c : C; int i : I; }; float2 at(V v) { return GetAttributeAtVertex(v.c.zw, v.i); } float2 main(V v) : SV_Target { return at(v) + v.c.xy; }",
+    [
+      /%c PerVertexKHR/,
+      /OpAccessChain \S+ %c %int_0/,
+      /OpBitcast %uint (%\w+)[^]*OpAccessChain \S+ %c %\d+/,
+    ],
+  ],
+  [
+    "GetAttributeAtVertex reaches integers and elements",
+    "uint main(nointerpolation uint a[2] : A) : SV_Target { return GetAttributeAtVertex(a[1], 2); }",
+    [/OpAccessChain \S+ %a %uint_2/],
+  ],
+  [
+    "an element of an input is evaluated again",
+    "float2 main(float2 a[2] : A) : SV_Target { return EvaluateAttributeCentroid(a[1]); }",
+    [/(%\d+) = OpAccessChain \S+ %a %int_1[^]*InterpolateAtCentroid \1/],
+  ],
+  [
+    "raw accesses have the layout of a storage buffer, and their alignment",
+    "struct S { float a[3]; bool b; }; uint64_t at; void main() { vk::RawBufferStore(at, vk::RawBufferLoad<S>(at + 32, 16)); }",
+    [/PhysicalStorageBuffer64/, /1 Offset 12/, /OpLoad .* Aligned 16/, /OpStore .* Aligned 4/],
+  ],
+  [
+    "buffer pointers make a list",
+    `${LIST} void main() { for (vk::BufferPointer<Node> p = root.first; (uint64_t)p != 0; p = p.Get().next) InterlockedAdd(p.Get().n, 1); root.first.Get().v.y = 2; }`,
+    [/%Root\S* 1 Offset 8/, /%Node\S* 2 Offset 16/, /OpAtomicIAdd/],
+  ],
+  [
+    "a precise member keeps its arithmetic",
+    "struct S { precise float a; }; float main(float x : X) : SV_Target { S s; s.a = x * x + x; return s.a; }",
+    [/NoContraction/],
+  ],
+  [
+    "a texel of halves has a format of halves",
+    "RWTexture2D<half4> t; void main() { t[int2(0, 0)] = 1; }",
+    [/Rgba16f/],
+  ],
+  [
+    "a literal has no sign in an atomic on bytes, unless it is negative",
+    "RWByteAddressBuffer b; void main() { b.InterlockedMax(0, 1); b.InterlockedMin(0, -1); }",
+    [/OpAtomicUMax/, /OpAtomicSMin/],
+  ],
+  [
+    "an ordered view locks samples in a shader that runs for each",
+    "RasterizerOrderedBuffer<int> b; void main(uint s : SV_SampleIndex) { b[0] = s; }",
+    [/%main SampleInterlockOrderedEXT/],
+  ],
+  [
+    "helper lanes join waves on request",
+    "[WaveOpsIncludeHelperLanes] int main() : SV_Target { return WaveActiveSum(1); }",
+    [/RequireFullQuadsKHR/, /MaximallyReconvergesKHR/],
+  ],
+  [
+    "a quad is a square of threads in a group that has rows",
+    "RWBuffer<int> b; [numthreads(8, 8, 1)] void main() { b[0] = QuadReadAcrossY(b[1]); }",
+    [/%main DerivativeGroupQuads/],
+    { stage: "compute" },
+  ],
+  [
+    "a subpass input needs no index",
+    "SubpassInput<float> depth; float main() : SV_Target { return depth.SubpassLoad(); }",
+    [/SubpassData/],
+  ],
+  [
+    "only the push constants in use count",
+    "struct P { int n; }; [[vk::push_constant]] P a; [[vk::push_constant]] P b; int main() : SV_Target { return b.n; }",
+    [/%b = OpVariable \S+ PushConstant/],
+  ],
+  [
+    "a system value that is no built-in of a vertex is a plain varying there",
+    "struct V { uint id : SV_PrimitiveID; }; [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }",
+    [/%id Location 0/, /BuiltIn PrimitiveId/],
+    { stage: "geometry" },
+  ],
+  [
+    "macros give the version of SPIR-V",
+    "int main() : SV_Target { return __SPIRV_MAJOR_VERSION__ * 100 + __SPIRV_MINOR_VERSION__; }",
+    [/%int 105/],
+    { target: "vulkan1.2" },
+  ],
+  ["DebugBreak", "void main() { DebugBreak(); }", [/NonSemantic.DebugBreak/]],
+];
+
+for (const [name, source, expected, options] of OUTPUTS) {
+  test(name, () => {
+    const text = disassemble(compiled(source, options).code);
+    for (const pattern of expected) assert.match(text, pattern);
+  });
+}

@@ -1,3 +1,4 @@
+import { seeded } from "../support/random.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { computed } from "../support/ir.js";
@@ -80,6 +81,59 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "f(a[0]);",
     "void f(out float x) { x = 2.75; }",
   ],
+  [
+    "an overload that spreads a scalar beats one that converts it",
+    [1, 1, 2, 4],
+    "a[0] = f(1.5f); a[1] = g(a[1], a[1]); a[2] = f(a[2]);",
+    "int f(float3 x) { return 1; } int f(int x) { return 2; } int g(uint x, uint y) { return 1; } int g(int x, float y) { return 2; }",
+  ],
+  [
+    "a conversion to a lower rank beats one to another family",
+    [1, 2, 3, 4],
+    "a[0] = f(a[2]);",
+    "int f(bool x) { return 1; } int f(float x) { return 2; }",
+  ],
+  [
+    "values of one enum combine into another",
+    [3, 2, 3, 4],
+    "E e = A | B; a[0] = e;",
+    "enum E { A = 1, B = 2 };",
+  ],
+  ["a switch truncates a float", [7, 2, 3, 4], "switch (a[1] * 1.25) { case 2: a[0] = 7; }"],
+  [
+    "an assignment gives its place, again and again",
+    [9, 5, 8, 4],
+    "int i = 0; ++(++i) = 9; a[0] = i; ++(++(++a[1])); int2x2 m, n = 0; (m = n)[1] = 8; a[2] = m._21 + m._11;",
+  ],
+  ["bit intrinsics convert a float", [3, 2, 3, 4], "a[0] = countbits(a[2] * 2.5);"],
+  [
+    "isnormal",
+    [1, 0, 0, 0],
+    "int4 r = isnormal(asfloat(uint4(0x00800000, 0x007fffff, 0x7f800000, 0) * a[0])); for (int i = 0; i < 4; i++) a[i] = r[i];",
+  ],
+  [
+    "AddUint64 carries",
+    [0, 6, 7, 8],
+    "int4 r = AddUint64(uint4(a[0], a[1], a[2], a[3]), uint4(~0u, 3, 4, 4)); for (int i = 0; i < 4; i++) a[i] = r[i];",
+  ],
+  [
+    "a template argument may be a conditional",
+    [5, 2, 3, 4],
+    "a[0] = get<true ? 5 : 6>();",
+    "template <int N> int get() { return N; }",
+  ],
+  [
+    "a name of a built-in type can be declared again",
+    [3, 2, 3, 4],
+    "half h = 2.75; a[0] = h + dword(1);",
+    "typedef int half; int dword(int x) { return x; }",
+  ],
+  [
+    "a resource with no value is no error where nothing uses it",
+    [5, 2, 3, 4],
+    "H h; h.uses = false; a[0] = h.uses ? h.bytes.Load(0) : 5;",
+    "struct H { bool uses; ByteAddressBuffer bytes; };",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {
@@ -92,3 +146,13 @@ for (const [name, expected, body, declarations] of CASES) {
     }
   });
 }
+
+test("a decimal literal is the nearest float, with or without a suffix", () => {
+  const below = seeded(7);
+  for (let i = 0; i < 50; i++) {
+    const text = `${below(100000)}.${`${below(1e9)}`.padStart(below(12), "0")}`;
+    const [bits] = new Int32Array(Float32Array.of(Number(text)).buffer);
+    const source = shader(`a[0] = asint(${text}); a[1] = asint(${text}f);`);
+    assert.deepEqual(computed(source, { from: "hlsl" }, [0, 0]), [bits, bits], text);
+  }
+});

@@ -1,11 +1,12 @@
 // The HLSL front end, with DXC's meaning for everything. A file is parsed to a syntax tree, and
 // checked from its entry point outwards. Then the stages of a program get bindings together.
-import { Diagnostics, fail, Fault } from "../../base/diagnostics.js";
+import { type Diagnostics, fail, Fault } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
 import { decodeImageOptions, imageMaskIndex } from "../../ir/images.js";
-import { Module } from "../../ir/module.js";
+import type { Module } from "../../ir/module.js";
 import { reachableFrom, walkModule } from "../../ir/walk.js";
+import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
 import { printTokens } from "../preprocess/print.js";
@@ -18,7 +19,7 @@ import { instanceFor } from "./check/functions.js";
 import { hlslLanguage } from "./macros.js";
 import type { HlslOptions } from "./options.js";
 import { assignBindings } from "./resources/bindings.js";
-import { prepareCounters, redeemTickets } from "./resources/redeem.js";
+import { prepareCounters, redeemTickets, refuseEmptyTickets } from "./resources/redeem.js";
 import { stageOfAttributes } from "./stages/attributes.js";
 import { buildEntryPoint, findEntryFunction } from "./stages/entry-point.js";
 import { interpolateInputs } from "./stages/interpolation.js";
@@ -113,12 +114,15 @@ function lower({ c, entry, includes }: Checked): HlslShader {
   const choosesResources = c.resources.hasOpenTickets && redeemTickets(c);
   if (c.usesPrecise) propagatePrecise(module);
   if (c.usesNonUniform) propagateNonUniform(module);
+  const needsOptimizer = choosesResources || c.needsOptimizer;
   removeUnusedVariables(module);
-  return { module, includes, needsOptimizer: choosesResources || c.needsOptimizer };
+  checkPushConstants(module);
+  return { module, includes, needsOptimizer };
 }
 
 /** Ends what the optimizer was needed for. */
 export function finishOptimized(module: Module): void {
+  refuseEmptyTickets(module);
   interpolateInputs(module);
   removeUnusedVariables(module);
   walkModule(module, (instruction) => {
@@ -145,11 +149,19 @@ function removeUnusedVariables(module: Module): void {
   });
 }
 
+function checkPushConstants({ globals }: Module): void {
+  const [first, second] = globals.filter(({ type }) => type.storage === StorageClass.PushConstant);
+  if (!second) return;
+  fail("invalid-attribute", "a shader can use only one block of push constants", second.position, {
+    notes: [{ message: "the other is here", position: first.position }],
+  });
+}
+
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics): HlslShader[] {
   const shaders = stages.map((stage) => check(stage, diagnostics));
   assignBindings(
-    shaders.map(({ c }) => c.resources.bound),
+    shaders.map(({ c }) => c.resources),
     stages[0].options.shifts,
   );
   const varyings = shaders.map(({ c }) => c.stage.varyings);

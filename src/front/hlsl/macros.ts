@@ -27,9 +27,15 @@ const STAGE_NUMBERS: Partial<Record<Stage, number>> = {
   task: 14,
 };
 
-function macrosFor({ stage, has16BitTypes }: HlslOptions): Map<string, number | undefined> {
+function macrosFor({
+  stage,
+  version,
+  has16BitTypes,
+}: HlslOptions): Map<string, number | undefined> {
   return new Map([
     ["__spirv__", 1],
+    ["__SPIRV_MAJOR_VERSION__", version && version >> 16],
+    ["__SPIRV_MINOR_VERSION__", version && (version >> 8) & 0xff],
     ["__hlsl_dx_compiler", 1],
     ["__HLSL_VERSION", 2021],
     ["__HLSL_ENABLE_16_BIT", has16BitTypes ? 1 : undefined],

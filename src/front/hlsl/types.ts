@@ -73,6 +73,10 @@ export class HlslType {
   /** False for a struct that is only declared, or is still being defined. */
   isComplete = true;
   holdsResources = false;
+  /** For a struct: some member, at any depth, is `precise`. */
+  holdsPrecise = false;
+  /** For a `vk::BufferPointer`, which is otherwise an enum of 64 bits. Its `count` is the alignment. */
+  pointee: HlslType | undefined = undefined;
   /** Arrays and structs around one another. */
   depth = 0;
   /** The scalars and resources in it. */

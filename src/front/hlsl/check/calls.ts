@@ -1,270 +1,25 @@
-// Calls: finds what is called, picks an overload, and passes the arguments.
+// Finds what a call calls: a function, a method, an intrinsic, a constructor or an operator.
 import { fail, Fault } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { bestOverloads, IMPOSSIBLE } from "../../shared/overloads.js";
-import { Passing, type Signature } from "../../shared/signatures.js";
-import {
-  type Expression,
-  isSelection,
-  Kind,
-  Precision,
-  Role,
-  rootVariable,
-} from "../../shared/tree.js";
+import { callPointerMethod } from "../intrinsics/addresses.js";
 import { Call, type Handler } from "../intrinsics/call.js";
 import { findIntrinsic, intrinsicNames } from "../intrinsics/index.js";
 import { callMethod } from "../intrinsics/methods.js";
 import { Family } from "../objects.js";
-import { constantsOf, resourceBinding } from "../resources/tickets.js";
-import {
-  type CallSyntax,
-  type ExpressionSyntax,
-  nameOf,
-  type NameSyntax,
-  Syntax,
-} from "../syntax/ast.js";
-import { Form, type HlslType } from "../types.js";
+import { constantsOf } from "../resources/tickets.js";
+import { type CallSyntax, nameOf, type NameSyntax, Syntax } from "../syntax/ast.js";
+import { Form } from "../types.js";
+import { callFunction } from "./arguments.js";
 import type { Context } from "./context.js";
-import { type Argument, coerce, conversionCost } from "./conversions.js";
 import { expression } from "./expressions.js";
-import {
-  type Binding,
-  instanceFor,
-  isResources,
-  type Overloads,
-  type UserFunction,
-} from "./functions.js";
-import { construct, initialValue } from "./initializers.js";
-import { findMember, fullName, lookUp, selfAs, undeclared } from "./names.js";
-import { isPlainPlace, mapIndices, openPlace, requireWritable } from "./places.js";
+import type { Overloads } from "./functions.js";
+import { construct } from "./initializers.js";
+import { findMember, fullName, lookUp, undeclared } from "./names.js";
+import { functionsFor, noOverload, resolve } from "./overloads.js";
 import { Entity } from "./scope.js";
-import { member, upcast } from "./selections.js";
-import { functionInstance } from "./templates.js";
+import { member } from "./selections.js";
 import { builtInType } from "./type-names.js";
-import { placeOf, settled, type Steps, Typed } from "./typed.js";
-
-interface Candidate extends Signature<Argument> {
-  readonly fn: UserFunction;
-}
-
-const defaultOf = (fn: UserFunction, index: number): ExpressionSyntax | undefined =>
-  fn.prototype.parameters[index].initializer ?? fn.syntax.parameters[index].initializer;
-
-const costOf = (from: Argument, to: Argument): number => conversionCost(from, to.type);
-
-export const listTypes = (args: readonly Typed[]): string =>
-  `(${args.map(({ type }) => type.name).join(", ")})`;
-
-function functionsFor(
-  c: Context,
-  set: Overloads,
-  name: NameSyntax,
-  args: readonly Typed[],
-): UserFunction[] {
-  const plain = name.args ? [] : set.overloads.filter(({ order }) => order <= c.horizon);
-  for (const template of set.templates) {
-    const fn = functionInstance(c, template, name, args);
-    if (fn) plain.push(fn);
-  }
-  c.tree.position = name.position;
-  return plain;
-}
-
-function totalCost({ parameters }: UserFunction, args: readonly Typed[]): number {
-  return args.reduce(
-    (sum, arg, i) => sum + Math.min(conversionCost(arg, parameters[i]), IMPOSSIBLE),
-    0,
-  );
-}
-
-/** Whether each parameter is an input, and has an argument that converts to it. */
-function takesAsValues({ parameters, passing }: UserFunction, args: readonly Typed[]): boolean {
-  return (
-    parameters.length === args.length &&
-    args.every(
-      (arg, i) => passing[i] === Passing.In && conversionCost(arg, parameters[i]) < IMPOSSIBLE,
-    )
-  );
-}
-
-/** Undefined if none fits. */
-function resolve(
-  c: Context,
-  functions: readonly UserFunction[],
-  args: readonly Typed[],
-): UserFunction | undefined {
-  if (functions.length === 1 && takesAsValues(functions[0], args)) return functions[0];
-  const candidates: Candidate[] = [];
-  for (const fn of functions) {
-    if (fn.parameters.some((_, i) => i >= args.length && !defaultOf(fn, i))) continue;
-    const parameters = fn.parameters.slice(0, args.length).map((type) => ({ type }));
-    const passing = fn.passing.map((each) => (each === Passing.Reference ? Passing.In : each));
-    candidates.push({ fn, result: { type: fn.result }, parameters, passing });
-  }
-  const typed = args.map((type) => ({ type }));
-  const best = bestOverloads<Candidate, Argument>(candidates, typed, costOf).map(({ fn }) => fn);
-  if (best.length <= 1) return best[0];
-
-  // Unlike C++, HLSL lets a sum of costs decide.
-  const compare = (a: UserFunction, b: UserFunction): number =>
-    totalCost(a, args) - totalCost(b, args) ||
-    Number(a.specificity < b.specificity) - Number(a.specificity > b.specificity);
-  best.sort(compare);
-  if (compare(best[0], best[1]) !== 0) return best[0];
-  return c.fail(
-    "ambiguous-call",
-    `the call of '${best[0].name}' with ${listTypes(args)} is ambiguous`,
-    {
-      notes: best.map(candidateNote),
-    },
-  );
-}
-
-const candidateNote = (fn: UserFunction): { message: string; position: number } => ({
-  message: `candidate: ${fn.describe()}`,
-  position: fn.syntax.position,
-});
-
-function noOverload(c: Context, set: Overloads, name: string, args: readonly Typed[]): never {
-  const templates = set.templates.map(({ syntax }) => ({
-    message: "candidate: this template",
-    position: syntax.declaration.position,
-  }));
-  return c.fail("no-matching-overload", `no overload of '${name}' takes ${listTypes(args)}`, {
-    notes: [...set.overloads.map(candidateNote), ...templates],
-  });
-}
-
-/** A ray's payload is among these because a shader can end in the middle of a call. */
-const BOUND_STORAGE = [
-  StorageClass.Workgroup,
-  StorageClass.TaskPayloadWorkgroupEXT,
-  StorageClass.IncomingRayPayloadKHR,
-  StorageClass.IncomingCallableDataKHR,
-];
-
-/** A place that other invocations share must be changed where it is, and not through a copy. */
-function placeBinding(
-  c: Context,
-  place: Typed,
-  storages: readonly StorageClass[],
-): Binding | undefined {
-  const { tree } = c;
-  const root = rootVariable(place.node);
-  if (place.ways?.open || root?.role !== Role.Global) return undefined;
-  if (!storages.includes(root.storage) && !c.stage.redirection(place.node)) return undefined;
-  let key = `${c.globals.indexOf(root)} ${root.name}`;
-  for (let node = place.node; isSelection(node); node = node.operands[0]) {
-    key += node.kind === Kind.Index ? "[]" : `.${node.member}${node.components.join("")}`;
-  }
-  const carried: Expression[] = [];
-  mapIndices(tree, place.node, (index) => {
-    carried.push(index);
-    key += index.type.signed ? "i" : "u";
-    return index;
-  });
-  const rebuild = (indices: readonly Expression[]): Typed => {
-    let next = 0;
-    return placeOf(
-      place.type,
-      mapIndices(tree, place.node, () => indices[next++]),
-      place.readOnly,
-    );
-  };
-  return { key, carried, rebuild };
-}
-
-function bindingOf(c: Context, fn: UserFunction, index: number, arg: Typed): Binding | undefined {
-  const type = fn.parameters[index];
-  if (isResources(type) || type.form === Form.Stream) {
-    const isChanged =
-      c.hasResourceOutputs || fn.syntax.assigned.has(fn.syntax.parameters[index].name.text);
-    return isChanged && type.form !== Form.Stream && type.form !== Form.Table
-      ? undefined
-      : resourceBinding(c, arg);
-  }
-  if (fn.passing[index] === Passing.In || arg.type !== type) return undefined;
-  return placeBinding(c, arg, BOUND_STORAGE);
-}
-
-/** An argument that is copied out. What must follow the call goes to `after`. */
-function outputArgument(
-  c: Context,
-  arg: Typed,
-  type: HlslType,
-  copiesIn: boolean,
-  steps: Steps,
-  after: (() => Expression)[],
-): Expression {
-  const { tree } = c;
-  const inbound = (node: Expression): Expression => coerce(c, new Typed(arg.type, node), type);
-  const outbound = (node: Expression): Expression => coerce(c, new Typed(type, node), arg.type);
-  const current = (of: HlslType): Expression => tree.current(of.ir, Precision.None);
-  if (arg.readOnly === undefined && isPlainPlace(c, arg)) {
-    return tree.output(
-      arg.node,
-      outbound(current(type)),
-      copiesIn ? inbound(current(arg.type)) : undefined,
-    );
-  }
-  const copy = c.temporary("argument", type.ir);
-  if (arg.readOnly === undefined) {
-    const accessor = openPlace(c, arg, steps);
-    if (copiesIn) steps.run(tree.assign(copy, inbound(accessor.read())));
-    after.push(() => accessor.write(outbound(copy)));
-  } else {
-    steps.run(tree.assign(copy, coerce(c, arg, type)));
-  }
-  return tree.output(copy, current(type), current(type));
-}
-
-export function callFunction(
-  c: Context,
-  fn: UserFunction,
-  given: readonly Typed[],
-  object?: Typed,
-): Typed {
-  const { tree } = c;
-  const { position } = tree;
-  const args = fn.parameters.map((type, i) => {
-    if (i < given.length) return settled(given[i], type);
-    const syntax = defaultOf(fn, i) as ExpressionSyntax;
-    return new Typed(
-      type,
-      c.within(fn.scope, () => initialValue(c, syntax, type)),
-    );
-  });
-  tree.position = position;
-  const self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
-  const selfBinding =
-    self && placeBinding(c, self, [StorageClass.Workgroup, StorageClass.StorageBuffer]);
-  const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));
-  const { definition, changesSelf } = instanceFor(c, fn, bindings, selfBinding);
-
-  const steps = c.steps();
-  const after: (() => Expression)[] = [];
-  const operands: Expression[] = [];
-  if (selfBinding) operands.push(...selfBinding.carried);
-  else if (self)
-    operands.push(changesSelf ? outputArgument(c, self, self.type, true, steps, after) : self.node);
-  args.forEach((arg, i) => {
-    const type = fn.parameters[i];
-    const passing = fn.passing[i];
-    const binding = bindings[i];
-    if (binding) return operands.push(...binding.carried);
-    if (passing === Passing.In) return operands.push(coerce(c, arg, type));
-    if (!isResources(type)) requireWritable(c, arg, `pass as output ${i + 1} of '${fn.name}'`);
-    if (passing === Passing.Reference) return operands.push(tree.address(arg.node).operands[0]);
-    return operands.push(outputArgument(c, arg, type, passing === Passing.InOut, steps, after));
-  });
-  let result = tree.call(definition, operands);
-  if (after.length > 0) {
-    result = steps.hold(result);
-    for (const write of after) steps.run(write());
-  }
-  return new Typed(fn.result, steps.finish(result));
-}
+import type { Typed } from "./typed.js";
 
 function callOverloads(
   c: Context,
@@ -359,6 +114,7 @@ function callMember(c: Context, object: Typed, name: NameSyntax, args: readonly 
   const { type } = object;
   if (type.object?.family === Family.Constants)
     return callMember(c, constantsOf(c, object), name, args);
+  if (type.pointee) return callPointerMethod(c, object, name, args);
   if (type.object && type.form !== Form.Array) return callMethod(c, object, name, args);
   const meaning = type.form === Form.Struct ? findMember(c, type, name) : undefined;
   if (meaning?.kind === Entity.Functions) return callOverloads(c, meaning, name, args, object);

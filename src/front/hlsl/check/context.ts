@@ -172,7 +172,9 @@ export class Context {
 
   variable(role: Role, name: string, type: HlslType, storage = StorageClass.Function): Variable {
     const variable = new Variable(role, name, type.ir, storage, this.tree.position);
-    if (innermost(type).scalar.isRelaxed) variable.precision = Precision.Medium;
+    const leaf = innermost(type);
+    if (leaf.scalar.isRelaxed) variable.precision = Precision.Medium;
+    if (leaf.holdsPrecise) this.usesPrecise = variable.isPrecise = true;
     return variable;
   }
 

@@ -31,6 +31,7 @@ export interface Argument {
 
 function scalarCost(from: HlslType, to: HlslType, isLiteral: boolean): number {
   if (from === to) return 0;
+  if (to.pointee && to.pointee === from.pointee) return Cost.Promotion;
   if (to.element !== to) return IMPOSSIBLE; // Nothing becomes an enum unasked.
   const isWider = to.rank >= from.rank;
   if (from.ir.kind !== to.ir.kind) {

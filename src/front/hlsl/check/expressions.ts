@@ -114,12 +114,13 @@ function step(
 
 /** As in C++, an assignment gives its place, so that `++(++i)` works. */
 function assigned(c: Context, place: Typed, node: Expression): Typed {
-  if (hasEffects(place)) return new Typed(place.type, node);
-  const result = placeOf(place.type, node);
-  return result.with({
+  const target = place.ways?.target ?? place;
+  if (hasEffects(target)) return new Typed(place.type, node);
+  return placeOf(place.type, node).with({
+    target,
     open: (steps) => {
       steps.run(node);
-      return openPlace(c, place, steps);
+      return openPlace(c, target, steps);
     },
   });
 }

@@ -2,7 +2,7 @@
 // arguments that it knows by name: see `Binding`.
 import { fail } from "../../../base/diagnostics.js";
 import { FunctionControl, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { Passing, type Signature } from "../../shared/signatures.js";
+import { Passing } from "../../shared/signatures.js";
 import {
   type Expression,
   type FunctionDefinition,
@@ -52,10 +52,11 @@ function passingOf({ type: { modifiers } }: Declarator, type: HlslType): Passing
   return modifiers & Modifier.In ? Passing.InOut : Passing.Out;
 }
 
-export class UserFunction implements Signature<HlslType> {
+export class UserFunction {
   readonly name: string;
   /** The name in the output. */
   identifier: string;
+  readonly isOperator: boolean;
   readonly result: HlslType;
   readonly parameters: HlslType[];
   readonly passing: Passing[];
@@ -87,8 +88,8 @@ export class UserFunction implements Signature<HlslType> {
     this.order = owner ? 0 : c.declarationCount;
     this.horizon = c.scope.isInTemplate ? Infinity : c.declarationCount;
     this.name = owner ? `${owner.name}::${head.name.text}` : head.name.text;
-    this.identifier =
-      owner || this.name.startsWith("operator") ? identifierFor(this.name) : this.name;
+    this.isOperator = head.name.text.startsWith("operator") && /\W/.test(head.name.text);
+    this.identifier = owner || this.isOperator ? identifierFor(this.name) : this.name;
     this.self = head.type.modifiers & Modifier.Static ? undefined : owner;
     this.result = declaredType(c, head);
     this.parameters = parameters.map((parameter) => parameterType(c, parameter));

@@ -132,6 +132,8 @@ export function binary(c: Context, operator: Token, spelling: string, a: Typed, 
     return shift(c, opcodes, types.withScalar(shape, promoted(c, shifted)), a, b);
   }
   if (!opcodes[3]) scalar = promoted(c, scalar);
+  // Unlike in C++, two values of one enum give another.
+  if (a.type === b.type && !isLogical && !isBool(a.type)) scalar = a.type.scalar;
   const type = types.withScalar(shape, scalar);
   if (operator >= Token.Less && !isLogical) return comparison(c, opcodes, type, a, b);
   return new Typed(

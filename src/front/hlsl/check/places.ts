@@ -1,4 +1,6 @@
 // Writing to places, those that are not plain memory included.
+import { fail } from "../../../base/diagnostics.js";
+import { TypeKind } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import {
@@ -115,9 +117,16 @@ export function withSelection(
   value: Expression,
 ): Expression {
   const { tree } = steps;
+  if (index && whole.type.kind !== TypeKind.Vector)
+    fail(
+      "unsupported-feature",
+      "a part of this value can only be assigned at a constant index",
+      tree.position,
+    );
   if (index) return tree.operation(Op.VectorInsertDynamic, whole.type, [whole, value, index]);
   if (selection.components.length <= 1) {
-    const at = tree.literal(selection.components[0] ?? selection.member);
+    const element = selection.kind === Kind.Index ? Number(selection.operands[1].value) : undefined;
+    const at = tree.literal(element ?? selection.components[0] ?? selection.member);
     return tree.operation(Op.CompositeInsert, whole.type, [value, whole, at]);
   }
   const lanes = Array.from({ length: whole.type.count }, (_, lane) => {

@@ -1,7 +1,6 @@
 // Members, subscripts and swizzles.
 import { lazy } from "../../../base/lazy.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { TypeKind } from "../../../ir/types.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { Expression } from "../../shared/tree.js";
 import { objectMember, objectSubscript } from "../intrinsics/methods.js";
@@ -203,9 +202,6 @@ export function element(c: Context, whole: Typed, index: Expression): Typed {
   if (type.form === Form.Matrix) part = types.vector(type.scalar, type.columns);
   // The IR has no dimension of size 1.
   if (part.ir === type.ir) return viewOf(whole, part);
-  if (whole.ways?.open && type.ir.kind !== TypeKind.Vector) {
-    c.fail("unsupported-feature", `a texel of type ${type.name} cannot be indexed`);
-  }
   return partOf(c, whole, part, byIndex, index);
 }
 

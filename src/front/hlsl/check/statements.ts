@@ -183,7 +183,7 @@ function switchStatement(c: Context, frame: Frame, syntax: SwitchSyntax): void {
   const hints = hintsOf(c, syntax.attributes, BRANCH_HINTS);
   c.scope = new Scope(c.scope);
   const value = tested(c, syntax.selector);
-  if (!isNumeric(value.type) || value.type.size !== 1 || isFloat(value.type)) {
+  if (!isNumeric(value.type) || value.type.size !== 1) {
     c.fail("type-mismatch", `a switch needs an integer, not ${value.type.name}`);
   }
   const type = isInteger(value.type) ? value.type.scalar : c.types.int;

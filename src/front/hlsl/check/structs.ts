@@ -97,15 +97,24 @@ export function addField(
       ? last.bits.offset + last.bits.width
       : Infinity;
   const sharesWord = width !== undefined && used + width <= type.ir.width;
-  if (!sharesWord) {
-    members.push(declarator ? memberFor(c, declarator, type) : new Member(name, type.ir, position));
-  }
+  const member = declarator ? memberFor(c, declarator, type) : new Member(name, type.ir, position);
   const bits = width === undefined ? undefined : { offset: sharesWord ? used : 0, width };
-  const field: Field = { name, type, index: members.length - 1, bits, declarator, position };
+  const field: Field = {
+    name,
+    type,
+    index: members.length - Number(sharesWord),
+    bits,
+    declarator,
+    position,
+  };
   if (type !== struct.base || struct.fields.length > 0) {
     c.declare(name, position, { kind: Entity.Field, owner: struct, field }, struct.scope);
   }
+  if (!sharesWord) members.push(member);
   struct.fields.push(field);
+  struct.holdsPrecise ||=
+    innermost(type).holdsPrecise ||
+    (declarator !== undefined && (declarator.type.modifiers & Modifier.Precise) !== 0);
   struct.size += type.size;
   struct.holdsResources ||= type.holdsResources;
   struct.depth = Math.max(struct.depth, type.depth + 1);

@@ -3,6 +3,7 @@ import { fail } from "../../../base/diagnostics.js";
 import { intType } from "../../../ir/types.js";
 import { Dim } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
+import { bufferPointerType } from "../intrinsics/addresses.js";
 import { builtInStruct } from "../intrinsics/rays.js";
 import { Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
 import {
@@ -38,7 +39,11 @@ function countArgument(c: Context, argument: TemplateArgument, low: number, high
   return fail("invalid-template-argument", message, argument.position);
 }
 
-function checkArity({ text, args = [], position }: NameSyntax, least: number, most: number): void {
+export function checkArity(
+  { text, args = [], position }: NameSyntax,
+  least: number,
+  most: number,
+): void {
   if (args.length >= least && args.length <= most) return;
   const count = least === most ? `${most}` : `${least} to ${most}`;
   const message = `${text} takes ${count} template argument${most === 1 ? "" : "s"}`;
@@ -107,6 +112,7 @@ export function builtInType(c: Context, name: NameSyntax): HlslType | undefined 
   if (text === "void") return types.void;
   if (text === "string") return types.string;
   if (text === "vector" || text === "matrix") return vectorOrMatrix(c, name);
+  if (text === "vk::BufferPointer") return bufferPointerType(c, name);
   const kind = OBJECT_KINDS().get(text);
   return kind ? objectType(c, kind, name) : builtInStruct(c, text);
 }

@@ -20,6 +20,8 @@ export interface Ways {
   readonly subscript?: (index: Typed) => Typed;
   /** For a descriptor from a heap, which becomes whatever resource is wanted. */
   readonly becomes?: (type: HlslType) => Expression;
+  /** For the result of an assignment: the place, without the assignment. */
+  readonly target?: Typed;
   /** Of a string. */
   readonly text?: string;
 }

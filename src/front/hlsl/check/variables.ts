@@ -6,6 +6,7 @@ import { IMPOSSIBLE } from "../../shared/overloads.js";
 import { type Expression, Role, StatementKind, Trait, type Variable } from "../../shared/tree.js";
 import { declareExternal } from "../resources/globals.js";
 import { resourceBinding } from "../resources/tickets.js";
+import { WORKGROUP_STAGES } from "../stages/state.js";
 import { type Attribute, type Declarator, findAttribute, Modifier, Syntax } from "../syntax/ast.js";
 import { Form, type HlslType, isArray } from "../types.js";
 import { attributeInteger } from "./attributes.js";
@@ -19,11 +20,13 @@ import { Entity, type Meaning, Scope } from "./scope.js";
 import { addField } from "./structs.js";
 import { placeOf, settled, Typed } from "./typed.js";
 
-const valueMeaning = (use: () => Typed): Meaning => ({ kind: Entity.Value, use });
+type Value = Extract<Meaning, { kind: Entity.Value }>;
+
+const valueMeaning = (use: () => Typed): Value => ({ kind: Entity.Value, use });
 
 const fixedMeaning = (value: Typed): Meaning => valueMeaning(() => value);
 
-function meaningOf(c: Context, variable: Variable, type: HlslType, modifiers: Modifier): Meaning {
+function meaningOf(c: Context, variable: Variable, type: HlslType, modifiers: Modifier): Value {
   const readOnly = modifiers & Modifier.Const ? "it is const" : undefined;
   if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
   return valueMeaning(() => placeOf(type, c.tree.variable(variable), readOnly));
@@ -180,7 +183,12 @@ function groupShared(
   const type = completeType(c, declared, undefined);
   const variable = c.variable(Role.Global, name.text, type, StorageClass.Workgroup);
   c.globals.push(variable);
-  return meaningOf(c, variable, type, modifiers);
+  const { use } = meaningOf(c, variable, type, modifiers);
+  const what = `groupshared '${name.text}'`;
+  return valueMeaning(() => {
+    c.stage.require(what, WORKGROUP_STAGES);
+    return use();
+  });
 }
 
 function specialization(
@@ -213,10 +221,10 @@ function promisedMember(
   type: HlslType,
   modifiers: Modifier,
 ): Meaning {
-  let meaning: Meaning | undefined;
+  let meaning: Value | undefined;
   return valueMeaning(() => {
     meaning ??= meaningOf(c, staticVariable(c, declarator, type, undefined), type, modifiers);
-    return (meaning as Extract<Meaning, { kind: Entity.Value }>).use();
+    return meaning.use();
   });
 }
 

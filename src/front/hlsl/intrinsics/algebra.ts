@@ -3,13 +3,13 @@ import { TypeKind } from "../../../ir/types.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { multiply } from "../../shared/operators.js";
-import { TreeBuilder } from "../../shared/tree-builder.js";
-import { Expression } from "../../shared/tree.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Expression } from "../../shared/tree.js";
 import { commonScalar } from "../check/conversions.js";
 import { binary } from "../check/operators.js";
-import { Typed } from "../check/typed.js";
-import { Form, hasRows, HlslType, isBool, isFloat, isNumeric } from "../types.js";
-import { Call, type Handler, type Row } from "./call.js";
+import type { Typed } from "../check/typed.js";
+import { Form, hasRows, type HlslType, isBool, isFloat, isNumeric } from "../types.js";
+import type { Call, Handler, Row } from "./call.js";
 import { Domain, formula, generic, Maths, meet } from "./generic.js";
 
 function dot(m: Maths, a: Expression, b: Expression): Expression {

@@ -4,16 +4,18 @@ import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import {
   AND,
   convert,
+  LESS,
   NOT_EQUAL,
   OR,
   SHIFT_LEFT,
   SHIFT_RIGHT,
   XOR,
 } from "../../shared/operators.js";
-import { Expression } from "../../shared/tree.js";
+import type { Expression } from "../../shared/tree.js";
 import { byRows } from "../check/conversions.js";
-import { isFloat } from "../types.js";
-import type { Handler, Row } from "./call.js";
+import type { Typed } from "../check/typed.js";
+import { Form, isFloat } from "../types.js";
+import type { Call, Handler, Row } from "./call.js";
 import { Domain, type Formula, formula, generic, Maths, meet } from "./generic.js";
 
 /** `asfloat` and its like. */
@@ -151,6 +153,23 @@ function msad4(m: Maths, reference: Expression, source: Expression, sums: Expres
   return tree.construct(m.result, lanes);
 }
 
+/** Each pair of components is one number, with its low half first. */
+function addUint64(call: Call): Typed {
+  const { tree } = call;
+  call.expectCount(2);
+  const type = call.c.types.withScalar(meet(call, Domain.Integer), call.c.types.uint);
+  if (type.form !== Form.Vector || type.size % 2 !== 0) call.refuse("it takes uint2 or uint4");
+  const m = new Maths(tree, type.ir);
+  const first = call.value(0, type);
+  const sum = call.steps.hold(m.add(first, call.value(1, type)));
+  const carries = Array.from({ length: type.size }, (_, i) =>
+    i % 2 === 0
+      ? tree.uint(0)
+      : m.convert(m.compare(LESS, tree.part(sum, i - 1), tree.part(first, i - 1))),
+  );
+  return call.finish(type, m.add(sum, tree.construct(type.ir, carries)));
+}
+
 export function bitRows(): Row[] {
   const splitDouble = generic(
     Domain.Float,
@@ -239,6 +258,7 @@ export function bitRows(): Row[] {
     ["unpack_s8s16", generic(Domain.Integer, "int16_t4 (uint)", unpack(true))],
     ["dot4add_u8packed", generic(Domain.Integer, "uint (uint, uint, uint)", packedDot(false))],
     ["dot4add_i8packed", generic(Domain.Integer, "int (uint, uint, int)", packedDot(true))],
+    ["AddUint64", addUint64],
     ["msad4", generic(Domain.Integer, "uint4 (uint, uint2, uint4)", formula(msad4))],
   ];
 }

@@ -1,16 +1,16 @@
 // One call of an intrinsic or of a method: its arguments, converted and evaluated in order.
 import { IMPOSSIBLE } from "../../shared/overloads.js";
-import { TreeBuilder } from "../../shared/tree-builder.js";
-import { Expression } from "../../shared/tree.js";
-import { listTypes } from "../check/calls.js";
-import { Context } from "../check/context.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Expression } from "../../shared/tree.js";
+import { listTypes } from "../check/overloads.js";
+import type { Context } from "../check/context.js";
 import { coerce, conversionCost } from "../check/conversions.js";
 import { storeOutput } from "../check/places.js";
-import { settled, Steps, Typed } from "../check/typed.js";
-import { Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
+import { settled, type Steps, Typed } from "../check/typed.js";
+import { type Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
 import { redeem } from "../resources/tickets.js";
 import type { NameSyntax } from "../syntax/ast.js";
-import { HlslType } from "../types.js";
+import type { HlslType } from "../types.js";
 
 export class Call {
   readonly tree: TreeBuilder;
@@ -92,7 +92,7 @@ export type Row = readonly [names: string, handler: Handler];
 
 export const tableOfRows = <T>(rows: readonly (readonly [string, T])[]): Map<string, T> =>
   new Map(
-    rows.flatMap(([names, handler]) => names.split(" ").map((name) => [name, handler] as const)),
+    rows.flatMap(([names, handler]) => names.split(/\s+/).map((name) => [name, handler] as const)),
   );
 
 export type Method = (call: Call, object: Typed) => Typed;

@@ -1,8 +1,8 @@
 // The values that HLSL declares itself.
 import { Scope } from "../../../spirv/grammar/enums.generated.js";
-import { Context } from "../check/context.js";
+import type { Context } from "../check/context.js";
 import { Typed } from "../check/typed.js";
-import { descriptorHeap } from "../resources/globals.js";
+import { descriptorHeap } from "../resources/heaps.js";
 
 const CONSTANTS: Record<string, number | undefined> = {
   RAY_FLAG_NONE: 0,

@@ -1,7 +1,7 @@
 // Intrinsics that take any shape. In a signature such as "boolT (T, out T, t)", `T` is the type in
 // which the arguments meet, `t` its scalar, `T3` a vector of three, and `boolT` its shape in bools.
 import type { Opcode } from "../../../ir/opcodes.js";
-import { F64, Type } from "../../../ir/types.js";
+import { F64, type Type } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import {
   ADD,
@@ -13,14 +13,14 @@ import {
   opcodeFor,
   SUBTRACT,
 } from "../../shared/operators.js";
-import { TreeBuilder } from "../../shared/tree-builder.js";
-import { Expression } from "../../shared/tree.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Expression } from "../../shared/tree.js";
 
 import { type Argument, byRows, commonScalar, commonShape } from "../check/conversions.js";
 import { Typed } from "../check/typed.js";
 import type { TypeTable } from "../type-table.js";
-import { hasRows, HlslType, isBool, isFloat, isNumeric } from "../types.js";
-import { Call, type Handler } from "./call.js";
+import { hasRows, type HlslType, isBool, isFloat, isNumeric } from "../types.js";
+import type { Call, Handler } from "./call.js";
 
 /** The scalars that an intrinsic takes. Others are converted. */
 export const enum Domain {
@@ -39,7 +39,7 @@ export type Operation = Opcode | ByScalar | Formula;
 function scalarIn(call: Call, domain: Domain, scalar: HlslType): HlslType {
   const { types } = call.c;
   if (domain === Domain.Any) return scalar;
-  if (domain === Domain.Integer && isFloat(scalar)) call.refuse("it takes integers");
+  if (domain === Domain.Integer && isFloat(scalar)) return types.int;
   if (domain >= Domain.Number) return isBool(scalar) ? types.int : scalar.element;
   return !isFloat(scalar) || (domain === Domain.Single && scalar.ir === F64) ? types.float : scalar;
 }

@@ -1,5 +1,6 @@
 // HLSL's functions.
 import { lazy } from "../../../base/lazy.js";
+import { addressRows } from "./addresses.js";
 import { algebraRows } from "./algebra.js";
 import { bitRows } from "./bits.js";
 import { type Handler, tableOfRows } from "./call.js";
@@ -16,6 +17,7 @@ const intrinsics = lazy(() =>
     ...bitRows(),
     ...waveRows(),
     ...memoryRows(),
+    ...addressRows(),
     ...stageRows(),
     ...rayRows(),
   ]),

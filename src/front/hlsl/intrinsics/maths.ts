@@ -5,6 +5,7 @@ import {
   BOOL,
   F32,
   I32,
+  intType,
   Member,
   structOf,
   TypeKind,
@@ -13,14 +14,14 @@ import {
 } from "../../../ir/types.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
-import { convert, GREATER_EQUAL, NOT_EQUAL, opcodeFor, OR } from "../../shared/operators.js";
-import { TreeBuilder } from "../../shared/tree-builder.js";
-import { Expression } from "../../shared/tree.js";
+import { AND, convert, GREATER_EQUAL, NOT_EQUAL, opcodeFor, OR } from "../../shared/operators.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Expression } from "../../shared/tree.js";
 import { literalOf } from "../check/literals.js";
 import { binary, choose } from "../check/operators.js";
-import { Typed } from "../check/typed.js";
-import { Call, type Handler, type Row } from "./call.js";
-import { Domain, type Formula, formula, generic, Maths, meet } from "./generic.js";
+import type { Typed } from "../check/typed.js";
+import type { Call, Handler, Row } from "./call.js";
+import { Domain, type Formula, formula, generic, type Maths, meet } from "./generic.js";
 
 const UNARY: readonly (readonly [string, Opcode, Domain?])[] = [
   ["acos", Std.Acos],
@@ -83,6 +84,15 @@ const frexp = (part: number): Formula =>
     const value = m.tree.member(m.to(structOf("Frexp", members), Std.FrexpStruct, x), part);
     return m.convert(value);
   });
+
+function isNormal(m: Maths, x: Expression): Expression {
+  const { width } = x.type.scalar;
+  const mask = width === 16 ? 0x7c00 : 0x7f800000;
+  const bits = m.to(withScalar(x.type, intType(width, false)), Op.Bitcast, x);
+  return m.tree.bind(m.binary(AND, bits, mask), (exponent) =>
+    m.binary(AND, m.compare(NOT_EQUAL, exponent, 0), m.compare(NOT_EQUAL, exponent, mask)),
+  );
+}
 
 function lit(m: Maths, nDotL: Expression, nDotH: Expression, power: Expression): Expression {
   const one = m.tree.filled(F32, 1);
@@ -232,6 +242,7 @@ export const mathRows = (): Row[] => [
       ),
     ),
   ],
+  ["isnormal", generic(Domain.Single, "boolT (T)", formula(isNormal))],
   ["and", generic(Domain.Any, "boolT (boolT, boolT)", Op.LogicalAnd)],
   ["or", generic(Domain.Any, "boolT (boolT, boolT)", Op.LogicalOr)],
   ["lit", generic(Domain.Single, "float4 (float, float, float)", formula(lit))],

@@ -1,16 +1,22 @@
 // Atomic operations and barriers.
-import { Scope } from "../../../spirv/grammar/enums.generated.js";
+
 import type { Opcode } from "../../../ir/opcodes.js";
-import { Type, VOID } from "../../../ir/types.js";
-import { MemorySemantics, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { type Type, VOID } from "../../../ir/types.js";
+import {
+  MemorySemantics,
+  Op,
+  Scope,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
 import { type ByScalar, opcodeFor } from "../../shared/operators.js";
-import { TreeBuilder } from "../../shared/tree-builder.js";
-import { baseOf, Expression, Kind } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import { baseOf, type Expression, Kind } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
 import { requireWritable } from "../check/places.js";
-import { Typed } from "../check/typed.js";
-import { HlslType, isBool, isNumeric } from "../types.js";
-import { Call, type Handler, type Row } from "./call.js";
+import type { Typed } from "../check/typed.js";
+import { WORKGROUP_STAGES } from "../stages/state.js";
+import { type HlslType, isBool, isNumeric } from "../types.js";
+import type { Call, Handler, Row } from "./call.js";
 
 /** For floats, signed and unsigned integers. */
 export const ATOMICS: Record<string, ByScalar | undefined> = {
@@ -64,6 +70,7 @@ const SCOPES: Partial<Record<StorageClass, Scope>> = {
   [StorageClass.Workgroup]: Scope.Workgroup,
   [StorageClass.TaskPayloadWorkgroupEXT]: Scope.Workgroup,
   [StorageClass.StorageBuffer]: Scope.Device,
+  [StorageClass.PhysicalStorageBuffer]: Scope.Device,
 };
 
 function interlocked(call: Call): Typed {
@@ -111,8 +118,7 @@ const barrierHandler =
     const { c, name } = call;
     const waits = name.endsWith("Sync");
     call.expectCount(0);
-    if (waits || scope === Scope.Workgroup)
-      c.stage.require(`'${name}'`, ["compute", "task", "mesh"]);
+    if (waits || scope === Scope.Workgroup) c.stage.require(`'${name}'`, WORKGROUP_STAGES);
     return c.effect(barrier(c, scope, memory, waits));
   };
 

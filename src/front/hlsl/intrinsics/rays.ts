@@ -1,18 +1,18 @@
 // Ray tracing, and ray queries.
 import type { Stage } from "../../../base/stage.js";
 import { decorate } from "../../../ir/annotations.js";
-import { BOOL, F32, matrixOf, Type, TypeKind, vectorOf, VOID } from "../../../ir/types.js";
+import { BOOL, F32, matrixOf, type Type, TypeKind, vectorOf, VOID } from "../../../ir/types.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { componentWise, OR } from "../../shared/operators.js";
-import { TreeBuilder } from "../../shared/tree-builder.js";
-import { Expression } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Expression } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
 import { requireWritable } from "../check/places.js";
 import { addField, newStruct } from "../check/structs.js";
 import { Typed } from "../check/typed.js";
 import { Family } from "../objects.js";
-import { Form, HlslType } from "../types.js";
-import { Call, type Handler, type Method, type MethodRow, type Row } from "./call.js";
+import { Form, type HlslType } from "../types.js";
+import type { Call, Handler, Method, MethodRow, Row } from "./call.js";
 import { Domain, generic } from "./generic.js";
 import { only } from "./stages.js";
 

@@ -3,13 +3,13 @@ import { axisCount, type ImageOptions } from "../../../ir/images.js";
 import { F32, type ImageShape, sampledImageOf, vectorOf } from "../../../ir/types.js";
 import { Dim, Op } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
-import { Expression } from "../../shared/tree.js";
+import type { Expression } from "../../shared/tree.js";
 import { toNumeric } from "../check/conversions.js";
 import { Typed } from "../check/typed.js";
 import { Family } from "../objects.js";
 import { redeem } from "../resources/tickets.js";
 import { isNumeric } from "../types.js";
-import { Call, type MethodRow } from "./call.js";
+import type { Call, MethodRow } from "./call.js";
 import { noSuchMethod } from "./methods.js";
 import { lookUpTexel, narrowed, shapeOf, wideTexel } from "./texels.js";
 

@@ -1,6 +1,6 @@
 // The intrinsics that talk to the pipeline.
 import type { Stage } from "../../../base/stage.js";
-import { F32, VOID } from "../../../ir/types.js";
+import { F32, type Type, VOID } from "../../../ir/types.js";
 import {
   MemorySemantics,
   Op,
@@ -8,14 +8,24 @@ import {
   Std,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
-import { Kind } from "../../shared/tree.js";
-import { Typed } from "../check/typed.js";
+import { type Expression, Kind } from "../../shared/tree.js";
+import type { Typed } from "../check/typed.js";
+import { AT_VERTEX } from "../stages/interpolation.js";
 import { hasRows, isNumeric } from "../types.js";
-import { Call, type Handler, type MethodRow, type Row } from "./call.js";
+import type { Call, Handler, MethodRow, Row } from "./call.js";
 import { Domain, type Formula, generic, Maths } from "./generic.js";
 import { barrier } from "./memory.js";
 
-const DEBUG_PRINTF = 1;
+/** The only instruction of a small extended set. */
+function extended(
+  { c, tree }: Call,
+  set: string,
+  type: Type,
+  operands: readonly Expression[],
+): Expression {
+  const imported = tree.verbatim(c.module.text(Op.ExtInstImport, set));
+  return tree.operation(Op.ExtInst, type, [imported, tree.literal(1), ...operands]);
+}
 
 function printf(call: Call): Typed {
   const { c, tree, args } = call;
@@ -23,11 +33,9 @@ function printf(call: Call): Typed {
   const values = args
     .slice(1)
     .map(({ type, node }) => (isNumeric(type) && !hasRows(type) ? node : call.refuse()));
-  const set = tree.verbatim(c.module.text(Op.ExtInstImport, "NonSemantic.DebugPrintf"));
+
   const text = tree.verbatim(c.module.text(Op.String, format.split("\0")[0]));
-  return c.effect(
-    tree.operation(Op.ExtInst, VOID, [set, tree.literal(DEBUG_PRINTF), text, ...values]),
-  );
+  return c.effect(extended(call, "NonSemantic.DebugPrintf", VOID, [text, ...values]));
 }
 
 function dispatchMesh(call: Call): Typed {
@@ -78,11 +86,32 @@ const evaluation = (signature: string, op: Std): Handler =>
       return tree.operation(op, type, where ? [copy, where] : [copy]);
     }),
   );
-const UNSUPPORTED =
-  "GetAttributeAtVertex GetRenderTargetSampleCount GetRenderTargetSamplePosition abort errorf noise";
+
+const attributeAtVertex: Formula = (args, type, call) => {
+  const { c } = call;
+  if (Number(args[1].value) > 2) c.fail("bad-argument", "a triangle has the vertices 0, 1 and 2");
+  c.needsOptimizer ||= c.isReachable;
+  return extended(call, AT_VERTEX, type, args);
+};
+
+const UNSUPPORTED = `GetRenderTargetSampleCount GetRenderTargetSamplePosition abort errorf noise
+  InterlockedCompareStoreFloatBitwise InterlockedCompareExchangeFloatBitwise ProcessIsolineTessFactors
+  ProcessTriTessFactorsAvg ProcessTriTessFactorsMax ProcessTriTessFactorsMin
+  ProcessQuadTessFactorsAvg ProcessQuadTessFactorsMax ProcessQuadTessFactorsMin
+  Process2DQuadTessFactorsAvg Process2DQuadTessFactorsMax Process2DQuadTessFactorsMin`;
 
 export const stageRows = (): Row[] => [
   ["printf", printf],
+  [
+    "DebugBreak",
+    generic(Domain.Any, "void ()", (args, type, call) =>
+      extended(call, "NonSemantic.DebugBreak", type, args),
+    ),
+  ],
+  [
+    "GetAttributeAtVertex",
+    only(["fragment"], generic(Domain.Number, "T (T, uint)", attributeAtVertex)),
+  ],
   ["EvaluateAttributeCentroid", evaluation("T (T)", Std.InterpolateAtCentroid)],
   ["EvaluateAttributeAtSample", evaluation("T (T, int)", Std.InterpolateAtSample)],
   ["EvaluateAttributeSnapped", evaluation("T (T, int2)", Std.InterpolateAtOffset)],

@@ -6,23 +6,23 @@ import {
   Member,
   pointerTo,
   structOf,
-  Type,
+  type Type,
   U32,
   vectorOf,
   VOID,
 } from "../../../ir/types.js";
 import { Dim, Op, Std, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { ADD, componentWise, LESS } from "../../shared/operators.js";
-import { Expression } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+import type { Expression } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
 import { cast, coerce } from "../check/conversions.js";
 import { regroup } from "../check/initializers.js";
 import { literalOf } from "../check/literals.js";
 import { placeOf, Typed } from "../check/typed.js";
 import { texelScalar } from "../resources/shapes.js";
 import { redeem } from "../resources/tickets.js";
-import { HlslType } from "../types.js";
-import { Call, type MethodRow } from "./call.js";
+import type { HlslType } from "../types.js";
+import type { Call, MethodRow } from "./call.js";
 import { Maths } from "./generic.js";
 import { noSuchMethod } from "./methods.js";
 

@@ -1,12 +1,12 @@
 // Waves and quads, which are Vulkan's subgroups.
-import { Scope } from "../../../spirv/grammar/enums.generated.js";
+
 import type { Opcode } from "../../../ir/opcodes.js";
-import { BOOL, Type, U32, vectorOf } from "../../../ir/types.js";
-import { BuiltIn, GroupOperation, Op } from "../../../spirv/grammar/enums.generated.js";
-import { AND, type ByScalar, EQUAL, opcodeFor, OR } from "../../shared/operators.js";
-import { TreeBuilder } from "../../shared/tree-builder.js";
-import { Expression } from "../../shared/tree.js";
-import type { Row } from "./call.js";
+import { BOOL, type Type, U32, vectorOf } from "../../../ir/types.js";
+import { BuiltIn, GroupOperation, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
+import { AND, type ByScalar, convert, EQUAL, opcodeFor, OR } from "../../shared/operators.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Expression } from "../../shared/tree.js";
+import type { Call, Handler, Row } from "./call.js";
 import { Domain, type Formula, formula, generic, Maths } from "./generic.js";
 
 const inWave = (tree: TreeBuilder, op: Opcode, type: Type, ...operands: Expression[]): Expression =>
@@ -35,8 +35,29 @@ const builtIn =
   (_, type, { c, name }) =>
     c.stage.input(which, type, name);
 
+const inQuad =
+  (handler: Handler): Handler =>
+  (call) => {
+    call.c.stage.usesQuads ||= call.c.isReachable;
+    return handler(call);
+  };
+
+function checkLane({ c, name }: Call, { value }: Expression, count: number): void {
+  if (Number(value) >= count)
+    c.fail("bad-argument", `the lane of '${name}' must be below ${count}`);
+}
+
+const MAX_WAVE_SIZE = 128;
+
+const readLane: Formula = ([x, lane], type, call) => {
+  checkLane(call, lane, MAX_WAVE_SIZE);
+  return inWave(call.tree, Op.GroupNonUniformShuffle, type, x, lane);
+};
+
 /** Before SPIR-V 1.5 the lane must be a constant, so each of the four is read. */
-const quadRead: Formula = ([x, lane], type, { tree }) => {
+const quadRead: Formula = ([x, lane], type, call) => {
+  const { tree } = call;
+  checkLane(call, lane, 4);
   const read = (at: Expression): Expression =>
     inWave(tree, Op.GroupNonUniformQuadBroadcast, type, x, at);
   if (lane.value !== undefined) return read(tree.folded(lane));
@@ -118,13 +139,22 @@ export const waveRows = (): Row[] => [
     "WavePrefixProduct",
     generic(Domain.Number, "T (T)", across(PRODUCT, GroupOperation.ExclusiveScan)),
   ],
+  [
+    "WaveMultiPrefixCountBits",
+    generic(Domain.Any, "uint (bool, uint4)", ([bit, mask], type, call) =>
+      partitioned(SUM)([convert(call.tree, bit, U32), mask], type, call),
+    ),
+  ],
   ["WaveMatch", generic(Domain.Any, "uint4 (T)", Op.GroupNonUniformPartitionEXT)],
   ["WaveReadLaneFirst", generic(Domain.Any, "T (T)", wave(Op.GroupNonUniformBroadcastFirst))],
-  ["WaveReadLaneAt", generic(Domain.Any, "T (T, uint)", wave(Op.GroupNonUniformShuffle))],
-  ["QuadReadLaneAt", generic(Domain.Any, "T (T, uint)", quadRead)],
-  ["QuadReadAcrossX", generic(Domain.Any, "T (T)", wave(Op.GroupNonUniformQuadSwap, 0))],
-  ["QuadReadAcrossY", generic(Domain.Any, "T (T)", wave(Op.GroupNonUniformQuadSwap, 1))],
-  ["QuadReadAcrossDiagonal", generic(Domain.Any, "T (T)", wave(Op.GroupNonUniformQuadSwap, 2))],
-  ["QuadAny", generic(Domain.Any, "bool (bool)", quadVote(OR))],
-  ["QuadAll", generic(Domain.Any, "bool (bool)", quadVote(AND))],
+  ["WaveReadLaneAt", generic(Domain.Any, "T (T, uint)", readLane)],
+  ["QuadReadLaneAt", inQuad(generic(Domain.Any, "T (T, uint)", quadRead))],
+  ["QuadReadAcrossX", inQuad(generic(Domain.Any, "T (T)", wave(Op.GroupNonUniformQuadSwap, 0)))],
+  ["QuadReadAcrossY", inQuad(generic(Domain.Any, "T (T)", wave(Op.GroupNonUniformQuadSwap, 1)))],
+  [
+    "QuadReadAcrossDiagonal",
+    inQuad(generic(Domain.Any, "T (T)", wave(Op.GroupNonUniformQuadSwap, 2))),
+  ],
+  ["QuadAny", inQuad(generic(Domain.Any, "bool (bool)", quadVote(OR)))],
+  ["QuadAll", inQuad(generic(Domain.Any, "bool (bool)", quadVote(AND)))],
 ];

@@ -2,9 +2,36 @@
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
 import { Decoration } from "../../../spirv/grammar/enums.generated.js";
+import { attributeInteger } from "../check/attributes.js";
+import type { Context } from "../check/context.js";
 import type { HlslShifts } from "../options.js";
-import type { Register } from "../syntax/ast.js";
-import type { Bound } from "./table.js";
+import { type Attribute, findAttribute, type Register } from "../syntax/ast.js";
+import type { BindingWishes, Bound, ResourceTable } from "./table.js";
+
+export function wishesOf(
+  c: Context,
+  attributes: readonly Attribute[],
+  register: Register | undefined,
+): BindingWishes {
+  const binding = findAttribute(attributes, "vk::binding");
+  const counter = findAttribute(attributes, "vk::counter_binding");
+  // Half of a combined sampler is shifted as its texture is.
+  if (register?.letter === "s" && findAttribute(attributes, "vk::combinedimagesampler"))
+    register = { ...register, letter: "t" };
+  const explicit = binding && {
+    binding: attributeInteger(c, binding),
+    group: binding.args[1] ? attributeInteger(c, binding, 1) : 0,
+  };
+  return { explicit, register, counterBinding: counter && attributeInteger(c, counter) };
+}
+
+/** The resources in one struct take consecutive bindings, one for each element of an array. */
+export function successor({ explicit, register }: BindingWishes, span: number): BindingWishes {
+  return {
+    explicit: explicit && { ...explicit, binding: explicit.binding + span },
+    register: register && { ...register, index: register.index + span },
+  };
+}
 
 function shiftOf(shifts: HlslShifts, { letter, space }: Register): number {
   const shift = shifts[letter as keyof HlslShifts];
@@ -22,53 +49,71 @@ function requestOf({ wishes, owner }: Bound, shifts: HlslShifts): number | undef
 }
 
 class Group {
-  readonly taken = new Set<number>();
+  /** Ranges of bindings, in order once `give` is called. */
+  readonly taken: { readonly first: number; end: number }[] = [];
   /** What went to resources that name no binding, and the stage that asked last. */
   private readonly byName = new Map<string, { binding: number; stage: number }>();
-  private next = 0;
 
   /** Stages share a binding by name. */
-  give({ variable, wishes }: Bound, stage: number): number {
+  give({ variable, wishes }: Bound, span: number, stage: number): number {
     const earlier = this.byName.get(variable.name);
     const shares = earlier && (earlier.stage !== stage || wishes.isShared);
-    while (this.taken.has(this.next)) this.next++;
-    const binding = shares ? earlier.binding : this.next++;
+    const binding = shares ? earlier.binding : this.takeFree(span);
     this.byName.set(variable.name, { binding, stage });
     return binding;
   }
+
+  private takeFree(span: number): number {
+    const { taken } = this;
+    let first = 0;
+    let passed = 0;
+    for (; passed < taken.length && taken[passed].first < first + span; passed++) {
+      first = Math.max(first, taken[passed].end);
+    }
+    if (passed > 0 && taken[passed - 1].end === first) taken[passed - 1].end += span;
+    else taken.splice(passed, 0, { first, end: first + span });
+    return first;
+  }
 }
 
-function assignRest(stages: readonly (readonly Bound[])[], shifts: HlslShifts): void {
+const spanOf = ({ hasStructs }: ResourceTable, { count }: Bound): number =>
+  (hasStructs && count) || 1;
+
+function setBinding({ variable }: Bound, decoration: Decoration, number: number): void {
+  if (number > 0xffffffff)
+    fail("limit-exceeded", "the binding does not fit in 32 bits", variable.position);
+  decorate(variable, decoration, number);
+}
+
+function assignRest(stages: readonly ResourceTable[], shifts: HlslShifts): void {
   const groups = new Map<number, Group>();
-  for (const bound of stages.flat()) {
-    const group = groups.get(groupOf(bound)) ?? new Group();
-    const binding = requestOf(bound, shifts);
-    groups.set(groupOf(bound), group);
-    if (binding !== undefined) group.taken.add(binding);
+  for (const table of stages) {
+    for (const bound of table.bound) {
+      const group = groups.get(groupOf(bound)) ?? new Group();
+      const first = requestOf(bound, shifts);
+      groups.set(groupOf(bound), group);
+      if (first !== undefined) group.taken.push({ first, end: first + spanOf(table, bound) });
+    }
   }
-  stages.forEach((all, stage) => {
-    for (const bound of all) {
+  for (const { taken } of groups.values()) taken.sort((a, b) => a.first - b.first);
+  stages.forEach((table, stage) => {
+    for (const bound of table.bound) {
       if (requestOf(bound, shifts) !== undefined) continue;
       const group = groups.get(groupOf(bound)) as Group;
-      decorate(bound.variable, Decoration.Binding, group.give(bound, stage));
+      setBinding(bound, Decoration.Binding, group.give(bound, spanOf(table, bound), stage));
     }
   });
 }
 
 /** For the stages of one program. */
-export function assignBindings(stages: readonly (readonly Bound[])[], shifts: HlslShifts): void {
+export function assignBindings(stages: readonly ResourceTable[], shifts: HlslShifts): void {
   let isComplete = true;
-  for (const all of stages) {
-    for (const bound of all) {
-      const { variable } = bound;
-      const group = groupOf(bound);
+  for (const table of stages) {
+    for (const bound of table.bound) {
       const binding = requestOf(bound, shifts);
-      if (Math.max(group, binding ?? 0) > 0xffffffff) {
-        fail("limit-exceeded", "the binding does not fit in 32 bits", variable.position);
-      }
-      decorate(variable, Decoration.DescriptorSet, group);
+      setBinding(bound, Decoration.DescriptorSet, groupOf(bound));
       if (binding === undefined) isComplete = false;
-      else decorate(variable, Decoration.Binding, binding);
+      else setBinding(bound, Decoration.Binding, binding);
     }
   }
   if (!isComplete) assignRest(stages, shifts);

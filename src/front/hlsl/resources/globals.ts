@@ -1,24 +1,22 @@
 // The variables that the application fills: resources, constant buffers, and loose globals.
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
-import { Member, structOf, Type, U32, VOID } from "../../../ir/types.js";
+import { type Member, structOf } from "../../../ir/types.js";
 import {
   Decoration,
   Dim,
-  ImageFormat,
+  type ImageFormat,
   OperandKind,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../../spirv/grammar/grammar.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
-import { convert } from "../../shared/operators.js";
-import { Expression, Variable } from "../../shared/tree.js";
+import type { Expression, Variable } from "../../shared/tree.js";
 import { attributeInteger, attributeText, checkAttributes } from "../check/attributes.js";
-import { Context } from "../check/context.js";
+import type { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import { declareAll } from "../check/declarations.js";
 import { isResources, tableOf } from "../check/functions.js";
-import { toIndex } from "../check/selections.js";
 import { memberFor } from "../check/structs.js";
 import { modifiersOf } from "../check/type-names.js";
 import { placeOf, Typed } from "../check/typed.js";
@@ -29,9 +27,9 @@ import {
   type Declarator,
   findAttribute,
   Modifier,
-  type Register,
 } from "../syntax/ast.js";
-import { Form, HlslType, innermost } from "../types.js";
+import { Form, type HlslType, innermost } from "../types.js";
+import { successor, wishesOf } from "./bindings.js";
 import { imageType } from "./shapes.js";
 import type { BindingWishes, Descriptor } from "./table.js";
 import { ticketFor } from "./tickets.js";
@@ -49,28 +47,6 @@ function explicitFormat(attribute: Attribute): ImageFormat {
   return fail("invalid-attribute", `"${text}" is not an image format`, attribute.position);
 }
 
-function wishesOf(
-  c: Context,
-  attributes: readonly Attribute[],
-  register: Register | undefined,
-): BindingWishes {
-  const binding = findAttribute(attributes, "vk::binding");
-  const counter = findAttribute(attributes, "vk::counter_binding");
-  const explicit = binding && {
-    binding: attributeInteger(c, binding),
-    group: binding.args[1] ? attributeInteger(c, binding, 1) : 0,
-  };
-  return { explicit, register, counterBinding: counter && attributeInteger(c, counter) };
-}
-
-/** The resources in one struct take consecutive bindings. */
-function successor({ explicit, register }: BindingWishes): BindingWishes {
-  return {
-    explicit: explicit && { ...explicit, binding: explicit.binding + 1 },
-    register: register && { ...register, index: register.index + 1 },
-  };
-}
-
 /** The storage class that an attribute asks for in place of a descriptor. */
 function specialStorage(attributes: readonly Attribute[]): StorageClass | undefined {
   for (const { name } of attributes) {
@@ -79,14 +55,6 @@ function specialStorage(attributes: readonly Attribute[]): StorageClass | undefi
       return StorageClass.ShaderRecordBufferKHR;
   }
   return undefined;
-}
-
-function specialBlock(c: Context, name: string, type: Type, storage: StorageClass): Variable {
-  const variable = c.global(name, type, storage);
-  if (storage !== StorageClass.PushConstant) return variable;
-  if (c.resources.pushConstants)
-    c.fail("invalid-attribute", "a shader can have only one block of push constants");
-  return (c.resources.pushConstants = variable);
 }
 
 /** A `cbuffer`, a `tbuffer` or `$Globals`. It exists only once it has a member. */
@@ -110,6 +78,15 @@ export class ConstantBlock {
     return () => c.tree.member(c.tree.variable(variable), index);
   }
 
+  /** It takes its binding after the resources that are declared in it. */
+  close(): void {
+    const { bound } = this.c.resources;
+    if (!this.variable) return;
+    let at = bound.length - 1;
+    while (at >= 0 && bound[at].variable !== this.variable) at--;
+    if (at >= 0 && at < bound.length - 1) bound.push(...bound.splice(at, 1));
+  }
+
   finish(): void {
     const { variable } = this;
     if (variable) variable.storedType = this.c.layouts.block(variable.type, this.storage);
@@ -119,7 +96,7 @@ export class ConstantBlock {
     const { c, name, storage, wishes } = this;
     const type = structOf(`${name}Block`, this.members);
     if (storage !== StorageClass.Uniform && storage !== StorageClass.StorageBuffer)
-      return specialBlock(c, name, type, storage);
+      return c.global(name, type, storage);
     const variable = c.global(name, type, storage);
     if (storage === StorageClass.StorageBuffer) decorate(variable, Decoration.NonWritable);
     c.resources.bound.push({ variable, wishes });
@@ -149,12 +126,9 @@ function declareDescriptor(
   const { variable } = descriptor;
   if (modifiersOf(c, syntax) & Modifier.Coherent || isOrdered)
     decorate(variable, Decoration.Coherent);
-  if (dim === Dim.SubpassData) {
-    const index =
-      findAttribute(attributes, "vk::input_attachment_index") ??
-      c.fail("missing-attribute", `'${name}' needs [[vk::input_attachment_index(N)]]`);
-    decorate(variable, Decoration.InputAttachmentIndex, attributeInteger(c, index));
-  }
+  // Without an index, it is the depth or stencil attachment.
+  const index = dim === Dim.SubpassData && findAttribute(attributes, "vk::input_attachment_index");
+  if (index) decorate(variable, Decoration.InputAttachmentIndex, attributeInteger(c, index));
   if (
     family === Family.Structured &&
     (wishes.counterBinding !== undefined || /^(?:Append|Consume)/.test(type.name))
@@ -180,6 +154,7 @@ function declareConstant(
 /** A struct that holds resources is taken apart. Its other members go to the block. */
 function declareParts(c: Context, outer: Declarator, whole: HlslType): () => Expression {
   const { tree } = c;
+  c.resources.hasStructs = true;
   let wishes = wishesOf(c, outer.attributes, outer.register);
   function declarePart(name: string, type: HlslType, declarator: Declarator): () => Expression {
     if (isResources(type)) {
@@ -188,7 +163,7 @@ function declareParts(c: Context, outer: Declarator, whole: HlslType): () => Exp
           ? wishesOf(c, declarator.attributes, declarator.register)
           : wishes;
       const { id } = declareDescriptor(c, name, type, declarator, own);
-      if (own === wishes) wishes = successor(wishes);
+      if (own === wishes) wishes = successor(wishes, type.size);
       return () => ticketFor(c, id);
     }
     if (!type.holdsResources) return declareConstant(c, name, declarator, type);
@@ -229,7 +204,7 @@ function declareSpecial(
   const type = declared.object?.family === Family.Constants ? declared.element : declared;
   if (type.form !== Form.Struct || type.holdsResources)
     c.fail("invalid-attribute", `'${name.text}' must be a struct of plain data`);
-  const variable = specialBlock(c, name.text, type.ir, storage);
+  const variable = c.global(name.text, type.ir, storage);
   variable.storedType = c.layouts.block(structOf(type.ir.name, type.ir.members), storage);
   variable.storedType.logical = type.ir;
   return () => placeOf(type, c.tree.variable(variable), "it is constant");
@@ -290,30 +265,6 @@ export function declareBuffer(
     wishesOf(c, attributes, register),
   );
   declareAll(c, members);
+  resources.openBlock.close();
   resources.openBlock = outer;
-}
-
-/** `ResourceDescriptorHeap`: an array without a size for each type that is taken from it. */
-export function descriptorHeap(c: Context, name: string): Typed {
-  const { tree, resources } = c;
-  const opaque = (): Typed => new Typed(new HlslType(Form.Other, name, VOID), tree.sequence([]));
-  const heap = opaque();
-  return heap.with({
-    subscript: (index) => {
-      const element = convert(tree, toIndex(c, index), U32);
-      const becomes = (type: HlslType): Expression => {
-        if (
-          type.form !== Form.Resource ||
-          (type.object?.family === Family.Sampler) !== name.startsWith("Sampler")
-        ) {
-          c.fail("type-mismatch", `${name} holds no ${type.name}`);
-        }
-        const views = (resources.heapViews ??= new Map<HlslType, Descriptor>());
-        let view = views.get(type);
-        if (!view) views.set(type, (view = resources.add(name, type, 0, { isShared: true })));
-        return ticketFor(c, view.id, element);
-      };
-      return opaque().with({ becomes });
-    },
-  });
 }

@@ -1,5 +1,6 @@
 // Where a buffer's members go, under each of DXC's four sets of rules.
 import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import {
   Layout,
   type LayoutRules,
@@ -9,11 +10,19 @@ import {
   STD140,
   STD430,
 } from "../../../ir/layout.js";
-import { Module } from "../../../ir/module.js";
-import { Member, structOf, Type } from "../../../ir/types.js";
+import type { Module } from "../../../ir/module.js";
+import {
+  containsType,
+  Member,
+  pointerTo,
+  structOf,
+  type Type,
+  TypeKind,
+  withoutArrays,
+} from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { HlslLayout, HlslOptions } from "../options.js";
-import { hasRows, HlslType, innermost, isFloat } from "../types.js";
+import { hasRows, type HlslType, identifierFor, innermost, isFloat } from "../types.js";
 
 const NATURAL: LayoutRules = { packsVectors: true, aggregateAlignment: 1, padsStructs: true };
 
@@ -28,6 +37,8 @@ const RULES: Record<HlslLayout, readonly [LayoutRules, LayoutRules]> = {
   scalar: [SCALAR, SCALAR],
 };
 
+const MAX_OFFSET = 0x7fffffff;
+
 /** What a member's declaration says, where that is not the default. */
 interface Placing {
   readonly offset: number | undefined;
@@ -38,6 +49,7 @@ interface Placing {
 
 export class Layouts {
   private placings: Map<Member, Placing> | undefined = undefined;
+  private addresses: { type: HlslType; alignment: number; pointer: Type }[] | undefined = undefined;
   private uniform: Layout | undefined = undefined;
   private storage: Layout | undefined = undefined;
   private natural: Layout | undefined = undefined;
@@ -67,8 +79,29 @@ export class Layouts {
         ? (this.uniform ??= this.layoutFor(uniform))
         : (this.storage ??= this.layoutFor(other));
     struct.isBlock = true;
-    if (this.placings) placeAfterExplicit(layout, struct.members, this.placings);
-    return layout.place(struct).type;
+    if (!this.placings) return layout.place(struct).type;
+    placeAfterExplicit(layout, struct.members, this.placings);
+    const { type } = layout.place(struct);
+    checkOffsets(type, this.placings, new Set());
+    return type;
+  }
+
+  /** A pointer to a value at a device address. It points to a block, whose one member is the value. */
+  addressOf(type: HlslType, alignment: number, position: Position): Type {
+    const known = (this.addresses ??= []).find(
+      (each) => each.type === type && each.alignment === alignment,
+    );
+    if (known) return known.pointer;
+    const member = new Member("value", type.ir, position);
+    this.wish(member, type, undefined, this.options.isRowMajor);
+    const block = this.block(
+      structOf(`${identifierFor(type.name)}Address`, [member]),
+      StorageClass.PhysicalStorageBuffer,
+    );
+    block.alignment = Math.max(alignment, scalarAlignment(block));
+    const pointer = pointerTo(block, StorageClass.PhysicalStorageBuffer);
+    this.addresses.push({ type, alignment, pointer });
+    return pointer;
   }
 
   private layoutFor(rules: LayoutRules): Layout {
@@ -103,4 +136,49 @@ function placeAfterExplicit(
       offset,
     });
   });
+}
+
+/** The bytes that a member covers, without the padding at its end. */
+function extentOf(type: Type, member: Member): number {
+  const { kind, count, element, scalar } = type;
+  if (kind === TypeKind.Struct)
+    return type.members.reduce(
+      (end, each) => Math.max(end, each.offset + extentOf(each.type, each)),
+      0,
+    );
+  if (kind === TypeKind.Array)
+    return Math.max(count - 1, 0) * type.stride + extentOf(element, member);
+  const line = (count * scalar.width) / 8;
+  if (kind !== TypeKind.Matrix) return line;
+  return member.rowMajor
+    ? (element.count - 1) * member.matrixStride + line
+    : count * member.matrixStride;
+}
+
+/** The offsets that the user gives must be ones that Vulkan can have under some layout. */
+function checkOffsets(struct: Type, placings: Map<Member, Placing>, seen: Set<Type>): void {
+  if (struct.kind !== TypeKind.Struct || seen.has(struct)) return;
+  seen.add(struct);
+  for (const { type } of struct.members) checkOffsets(withoutArrays(type), placings, seen);
+  if (!struct.logical.members.some((member) => placings.get(member)?.offset !== undefined)) return;
+  let previous: Member | undefined;
+  for (const member of [...struct.members].sort((a, b) => a.offset - b.offset)) {
+    const { name, type, offset, position } = member;
+    const bytes = scalarAlignment(type);
+    if (offset % bytes !== 0 || offset > MAX_OFFSET) {
+      fail("invalid-offset", `'${name}' cannot be at offset ${offset}`, position, {
+        hint: `an offset is a multiple of ${bytes}, below 2 GB`,
+      });
+    }
+    if (previous && offset < previous.offset + extentOf(previous.type, previous)) {
+      fail("invalid-offset", `'${name}' at offset ${offset} overlaps '${previous.name}'`, position);
+    }
+    previous = member;
+  }
+}
+
+function scalarAlignment(type: Type): number {
+  const holds = (width: number): boolean =>
+    containsType(type, ({ scalar }) => scalar.width === width);
+  return ([64, 32, 16].find(holds) ?? 8) / 8;
 }

@@ -1,16 +1,19 @@
 // Settles the tickets that were not known in the source. Each instruction that uses one is repeated
 // for each descriptor that the ticket could name, under a switch on its id.
 import { fail } from "../../../base/diagnostics.js";
-import { Builder } from "../../../ir/builder.js";
-import { Flag, Instruction } from "../../../ir/instruction.js";
-import { Module } from "../../../ir/module.js";
-import { isHandle, sampledImageOf, Type, TypeKind, U32, VOID } from "../../../ir/types.js";
+import type { Builder } from "../../../ir/builder.js";
+import { Flag, type Instruction } from "../../../ir/instruction.js";
+import type { Module } from "../../../ir/module.js";
+import { isHandle, sampledImageOf, type Type, TypeKind, U32, VOID } from "../../../ir/types.js";
 import { rewriteModule, walkModule } from "../../../ir/walk.js";
-import { Op } from "../../../spirv/grammar/enums.generated.js";
-import { Context } from "../check/context.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { Context } from "../check/context.js";
 
-/** `[ticket]`: a pointer to what it names. None is left after this pass. */
+/** `[ticket]`: a pointer to what it names. Only those of tickets that name nothing outlast this pass. */
 export const REDEEM = Op.ConvertUToPtr;
+
+const isRedemption = ({ op, type }: Instruction): boolean =>
+  op === REDEEM && type.storage !== StorageClass.PhysicalStorageBuffer;
 
 interface Candidate {
   readonly id: number;
@@ -48,7 +51,7 @@ function typeWith({ op, type }: Instruction, [first]: readonly Instruction[]): T
 }
 
 class Redeemer {
-  hasBranched = false;
+  needsOptimizer = false;
   /** What each ticket names in the case that is being written. */
   private readonly assumed = new Map<Instruction, Candidate>();
 
@@ -57,12 +60,20 @@ class Redeemer {
     private readonly issued: Set<unknown>,
   ) {}
 
+  /** Any other redemption is an error, unless the optimizer finds that nothing uses it. */
+  canRedeem(instruction: Instruction): boolean {
+    if (!isRedemption(instruction)) return false;
+    const isKnown = this.candidatesFor(instruction).length > 0;
+    this.needsOptimizer ||= !isKnown;
+    return isKnown;
+  }
+
   /** A redemption under `value` for which no candidate is assumed yet. */
   firstOpen({ operands }: Instruction): Instruction | undefined {
     for (const operand of operands) {
       if (operand.op === Op.Function || !isReference(operand) || this.assumed.has(operand))
         continue;
-      const open = operand.op === REDEEM ? operand : this.firstOpen(operand);
+      const open = this.canRedeem(operand) ? operand : this.firstOpen(operand);
       if (open) return open;
     }
     return undefined;
@@ -80,7 +91,7 @@ class Redeemer {
     };
     if (candidates.length === 1) return assuming(candidates[0]);
 
-    this.hasBranched = true;
+    this.needsOptimizer = true;
     const result = user.type === VOID ? undefined : builder.variable("chosen", user.type);
     const construct = builder.switch(builder.extract(open.operands[0], 0));
     for (const candidate of candidates) {
@@ -95,7 +106,7 @@ class Redeemer {
     return result ? builder.load(result) : construct;
   }
 
-  private candidatesFor({ type: wanted, position }: Instruction): Candidate[] {
+  private candidatesFor({ type: wanted }: Instruction): Candidate[] {
     const { resources } = this.c;
     const candidates: Candidate[] = [];
     for (const { id, type, count, variable, counter } of resources.descriptors) {
@@ -109,8 +120,7 @@ class Redeemer {
           isArray: count !== undefined,
         });
     }
-    if (candidates.length === 0)
-      fail("unknown-resource", "this resource is never given a value", position);
+
     return candidates;
   }
 
@@ -141,13 +151,22 @@ export function prepareCounters({ resources }: Context): void {
   }
 }
 
-/** Gives true if some use had to choose between descriptors. */
+/** Gives true if some use had to choose between descriptors, or has none. */
 export function redeemTickets(c: Context): boolean {
   const redeemer = new Redeemer(c, issuedIds(c.module, c.types.ticket));
   rewriteModule(c.module, (instruction, builder) => {
-    if (instruction.op === REDEEM) return null;
+    if (redeemer.canRedeem(instruction)) return null;
     if (!redeemer.firstOpen(instruction)) return undefined;
     return isReference(instruction) ? null : redeemer.emit(instruction, builder);
   });
-  return redeemer.hasBranched;
+  return redeemer.needsOptimizer;
+}
+
+/** After the optimizer: a ticket that names nothing must have no use left. */
+export function refuseEmptyTickets(module: Module): void {
+  rewriteModule(module, (instruction) => {
+    const empty = instruction.operands.find(isRedemption);
+    if (empty) fail("unknown-resource", "this resource is never given a value", empty.position);
+    return isRedemption(instruction) ? null : undefined;
+  });
 }

@@ -8,13 +8,13 @@ import {
   Member,
   SAMPLER,
   structOf,
-  Type,
+  type Type,
   TypeKind,
 } from "../../../ir/types.js";
 import { Dim, ImageFormat, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { Context } from "../check/context.js";
+import type { Context } from "../check/context.js";
 import { Family, type ObjectKind } from "../objects.js";
-import { Form, HlslType, identifierFor, innermost } from "../types.js";
+import { Form, type HlslType, identifierFor, innermost } from "../types.js";
 
 /** The formats that DXC infers, for one, two and four components. */
 const FORMATS: Record<string, readonly ImageFormat[] | undefined> = {
@@ -41,9 +41,9 @@ export function texelScalar(texel: HlslType): Type {
 }
 
 function inferredFormat(texel: HlslType): ImageFormat {
-  const { ir, isRelaxed } = firstScalar(texel);
+  const { ir, isRelaxed, name } = firstScalar(texel);
   const family = ir.kind === TypeKind.Float ? "float" : ir.signed ? "int" : "uint";
-  const formats = FORMATS[`${family}${isRelaxed ? 16 : ir.width || 32}`];
+  const formats = FORMATS[`${family}${isRelaxed || name === "half" ? 16 : ir.width || 32}`];
   return formats?.[[1, 2, 4].indexOf(texel.size)] ?? ImageFormat.Unknown;
 }
 

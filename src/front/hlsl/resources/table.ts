@@ -1,13 +1,13 @@
 // The shader's descriptors, and the variables that stand for them.
 import { decorate } from "../../../ir/annotations.js";
-import { I32, Member, pointerTo, structOf, Type } from "../../../ir/types.js";
+import { I32, Member, pointerTo, structOf, type Type } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Role, Variable } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+import type { Context } from "../check/context.js";
 import { Family, type ObjectKind } from "../objects.js";
 import type { Register } from "../syntax/ast.js";
-import { HlslType, type Pointers } from "../types.js";
-import { ConstantBlock } from "./globals.js";
+import type { HlslType, Pointers } from "../types.js";
+import type { ConstantBlock } from "./globals.js";
 import { storageOf, storedType } from "./shapes.js";
 
 /** What a declaration says of its binding. */
@@ -24,6 +24,8 @@ export interface BindingWishes {
 export interface Bound {
   readonly variable: Variable;
   readonly wishes: BindingWishes;
+  /** Undefined if it is no array, and 0 if it has no size. */
+  readonly count?: number;
   /** For a counter: its buffer. */
   readonly owner?: Bound;
 }
@@ -34,8 +36,7 @@ export interface Descriptor extends Bound {
   readonly id: number;
   /** Of one element. */
   readonly type: HlslType;
-  /** Undefined if it is no array, and 0 if it has no size. */
-  readonly count: number | undefined;
+
   counter: Variable | undefined;
 }
 
@@ -50,7 +51,8 @@ export class ResourceTable {
   /** The `cbuffer` whose braces are open. */
   openBlock: ConstantBlock | undefined = undefined;
   looseGlobals: ConstantBlock | undefined = undefined;
-  pushConstants: Variable | undefined = undefined;
+  /** Some global struct holds resources, which makes DXC keep a binding for each element of an array. */
+  hasStructs = false;
   /** Some ticket is redeemed that is not known from the source. */
   hasOpenTickets = false;
   /** The types of buffer whose counter is reached through such a ticket. */

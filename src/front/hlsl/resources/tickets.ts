@@ -1,16 +1,16 @@
 // HLSL lets a resource be stored, returned and chosen at run time, and SPIR-V does not. So the
 // value of a resource is a ticket: plain data that names a descriptor and an element of it. Nearly
 // every ticket is known where it is used, and leaves no trace. `redeem.ts` settles the others.
-import { Type, U32 } from "../../../ir/types.js";
+import { type Type, U32 } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import { ADD, componentWise, convert, MULTIPLY } from "../../shared/operators.js";
-import { Expression } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+import type { Expression } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import type { Binding } from "../check/functions.js";
 import { placeOf, Typed } from "../check/typed.js";
-import { HlslType } from "../types.js";
+import type { HlslType } from "../types.js";
 import { REDEEM } from "./redeem.js";
 
 export function ticketFor(c: Context, id: number, element?: Expression): Expression {

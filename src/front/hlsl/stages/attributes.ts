@@ -1,19 +1,20 @@
 // The attributes of an entry point, as execution modes.
 import { fail } from "../../../base/diagnostics.js";
 import type { Stage } from "../../../base/stage.js";
-import { Instruction } from "../../../ir/instruction.js";
+import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import { ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import { isConstantOrSpecialized } from "../../shared/tree.js";
 import { attributeArgument, attributeChoice } from "../check/attributes.js";
-import { Context } from "../check/context.js";
+import type { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import { expression } from "../check/expressions.js";
-import { UserFunction } from "../check/functions.js";
+import type { UserFunction } from "../check/functions.js";
 import { type Attribute, findAttribute } from "../syntax/ast.js";
 
 const PLAIN_MODES: Record<string, ExecutionMode | undefined> = {
   earlydepthstencil: ExecutionMode.EarlyFragmentTests,
+  waveopsincludehelperlanes: ExecutionMode.RequireFullQuadsKHR,
   "vk::post_depth_coverage": ExecutionMode.PostDepthCoverage,
   "vk::early_and_late_tests": ExecutionMode.EarlyAndLateFragmentTestsAMD,
   "vk::depth_unchanged": ExecutionMode.DepthUnchanged,
@@ -88,8 +89,13 @@ export function addAttributeModes(c: Context, { syntax }: UserFunction): void {
     const mode = choices ? attributeChoice(attribute, choices) : plain;
     if (mode !== undefined) stage.addMode(mode);
     if (mode === ExecutionMode.PostDepthCoverage) stage.addMode(ExecutionMode.EarlyFragmentTests);
+    if (mode === ExecutionMode.RequireFullQuadsKHR)
+      stage.addMode(ExecutionMode.MaximallyReconvergesKHR);
   }
 }
+
+/** Far above any device's limit. */
+const MAX_THREADS = 1 << 24;
 
 /** Each part is a constant or a specialization constant. */
 export function workgroupSizeOf(c: Context, fn: UserFunction): Instruction[] {
@@ -101,7 +107,7 @@ export function workgroupSizeOf(c: Context, fn: UserFunction): Instruction[] {
     );
     return [1, 1, 1].map((count) => c.module.uint(count));
   }
-  return [0, 1, 2].map((i) => {
+  const sizes = [0, 1, 2].map((i) => {
     const syntax = attributeArgument(attribute, i);
     const size = coerce(
       c,
@@ -112,13 +118,23 @@ export function workgroupSizeOf(c: Context, fn: UserFunction): Instruction[] {
       fail("invalid-attribute", "a count of threads must be a constant above 0", syntax.position);
     return lowerConstant(c.module, c.tree.folded(size));
   });
+  if (sizes.reduce((product, size) => product * numberOf(size), 1) > MAX_THREADS) {
+    fail(
+      "limit-exceeded",
+      `a group cannot have more than ${MAX_THREADS} threads`,
+      attribute.position,
+    );
+  }
+  return sizes;
 }
 
-/** Shader Model 6.6 takes derivatives over four threads in a row, or over a square of them. */
+/** Shader Model 6.6 makes a quad of four threads in a row, or of a square of them. */
 export function addDerivativeMode(c: Context, [x, y, z]: readonly number[]): void {
+  if (x % 2 === 0 && y % 2 === 0) return c.stage.addMode(ExecutionMode.DerivativeGroupQuadsKHR);
+  // Without a mode, a quad is a row already.
+  if (!c.stage.usesDerivatives) return;
   if (y === 1 && z === 1 && x % 4 === 0)
     return c.stage.addMode(ExecutionMode.DerivativeGroupLinearKHR);
-  if (x % 2 === 0 && y % 2 === 0) return c.stage.addMode(ExecutionMode.DerivativeGroupQuadsKHR);
   c.fail("wrong-stage", "derivatives need numthreads of (4n, 1, 1) or (2n, 2m, z)", {
     hint: "use SampleLevel",
   });

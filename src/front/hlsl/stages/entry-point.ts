@@ -4,7 +4,7 @@ import { fail } from "../../../base/diagnostics.js";
 import { NOWHERE } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { Instruction, numberOf } from "../../../ir/instruction.js";
+import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import { U32, VOID } from "../../../ir/types.js";
 import {
   BuiltIn,
@@ -25,8 +25,8 @@ import {
   StatementKind,
 } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";
-import { Context } from "../check/context.js";
-import { UserFunction } from "../check/functions.js";
+import type { Context } from "../check/context.js";
+import type { UserFunction } from "../check/functions.js";
 import { barrier } from "../intrinsics/memory.js";
 import { findAttribute } from "../syntax/ast.js";
 import {
@@ -37,6 +37,7 @@ import {
 } from "./attributes.js";
 import { EntryCall } from "./parameters.js";
 
+import { WORKGROUP_STAGES } from "./state.js";
 import { type Direction, OUTPUT } from "./varyings.js";
 
 const canStart = ({ syntax, self }: UserFunction): boolean => syntax.body !== undefined && !self;
@@ -64,10 +65,11 @@ function callHull(c: Context, fn: UserFunction): void {
   const attribute = requiredAttribute(c, fn, "patchconstantfunc");
   const constants = findEntryFunction(c, attributeText(attribute), attribute.position);
   if (count < 1 || count > 32) c.fail("invalid-attribute", "a patch has 1 to 32 control points");
-  stage.addMode(ExecutionMode.OutputVertices, count);
+  stage.addMode(ExecutionMode.OutputVertices, (stage.controlPoints = count));
   const vertex = stage.input(BuiltIn.InvocationId, U32, "controlPoint");
   const points = new EntryCall(c, fn, { storage: StorageClass.Output, count }, vertex).run();
   c.evaluate(barrier(c, Scope.Invocation, MemorySemantics.Relaxed, true));
+  stage.varyings.shareInputs();
   const output: Direction = { storage: StorageClass.Output, decoration: Decoration.Patch };
   const then = c.into([], () => new EntryCall(c, constants, output, undefined, points).run());
   const condition = compare(tree, EQUAL, vertex, tree.uint(0));
@@ -85,8 +87,7 @@ function addStageModes(c: Context, fn: UserFunction): void {
   const { stage } = c;
   addAttributeModes(c, fn);
   if (stage.stage === "fragment") stage.addMode(ExecutionMode.OriginUpperLeft);
-  if (stage.stage === "tess-control" || stage.stage === "tess-evaluation")
-    requiredAttribute(c, fn, "domain");
+  if (stage.stage === "tess-evaluation") requiredAttribute(c, fn, "domain");
   if (stage.stage !== "geometry") return;
   const instances = findAttribute(fn.syntax.head.attributes, "instance");
   stage.addMode(
@@ -124,15 +125,22 @@ function finishModes(c: Context, size: Instruction[] | undefined): void {
   }
   if (stage.stage === "geometry" && stage.streams.length === 0)
     stage.addMode(ExecutionMode.OutputPoints);
-  if (size && stage.usesDerivatives) addDerivativeMode(c, size.map(numberOf));
+  if (size && (stage.usesDerivatives || stage.usesQuads)) addDerivativeMode(c, size.map(numberOf));
   if (stage.usesVendorRays) c.module.capabilities.add(Capability.RayTracingNV);
 }
+
+/** The inputs that make a shader run for something other than a pixel. */
+const INTERLOCKS: readonly (readonly [BuiltIn, ExecutionMode])[] = [
+  [BuiltIn.SampleId, ExecutionMode.SampleInterlockOrderedEXT],
+  [BuiltIn.ShadingRateKHR, ExecutionMode.ShadingRateInterlockOrderedEXT],
+];
 
 /** Accesses to rasterizer ordered views are kept in order by one lock around the whole shader. */
 function withInterlock(c: Context, body: Statement[]): void {
   const isOrdered = c.resources.descriptors.some(({ type }) => type.object?.isOrdered);
   if (!isOrdered || c.stage.stage !== "fragment") return;
-  c.stage.addMode(ExecutionMode.PixelInterlockOrderedEXT);
+  const finer = INTERLOCKS.find(([builtIn]) => c.stage.varyings.has(builtIn));
+  c.stage.addMode(finer?.[1] ?? ExecutionMode.PixelInterlockOrderedEXT);
   body.unshift(
     ...c.into([], () => c.evaluate(c.tree.operation(Op.BeginInvocationInterlockEXT, VOID, []))),
   );
@@ -147,10 +155,7 @@ export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
   // The wrapper takes the name.
   fn.identifier = `${name}Body`;
   addStageModes(c, fn);
-  const workgroupSize =
-    stage === "compute" || stage === "task" || stage === "mesh"
-      ? workgroupSizeOf(c, fn)
-      : undefined;
+  const workgroupSize = WORKGROUP_STAGES.includes(stage) ? workgroupSizeOf(c, fn) : undefined;
   if (stage === "tess-control") callHull(c, fn);
   else new EntryCall(c, fn, OUTPUT).run();
   c.tree.position = position;

@@ -6,9 +6,9 @@ import { isRayStage } from "../../../ir/stages.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Precision } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";
-import { Context } from "../check/context.js";
+import type { Context } from "../check/context.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
-import { Form, HlslType, innermost, isArray, isBool, isNumeric } from "../types.js";
+import { Form, type HlslType, innermost, isArray, isBool, isNumeric } from "../types.js";
 import { ArrayPort, type Port, SlicePort, StructPort, VaryingPort } from "./ports.js";
 import { type SystemValue, systemValue } from "./semantics.js";
 import type { Direction } from "./varyings.js";
@@ -108,6 +108,18 @@ const withoutBools = (c: Context, type: HlslType): HlslType =>
       ? c.types.withScalar(type, c.types.uint)
       : type;
 
+function blendSourceOf(
+  c: Context,
+  attributes: readonly Attribute[],
+  isOutput: boolean,
+): number | undefined {
+  const attribute = findAttribute(attributes, "vk::index");
+  const source = attribute && attributeInteger(c, attribute);
+  if (source === undefined || (source <= 1 && isOutput && c.stage.stage === "fragment"))
+    return source;
+  return c.fail("invalid-attribute", "vk::index is 0 or 1, on an output of a fragment shader");
+}
+
 function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direction): Port {
   const { name, position, modifiers, attributes, semantic } = lineage;
   const { stage, varyings } = c.stage;
@@ -122,7 +134,7 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
   const attribute = findAttribute(attributes, "vk::builtin");
   const meaning = attribute ? attributeText(attribute) : semantic?.name;
   const isSystem = meaning !== undefined && (attribute !== undefined || meaning.startsWith("SV_"));
-  const value = isSystem ? systemValue(meaning, stage, isOutput, position) : undefined;
+  const value = isSystem ? systemValue(meaning, stage, direction, position) : undefined;
   if (value) return builtInPort(c, type, lineage, direction, value, index);
   if (
     stage === "compute" ||
@@ -136,6 +148,7 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
 
   const explicit = lineage.location && (lineage.location.next += slots) - slots;
   const location = explicit ?? (meaning === "SV_TARGET" ? index : undefined);
+  const source = blendSourceOf(c, attributes, isOutput);
   const variable = varyings.located(
     name,
     stored.ir,
@@ -143,9 +156,9 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
     semantic?.name ?? "",
     index,
     location,
+    source,
   );
-  const blendIndex = findAttribute(attributes, "vk::index");
-  if (blendIndex) decorate(variable, Decoration.Index, attributeInteger(c, blendIndex));
+  if (source !== undefined) decorate(variable, Decoration.Index, source);
   if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
   if (innermost(type).scalar.isRelaxed) variable.precision = Precision.Medium;
   if (modifiers & Modifier.Interpolation && stage !== (isOutput ? "fragment" : "vertex")) {

@@ -8,12 +8,12 @@ import {
   ExecutionMode,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
-import { Expression, isSelection } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+import { type Expression, isSelection } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
 import { reselect } from "../check/places.js";
-import { placeOf, Typed } from "../check/typed.js";
+import { placeOf, type Typed } from "../check/typed.js";
 import { type Declarator, Modifier } from "../syntax/ast.js";
-import { Form, HlslType, isNumeric } from "../types.js";
+import { Form, type HlslType, isNumeric } from "../types.js";
 import { openPort } from "./interface.js";
 import { type Port, StructPort, VaryingPort } from "./ports.js";
 import type { Redirection } from "./state.js";

@@ -2,16 +2,16 @@
 import { isRayStage } from "../../../ir/stages.js";
 import { Decoration, ExecutionMode, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Passing } from "../../shared/signatures.js";
-import { Expression } from "../../shared/tree.js";
-import { callFunction } from "../check/calls.js";
-import { Context } from "../check/context.js";
-import { UserFunction } from "../check/functions.js";
+import type { Expression } from "../../shared/tree.js";
+import { callFunction } from "../check/arguments.js";
+import type { Context } from "../check/context.js";
+import type { UserFunction } from "../check/functions.js";
 import { placeOf, Typed } from "../check/typed.js";
 import { Family, type ObjectKind } from "../objects.js";
 import { declareExternal } from "../resources/globals.js";
 import { ticketFor } from "../resources/tickets.js";
 import { type Declarator, Modifier } from "../syntax/ast.js";
-import { Form, HlslType } from "../types.js";
+import { Form, type HlslType } from "../types.js";
 import { openPort } from "./interface.js";
 import { meshOutput } from "./mesh.js";
 import { type Port, readAll } from "./ports.js";
@@ -20,13 +20,20 @@ import { type Direction, INPUT } from "./varyings.js";
 /** An argument, in two steps: no varying is read before all are declared. */
 type Supply = () => Typed;
 
-const PRIMITIVES: readonly (readonly [Modifier, ExecutionMode, vertices: number])[] = [
+type Primitive = readonly [Modifier, ExecutionMode, vertices: number];
+
+const PRIMITIVES: readonly Primitive[] = [
   [Modifier.Point, ExecutionMode.InputPoints, 1],
   [Modifier.Line, ExecutionMode.InputLines, 2],
   [Modifier.Triangle, ExecutionMode.Triangles, 3],
   [Modifier.LineAdjacency, ExecutionMode.InputLinesAdjacency, 4],
   [Modifier.TriangleAdjacency, ExecutionMode.InputTrianglesAdjacency, 6],
 ];
+
+const MAX_VERTICES = 6;
+
+const primitiveOf = (modifiers: Modifier): Primitive | undefined =>
+  PRIMITIVES.find(([modifier]) => modifiers & modifier);
 
 const STREAM_MODES: Record<string, ExecutionMode> = {
   PointStream: ExecutionMode.OutputPoints,
@@ -78,15 +85,19 @@ export class EntryCall {
     if (stage === "mesh" && modifiers & Modifier.Payload)
       return this.exchanged(parameter, type, StorageClass.TaskPayloadWorkgroupEXT);
     if (stage === "mesh" && passing !== Passing.In) return meshOutput(c, parameter, type);
-    const primitive =
-      stage === "geometry" ? PRIMITIVES.find(([modifier]) => modifiers & modifier) : undefined;
-    if (primitive) {
-      if (type.form !== Form.Array || type.count !== primitive[2])
-        c.fail("invalid-parameter", `this primitive is an array of ${primitive[2]} vertices`);
-      c.stage.addMode(primitive[1]);
-    }
-    if (primitive || type.object?.family === Family.Patch) return this.vertices(parameter, type);
+    const primitive = stage === "geometry" ? primitiveOf(modifiers) : undefined;
+    if (primitive) return this.primitive(parameter, type, primitive);
+    if (type.object?.family === Family.Patch) return this.vertices(parameter, type, type.count);
     return this.plain(parameter, type, passing);
+  }
+
+  private primitive(parameter: Declarator, type: HlslType, [, mode, count]: Primitive): Supply {
+    const { c } = this;
+    const message = `this primitive is an array of ${count} vertices`;
+    if (type.form !== Form.Array || type.count > MAX_VERTICES) c.fail("invalid-parameter", message);
+    if (type.count !== count) c.warn("vertex-count", message);
+    c.stage.addMode(mode);
+    return this.vertices(parameter, type, count);
   }
 
   private plain(parameter: Declarator, type: HlslType, passing: Passing): Supply {
@@ -106,15 +117,17 @@ export class EntryCall {
     };
   }
 
-  private vertices(parameter: Declarator, type: HlslType): Supply {
+  private vertices(parameter: Declarator, type: HlslType, count: number): Supply {
     const { c, controlPoints } = this;
     const isWritten = controlPoints && type.object?.name === "OutputPatch";
     if (isWritten && controlPoints.type !== type.element)
       c.fail("invalid-parameter", `the control points are of type ${controlPoints.type.name}`);
+    if (isWritten && count > c.stage.controlPoints)
+      c.fail("invalid-parameter", `the patch has only ${c.stage.controlPoints} control points`);
     const port = isWritten
       ? controlPoints
-      : openPort(c, parameter, type.element, { storage: StorageClass.Input, count: type.count });
-    return () => new Typed(type, readAll(c, port, type));
+      : openPort(c, parameter, type.element, { storage: StorageClass.Input, count });
+    return () => new Typed(type, readAll(c, port, type, count));
   }
 
   private stream(parameter: Declarator, type: HlslType): Supply {

@@ -126,10 +126,12 @@ export class ArrayPort implements Port {
   }
 }
 
-/** Every vertex of a port, as an array. */
-export function readAll(c: Context, port: Port, array: HlslType): Expression {
-  return c.tree.construct(
+/** The `count` vertices of a port, as an array. Any further elements are zero. */
+export function readAll({ tree }: Context, port: Port, array: HlslType, count: number): Expression {
+  const vertexAt = (i: number): Expression =>
+    i < count ? port.read(tree.int(i)) : tree.filled(port.type.ir, 0);
+  return tree.construct(
     array.ir,
-    Array.from({ length: array.count }, (_, i) => port.read(c.tree.int(i))),
+    Array.from({ length: array.count }, (_, i) => vertexAt(i)),
   );
 }

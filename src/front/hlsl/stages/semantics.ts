@@ -4,7 +4,13 @@ import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { BuiltIn, ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
+import {
+  BuiltIn,
+  Decoration,
+  ExecutionMode,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
+import type { Direction } from "./varyings.js";
 
 /** The letters of stages: those of HLSL's profiles, with `a` for amplification. */
 const STAGE_LETTERS: Partial<Record<Stage, string>> = {
@@ -89,6 +95,7 @@ const ROWS: Record<string, readonly Row[]> = {
   BaseInstance: [[BuiltIn.BaseInstance, "int", "v"]],
   DrawIndex: [[BuiltIn.DrawIndex, "int", "vam"]],
   DeviceIndex: [[BuiltIn.DeviceIndex, "int", "vhdgpcam"]],
+  ViewportMaskNV: [[BuiltIn.ViewportMaskNV, "int 1", "", "vdg"]],
 };
 
 function decode([builtIn, text, inputOf, outputOf = "", ...modes]: Row): SystemValue {
@@ -104,19 +111,39 @@ const systemValues = lazy(
 const ALSO_PLAIN =
   /^SV_(?:POSITION|C\w+DISTANCE|INSTANCEID|VERTEXID|PRIMITIVEID|ISFRONTFACE|\w+ARRAYINDEX|SHADINGRATE)$|^PointSize$/;
 
+const OF_VERTICES: readonly BuiltIn[] = [
+  BuiltIn.Position,
+  BuiltIn.PointSize,
+  BuiltIn.ClipDistance,
+  BuiltIn.CullDistance,
+];
+
+/** Where a stage sees several vertices, a built-in belongs either to each of them or to none. */
+function isPlacedRight(
+  builtIn: BuiltIn,
+  letter: string,
+  { storage, count, decoration }: Direction,
+): boolean {
+  if (!(storage === StorageClass.Input ? "hdg" : "hm").includes(letter)) return true;
+  const isInVertex = count !== undefined && decoration !== Decoration.PerPrimitiveEXT;
+  return isInVertex === OF_VERTICES.includes(builtIn);
+}
+
 /** Undefined for a varying that has a location. */
 export function systemValue(
   name: string,
   stage: Stage,
-  isOutput: boolean,
+  direction: Direction,
   position: Position,
 ): SystemValue | undefined {
+  const isOutput = direction.storage === StorageClass.Output;
   const isTarget = stage === "fragment" && isOutput;
   if (isTarget && name === "SV_TARGET") return undefined;
   const rows = systemValues().get(name);
   const letter = STAGE_LETTERS[stage] ?? "none";
-  const value = rows?.find(({ inputOf, outputOf }) =>
-    (isOutput ? outputOf : inputOf).includes(letter),
+  const value = rows?.find(
+    ({ builtIn, inputOf, outputOf }) =>
+      (isOutput ? outputOf : inputOf).includes(letter) && isPlacedRight(builtIn, letter, direction),
   );
   if (value || (!isTarget && stage !== "compute" && ALSO_PLAIN.test(name))) return value;
   if (!rows && name !== "SV_TARGET") {
@@ -124,6 +151,8 @@ export function systemValue(
       hint: didYouMean(name, [...Object.keys(ROWS), "SV_TARGET"]),
     });
   }
+  if (rows?.some((row) => (isOutput ? row.outputOf : row.inputOf).includes(letter)))
+    fail("invalid-semantic", `${name} cannot belong to a vertex`, position);
   return fail(
     "invalid-semantic",
     `${name} cannot be an ${isOutput ? "output" : "input"} of a ${stage} shader`,

@@ -2,22 +2,24 @@
 import type { Stage } from "../../../base/stage.js";
 import type { Mode } from "../../../ir/module.js";
 import { isRayStage } from "../../../ir/stages.js";
-import { Type, VOID } from "../../../ir/types.js";
+import { type Type, VOID } from "../../../ir/types.js";
 import {
-  BuiltIn,
-  ExecutionMode,
+  type BuiltIn,
+  type ExecutionMode,
   Op,
-  StorageClass,
+  type StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../../spirv/version.js";
-import { Expression, rootVariable, Variable } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
-import { HlslType } from "../types.js";
+import { type Expression, rootVariable, type Variable } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
+import type { HlslType } from "../types.js";
 import type { Port } from "./ports.js";
 import { INPUT, Varyings } from "./varyings.js";
 
 /** Writes to a part of a variable that stands for several others. */
 export type Redirection = (place: Expression, value: Expression) => Expression;
+
+export const WORKGROUP_STAGES: readonly Stage[] = ["compute", "task", "mesh"];
 
 export class StageState {
   /** Settled before any function is checked. */
@@ -28,6 +30,9 @@ export class StageState {
   readonly streams: Port[] = [];
   redirections: Map<Variable, Redirection> | undefined = undefined;
   usesDerivatives = false;
+  usesQuads = false;
+  /** For a hull shader: how many it writes. */
+  controlPoints = 0;
   private readonly exchanges: { type: HlslType; variable: Variable }[] = [];
 
   constructor(private readonly c: Context) {

@@ -1,11 +1,11 @@
 // The variables through which a stage talks, and their locations.
 import { fail } from "../../../base/diagnostics.js";
-import { decorate, decorationValue, undecorate } from "../../../ir/annotations.js";
+import { decorate, undecorate } from "../../../ir/annotations.js";
 import { locationCount } from "../../../ir/layout.js";
-import { F32, Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { F32, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { Variable } from "../../shared/tree.js";
-import { Context } from "../check/context.js";
+import type { Variable } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
 
 export interface Direction {
   readonly storage: StorageClass.Input | StorageClass.Output;
@@ -23,6 +23,8 @@ interface Located {
   readonly semantic: string;
   readonly index: number;
   readonly slots: number;
+  /** 1 for the second source of a blend. */
+  readonly source: number;
   location: number | undefined;
 }
 
@@ -32,14 +34,15 @@ const MAX_LOCATIONS = 4096;
 const spelled = ({ semantic, index }: Located): string => semantic && semantic + index;
 
 const isSameWay = (a: Direction, b: Direction): boolean =>
-  a.storage === b.storage && a.stream === b.stream;
+  a.storage === b.storage && (a.stream ?? 0) === (b.stream ?? 0);
 
 function findOverlap(
   placed: readonly Located[],
   first: number,
-  slots: number,
+  { slots, source }: Located,
 ): Located | undefined {
   for (const other of placed) {
+    if (other.source !== source) continue;
     const start = other.location as number;
     if (start < first + slots && first < start + other.slots) return other;
   }
@@ -47,10 +50,10 @@ function findOverlap(
 }
 
 function place(varying: Located, location: number, placed: Located[]): void {
-  const { variable, slots } = varying;
+  const { variable } = varying;
   decorate(variable, Decoration.Location, (varying.location = location));
-  if (decorationValue(variable, Decoration.Index)) return;
-  const other = findOverlap(placed, location, slots);
+
+  const other = findOverlap(placed, location, varying);
   if (other) {
     const at = Math.max(location, other.location as number);
     const message = `'${variable.name}' and '${other.variable.name}' both take location ${at}`;
@@ -73,7 +76,7 @@ function placeAll(own: readonly Located[], given: readonly Located[]): void {
   for (const { location } of given) next = Math.max(next, (location as number) + 1);
   for (const each of own) {
     if (each.location !== undefined) continue;
-    for (let other; (other = findOverlap(placed, next, each.slots));)
+    for (let other; (other = findOverlap(placed, next, each));)
       next = (other.location as number) + other.slots;
     place(each, next, placed);
   }
@@ -106,6 +109,7 @@ export class Varyings {
   private readonly builtIns: { builtIn: BuiltIn; direction: Direction; variable: Variable }[] = [];
   private readonly inputs: Located[] = [];
   private readonly outputs: Located[] = [];
+  private sharedInputs = 0;
   /** For a clip or cull array: how many distances each semantic index has. */
   private distances: Map<Variable, number[]> | undefined = undefined;
 
@@ -131,28 +135,44 @@ export class Varyings {
     semantic: string,
     index: number,
     location: number | undefined,
+    source = 0,
   ): Variable {
     const { c } = this;
     const isInput = direction.storage === StorageClass.Input;
     const list = isInput ? this.inputs : this.outputs;
-    const earlier = semantic ? findSemantic(list, semantic, index, direction)?.variable : undefined;
+    const earlier = semantic ? findSemantic(list, semantic, index, direction) : undefined;
     if (earlier) {
-      // A hull shader's two functions both read the patch.
+      const { variable } = earlier;
       const isSame =
-        earlier.type === (direction.count ? c.module.arrayOf(type, direction.count) : type);
-      if (isSame && (isInput || c.stage.stage === "tess-control")) return earlier;
-      if (location === undefined) {
-        c.fail("invalid-semantic", `the semantic ${semantic}${index} is used twice`, {
-          notes: [{ message: "the earlier use is here", position: earlier.position }],
+        variable.type === (direction.count ? c.module.arrayOf(type, direction.count) : type);
+      const isShared =
+        location === undefined
+          ? list.indexOf(earlier) < this.sharedInputs
+          : location === earlier.location;
+      if (isSame && isInput && isShared) return variable;
+      const message = `the semantic ${semantic}${index} is used twice`;
+      if (!isInput && location === undefined) {
+        c.fail("invalid-semantic", message, {
+          notes: [{ message: "the earlier use is here", position: variable.position }],
         });
       }
+      c.warn("glslang-hlsl", `${message}. DXC refuses that. Each gets a location, as in glslang`);
     }
     const slots = locationCount(type);
     if (list.length + slots > MAX_LOCATIONS)
       c.fail("limit-exceeded", `a stage cannot have more than ${MAX_LOCATIONS} locations`);
     const variable = this.declare(name, type, direction);
-    list.push({ variable, direction, semantic, index, slots, location });
+    list.push({ variable, direction, semantic, index, slots, source, location });
     return variable;
+  }
+
+  has(builtIn: BuiltIn): boolean {
+    return this.builtIns.some((each) => each.builtIn === builtIn);
+  }
+
+  /** A hull shader's second function reads the same patch as its first. */
+  shareInputs(): void {
+    this.sharedInputs = this.inputs.length;
   }
 
   /** Distances are packed in the order of their indices. Gives a function for where these start. */

@@ -8,7 +8,7 @@ const PLAIN = `unroll loop fastopt allow_uav_condition branch flatten forcecase 
 
 const VULKAN = `location index builtin binding counter_binding push_constant offset
   constant_id input_attachment_index image_format combinedimagesampler
-  shader_record_ext shader_record_nv post_depth_coverage early_and_late_tests
+  shader_record_ext shader_record_nv post_depth_coverage early_and_late_tests aliased_pointer
   depth_unchanged stencil_ref_unchanged_front stencil_ref_unchanged_back
   stencil_ref_greater_equal_front stencil_ref_greater_equal_back
   stencil_ref_less_equal_front stencil_ref_less_equal_back`;

@@ -61,13 +61,22 @@ export abstract class ExpressionParser extends Cursor {
       this.advance();
       const then = this.expression();
       this.expect(Token.Colon);
-      value = this.operator(Syntax.Conditional, index, [value, then, this.assignment()]);
+      value = this.operator(Syntax.Conditional, index, [value, then, this.otherwise()]);
     } else if (kind >= Token.Equal) {
       this.advance();
       this.noteAssigned(value);
       value = this.operator(Syntax.Assignment, index, [value, this.initializer()]);
     }
     this.nesting--;
+    return value;
+  }
+
+  /** The last arm of `?:`, which a template argument's `>` ends too. */
+  private otherwise(): ExpressionSyntax {
+    const outer = this.argumentNesting;
+    if (outer === this.nesting) this.argumentNesting++;
+    const value = this.assignment();
+    this.argumentNesting = outer;
     return value;
   }
 

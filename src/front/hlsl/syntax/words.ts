@@ -79,7 +79,11 @@ const UNRESERVED: readonly (readonly [names: string, Meaning, Keyword?])[] = [
   ["sampler_state", Meaning.Plain, Keyword.SamplerState],
   ["static_assert _Static_assert", Meaning.Plain, Keyword.StaticAssert],
   ["static_cast", Meaning.Plain | Meaning.Template, Keyword.StaticCast],
-  ["RawBufferLoad RawBufferStore", Meaning.Plain | Meaning.Template],
+  [
+    "RawBufferLoad RawBufferStore static_pointer_cast reinterpret_pointer_cast",
+    Meaning.Plain | Meaning.Template,
+  ],
+  ["BufferPointer SpirvType SpirvOpaqueType", Meaning.Type | Meaning.Template],
   ["void", Meaning.Type, Keyword.Void],
   ["string RayDesc BuiltInTriangleIntersectionAttributes", Meaning.Type],
   ["vector matrix", Meaning.Type | Meaning.Template],

@@ -1,0 +1,153 @@
+// Passes the arguments of a call of the user's function.
+import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Passing } from "../../shared/signatures.js";
+import {
+  type Expression,
+  isSelection,
+  Kind,
+  Precision,
+  Role,
+  rootVariable,
+} from "../../shared/tree.js";
+import { resourceBinding } from "../resources/tickets.js";
+import type { ExpressionSyntax } from "../syntax/ast.js";
+import { Form, type HlslType } from "../types.js";
+import type { Context } from "./context.js";
+import { coerce } from "./conversions.js";
+import { type Binding, instanceFor, isResources, type UserFunction } from "./functions.js";
+import { initialValue } from "./initializers.js";
+import { selfAs } from "./names.js";
+import { defaultOf } from "./overloads.js";
+import { isPlainPlace, mapIndices, openPlace, requireWritable } from "./places.js";
+import { upcast } from "./selections.js";
+import { placeOf, settled, type Steps, Typed } from "./typed.js";
+
+/** A ray's payload is among these because a shader can end in the middle of a call. */
+const BOUND_STORAGE = [
+  StorageClass.Workgroup,
+  StorageClass.TaskPayloadWorkgroupEXT,
+  StorageClass.IncomingRayPayloadKHR,
+  StorageClass.IncomingCallableDataKHR,
+];
+
+/** A place that other invocations share must be changed where it is, and not through a copy. */
+function placeBinding(
+  c: Context,
+  place: Typed,
+  storages: readonly StorageClass[],
+): Binding | undefined {
+  const { tree } = c;
+  const root = rootVariable(place.node);
+  if (place.ways?.open || root?.role !== Role.Global) return undefined;
+  if (!storages.includes(root.storage) && !c.stage.redirection(place.node)) return undefined;
+  let key = `${c.globals.indexOf(root)} ${root.name}`;
+  for (let node = place.node; isSelection(node); node = node.operands[0]) {
+    key += node.kind === Kind.Index ? "[]" : `.${node.member}${node.components.join("")}`;
+  }
+  const carried: Expression[] = [];
+  mapIndices(tree, place.node, (index) => {
+    carried.push(index);
+    key += index.type.signed ? "i" : "u";
+    return index;
+  });
+  const rebuild = (indices: readonly Expression[]): Typed => {
+    let next = 0;
+    return placeOf(
+      place.type,
+      mapIndices(tree, place.node, () => indices[next++]),
+      place.readOnly,
+    );
+  };
+  return { key, carried, rebuild };
+}
+
+function bindingOf(c: Context, fn: UserFunction, index: number, arg: Typed): Binding | undefined {
+  const type = fn.parameters[index];
+  if (isResources(type) || type.form === Form.Stream) {
+    const isChanged =
+      c.hasResourceOutputs || fn.syntax.assigned.has(fn.syntax.parameters[index].name.text);
+    return isChanged && type.form !== Form.Stream && type.form !== Form.Table
+      ? undefined
+      : resourceBinding(c, arg);
+  }
+  if (fn.passing[index] === Passing.In || arg.type !== type) return undefined;
+  return placeBinding(c, arg, BOUND_STORAGE);
+}
+
+/** An argument that is copied out. What must follow the call goes to `after`. */
+function outputArgument(
+  c: Context,
+  arg: Typed,
+  type: HlslType,
+  copiesIn: boolean,
+  steps: Steps,
+  after: (() => Expression)[],
+): Expression {
+  const { tree } = c;
+  const inbound = (node: Expression): Expression => coerce(c, new Typed(arg.type, node), type);
+  const outbound = (node: Expression): Expression => coerce(c, new Typed(type, node), arg.type);
+  const current = (of: HlslType): Expression => tree.current(of.ir, Precision.None);
+  if (arg.readOnly === undefined && isPlainPlace(c, arg)) {
+    return tree.output(
+      arg.node,
+      outbound(current(type)),
+      copiesIn ? inbound(current(arg.type)) : undefined,
+    );
+  }
+  const copy = c.temporary("argument", type.ir);
+  if (arg.readOnly === undefined) {
+    const accessor = openPlace(c, arg, steps);
+    if (copiesIn) steps.run(tree.assign(copy, inbound(accessor.read())));
+    after.push(() => accessor.write(outbound(copy)));
+  } else {
+    steps.run(tree.assign(copy, coerce(c, arg, type)));
+  }
+  return tree.output(copy, current(type), current(type));
+}
+
+export function callFunction(
+  c: Context,
+  fn: UserFunction,
+  given: readonly Typed[],
+  object?: Typed,
+): Typed {
+  const { tree } = c;
+  const { position } = tree;
+  const args = fn.parameters.map((type, i) => {
+    if (i < given.length) return settled(given[i], type);
+    const syntax = defaultOf(fn, i) as ExpressionSyntax;
+    return new Typed(
+      type,
+      c.within(fn.scope, () => initialValue(c, syntax, type)),
+    );
+  });
+  tree.position = position;
+  const self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
+  const selfBinding =
+    self && placeBinding(c, self, [StorageClass.Workgroup, StorageClass.StorageBuffer]);
+  const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));
+  const { definition, changesSelf } = instanceFor(c, fn, bindings, selfBinding);
+
+  const steps = c.steps();
+  const after: (() => Expression)[] = [];
+  const operands: Expression[] = [];
+  if (selfBinding) operands.push(...selfBinding.carried);
+  else if (self)
+    operands.push(changesSelf ? outputArgument(c, self, self.type, true, steps, after) : self.node);
+  args.forEach((arg, i) => {
+    const type = fn.parameters[i];
+    const passing = fn.passing[i];
+    const binding = bindings[i];
+    if (binding) return operands.push(...binding.carried);
+    if (passing === Passing.In) return operands.push(coerce(c, arg, type));
+    if (!isResources(type)) requireWritable(c, arg, `pass as output ${i + 1} of '${fn.name}'`);
+    if (passing === Passing.Reference) return operands.push(tree.address(arg.node).operands[0]);
+    return operands.push(outputArgument(c, arg, type, passing === Passing.InOut, steps, after));
+  });
+  let result = tree.call(definition, operands);
+  if (after.length > 0) {
+    result = steps.hold(result);
+    for (const write of after) steps.run(write());
+  }
+  return new Typed(fn.result, steps.finish(result));
+}

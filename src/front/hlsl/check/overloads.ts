@@ -1,0 +1,145 @@
+// Picks among the user's overloads as DXC does: by the worst kinds of conversion that each needs.
+import { IMPOSSIBLE } from "../../shared/overloads.js";
+import { Passing } from "../../shared/signatures.js";
+import type { ExpressionSyntax, NameSyntax } from "../syntax/ast.js";
+import { type HlslType, isInteger, isNumeric } from "../types.js";
+import type { Context } from "./context.js";
+import { type Argument, conversionCost } from "./conversions.js";
+import type { Overloads, UserFunction } from "./functions.js";
+import { functionInstance } from "./templates.js";
+import type { Typed } from "./typed.js";
+
+export const defaultOf = (fn: UserFunction, index: number): ExpressionSyntax | undefined =>
+  fn.prototype.parameters[index].initializer ?? fn.syntax.parameters[index].initializer;
+
+export const listTypes = (args: readonly Typed[]): string =>
+  `(${args.map(({ type }) => type.name).join(", ")})`;
+
+export function functionsFor(
+  c: Context,
+  set: Overloads,
+  name: NameSyntax,
+  args: readonly Typed[],
+): UserFunction[] {
+  const plain = name.args ? [] : set.overloads.filter(({ order }) => order <= c.horizon);
+  for (const template of set.templates) {
+    const fn = functionInstance(c, template, name, args);
+    if (fn) plain.push(fn);
+  }
+  c.tree.position = name.position;
+  return plain;
+}
+
+/** From the mildest to the worst. One of any kind outweighs any number of the milder kinds. */
+const enum Penalty {
+  Splat = 1,
+  Promotion = Splat * 128,
+  ToSigned = Promotion * 128,
+  ToUnsigned = ToSigned * 128,
+  /** To a scalar of lower rank. */
+  Narrowing = ToUnsigned * 128,
+  /** To one of higher rank, but of another family. */
+  Widening = Narrowing * 128,
+  Truncation = Widening * 128,
+}
+
+function scalarPenalty(from: HlslType, to: HlslType, isLiteral: boolean): number {
+  if (from === to) return 0;
+  const isAlike = from.ir.kind === to.ir.kind;
+  const isWider = to.rank > from.rank;
+  if (isLiteral && isAlike && !to.isRelaxed) return 0;
+  if (
+    isAlike &&
+    isInteger(to) &&
+    from.ir.width === to.ir.width &&
+    from.isRelaxed === to.isRelaxed
+  ) {
+    return isWider ? Penalty.ToUnsigned : Penalty.ToSigned;
+  }
+  // An integer literal takes the rank of the number that it meets.
+  if (!isWider && !(isLiteral && isAlike)) return Penalty.Narrowing;
+  return isAlike && !isLiteral ? Penalty.Promotion : Penalty.Widening;
+}
+
+function penaltyOf({ type: from, literal }: Argument, to: HlslType): number {
+  if (from === to) return 0;
+  if (!isNumeric(from) || !isNumeric(to)) return Penalty.Narrowing;
+  const shape =
+    from.size === to.size ? 0 : from.size < to.size ? Penalty.Splat : Penalty.Truncation;
+  return shape + scalarPenalty(from.scalar.element, to.scalar.element, literal !== undefined);
+}
+
+interface Candidate {
+  readonly fn: UserFunction;
+  penalty: number;
+  /** Finer than the penalty, so it settles some calls that DXC finds ambiguous. */
+  cost: number;
+}
+
+/** Undefined if it cannot take the arguments. */
+function candidateFor(fn: UserFunction, args: readonly Typed[]): Candidate | undefined {
+  const { parameters, passing } = fn;
+  if (args.length > parameters.length) return undefined;
+  for (let i = args.length; i < parameters.length; i++) if (!defaultOf(fn, i)) return undefined;
+  const candidate = { fn, penalty: 0, cost: 0 };
+  for (let i = 0; i < args.length; i++) {
+    if (passing[i] !== Passing.Out && !charge(candidate, args[i], parameters[i])) return undefined;
+    const copiesOut = passing[i] === Passing.Out || passing[i] === Passing.InOut;
+    if (copiesOut && !charge(candidate, { type: parameters[i] }, args[i].type)) return undefined;
+  }
+  // Operators follow C++, where a change of shape is worse than any change of scalar.
+  if (fn.isOperator) candidate.penalty = 0;
+  return candidate;
+}
+
+/** False if there is no such conversion. */
+function charge(candidate: Candidate, from: Argument, to: HlslType): boolean {
+  const cost = conversionCost(from, to);
+  candidate.cost += cost;
+  candidate.penalty += penaltyOf(from, to);
+  return cost < IMPOSSIBLE;
+}
+
+const compare = (a: Candidate, b: Candidate): number =>
+  a.penalty - b.penalty ||
+  a.cost - b.cost ||
+  Number(a.fn.specificity < b.fn.specificity) - Number(a.fn.specificity > b.fn.specificity);
+
+/** Undefined if none fits. */
+export function resolve(
+  c: Context,
+  functions: readonly UserFunction[],
+  args: readonly Typed[],
+): UserFunction | undefined {
+  let best: Candidate[] = [];
+  for (const fn of functions) {
+    const candidate = candidateFor(fn, args);
+    if (!candidate) continue;
+    const order = best.length === 0 ? -1 : compare(candidate, best[0]);
+    if (order < 0) best = [candidate];
+    else if (order === 0) best.push(candidate);
+  }
+  if (best.length <= 1) return best[0]?.fn;
+  const message = `the call of '${best[0].fn.name}' with ${listTypes(args)} is ambiguous`;
+  return c.fail("ambiguous-call", message, { notes: best.map(({ fn }) => candidateNote(fn)) });
+}
+
+const candidateNote = (fn: UserFunction): { message: string; position: number } => ({
+  message: `candidate: ${fn.describe()}`,
+  position: fn.syntax.position,
+});
+
+export function noOverload(
+  c: Context,
+  set: Overloads,
+  name: string,
+  args: readonly Typed[],
+): never {
+  const templates = set.templates.map(({ syntax }) => ({
+    message: "candidate: this template",
+    position: syntax.declaration.position,
+  }));
+  return c.fail("no-matching-overload", `no overload of '${name}' takes ${listTypes(args)}`, {
+    notes: [...set.overloads.map(candidateNote), ...templates],
+  });
+}

@@ -1,0 +1,103 @@
+// Buffers at device addresses: `vk::BufferPointer`, `vk::RawBufferLoad` and `vk::RawBufferStore`.
+import { fail } from "../../../base/diagnostics.js";
+import { U64 } from "../../../ir/types.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { Expression } from "../../shared/tree.js";
+import type { Context } from "../check/context.js";
+import { constantInteger } from "../check/expressions.js";
+import { checkArity, typeArgument } from "../check/type-names.js";
+import { placeOf, Typed } from "../check/typed.js";
+import { type NameSyntax, Syntax } from "../syntax/ast.js";
+import { Form, HlslType } from "../types.js";
+import { Call, type Row } from "./call.js";
+import { noSuchMethod } from "./methods.js";
+
+/** It counts only if it is more than the size of the largest scalar. */
+const LEAST_ALIGNMENT = 1;
+
+function checkedAlignment(c: Context, value: unknown): number {
+  const bytes = Number(value);
+  if (bytes >= 1 && bytes <= 0x40000000 && (bytes & (bytes - 1)) === 0) return bytes;
+  return c.fail("bad-argument", "an alignment must be a constant power of 2");
+}
+
+/** `vk::BufferPointer<T, alignment>`. The struct that it points to may still be incomplete. */
+export function bufferPointerType(c: Context, name: NameSyntax): HlslType {
+  const { types } = c;
+  checkArity(name, 1, 2);
+  const [target, given] = name.args ?? [];
+  const pointee = typeArgument(c, target);
+  if (given?.kind === Syntax.Type)
+    fail("invalid-template-argument", "expected an alignment", given.position);
+  const alignment = given
+    ? checkedAlignment(c, constantInteger(c, given, "an alignment"))
+    : LEAST_ALIGNMENT;
+  return types.interned(`${types.idOf(pointee)}* ${alignment}`, () => {
+    const type = new HlslType(
+      Form.Scalar,
+      `vk::BufferPointer<${pointee.name}${given ? `, ${alignment}` : ""}>`,
+      U64,
+    );
+    type.element = types.scalarFor(U64);
+    type.rank = type.element.rank;
+    type.pointee = pointee;
+    type.count = alignment;
+    return type;
+  });
+}
+
+function placeAt(c: Context, address: Expression, type: HlslType, alignment: number): Expression {
+  const { tree } = c;
+  if (type.form > Form.Struct || type.holdsResources || !type.isComplete || type.size === 0) {
+    c.fail("type-mismatch", `a buffer cannot hold ${type.name}`);
+  }
+  const pointer = tree.operation(
+    Op.ConvertUToPtr,
+    c.layouts.addressOf(type, alignment, tree.position),
+    [address],
+  );
+  return tree.member(tree.dereference(pointer), 0);
+}
+
+export function callPointerMethod(
+  c: Context,
+  pointer: Typed,
+  name: NameSyntax,
+  args: readonly Typed[],
+): Typed {
+  const call = new Call(c, name.text, args);
+  if (name.text !== "Get") noSuchMethod(call, pointer, "what it points to is at Get()");
+  call.expectCount(0);
+  const pointee = pointer.type.pointee as HlslType;
+  return placeOf(pointee, placeAt(c, pointer.node, pointee, pointer.type.count));
+}
+
+function pointerCast(call: Call): Typed {
+  call.expectCount(1);
+  const [{ type, node }] = call.args;
+  return type.pointee
+    ? new Typed(bufferPointerType(call.c, call.syntax as NameSyntax), node)
+    : call.refuse("it takes a vk::BufferPointer");
+}
+
+/** The place that a raw access means. Its alignment is the argument at `index`, if there is one. */
+function rawPlace(call: Call, fallback: (call: Call) => HlslType, index: number): Typed {
+  const { c, syntax, args } = call;
+  call.expectCount(index, index + 1);
+  const type = syntax?.args?.[0] ? typeArgument(c, syntax.args[0]) : fallback(call);
+  const alignment = args[index]
+    ? checkedAlignment(c, call.converted(index, c.types.uint).value)
+    : LEAST_ALIGNMENT;
+  return new Typed(type, placeAt(c, call.converted(0, c.types.scalarFor(U64)), type, alignment));
+}
+
+function rawStore(call: Call): Typed {
+  const { type, node } = rawPlace(call, ({ args }) => args[1].type, 2);
+  return call.done(call.tree.assign(node, call.converted(1, type)));
+}
+
+export const addressRows = (): Row[] => [
+  ["vk::RawBufferLoad", (call) => rawPlace(call, ({ c }) => c.types.uint, 1)],
+  ["vk::RawBufferStore", rawStore],
+  ["vk::static_pointer_cast vk::reinterpret_pointer_cast", pointerCast],
+];
