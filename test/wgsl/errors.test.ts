@@ -20,7 +20,6 @@ testRefusals(OPTIONS, [
   [inMain("discard;"), /cannot use 'discard'/],
   [inMain("if i > 0 { workgroupBarrier(); }"), /uniform/],
   [outside("const_assert 1 > 2;"), /assert/],
-  [outside("@group(0) @binding(0) var<storage> b: buffer;"), /buffer_view/],
   [outside("const a = b; const b = a;"), /itself|cycl/],
   [outside("fn f() -> i32 {}"), /return/],
   [

@@ -1,8 +1,9 @@
 import { readWgsl } from "../../front/wgsl/index.js";
 import { WEBGPU } from "../../lower/conventions.js";
 import { addGuarantees } from "../../lower/guarantees/index.js";
+import { tracePointers } from "../../lower/guarantees/pointers.js";
+import { keepStaticUses } from "../../lower/guarantees/static-uses.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
-import { specializePointerParameters } from "../../lower/pointer-parameters.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { textOf } from "../options.js";
 import { type FrontEnd, stageByStage } from "../pipeline.js";
@@ -13,7 +14,7 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
   const clampAccesses = to !== "essl" && options.clampAccesses !== false;
   const file = diagnostics.sources.addText(fileName, textOf(input, "WGSL"));
   const staysWgsl = to === undefined || to === "wgsl";
-  const { module, passesPointers } = readWgsl(
+  const read = readWgsl(
     file,
     {
       entryPoint: options.entryPoint,
@@ -22,16 +23,18 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
       overrides: options.specializations,
       freezesOverrides: options.freezeSpecializations === true,
       staysWgsl,
-      needsEntryPoint: to !== undefined,
+      hasOutput: to !== undefined,
       keepsConstants: to !== "spirv",
       keepsVariables: to === "spirv" && options.debug === true,
     },
     diagnostics,
   );
-  if (!staysWgsl && passesPointers) specializePointerParameters(module);
-  if (!staysWgsl) addGuarantees(module, clampAccesses);
+  const { module } = read;
+  if (read.needsTracing) tracePointers(read, clampAccesses && !staysWgsl);
+  if (staysWgsl) keepStaticUses(module, read.staticUses);
+  else addGuarantees(module, clampAccesses);
   // To the optimizer, a variable without an initializer holds anything at all.
-  else if (options.optimize) zeroVariables(module);
+  if (staysWgsl && options.optimize) zeroVariables(module);
   return {
     module,
     includes: [],

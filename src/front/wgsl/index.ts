@@ -4,7 +4,10 @@ import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE, type SourceFile } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import { didYouMean } from "../../base/suggest.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { Layout } from "../../ir/layout.js";
 import { Module } from "../../ir/module.js";
+import type { Type } from "../../ir/types.js";
 import { lowerProgram } from "../shared/lower/index.js";
 import type { Variable } from "../shared/tree.js";
 import { checkAliasing } from "./analysis/aliasing.js";
@@ -21,23 +24,27 @@ export interface WgslOptions extends Settings {
   /** Default: every entry point, of `stage` if that is given. */
   readonly entryPoint: string | undefined;
   readonly stage: Stage | undefined;
-  /** A module of functions alone can be checked and reflected, but nothing can be made of it. */
-  readonly needsEntryPoint: boolean;
   readonly keepsVariables: boolean;
 }
 
 export interface WgslResult {
   readonly module: Module;
-  /** Whether some function has a pointer parameter, which can point where SPIR-V's cannot. */
-  readonly passesPointers: boolean;
+  /** Whether it has pointers that mean nothing to the output until they are traced to variables. */
+  readonly needsTracing: boolean;
+  /** For each variable of a buffer type: its type in memory. */
+  readonly buffers: ReadonlyMap<Instruction, Type>;
+  /** Of the types that they are viewed as. */
+  readonly layout: Layout;
+  /** For each entry point: the resources that its source names. */
+  readonly staticUses: readonly Instruction[][];
 }
 
 function selectEntryPoints(entries: readonly UserFunction[], options: WgslOptions): UserFunction[] {
-  const { entryPoint, stage, needsEntryPoint } = options;
+  const { entryPoint, stage, hasOutput } = options;
   const selected = entries.filter(
     (fn) => (entryPoint ?? fn.syntax.name) === fn.syntax.name && (stage ?? fn.stage) === fn.stage,
   );
-  if (selected.length > 0 || !(needsEntryPoint || entryPoint || stage)) return selected;
+  if (selected.length > 0 || !(hasOutput || entryPoint || stage)) return selected;
   const names = entries.map(({ syntax }) => syntax.name);
   const listed = entries.map((fn) => `the ${fn.stage} shader '${fn.syntax.name}'`).join(", ");
   const hint =
@@ -84,5 +91,15 @@ export function readWgsl(
   };
   for (const { varyings } of entryPoints) program.globals.push(...varyings);
   lowerProgram(module, program, options);
-  return { module, passesPointers: cx.passesPointers };
+  const buffers = new Map<Instruction, Type>();
+  for (const [{ variable }, words] of cx.bufferWords) {
+    if (variable?.lowered) buffers.set(variable.lowered, words);
+  }
+  const needsTracing = cx.needsTracing || (cx.passesPointers && !options.staysWgsl);
+  const staticUses = selected.map((fn) =>
+    [...(globalsOf.get(fn) ?? [])]
+      .filter(({ slot }) => slot)
+      .map(({ variable }) => variable?.lowered as Instruction),
+  );
+  return { module, needsTracing, buffers, layout: cx.types.layout, staticUses };
 }

@@ -1,5 +1,6 @@
-// What WGSL promises and SPIR-V and GLSL leave undefined. These passes are for WGSL input that is
-// on its way to another language: a browser adds the same guards to WGSL by itself.
+// What WGSL promises and SPIR-V and GLSL leave undefined. The passes here are for WGSL input that
+// is on its way to another language: a browser adds the same guards to WGSL by itself. Those of
+// pointers.ts and static-uses.ts serve WGSL output too.
 import type { Module } from "../../ir/module.js";
 import { rewriteModule } from "../../ir/walk.js";
 import { defineArithmetic } from "./arithmetic.js";

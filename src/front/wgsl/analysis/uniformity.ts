@@ -88,7 +88,7 @@ function entryInput(cx: Checker, fn: UserFunction, index: number, scope: Spread)
 
 function summarize(cx: Checker, program: Program, fn: UserFunction): Summary {
   const inputs = [new Node([])];
-  fn.parameters.forEach((_, i) => {
+  fn.definition.parameters.forEach((_, i) => {
     inputs[valueInput(i)] = fn.stage ? entryInput(cx, fn, i, program.scope) : new Node([]);
     inputs[contentsInput(i)] = new Node([]);
   });

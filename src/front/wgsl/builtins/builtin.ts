@@ -53,7 +53,8 @@ export interface Facts {
 
 export interface Builtin {
   readonly facts: Facts;
-  readonly check: (call: Call) => Expression;
+  /** A pointer says more than its node does, so it comes as an operand. */
+  readonly check: (call: Call) => Expression | Operand;
 }
 
 export type Row = readonly [name: string, builtin: Builtin];
@@ -79,6 +80,9 @@ const vocabulary = lazy((): Vocabulary => ({
   },
   typeNamed: (name) => namedTypes().get(name) ?? ABSTRACT_INT,
 }));
+
+export const pointeeOf = (arg: Operand | undefined): Type | undefined =>
+  arg?.type.kind === TypeKind.Pointer ? arg.type.element : undefined;
 
 const MAX_CANDIDATE_NOTES = 6;
 

@@ -9,6 +9,7 @@ import { collectiveRows } from "./collective.js";
 import { memoryRows } from "./memory.js";
 import { numericRows } from "./numeric.js";
 import { textureRows } from "./textures.js";
+import { viewRows } from "./views.js";
 
 export const builtins = lazy(
   () =>
@@ -16,6 +17,7 @@ export const builtins = lazy(
       ...numericRows(),
       ...textureRows(),
       ...memoryRows(),
+      ...viewRows(),
       ...collectiveRows(),
     ]),
 );
@@ -35,6 +37,7 @@ export function callBuiltin(
 
   const phase = isConst ? latestPhase(args) : Phase.Runtime;
   const node = check({ cx, name, term, args, position, phase });
+  if (node instanceof Operand) return node;
   if (uniformity) {
     const { rule, result, ofLastArgument } = uniformity;
     const severity = rule ? cx.severities[rule] : "error";

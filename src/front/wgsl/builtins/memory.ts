@@ -1,15 +1,15 @@
 // The built-in functions that take pointers, and barriers.
-import { isRuntimeArray, BOOL, type Type, TypeKind, U32, U64, VOID } from "../../../ir/types.js";
+import { BOOL, isRuntimeArray, U32, U64, VOID } from "../../../ir/types.js";
 import { MemorySemantics, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
 import { type ByScalar, opcodeFor } from "../../shared/operators.js";
 import { type Expression, isSelection, Kind, Trait } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { access, materialize } from "../check/conversions.js";
-import { type Binding, type Operand, Spread, Use } from "../check/model.js";
+import { type Binding, Spread, Use } from "../check/model.js";
 import { converts } from "../types/abstract.js";
 import { isAtomic } from "../types/index.js";
 import { Space } from "../types/spaces.js";
-import { type Builtin, type Call, type Facts, noOverload, type Row } from "./builtin.js";
+import { type Builtin, type Call, type Facts, noOverload, pointeeOf, type Row } from "./builtin.js";
 
 const ATOMIC: Facts = { mayIgnoreResult: true, stages: ["fragment", "compute"] };
 const BARRIER: Facts = {
@@ -17,9 +17,6 @@ const BARRIER: Facts = {
   stages: ["compute"],
   uniformity: { rule: undefined, result: Spread.Workgroup },
 };
-
-const pointeeOf = (arg: Operand | undefined): Type | undefined =>
-  arg?.type.kind === TypeKind.Pointer ? arg.type.element : undefined;
 
 /** Computes a place's indices now, where `use` would get to them after something else. */
 function withPlace(
@@ -172,12 +169,13 @@ function arrayLength(call: Call): Expression {
     noOverload(call, ["ptr<storage, array<E>, AM>"]);
   const { node } = args[0];
   const tree = cx.at(position);
-  // A parameter that points at the array itself is traced to its buffer by `specializePointers`.
-  const operands =
-    node.kind === Kind.Member
-      ? [tree.address(node.operands[0]), tree.literal(node.member)]
-      : [tree.address(node)];
-  return tree.operation(Op.ArrayLength, U32, operands);
+  if (node.kind === Kind.Member) {
+    const operands = [tree.address(node.operands[0]), tree.literal(node.member)];
+    return tree.operation(Op.ArrayLength, U32, operands);
+  }
+  // A parameter or a view that is the array itself names no struct until it has been traced.
+  cx.needsTracing = true;
+  return tree.operation(Op.ArrayLength, U32, [tree.address(node)]);
 }
 
 export const memoryRows = (): Row[] => [

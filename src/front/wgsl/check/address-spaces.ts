@@ -3,19 +3,22 @@ import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { roundUp } from "../../../ir/layout.js";
 import { type Member, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { isBuffer } from "../types/buffers.js";
 import { Holds, typeName } from "../types/index.js";
-import { isHostShared, Space, SPACES } from "../types/spaces.js";
+import { isStorage, Space, SPACES } from "../types/spaces.js";
 import type { Checker } from "./checker.js";
 
 const FORBIDDEN: Record<Exclude<Space, Space.Handle>, Holds> = {
   [Space.Function]: Holds.NotConstructible,
   [Space.Private]: Holds.NotConstructible,
   [Space.Workgroup]: Holds.Opaque | Holds.RuntimeArray | Holds.WideAtomic,
-  [Space.Uniform]: Holds.NotConstructible | Holds.Bool,
+  [Space.Uniform]: Holds.Opaque | Holds.Bool | Holds.Atomic | Holds.NotFixed,
   [Space.Immediate]: Holds.NotConstructible | Holds.Bool | Holds.Array,
   [Space.ReadOnlyStorage]: Holds.Opaque | Holds.Bool | Holds.OverrideArray | Holds.Atomic,
   [Space.Storage]: Holds.Opaque | Holds.Bool | Holds.OverrideArray,
 };
+
+const NOT_VIEWABLE = Holds.Opaque | Holds.Bool | Holds.Atomic | Holds.OverrideArray | Holds.Buffer;
 
 const REASONS: readonly (readonly [Holds, string])[] = [
   [Holds.Opaque, "pointers are not stored, and textures and samplers take no address space"],
@@ -24,6 +27,7 @@ const REASONS: readonly (readonly [Holds, string])[] = [
   [Holds.WideAtomic, "atomic vectors belong in 'storage, read_write'"],
   [Holds.RuntimeArray, "an array without a size belongs in 'storage'"],
   [Holds.OverrideArray, "an array whose size is an override belongs in 'workgroup'"],
+  [Holds.Buffer, "a buffer belongs in 'storage', 'uniform' or 'workgroup'"],
   [Holds.Array, "it has no arrays"],
 ];
 
@@ -45,18 +49,59 @@ export function checkStoreType(
   isPointee = false,
 ): void {
   if (space === Space.Handle) return;
-  const forbidden = cx.types.holds(type) & FORBIDDEN[space];
+  let forbidden = cx.types.holds(type) & FORBIDDEN[space];
+  const holdsBuffers = !(FORBIDDEN[space] & Holds.Buffer);
+  // A view can end in an array without a size, wherever its buffer is.
+  if (isPointee && holdsBuffers && cx.hasFeature("buffer_view")) forbidden &= ~Holds.RuntimeArray;
   if (forbidden) {
-    const where = space === Space.ReadOnlyStorage ? "storage, read" : SPACES[space].name;
     const hint = REASONS.find(([holds]) => holds & forbidden)?.[1];
     const member = memberHolding(cx, type, forbidden);
     const notes = member ? [{ message: `${typeName(type)} is used in it here`, position }] : [];
-    const message = `the address space '${where}' cannot hold ${typeName(member?.type ?? type)}`;
-    fail("invalid-type", message, member?.position ?? position, { hint, notes });
+    fail("invalid-type", cannotHold(space, member?.type ?? type), member?.position ?? position, {
+      hint,
+      notes,
+    });
   }
-  if (!isHostShared(space) || isPointee) return;
-  const isStrict = space === Space.Uniform && !cx.hasFeature("uniform_buffer_standard_layout");
-  if (isStrict) checkUniformLayout(cx, type, position, new Set());
+  if (isBuffer(type)) checkBufferSize(type, space, position, isPointee);
+  else if (!isPointee && isStrict(cx, space)) checkUniformLayout(cx, type, position, new Set());
+}
+
+function cannotHold(space: Space, type: Type): string {
+  const where = space === Space.ReadOnlyStorage ? "storage, read" : SPACES[space].name;
+  return `the address space '${where}' cannot hold ${typeName(type)}`;
+}
+
+function checkBufferSize(buffer: Type, space: Space, position: Position, isPointee: boolean): void {
+  const hint = buffer.countValue
+    ? space !== Space.Workgroup && "a buffer whose size is an override belongs in 'workgroup'"
+    : buffer.count === 0 && !isPointee && !isStorage(space) && "give it a size, as in buffer<256>";
+  if (hint) fail("invalid-type", cannotHold(space, buffer), position, { hint });
+}
+
+/** For the type that a buffer in this space is viewed as. */
+export function checkViewedType(cx: Checker, type: Type, space: Space, position: Position): void {
+  const forbidden = cx.types.holds(type) & NOT_VIEWABLE;
+  if (forbidden) {
+    const member = memberHolding(cx, type, forbidden);
+    const notes = member
+      ? [{ message: `it holds ${typeName(member.type)}`, position: member.position }]
+      : [];
+    fail("invalid-type", `a buffer cannot be viewed as ${typeName(type)}`, position, { notes });
+  }
+  if (isStrict(cx, space)) checkUniformLayout(cx, type, position, new Set());
+}
+
+const isStrict = (cx: Checker, space: Space): boolean =>
+  space === Space.Uniform && !cx.hasFeature("uniform_buffer_standard_layout");
+
+const isAggregate = ({ kind }: Type): boolean =>
+  kind === TypeKind.Array || kind === TypeKind.Struct;
+
+export function requiredAlignment(cx: Checker, type: Type, space: Space): number {
+  const { alignment } = cx.types.placed(type);
+  return isAggregate(type) && isStrict(cx, space)
+    ? roundUp(alignment, UNIFORM_ALIGNMENT)
+    : alignment;
 }
 
 function checkUniformLayout(cx: Checker, type: Type, use: Position, seen: Set<Type>): void {
@@ -86,8 +131,7 @@ function checkUniformLayout(cx: Checker, type: Type, use: Position, seen: Set<Ty
   const placed = cx.types.placed(struct).type.members;
   struct.members.forEach(({ name, type: own, position }, i) => {
     const { offset } = placed[i];
-    const isAggregate = own.kind === TypeKind.Array || own.kind === TypeKind.Struct;
-    if (isAggregate && offset % UNIFORM_ALIGNMENT !== 0) {
+    if (isAggregate(own) && offset % UNIFORM_ALIGNMENT !== 0) {
       const message = `in a uniform buffer, '${name}' must start at a multiple of 16 bytes, not at ${offset}`;
       refuse(message, position, "give it @align(16)");
     }

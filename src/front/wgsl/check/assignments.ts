@@ -3,7 +3,7 @@ import { TypeKind } from "../../../ir/types.js";
 import { type Expression, Kind, Precision } from "../../shared/tree.js";
 import type { Assignment, Term } from "../syntax/ast.js";
 import { ASSIGNMENT_OFFSET, spellingOf, Token } from "../syntax/tokens.js";
-import { typeName } from "../types/index.js";
+import { isAtomic, typeName } from "../types/index.js";
 import { Space, SPACES } from "../types/spaces.js";
 import type { Checker } from "./checker.js";
 import { access, coerce, concretized } from "./conversions.js";
@@ -42,7 +42,7 @@ function checkTarget(cx: Checker, term: Term): Operand {
     fail("not-assignable", message, position, { hint, notes: [declaredHere(root)] });
   }
   if (!cx.types.isConstructible(type)) {
-    const hint = type.kind === TypeKind.Foreign ? "use atomicStore" : undefined;
+    const hint = isAtomic(type) ? "use atomicStore" : undefined;
     fail("not-assignable", `cannot assign to the whole of ${typeName(type)}`, position, { hint });
   }
   if (target.isSwizzled) {

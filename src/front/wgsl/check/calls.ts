@@ -3,6 +3,7 @@ import { TypeKind } from "../../../ir/types.js";
 import { isSelection, type Variable } from "../../shared/tree.js";
 import { builtins, callBuiltin } from "../builtins/index.js";
 import type { Term } from "../syntax/ast.js";
+import { lengthOf, narrows } from "./buffers.js";
 import type { Checker } from "./checker.js";
 import { construct, inferType } from "./constructors.js";
 import { coerce } from "./conversions.js";
@@ -68,11 +69,12 @@ function callFunction(cx: Checker, binding: Binding, term: Term): Operand {
 
   const nodes = args.map((arg, i) => {
     const { name, type } = parameters[i];
-    if (arg.type === type && type.kind === TypeKind.Pointer) passPointer(cx, arg);
-    return arg.type === type
-      ? arg.node
-      : coerce(cx, arg, type, `the argument '${name}' of '${text}'`);
+    if (arg.type !== type && !narrows(cx, arg.type, type))
+      return coerce(cx, arg, type, `the argument '${name}' of '${text}'`);
+    if (type.kind === TypeKind.Pointer) passPointer(cx, arg);
+    return arg.node;
   });
+  parameters.forEach(({ bufferLength }, i) => bufferLength && nodes.push(lengthOf(cx, args[i])));
   cx.fn.calls.push({ caller: cx.fn, callee, args, position });
   return new Operand(
     definition.result,

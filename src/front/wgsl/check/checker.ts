@@ -26,6 +26,8 @@ export interface Settings {
   readonly overrides: Readonly<Record<string, number | bigint | boolean>> | undefined;
   /** Whether the other overrides become constants too, with their defaults. */
   readonly freezesOverrides: boolean;
+  /** False where it is only checked and reflected, which a module of functions alone can be. */
+  readonly hasOutput: boolean;
   /** Whether the module stays WGSL, so that it can keep what only WGSL can say. */
   readonly staysWgsl: boolean;
   /** Whether the output is text, which keeps the names of constants. */
@@ -49,6 +51,8 @@ export class Checker {
   readonly overrideIds = new Map<number, Binding>();
   /** Variables at module scope that hold overrides which SPIR-V cannot specialize. */
   readonly computedOverrides: Binding[] = [];
+  /** For each variable of a buffer type: its type in memory. */
+  readonly bufferWords = new Map<Binding, Type>();
 
   /** None at module scope. */
   fn: UserFunction | undefined = undefined;
@@ -60,6 +64,8 @@ export class Checker {
   failures = 0;
   /** Whether some function has a pointer parameter. */
   passesPointers = false;
+  /** Whether the IR is whole only once every pointer has been traced to its variable. */
+  needsTracing = false;
 
   depth = 0;
   private readonly locals = new Map<string, Binding | undefined>();

@@ -92,9 +92,11 @@ export function load(cx: Checker, operand: Operand): Operand {
   const holds = cx.types.holds(type);
   if (holds & Holds.NotConstructible) {
     const hint =
-      holds & Holds.NotFixed
-        ? "use one element at a time"
-        : "atomics are read with atomicLoad(&...)";
+      holds & Holds.Buffer
+        ? "view it as another type with bufferView"
+        : holds & Holds.NotFixed
+          ? "use one element at a time"
+          : "atomics are read with atomicLoad(&...)";
     fail("invalid-operand", `a value of type ${typeName(type)} cannot be loaded`, position, {
       hint,
     });

@@ -14,6 +14,7 @@ import {
   Syntax,
 } from "../syntax/ast.js";
 import { ABSTRACT_INT, commonType } from "../types/abstract.js";
+import { isRuntimeBuffer } from "../types/buffers.js";
 import { Holds, typeName } from "../types/index.js";
 import { Space, SPACES } from "../types/spaces.js";
 import {
@@ -85,7 +86,7 @@ function checkMember(cx: Checker, field: Field, isLast: boolean): Member {
   checkAttributes(attributes, Site.Member, "a struct's member");
   const type = checkType(cx, field.type);
   const holds = cx.types.holds(type);
-  if (holds & (Holds.Opaque | Holds.OverrideArray)) {
+  if (holds & (Holds.Opaque | Holds.Buffer | Holds.OverrideArray)) {
     fail("invalid-type", `a struct cannot hold ${typeName(type)}`, field.type.position);
   }
   if (holds & Holds.RuntimeArray && !(isLast && type.kind === TypeKind.Array)) {
@@ -137,6 +138,15 @@ function checkParameter(cx: Checker, { name, type: term, position }: Field): Bin
       storage,
       position,
     );
+    if (isRuntimeBuffer(type.element)) {
+      binding.bufferLength = new Variable(
+        Role.Parameter,
+        `${name}_length`,
+        U32,
+        StorageClass.Function,
+        position,
+      );
+    }
     cx.passesPointers = true;
   } else if (isHandleType(type)) {
     binding.variable = new Variable(
@@ -238,12 +248,14 @@ function checkSignature(cx: Checker, syntax: FunctionDeclaration): UserFunction 
     fail("limit-exceeded", `a function can have at most ${MAX_PARAMETERS} parameters`, position);
   }
   const parameters = syntax.parameters.map((field) => checkParameter(cx, field));
+  const variables = parameters.map(({ variable }) => variable as Variable);
+  for (const { bufferLength } of parameters) if (bufferLength) variables.push(bufferLength);
   const definition: FunctionDefinition = {
     name,
     result: checkResult(cx, result),
     precision: Precision.None,
     isPrecise: false,
-    parameters: parameters.map(({ variable }) => variable as Variable),
+    parameters: variables,
     body: [],
     position,
     control: 0,

@@ -45,6 +45,8 @@ export class Binding {
   fn: UserFunction | undefined = undefined;
   /** Of a resource. */
   slot: { group: number; binding: number } | undefined = undefined;
+  /** Of a parameter that points to a buffer of any size: the hidden one that gives the size. */
+  bufferLength: Variable | undefined = undefined;
   /** Of a local: how many scopes are around it, and the local that it hides. */
   depth = 0;
   shadowed: Binding | undefined = undefined;

@@ -101,6 +101,7 @@ const predeclared = lazy(() => {
     for (const name of names) kinds.set(name, kind);
   };
   add("the type", [
+    "buffer",
     ...namedTypes().keys(),
     ...typeGenerators().keys(),
     ...textureGenerators().keys(),
@@ -118,13 +119,6 @@ export function misused(cx: Checker, { text, position }: Term, wanted: string): 
   if (binding) {
     const notes = [declaredHere(binding)];
     fail("misused-name", `${describe(binding)} is not ${wanted}`, position, { notes });
-  }
-  if (/^buffer(?:View|ArrayView|Length)?$/.test(text)) {
-    fail(
-      "unsupported-feature",
-      `'${text}' belongs to the feature buffer_view, which is not supported`,
-      position,
-    );
   }
   const kind = predeclared().get(text);
   if (kind) fail("misused-name", `${kind} '${text}' is not ${wanted}`, position);

@@ -2,6 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
+import type { Instruction } from "../../../ir/instruction.js";
 import {
   F16,
   F32,
@@ -26,6 +27,7 @@ import {
   TIER_1_FORMATS,
 } from "../types/textures.js";
 import { checkStoreType } from "./address-spaces.js";
+import { checkBuffer } from "./buffers.js";
 import type { Checker } from "./checker.js";
 import { concretized } from "./conversions.js";
 import { checkValue } from "./expressions.js";
@@ -87,6 +89,7 @@ export function predeclaredType(cx: Checker, term: Term): Type | undefined {
   }
   const generator = typeGenerators().get(term.text);
   if (generator) return generatedType(cx, term, generator);
+  if (term.text === "buffer") return checkBuffer(cx, term);
   const texture = textureGenerators().get(term.text);
   return texture && checkTexture(cx, term, texture);
 }
@@ -127,22 +130,21 @@ function checkArray(cx: Checker, term: Term): Type {
   expectTemplates(term, 1, 2);
   const [elementTerm, countTerm] = term.templates;
   const element = checkType(cx, elementTerm);
-  if (cx.types.holds(element) & (Holds.Opaque | Holds.NotFixed)) {
-    const message = `an array cannot hold ${typeName(element)}, which has no fixed size`;
-    fail("invalid-type", message, elementTerm.position);
+  const holds = cx.types.holds(element);
+  if (holds & (Holds.Opaque | Holds.Buffer | Holds.NotFixed)) {
+    const why = holds & Holds.Buffer ? "" : ", which has no fixed size";
+    fail("invalid-type", `an array cannot hold ${typeName(element)}${why}`, elementTerm.position);
   }
-  if (!countTerm) return checkExtent(cx, cx.module.arrayOf(element, 0), term.position);
+  const count = countTerm ? checkSize(cx, countTerm, "an array's size") : 0;
+  return checkExtent(cx, cx.module.arrayOf(element, count), term.position);
+}
 
-  const count = concretized(cx, checkValue(cx, countTerm));
-  if (count.type.kind !== TypeKind.Int) {
-    const message = `an array's size must be an integer, not ${typeName(count.type)}`;
-    fail("type-mismatch", message, count.position);
-  }
-  return checkExtent(
-    cx,
-    cx.module.arrayOf(element, pipelineConstant(cx, count, "an array's size")),
-    term.position,
-  );
+/** `what` is as in "an array's size". */
+export function checkSize(cx: Checker, term: Term, what: string): number | Instruction {
+  const size = concretized(cx, checkValue(cx, term));
+  if (size.type.kind === TypeKind.Int) return pipelineConstant(cx, size, what);
+  const message = `${what} must be an integer, not ${typeName(size.type)}`;
+  return fail("type-mismatch", message, size.position);
 }
 
 function enumerant(cx: Checker, term: Term, names: readonly string[], what: string): string {
@@ -186,6 +188,7 @@ function checkPointer(cx: Checker, term: Term): Type {
 
 function checkTexture(cx: Checker, term: Term, generator: TextureGenerator): Type {
   const { text, templates, position } = term;
+  const { staysWgsl } = cx.settings;
   if (generator.class === TextureClass.Storage) {
     expectTemplates(term, 2);
     const format = enumerant(cx, templates[0], formatNames(), "a texel format");
@@ -194,15 +197,20 @@ function checkTexture(cx: Checker, term: Term, generator: TextureGenerator): Typ
     if (mode !== "write") {
       cx.needFeature("readonly_and_readwrite_storage_textures", `a '${mode}' texture`, position);
     }
-    return textureType(`${text}<${format}, ${mode}>`, generator, F32, format, mode);
+    return textureType(
+      `${text}<${format}, ${mode}>`,
+      generator,
+      { format, access: mode },
+      staysWgsl,
+    );
   }
   const isTyped = generator.class & (TextureClass.Sampled | TextureClass.Multisampled);
   expectTemplates(term, isTyped ? 1 : 0);
-  if (!isTyped) return textureType(text, generator);
+  if (!isTyped) return textureType(text, generator, {}, staysWgsl);
   const sampled = checkType(cx, templates[0]);
   if (sampled !== F32 && sampled !== I32 && sampled !== U32) {
     const message = `a texture can hold f32, i32 or u32, not ${typeName(sampled)}`;
     fail("invalid-type", message, templates[0].position);
   }
-  return textureType(`${text}<${typeName(sampled)}>`, generator, sampled);
+  return textureType(`${text}<${typeName(sampled)}>`, generator, { sampled }, staysWgsl);
 }

@@ -15,11 +15,13 @@ import {
 } from "../../shared/tree.js";
 import { Syntax, type ValueDeclaration } from "../syntax/ast.js";
 import { isAbstract } from "../types/abstract.js";
+import { isBuffer } from "../types/buffers.js";
 import { typeName } from "../types/index.js";
 import { isHostShared, isStorage, Space, SPACES } from "../types/spaces.js";
 import { textureOf } from "../types/textures.js";
 import { checkStoreType } from "./address-spaces.js";
 import { attributeNamed, checkAttributes, integerArgument, Site } from "./attributes.js";
+import { wordsOf } from "./buffers.js";
 import type { Checker } from "./checker.js";
 import { coerce, concretized, constantVariable } from "./conversions.js";
 import { checkValue } from "./expressions.js";
@@ -161,13 +163,24 @@ export function checkLocalVar(
   bindVariable(binding, type, Space.Function, declareLocal(name, type, node, position, out));
 }
 
-/** A buffer is a block in the IR. One that is not a struct is the only member of a nameless one. */
+const wrapped = (type: Type, position: Position): Type =>
+  structOf("", [new Member("", type, position)]);
+
+/** What the host sees is a block in the IR. What is no struct is the only member of a nameless one. */
 function makeBlock(cx: Checker, binding: Binding, variable: Variable): void {
   const { position } = binding;
   const isWrapped = variable.type.kind !== TypeKind.Struct;
-  if (isWrapped) variable.type = structOf("", [new Member("", variable.type, position)]);
+  if (isWrapped) variable.type = wrapped(variable.type, position);
   variable.storedType = cx.types.block(variable.type, binding.space);
   if (isWrapped) binding.expression = cx.at(position).member(cx.tree.variable(variable), 0);
+}
+
+function declareBuffer(cx: Checker, binding: Binding): void {
+  const { type, space, position } = binding;
+  const words = wordsOf(cx, type, space, position);
+  const stored = isHostShared(space) ? cx.types.block(wrapped(words, position), space) : words;
+  cx.bufferWords.set(binding, stored);
+  cx.needsTracing = true;
 }
 
 function bindResource(
@@ -230,6 +243,7 @@ export function checkGlobalVar(cx: Checker, binding: Binding, syntax: ValueDecla
   binding.type = type;
   binding.space = space;
   if (isResource) bindResource(cx, binding, syntax, variable);
-  if (isHostShared(space)) makeBlock(cx, binding, variable);
+  if (isBuffer(type)) declareBuffer(cx, binding);
+  else if (isHostShared(space)) makeBlock(cx, binding, variable);
   bindVariable(binding, type, space, variable);
 }

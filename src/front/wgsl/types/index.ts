@@ -1,5 +1,5 @@
-// WGSL's types. They are the IR's wherever those say enough. Atomics, pointers and textures say
-// more in WGSL, so they are types of their own, and `erased` gives what the typed tree holds.
+// WGSL's types. They are the IR's wherever those say enough. Atomics, buffers, pointers and textures
+// say more in WGSL, so they are types of their own, and `erased` gives what the typed tree holds.
 import { lazy } from "../../../base/lazy.js";
 import { Layout, type MemberWishes, type Placement, STD430 } from "../../../ir/layout.js";
 import type { Module } from "../../../ir/module.js";
@@ -23,6 +23,7 @@ import {
   withScalar,
 } from "../../../ir/types.js";
 import { ABSTRACT_FLOAT, ABSTRACT_INT, leafOf } from "./abstract.js";
+import { BufferTypes, isBuffer } from "./buffers.js";
 import { isStorage, type Space, SPACES } from "./spaces.js";
 import { textureOf } from "./textures.js";
 
@@ -37,8 +38,9 @@ export const enum Holds {
   /** A pointer, a texture, a sampler or no value: nothing that a composite can hold. */
   Opaque = 1 << 5,
   WideAtomic = 1 << 6,
+  Buffer = 1 << 7,
   NotFixed = RuntimeArray | OverrideArray,
-  NotConstructible = Atomic | NotFixed | Opaque,
+  NotConstructible = Atomic | NotFixed | Opaque | Buffer,
 }
 
 /** The types whose names take no template arguments, but for textures. */
@@ -91,7 +93,7 @@ export function typeName(type: Type): string {
   }
 }
 
-export const isAtomic = ({ kind }: Type): boolean => kind === TypeKind.Foreign;
+export const isAtomic = (type: Type): boolean => type.kind === TypeKind.Foreign && !isBuffer(type);
 
 interface StructFacts {
   readonly holds: Holds;
@@ -103,7 +105,8 @@ interface StructFacts {
 export class Types {
   /** What `@align` and `@size` say. */
   readonly wishes = new Map<Member, MemberWishes>();
-  private readonly layout: Layout;
+  readonly layout: Layout;
+  readonly buffers: BufferTypes;
   private readonly structs = new Map<Type, StructFacts>();
   private readonly uniformBlocks = new Map<Type, Type>();
   private readonly storageBlocks = new Map<Type, Type>();
@@ -112,11 +115,13 @@ export class Types {
 
   constructor(private readonly module: Module) {
     this.layout = new Layout(module, STD430, (member) => this.wishes.get(member));
+    this.buffers = new BufferTypes(module);
   }
 
   holds(type: Type): Holds {
     if (isBasic(type)) return type.scalar === BOOL ? Holds.Bool : Holds.Nothing;
     if (type.kind === TypeKind.Struct) return this.factsOf(type).holds;
+    if (isBuffer(type)) return Holds.Buffer;
     if (isAtomic(type))
       return type.element.count > 1 ? Holds.Atomic | Holds.WideAtomic : Holds.Atomic;
     if (type.kind !== TypeKind.Array) return Holds.Opaque;
@@ -147,6 +152,7 @@ export class Types {
         return element === type.element ? type : this.module.arrayLike(type, element);
       }
       case TypeKind.Foreign:
+        if (isBuffer(type)) return this.buffers.union;
         return type.element.count > 1 ? U64 : type.element;
       case TypeKind.Image:
         return textureOf(type)?.image ?? type;

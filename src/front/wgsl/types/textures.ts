@@ -110,15 +110,35 @@ const textures = new Map<Type, Texture>();
 
 export const textureOf = (type: Type): Texture | undefined => textures.get(type);
 
-/** `name` is the type's whole spelling. A storage texture has a format, and no other has. */
+/** The WGSL back end's number for it, after the last of SPIR-V's formats. */
+const BGRA8_UNORM: ImageFormat = ImageFormat.R64i + 1;
+
+interface TextureArguments {
+  readonly sampled?: Type;
+  /** A storage texture has these two, and no other has. */
+  readonly format?: string;
+  readonly access?: string;
+}
+
+/** An image type that says by its name what SPIR-V's cannot. */
+function spelledImage(name: string, texel: Type, shape: ImageShape): Type {
+  const image = new Type(TypeKind.Image, texel);
+  image.name = name;
+  image.image = shape.storage ? { ...shape, format: BGRA8_UNORM } : shape;
+  return image;
+}
+
+/** `name` is the type's whole spelling. */
 export function textureType(
   name: string,
   { class: family, dim, arrayed }: TextureGenerator,
-  sampled: Type = F32,
-  format = "",
-  access = "read",
+  { sampled = F32, format = "", access = "read" }: TextureArguments,
+  staysWgsl: boolean,
 ): Type {
-  const known = typesByName.get(name);
+  const isBgra = format === "bgra8unorm";
+  const isSpelled = staysWgsl && (isBgra || family === TextureClass.External);
+  const key = isSpelled ? `${name} in WGSL` : name;
+  const known = typesByName.get(key);
   if (known) return known;
   const shape = {
     dim,
@@ -131,14 +151,14 @@ export function textureType(
   const texel = format.endsWith("uint") ? U32 : format.endsWith("sint") ? I32 : sampled;
   const type = new Type(TypeKind.Image, texel);
   type.name = name;
-  typesByName.set(name, type);
+  typesByName.set(key, type);
   textures.set(type, {
     class: family,
-    image: imageOf(texel, shape),
+    image: isSpelled ? spelledImage(name, texel, shape) : imageOf(texel, shape),
     shape,
     isReadable: access !== "write",
     isWritable: access !== "read",
-    isSwizzled: format === "bgra8unorm",
+    isSwizzled: isBgra && !isSpelled,
   });
   return type;
 }

@@ -1,0 +1,23 @@
+// In WebGPU, to name a resource is to use it, and a pipeline's default layout follows from that. So
+// one that is named without leaving an instruction, as in `_ = &buffer`, is given one.
+import { Builder } from "../../ir/builder.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import { isHandle } from "../../ir/types.js";
+import { reachableFrom } from "../../ir/walk.js";
+
+/** `uses` is by entry point. */
+export function keepStaticUses(module: Module, uses: readonly Instruction[][]): void {
+  module.entryPoints.forEach(({ fn }, i) => {
+    if (uses[i].length === 0) return;
+    const mentioned = new Set(reachableFrom(module, [fn]).globals);
+    const builder = new Builder(module);
+    builder.position = fn.position;
+    for (const resource of uses[i]) {
+      if (mentioned.has(resource)) continue;
+      if (isHandle(resource.type.element)) builder.load(resource);
+      else builder.access(resource, []);
+    }
+    fn.blocks[0] = builder.block.concat(bodyOf(fn));
+  });
+}
