@@ -60,6 +60,9 @@ export function referToHandlesByName(module: Module): void {
   }
 }
 
+/** SPIR-V has no such texture, so WGSL's front end marks one by its name. */
+export const isExternal = ({ name }: Type): boolean => name === "texture_external";
+
 /** The type of what a handle names. */
 export const handleType = ({ type }: Instruction): Type =>
   type.kind === TypeKind.Pointer ? type.element : type;

@@ -9,6 +9,7 @@ import { Member, structOf, TypeKind } from "../ir/types.js";
 import { rewriteModule } from "../ir/walk.js";
 import { Op, Std } from "../spirv/grammar/enums.generated.js";
 import { tidyDeclarations } from "./declarations.js";
+import { restoreEarlyReturns } from "./early-exits.js";
 import { gather, lanesOf } from "./lanes.js";
 import { keepingNames } from "./rewriting.js";
 import { makeExitsSingleLevel } from "./single-level-exits.js";
@@ -85,6 +86,7 @@ export function lowerToSourceForm(
 
 /** It comes after expressions of specialization constants have become instructions. */
 export function restoreSourceForms(module: Module, found: Survey): void {
+  module.functions.forEach(restoreEarlyReturns);
   makeExitsSingleLevel(module);
   rewriteModule(module, keepingNames(lowerToSourceForm));
   if (found.hasPointerParameters) passByValue(module, found.functions);

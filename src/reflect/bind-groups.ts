@@ -24,6 +24,7 @@ export interface BindGroupLayoutEntry {
     viewDimension: ViewDimension;
     multisampled: boolean;
   };
+  externalTexture?: Record<string, never>;
   storageTexture?: {
     access: "read-only" | "write-only" | "read-write";
     format: StorageTextureFormat;
@@ -95,6 +96,7 @@ class LayoutMaker {
     if (type.kind !== "texture" || (kind !== "texture" && kind !== "storage-texture")) {
       refuse(resource, `it is of the kind "${kind}"`);
     }
+    if (type.external) return { externalTexture: {} };
     if (!VIEW_DIMENSIONS.includes(type.dimension)) refuse(resource, `it is ${type.dimension}`);
     const viewDimension = type.dimension as ViewDimension;
     if (kind === "texture") {

@@ -9,6 +9,7 @@ import {
   type Type,
   TypeKind,
 } from "../ir/types.js";
+import { isExternal } from "../lower/handle-names.js";
 import { texelFormats } from "../lower/texel-formats.js";
 import { Dim } from "../spirv/grammar/enums.generated.js";
 import type {
@@ -57,6 +58,7 @@ export function describeTexture(type: Type, isCompared: boolean): TextureType {
   };
   const named = texelFormats()[format];
   if (named) texture.format = named.name;
+  if (isExternal(type)) texture.external = true;
   return texture;
 }
 

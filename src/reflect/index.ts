@@ -1,6 +1,6 @@
 // Reflection works from the IR, and so has one shape for every language.
 import { decorationValue } from "../ir/annotations.js";
-import { type Instruction, numberOf } from "../ir/instruction.js";
+import { Flag, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { isSpecialization } from "../ir/opcodes.js";
 import type { Changes } from "../lower/changes.js";
@@ -40,13 +40,14 @@ function reflectOverride(
 ): Override {
   const id = decorationValue(constant, Decoration.SpecId);
   const value = typeof constant.value === "boolean" ? constant.value : numberOf(constant);
+  // JSON has no infinity, no NaN and no -0.
+  const hasDefault = Number.isFinite(Number(value)) && !(constant.flags & Flag.NoDefault);
   const users = usages.filter((usage) => usage.uses(constant));
   return {
     ...namesOf(constant.name, changes?.outputNames.get(constant)),
     ...(id === undefined ? {} : { id }),
     type: types.describe(constant.type),
-    // JSON has no infinity, no NaN and no -0.
-    ...(Number.isFinite(Number(value)) ? { default: value === 0 ? 0 : value } : {}),
+    ...(hasDefault ? { default: value === 0 ? 0 : value } : {}),
     usedBy: [...new Set(users.map(({ name }) => name))],
   };
 }

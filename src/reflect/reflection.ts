@@ -188,6 +188,8 @@ export interface TextureType {
   multisampled: boolean;
   /** Of storage, if declared, spelled as in WebGPU: "rgba8unorm". */
   format?: string;
+  /** WGSL's `texture_external`. */
+  external?: true;
 }
 
 export interface SamplerType {

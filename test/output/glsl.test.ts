@@ -141,3 +141,44 @@ int3 main() : SV_Target { return v + list[n]; }`;
     /ivec3\(C\.words\[0\]\.yzw\) \+ ivec3\(C\.words\[C\.words\[0\]\.x \+ 3u\]\.xyz\)/,
   );
 });
+
+test("an array of a specialized size is copied element by element", () => {
+  const source = `#version 450
+layout(local_size_x_id = 0) in; layout(constant_id = 0) const int N = 1; layout(constant_id = 1) const int M = 2;
+layout(binding = 0) buffer B { int n[]; };
+int bump(int list[M]) { list[1] += int(gl_WorkGroupSize.x) * N; return list[1]; }
+void main() { int list[M]; list[1] = n[0]; n[1] = bump(list); n[2] = list[1]; }`;
+  const module = compile(source, { from: "glsl", to: "spirv", stage: "compute" }).code;
+  const { code } = compile(module, { from: "spirv", to: "glsl" });
+  assert.doesNotMatch(code, /\[M\] =/);
+  assert.equal(code.match(/constant_id = 0/g).length, 1);
+  assert.deepEqual(computed(code, {}, [5, 0, 0]), [5, 6, 5]);
+});
+
+test("modes that GLSL says with attributes are kept", () => {
+  const source = `#version 460
+#extension GL_EXT_maximal_reconvergence : require
+
+void main() [[maximally_reconverges]] {}
+`;
+  assert.equal(compile(source, { from: "glsl", to: "glsl", stage: "vertex" }).code, source);
+});
+
+test("an array of attributes becomes one for each location in ESSL", () => {
+  const source =
+    "float4 main(float4 rows[2] : ROWS, int i : INDEX) : SV_Position { return rows[i]; }";
+  const { code } = compile(source, { from: "hlsl", to: "essl", stage: "vertex" });
+  const { inputs } = compile(code, { from: "glsl", to: "spirv", stage: "vertex" }).reflection
+    .entryPoints[0];
+  assert.deepEqual(inputs.map(({ location, type }) => [location, type.kind]).sort(), [
+    [0, "vector"],
+    [1, "vector"],
+    [2, "scalar"],
+  ]);
+});
+
+test("a cast between two halves and a word asks for 16-bit integers", () => {
+  const source = `enable f16; @group(0) @binding(0) var<storage, read_write> a: u32;
+@compute @workgroup_size(1) fn main() { a = bitcast<u32>(bitcast<vec2h>(a).yx); }`;
+  assert.match(compile(source, { from: "wgsl", to: "glsl" }).code, /types_int16 : require/);
+});

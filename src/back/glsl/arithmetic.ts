@@ -20,14 +20,21 @@ import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 import { callEsHelper, hasEsHelper } from "./es-helpers.js";
+import { noteScalar } from "./types.js";
 import { glslFunctionOf } from "./vocabulary.js";
 
 /** The same bits, as other numbers with another count. */
-function regroupBits(builder: Builder, value: Instruction, type: Type): Instruction {
+function regroupBits(
+  context: Context,
+  builder: Builder,
+  value: Instruction,
+  type: Type,
+): Instruction {
   const unsignedOf = ({ scalar, count }: Type): Type =>
     vectorOf(intType(scalar.width, false), count);
   const bits = castTo(builder, value, unsignedOf(value.type));
   const wanted = unsignedOf(type);
+  for (const { scalar } of [bits.type, wanted]) noteScalar(context, scalar, builder.position);
   const { width } = wanted.scalar;
   const isPacking = wanted.count < bits.type.count;
   const groups = Math.min(wanted.count, bits.type.count);
@@ -47,7 +54,7 @@ function lowerBitcast(
 ): Instruction | undefined {
   const number = [type, value.type].find(({ kind }) => kind !== TypeKind.Pointer);
   if (type.kind !== TypeKind.Pointer && value.type.kind !== TypeKind.Pointer) {
-    return type.count === value.type.count ? undefined : regroupBits(builder, value, type);
+    return type.count === value.type.count ? undefined : regroupBits(context, builder, value, type);
   }
   if (!number) return undefined;
   context.needsVulkan(

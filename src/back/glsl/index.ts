@@ -9,6 +9,7 @@ import type { EntryPoint, Module } from "../../ir/module.js";
 import { isRayStage } from "../../ir/stages.js";
 import { isBasic, isHandle, VOID } from "../../ir/types.js";
 import { isAccessChain, rewriteModule, type Rewriter, walk, walkModule } from "../../ir/walk.js";
+import { fitAtomicSigns, ordersAtomics } from "../../lower/atomic-signs.js";
 import type { Changes } from "../../lower/changes.js";
 import { referToHandlesByName } from "../../lower/handle-names.js";
 import { moveInitializers } from "../../lower/initializers.js";
@@ -24,15 +25,17 @@ import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { analyse, type Analysis } from "../shared/analysis.js";
 import { printed, type TextOutput } from "../shared/output.js";
 import type { Marker } from "../shared/source-map.js";
+import { withdrawBrokenPromises } from "./access.js";
 import { accessBlocksByMembers, spellOutZeros } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
 import { Context, type GlslOptions } from "./context.js";
 import { deferDemotion } from "./demotion.js";
 import { lowerForGlsl } from "./instructions.js";
-import { stageLayouts } from "./modes.js";
+import { stageModes } from "./modes.js";
 import { GlslModulePrinter } from "./print-module.js";
 import { hasMistypedSamplers, typeSamplers } from "./samplers.js";
 import { settleSpecializations } from "./specializations.js";
+import { copySpecializedArrays } from "./specialized-arrays.js";
 import { PAYLOAD_STORAGE } from "./stage-calls.js";
 import { lowerVaryings } from "./varyings.js";
 import { lowerVectorLogic } from "./vectors.js";
@@ -138,8 +141,11 @@ function lowerModule(context: Context): Instruction[] {
   const found = survey(module);
   const constants = found.hasSpecializations ? settleSpecializations(context) : [];
   restoreSourceForms(module, found);
+  if (ordersAtomics(found.opcodes, true) || ordersAtomics(found.opcodes, false))
+    fitAtomicSigns(module);
   if (context.isEs) deferDemotion(context, found.opcodes);
   lowerHandles(context, found);
+  withdrawBrokenPromises(module);
   lowerVaryings(context);
   layOutBuffers(context);
 
@@ -153,6 +159,7 @@ function lowerModule(context: Context): Instruction[] {
   run(spellOutZeros);
   run((instruction, builder) => lowerVectorLogic(context, builder, instruction));
   run(hideBadIndex);
+  if (constants.length > 0) copySpecializedArrays(context);
   for (const fn of module.functions)
     if (isBuiltInFunction(fn.name.replace(/\(.*/, ""))) fn.name = `own_${fn.name}`;
   context.fixedNames.set(context.entry.fn, "main");
@@ -184,7 +191,7 @@ export function writeGlsl(
 ): TextOutput {
   const context = new Context(module, onlyEntryPoint(module), options, diagnostics);
   const constants = lowerModule(context);
-  const layouts = stageLayouts(context);
+  const modes = stageModes(context);
   const analysis = analyse(module, GLSL, {
     minify: options.minify,
     helpers: context.helpers,
@@ -192,7 +199,7 @@ export function writeGlsl(
     fixedNames: context.fixedNames,
   });
   const print = (mark: Marker): string =>
-    new GlslModulePrinter(context, analysis, mark).text(layouts);
+    new GlslModulePrinter(context, analysis, mark).text(modes);
   return {
     ...printed(print, options.minify, diagnostics.sources),
     reflection: () => reflectModule(module, nameInterface(context, analysis)),

@@ -1,12 +1,12 @@
-// Execution modes, as `layout(...) in;` and `layout(...) out;`.
-
+// Execution modes, as `layout(...) in;`, `layout(...) out;` and attributes of `main`.
 import { decorationValue } from "../../ir/annotations.js";
 import { numberOf } from "../../ir/instruction.js";
 import { isSpecializedExpression } from "../../lower/specializations.js";
 import { Decoration, ExecutionMode, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import { COMPONENTS } from "../shared/expressions.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
+import { layoutOf } from "./qualifiers.js";
 
 /** The stages are those that can declare it. One with a count gets `= count`. */
 type Row = readonly [
@@ -90,6 +90,14 @@ const ROWS: readonly Row[] = [
   ],
 ];
 
+const ATTRIBUTES: Partial<Record<ExecutionMode, readonly [word: string, extension: string]>> = {
+  [ExecutionMode.MaximallyReconvergesKHR]: ["maximally_reconverges", "EXT_maximal_reconvergence"],
+  [ExecutionMode.SubgroupUniformControlFlowKHR]: [
+    "subgroup_uniform_control_flow",
+    "EXT_subgroup_uniform_control_flow",
+  ],
+};
+
 /** GLSL implies these, or says them on a variable. */
 const IMPLIED: readonly ExecutionMode[] = [
   ExecutionMode.OriginUpperLeft,
@@ -117,17 +125,32 @@ function workgroupLayouts(context: Context): string[] {
   });
 }
 
-export function stageLayouts(context: Context): string[] {
+export interface StageModes {
+  /** Whole declarations. */
+  readonly layouts: readonly string[];
+  /** What stands in front of the body of `main`. */
+  readonly attributes: string;
+}
+
+export function stageModes(context: Context): StageModes {
   const { stage, modes, fn } = context.entry;
-  const layouts = { in: workgroupLayouts(context), out: [] as string[] };
+  const inputs = workgroupLayouts(context);
+  const outputs: string[] = [];
+  const attributes: string[] = [];
   for (const { mode, operands } of modes.filter((each) => !IMPLIED.includes(each.mode))) {
     const name = enumerantTable(OperandKind.ExecutionMode).get(mode)?.name;
+    const attribute = ATTRIBUTES[mode];
+    if (attribute) {
+      context.needsVulkan(`execution mode like ${name}`, fn.position, attribute[1]);
+      attributes.push(attribute[0]);
+      continue;
+    }
     const rows = ROWS.filter((row) => row[0] === mode);
     if (rows.length === 0) context.refuse(`execution mode like ${name}`, fn.position);
     const row = rows.find((each) => each[3].split(" ").includes(stage));
     if (row && !context.isEs) {
       const [, layout, direction, , extension] = row;
-      layouts[direction].push(
+      (direction === "in" ? inputs : outputs).push(
         operands.length > 0 ? `${layout} = ${numberOf(operands[0])}` : layout,
       );
       if (extension) context.extensions.add(extension);
@@ -138,7 +161,10 @@ export function stageLayouts(context: Context): string[] {
       context.diagnostics.warning("ignored-mode", message, fn.position);
     }
   }
-  return Object.entries(layouts).flatMap(([direction, list]) =>
-    list.length > 0 ? `layout(${list.join(", ")}) ${direction};` : [],
-  );
+  const declared = (list: string[], direction: string): string[] =>
+    list.length > 0 ? [`${layoutOf(list)}${direction};`] : [];
+  return {
+    layouts: [...declared(inputs, "in"), ...declared(outputs, "out")],
+    attributes: attributes.length > 0 ? `[[${attributes.join(", ")}]] ` : "",
+  };
 }

@@ -1,14 +1,13 @@
 // Spells a module's directives and declarations. It can run twice, and gives the same text.
-
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
-import { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import {
   isHandle,
   isRuntimeArray,
   isScalar,
-  Member,
+  type Member,
   NO_OFFSET,
-  Type,
+  type Type,
   withoutArrays,
 } from "../../ir/types.js";
 import { isPlace } from "../../ir/walk.js";
@@ -25,7 +24,8 @@ import type { Analysis } from "../shared/analysis.js";
 import type { Marker } from "../shared/source-map.js";
 import { addressedLayout } from "./buffers.js";
 import { holdsBuiltIns } from "./built-ins.js";
-import { type BlockLayout, Context } from "./context.js";
+import type { BlockLayout, Context } from "./context.js";
+import type { StageModes } from "./modes.js";
 import { GlslExpressionPrinter } from "./print-expressions.js";
 import { GlslStatementPrinter } from "./print-statements.js";
 import { GlslTypePrinter } from "./print-types.js";
@@ -87,7 +87,7 @@ export class GlslModulePrinter {
     this.statements = new GlslStatementPrinter(context, this.types, this.expressions, mark);
   }
 
-  text(layouts: readonly string[]): string {
+  text({ layouts, attributes }: StageModes): string {
     const { context, types } = this;
     const { constants, variables, bodies } = this.analysis;
     const printAll = (list: readonly Instruction[], print: (each: Instruction) => string): string =>
@@ -99,7 +99,7 @@ export class GlslModulePrinter {
       );
     // A struct's arrays may need the scalars, and the other constants may need the structs.
     const scalars = constants
-      .filter(({ type }) => isScalar(type))
+      .filter((each) => isScalar(each.type) && !context.fixedNames.has(each))
       .sort((a, b) => a.operands.length - b.operands.length);
     const early = printAll(scalars, (each) => this.constant(each));
     const own = variables.filter(
@@ -117,7 +117,9 @@ export class GlslModulePrinter {
       paragraphs([...context.redeclarations]),
       printAll(own.filter(isVarying), (each) => this.variable(each)),
       ...[...context.helpers.values()].map((helper) => `${helper}\n`),
-      ...[...bodies.keys()].map((fn) => printAll([fn], () => this.function(fn))),
+      ...[...bodies.keys()].map((fn) =>
+        printAll([fn], () => this.function(fn, fn === context.entry.fn ? attributes : "")),
+      ),
     ];
 
     const references: string[] = [];
@@ -250,7 +252,7 @@ export class GlslModulePrinter {
     );
   }
 
-  private function(fn: Instruction): string {
+  private function(fn: Instruction, attributes: string): string {
     const { names, bodies } = this.analysis;
     const parameters = fn.operands.map((parameter) => {
       const type = isPlace(parameter) ? parameter.type.element : parameter.type;
@@ -258,6 +260,6 @@ export class GlslModulePrinter {
       return (isCopiedOut ? "inout " : "") + this.types.declaration(type, names.of(parameter));
     });
     const head = `${this.types.name(fn.type)} ${names.of(fn)}(${parameters.join(", ")})`;
-    return `${head} ${this.statements.block(bodies.get(fn) ?? [], "")}`;
+    return `${head} ${attributes}${this.statements.block(bodies.get(fn) ?? [], "")}`;
   }
 }

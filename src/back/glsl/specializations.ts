@@ -3,7 +3,7 @@
 import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
-import { VOID } from "../../ir/types.js";
+import { U32, VOID } from "../../ir/types.js";
 import { rewrite } from "../../ir/walk.js";
 import { lowerToSourceForm } from "../../lower/source-forms.js";
 import {
@@ -14,6 +14,7 @@ import {
 } from "../../lower/specializations.js";
 import { specialize } from "../../optimize/specialize.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
+import { COMPONENTS } from "../shared/expressions.js";
 import type { Context } from "./context.js";
 import { lowerForGlsl } from "./instructions.js";
 import { lowerVectorLogic } from "./vectors.js";
@@ -60,8 +61,13 @@ export function settleSpecializations(context: Context): Instruction[] {
     specialize(module, {}, true);
     return [];
   }
-  // The workgroup's layout may repeat an id, so its sizes take no part in the merging.
-  const workgroup = new Set(context.entry.workgroupSize?.filter(({ name }) => name === ""));
+  // The workgroup's layout may repeat an id, so its own sizes take no part in the merging.
+  const workgroup = new Set<Instruction>();
+  context.entry.workgroupSize?.forEach((size, axis) => {
+    if (size.op !== Op.SpecConstant || size.name !== "" || size.type !== U32) return;
+    workgroup.add(size);
+    context.fixedNames.set(size, `gl_WorkGroupSize.${COMPONENTS[axis]}`);
+  });
   const unnamed = module.specializations.filter((constant) => workgroup.has(constant));
   module.specializations = module.specializations.filter((constant) => !workgroup.has(constant));
   mergeSharedIds(module);

@@ -1,14 +1,13 @@
 // Atomic operations and barriers.
-
-import { Builder } from "../../ir/builder.js";
+import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
-import { Instruction, numberOf } from "../../ir/instruction.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { Type, TypeKind, VOID } from "../../ir/types.js";
+import { type Type, TypeKind, VOID } from "../../ir/types.js";
 import { castTo } from "../../lower/signs.js";
 import { MemorySemantics, Op, Scope } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { texelArguments } from "./images.js";
 
 const ATOMICS: Partial<Record<Opcode, string>> = {
@@ -31,6 +30,8 @@ const ATOMICS: Partial<Record<Opcode, string>> = {
   [Op.AtomicOr]: "Or",
   [Op.AtomicXor]: "Xor",
 };
+
+export const isAtomicCall = (op: Opcode): boolean => op in ATOMICS;
 
 const BUFFERS = MemorySemantics.UniformMemory;
 const SHARED = MemorySemantics.WorkgroupMemory;
@@ -77,13 +78,6 @@ function lowerAtomicCall(
     if (stored.width === 16 || name === "Min" || name === "Max")
       context.extensions.add("EXT_shader_atomic_float2");
   } else if (stored.width === 64) context.extensions.add("EXT_shader_atomic_int64");
-  if (
-    op >= Op.AtomicSMin &&
-    op <= Op.AtomicUMax &&
-    stored.signed !== (op === Op.AtomicSMin || op === Op.AtomicSMax)
-  ) {
-    context.refuse("atomic that orders an integer as if it had the other sign", position);
-  }
 
   const isTexel = pointer.op === Op.ImageTexelPointer;
   const target = isTexel

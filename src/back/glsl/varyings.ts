@@ -1,17 +1,18 @@
 // Fits a stage's own inputs and outputs to what GLSL allows there.
-
 import { NOWHERE } from "../../base/sources.js";
 import { decorate, decorationValue, hasDecoration, undecorate } from "../../ir/annotations.js";
-import { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { isArrayed } from "../../ir/stages.js";
-import { containsType, I32, Type, TypeKind, withoutArrays } from "../../ir/types.js";
-import { reachableFrom, rewriteModule, rootOf } from "../../ir/walk.js";
+import { containsType, I32, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { rewriteModule, rootOf } from "../../ir/walk.js";
 import { indicesOf } from "../../lower/paths.js";
+import { reachedBy } from "../../lower/rewriting.js";
 import { splitVaryingBlocks } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { lowerBuiltIns } from "./built-ins.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
+import { flattenVaryings } from "./flat-varyings.js";
 import { isInterpolated } from "./qualifiers.js";
 import { varyingName } from "./vocabulary.js";
 
@@ -41,21 +42,13 @@ function indexByInvocation({ module, entry }: Context): void {
 function fitVarying(context: Context, variable: Instruction): void {
   const { entry, isEs, fixedNames } = context;
   const { storage, element } = variable.type;
+  if (!isInterpolated(context, storage)) return;
   const block = withoutArrays(element);
   const hasOwnQualifiers = block.members.some(({ annotations }) =>
     annotations.some(({ decoration }) => decoration !== Decoration.RelaxedPrecision),
   );
-  if (
-    block.kind === TypeKind.Struct &&
-    (!isInterpolated(context, storage) || (hasOwnQualifiers && !block.isBlock))
-  ) {
+  if (hasOwnQualifiers && !block.isBlock)
     context.refuse("such array of structs among a stage's inputs and outputs", variable.position);
-  }
-  if (!isInterpolated(context, storage)) {
-    if (isEs && storage === StorageClass.Input && element.kind === TypeKind.Array)
-      context.refuse("arrays of vertex attributes", variable.position);
-    return;
-  }
   if (block.members.some((member) => hasDecoration(member, Decoration.Patch)))
     decorate(variable, Decoration.Patch);
   for (const member of block.members) undecorate(member, Decoration.Patch);
@@ -80,7 +73,8 @@ export function lowerVaryings(context: Context): void {
   const isKept = ({ type }: Instruction): boolean =>
     !isEs && type.element.isBlock && isInterpolated(context, type.storage);
   splitVaryingBlocks(module, isKept);
-  const used = new Set(reachableFrom(module, [entry.fn]).globals);
+  flattenVaryings(context);
+  const used = new Set(reachedBy(module).globals);
   // WebGL refuses an input that no output matches, used or not.
   const isIdle = (variable: Instruction): boolean =>
     isEs && variable.type.storage === StorageClass.Input && !used.has(variable);

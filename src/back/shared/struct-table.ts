@@ -1,6 +1,7 @@
 // One source struct can be several types in the IR: one for each layout, and one without. Text
 // needs only one declaration for all that have the same name and members.
 import { type Type, TypeKind } from "../../ir/types.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
 
 export class StructTable {
   private readonly ids = new Map<Type, number>();
@@ -37,7 +38,11 @@ export class StructTable {
   }
 
   private spelling(type: Type): string {
-    if (type.kind === TypeKind.Array) return `${this.spelling(type.element)}[${type.count}]`;
+    if (type.kind === TypeKind.Array) {
+      const { element, count, countValue } = type;
+      const size = countValue?.op === Op.SpecConstant ? `%${countValue.index}` : count;
+      return `${this.spelling(element)}[${size}]`;
+    }
     if (type.kind !== TypeKind.Struct) return String(this.idOf(type));
     const key = this.keyOf(type);
     let id = this.keyIds.get(key);

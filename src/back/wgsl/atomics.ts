@@ -42,7 +42,6 @@ function atomicsAt<Key>(level: Map<Key, Atomics>, key: Key): Atomics {
 /** By variable. */
 export function findAtomics(module: Module): Map<Instruction, Atomics> {
   const found = new Map<Instruction, Atomics>();
-  const ordered = new Set<Atomics>();
   walkModule(module, ({ op, operands, position }) => {
     if (!isAtomicOperation(op)) return;
     const root = rootOf(operands[0]);
@@ -60,12 +59,7 @@ export function findAtomics(module: Module): Map<Instruction, Atomics> {
     atomics.scalar ??= type;
     if (op < Op.AtomicSMin || op > Op.AtomicUMax) return;
     // A minimum or a maximum takes its sign from the memory's type.
-    const wanted = op === Op.AtomicSMin || op === Op.AtomicSMax ? I32 : U32;
-    if (ordered.has(atomics) && atomics.scalar !== wanted) {
-      unsupported("WebGPU cannot order one atomic as both signed and unsigned", position);
-    }
-    ordered.add(atomics);
-    atomics.scalar = wanted;
+    atomics.scalar = op === Op.AtomicSMin || op === Op.AtomicSMax ? I32 : U32;
   });
   return found;
 }

@@ -14,6 +14,8 @@ export interface BindingPoint {
 }
 
 export interface WgslOptions {
+  /** The source's language. */
+  readonly from?: string;
   /** The optional language features that may be used where there is another way. */
   readonly wgslFeatures?: readonly string[];
   readonly minify?: boolean;
@@ -45,6 +47,8 @@ export class Context {
   readonly attributes = new Map<Member | Instruction, string>();
   /** The buffers that are declared as the only member of their struct. */
   readonly unwrapped = new Set<Instruction>();
+  /** The constants to declare, although no function may mention them. */
+  readonly kept: Instruction[] = [];
   readonly structs = new StructTable();
   readonly changes = new Changes();
   /** For each varying: what carries it in the output, if that has a name. */
@@ -56,6 +60,11 @@ export class Context {
     readonly diagnostics: Diagnostics,
     readonly input: InputRules,
   ) {}
+
+  /** Whether the source was WGSL too, so that its declarations say just what the pipeline binds. */
+  get isFromWgsl(): boolean {
+    return this.options.from === "wgsl";
+  }
 
   mayUse(feature: LanguageFeature): boolean {
     return this.options.wgslFeatures?.includes(feature) ?? false;

@@ -14,7 +14,7 @@ import {
   TypeKind,
 } from "../../ir/types.js";
 import { rewrite, walk } from "../../ir/walk.js";
-import { handleType } from "../../lower/handle-names.js";
+import { handleType, isExternal } from "../../lower/handle-names.js";
 import { bind, bindingOf, groupOf } from "../../lower/resources.js";
 import { cloneFunction, unsupported } from "../../lower/rewriting.js";
 import { type TexelFormat, texelFormats } from "../../lower/texel-formats.js";
@@ -73,6 +73,18 @@ type Parts = (Instruction | undefined)[];
 const handleTo = (type: Type): Type => pointerTo(type, StorageClass.UniformConstant);
 
 const isHandleName = (value: Instruction): boolean => isHandle(handleType(value));
+
+type Access = "read" | "write" | "read_write";
+
+function declaredAccess(texture: Instruction): Access {
+  if (hasDecoration(texture, Decoration.NonWritable)) return "read";
+  return hasDecoration(texture, Decoration.NonReadable) ? "write" : "read_write";
+}
+
+function neededAccess(texture: Instruction, use: Use): Access {
+  if (use & Use.Read) return use & Use.Written ? "read_write" : "read";
+  return use === Use.None && declaredAccess(texture) === "read" ? "read" : "write";
+}
 
 class HandleSplitter {
   private readonly uses = new Map<Instruction, Use>();
@@ -196,23 +208,27 @@ class HandleSplitter {
   /** None for an unused variable that WebGPU has no type for. */
   private textureType(variable: Instruction): Type | undefined {
     const { name, position } = variable;
+    const { isFromWgsl } = this.context;
     const use = this.useOf(variable);
     const declared = variable.type.element;
     const image = declared.kind === TypeKind.SampledImage ? declared.element : declared;
     if (!image.image) return undefined;
+    if (isExternal(image)) return image;
     const texel =
       image.element.width === 16 && image.element.kind === TypeKind.Float ? F32 : image.element;
+    const { dim, format: declaredFormat } = image.image;
     const canBeDepth =
-      texel === F32 && (image.image.dim === Dim.Dim2D || image.image.dim === Dim.Cube);
+      texel === F32 &&
+      (dim === Dim.Dim2D || dim === Dim.Cube) &&
+      declaredFormat === ImageFormat.Unknown;
     const isDepth =
-      use & Use.Compared || (image.image.depth === 1 && canBeDepth && !(use & Use.Sampled));
+      use & Use.Compared ||
+      (image.image.depth === 1 && canBeDepth && (isFromWgsl || !(use & Use.Sampled)));
+    const access = isFromWgsl ? declaredAccess(variable) : neededAccess(variable, use);
+    const isReadOnly = access === "read";
     // A texture that is only read needs no storage access, which not every browser has.
-    const isReadOnly =
-      use === Use.None
-        ? hasDecoration(variable, Decoration.NonWritable)
-        : use & Use.Read && !(use & Use.Written);
     const needsNoStorage =
-      isReadOnly && !this.context.mayUse("readonly_and_readwrite_storage_textures");
+      isReadOnly && !isFromWgsl && !this.context.mayUse("readonly_and_readwrite_storage_textures");
     const storage = image.image.storage && !needsNoStorage;
     const shape = { ...image.image, storage, depth: isDepth && !storage ? 1 : 0 };
 
@@ -223,7 +239,6 @@ class HandleSplitter {
     checkScalar(texel, position);
     if (!storage) return textureOf(texel, { ...shape, format: ImageFormat.Unknown });
 
-    const access = isReadOnly ? "read" : use & Use.Read ? "read_write" : "write";
     const format = this.formatOf(variable, texel, shape, access === "read_write");
     undecorate(variable, Decoration.NonWritable);
     undecorate(variable, Decoration.NonReadable);

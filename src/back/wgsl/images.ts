@@ -14,6 +14,7 @@ import {
   VOID,
 } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
+import { isExternal } from "../../lower/handle-names.js";
 import { gather, lanesOf, slice } from "../../lower/lanes.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { castTo, converted, withSign } from "../../lower/signs.js";
@@ -63,6 +64,8 @@ class TextureAccess {
       coordinate = this.apply(Op.FDiv, coordinate, builder.splat(divisor, coordinate.type.count));
       reference &&= this.apply(Op.FDiv, reference, divisor);
     }
+    if (isExternal(this.texture.type.element))
+      return this.call("textureSampleBaseClampToEdge", [coordinate]);
     if (options.minLod) this.refuse("clamp the level of detail in a shader");
     if (this.texel.kind === TypeKind.Int) return this.sampleIntegers(coordinate);
 
@@ -127,7 +130,8 @@ class TextureAccess {
   load(): Instruction {
     const { builder, shape, options } = this;
     const args = [this.texture, ...this.address()];
-    if (!shape.storage) args.push(options.sample ?? options.lod ?? builder.module.int(0));
+    if (!shape.storage && !isExternal(this.texture.type.element))
+      args.push(options.sample ?? options.lod ?? builder.module.int(0));
     const type = shape.depth ? F32 : vectorOf(this.texel, 4);
     return this.fitted(
       intrinsic(builder, "textureLoad", type, args, shape.storage ? Effect.Reads : Effect.Pure),

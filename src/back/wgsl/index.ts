@@ -30,7 +30,6 @@ import { settleInitializers } from "./initializers.js";
 import type { InputRules } from "./inputs.js";
 import { lowerInstructions } from "./instructions.js";
 import { layOutMemory } from "./memory.js";
-import { lowerSpecializations } from "./overrides.js";
 import { ModulePrinter } from "./print-module.js";
 import { formSelects } from "./selects.js";
 import { satisfyUniformity } from "./uniformity.js";
@@ -56,8 +55,7 @@ function lower(context: Context): void {
   settleInitializers(module);
   const found = survey(module);
   const { opcodes } = found;
-  if (found.hasSpecializations) lowerSpecializations(context, found.usedGlobals);
-  input.prepare(context, found);
+  const finish = input.prepare(context, found);
   if (opcodes.has(Ir.Fallthrough)) removeFallThrough(module);
   if (opcodes.has(Ir.Yield)) formSelects(module);
   lowerResources(context, found);
@@ -83,11 +81,11 @@ function lower(context: Context): void {
     context.changes.origins.size > 0;
   const converges = module.entryPoints.some(({ stage }) => stage !== "vertex");
   if ((branches && converges) || context.enables.has("subgroups")) satisfyUniformity(context);
-  input.finish?.(context);
+  finish?.();
 }
 
 /** The overrides are part of the interface, so they stay even if nothing uses them. */
-function keptDeclarations({ module }: Context): Instruction[] {
+function keptDeclarations({ module, kept }: Context): Instruction[] {
   const sizes = module.entryPoints.flatMap(({ workgroupSize }) => workgroupSize ?? []);
   const overrides = [...module.specializations, ...sizes].filter(
     ({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8,
@@ -98,7 +96,7 @@ function keptDeclarations({ module }: Context): Instruction[] {
       return false;
     });
   }
-  return overrides;
+  return [...overrides, ...kept];
 }
 
 function recordNames({ module, changes, carriers }: Context, { names }: Analysis): void {

@@ -5,6 +5,7 @@ import { bodyOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { VOID } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
+import { fitAtomicSigns, ordersAtomics } from "../../lower/atomic-signs.js";
 import { tidyDeclarations } from "../../lower/declarations.js";
 import { keepingNames } from "../../lower/rewriting.js";
 import { restoreSourceForms } from "../../lower/source-forms.js";
@@ -13,21 +14,23 @@ import { type BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import { lowerFlooredRemainder } from "./arithmetic.js";
 import type { Context } from "./context.js";
+import { lowerSpecializations } from "./overrides.js";
+import { deriveOverrides, mentionResources, staticUses } from "./same-interface.js";
 import { findWrappers } from "./wrappers.js";
 
 export interface InputRules {
-  /** Runs before the lowerings, but for that of specialization constants. */
-  readonly prepare: (context: Context, found: Survey) => void;
-  /** Runs after them. */
-  readonly finish?: (context: Context) => void;
+  /** The first of the lowerings. It may give one that must run after all the others. */
+  readonly prepare: (context: Context, found: Survey) => (() => void) | undefined;
   /** For a message about a built-in whose variable has no name. */
   readonly builtInName?: (builtIn: BuiltIn) => string | undefined;
 }
 
 /** For a module just as GLSL's front end made it. */
 export const GLSL_INPUT: InputRules = {
-  prepare({ module }, found) {
-    if (found.hasUninitializedLocals) tidyDeclarations(module);
+  prepare(context, found) {
+    if (found.hasSpecializations) lowerSpecializations(context, found.usedGlobals);
+    if (found.hasUninitializedLocals) tidyDeclarations(context.module);
+    return undefined;
   },
 };
 
@@ -44,16 +47,30 @@ function separateEntries(module: Module): void {
   }
 }
 
+function lowerSpirvForms(context: Context, found: Survey): void {
+  const { module } = context;
+  const { opcodes } = found;
+  restoreSourceForms(module, found);
+  separateEntries(module);
+  // With one sign throughout, the memory is simply declared with that.
+  if (ordersAtomics(opcodes, true) && ordersAtomics(opcodes, false)) fitAtomicSigns(module);
+  if (!opcodes.has(Op.SMod)) return;
+  rewriteModule(
+    module,
+    keepingNames((instruction, builder) => lowerFlooredRemainder(context, builder, instruction)),
+  );
+}
+
 export const ANY_INPUT: InputRules = {
   prepare(context, found) {
-    restoreSourceForms(context.module, found);
-    separateEntries(context.module);
-    if (!found.opcodes.has(Op.SMod)) return;
-    rewriteModule(
-      context.module,
-      keepingNames((instruction, builder) => lowerFlooredRemainder(context, builder, instruction)),
-    );
+    const uses = context.isFromWgsl ? staticUses(context.module) : undefined;
+    if (context.isFromWgsl) deriveOverrides(context);
+    if (found.hasSpecializations) lowerSpecializations(context, found.usedGlobals);
+    lowerSpirvForms(context, found);
+    return () => {
+      findWrappers(context);
+      if (uses) mentionResources(context, uses);
+    };
   },
-  finish: findWrappers,
   builtInName,
 };

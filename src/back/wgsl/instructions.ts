@@ -137,6 +137,13 @@ function lower(
   return lowerOperation(context, builder, instruction);
 }
 
+export function lowerFunction(context: Context, fn: Instruction, isFragment: boolean): void {
+  const rewriter = keepingNames((instruction, builder) =>
+    lower(context, builder, instruction, isFragment),
+  );
+  rewrite(context.module, fn, rewriter);
+}
+
 export function lowerInstructions(context: Context): void {
   const { module } = context;
   const others = module.entryPoints.filter(({ stage }) => stage !== "fragment").map(({ fn }) => fn);
@@ -144,12 +151,5 @@ export function lowerInstructions(context: Context): void {
     others.length === module.entryPoints.length
       ? module.functions
       : reachableFrom(module, others).functions;
-  for (const fn of module.functions) {
-    const isFragment = !outsideFragment.includes(fn);
-    rewrite(
-      module,
-      fn,
-      keepingNames((instruction, builder) => lower(context, builder, instruction, isFragment)),
-    );
-  }
+  for (const fn of module.functions) lowerFunction(context, fn, !outsideFragment.includes(fn));
 }

@@ -1,8 +1,7 @@
 // Spells expressions. Whatever reaches it has an operator or a function in WGSL.
-
-import { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { childType, isHandle, isScalar, Type, TypeKind } from "../../ir/types.js";
+import { childType, isHandle, isScalar, type Type, TypeKind } from "../../ir/types.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "../shared/analysis.js";
 import {
@@ -14,10 +13,10 @@ import {
 import { FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
 import { Precedence } from "../shared/operators.js";
 import type { Marker } from "../shared/source-map.js";
-import { Context } from "./context.js";
-import { TypePrinter } from "./print-types.js";
+import type { Context } from "./context.js";
+import type { TypePrinter } from "./print-types.js";
 import { isAtomic } from "./types.js";
-import { builtInOf } from "./vocabulary.js";
+import { builtInOf, PHONY } from "./vocabulary.js";
 
 export class ExpressionPrinter implements Speller {
   readonly common: Expressions;
@@ -64,8 +63,9 @@ export class ExpressionPrinter implements Speller {
     const { common } = this;
     const { op, type, operands, position } = value;
     switch (op) {
-      case Op.Constant:
       case Op.SpecConstant:
+        return operands.length > 0 ? this.value(operands[0]) : this.constant(value);
+      case Op.Constant:
         return this.constant(value);
       case Op.ConstantNull:
       case Op.Undef:
@@ -94,6 +94,7 @@ export class ExpressionPrinter implements Speller {
       case Op.FunctionCall:
         return this.call(this.value(first), operands.slice(1));
       case Ir.Intrinsic:
+        if (intrinsicName(value) === PHONY) return `_ = ${this.argument(third)}`;
         return this.call(intrinsicName(value), operands.slice(FIRST_ARGUMENT));
       case Op.Bitcast: {
         const keepsBits =

@@ -1,6 +1,6 @@
 // Spells a module's directives and declarations. Printing changes nothing, so it can run twice.
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
-import type { Instruction } from "../../ir/instruction.js";
+import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import { childType, containsType, isScalar, TypeKind, VOID } from "../../ir/types.js";
 import { bindingOf, groupOf, isResource } from "../../lower/resources.js";
@@ -79,11 +79,13 @@ export class ModulePrinter {
   }
 
   private constant(constant: Instruction): string {
-    const { op, type } = constant;
+    const { op, type, operands, flags } = constant;
     const name = this.analysis.names.of(constant);
-    if (!isFiniteValue(constant.value))
+    const isDerived = op === Op.SpecConstant && operands.length > 0;
+    if (!isDerived && !isFiniteValue(constant.value))
       unsupported(`WGSL has no constant like '${name}', which is not finite`, constant.position);
-    const declaration = `${name}${isScalar(type) ? `: ${this.types.name(type)}` : ""} = ${this.expressions.definition(constant)};`;
+    const value = flags & Flag.NoDefault ? "" : ` = ${this.expressions.definition(constant)}`;
+    const declaration = `${name}${isScalar(type) ? `: ${this.types.name(type)}` : ""}${value};`;
     if (op === Op.Constant) return `const ${declaration}`;
     const id = decorationValue(constant, Decoration.SpecId);
     return `${id === undefined ? "" : `@id(${id}) `}override ${declaration}`;

@@ -8,6 +8,7 @@ import {
   childCount,
   childType,
   F16,
+  isRuntimeArray,
   isScalar,
   matrixOf,
   Member,
@@ -80,13 +81,6 @@ const VEC4_BYTES = 16;
 /** WGSL's limit on the members of a struct. */
 const MAX_FIELDS = 1023;
 
-const plain = (type: Type): Source => ({
-  type,
-  matrixStride: 0,
-  rowMajor: false,
-  atomics: undefined,
-});
-
 /** The greatest alignment of an address that is `offset` past one with this alignment. */
 const alignmentAt = (alignment: number, offset: number): number =>
   (alignment | offset) & -(alignment | offset);
@@ -102,6 +96,12 @@ function natural(type: Type): Stored {
     alignment,
   };
 }
+
+const padding = (bytes: number): Field => ({
+  name: "padding",
+  stored: natural(bytes < 4 ? F16 : U32),
+  offset: 0,
+});
 
 export const transposedType = (matrix: Type): Type =>
   matrixOf(vectorOf(matrix.scalar, matrix.count), matrix.element.count);
@@ -125,7 +125,8 @@ export class ShapeFinder {
   ): Stored {
     this.isUniform = isUniform;
     this.position = position;
-    const source = { ...plain(type), atomics };
+    if (childCount(type) === 0) unsupported("WGSL has no empty buffers", position);
+    const source = { type, matrixStride: 0, rowMajor: false, atomics };
     return this.find(source, VEC4_BYTES, Infinity, true) ?? this.refuse();
   }
 
@@ -298,7 +299,6 @@ export class ShapeFinder {
     order.forEach((index, i) => {
       const { name, offset } = type.members[index];
       const end = i + 1 < order.length ? type.members[order[i + 1]].offset : room;
-      if (i === 0 && offset > 0) fields.push(this.padding(offset));
       const member = this.child(source, index).source;
       parts[index] = this.addField(
         fields,
@@ -322,10 +322,6 @@ export class ShapeFinder {
         : { kind: ShapeKind.Parts, parts };
     known.set(key, stored && { ...stored, shape });
     return known.get(key);
-  }
-
-  private padding(offset: number): Field {
-    return { name: "padding", stored: natural(offset < 4 ? F16 : U32), offset: 0 };
   }
 
   private child(source: Source, index: number): { source: Source; offset: number } {
@@ -358,13 +354,12 @@ export class ShapeFinder {
   ): Shape {
     const { type } = source;
     const stored = this.find(source, alignment, room);
-    if (stored)
-      return {
-        kind: ShapeKind.Field,
-        index: fields.push({ name, stored, offset }) - 1,
-        inner: stored.shape,
-      };
-    if (isScalar(type) || childCount(type) === 0 || fields.length + childCount(type) > MAX_FIELDS)
+    if (stored) {
+      if (fields.length === 0 && offset > 0) fields.push(padding(offset));
+      const index = fields.push({ name, stored, offset }) - 1;
+      return { kind: ShapeKind.Field, index, inner: stored.shape };
+    }
+    if (isScalar(type) || isRuntimeArray(type) || fields.length + childCount(type) > MAX_FIELDS)
       this.refuse();
     if (type.kind === TypeKind.Matrix && source.rowMajor) {
       const transposed = { ...source, type: transposedType(type), rowMajor: false };
@@ -397,7 +392,9 @@ export class ShapeFinder {
     size: number | undefined,
     isSame = false,
   ): Omit<Stored, "shape"> | undefined {
-    const last = fields.at(-1) ?? unsupported("WGSL has no empty structs", this.position);
+    const last = fields.at(-1);
+    // An empty struct is kept in parts, of which it has none.
+    if (!last) return undefined;
     const attributes = fields.map(() => "");
     let alignment = Math.max(...fields.map(({ stored }) => stored.alignment));
     const naturalSize = roundUp(last.offset + last.stored.size, alignment);

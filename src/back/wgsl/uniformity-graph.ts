@@ -6,7 +6,7 @@ import { Ir } from "../../ir/opcodes.js";
 import { TypeKind } from "../../ir/types.js";
 import { rootOf } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { effectOfInstruction } from "../shared/intrinsics.js";
+import { effectOfInstruction, FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
 
 /** A value or a point in control flow. It is uniform if all that it depends on is. */
 export interface Node {
@@ -53,8 +53,8 @@ const copyOf = ({ control, locals }: State): State => ({ control, locals: new Ma
 export class Graph {
   /** The places that must be uniform. */
   readonly demands: { instruction: Instruction; control: Node }[] = [];
-  /** For each load from memory that can change: what decides where and whether it reads. */
-  readonly loads = new Map<Instruction, Node>();
+  /** The loads from memory that can change, of which WGSL has a uniform kind. */
+  readonly loads = new Set<Instruction>();
   /** What is stored in each private variable. */
   readonly stores = new Map<Instruction, Node>();
   private readonly values = new Map<Instruction, Node>();
@@ -145,9 +145,12 @@ export class Graph {
     }
     const effect = effectOfInstruction(instruction);
     if (isDemanding(instruction)) this.demands.push({ instruction, control });
-    const { inputs } = this.combine(control, operands);
+    const node = this.combine(control, operands);
+    const isAtomicLoad = op === Ir.Intrinsic && intrinsicName(instruction) === "atomicLoad";
+    if (isAtomicLoad && operands[FIRST_ARGUMENT].type.storage === StorageClass.Workgroup)
+      this.loads.add(instruction);
     this.values.set(instruction, {
-      inputs,
+      inputs: node.inputs,
       cause: effect === Effect.Pure || op === Ir.Yield ? undefined : instruction,
     });
     return state;
@@ -160,7 +163,7 @@ export class Graph {
     if (storage === StorageClass.Function) return nodeOf(address, locals.get(root));
     const isFixed = storage === StorageClass.Uniform || storage === StorageClass.PushConstant;
     if (isFixed || hasDecoration(root, Decoration.NonWritable)) return address;
-    this.loads.set(load, address);
+    this.loads.add(load);
     return { inputs: [address], cause: load };
   }
 

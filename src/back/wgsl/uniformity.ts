@@ -5,7 +5,7 @@ import { fail } from "../../base/diagnostics.js";
 import { decorate, decorationValue } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
-import type { Instruction } from "../../ir/instruction.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { childType, TypeKind } from "../../ir/types.js";
 import { rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
@@ -27,9 +27,9 @@ const UNIFORM_INPUTS: readonly (BuiltIn | undefined)[] = [
 function loadUniformly(
   { module }: Context,
   builder: Builder,
-  { type, operands, position }: Instruction,
+  { op, type, operands, position }: Instruction,
 ): Instruction {
-  let [pointer] = operands;
+  let pointer = operands[op === Op.Load ? 0 : FIRST_ARGUMENT];
   const isComponent = pointer.op === Op.AccessChain && isVectorComponent(pointer);
   if (pointer.type.storage !== StorageClass.Workgroup || isComponent) {
     const value = builder.emit(Op.Load, type, operands);
@@ -42,7 +42,7 @@ function loadUniformly(
 /** WGSL has no pointer to one. */
 function isVectorComponent({ operands }: Instruction): boolean {
   let type = operands[0].type.element;
-  for (const index of operands.slice(1, -1)) type = childType(type, Number(index.value));
+  for (const index of operands.slice(1, -1)) type = childType(type, numberOf(index));
   return type.kind === TypeKind.Vector;
 }
 

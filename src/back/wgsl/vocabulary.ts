@@ -68,6 +68,9 @@ const rows = (): FunctionRow[] => [
   ["unpack4x8unorm", Std.UnpackUnorm4x8],
 ];
 
+/** The name of the intrinsic that prints as an assignment to `_`. */
+export const PHONY = "_";
+
 const builtIns = lazy(() => functionTable(rows()));
 
 export const builtInOf = (op: Opcode): string | undefined => builtIns().get(op);

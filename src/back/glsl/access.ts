@@ -1,0 +1,32 @@
+// SPIR-V lets a module read what it calls NonReadable, and write what it calls NonWritable. GLSL
+// refuses both, so the promises that a module breaks are taken back.
+import { undecorate } from "../../ir/annotations.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import { Ir, type Opcode } from "../../ir/opcodes.js";
+import { withoutArrays } from "../../ir/types.js";
+import { rootOf, walkModule } from "../../ir/walk.js";
+import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
+import { isAtomicCall } from "./synchronization.js";
+
+function withdraw(pointer: Instruction, promise: Decoration): void {
+  const root = rootOf(pointer);
+  for (const holder of [root, ...withoutArrays(root.type.element).members])
+    undecorate(holder, promise);
+}
+
+const READS: readonly Opcode[] = [Op.Load, Op.ImageRead, Op.ImageSparseRead];
+const WRITES: readonly Opcode[] = [Op.Store, Ir.StoreSwizzle, Op.ImageWrite];
+
+/** It needs handles to be names. */
+export function withdrawBrokenPromises(module: Module): void {
+  walkModule(module, ({ op, operands: [target] }) => {
+    const isAtomic = isAtomicCall(op);
+    const reads = isAtomic || READS.includes(op);
+    const writes = isAtomic || WRITES.includes(op);
+    if (!reads && !writes) return;
+    const pointer = target.op === Op.ImageTexelPointer ? target.operands[0] : target;
+    if (reads) withdraw(pointer, Decoration.NonReadable);
+    if (writes) withdraw(pointer, Decoration.NonWritable);
+  });
+}

@@ -1,0 +1,92 @@
+// A vertex attribute or a render target can be no struct, and in ESSL an attribute can be no array.
+// Such a varying becomes a private variable, which `main` copies from or to one varying for each part.
+import { decorate, decorationValue, NO_ANNOTATIONS } from "../../ir/annotations.js";
+import { Builder } from "../../ir/builder.js";
+import type { Instruction } from "../../ir/instruction.js";
+import { locationCount } from "../../ir/layout.js";
+import type { Module } from "../../ir/module.js";
+import {
+  childCount,
+  childType,
+  isBasic,
+  pointerTo,
+  type Type,
+  TypeKind,
+  VOID,
+  withoutArrays,
+} from "../../ir/types.js";
+import { isPlace, rootOf, walkModule } from "../../ir/walk.js";
+import { reachedBy } from "../../lower/rewriting.js";
+import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { Context } from "./context.js";
+import { isInterpolated } from "./qualifiers.js";
+
+interface Leaf {
+  readonly path: Instruction[];
+  readonly variable: Instruction;
+}
+
+function needsFlattening(context: Context, { type: { storage, element } }: Instruction): boolean {
+  if (isInterpolated(context, storage)) return false;
+  if (withoutArrays(element).kind === TypeKind.Struct) return true;
+  const inner = storage === StorageClass.Input ? element : element.element;
+  return inner.kind === TypeKind.Array && (context.isEs || inner.element.kind === TypeKind.Array);
+}
+
+function leavesOf(module: Module, whole: Instruction): Leaf[] {
+  const leaves: Leaf[] = [];
+  let location = decorationValue(whole, Decoration.Location) ?? 0;
+  const visit = (type: Type, name: string, path: Instruction[]): void => {
+    if (isBasic(type)) {
+      const variable = module.addGlobal(name, type, whole.type.storage, whole.position);
+      variable.annotations = whole.annotations;
+      decorate(variable, Decoration.Location, location);
+      location += locationCount(type);
+      return void leaves.push({ path, variable });
+    }
+    for (let i = 0; i < childCount(type); i++)
+      visit(childType(type, i), `${name}_${type.members[i]?.name || i}`, [...path, module.int(i)]);
+  };
+  visit(whole.type.element, whole.name || "varying", []);
+  return leaves;
+}
+
+export function flattenVaryings(context: Context): void {
+  const { module, entry, fixedNames } = context;
+  const wholes = entry.varyings.filter(
+    (each) => !fixedNames.has(each) && needsFlattening(context, each),
+  );
+  if (wholes.length === 0) return;
+  const used = new Set(reachedBy(module).globals);
+  const { position } = entry.fn;
+  const [before, after] = [new Builder(module), new Builder(module)];
+  before.position = after.position = position;
+  const makePrivate = (pointer: Instruction): void => {
+    pointer.type = pointerTo(pointer.type.element, StorageClass.Private);
+  };
+  walkModule(
+    module,
+    (pointer) => isPlace(pointer) && wholes.includes(rootOf(pointer)) && makePrivate(pointer),
+  );
+
+  for (const whole of wholes) {
+    const leaves = leavesOf(module, whole);
+    const isInput = whole.type.storage === StorageClass.Input;
+    makePrivate(whole);
+    whole.annotations = NO_ANNOTATIONS;
+    entry.varyings = entry.varyings.flatMap((each) =>
+      each === whole ? leaves.map(({ variable }) => variable) : each,
+    );
+    for (const { path, variable } of used.has(whole) ? leaves : []) {
+      if (isInput) before.store(before.access(whole, path), before.load(variable));
+      else after.store(variable, after.load(after.access(whole, path)));
+    }
+  }
+
+  // The outputs are copied once, however many returns there are.
+  const shade = entry.fn;
+  shade.name = "shade";
+  before.emit(Op.FunctionCall, VOID, [shade]);
+  entry.fn = module.addFunction("main", VOID, [], position);
+  entry.fn.blocks[0] = [...before.block, ...after.block];
+}
