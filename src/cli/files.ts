@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import type { InputLanguage } from "../api/compile-options.js";
 import { isSystemError, UsageError } from "./status.js";
+import { decodeText, wideEncodingOf } from "./text.js";
 
 /** As a path, standard input or standard output. */
 export const STANDARD_STREAM = "-";
@@ -25,12 +26,12 @@ function accessing<T>(verb: string, path: string, access: () => T): T {
 export const readBytes = (path: string): Buffer =>
   accessing("read", path, () => readFileSync(path === STANDARD_STREAM ? 0 : path));
 
-export const readText = (path: string): string => readBytes(path).toString();
+export const readText = (path: string): string => decodeText(readBytes(path));
 
 /** Binary SPIR-V as bytes, and assembly as text. A binary has zero bytes in its version word. */
 export function readSpirv(path: string): Uint8Array | string {
   const bytes = readBytes(path);
-  return bytes.includes(0) ? bytes : bytes.toString();
+  return bytes.includes(0) && !wideEncodingOf(bytes) ? bytes : decodeText(bytes);
 }
 
 export const readShader = (path: string, language: InputLanguage): Uint8Array | string =>
@@ -66,6 +67,12 @@ export function writeOutput(
     if (!existing) mkdirSync(dirname(path), { recursive: true });
     writeFileAtomic.sync(path, data, { fsync: false });
   });
+}
+
+/** `inputs` are absolute paths. */
+export function refuseOverwriting(inputs: ReadonlySet<string>, output: string | undefined): void {
+  if (output !== undefined && output !== STANDARD_STREAM && inputs.has(resolve(output)))
+    throw new UsageError(`the output '${output}' would overwrite an input`);
 }
 
 export function isFile(path: string): boolean {

@@ -11,6 +11,7 @@ import { Op, Std } from "../spirv/grammar/enums.generated.js";
 import { tidyDeclarations } from "./declarations.js";
 import { restoreEarlyReturns } from "./early-exits.js";
 import { gather, lanesOf } from "./lanes.js";
+import { checkGlobals, checkInstruction } from "./refusals.js";
 import { keepingNames } from "./rewriting.js";
 import { makeExitsSingleLevel } from "./single-level-exits.js";
 import type { Survey } from "./survey.js";
@@ -79,6 +80,7 @@ export function lowerToSourceForm(
     return lowerInsert(builder, instruction);
   // Text has one way to point into a variable.
   if (op === Op.InBoundsAccessChain) instruction.op = Op.AccessChain;
+  checkInstruction(instruction);
   const structForm = STRUCT_FORMS[op];
   if (structForm !== undefined) return storeSecondResult(builder, structForm, operands);
   return lowerComparison(builder, instruction);
@@ -86,6 +88,7 @@ export function lowerToSourceForm(
 
 /** It comes after expressions of specialization constants have become instructions. */
 export function restoreSourceForms(module: Module, found: Survey): void {
+  checkGlobals(module, found.usedGlobals);
   module.functions.forEach(restoreEarlyReturns);
   makeExitsSingleLevel(module);
   rewriteModule(module, keepingNames(lowerToSourceForm));

@@ -3,7 +3,7 @@ import { decorate, decorationValue, hasDecoration } from "../ir/annotations.js";
 import { type Instruction, numberOf } from "../ir/instruction.js";
 import { locationCount } from "../ir/layout.js";
 import type { Module } from "../ir/module.js";
-import { pointerTo, TypeKind } from "../ir/types.js";
+import { pointerTo, TypeKind, withoutArrays } from "../ir/types.js";
 import { rewriteModule, rootOf } from "../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { accessPath, indicesOf } from "./paths.js";
@@ -11,6 +11,11 @@ import { keepingNames } from "./rewriting.js";
 
 export const isVarying = ({ type: { storage } }: Instruction): boolean =>
   storage === StorageClass.Input || storage === StorageClass.Output;
+
+export const holdsBuiltIns = (variable: Instruction): boolean =>
+  [variable, ...withoutArrays(variable.type.element).members].some((holder) =>
+    hasDecoration(holder, Decoration.BuiltIn),
+  );
 
 function memberVariables(module: Module, block: Instruction): Instruction[] {
   const { storage, element: struct } = block.type;

@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import type { IncludeResolver } from "../api/compile-options.js";
+import { decodeText } from "../cli/text.js";
 
 /** Where a name may be, in order. Only for a name that is not relative are packages searched. */
 function* candidates(name: string, from: string, folders: readonly string[]): Generator<string> {
@@ -38,7 +39,7 @@ export function includeResolver(folders: readonly string[], log: IncludeLog): In
       // Watchers know a linked package by its real path, and its own packages are found from there.
       const fileName = realpathSync(path);
       log.found.add(fileName);
-      return { fileName, source: readFileSync(fileName, "utf8") };
+      return { fileName, source: decodeText(readFileSync(fileName)) };
     }
     for (const folder of searched) log.missing.add(resolve(folder, name));
     return undefined;

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Options } from "../api/compile-options.js";
 import { compile, type Diagnostic, type Reflection, ShaderError } from "../api/index.js";
 import { inputLanguageOf } from "../cli/languages.js";
+import { decodeText } from "../cli/text.js";
 import { declarationsOf, updateDeclarations } from "./declarations.js";
 import { type IncludeLog, includeResolver } from "./includes.js";
 import { checkPluginOptions, type PluginOptions } from "./options.js";
@@ -54,7 +55,7 @@ export class Loader {
     const { from = inputLanguageOf(fileName) ?? "glsl", to = "wgsl" } = this.options;
     const input = isBinary(fileName)
       ? readFileSync(fileName)
-      : (text ?? readFileSync(fileName, "utf8"));
+      : (text ?? decodeText(readFileSync(fileName)));
     const log: IncludeLog = { found: new Set(), missing: new Set() };
     const folders = this.includeDirs.map((folder) => resolve(this.root, folder));
     const include = includeResolver(folders, log);

@@ -100,3 +100,33 @@ test("a depfile escapes what Make would misread", () => {
   workspace.spirant(["compile", "a b.frag", "-o", "a b.spv", "--depfile", "a.d"]);
   assert.equal(workspace.text("a.d"), "a\\ b.spv: a\\ b.frag $$c\\#d\\:e.glsl\n");
 });
+
+test("UTF-16 is read in either byte order, in includes too", () => {
+  const wide = (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le");
+  const workspace = new Workspace({
+    "a.frag": wide(
+      shader("VALUE", '#extension GL_GOOGLE_include_directive : require\n#include "b.glsl"'),
+    ),
+    "b.glsl": wide("#define VALUE 1\n").swap16(),
+  });
+  assert.equal(workspace.spirant("compile a.frag -o a.spv").stderr, "");
+  assert.deepEqual(workspace.words("a.spv"), expected("1"));
+});
+
+test("neither a depfile nor a reflection overwrites the shader", () => {
+  const workspace = new Workspace({ "a.frag": shader("1") });
+  assert.equal(workspace.spirant("compile a.frag -o a.spv --depfile a.frag").status, 2);
+  assert.equal(workspace.spirant("reflect a.frag -o a.frag").status, 2);
+  assert.equal(workspace.text("a.frag"), shader("1"));
+});
+
+test("check holds WGSL to its own rules, unless a target is named", () => {
+  const workspace = new Workspace({
+    "library.wgsl": "fn one() -> f32 { return 1; }",
+    "sized.wgsl":
+      "override k: f32; var<workgroup> w: array<f32, u32(k)>; @compute @workgroup_size(1) fn main() { w[0] = 1; }",
+  });
+  assert.equal(workspace.spirant("check library.wgsl sized.wgsl").status, 0);
+  assert.equal(workspace.spirant("check sized.wgsl --to spirv").status, 1);
+  assert.equal(workspace.spirant("check library.wgsl -e main").status, 1);
+});

@@ -1,7 +1,8 @@
 // What SPIR-V can say and text cannot, in both text targets.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile } from "spirant";
+import { assemble, compile, disassemble } from "spirant";
+import { firstError } from "../support/diagnostics.js";
 import { computed } from "../support/ir.js";
 import { computeModule } from "./support.js";
 
@@ -59,6 +60,23 @@ OpDecorate %other Binding 1`,
     assert.match(
       translated(module),
       to === "glsl" ? /words\[4\]/ : /@size\(16\) padding: u32,\s+\w+: i32/,
+    );
+  });
+
+  test(`${to}: what only SPIR-V can say is refused by name`, () => {
+    const refusal = (module: Uint32Array) => firstError(module, { from: "spirv", to }).message;
+    const chosen = "%p = OpSelect %toInt %yes %at0 %at1\nOpStore %p %one";
+    assert.match(
+      refusal(computeModule(chosen, "", "%yes = OpConstantTrue %bool")),
+      /variable pointers/,
+    );
+    const input = "%own = OpVariable %toInput Input";
+    const module = disassemble(
+      computeModule("%x = OpLoad %uint %own", "OpDecorate %own Location 0", input),
+    );
+    assert.match(
+      refusal(assemble(module.replace('"main"', `"main" ${/%\w+(?= Location)/.exec(module)}`))),
+      /but built-in ones/,
     );
   });
 }

@@ -76,7 +76,31 @@ test("minifying keeps the interface's names", () => {
   assert.doesNotMatch(code, /longName|\n./);
 });
 
+test("an index keeps a type that can hold it", () => {
+  const { code } = wgslOf(
+    "layout(binding = 0) buffer B { vec4 list[]; }; void main() { color = list[4294967295u]; }",
+  );
+  assert.match(code, /list\[0xffffffffu\]/);
+});
+
 testRefusals(OPTIONS, [
+  [
+    `${HEAD}void main() {\nfloat list[65536]; list[int(uv.x)] = 1.0; color.x = list[1]; //!\n}`,
+    /at most 65535 elements/,
+  ],
+  [
+    `${HEAD}layout(location = 1) in float many[300]; //!\nvoid main() { color.x = many[1]; }`,
+    /this many inputs/,
+  ],
+  [
+    `${HEAD}layout(location = 0, index = 1) out vec2 second; //!\nvoid main() { second = uv; }`,
+    /dual-source/,
+  ],
+  [
+    "#version 450\n#extension GL_KHR_shader_subgroup_vote : require\nvoid main() {\ngl_Position.x = float(subgroupAny(true)); //!\n}",
+    /no subgroups in vertex/,
+    { stage: "vertex" },
+  ],
   [`${HEAD}void main() {\ncolor.x = float(double(uv.x) * 0.1lf); //!\n}`, /64-bit floats/],
   [
     `${HEAD}layout(binding = 0) uniform samplerBuffer b; //!\nvoid main() { color = texelFetch(b, 0); }`,

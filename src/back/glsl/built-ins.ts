@@ -1,14 +1,13 @@
 // SPIR-V may hold a built-in in a variable or in a block, with integers of either sign. This sends
 // every access to the place where GLSL has it: a variable, or a member of an array like `gl_in`.
-
 import {
   type Annotated,
   decorationValue,
   hasDecoration,
   NO_ANNOTATIONS,
 } from "../../ir/annotations.js";
-import { Builder } from "../../ir/builder.js";
-import { Instruction, numberOf } from "../../ir/instruction.js";
+import type { Builder } from "../../ir/builder.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { isArrayed } from "../../ir/stages.js";
 import {
   isBasic,
@@ -16,7 +15,7 @@ import {
   NO_OFFSET,
   pointerTo,
   structOf,
-  Type,
+  type Type,
   TypeKind,
   withoutArrays,
 } from "../../ir/types.js";
@@ -25,7 +24,7 @@ import { buildByParts, forEachPart } from "../../lower/composites.js";
 import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames, unsupported } from "../../lower/rewriting.js";
 import { castTo, typeWithSign } from "../../lower/signs.js";
-import { isVarying } from "../../lower/varying-blocks.js";
+import { holdsBuiltIns, isVarying } from "../../lower/varying-blocks.js";
 import {
   BuiltIn,
   Decoration,
@@ -35,7 +34,7 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import { builtInVariable } from "./built-in-table.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { plainTypeName } from "./types.js";
 
 const PER_VERTEX: readonly BuiltIn[] = [
@@ -60,11 +59,6 @@ const DEPTH_LAYOUTS: Partial<Record<ExecutionMode, string>> = {
 
 const builtInIn = (holder: Annotated): BuiltIn | undefined =>
   decorationValue(holder, Decoration.BuiltIn);
-
-export const holdsBuiltIns = (variable: Instruction): boolean =>
-  [variable, ...withoutArrays(variable.type.element).members].some(
-    (holder) => builtInIn(holder) !== undefined,
-  );
 
 const isDistances = (holder: Annotated): boolean =>
   builtInIn(holder) === BuiltIn.ClipDistance || builtInIn(holder) === BuiltIn.CullDistance;

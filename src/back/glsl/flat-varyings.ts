@@ -19,7 +19,7 @@ import { isPlace, rootOf, walkModule } from "../../ir/walk.js";
 import { reachedBy } from "../../lower/rewriting.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
-import { isInterpolated } from "./qualifiers.js";
+import { isInterpolated, MAX_LOCATION } from "./qualifiers.js";
 
 interface Leaf {
   readonly path: Instruction[];
@@ -70,6 +70,8 @@ export function flattenVaryings(context: Context): void {
   );
 
   for (const whole of wholes) {
+    if (locationCount(whole.type.element) > MAX_LOCATION)
+      context.refuse("varying this large", whole.position);
     const leaves = leavesOf(module, whole);
     const isInput = whole.type.storage === StorageClass.Input;
     makePrivate(whole);

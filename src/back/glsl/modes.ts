@@ -19,6 +19,7 @@ type Row = readonly [
 
 const TESSELLATOR = "tess-evaluation";
 const INTERLOCK = "ARB_fragment_shader_interlock";
+const QUADS = "EXT_shader_quad_control";
 const DERIVATIVES = "KHR_compute_shader_derivatives";
 
 const ROWS: readonly Row[] = [
@@ -52,6 +53,8 @@ const ROWS: readonly Row[] = [
     "fragment",
     "EXT_post_depth_coverage",
   ],
+  [ExecutionMode.RequireFullQuadsKHR, "full_quads", "in", "fragment", QUADS],
+  [ExecutionMode.QuadDerivativesKHR, "quad_derivatives", "in", "fragment", QUADS],
   [ExecutionMode.PixelInterlockOrderedEXT, "pixel_interlock_ordered", "in", "fragment", INTERLOCK],
   [
     ExecutionMode.PixelInterlockUnorderedEXT,
@@ -141,7 +144,9 @@ export function stageModes(context: Context): StageModes {
     const name = enumerantTable(OperandKind.ExecutionMode).get(mode)?.name;
     const attribute = ATTRIBUTES[mode];
     if (attribute) {
-      context.needsVulkan(`execution mode like ${name}`, fn.position, attribute[1]);
+      // They are about subgroups, which WebGL lacks.
+      if (context.isEs) continue;
+      context.extensions.add(attribute[1]);
       attributes.push(attribute[0]);
       continue;
     }

@@ -11,7 +11,7 @@ import {
   withoutArrays,
 } from "../../ir/types.js";
 import { isPlace } from "../../ir/walk.js";
-import { isVarying } from "../../lower/varying-blocks.js";
+import { holdsBuiltIns, isVarying } from "../../lower/varying-blocks.js";
 import {
   Decoration,
   Dim,
@@ -23,7 +23,6 @@ import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import type { Analysis } from "../shared/analysis.js";
 import type { Marker } from "../shared/source-map.js";
 import { addressedLayout } from "./buffers.js";
-import { holdsBuiltIns } from "./built-ins.js";
 import type { BlockLayout, Context } from "./context.js";
 import type { StageModes } from "./modes.js";
 import { GlslExpressionPrinter } from "./print-expressions.js";
@@ -188,6 +187,8 @@ export class GlslModulePrinter {
       );
     const { image } = withoutArrays(element);
     const isStorageImage = image?.storage && image.dim !== Dim.SubpassData;
+    if (image?.dim === Dim.SubpassData && !hasDecoration(variable, Decoration.InputAttachmentIndex))
+      context.refuse("input attachment without an index", position);
     const format = isStorageImage ? formatName(image.format) : undefined;
     if (isStorageImage && !format && !hasDecoration(variable, Decoration.NonReadable))
       context.extensions.add("EXT_shader_image_load_formatted");

@@ -1,13 +1,19 @@
 // Spells types, and remembers the structs and buffer references that then need a declaration.
-
 import { NOWHERE, type Position } from "../../base/sources.js";
-import { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { isRayStage } from "../../ir/stages.js";
-import { COMPARISON_SAMPLER, Member, RAY_QUERY, structOf, Type, TypeKind } from "../../ir/types.js";
+import {
+  COMPARISON_SAMPLER,
+  Member,
+  RAY_QUERY,
+  structOf,
+  type Type,
+  TypeKind,
+} from "../../ir/types.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { Names } from "../shared/names.js";
+import type { Names } from "../shared/names.js";
 import type { Marker } from "../shared/source-map.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { imageTypeName, noteScalar, plainTypeName } from "./types.js";
 
 export class GlslTypePrinter {
@@ -113,6 +119,8 @@ export class GlslTypePrinter {
       case TypeKind.Foreign:
         return context.refuse("type like this", position);
       default:
+        if (Math.max(type.count, type.element.count) > 4)
+          context.refuse("vectors this long", position);
         noteScalar(context, type.scalar, position);
         return plainTypeName(type);
     }

@@ -1,10 +1,9 @@
 // Decorations, as qualifiers.
-
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
-import { Instruction } from "../../ir/instruction.js";
-import { Member } from "../../ir/types.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { Member } from "../../ir/types.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 /** ESSL 3.00 has those that say nothing of what it lacks. */
 type Word = readonly [Decoration, word: string, lacking?: string, extension?: string];
@@ -41,7 +40,7 @@ const NUMBERS: readonly Word[] = [
   [Decoration.Offset, "xfb_offset", "transform feedback in the shader"],
 ];
 
-const MAX_LOCATION = 4095;
+export const MAX_LOCATION = 4095;
 const MAX_NUMBER = 2 ** 31 - 1;
 
 type Holder = Instruction | Member;

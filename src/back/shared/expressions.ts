@@ -1,8 +1,7 @@
 // Spells what the languages of the C family spell alike: operators, selections and numbers.
-
-import { Instruction, numberOf } from "../../ir/instruction.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
-import { childType, isScalar, Type, TypeKind } from "../../ir/types.js";
+import { childType, isScalar, type Type, TypeKind } from "../../ir/types.js";
 import { splatted } from "../../lower/lanes.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "./analysis.js";
@@ -16,7 +15,7 @@ import {
   Precedence,
 } from "./operators.js";
 import type { Marker } from "./source-map.js";
-import { type Condition, Form, type StatementOf } from "./statements.js";
+import type { Condition, Form, StatementOf } from "./statements.js";
 
 export const COMPONENTS = "xyzw";
 
@@ -147,7 +146,7 @@ export class Expressions {
       const isLiteral = index.op === Ir.Literal || (index.op === Op.Constant && index.name === "");
       const number = isLiteral || type.kind === TypeKind.Struct ? numberOf(index) : 0;
       if (type.kind === TypeKind.Struct) text += `.${this.speller.member(type, number)}`;
-      else if (!isLiteral) text += `[${this.value(index)}]`;
+      else if (!isLiteral || number >= 2 ** 31) text += `[${this.value(index)}]`;
       else text += type.kind === TypeKind.Vector ? `.${COMPONENTS[number]}` : `[${number}]`;
       if (type.kind === TypeKind.Array) text += this.speller.afterIndex?.(type) ?? "";
       type = childType(type, number);

@@ -47,6 +47,17 @@ const builtInOf = (variable: Instruction): BuiltIn | undefined =>
 const isDirect = (variable: Instruction, [leaf]: readonly Leaf[]): boolean =>
   leaf?.path.length === 0 && leaf.slot.type.element === variable.type.element;
 
+function checkDualSource(slots: readonly Instruction[], second: Instruction): void {
+  const targets = slots.filter((slot) => builtInOf(slot) === undefined);
+  const fits = (slot: Instruction): boolean =>
+    slot.type === second.type && !decorationValue(slot, Decoration.Location);
+  if (targets.length !== 2 || !targets.every(fits))
+    unsupported(
+      "WebGPU's dual-source blending needs just two outputs, of one type and at location 0",
+      second.position,
+    );
+}
+
 class EntryLowering {
   private readonly inputs: Slots;
   private readonly outputs: Slots;
@@ -64,8 +75,8 @@ class EntryLowering {
     /** The varyings that functions other than entry points use. */
     private readonly shared: ReadonlySet<Instruction>,
   ) {
-    this.inputs = new Slots(context, StorageClass.Input, entry.stage === "fragment");
-    this.outputs = new Slots(context, StorageClass.Output, entry.stage === "vertex");
+    this.inputs = new Slots(context, StorageClass.Input, entry.stage);
+    this.outputs = new Slots(context, StorageClass.Output, entry.stage);
     this.prologue = new Builder(context.module);
     this.prologue.position = entry.fn.position;
   }
@@ -154,8 +165,12 @@ class EntryLowering {
   private declareResult(written: Instruction[]): void {
     const { context, entry, outputs, prologue } = this;
     const slots = outputs.list;
-    const hasDualSource = slots.some((slot) => decorationValue(slot, Decoration.Index) === 1);
-    if (hasDualSource) context.enables.add("dual_source_blending");
+    const second = slots.find((slot) => decorationValue(slot, Decoration.Index) === 1);
+    const hasDualSource = second !== undefined;
+    if (second) {
+      checkDualSource(slots, second);
+      context.enables.add("dual_source_blending");
+    }
     if (slots.length === 1) {
       entry.fn.type = slots[0].type.element;
       context.attributes.set(entry.fn, outputs.attributesOf(slots[0], hasDualSource));
@@ -296,8 +311,8 @@ function dropPointSize({ module, diagnostics }: Context, variable: Instruction):
 }
 
 export function checkStages({ module, diagnostics }: Context): void {
-  for (const { stage, fn, modes, workgroupSize } of module.entryPoints) {
-    if (workgroupSize?.some((size) => numberOf(size) > MAX_INDEX))
+  for (const { stage, fn, modes, workgroupSize = [] } of module.entryPoints) {
+    if (workgroupSize.reduce((count, size) => count * numberOf(size), 1) > MAX_INDEX)
       unsupported("WebGPU has no workgroups this large", fn.position);
     if (stage !== "vertex" && stage !== "fragment" && stage !== "compute") {
       unsupported(`WebGPU has no ${stage} stage`, fn.position);

@@ -10,7 +10,7 @@ import { tidyDeclarations } from "../../lower/declarations.js";
 import { keepingNames } from "../../lower/rewriting.js";
 import { restoreSourceForms } from "../../lower/source-forms.js";
 import type { Survey } from "../../lower/survey.js";
-import { type BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
+import { type BuiltIn, ExecutionMode, Op } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import { lowerFlooredRemainder } from "./arithmetic.js";
 import type { Context } from "./context.js";
@@ -47,6 +47,17 @@ function separateEntries(module: Module): void {
   }
 }
 
+function warnOfSquareQuads({ module, diagnostics }: Context, { opcodes }: Survey): void {
+  if (!opcodes.has(Op.GroupNonUniformQuadBroadcast) && !opcodes.has(Op.GroupNonUniformQuadSwap))
+    return;
+  for (const { modes, fn } of module.entryPoints) {
+    if (!modes.some(({ mode }) => mode === ExecutionMode.DerivativeGroupQuadsKHR)) continue;
+    const message =
+      "in WebGPU the quads of a compute shader need not be squares of 2 by 2 invocations";
+    diagnostics.warning("ignored-mode", message, fn.position);
+  }
+}
+
 function lowerSpirvForms(context: Context, found: Survey): void {
   const { module } = context;
   const { opcodes } = found;
@@ -67,6 +78,7 @@ export const ANY_INPUT: InputRules = {
     if (context.isFromWgsl) deriveOverrides(context);
     if (found.hasSpecializations) lowerSpecializations(context, found.usedGlobals);
     lowerSpirvForms(context, found);
+    warnOfSquareQuads(context, found);
     return () => {
       findWrappers(context);
       if (uses) mentionResources(context, uses);

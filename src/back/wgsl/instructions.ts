@@ -1,11 +1,12 @@
 // Leaves only instructions that WGSL has an operator, a function or a statement for, and refuses
 // those that WebGPU cannot do. Atomics wait for the pass that lays memory out.
+import type { Stage } from "../../base/stage.js";
 import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
-import { reachableFrom, rewrite } from "../../ir/walk.js";
+import { rewrite } from "../../ir/walk.js";
 import { convertByParts, lowerSwizzleStore } from "../../lower/composites.js";
-import { keepingNames, unsupported } from "../../lower/rewriting.js";
+import { keepingNames, reachedBy, unsupported } from "../../lower/rewriting.js";
 import { castTo, fitSigns } from "../../lower/signs.js";
 import { Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { operatorOf } from "../shared/operators.js";
@@ -94,7 +95,7 @@ function lower(
   context: Context,
   builder: Builder,
   instruction: Instruction,
-  isFragment: boolean,
+  stage: Stage,
 ): Instruction | null | undefined {
   const { op, type, operands, position } = instruction;
   checkScalar(type.scalar, position);
@@ -129,6 +130,11 @@ function lower(
       }
       return null;
   }
+  if (stage === "vertex" && op === Op.ImageWrite)
+    unsupported("WebGPU lets no vertex shader write to a texture", position);
+  if (stage === "vertex" && op >= Op.GroupNonUniformElect && op <= Op.GroupNonUniformQuadSwap)
+    unsupported("WebGPU has no subgroups in vertex shaders", position);
+  const isFragment = stage === "fragment";
   if (isImageAccess(instruction))
     return lowerImageAccess(context, builder, instruction, isFragment);
   if (op >= Op.DPdx && op <= Op.FwidthCoarse && !isFragment) {
@@ -137,19 +143,22 @@ function lower(
   return lowerOperation(context, builder, instruction);
 }
 
-export function lowerFunction(context: Context, fn: Instruction, isFragment: boolean): void {
+/** `stage` is the one that allows the least, if several reach the function. */
+export function lowerFunction(context: Context, fn: Instruction, stage: Stage): void {
   const rewriter = keepingNames((instruction, builder) =>
-    lower(context, builder, instruction, isFragment),
+    lower(context, builder, instruction, stage),
   );
   rewrite(context.module, fn, rewriter);
 }
 
 export function lowerInstructions(context: Context): void {
   const { module } = context;
-  const others = module.entryPoints.filter(({ stage }) => stage !== "fragment").map(({ fn }) => fn);
-  const outsideFragment =
-    others.length === module.entryPoints.length
-      ? module.functions
-      : reachableFrom(module, others).functions;
-  for (const fn of module.functions) lowerFunction(context, fn, !outsideFragment.includes(fn));
+  const { entryPoints } = module;
+  const stages = new Map<Instruction, Stage>();
+  if (entryPoints.length > 1) {
+    for (const stage of ["fragment", "compute", "vertex"] as const)
+      for (const fn of reachedBy(module, stage).functions) stages.set(fn, stage);
+  }
+  for (const fn of module.functions)
+    lowerFunction(context, fn, stages.get(fn) ?? entryPoints[0].stage);
 }

@@ -84,18 +84,8 @@ function reshapeGlobals(
   return reshaped;
 }
 
-function refuseVertexImageWrites({ module }: Context): void {
-  for (const fn of reachedBy(module, "vertex").functions) {
-    walk(bodyOf(fn), (instruction) => {
-      if (instruction.op !== Ir.Intrinsic || intrinsicName(instruction) !== "textureStore") return;
-      unsupported("WebGPU lets no vertex shader write to a texture", instruction.position);
-    });
-  }
-}
-
 export function layOutMemory(context: Context, opcodes: ReadonlySet<Opcode>): void {
   const { module } = context;
-  if (opcodes.has(Op.ImageWrite)) refuseVertexImageWrites(context);
   const used = reachableFrom(module, module.functions).globals;
   const buffers = module.globals.filter(({ type }) => type.storage === StorageClass.StorageBuffer);
   if (buffers.length > 0) settleAccess(context, buffers);

@@ -2,7 +2,7 @@
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
-import { childType, containsType, isScalar, TypeKind, VOID } from "../../ir/types.js";
+import { childType, isScalar, VOID } from "../../ir/types.js";
 import { bindingOf, groupOf, isResource } from "../../lower/resources.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -25,8 +25,6 @@ const ADDRESS_SPACES: Partial<Record<StorageClass, string>> = {
 
 /** Parameters that are longer than this together take a line each. */
 const MAX_PARAMETERS_WIDTH = 72;
-
-const MAX_PRIVATE_ELEMENTS = 65535;
 
 const paragraph = (lines: string): string => (lines === "" ? "" : `${lines}\n`);
 
@@ -100,18 +98,7 @@ export class ModulePrinter {
     if (space === undefined) {
       unsupported(`WebGPU has no memory like that of '${variable.name}'`, position);
     }
-    if (
-      !isResource(variable) &&
-      containsType(
-        type.element,
-        (part) => part.kind === TypeKind.Array && part.count > MAX_PRIVATE_ELEMENTS,
-      )
-    ) {
-      unsupported(
-        `outside buffers, WebGPU's arrays have at most ${MAX_PRIVATE_ELEMENTS} elements`,
-        position,
-      );
-    }
+    if (!isResource(variable)) this.types.checkSize(type.element);
     const binding = isResource(variable)
       ? `@group(${groupOf(variable)}) @binding(${bindingOf(variable)}) `
       : "";

@@ -73,6 +73,7 @@ export class StatementPrinter {
         return this.variable(statement);
       case Form.Value: {
         const { declared } = statement;
+        this.types.checkSize(declared.type);
         const isConstant = declared.flags & Flag.Constant && this.isConstant(declared);
         if (isConstant) this.constants.add(declared);
         const name = expressions.value(declared);
@@ -112,11 +113,13 @@ export class StatementPrinter {
 
   private variable({ declared, initializer }: StatementOf<Form.Variable>): string {
     const name = this.expressions.value(declared);
+    const type = declared.op === Op.Variable ? declared.type.element : declared.type;
+    this.types.checkSize(type);
     // Some versions of Dawn zero a variable in a loop only on the first trip.
     const isImplied =
       initializer?.op === Op.Undef || (initializer?.op === Op.ConstantNull && this.loopDepth === 0);
     if (initializer && !isImplied) return `var ${name} = ${this.expressions.value(initializer)}`;
-    return `var ${name}: ${this.types.name(declared.op === Op.Variable ? declared.type.element : declared.type)}`;
+    return `var ${name}: ${this.types.name(type)}`;
   }
 
   private if(statement: StatementOf<Form.If>, indent: string): string {

@@ -1,13 +1,17 @@
 // Spells types, and remembers the structs that then need a declaration.
 import { NOWHERE, type Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { isBasic, isHandle, type Type, TypeKind } from "../../ir/types.js";
+import { containsType, isBasic, isHandle, type Type, TypeKind } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Names } from "../shared/names.js";
 import type { Marker } from "../shared/source-map.js";
 import type { Context } from "./context.js";
 import { basicTypeName, checkScalar, isAtomic, samplerName } from "./types.js";
+
+const MAX_ELEMENTS = 65535;
+
+const isTooLong = ({ count }: Type): boolean => count > MAX_ELEMENTS;
 
 export class TypePrinter {
   /** Where to report a type that WebGPU lacks. */
@@ -33,9 +37,20 @@ export class TypePrinter {
     return this.names.ofMember(this.context.structs.canonical(struct), index);
   }
 
+  /** For what a variable or a value outside buffers holds. */
+  checkSize(type: Type): void {
+    if (containsType(type, isTooLong))
+      unsupported(
+        `outside buffers, WebGPU's arrays have at most ${MAX_ELEMENTS} elements`,
+        this.position,
+      );
+  }
+
   private spell(type: Type): string {
     const { kind, element, count, countValue } = type;
     if (isBasic(type)) {
+      if (Math.max(count, element.count) > 4)
+        unsupported("WebGPU has no vectors this long", this.position);
       checkScalar(type.scalar, this.position);
       if (type.scalar.width === 16) this.context.enables.add("f16");
       return basicTypeName(type);

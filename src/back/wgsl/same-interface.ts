@@ -33,7 +33,7 @@ function initializerOf(context: Context, expression: Instruction): Instruction[]
   ]);
   const scratch = module.create(Op.Function, expression.type, [], expression.position);
   scratch.blocks = [builder.block];
-  lowerFunction(context, scratch, false);
+  lowerFunction(context, scratch, "compute");
   rewrite(module, scratch, simplify);
   const isPlain = (step: Instruction): boolean =>
     step === result || effectOfInstruction(step) === Effect.Pure;

@@ -1,5 +1,6 @@
 // Flattens one side of a stage's interface into what WGSL allows: a scalar or a vector at each
 // location, and built-ins of fixed types.
+import type { Stage } from "../../base/stage.js";
 import {
   type Annotated,
   decorate,
@@ -34,6 +35,8 @@ export interface Leaf {
 }
 
 const MAX_CLIP_DISTANCES = 8;
+/** WGSL's limit on a function's parameters. No device comes near it. */
+const MAX_SLOTS = 255;
 /** For the numbers in attributes. No device comes near it. */
 export const MAX_INDEX = 2 ** 31 - 1;
 
@@ -46,9 +49,13 @@ export class Slots {
   constructor(
     private readonly context: Context,
     private readonly storage: StorageClass,
-    /** Whether this side is between the vertex and the fragment stage. */
-    private readonly isInterpolated: boolean,
+    private readonly stage: Stage,
   ) {}
+
+  /** Whether this side is between the vertex and the fragment stage. */
+  private get isInterpolated(): boolean {
+    return this.stage === (this.storage === StorageClass.Input ? "fragment" : "vertex");
+  }
 
   add(variable: Instruction): void {
     const leaves: Leaf[] = [];
@@ -72,6 +79,8 @@ export class Slots {
 
   private create(source: Instruction, from: Annotated, name: string, type: Type): Instruction {
     checkScalar(type.scalar, source.position);
+    if (this.list.length === MAX_SLOTS)
+      unsupported("WebGPU has no stage with this many inputs or outputs", source.position);
     const slot = this.context.module.create(
       Op.Variable,
       pointerTo(type, this.storage),
@@ -88,10 +97,18 @@ export class Slots {
     const { name, position } = variable;
     const declared = variable.type.element;
     const value = builtInValues().get(builtIn);
-    if (!value || (builtIn === BuiltIn.ClipDistance && this.storage === StorageClass.Input)) {
+    const isInput = this.storage === StorageClass.Input;
+    const isMisplaced =
+      builtIn === BuiltIn.ClipDistance
+        ? isInput
+        : value?.extension === "subgroups" && this.stage === "vertex";
+    if (!value || isMisplaced) {
       const known = name || this.context.input.builtInName?.(builtIn);
-      const side = this.storage === StorageClass.Input ? "input" : "output";
-      unsupported(`WebGPU has no built-in ${side} like '${known}'`, position);
+      const side = isInput ? "input" : "output";
+      unsupported(
+        `WebGPU has no built-in ${side} like '${known}' in a ${this.stage} shader`,
+        position,
+      );
     }
     if (builtIn === BuiltIn.ClipDistance && declared.count > MAX_CLIP_DISTANCES) {
       unsupported(`WebGPU has only ${MAX_CLIP_DISTANCES} clip distances`, position);

@@ -1,9 +1,10 @@
 // One shader, from file to file. Jobs and outcomes are plain data, so that workers can take them.
 import { dirname, relative, sep } from "node:path";
 import type { SourceMap } from "../../back/shared/source-map.js";
-import type { IncludeResolver, OutputLanguage } from "../../api/compile-options.js";
+import type { IncludeResolver, Input, OutputLanguage } from "../../api/compile-options.js";
 import { compile } from "../../api/compile.js";
 import { disassemble } from "../../api/disassemble.js";
+import { reflect } from "../../api/reflect.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { readShader, writeOutput } from "../files.js";
 import { includeFrom } from "../includes.js";
@@ -15,6 +16,8 @@ export interface Job {
   /** None to check the shader and write nothing. */
   readonly output?: string;
   readonly options: SourceOptions & { to: OutputLanguage };
+  /** The user named none, and `options.to` only serves to check the shader. */
+  readonly hasNoTarget: boolean;
   /** Writes SPIR-V as the listing of `glslang -H`. */
   readonly listing?: boolean;
   /** Writes a map beside text output. */
@@ -43,8 +46,7 @@ function writeSourceMap(path: string, map: SourceMap): void {
   writeOutput(path, JSON.stringify({ ...map, sources }));
 }
 
-function build(job: Job, include: IncludeResolver): Diagnostic[] {
-  const input = readShader(job.input, job.options.from);
+function build(job: Job, input: Input, include: IncludeResolver): Diagnostic[] {
   const result = compile(input, { ...job.options, include });
   const { code, warnings } = result;
   if (job.warningsAreErrors && warnings.length > 0) {
@@ -58,12 +60,29 @@ function build(job: Job, include: IncludeResolver): Diagnostic[] {
   return warnings;
 }
 
+const TARGET_ERRORS = ["unsupported-feature", "missing-entry-point"];
+
+/** Valid WGSL may have no entry point, or hold what SPIR-V cannot, so its front end has the last word. */
+function checkWgsl(job: Job, input: Input, include: IncludeResolver): Diagnostic[] {
+  try {
+    return build(job, input, include);
+  } catch (error) {
+    const isOwnFault = ({ code }: Diagnostic): boolean => !TARGET_ERRORS.includes(code);
+    if (!(error instanceof ShaderError) || error.diagnostics.some(isOwnFault)) throw error;
+    reflect(input, job.options);
+    return [];
+  }
+}
+
 /** Never throws, so that no shader stops the rest of a batch. */
 export function runJob(job: Job): Outcome {
   const includes: string[] = [];
   const include = includeFrom(job.includeDirs, includes);
   try {
-    return { status: Status.Success, diagnostics: build(job, include), includes };
+    const { from } = job.options;
+    const run = job.hasNoTarget && from === "wgsl" ? checkWgsl : build;
+    const diagnostics = run(job, readShader(job.input, from), include);
+    return { status: Status.Success, diagnostics, includes };
   } catch (error) {
     if (error instanceof ShaderError) {
       return { status: Status.BadShader, diagnostics: error.diagnostics, includes };

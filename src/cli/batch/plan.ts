@@ -1,7 +1,7 @@
 // From a command line to jobs. What is wrong with the line is found here, before any output.
 import { join, resolve } from "node:path";
 import type { OutputLanguage } from "../../api/compile-options.js";
-import { STANDARD_STREAM } from "../files.js";
+import { refuseOverwriting, STANDARD_STREAM } from "../files.js";
 import { OUTPUT_SUFFIXES, outputLanguageOf } from "../languages.js";
 import { optionsFrom } from "../option-flags.js";
 import { forInput } from "../source-flags.js";
@@ -29,13 +29,14 @@ const describe = (defines: Record<string, string>): string =>
     .map(([name, value]) => `${name}=${value}`)
     .join(" ");
 
-function checkOutputs(jobs: readonly Job[]): void {
+function checkOutputs(jobs: readonly Job[], depfile: string | undefined): void {
   const inputs = new Set(jobs.map((job) => resolve(job.input)));
+  refuseOverwriting(inputs, depfile);
   const makers = new Map<string, string>();
   for (const { input, output } of jobs) {
     if (output === undefined || output === STANDARD_STREAM) continue;
     const path = resolve(output);
-    if (inputs.has(path)) throw new UsageError(`the output '${output}' would overwrite an input`);
+    refuseOverwriting(inputs, output);
     if (makers.has(path)) {
       throw new UsageError(`'${makers.get(path)}' and '${input}' would both become '${output}'`);
     }
@@ -67,6 +68,7 @@ export async function planJobs(paths: readonly string[], flags: BuildFlags): Pro
       input: path,
       output: outDir === undefined ? output : join(outDir, name + suffix + ending),
       options: { ...forInput(path, options), to, defines: { ...options.defines, ...defines } },
+      hasNoTarget: output === undefined && outDir === undefined && !flags.to,
       listing: flags.listing,
       sourceMap: flags.sourceMap,
       includeDirs: flags.includeDir ?? [],
@@ -74,6 +76,6 @@ export async function planJobs(paths: readonly string[], flags: BuildFlags): Pro
       variant: suffix ? describe(defines) : undefined,
     })),
   );
-  checkOutputs(jobs);
+  checkOutputs(jobs, flags.depfile);
   return jobs;
 }

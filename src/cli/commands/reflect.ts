@@ -1,12 +1,14 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { compile } from "../../api/compile.js";
 import { reflect } from "../../api/reflect.js";
-import { readShader, writeOutput } from "../files.js";
+import { readShader, refuseOverwriting, writeOutput } from "../files.js";
 import { examples } from "../help.js";
 import { includeFrom } from "../includes.js";
 import { addSourceFlags, type SourceFlags, sourceOptions } from "../source-flags.js";
 
 function run(path: string, flags: SourceFlags & { output?: string }): void {
+  refuseOverwriting(new Set([resolve(path)]), flags.output);
   const options = { ...sourceOptions(path, flags), include: includeFrom(flags.includeDir ?? []) };
   const input = readShader(path, options.from);
   const { to } = options;
