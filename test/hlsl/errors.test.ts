@@ -36,6 +36,23 @@ testRefusals(OPTIONS, [
   [inMain("int x; float x;"), /already declared/],
   [inMain("int x = 1"), /expected ';'/],
   [inMain("tex2D(s, 0);"), /Direct3D 9's 'tex2D'/],
+  [
+    '[[vk::image_format("rgba16f")]] RWBuffer<uint> t; //!\nvoid main() { t[0] = 1; }',
+    /format of 't' does not hold uint/,
+  ],
+  [
+    "struct V { float4 p : SV_Position; }; [numthreads(1, 1, 1)] void main(out vertices V v[3], out indices uint3 t[1]) {\nSetMeshOutputCounts(3, 2); } //!",
+    /count of 2 is more/,
+    { stage: "mesh" },
+  ],
+  [
+    "RWTexture2D<half> t;\nvoid main() { InterlockedAdd(t[int2(0, 0)], 1); } //!",
+    /of 32 or 64 bits/,
+  ],
+  [
+    "RWByteAddressBuffer b;\nvoid main() { b.InterlockedAdd64(0, 1); } //!",
+    /'InterlockedAdd64' is not supported/,
+  ],
   [inMain("abort();"), /'abort' is not supported/],
   [
     "float main(float x : X) : SV_Target {\nreturn GetAttributeAtVertex(x, 1); //!\n}",
@@ -117,4 +134,12 @@ test("effect syntax is skipped with a warning", () => {
 test("code for another stage gets no warning where the entry point does not call it", () => {
   const source = "float4 f() { return ddx(1.0); } void main() {}";
   assert.deepEqual(compile(source, { ...OPTIONS, stage: "vertex" }).warnings, []);
+});
+
+test("a ray tracing subobject is skipped with a warning", () => {
+  const source = 'TriangleHitGroup group = { "", "hit" }; void main() {}';
+  assert.deepEqual(
+    compile(source, OPTIONS).warnings.map(({ code }) => code),
+    ["subobject-ignored"],
+  );
 });

@@ -277,6 +277,11 @@ const OUTPUTS: [name: string, source: string, expected: RegExp[], options?: obje
     [/%int 105/],
     { target: "vulkan1.2" },
   ],
+  [
+    "a read-only buffer has no counter to bind",
+    "[[vk::counter_binding(1)]] StructuredBuffer<int> b; int main() : SV_Target { return b[0]; }",
+    [/^(?![^]*Counter)/],
+  ],
   ["DebugBreak", "void main() { DebugBreak(); }", [/NonSemantic.DebugBreak/]],
 ];
 

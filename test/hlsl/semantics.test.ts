@@ -99,6 +99,17 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "E e = A | B; a[0] = e;",
     "enum E { A = 1, B = 2 };",
   ],
+  [
+    "a namespace has another name",
+    [5, 2, 3, 4],
+    "a[0] = Z::five();",
+    "namespace A { namespace B { int five() { return 5; } } } namespace Z = A::B;",
+  ],
+  [
+    "a literal that is shifted has 32 bits, whatever the amount has",
+    [8, 2, 3, 4],
+    "a[0] = 1 << (uint64_t)(a[2] + 32);",
+  ],
   ["a switch truncates a float", [7, 2, 3, 4], "switch (a[1] * 1.25) { case 2: a[0] = 7; }"],
   [
     "an assignment gives its place, again and again",

@@ -5,8 +5,7 @@ import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
 import { decodeImageOptions, imageMaskIndex } from "../../ir/images.js";
 import type { Module } from "../../ir/module.js";
-import { reachableFrom, walkModule } from "../../ir/walk.js";
-import { StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { walkModule } from "../../ir/walk.js";
 import { tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
 import { printTokens } from "../preprocess/print.js";
@@ -20,6 +19,7 @@ import { hlslLanguage } from "./macros.js";
 import type { HlslOptions } from "./options.js";
 import { assignBindings } from "./resources/bindings.js";
 import { prepareCounters, redeemTickets, refuseEmptyTickets } from "./resources/redeem.js";
+import { checkUsedResources, removeUnusedVariables } from "./resources/usage.js";
 import { stageOfAttributes } from "./stages/attributes.js";
 import { buildEntryPoint, findEntryFunction } from "./stages/entry-point.js";
 import { interpolateInputs } from "./stages/interpolation.js";
@@ -116,7 +116,7 @@ function lower({ c, entry, includes }: Checked): HlslShader {
   if (c.usesNonUniform) propagateNonUniform(module);
   const needsOptimizer = choosesResources || c.needsOptimizer;
   removeUnusedVariables(module);
-  checkPushConstants(module);
+  checkUsedResources(c);
   return { module, includes, needsOptimizer };
 }
 
@@ -133,27 +133,6 @@ export function finishOptimized(module: Module): void {
         hint: "a loop's counter is one if the loop has [unroll]",
       });
     }
-  });
-}
-
-/** As DXC does: one file often serves several entry points, whose registers may overlap. */
-function removeUnusedVariables(module: Module): void {
-  const [{ fn, varyings }] = module.entryPoints;
-  const used = reachableFrom(module, [fn]).globals;
-  // Both lists are in the same order.
-  let next = 0;
-  module.globals = module.globals.filter((variable) => {
-    const isUsed = next < used.length && used[next] === variable;
-    if (isUsed) next++;
-    return isUsed || varyings.includes(variable);
-  });
-}
-
-function checkPushConstants({ globals }: Module): void {
-  const [first, second] = globals.filter(({ type }) => type.storage === StorageClass.PushConstant);
-  if (!second) return;
-  fail("invalid-attribute", "a shader can use only one block of push constants", second.position, {
-    notes: [{ message: "the other is here", position: first.position }],
   });
 }
 

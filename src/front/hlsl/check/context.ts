@@ -166,6 +166,20 @@ export class Context {
     return block;
   }
 
+  /** Runs the statements that `work` makes only if the condition holds. */
+  onlyIf(condition: Expression, work: () => void): void {
+    const then = this.into([], work);
+    const { position } = this.tree;
+    this.block.push({
+      kind: StatementKind.If,
+      condition,
+      then,
+      otherwise: [],
+      hints: [],
+      position,
+    });
+  }
+
   evaluate(expression: Expression): void {
     this.block.push({ kind: StatementKind.Evaluate, expression, position: expression.position });
   }

@@ -128,7 +128,8 @@ export function binary(c: Context, operator: Token, spelling: string, a: Typed, 
   if (opcodes[0] === Op.Nop && isFloat(scalar))
     refuse(c, spelling, a, b, "its operands must be integers");
   if (operator === Token.ShiftLeft || operator === Token.ShiftRight) {
-    const shifted = a.literal === undefined ? a.type.scalar : scalar;
+    // A literal takes its sign from the amount, but not its width.
+    const shifted = a.literal !== undefined && scalar === types.uint ? scalar : a.type.scalar;
     return shift(c, opcodes, types.withScalar(shape, promoted(c, shifted)), a, b);
   }
   if (!opcodes[3]) scalar = promoted(c, scalar);

@@ -1,9 +1,7 @@
 // A template is its syntax. An instance is that syntax, checked in a scope that binds the parameters.
 import { fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import { OBJECT_KINDS } from "../objects.js";
 import {
-  type ArraySizes,
   declaredName,
   type FunctionSyntax,
   type NameSyntax,
@@ -11,10 +9,11 @@ import {
   type TemplateArgument,
   type TemplateSyntax,
 } from "../syntax/ast.js";
-import { Form, HlslType, identifierFor, isArray, isNumeric } from "../types.js";
+import { Form, HlslType, identifierFor } from "../types.js";
 import { CONSEQUENCE, type Context } from "./context.js";
 import { toNumeric } from "./conversions.js";
 import { declare } from "./declarations.js";
+import { type Bindings, deduce, specificity, unbound } from "./deduction.js";
 import { expression } from "./expressions.js";
 import { overloadsIn, UserFunction } from "./functions.js";
 import { lookUp, lookUpPlain } from "./names.js";
@@ -28,7 +27,6 @@ const MAX_TEMPLATE_INSTANCES = 20_000;
 
 /** A type, or a constant. */
 export type TemplateValue = HlslType | Typed;
-type Bindings = Map<string, TemplateValue | undefined>;
 
 export class Template {
   readonly specializations: TemplateSyntax[] = [];
@@ -111,54 +109,6 @@ function bindParameters(
   return { scope, values };
 }
 
-/** The template arguments that a type was made with, if it is an instance of that name. */
-function argumentsOf(
-  c: Context,
-  type: HlslType,
-  name: NameSyntax,
-): readonly TemplateValue[] | undefined {
-  const count = (value: number): Typed => new Typed(c.types.int, c.tree.int(value));
-  if (name.text === "vector" && isNumeric(type) && type.form !== Form.Matrix) {
-    return [type.scalar, count(type.columns)];
-  }
-  if (name.text === "matrix" && type.form === Form.Matrix) {
-    return [type.scalar, count(type.rows), count(type.columns)];
-  }
-  if (type.object && type.object === OBJECT_KINDS().get(name.text)) {
-    return [type.element, count(type.count)];
-  }
-  const { origin, base } = type;
-  if (origin && declaredName(origin.template.syntax.declaration).text === name.text)
-    return origin.args;
-  return base && argumentsOf(c, base, name);
-}
-
-/** Binds the parameters that stand in `pattern` to the matching parts of `value`. */
-function deduce(
-  c: Context,
-  pattern: TemplateArgument,
-  value: TemplateValue,
-  bindings: Bindings,
-  sizes: ArraySizes = pattern.kind === Syntax.Type ? pattern.sizes : [],
-): void {
-  for (const size of sizes) {
-    if (!(value instanceof HlslType) || !isArray(value)) return;
-    if (size) deduce(c, size, new Typed(c.types.int, c.tree.int(value.count)), bindings);
-    value = value.element;
-  }
-  const name = pattern.kind === Syntax.Type ? pattern.base : pattern;
-  if (name.kind !== Syntax.Name) return;
-  if (!name.qualifier && bindings.has(name.text)) {
-    bindings.set(name.text, bindings.get(name.text) ?? value);
-  } else if (name.args && value instanceof HlslType) {
-    const actual = argumentsOf(c, value, name) ?? [];
-    name.args.forEach((inner, i) => actual[i] && deduce(c, inner, actual[i], bindings));
-  }
-}
-
-const unbound = ({ parameters }: TemplateSyntax): Bindings =>
-  new Map(parameters.map(({ name }) => [name, undefined]));
-
 /** Undefined if `work` meets an error: a candidate that cannot be instantiated is no candidate. */
 function quietly<T>(work: () => T): T | undefined {
   try {
@@ -189,21 +139,6 @@ function match(
       keyOfAll(c, bindParameters(c, template, own, name).values) === keyOfAll(c, values);
     return matches ? scope : undefined;
   });
-}
-
-/** More is more specific: what the patterns spell out, less what they leave open. */
-function specificity(syntax: TemplateSyntax): number {
-  const weigh = (argument: TemplateArgument): number => {
-    const name = argument.kind === Syntax.Type ? argument.base : argument;
-    const inner = name.kind === Syntax.Name ? (name.args ?? []) : [];
-    return inner.reduce((sum, each) => sum + 1 + weigh(each), 0);
-  };
-  const { declaration, parameters } = syntax;
-  const patterns =
-    declaration.kind === Syntax.Function
-      ? declaration.parameters.map(({ type }) => type)
-      : [declaredName(declaration)];
-  return patterns.reduce((sum, each) => sum + weigh(each), 0) * 2 - parameters.length;
 }
 
 function instantiating<T>(c: Context, scope: Scope, at: Position, work: () => T): T {

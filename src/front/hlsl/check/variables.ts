@@ -94,18 +94,9 @@ function initializeOnce(c: Context, variable: Variable, value: Expression): void
     flag.initializer = tree.constant(BOOL, false);
   }
   const isSet = tree.variable(flag);
-  const then = c.into([], () => {
+  c.onlyIf(tree.operation(Op.LogicalNot, BOOL, [isSet]), () => {
     c.evaluate(tree.assign(tree.variable(variable), value));
     c.evaluate(tree.assign(isSet, tree.constant(BOOL, true)));
-  });
-  const condition = tree.operation(Op.LogicalNot, BOOL, [isSet]);
-  c.block.push({
-    kind: StatementKind.If,
-    condition,
-    then,
-    otherwise: [],
-    hints: [],
-    position: tree.position,
   });
 }
 

@@ -20,7 +20,7 @@ import type { Typed } from "../check/typed.js";
 import { redeem } from "../resources/tickets.js";
 import { type Field, Form, hasRows, type HlslType } from "../types.js";
 import { held, lengthOf, refuseStatus, whyReadOnly } from "./buffers.js";
-import type { Call, MethodRow } from "./call.js";
+import { type Call, type MethodRow, unsupported } from "./call.js";
 import { Maths } from "./generic.js";
 import { atomic, ATOMICS, finishAtomic } from "./memory.js";
 import { noSuchMethod } from "./methods.js";
@@ -234,4 +234,9 @@ export const byteMethods = (): MethodRow[] => [
   ["Store Store2 Store3 Store4", storeBytes],
   ["GetDimensions", byteDimensions],
   [Object.keys(ATOMICS).join(" "), interlockedBytes],
+  [`${Object.keys(ATOMICS).join("64 ")}64`, unsupported],
+  [
+    "InterlockedExchangeFloat InterlockedCompareStoreFloatBitwise InterlockedCompareExchangeFloatBitwise",
+    unsupported,
+  ],
 ];

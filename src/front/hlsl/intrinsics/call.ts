@@ -87,6 +87,9 @@ export class Call {
 
 export type Handler = (call: Call) => Typed;
 
+export const unsupported: Handler = ({ c, name }) =>
+  c.fail("unsupported-feature", `'${name}' is not supported`);
+
 /** Names between spaces, and what a call of any of them does. */
 export type Row = readonly [names: string, handler: Handler];
 

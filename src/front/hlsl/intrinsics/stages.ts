@@ -2,6 +2,7 @@
 import type { Stage } from "../../../base/stage.js";
 import { F32, type Type, VOID } from "../../../ir/types.js";
 import {
+  ExecutionMode,
   MemorySemantics,
   Op,
   Scope,
@@ -12,7 +13,7 @@ import { type Expression, Kind } from "../../shared/tree.js";
 import type { Typed } from "../check/typed.js";
 import { AT_VERTEX } from "../stages/interpolation.js";
 import { hasRows, isNumeric } from "../types.js";
-import type { Call, Handler, MethodRow, Row } from "./call.js";
+import { type Call, type Handler, type MethodRow, type Row, unsupported } from "./call.js";
 import { Domain, type Formula, generic, Maths } from "./generic.js";
 import { barrier } from "./memory.js";
 
@@ -60,6 +61,20 @@ function dispatchMesh(call: Call): Typed {
     tree.operation(Op.EmitMeshTasksEXT, VOID, [...counts, tree.address(tree.variable(payload))]),
   );
 }
+
+const MESH_LIMITS: readonly ExecutionMode[] = [
+  ExecutionMode.OutputVertices,
+  ExecutionMode.OutputPrimitivesEXT,
+];
+
+const setMeshCounts: Formula = (counts, type, { c, tree }) => {
+  for (const { mode, operands } of c.isReachable ? c.stage.modes : []) {
+    const count = Number(counts[MESH_LIMITS.indexOf(mode)]?.value);
+    if (count > Number(operands[0]?.value))
+      c.fail("bad-argument", `a count of ${count} is more than its output array holds`);
+  }
+  return tree.operation(Op.SetMeshOutputsEXT, type, counts);
+};
 
 /** An operation of one stage alone. */
 export const only =
@@ -125,10 +140,7 @@ export const stageRows = (): Row[] => [
         : tree.constant(type, false),
     ),
   ],
-  [
-    "SetMeshOutputCounts",
-    only(["mesh"], generic(Domain.Any, "void (uint, uint)", Op.SetMeshOutputsEXT)),
-  ],
+  ["SetMeshOutputCounts", only(["mesh"], generic(Domain.Any, "void (uint, uint)", setMeshCounts))],
   ["DispatchMesh", dispatchMesh],
   [
     "vk::ReadClock",
@@ -136,7 +148,7 @@ export const stageRows = (): Row[] => [
       tree.operation(Op.ReadClockKHR, type, [tree.folded(scope)]),
     ),
   ],
-  [UNSUPPORTED, ({ c, name }) => c.fail("unsupported-feature", `'${name}' is not supported`)],
+  [UNSUPPORTED, unsupported],
 ];
 
 function append(call: Call, stream: Typed): Typed {

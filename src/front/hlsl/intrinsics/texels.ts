@@ -11,7 +11,7 @@ import {
   vectorOf,
   VOID,
 } from "../../../ir/types.js";
-import { Dim, Op, Std, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Dim, ImageFormat, Op, Std, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { ADD, componentWise, LESS } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../check/context.js";
@@ -81,6 +81,14 @@ function levelOptions(
   return storage || dim === Dim.Buffer ? {} : { lod: level };
 }
 
+const ATOMIC_FORMATS: readonly ImageFormat[] = [
+  ImageFormat.R32f,
+  ImageFormat.R32i,
+  ImageFormat.R32ui,
+  ImageFormat.R64i,
+  ImageFormat.R64ui,
+];
+
 /** `texture[place]`, which a writable texture can assign to. */
 export function texelAt(c: Context, texture: Typed, given: Typed, level?: Typed): Typed {
   const { tree, types } = c;
@@ -128,10 +136,14 @@ export function texelAt(c: Context, texture: Typed, given: Typed, level?: Typed)
       };
     },
     address: () => {
-      if (element.size !== 1)
-        c.fail("invalid-atomic", "an atomic operation needs a texture of one component");
+      const image = redeem(c, texture);
+      if (element.size !== 1 || !ATOMIC_FORMATS.includes((image.type.image as ImageShape).format))
+        c.fail(
+          "invalid-atomic",
+          "an atomic operation needs a texture of one component, of 32 or 64 bits",
+        );
       return tree.operation(Op.ImageTexelPointer, pointerTo(wide.scalar.ir, StorageClass.Image), [
-        tree.address(redeem(c, texture)),
+        tree.address(image),
         place,
         at,
       ]);

@@ -1,18 +1,10 @@
 // The variables that the application fills: resources, constant buffers, and loose globals.
-import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
 import { type Member, structOf } from "../../../ir/types.js";
-import {
-  Decoration,
-  Dim,
-  type ImageFormat,
-  OperandKind,
-  StorageClass,
-} from "../../../spirv/grammar/enums.generated.js";
-import { enumerantTable } from "../../../spirv/grammar/grammar.js";
+import { Decoration, Dim, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import type { Expression, Variable } from "../../shared/tree.js";
-import { attributeInteger, attributeText, checkAttributes } from "../check/attributes.js";
+import { attributeInteger, checkAttributes } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import { declareAll } from "../check/declarations.js";
@@ -30,22 +22,9 @@ import {
 } from "../syntax/ast.js";
 import { Form, type HlslType, innermost } from "../types.js";
 import { successor, wishesOf } from "./bindings.js";
-import { imageType } from "./shapes.js";
+import { explicitFormat, imageType } from "./shapes.js";
 import type { BindingWishes, Descriptor } from "./table.js";
 import { ticketFor } from "./tickets.js";
-
-/** DXC's names for formats are GLSL's, but for these. */
-const FORMAT_SYNONYMS: Record<string, string | undefined> = { r11g11b10f: "r11fg11fb10f" };
-
-function explicitFormat(attribute: Attribute): ImageFormat {
-  const text = attributeText(attribute).toLowerCase();
-  const formats = enumerantTable(OperandKind.ImageFormat);
-  for (const name of formats.names()) {
-    const format = name.toLowerCase() === (FORMAT_SYNONYMS[text] ?? text) && formats.named(name);
-    if (format) return format.value;
-  }
-  return fail("invalid-attribute", `"${text}" is not an image format`, attribute.position);
-}
 
 /** The storage class that an attribute asks for in place of a descriptor. */
 function specialStorage(attributes: readonly Attribute[]): StorageClass | undefined {
@@ -112,10 +91,11 @@ function declareDescriptor(
   wishes: BindingWishes,
 ): Descriptor {
   const type = innermost(whole);
-  const { family, dim, isOrdered } = type.object as ObjectKind;
-  const format =
+  const { family, dim, isOrdered, isWritable } = type.object as ObjectKind;
+  const attribute =
     family === Family.Texture ? findAttribute(attributes, "vk::image_format") : undefined;
-  const stored = format && imageType(type, explicitFormat(format));
+  const explicit = attribute && explicitFormat(attribute, type.element);
+  const stored = explicit && imageType(type, explicit.format);
   const descriptor = c.resources.add(
     name,
     type,
@@ -124,6 +104,8 @@ function declareDescriptor(
     stored,
   );
   const { variable } = descriptor;
+  if (explicit?.fits === false)
+    descriptor.flaw = `the format of '${name}' does not hold ${type.element.name}`;
   if (modifiersOf(c, syntax) & Modifier.Coherent || isOrdered)
     decorate(variable, Decoration.Coherent);
   // Without an index, it is the depth or stencil attachment.
@@ -131,6 +113,7 @@ function declareDescriptor(
   if (index) decorate(variable, Decoration.InputAttachmentIndex, attributeInteger(c, index));
   if (
     family === Family.Structured &&
+    isWritable &&
     (wishes.counterBinding !== undefined || /^(?:Append|Consume)/.test(type.name))
   )
     c.resources.counterOf(descriptor);

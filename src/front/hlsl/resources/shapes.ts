@@ -1,4 +1,5 @@
 // The IR types that stand for HLSL's resources.
+import { fail } from "../../../base/diagnostics.js";
 import {
   ACCELERATION_STRUCTURE,
   COMPARISON_SAMPLER,
@@ -11,9 +12,17 @@ import {
   type Type,
   TypeKind,
 } from "../../../ir/types.js";
-import { Dim, ImageFormat, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import {
+  Dim,
+  ImageFormat,
+  OperandKind,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
+import { enumerantTable } from "../../../spirv/grammar/grammar.js";
+import { attributeText } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { Family, type ObjectKind } from "../objects.js";
+import type { Attribute } from "../syntax/ast.js";
 import { Form, type HlslType, identifierFor, innermost } from "../types.js";
 
 /** The formats that DXC infers, for one, two and four components. */
@@ -45,6 +54,29 @@ function inferredFormat(texel: HlslType): ImageFormat {
   const family = ir.kind === TypeKind.Float ? "float" : ir.signed ? "int" : "uint";
   const formats = FORMATS[`${family}${isRelaxed || name === "half" ? 16 : ir.width || 32}`];
   return formats?.[[1, 2, 4].indexOf(texel.size)] ?? ImageFormat.Unknown;
+}
+
+/** DXC's names for formats are GLSL's, but for these. */
+const FORMAT_SYNONYMS: Record<string, string | undefined> = { r11g11b10f: "r11fg11fb10f" };
+
+export function explicitFormat(
+  attribute: Attribute,
+  texel: HlslType,
+): { format: ImageFormat; fits: boolean } {
+  const text = attributeText(attribute).toLowerCase();
+  const formats = enumerantTable(OperandKind.ImageFormat);
+  for (const name of formats.names()) {
+    const format = name.toLowerCase() === (FORMAT_SYNONYMS[text] ?? text) && formats.named(name);
+    if (!format) continue;
+    const held = name.endsWith("i")
+      ? intType(name.includes("64") ? 64 : 32, !name.endsWith("ui"))
+      : F32;
+    return {
+      format: format.value,
+      fits: format.value === ImageFormat.Unknown || held === texelScalar(texel),
+    };
+  }
+  return fail("invalid-attribute", `"${text}" is not an image format`, attribute.position);
 }
 
 export function imageType({ object, element }: HlslType, format?: ImageFormat): Type {

@@ -38,6 +38,8 @@ export interface Descriptor extends Bound {
   readonly type: HlslType;
 
   counter: Variable | undefined;
+  /** What is wrong with its declaration, but is an error only if it is used. */
+  flaw: string | undefined;
 }
 
 export class ResourceTable {
@@ -94,6 +96,7 @@ export class ResourceTable {
       variable,
       wishes,
       counter: undefined,
+      flaw: undefined,
     };
     this.descriptors.push(descriptor);
     this.bound.push(descriptor);

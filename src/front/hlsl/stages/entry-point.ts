@@ -22,7 +22,6 @@ import {
   type FunctionDefinition,
   Precision,
   type Statement,
-  StatementKind,
 } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
@@ -71,16 +70,8 @@ function callHull(c: Context, fn: UserFunction): void {
   c.evaluate(barrier(c, Scope.Invocation, MemorySemantics.Relaxed, true));
   stage.varyings.shareInputs();
   const output: Direction = { storage: StorageClass.Output, decoration: Decoration.Patch };
-  const then = c.into([], () => new EntryCall(c, constants, output, undefined, points).run());
-  const condition = compare(tree, EQUAL, vertex, tree.uint(0));
-  c.block.push({
-    kind: StatementKind.If,
-    condition,
-    then,
-    otherwise: [],
-    hints: [],
-    position: tree.position,
-  });
+  const isFirst = compare(tree, EQUAL, vertex, tree.uint(0));
+  c.onlyIf(isFirst, () => new EntryCall(c, constants, output, undefined, points).run());
 }
 
 function addStageModes(c: Context, fn: UserFunction): void {

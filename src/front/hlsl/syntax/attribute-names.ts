@@ -1,5 +1,6 @@
 // The attributes that mean something, or are known to be only hints.
 import { lazy } from "../../../base/lazy.js";
+import { NameTable } from "../../../base/name-table.js";
 
 const PLAIN = `unroll loop fastopt allow_uav_condition branch flatten forcecase call noinline
   numthreads maxvertexcount instance domain partitioning outputtopology outputcontrolpoints
@@ -13,15 +14,18 @@ const VULKAN = `location index builtin binding counter_binding push_constant off
   stencil_ref_greater_equal_front stencil_ref_greater_equal_back
   stencil_ref_less_equal_front stencil_ref_less_equal_back`;
 
-const tableOf = (names: string, prefix: string): Map<string, string> =>
-  new Map(names.split(/\s+/).map((name) => [name, prefix + name]));
+function tableOf(names: string, prefix: string): NameTable<string> {
+  const table = new NameTable<string>();
+  for (const name of names.split(/\s+/)) table.add(name, prefix + name);
+  return table;
+}
 
 const plain = lazy(() => tableOf(PLAIN, ""));
 const vulkan = lazy(() => tableOf(VULKAN, "vk::"));
 
 /** The full name in lower case, or undefined for an unknown attribute. */
 export function knownAttribute(namespace: string, name: string): string | undefined {
-  const isVulkan = namespace === "vk" || namespace.toLowerCase() === "vk";
+  const isVulkan = namespace === "vk" || (namespace !== "" && namespace.toLowerCase() === "vk");
   if (!isVulkan && namespace !== "") return undefined;
   const table = isVulkan ? vulkan() : plain();
   return table.get(name) ?? table.get(name.toLowerCase());

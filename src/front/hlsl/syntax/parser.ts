@@ -1,5 +1,7 @@
 // Parses declarations, and with them a whole file.
 import { fail } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
+import type { Position } from "../../../base/sources.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Assignments } from "./assignments.js";
 import {
@@ -50,6 +52,7 @@ export class Parser extends StatementParser {
         return this.buffer(attributes);
       case Keyword.Namespace: {
         this.advance();
+        if (this.peek() === Token.Equal) return this.namespaceAlias(position);
         const name = this.sees(Token.LeftBrace) ? "" : this.identifier();
         return { kind: Syntax.Namespace, position, name, members: this.members() };
       }
@@ -68,7 +71,8 @@ export class Parser extends StatementParser {
         this.moveTo(this.index + 2);
         return undefined;
       case Keyword.Effect:
-        if (!(this.word.meaning & Meaning.Type)) return this.skipEffect();
+      case Keyword.Subobject:
+        if (!(this.word.meaning & Meaning.Type)) return this.skipForeign();
     }
     const type = this.type();
     if (this.seesFunction()) return this.function(type, attributes);
@@ -270,7 +274,7 @@ export class Parser extends StatementParser {
 
   private parameters(): Declarator[] {
     this.expect(Token.LeftParen);
-    const parameters: Declarator[] = [];
+    let parameters: Declarator[] = [];
     if (this.peek() === Token.RightParen) this.acceptKeyword(Keyword.Void);
     if (this.accept(Token.RightParen)) return parameters;
     do {
@@ -283,7 +287,7 @@ export class Parser extends StatementParser {
       }
       const isNamed = this.sees(Token.Identifier);
       const name = isNamed ? this.declaredName(Meaning.Plain) : nameOf("", type.position);
-      parameters.push(this.variable(name, type, attributes));
+      parameters = extended(parameters, this.variable(name, type, attributes));
     } while (this.accept(Token.Comma));
     if (!this.accept(Token.RightParen)) this.expected("',' or ')'");
     return parameters;
@@ -304,6 +308,20 @@ export class Parser extends StatementParser {
     const { register } = suffixes;
     const members = this.members();
     return { kind: Syntax.Buffer, position, name, isTexture, register, attributes, members };
+  }
+
+  /** `namespace A = B;` means a namespace that has only `using namespace B`. */
+  private namespaceAlias(position: Position): DeclarationSyntax {
+    const name = this.identifier();
+    this.advance();
+    const using: DeclarationSyntax = {
+      kind: Syntax.Using,
+      position,
+      name: this.name(),
+      isNamespace: true,
+    };
+    this.expect(Token.Semicolon);
+    return { kind: Syntax.Namespace, position, name, members: [using] };
   }
 
   private using(): DeclarationSyntax {
@@ -372,8 +390,16 @@ export class Parser extends StatementParser {
     this.diagnostics.warning("effect-ignored", message, this.position);
   }
 
-  private skipEffect(): undefined {
-    this.ignoreEffect(`'${this.word.text}'`);
+  /** Skips a declaration that is meant for one of Direct3D's runtimes. */
+  private skipForeign(): undefined {
+    const { text, keyword } = this.word;
+    if (keyword === Keyword.Effect) this.ignoreEffect(`'${text}'`);
+    else
+      this.diagnostics.warning(
+        "subobject-ignored",
+        `Vulkan has no '${text}', so it is ignored`,
+        this.position,
+      );
     while (!this.sees(Token.LeftBrace)) {
       if (this.accept(Token.Semicolon) || this.sees(Token.End)) return;
       if (this.sees(Token.Less)) this.skipGroup(Token.Less, Token.Greater);

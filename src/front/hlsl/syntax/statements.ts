@@ -1,5 +1,6 @@
 // Parses statements and attributes.
 import { fail } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { Token } from "../../preprocess/tokens.js";
 import { MAX_STATEMENT_NESTING } from "../../shared/limits.js";
@@ -47,13 +48,13 @@ export abstract class StatementParser extends ExpressionParser {
   /** After an error, it goes on with the next item. */
   protected itemsUntil<T>(end: Token, item: (this: this) => T | undefined): T[] {
     const { depth, nesting, argumentNesting } = this;
-    const items: T[] = [];
+    let items: T[] = [];
     while (this.kind !== end && this.kind !== Token.End) {
       const { index } = this;
       const scope = this.openScope();
       try {
         const parsed = this.accept(Token.Semicolon) ? undefined : item.call(this);
-        if (parsed) items.push(parsed);
+        if (parsed) items = extended(items, parsed);
       } catch (caught) {
         this.diagnostics.report(caught);
         this.depth = depth;
@@ -104,13 +105,13 @@ export abstract class StatementParser extends ExpressionParser {
 
   protected attributes(): readonly Attribute[] {
     if (this.kind !== Token.LeftBracket) return NO_ATTRIBUTES;
-    let attributes = NO_ATTRIBUTES;
+    let attributes: Attribute[] = [];
     while (this.accept(Token.LeftBracket)) {
       const isDoubled = this.accept(Token.LeftBracket);
       do {
         if (!this.sees(Token.Identifier)) continue;
         const attribute = this.attribute();
-        attributes = attributes.length === 0 ? [attribute] : [...attributes, attribute];
+        attributes = extended(attributes, attribute);
       } while (this.accept(Token.Comma));
       this.expect(Token.RightBracket);
       if (isDoubled) this.expect(Token.RightBracket);

@@ -1,5 +1,6 @@
 // What the parser knows of a spelling. HLSL cannot be parsed without knowing which names are types.
 import { lazy } from "../../../base/lazy.js";
+import { NameTable } from "../../../base/name-table.js";
 import { type NumericName, numericNames } from "../numeric-types.js";
 import { OBJECT_KINDS } from "../objects.js";
 import { Modifier } from "./ast.js";
@@ -57,6 +58,7 @@ export const enum Keyword {
   SamplerState,
   StaticAssert,
   StaticCast,
+  Subobject,
   Void,
 }
 
@@ -70,9 +72,15 @@ const EFFECTS = `technique technique10 technique11 fxgroup BlendState DepthStenc
   RasterizerState PixelShader VertexShader GeometryShader HullShader DomainShader ComputeShader
   DepthStencilView RenderTargetView`;
 
+/** Declarations that only Direct3D's ray tracing pipelines read. */
+const SUBOBJECTS = `StateObjectConfig GlobalRootSignature LocalRootSignature
+  SubobjectToExportsAssociation RaytracingShaderConfig RaytracingPipelineConfig
+  RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup`;
+
 const UNRESERVED: readonly (readonly [names: string, Meaning, Keyword?])[] = [
   ["public private protected", Meaning.Plain, Keyword.Access],
   [EFFECTS, Meaning.Plain, Keyword.Effect],
+  [SUBOBJECTS, Meaning.Plain, Keyword.Subobject],
   ["layout", Meaning.Plain, Keyword.Layout],
   ["packoffset", Meaning.Plain, Keyword.PackOffset],
   ["register", Meaning.Plain, Keyword.Register],
@@ -83,7 +91,7 @@ const UNRESERVED: readonly (readonly [names: string, Meaning, Keyword?])[] = [
     "RawBufferLoad RawBufferStore static_pointer_cast reinterpret_pointer_cast",
     Meaning.Plain | Meaning.Template,
   ],
-  ["BufferPointer SpirvType SpirvOpaqueType", Meaning.Type | Meaning.Template],
+  ["BufferPointer SpirvType SpirvOpaqueType SampledTexture2D", Meaning.Type | Meaning.Template],
   ["void", Meaning.Type, Keyword.Void],
   ["string RayDesc BuiltInTriangleIntersectionAttributes", Meaning.Type],
   ["vector matrix", Meaning.Type | Meaning.Template],
@@ -154,9 +162,9 @@ export function newWord(
 }
 
 const vocabulary = lazy(() => {
-  const words = new Map<string, Word>();
+  const words = new NameTable<Word>();
   function add(text: string, meaning: Meaning, keyword?: Keyword, modifier?: Modifier): void {
-    words.set(text, newWord(text, meaning, keyword, modifier, numericNames().get(text)));
+    words.add(text, newWord(text, meaning, keyword, modifier, numericNames().get(text)));
   }
   RESERVED.split(/\s+/).forEach((text, i) => add(text, Meaning.Reserved, Keyword.Break + i));
   for (const [names, meaning, keyword] of UNRESERVED) {

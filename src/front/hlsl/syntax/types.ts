@@ -1,0 +1,197 @@
+// Parses names and types, and tells a type from an expression by looking ahead.
+import { fail } from "../../../base/diagnostics.js";
+import { Token } from "../../preprocess/tokens.js";
+import { MAX_EXPRESSION_NESTING } from "../../shared/limits.js";
+import {
+  type ArraySizes,
+  type EnumSyntax,
+  type ExpressionSyntax,
+  Modifier,
+  nameOf,
+  type NameSyntax,
+  type StructSyntax,
+  Syntax,
+  type TemplateArgument,
+  type TypeSyntax,
+} from "./ast.js";
+import { Cursor } from "./cursor.js";
+import { Keyword, Meaning } from "./words.js";
+
+const NO_SIZES: ArraySizes = [];
+
+export abstract class TypeParser extends Cursor {
+  protected nesting = 0;
+  /** The `nesting` of the innermost template argument, where `>` is no operator. */
+  protected argumentNesting = -1;
+  /** Where `nameEnd` found the last identifier of the name. */
+  private lastNamePart = 0;
+
+  protected abstract definition(): StructSyntax | EnumSyntax;
+  protected abstract expression(): ExpressionSyntax;
+  protected abstract assignment(): ExpressionSyntax;
+
+  protected name(isMember = false): NameSyntax {
+    const { word, position } = this;
+    const next = this.tokens.kinds[this.index + 1];
+    const isSimple =
+      this.kind === Token.Identifier && next !== Token.ColonColon && next !== Token.Less;
+    if (!isSimple || word.meaning & Meaning.Reserved) return this.compoundName(isMember);
+    this.moveTo(this.index + 1);
+    return nameOf(word.text, position, undefined, undefined, word.numeric);
+  }
+
+  /** One that may have qualifiers or template arguments, or be an operator's. */
+  private compoundName(isMember: boolean): NameSyntax {
+    let qualifier = this.kind === Token.ColonColon ? nameOf("", this.position) : undefined;
+    if (qualifier) this.advance();
+    for (;;) {
+      const isMarked = this.acceptKeyword(Keyword.Template);
+      const { position } = this;
+      if (this.acceptKeyword(Keyword.Operator))
+        return nameOf(this.operatorName(), position, qualifier);
+      const isTemplate = isMarked || (this.word.meaning & Meaning.Template) !== 0;
+      const text = this.identifier();
+      const hasArguments =
+        this.kind === Token.Less &&
+        (isMember && !isMarked ? this.seesMethodArguments(isTemplate) : isTemplate);
+      const args = hasArguments ? this.templateArguments() : undefined;
+      qualifier = nameOf(text, position, qualifier, args);
+      if (!this.accept(Token.ColonColon)) return qualifier;
+    }
+  }
+
+  protected type(): TypeSyntax {
+    let modifiers = this.modifiers() | this.matrixPacking();
+    const { position } = this;
+    const { keyword } = this.word;
+    let base: TypeSyntax["base"];
+    if (keyword >= Keyword.Struct && keyword <= Keyword.Interface) {
+      base = this.definition();
+    } else if (modifiers & Modifier.Unsigned && !(this.word.meaning & Meaning.Type)) {
+      base = nameOf("int", position);
+    } else {
+      if (keyword === Keyword.Union)
+        fail("unsupported-feature", "unions are not supported", position);
+      this.acceptKeyword(Keyword.TypeName);
+      if (this.kind !== Token.Identifier && this.kind !== Token.ColonColon) this.expected("a type");
+      base = this.name();
+    }
+    while (this.word.meaning === (Meaning.Reserved | Meaning.Modifier))
+      modifiers |= this.modifiers();
+    return { kind: Syntax.Type, position, base, modifiers, sizes: NO_SIZES };
+  }
+
+  /** A type with no name after it, so that its array sizes follow at once. */
+  protected abstractType(): TypeSyntax {
+    const type = this.type();
+    return this.kind === Token.LeftBracket ? { ...type, sizes: this.arraySizes() } : type;
+  }
+
+  protected arraySizes(): ArraySizes {
+    if (this.kind !== Token.LeftBracket) return NO_SIZES;
+    const sizes: (ExpressionSyntax | undefined)[] = [];
+    this.deepen();
+    while (this.accept(Token.LeftBracket)) {
+      sizes.push(this.sees(Token.RightBracket) ? undefined : this.expression());
+      this.expect(Token.RightBracket);
+    }
+    this.nesting--;
+    return sizes;
+  }
+
+  protected templateArgument(): TemplateArgument {
+    const outer = this.argumentNesting;
+    this.deepen();
+    this.argumentNesting = this.nesting + 1;
+    const argument = this.seesType() ? this.abstractType() : this.assignment();
+    this.argumentNesting = outer;
+    this.nesting--;
+    return argument;
+  }
+
+  protected templateArguments(): TemplateArgument[] {
+    this.expect(Token.Less);
+    const args: TemplateArgument[] = [];
+    if (!this.sees(Token.Greater)) {
+      do args.push(this.templateArgument());
+      while (this.accept(Token.Comma));
+    }
+    this.closeAngle();
+    return args;
+  }
+
+  protected closeAngle(): void {
+    if (this.kind === Token.ShiftRight) this.kind = Token.Greater;
+    else this.expect(Token.Greater);
+  }
+
+  /** Whether a type starts here, and not a constructor call or one of a type's members. */
+  protected seesType(): boolean {
+    if (this.seesTypeKeyword()) return true;
+    const end = this.nameEnd();
+    const last = this.wordAt(this.lastNamePart);
+    return (last.meaning & Meaning.Type) !== 0 && this.tokens.kinds[end] !== Token.LeftParen;
+  }
+
+  protected seesTypeKeyword(): boolean {
+    const { keyword } = this.word;
+    return (keyword >= Keyword.Struct && keyword <= Keyword.Union) || this.seesModifier();
+  }
+
+  /** The index after the name that starts here, with its qualifiers and template arguments. */
+  protected nameEnd(): number {
+    const { kinds } = this.tokens;
+    let index = this.kind === Token.ColonColon ? this.index + 1 : this.index;
+    for (this.lastNamePart = index; kinds[index] === Token.Identifier; index++) {
+      const { keyword, meaning } = this.wordAt(index);
+      if (keyword === Keyword.Template) continue;
+      this.lastNamePart = index++;
+      if (kinds[index] === Token.Less && meaning & Meaning.Template) {
+        index = this.angleEnd(index);
+      }
+      if (kinds[index] !== Token.ColonColon) break;
+    }
+    return index;
+  }
+
+  private angleEnd(index: number): number {
+    const { kinds } = this.tokens;
+    let parentheses = 0;
+    for (let depth = 0; kinds[index] !== Token.End && kinds[index] !== Token.Semicolon;) {
+      const kind = kinds[index++];
+      if (kind === Token.LeftParen) parentheses++;
+      if (kind === Token.RightParen && --parentheses < 0) break;
+      if (parentheses > 0) continue;
+      if (kind === Token.Less) depth++;
+      if (kind === Token.Greater || kind === Token.ShiftRight) depth--;
+      if (kind === Token.ShiftRight) depth--;
+      if (depth <= 0) break;
+    }
+    return index;
+  }
+
+  /** After a dot, `<` opens arguments only in a call such as `buffer.Load<float>(0)`. */
+  private seesMethodArguments(isTemplate: boolean): boolean {
+    if (!isTemplate && !/^(?:Load|Store)$/.test(this.wordAt(this.index - 1).text)) return false;
+    const after = this.tokens.kinds[this.angleEnd(this.index)];
+    return after === Token.LeftParen || after === Token.ColonColon;
+  }
+
+  private operatorName(): string {
+    const { kind, position } = this;
+    const { text } = this.word;
+    if (kind < Token.LeftParen) {
+      fail("unsupported-feature", "conversion operators are not supported", position);
+    }
+    this.advance();
+    if (kind !== Token.LeftParen && kind !== Token.LeftBracket) return `operator${text}`;
+    this.expect(kind === Token.LeftParen ? Token.RightParen : Token.RightBracket);
+    return kind === Token.LeftParen ? "operator()" : "operator[]";
+  }
+
+  protected deepen(): void {
+    if (++this.nesting <= MAX_EXPRESSION_NESTING + 1) return;
+    const message = `this expression is nested more than ${MAX_EXPRESSION_NESTING} deep`;
+    fail("limit-exceeded", message, this.position);
+  }
+}
