@@ -4,6 +4,7 @@
 //   --quick      needs no type checker, and so gives slower code and no declarations
 import { build } from "esbuild";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { minifySync } from "oxc-minify";
 import { saveCodeCaches } from "./code-cache.js";
 import { licenseNotices } from "./licenses.js";
 
@@ -20,10 +21,13 @@ const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" }
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
-/** Writes the declarations, and gives the plugins that need types. */
-async function typedPlugins() {
+const isMinified = !process.argv.includes("--readable");
+
+/** Writes the declarations, and gives the build options that need types. */
+async function typedOptions() {
   const { default: ts } = await import("typescript");
   const { indexedArrays } = await import("./indexed-arrays.js");
+  const { internalNames } = await import("./internal-names.js");
   const { fileNames, options } = ts.getParsedCommandLineOfConfigFile(
     "tsconfig.build.json",
     {},
@@ -31,7 +35,14 @@ async function typedPlugins() {
   );
   const program = ts.createProgram(fileNames, options);
   if (program.emit().emitSkipped) throw new Error("the type declarations could not be written");
-  return [indexedArrays(program)];
+  const core = program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile && !/\/src\/(?:cli|plugin)\//.test(file.fileName));
+  const names = isMinified && internalNames(program, Object.values(LIBRARY), core);
+  return {
+    plugins: [indexedArrays(program)],
+    mangleProps: names ? new RegExp(`^(?:${names.join("|")})$`) : undefined,
+  };
 }
 
 /** Leaves imports that match `filter` to another of the bundles. */
@@ -58,15 +69,17 @@ const cached = (filter, name) => ({
 
 rmSync("dist", { recursive: true, force: true });
 
+const { plugins = [], mangleProps } = process.argv.includes("--quick") ? {} : await typedOptions();
+
 const common = {
   bundle: true,
   format: "esm",
   target: "es2022",
   outdir: "dist",
-  minify: !process.argv.includes("--readable"),
+  minify: isMinified,
   legalComments: "eof",
   logLevel: "warning",
-  plugins: process.argv.includes("--quick") ? [] : await typedPlugins(),
+  plugins,
 };
 
 // Node starts CommonJS sooner than an ES module, and one file sooner than several. So what every
@@ -82,11 +95,12 @@ const command = {
 const [{ metafile }] = await Promise.all([
   build({
     ...command,
-    entryPoints: { command: "src/cli/index.ts", library: LIBRARY.index },
+    entryPoints: { command: "src/cli/index.ts" },
     plugins: [...common.plugins, sharing(/\/pool-library\.js$/, "./pool-library.cjs")],
     supported: { "dynamic-import": false },
     metafile: true,
   }),
+  build({ ...command, entryPoints: { library: LIBRARY.index }, mangleProps }),
   build({
     ...command,
     stdin: { contents: cachedExports("library"), resolveDir: "." },
@@ -102,7 +116,7 @@ const [{ metafile }] = await Promise.all([
     },
     plugins: [cached(/^\.\/index\.js$/, "command")],
   }),
-  build({ ...common, entryPoints: LIBRARY, platform: "neutral" }),
+  build({ ...common, entryPoints: LIBRARY, platform: "neutral", mangleProps }),
   // What `require` gives must be the function itself, as in the package that this stands in for.
   build({
     ...command,
@@ -117,6 +131,19 @@ const [{ metafile }] = await Promise.all([
   }),
 ]);
 writeFileSync("dist/command.LICENSES.txt", licenseNotices(metafile));
+
+// What browsers download is worth a second minifier, whose names compress better.
+for (const name of isMinified ? Object.keys(LIBRARY) : []) {
+  const path = `dist/${name}.js`;
+  const options = {
+    module: true,
+    compress: { target: common.target },
+    codegen: { legalComments: "eof" },
+  };
+  const { code, errors } = minifySync(path, readFileSync(path, "utf8"), options);
+  if (errors.length > 0) throw new Error(`${path}: ${errors[0].message}`);
+  writeFileSync(path, code);
+}
 
 const names = Object.keys(await import("../dist/index.js"));
 writeFileSync(
