@@ -16,6 +16,8 @@ import {
 } from "../../shared/tree.js";
 import type { Collective, Spread } from "../check/model.js";
 import { afterLoop, afterSwitch, Behavior } from "./behavior.js";
+import { mentionedIn } from "./mentions.js";
+import { forEachDifference, type Slots, valueAt, withValue } from "./slots.js";
 
 export class Node {
   /** The search that last reached it, and the node from which it did. */
@@ -79,7 +81,7 @@ export interface Program {
 }
 
 /** The node of each local variable in scope, by slot. */
-type State = Node[];
+type State = Slots<Node>;
 
 type StatementOf<K extends StatementKind> = Extract<Statement, { kind: K }>;
 
@@ -92,7 +94,7 @@ export class GraphBuilder {
   readonly contents: (Node | undefined)[] = [];
 
   private control: Node;
-  private state: State = [];
+  private state: State = undefined;
   /** Of variables that change. The rest have one node for good. */
   private readonly slots = new Map<Variable, number>();
   private readonly fixed = new Map<Variable, Node>();
@@ -109,15 +111,24 @@ export class GraphBuilder {
     definition.parameters.forEach((parameter, i) => {
       this.fixed.set(parameter, inputs[valueInput(i)]);
       if (parameter.role !== Role.Reference || parameter.storage !== StorageClass.Function) return;
-      this.slots.set(parameter, this.state.push(inputs[contentsInput(i)]) - 1);
+      this.addSlot(parameter, inputs[contentsInput(i)]);
       this.contents[i] = new Node([]);
     });
     if (this.block(definition.body) & Behavior.Next) this.leave();
   }
 
+  private addSlot(variable: Variable, node: Node): void {
+    this.state = withValue(this.state, this.slots.size, node);
+    this.slots.set(variable, this.slots.size);
+  }
+
+  private nodeAt(slot: number): Node {
+    return valueAt(this.state, slot) as Node;
+  }
+
   private leave(): void {
     this.definition.parameters.forEach((parameter, i) => {
-      this.contents[i]?.edges.push(this.state[this.slots.get(parameter) as number]);
+      this.contents[i]?.edges.push(this.nodeAt(this.slots.get(parameter) as number));
     });
   }
 
@@ -142,7 +153,7 @@ export class GraphBuilder {
           [initializer ? this.value(initializer) : this.control],
           variable.position,
         );
-        if (variable.isWritten) this.slots.set(variable, this.state.push(value) - 1);
+        if (variable.isWritten) this.addSlot(variable, value);
         else this.fixed.set(variable, value);
         return Behavior.Next;
       }
@@ -151,10 +162,10 @@ export class GraphBuilder {
         this.leave();
         return Behavior.Return;
       case StatementKind.Break:
-        this.breaks.push(this.state.slice());
+        this.breaks.push(this.state);
         return Behavior.Break;
       case StatementKind.Continue:
-        this.continues.push(this.state.slice());
+        this.continues.push(this.state);
         return Behavior.Continue;
       case StatementKind.If:
         return this.branches(statement.condition, [statement.then, statement.otherwise]);
@@ -169,14 +180,21 @@ export class GraphBuilder {
     }
   }
 
-  /** The first `size` variables after paths with these states meet. */
+  /** The state where paths with these states meet. The slots from `size` on are out of scope there. */
   private join(states: readonly State[], size: number): State {
-    const joined = states[0].slice(0, size);
-    for (let slot = 0; slot < size; slot++) {
-      const first = joined[slot];
-      if (states.every((state) => state[slot] === first)) continue;
-      joined[slot] = new Node(states.map((state) => state[slot]));
-    }
+    let [joined] = states;
+    const merged = new Map<number, Node>();
+    const merge = (slot: number, earlier: Node, later: Node): void => {
+      if (slot >= size) return;
+      let node = merged.get(slot);
+      if (!node) {
+        merged.set(slot, (node = new Node([earlier])));
+        joined = withValue(joined, slot, node);
+      }
+      node.edges.push(later);
+    };
+    // Neighbours differ only by what was written between them.
+    for (let i = 1; i < states.length; i++) forEachDifference(states[i - 1], states[i], merge);
     return joined;
   }
 
@@ -192,13 +210,14 @@ export class GraphBuilder {
     const { control, breaks } = this;
     const condition = this.condition(selector);
     const before = this.state;
+    const { size } = this.slots;
     const exits: State[] = [];
     const ends: Node[] = [];
     let behavior = Behavior.None;
     if (takesBreaks) this.breaks = exits;
     for (const arm of arms) {
       this.control = condition;
-      this.state = before.slice();
+      this.state = before;
       const own = this.block(arm);
       if (own & Behavior.Next) exits.push(this.state);
       ends.push(this.control);
@@ -206,34 +225,48 @@ export class GraphBuilder {
     }
     this.breaks = breaks;
     if (takesBreaks) behavior = afterSwitch(behavior);
-    this.state = exits.length > 0 ? this.join(exits, before.length) : before;
+    this.state = exits.length > 0 ? this.join(exits, size) : before;
     // Invocations meet again only after a statement that none of them can jump out of.
     this.control = behavior === Behavior.Next ? control : new Node(ends);
     return behavior;
   }
 
-  private loop({ firstTest, body, continuing }: StatementOf<StatementKind.Loop>): Behavior {
+  /** Gives each outer variable that a loop names a node, for its value at the top of any trip. */
+  private enterLoop(loop: Statement): Map<number, Node> {
+    const atTop = new Map<number, Node>();
+    for (const variable of mentionedIn([loop])) {
+      const slot = this.slots.get(variable);
+      if (slot === undefined) continue;
+      const node = new Node([this.nodeAt(slot)]);
+      atTop.set(slot, node);
+      this.state = withValue(this.state, slot, node);
+    }
+    return atTop;
+  }
+
+  private loop(loop: StatementOf<StatementKind.Loop>): Behavior {
+    const { firstTest, body, continuing } = loop;
+    const { size } = this.slots;
     const { control, breaks, continues, state: before } = this;
     const eachTrip = (this.control = new Node([control]));
-    const atTop = before.map((node) => new Node([node]));
-    this.state = atTop.slice();
+    const atTop = this.enterLoop(loop);
     this.breaks = [];
     this.continues = [];
     if (firstTest) {
       this.control = this.condition(firstTest);
-      this.breaks.push(this.state.slice());
+      this.breaks.push(this.state);
     }
     const ofBody = this.block(body);
     if (ofBody & Behavior.Next) this.continues.push(this.state);
 
     let ofContinuing = Behavior.Next;
     if (this.continues.length > 0) {
-      this.state = this.join(this.continues, before.length);
+      this.state = this.join(this.continues, size);
       ofContinuing = this.block(continuing);
       eachTrip.edges.push(this.control);
-      atTop.forEach((node, slot) => node.edges.push(this.state[slot]));
+      atTop.forEach((node, slot) => node.edges.push(this.nodeAt(slot)));
     }
-    this.state = this.breaks.length > 0 ? this.join(this.breaks, before.length) : before;
+    this.state = this.breaks.length > 0 ? this.join(this.breaks, size) : before;
     if (!(ofBody & Behavior.Return)) this.control = control;
     this.breaks = breaks;
     this.continues = continues;
@@ -257,7 +290,7 @@ export class GraphBuilder {
   /** The uniformity of what is at a place, or of a part of a named value. */
   private read(place: Expression, variable: Variable, address: Node): Node {
     const slot = this.slots.get(variable);
-    if (slot !== undefined) return new Node([address, this.state[slot]]);
+    if (slot !== undefined) return new Node([address, this.nodeAt(slot)]);
     if (this.program.mutable.has(variable)) {
       const what =
         variable.role === Role.Global ? `'${variable.name}'` : `what '${variable.name}' points to`;
@@ -275,8 +308,8 @@ export class GraphBuilder {
     const slot = this.slots.get(variable);
     if (slot === undefined) return;
     // What is not overwritten stays as uniform as it was.
-    if (isSelection(place)) edges.push(this.state[slot]);
-    this.state[slot] = this.stored(variable, edges, position);
+    if (isSelection(place)) edges.push(this.nodeAt(slot));
+    this.state = withValue(this.state, slot, this.stored(variable, edges, position));
   }
 
   private value(expression: Expression): Node {
