@@ -38,3 +38,16 @@ test("the length of an array is found through a pointer to it", () => {
   assert.match(disassemble(words), /OpArrayLength %uint %s 1/);
   assert.match(compile(source, { from: "wgsl", to: "wgsl" }).code, /arrayLength\(&s\.tail\)/);
 });
+
+test("an external texture stays one, but in SPIR-V, which clamps its coordinates", () => {
+  const source = `@group(0) @binding(0) var video: texture_external;
+    @group(0) @binding(1) var s: sampler;
+    @fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
+      return textureSampleBaseClampToEdge(video, s, uv) + textureLoad(video, textureDimensions(video) / 2);
+    }`;
+  assert.equal(reflect(source, { from: "wgsl" }).resources[0].type.external, true);
+  const { code } = compile(source, { from: "wgsl", to: "wgsl" });
+  assert.match(code, /video: texture_external;.*textureSampleBaseClampToEdge\(video, s, uv\)/s);
+  const words = valid(compile(code, { from: "wgsl", to: "spirv" }).code);
+  assert.match(disassemble(words), /FMin.*OpImageSampleExplicitLod/s);
+});

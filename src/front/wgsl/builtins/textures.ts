@@ -229,8 +229,11 @@ const query =
     tree.operation(op, U32, [texture]);
 
 /** Keeps half a texel away from each edge. */
-function sampleClamped(call: TextureCall): Expression {
-  const { tree, coords } = call;
+function sampleClamped(call: TextureCall, { cx }: Call): Expression {
+  const { tree, kind, coords } = call;
+  const level = tree.filled(F32, 0);
+  // WGSL output has no other way to sample an external texture, so it says the same again.
+  if (kind.class === TextureClass.External && cx.settings.staysWgsl) return sample({ ...call, level });
   const half = componentWise(
     tree,
     DIVIDE,
@@ -241,7 +244,7 @@ function sampleClamped(call: TextureCall): Expression {
     const high = componentWise(tree, SUBTRACT, tree.filled(coords.type, 1), low);
     return tree.operation(Std.FClamp, coords.type, [coords, low, high]);
   });
-  return sample({ ...call, coords: clamped, level: tree.filled(F32, 0) });
+  return sample({ ...call, coords: clamped, level });
 }
 
 function load(call: TextureCall, { cx, name, position }: Call): Expression {
