@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { firstError, testRefusals } from "../support/diagnostics.js";
+import { compile } from "spirant";
+import { errorsOf, firstError, testRefusals } from "../support/diagnostics.js";
 
 const OPTIONS = { from: "wgsl", to: "spirv" } as const;
 const inMain = (line: string) =>
@@ -43,4 +44,16 @@ test("a uniformity error shows how the value got there", () => {
     [error, ...error.notes].map(({ line }) => line),
     [3, 8, 7, 6],
   );
+});
+
+const codesOf = (source: string) => errorsOf(() => compile(source, OPTIONS)).map(({ code }) => code);
+
+test("a wrong call that is recursive too is reported as both", () => {
+  const source = "fn min(x: vec2f) -> f32 { return min(x.x, x.y); }";
+  assert.deepEqual(codesOf(source), ["invalid-call", "recursion"]);
+});
+
+test("a missing workgroup size hides no other error of its function", () => {
+  const source = "@compute fn main(@location(0) x: f32) { _ = y; }";
+  assert.deepEqual(codesOf(source), ["invalid-attribute", "invalid-interface", "undeclared-identifier"]);
 });

@@ -63,9 +63,9 @@ export function readWgsl(
   diagnostics.check();
   const module = new Module();
   const { cx, functions } = check(unit, module, diagnostics, options);
+  const calleesFirst = [...reachedFrom(functions).keys()];
   diagnostics.check();
 
-  const calleesFirst = [...reachedFrom(functions).keys()];
   const globalsOf = new Map<UserFunction, Set<Binding>>();
   for (const fn of functions) {
     const { stage } = fn;

@@ -57,8 +57,10 @@ function callFunction(cx: Checker, binding: Binding, term: Term): Operand {
   const refuse = (code: string, message: string): never =>
     fail(code, message, position, { notes: [declaredHere(binding)] });
   if (!cx.fn) return refuse("not-constant", `'${text}' can be called only in a function`);
-  if (callee.stage) refuse("invalid-call", `'${text}' is an entry point, and cannot be called`);
   const args = checkArguments(cx, term);
+  // Even a wrong call counts, since a recursion that nobody meant is often why it is wrong.
+  cx.fn.calls.push({ caller: cx.fn, callee, args, position });
+  if (callee.stage) refuse("invalid-call", `'${text}' is an entry point, and cannot be called`);
   if (args.length !== parameters.length) {
     const plural = parameters.length === 1 ? "" : "s";
     refuse(
@@ -75,7 +77,6 @@ function callFunction(cx: Checker, binding: Binding, term: Term): Operand {
     return arg.node;
   });
   parameters.forEach(({ bufferLength }, i) => bufferLength && nodes.push(lengthOf(cx, args[i])));
-  cx.fn.calls.push({ caller: cx.fn, callee, args, position });
   return new Operand(
     definition.result,
     cx.at(position).call(definition, nodes),

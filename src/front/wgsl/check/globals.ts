@@ -237,7 +237,8 @@ function checkFunctionAttributes(cx: Checker, fn: UserFunction): void {
     }
   }
   if (fn.stage === "compute" && !fn.workgroupSize) {
-    fail("invalid-attribute", `the compute shader '${own}' needs '@workgroup_size'`, at);
+    const message = `the compute shader '${own}' needs '@workgroup_size'`;
+    cx.attempt(() => fail("invalid-attribute", message, at));
   }
 }
 
