@@ -46,7 +46,8 @@ test("a uniformity error shows how the value got there", () => {
   );
 });
 
-const codesOf = (source: string) => errorsOf(() => compile(source, OPTIONS)).map(({ code }) => code);
+const codesOf = (source: string) =>
+  errorsOf(() => compile(source, OPTIONS)).map(({ code }) => code);
 
 test("a wrong call that is recursive too is reported as both", () => {
   const source = "fn min(x: vec2f) -> f32 { return min(x.x, x.y); }";
@@ -55,5 +56,9 @@ test("a wrong call that is recursive too is reported as both", () => {
 
 test("a missing workgroup size hides no other error of its function", () => {
   const source = "@compute fn main(@location(0) x: f32) { _ = y; }";
-  assert.deepEqual(codesOf(source), ["invalid-attribute", "invalid-interface", "undeclared-identifier"]);
+  assert.deepEqual(codesOf(source), [
+    "invalid-attribute",
+    "invalid-interface",
+    "undeclared-identifier",
+  ]);
 });

@@ -47,7 +47,10 @@ test("slots behave as copied arrays do", () => {
   for (let value = 1; value <= 300; value++) {
     const { slots, array } = versions[Math.max(0, versions.length - 1 - below(3))];
     const slot = below(40);
-    const next = { slots: withValue(slots, slot, value), array: Object.assign([...array], { [slot]: value }) };
+    const next = {
+      slots: withValue(slots, slot, value),
+      array: Object.assign([...array], { [slot]: value }),
+    };
     const other = versions[below(versions.length)];
     versions.push(next);
     next.array.forEach((each, i) => assert.equal(valueAt(next.slots, i), each));
@@ -57,6 +60,9 @@ test("slots behave as copied arrays do", () => {
     const expected = next.array
       .map((each, i) => [i, each, other.array[i]])
       .filter(([, a, b]) => a && b && a !== b);
-    assert.deepEqual(found.sort(([a], [b]) => a - b), expected);
+    assert.deepEqual(
+      found.sort(([a], [b]) => a - b),
+      expected,
+    );
   }
 });

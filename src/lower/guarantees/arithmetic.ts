@@ -8,18 +8,18 @@ import { BOOL, F32, U32, withScalar } from "../../ir/types.js";
 import { saturationRange, scalarsOf } from "../../ir/values.js";
 import { ImageOperands, Op, Std } from "../../spirv/grammar/enums.generated.js";
 
-const lanesOf = (value: Instruction): number[] | undefined =>
+const constantLanes = (value: Instruction): number[] | undefined =>
   value.op === Op.Constant ? (scalarsOf(value.value as Value) as number[]) : undefined;
 
 /** Whether both are constants, and each component of the first is below the second's. */
 function isKnownBelow(low: Instruction, high: Instruction): boolean {
-  const highs = lanesOf(high);
-  return !!highs && !!lanesOf(low)?.every((lane, i) => lane < highs[i]);
+  const highs = constantLanes(high);
+  return !!highs && !!constantLanes(low)?.every((lane, i) => lane < highs[i]);
 }
 
 /** The divisor, or 1 where it is zero or where the quotient would overflow. */
 function safeDivisor(builder: Builder, { type, operands: [a, b] }: Instruction): Instruction {
-  if (lanesOf(b)?.every((lane) => lane !== 0 && lane !== -1)) return b;
+  if (constantLanes(b)?.every((lane) => lane !== 0 && lane !== -1)) return b;
   const { module } = builder;
   const bools = withScalar(type, BOOL);
   const equals = (value: Instruction, number: number): Instruction =>
@@ -48,7 +48,7 @@ function signedRemainder(builder: Builder, instruction: Instruction): void {
 
 function maskShift(builder: Builder, { operands }: Instruction): void {
   const count = operands[1];
-  if (lanesOf(count)?.every((lane) => lane < 32)) return;
+  if (constantLanes(count)?.every((lane) => lane < 32)) return;
   operands[1] = builder.emit(Op.BitwiseAnd, count.type, [
     count,
     builder.module.filled(count.type, 31),

@@ -34,7 +34,10 @@ function partsOf(statement: Statement): [(Expression | undefined)[], Statement[]
 }
 
 /** The variables that these statements name, at any depth. */
-export function mentionedIn(statements: readonly Statement[], used = new Set<Variable>()): Set<Variable> {
+export function mentionedIn(
+  statements: readonly Statement[],
+  used = new Set<Variable>(),
+): Set<Variable> {
   for (const statement of statements) {
     const [expressions, blocks] = partsOf(statement);
     for (const expression of expressions) if (expression) collectFromExpression(expression, used);

@@ -51,7 +51,7 @@ export interface Demand {
 }
 
 /** What a function's caller supplies, by number: 0 is control flow, and each parameter has two. */
-export const CONTROL_INPUT = 0;
+const CONTROL_INPUT = 0;
 export const valueInput = (parameter: number): number => 1 + 2 * parameter;
 export const contentsInput = (parameter: number): number => 2 + 2 * parameter;
 

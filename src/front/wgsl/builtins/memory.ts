@@ -109,7 +109,7 @@ const wide = (op: Op): Builtin =>
         ...on(place),
         tree.operation(Op.Bitcast, U64, values),
       ]);
-      return tree.sequence([modified, tree.sequence([])]);
+      return tree.discarded([modified]);
     },
     true,
   );

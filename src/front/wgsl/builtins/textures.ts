@@ -233,7 +233,8 @@ function sampleClamped(call: TextureCall, { cx }: Call): Expression {
   const { tree, kind, coords } = call;
   const level = tree.filled(F32, 0);
   // WGSL output has no other way to sample an external texture, so it says the same again.
-  if (kind.class === TextureClass.External && cx.settings.staysWgsl) return sample({ ...call, level });
+  if (kind.class === TextureClass.External && cx.settings.staysWgsl)
+    return sample({ ...call, level });
   const half = componentWise(
     tree,
     DIVIDE,

@@ -75,6 +75,8 @@ export function attributeNamed(attributes: Attributes, name: string): Attribute 
   return undefined;
 }
 
+export const isPowerOfTwo = (value: number): boolean => (value & (value - 1)) === 0;
+
 /** The one argument of an attribute such as `@location`. */
 export function integerArgument(
   cx: Checker,

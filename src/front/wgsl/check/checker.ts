@@ -147,8 +147,9 @@ export class Checker {
 
   /** Notes that a `continue` jumps over the later declarations of the current scope. */
   markSkipped(jump: Position): void {
-    for (const binding of this.declared) {
-      if (binding.depth === this.depth && binding.position > jump) binding.skippedBy = jump;
+    const { declared, depth } = this;
+    for (let i = declared.length - 1; i >= 0 && declared[i].depth === depth; i--) {
+      if (declared[i].position > jump) declared[i].skippedBy = jump;
     }
   }
 

@@ -45,7 +45,7 @@ function refuse(name: string, args: readonly Operand[], position: Position, hint
 /** A constant has each of its scalars in memory. */
 const MAX_CONSTANT_BYTES = 16 * MAX_EXPANDED_SCALARS;
 
-export function zeroValue(cx: Checker, type: Type, position: Position): Expression {
+function zeroValue(cx: Checker, type: Type, position: Position): Expression {
   const tree = cx.at(position);
   if (isBasic(type)) return tree.filled(type, 0);
   if (cx.types.placed(type).size > MAX_CONSTANT_BYTES) {

@@ -2,7 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { isRuntimeArray, type Type, TypeKind, vectorOf, VOID } from "../../../ir/types.js";
-import { type Expression, Kind, Trait, type Variable } from "../../shared/tree.js";
+import { type Expression, isSelection, Trait, type Variable } from "../../shared/tree.js";
 import { Form, type Term } from "../syntax/ast.js";
 import { Token } from "../syntax/tokens.js";
 import { isAbstract } from "../types/abstract.js";
@@ -91,8 +91,7 @@ function checkAddress(cx: Checker, { operands, position }: Term): Operand {
     const notes = source ? [declaredHere(source)] : [];
     fail("invalid-operand", `cannot take the address of ${what}`, position, { notes });
   }
-  const isSelection = node.kind === Kind.Swizzle || node.kind === Kind.Index;
-  if (isSelection && node.operands[0].type.kind === TypeKind.Vector) {
+  if (isSelection(node) && node.operands[0].type.kind === TypeKind.Vector) {
     fail("invalid-operand", "cannot take the address of a vector's component", position);
   }
   const pointer = new Operand(
@@ -163,10 +162,8 @@ function checkMember(cx: Checker, term: Term): Operand {
     return part;
   }
   const { members } = type;
-  for (let i = 0; i < members.length; i++) {
-    if (members[i].name !== text) continue;
-    return selection(base, members[i].type, cx.at(position).member(node, i));
-  }
+  const index = cx.types.memberIndex(type, text);
+  if (index >= 0) return selection(base, members[index].type, cx.at(position).member(node, index));
   const hint = didYouMean(
     text,
     members.map(({ name }) => name),

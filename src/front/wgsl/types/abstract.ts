@@ -7,7 +7,7 @@ export const ABSTRACT_INT = I64;
 export const ABSTRACT_FLOAT = F64;
 
 /** Only the results of `frexp` and `modf` can be abstract structs. A user's names cannot start so. */
-export const isResultStruct = ({ name }: Type): boolean => name.startsWith("__");
+const isResultStruct = ({ name }: Type): boolean => name.startsWith("__");
 
 /** The scalar that decides whether a type is abstract. Other structs are their own. */
 export function leafOf(type: Type): Type {
@@ -19,7 +19,7 @@ export function leafOf(type: Type): Type {
 export const isAbstract = (type: Type): boolean => leafOf(type).width === 64;
 
 /** The specification's conversion rank between scalars. */
-export function scalarRank(from: Type, to: Type): number {
+function scalarRank(from: Type, to: Type): number {
   if (from === to) return 0;
   if (from === ABSTRACT_FLOAT) return to === F32 ? 1 : to === F16 ? 2 : IMPOSSIBLE;
   if (from !== ABSTRACT_INT) return IMPOSSIBLE;

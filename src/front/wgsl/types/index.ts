@@ -95,6 +95,9 @@ export function typeName(type: Type): string {
 
 export const isAtomic = (type: Type): boolean => type.kind === TypeKind.Foreign && !isBuffer(type);
 
+/** A larger struct gets a table of its members. */
+const MAX_SEARCHED_MEMBERS = 16;
+
 interface StructFacts {
   readonly holds: Holds;
   readonly depth: number;
@@ -108,6 +111,7 @@ export class Types {
   readonly layout: Layout;
   readonly buffers: BufferTypes;
   private readonly structs = new Map<Type, StructFacts>();
+  private readonly memberIndices = new Map<Type, Map<string, number>>();
   private readonly uniformBlocks = new Map<Type, Type>();
   private readonly storageBlocks = new Map<Type, Type>();
   private readonly derived = new Map<string, Type>();
@@ -141,6 +145,20 @@ export class Types {
   depthOf(type: Type): number {
     if (type.kind === TypeKind.Array) return 1 + this.depthOf(type.element);
     return type.kind === TypeKind.Struct ? this.factsOf(type).depth : 0;
+  }
+
+  /** Gives -1 if the type has no such member. */
+  memberIndex(type: Type, name: string): number {
+    const { members } = type;
+    if (members.length <= MAX_SEARCHED_MEMBERS)
+      return members.findIndex((member) => member.name === name);
+    let indices = this.memberIndices.get(type);
+    if (!indices)
+      this.memberIndices.set(
+        type,
+        (indices = new Map(members.map((member, i) => [member.name, i]))),
+      );
+    return indices.get(name) ?? -1;
   }
 
   erased(type: Type): Type {

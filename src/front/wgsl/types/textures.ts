@@ -57,7 +57,7 @@ export const textureGenerators = lazy(() => {
   return generators;
 });
 
-export const BASE_FORMATS: Record<string, ImageFormat> = {
+const BASE_FORMATS: Record<string, ImageFormat> = {
   rgba8unorm: ImageFormat.Rgba8,
   rgba8snorm: ImageFormat.Rgba8Snorm,
   rgba8uint: ImageFormat.Rgba8ui,
