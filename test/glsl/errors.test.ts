@@ -27,6 +27,16 @@ testRefusals(OPTIONS, [
   ["#version 300 es\nfloat x; //!\nvoid main() {}", /precision/],
 ]);
 
+const inMesh = (line: string) => `#version 450
+#extension GL_EXT_mesh_shader : require
+layout(triangles, max_vertices = 3, max_primitives = 1) out;
+void main() {\n${line} //!\n}`;
+
+testRefusals({ ...OPTIONS, stage: "mesh" }, [
+  [inMesh("SetMeshOutputsEXT(3, 2);"), /max_primitives is only 1/],
+  [inMesh("gl_MeshVerticesEXT[0].gl_Position.x += 1.0;"), /cannot read its outputs/],
+]);
+
 test("a typing mistake gets a suggestion", () => {
   assert.match(firstError(inMain("float radius; radios = 1.0;"), OPTIONS).hint, /radius/);
 });

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { compile } from "spirant";
 import { computed } from "../support/ir.js";
+import { valid } from "../support/spirv.js";
 
 const shader = (body: string, declarations = "") =>
   `#version 450\nlayout(binding = 0) buffer B { int a[4]; };\n${declarations}\nvoid main() { ${body} }`;
@@ -78,6 +80,14 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     [-2147483648, -1, 16777216, 3],
     "a[0] = 2147483647 + 1; a[1] = -3 >> 2; a[2] = int(16777216.0 + 1.0); a[3] = int[](1, 2, 3).length();",
   ],
+  [
+    "the address of a constant reference is a constant",
+    [16, 8, 3, 4],
+    "const int size = int(uint64_t(R(0ul) + 1)); int b[size]; a[0] = b.length(); a[1] = int(uint64_t(false ? R(4ul) : R(8ul)));",
+    `#extension GL_EXT_buffer_reference2 : require
+    #extension GL_ARB_gpu_shader_int64 : require
+    layout(buffer_reference) buffer R { int x; };`,
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {
@@ -86,3 +96,13 @@ for (const [name, expected, body, declarations] of CASES) {
       assert.deepEqual(computed(shader(body, declarations), { optimize }, [1, 2, 3, 4]), expected);
   });
 }
+
+test("a statement that only names an array without a size does nothing", () => {
+  const source = shader("tail;", "layout(binding = 1) buffer T { int tail[]; };");
+  valid(compile(source, { from: "glsl", to: "spirv", stage: "compute" }).code);
+});
+
+test("a barrier in a fragment shader raises the version to SPIR-V 1.3", () => {
+  const source = shader("subgroupBarrier();", "#extension GL_KHR_shader_subgroup_basic : require");
+  assert.equal(compile(source, { from: "glsl", to: "spirv", stage: "fragment" }).code[1], 0x10300);
+});

@@ -73,6 +73,9 @@ const POINT_SIZE: Partial<Record<Stage, Capability>> = {
   "tess-evaluation": Capability.TessellationPointSize,
 };
 
+const WORKGROUP_STAGES: readonly Stage[] = ["compute", "tess-control", "task", "mesh"];
+const hasWorkgroups = (stage: Stage): boolean => WORKGROUP_STAGES.includes(stage);
+
 function requireImageType(needs: Requirements, texel: Type, shape: ImageShape): void {
   const { dim, arrayed, multisampled, storage } = shape;
   const byDim = DIM_CAPABILITIES[dim];
@@ -218,6 +221,9 @@ export function requireInstruction(
     requireAtomic(needs, instruction);
   } else if (op === Op.ControlBarrier || op === Op.MemoryBarrier) {
     requireScope(needs, operands[operands.length - 2]);
+    if (op === Op.ControlBarrier && stages.length > 0 && !stages.some(hasWorkgroups)) {
+      needs.atLeast(SpirvVersion.V1_3, "a barrier in this stage");
+    }
   } else if (op >= Op.GroupNonUniformIAdd && op <= Op.GroupNonUniformLogicalXor) {
     const operation = numberOf(operands[1]);
     if (operation < GroupOperation.ClusteredReduce) {

@@ -1,9 +1,16 @@
 // Statements. Each function adds what it parses to a list, since the tree's blocks have no scopes.
 import { fail } from "../../base/diagnostics.js";
-import { VOID } from "../../ir/types.js";
+import { isRuntimeArray, VOID } from "../../ir/types.js";
 import { Token } from "../preprocess/tokens.js";
 import { MAX_STATEMENT_NESTING } from "../shared/limits.js";
-import { type Expression, type Hints, type Statement, StatementKind } from "../shared/tree.js";
+import {
+  Access,
+  type Expression,
+  type Hints,
+  type Statement,
+  StatementKind,
+  Trait,
+} from "../shared/tree.js";
 import {
   hintsOf,
   LOOP_HINTS,
@@ -14,7 +21,7 @@ import { parseDeclaration } from "./declarations/parser.js";
 import { parseQualifiers } from "./declarations/qualifiers.js";
 import { parseTypeSpecifier } from "./declarations/types.js";
 import { declareLocal } from "./declarations/variables.js";
-import { asCondition, convertImplicitly } from "./expressions/conversions.js";
+import { asCondition, convertImplicitly, readable } from "./expressions/conversions.js";
 import { parseExpression } from "./expressions/parser.js";
 import { typeName } from "./language/type-names.js";
 import { parseSwitch } from "./switch.js";
@@ -70,9 +77,17 @@ function isAtDeclaration(unit: Unit): boolean {
   }
 }
 
+/** Naming what cannot be read, such as an array without a size, does nothing and is no error. */
+function parseEvaluation(unit: Unit, out: Statement[]): void {
+  const expression = parseExpression(unit);
+  const isUnreadable = isRuntimeArray(expression.type) || expression.access & Access.WriteOnly;
+  if (!isUnreadable || expression.traits & Trait.HasEffects)
+    out.push(evaluation(readable(expression)));
+}
+
 function parseSimpleStatement(unit: Unit, out: Statement[]): void {
   if (isAtDeclaration(unit)) return parseDeclaration(unit, out);
-  if (!unit.cursor.at(Token.Semicolon)) out.push(evaluation(parseExpression(unit)));
+  if (!unit.cursor.at(Token.Semicolon)) parseEvaluation(unit, out);
   unit.cursor.expect(Token.Semicolon);
 }
 
@@ -140,7 +155,7 @@ function parseLoop(unit: Unit, out: Statement[], hints: Hints): void {
       isFor && cursor.at(Token.Semicolon) ? undefined : parseLoopCondition(unit, out);
     const continuing: Statement[] = [];
     if (isFor) cursor.expect(Token.Semicolon);
-    if (isFor && !cursor.at(Token.RightParen)) continuing.push(evaluation(parseExpression(unit)));
+    if (isFor && !cursor.at(Token.RightParen)) parseEvaluation(unit, continuing);
     cursor.expect(Token.RightParen);
 
     const body: Statement[] = [];

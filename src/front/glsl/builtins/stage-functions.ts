@@ -106,6 +106,20 @@ const emitMeshTasks: Build = ({ unit, tree, args }) => {
   return tree.operation(Op.EmitMeshTasksEXT, VOID, operands);
 };
 
+const MESH_LIMITS = ["max_vertices", "max_primitives"];
+
+const setMeshOutputs: Build = ({ unit, tree, args }) => {
+  // The layout may be declared further down.
+  unit.deferred.push(() => {
+    MESH_LIMITS.forEach((setting, i) => {
+      const { value, position } = args[i];
+      const limit = unit.stageLayout.value(setting) ?? Infinity;
+      if (Number(value) > limit) fail("bad-argument", `${setting} is only ${limit}`, position);
+    });
+  });
+  return tree.operation(Op.SetMeshOutputsEXT, VOID, args);
+};
+
 const clock = (scope: Scope): Build =>
   highp(({ tree, result }) => tree.operation(Op.ReadClockKHR, result, [tree.uint(scope)]));
 
@@ -188,7 +202,7 @@ export const stageFunctions = (): Group[] => [
     "EXT_mesh_shader",
     [
       ["EmitMeshTasksEXT", "void (uint, uint, uint)", emitMeshTasks, "task"],
-      ["SetMeshOutputsEXT", "void (uint, uint)", Op.SetMeshOutputsEXT, "mesh"],
+      ["SetMeshOutputsEXT", "void (uint, uint)", setMeshOutputs, "mesh"],
     ],
   ],
 

@@ -23,7 +23,8 @@ import {
   Op,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
-import { Access, type Expression, Precision, Role, Variable } from "../../shared/tree.js";
+import { type Expression, Precision, Role, Variable } from "../../shared/tree.js";
+import { varyingAccess } from "../interface/varyings.js";
 import { BEFORE_MODERN, WORKGROUP_STAGES } from "../language/features.js";
 import { allOf, type Availability, type Language } from "../language/language.js";
 import { typeNamed } from "../language/type-names.js";
@@ -68,7 +69,7 @@ function addVariable(
 ): Variable {
   const variable = new Variable(Role.Global, name, type, storage, position);
   variable.precision = type.scalar.kind === TypeKind.Bool ? Precision.None : Precision.High;
-  if (storage === StorageClass.Input) variable.access = Access.ReadOnly;
+  variable.access = varyingAccess(unit, storage);
   unit.implicitArrays.watch(variable);
   unit.globals.push(variable);
   return variable;

@@ -17,10 +17,10 @@ import {
   withoutArrays,
   withScalar,
 } from "../../../ir/types.js";
-import { ImageFormat } from "../../../spirv/grammar/enums.generated.js";
+import { ImageFormat, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
-import { Access, type Expression } from "../../shared/tree.js";
+import { Access, type Expression, rootVariable } from "../../shared/tree.js";
 import type { Language } from "../language/language.js";
 import { arithmeticAvailability, typeName } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
@@ -94,11 +94,17 @@ export function convertComponents(unit: Unit, value: Expression, to: Type): Expr
   return convert(tree, convert(tree, source, computable(language, to)), to);
 }
 
+function failWriteOnly(value: Expression): never {
+  const message =
+    rootVariable(value)?.storage === StorageClass.Output
+      ? "a mesh shader cannot read its outputs"
+      : "this is writeonly, so it cannot be read";
+  return fail("write-only", message, value.position);
+}
+
 /** Checks that an expression's value may be read. */
 export function readable(value: Expression): Expression {
-  if (value.access & Access.WriteOnly && !isHandle(withoutArrays(value.type))) {
-    fail("write-only", "this is writeonly, so it cannot be read", value.position);
-  }
+  if (value.access & Access.WriteOnly && !isHandle(withoutArrays(value.type))) failWriteOnly(value);
   if (isRuntimeArray(value.type)) {
     fail("unsized-array", "an array without a size can only be indexed", value.position);
   }

@@ -1,15 +1,37 @@
 // Buffer references as addresses: their constructors and their arithmetic.
 import { fail } from "../../../base/diagnostics.js";
+import type { Value } from "../../../ir/instruction.js";
 import { I64, type Type, TypeKind, U32, U64, vectorOf } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { compare, convert, EQUAL, NOT_EQUAL } from "../../shared/operators.js";
-import type { Expression } from "../../shared/tree.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import { type Expression, Kind } from "../../shared/tree.js";
 import { typeName } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
 import { asValue } from "./places.js";
 
 export const isReference = ({ kind }: Type): boolean => kind === TypeKind.Pointer;
+
+/** No reference is a constant, but one that is made of constants has a constant address. */
+function constantAddress({ kind, op, operands }: Expression): Value | undefined {
+  if (kind === Kind.Conditional) {
+    const [then, otherwise] = operands.slice(1).map(constantAddress);
+    const { value } = operands[0];
+    if (value === undefined || then === undefined || otherwise === undefined) return undefined;
+    return value ? then : otherwise;
+  }
+  if (op === Op.ConvertUToPtr) return operands[0].value;
+  return op === Op.Bitcast && isReference(operands[0].type)
+    ? constantAddress(operands[0])
+    : undefined;
+}
+
+function addressOf(tree: TreeBuilder, reference: Expression): Expression {
+  const address = constantAddress(reference);
+  if (address !== undefined) return tree.constant(U64, address);
+  return tree.operation(Op.ConvertPtrToU, U64, [reference]);
+}
 
 /** From a reference to another, or between a reference and `uint64_t` or `uvec2`. */
 export function castReference(unit: Unit, value: Expression, to: Type): Expression | undefined {
@@ -18,7 +40,7 @@ export function castReference(unit: Unit, value: Expression, to: Type): Expressi
   if (from === to) return asValue(tree, value);
   const other = isReference(to) ? from : to;
   if (other === U64) {
-    return tree.operation(isReference(to) ? Op.ConvertUToPtr : Op.ConvertPtrToU, to, [value]);
+    return to === U64 ? addressOf(tree, value) : tree.operation(Op.ConvertUToPtr, to, [value]);
   }
   if (other === vectorOf(U32, 2)) {
     language.require("EXT_buffer_reference_uvec2", "an address as uvec2", tree.position);
@@ -46,7 +68,7 @@ export function referenceArithmetic(
   const { tree } = unit;
   const reference = [a.type, b.type].find(isReference);
   if (!reference) return undefined;
-  const address = (value: Expression): Expression => tree.operation(Op.ConvertPtrToU, U64, [value]);
+  const address = (value: Expression): Expression => addressOf(tree, value);
 
   if (a.type === b.type) {
     if (token === Token.EqualEqual) return compare(tree, EQUAL, address(a), address(b));

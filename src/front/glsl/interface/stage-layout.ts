@@ -129,6 +129,10 @@ export class StageLayout {
     return this.settings?.has(setting) ?? false;
   }
 
+  value(setting: string): number | undefined {
+    return this.settings?.get(setting)?.value;
+  }
+
   addMode(mode: ExecutionMode, count?: number): void {
     for (const earlier of this.modes) if (earlier.mode === mode) return;
     const operands = count === undefined ? [] : [this.unit.module.literal(count)];
@@ -177,7 +181,7 @@ export class StageLayout {
   workgroupSize(): Instruction[] {
     const { module } = this.unit;
     return AXES.map((axis, i) => {
-      const size = this.settings?.get(`local_size_${axis}`)?.value ?? 1;
+      const size = this.value(`local_size_${axis}`) ?? 1;
       const id = this.settings?.get(`local_size_${axis}_id`);
       if (!id) return module.uint(size);
       let specialized = this.specializedSizes[i];
@@ -232,18 +236,17 @@ export class StageLayout {
   }
 
   private vertexCount(variable: Variable): number | undefined {
-    const { settings } = this;
     switch (this.unit.stage) {
       case "geometry":
-        return VERTEX_COUNTS[settings?.get(INPUT)?.name ?? ""];
+        return VERTEX_COUNTS[this.settings?.get(INPUT)?.name ?? ""];
       case "mesh":
-        return settings?.get(isPerPrimitive(variable) ? "max_primitives" : "max_vertices")?.value;
+        return this.value(isPerPrimitive(variable) ? "max_primitives" : "max_vertices");
       case "fragment":
         return VERTEX_COUNTS.triangles;
       default:
         return variable.storage === StorageClass.Input
           ? MAX_PATCH_VERTICES
-          : settings?.get("vertices")?.value;
+          : this.value("vertices");
     }
   }
 }

@@ -170,10 +170,15 @@ function checkGivenLocation(unit: Unit, variable: Variable, layout: LayoutList):
   decorate(variable, Decoration.Index, index.value);
 }
 
+export function varyingAccess({ stage }: Unit, storage: StorageClass): Access {
+  if (storage === StorageClass.Input) return Access.ReadOnly;
+  return stage === "mesh" ? Access.WriteOnly : Access.None;
+}
+
 /** Adds an input or output whose qualifiers have been applied. */
 export function addVarying(unit: Unit, variable: Variable, name: Name): void {
   const { type, storage } = variable;
-  if (storage === StorageClass.Input) variable.access = Access.ReadOnly;
+  variable.access = varyingAccess(unit, storage);
   if (!isPerVertex(unit, variable)) return addGlobal(unit, variable, name);
   if (!isArray(type)) {
     fail("bad-type", `'${name.text}' must be an array, with an element a vertex`, name.position);
