@@ -21,6 +21,13 @@ testRefusals(OPTIONS, [
   [inMain("discard;"), /cannot use 'discard'/],
   [inMain("if i > 0 { workgroupBarrier(); }"), /uniform/],
   [outside("const_assert 1 > 2;"), /assert/],
+  [inMain("var n = 1; --n;"), /expected a statement, found '--'/],
+  [
+    outside(
+      "override n = 1; var<workgroup> w: array<u32, n * 2>; fn f(p: ptr<workgroup, array<u32, n * 2>>) {} fn g() { f(&w); }",
+    ),
+    /the argument 'p' of 'f' must be/,
+  ],
   [outside("const a = b; const b = a;"), /itself|cycl/],
   [outside("fn f() -> i32 {}"), /return/],
   [

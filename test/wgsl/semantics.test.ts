@@ -30,6 +30,12 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     [1, 16777217, 3, 4],
     "a[0] = (1 << 40) >> 40; a[1] = i32(16777216.0 + 1.0);",
   ],
+  ["-- in an expression is two signs", [2, 7, 3, 4], "a[0] = --a[1]; a[1] = a[2]--a[3];"],
+  [
+    "the most negative abstract integer is its own absolute value",
+    [-2, 5, 3, 4],
+    "a[0] = abs(-0x7fffffffffffffff - 1) >> 62; a[1] = abs(vec2(2, -5)).y;",
+  ],
   [
     "the left of an assignment comes first",
     [1, 7, 3, 4],

@@ -15,6 +15,8 @@ const shader = (body: string) => `@group(0) @binding(0) var<uniform> u: u32;
 
 const CASES: [isUniform: boolean, body: string][] = [
   [true, "a = i; a = u;"],
+  [true, "var v = vec2(i); v.yx = vec2(u); a = v.x;"],
+  [false, "var v = vec3(i); v.yx = vec2(u); a = v.x;"],
   [false, "if u > 0 { a = i; }"],
   [false, "if i > 0 { a = 1; }"],
   [true, "a = i; if u > 0 { a = 1; } else { a = 2; }"],

@@ -87,6 +87,15 @@ type StatementOf<K extends StatementKind> = Extract<Statement, { kind: K }>;
 
 const CONDITION_NOTE = "control flow depends on this condition";
 
+/** Whether a place is all of its variable, as a swizzle of every component is too. */
+function isWhole(place: Expression): boolean {
+  if (!isSelection(place)) return true;
+  const [base] = place.operands;
+  return (
+    place.components.length === base.type.count && place.kind === Kind.Swizzle && !isSelection(base)
+  );
+}
+
 export class GraphBuilder {
   readonly demands: Demand[] = [];
   readonly result = new Node([]);
@@ -308,7 +317,7 @@ export class GraphBuilder {
     const slot = this.slots.get(variable);
     if (slot === undefined) return;
     // What is not overwritten stays as uniform as it was.
-    if (isSelection(place)) edges.push(this.nodeAt(slot));
+    if (!isWhole(place)) edges.push(this.nodeAt(slot));
     this.state = withValue(this.state, slot, this.stored(variable, edges, position));
   }
 

@@ -95,11 +95,22 @@ function checkPairs(
   });
 }
 
-/** An operation that is the identity where `isNeedless`. */
-const unless =
-  (isNeedless: (type: Type) => boolean, opcodes: Opcode | ByScalar): Build =>
-  (tree, args, result, call) =>
-    isNeedless(args[0].type) ? args[0] : operation(opcodes)(tree, args, result, call);
+/** Of one bool, `all` and `any` are that bool. */
+const vote =
+  (op: Op): Build =>
+  (tree, args, result) =>
+    args[0].type === BOOL ? args[0] : tree.operation(op, result, args);
+
+/** The most negative integer is its own absolute value, even where it is abstract. */
+const abs: Build = (tree, [x], result, call) => {
+  if (!result.scalar.signed) return x;
+  if (result.scalar !== ABSTRACT_INT)
+    return operation([Std.FAbs, Std.SAbs, Op.Nop])(tree, [x], result, call);
+  const value = zip([x.value as Value], ([n]) =>
+    BigInt.asIntN(64, BigInt(n) < 0n ? -BigInt(n) : BigInt(n)),
+  );
+  return tree.constant(result, value);
+};
 
 const clamp: Build = (tree, args, result, call) => {
   checkPairs(
@@ -277,14 +288,14 @@ const entries = (): Entry[] => [
   ["ldexp", "X (X, abstractN) | H (H, i32N)", ldexp],
   ["quantizeToF16", "G (G)", Op.QuantizeToF16],
 
-  ["abs", "A (A)", unless(({ scalar }) => !scalar.signed, [Std.FAbs, Std.SAbs, Op.Nop])],
+  ["abs", "A (A)", abs],
   ["sign", "S (S)", [Std.FSign, Std.SSign, Op.Nop]],
   ["min", "A (A, A)", MIN],
   ["max", "A (A, A)", [Std.FMax, Std.SMax, Std.UMax]],
   ["clamp", "A (A, A, A)", clamp],
 
-  ["all", "bool (B)", unless((type) => type === BOOL, Op.All)],
-  ["any", "bool (B)", unless((type) => type === BOOL, Op.Any)],
+  ["all", "bool (B)", vote(Op.All)],
+  ["any", "bool (B)", vote(Op.Any)],
   ["select", "T (T, T, bool) | Tv (Tv, Tv, boolN)", select],
 
   ["length", "f (F)", Std.Length],

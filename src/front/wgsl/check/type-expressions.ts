@@ -142,9 +142,16 @@ function checkArray(cx: Checker, term: Term): Type {
 /** `what` is as in "an array's size". */
 export function checkSize(cx: Checker, term: Term, what: string): number | Instruction {
   const size = concretized(cx, checkValue(cx, term));
-  if (size.type.kind === TypeKind.Int) return pipelineConstant(cx, size, what);
-  const message = `${what} must be an integer, not ${typeName(size.type)}`;
-  return fail("type-mismatch", message, size.position);
+  if (size.type.kind !== TypeKind.Int) {
+    const message = `${what} must be an integer, not ${typeName(size.type)}`;
+    fail("type-mismatch", message, size.position);
+  }
+  const known = pipelineConstant(cx, size, what);
+  if (typeof known === "number" || known.name || term.form === Form.Name) return known;
+  // Two types have the same size only by naming the same override, so this one is unlike any other.
+  const own = cx.module.create(known.op, known.type, known.operands, known.position);
+  own.value = known.value;
+  return own;
 }
 
 function enumerant(cx: Checker, term: Term, names: readonly string[], what: string): string {

@@ -45,7 +45,7 @@ export class Cursor {
     this.token = this.kinds[++this.index];
   }
 
-  /** Takes one '-' of a '--', as in `a--b`. */
+  /** Takes one '-' of a '--', as in `a--b` and `--b`. */
   splitMinus(): void {
     this.positions[this.index]++;
     this.token = this.kinds[this.index] = Token.Minus;

@@ -100,6 +100,10 @@ export function parseUnary(cursor: Cursor): Term {
       cursor.advance();
       term = operation(Form.Unary, token, [parseUnary(cursor)], position);
       break;
+    case Token.MinusMinus:
+      cursor.splitMinus();
+      term = operation(Form.Unary, Token.Minus, [parseUnary(cursor)], position);
+      break;
     default:
       term = parseSelections(cursor, parsePrimary(cursor));
   }
@@ -152,11 +156,7 @@ function parsePrimary(cursor: Cursor): Term {
       return inner;
     }
     case Token.PlusPlus:
-    case Token.MinusMinus:
-      return cursor.unexpected(
-        "an expression",
-        `WGSL has only the statement 'i${spellingOf(token)};'`,
-      );
+      return cursor.unexpected("an expression", "WGSL has only the statement 'i++;'");
     default:
       return cursor.unexpected("an expression");
   }

@@ -166,6 +166,7 @@ function parseUpdate(cursor: Cursor): StatementSyntax {
     };
   }
   if (token >= Token.Alias && token !== Token.Reserved) cursor.unexpected("a statement");
+  if (token === Token.MinusMinus) cursor.unexpected("a statement", "WGSL has only 'i--;'");
   const target = parseUnary(cursor);
   const { token: operator, position } = cursor;
   if (cursor.accept(Token.PlusPlus) || cursor.accept(Token.MinusMinus)) {
