@@ -1,5 +1,6 @@
 // Makes each type once. Those that owe nothing to a module are kept for later compiles.
 import { lazy } from "../../base/lazy.js";
+import { extended } from "../../base/lists.js";
 import { NOWHERE } from "../../base/sources.js";
 import type { Module } from "../../ir/module.js";
 import {
@@ -44,7 +45,8 @@ export class TypeTable {
   readonly float = scalars().float;
 
   private ticketStruct: Type | undefined = undefined;
-  private readonly objects: HlslType[] = [];
+  /** By their elements. */
+  private objects: Map<HlslType, HlslType[]> | undefined = undefined;
   private ids: Map<HlslType, number> | undefined = undefined;
   private byKey: Map<string, HlslType> | undefined = undefined;
 
@@ -127,9 +129,11 @@ export class TypeTable {
   }
 
   object(object: ObjectKind, element: HlslType, count = 0, isRowMajor = false): HlslType {
-    for (const type of this.objects) {
-      const isAlike = type.object === object && type.element === element;
-      if (isAlike && type.count === count && type.isRowMajor === isRowMajor) return type;
+    this.objects ??= new Map();
+    const known = this.objects.get(element) ?? [];
+    for (const type of known) {
+      if (type.object === object && type.count === count && type.isRowMajor === isRowMajor)
+        return type;
     }
     const name = element === this.void ? object.name : `${object.name}<${element.name}>`;
     const isQuery = object.family === Family.RayQuery;
@@ -144,7 +148,7 @@ export class TypeTable {
     type.object = object;
     type.isRowMajor = isRowMajor;
     type.holdsResources = form === Form.Resource;
-    this.objects.push(type);
+    this.objects.set(element, extended(known, type));
     return type;
   }
 

@@ -167,8 +167,7 @@ export function toNumeric(c: Context, value: Typed, to: HlslType): Expression {
   return toShape(c, new Typed(converted, toScalar(c, value, to.scalar)), to);
 }
 
-export const canReshape = (from: HlslType, to: HlslType): boolean =>
-  shapeCost(from, to) < IMPOSSIBLE;
+const canReshape = (from: HlslType, to: HlslType): boolean => shapeCost(from, to) < IMPOSSIBLE;
 
 function cannotConvert(c: Context, from: HlslType, to: HlslType): never {
   const needsCast = !isNumeric(to) ? isNumeric(from) && from.size === 1 : canReshape(from, to);

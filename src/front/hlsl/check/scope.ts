@@ -30,7 +30,7 @@ export type Meaning =
   | { readonly kind: Entity.Template; readonly template: Template }
   | { readonly kind: Entity.Broken };
 
-export interface Declared {
+interface Declared {
   readonly meaning: Meaning;
   readonly position: Position;
   /** Bodies are checked last, and must not see what was declared after them. 0 hides from none. */

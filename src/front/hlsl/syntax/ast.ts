@@ -115,7 +115,7 @@ export interface CallSyntax extends Node<Syntax.Call> {
   readonly args: readonly ExpressionSyntax[];
 }
 
-export interface MemberSyntax extends Node<Syntax.Member> {
+interface MemberSyntax extends Node<Syntax.Member> {
   readonly object: ExpressionSyntax;
   readonly name: NameSyntax;
 }
