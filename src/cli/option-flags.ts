@@ -20,7 +20,7 @@ interface OptionFlag {
 const commaList = (argument: string): string[] => argument.split(",").filter(Boolean);
 
 /** `NAME=VALUE`, or `NAME` for 1. */
-export function parseDefinition(argument: string): [name: string, value: string] {
+function parseDefinition(argument: string): [name: string, value: string] {
   const match = /^([A-Za-z_]\w*(?:\([\w, ]*\))?)(?:=(.*))?$/s.exec(argument);
   if (!match) throw new InvalidArgumentError("It must be NAME or NAME=VALUE.");
   return [match[1], match[2] ?? "1"];

@@ -1,5 +1,5 @@
-import { Builder } from "../ir/builder.js";
-import { Instruction } from "../ir/instruction.js";
+import type { Builder } from "../ir/builder.js";
+import type { Instruction } from "../ir/instruction.js";
 import { BOOL, withScalar } from "../ir/types.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
 import { castTo, withSign } from "./signs.js";

@@ -1,6 +1,6 @@
 import { Builder } from "../ir/builder.js";
-import { bodyOf, Instruction } from "../ir/instruction.js";
-import { Module } from "../ir/module.js";
+import { bodyOf, type Instruction } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
 import { reachableFrom } from "../ir/walk.js";
 
 /** Has the entry points assign the initial values of these globals. */

@@ -5,6 +5,7 @@ import { Ir } from "../ir/opcodes.js";
 import { childType, TypeKind } from "../ir/types.js";
 import { isAccessChain } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
+import { named } from "./rewriting.js";
 
 /** The indices that lead from `rootOf(pointer)` to what the pointer points to. */
 export function indicesOf(pointer: Instruction): Instruction[] {
@@ -46,16 +47,16 @@ export function extractPath(
   return value;
 }
 
-/** Which operand is a constant index that is out of range, or -1. Text compilers refuse one. */
-export function indexOutOfRange({ op, operands }: Instruction): number {
+/** Text compilers refuse a constant index that is out of range, even in code that never runs. */
+export function hideBadIndices({ op, operands }: Instruction, builder: Builder): undefined {
   const isValue = op === Op.VectorExtractDynamic || op === Ir.ExtractDynamic;
-  if (!isValue && op !== Op.AccessChain) return -1;
+  if (!isValue && op !== Op.AccessChain) return;
   let type = isValue ? operands[0].type : operands[0].type.element;
   for (let i = 1; i < operands.length; i++) {
     const index = operands[i].value as number | undefined;
     const count = type.kind === TypeKind.Struct ? Infinity : type.count || Infinity;
-    if (index !== undefined && (index < 0 || index >= count)) return i;
+    if (index !== undefined && (index < 0 || index >= count))
+      operands[i] = named(builder, operands[i], "index");
     type = childType(type, index ?? 0);
   }
-  return -1;
 }

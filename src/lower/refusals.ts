@@ -26,13 +26,10 @@ export function checkInstruction({ op, type, operands, position }: Instruction):
 }
 
 export function checkGlobals(module: Module, used: ReadonlySet<Instruction>): void {
-  for (const { name, type, position } of used) {
+  for (const { type, position } of used) {
     const contents = withoutArrays(type.element);
     if (contents.kind === TypeKind.Struct && type.storage === StorageClass.UniformConstant)
-      unsupported(
-        `text has no struct among its textures and samplers, such as '${name}'`,
-        position,
-      );
+      unsupported("text has no struct among its textures and samplers", position);
   }
   for (const { stage, varyings } of module.entryPoints) {
     const own =

@@ -2,7 +2,7 @@
 // It leaves arithmetic as it is, and looks through no value that the user has named.
 import type { Builder } from "../ir/builder.js";
 import { type Instruction, numberOf } from "../ir/instruction.js";
-import { Ir } from "../ir/opcodes.js";
+import type { Ir } from "../ir/opcodes.js";
 import { childCount, childType, TypeKind } from "../ir/types.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
 import { gather, laneOf, shuffledLane } from "./lanes.js";

@@ -1,9 +1,8 @@
 // Text has specialization constants, but computes expressions of them like any others.
-
 import { decorationValue, undecorate } from "../ir/annotations.js";
 import { Builder } from "../ir/builder.js";
-import { bodyOf, Instruction, numberOf } from "../ir/instruction.js";
-import { Module } from "../ir/module.js";
+import { bodyOf, type Instruction, numberOf } from "../ir/instruction.js";
+import type { Module } from "../ir/module.js";
 import { rewrite } from "../ir/walk.js";
 import { Decoration, Op } from "../spirv/grammar/enums.generated.js";
 import { unsupported } from "./rewriting.js";

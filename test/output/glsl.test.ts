@@ -177,8 +177,32 @@ test("an array of attributes becomes one for each location in ESSL", () => {
   ]);
 });
 
-test("a cast between two halves and a word asks for 16-bit integers", () => {
+test("a cast between two halves and a word needs no 16-bit integers", () => {
   const source = `enable f16; @group(0) @binding(0) var<storage, read_write> a: u32;
 @compute @workgroup_size(1) fn main() { a = bitcast<u32>(bitcast<vec2h>(a).yx); }`;
-  assert.match(compile(source, { from: "wgsl", to: "glsl" }).code, /types_int16 : require/);
+  const { code } = compile(source, { from: "wgsl", to: "glsl" });
+  assert.doesNotMatch(code, /int16/);
+  valid(compile(code, { from: "glsl", to: "spirv", stage: "compute" }).code);
 });
+
+test("ESSL takes nested structs apart, and indexes its outputs only by constants", () => {
+  const source = `#version 450
+struct Inner { vec2 pair[2]; }; struct Outer { Inner inner; };
+layout(location = 0) in Outer outer; layout(location = 2) flat in int i; layout(location = 0) out vec2 colors[2];
+void main() { colors[i] = outer.inner.pair[1]; }`;
+  const { code } = compile(source, { from: "glsl", to: "essl", stage: "fragment" });
+  valid(compile(code, { from: "glsl", to: "spirv", stage: "fragment" }).code);
+  assert.match(code, /\nin vec2 varying1;/);
+  assert.match(code, /layout\(location = 1\) out vec2 colors_1;/);
+});
+
+testRefusals({ from: "hlsl", to: "glsl", stage: "fragment" }, [
+  [
+    "Texture1D t; SamplerState s; float4 main() : SV_Target { uint status;\nreturn t.Sample(s, 0, 0, 1, status); //!\n}",
+    /no such sparse lookup/,
+  ],
+  [
+    "Texture2D<uint4> t; SamplerComparisonState s; uint4 main() : SV_Target {\nreturn t.GatherCmp(s, 0, 0); //!\n}",
+    /texture of integers/,
+  ],
+]);

@@ -83,6 +83,12 @@ test("an index keeps a type that can hold it", () => {
   assert.match(code, /list\[0xffffffffu\]/);
 });
 
+test("no constant index is out of range, however many are in the source", () => {
+  const source =
+    "layout(binding = 0) buffer B { vec4 list[2]; }; void main() { int i = 7; list[i][i] = 1.0; }";
+  assert.match(wgslOf(source, { optimize: true }).code, /list\[index\]\[index_1\]/);
+});
+
 testRefusals(OPTIONS, [
   [
     `${HEAD}void main() {\nfloat list[65536]; list[int(uv.x)] = 1.0; color.x = list[1]; //!\n}`,

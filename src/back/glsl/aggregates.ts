@@ -1,14 +1,13 @@
 // GLSL has no zero of an array or a struct, and a block is no value. Both go part by part.
-
-import { Builder } from "../../ir/builder.js";
-import { Instruction } from "../../ir/instruction.js";
-import { isBasic, Type, TypeKind, U64, withoutArrays } from "../../ir/types.js";
+import type { Builder } from "../../ir/builder.js";
+import type { Instruction } from "../../ir/instruction.js";
+import { isBasic, type Type, TypeKind, U64, withoutArrays } from "../../ir/types.js";
 import { rootOf } from "../../ir/walk.js";
 import { buildByParts, forEachPart } from "../../lower/composites.js";
 import { extractPath } from "../../lower/paths.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { BLOCK_STORAGE } from "./buffers.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { hasPatchSize } from "./varyings.js";
 
 const isBlank = ({ op }: Instruction): boolean => op === Op.ConstantNull || op === Op.Undef;

@@ -4,6 +4,7 @@ import { Effect } from "../../ir/effects.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import {
+  F16,
   I32,
   intType,
   type Type,
@@ -30,8 +31,11 @@ function regroupBits(
   value: Instruction,
   type: Type,
 ): Instruction {
+  // Halves have functions of their own, which need no 16-bit integers.
+  const scalars = [value.type.scalar, type.scalar];
+  const hasHalves = scalars.includes(F16) && scalars.some(({ width }) => width === 32);
   const unsignedOf = ({ scalar, count }: Type): Type =>
-    vectorOf(intType(scalar.width, false), count);
+    vectorOf(hasHalves && scalar === F16 ? F16 : intType(scalar.width, false), count);
   const bits = castTo(builder, value, unsignedOf(value.type));
   const wanted = unsignedOf(type);
   for (const { scalar } of [bits.type, wanted]) noteScalar(context, scalar, builder.position);
@@ -40,9 +44,12 @@ function regroupBits(
   const groups = Math.min(wanted.count, bits.type.count);
   const [taken, given] = [bits.type.count / groups, wanted.count / groups];
   const parts = Array.from({ length: groups }, (_, i) =>
-    intrinsic(builder, `${isPacking ? "pack" : "unpack"}${width}`, vectorOf(wanted.scalar, given), [
-      slice(builder, bits, i * taken, taken),
-    ]),
+    intrinsic(
+      builder,
+      `${isPacking ? "pack" : "unpack"}${hasHalves ? "Float2x16" : width}`,
+      vectorOf(wanted.scalar, given),
+      [slice(builder, bits, i * taken, taken)],
+    ),
   );
   return castTo(builder, groups === 1 ? parts[0] : builder.construct(wanted, parts), type);
 }
@@ -88,7 +95,7 @@ function integerDot(builder: Builder, { op, type, operands }: Instruction): Inst
 }
 
 /** Calls a function that gives some of its results through arguments. */
-export function callWithOutputs(
+function callWithOutputs(
   builder: Builder,
   name: string,
   type: Type,

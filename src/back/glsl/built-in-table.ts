@@ -1,7 +1,6 @@
 // GLSL's built-in variables.
-
 import { BuiltIn } from "../../spirv/grammar/enums.generated.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 export interface BuiltInVariable {
   readonly name: string;

@@ -1,10 +1,9 @@
 // What the GLSL passes are asked for, and what they leave for the printer.
-
-import { Diagnostics } from "../../base/diagnostics.js";
+import type { Diagnostics } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
-import { Instruction } from "../../ir/instruction.js";
-import { type EntryPoint, Module } from "../../ir/module.js";
-import { Member, Type } from "../../ir/types.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { EntryPoint, Module } from "../../ir/module.js";
+import type { Member, Type } from "../../ir/types.js";
 import { Changes } from "../../lower/changes.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { StructTable } from "../shared/struct-table.js";

@@ -1,6 +1,5 @@
 // ESSL's `discard` ends an invocation, and its neighbours' derivatives are undefined from then on.
 // Where that could show, a demotion is only noted, and the fragment is discarded at the end.
-
 import { Builder } from "../../ir/builder.js";
 import { Effect, effectOf } from "../../ir/effects.js";
 import { bodyOf } from "../../ir/instruction.js";
@@ -8,7 +7,7 @@ import type { Opcode } from "../../ir/opcodes.js";
 import { BOOL, VOID } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 export function deferDemotion({ module, entry }: Context, opcodes: ReadonlySet<Opcode>): void {
   const needsNeighbours = [...opcodes].some((op) => effectOf(op) === Effect.Convergent);

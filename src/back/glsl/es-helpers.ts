@@ -1,11 +1,10 @@
 // Functions, written in ESSL 3.00, that stand in for the built-ins of later versions.
-
-import { Builder } from "../../ir/builder.js";
-import { Instruction } from "../../ir/instruction.js";
-import { Type } from "../../ir/types.js";
+import type { Builder } from "../../ir/builder.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { Type } from "../../ir/types.js";
 import { COMPONENTS } from "../shared/expressions.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { plainTypeName } from "./types.js";
 
 interface Helper {

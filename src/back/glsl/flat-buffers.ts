@@ -1,8 +1,7 @@
 // A buffer that no layout of GLSL's fits becomes an array of words, and each access computes its
 // address.
-
-import { Builder } from "../../ir/builder.js";
-import { Instruction, numberOf } from "../../ir/instruction.js";
+import type { Builder } from "../../ir/builder.js";
+import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import {
   containsType,
@@ -11,7 +10,7 @@ import {
   Member,
   pointerTo,
   structOf,
-  Type,
+  type Type,
   TypeKind,
   U32,
   vectorOf,
@@ -24,7 +23,7 @@ import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames } from "../../lower/rewriting.js";
 import { castTo, converted } from "../../lower/signs.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 const WORD_BYTES = 4;
 

@@ -1,6 +1,6 @@
-// A vertex attribute or a render target can be no struct, and in ESSL an attribute can be no array.
-// Such a varying becomes a private variable, which `main` copies from or to one varying for each part.
-import { decorate, decorationValue, NO_ANNOTATIONS } from "../../ir/annotations.js";
+// A vertex attribute or a render target can be no struct, and ESSL forbids more. Such a varying
+// becomes a private variable, which `main` copies from or to one varying for each part.
+import { type Annotated, decorate, decorationValue, NO_ANNOTATIONS } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { locationCount } from "../../ir/layout.js";
@@ -16,6 +16,7 @@ import {
   withoutArrays,
 } from "../../ir/types.js";
 import { isPlace, rootOf, walkModule } from "../../ir/walk.js";
+import { accessPath } from "../../lower/paths.js";
 import { reachedBy } from "../../lower/rewriting.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
@@ -26,28 +27,45 @@ interface Leaf {
   readonly variable: Instruction;
 }
 
-function needsFlattening(context: Context, { type: { storage, element } }: Instruction): boolean {
-  if (isInterpolated(context, storage)) return false;
+function hasVaryingIndex(module: Module, variable: Instruction): boolean {
+  let found = false;
+  walkModule(module, ({ op, operands: [base, index] }) => {
+    found ||=
+      op === Op.AccessChain && base === variable && index !== undefined && index.op !== Op.Constant;
+  });
+  return found;
+}
+
+function needsFlattening(context: Context, variable: Instruction): boolean {
+  const { storage, element } = variable.type;
+  const isAtEnd = !isInterpolated(context, storage);
+  if (!isAtEnd && !context.isEs) return false;
   if (withoutArrays(element).kind === TypeKind.Struct) return true;
-  const inner = storage === StorageClass.Input ? element : element.element;
-  return inner.kind === TypeKind.Array && (context.isEs || inner.element.kind === TypeKind.Array);
+  if (element.kind === TypeKind.Array && element.element.kind === TypeKind.Array) return true;
+  if (!isAtEnd || !context.isEs) return false;
+  return storage === StorageClass.Input
+    ? element.kind === TypeKind.Array
+    : hasVaryingIndex(context.module, variable);
 }
 
 function leavesOf(module: Module, whole: Instruction): Leaf[] {
   const leaves: Leaf[] = [];
   let location = decorationValue(whole, Decoration.Location) ?? 0;
-  const visit = (type: Type, name: string, path: Instruction[]): void => {
+  const visit = (type: Type, name: string, path: Instruction[], outer: Annotated): void => {
     if (isBasic(type)) {
       const variable = module.addGlobal(name, type, whole.type.storage, whole.position);
-      variable.annotations = whole.annotations;
+      variable.annotations = outer.annotations;
       decorate(variable, Decoration.Location, location);
       location += locationCount(type);
       return void leaves.push({ path, variable });
     }
-    for (let i = 0; i < childCount(type); i++)
-      visit(childType(type, i), `${name}_${type.members[i]?.name || i}`, [...path, module.int(i)]);
+    for (let i = 0; i < childCount(type); i++) {
+      const member = type.members.at(i);
+      const inner = { annotations: [...(member?.annotations ?? []), ...outer.annotations] };
+      visit(childType(type, i), `${name}_${member?.name || i}`, [...path, module.int(i)], inner);
+    }
   };
-  visit(whole.type.element, whole.name || "varying", []);
+  visit(whole.type.element, whole.name || "varying", [], whole);
   return leaves;
 }
 
@@ -80,8 +98,8 @@ export function flattenVaryings(context: Context): void {
       each === whole ? leaves.map(({ variable }) => variable) : each,
     );
     for (const { path, variable } of used.has(whole) ? leaves : []) {
-      if (isInput) before.store(before.access(whole, path), before.load(variable));
-      else after.store(variable, after.load(after.access(whole, path)));
+      if (isInput) before.store(accessPath(before, whole, path), before.load(variable));
+      else after.store(variable, after.load(accessPath(after, whole, path)));
     }
   }
 

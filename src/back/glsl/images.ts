@@ -1,6 +1,5 @@
 // Image instructions as calls of GLSL's texture functions. Their samplers have been given types.
-
-import { Builder } from "../../ir/builder.js";
+import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import {
   axisCount,
@@ -9,15 +8,15 @@ import {
   type ImageOptions,
   sizeCount,
 } from "../../ir/images.js";
-import { Instruction, numberOf, type Value } from "../../ir/instruction.js";
+import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { F32, I32, type ImageShape, Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
+import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
 import { handleType } from "../../lower/handle-names.js";
 import { gather, laneOf, lanesOf, slice } from "../../lower/lanes.js";
 import { converted } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { isComparison } from "./samplers.js";
 
 const PLAIN_FORMS: Partial<Record<Opcode, Op>> = {
@@ -87,6 +86,8 @@ class TextureCall {
 
   lower(): Instruction {
     const { op, instruction } = this;
+    if (isComparison(op) && this.texel.scalar.kind !== TypeKind.Float)
+      this.context.refuse("comparison with a texture of integers", instruction.position);
     switch (op) {
       case Op.ImageGather:
       case Op.ImageDrefGather:
@@ -376,6 +377,7 @@ class TextureCall {
         instruction.type,
       );
     this.context.needsVulkan("sparse textures", instruction.position, "ARB_sparse_texture2");
+    if (!this.hasSparseForm()) this.context.refuse("such sparse lookup", instruction.position);
     const texel = builder.variable("texel", type);
     const sparse = `sparse${name[0].toUpperCase()}${name.slice(1)}ARB`;
     const code = intrinsic(builder, sparse, I32, [...args, texel, ...last], Effect.Anything);
@@ -383,6 +385,13 @@ class TextureCall {
       this.fitted(part, instruction.type.members[i].type),
     );
     return builder.construct(instruction.type, parts);
+  }
+
+  private hasSparseForm(): boolean {
+    const { dim, arrayed } = this.shape;
+    const isShadowLevel =
+      isComparison(this.op) && this.options.lod && (arrayed || dim === Dim.Cube);
+    return dim !== Dim.Dim1D && dim !== Dim.Buffer && !isShadowLevel;
   }
 
   private fitted(value: Instruction, type: Type): Instruction {

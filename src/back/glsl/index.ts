@@ -4,22 +4,18 @@ import { NOWHERE } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import { Builder } from "../../ir/builder.js";
 import { canReachEnd } from "../../ir/flow.js";
-import { bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
 import { isRayStage } from "../../ir/stages.js";
-import { isBasic, isHandle, VOID } from "../../ir/types.js";
-import { isAccessChain, rewriteModule, type Rewriter, walk, walkModule } from "../../ir/walk.js";
+import { VOID } from "../../ir/types.js";
+import { rewriteModule, type Rewriter, walk } from "../../ir/walk.js";
 import { fitAtomicSigns, ordersAtomics } from "../../lower/atomic-signs.js";
 import type { Changes } from "../../lower/changes.js";
-import { referToHandlesByName } from "../../lower/handle-names.js";
-import { moveInitializers } from "../../lower/initializers.js";
-import { indexOutOfRange } from "../../lower/paths.js";
-import { specializePointerParameters } from "../../lower/pointer-parameters.js";
-import { isResourceArray, splitResourceArrays } from "../../lower/resource-arrays.js";
-import { keepingNames, named, unsupported } from "../../lower/rewriting.js";
+import { hideBadIndices } from "../../lower/paths.js";
+import { keepingNames, unsupported } from "../../lower/rewriting.js";
 import { simplify } from "../../lower/simplify.js";
 import { restoreSourceForms } from "../../lower/source-forms.js";
-import { type Survey, survey } from "../../lower/survey.js";
+import { survey } from "../../lower/survey.js";
 import { reflectModule } from "../../reflect/index.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { analyse, type Analysis } from "../shared/analysis.js";
@@ -30,10 +26,11 @@ import { accessBlocksByMembers, spellOutZeros } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
 import { Context, type GlslOptions } from "./context.js";
 import { deferDemotion } from "./demotion.js";
+import { lowerHandles } from "./handles.js";
+import { settleInitializers } from "./initializers.js";
 import { lowerForGlsl } from "./instructions.js";
 import { stageModes } from "./modes.js";
 import { GlslModulePrinter } from "./print-module.js";
-import { hasMistypedSamplers, typeSamplers } from "./samplers.js";
 import { settleSpecializations } from "./specializations.js";
 import { copySpecializedArrays } from "./specialized-arrays.js";
 import { PAYLOAD_STORAGE } from "./stage-calls.js";
@@ -70,62 +67,6 @@ function checkStage(context: Context): void {
   );
 }
 
-/** Only a private variable can start with a value, and only shared memory with zeros. */
-function lowerInitializers(context: Context): void {
-  const { module } = context;
-  moveInitializers(
-    module,
-    module.globals.filter((variable) => {
-      const { storage, element } = variable.type;
-      const op = variable.operands[0]?.op;
-      if (op === Op.Undef) variable.operands = [];
-      if (op === undefined || op === Op.Undef) return false;
-      if (storage === StorageClass.Workgroup) context.extensions.add("EXT_null_initializer");
-      else if (op === Op.ConstantNull && isBasic(element))
-        variable.operands = [module.filled(element, 0)];
-      return (
-        storage !== StorageClass.Workgroup &&
-        (storage !== StorageClass.Private || variable.operands[0].op !== Op.Constant)
-      );
-    }),
-  );
-}
-
-/** GLSL says so of the index. SPIR-V may say so of anything that follows from it. */
-function markNonUniformIndices(module: Module): void {
-  const mark = (value: Instruction): void => {
-    if (isAccessChain(value)) value.flags |= Flag.NonUniform;
-    for (const operand of value.operands)
-      if (isAccessChain(operand) || isHandle(operand.type)) mark(operand);
-  };
-  walkModule(module, (instruction) => {
-    const isMarked = [
-      instruction,
-      ...(isAccessChain(instruction) ? instruction.operands : []),
-    ].some(({ flags }) => flags & Flag.NonUniform);
-    if (isMarked) mark(instruction);
-  });
-}
-
-function lowerHandles(context: Context, found: Survey): void {
-  const { module, isEs, changes } = context;
-  markNonUniformIndices(module);
-  referToHandlesByName(module);
-  // Each use of such a handle must know its variable.
-  const needsViews = isEs || hasMistypedSamplers(module);
-  if (found.hasPointerParameters)
-    specializePointerParameters(module, ({ image }) => needsViews || image?.storage === true);
-  if (isEs && module.globals.some(isResourceArray))
-    splitResourceArrays(module, changes, found.usedGlobals);
-  typeSamplers(context);
-}
-
-/** GLSL refuses a constant index that is out of range, even in code that never runs. */
-function hideBadIndex(instruction: Instruction, builder: Builder): undefined {
-  const bad = indexOutOfRange(instruction);
-  if (bad >= 0) instruction.operands[bad] = named(builder, instruction.operands[bad], "index");
-}
-
 function endWithReturn(module: Module, fn: Instruction): void {
   let returns = false;
   walk(bodyOf(fn), ({ op }) => (returns ||= op === Op.ReturnValue));
@@ -137,7 +78,7 @@ function endWithReturn(module: Module, fn: Instruction): void {
 function lowerModule(context: Context): Instruction[] {
   const { module } = context;
   checkStage(context);
-  lowerInitializers(context);
+  settleInitializers(context);
   const found = survey(module);
   const constants = found.hasSpecializations ? settleSpecializations(context) : [];
   restoreSourceForms(module, found);
@@ -158,7 +99,7 @@ function lowerModule(context: Context): Instruction[] {
   run(simplify);
   run(spellOutZeros);
   run((instruction, builder) => lowerVectorLogic(context, builder, instruction));
-  run(hideBadIndex);
+  run(hideBadIndices);
   if (constants.length > 0) copySpecializedArrays(context);
   for (const fn of module.functions)
     if (isBuiltInFunction(fn.name.replace(/\(.*/, ""))) fn.name = `own_${fn.name}`;

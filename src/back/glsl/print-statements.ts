@@ -1,9 +1,8 @@
 // Spells the statements of one function.
-
-import { Flag, Instruction } from "../../ir/instruction.js";
+import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { Expressions } from "../shared/expressions.js";
+import type { Expressions } from "../shared/expressions.js";
 import type { Marker } from "../shared/source-map.js";
 import {
   type Condition,
@@ -12,10 +11,10 @@ import {
   type Statement,
   type StatementOf,
 } from "../shared/statements.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 import { JUMP_WORDS } from "./instructions.js";
-import { GlslExpressionPrinter } from "./print-expressions.js";
-import { GlslTypePrinter } from "./print-types.js";
+import type { GlslExpressionPrinter } from "./print-expressions.js";
+import type { GlslTypePrinter } from "./print-types.js";
 import { FIRST_TRIP } from "./vocabulary.js";
 
 const isRun = (statement: Statement | undefined, test: (op: Opcode) => boolean): boolean =>

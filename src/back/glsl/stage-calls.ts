@@ -1,16 +1,15 @@
 // The instructions that talk to the pipeline. Each is a call with the same arguments.
-
 import { lazy } from "../../base/lazy.js";
 import { decorate } from "../../ir/annotations.js";
-import { Builder } from "../../ir/builder.js";
+import type { Builder } from "../../ir/builder.js";
 import { Effect, effectOf } from "../../ir/effects.js";
-import { Instruction, numberOf } from "../../ir/instruction.js";
+import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { BOOL } from "../../ir/types.js";
 import { castTo, typeWithSign, withSign } from "../../lower/signs.js";
 import { Decoration, Op, Scope, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 /**
  * A signature has a letter for the result and for each argument: `i` or `u` for an integer that
@@ -189,6 +188,9 @@ export function lowerStageCall(
   const call = calls().get(op);
   if (!call) return undefined;
   context.needsVulkan(call.what, position, call.extension);
+  const isInterlock = op === Op.BeginInvocationInterlockEXT || op === Op.EndInvocationInterlockEXT;
+  if (isInterlock && !bodyOf(context.entry.fn).includes(instruction))
+    context.refuse("fragment interlock but in main itself, outside any branch", position);
   const [result, ...letters] = call.signature;
   const args = letters.map((letter, i) => {
     if (letter === "b") return builder.module.constant(BOOL, numberOf(operands[i]) === 1);

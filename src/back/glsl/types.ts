@@ -1,10 +1,9 @@
 // How GLSL spells the types that need no declaration.
-
 import type { Position } from "../../base/sources.js";
-import { type ImageShape, Type, TypeKind } from "../../ir/types.js";
+import { type ImageShape, type Type, TypeKind } from "../../ir/types.js";
 import { Dim, ImageFormat, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Dim1D]: "1D",

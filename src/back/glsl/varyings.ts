@@ -6,7 +6,7 @@ import { Ir } from "../../ir/opcodes.js";
 import { isArrayed } from "../../ir/stages.js";
 import { containsType, I32, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { rewriteModule, rootOf } from "../../ir/walk.js";
-import { indicesOf } from "../../lower/paths.js";
+import { extractPath, indicesOf } from "../../lower/paths.js";
 import { reachedBy } from "../../lower/rewriting.js";
 import { splitVaryingBlocks } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -34,7 +34,10 @@ function indexByInvocation({ module, entry }: Context): void {
     if (root?.type.storage !== StorageClass.Output || !isArrayed(root, entry.stage))
       return undefined;
     const [vertex, ...rest] = indicesOf(operands[0]);
-    if (vertex) operands[0] = builder.access(root, [builder.load(invocation), ...rest]);
+    const own = builder.load(invocation);
+    // Of a value for the whole patch, such as an initializer, each invocation writes its part.
+    if (!vertex) operands[1] = extractPath(builder, operands[1], [own]);
+    operands[0] = builder.access(root, [own, ...rest]);
     return undefined;
   });
 }
@@ -43,6 +46,9 @@ function fitVarying(context: Context, variable: Instruction): void {
   const { entry, isEs, fixedNames } = context;
   const { storage, element } = variable.type;
   if (!isInterpolated(context, storage)) return;
+  const takesVertices = entry.stage === "tess-control" || entry.stage === "geometry";
+  if (takesVertices && storage === StorageClass.Input && element.kind !== TypeKind.Array)
+    context.refuse(`input of a ${entry.stage} shader that is no array`, variable.position);
   const block = withoutArrays(element);
   const hasOwnQualifiers = block.members.some(({ annotations }) =>
     annotations.some(({ decoration }) => decoration !== Decoration.RelaxedPrecision),
@@ -70,8 +76,11 @@ export function lowerVaryings(context: Context): void {
   const { module, entry, isEs } = context;
   if (entry.stage === "tess-control") indexByInvocation(context);
   lowerBuiltIns(context);
-  const isKept = ({ type }: Instruction): boolean =>
-    !isEs && type.element.isBlock && isInterpolated(context, type.storage);
+  // Transform feedback gives a struct one offset, which its members cannot share.
+  const isKept = (variable: Instruction): boolean =>
+    !isEs &&
+    (variable.type.element.isBlock || hasDecoration(variable, Decoration.Offset)) &&
+    isInterpolated(context, variable.type.storage);
   splitVaryingBlocks(module, isKept);
   flattenVaryings(context);
   const used = new Set(reachedBy(module).globals);

@@ -1,17 +1,16 @@
 // GLSL's comparisons, logic and `?:` are operators only on scalars. This runs after the other
 // lowerings, so that they need not care.
-
-import { Builder } from "../../ir/builder.js";
-import { Instruction } from "../../ir/instruction.js";
+import type { Builder } from "../../ir/builder.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { BOOL, containsType, F32, Type, TypeKind } from "../../ir/types.js";
+import { BOOL, containsType, F32, type Type, TypeKind } from "../../ir/types.js";
 import { byLanes, splatted } from "../../lower/lanes.js";
 import { choose } from "../../lower/rewriting.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { isConversionOfBool } from "../shared/expressions.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import { operatorOf } from "../shared/operators.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 const COMPARISONS: Record<string, string | undefined> = {
   "==": "equal",

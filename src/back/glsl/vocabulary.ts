@@ -1,5 +1,4 @@
 // GLSL's words: those that it reserves, and its functions that match an opcode.
-
 import { lazy } from "../../base/lazy.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";

@@ -7,7 +7,6 @@ import { reachableFrom } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { Inlining, type InliningRules } from "./inlining.js";
 import { Names, type NamingRules } from "./names.js";
-import { TextOutput } from "./output.js";
 import { type LoopRules, type Statement, StatementRecovery } from "./statements.js";
 import { isDeclaredOutside, type Mentions, Usage } from "./usage.js";
 

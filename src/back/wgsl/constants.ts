@@ -9,7 +9,7 @@ import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { F32, isBasic, isComposite } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
-import { indexOutOfRange } from "../../lower/paths.js";
+import { hideBadIndices } from "../../lower/paths.js";
 import { named } from "../../lower/rewriting.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
@@ -69,7 +69,7 @@ function badOperand(instruction: Instruction): number {
         somePair(operands[last - 1], operands[last], (offset, count) => offset + count > WORD_BITS),
       );
     default:
-      return indexOutOfRange(instruction);
+      return -1;
   }
 }
 
@@ -97,7 +97,6 @@ export function guardConstants(
 ): Instruction | undefined {
   const { module } = builder;
   const { op, type, operands, name, flags } = instruction;
-  let areKnown = operands.length > 0;
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
     if (operand.op === Op.Constant) {
@@ -109,12 +108,12 @@ export function guardConstants(
     ) {
       operands[i] = module.filled(operand.type, 0);
     }
-    areKnown &&= isKnown(operands[i]);
   }
 
+  hideBadIndices(instruction, builder);
   let bad = badOperand(instruction);
   let value: Value | undefined;
-  if (bad < 0 && areKnown && effectOf(op) === Effect.Pure) {
+  if (bad < 0 && operands.length > 0 && operands.every(isKnown) && effectOf(op) === Effect.Pure) {
     value = evaluate(op, type, operands, () => (bad = 0));
   }
   if (bad >= 0) operands[bad] = named(builder, operands[bad], "operand");

@@ -1,18 +1,17 @@
 // Many compute shaders let surplus invocations return before a barrier, which WGSL forbids. Here
 // those run on to the barriers instead, and write nothing.
-
 import { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import { canComplete } from "../../ir/flow.js";
-import { type Block, bodyOf, Instruction } from "../../ir/instruction.js";
-import { Module } from "../../ir/module.js";
+import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
 import { BOOL, VOID } from "../../ir/types.js";
 import { reachableFrom, rewrite, walkModule } from "../../ir/walk.js";
 import { choose } from "../../lower/rewriting.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { effectOfInstruction, intrinsicName } from "../shared/intrinsics.js";
-import { Context } from "./context.js";
+import type { Context } from "./context.js";
 
 export const isBarrier = (instruction: Instruction): boolean =>
   instruction.op === Ir.Intrinsic && intrinsicName(instruction).endsWith("Barrier");

@@ -4,7 +4,7 @@ import type { Stage } from "../../base/stage.js";
 import { decorate, decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { canReachEnd } from "../../ir/flow.js";
-import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import {
   childCount,
@@ -24,16 +24,10 @@ import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames, unsupported } from "../../lower/rewriting.js";
 import { castTo } from "../../lower/signs.js";
 import { isVarying } from "../../lower/varying-blocks.js";
-import {
-  BuiltIn,
-  Decoration,
-  ExecutionMode,
-  Op,
-  StorageClass,
-} from "../../spirv/grammar/enums.generated.js";
+import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIXED_INPUTS } from "./built-in-values.js";
 import type { Context } from "./context.js";
-import { type Leaf, MAX_INDEX, Slots } from "./varyings.js";
+import { type Leaf, Slots } from "./varyings.js";
 
 const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = {
   vertex: "VertexOutput",
@@ -308,23 +302,6 @@ function dropPointSize({ module, diagnostics }: Context, variable: Instruction):
   }
   if (!isRead)
     rewriteModule(module, ({ operands }) => (operands[0] === variable ? null : undefined));
-}
-
-export function checkStages({ module, diagnostics }: Context): void {
-  for (const { stage, fn, modes, workgroupSize = [] } of module.entryPoints) {
-    if (workgroupSize.reduce((count, size) => count * numberOf(size), 1) > MAX_INDEX)
-      unsupported("WebGPU has no workgroups this large", fn.position);
-    if (stage !== "vertex" && stage !== "fragment" && stage !== "compute") {
-      unsupported(`WebGPU has no ${stage} stage`, fn.position);
-    }
-    if (modes.some(({ mode }) => mode === ExecutionMode.EarlyFragmentTests)) {
-      diagnostics.warning(
-        "ignored-mode",
-        "WebGPU cannot be told to run fragment tests early",
-        fn.position,
-      );
-    }
-  }
 }
 
 export function lowerEntryPoints(context: Context): void {

@@ -24,7 +24,7 @@ import { builtInValues } from "./built-in-values.js";
 import { guardConstants } from "./constants.js";
 import { Context, type WgslOptions } from "./context.js";
 import { legalizeControlFlow } from "./control-flow.js";
-import { checkStages, lowerEntryPoints } from "./entry-points.js";
+import { lowerEntryPoints } from "./entry-points.js";
 import { splitHandles } from "./handles.js";
 import { settleInitializers } from "./initializers.js";
 import type { InputRules } from "./inputs.js";
@@ -32,6 +32,7 @@ import { lowerInstructions } from "./instructions.js";
 import { layOutMemory } from "./memory.js";
 import { ModulePrinter } from "./print-module.js";
 import { formSelects } from "./selects.js";
+import { checkStages } from "./stages.js";
 import { satisfyUniformity } from "./uniformity.js";
 import { WGSL } from "./vocabulary.js";
 

@@ -24,7 +24,7 @@ function isShader(path: string, { from, stage }: Options): boolean {
   return /^[ \t]*#[ \t]*pragma[ \t]+shader_stage\b/m.test(readText(path));
 }
 
-export function isInside(folder: string, path: string): boolean {
+function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route.split(sep)[0] !== ".." && !isAbsolute(route);
 }

@@ -20,12 +20,12 @@ export interface ToolSettings<Options> {
   options: Options;
 }
 
-export function setInput(settings: ToolSettings<unknown>, path: string): void {
+function setInput(settings: ToolSettings<unknown>, path: string): void {
   if (settings.input !== undefined) throw new UsageError("More than one input file specified");
   settings.input = path;
 }
 
-export function setTarget({ options }: ToolSettings<{ target?: Target }>, name: string): void {
+function setTarget({ options }: ToolSettings<{ target?: Target }>, name: string): void {
   if (!Object.hasOwn(TARGETS, name)) throw new UsageError(`Unrecognized target env: ${name}`);
   options.target = name as Target;
 }

@@ -1,0 +1,25 @@
+// Only a private variable can start with a value, and only shared memory with zeros. `main` assigns
+// any other initial value.
+import type { Instruction } from "../../ir/instruction.js";
+import { isBasic } from "../../ir/types.js";
+import { moveInitializers } from "../../lower/initializers.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { Context } from "./context.js";
+
+export function settleInitializers({ module, extensions }: Context): void {
+  const moved: Instruction[] = [];
+  for (const variable of module.globals) {
+    if (variable.operands[0]?.op === Op.Undef) variable.operands = [];
+    if (variable.operands.length === 0) continue;
+    const { storage, element } = variable.type;
+    if (storage === StorageClass.Workgroup) {
+      extensions.add("EXT_null_initializer");
+      continue;
+    }
+    if (variable.operands[0].op === Op.ConstantNull && isBasic(element))
+      variable.operands = [module.filled(element, 0)];
+    if (storage !== StorageClass.Private || variable.operands[0].op !== Op.Constant)
+      moved.push(variable);
+  }
+  moveInitializers(module, moved);
+}
