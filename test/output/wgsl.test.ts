@@ -89,7 +89,17 @@ test("no constant index is out of range, however many are in the source", () => 
   assert.match(wgslOf(source, { optimize: true }).code, /list\[index\]\[index_1\]/);
 });
 
+test("a zero array of a specialized size fixes that size", () => {
+  const source = `#extension GL_EXT_null_initializer : require
+layout(constant_id = 0) const int N = 2; void main() { float list[N] = {}; color.x = list[int(uv.x)]; }`;
+  assert.equal(wgslOf(source, { optimize: true }).warnings[0].code, "fixed-specialization");
+});
+
 testRefusals(OPTIONS, [
+  [
+    `${HEAD}layout(binding = 0) uniform B { vec4 list[65536]; } b; //!\nvoid main() { color = b.list[1]; }`,
+    /outside storage buffers/,
+  ],
   [
     `${HEAD}void main() {\nfloat list[65536]; list[int(uv.x)] = 1.0; color.x = list[1]; //!\n}`,
     /at most 65535 elements/,

@@ -28,6 +28,14 @@ export function spellOutZeros(instruction: Instruction, builder: Builder): undef
   });
 }
 
+/** Nothing can be stored through an address that is a constant expression. */
+export function nameConstantAddress(address: Instruction): undefined {
+  const { op, type, operands } = address;
+  const isAddress =
+    type.kind === TypeKind.Pointer && (op === Op.Bitcast || op === Op.ConvertUToPtr);
+  if (isAddress && operands[0].op === Op.Constant) address.name ||= "address";
+}
+
 /** Whether a pointer leads to a whole block that is declared as one, or to an array of them. */
 function isWholeBlock(context: Context, pointer: Instruction): boolean {
   const { storage, element } = pointer.type;

@@ -22,7 +22,7 @@ import { analyse, type Analysis } from "../shared/analysis.js";
 import { printed, type TextOutput } from "../shared/output.js";
 import type { Marker } from "../shared/source-map.js";
 import { withdrawBrokenPromises } from "./access.js";
-import { accessBlocksByMembers, spellOutZeros } from "./aggregates.js";
+import { accessBlocksByMembers, nameConstantAddress, spellOutZeros } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
 import { Context, type GlslOptions } from "./context.js";
 import { deferDemotion } from "./demotion.js";
@@ -100,6 +100,7 @@ function lowerModule(context: Context): Instruction[] {
   run(spellOutZeros);
   run((instruction, builder) => lowerVectorLogic(context, builder, instruction));
   run(hideBadIndices);
+  run(nameConstantAddress);
   if (constants.length > 0) copySpecializedArrays(context);
   for (const fn of module.functions)
     if (isBuiltInFunction(fn.name.replace(/\(.*/, ""))) fn.name = `own_${fn.name}`;

@@ -187,8 +187,13 @@ export class GlslModulePrinter {
       );
     const { image } = withoutArrays(element);
     const isStorageImage = image?.storage && image.dim !== Dim.SubpassData;
-    if (image?.dim === Dim.SubpassData && !hasDecoration(variable, Decoration.InputAttachmentIndex))
+    if (
+      image?.dim === Dim.SubpassData &&
+      !hasDecoration(variable, Decoration.InputAttachmentIndex)
+    ) {
+      if (!element.image) context.refuse("array of input attachments without an index", position);
       context.extensions.add("EXT_optional_input_attachment_index");
+    }
     const format = isStorageImage ? formatName(image.format) : undefined;
     if (isStorageImage && !format && !hasDecoration(variable, Decoration.NonReadable))
       context.extensions.add("EXT_shader_image_load_formatted");

@@ -32,8 +32,14 @@ function fixArraySizes(context: Context, used: ReadonlySet<Instruction>): void {
   const seen = new Set<Type>();
   const fixIn = (type: Type): void => {
     if (!isComposite(type)) return;
-    const visit = ({ countValue }: Type): false => {
-      if (countValue) fix(context, countValue, "this array's size");
+    const visit = ({ count, countValue }: Type): false => {
+      if (!countValue) return false;
+      if (count < 1)
+        unsupported(
+          `WGSL needs a constant for this array's size, and its default is ${count}`,
+          countValue.position,
+        );
+      fix(context, countValue, "this array's size");
       return false;
     };
     containsType(type, visit, seen);
@@ -44,7 +50,8 @@ function fixArraySizes(context: Context, used: ReadonlySet<Instruction>): void {
     fixIn(isFree ? type.element.element : type.element);
   }
   walkModule(context.module, ({ op, type, operands }) => {
-    fixIn(op === Op.Variable ? type.element : op === Op.Store ? operands[1].type : type);
+    fixIn(op === Op.Variable ? type.element : type);
+    for (const operand of operands) fixIn(operand.type);
   });
 }
 

@@ -98,7 +98,7 @@ export class ModulePrinter {
     if (space === undefined) {
       unsupported(`WebGPU has no memory like that of '${variable.name}'`, position);
     }
-    if (!isResource(variable)) this.types.checkSize(type.element);
+    if (type.storage !== StorageClass.StorageBuffer) this.types.checkSize(type.element);
     const binding = isResource(variable)
       ? `@group(${groupOf(variable)}) @binding(${bindingOf(variable)}) `
       : "";

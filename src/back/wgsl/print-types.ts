@@ -37,11 +37,11 @@ export class TypePrinter {
     return this.names.ofMember(this.context.structs.canonical(struct), index);
   }
 
-  /** For what a variable or a value outside buffers holds. */
+  /** For what a variable or a value outside storage buffers holds. */
   checkSize(type: Type): void {
     if (containsType(type, isTooLong))
       unsupported(
-        `outside buffers, WebGPU's arrays have at most ${MAX_ELEMENTS} elements`,
+        `outside storage buffers, WebGPU's arrays have at most ${MAX_ELEMENTS} elements`,
         this.position,
       );
   }
