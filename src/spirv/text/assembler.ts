@@ -1,10 +1,11 @@
 // Reads the syntax of spirv-as. It checks the text against the grammar and no further, so that it
 // can make the invalid modules that tests need.
 import { fail, type Note } from "../../base/diagnostics.js";
+import { float32Bits } from "../../base/floats.js";
 import { lazy } from "../../base/lazy.js";
 import type { SourceFile } from "../../base/sources.js";
 import { didYouMean } from "../../base/suggest.js";
-import { isOperation } from "../binary/decoder.js";
+import { isIdKind, isOperation, resultTypeAt } from "../binary/decoder.js";
 import type { BinaryModule } from "../binary/module.js";
 import { FLOAT32, type NumberType, numberTypeAt, UINT32 } from "../binary/number-type.js";
 import { readString } from "../binary/strings.js";
@@ -21,7 +22,7 @@ import { GENERATOR, SpirvVersion } from "../version.js";
 import { IdNumbers, type NamedId } from "./id-numbers.js";
 import { Lexicon } from "./lexicon.js";
 import { ModuleWriter } from "./module-writer.js";
-import { parseNumber } from "./parse-number.js";
+import { parseNumber, plainFloat32 } from "./parse-number.js";
 import { quoted, Scanner, Token } from "./scanner.js";
 
 export interface AssemblySettings {
@@ -41,9 +42,11 @@ const knownNames = new Map<GrammarTable, Lexicon<GrammarEntry>>();
 class Assembler {
   private readonly scanner: Scanner;
   private readonly writer: ModuleWriter;
-  private readonly ids = new IdNumbers();
+  private readonly ids: IdNumbers;
   private readonly instructions = instructionTable();
-  private readonly sets = new Map<NamedId, ExtendedSet>();
+  private readonly sets = new Map<number, ExtendedSet>();
+  /** By id, the offset of the instruction that has defined it. */
+  private readonly definitions: (number | undefined)[];
 
   // The instruction being read.
   private entry: GrammarEntry;
@@ -51,15 +54,13 @@ class Assembler {
   private start = 0;
   /** Until it is written. */
   private result: NamedId | undefined = undefined;
-  private type: NamedId | undefined = undefined;
-  /** The last id that it referred to: an OpExtInst's set, when that is needed. */
-  private lastReference: NamedId | undefined = undefined;
-  private selector: NamedId | undefined = undefined;
   /** After a `!number`, the grammar no longer applies. */
   private isRaw = false;
 
   constructor(private readonly source: SourceFile) {
     this.scanner = new Scanner(source);
+    this.ids = new IdNumbers(source.text.length);
+    this.definitions = new Array(source.text.length >> 5);
     this.writer = new ModuleWriter(source.text.length, source.base);
     this.entry = this.instructions.get(Op.Nop) as GrammarEntry;
   }
@@ -67,7 +68,7 @@ class Assembler {
   assemble({ version, preserveNumericIds }: AssemblySettings): BinaryModule {
     const { scanner, ids } = this;
     version ??= this.commentedVersion();
-    if (preserveNumericIds) ids.preserveNumbers(this.source);
+    if (preserveNumericIds) ids.preserveNumbers(scanner);
     while (scanner.token !== Token.End) this.instruction();
     return this.writer.finish({ version, generator: GENERATOR, bound: ids.bound });
   }
@@ -86,7 +87,6 @@ class Assembler {
   private instruction(): void {
     const { scanner, writer } = this;
     this.start = scanner.start;
-    this.result = this.type = this.selector = undefined;
     this.isRaw = false;
     if (scanner.token === Token.Raw) return this.rawInstruction();
     if (scanner.token === Token.Result) {
@@ -108,9 +108,9 @@ class Assembler {
   private opcode(): GrammarEntry | undefined {
     const { scanner } = this;
     const known = knownOpcodes().get(scanner);
-    if (known) return known;
+    if (known) return known.value;
     const entry = this.instructions.named(scanner.spelling.slice(2));
-    return entry && knownOpcodes().add(scanner, entry);
+    return entry && knownOpcodes().add(scanner, entry).value;
   }
 
   /** `!number`, and the values after it. */
@@ -145,28 +145,35 @@ class Assembler {
     for (let i = from; i < operands.length; i++) {
       const { kind, quantifier } = operands[i];
       if (kind === OperandKind.IdResult) this.define();
-      else if (quantifier === Quantifier.One) this.operand(kind);
-      else if (quantifier === Quantifier.Many)
-        while (this.hasOperand() && !this.isRaw) this.operand(kind);
-      else if (this.hasOperand()) this.operand(kind);
+      else if (quantifier === Quantifier.One || this.hasOperand()) {
+        do this.operand(kind);
+        while (quantifier === Quantifier.Many && this.hasOperand() && !this.isRaw);
+      }
     }
   }
 
   private define(): void {
     const { result, writer, entry } = this;
     if (!result) this.refuse(`Op${entry.name} needs a result, as in '%name = Op${entry.name}'`);
-    if (result.offset !== 0) {
-      const notes = [{ message: "first defined here", position: writer.positionOf(result.offset) }];
+    const id = this.ids.numberOf(result);
+    const earlier = this.definitions[id];
+    if (earlier) {
+      const notes = [{ message: "first defined here", position: writer.positionOf(earlier) }];
       this.refuse(`${this.firstWord()} is defined twice`, "redefinition", notes);
     }
-    result.offset = writer.start;
-    result.type = this.type;
-    writer.word(this.ids.numberOf(result));
+    this.definitions[id] = writer.start;
+    writer.word(id);
     this.result = undefined;
   }
 
   private operand(kind: OperandKind): void {
     if (this.isRaw) return;
+    if (this.scanner.token === Token.Id && isIdKind(kind)) this.id();
+    else this.otherOperand(kind);
+  }
+
+  /** What is not simply an id where an id belongs. */
+  private otherOperand(kind: OperandKind): void {
     if (!this.hasOperand()) {
       this.refuse(`Op${this.entry.name} is missing an operand: ${describeKind(kind)}`);
     }
@@ -174,16 +181,8 @@ class Assembler {
       this.isRaw = true;
       return this.writer.word(this.rawWord());
     }
+    if (isIdKind(kind)) this.refuseOperand(kind);
     switch (kind) {
-      case OperandKind.IdResultType:
-        this.type = this.id();
-        return;
-      case OperandKind.IdMemorySemantics:
-      case OperandKind.IdScope:
-      case OperandKind.IdRef:
-        this.lastReference = this.id();
-        this.selector ??= this.lastReference;
-        return;
       case OperandKind.LiteralInteger:
         return this.number(UINT32);
       case OperandKind.LiteralFloat:
@@ -210,13 +209,11 @@ class Assembler {
     }
   }
 
-  private id(): NamedId {
-    const { scanner } = this;
+  private id(): void {
+    const { scanner, ids } = this;
     if (scanner.token !== Token.Id) this.refuseOperand(OperandKind.IdRef);
-    const named = this.ids.named(scanner);
-    this.writer.word(this.ids.numberOf(named));
+    this.writer.word(ids.numberOf(ids.named(scanner)));
     scanner.next();
-    return named;
   }
 
   private string(): void {
@@ -229,10 +226,9 @@ class Assembler {
 
   private number(type: NumberType): void {
     const { scanner, writer } = this;
-    const isWord = type.width === 32 && !type.isFloat;
-    const small = isWord ? scanner.smallDecimal() : -1;
-    if (small >= 0) {
-      writer.word(small);
+    const word = type.width === 32 ? this.plainWord(type) : -1;
+    if (word >= 0) {
+      writer.word(word);
     } else {
       const bits = this.bits(scanner.spelling, type);
       writer.word(Number(BigInt.asUintN(32, bits)));
@@ -241,25 +237,40 @@ class Assembler {
     scanner.next();
   }
 
+  /** Nearly every 32-bit literal can be read without big integers. For the others this gives -1. */
+  private plainWord({ isFloat, encoding }: NumberType): number {
+    const small = this.scanner.smallDecimal();
+    if (!isFloat) return small;
+    if (encoding !== undefined) return -1;
+    return small >= 0 ? float32Bits(small) : plainFloat32(this.scanner.spelling);
+  }
+
   private bits(text: string, type: NumberType): bigint {
     const bits = parseNumber(text, type);
     if (typeof bits === "bigint") return bits;
     return this.scanner.refuse("invalid-literal", `${quoted(text)} ${bits}`);
   }
 
-  private numberTypeOf(type: NamedId | undefined): NumberType | undefined {
-    return type?.offset ? numberTypeAt(this.writer.words, type.offset) : undefined;
+  /** A word of the instruction being read, which has been written. */
+  private written(index: number): number {
+    return this.writer.words[this.writer.start + index];
+  }
+
+  private numberTypeOf(typeId: number): NumberType | undefined {
+    const offset = this.definitions[typeId];
+    return offset ? numberTypeAt(this.writer.words, offset) : undefined;
   }
 
   private constant(): void {
-    const type = this.numberTypeOf(this.type);
+    const type = this.numberTypeOf(this.written(1));
     if (!type)
       this.refuse(`Op${this.entry.name} needs an integer or float type declared before it`);
     this.number(type);
   }
 
   private selectorType(): NumberType {
-    const type = this.numberTypeOf(this.selector?.type);
+    const selector = this.definitions[this.written(1)] ?? 0;
+    const type = this.numberTypeOf(resultTypeAt(this.writer.words, selector));
     if (type && !type.isFloat) return type;
     this.refuse("OpSwitch needs an integer defined before it as its selector");
   }
@@ -271,9 +282,9 @@ class Assembler {
     let lexicon = knownNames.get(table);
     if (!lexicon) knownNames.set(table, (lexicon = new Lexicon(true)));
     const known = lexicon.get(scanner);
-    if (known) return known;
+    if (known) return known.value;
     const entry = table.named(scanner.spelling);
-    return entry && lexicon.add(scanner, entry);
+    return entry && lexicon.add(scanner, entry).value;
   }
 
   private refuseName(table: GrammarTable, what: string, name = this.scanner.spelling): never {
@@ -303,21 +314,22 @@ class Assembler {
     }
   }
 
-  private importedSet(named: NamedId): ExtendedSet {
+  private importedSet(id: number): ExtendedSet {
     const { words } = this.writer;
-    let set = this.sets.get(named);
+    let set = this.sets.get(id);
     if (set) return set;
-    if (named.offset === 0 || (words[named.offset] & 0xffff) !== Op.ExtInstImport) {
+    const offset = this.definitions[id];
+    if (!offset || (words[offset] & 0xffff) !== Op.ExtInstImport) {
       this.refuse(`Op${this.entry.name} needs an earlier OpExtInstImport as its set`);
     }
-    set = extendedSet(readString(words, named.offset + 2));
-    this.sets.set(named, set);
+    set = extendedSet(readString(words, offset + 2));
+    this.sets.set(id, set);
     return set;
   }
 
   private extendedInstruction(): void {
     const { scanner } = this;
-    const set = this.importedSet(this.lastReference as NamedId);
+    const set = this.importedSet(this.written(3));
     // What is given by number takes ids, as the core grammar goes on to say.
     if (set.isNonSemantic && /^\d/.test(scanner.spelling)) return this.number(UINT32);
     const { value, operands } =

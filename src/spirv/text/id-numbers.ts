@@ -1,20 +1,15 @@
 // Gives a number to each `%name` of assembly text.
-import type { SourceFile } from "../../base/sources.js";
-import { Lexicon } from "./lexicon.js";
-import { quoted, Scanner, Token } from "./scanner.js";
+import { type Entry, Lexicon } from "./lexicon.js";
+import { quoted, type Scanner, Token } from "./scanner.js";
 
 /** The bound must fit in a word too. */
 const MAX_ID = 0xfffffffe;
 
-/** One `%name`. */
-export interface NamedId {
-  /** 0 until the name is first written to the module. */
-  id: number;
-  /** The offset of the instruction that defines it, or 0 before that. */
-  offset: number;
-  /** A value's type. */
-  type: NamedId | undefined;
-}
+/** In what a disassembler writes. */
+const CHARACTERS_PER_ID = 64;
+
+/** One `%name`. Its value is its id, or 0 until it is first written to the module. */
+export type NamedId = Entry<number>;
 
 const isIdToken = ({ token }: Scanner): boolean => token === Token.Id || token === Token.Result;
 
@@ -26,21 +21,26 @@ function ownNumber(name: string): number {
 
 export class IdNumbers {
   bound = 1;
-  private readonly names = new Lexicon<NamedId>(false);
+  private readonly names: Lexicon<number>;
   private nextId = 1;
   /** The numeric names, when those keep their values. */
   private reserved: Set<number> | undefined = undefined;
 
+  constructor(textLength: number) {
+    this.names = new Lexicon(false, textLength / CHARACTERS_PER_ID);
+  }
+
   /** Makes `%12` id 12. Other names then fill the gaps. */
-  preserveNumbers(source: SourceFile): void {
+  preserveNumbers(scanner: Scanner): void {
     this.reserved = new Set();
-    for (const scanner = new Scanner(source); scanner.token !== Token.End; scanner.next()) {
+    for (; scanner.token !== Token.End; scanner.next()) {
       const id = isIdToken(scanner) ? ownNumber(scanner.spelling) : 0;
       if (id === 0) continue;
-      this.named(scanner).id = id;
+      this.named(scanner).value = id;
       this.reserved.add(id);
       this.bound = Math.max(this.bound, id + 1);
     }
+    scanner.rewind();
   }
 
   /** What the scanner's token names. */
@@ -50,10 +50,13 @@ export class IdNumbers {
 
   /** Names are numbered in the order that they reach the module. */
   numberOf(named: NamedId): number {
-    if (named.id !== 0) return named.id;
+    return named.value || (named.value = this.freeId());
+  }
+
+  private freeId(): number {
     while (this.reserved?.has(this.nextId)) this.nextId++;
     if (this.nextId >= this.bound) this.bound = this.nextId + 1;
-    return (named.id = this.nextId++);
+    return this.nextId++;
   }
 
   private add(scanner: Scanner): NamedId {
@@ -61,6 +64,6 @@ export class IdNumbers {
       const rule = "after the '%' come letters, digits and underscores";
       scanner.refuse("syntax-error", `${quoted(scanner.spelling)} is not an id: ${rule}`);
     }
-    return this.names.add(scanner, { id: 0, offset: 0, type: undefined });
+    return this.names.add(scanner, 0);
   }
 }

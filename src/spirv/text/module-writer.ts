@@ -1,14 +1,18 @@
 // Collects the words that either dialect of text stands for, and where each instruction was written.
 import { fail } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
 import { lastAtMost, type Position } from "../../base/sources.js";
 import { type BinaryModule, HEADER_WORDS, HeaderWord, moduleOf } from "../binary/module.js";
 import { utf8Bytes } from "../binary/strings.js";
 import { MAGIC_NUMBER, type SpirvVersion } from "../version.js";
 import { lowestVersion } from "./lowest-version.js";
+import { Scratch } from "./scratch.js";
 
 const MAX_WORD_COUNT = 0xffff;
 /** About how much text makes one word. Too high a guess only costs a copy. */
 const CHARACTERS_PER_WORD = 8;
+
+const scratch = lazy(() => new Scratch());
 
 export interface Header {
   /** Default: the lowest that the instructions allow. */
@@ -17,27 +21,32 @@ export interface Header {
   readonly bound: number;
 }
 
+/** Only the latest one can write: they share their memory. */
 export class ModuleWriter {
   words: Uint32Array;
   length = HEADER_WORDS;
   /** The offset of the instruction being written. */
   start = HEADER_WORDS;
-  private readonly offsets: number[] = [];
-  private readonly positions: Position[] = [];
+  private readonly offsets: number[];
+  private readonly positions: Position[];
+  private count = 0;
 
   constructor(
     textLength: number,
     /** Stands for the header. */
     private readonly firstPosition: Position,
   ) {
-    this.words = new Uint32Array(64 + Math.floor(textLength / CHARACTERS_PER_WORD));
+    const capacity = 64 + Math.floor(textLength / CHARACTERS_PER_WORD);
+    this.words = new Uint32Array(scratch().take(capacity * 4), 0, capacity);
+    this.offsets = new Array(capacity >> 2);
+    this.positions = new Array(capacity >> 2);
   }
 
   /** The first word is an opcode that `end` completes, or a raw word. */
   begin(first: number, position: Position): void {
     this.start = this.length;
-    this.offsets.push(this.length);
-    this.positions.push(position);
+    this.offsets[this.count] = this.length;
+    this.positions[this.count++] = position;
     this.word(first);
   }
 
@@ -45,17 +54,13 @@ export class ModuleWriter {
     const count = this.length - this.start;
     if (count > MAX_WORD_COUNT) {
       const message = `this needs ${count} words, and a SPIR-V instruction holds ${MAX_WORD_COUNT}`;
-      fail("limit-exceeded", message, this.positions[this.positions.length - 1]);
+      fail("limit-exceeded", message, this.positions[this.count - 1]);
     }
     this.words[this.start] |= count << 16;
   }
 
   word(word: number): void {
-    if (this.length === this.words.length) {
-      const larger = new Uint32Array(this.length * 2);
-      larger.set(this.words);
-      this.words = larger;
-    }
+    if (this.length === this.words.length) this.grow();
     this.words[this.length++] = word;
   }
 
@@ -88,6 +93,12 @@ export class ModuleWriter {
     return moduleOf(words, positionOf);
   }
 
+  private grow(): void {
+    const larger = new Uint32Array(this.length * 2);
+    larger.set(this.words);
+    this.words = larger;
+  }
+
   private bytes(bytes: Uint8Array): void {
     const at = (i: number): number => bytes[i] ?? 0;
     for (let i = 0; i <= bytes.length; i += 4) {
@@ -96,7 +107,7 @@ export class ModuleWriter {
   }
 
   positionOf(offset: number): Position {
-    const index = lastAtMost(this.offsets, offset, (start) => start);
+    const index = lastAtMost(this.offsets, offset, (start = Infinity) => start);
     return index < 0 ? this.firstPosition : this.positions[index];
   }
 }

@@ -99,6 +99,14 @@ function parseFloatingPoint(text: string, format: FloatFormat): bigint | Problem
   return text[0] === "-" ? bits | signBit(format) : bits;
 }
 
+/** The bits of a short decimal that lies close to a 32-bit float, and so is no tie. Else -1. */
+export function plainFloat32(text: string): number {
+  const value = /^-?\d{1,20}(?:\.\d{1,20})?$/.test(text) ? Number(text) : NaN;
+  // A tie is at least 2^-25 of the number away from the floats on both sides.
+  const isClose = Math.abs(Math.fround(value) - value) <= Math.abs(value) * 2 ** -26;
+  return isClose ? float32Bits(value) : -1;
+}
+
 /** A negative integer stays negative, so that it fills its words with its sign. */
 export function parseNumber(text: string, type: NumberType): bigint | Problem {
   if (text.length > MAX_LENGTH) return "is too long for a number";

@@ -2,6 +2,7 @@
 import { type Details, fail } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
 import type { SourceFile } from "../../base/sources.js";
+import { Scratch } from "./scratch.js";
 
 export const enum Char {
   Newline = 10,
@@ -58,16 +59,42 @@ export function withPlainLineBreaks(value: string, text: string, end: number): s
 }
 
 const encoder = lazy(() => new TextEncoder());
+const scratch = lazy(() => new Scratch());
 
-/** A byte for each UTF-16 unit, which is quicker to scan than a string, and then a zero. */
+/** A byte for each UTF-16 unit, which is quicker to scan than a string, and then four zeros. */
 function codesOf(text: string): Uint8Array {
-  const codes = new Uint8Array(text.length + 1);
+  const codes = new Uint8Array(scratch().take(text.length + 4), 0, text.length + 4);
   const { read, written } = encoder().encodeInto(text, codes);
   if (read === text.length && written === read) return codes;
   for (let at = 0; at < text.length; at++) codes[at] = Math.min(text.charCodeAt(at), Char.NotAscii);
-  codes[text.length] = 0;
-  return codes;
+  return codes.fill(0, text.length);
 }
+
+/** Codes are read four at a time, the first in the low byte. These have one value in each byte. */
+const enum Four {
+  Ones = 0x01010101,
+  Spaces = Char.Space * Ones,
+  Bangs = Char.Bang * Ones,
+  Semicolons = Char.Semicolon * Ones,
+  Equals = Char.Equals * Ones,
+  TopBits = Ones << 7,
+}
+
+/** The lowest bit that this sets is in the first code that is less than its limit, if any is. */
+const lessThan = (four: number, limits: Four): number => (four - limits) & ~four & Four.TopBits;
+
+const wordEndsIn = (four: number): number =>
+  lessThan(four, Four.Bangs) |
+  lessThan(four ^ Four.Semicolons, Four.Ones) |
+  lessThan(four ^ Four.Equals, Four.Ones);
+
+/** The index of the byte that holds the lowest bit set. */
+const firstMarked = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
+
+const mix = (hash: number, four: number): number =>
+  Math.imul(hash ^ (hash >>> 15) ^ four, 0x2f0b4c47);
+
+const startsToken = (code: number): boolean => code > Char.Space && code !== Char.Semicolon;
 
 const isInName = (code: number): boolean =>
   (code >= Char.LowerA && code <= Char.LowerZ) ||
@@ -75,16 +102,19 @@ const isInName = (code: number): boolean =>
   (code >= Char.Zero && code <= Char.Nine) ||
   (code >= Char.UpperA && code <= Char.UpperZ);
 
+/** Only the latest one can be used: they share their memory. */
 export class Scanner {
   readonly text: string;
-  /** Of `codes`, to compare four at a time. */
+  /** Of `codes`, to read four at a time. */
   readonly view: DataView;
   token = Token.End;
   /** The token is `text[start]` up to `text[end]`. A string includes its quotes. */
   start = 0;
   end = 0;
-  /** Of any token but a string, for a Lexicon. */
+  /** Of any token but a string, for a Lexicon. It has 30 bits, and the high ones are the best. */
   hash = 0;
+  /** The codes that are left after the token's whole fours. */
+  tail = 0;
   /** Whether a string stands for just the characters between its quotes. */
   isVerbatim = true;
   private readonly codes: Uint8Array;
@@ -95,8 +125,7 @@ export class Scanner {
     this.text = source.text;
     this.codes = codesOf(source.text);
     this.view = new DataView(this.codes.buffer);
-    this.at = this.skipSpace(0);
-    this.next();
+    this.rewind();
   }
 
   get spelling(): string {
@@ -108,26 +137,58 @@ export class Scanner {
     return withPlainLineBreaks(written, this.text, this.end).replace(/\\(.)/gs, "$1");
   }
 
+  /** Moves to the first token. */
+  rewind(): void {
+    this.at = this.skipSpace(0);
+    this.next();
+  }
+
+  /** One method, so that the engine compiles it once and keeps its state in registers. */
   next(): void {
-    const { codes } = this;
-    const start = (this.start = this.at);
-    if (start >= codes.length - 1) {
-      this.end = start;
-      this.token = Token.End;
-      return;
-    }
+    const { codes, view } = this;
+    const start = this.at;
     const first = codes[start];
-    if (first === Char.Quote) this.scanString();
-    else this.scanWord();
-    this.at = this.skipSpace(this.end);
+    let at = start;
+    if (first === Char.Quote) {
+      at = this.stringEnd(start);
+    } else if (first !== 0) {
+      let hash = 0;
+      let four = view.getInt32(at, true);
+      // The first code is part of the word even if it is an '='.
+      let ends = wordEndsIn(four | 0xff);
+      while (ends === 0) {
+        hash = mix(hash, four);
+        four = view.getInt32((at += 4), true);
+        ends = wordEndsIn(four);
+      }
+      const left = firstMarked(ends);
+      const tail = four & ~(-1 << (left << 3));
+      at += left;
+      this.tail = tail;
+      this.hash = mix(hash, tail) >>> 2;
+    }
+    this.start = start;
+    this.end = at;
+
+    if (codes[at] === Char.Space) {
+      at++;
+    } else if (codes[at] === Char.Newline) {
+      let others = view.getInt32(++at, true) ^ Four.Spaces;
+      while (others === 0) others = view.getInt32((at += 4), true) ^ Four.Spaces;
+      at += firstMarked(others);
+    }
+    if (!startsToken(codes[at])) at = this.skipSpace(at);
+
     if (first !== Char.Percent) {
       this.token = this.classify(first);
-    } else if (codes[this.at] === Char.Equals) {
-      this.token = Token.Result;
-      this.at = this.skipSpace(this.at + 1);
-    } else {
+    } else if (codes[at] !== Char.Equals) {
       this.token = Token.Id;
+    } else {
+      this.token = Token.Result;
+      at += codes[at + 1] === Char.Space ? 2 : 1;
+      if (!startsToken(codes[at])) at = this.skipSpace(at);
     }
+    this.at = at;
   }
 
   /** Whether what follows the token's `%` is a name. */
@@ -157,6 +218,7 @@ export class Scanner {
   }
 
   private classify(first: number): Token {
+    if (first === 0) return Token.End;
     if (first === Char.Quote) return Token.String;
     if (first === Char.Bang) return Token.Raw;
     if (first !== Char.UpperO || this.codes[this.start + 1] !== Char.LowerP) return Token.Word;
@@ -164,54 +226,33 @@ export class Scanner {
     return third >= Char.UpperA && third <= Char.UpperZ ? Token.Opcode : Token.Word;
   }
 
+  /** Gives the offset of the next token, or the text's length. */
   private skipSpace(from: number): number {
     const { codes } = this;
-    for (let at = from; ; at++) {
-      let code = codes[at];
-      while (code === Char.Space) code = codes[++at];
-      if (code === Char.Semicolon) at = this.lineEnd(at) - 1;
-      else if (code > Char.Space || at === codes.length - 1) return at;
+    const { length } = this.text;
+    let isComment = false;
+    for (let at = from; at < length; at++) {
+      const code = codes[at];
+      if (code === Char.Semicolon) isComment = true;
+      else if (code === Char.Newline || code === Char.Return) isComment = false;
+      else if (code > Char.Space && !isComment) return at;
     }
+    return length;
   }
 
-  private lineEnd(from: number): number {
+  private stringEnd(start: number): number {
     const { codes } = this;
-    let at = from;
-    while (at < codes.length - 1 && codes[at] !== Char.Newline && codes[at] !== Char.Return) at++;
-    return at;
-  }
-
-  private scanWord(): void {
-    const { codes } = this;
-    let at = this.start;
-    let code = codes[at];
-    let hash = 0;
-    do {
-      hash = Math.imul(hash ^ code, 0x01000193);
-      code = codes[++at];
-    } while (
-      code > Char.Equals ||
-      (code > Char.Space && code !== Char.Semicolon && code !== Char.Equals)
-    );
-    this.end = at;
-    this.hash = (hash ^ (hash >>> 15)) & 0x3fffffff;
-  }
-
-  private scanString(): void {
-    const { codes } = this;
-    this.end = this.start + 1;
     this.isVerbatim = true;
-    let at = this.end;
+    let at = start + 1;
     for (; codes[at] !== 0; at++) {
       const code = codes[at];
-      if (code === Char.Quote) {
-        this.end = at + 1;
-        return;
-      }
+      if (code === Char.Quote) return at + 1;
       if (code === Char.Backslash || code === Char.Return) this.isVerbatim = false;
       if (code === Char.Backslash && codes[at + 1] !== 0) at++;
     }
+    this.start = start;
+    this.end = start + 1;
     const problem = at < this.text.length ? "holds a zero byte" : "has no closing quote";
-    this.refuse("syntax-error", `this string ${problem}`);
+    return this.refuse("syntax-error", `this string ${problem}`);
   }
 }
