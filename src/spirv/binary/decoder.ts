@@ -7,9 +7,10 @@
 // a Fault for whatever does not fit the grammar, and checks nothing else: an id may be undefined,
 // defined twice, or past the bound.
 import { fail } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
 import type { Position } from "../../base/sources.js";
 import { Op, OperandKind } from "../grammar/enums.generated.js";
-import { type ExtendedSet, extendedSet, kindInfo } from "../grammar/extended.js";
+import { type ExtendedSet, extendedSet, type KindInfo, kindInfo } from "../grammar/extended.js";
 import {
   type GrammarEntry,
   instructionTable,
@@ -20,10 +21,34 @@ import { IdTable } from "./id-table.js";
 import { type BinaryModule, HEADER_WORDS, hexWord } from "./module.js";
 import { type NumberType, numberTypeAt, UINT32 } from "./number-type.js";
 import { readString, stringEnd } from "./strings.js";
+import { ValueTable } from "./value-table.js";
 
 /** Whether an operand is an id: a result, its type, or a reference. */
 export const isIdKind = (kind: OperandKind): boolean =>
   kind >= OperandKind.IdResultType && kind <= OperandKind.IdRef;
+
+/** What can be worked out once for an opcode. */
+interface Form {
+  readonly entry: GrammarEntry;
+  /** The kinds of the ids that it always starts with. Most instructions are little else. */
+  readonly leadingIds: readonly OperandKind[];
+  readonly hasType: boolean;
+  readonly hasResult: boolean;
+}
+
+function formOf(op: Op): Form | undefined {
+  const entry = instructionTable().get(op);
+  if (!entry) return undefined;
+  const leadingIds: OperandKind[] = [];
+  for (const { kind, quantifier } of entry.operands) {
+    if (!isIdKind(kind) || quantifier !== Quantifier.One) break;
+    leadingIds.push(kind);
+  }
+  const hasType = leadingIds.includes(OperandKind.IdResultType);
+  return { entry, leadingIds, hasType, hasResult: leadingIds.includes(OperandKind.IdResult) };
+}
+
+const forms = lazy(() => new ValueTable(formOf));
 
 export class Decoder {
   readonly words: Uint32Array;
@@ -48,6 +73,8 @@ export class Decoder {
   /** Each operand's offset in `words`, and after the last of them, `end`. */
   readonly starts: number[] = [];
 
+  hasEnumerants = false;
+
   /** Of the LiteralContextDependentNumber operands: a constant's value, or a switch's cases. */
   numberType: NumberType = UINT32;
   /** Of an OpExtInst. */
@@ -57,6 +84,7 @@ export class Decoder {
 
   private at = 0;
   private readonly instructions = instructionTable();
+  private readonly forms = forms();
   private readonly sets = new Map<number, ExtendedSet>();
 
   constructor(readonly module: BinaryModule) {
@@ -81,14 +109,15 @@ export class Decoder {
   seek(offset: number): void {
     const first = this.words[offset];
     const end = offset + (first >>> 16);
-    const entry = this.instructions.get(first & 0xffff);
+    const form = this.forms.get(first & 0xffff);
     this.offset = offset;
-    if (!entry || end === offset || end > this.words.length) this.refuseFirstWord(entry);
+    if (!form || end === offset || end > this.words.length) this.refuseFirstWord(form?.entry);
+    const { operands } = (this.entry = form.entry);
     this.end = end;
     this.op = first & 0xffff;
-    this.entry = entry;
-    const leading = this.readLeadingIds(entry.operands);
-    if (leading < entry.operands.length) this.readOperands(entry.operands, leading);
+    this.hasEnumerants = false;
+    const leading = this.readLeadingIds(form);
+    if (leading < operands.length) this.readOperands(operands, leading);
     if (this.at < end) {
       this.refuse(`has ${end - offset} words, but its operands end after ${this.at - offset}`);
     }
@@ -124,10 +153,7 @@ export class Decoder {
 
   /** The result type of a value met so far, else 0. */
   typeOf(id: number): number {
-    const offset = this.definitions.get(id);
-    if (offset === 0) return 0;
-    const { operands } = this.instructions.get(this.words[offset] & 0xffff) as GrammarEntry;
-    return operands[0].kind === OperandKind.IdResultType ? this.words[offset + 1] : 0;
+    return resultTypeAt(this.words, this.definitions.get(id));
   }
 
   /** What a type id met so far stands for, if it is an integer or float type. */
@@ -136,22 +162,18 @@ export class Decoder {
     return offset === 0 ? undefined : numberTypeAt(this.words, offset);
   }
 
-  /** Most instructions are little else, so these get a tight loop. Gives how many there are. */
-  private readLeadingIds(operands: readonly OperandInfo[]): number {
+  /** Gives how many it read: none if one is missing or is 0, which `readOperands` then reports. */
+  private readLeadingIds({ leadingIds, hasType, hasResult }: Form): number {
     const { words, kinds, starts } = this;
     const first = this.offset + 1;
-    const limit = Math.min(operands.length, this.end - first);
-    this.typeId = this.resultId = 0;
-    let count = 0;
-    for (; count < limit; count++) {
-      const { kind, quantifier } = operands[count];
-      const id = words[first + count];
-      if (!isIdKind(kind) || quantifier !== Quantifier.One || id === 0) break;
-      if (kind === OperandKind.IdResultType) this.typeId = id;
-      else if (kind === OperandKind.IdResult) this.resultId = id;
-      kinds[count] = kind;
-      starts[count] = first + count;
+    let count = first + leadingIds.length <= this.end ? leadingIds.length : 0;
+    for (let i = 0; i < count; i++) {
+      if (words[first + i] === 0) count = 0;
+      kinds[i] = leadingIds[i];
+      starts[i] = first + i;
     }
+    this.typeId = hasType && count > 0 ? words[first] : 0;
+    this.resultId = hasResult && count > 0 ? words[hasType ? first + 1 : first] : 0;
     this.at = first + count;
     return (this.operandCount = count);
   }
@@ -248,14 +270,15 @@ export class Decoder {
 
   private readEnumerants(kind: OperandKind): void {
     const value = this.take(kind, 1);
-    if (!kindInfo(kind).isMask) return this.readParameters(kind, value);
+    const info = kindInfo(kind);
+    this.hasEnumerants = true;
+    if (!info.isMask) return this.readParameters(info, value);
     for (let rest = value | 0; rest !== 0; rest &= rest - 1) {
-      this.readParameters(kind, (rest & -rest) >>> 0);
+      this.readParameters(info, (rest & -rest) >>> 0);
     }
   }
 
-  private readParameters(kind: OperandKind, value: number): void {
-    const { name, isMask, enumerants } = kindInfo(kind);
+  private readParameters({ name, isMask, enumerants }: KindInfo, value: number): void {
     const enumerant = enumerants.get(value);
     if (!enumerant) {
       const shown = isMask ? `bit ${hexWord(value)}` : value;
@@ -303,6 +326,12 @@ export class Decoder {
   private refuse(problem: string, code = "malformed-instruction"): never {
     fail(code, `Op${this.entry.name} ${problem}`, this.position);
   }
+}
+
+/** The result type of a definition. It is 0 if that has none, or if `offset` is 0. */
+export function resultTypeAt(words: Uint32Array, offset: number): number {
+  const entry = offset === 0 ? undefined : instructionTable().get(words[offset] & 0xffff);
+  return entry?.operands[0].kind === OperandKind.IdResultType ? words[offset + 1] : 0;
 }
 
 /** Whether an instruction has the form that OpSpecConstantOp wraps: a value made from others. */

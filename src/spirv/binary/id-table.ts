@@ -9,19 +9,20 @@ export const denseIdCount = ({ bound, words }: BinaryModule): number =>
 
 /** An unsigned integer for each id, 0 until set. Its size never follows a number in the file. */
 export class IdTable {
-  private readonly dense: Uint32Array;
+  /** A typed array would take longer to allocate than a small module does to read. */
+  private readonly dense: (number | undefined)[];
   private sparse: Map<number, number> | undefined = undefined;
 
   constructor(module: BinaryModule) {
-    this.dense = new Uint32Array(denseIdCount(module));
+    this.dense = new Array(denseIdCount(module));
   }
 
   get(id: number): number {
-    return id < this.dense.length ? this.dense[id] : (this.sparse?.get(id) ?? 0);
+    return ((id < this.dense.length ? this.dense[id] : this.sparse?.get(id)) ?? 0) >>> 0;
   }
 
   set(id: number, value: number): void {
-    if (id < this.dense.length) this.dense[id] = value;
-    else (this.sparse ??= new Map()).set(id, value >>> 0);
+    if (id < this.dense.length) this.dense[id] = value | 0;
+    else (this.sparse ??= new Map()).set(id, value | 0);
   }
 }

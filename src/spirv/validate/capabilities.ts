@@ -7,7 +7,7 @@ import {
   Op,
   OperandKind,
 } from "../grammar/enums.generated.js";
-import { kindInfo } from "../grammar/extended.js";
+import { type ExtendedSet, kindInfo } from "../grammar/extended.js";
 import { enumerantTable, type GrammarEntry } from "../grammar/grammar.js";
 import { SpirvVersion, versionText } from "../version.js";
 import type { Instruction, Module } from "./module.js";
@@ -41,6 +41,7 @@ const NOT_IN_VULKAN: readonly Capability[] = [
   Capability.UniformDecoration,
 ];
 
+/** Unlike the table in version.ts, this has only what spirv-val refuses in an older module. */
 const EXTENSION_VERSIONS: Readonly<Record<string, SpirvVersion>> = {
   SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
   SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
@@ -107,6 +108,25 @@ function checkDeclaration(instruction: Instruction): void {
   }
 }
 
+function checkExtension(instruction: Instruction): void {
+  const name = instruction.string(0);
+  const needed = Object.hasOwn(EXTENSION_VERSIONS, name) ? EXTENSION_VERSIONS[name] : 0;
+  if (needed > instruction.module.version) {
+    refuse(instruction, name, `SPIR-V ${versionText(needed)}`);
+  }
+}
+
+function checkImport(instruction: Instruction): void {
+  const { imports, version, extensions } = instruction.module;
+  const { name, isKnown, isNonSemantic } = imports.get(instruction.id) as ExtendedSet;
+  if (isNonSemantic) {
+    const extension = "SPV_KHR_non_semantic_info";
+    if (version >= SpirvVersion.V1_6 || extensions.has(extension)) return;
+    refuse(instruction, "a non-semantic set", `SPIR-V 1.6 or the extension ${extension}`);
+  }
+  if (!isKnown) throw new Unavailable(instruction, `unknown instruction set "${name}"`);
+}
+
 /** Runs once the capabilities and extensions have all been read. */
 export function checkCapabilities(module: Module): void {
   module.isShader = module.has(Capability.Shader);
@@ -118,19 +138,8 @@ export function checkCapabilities(module: Module): void {
   }
   for (const instruction of module.instructions) {
     if (instruction.op === Op.Capability) checkDeclaration(instruction);
-    if (instruction.op !== Op.Extension && instruction.op !== Op.ExtInstImport) continue;
-    const name = instruction.string(0);
-    if (Object.hasOwn(EXTENSION_VERSIONS, name) && module.version < EXTENSION_VERSIONS[name]) {
-      refuse(instruction, name, `SPIR-V ${versionText(EXTENSION_VERSIONS[name])}`);
-    }
-    const set = module.imports.get(instruction.id);
-    if (set?.isNonSemantic) {
-      const extension = "SPV_KHR_non_semantic_info";
-      if (module.version >= SpirvVersion.V1_6 || module.extensions.has(extension)) continue;
-      refuse(instruction, "a non-semantic set", `SPIR-V 1.6 or the extension ${extension}`);
-    } else if (set && !set.isKnown) {
-      throw new Unavailable(instruction, `unknown instruction set "${name}"`);
-    }
+    else if (instruction.op === Op.Extension) checkExtension(instruction);
+    else if (instruction.op === Op.ExtInstImport) checkImport(instruction);
   }
 }
 
@@ -152,16 +161,18 @@ function checkEnumerant(instruction: Instruction, kind: OperandKind, value: numb
   refuse(instruction, `${kindInfo(kind).name} ${nameOf(kind, value)}`, missing);
 }
 
-/** Checks the instruction that the decoder is at, and its enumerants. */
-export function checkAvailability(instruction: Instruction, decoder: Decoder): void {
+export function checkOpcode(instruction: Instruction, entry: GrammarEntry): void {
   const { module } = instruction;
-  const { entry, kinds, operandCount } = decoder;
   // A capability brings its instructions with it, whatever the version. Shader is too old to.
   const isCovered = entry.capabilities.length > 0 && entry.value !== Op.TerminateInvocation;
   const missing =
     missingCapability(module, entry) ?? (isCovered ? undefined : missingVersion(module, entry));
   if (missing) refuse(instruction, `Op${entry.name}`, missing);
+}
 
+/** For the instruction that the decoder is at. */
+export function checkEnumerants(instruction: Instruction, decoder: Decoder): void {
+  const { kinds, operandCount } = decoder;
   for (let i = 0; i < operandCount; i++) {
     const kind = kinds[i];
     if (kind >= OperandKind.IdResultType) continue;

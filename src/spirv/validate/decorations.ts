@@ -1,4 +1,6 @@
 // Gathers decorations onto their targets, and checks that each is on the right sort of thing.
+import { lazy } from "../../base/lazy.js";
+import { ValueTable } from "../binary/value-table.js";
 import {
   BuiltIn,
   Decoration,
@@ -161,6 +163,10 @@ const RIVALS: Readonly<Partial<Record<Decoration, Decoration>>> = {
   [Decoration.FPFastMathMode]: Decoration.NoContraction,
 };
 
+const rulesByKind = lazy(
+  () => new ValueTable((kind: Decoration) => ({ rule: RULES[kind], rival: RIVALS[kind] })),
+);
+
 const REPEATABLE: readonly Decoration[] = [
   Decoration.UserSemantic,
   Decoration.UserTypeGOOGLE,
@@ -172,7 +178,7 @@ const decorationName = (kind: Decoration): string => nameOf(OperandKind.Decorati
 
 function joined(list: Decorations, added: AppliedDecoration, target: Instruction): Decorations {
   const earlier = findDecoration(list, added.kind);
-  if (!earlier) return [...list, added];
+  if (!earlier) return list.length === 0 ? [added] : [...list, added];
   const isFromGroup = earlier.source.word(0) !== target.id || added.source.word(0) !== target.id;
   if (REPEATABLE.includes(added.kind) || (isFromGroup && earlier.value === added.value))
     return list;
@@ -236,8 +242,8 @@ export function gatherDecorations(module: Module): void {
       case Op.GroupMemberDecorate:
         applyGroup(instruction, instruction.op === Op.GroupMemberDecorate);
         break;
-      case Op.Function:
-        return;
+      default:
+        if (instruction.traits & Trait.Type || instruction.routine) return;
     }
   }
 }
@@ -355,7 +361,7 @@ function checkList(list: Decorations, target: Instruction, member: number): void
   const sort = member < 0 ? sortOf(target) : Target.Member;
   for (const decoration of list) {
     const { source, kind } = decoration;
-    const rule = RULES[kind];
+    const { rule, rival } = rulesByKind().get(kind);
     if (rule && !(rule.on & sort)) {
       const places = either(TARGET_NAMES.filter((_, bit) => rule.on & (1 << bit)));
       const found = member < 0 ? target : `member ${member} of ${target}`;
@@ -367,7 +373,6 @@ function checkList(list: Decorations, target: Instruction, member: number): void
       const found = `${target} is in ${storageName(storage)}`;
       reject(source, `in Vulkan, ${decorationName(kind)} is for ${classes} storage, but ${found}`);
     }
-    const rival = RIVALS[kind];
     if (rival !== undefined && findDecoration(list, rival)) {
       reject(source, `${decorationName(kind)} cannot go with ${decorationName(rival)}`);
     }

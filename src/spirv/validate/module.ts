@@ -14,6 +14,7 @@ import {
 import type { ExtendedSet } from "../grammar/extended.js";
 import type { SpirvVersion } from "../version.js";
 import type { Models } from "./models.js";
+import { opcodeFacts, Trait } from "./opcodes.js";
 import { Kind, Type } from "./type.js";
 
 export interface AppliedDecoration {
@@ -53,6 +54,7 @@ export class Instruction {
   constructor(
     readonly module: Module,
     readonly op: Op,
+    readonly traits: Trait,
     readonly offset: number,
     readonly id: number,
     readonly typeId: number,
@@ -112,7 +114,9 @@ export class Instruction {
   /** The instruction that an OpSpecConstantOp performs. */
   wrapped(): Instruction {
     const { module, offset, id, typeId, start, length } = this;
-    const inner = new Instruction(module, this.word(0), offset, id, typeId, start + 1, length - 1);
+    const op = this.word(0);
+    const { traits } = opcodeFacts().get(op);
+    const inner = new Instruction(module, op, traits, offset, id, typeId, start + 1, length - 1);
     inner.type = this.type;
     return inner;
   }
@@ -217,7 +221,8 @@ export class Module {
   readonly capabilities = new Set<Capability>();
   readonly extensions = new Set<string>();
   readonly imports = new Map<number, ExtendedSet>();
-  readonly uniqueTypes = new Map<string, Instruction>();
+  /** The types that may be declared only once, by a hash of their words. */
+  readonly uniqueTypes = new Map<number, Instruction[]>();
   /** Pairs of types that OpCopyLogical has found alike. */
   readonly logicalMatches = new Set<string>();
   addressing = AddressingModel.Logical;
@@ -237,7 +242,7 @@ export class Module {
     this.version = binary.version;
     this.isVulkan = settings.vulkan !== undefined;
     this.definitions = new Array(Math.min(binary.bound, binary.words.length));
-    this.nothing = new Instruction(this, Op.Nop, 0, 0, 0, 0, 0);
+    this.nothing = new Instruction(this, Op.Nop, Trait.None, 0, 0, 0, 0, 0);
     this.noType = this.nothing.type = this.nothing.declared = new Type(Op.Nop, this.nothing);
   }
 

@@ -1,7 +1,9 @@
 // Where each instruction may stand, and what its ids may name.
 import { lazy } from "../../base/lazy.js";
-import { Op, OperandKind } from "../grammar/enums.generated.js";
+import { ValueTable } from "../binary/value-table.js";
+import { OperandKind } from "../grammar/enums.generated.js";
 import { type GrammarEntry, instructionTable } from "../grammar/grammar.js";
+import { SpirvVersion } from "../version.js";
 
 /** The parts of a module, in the order that they must come. */
 export const enum Section {
@@ -21,6 +23,7 @@ export const enum Section {
 }
 
 export const enum Trait {
+  None = 0,
   Type = 1 << 0,
   Constant = 1 << 1,
   Terminator = 1 << 2,
@@ -41,6 +44,8 @@ export const enum Trait {
   MakesVariablePointer = 1 << 12,
   /** May take the 8- and 16-bit numbers that a storage capability alone allows. */
   TakesNarrow = 1 << 13,
+  /** Every module has it, whatever its version and capabilities. */
+  Universal = 1 << 14,
 }
 
 export interface OpcodeFacts {
@@ -110,21 +115,23 @@ const TRAITS: readonly (readonly [Trait, string])[] = [
   [Trait.TakesNarrow, "CopyObject|Store|[FSU]Convert"],
 ];
 
-function classify({ name, operands }: GrammarEntry): OpcodeFacts {
+const isUniversal = ({ capabilities, version, lastVersion }: GrammarEntry): boolean =>
+  capabilities.length === 0 && version === SpirvVersion.V1_0 && lastVersion === SpirvVersion.Never;
+
+function classify(entry: GrammarEntry): OpcodeFacts {
+  const { name, operands } = entry;
   const matches = (pattern: string): boolean => new RegExp(`^(?:${pattern})$`).test(name);
-  let traits = 0;
+  let traits = isUniversal(entry) ? Trait.Universal : Trait.None;
   for (const [trait, pattern] of TRAITS) if (matches(pattern)) traits |= trait;
   if (operands[0]?.kind !== OperandKind.IdResult) traits &= ~Trait.Type;
   const section = SECTIONS.find(([, pattern]) => matches(pattern))?.[0] ?? Section.Functions;
   return { section, traits };
 }
 
-const known = lazy((): (OpcodeFacts | undefined)[] => new Array(Op.PtrDiff + 1));
+/** For the opcodes that the grammar has. */
+export const opcodeFacts = lazy(
+  () => new ValueTable((op) => classify(instructionTable().get(op) as GrammarEntry)),
+);
 
-/** For an opcode that the grammar has. */
-export function factsOf(op: Op): OpcodeFacts {
-  return (known()[op] ??= classify(instructionTable().get(op) as GrammarEntry));
-}
-
-export const hasTrait = ({ op }: { readonly op: Op }, trait: Trait): boolean =>
-  (factsOf(op).traits & trait) !== 0;
+export const hasTrait = ({ traits }: { readonly traits: Trait }, trait: Trait): boolean =>
+  (traits & trait) !== 0;

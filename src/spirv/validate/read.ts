@@ -2,11 +2,16 @@
 // functions and blocks, and that each id is defined once.
 import { Decoder } from "../binary/decoder.js";
 import { Op, OperandKind, StorageClass } from "../grammar/enums.generated.js";
-import { extendedSet } from "../grammar/extended.js";
+import type { ExtendedSet } from "../grammar/extended.js";
 import { versionText } from "../version.js";
-import { checkAvailability, checkCapabilities, declareCapability } from "./capabilities.js";
+import {
+  checkCapabilities,
+  checkEnumerants,
+  checkOpcode,
+  declareCapability,
+} from "./capabilities.js";
 import { Block, Instruction, type Module, Routine } from "./module.js";
-import { factsOf, Section, Trait } from "./opcodes.js";
+import { opcodeFacts, Section, Trait } from "./opcodes.js";
 import { Type } from "./type.js";
 import { checkLimit, opName, reject } from "./violation.js";
 
@@ -53,25 +58,37 @@ class Reader {
 
   read(): void {
     const { module, decoder } = this;
+    const facts = opcodeFacts();
     while (decoder.next()) {
-      const instruction = this.decode();
-      const { section, traits } = factsOf(instruction.op);
+      const { section, traits } = facts.get(decoder.op);
+      const instruction = this.decode(traits);
       if (traits & Trait.Type) instruction.declared = new Type(instruction.op, instruction);
       if (this.routine) this.placeInFunction(instruction, this.routine, section, traits);
       else this.placeInModule(instruction, section);
-      if (section !== Section.Capabilities) checkAvailability(instruction, decoder);
       module.instructions.push(instruction);
+      if (section === Section.Capabilities) continue;
+      if (!(traits & Trait.Universal)) checkOpcode(instruction, decoder.entry);
+      if (decoder.hasEnumerants) checkEnumerants(instruction, decoder);
     }
     if (this.routine) reject(this.routine.definition, "this function has no OpFunctionEnd");
     if (!this.hasMemoryModel) reject(module.nothing, "the module has no OpMemoryModel");
   }
 
-  private decode(): Instruction {
+  private decode(traits: Trait): Instruction {
     const { module, decoder } = this;
     const { op, offset, end, resultId, typeId, kinds, operandCount } = decoder;
     const skipped = (typeId === 0 ? 0 : 1) + (resultId === 0 ? 0 : 1);
     const start = offset + 1 + skipped;
-    const instruction = new Instruction(module, op, offset, resultId, typeId, start, end - start);
+    const instruction = new Instruction(
+      module,
+      op,
+      traits,
+      offset,
+      resultId,
+      typeId,
+      start,
+      end - start,
+    );
     instruction.firstReference = module.references.length;
     for (let i = skipped; i < operandCount; i++) {
       const isId = kinds[i] >= OperandKind.IdMemorySemantics && kinds[i] <= OperandKind.IdRef;
@@ -114,7 +131,7 @@ class Reader {
         module.extensions.add(instruction.string(0));
         return;
       case Op.ExtInstImport:
-        module.imports.set(instruction.id, extendedSet(instruction.string(0)));
+        module.imports.set(instruction.id, this.decoder.importedSet(instruction.id) as ExtendedSet);
         return;
       case Op.MemoryModel:
         if (this.hasMemoryModel) reject(instruction, "a module has only one OpMemoryModel");

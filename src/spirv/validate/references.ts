@@ -3,7 +3,7 @@
 import { Capability, Decoration, Op } from "../grammar/enums.generated.js";
 import { checkGlobalUse } from "./instructions/variables.js";
 import type { Instruction } from "./module.js";
-import { factsOf, Trait } from "./opcodes.js";
+import { Trait } from "./opcodes.js";
 import { isInformative } from "./read.js";
 import { Holds, type Type } from "./type.js";
 import { opName, reject } from "./violation.js";
@@ -84,8 +84,7 @@ function noteGlobal(user: Instruction, used: Instruction): void {
 }
 
 export function checkReferences(user: Instruction): void {
-  const { module } = user;
-  const { traits } = factsOf(user.op);
+  const { module, traits } = user;
   if (user.typeId !== 0) checkResultType(user, traits);
   const describes = (traits & Trait.Describes) !== 0 || isInformative(user);
   for (let i = user.firstReference; i < user.endReference; i++) {

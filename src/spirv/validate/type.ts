@@ -50,6 +50,8 @@ export const enum Form {
   CooperativeMatrix = 8,
 }
 
+const NO_MEMBERS: readonly Type[] = [];
+
 /** One class for every type. A field that does not apply is 0, empty or the type itself. */
 export class Type {
   kind = Kind.None;
@@ -64,7 +66,7 @@ export class Type {
   /** What is left under all levels of array. */
   unarrayed: Type = this;
   /** Or a function's parameters. */
-  members: readonly Type[] = [];
+  members = NO_MEMBERS;
   storage = -1 as StorageClass;
   holds = Holds.Nothing;
   structDepth = 0;

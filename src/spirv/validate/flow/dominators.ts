@@ -5,7 +5,12 @@ export const NO_NODE = -1;
 /** The successors of each node. Node 0 is the entry. */
 export type Graph = readonly (readonly number[])[];
 
-const filled = (length: number, value: number): number[] => new Array(length).fill(value);
+/** `Array.fill` is a call into the engine, which takes longer than a small graph does. */
+function filled(length: number, value: number): number[] {
+  const array = new Array<number>(length);
+  for (let i = 0; i < length; i++) array[i] = value;
+  return array;
+}
 
 interface Search {
   /** The reachable nodes, in depth-first order. The other fields speak in places of this list. */

@@ -1,5 +1,6 @@
 // Checks the operands of one instruction: by its signature, then by its rule in code.
 import { lazy } from "../../../base/lazy.js";
+import { ValueTable } from "../../binary/value-table.js";
 import { Op } from "../../grammar/enums.generated.js";
 import type { Instruction } from "../module.js";
 import { ARITHMETIC_RULES } from "./arithmetic.js";
@@ -35,14 +36,17 @@ const allRules = lazy((): Rules => [
   ...FUNCTION_RULES,
 ]);
 
-const checksByOpcode = lazy((): (Checks | undefined)[] => new Array(Op.PtrDiff + 1));
+const checksByOpcode = lazy(
+  () =>
+    new ValueTable<Checks>((op) => ({
+      signature: coreSignatures().get(op),
+      rule: allRules().find((row) => row.includes(op))?.[0],
+    })),
+);
 
 export function checkOperands(instruction: Instruction): void {
   const { op } = instruction;
-  const { signature, rule } = (checksByOpcode()[op] ??= {
-    signature: coreSignatures().get(op),
-    rule: allRules().find((row) => row.includes(op))?.[0],
-  });
+  const { signature, rule } = checksByOpcode().get(op);
   if (signature) checkSignature(instruction, signature);
   rule?.(instruction);
   if (op === Op.SpecConstantOp) checkOperands(instruction.wrapped());

@@ -86,16 +86,25 @@ function dataOperand(instruction: Instruction, index: number, role: string): Typ
   return type;
 }
 
+function isSameDeclaration(a: Instruction, b: Instruction): boolean {
+  if (a.op !== b.op || a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a.word(i) !== b.word(i)) return false;
+  return true;
+}
+
 /** Only aggregates and pointers may be declared twice. */
 function checkUnique(instruction: Instruction): void {
   const { uniqueTypes, extensions } = instruction.module;
-  let key = String(instruction.op);
-  for (let i = 0; i < instruction.length; i++) key += ` ${instruction.word(i)}`;
-  const earlier = uniqueTypes.get(key);
-  if (earlier && !extensions.has("SPV_VALIDATOR_ignore_type_decl_unique")) {
+  let hash: number = instruction.op;
+  for (let i = 0; i < instruction.length; i++) {
+    hash = (Math.imul(hash, 0x2f0b4c47) + instruction.word(i)) & 0x3fffffff;
+  }
+  const alike = uniqueTypes.get(hash);
+  const earlier = alike?.find((other) => isSameDeclaration(other, instruction));
+  if (!earlier) uniqueTypes.set(hash, alike ? [...alike, instruction] : [instruction]);
+  else if (!extensions.has("SPV_VALIDATOR_ignore_type_decl_unique")) {
     reject(instruction, `this type is already declared as ${earlier}`);
   }
-  uniqueTypes.set(key, instruction);
 }
 
 function declareScalar(instruction: Instruction, kind: Kind, width: number, holds: number): void {

@@ -1,4 +1,6 @@
 // Variables, and what each storage class may hold.
+import { lazy } from "../../../base/lazy.js";
+import { ValueTable } from "../../binary/value-table.js";
 import {
   Capability,
   Decoration,
@@ -16,7 +18,7 @@ import { nameOf, reject, rejectInVulkan, rejectOperand, rejectResult } from "../
 import type { Rules } from "./rules.js";
 import { hasBuiltInMembers, isBlock, typeOperand } from "./types.js";
 
-export interface StorageFacts {
+interface StorageFacts {
   /** Whether only the shader sees it, so that it may hold types with no bit pattern. */
   readonly isInternal?: boolean;
   readonly isReadOnly?: boolean;
@@ -79,7 +81,21 @@ const STORAGE: Readonly<Partial<Record<StorageClass, StorageFacts>>> = {
   },
 };
 
-export const storageFacts = (storage: StorageClass): StorageFacts => STORAGE[storage] ?? {};
+/** Every row gets every field, so that the code which reads them sees one shape. */
+const completed = (storage: StorageClass): StorageFacts => ({
+  isInternal: false,
+  isReadOnly: false,
+  models: undefined,
+  vulkanModels: undefined,
+  isDescriptor: false,
+  storage16: undefined,
+  storage8: undefined,
+  ...STORAGE[storage],
+});
+
+const factsByStorage = lazy(() => new ValueTable(completed));
+
+export const storageFacts = (storage: StorageClass): StorageFacts => factsByStorage().get(storage);
 
 export const storageName = (storage: StorageClass): string =>
   nameOf(OperandKind.StorageClass, storage);

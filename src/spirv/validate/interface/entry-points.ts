@@ -4,7 +4,6 @@ import {
   Decoration,
   MemoryModel,
   Op,
-  OperandKind,
   StorageClass,
 } from "../../grammar/enums.generated.js";
 import { SpirvVersion } from "../../version.js";
@@ -12,7 +11,7 @@ import { isBlock } from "../instructions/types.js";
 import { dataTypeOf, isInterfaceStorage, storageName } from "../instructions/variables.js";
 import { modelBit, modelNames, Models } from "../models.js";
 import type { EntryPoint, Instruction, Modes, Module, Routine } from "../module.js";
-import { checkLimit, nameOf, reject, rejectInVulkan } from "../violation.js";
+import { checkLimit, reject, rejectInVulkan } from "../violation.js";
 import { checkBuiltIns } from "./built-ins.js";
 import { checkMeshCounts, declareMode, lackedModes, MODE_NEEDS } from "./execution-modes.js";
 import { checkTransformFeedback } from "./transform-feedback.js";
@@ -79,18 +78,21 @@ function readEntryPoint(instruction: Instruction, modes: Modes): EntryPoint {
 /** Reads the entry points and their modes. */
 export function gatherEntryPoints(module: Module): void {
   const modesByFunction = new Map<number, Modes>();
-  const names = new Set<string>();
+  const modelsByName = new Map<string, Models>();
   for (const instruction of module.instructions) {
     const { op } = instruction;
     if (op === Op.MemoryModel) checkMemoryModel(instruction);
     else if (op === Op.EntryPoint) {
       const modes = modesByFunction.get(instruction.word(1)) ?? new Map();
       const entry = readEntryPoint(instruction, modes);
-      const key = `${nameOf(OperandKind.ExecutionModel, entry.model)} entry point "${entry.name}"`;
-      if (names.has(key)) reject(instruction, `there is already a ${key}`);
-      names.add(key);
+      const models = modelsByName.get(entry.name) ?? Models.None;
+      const model = modelBit(entry.model);
+      if (models & model) {
+        reject(instruction, `there is already a ${modelNames(model)} entry point "${entry.name}"`);
+      }
+      modelsByName.set(entry.name, models | model);
       modesByFunction.set(instruction.word(1), modes);
-      entry.routine.models |= modelBit(entry.model);
+      entry.routine.models |= model;
       module.entryPoints.push(entry);
     } else if (op === Op.ExecutionMode || op === Op.ExecutionModeId) {
       const modes = modesByFunction.get(instruction.word(0));
