@@ -7,13 +7,12 @@ import { Ir } from "../ir/opcodes.js";
 import { VOID } from "../ir/types.js";
 import { rootOf } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { countsToABound } from "./trip-counts.js";
 import { effectsOf, isStore } from "./shared/memory.js";
+import { countsToABound } from "./trip-counts.js";
 
 const enum Liveness {
-  Dead,
   /** It must run. For an `If`, that does not mean that its result is wanted. */
-  Runs,
+  Runs = 1,
   Used,
 }
 
@@ -26,7 +25,8 @@ function ownVariableOf(pointer: Instruction): Instruction | undefined {
 }
 
 class Marker {
-  private readonly liveness: Uint8Array;
+  /** By index. What is dead has none. */
+  private readonly liveness: (Liveness | undefined)[];
   private readonly parents: (Instruction | undefined)[];
   /** What comes alive with a variable or a construct: its stores, or its cases and jumps. */
   private readonly dependents = new Map<Instruction, Instruction[]>();
@@ -34,7 +34,7 @@ class Marker {
   private readonly loops: Instruction[] = [];
 
   constructor({ instructionCount }: Module) {
-    this.liveness = new Uint8Array(instructionCount);
+    this.liveness = new Array(instructionCount);
     this.parents = new Array<Instruction | undefined>(instructionCount);
   }
 
@@ -67,7 +67,7 @@ class Marker {
     let length = 0;
     for (const instruction of block) {
       const liveness = this.liveness[instruction.index];
-      if (liveness === Liveness.Dead) continue;
+      if (!liveness) continue;
       if (instruction.op === Ir.If && liveness !== Liveness.Used) {
         instruction.type = VOID;
         instruction.flags = 0;
@@ -100,8 +100,9 @@ class Marker {
   }
 
   private use(value: Instruction): void {
-    if (this.liveness[value.index] === Liveness.Used) return;
-    this.keep(value);
+    const liveness = this.liveness[value.index];
+    if (liveness === Liveness.Used) return;
+    if (!liveness) this.pending.push(value);
     this.liveness[value.index] = Liveness.Used;
     if (value.op !== Ir.If) return;
     for (const arm of value.blocks) {
@@ -116,7 +117,8 @@ class Marker {
       if (parent) this.keep(parent);
       for (const operand of next.operands) this.use(operand);
       if (next.op !== Op.Variable && next.blocks.length === 0) continue;
-      for (const dependent of this.dependents.get(next) ?? []) this.keep(dependent);
+      const dependents = this.dependents.get(next);
+      if (dependents) for (const dependent of dependents) this.keep(dependent);
     }
   }
 }

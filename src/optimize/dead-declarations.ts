@@ -10,6 +10,7 @@ const isLinked = (target: Instruction): boolean =>
   hasDecoration(target, Decoration.LinkageAttributes);
 
 export function removeUnusedFunctions(module: Module): void {
+  if (module.functions.length === 1 && module.entryPoints.length > 0) return;
   const roots = [...module.entryPoints.map(({ fn }) => fn), ...module.functions.filter(isLinked)];
   if (module.functions.every((fn) => roots.includes(fn))) return;
   const used = new Set(reachableFrom(module, roots).functions);

@@ -2,9 +2,9 @@
 import { type Block, bodyOf, Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir, isTerminator } from "../ir/opcodes.js";
-import { rootOf, walk } from "../ir/walk.js";
+import { rootOf } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
-import { findLocals, isLocalPointer, isStore } from "./shared/memory.js";
+import { isLocalPointer, isStore, listLocals } from "./shared/memory.js";
 
 /** A bit for each local whose value may yet be loaded. */
 type Live = number[];
@@ -110,16 +110,21 @@ class Liveness {
   }
 }
 
+function gatherLoaded(block: Block, loaded: Set<Instruction>): void {
+  for (const { op, operands, blocks } of block) {
+    if (op === Op.Load && isLocalPointer(operands[0])) loaded.add(rootOf(operands[0]));
+    for (const nested of blocks) gatherLoaded(nested, loaded);
+  }
+}
+
 export function removeDeadStores(module: Module): void {
   for (const fn of module.functions) {
     // A local that is never loaded is dead code as a whole.
     const loaded = new Set<Instruction>();
-    walk(bodyOf(fn), ({ op, operands }) => {
-      if (op === Op.Load && isLocalPointer(operands[0])) loaded.add(rootOf(operands[0]));
-    });
+    gatherLoaded(bodyOf(fn), loaded);
     if (loaded.size === 0) continue;
     const bits = new Map<Instruction, number>();
-    for (const local of findLocals(fn)) if (loaded.has(local)) bits.set(local, bits.size);
+    for (const local of listLocals(fn)) if (loaded.has(local)) bits.set(local, bits.size);
     const liveness = new Liveness(bits);
     liveness.block(bodyOf(fn), liveness.nothing());
   }

@@ -14,7 +14,7 @@ import { standIn } from "./shared/non-uniform.js";
 import { makeOnce, moveContinuingIntoBody, openOnce } from "./shared/once.js";
 
 /** The most instructions that inlining may add to a module. */
-export const INLINING_BUDGET = 200_000;
+const INLINING_BUDGET = 200_000;
 /** A function stays one if the constructs and inlined calls in it nest deeper than this. */
 const MAX_INLINED_DEPTH = 64;
 /** What a call costs, and each of its arguments, in instructions of code not yet optimized. */
@@ -22,7 +22,7 @@ const CALL_SIZE = 12;
 const ARGUMENT_SIZE = 12;
 
 /** A function as it will be once its own calls are inlined. */
-export interface Callee {
+interface Callee {
   readonly fn: Instruction;
   /** The calls to it in the module. */
   calls: number;
@@ -33,7 +33,7 @@ export interface Callee {
   isInlined: boolean;
 }
 
-export type InliningPolicy = (callee: Callee) => boolean;
+type InliningPolicy = (callee: Callee) => boolean;
 
 const controlOf = (fn: Instruction): number => (fn.value as number | undefined) ?? 0;
 
@@ -126,8 +126,9 @@ class Inliner {
     const body = bodyOf(fn);
     const last = body.at(-1);
     copier.block(body, out, last && isReturn(last.op) ? body.length - 1 : body.length);
-    if (last?.op !== Op.ReturnValue) return null;
-    return standIn(this.module, call, copier.copyOf(last.operands[0]), out);
+    const result = last?.op === Op.ReturnValue && copier.copyOf(last.operands[0]);
+    copier.finish();
+    return result ? standIn(this.module, call, result, out) : null;
   }
 
   /** Adds a block to what is known of `caller`, and gives whether a call in it may not return. */
@@ -176,6 +177,7 @@ class InliningCopier extends Copier {
  * callees before their callers. The functions themselves are left for `removeUnusedFunctions`.
  */
 export function inlineFunctions(module: Module, policy: InliningPolicy): void {
+  if (module.functions.length < 2) return;
   const inliner = new Inliner(module);
   if (!inliner.choose(policy)) return;
   for (const fn of module.functions) {

@@ -57,6 +57,7 @@ function moveInto(module: Module, fn: Instruction, movable: Set<Instruction>): v
 }
 
 export function localizePrivateVariables(module: Module): void {
+  if (!module.globals.some(isPrivatePointer)) return;
   const entries = new Set(module.entryPoints.map(({ fn }) => fn));
   const movable = findMovable(module, entries);
   if (movable.size === 0) return;

@@ -6,24 +6,29 @@ import type { Module } from "../ir/module.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
 import { effectsOf, isLocalPointer, isStore, Region, regionOf } from "./shared/memory.js";
 
+/** For each region, the store to each pointer that nothing has had the chance to see. */
+type Unseen = (Map<Instruction, Instruction> | undefined)[];
+
 function sweep(block: Block): Block {
-  /** For each region, the store to each pointer that nothing has had the chance to see. */
-  const unseen: (Map<Instruction, Instruction> | undefined)[] = [];
+  let unseen: Unseen | undefined;
   let dead: Set<Instruction> | undefined;
   for (const instruction of block) {
     const { op, operands, blocks } = instruction;
     for (let i = 0; i < blocks.length; i++) blocks[i] = sweep(blocks[i]);
+    const isSharedStore = op === Op.Store && !isLocalPointer(operands[0]);
+    if (!unseen && !isSharedStore) continue;
+    unseen ??= new Array(Region.ReadOnly);
     const effects = effectsOf(instruction);
     if (op === Op.Load && effects === Effect.Reads) {
       const region = regionOf(operands[0]);
       if (region !== Region.ReadOnly) unseen[region] = undefined;
-    } else if (op === Op.Store && effects === Effect.Writes && !isLocalPointer(operands[0])) {
+    } else if (isSharedStore && effects === Effect.Writes) {
       const stores = (unseen[regionOf(operands[0])] ??= new Map());
       const earlier = stores.get(operands[0]);
       if (earlier) (dead ??= new Set()).add(earlier);
       stores.set(operands[0], instruction);
     } else if (effects & Effect.Reads || (effects & Effect.Writes && !isStore(op))) {
-      unseen.fill(undefined);
+      unseen = undefined;
     }
   }
   return dead ? block.filter((instruction) => !dead.has(instruction)) : block;

@@ -98,7 +98,11 @@ export class Counting {
   private constructor(readonly test: Instruction) {}
 
   /** `before` is the code that precedes the loop in its block. */
-  static of(loop: Instruction, before: Block, locals: Set<Instruction>): Counting | undefined {
+  static of(
+    loop: Instruction,
+    before: Block,
+    isLocal: (variable: Instruction) => boolean,
+  ): Counting | undefined {
     const trip = everyTrip(loop);
     const test = testOf(loop, trip);
     if (!test) return undefined;
@@ -110,7 +114,7 @@ export class Counting {
       const { op, type, operands, blocks } = instruction;
       if (op === Op.Variable) {
         const value = valueAfter(before, instruction);
-        if (value === undefined || !locals.has(instruction)) return undefined;
+        if (value === undefined || !isLocal(instruction)) return undefined;
         counting.values.set(instruction, { type: type.element, value });
         for (const store of storesTo(instruction, loop)) needed.add(store);
       } else if (op === Ir.Literal || op === Op.Constant) {

@@ -6,10 +6,10 @@ import { TypeKind } from "../ir/types.js";
 import { walk } from "../ir/walk.js";
 import { LoopControl, Op } from "../spirv/grammar/enums.generated.js";
 import { Copier } from "./shared/copier.js";
-import { Counting } from "./trip-counts.js";
 import { findLocals, isLocalPointer } from "./shared/memory.js";
 import { makeOnce, openOnce, withoutContinues } from "./shared/once.js";
 import { hasFloatControls } from "./simplify/fold.js";
+import { Counting } from "./trip-counts.js";
 
 /** The most instructions that one run of this pass may add to a module. */
 export const UNROLLING_BUDGET = 50_000;
@@ -53,7 +53,9 @@ class Unroller {
   private unroll(loop: Instruction, before: Block, fn: Instruction): Block | undefined {
     const control = loop.operands.length > 0 ? numberOf(loop.operands[0]) : LoopControl.None;
     if (control & LoopControl.DontUnroll) return undefined;
-    const counting = Counting.of(loop, before, (this.locals ??= findLocals(fn)));
+    const counting = Counting.of(loop, before, (variable) =>
+      (this.locals ??= findLocals(fn)).has(variable),
+    );
     if (!counting || counting.steps.some((step) => this.isInexact(step))) return undefined;
 
     let size = 0;
@@ -90,6 +92,7 @@ class Unroller {
     const code: Block = [];
     const copier = new Copier(module);
     for (let i = 0; i < trips; i++) copier.block(afterTest, copier.block(beforeTest, code));
+    copier.finish();
     return openOnce(module, makeOnce(module, loop, code.concat(beforeTest)));
   }
 }

@@ -11,9 +11,9 @@ import { constantIndex, constantValue } from "./shared/constants.js";
 import { findLocals, indicesOf, isLocalPointer, isStore } from "./shared/memory.js";
 
 /** Whether an instruction can take this part of a value: SPIR-V cannot index a matrix at run time. */
-function canExtract({ operands: [base, ...indices] }: Instruction): boolean {
-  let type = base.type.element;
-  for (const index of indices) {
+function canExtract({ operands }: Instruction): boolean {
+  let type = operands[0].type.element;
+  for (const index of operands.slice(1)) {
     const isDynamic = type.kind === TypeKind.Vector && constantValue(index) === undefined;
     if (!isDynamic && constantIndex(index, type) < 0) return false;
     type = type.element;
@@ -56,16 +56,17 @@ function afterStore(
 ): Instruction {
   const { module } = builder;
   const { type } = whole;
-  const [, value, ...components] = store.operands;
+  const [, value] = store.operands;
   if (indices.length === 0) {
-    const lanes = components.map(numberOf);
+    const lanes = store.operands.slice(2).map(numberOf);
     const operands = [whole, value];
     for (let lane = 0; lane < type.count; lane++) {
       operands.push(module.literal(lanes.includes(lane) ? type.count + lanes.indexOf(lane) : lane));
     }
     return builder.emit(Op.VectorShuffle, type, operands);
   }
-  const [index, ...rest] = indices;
+  const [index] = indices;
+  const rest = indices.slice(1);
   const part =
     rest.length === 0 && store.op === Op.Store
       ? value

@@ -1,18 +1,26 @@
 import type { Block, Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 
-/** Copies code. An operand that has not been copied or mapped is shared with the original. */
+/**
+ * Copies code. An operand that has not been copied or mapped is shared with the original. Until
+ * `finish`, each original's `forward` is its latest copy.
+ */
 export class Copier {
-  private readonly copies = new Map<Instruction, Instruction>();
+  private readonly originals: Instruction[] = [];
 
   constructor(protected readonly module: Module) {}
 
   map(original: Instruction, copy: Instruction): void {
-    this.copies.set(original, copy);
+    if (!original.forward) this.originals.push(original);
+    original.forward = copy;
   }
 
   copyOf(original: Instruction): Instruction {
-    return this.copies.get(original) ?? original;
+    return original.forward ?? original;
+  }
+
+  finish(): void {
+    for (const original of this.originals) original.forward = undefined;
   }
 
   /** Appends copies of the first `end` instructions to `out`. */
@@ -23,13 +31,14 @@ export class Copier {
 
   protected instruction(original: Instruction, out: Block): void {
     const { op, type, position, blocks } = original;
-    const operands = original.operands.map((operand) => this.copyOf(operand));
+    const operands = original.operands.slice();
+    for (let i = 0; i < operands.length; i++) operands[i] = this.copyOf(operands[i]);
     const copy = this.module.create(op, type, operands, position);
     copy.name = original.name;
     copy.value = original.value;
     copy.flags = original.flags;
     copy.annotations = original.annotations;
-    this.copies.set(original, copy);
+    this.map(original, copy);
     if (blocks.length > 0) copy.blocks = blocks.map((nested) => this.block(nested, []));
     out.push(copy);
   }

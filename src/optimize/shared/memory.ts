@@ -2,10 +2,10 @@
 import { type Annotated, decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { Effect, effectOf } from "../../ir/effects.js";
 import { decodeImageOptions } from "../../ir/images.js";
-import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
+import { type Block, bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { containsType, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
-import { isAccessChain, rootOf, walk } from "../../ir/walk.js";
+import { isAccessChain, rootOf } from "../../ir/walk.js";
 import {
   BuiltIn,
   Decoration,
@@ -73,10 +73,22 @@ export function isVolatileOrCoherent({ annotations }: Annotated): boolean {
   return false;
 }
 
+/** A flat struct of up to this many members is quicker to search than to look up. */
+const FEW_MEMBERS = 16;
+
 const typesWithVolatileMembers = new WeakMap<Type, boolean>();
 
 function hasVolatileMember(type: Type): boolean {
-  if (withoutArrays(type).kind !== TypeKind.Struct) return false;
+  const { members } = withoutArrays(type);
+  if (members.length > FEW_MEMBERS) return hasVolatileMemberAtAnyDepth(type);
+  for (const member of members) {
+    if (isVolatileOrCoherent(member)) return true;
+    if (withoutArrays(member.type).members.length > 0) return hasVolatileMemberAtAnyDepth(type);
+  }
+  return false;
+}
+
+function hasVolatileMemberAtAnyDepth(type: Type): boolean {
   let has = typesWithVolatileMembers.get(type);
   if (has === undefined) {
     has = containsType(type, ({ members }) => members.some(isVolatileOrCoherent));
@@ -142,26 +154,36 @@ export function isPlainAccess(instruction: Instruction): boolean {
   return isAccessChain(instruction) || op === Op.CopyObject;
 }
 
+function gatherLocals(block: Block, declared: Instruction[], escaped: Set<Instruction>): void {
+  for (const instruction of block) {
+    const { op, operands, blocks } = instruction;
+    if (op === Op.Variable) declared.push(instruction);
+    for (let i = 0; i < operands.length; i++) {
+      if (!isLocalPointer(operands[i]) || (i === 0 && isPlainAccess(instruction))) continue;
+      escaped.add(rootOf(operands[i]));
+    }
+    for (const nested of blocks) gatherLocals(nested, declared, escaped);
+  }
+}
+
 /**
  * The variables of a function whose address goes nowhere, so that nothing aliases them and every
  * access to them can be seen.
  */
-export function findLocals(fn: Instruction): Set<Instruction> {
-  const locals = new Set<Instruction>();
-  walk(bodyOf(fn), (instruction) => {
-    const { op, operands } = instruction;
-    if (op === Op.Variable) locals.add(instruction);
-    for (let i = 0; i < operands.length; i++) {
-      if (!isLocalPointer(operands[i]) || (i === 0 && isPlainAccess(instruction))) continue;
-      locals.delete(rootOf(operands[i]));
-    }
-  });
-  return locals;
+export function listLocals(fn: Instruction): Instruction[] {
+  const declared: Instruction[] = [];
+  const escaped = new Set<Instruction>();
+  gatherLocals(bodyOf(fn), declared, escaped);
+  return escaped.size === 0 ? declared : declared.filter((variable) => !escaped.has(variable));
 }
+
+export const findLocals = (fn: Instruction): Set<Instruction> => new Set(listLocals(fn));
 
 /** The indices that lead from a pointer's root to what it points to. */
 export function indicesOf(pointer: Instruction): Instruction[] {
   if (pointer.op === Op.CopyObject) return indicesOf(pointer.operands[0]);
   if (!isAccessChain(pointer)) return [];
-  return indicesOf(pointer.operands[0]).concat(pointer.operands.slice(1));
+  const [base] = pointer.operands;
+  const own = pointer.operands.slice(1);
+  return base.op === Op.Variable ? own : indicesOf(base).concat(own);
 }

@@ -27,53 +27,58 @@ interface Laws {
   readonly opposite?: Op;
 }
 
-const laws = lazy(
-  () =>
-    new Map<Opcode, Laws>([
-      [Op.IAdd, { identity: 0, isAssociative: true }],
-      [Op.ISub, { identity: 0, withItself: 0 }],
-      [Op.IMul, { identity: 1, absorbing: 0, isAssociative: true }],
-      [Op.SDiv, { identity: 1 }],
-      [Op.UDiv, { identity: 1 }],
-      [Op.ShiftLeftLogical, { identity: 0 }],
-      [Op.ShiftRightLogical, { identity: 0 }],
-      [Op.ShiftRightArithmetic, { identity: 0 }],
-      [Op.BitwiseAnd, { identity: -1, absorbing: 0, withItself: "itself", isAssociative: true }],
-      [Op.BitwiseOr, { identity: 0, absorbing: -1, withItself: "itself", isAssociative: true }],
-      [Op.BitwiseXor, { identity: 0, withItself: 0, isAssociative: true }],
-      [Op.LogicalAnd, { identity: 1, absorbing: 0, withItself: "itself" }],
-      [Op.LogicalOr, { identity: 0, absorbing: 1, withItself: "itself" }],
-      [Op.LogicalEqual, { identity: 1, withItself: 1, opposite: Op.LogicalNotEqual }],
-      [Op.LogicalNotEqual, { identity: 0, withItself: 0, opposite: Op.LogicalEqual }],
-      [Std.SMin, { withItself: "itself" }],
-      [Std.SMax, { withItself: "itself" }],
-      [Std.UMin, { withItself: "itself" }],
-      [Std.UMax, { withItself: "itself" }],
-      [Op.FAdd, { identity: -0 }],
-      [Op.FSub, { identity: 0 }],
-      [Op.FMul, { identity: 1 }],
-      [Op.FDiv, { identity: 1 }],
-      [Op.VectorTimesScalar, { identity: 1 }],
-      [Op.MatrixTimesScalar, { identity: 1 }],
-      [Op.Not, { undoesItself: true }],
-      [Op.LogicalNot, { undoesItself: true }],
-      [Op.SNegate, { undoesItself: true }],
-      [Op.FNegate, { undoesItself: true }],
-      [Op.Transpose, { undoesItself: true }],
-      [Op.IEqual, { withItself: 1, opposite: Op.INotEqual }],
-      [Op.INotEqual, { withItself: 0, opposite: Op.IEqual }],
-      [Op.SLessThan, { withItself: 0, opposite: Op.SGreaterThanEqual }],
-      [Op.ULessThan, { withItself: 0, opposite: Op.UGreaterThanEqual }],
-      [Op.SGreaterThan, { withItself: 0, opposite: Op.SLessThanEqual }],
-      [Op.UGreaterThan, { withItself: 0, opposite: Op.ULessThanEqual }],
-      [Op.SLessThanEqual, { withItself: 1, opposite: Op.SGreaterThan }],
-      [Op.ULessThanEqual, { withItself: 1, opposite: Op.UGreaterThan }],
-      [Op.SGreaterThanEqual, { withItself: 1, opposite: Op.SLessThan }],
-      [Op.UGreaterThanEqual, { withItself: 1, opposite: Op.ULessThan }],
-      [Op.FOrdEqual, { opposite: Op.FUnordNotEqual }],
-      [Op.FUnordNotEqual, { opposite: Op.FOrdEqual }],
-    ]),
-);
+const rows = (): [Opcode, Laws][] => [
+  [Op.IAdd, { identity: 0, isAssociative: true }],
+  [Op.ISub, { identity: 0, withItself: 0 }],
+  [Op.IMul, { identity: 1, absorbing: 0, isAssociative: true }],
+  [Op.SDiv, { identity: 1 }],
+  [Op.UDiv, { identity: 1 }],
+  [Op.ShiftLeftLogical, { identity: 0 }],
+  [Op.ShiftRightLogical, { identity: 0 }],
+  [Op.ShiftRightArithmetic, { identity: 0 }],
+  [Op.BitwiseAnd, { identity: -1, absorbing: 0, withItself: "itself", isAssociative: true }],
+  [Op.BitwiseOr, { identity: 0, absorbing: -1, withItself: "itself", isAssociative: true }],
+  [Op.BitwiseXor, { identity: 0, withItself: 0, isAssociative: true }],
+  [Op.LogicalAnd, { identity: 1, absorbing: 0, withItself: "itself" }],
+  [Op.LogicalOr, { identity: 0, absorbing: 1, withItself: "itself" }],
+  [Op.LogicalEqual, { identity: 1, withItself: 1, opposite: Op.LogicalNotEqual }],
+  [Op.LogicalNotEqual, { identity: 0, withItself: 0, opposite: Op.LogicalEqual }],
+  [Std.SMin, { withItself: "itself" }],
+  [Std.SMax, { withItself: "itself" }],
+  [Std.UMin, { withItself: "itself" }],
+  [Std.UMax, { withItself: "itself" }],
+  [Op.FAdd, { identity: -0 }],
+  [Op.FSub, { identity: 0 }],
+  [Op.FMul, { identity: 1 }],
+  [Op.FDiv, { identity: 1 }],
+  [Op.VectorTimesScalar, { identity: 1 }],
+  [Op.MatrixTimesScalar, { identity: 1 }],
+  [Op.Not, { undoesItself: true }],
+  [Op.LogicalNot, { undoesItself: true }],
+  [Op.SNegate, { undoesItself: true }],
+  [Op.FNegate, { undoesItself: true }],
+  [Op.Transpose, { undoesItself: true }],
+  [Op.IEqual, { withItself: 1, opposite: Op.INotEqual }],
+  [Op.INotEqual, { withItself: 0, opposite: Op.IEqual }],
+  [Op.SLessThan, { withItself: 0, opposite: Op.SGreaterThanEqual }],
+  [Op.ULessThan, { withItself: 0, opposite: Op.UGreaterThanEqual }],
+  [Op.SGreaterThan, { withItself: 0, opposite: Op.SLessThanEqual }],
+  [Op.UGreaterThan, { withItself: 0, opposite: Op.ULessThanEqual }],
+  [Op.SLessThanEqual, { withItself: 1, opposite: Op.SGreaterThan }],
+  [Op.ULessThanEqual, { withItself: 1, opposite: Op.UGreaterThan }],
+  [Op.SGreaterThanEqual, { withItself: 1, opposite: Op.SLessThan }],
+  [Op.UGreaterThanEqual, { withItself: 1, opposite: Op.ULessThan }],
+  [Op.FOrdEqual, { opposite: Op.FUnordNotEqual }],
+  [Op.FUnordNotEqual, { opposite: Op.FOrdEqual }],
+];
+
+/** Every row gets every field, so that the code which reads them sees one shape. */
+function completed(row: Laws): Laws {
+  const { identity, absorbing, withItself, isAssociative, undoesItself, opposite } = row;
+  return { identity, absorbing, withItself, isAssociative, undoesItself, opposite };
+}
+
+const laws = lazy(() => new Map(rows().map(([op, row]) => [op, completed(row)])));
 
 export const oppositeOf = (comparison: Opcode): Op | undefined => laws().get(comparison)?.opposite;
 
@@ -105,10 +110,11 @@ function applyLaws(module: Module, instruction: Instruction): Outcome {
   const { op, type, operands } = instruction;
   const law = laws().get(op);
   if (!law) return undefined;
-  const [a, b] = operands;
+  const [a] = operands;
   if (law.undoesItself) {
     return a.op === op && a.operands[0].type === type ? a.operands[0] : undefined;
   }
+  const [, b] = operands;
   if (a === b && law.withItself !== undefined) {
     if (law.withItself !== "itself") return module.filled(type, law.withItself);
     return a.type === type ? a : undefined;

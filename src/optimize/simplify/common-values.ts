@@ -7,6 +7,7 @@ interface Entry {
   readonly value: Instruction;
   readonly since: Instruction | undefined;
   readonly hash: number;
+  /** In the same bucket. */
   readonly next: Entry | undefined;
 }
 
@@ -34,8 +35,9 @@ function hashOf({ op, operands }: Instruction, since: Instruction | undefined): 
   const factor = isCommutative(op) ? 1 : 0x2f0b4c47;
   let hash = 0;
   for (const { index } of operands) hash = (Math.imul(hash, factor) + Math.imul(index, index)) | 0;
-  // Small enough for an engine to keep unboxed.
-  return (Math.imul(hash, 8191) + op + Math.imul(since ? since.index : 0, 131)) & 0x3fffffff;
+  hash = (Math.imul(hash, 8191) + op + Math.imul(since ? since.index : 0, 131)) | 0;
+  // The high bits are the best, and 30 are few enough for an engine to keep unboxed.
+  return Math.imul(hash, 0x9e3779b1) >>> 2;
 }
 
 /** Flags count: neither a relaxed nor a fusable result may stand for an exact one. */
@@ -51,8 +53,15 @@ function computesSame(a: Instruction, b: Instruction): boolean {
 }
 
 export class CommonValues {
-  private readonly buckets = new Map<number, Entry | undefined>();
+  private readonly buckets: (Entry | undefined)[];
+  /** Leaves as many of a hash's bits as pick a bucket. */
+  private readonly shift: number;
   private readonly entries: Entry[] = [];
+
+  constructor(mostValues: number) {
+    this.shift = Math.clz32(mostValues | 16) - 2;
+    this.buckets = new Array(1 << (30 - this.shift));
+  }
 
   /**
    * An earlier instruction with the same result, or else `value`, which is noted. Where a result
@@ -60,19 +69,21 @@ export class CommonValues {
    */
   intern(value: Instruction, since?: Instruction): Instruction {
     const hash = hashOf(value, since);
-    const next = this.buckets.get(hash);
+    const next = this.buckets[hash >> this.shift];
     for (let entry = next; entry; entry = entry.next) {
+      if (entry.hash !== hash) continue;
       if (entry.since === since && computesSame(entry.value, value)) return entry.value;
     }
     const entry = { value, since, hash, next };
-    this.buckets.set(hash, entry);
+    this.buckets[hash >> this.shift] = entry;
     this.entries.push(entry);
     return value;
   }
 
   /** Whether `value` itself was noted with this `since`, so that it is still up to date. */
   has(value: Instruction, since: Instruction): boolean {
-    for (let entry = this.buckets.get(hashOf(value, since)); entry; entry = entry.next) {
+    const hash = hashOf(value, since);
+    for (let entry = this.buckets[hash >> this.shift]; entry; entry = entry.next) {
       if (entry.value === value) return entry.since === since;
     }
     return false;
@@ -86,7 +97,7 @@ export class CommonValues {
   forget(mark: number): void {
     while (this.entries.length > mark) {
       const { hash, next } = this.entries.pop() as Entry;
-      this.buckets.set(hash, next);
+      this.buckets[hash >> this.shift] = next;
     }
   }
 }

@@ -31,7 +31,8 @@ function listedPart(module: Module, whole: Instruction, index: number): Instruct
 }
 
 function simplifyExtract(module: Module, extract: Instruction): Outcome {
-  let [whole, ...path] = extract.operands;
+  let [whole] = extract.operands;
+  let path = extract.operands.slice(1);
   for (let step = 0; step < MAX_TRACE && path.length > 0 && isComposite(whole.type); step++) {
     const { op, type, operands } = whole;
     if (type.kind === TypeKind.Vector && op !== Op.CompositeExtract) {
@@ -77,7 +78,8 @@ function insertedParts(module: Module, insert: Instruction): Instruction[] | und
 }
 
 function simplifyInsert(module: Module, insert: Instruction): Outcome {
-  const [part, whole, ...path] = insert.operands;
+  const [part, whole] = insert.operands;
+  const path = insert.operands.slice(2);
   const hasPath = (indices: Instruction[]): boolean =>
     indices.length === path.length && sharedLength(indices, path) === path.length;
   const isPutBack = part.op === Op.CompositeExtract && part.operands[0] === whole;

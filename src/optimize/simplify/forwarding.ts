@@ -1,18 +1,18 @@
 // Store-to-load forwarding. For each local, and each region of other memory, it knows the last thing
 // that may have written there: a store, a declaration, a call or barrier, or a whole construct.
 import { Effect } from "../../ir/effects.js";
-import type { Instruction } from "../../ir/instruction.js";
+import type { Block, Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { isTerminator } from "../../ir/opcodes.js";
-import { rootOf, walk } from "../../ir/walk.js";
+import { rootOf } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { constantIndex } from "../shared/constants.js";
 import {
   effectsOf,
-  findLocals,
   indicesOf,
   isLocalPointer,
   isStore,
+  listLocals,
   Region,
   regionOf,
 } from "../shared/memory.js";
@@ -20,22 +20,30 @@ import {
 export class Memory {
   /** By slot: the regions come first, and then the locals. */
   private readonly writers: Instruction[] = [];
-  private readonly slots = new Map<Instruction, number>();
+  /** By a local's index. */
+  private readonly slots: (number | undefined)[];
   /** Each change to `writers`, with what it replaced. */
   private readonly changedSlots: number[] = [];
   private readonly oldWriters: Instruction[] = [];
 
-  constructor(
-    private readonly module: Module,
-    fn: Instruction,
-  ) {
-    while (this.writers.length <= Region.ReadOnly) this.writers.push(fn);
-    for (const local of findLocals(fn)) this.slots.set(local, this.writers.push(fn) - 1);
+  constructor(private readonly module: Module) {
+    this.slots = new Array(module.instructionCount);
+  }
+
+  /** Starts afresh, at the top of a function. */
+  enter(fn: Instruction): void {
+    this.undo(0);
+    let count = 0;
+    while (count <= Region.ReadOnly) this.writers[count++] = fn;
+    for (const { index } of listLocals(fn)) {
+      this.slots[index] = count;
+      this.writers[count++] = fn;
+    }
   }
 
   slotOf(pointer: Instruction): number {
     if (!isLocalPointer(pointer)) return regionOf(pointer);
-    return this.slots.get(rootOf(pointer)) ?? Region.Other;
+    return this.slots[rootOf(pointer).index] ?? Region.Other;
   }
 
   /** Two loads of a pointer give the same value if this is the same for both. */
@@ -52,7 +60,7 @@ export class Memory {
     if (op !== Op.Store && op !== Op.Variable) return undefined;
     const target = op === Op.Store ? operands[0] : writer;
     if (op === Op.Store && effectsOf(writer) !== Effect.Writes) return undefined;
-    const value = operands.at(op === Op.Store ? 1 : 0);
+    const value = op === Op.Store ? operands[1] : operands.at(0);
     if (target === pointer) return value ?? this.module.undefined(pointer.type.element);
     return value?.op === Op.Constant && target === rootOf(pointer)
       ? constantPart(value, indicesOf(pointer))
@@ -69,12 +77,7 @@ export class Memory {
 
   /** Makes a construct the last writer of all that anything in it writes. */
   writeAllOf(construct: Instruction): void {
-    walk([construct], (instruction) => {
-      const { op, blocks } = instruction;
-      if (blocks.length > 0 || op === Op.Variable || isTerminator(op)) return;
-      const effects = effectsOf(instruction);
-      if (effects & Effect.Writes) this.write(instruction, effects, construct);
-    });
+    for (const block of construct.blocks) this.writeAllIn(block, construct);
   }
 
   /** Where paths meet, `construct` becomes the last writer of what any of them wrote. */
@@ -92,6 +95,16 @@ export class Memory {
       const slot = this.changedSlots.pop() as number;
       this.writers[slot] = this.oldWriters.pop() as Instruction;
       written?.push(slot);
+    }
+  }
+
+  private writeAllIn(block: Block, writer: Instruction): void {
+    for (const instruction of block) {
+      const { op, blocks } = instruction;
+      for (const nested of blocks) this.writeAllIn(nested, writer);
+      if (blocks.length > 0 || op === Op.Variable || isTerminator(op)) continue;
+      const effects = effectsOf(instruction);
+      if (effects & Effect.Writes) this.write(instruction, effects, writer);
     }
   }
 

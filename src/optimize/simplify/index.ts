@@ -10,7 +10,7 @@ import { resolved } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { constantValue } from "../shared/constants.js";
 import { standIn } from "../shared/non-uniform.js";
-import { moveContinuingIntoBody, unwrap, makeOnce } from "../shared/once.js";
+import { makeOnce, moveContinuingIntoBody, unwrap } from "../shared/once.js";
 import { casesThatRun, dropLastJump, isOnce, takeSurvivingArm } from "./branches.js";
 import { ValueSimplifier } from "./values.js";
 
@@ -24,14 +24,18 @@ class Simplifier {
   /** Tests at the end of continuing blocks, where a `Break` may only stand in an `If`. */
   private readonly lastTests = new Set<Instruction>();
 
-  constructor(
-    private readonly module: Module,
-    fn: Instruction,
-  ) {
-    this.values = new ValueSimplifier(module, fn);
+  constructor(private readonly module: Module) {
+    this.values = new ValueSimplifier(module);
   }
 
-  block(block: Block, out: Block): boolean {
+  function(fn: Instruction): void {
+    const out: Block = [];
+    this.values.enter(fn);
+    this.block(bodyOf(fn), out);
+    fn.blocks[0] = out;
+  }
+
+  private block(block: Block, out: Block): boolean {
     for (const instruction of block) {
       const { op, operands, blocks } = instruction;
       for (let i = 0; i < operands.length; i++) {
@@ -158,13 +162,7 @@ class Simplifier {
 
 /** Gives whether running it again could do more. */
 export function simplify(module: Module): boolean {
-  let leftWork = false;
-  for (const fn of module.functions) {
-    const simplifier = new Simplifier(module, fn);
-    const out: Block = [];
-    simplifier.block(bodyOf(fn), out);
-    fn.blocks[0] = out;
-    leftWork ||= simplifier.leftWork;
-  }
-  return leftWork;
+  const simplifier = new Simplifier(module);
+  for (const fn of module.functions) simplifier.function(fn);
+  return simplifier.leftWork;
 }

@@ -11,7 +11,7 @@ import { become, type Outcome } from "./rule.js";
 export const MAX_TRACE = 64;
 
 /** A component as a scalar at hand, as a place in a vector, or as both. */
-export interface Lane {
+interface Lane {
   readonly scalar: Instruction | undefined;
   readonly vector: Instruction | undefined;
   readonly index: number;
@@ -100,12 +100,15 @@ function asShuffle(module: Module, vector: Instruction, lanes: Lane[]): Instruct
   if (sources.length + Math.min(constants, 1) > 2) return undefined;
   if (constants > 0) sources.push(constantOf(module, vector, lanes));
 
-  const [first, second = first] = sources;
-  const indices = lanes.map((lane, i) => {
-    if (lane.vector) return lane.vector === first ? lane.index : first.type.count + lane.index;
-    return isUndefined(lane) ? 0 : first.type.count + i;
-  });
-  return [first, second, ...indices.map((index) => module.literal(index))];
+  const [first] = sources;
+  const operands = [first, sources[sources.length - 1]];
+  for (let i = 0; i < lanes.length; i++) {
+    const lane = lanes[i];
+    const index =
+      lane.vector === first ? lane.index : first.type.count + (lane.vector ? lane.index : i);
+    operands.push(module.literal(isUndefined(lane) ? 0 : index));
+  }
+  return operands;
 }
 
 export function rebuildVector(module: Module, vector: Instruction): Outcome {

@@ -7,11 +7,15 @@ import type { Opcode } from "../../ir/opcodes.js";
  */
 export type Outcome = Instruction | undefined;
 
+function isSameList(a: readonly Instruction[], b: readonly Instruction[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
 /** Changes how an instruction computes its result. It gives undefined if that is no change. */
 export function become(instruction: Instruction, op: Opcode, operands: Instruction[]): Outcome {
-  const old = instruction.operands;
-  const isSame = old.length === operands.length && old.every((x, i) => x === operands[i]);
-  if (isSame && op === instruction.op) return undefined;
+  if (op === instruction.op && isSameList(instruction.operands, operands)) return undefined;
   instruction.op = op;
   instruction.operands = operands;
   return instruction;

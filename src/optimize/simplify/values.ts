@@ -20,18 +20,22 @@ const isFloat = ({ type }: Instruction): boolean => type.scalar.kind === TypeKin
 
 export class ValueSimplifier {
   readonly memory: Memory;
-  readonly common = new CommonValues();
+  readonly common: CommonValues;
   /** The last place at which the set of running invocations could change. */
-  lastDivergence: Instruction;
+  lastDivergence: Instruction | undefined = undefined;
   private readonly keepsFloats: boolean;
 
-  constructor(
-    private readonly module: Module,
-    fn: Instruction,
-  ) {
-    this.memory = new Memory(module, fn);
-    this.lastDivergence = fn;
+  constructor(private readonly module: Module) {
+    this.memory = new Memory(module);
+    this.common = new CommonValues(module.instructionCount);
     this.keepsFloats = hasFloatControls(module);
+  }
+
+  /** Starts afresh, at the top of a function. */
+  enter(fn: Instruction): void {
+    this.memory.enter(fn);
+    this.common.forget(0);
+    this.lastDivergence = fn;
   }
 
   /** Appends the instruction to `out`, or forwards it to a value that is there already. */
