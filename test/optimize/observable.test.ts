@@ -104,3 +104,12 @@ test("a call graph that would explode stops at the budget", () => {
   });
   assert.ok(valid(code).length < 2_000_000);
 });
+
+test("folding leaves no count of mesh outputs that is over its limit", () => {
+  const source = `#version 460
+#extension GL_EXT_mesh_shader : require
+layout(triangles, max_vertices = 3, max_primitives = 1) out;
+void main() { uint many = 9; if (gl_WorkGroupID.x > 7) SetMeshOutputsEXT(2, many); }`;
+  const { code } = compile(source, { from: "glsl", to: "spirv", stage: "mesh", optimize: true });
+  assert.match(disassemble(valid(code)), /OpSetMeshOutputsEXT %uint_2 %uint_1\n/);
+});

@@ -200,3 +200,27 @@ test("a damaged module compiles or gives a ShaderError", () => {
   fc.assert(property, { seed: 4, numRuns: 1500 });
   assert.ok(refused > 500);
 });
+
+test("a use of an image that the IR cannot say is refused by name", () => {
+  const writing = (sampled: number, coordinate: string) =>
+    withParts(
+      `%loaded = OpLoad %Image %image | OpImageWrite %loaded ${coordinate} %c1 | OpReturn`,
+      {
+        head: "OpCapability Image1D",
+        declarations: `%Image = OpTypeImage %int 1D 0 0 0 ${sampled} R32i | %half = OpConstant %float 0.5
+        %handle = OpTypePointer UniformConstant %Image | %image = OpVariable %handle UniformConstant`,
+      },
+    );
+  assert.match(again(writing(2, "%c0")), /OpImageWrite/);
+  rejects(writing(0, "%c0"), /Sampled operand is 0/);
+  rejects(writing(2, "%half"), /float coordinate/);
+});
+
+test("a tile's shading rate gets no workgroup size beside it", () => {
+  const text = withParts("OpReturn", {
+    head: `OpCapability TileShadingQCOM | OpExtension "SPV_QCOM_tile_shading"`,
+    annotations: "OpDecorate %size BuiltIn WorkgroupSize",
+    declarations: "%v3 = OpTypeVector %int 3 | %size = OpConstantComposite %v3 %c2 %c2 %c1",
+  }).replace("LocalSize 1 1 1", "TileShadingRateQCOM 2 2 1");
+  assert.deepEqual(again(text).match(/LocalSize|TileShadingRate/g), ["TileShadingRate"]);
+});

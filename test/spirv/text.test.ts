@@ -221,3 +221,22 @@ test("mistyped text gets words, or an error with a place", () => {
     { ...SEEDED, numRuns: 1000 },
   );
 });
+
+test("names that differ in one place are told apart, wherever in a word that is", () => {
+  const names = Array.from({ length: 14 }, (_, length) =>
+    Array.from({ length: length + 1 }, (_, at) => `%${"a".repeat(at)}b${"a".repeat(length - at)}`),
+  ).flat();
+  const text = names.map((name) => `${name}=OpUndef ${name};${name}`).join("\n");
+  assert.deepEqual(
+    body(assemble(text)),
+    names.flatMap((_, i) => [0x30001, i + 1, i + 1]),
+  );
+});
+
+test("an assembly leaves nothing behind for the next", () => {
+  const first = assemble(SHADER);
+  const copy = first.slice();
+  assert.deepEqual(body(assemble("OpNop")), [0x10000]);
+  assert.deepEqual(body(assemble(`${" ".repeat(300_000)}OpNop`)), [0x10000]);
+  assert.deepEqual(first, copy);
+});

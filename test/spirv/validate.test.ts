@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { validate } from "spirant";
+import { Diagnostics } from "../../src/base/diagnostics.js";
+import { loadModule } from "../../src/spirv/text/assemble.js";
+import { validateModule } from "../../src/spirv/validate/index.js";
+import { TARGETS } from "../../src/spirv/version.js";
 
 const MODULE = `OpCapability Shader
 OpMemoryModel Logical GLSL450
@@ -55,6 +59,10 @@ const EDITS: [family: string, from: string, to: string, message: RegExp][] = [
   ["block layout", "Offset 16", "Offset 4", /align|multiple/],
   ["interfaces", "OpDecorate %color Location 0\n", "", /Location/],
   ["built-ins", "BuiltIn FragCoord", "BuiltIn FrontFacing", /FrontFacing/],
+  ["function types", "%yes = ", "%to = OpTypePointer Private %fn\n%yes = ", /function type/],
+  ["precision", "%Block Block", "%Block Block OpDecorate %Block RelaxedPrecision", /Relaxed/],
+  ["components", "%block Binding 0", "%block Binding 0 OpDecorate %block Component 0", /neither/],
+  ["duplicate types", "%yes = ", "%again = OpTypeVector %float 4\n%yes = ", /already declared/],
   ["execution modes", "OriginUpperLeft", "OriginLowerLeft", /Origin/],
 ];
 
@@ -74,4 +82,53 @@ test("a message shows the instruction with friendly names", () => {
 
 test("Vulkan's rules apply only with a Vulkan target", () => {
   assert.deepEqual(problemsOf(MODULE.replace("OriginUpperLeft", "OriginLowerLeft"), "spv1.0"), []);
+});
+
+test("Flatten and DontFlatten are only hints, and may go together", () => {
+  assert.deepEqual(problemsOf(MODULE.replace("%end None", "%end Flatten|DontFlatten")), []);
+});
+
+test("built-in members need a Block, with or without Vulkan", () => {
+  const text = MODULE.replace("OpDecorate %coord BuiltIn", "OpMemberDecorate %Bare 0 BuiltIn")
+    .replace(
+      "%in = OpTypePointer Input %vec4",
+      "%Bare = OpTypeStruct %vec4 %in = OpTypePointer Input %Bare",
+    )
+    .replace("OpLoad %vec4 %coord", "OpUndef %vec4");
+  assert.match(problemsOf(text, "spv1.0")[0].message, /must be a Block/);
+});
+
+function problemsForText(text: string) {
+  const diagnostics = new Diagnostics();
+  const settings = { ...TARGETS["spv1.6"], scalarBlockLayout: true, isForText: true };
+  validateModule(loadModule(text, diagnostics), settings, diagnostics);
+  return diagnostics.list;
+}
+
+const RECURSION = `%call = OpFunctionCall %void %self OpReturn OpFunctionEnd
+%self = OpFunction %void None %fn %top = OpLabel %again = OpFunctionCall %void %self OpReturn`;
+
+const NOT_IN_TEXT: [what: string, from: string, to: string, message: RegExp][] = [
+  ["recursion", "OpReturn", RECURSION, /recursion/],
+  ["a built-in of the wrong type", "BuiltIn FragCoord", "BuiltIn FrontFacing", /must be a bool/],
+  ["a built-in of another stage", "BuiltIn FragCoord", "BuiltIn Position", /Fragment entry/],
+  ["a component past the fourth", "Location 0", "Location 0 OpDecorate %color Component 1", /fit/],
+  [
+    "a store to a uniform",
+    "OpReturn",
+    "%b = OpUndef %Block OpStore %block %b OpReturn",
+    /read-only/,
+  ],
+];
+
+for (const [what, from, to, message] of NOT_IN_TEXT) {
+  test(`${what} is valid SPIR-V, but not for a shading language`, () => {
+    const text = MODULE.replace(from, to);
+    assert.deepEqual(problemsOf(text, "spv1.0"), []);
+    assert.match(problemsForText(text)[0].message, message);
+  });
+}
+
+test("a shading language needs none of Vulkan's locations and bindings", () => {
+  assert.deepEqual(problemsForText(MODULE.replace(/.*(Location|Binding|Set) 0/g, "")), []);
 });

@@ -91,7 +91,9 @@ export function readEntryPoints(
     else readMode(symbols);
   }
   for (const entry of module.entryPoints) {
-    if (workgroupSize && hasWorkgroups(entry.stage)) {
+    // A tile's shading rate takes the place of a size, and cannot be written beside one.
+    const isTiled = entry.modes.some(({ mode }) => mode === ExecutionMode.TileShadingRateQCOM);
+    if (workgroupSize && hasWorkgroups(entry.stage) && !isTiled) {
       entry.workgroupSize = componentsOf(module, workgroupSize);
     }
   }

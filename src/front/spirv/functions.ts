@@ -3,19 +3,19 @@ import type { Instruction } from "../../ir/instruction.js";
 import { isTerminator } from "../../ir/opcodes.js";
 import { pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
 import { scalarFromBits } from "../../ir/values.js";
+import { isDebugInfo } from "../../spirv/binary/debug-sets.js";
 import type { Decoder } from "../../spirv/binary/decoder.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Decorations } from "./decorations.js";
 import { BasicBlock, type Phi } from "./graph.js";
+import { unsupportedImageUse } from "./images.js";
 import { ScopeRepairer } from "./scopes.js";
 import { structurize } from "./structurize.js";
 import type { Symbols } from "./symbols.js";
 
-const DEBUG_INFO_SETS = /^(NonSemantic\.Shader\.|OpenCL\.)?DebugInfo/;
-
 /** Whether the current OpExtInst does nothing that a program can see. */
 export const isNonSemantic = ({ set }: Decoder): boolean =>
-  set !== undefined && (set.isNonSemantic || DEBUG_INFO_SETS.test(set.name));
+  set !== undefined && (set.isNonSemantic || isDebugInfo(set));
 
 export class FunctionReader {
   private readonly scopes: ScopeRepairer;
@@ -108,7 +108,10 @@ export class FunctionReader {
         return false;
     }
     const instruction = this.operation();
-    if (instruction) block.code.push(instruction);
+    if (!instruction) return false;
+    const problem = unsupportedImageUse(instruction);
+    if (problem) this.symbols.unsupported(problem);
+    block.code.push(instruction);
     return isTerminator(op);
   }
 
@@ -151,7 +154,7 @@ export class FunctionReader {
     }
     // Debug information describes code as it was, so it is dropped. DebugPrintf is kept.
     if (isNonSemantic(decoder)) {
-      if (DEBUG_INFO_SETS.test(decoder.set?.name ?? "")) return undefined;
+      if (isDebugInfo(decoder.set)) return undefined;
       for (let i = 4; i < decoder.operandCount; i++) {
         const operand = symbols.values[decoder.word(i)];
         if (!operand || operand.op === Op.Function) return undefined;

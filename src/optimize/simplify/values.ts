@@ -11,6 +11,7 @@ import { CommonValues } from "./common-values.js";
 import { onlyMovesParts, simplifyComposite } from "./composites.js";
 import { foldConstants, hasFloatControls } from "./fold.js";
 import { Memory } from "./forwarding.js";
+import { limitMeshCounts } from "./mesh-counts.js";
 import type { Outcome } from "./rule.js";
 
 /** Rules that change an instruction in place make way for a few more at most. */
@@ -44,6 +45,7 @@ export class ValueSimplifier {
     if (effects & Effect.Writes || instruction.op === Op.Variable) {
       if (effects === Effect.Writes && this.changesNothing(instruction)) return;
       if (effects === Effect.Anything) this.lastDivergence = instruction;
+      if (instruction.op === Op.SetMeshOutputsEXT) limitMeshCounts(this.module, instruction);
       this.memory.write(instruction, effects);
       out.push(instruction);
       return;

@@ -1,4 +1,5 @@
 // Finds the instructions that are left without debug information.
+import { isDebugInfo } from "../binary/debug-sets.js";
 import { type Decoder, isIdKind } from "../binary/decoder.js";
 import type { ExtendedSet } from "../grammar/extended.js";
 import { Op } from "../grammar/enums.generated.js";
@@ -15,7 +16,6 @@ const DEBUG_OPCODES: ReadonlySet<Op> = new Set([
   Op.ModuleProcessed,
 ]);
 
-const DEBUG_SET = /^(NonSemantic\.Shader\.|OpenCL\.)?DebugInfo\b/;
 const NON_SEMANTIC_EXTENSION = "SPV_KHR_non_semantic_info";
 
 /** The set that an instruction imports or uses. */
@@ -26,7 +26,7 @@ function setOf(instruction: Decoder): ExtendedSet | undefined {
 }
 
 const isDebug = (instruction: Decoder): boolean =>
-  DEBUG_OPCODES.has(instruction.op) || DEBUG_SET.test(setOf(instruction)?.name ?? "");
+  DEBUG_OPCODES.has(instruction.op) || isDebugInfo(setOf(instruction));
 
 /**
  * Takes and gives the offsets of instructions, which the decoder has passed. Debug instructions that

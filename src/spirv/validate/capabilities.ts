@@ -110,7 +110,9 @@ function checkDeclaration(instruction: Instruction): void {
 
 function checkExtension(instruction: Instruction): void {
   const name = instruction.string(0);
-  const needed = Object.hasOwn(EXTENSION_VERSIONS, name) ? EXTENSION_VERSIONS[name] : 0;
+  const needed = Object.hasOwn(EXTENSION_VERSIONS, name)
+    ? EXTENSION_VERSIONS[name]
+    : SpirvVersion.V1_0;
   if (needed > instruction.module.version) {
     refuse(instruction, name, `SPIR-V ${versionText(needed)}`);
   }

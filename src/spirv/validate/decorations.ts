@@ -1,5 +1,6 @@
 // Gathers decorations onto their targets, and checks that each is on the right sort of thing.
 import { lazy } from "../../base/lazy.js";
+import { appended } from "../../base/lists.js";
 import { ValueTable } from "../binary/value-table.js";
 import {
   BuiltIn,
@@ -15,8 +16,13 @@ import { SpirvVersion } from "../version.js";
 import { checkMemberIndex } from "./instructions/debug.js";
 import { isImported } from "./instructions/functions.js";
 import { checkExecutionScope } from "./instructions/synchronization.js";
-import { hasBuiltInMembers } from "./instructions/types.js";
-import { dataTypeOf, isInvocationStorage, storageName } from "./instructions/variables.js";
+import { hasBuiltInMembers, isBlock } from "./instructions/types.js";
+import {
+  dataTypeOf,
+  isInterfaceStorage,
+  isInvocationStorage,
+  storageName,
+} from "./instructions/variables.js";
 import {
   type AppliedDecoration,
   type Decorations,
@@ -93,7 +99,7 @@ const DESCRIPTOR: DecorationRule = {
 
 /** A decoration that is not listed may go anywhere. */
 const RULES: Readonly<Partial<Record<Decoration, DecorationRule>>> = {
-  [Decoration.RelaxedPrecision]: { on: Target.Value | Target.Member | Target.Struct },
+  [Decoration.RelaxedPrecision]: { on: Target.Value | Target.Member },
   [Decoration.SpecId]: { on: Target.ScalarSpecConstant },
   [Decoration.Block]: { on: Target.Struct },
   [Decoration.BufferBlock]: { on: Target.Struct },
@@ -178,7 +184,7 @@ const decorationName = (kind: Decoration): string => nameOf(OperandKind.Decorati
 
 function joined(list: Decorations, added: AppliedDecoration, target: Instruction): Decorations {
   const earlier = findDecoration(list, added.kind);
-  if (!earlier) return list.length === 0 ? [added] : [...list, added];
+  if (!earlier) return appended(list, added);
   const isFromGroup = earlier.source.word(0) !== target.id || added.source.word(0) !== target.id;
   if (REPEATABLE.includes(added.kind) || (isFromGroup && earlier.value === added.value))
     return list;
@@ -272,7 +278,7 @@ function checkAccessQualifier({ source, kind }: AppliedDecoration, target: Instr
     ? kind === Decoration.NonWritable &&
       target.module.version >= SpirvVersion.V1_4 &&
       target.isVariable
-    : storage === StorageClass.Uniform ||
+    : (storage === StorageClass.Uniform && (isBlock(data) || !target.isVariable)) ||
       storage === StorageClass.StorageBuffer ||
       (data.holds & Holds.Opaque && data.op !== Op.TypeSampler && data.op !== Op.TypeSampledImage);
   if (isAllowed || target.type.op !== Op.TypePointer) return;
@@ -329,8 +335,11 @@ function checkMeaning(decoration: AppliedDecoration, target: Instruction, member
     case Decoration.LinkageAttributes:
       if (!target.isVariable || target.length < 2 || !isImported(target)) return;
       return reject(source, "an imported variable cannot have an initializer");
-    default:
-      if (module.isVulkan) checkVulkanMeaning(decoration, target, member);
+    case Decoration.Component:
+      if (target.isVariable && !isInterfaceStorage(target.type.storage)) {
+        reject(source, `Component is for inputs and outputs, and ${target} is neither`);
+      }
+      if (module.hasShaderRules) checkComponent(decoration, target, member);
   }
 }
 
@@ -354,7 +363,6 @@ function checkVulkanMeaning(
   if (isBuiltIn) {
     rejectInVulkan(source, "Location-04915", `a built-in cannot have a ${decorationName(kind)}`);
   }
-  if (kind === Decoration.Component) checkComponent(decoration, target, member);
 }
 
 function checkList(list: Decorations, target: Instruction, member: number): void {
@@ -376,6 +384,7 @@ function checkList(list: Decorations, target: Instruction, member: number): void
     if (rival !== undefined && findDecoration(list, rival)) {
       reject(source, `${decorationName(kind)} cannot go with ${decorationName(rival)}`);
     }
+    if (target.module.isVulkan) checkVulkanMeaning(decoration, target, member);
     checkMeaning(decoration, target, member);
   }
 }

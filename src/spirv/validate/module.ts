@@ -198,12 +198,19 @@ export interface Settings {
   /** The x of Vulkan 1.x, if Vulkan's rules apply. */
   readonly vulkan: number | undefined;
   readonly scalarBlockLayout: boolean;
+  /** Whether the module is to be written in a shading language. See `Module.hasShaderRules`. */
+  readonly isForText?: boolean;
 }
 
 export class Module {
   readonly words: Uint32Array;
   readonly version: SpirvVersion;
   readonly isVulkan: boolean;
+  /**
+   * Whether those of Vulkan's rules apply that every shading language has too: on recursion, the
+   * types and stages of built-ins, shared locations, and stores to uniforms.
+   */
+  readonly hasShaderRules: boolean;
   readonly nothing: Instruction;
   readonly noType: Type;
 
@@ -241,6 +248,7 @@ export class Module {
     this.words = binary.words;
     this.version = binary.version;
     this.isVulkan = settings.vulkan !== undefined;
+    this.hasShaderRules = this.isVulkan || settings.isForText === true;
     this.definitions = new Array(Math.min(binary.bound, binary.words.length));
     this.nothing = new Instruction(this, Op.Nop, Trait.None, 0, 0, 0, 0, 0);
     this.noType = this.nothing.type = this.nothing.declared = new Type(Op.Nop, this.nothing);

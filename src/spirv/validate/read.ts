@@ -1,5 +1,6 @@
 // The first pass. It decodes the module, and checks the order of its sections, the nesting of
 // functions and blocks, and that each id is defined once.
+import { isDebugInfo } from "../binary/debug-sets.js";
 import { Decoder } from "../binary/decoder.js";
 import { Op, OperandKind, StorageClass } from "../grammar/enums.generated.js";
 import type { ExtendedSet } from "../grammar/extended.js";
@@ -38,8 +39,11 @@ export function isInformative(instruction: Instruction): boolean {
   const { op, module } = instruction;
   if (op !== Op.ExtInst && op !== Op.ExtInstWithForwardRefsKHR) return false;
   const set = module.imports.get(instruction.word(0));
-  return set !== undefined && (set.isNonSemantic || set.name.includes("DebugInfo"));
+  return set !== undefined && (set.isNonSemantic || isDebugInfo(set));
 }
+
+const describesSource = (instruction: Instruction): boolean =>
+  isInformative(instruction) && isDebugInfo(instruction.module.imports.get(instruction.word(0)));
 
 class Reader {
   private readonly decoder: Decoder;
@@ -189,7 +193,7 @@ class Reader {
     const { op } = instruction;
     const isLine = op === Op.Line || op === Op.NoLine;
     if (!block) {
-      if (isLine || (isInformative(instruction) && this.isDebugInfo(instruction))) return;
+      if (isLine || describesSource(instruction)) return;
       reject(instruction, `${opName(instruction)} must be in a block, which starts with OpLabel`);
     }
     instruction.block = block;
@@ -204,7 +208,7 @@ class Reader {
       if (block.index > 0 || !this.atBlockStart) {
         reject(instruction, "variables must be at the start of their function's first block");
       }
-    } else if (this.atBlockStart && !isLine && !this.isDebugInfo(instruction)) {
+    } else if (this.atBlockStart && !isLine && !describesSource(instruction)) {
       this.atBlockStart = false;
     }
     if (op === Op.SelectionMerge || op === Op.LoopMerge) block.merge = instruction;
@@ -212,11 +216,6 @@ class Reader {
       block.terminator = instruction;
       this.block = undefined;
     }
-  }
-
-  private isDebugInfo(instruction: Instruction): boolean {
-    if (!isInformative(instruction)) return false;
-    return this.module.imports.get(instruction.word(0))?.name.includes("DebugInfo") === true;
   }
 
   private checkFollowsMerge({ op }: Instruction, merge: Instruction): void {

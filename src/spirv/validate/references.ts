@@ -39,9 +39,9 @@ function checkNonValue(user: Instruction, traits: Trait, used: Instruction): voi
     if (!(traits & Trait.TakesLabels)) reject(user, `${used} is a label, not a value`);
   } else if (used.declared.op !== Op.Nop) {
     if (!(traits & Trait.TakesTypes)) reject(user, `${used} is a type, not a value`);
-    if (used.op === Op.TypeFunction && user.op !== Op.Function && user.op !== Op.TypePointer) {
-      reject(user, `only OpFunction can use the function type ${used}`);
-    }
+    if (used.op !== Op.TypeFunction || user.op === Op.Function) return;
+    if (user.op === Op.TypePointer && user.module.has(Capability.FunctionPointersINTEL)) return;
+    reject(user, `only OpFunction can use the function type ${used}`);
   } else if (used.op !== Op.ExtInstImport || user.op !== Op.ExtInst) {
     if (user.op < Op.AsmTargetINTEL) reject(user, `${used} is an ${opName(used)}, not a value`);
   }

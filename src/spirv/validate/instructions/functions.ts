@@ -6,7 +6,6 @@ import {
   LinkageType,
   LoopControl,
   Op,
-  SelectionControl,
   StorageClass,
 } from "../../grammar/enums.generated.js";
 import { SpirvVersion } from "../../version.js";
@@ -160,12 +159,6 @@ function checkLoopMerge(merge: Instruction): void {
   }
 }
 
-function checkSelectionMerge(merge: Instruction): void {
-  if (merge.word(1) & SelectionControl.Flatten && merge.word(1) & SelectionControl.DontFlatten) {
-    reject(merge, "Flatten cannot go with DontFlatten");
-  }
-}
-
 export const FUNCTION_RULES: Rules = [
   [checkFunction, Op.Function],
   [checkCall, Op.FunctionCall],
@@ -175,5 +168,4 @@ export const FUNCTION_RULES: Rules = [
   [checkConditional, Op.BranchConditional],
   [checkSwitch, Op.Switch],
   [checkLoopMerge, Op.LoopMerge],
-  [checkSelectionMerge, Op.SelectionMerge],
 ];

@@ -172,8 +172,9 @@ function checkAccess(instruction: Instruction): void {
   else if (image.dim === Dim.Cube) rejectDim(instruction, image);
   else if (image.sampled !== 1) rejectImage(instruction, "a storage");
 
-  const mayBeInteger = access === Access.ExplicitLod && !instruction.module.isShader;
-  const shape = !isFiltered ? "int32*" : mayBeInteger ? "number32*" : "float32*";
+  const mayBeEither =
+    access === Access.Write || (access === Access.ExplicitLod && !instruction.module.isShader);
+  const shape = mayBeEither ? "number32*" : isFiltered ? "float32*" : "int32*";
   // A storage cube's third component counts faces and layers together.
   const layers = access & Access.Storage && image.dim === Dim.Cube ? 0 : image.layers;
   checkCoordinate(instruction, shape, image.axes + layers + (access & Access.Proj ? 1 : 0));
@@ -263,16 +264,8 @@ function checkTexelPointer(instruction: Instruction): void {
   }
 }
 
-export const IMAGE_RULES: Rules = [
-  [checkAccess, Op.ImageSampleImplicitLod, Op.ImageSampleExplicitLod],
-  [checkAccess, Op.ImageSampleDrefImplicitLod, Op.ImageSampleDrefExplicitLod],
-  [checkAccess, Op.ImageSampleProjImplicitLod, Op.ImageSampleProjExplicitLod],
-  [checkAccess, Op.ImageSampleProjDrefImplicitLod, Op.ImageSampleProjDrefExplicitLod],
-  [checkAccess, Op.ImageFetch, Op.ImageGather, Op.ImageDrefGather, Op.ImageRead, Op.ImageWrite],
-  [checkAccess, Op.ImageSparseSampleImplicitLod, Op.ImageSparseSampleExplicitLod],
-  [checkAccess, Op.ImageSparseSampleDrefImplicitLod, Op.ImageSparseSampleDrefExplicitLod],
-  [checkAccess, Op.ImageSparseFetch, Op.ImageSparseGather, Op.ImageSparseDrefGather],
-  [checkAccess, Op.ImageSparseRead],
+export const imageRules = (): Rules => [
+  [checkAccess, ...Object.keys(ACCESSES).map(Number)],
   [
     (instruction) => reject(instruction, `${opName(instruction)} is reserved`),
     Op.ImageSparseSampleProjImplicitLod,

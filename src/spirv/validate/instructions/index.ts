@@ -9,7 +9,7 @@ import { CONSTANT_RULES } from "./constants.js";
 import { COOPERATIVE_RULES } from "./cooperative.js";
 import { DEBUG_RULES } from "./debug.js";
 import { FUNCTION_RULES } from "./functions.js";
-import { IMAGE_RULES } from "./images.js";
+import { imageRules } from "./images.js";
 import { MEMORY_RULES } from "./memory.js";
 import type { Rule, Rules } from "./rules.js";
 import { checkSignature, coreSignatures, type Signature } from "./signature.js";
@@ -30,7 +30,7 @@ const allRules = lazy((): Rules => [
   ...MEMORY_RULES,
   ...ARITHMETIC_RULES,
   ...COMPOSITE_RULES,
-  ...IMAGE_RULES,
+  ...imageRules(),
   ...SYNCHRONIZATION_RULES,
   ...COOPERATIVE_RULES,
   ...FUNCTION_RULES,

@@ -118,12 +118,12 @@ function checkWritable(instruction: Instruction, { storage }: Type): void {
   if (storage === StorageClass.HitAttributeKHR) {
     allowOnlyIn(instruction, Models.Intersection, "a store to HitAttributeKHR storage");
   }
-  if (!instruction.module.isVulkan || !root.isVariable) return;
+  if (!instruction.module.hasShaderRules || !root.isVariable) return;
   if (storage === StorageClass.Uniform) {
     if (!dataTypeOf(root).unarrayed.declaration.has(Decoration.Block)) return;
     rejectInVulkan(instruction, "Uniform-06925", `the uniform block ${root} is read-only`);
   }
-  if (root.decoration(Decoration.BuiltIn) === BuiltIn.FragDepth) {
+  if (instruction.module.isVulkan && root.decoration(Decoration.BuiltIn) === BuiltIn.FragDepth) {
     forbidIn(instruction, Models.WithoutDepthReplacing, "a store to FragDepth");
   }
 }

@@ -10,6 +10,7 @@ import {
   CORE_SIGNATURES,
   EXTENDED_SIGNATURES,
   HIT_OBJECT_SIGNATURES,
+  RAY_QUERY_NV_SIGNATURES,
   RAY_QUERY_SIGNATURES,
   type Signatures,
 } from "./signatures.js";
@@ -88,6 +89,7 @@ export const coreSignatures = lazy(() =>
   new SignatureTable(instructionTable(), "Op")
     .add(CORE_SIGNATURES)
     .add(RAY_QUERY_SIGNATURES, "RayQuery", "KHR")
+    .add(RAY_QUERY_NV_SIGNATURES, "RayQuery", "NV")
     .add(HIT_OBJECT_SIGNATURES, "HitObject", "NV")
     .add(HIT_OBJECT_SIGNATURES, "HitObject", "EXT"),
 );

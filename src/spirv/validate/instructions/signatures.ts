@@ -178,6 +178,9 @@ export const CORE_SIGNATURES: Signatures = {
   "IgnoreIntersectionKHR TerminateRayKHR IgnoreIntersectionNV TerminateRayNV": "- : @AnyHit",
   ConvertUToAccelerationStructureKHR: "accelerator : uint64|uint32x2",
 
+  // Tensors
+  TensorQuerySizeARM: "int : tensor, int constant",
+
   // Cooperative matrices, of which cooperative.ts has the rest
   "CooperativeMatrixLengthKHR CooperativeMatrixLengthNV": "uint32 :",
   CooperativeMatrixLoadKHR: "cooperative : pointer, int32 constant, int",
@@ -208,6 +211,16 @@ export const RAY_QUERY_SIGNATURES: Signatures = {
   "GetIntersectionObjectRayDirection GetIntersectionObjectRayOrigin": `float32x3 : ${QUERY}`,
   "GetIntersectionObjectToWorld GetIntersectionWorldToObject": `float32x4x3 : ${QUERY}`,
   GetIntersectionTriangleVertexPositions: `float32x3[3] : ${QUERY}`,
+};
+
+/** Keys leave out "RayQuery" and "NV". */
+export const RAY_QUERY_NV_SIGNATURES: Signatures = {
+  GetIntersectionClusterId: `int32 : ${QUERY}`,
+  "IsSphereHit IsLSSHit": `bool : ${QUERY}`,
+  "GetIntersectionSphereRadius GetIntersectionLSSHitValue": `float32 : ${QUERY}`,
+  GetIntersectionSpherePosition: `float32x3 : ${QUERY}`,
+  GetIntersectionLSSPositions: `float32x3[2] : ${QUERY}`,
+  GetIntersectionLSSRadii: `float32[2] : ${QUERY}`,
 };
 
 /** Keys leave out "HitObject", and stand for both the NV and the EXT instruction. */

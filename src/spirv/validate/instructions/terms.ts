@@ -137,6 +137,7 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
   image: is(Op.TypeImage, "an image"),
   sampler: is(Op.TypeSampler, "a sampler"),
   sampledImage: is(Op.TypeSampledImage, "a sampled image"),
+  tensor: is(Op.TypeTensorARM, "a tensor"),
   accelerator: is(Op.TypeAccelerationStructureKHR, "an acceleration structure"),
   rayQuery: pointsTo("a ray query", Op.TypeRayQueryKHR),
   hitObject: pointsTo("a hit object", Op.TypeHitObjectNV, Op.TypeHitObjectEXT),

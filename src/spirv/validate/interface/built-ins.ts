@@ -59,7 +59,7 @@ const builtInOf = (list: Decorations): BuiltIn | undefined =>
 function checkType(target: Instruction, list: Decorations, type: Type): void {
   const builtIn = builtInOf(list);
   if (builtIn === undefined) return;
-  if (builtIn === BuiltIn.VertexId) {
+  if (builtIn === BuiltIn.VertexId && target.module.isVulkan) {
     rejectInVulkan(target, "BuiltIn-04668", "there is no VertexId; use VertexIndex");
   }
   const rule = builtInRules().get(builtIn);
@@ -77,7 +77,7 @@ function checkType(target: Instruction, list: Decorations, type: Type): void {
 
 /** For anything that is decorated, whether or not an entry point uses it. */
 export function checkBuiltInTypes(target: Instruction): void {
-  if (!target.module.isVulkan) return;
+  if (!target.module.hasShaderRules) return;
   if (target.typeId !== 0) {
     checkType(target, target.decorations, target.isVariable ? dataTypeOf(target) : target.type);
   }
@@ -117,7 +117,8 @@ function checkMeshOutput(entry: EntryPoint, variable: Instruction, list: Decorat
 function checkUse(entry: EntryPoint, variable: Instruction, list: Decorations): void {
   const builtIn = builtInOf(list);
   const rule = builtInRules().get(builtIn);
-  if (!rule) return;
+  // OpenGL has this in a vertex shader, where Vulkan has InstanceIndex.
+  if (!rule || (builtIn === BuiltIn.InstanceId && !variable.module.isVulkan)) return;
   const model = modelBit(entry.model);
   const storage = variable.isVariable ? variable.type.storage : StorageClass.Input;
   const allowed = storage === StorageClass.Input ? rule.input : rule.output;
@@ -125,6 +126,12 @@ function checkUse(entry: EntryPoint, variable: Instruction, list: Decorations): 
     const place = `${storageName(storage)} storage in a ${modelNames(model)} entry point`;
     reject(variable, `in Vulkan, ${rule.name} cannot be in ${place}`);
   }
+  if (rule.isArrayable && list === variable.decorations && !isArrayed(variable, model)) {
+    if (!fits(dataTypeOf(variable), rule.shape)) {
+      reject(variable, `in Vulkan, ${rule.name} must be ${rule.shape.description} in this stage`);
+    }
+  }
+  if (!variable.module.isVulkan) return;
   const isLayer = builtIn === BuiltIn.Layer;
   if (
     (isLayer || builtIn === BuiltIn.ViewportIndex) &&
@@ -133,11 +140,6 @@ function checkUse(entry: EntryPoint, variable: Instruction, list: Decorations): 
     const core = isLayer ? Capability.ShaderLayer : Capability.ShaderViewportIndex;
     const subject = `${rule.name} before the geometry stage`;
     requireCapability(variable, subject, core, Capability.ShaderViewportIndexLayerEXT);
-  }
-  if (rule.isArrayable && list === variable.decorations && !isArrayed(variable, model)) {
-    if (!fits(dataTypeOf(variable), rule.shape)) {
-      reject(variable, `in Vulkan, ${rule.name} must be ${rule.shape.description} in this stage`);
-    }
   }
   const isLevel = builtIn === BuiltIn.TessLevelOuter || builtIn === BuiltIn.TessLevelInner;
   if (isLevel && !findDecoration(list, Decoration.Patch) && !variable.has(Decoration.Patch)) {

@@ -154,7 +154,7 @@ function checkNoRecursion({ routines }: Module): void {
 
 export function checkCallGraph(module: Module): void {
   spreadModels(module);
-  if (module.isVulkan && module.routines.length > 1) checkNoRecursion(module);
+  if (module.hasShaderRules && module.routines.length > 1) checkNoRecursion(module);
   for (const { restrictions, models } of module.routines) {
     for (const { instruction, forbidden, subject } of restrictions) {
       const clash = forbidden & models;
@@ -242,9 +242,9 @@ export function checkInterface(entry: EntryPoint): void {
   checkWorkgroupBlocks(entry);
   for (const { meshOutputs } of reached)
     for (const call of meshOutputs) checkMeshCounts(entry, call);
-  if (!entry.instruction.module.isVulkan) return;
-  checkSingular(entry, used);
+  const { isVulkan, hasShaderRules } = entry.instruction.module;
+  if (isVulkan) checkSingular(entry, used);
   checkVaryings(entry);
-  checkTransformFeedback(entry);
-  checkBuiltIns(entry, used);
+  if (isVulkan) checkTransformFeedback(entry);
+  if (hasShaderRules) checkBuiltIns(entry, used);
 }

@@ -1,4 +1,4 @@
-// Vulkan's rules for the inputs and outputs that are not built-ins: locations and interpolation.
+// The inputs and outputs that are not built-ins: locations and interpolation. Most rules are Vulkan's.
 import { Decoration, Op, OperandKind, StorageClass } from "../../grammar/enums.generated.js";
 import { hasBuiltInMembers } from "../instructions/types.js";
 import { dataTypeOf, isInterfaceStorage } from "../instructions/variables.js";
@@ -83,6 +83,7 @@ function claimVariable(claims: Claim[], variable: Instruction, model: Models): v
   const data = dataTypeOf(variable);
   const type = data.isArray && isArrayed(variable, model) ? data.element : data;
   if (variable.has(Decoration.Location)) return claim(claims, variable, type, variable.decorations);
+  if (!variable.module.isVulkan) return;
   if (!type.declaration.has(Decoration.Block)) {
     rejectInVulkan(variable, "Location-04917", `${variable} needs a Location`);
   }
@@ -97,6 +98,7 @@ function claimVariable(claims: Claim[], variable: Instruction, model: Models): v
 }
 
 function checkOverlaps(claims: Claim[]): void {
+  if (claims.length < 2) return;
   claims.sort((a, b) => a.space - b.space || a.start - b.start);
   const holders: (Claim | undefined)[] = [];
   for (const claim of claims) {
@@ -135,25 +137,33 @@ function checkInterpolation(variable: Instruction, model: Models): void {
   }
 }
 
-export function checkVaryings({ variables, model: executionModel }: EntryPoint): void {
+function checkStage(variable: Instruction, model: Models): void {
+  if (variable.has(Decoration.Index) && model !== Models.Fragment) {
+    reject(variable, "only a fragment shader's output can have an Index");
+  }
+  const isMeshOutput = model === Models.MeshEXT && variable.type.storage === StorageClass.Output;
+  if (isMeshOutput && !dataTypeOf(variable).isArray) {
+    reject(variable, "a mesh shader's output must be an array");
+  }
+}
+
+export function checkVaryings({ variables, model: executionModel, instruction }: EntryPoint): void {
+  const { isVulkan, hasShaderRules } = instruction.module;
   const model = modelBit(executionModel);
   const hasLocations =
     model & (Models.Vertex | Models.Primitive | Models.Fragment | Models.MeshEXT);
   const claims: Claim[] = [];
   for (const variable of variables) {
     if (!isInterfaceStorage(variable.type.storage)) continue;
-    checkInterpolation(variable, model);
+    checkStage(variable, model);
+    if (isVulkan) checkInterpolation(variable, model);
     if (variable.has(Decoration.BuiltIn)) continue;
     const struct = dataTypeOf(variable).unarrayed;
-    if (hasBuiltInMembers(struct)) {
-      if (struct.declaration.has(Decoration.Block)) continue;
-      rejectInVulkan(
-        variable,
-        "Location-04919",
-        `${struct} has built-in members, so it must be a Block`,
-      );
+    if (!hasBuiltInMembers(struct)) {
+      if (hasLocations && hasShaderRules) claimVariable(claims, variable, model);
+    } else if (!struct.declaration.has(Decoration.Block)) {
+      reject(variable, `${struct} has built-in members, so it must be a Block`);
     }
-    if (hasLocations) claimVariable(claims, variable, model);
   }
   checkOverlaps(claims);
 }
