@@ -170,7 +170,7 @@ export class TreeBuilder {
 
   operation(op: Opcode, type: Type, operands: readonly Expression[]): Expression {
     const operation = this.node(Kind.Operation, type, operands);
-    operation.op = op;
+    operation.detail = op;
     if (operands.length > 0 && areKnown(operands)) operation.value = this.fold(op, type, operands);
     if (operation.value !== undefined) return operation;
     if (effectOf(op) & Effect.Writes) operation.traits |= Trait.HasEffects;
@@ -244,7 +244,7 @@ export class TreeBuilder {
 
   shortCircuit(op: Op.LogicalAnd | Op.LogicalOr, left: Expression, right: Expression): Expression {
     const logical = this.node(Kind.ShortCircuit, BOOL, [left, right]);
-    logical.op = op;
+    logical.detail = op;
     if (isKnown(left) && isKnown(right)) logical.value = evaluate(op, BOOL, [left, right]);
     return logical;
   }
@@ -337,9 +337,8 @@ export class TreeBuilder {
       const message = `this expression is more than ${MAX_EXPRESSION_DEPTH} operations deep`;
       fail("limit-exceeded", message, this.position, { hint: "split it into several statements" });
     }
-    node.traits = isFixed ? traits : traits & ~Trait.Specialized;
-    node.precision = type.scalar === BOOL ? Precision.None : precision;
-    node.depth = depth + 1;
+    if (!isFixed) traits &= ~Trait.Specialized;
+    node.summarize(traits, type.scalar === BOOL ? Precision.None : precision, depth + 1);
     return node;
   }
 }

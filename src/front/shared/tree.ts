@@ -92,18 +92,26 @@ export const enum Access {
 
 const NO_COMPONENTS: readonly number[] = [];
 
-/** One class for every kind, so that code which reads the tree stays monomorphic. */
+/** Where the small fields of an expression lie in its `facts`. */
+const enum Field {
+  TraitMask = 7,
+  PrecisionShift = 3,
+  PrecisionMask = 3 << PrecisionShift,
+  AccessShift = 5,
+  AccessMask = 0x7ff << AccessShift,
+  DepthShift = 16,
+}
+
+/**
+ * One class for every kind, so that code which reads the tree stays monomorphic. Much of a
+ * compile's time goes to allocating these, so it has as few fields as it can.
+ */
 export class Expression {
   /** Set if it is known at compile time. The operands stay, so that text output can keep names. */
   value: Value | undefined = undefined;
-  traits: Trait = Trait.None;
-  precision: Precision = Precision.None;
-  access: Access = Access.None;
-  /** The length of the longest path down from it. */
-  depth = 0;
-  op: Opcode = Op.Nop;
-  /** What its kind needs besides operands. One field for all kinds keeps large trees small. */
+  /** What its kind needs besides operands. */
   detail: number | readonly number[] | Variable | FunctionDefinition | Instruction = 0;
+  private facts = 0;
 
   constructor(
     readonly kind: Kind,
@@ -111,6 +119,45 @@ export class Expression {
     readonly operands: readonly Expression[],
     readonly position: Position,
   ) {}
+
+  get traits(): Trait {
+    return this.facts & Field.TraitMask;
+  }
+
+  set traits(traits: Trait) {
+    this.facts = (this.facts & ~Field.TraitMask) | traits;
+  }
+
+  get precision(): Precision {
+    return (this.facts & Field.PrecisionMask) >> Field.PrecisionShift;
+  }
+
+  set precision(precision: Precision) {
+    this.facts = (this.facts & ~Field.PrecisionMask) | (precision << Field.PrecisionShift);
+  }
+
+  get access(): Access {
+    return (this.facts & Field.AccessMask) >> Field.AccessShift;
+  }
+
+  set access(access: Access) {
+    this.facts = (this.facts & ~Field.AccessMask) | (access << Field.AccessShift);
+  }
+
+  /** The length of the longest path down from it. */
+  get depth(): number {
+    return this.facts >> Field.DepthShift;
+  }
+
+  /** Sets what follows from the operands of a new node. */
+  summarize(traits: Trait, precision: Precision, depth: number): void {
+    this.facts = traits | (precision << Field.PrecisionShift) | (depth << Field.DepthShift);
+  }
+
+  get op(): Opcode {
+    const hasOpcode = this.kind === Kind.Operation || this.kind === Kind.ShortCircuit;
+    return hasOpcode ? (this.detail as Opcode) : Op.Nop;
+  }
 
   get member(): number {
     return this.kind === Kind.Member ? (this.detail as number) : 0;
