@@ -224,3 +224,13 @@ test("a tile's shading rate gets no workgroup size beside it", () => {
   }).replace("LocalSize 1 1 1", "TileShadingRateQCOM 2 2 1");
   assert.deepEqual(again(text).match(/LocalSize|TileShadingRate/g), ["TileShadingRate"]);
 });
+
+test("what no shading language can say is refused for text output alone", () => {
+  const recursive = withParts("%never = OpFunctionCall %void %echo | OpReturn", {}).concat(
+    lines("%echo = OpFunction %void None %fn | %start = OpLabel"),
+    lines(" | %more = OpFunctionCall %void %echo | OpReturn | OpFunctionEnd"),
+  );
+  assert.match(again(recursive), /OpFunctionCall/);
+  rejects(recursive, /recurs|itself/, { to: "wgsl" });
+  rejects(recursive, /recurs|itself/, { to: "glsl" });
+});

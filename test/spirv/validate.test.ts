@@ -61,7 +61,7 @@ const EDITS: [family: string, from: string, to: string, message: RegExp][] = [
   ["built-ins", "BuiltIn FragCoord", "BuiltIn FrontFacing", /FrontFacing/],
   ["function types", "%yes = ", "%to = OpTypePointer Private %fn\n%yes = ", /function type/],
   ["precision", "%Block Block", "%Block Block OpDecorate %Block RelaxedPrecision", /Relaxed/],
-  ["components", "%block Binding 0", "%block Binding 0 OpDecorate %block Component 0", /neither/],
+  ["components", "%block Binding 0", "%block Binding 0 OpDecorate %block Component 0", /Input/],
   ["duplicate types", "%yes = ", "%again = OpTypeVector %float 4\n%yes = ", /already declared/],
   ["execution modes", "OriginUpperLeft", "OriginLowerLeft", /Origin/],
 ];

@@ -11,9 +11,9 @@ const RULES = { version: SpirvVersion.V1_6, vulkan: undefined, scalarBlockLayout
 export const fromSpirv: FrontEnd = /* @__PURE__ */ stageByStage(
   (input, { fileName, entryPoint, stage, to }, diagnostics) => {
     const binary = loadModule(input, diagnostics, fileName);
-    validateModule(binary, RULES, diagnostics);
-    diagnostics.check();
     const isForText = to !== undefined && to !== "spirv";
+    validateModule(binary, { ...RULES, isForText }, diagnostics);
+    diagnostics.check();
     const result = readSpirv(binary, { entryPoint, stage, isForText });
     return { ...result, includes: [], conventions: VULKAN, spirvVersion: binary.version };
   },
