@@ -38,6 +38,11 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     [-1, -1, 3, 4],
     "a[0] = fmod(-a[2], a[1]); a[1] = -7 % 2;",
   ],
+  [
+    "a character has C's escapes",
+    [65, 10, 65, 66],
+    String.raw`a[0] = 'A'; a[1] = '\n'; a[2] = '\101'; a[3] = '\x42';`,
+  ],
   ["a shift uses the low bits of its count", [2, 2, 3, 4], "a[0] = a[0] << (a[0] + 32);"],
   [
     "methods change their object, and see its base",

@@ -78,22 +78,3 @@ export function parseNumber(unit: Unit): Expression {
   if (match) return integer(unit, match);
   return fail("bad-number", `'${text}' is not a number`, tree.position, { length: text.length });
 }
-
-const ESCAPES: Record<string, string | undefined> = {
-  a: "\x07",
-  b: "\b",
-  f: "\f",
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  v: "\v",
-};
-
-/** The text of a string literal, which only `debugPrintfEXT` takes. */
-export function unquote(spelling: string): string {
-  return spelling.slice(1, -1).replace(/\\(x[\da-f]+|[0-7]{1,3}|.)/gi, (_, escape: string) => {
-    if (/^x./.test(escape)) return String.fromCharCode(parseInt(escape.slice(1), 16));
-    if (/^[0-7]/.test(escape)) return String.fromCharCode(parseInt(escape, 8));
-    return ESCAPES[escape] ?? escape;
-  });
-}

@@ -2,6 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import { BOOL, TypeKind, VOID } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { unquote } from "../../preprocess/strings.js";
 import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_NESTING } from "../../shared/limits.js";
 import { type Expression, Kind, type Variable } from "../../shared/tree.js";
@@ -17,7 +18,7 @@ import type { Unit } from "../unit.js";
 import { callFunction } from "./calls.js";
 import { construct } from "./constructors.js";
 import { asCondition, readable } from "./conversions.js";
-import { parseNumber, unquote } from "./literals.js";
+import { parseNumber } from "./literals.js";
 import { assignment, binary, conditional, step, unary } from "./operators.js";
 import { element, field, length, memberAt } from "./selections.js";
 

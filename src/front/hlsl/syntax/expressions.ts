@@ -2,22 +2,12 @@
 import { fail } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
+import { unquote } from "../../preprocess/strings.js";
 import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_DEPTH } from "../../shared/limits.js";
 import { type ExpressionSyntax, nameOf, type OperatorSyntax, Syntax } from "./ast.js";
 import { TypeParser } from "./types.js";
 import { Keyword, Meaning } from "./words.js";
-
-const ESCAPES: Record<string, string | undefined> = {
-  a: "\x07",
-  b: "\b",
-  f: "\f",
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  v: "\v",
-  0: "\0",
-};
 
 export abstract class ExpressionParser extends TypeParser {
   /** The names that are assigned to, in order. */
@@ -217,14 +207,14 @@ export abstract class ExpressionParser extends TypeParser {
 
   private string(): string {
     let text = "";
-    for (; this.kind === Token.String; this.advance()) text += this.word.text.slice(1, -1);
-    return text.replace(/\\(.)/g, (_, letter: string) => ESCAPES[letter] ?? letter);
+    for (; this.kind === Token.String; this.advance()) text += unquote(this.word.text);
+    return text;
   }
 
   /** The preprocessor has no character literals, so one arrives in pieces. */
   private character(position: Position): ExpressionSyntax {
     const location = this.diagnostics.sources.locate(this.spelledAt(position));
-    const literal = /'(?:\\(.)|([^'\\]))'/y;
+    const literal = /'(?:\\(x[\da-fA-F]+|[0-7]{1,3}|.)|[^'\\])'/y;
     literal.lastIndex = location?.offset ?? 0;
     const match = literal.exec(location?.source.text ?? "");
     if (!match) return fail("invalid-literal", "expected one character between quotes", position);
@@ -235,8 +225,7 @@ export abstract class ExpressionParser extends TypeParser {
     ) {
       if (this.word.text === "'") quotes--;
     }
-    const letter = match[2] ?? ESCAPES[match[1]] ?? match[1];
-    return { kind: Syntax.Number, position, text: `${letter.charCodeAt(0)}` };
+    return { kind: Syntax.Number, position, text: `${unquote(match[0]).charCodeAt(0)}` };
   }
 
   private spelledAt(position: Position): Position {
