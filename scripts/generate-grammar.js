@@ -91,7 +91,6 @@ const namesOf = (kind) =>
 write("names", [
   "/** Apart from the full tables, which a route without SPIR-V does not load. */\n" +
     `export const BUILT_IN_NAMES: string = ${table(namesOf("BuiltIn"))};`,
-  `export const IMAGE_FORMAT_NAMES: string = ${table(namesOf("ImageFormat"))};`,
 ]);
 
 write("tables", [

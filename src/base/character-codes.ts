@@ -2,12 +2,9 @@ import { bytePool } from "./pool.js";
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
-/** What stands for each UTF-16 unit that is not ASCII. */
-export const NOT_ASCII = 0x7f;
-
 /**
  * One byte for each unit of the text, and a zero after the last, which a lexer reads much faster
- * than it reads a string. The buffer is borrowed from `bytePool`.
+ * than it reads a string. DEL stands for what is not ASCII. The buffer is borrowed from `bytePool`.
  */
 export function characterCodes(text: string): Uint8Array {
   const codes = bytePool.borrow(text.length + 1);

@@ -32,7 +32,7 @@ export function fail(code: string, message: string, position: Position, details?
 }
 
 /** A compile stops at this many errors, and keeps this many warnings. */
-export const MAX_DIAGNOSTICS = 50;
+const MAX_DIAGNOSTICS = 50;
 /** A longer macro or include trail keeps its two ends. */
 const MAX_TRAIL = 10;
 

@@ -16,7 +16,7 @@ export interface Annotated {
 
 export const NO_ANNOTATIONS: readonly Annotation[] = [];
 
-export function findAnnotation(target: Annotated, decoration: Decoration): Annotation | undefined {
+function findAnnotation(target: Annotated, decoration: Decoration): Annotation | undefined {
   for (const annotation of target.annotations) {
     if (annotation.decoration === decoration) return annotation;
   }

@@ -3,7 +3,6 @@ import { OperandKind, Op, Std } from "../spirv/grammar/enums.generated.js";
 import { enumerantTable, instructionTable } from "../spirv/grammar/grammar.js";
 import type { Annotated } from "./annotations.js";
 import { type Block, Flag, type Instruction, type Value } from "./instruction.js";
-import type { Module } from "./module.js";
 import { Ir, isFloating, type Opcode } from "./opcodes.js";
 import { type Type, TypeKind, VOID } from "./types.js";
 
@@ -42,7 +41,7 @@ export function opcodeName(op: Opcode): string {
 const enumerantName = (kind: OperandKind, value: number): string =>
   enumerantTable(kind).get(value)?.name ?? String(value);
 
-export function dumpType(type: Type): string {
+function dumpType(type: Type): string {
   switch (type.kind) {
     case TypeKind.Void:
       return "void";
@@ -131,6 +130,3 @@ export function dump(instructions: Block): string {
   dumper.block(instructions, "");
   return dumper.text;
 }
-
-export const dumpModule = (module: Module): string =>
-  dump([...module.specializations, ...module.globals, ...module.functions]);

@@ -21,7 +21,7 @@ export function makeOnce(module: Module, construct: Instruction, body: Block): I
   return construct;
 }
 
-export const bodyOfOnce = (once: Instruction): Block => once.blocks[0][0].blocks[0];
+const bodyOfOnce = (once: Instruction): Block => once.blocks[0][0].blocks[0];
 
 const isBreakTo = ({ op, operands }: Instruction, target: Instruction): boolean =>
   op === Ir.Break && operands[0] === target;

@@ -3,7 +3,7 @@
 import { lazy } from "../../base/lazy.js";
 import { SpirvVersion } from "../version.js";
 import type { Capability, OperandKind } from "./enums.generated.js";
-import { BUILT_IN_NAMES, IMAGE_FORMAT_NAMES } from "./names.generated.js";
+import { BUILT_IN_NAMES } from "./names.generated.js";
 import { ENUMERANTS, INSTRUCTIONS } from "./tables.generated.js";
 
 export const enum Quantifier {
@@ -117,8 +117,5 @@ export function enumerantTable(kind: OperandKind): GrammarTable {
 }
 
 const builtIns = /* @__PURE__ */ lazy(() => new GrammarTable(BUILT_IN_NAMES));
-const imageFormats = /* @__PURE__ */ lazy(() => new GrammarTable(IMAGE_FORMAT_NAMES));
 
 export const builtInName = (builtIn: number): string | undefined => builtIns().get(builtIn)?.name;
-export const imageFormatName = (format: number): string | undefined =>
-  imageFormats().get(format)?.name;

@@ -23,7 +23,7 @@ import {
 type Arguments = Partial<Record<ParameterName, Expression>>;
 
 /** For the instructions that take no sampler. */
-export function imageOfSampler(tree: TreeBuilder, sampler: Expression): Expression {
+function imageOfSampler(tree: TreeBuilder, sampler: Expression): Expression {
   const { type, kind, op, operands } = sampler;
   if (type.kind !== TypeKind.SampledImage) return sampler;
   if (kind === Kind.Operation && op === Op.SampledImage) return operands[0];

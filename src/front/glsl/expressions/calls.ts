@@ -31,7 +31,7 @@ const PASSING_WORDS: Partial<Record<Passing, string>> = {
   [Passing.InOut]: "inout ",
 };
 
-export function signatureText(name: string, { result, parameters, passing }: Signature): string {
+function signatureText(name: string, { result, parameters, passing }: Signature): string {
   const list = parameters.map((type, i) => (PASSING_WORDS[passing[i]] ?? "") + typeName(type));
   return `${typeName(result)} ${name}(${list.join(", ")})`;
 }

@@ -14,7 +14,7 @@ import type { Unit } from "../unit.js";
 /** The members by name, in order. The stages of one program share it, and so agree on offsets. */
 export type ProgramUniforms = Map<string, { readonly index: number; readonly member: Member }>;
 
-export const BLOCK_NAME = "Uniforms";
+const BLOCK_NAME = "Uniforms";
 
 export class LooseUniforms {
   /** Until the end it has gaps, for the members that only other stages declare. */

@@ -106,7 +106,7 @@ const VERTEX_COUNTS: Record<string, number> = {
   triangles: 3,
   triangles_adjacency: 6,
 };
-export const MAX_PATCH_VERTICES = 32;
+const MAX_PATCH_VERTICES = 32;
 
 function isPerPrimitive(variable: Variable): boolean {
   const builtIn = decorationValue(variable, Decoration.BuiltIn) ?? 0;

@@ -69,7 +69,7 @@ interface Keyword {
   reservedIn: Availability | undefined;
 }
 
-export const UNKNOWN = /* @__PURE__ */ new Binding(Meaning.Unknown);
+const UNKNOWN = /* @__PURE__ */ new Binding(Meaning.Unknown);
 const RESERVED_WORD = /* @__PURE__ */ new Binding(Meaning.Reserved);
 
 const keywords = lazy(() => {

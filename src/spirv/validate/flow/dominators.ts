@@ -1,6 +1,6 @@
 // Lengauer and Tarjan's algorithm. It needs no recursion, and no graph makes it quadratic.
 
-export const NO_NODE = -1;
+const NO_NODE = -1;
 
 /** The successors of each node. Node 0 is the entry. */
 export type Graph = readonly (readonly number[])[];

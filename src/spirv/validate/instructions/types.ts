@@ -170,7 +170,7 @@ function checkFloat(instruction: Instruction): void {
 }
 
 /** The value of a word that must be an integer constant, or 0 if specialization decides it. */
-export function extentOperand(instruction: Instruction, index: number, role: string): number {
+function extentOperand(instruction: Instruction, index: number, role: string): number {
   const extent = instruction.operand(index);
   if (!hasTrait(extent, Trait.Constant) || !extent.type.isScalar(Kind.Int)) {
     reject(instruction, `the ${role} ${extent} must be an integer constant`);

@@ -28,7 +28,7 @@ interface BuiltInRule {
   readonly isArrayable: boolean;
 }
 
-export const builtInRules = lazy(() => {
+const builtInRules = lazy(() => {
   const rules = new Map<BuiltIn | undefined, BuiltInRule>();
   const arrayable = ARRAYABLE_BUILT_INS.split(" ");
   for (const [names, shape, input, output = Models.None] of BUILT_INS) {
