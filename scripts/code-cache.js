@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { runBundle } from "./load-cached.cjs";
 
 const SHADERS = ["lit.frag", "skinned.vert", "particles.comp", "contours.webgl.frag"].map(
@@ -13,8 +14,12 @@ const SHADERS = ["lit.frag", "skinned.vert", "particles.comp", "contours.webgl.f
 async function saveCache(name, warmUp) {
   const filename = resolve(`dist/${name}.cjs`);
   const { script, exports } = runBundle(filename, createRequire(filename));
+  // The cache marks what V8's baseline compiler has seen, and every start would compile all of it.
+  setFlagsFromString("--no-sparkplug");
   for (const shader of SHADERS)
     for (const to of ["spirv", "wgsl"]) await warmUp(exports, shader, to);
+  // A cache is taken only under the flags that it was saved with.
+  setFlagsFromString("--sparkplug");
   writeFileSync(`${filename}.cache`, script.createCachedData());
 }
 

@@ -1,10 +1,12 @@
 // Node and browsers load different bundles, which different minifiers have been through.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { compile } from "spirant";
+import { runBundle } from "../../scripts/load-cached.cjs";
 import { examples } from "../sturdiness/mutations.js";
 import { ROOT } from "../support/command.js";
 
@@ -33,3 +35,11 @@ test("the bundle for browsers gives what the one for Node does", async () => {
 test("the bundle for browsers keeps the notice of the Khronos grammar", () => {
   assert.match(readFileSync(browserBundle, "utf8"), /Copyright.*Khronos/);
 });
+
+for (const bundle of ["library", "command"]) {
+  test(`V8 takes the bytecode that was saved for the ${bundle}`, () => {
+    const file = join(ROOT, `dist/${bundle}.cjs`);
+    const { script } = runBundle(file, createRequire(file), readFileSync(`${file}.cache`));
+    assert.equal(script.cachedDataRejected, false);
+  });
+}

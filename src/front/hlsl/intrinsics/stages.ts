@@ -128,6 +128,8 @@ export const stageRows = (): Row[] => [
     only(["fragment"], generic(Domain.Number, "T (T, uint)", attributeAtVertex)),
   ],
   ["EvaluateAttributeCentroid", evaluation("T (T)", Std.InterpolateAtCentroid)],
+  // The name that glslang takes, from an earlier edition of Microsoft's reference.
+  ["EvaluateAttributeAtCentroid", evaluation("T (T)", Std.InterpolateAtCentroid)],
   ["EvaluateAttributeAtSample", evaluation("T (T, int)", Std.InterpolateAtSample)],
   ["EvaluateAttributeSnapped", evaluation("T (T, int2)", Std.InterpolateAtOffset)],
   ["NonUniformResourceIndex", generic(Domain.Number, "T (T)", nonUniform)],

@@ -1,6 +1,7 @@
 // Splits source into tokens. Template lists are discovered in the same trip, by the
 // specification's algorithm, so the parser never has to guess what a '<' is.
 import { fail } from "../../../base/diagnostics.js";
+import { lazy } from "../../../base/lazy.js";
 import type { Position, SourceFile } from "../../../base/sources.js";
 import { ASSIGNMENT_OFFSET, punctuation, Token, words } from "./tokens.js";
 
@@ -38,7 +39,8 @@ const enum Char {
 
 const LOWER_CASE_BIT = 0x20;
 
-const UNICODE_IDENTIFIER = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
+/** V8 takes long to read the Unicode classes. */
+const unicodeIdentifier = lazy(() => /[_\p{XID_Start}]\p{XID_Continue}*/uy);
 const HEX_FLOAT =
   /0[xX](?:(?:[\da-fA-F]*\.[\da-fA-F]+|[\da-fA-F]+\.)(?:[pP][+-]?\d+[fh]?)?|[\da-fA-F]+[pP][+-]?\d+[fh]?)/y;
 const HEX_INTEGER = /0[xX][\da-fA-F]+[iu]?/y;
@@ -113,7 +115,7 @@ class Lexer implements Tokens {
     let end = start;
     let char = this.charAt(end);
     while (isLetter(char) || isDigit(char)) char = this.charAt(++end);
-    if (char > Char.LastAscii) end = this.matchEnd(UNICODE_IDENTIFIER, start);
+    if (char > Char.LastAscii) end = this.matchEnd(unicodeIdentifier(), start);
     if (end === start) this.invalidCharacter(start);
     const word = this.text.slice(start, end);
     this.add(this.words.get(word) ?? Token.Identifier, start, word);
