@@ -37,6 +37,17 @@ testRefusals({ ...OPTIONS, stage: "mesh" }, [
   [inMesh("gl_MeshVerticesEXT[0].gl_Position.x += 1.0;"), /cannot read its outputs/],
 ]);
 
+const inGroups = (size: string, group: string) => `#version 450
+#extension GL_KHR_compute_shader_derivatives : require
+layout(${size}) in;
+layout(derivative_group_${group}KHR) in; //!
+void main() {}`;
+
+testRefusals({ ...OPTIONS, stage: "compute" }, [
+  [inGroups("local_size_x = 4, local_size_y = 3", "quads"), /even width and height/],
+  [inGroups("local_size_x = 3, local_size_y = 2", "linear"), /multiple of 4/],
+]);
+
 test("a typing mistake gets a suggestion", () => {
   assert.match(firstError(inMain("float radius; radios = 1.0;"), OPTIONS).hint, /radius/);
 });

@@ -216,7 +216,20 @@ export class StageLayout {
     if (stage === "fragment") this.addMode(ExecutionMode.OriginUpperLeft);
     if (this.has("post_depth_coverage")) this.addMode(ExecutionMode.EarlyFragmentTests);
     if (this.has("num_views")) module.capabilities.add(Capability.MultiView);
+    const group = this.settings?.get("group");
+    if (group) this.checkDerivativeGroup(group);
     return this.modes;
+  }
+
+  /** An axis with an id can still be specialized to fit, so it counts as if it did. */
+  private checkDerivativeGroup({ name, position }: Setting): void {
+    const [x, y, z] = AXES.map((axis) =>
+      this.has(`local_size_${axis}_id`) ? 4 : (this.value(`local_size_${axis}`) ?? 1),
+    );
+    const isQuads = name.includes("quads");
+    if (isQuads ? x % 2 === 0 && y % 2 === 0 : (x * y * z) % 4 === 0) return;
+    const need = isQuads ? "an even width and height" : "a size that is a multiple of 4";
+    fail("bad-layout", `these derivatives need a workgroup with ${need}`, position);
   }
 
   private set([, , mode, group]: Row, given: Setting): void {
