@@ -2,7 +2,7 @@
 import { type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import type { Opcode } from "../ir/opcodes.js";
-import { type Type, TypeKind, withoutArrays } from "../ir/types.js";
+import { containsType, isRuntimeArray, type Type, TypeKind, withoutArrays } from "../ir/types.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { unsupported } from "./rewriting.js";
 import { holdsBuiltIns } from "./varying-blocks.js";
@@ -13,6 +13,7 @@ const PLACES: readonly Opcode[] = [
   Op.CopyObject,
   Op.ImageTexelPointer,
 ];
+const SIZED_STORAGE = [StorageClass.Uniform, StorageClass.PushConstant];
 const GATHERS: readonly Opcode[] = [Op.ImageGather, Op.ImageSparseGather];
 
 const isLogicalPointer = ({ kind, storage }: Type): boolean =>
@@ -30,6 +31,8 @@ export function checkGlobals(module: Module, used: ReadonlySet<Instruction>): vo
     const contents = withoutArrays(type.element);
     if (contents.kind === TypeKind.Struct && type.storage === StorageClass.UniformConstant)
       unsupported("text has no struct among its textures and samplers", position);
+    if (SIZED_STORAGE.includes(type.storage) && containsType(contents, isRuntimeArray))
+      unsupported("text has arrays without a size only in storage buffers", position);
   }
   for (const { stage, varyings } of module.entryPoints) {
     const own =

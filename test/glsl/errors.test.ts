@@ -19,6 +19,8 @@ testRefusals(OPTIONS, [
   [inMain("float s = sin(true);"), /sin/],
   [inMain("EmitVertex();"), /geometry/],
   [inMain("bool b = subgroupElect();"), /GL_KHR_shader_subgroup_basic/],
+  [outside("buffer B { int a[]; } b; bool same() { return b == b; }"), /without a size/],
+  [outside("buffer B { int n, a[]; } b; int first() { return (1, b).n; }"), /without a size/],
   [outside("uniform float loose;"), /opengl|block/],
   [outside("layout(location = 0) in int count;"), /flat/],
   [outside("#extension GL_NV_cooperative_matrix : require"), /GL_NV_cooperative_matrix/],

@@ -196,6 +196,13 @@ void main() { colors[i] = outer.inner.pair[1]; }`;
   assert.match(code, /layout\(location = 1\) out vec2 colors_1;/);
 });
 
+test("a matrix fills one render target with each vector", () => {
+  const source = "float2x3 main() : SV_Target1 { return float2x3(1, 2, 3, 4, 5, 6); }";
+  const { code } = compile(source, { from: "hlsl", to: "glsl", stage: "fragment" });
+  valid(compile(code, { from: "glsl", to: "spirv", stage: "fragment" }).code);
+  assert.match(code, /location = 1\) out vec3 \w+_0;\s+layout\(location = 2\) out vec3 \w+_1;/);
+});
+
 testRefusals({ from: "hlsl", to: "glsl", stage: "fragment" }, [
   [
     "Texture1D t; SamplerState s; float4 main() : SV_Target { uint status;\nreturn t.Sample(s, 0, 0, 1, status); //!\n}",

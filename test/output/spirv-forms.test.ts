@@ -70,6 +70,11 @@ OpDecorate %other Binding 1`,
       refusal(computeModule(chosen, "", "%yes = OpConstantTrue %bool")),
       /variable pointers/,
     );
+    const uniform = disassemble(computeModule("%x = OpLoad %int %at0")).replace(
+      "BufferBlock",
+      "Block",
+    );
+    assert.match(refusal(assemble(uniform)), /only in storage buffers/);
     const input = "%own = OpVariable %toInput Input";
     const module = disassemble(
       computeModule("%x = OpLoad %uint %own", "OpDecorate %own Location 0", input),

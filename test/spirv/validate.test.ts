@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { validate } from "spirant";
+import { compile, disassemble, validate } from "spirant";
 import { Diagnostics } from "../../src/base/diagnostics.js";
 import { loadModule } from "../../src/spirv/text/assemble.js";
 import { validateModule } from "../../src/spirv/validate/index.js";
@@ -131,4 +131,19 @@ for (const [what, from, to, message] of NOT_IN_TEXT) {
 
 test("a shading language needs none of Vulkan's locations and bindings", () => {
   assert.deepEqual(problemsForText(MODULE.replace(/.*(Location|Binding|Set) 0/g, "")), []);
+});
+
+test("a subpass input is read at the origin, unless the module stays SPIR-V", () => {
+  const source = `#version 450
+layout(binding = 0, input_attachment_index = 0) uniform subpassInput earlier;
+layout(location = 0) out vec4 color;
+void main() { color = subpassLoad(earlier); }`;
+  const { code } = compile(source, { from: "glsl", to: "spirv", stage: "fragment" });
+  const text = disassemble(code).replace(
+    /(%\w+) = OpConstant(?:Null|Composite) (%v2int).*/,
+    "%far = OpConstant %int 3 $1 = OpConstantComposite $2 %far %far",
+  );
+  assert.deepEqual(problemsOf(text, "spv1.0"), []);
+  assert.match(problemsOf(text)[0].message, /SubpassData-04660/);
+  assert.match(problemsForText(text)[0].message, /constant \(0, 0\)/);
 });

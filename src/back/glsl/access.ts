@@ -9,10 +9,9 @@ import { rootOf, walkModule } from "../../ir/walk.js";
 import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
 import { isAtomicCall } from "./synchronization.js";
 
-function withdraw(pointer: Instruction, promise: Decoration): void {
-  const root = rootOf(pointer);
-  for (const holder of [root, ...withoutArrays(root.type.element).members])
-    undecorate(holder, promise);
+function withdraw(root: Instruction, promise: Decoration): void {
+  undecorate(root, promise);
+  for (const member of withoutArrays(root.type.element).members) undecorate(member, promise);
 }
 
 const READS: readonly Opcode[] = [Op.Load, Op.ImageRead, Op.ImageSparseRead];
@@ -20,13 +19,16 @@ const WRITES: readonly Opcode[] = [Op.Store, Ir.StoreSwizzle, Op.ImageWrite];
 
 /** It needs handles to be names. */
 export function withdrawBrokenPromises(module: Module): void {
+  const [read, written] = [new Set<Instruction>(), new Set<Instruction>()];
   walkModule(module, ({ op, operands: [target] }) => {
     const isAtomic = isAtomicCall(op);
     const reads = isAtomic || READS.includes(op);
     const writes = isAtomic || WRITES.includes(op);
     if (!reads && !writes) return;
     const pointer = target.op === Op.ImageTexelPointer ? target.operands[0] : target;
-    if (reads) withdraw(pointer, Decoration.NonReadable);
-    if (writes) withdraw(pointer, Decoration.NonWritable);
+    if (reads) read.add(rootOf(pointer));
+    if (writes) written.add(rootOf(pointer));
   });
+  for (const root of read) withdraw(root, Decoration.NonReadable);
+  for (const root of written) withdraw(root, Decoration.NonWritable);
 }

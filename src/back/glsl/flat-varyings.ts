@@ -1,5 +1,5 @@
-// A vertex attribute or a render target can be no struct, and ESSL forbids more. Such a varying
-// becomes a private variable, which `main` copies from or to one varying for each part.
+// A vertex attribute can be no struct, a render target no matrix either, and ESSL forbids more. Such
+// a varying becomes a private variable, which `main` copies from or to one varying for each part.
 import { type Annotated, decorate, decorationValue, NO_ANNOTATIONS } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
@@ -9,6 +9,7 @@ import {
   childCount,
   childType,
   isBasic,
+  isScalarOrVector,
   pointerTo,
   type Type,
   TypeKind,
@@ -36,11 +37,17 @@ function hasVaryingIndex(module: Module, variable: Instruction): boolean {
   return found;
 }
 
+/** Whether a varying may have this type, or be an array of it. */
+const isLeaf = (context: Context, storage: StorageClass, type: Type): boolean =>
+  storage === StorageClass.Output && context.entry.stage === "fragment"
+    ? isScalarOrVector(type)
+    : isBasic(type);
+
 function needsFlattening(context: Context, variable: Instruction): boolean {
   const { storage, element } = variable.type;
   const isAtEnd = !isInterpolated(context, storage);
   if (!isAtEnd && !context.isEs) return false;
-  if (withoutArrays(element).kind === TypeKind.Struct) return true;
+  if (!isLeaf(context, storage, withoutArrays(element))) return true;
   if (element.kind === TypeKind.Array && element.element.kind === TypeKind.Array) return true;
   if (!isAtEnd || !context.isEs) return false;
   return storage === StorageClass.Input
@@ -48,11 +55,12 @@ function needsFlattening(context: Context, variable: Instruction): boolean {
     : hasVaryingIndex(context.module, variable);
 }
 
-function leavesOf(module: Module, whole: Instruction): Leaf[] {
+function leavesOf(context: Context, whole: Instruction): Leaf[] {
+  const { module } = context;
   const leaves: Leaf[] = [];
   let location = decorationValue(whole, Decoration.Location) ?? 0;
   const visit = (type: Type, name: string, path: Instruction[], outer: Annotated): void => {
-    if (isBasic(type)) {
+    if (isLeaf(context, whole.type.storage, type)) {
       const variable = module.addGlobal(name, type, whole.type.storage, whole.position);
       variable.annotations = outer.annotations;
       decorate(variable, Decoration.Location, location);
@@ -90,7 +98,7 @@ export function flattenVaryings(context: Context): void {
   for (const whole of wholes) {
     if (locationCount(whole.type.element) > MAX_LOCATION)
       context.refuse("varying this large", whole.position);
-    const leaves = leavesOf(module, whole);
+    const leaves = leavesOf(context, whole);
     const isInput = whole.type.storage === StorageClass.Input;
     makePrivate(whole);
     whole.annotations = NO_ANNOTATIONS;

@@ -1,6 +1,6 @@
 // Statements. Each function adds what it parses to a list, since the tree's blocks have no scopes.
 import { fail } from "../../base/diagnostics.js";
-import { isRuntimeArray, VOID } from "../../ir/types.js";
+import { VOID } from "../../ir/types.js";
 import { Token } from "../preprocess/tokens.js";
 import { MAX_STATEMENT_NESTING } from "../shared/limits.js";
 import {
@@ -21,7 +21,7 @@ import { parseDeclaration } from "./declarations/parser.js";
 import { parseQualifiers } from "./declarations/qualifiers.js";
 import { parseTypeSpecifier } from "./declarations/types.js";
 import { declareLocal } from "./declarations/variables.js";
-import { asCondition, convertImplicitly, readable } from "./expressions/conversions.js";
+import { asCondition, convertImplicitly, lacksSize, readable } from "./expressions/conversions.js";
 import { parseExpression } from "./expressions/parser.js";
 import { typeName } from "./language/type-names.js";
 import { parseSwitch } from "./switch.js";
@@ -80,7 +80,7 @@ function isAtDeclaration(unit: Unit): boolean {
 /** Naming what cannot be read, such as an array without a size, does nothing and is no error. */
 function parseEvaluation(unit: Unit, out: Statement[]): void {
   const expression = parseExpression(unit);
-  const isUnreadable = isRuntimeArray(expression.type) || expression.access & Access.WriteOnly;
+  const isUnreadable = lacksSize(expression.type) || expression.access & Access.WriteOnly;
   if (!isUnreadable || expression.traits & Trait.HasEffects)
     out.push(evaluation(readable(expression)));
 }

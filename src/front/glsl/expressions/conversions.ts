@@ -11,6 +11,7 @@ import {
   intType,
   isBasic,
   isHandle,
+  containsType,
   isRuntimeArray,
   type Type,
   TypeKind,
@@ -102,10 +103,14 @@ function failWriteOnly(value: Expression): never {
   return fail("write-only", message, value.position);
 }
 
+/** An array without a size, or a block that has one. It can be indexed, but is no value. */
+export const lacksSize = (type: Type): boolean =>
+  type.depth > 0 && containsType(type, isRuntimeArray);
+
 /** Checks that an expression's value may be read. */
 export function readable(value: Expression): Expression {
   if (value.access & Access.WriteOnly && !isHandle(withoutArrays(value.type))) failWriteOnly(value);
-  if (isRuntimeArray(value.type)) {
+  if (lacksSize(value.type)) {
     fail("unsized-array", "an array without a size can only be indexed", value.position);
   }
   return value;

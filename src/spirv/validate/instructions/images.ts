@@ -127,13 +127,19 @@ function checkFiltered(instruction: Instruction, access: Access, image: Image): 
   if (access & Access.ImplicitLod) needsDerivatives(instruction);
 }
 
+const isOrigin = (coordinate: Instruction): boolean =>
+  coordinate.op === Op.ConstantNull ||
+  (coordinate.op === Op.ConstantComposite &&
+    coordinate.operand(0).integer === 0 &&
+    coordinate.operand(1).integer === 0);
+
 function checkStorage(instruction: Instruction, access: Access, image: Image): void {
   const { dim } = image;
   if (image.sampled === 1) rejectImage(instruction, "a sampled");
   if (dim === Dim.TileImageDataEXT) rejectDim(instruction, image);
   if (dim === Dim.SubpassData) {
     if (access !== Access.Read) rejectDim(instruction, image);
-    if (instruction.module.isVulkan && !hasTrait(instruction.operand(1), Trait.Constant)) {
+    if (instruction.module.hasShaderRules && !isOrigin(instruction.operand(1))) {
       rejectInVulkan(
         instruction,
         "SubpassData-04660",
