@@ -150,6 +150,24 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "H h; h.uses = false; a[0] = h.uses ? h.bytes.Load(0) : 5;",
     "struct H { bool uses; ByteAddressBuffer bytes; };",
   ],
+  [
+    "a method sees what its arguments did to its object",
+    [12, 13, 1, 4],
+    "S s = { 1 }, t[2] = { 1, 1 }; a[0] = s.plus(s.bump()); s.add(s.bump()); a[1] = s.x; int i = 0; t[i].add(++i); a[2] = t[1].x;",
+    "struct S { int x; int bump() { x++; return 10; } int plus(int y) { return x + y; } void add(int y) { x += y; } };",
+  ],
+  [
+    "a method of a static object works on the object itself",
+    [2, 2, 3, 4],
+    "g.twice(); a[0] = g.x;",
+    "void again(); struct S { int x; void twice() { x++; again(); } }; static S g; void again() { g.x++; }",
+  ],
+  [
+    "a derived struct is an output of its base's type",
+    [6, 7, 3, 4],
+    "D d; d.y = 7; set(d); add(d); a[0] = d.x; a[1] = d.y;",
+    "struct B { int x; }; struct D : B { int y; }; void set(out B b) { b.x = 1; } void add(inout B b) { b.x += 5; }",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

@@ -13,12 +13,19 @@ import { resourceBinding } from "../resources/tickets.js";
 import type { ExpressionSyntax } from "../syntax/ast.js";
 import { Form, type HlslType } from "../types.js";
 import type { Context } from "./context.js";
-import { coerce } from "./conversions.js";
+import { coerce, derivesFrom } from "./conversions.js";
 import { type Binding, instanceFor, isResources, type UserFunction } from "./functions.js";
 import { initialValue } from "./initializers.js";
 import { selfAs } from "./names.js";
 import { defaultOf } from "./overloads.js";
-import { isPlainPlace, mapIndices, openPlace, requireWritable } from "./places.js";
+import {
+  hasEffects,
+  isPlainPlace,
+  mapIndices,
+  openPlace,
+  pinned,
+  requireWritable,
+} from "./places.js";
 import { upcast } from "./selections.js";
 import { placeOf, settled, type Steps, Typed } from "./typed.js";
 
@@ -29,6 +36,9 @@ const BOUND_STORAGE = [
   StorageClass.IncomingRayPayloadKHR,
   StorageClass.IncomingCallableDataKHR,
 ];
+
+/** `this` is a reference, and a method can reach these by their names too. */
+const BOUND_SELF_STORAGE = [...BOUND_STORAGE, StorageClass.StorageBuffer, StorageClass.Private];
 
 /** A place that other invocations share must be changed where it is, and not through a copy. */
 function placeBinding(
@@ -114,7 +124,10 @@ export function callFunction(
   const { tree } = c;
   const { position } = tree;
   const args = fn.parameters.map((type, i) => {
-    if (i < given.length) return settled(given[i], type);
+    if (i < given.length) {
+      const arg = given[i];
+      return derivesFrom(arg.type, type) ? upcast(c, arg, type) : settled(arg, type);
+    }
     const syntax = defaultOf(fn, i) as ExpressionSyntax;
     return new Typed(
       type,
@@ -122,15 +135,20 @@ export function callFunction(
     );
   });
   tree.position = position;
-  const self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
-  const selfBinding =
-    self && placeBinding(c, self, [StorageClass.Workgroup, StorageClass.StorageBuffer]);
+  let self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
+  const selfBinding = self && placeBinding(c, self, BOUND_SELF_STORAGE);
   const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));
   const { definition, changesSelf } = instanceFor(c, fn, bindings, selfBinding);
 
   const steps = c.steps();
   const after: (() => Expression)[] = [];
   const operands: Expression[] = [];
+  // An argument may change the object, so that is found before them and read after them.
+  let early = (node: Expression): Expression => node;
+  if (self && !selfBinding && self.readOnly === undefined && args.some(hasEffects)) {
+    if (isPlainPlace(c, self)) self = placeOf(self.type, pinned(steps, self.node));
+    early = (node) => steps.hold(node);
+  }
   if (selfBinding) operands.push(...selfBinding.carried);
   else if (self)
     operands.push(changesSelf ? outputArgument(c, self, self.type, true, steps, after) : self.node);
@@ -138,8 +156,8 @@ export function callFunction(
     const type = fn.parameters[i];
     const passing = fn.passing[i];
     const binding = bindings[i];
-    if (binding) return operands.push(...binding.carried);
-    if (passing === Passing.In) return operands.push(coerce(c, arg, type));
+    if (binding) return operands.push(...binding.carried.map(early));
+    if (passing === Passing.In) return operands.push(early(coerce(c, arg, type)));
     if (!isResources(type)) requireWritable(c, arg, `pass as output ${i + 1} of '${fn.name}'`);
     if (passing === Passing.Reference) return operands.push(tree.address(arg.node).operands[0]);
     return operands.push(outputArgument(c, arg, type, passing === Passing.InOut, steps, after));

@@ -4,7 +4,7 @@ import { Passing } from "../../shared/signatures.js";
 import type { ExpressionSyntax, NameSyntax } from "../syntax/ast.js";
 import { type HlslType, isInteger, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
-import { type Argument, conversionCost } from "./conversions.js";
+import { type Argument, conversionCost, derivesFrom } from "./conversions.js";
 import type { Overloads, UserFunction } from "./functions.js";
 import { functionInstance } from "./templates.js";
 import type { Typed } from "./typed.js";
@@ -83,8 +83,10 @@ function candidateFor(fn: UserFunction, args: readonly Typed[]): Candidate | und
   for (let i = args.length; i < parameters.length; i++) if (!defaultOf(fn, i)) return undefined;
   const candidate = { fn, penalty: 0, cost: 0 };
   for (let i = 0; i < args.length; i++) {
-    if (passing[i] !== Passing.Out && !charge(candidate, args[i], parameters[i])) return undefined;
-    const copiesOut = passing[i] === Passing.Out || passing[i] === Passing.InOut;
+    // A derived struct lends its base, so nothing is converted on the way back.
+    const how = derivesFrom(args[i].type, parameters[i]) ? Passing.In : passing[i];
+    if (how !== Passing.Out && !charge(candidate, args[i], parameters[i])) return undefined;
+    const copiesOut = how === Passing.Out || how === Passing.InOut;
     if (copiesOut && !charge(candidate, { type: parameters[i] }, args[i].type)) return undefined;
   }
   // Operators follow C++, where a change of shape is worse than any change of scalar.
