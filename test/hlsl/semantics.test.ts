@@ -168,6 +168,24 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "D d; d.y = 7; set(d); add(d); a[0] = d.x; a[1] = d.y;",
     "struct B { int x; }; struct D : B { int y; }; void set(out B b) { b.x = 1; } void add(inout B b) { b.x += 5; }",
   ],
+  [
+    "functions of several namespaces overload one another",
+    [1, 2, 3, 4],
+    "using namespace M; a[0] = f(1); a[1] = f(1.0f); a[2] = f(true);",
+    "namespace N { int f(int x) { return 1; } } int f(float x) { return 2; } namespace M { int f(bool x) { return 3; } } using namespace N;",
+  ],
+  [
+    "a member that is defined outside its namespace sees into it",
+    [5, 5, 3, 4],
+    "N::S s; a[0] = s.get(); a[1] = N::S::v;",
+    "static int k = 9; namespace N { static int k = 5; struct S { int get(); static int v; }; } int N::S::get() { return k; } int N::S::v = k;",
+  ],
+  [
+    "the user's functions beside intrinsics of the same name",
+    [3, 7, 8, 100],
+    "S s; a[0] = pow(a[2] * 3, 0.5) + 0.1; a[1] = noise(a[1]); a[2] = s.run(); a[3] = pow(a[3], 2);",
+    "int pow(int x, int y) { return 100; } float noise(float2 p) { return 7; } struct S { float step(float x, float y) { return 8; } float run() { return step(a[0], a[1]); } };",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

@@ -2,13 +2,13 @@
 import { fail, Fault } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { callPointerMethod } from "../intrinsics/addresses.js";
-import { Call, type Handler } from "../intrinsics/call.js";
+import { Call, type Handler, unsupported } from "../intrinsics/call.js";
 import { findIntrinsic, intrinsicNames } from "../intrinsics/index.js";
 import { callMethod } from "../intrinsics/methods.js";
 import { Family } from "../objects.js";
 import { constantsOf } from "../resources/tickets.js";
 import { type CallSyntax, nameOf, type NameSyntax, Syntax } from "../syntax/ast.js";
-import { Form } from "../types.js";
+import { Form, type HlslType, isFloat } from "../types.js";
 import { callFunction } from "./arguments.js";
 import type { Context } from "./context.js";
 import { expression } from "./expressions.js";
@@ -62,6 +62,23 @@ function associatedFunctions(name: NameSyntax, args: readonly Typed[]): Overload
   return undefined;
 }
 
+/** Functions that `using namespace` brings in overload the others, and do not hide them. */
+function withImported(c: Context, nearest: Overloads, name: NameSyntax): Overloads {
+  if (!c.importsNamespaces || name.qualifier || nearest.areMethods) return nearest;
+  const sets = c.scope
+    .findAll(name.text, c.horizon)
+    .filter((meaning) => meaning.kind === Entity.Functions);
+  return {
+    ...nearest,
+    overloads: [...new Set(sets.flatMap(({ overloads }) => overloads))],
+    templates: [...new Set(sets.flatMap(({ templates }) => templates))],
+  };
+}
+
+/** Whether the parameter takes the argument as it is. A literal only must not lose its fraction. */
+const suits = ({ type, literal }: Typed, parameter: HlslType): boolean =>
+  type === parameter || (literal !== undefined && (isFloat(parameter) || !isFloat(type)));
+
 /** The user's overloads stand beside the intrinsic's, which has one for every numeric type. */
 function callEither(
   c: Context,
@@ -72,7 +89,10 @@ function callEither(
 ): Typed {
   const fn = resolve(c, functionsFor(c, set, name, args), args);
   const isBetter =
-    fn && args.every((arg, i) => arg.type === fn.parameters[i] || arg.literal !== undefined);
+    fn &&
+    (set.areMethods ||
+      intrinsic === unsupported ||
+      args.every((arg, i) => suits(arg, fn.parameters[i])));
   if (isBetter) return callFunction(c, fn, args);
   try {
     return intrinsic(new Call(c, fullName(name), args, name));
@@ -90,9 +110,10 @@ function callNamed(c: Context, name: NameSyntax, args: readonly Typed[]): Typed 
   if (meaning?.kind === Entity.Type) return construct(c, meaning.type, args);
   const intrinsic = findIntrinsic(text);
   if (meaning?.kind === Entity.Functions) {
+    const set = withImported(c, meaning, name);
     return intrinsic
-      ? callEither(c, meaning, intrinsic, name, args)
-      : callOverloads(c, meaning, name, args);
+      ? callEither(c, set, intrinsic, name, args)
+      : callOverloads(c, set, name, args);
   }
   // A variable such as `distance` does not hide the intrinsic.
   if (intrinsic) return intrinsic(new Call(c, text, args, name));

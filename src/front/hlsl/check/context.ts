@@ -73,6 +73,8 @@ export class Context {
   hasResourceOutputs = false;
   /** Some texel offset or interpolated input is not known until calls are inlined. */
   needsOptimizer = false;
+  /** Some namespace's names are seen outside it, so a call may have overloads in several scopes. */
+  importsNamespaces = false;
   usesPrecise = false;
   usesNonUniform = false;
 

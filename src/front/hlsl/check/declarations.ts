@@ -54,17 +54,23 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
   }
 }
 
+function importNamespace(c: Context, namespace: Scope): void {
+  c.scope.import(namespace);
+  c.importsNamespaces = true;
+}
+
 function declareNamespace(c: Context, { name, members, position }: Of<Syntax.Namespace>): void {
   const earlier = c.scope.own(name)?.meaning;
   const scope = earlier?.kind === Entity.Namespace ? earlier.scope : new Scope(c.scope, true);
-  if (name === "") c.scope.import(scope);
+  if (name === "") importNamespace(c, scope);
   else if (earlier?.kind !== Entity.Namespace)
     c.declare(name, position, { kind: Entity.Namespace, scope });
   declareAll(c, members, scope);
 }
 
 function declareUsing(c: Context, { name, isNamespace }: Of<Syntax.Using>): void {
-  if (isNamespace) return c.scope.import(scopeNamed(c, name) ?? undeclared(c, name, "namespace"));
+  if (isNamespace)
+    return importNamespace(c, scopeNamed(c, name) ?? undeclared(c, name, "namespace"));
   const meaning = lookUpPlain(c, name) ?? undeclared(c, name, "identifier");
   if (meaning.kind !== Entity.Functions) return c.declare(name.text, name.position, meaning);
   const { overloads, templates } = overloadsIn(c, c.scope, name);

@@ -153,7 +153,12 @@ export function tableOf(c: Context, type: HlslType): HlslType {
 export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSyntax): Overloads {
   const earlier = scope.own(text)?.meaning;
   if (earlier?.kind === Entity.Functions) return earlier;
-  const overloads: Overloads = { kind: Entity.Functions, overloads: [], templates: [] };
+  const overloads: Overloads = {
+    kind: Entity.Functions,
+    overloads: [],
+    templates: [],
+    areMethods: scope.owner !== undefined,
+  };
   c.declare(text, position, overloads, scope);
   return overloads;
 }
@@ -177,9 +182,7 @@ export function declareFunction(c: Context, syntax: FunctionSyntax): void {
   if (isLocal) return declareOuter(c, name);
   const { overloads } = overloadsIn(c, scope, name);
   c.declarationCount++;
-  // A member of a template that is defined outside it sees that definition's parameter names.
-  const inner = scope === c.scope ? scope : new Scope(scope.owner ? c.scope : scope);
-  if (inner !== scope) inner.import(scope);
+  const inner = scope === c.scope ? scope : scope.reopened(c.scope);
   const fn = c.within(inner, () => new UserFunction(c, syntax, scope.owner));
   const earlier = overloads.find((other) => other.hasSignatureOf(fn));
   if (!earlier) {

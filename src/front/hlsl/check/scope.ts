@@ -25,6 +25,7 @@ export type Meaning =
       readonly kind: Entity.Functions;
       readonly overloads: UserFunction[];
       readonly templates: Template[];
+      readonly areMethods: boolean;
     }
   | { readonly kind: Entity.Namespace; readonly scope: Scope }
   | { readonly kind: Entity.Template; readonly template: Template }
@@ -65,6 +66,15 @@ export class Scope {
     if (!scope.reaches(this)) (this.imports ??= []).push(scope);
   }
 
+  /** Where the definition of one of its members looks names up, when that stands in `outside`. */
+  reopened(outside: Scope): Scope {
+    if (!this.owner || !outside.isInTemplate) return new Scope(this);
+    // The definition has its own names for the template's parameters.
+    const inner = new Scope(outside);
+    inner.import(this);
+    return inner;
+  }
+
   /** Looks here and in what is imported, but not outwards. */
   member(name: string, horizon = Infinity): Declared | undefined {
     const declared = this.names?.get(name);
@@ -85,6 +95,13 @@ export class Scope {
     return declared;
   }
 
+  /** All that the name means through `using namespace`, out to the scope that declares it itself. */
+  findAll(name: string, horizon: number): Meaning[] {
+    const here = this.members(name, horizon);
+    const hidesOuter = here.length > 0 && here[0] === this.own(name)?.meaning;
+    return hidesOuter || !this.parent ? here : [...here, ...this.parent.findAll(name, horizon)];
+  }
+
   memberNames(): string[] {
     const imported = this.imports?.flatMap((scope) => scope.memberNames()) ?? [];
     return [...(this.names?.keys() ?? []), ...imported];
@@ -92,6 +109,12 @@ export class Scope {
 
   visibleNames(): string[] {
     return [...this.memberNames(), ...(this.parent?.visibleNames() ?? [])];
+  }
+
+  private members(name: string, horizon: number): Meaning[] {
+    const own = this.own(name);
+    const imported = this.imports?.flatMap((scope) => scope.members(name, horizon)) ?? [];
+    return own && own.order <= horizon ? [own.meaning, ...imported] : imported;
   }
 
   private reaches(other: Scope): boolean {

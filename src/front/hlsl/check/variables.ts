@@ -16,7 +16,7 @@ import { expression } from "./expressions.js";
 import { isResources } from "./functions.js";
 import { fromItems, initialValue, listItems, sizeOfAll } from "./initializers.js";
 import { scopeNamed } from "./names.js";
-import { Entity, type Meaning, Scope } from "./scope.js";
+import { Entity, type Meaning } from "./scope.js";
 import { addField } from "./structs.js";
 import { placeOf, settled, Typed } from "./typed.js";
 
@@ -232,9 +232,7 @@ function defineMember(
     c.fail("undeclared-identifier", `'${qualifier?.text}' has no static member '${text}'`);
   }
   if (!declarator.initializer) return;
-  const inner = new Scope(c.scope);
-  inner.import(scope);
-  const meaning = c.within(inner, () =>
+  const meaning = c.within(scope.reopened(c.scope), () =>
     ownVariable(c, declarator, type, modifiers | Modifier.Static),
   );
   scope.set(text, { meaning, position, order: 0 });
