@@ -186,6 +186,29 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "S s; a[0] = pow(a[2] * 3, 0.5) + 0.1; a[1] = noise(a[1]); a[2] = s.run(); a[3] = pow(a[3], 2);",
     "int pow(int x, int y) { return 100; } float noise(float2 p) { return 7; } struct S { float step(float x, float y) { return 8; } float run() { return step(a[0], a[1]); } };",
   ],
+  [
+    "template arguments of 64 bits differ in their last",
+    [0, 1, 3, 4],
+    "a[0] = low<0x1000000000000000>(); a[1] = low<0x1000000000000001>();",
+    "template <uint64_t M> int low() { return (int)(M & 1); }",
+  ],
+  [
+    "the index of a vector of one still runs",
+    [5, 2, 3, 4],
+    "int1 v; int i = 0, j = 0; v[i++] = 5; a[0] = v[j++]; a[1] = i + j;",
+  ],
+  [
+    "assigning to a bit field gives what it keeps",
+    [0, 1, -1, 4],
+    "S s = { 3, 0 }; a[0] = ++s.x; a[1] = s.x = 5; a[2] = s.y += 7;",
+    "struct S { uint x : 2; int y : 3; };",
+  ],
+  [
+    "a template assigns a resource to its output",
+    [1, 9, 3, 4],
+    "RWStructuredBuffer<int> p = a, q = b; swap(p, q); p[0] = 8; q[1] = 9;",
+    "RWStructuredBuffer<int> b; template <typename T> void swap(inout T x, inout T y) { T t = x; x = y; y = t; }",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

@@ -72,8 +72,9 @@ export function store(c: Context, place: Typed, value: Expression): Expression {
   if (isPlainPlace(c, place)) return c.tree.assign(place.node, value);
   const steps = c.steps();
   const held = steps.hold(value);
-  steps.run(openPlace(c, place, steps).write(held));
-  return steps.finish(held);
+  const accessor = openPlace(c, place, steps);
+  steps.run(accessor.write(held));
+  return steps.finish(accessor.kept?.(held) ?? held);
 }
 
 /** Stores what a built-in gives to one of its output arguments. */
@@ -105,7 +106,7 @@ export function update(
   const old = steps.hold(accessor.read());
   const value = steps.hold(f(new Typed(type, old)));
   steps.run(accessor.write(value));
-  return steps.finish(givesOld ? old : value);
+  return steps.finish(givesOld ? old : (accessor.kept?.(value) ?? value));
 }
 
 /** A value with one of its selections replaced. */

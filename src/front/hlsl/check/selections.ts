@@ -2,7 +2,7 @@
 import { lazy } from "../../../base/lazy.js";
 import { didYouMean } from "../../../base/suggest.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { Expression } from "../../shared/tree.js";
+import { Expression, Trait } from "../../shared/tree.js";
 import { objectMember, objectSubscript } from "../intrinsics/methods.js";
 import { Family } from "../objects.js";
 import { constantsOf, tableElement } from "../resources/tickets.js";
@@ -68,6 +68,17 @@ function viewOf(whole: Typed, type: HlslType): Typed {
   return whole.ways?.open ? view.with(whole.ways) : view;
 }
 
+/** The same place, for an index that picks nothing but must still run. */
+function afterEffectsOf(c: Context, index: Expression, place: Typed): Typed {
+  if (!(index.traits & Trait.HasEffects)) return place;
+  return placeOf(place.type, c.tree.sequence([index, place.node]), place.readOnly).with({
+    open: (steps) => {
+      steps.run(index);
+      return openPlace(c, place, steps);
+    },
+  });
+}
+
 export function selectField(c: Context, struct: Typed, { type, index, bits }: Field): Typed {
   const member = partOf(c, struct, type, byMember, index);
   return bits ? bitField(c, member, bits) : member;
@@ -81,6 +92,7 @@ function bitField(c: Context, member: Typed, bits: Bits): Typed {
       return {
         read: () => extractBits(c, word.read(), type, bits),
         write: (value) => word.write(insertBits(c, word.read(), value, bits)),
+        kept: (value) => extractBits(c, value, type, { offset: 0, width: bits.width }),
       };
     },
   });
@@ -201,7 +213,7 @@ export function element(c: Context, whole: Typed, index: Expression): Typed {
   if (type.form === Form.Vector) part = type.scalar;
   if (type.form === Form.Matrix) part = types.vector(type.scalar, type.columns);
   // The IR has no dimension of size 1.
-  if (part.ir === type.ir) return viewOf(whole, part);
+  if (part.ir === type.ir) return afterEffectsOf(c, index, viewOf(whole, part));
   return partOf(c, whole, part, byIndex, index);
 }
 

@@ -41,8 +41,12 @@ export class Template {
   ) {}
 }
 
-const keyOf = (c: Context, value: TemplateValue): string =>
-  value instanceof HlslType ? `#${c.types.idOf(value)}` : `${Number(value.node.value)}`;
+function keyOf(c: Context, value: TemplateValue): string {
+  if (value instanceof HlslType) return `#${c.types.idOf(value)}`;
+  const constant = value.node.value;
+  return `${typeof constant === "boolean" ? Number(constant) : constant}`;
+}
+
 const keyOfAll = (c: Context, values: readonly TemplateValue[]): string =>
   values.map((value) => keyOf(c, value)).join();
 const textOf = (value: TemplateValue): string =>

@@ -6,6 +6,8 @@ import type { HlslType } from "../types.js";
 export interface Accessor {
   read(): Expression;
   write(value: Expression): Expression;
+  /** What is left of a value once it is written, if not all of it. */
+  kept?(value: Expression): Expression;
 }
 
 /** What only a few kinds of expression can do. */

@@ -5,13 +5,21 @@ import type { Position } from "../../../base/sources.js";
 import { unquote } from "../../preprocess/strings.js";
 import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_DEPTH } from "../../shared/limits.js";
-import { type ExpressionSyntax, nameOf, type OperatorSyntax, Syntax } from "./ast.js";
+import {
+  type CallSyntax,
+  type ExpressionSyntax,
+  nameOf,
+  type OperatorSyntax,
+  Syntax,
+} from "./ast.js";
 import { TypeParser } from "./types.js";
 import { Keyword, Meaning } from "./words.js";
 
 export abstract class ExpressionParser extends TypeParser {
   /** The names that are assigned to, in order. */
   protected readonly targets: string[] = [];
+  /** Functions in templates that assign to an output, which may turn out to be a resource. */
+  protected assigners: Set<string> | undefined = undefined;
 
   protected expression(): ExpressionSyntax {
     let left = this.assignment();
@@ -76,6 +84,12 @@ export abstract class ExpressionParser extends TypeParser {
   private noteAssigned(target: ExpressionSyntax): void {
     while (target.kind === Syntax.Index) target = target.operands[0];
     if (target.kind === Syntax.Name) this.targets.push(target.text);
+  }
+
+  private noteOutputs({ callee, args }: CallSyntax): void {
+    const name = callee.kind === Syntax.Member ? callee.name : callee;
+    if (name.kind !== Syntax.Name || !this.assigners?.has(name.text)) return;
+    for (const arg of args) this.noteAssigned(arg);
   }
 
   private operator<Kind extends Syntax>(
@@ -144,6 +158,7 @@ export abstract class ExpressionParser extends TypeParser {
       } else if (kind === Token.LeftParen) {
         const { position } = operand;
         operand = { kind: Syntax.Call, position, callee: operand, args: this.arguments() };
+        if (this.assigners) this.noteOutputs(operand);
       } else if (kind === Token.LeftBracket) {
         this.advance();
         const subscript = this.expression();

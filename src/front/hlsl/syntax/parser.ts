@@ -31,9 +31,13 @@ export interface FileSyntax {
   readonly assigned: Assignments;
 }
 
+const isAssignedOutput = ({ type, name }: Declarator, assigned: Assignments): boolean =>
+  (type.modifiers & Modifier.Out) !== 0 && assigned.has(name.text);
+
 export class Parser extends StatementParser {
   /** Whether the next name that is declared is a template's. */
   private declaresTemplate = false;
+  private openTemplates = 0;
 
   file(): FileSyntax {
     const declarations = this.itemsUntil(Token.End, this.member);
@@ -269,6 +273,9 @@ export class Parser extends StatementParser {
     const body = this.accept(Token.Semicolon) ? undefined : this.block();
     this.closeScope(scope);
     const assigned = this.assignedSince(start);
+    if (this.openTemplates > 0 && parameters.some((each) => isAssignedOutput(each, assigned))) {
+      (this.assigners ??= new Set()).add(name.text);
+    }
     return { kind: Syntax.Function, position: name.position, head, parameters, body, assigned };
   }
 
@@ -359,7 +366,9 @@ export class Parser extends StatementParser {
     }
     this.closeAngle();
     this.declaresTemplate = true;
+    this.openTemplates++;
     const declaration = this.declaration([...attributes, ...this.attributes()]);
+    this.openTemplates--;
     this.closeScope(scope);
     if (declaration?.kind !== Syntax.Function && declaration?.kind !== Syntax.Variables) {
       const message = "only a function, a struct, a variable or an alias can be a template";
