@@ -97,6 +97,12 @@ testRefusals(OPTIONS, [
     "float main(float x : X) : SV_Target {\nreturn EvaluateAttributeCentroid(x * x); //!\n}",
     /only an input/,
   ],
+  [
+    outside(
+      "Texture3D<float> t; SamplerComparisonState s; float f() { return t.SampleCmp(s, 0, 0); }",
+    ),
+    /no method 'SampleCmp'/,
+  ],
   [outside("int f() { return f(); }"), /no recursion/],
   [
     outside("void f(int a, float b) {} void f(float a, int b) {} void g() { f(1, 1); }"),

@@ -209,6 +209,18 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "RWStructuredBuffer<int> p = a, q = b; swap(p, q); p[0] = 8; q[1] = 9;",
     "RWStructuredBuffer<int> b; template <typename T> void swap(inout T x, inout T y) { T t = x; x = y; y = t; }",
   ],
+  [
+    "a member may have the name of its type",
+    [6, 2, 3, 4],
+    "D d = { 5 }; a[0] = d.next();",
+    "struct L { int x; }; struct B { L L; }; struct D : B { int next() { return (L.x + 1); } };",
+  ],
+  [
+    "a bit field's width is an expression",
+    [7, 3, 3, 4],
+    "S s = { 15, 15 }; a[0] = s.x; a[1] = s.y;",
+    "namespace N { static const int W = 2; } static const int W = 2; struct S { uint x : W + 1; uint y : N::W; };",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

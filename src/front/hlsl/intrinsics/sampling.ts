@@ -64,6 +64,7 @@ const offsetAt = (call: Call, index: number, shape: ImageShape): Expression =>
 function sample(call: Call, texture: Typed, extras: readonly Extra[]): Typed {
   const { c, tree, name, args } = call;
   const { shape, operands } = begin(call, texture);
+  if (shape.dim === Dim.Dim3D && extras.includes("reference")) noSuchMethod(call, texture);
   const options: ImageOptions<Expression> & { reference?: Expression } = {};
   let next = 2;
   for (const extra of extras) {

@@ -212,7 +212,7 @@ export class Parser extends StatementParser {
   private suffixes(target: Suffixes): void {
     while (this.accept(Token.Colon)) {
       const { text } = this.word;
-      if (!this.sees(Token.Identifier)) target.bitWidth = this.assignment();
+      if (this.seesBitWidth()) target.bitWidth = this.assignment();
       else if (this.acceptKeyword(Keyword.Register)) this.register(target);
       else if (this.acceptKeyword(Keyword.PackOffset)) this.packOffset(target);
       else if (this.peek() !== Token.LeftParen) target.semantic = this.identifier("a semantic");
@@ -227,6 +227,13 @@ export class Parser extends StatementParser {
       this.ignoreEffect("an annotation");
       this.skipGroup(Token.Less, Token.Greater);
     }
+  }
+
+  /** A lone name is taken for a semantic, which `<` or `=` may follow. */
+  private seesBitWidth(): boolean {
+    const next = this.peek();
+    if (!this.sees(Token.Identifier) || next === Token.ColonColon) return true;
+    return next >= Token.Plus && next < Token.Less;
   }
 
   private register(target: Suffixes): void {

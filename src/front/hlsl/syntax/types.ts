@@ -128,9 +128,11 @@ export abstract class TypeParser extends Cursor {
   /** Whether a type starts here, and not a constructor call or one of a type's members. */
   protected seesType(): boolean {
     if (this.seesTypeKeyword()) return true;
-    const end = this.nameEnd();
-    const last = this.wordAt(this.lastNamePart);
-    return (last.meaning & Meaning.Type) !== 0 && this.tokens.kinds[end] !== Token.LeftParen;
+    const next = this.tokens.kinds[this.nameEnd()];
+    if (!(this.wordAt(this.lastNamePart).meaning & Meaning.Type)) return false;
+    // A variable of another scope, such as a cbuffer's, may have a type's name.
+    if (next >= Token.Plus) return next === Token.Greater || next === Token.ShiftRight;
+    return next !== Token.LeftParen && next !== Token.Dot;
   }
 
   protected seesTypeKeyword(): boolean {
