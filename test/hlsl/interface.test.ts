@@ -291,3 +291,10 @@ for (const [name, source, expected, options] of OUTPUTS) {
     for (const pattern of expected) assert.match(text, pattern);
   });
 }
+
+test("a template assigns a resource to its output", () => {
+  const source = `Buffer<float> first, second;
+template <typename T> void set(out T to, T from) { to = from; }
+float main() : SV_Target { Buffer<float> chosen = first; set(chosen, second); return chosen[0]; }`;
+  assert.deepEqual(bindingsOf(compiled(source)), { second: "0.1" });
+});

@@ -204,12 +204,6 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "struct S { uint x : 2; int y : 3; };",
   ],
   [
-    "a template assigns a resource to its output",
-    [1, 9, 3, 4],
-    "RWStructuredBuffer<int> p = a, q = b; swap(p, q); p[0] = 8; q[1] = 9;",
-    "RWStructuredBuffer<int> b; template <typename T> void swap(inout T x, inout T y) { T t = x; x = y; y = t; }",
-  ],
-  [
     "a member may have the name of its type",
     [6, 2, 3, 4],
     "D d = { 5 }; a[0] = d.next();",
