@@ -298,3 +298,12 @@ template <typename T> void set(out T to, T from) { to = from; }
 float main() : SV_Target { Buffer<float> chosen = first; set(chosen, second); return chosen[0]; }`;
   assert.deepEqual(bindingsOf(compiled(source)), { second: "0.1" });
 });
+
+test("sample and centroid apply to the position and the barycentrics", () => {
+  const source =
+    "float4 main(sample float4 p : SV_Position, centroid float3 b : SV_Barycentrics) : SV_Target { return p + b.x; }";
+  const text = disassemble(compiled(source).code);
+  assert.match(text, /OpCapability SampleRateShading/);
+  assert.match(text, /OpDecorate %p\w* Sample/);
+  assert.match(text, /OpDecorate %b\w* Centroid/);
+});

@@ -4,7 +4,7 @@ import { decorate } from "../../../ir/annotations.js";
 import { locationCount } from "../../../ir/layout.js";
 import { isRayStage } from "../../../ir/stages.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { Precision } from "../../shared/tree.js";
+import { Precision, type Variable } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
@@ -32,6 +32,19 @@ const INTERPOLATION: readonly (readonly [Modifier, Decoration])[] = [
   [Modifier.Centroid, Decoration.Centroid],
   [Modifier.Sample, Decoration.Sample],
 ];
+
+/** The built-ins whose value depends on where in the pixel it is taken. */
+const INTERPOLATED: readonly BuiltIn[] = [
+  BuiltIn.FragCoord,
+  BuiltIn.BaryCoordKHR,
+  BuiltIn.BaryCoordNoPerspKHR,
+];
+
+function interpolate(variable: Variable, modifiers: Modifier): void {
+  for (const [modifier, decoration] of INTERPOLATION) {
+    if (modifiers & modifier) decorate(variable, decoration);
+  }
+}
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
@@ -90,6 +103,9 @@ function builtInPort(
   if (lineage.modifiers & Modifier.Precise) {
     c.usesPrecise = variable.isPrecise = true;
     if (builtIn === BuiltIn.Position) decorate(variable, Decoration.Invariant);
+  }
+  if (INTERPOLATED.includes(builtIn)) {
+    interpolate(variable, lineage.modifiers & (Modifier.Centroid | Modifier.Sample));
   }
   if (count === undefined) return new VaryingPort(c, type, variable, stored);
   return new SlicePort(
@@ -162,8 +178,7 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
   if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
   if (innermost(type).scalar.isRelaxed) variable.precision = Precision.Medium;
   if (modifiers & Modifier.Interpolation && stage !== (isOutput ? "fragment" : "vertex")) {
-    for (const [modifier, decoration] of INTERPOLATION)
-      if (modifiers & modifier) decorate(variable, decoration);
+    interpolate(variable, modifiers);
   }
   return new VaryingPort(c, type, variable, stored);
 }
