@@ -25,6 +25,8 @@ export interface ObjectKind {
   readonly isWritable: boolean;
   /** A rasterizer ordered view. */
   readonly isOrdered: boolean;
+  /** It is only appended to or consumed, by its counter. */
+  readonly isQueue: boolean;
   readonly dim: Dim;
   readonly arrayed: boolean;
   readonly multisampled: boolean;
@@ -47,6 +49,7 @@ export const OBJECT_KINDS = lazy(() => {
         letter,
         isWritable: letter === "u",
         isOrdered: name.startsWith("RasterizerOrdered"),
+        isQueue: /^(?:Append|Consume)/.test(name),
         dim,
         arrayed: name.endsWith("Array"),
         multisampled: name.includes("MS"),

@@ -63,7 +63,7 @@ export class Scope {
   }
 
   import(scope: Scope): void {
-    if (!scope.reaches(this)) (this.imports ??= []).push(scope);
+    if (!scope.reaches(this) && !this.imports?.includes(scope)) (this.imports ??= []).push(scope);
   }
 
   /** Where the definition of one of its members looks names up, when that stands in `outside`. */

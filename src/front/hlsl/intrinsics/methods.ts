@@ -57,10 +57,10 @@ export function objectMember(c: Context, object: Typed, name: string): Typed | u
 }
 
 export function objectSubscript(c: Context, object: Typed, index: Typed): Typed {
-  const { family, dim, name } = object.type.object as ObjectKind;
+  const { family, dim, isQueue } = object.type.object as ObjectKind;
   if (family === Family.Texture && dim !== Dim.Cube && dim !== Dim.SubpassData)
     return texelAt(c, object, index);
-  if (family === Family.Structured && !/^(?:Append|Consume)/.test(name))
+  if (family === Family.Structured && !isQueue)
     return structuredElement(c, object, toIndex(c, index));
   return c.fail("not-indexable", `${object.type.name} cannot be indexed`);
 }

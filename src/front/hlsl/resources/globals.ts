@@ -73,10 +73,8 @@ export class ConstantBlock {
 
   private declare(): Variable {
     const { c, name, storage, wishes } = this;
-    const type = structOf(`${name}Block`, this.members);
-    if (storage !== StorageClass.Uniform && storage !== StorageClass.StorageBuffer)
-      return c.global(name, type, storage);
-    const variable = c.global(name, type, storage);
+    const variable = c.global(name, structOf(`${name}Block`, this.members), storage);
+    if (storage !== StorageClass.Uniform && storage !== StorageClass.StorageBuffer) return variable;
     if (storage === StorageClass.StorageBuffer) decorate(variable, Decoration.NonWritable);
     c.resources.bound.push({ variable, wishes });
     return variable;
@@ -91,7 +89,7 @@ function declareDescriptor(
   wishes: BindingWishes,
 ): Descriptor {
   const type = innermost(whole);
-  const { family, dim, isOrdered, isWritable } = type.object as ObjectKind;
+  const { family, dim, isOrdered, isWritable, isQueue } = type.object as ObjectKind;
   const attribute =
     family === Family.Texture ? findAttribute(attributes, "vk::image_format") : undefined;
   const explicit = attribute && explicitFormat(attribute, type.element);
@@ -114,7 +112,7 @@ function declareDescriptor(
   if (
     family === Family.Structured &&
     isWritable &&
-    (wishes.counterBinding !== undefined || /^(?:Append|Consume)/.test(type.name))
+    (wishes.counterBinding !== undefined || isQueue)
   )
     c.resources.counterOf(descriptor);
   return descriptor;
@@ -188,8 +186,7 @@ function declareSpecial(
   if (type.form !== Form.Struct || type.holdsResources)
     c.fail("invalid-attribute", `'${name.text}' must be a struct of plain data`);
   const variable = c.global(name.text, type.ir, storage);
-  variable.storedType = c.layouts.block(structOf(type.ir.name, type.ir.members), storage);
-  variable.storedType.logical = type.ir;
+  variable.storedType = c.layouts.blockLike(type.ir, storage);
   return () => placeOf(type, c.tree.variable(variable), "it is constant");
 }
 

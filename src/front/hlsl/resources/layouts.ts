@@ -86,6 +86,13 @@ export class Layouts {
     return type;
   }
 
+  /** A block of a struct's members. The struct itself may also be a member, where it is no block. */
+  blockLike(struct: Type, storage: StorageClass): Type {
+    const block = this.block(structOf(struct.name, struct.members), storage);
+    block.logical = struct;
+    return block;
+  }
+
   /** A pointer to a value at a device address. It points to a block, whose one member is the value. */
   addressOf(type: HlslType, alignment: number, position: Position): Type {
     const known = (this.addresses ??= []).find(

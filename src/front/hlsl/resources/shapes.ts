@@ -117,15 +117,8 @@ export function storedType(c: Context, type: HlslType, storage: StorageClass): T
       return name === "SamplerState" ? SAMPLER : COMPARISON_SAMPLER;
     case Family.AccelerationStructure:
       return ACCELERATION_STRUCTURE;
-    case Family.Constants: {
-      // A struct of its own, because the user's may also be a member, where it is no block.
-      const block = c.layouts.block(
-        structOf(type.element.ir.name, type.element.ir.members),
-        storage,
-      );
-      block.logical = type.element.ir;
-      return block;
-    }
+    case Family.Constants:
+      return c.layouts.blockLike(type.element.ir, storage);
     default:
       return arrayBlock(c, type);
   }
