@@ -49,6 +49,7 @@ const MISTAKES: [string, RegExp][] = [
   ["compile missing.frag -o a.spv", /cannot read 'missing.frag': no such file/],
   ["compile a.frag -o ./a.frag", /would overwrite an input/],
   ["compile a.frag sub/a.frag -o a.spv", /2 outputs.*--out-dir/],
+  ["compile a.frag -o a.spv --depfile a.spv", /would overwrite an output/],
   ["compile a.frag sub/a.frag --out-dir out", /would both become/],
   ["compile a.frag --permute A=x/../y --out-dir out", /names or numbers/],
   ["compile a.frag --permute A --permute A=2 --out-dir out", /permuted twice/],

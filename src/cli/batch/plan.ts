@@ -42,6 +42,9 @@ function checkOutputs(jobs: readonly Job[], depfile: string | undefined): void {
     }
     makers.set(path, input);
   }
+  if (depfile !== undefined && makers.has(resolve(depfile))) {
+    throw new UsageError(`the depfile '${depfile}' would overwrite an output`);
+  }
 }
 
 export async function planJobs(paths: readonly string[], flags: BuildFlags): Promise<Job[]> {
