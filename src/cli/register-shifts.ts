@@ -8,9 +8,9 @@ export function withRegisterShift(
   space: number | undefined,
 ): HlslShifts {
   const old = shifts?.[letter];
+  const bySpace = typeof old === "number" ? { others: old } : old;
   return {
     ...shifts,
-    [letter]:
-      space === undefined ? shift : { ...(typeof old === "object" ? old : {}), [space]: shift },
+    [letter]: space === undefined ? shift : { ...bySpace, [space]: shift },
   };
 }

@@ -41,3 +41,23 @@ test("spirv-remap writes each input under its name in the output folder", () => 
 test("a stand-in's help lists its flags", () => {
   assert.match(new Workspace().spirant("glslc --help").stdout, /^ {2}-fshader-stage=X$/m);
 });
+
+test("a shift for one space leaves the shift of the others", () => {
+  const workspace = new Workspace({
+    "a.frag.hlsl": `Buffer<float> a : register(t0), b : register(t0, space1);
+float main() : SV_Target { return a[0] + b[0]; }`,
+  });
+  for (const line of [
+    "glslang -V -D -e main --hlsl-iomap --stb 10 --stb 20 1",
+    "glslang -V -D -e main --hlsl-iomap --stb 20 1 --stb 10",
+    "compile --shift-registers t=10 --shift-registers t=20@1",
+  ]) {
+    assert.equal(workspace.spirant(`${line} -o a.spv a.frag.hlsl`).status, 0);
+    const { resources } = JSON.parse(workspace.spirant("reflect a.spv").stdout);
+    assert.deepEqual(
+      resources.map(({ binding }) => binding),
+      [10, 20],
+      line,
+    );
+  }
+});

@@ -78,6 +78,8 @@ function shiftOptions(settings: CompilerSettings, { stage, from }: Options): Opt
   const shifts = settings.shifts.filter((shift) => (shift.stage ?? stage) === stage);
   if (from === "hlsl" && settings.shiftsRegisters) {
     let registerShifts: HlslShifts = {};
+    // A set's own shift holds wherever it stands on the line.
+    shifts.sort((a, b) => Number(a.group !== undefined) - Number(b.group !== undefined));
     for (const { kind, shift, group } of shifts) {
       const letter = REGISTER_LETTERS[kind];
       if (letter) registerShifts = withRegisterShift(registerShifts, letter, shift, group);

@@ -4,8 +4,11 @@ import type { LoweringOptions } from "../shared/lower/index.js";
 
 export type HlslLayout = "vulkan" | "directx" | "opengl" | "scalar";
 
+/** By space. Those that are not listed get `others`, or 0. */
+type ShiftsBySpace = Record<number, number> & { others?: number };
+
 /** For each register letter, what to add to its numbers: in every space, or by space. */
-export type HlslShifts = Partial<Record<"b" | "t" | "s" | "u", number | Record<number, number>>>;
+export type HlslShifts = Partial<Record<"b" | "t" | "s" | "u", number | ShiftsBySpace>>;
 
 export interface HlslOptions extends LoweringOptions {
   readonly stage: Stage | undefined;

@@ -35,7 +35,7 @@ export function successor({ explicit, register }: BindingWishes, span: number): 
 
 function shiftOf(shifts: HlslShifts, { letter, space }: Register): number {
   const shift = shifts[letter as keyof HlslShifts];
-  return typeof shift === "number" ? shift : (shift?.[space] ?? 0);
+  return typeof shift === "number" ? shift : (shift?.[space] ?? shift?.others ?? 0);
 }
 
 const groupOf = ({ wishes }: Bound): number =>
