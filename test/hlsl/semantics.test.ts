@@ -215,6 +215,18 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "S s = { 15, 15 }; a[0] = s.x; a[1] = s.y;",
     "namespace N { static const int W = 2; } static const int W = 2; struct S { uint x : W + 1; uint y : N::W; };",
   ],
+  [
+    "a method changes only a copy of a const object",
+    [2, 2, 3, 4],
+    "a[0] = g.next();",
+    "struct S { int x; int next() { return ++x; } }; static const S g = { a[0] };",
+  ],
+  [
+    "a namespace's own function hides those that it uses",
+    [1, 2, 3, 4],
+    "a[0] = A::run();",
+    "namespace B { int f(float x) { return 2; } } namespace A { using namespace B; int f(int x) { return 1; } int run() { return f(1.0f); } }",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

@@ -37,8 +37,7 @@ const BOUND_STORAGE = [
   StorageClass.IncomingCallableDataKHR,
 ];
 
-/** `this` is a reference, and a method can reach these by their names too. */
-const BOUND_SELF_STORAGE = [...BOUND_STORAGE, StorageClass.StorageBuffer, StorageClass.Private];
+const BOUND_SELF_STORAGE = [...BOUND_STORAGE, StorageClass.StorageBuffer];
 
 /** A place that other invocations share must be changed where it is, and not through a copy. */
 function placeBinding(
@@ -69,6 +68,12 @@ function placeBinding(
     );
   };
   return { key, carried, rebuild };
+}
+
+/** `this` is a reference, and a method can reach a static object by its name too. */
+function objectBinding(c: Context, self: Typed): Binding | undefined {
+  const shared = placeBinding(c, self, BOUND_SELF_STORAGE);
+  return shared ?? (self.readOnly ? undefined : placeBinding(c, self, [StorageClass.Private]));
 }
 
 function bindingOf(c: Context, fn: UserFunction, index: number, arg: Typed): Binding | undefined {
@@ -136,7 +141,7 @@ export function callFunction(
   });
   tree.position = position;
   let self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
-  const selfBinding = self && placeBinding(c, self, BOUND_SELF_STORAGE);
+  const selfBinding = self && objectBinding(c, self);
   const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));
   const { definition, changesSelf } = instanceFor(c, fn, bindings, selfBinding);
 

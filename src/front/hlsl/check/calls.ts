@@ -68,9 +68,14 @@ function withImported(c: Context, nearest: Overloads, name: NameSyntax): Overloa
   const sets = c.scope
     .findAll(name.text, c.horizon)
     .filter((meaning) => meaning.kind === Entity.Functions);
+  if (sets.length === 1) return nearest;
+  // Of two with one signature, the nearer is taken.
+  const others = sets
+    .flatMap(({ overloads }) => overloads)
+    .filter((fn) => !nearest.overloads.some((near) => near.hasSignatureOf(fn)));
   return {
     ...nearest,
-    overloads: [...new Set(sets.flatMap(({ overloads }) => overloads))],
+    overloads: [...new Set([...nearest.overloads, ...others])],
     templates: [...new Set(sets.flatMap(({ templates }) => templates))],
   };
 }

@@ -95,11 +95,12 @@ export class Scope {
     return declared;
   }
 
-  /** All that the name means through `using namespace`, out to the scope that declares it itself. */
+  /** What `using namespace` brings in counts as global, so an inner declaration hides all of it. */
   findAll(name: string, horizon: number): Meaning[] {
     const here = this.members(name, horizon);
-    const hidesOuter = here.length > 0 && here[0] === this.own(name)?.meaning;
-    return hidesOuter || !this.parent ? here : [...here, ...this.parent.findAll(name, horizon)];
+    if (!this.parent) return here;
+    const isOwn = here.length > 0 && here[0] === this.own(name)?.meaning;
+    return isOwn ? [here[0]] : [...here, ...this.parent.findAll(name, horizon)];
   }
 
   memberNames(): string[] {
