@@ -150,6 +150,83 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "H h; h.uses = false; a[0] = h.uses ? h.bytes.Load(0) : 5;",
     "struct H { bool uses; ByteAddressBuffer bytes; };",
   ],
+  [
+    "a method sees what its arguments did to its object",
+    [12, 13, 1, 4],
+    "S s = { 1 }, t[2] = { 1, 1 }; a[0] = s.plus(s.bump()); s.add(s.bump()); a[1] = s.x; int i = 0; t[i].add(++i); a[2] = t[1].x;",
+    "struct S { int x; int bump() { x++; return 10; } int plus(int y) { return x + y; } void add(int y) { x += y; } };",
+  ],
+  [
+    "a method of a static object works on the object itself",
+    [2, 2, 3, 4],
+    "g.twice(); a[0] = g.x;",
+    "void again(); struct S { int x; void twice() { x++; again(); } }; static S g; void again() { g.x++; }",
+  ],
+  [
+    "a derived struct is an output of its base's type",
+    [6, 7, 3, 4],
+    "D d; d.y = 7; set(d); add(d); a[0] = d.x; a[1] = d.y;",
+    "struct B { int x; }; struct D : B { int y; }; void set(out B b) { b.x = 1; } void add(inout B b) { b.x += 5; }",
+  ],
+  [
+    "functions of several namespaces overload one another",
+    [1, 2, 3, 4],
+    "using namespace M; a[0] = f(1); a[1] = f(1.0f); a[2] = f(true);",
+    "namespace N { int f(int x) { return 1; } } int f(float x) { return 2; } namespace M { int f(bool x) { return 3; } } using namespace N;",
+  ],
+  [
+    "a member that is defined outside its namespace sees into it",
+    [5, 5, 3, 4],
+    "N::S s; a[0] = s.get(); a[1] = N::S::v;",
+    "static int k = 9; namespace N { static int k = 5; struct S { int get(); static int v; }; } int N::S::get() { return k; } int N::S::v = k;",
+  ],
+  [
+    "the user's functions beside intrinsics of the same name",
+    [3, 7, 8, 100],
+    "S s; a[0] = pow(a[2] * 3, 0.5) + 0.1; a[1] = noise(a[1]); a[2] = s.run(); a[3] = pow(a[3], 2);",
+    "int pow(int x, int y) { return 100; } float noise(float2 p) { return 7; } struct S { float step(float x, float y) { return 8; } float run() { return step(a[0], a[1]); } };",
+  ],
+  [
+    "template arguments of 64 bits differ in their last",
+    [0, 1, 3, 4],
+    "a[0] = low<0x1000000000000000>(); a[1] = low<0x1000000000000001>();",
+    "template <uint64_t M> int low() { return (int)(M & 1); }",
+  ],
+  [
+    "the index of a vector of one still runs",
+    [5, 2, 3, 4],
+    "int1 v; int i = 0, j = 0; v[i++] = 5; a[0] = v[j++]; a[1] = i + j;",
+  ],
+  [
+    "assigning to a bit field gives what it keeps",
+    [0, 1, -1, 4],
+    "S s = { 3, 0 }; a[0] = ++s.x; a[1] = s.x = 5; a[2] = s.y += 7;",
+    "struct S { uint x : 2; int y : 3; };",
+  ],
+  [
+    "a member may have the name of its type",
+    [6, 2, 3, 4],
+    "D d = { 5 }; a[0] = d.next();",
+    "struct L { int x; }; struct B { L L; }; struct D : B { int next() { return (L.x + 1); } };",
+  ],
+  [
+    "a bit field's width is an expression",
+    [7, 3, 3, 4],
+    "S s = { 15, 15 }; a[0] = s.x; a[1] = s.y;",
+    "namespace N { static const int W = 2; } static const int W = 2; struct S { uint x : W + 1; uint y : N::W; };",
+  ],
+  [
+    "a method changes only a copy of a const object",
+    [2, 2, 3, 4],
+    "a[0] = g.next();",
+    "struct S { int x; int next() { return ++x; } }; static const S g = { a[0] };",
+  ],
+  [
+    "a namespace's own function hides those that it uses",
+    [1, 2, 3, 4],
+    "a[0] = A::run();",
+    "namespace B { int f(float x) { return 2; } } namespace A { using namespace B; int f(int x) { return 1; } int run() { return f(1.0f); } }",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

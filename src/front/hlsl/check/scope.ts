@@ -25,6 +25,7 @@ export type Meaning =
       readonly kind: Entity.Functions;
       readonly overloads: UserFunction[];
       readonly templates: Template[];
+      readonly areMethods: boolean;
     }
   | { readonly kind: Entity.Namespace; readonly scope: Scope }
   | { readonly kind: Entity.Template; readonly template: Template }
@@ -62,7 +63,16 @@ export class Scope {
   }
 
   import(scope: Scope): void {
-    if (!scope.reaches(this)) (this.imports ??= []).push(scope);
+    if (!scope.reaches(this) && !this.imports?.includes(scope)) (this.imports ??= []).push(scope);
+  }
+
+  /** Where the definition of one of its members looks names up, when that stands in `outside`. */
+  reopened(outside: Scope): Scope {
+    if (!this.owner || !outside.isInTemplate) return new Scope(this);
+    // The definition has its own names for the template's parameters.
+    const inner = new Scope(outside);
+    inner.import(this);
+    return inner;
   }
 
   /** Looks here and in what is imported, but not outwards. */
@@ -85,6 +95,14 @@ export class Scope {
     return declared;
   }
 
+  /** What `using namespace` brings in counts as global, so an inner declaration hides all of it. */
+  findAll(name: string, horizon: number): Meaning[] {
+    const here = this.members(name, horizon);
+    if (!this.parent) return here;
+    const isOwn = here.length > 0 && here[0] === this.own(name)?.meaning;
+    return isOwn ? [here[0]] : [...here, ...this.parent.findAll(name, horizon)];
+  }
+
   memberNames(): string[] {
     const imported = this.imports?.flatMap((scope) => scope.memberNames()) ?? [];
     return [...(this.names?.keys() ?? []), ...imported];
@@ -92,6 +110,12 @@ export class Scope {
 
   visibleNames(): string[] {
     return [...this.memberNames(), ...(this.parent?.visibleNames() ?? [])];
+  }
+
+  private members(name: string, horizon: number): Meaning[] {
+    const own = this.own(name);
+    const imported = this.imports?.flatMap((scope) => scope.members(name, horizon)) ?? [];
+    return own && own.order <= horizon ? [own.meaning, ...imported] : imported;
   }
 
   private reaches(other: Scope): boolean {
