@@ -95,6 +95,21 @@ layout(constant_id = 0) const int N = 2; void main() { float list[N] = {}; color
   assert.equal(wgslOf(source, { optimize: true }).warnings[0].code, "fixed-specialization");
 });
 
+test("uniformity follows a local through branches, loops and calls", () => {
+  const isOff = (body: string) =>
+    /diagnostic/.test(
+      wgslOf(`layout(binding = 0) uniform B { int n; }; void spoil(inout float x) { x = uv.x; }
+void main() { float x = float(n); ${body} if (x > 0.0) color.x = dFdx(uv.y); }`).code,
+    );
+  assert.equal(isOff("if (n > 0) x = 1.0; else color.y = uv.x;"), false);
+  assert.equal(isOff("x = uv.x; if (n > 0) x = 1.0; else x = 2.0;"), false);
+  assert.equal(isOff("for (int i = 0; i < n; i++) { x = uv.x; x = 1.0; }"), false);
+  assert.equal(isOff("if (uv.x > 0.0) x = 1.0;"), true);
+  assert.equal(isOff("if (n > 0) spoil(x);"), true);
+  assert.equal(isOff("for (int i = 0; i < n; i++) { x = uv.x; if (n > 1) break; x = 1.0; }"), true);
+  assert.equal(isOff("float y = 0.0; for (int i = 0; i < n; i++) { x = y; y = uv.x; }"), true);
+});
+
 testRefusals(OPTIONS, [
   [
     `${HEAD}layout(binding = 0) uniform B { vec4 list[65536]; } b; //!\nvoid main() { color = b.list[1]; }`,

@@ -4,7 +4,7 @@ import { Effect } from "../../ir/effects.js";
 import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { TypeKind } from "../../ir/types.js";
-import { rootOf } from "../../ir/walk.js";
+import { rootOf, walk } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { effectOfInstruction, FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
 
@@ -42,13 +42,17 @@ interface Summary {
   readonly outputs: Node[];
 }
 
-/** What a path through a function knows: where it is, and what each local holds. */
-interface State {
-  control: Node;
+/** Where paths meet. Each path that arrives adds an input to these nodes. */
+interface Join {
+  readonly control: Node;
+  /** Only those that the paths can have changed, or the work would grow with every other. */
   readonly locals: Map<Instruction, Node>;
 }
 
-const copyOf = ({ control, locals }: State): State => ({ control, locals: new Map(locals) });
+const joinOf = (variables: readonly Instruction[]): Join => ({
+  control: nodeOf(),
+  locals: new Map(variables.map((variable) => [variable, nodeOf()])),
+});
 
 export class Graph {
   /** The places that must be uniform. */
@@ -59,93 +63,92 @@ export class Graph {
   readonly stores = new Map<Instruction, Node>();
   private readonly values = new Map<Instruction, Node>();
   private readonly summaries = new Map<Instruction, Summary>();
-  /** The states that jumps bring to a construct's end or to a loop's continuing block. */
-  private readonly breaks = new Map<Instruction, State[]>();
-  private readonly continues = new Map<Instruction, State[]>();
+  private readonly breaks = new Map<Instruction, Join>();
+  private readonly continues = new Map<Instruction, Join>();
   /** The constructs that jumps have left or restarted so far, with the function for a return. */
   private readonly jumps: Instruction[] = [];
   private readonly dependencies = new Map<Node, { starts: Set<Node>; causes: Node[] }>();
   private fn!: Instruction;
+  /** Of the path that is being followed: where it is, and what each local holds. */
+  private control = nodeOf();
+  private readonly locals = new Map<Instruction, Node>();
 
   /** Callees come first. */
   add(fn: Instruction, varies: (parameter: Instruction) => boolean): void {
-    const state: State = { control: nodeOf(), locals: new Map() };
     const parameters = fn.operands.map((parameter): Node => {
       const node = { inputs: [], cause: varies(parameter) ? parameter : undefined };
-      (parameter.type.kind === TypeKind.Pointer ? state.locals : this.values).set(parameter, node);
+      (parameter.type.kind === TypeKind.Pointer ? this.locals : this.values).set(parameter, node);
       return node;
     });
+    this.fn = fn;
+    this.control = nodeOf();
     this.summaries.set(fn, {
-      control: state.control,
+      control: this.control,
       parameters,
       result: nodeOf(),
       outputs: parameters.map(() => nodeOf()),
     });
-    this.fn = fn;
-    const end = this.block(bodyOf(fn), state);
-    if (end) this.leave(end, undefined);
+    if (this.block(bodyOf(fn))) this.leave([]);
   }
 
-  private leave({ control, locals }: State, value: Instruction | undefined): void {
+  private leave(returned: readonly Instruction[]): void {
     const { result, outputs } = this.summaries.get(this.fn) as Summary;
-    result.inputs.push(nodeOf(control, value && this.values.get(value)));
+    result.inputs.push(this.combine(returned));
     this.fn.operands.forEach((parameter, i) =>
-      outputs[i].inputs.push(nodeOf(locals.get(parameter))),
+      outputs[i].inputs.push(nodeOf(this.locals.get(parameter))),
     );
   }
 
-  private combine(control: Node, operands: readonly Instruction[]): Node {
-    return nodeOf(control, ...operands.map((operand) => this.values.get(operand)));
+  private combine(operands: readonly Instruction[]): Node {
+    return nodeOf(this.control, ...operands.map((operand) => this.values.get(operand)));
   }
 
-  /** Gives the state at the block's end, if that can be reached. */
-  private block(block: Block, start: State): State | undefined {
-    let state: State | undefined = start;
-    for (const instruction of block) state &&= this.step(instruction, state);
-    return state;
+  /** Tells whether its end can be reached, as `step` and the constructs do. */
+  private block(block: Block): boolean {
+    return block.every((instruction) => this.step(instruction));
   }
 
-  private step(instruction: Instruction, state: State): State | undefined {
+  private step(instruction: Instruction): boolean {
     const { op, operands } = instruction;
-    const { control, locals } = state;
+    const { control, locals } = this;
     switch (op) {
       case Ir.If:
       case Ir.Switch:
-        return this.branch(instruction, state);
+        return this.branch(instruction);
       case Ir.Loop:
-        return this.loop(instruction, state);
+        return this.loop(instruction);
       case Ir.Break:
       case Ir.Continue:
-        (op === Ir.Break ? this.breaks : this.continues).get(operands[0])?.push(state);
+        this.arrive((op === Ir.Break ? this.breaks : this.continues).get(operands[0]) as Join);
         this.jumps.push(operands[0]);
-        return undefined;
+        return false;
       case Op.Return:
       case Op.ReturnValue:
-        this.leave(state, operands[0]);
+        this.leave(operands);
         this.jumps.push(this.fn);
-        return undefined;
+        return false;
       case Op.Variable:
-        locals.set(instruction, this.combine(control, operands));
-        return state;
+        locals.set(instruction, this.combine(operands));
+        return true;
       case Op.Store: {
         const root = rootOf(operands[0]);
-        const stored = this.combine(control, operands);
+        const stored = this.combine(operands);
         if (locals.has(root))
           locals.set(root, root === operands[0] ? stored : nodeOf(stored, locals.get(root)));
         else if (root.type.storage === StorageClass.Private)
           this.stores.set(root, nodeOf(stored, this.stores.get(root)));
-        return state;
+        return true;
       }
       case Op.Load:
-        this.values.set(instruction, this.load(instruction, state));
-        return state;
+        this.values.set(instruction, this.load(instruction));
+        return true;
       case Op.FunctionCall:
-        this.call(instruction, state);
-        return state;
+        this.call(instruction);
+        return true;
     }
     const effect = effectOfInstruction(instruction);
     if (isDemanding(instruction)) this.demands.push({ instruction, control });
-    const node = this.combine(control, operands);
+    const node = this.combine(operands);
     const isAtomicLoad = op === Ir.Intrinsic && intrinsicName(instruction) === "atomicLoad";
     if (isAtomicLoad && operands[FIRST_ARGUMENT].type.storage === StorageClass.Workgroup)
       this.loads.add(instruction);
@@ -153,14 +156,14 @@ export class Graph {
       inputs: node.inputs,
       cause: effect === Effect.Pure || op === Ir.Yield ? undefined : instruction,
     });
-    return state;
+    return true;
   }
 
-  private load(load: Instruction, { control, locals }: State): Node {
+  private load(load: Instruction): Node {
     const root = rootOf(load.operands[0]);
-    const address = this.combine(control, load.operands);
+    const address = this.combine(load.operands);
     const { storage } = root.type;
-    if (storage === StorageClass.Function) return nodeOf(address, locals.get(root));
+    if (storage === StorageClass.Function) return nodeOf(address, this.locals.get(root));
     const isFixed = storage === StorageClass.Uniform || storage === StorageClass.PushConstant;
     if (isFixed || hasDecoration(root, Decoration.NonWritable)) return address;
     this.loads.add(load);
@@ -187,7 +190,8 @@ export class Graph {
     };
   }
 
-  private call(call: Instruction, { control, locals }: State): void {
+  private call(call: Instruction): void {
+    const { control, locals } = this;
     const [callee, ...args] = call.operands;
     const summary = this.summaries.get(callee) as Summary;
     const outer = new Map([[summary.control, control]]);
@@ -201,64 +205,72 @@ export class Graph {
     for (const [inner, node] of outer) inner.inputs.push(node);
   }
 
-  /** Control is as before a construct again, unless a jump can have left it. */
-  private merge(
+  /** The locals from outside a construct that it can write. */
+  private changedIn({ blocks }: Instruction): Instruction[] {
+    const changed = new Set<Instruction>();
+    walk(blocks.flat(), ({ op, operands }) => {
+      if (op !== Op.Store && op !== Op.FunctionCall) return;
+      for (const root of operands.map(rootOf)) if (this.locals.has(root)) changed.add(root);
+    });
+    return [...changed];
+  }
+
+  private arrive(join: Join): void {
+    join.control.inputs.push(this.control);
+    for (const [variable, node] of join.locals) node.inputs.push(this.locals.get(variable) as Node);
+  }
+
+  /** Goes on from a join, and tells whether any path leads there. */
+  private resume(join: Join): boolean {
+    this.control = join.control;
+    for (const [variable, node] of join.locals) this.locals.set(variable, node);
+    return join.control.inputs.length > 0;
+  }
+
+  /** `follow` takes every path through the construct to `end`. */
+  private construct(
     construct: Instruction,
-    before: State,
-    ends: State[],
-    firstJump: number,
-  ): State | undefined {
-    const leaving = this.jumps.splice(firstJump).filter((target) => target !== construct);
-    this.jumps.push(...new Set(leaving));
-    if (ends.length === 0) return undefined;
-    const locals = new Map<Instruction, Node>();
-    for (const variable of before.locals.keys()) {
-      const nodes = ends.map((end) => end.locals.get(variable) as Node);
-      locals.set(variable, nodes.every((node) => node === nodes[0]) ? nodes[0] : { inputs: nodes });
-    }
-    return {
-      control:
-        leaving.length === 0 ? before.control : { inputs: ends.map(({ control }) => control) },
-      locals,
-    };
+    follow: (start: Join, end: Join, changed: Instruction[]) => void,
+  ): boolean {
+    const { control, jumps } = this;
+    const firstJump = jumps.length;
+    const changed = this.changedIn(construct);
+    const start = joinOf(changed);
+    const end = joinOf(changed);
+    this.breaks.set(construct, end);
+    this.arrive(start);
+    follow(start, end, changed);
+    const completes = this.resume(end);
+    const leaving = jumps.splice(firstJump).filter((target) => target !== construct);
+    jumps.push(...new Set(leaving));
+    // Control is as before the construct again, unless a jump can have left it.
+    if (leaving.length === 0) this.control = control;
+    return completes;
   }
 
-  private branch(construct: Instruction, before: State): State | undefined {
+  private branch(construct: Instruction): boolean {
     const { op, operands, blocks } = construct;
-    const firstJump = this.jumps.length;
-    const control = this.combine(before.control, operands);
-    const ends: State[] = [];
+    const control = this.combine(operands);
     const yielded = nodeOf(control);
-    this.breaks.set(construct, ends);
-    for (const arm of op === Ir.If ? blocks : blocks[0].map((clause) => clause.blocks[0])) {
-      const state = { ...copyOf(before), control };
-      const end = this.block(arm, state);
-      if (end) ends.push(end);
-      const last = arm.at(-1);
-      if (last?.op === Ir.Yield) yielded.inputs.push(nodeOf(this.values.get(last)));
-    }
     this.values.set(construct, yielded);
-    return this.merge(construct, before, ends, firstJump);
+    return this.construct(construct, (start, end) => {
+      for (const arm of op === Ir.If ? blocks : blocks[0].map((clause) => clause.blocks[0])) {
+        this.resume(start);
+        this.control = control;
+        if (this.block(arm)) this.arrive(end);
+        const last = arm.at(-1);
+        if (last?.op === Ir.Yield) yielded.inputs.push(nodeOf(this.values.get(last)));
+      }
+    });
   }
 
-  private loop(loop: Instruction, before: State): State | undefined {
-    const firstJump = this.jumps.length;
-    const start: State = { control: nodeOf(before.control), locals: new Map() };
-    for (const [variable, node] of before.locals) start.locals.set(variable, nodeOf(node));
-    const exits: State[] = [];
-    const repeats: State[] = [];
-    this.breaks.set(loop, exits);
-    this.continues.set(loop, repeats);
-    const end = this.block(loop.blocks[0], copyOf(start));
-    if (end) repeats.push(end);
-    const joined = this.merge(this.fn, start, repeats, this.jumps.length);
-    if (joined) joined.control = { inputs: repeats.map(({ control }) => control) };
-    const again = joined && this.block(loop.blocks[1], joined);
-    if (again) {
-      start.control.inputs.push(again.control);
-      for (const [variable, node] of start.locals)
-        node.inputs.push(again.locals.get(variable) as Node);
-    }
-    return this.merge(loop, before, exits, firstJump);
+  private loop(loop: Instruction): boolean {
+    return this.construct(loop, (start, _, changed) => {
+      const continuing = joinOf(changed);
+      this.continues.set(loop, continuing);
+      this.resume(start);
+      if (this.block(loop.blocks[0])) this.arrive(continuing);
+      if (this.resume(continuing) && this.block(loop.blocks[1])) this.arrive(start);
+    });
   }
 }
