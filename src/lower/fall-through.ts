@@ -12,18 +12,18 @@ const isDefault = ({ flags }: Instruction): boolean => (flags & Flag.DefaultCase
 const constantsOf = (clauses: Instruction[]): Instruction[] =>
   clauses.flatMap(({ operands }) => operands);
 
-/** Whether control that enters the run does so at one of its first `count` cases. */
-function entersEarly(
+/** Whether control has entered the run by its case `index`, given whether it had before. */
+function hasEntered(
   builder: Builder,
   selector: Instruction,
   run: Instruction[],
-  count: number,
+  index: number,
+  before: Instruction | undefined,
 ): Instruction {
-  const byExclusion = run.slice(0, count).some(isDefault);
-  const constants = constantsOf(byExclusion ? run.slice(count) : run.slice(0, count));
+  const byExclusion = isDefault(run[index]);
   const [compare, join] = byExclusion ? [Op.INotEqual, Op.LogicalAnd] : [Op.IEqual, Op.LogicalOr];
-  let condition: Instruction | undefined;
-  for (const constant of constants) {
+  let condition = byExclusion ? undefined : before;
+  for (const constant of byExclusion ? constantsOf(run.slice(index + 1)) : run[index].operands) {
     const test = builder.emit(compare, BOOL, [selector, constant]);
     condition = condition ? builder.emit(join, BOOL, [condition, test]) : test;
   }
@@ -33,10 +33,12 @@ function entersEarly(
 function mergeRun(module: Module, selector: Instruction, run: Instruction[]): Instruction {
   const builder = new Builder(module);
   const last = run[run.length - 1];
+  let entered: Instruction | undefined;
   run.slice(0, -1).forEach((clause, i) => {
     const body = clause.blocks[0].slice(0, -1);
     builder.position = clause.position;
-    if (body.length > 0) builder.if(entersEarly(builder, selector, run, i + 1)).blocks[0] = body;
+    entered = hasEntered(builder, selector, run, i, entered);
+    if (body.length > 0) builder.if(entered).blocks[0] = body;
   });
   last.blocks[0] = [...builder.block, ...last.blocks[0]];
   last.operands = constantsOf(run);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compile } from "spirant";
 import { testRefusals } from "../support/diagnostics.js";
+import { computed } from "../support/ir.js";
 
 const OPTIONS = { from: "glsl", to: "wgsl", stage: "fragment" } as const;
 const HEAD =
@@ -108,6 +109,21 @@ void main() { float x = float(n); ${body} if (x > 0.0) color.x = dFdx(uv.y); }`)
   assert.equal(isOff("if (n > 0) spoil(x);"), true);
   assert.equal(isOff("for (int i = 0; i < n; i++) { x = uv.x; if (n > 1) break; x = 1.0; }"), true);
   assert.equal(isOff("float y = 0.0; for (int i = 0; i < n; i++) { x = y; y = uv.x; }"), true);
+});
+
+test("cases that fall into one another test each constant at most twice", () => {
+  const source = `#version 450
+layout(local_size_x = 1) in; layout(binding = 0) buffer B { int n[]; };
+void main() { switch (n[0]) { case 11: n[1] += 1; case 12: n[1] += 2; case 13: n[1] += 4;
+default: n[1] += 8; case 14: n[1] += 16; case 15: n[1] += 32; break; case 16: n[1] += 64; } }`;
+  const { code } = compile(source, { ...OPTIONS, stage: "compute" });
+  assert.equal(code.match(/== 11/g).length, 1);
+  assert.deepEqual(
+    [11, 12, 13, 99, 14, 15, 16].map(
+      (n) => computed(code, { from: "wgsl", clampAccesses: false }, [n, 0])[1],
+    ),
+    [63, 62, 60, 56, 48, 32, 64],
+  );
 });
 
 testRefusals(OPTIONS, [
