@@ -24,7 +24,7 @@ function lowerOrdering(
   builder: Builder,
 ): Instruction | undefined {
   const ordering = ORDERINGS[op];
-  if (!ordering || ordering[1] === type.signed) return undefined;
+  if (!ordering || ordering[1] === operands[0].type.element.signed) return undefined;
   const { module } = builder;
   const [pointer, scope, semantics, value] = operands;
   // The first trip only guesses, and learns from its failure what the memory holds.

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble } from "spirant";
+import { assemble, compile, disassemble } from "spirant";
 import { examples } from "../sturdiness/mutations.js";
 import { firstError, testRefusals } from "../support/diagnostics.js";
 import { computed } from "../support/ir.js";
 import { valid } from "../support/spirv.js";
+import { computeModule } from "./support.js";
 
 const FRAGMENT = "@fragment fn main(@location(2) uv: vec2f) -> @location(0) vec4f";
 const TEXTURE = "@group(1) @binding(0) var map: texture_2d<f32>;";
@@ -60,6 +61,39 @@ test("a buffer that no layout fits keeps its bytes", () => {
 @compute @workgroup_size(1) fn main() { a[a[0].n].n += 10; }`;
   const { code } = compile(source, { from: "wgsl", to: "glsl" });
   assert.deepEqual(computed(code, {}, [1, 2, 3, 4]), [1, 2, 3, 14]);
+});
+
+test("an atomic minimum keeps its sign in a buffer that no layout fits", () => {
+  const source = `struct E { @size(12) n: atomic<i32> } @group(0) @binding(0) var<storage, read_write> a: array<E, 2>;
+@compute @workgroup_size(1) fn main() { atomicMin(&a[0].n, -5); atomicMax(&a[1].n, -5); }`;
+  const { code } = compile(source, { from: "wgsl", to: "glsl" });
+  assert.match(code, /atomicCompSwap\(a\.words\[0\], .*uint\(min\(\w+, -5\)\)\)/);
+  assert.match(code, /atomicCompSwap\(a\.words\[3\], .*uint\(max\(\w+, -5\)\)\)/);
+});
+
+/** With a stride that none of GLSL's layouts has. */
+const spacedOut = (module: Uint32Array) =>
+  disassemble(module).replace("ArrayStride 4", "ArrayStride 12");
+
+test("a buffer that no layout fits keeps its members' qualifiers", () => {
+  const module = computeModule(
+    "%sum = OpAtomicLoad %int %at0 %one %zero\nOpStore %at1 %sum",
+    "OpMemberDecorate %block 0 Coherent",
+  );
+  const { code } = compile(assemble(spacedOut(module)), { from: "spirv", to: "glsl" });
+  assert.match(code, /coherent uint words\[\]/);
+});
+
+test("floats are not added atomically as words", () => {
+  const source = `#version 460
+#extension GL_EXT_shader_atomic_float : require
+layout(local_size_x = 1) in; layout(binding = 0) buffer B { float sums[]; };
+void main() { atomicAdd(sums[1], 1.0); }`;
+  const { code } = compile(source, { from: "glsl", to: "spirv", stage: "compute" });
+  assert.match(
+    firstError(spacedOut(code), { from: "spirv", to: "glsl" }).message,
+    /no atomics on floats in this layout/,
+  );
 });
 
 test("a combined sampler that both filters and compares gets both types", () => {

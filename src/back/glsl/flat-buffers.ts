@@ -1,5 +1,6 @@
 // A buffer that no layout of GLSL's fits becomes an array of words, and each access computes its
 // address.
+import { decorate, hasDecoration } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
@@ -22,10 +23,11 @@ import { slice } from "../../lower/lanes.js";
 import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames } from "../../lower/rewriting.js";
 import { castTo, converted } from "../../lower/signs.js";
-import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 
 const WORD_BYTES = 4;
+const LAYOUT_HINT = "use std140, std430 or scalar layout";
 
 /** A part of a buffer, as the source laid it out. */
 interface Part {
@@ -91,11 +93,7 @@ class Words {
     const { builder, array } = this;
     const { type, fixed, varying } = part;
     if (type.width !== 32)
-      this.context.refuse(
-        "layout for this buffer",
-        builder.position,
-        "use std140, std430 or scalar layout",
-      );
+      this.context.refuse("layout for this buffer", builder.position, LAYOUT_HINT);
     const row = this.rowOf(part);
     if (this.rowWords === 1) return builder.access(array, [row]);
     if (!varying) return builder.access(array, [row, builder.module.int(fixed % 4)]);
@@ -164,6 +162,14 @@ function extentOf(type: Type, member?: Member): number {
   }
 }
 
+/** One member stands for all, so it promises what all did and demands what any did. */
+function keepMemoryQualifiers({ members }: Type, words: Member): void {
+  for (const promise of [Decoration.NonWritable, Decoration.NonReadable])
+    if (members.every((member) => hasDecoration(member, promise))) decorate(words, promise);
+  for (const demand of [Decoration.Coherent, Decoration.Volatile])
+    if (members.some((member) => hasDecoration(member, demand))) decorate(words, demand);
+}
+
 function retype({ module, layouts, changes, isEs }: Context, variable: Instruction): void {
   const { storage, element: declared } = variable.type;
   const block = withoutArrays(declared);
@@ -173,6 +179,7 @@ function retype({ module, layouts, changes, isEs }: Context, variable: Instructi
   const count = containsType(block, isRuntimeArray) ? 0 : Math.ceil(extentOf(block) / stride);
   const member = new Member("words", module.arrayOf(element, count, stride), variable.position);
   member.offset = 0;
+  keepMemoryQualifiers(block, member);
   const flat = structOf(block.name, [member]);
   flat.isBlock = true;
   const around = (type: Type): Type =>
@@ -228,6 +235,10 @@ export function flattenBuffers(context: Context, variables: readonly Instruction
           return null;
         case Op.ArrayLength:
           return castTo(builder, words.length(block, words.child(part, operands[1])), type);
+        case Op.AtomicFAddEXT:
+        case Op.AtomicFMinEXT:
+        case Op.AtomicFMaxEXT:
+          return context.refuse("atomics on floats in this layout", builder.position, LAYOUT_HINT);
         default:
           operands[0] = words.pointer(part);
           return undefined;

@@ -82,13 +82,13 @@ function lowerModule(context: Context): Instruction[] {
   const found = survey(module);
   const constants = found.hasSpecializations ? settleSpecializations(context) : [];
   restoreSourceForms(module, found);
-  if (ordersAtomics(found.opcodes, true) || ordersAtomics(found.opcodes, false))
-    fitAtomicSigns(module);
   if (context.isEs) deferDemotion(context, found.opcodes);
   lowerHandles(context, found);
   withdrawBrokenPromises(module);
   lowerVaryings(context);
   layOutBuffers(context);
+  if (ordersAtomics(found.opcodes, true) || ordersAtomics(found.opcodes, false))
+    fitAtomicSigns(module); // After the layout, which can make memory unsigned.
 
   const run = (rewriter: Rewriter): void => rewriteModule(module, keepingNames(rewriter));
   run((instruction, builder) => accessBlocksByMembers(context, builder, instruction));
