@@ -126,6 +126,12 @@ default: n[1] += 8; case 14: n[1] += 16; case 15: n[1] += 32; break; case 16: n[
   );
 });
 
+test("no local hides the constant that sizes an array", () => {
+  const source = `layout(constant_id = 0) const int N = 3; float other[N];
+void main() { color.y = other[1]; float list[N]; int N = int(uv.x); list[N] = 1.0; color.x = list[1]; }`;
+  assert.match(wgslOf(source).code, /let N_1 = .*\s+var list: array<f32, N>/);
+});
+
 testRefusals(OPTIONS, [
   [
     `${HEAD}layout(binding = 0) uniform B { vec4 list[65536]; } b; //!\nvoid main() { color = b.list[1]; }`,

@@ -78,7 +78,10 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
   for (const declared of [...constants, ...variables, ...module.functions]) {
     names.nameGlobal(declared, false);
   }
+  // Any function may spell an array's type, and with it the constant that gives its size.
+  const sizes = module.arrayTypes().flatMap(({ countValue }) => countValue ?? []);
   functions.forEach((fn, i) => {
+    for (const size of sizes) mentions[i].declarations.add(size);
     names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
   });
   return { inlining, names, constants, variables, bodies };
