@@ -153,6 +153,25 @@ test("ESSL discards at the end where a derivative needs the invocation", () => {
   );
 });
 
+test("ESSL puts no call without a result beside a comma", () => {
+  const { code } = esslOf(`var<private> sum: f32; fn bump() { sum += 1; }
+${FRAGMENT} { var i = 0; loop { if i > 3 { break; } if sum > uv.x { continue; } sum *= 2;
+continuing { bump(); i++; } } return vec4f(sum); }`);
+  assert.match(code, /bump\(\);\s+i\+\+;/);
+});
+
+test("a name that loses an underscore does not become a built-in function's", () => {
+  assert.match(
+    esslOf(`fn sin_(x: f32) -> f32 { return x; } ${FRAGMENT} { return vec4f(sin_(uv.x)); }`).code,
+    /own_sin\(/,
+  );
+});
+
+test("no member is called length, which glslang takes for the method", () => {
+  const source = `struct S { length: f32 } ${FRAGMENT} { var s = S(uv.x); s.length += 1; return vec4f(s.length); }`;
+  assert.match(compile(source, { from: "wgsl", to: "glsl" }).code, /s\.length_1 \+= 1/);
+});
+
 testRefusals({ from: "wgsl", to: "essl" }, [
   ["@compute @workgroup_size(1) fn main() {} //!", /no compute stage/],
   [

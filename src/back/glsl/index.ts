@@ -36,7 +36,7 @@ import { copySpecializedArrays } from "./specialized-arrays.js";
 import { PAYLOAD_STORAGE } from "./stage-calls.js";
 import { lowerVaryings } from "./varyings.js";
 import { lowerVectorLogic } from "./vectors.js";
-import { GLSL, isBuiltInFunction } from "./vocabulary.js";
+import { isBuiltInFunction, textTargetOf } from "./vocabulary.js";
 
 const STAGE_EXTENSIONS: Partial<Record<Stage, string>> = {
   task: "EXT_mesh_shader",
@@ -102,8 +102,7 @@ function lowerModule(context: Context): Instruction[] {
   run(hideBadIndices);
   run(nameConstantAddress);
   if (constants.length > 0) copySpecializedArrays(context);
-  for (const fn of module.functions)
-    if (isBuiltInFunction(fn.name.replace(/\(.*/, ""))) fn.name = `own_${fn.name}`;
+  for (const fn of module.functions) if (isBuiltInFunction(fn.name)) fn.name = `own_${fn.name}`;
   context.fixedNames.set(context.entry.fn, "main");
   return constants;
 }
@@ -134,7 +133,7 @@ export function writeGlsl(
   const context = new Context(module, onlyEntryPoint(module), options, diagnostics);
   const constants = lowerModule(context);
   const modes = stageModes(context);
-  const analysis = analyse(module, GLSL, {
+  const analysis = analyse(module, textTargetOf(options.isEs), {
     minify: options.minify,
     helpers: context.helpers,
     kept: [...constants, ...context.entry.varyings, ...module.globals.filter(isExchanged)],

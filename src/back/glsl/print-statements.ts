@@ -1,12 +1,14 @@
 // Spells the statements of one function.
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
+import { VOID } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import type { Expressions } from "../shared/expressions.js";
 import type { Marker } from "../shared/source-map.js";
 import {
   type Condition,
   Form,
+  isSimple,
   negated,
   type Statement,
   type StatementOf,
@@ -15,14 +17,19 @@ import type { Context } from "./context.js";
 import { JUMP_WORDS } from "./instructions.js";
 import type { GlslExpressionPrinter } from "./print-expressions.js";
 import type { GlslTypePrinter } from "./print-types.js";
+import { holdsArray } from "./types.js";
 import { FIRST_TRIP } from "./vocabulary.js";
 
 const isRun = (statement: Statement | undefined, test: (op: Opcode) => boolean): boolean =>
   statement?.form === Form.Run && test(statement.instruction.op);
 
-/** Whether it is an expression, and so can stand in a loop's header. */
-const isExpression = ({ form }: Statement): boolean =>
-  form === Form.Assign || form === Form.Step || form === Form.Run;
+/** WebGL's comma takes no call without a result, and nothing that holds an array. */
+function fitsWebGlComma(step: Statement): boolean {
+  if (step.form === Form.Assign) return !holdsArray(step.value.type);
+  if (step.form !== Form.Run) return true;
+  const { op, type } = step.instruction;
+  return op === Ir.StoreSwizzle || (type !== VOID && !holdsArray(type));
+}
 
 export class GlslStatementPrinter {
   private readonly common: Expressions;
@@ -109,13 +116,15 @@ export class GlslStatementPrinter {
       : "";
   }
 
+  private fitHeader(steps: readonly Statement[]): boolean {
+    if (this.context.isEs && steps.length > 1 && !steps.every(fitsWebGlComma)) return false;
+    return steps.every((step) => isSimple(step) && !isRun(step, (op) => op in JUMP_WORDS));
+  }
+
   private loop(loop: StatementOf<Form.Loop>, indent: string): string {
     const { start, firstTest, lastTest, body, continuing } = loop;
     const inner = `${indent}  `;
-    if (
-      !lastTest &&
-      continuing.every((step) => isExpression(step) && !isRun(step, (op) => op in JUMP_WORDS))
-    ) {
+    if (!lastTest && this.fitHeader(continuing)) {
       const test = firstTest ? this.common.condition(firstTest) : "";
       const steps = continuing.map((step) => this.simple(step)).join(", ");
       const header = steps

@@ -1,6 +1,6 @@
 // How GLSL spells the types that need no declaration.
 import type { Position } from "../../base/sources.js";
-import { type ImageShape, type Type, TypeKind } from "../../ir/types.js";
+import { containsType, type ImageShape, type Type, TypeKind } from "../../ir/types.js";
 import { Dim, ImageFormat, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import type { Context } from "./context.js";
@@ -34,6 +34,10 @@ export function plainTypeName(type: Type): string {
   if (kind !== TypeKind.Matrix) return scalarName(type);
   return `${prefixOf(scalar)}mat${count}${element.count === count ? "" : `x${element.count}`}`;
 }
+
+/** WebGL's `?:` and comma take no such type. */
+export const holdsArray = (type: Type): boolean =>
+  containsType(type, ({ kind }) => kind === TypeKind.Array);
 
 /** Notes the extension that a number needs, or refuses it. */
 export function noteScalar(context: Context, { kind, width }: Type, position: Position): void {

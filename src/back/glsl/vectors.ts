@@ -3,7 +3,7 @@
 import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { BOOL, containsType, F32, type Type, TypeKind } from "../../ir/types.js";
+import { BOOL, F32, TypeKind } from "../../ir/types.js";
 import { byLanes, splatted } from "../../lower/lanes.js";
 import { choose } from "../../lower/rewriting.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
@@ -11,6 +11,7 @@ import { isConversionOfBool } from "../shared/expressions.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import { operatorOf } from "../shared/operators.js";
 import type { Context } from "./context.js";
+import { holdsArray } from "./types.js";
 
 const COMPARISONS: Record<string, string | undefined> = {
   "==": "equal",
@@ -21,9 +22,6 @@ const COMPARISONS: Record<string, string | undefined> = {
   ">=": "greaterThanEqual",
   "!": "not",
 };
-
-const holdsArray = (type: Type): boolean =>
-  containsType(type, ({ kind }) => kind === TypeKind.Array);
 
 function lowerSelect(
   { isEs }: Context,

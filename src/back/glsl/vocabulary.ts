@@ -66,8 +66,10 @@ const OTHER_FUNCTIONS =
   /^(?:not|modf|frexp|barrier|matrixCompMult|(?:not)?[eE]qual|(?:less|greater)Than(?:Equal)?|(?:texture|texelFetch)(?:[A-Z]\w*)?|(?:image|atomic|subgroup|interpolateAt|memoryBarrier)[A-Z]\w*|\w+BitsTo\w+|(?:un)?pack\d+|u(?:addCarry|subBorrow)|[iu]mulExtended|noise\d|Emit\w*Vertex|End\w*Primitive)$/;
 
 /** No function of the user's may be called this, even if the built-in one is never used. */
-export const isBuiltInFunction = (name: string): boolean =>
-  OTHER_FUNCTIONS.test(name) || [...builtIns().values()].includes(name);
+export function isBuiltInFunction(sourceName: string): boolean {
+  const name = identifierOf(sourceName.replace(/\(.*/, ""));
+  return OTHER_FUNCTIONS.test(name) || [...builtIns().values()].includes(name);
+}
 
 /** Two underscores in a row are reserved, and so are some prefixes. */
 function identifierOf(name: string): string {
@@ -86,11 +88,13 @@ export const varyingName = (location: number): string => `varying${location}`;
 /** The printer may need it in any function: see `loop` in print-statements.ts. */
 export const FIRST_TRIP = "isFirstTrip";
 
-export const GLSL: TextTarget = {
+export const textTargetOf = (isEs: boolean): TextTarget => ({
   hasConditionalOperator: true,
   lastTestSeesBody: false,
-  isKeyword: (name) => keywords().has(name) || TYPE_FAMILIES.test(name),
+  // glslang takes every `.length` for the method, even after a struct.
+  isKeyword: (name) =>
+    keywords().has(name) || TYPE_FAMILIES.test(name) || (!isEs && name === "length"),
   isPredeclared: (name) => name === FIRST_TRIP || /^varying\d+$|BitsTo[A-Z][a-z]+\d*$/.test(name),
   identifierOf,
   builtInOf: glslFunctionOf,
-};
+});

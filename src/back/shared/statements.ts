@@ -63,7 +63,8 @@ type Shapes =
 export type Statement = Shapes & { position: Position };
 export type StatementOf<F extends Form> = Extract<Statement, { form: F }>;
 
-const isSimple = ({ form }: Statement): boolean =>
+/** Whether it can stand in a loop's header. */
+export const isSimple = ({ form }: Statement): boolean =>
   form === Form.Assign || form === Form.Step || form === Form.Run;
 
 /** Whether a loop prints as `for (start; firstTest; step)`. */
