@@ -266,3 +266,12 @@ testRefusals({ from: "hlsl", to: "glsl", stage: "fragment" }, [
     /texture of integers/,
   ],
 ]);
+
+testRefusals({ from: "glsl", to: "glsl", stage: "fragment" }, [
+  [
+    `#version 450
+layout(constant_id = 0) const int C = 1; layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color;
+void main() { color = textureGather(map, vec2(0), C); } //!`,
+    /component that is not constant/,
+  ],
+]);

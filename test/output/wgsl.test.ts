@@ -132,6 +132,27 @@ void main() { color.y = other[1]; float list[N]; int N = int(uv.x); list[N] = 1.
   assert.match(wgslOf(source).code, /let N_1 = .*\s+var list: array<f32, N>/);
 });
 
+test("a gathered component that is specialized is fixed, with a warning", () => {
+  const { code, warnings } =
+    wgslOf(`layout(constant_id = 0) const int C = 1; layout(binding = 0) uniform sampler2D map;
+void main() { color = textureGather(map, uv, C + 1); }`);
+  assert.match(code, /textureGather\(2, /);
+  assert.equal(warnings[0].code, "fixed-specialization");
+});
+
+test("a compute shader is told when it loses the level that its derivatives choose", () => {
+  const warningsOf = (layout: string) =>
+    compile(
+      `#version 460
+#extension GL_KHR_compute_shader_derivatives : require
+layout(local_size_x = 4${layout}) in; layout(binding = 0) buffer B { vec4 v; }; layout(binding = 1) uniform sampler2D map;
+void main() { v = texture(map, v.xy); }`,
+      { ...OPTIONS, stage: "compute" },
+    ).warnings.map(({ code }) => code);
+  assert.deepEqual(warningsOf(", derivative_group_linearKHR"), ["ignored-level"]);
+  assert.deepEqual(warningsOf(""), []);
+});
+
 testRefusals(OPTIONS, [
   [
     `${HEAD}layout(binding = 0) uniform B { vec4 list[65536]; } b; //!\nvoid main() { color = b.list[1]; }`,

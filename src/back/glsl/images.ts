@@ -244,6 +244,10 @@ class TextureCall {
       context.refuse("such gather", instruction.position);
     const selector = instruction.operands[2];
     const compares = isComparison(this.op);
+    if (!compares && selector.op !== Op.Constant) {
+      const hint = "freeze it with the option specializations";
+      context.refuse("gather of a component that is not constant", instruction.position, hint);
+    }
     const offsets =
       options.constOffsets &&
       this.builder.module.constant(

@@ -21,6 +21,7 @@ import { castTo, converted, withSign } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
+import { hasDerivativeGroups } from "./stages.js";
 
 const MIN_OFFSET = -8;
 const MAX_OFFSET = 7;
@@ -71,6 +72,8 @@ class TextureAccess {
 
     const { bias, gradientX, gradientY } = options;
     const isImplicit = !options.lod && !gradientX && hasDerivatives;
+    if (!options.lod && !gradientX && !hasDerivatives && hasDerivativeGroups(builder.module))
+      this.warnOfFirstLevel("where it has no derivatives");
     const lod = options.lod ?? builder.module.constant(F32, 0);
     const isBiased = isImplicit && bias && !isZero(bias);
     // Zero gradients mean the finest level.
@@ -175,6 +178,11 @@ class TextureAccess {
 
   private refuse(what: string): never {
     return unsupported(`WebGPU cannot ${what}`, this.instruction.position);
+  }
+
+  private warnOfFirstLevel(where: string): void {
+    const message = `WebGPU samples only the first level ${where}`;
+    this.context.diagnostics.warning("ignored-level", message, this.instruction.position);
   }
 
   private apply(op: Op | Std, ...operands: Instruction[]): Instruction {
@@ -282,10 +290,7 @@ class TextureAccess {
     const { builder, options } = this;
     const { module } = builder;
     if (this.shape.dim !== Dim.Dim2D) this.refuse("sample an integer texture that is not 2D");
-    if (!options.lod || !isZero(options.lod)) {
-      const message = "WebGPU samples only the first level of an integer texture";
-      this.context.diagnostics.warning("ignored-level", message, this.instruction.position);
-    }
+    if (!options.lod || !isZero(options.lod)) this.warnOfFirstLevel("of an integer texture");
     // At a texel's far corner, that texel is the last of the four that are gathered.
     const size = this.float(this.dimensions());
     const cell = this.apply(Std.Floor, this.apply(Op.FMul, coordinate, size));

@@ -27,8 +27,14 @@ function fix(context: Context, constant: Instruction, why: string): void {
   context.diagnostics.warning("fixed-specialization", message, constant.position);
 }
 
-/** Fixes what sizes an array. Only a workgroup variable's own length may be an override. */
-function fixArraySizes(context: Context, used: ReadonlySet<Instruction>): void {
+/** Fixes an expression, and gives its value. */
+function fixed(context: Context, value: Instruction, why: string): Instruction {
+  fix(context, value, why);
+  return context.module.constant(value.type, value.value as Value);
+}
+
+/** Of the sizes of arrays, only a workgroup variable's own may be an override. */
+function fixWhereNeeded(context: Context, used: ReadonlySet<Instruction>): void {
   const seen = new Set<Type>();
   const fixIn = (type: Type): void => {
     if (!isComposite(type)) return;
@@ -52,18 +58,20 @@ function fixArraySizes(context: Context, used: ReadonlySet<Instruction>): void {
   walkModule(context.module, ({ op, type, operands }) => {
     fixIn(op === Op.Variable ? type.element : type);
     for (const operand of operands) fixIn(operand.type);
+    if (op === Op.ImageGather && isSpecialization(operands[2].op))
+      operands[2] = fixed(context, operands[2], "the component to gather");
   });
 }
 
 export function lowerSpecializations(context: Context, used: ReadonlySet<Instruction>): void {
   const { module } = context;
-  fixArraySizes(context, used);
+  fixWhereNeeded(context, used);
   for (const entry of module.entryPoints) {
     entry.workgroupSize = entry.workgroupSize?.map((size, axis) => {
       if (size.op === Op.SpecConstant) size.name ||= `workgroup_size_${"xyz"[axis]}`;
-      if (!isSpecializedExpression(size)) return size;
-      fix(context, size, "a workgroup size that is computed");
-      return module.constant(size.type, size.value as Value);
+      return isSpecializedExpression(size)
+        ? fixed(context, size, "a workgroup size that is computed")
+        : size;
     });
   }
   module.specializations = module.specializations.filter(({ op }) => op === Op.SpecConstant);

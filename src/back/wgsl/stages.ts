@@ -1,9 +1,20 @@
 // Refuses the stages that WebGPU lacks, and warns of the modes that it ignores.
 import { numberOf } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { ExecutionMode } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 import { MAX_INDEX } from "./varyings.js";
+
+/** Whether a compute shader expects the derivatives that WebGPU has only for fragments. */
+export const hasDerivativeGroups = ({ entryPoints }: Module): boolean =>
+  entryPoints.some(({ modes }) =>
+    modes.some(
+      ({ mode }) =>
+        mode === ExecutionMode.DerivativeGroupQuadsKHR ||
+        mode === ExecutionMode.DerivativeGroupLinearKHR,
+    ),
+  );
 
 export function checkStages({ module, diagnostics }: Context): void {
   for (const { stage, fn, modes, workgroupSize = [] } of module.entryPoints) {
