@@ -31,6 +31,8 @@ export class Changes {
 
   /** The varyings that stand for parameters and results, and that no instruction mentions. */
   readonly carried = new Set<Instruction>();
+  /** Knows the instructions that the printer left out, whose mentions are no uses. */
+  liveness: { isDead(instruction: Instruction): boolean } | undefined = undefined;
 
   originOf(variable: Instruction): Origin {
     return this.origins.get(variable) ?? { source: variable, element: [] };

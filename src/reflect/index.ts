@@ -60,9 +60,7 @@ export function describeModule(
 ): Reflection {
   const types = new TypeDescriber();
   const describer = { types, builtInName, changes };
-  const usages = module.entryPoints.map(
-    (entry) => new Usage(module, entry, changes?.outputNames.get(entry.fn)),
-  );
+  const usages = module.entryPoints.map((entry) => new Usage(module, entry, changes));
   return {
     version: 1,
     entryPoints: usages.map((usage) => reflectEntryPoint(usage, describer)),

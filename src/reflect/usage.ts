@@ -5,6 +5,7 @@ import type { EntryPoint, Module } from "../ir/module.js";
 import { Ir, isSpecialization } from "../ir/opcodes.js";
 import { isHandle, type Type, TypeKind, withoutArrays } from "../ir/types.js";
 import { isAccessChain, reachableFrom, walk } from "../ir/walk.js";
+import type { Changes } from "../lower/changes.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
 
 const COMPARISONS: readonly Op[] = [
@@ -52,17 +53,21 @@ export class Usage {
   private readonly inflows = new Map<Instruction, Set<Instruction>>();
   private readonly globals: Set<Instruction>;
 
+  /** The entry point's name in the output. */
+  readonly name: string;
+
   constructor(
     module: Module,
     readonly entry: EntryPoint,
-    /** The entry point's name in the output. */
-    readonly name = entry.name,
+    changes: Changes | undefined,
   ) {
+    this.name = changes?.outputNames.get(entry.fn) ?? entry.name;
     this.globals = new Set(module.globals);
     const imageUses: Instruction[] = [];
     for (const size of entry.workgroupSize ?? []) this.noteConstant(size);
     for (const fn of reachableFrom(module, [entry.fn]).functions) {
       walk(bodyOf(fn), (instruction) => {
+        if (changes?.liveness?.isDead(instruction)) return;
         const { op } = instruction;
         this.note(instruction, fn);
         if (op === Op.SampledImage || op === Ir.Intrinsic || COMPARISONS.includes(op as Op))

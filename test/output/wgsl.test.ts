@@ -153,6 +153,18 @@ void main() { v = texture(map, v.xy); }`,
   assert.deepEqual(warningsOf(""), []);
 });
 
+test("the reflection counts no use that the output has dropped", () => {
+  const source = `#version 450
+layout(binding = 0) uniform A { vec4 place; }; layout(binding = 1) uniform B { float size; };
+void main() { gl_Position = place; gl_PointSize = size; }`;
+  const { code, reflection } = compile(source, { ...OPTIONS, stage: "vertex" });
+  assert.doesNotMatch(code, /binding\(1\)/);
+  assert.deepEqual(
+    reflection.resources.map(({ usedBy }) => usedBy),
+    [["main"], []],
+  );
+});
+
 testRefusals(OPTIONS, [
   [
     `${HEAD}layout(binding = 0) uniform B { vec4 list[65536]; } b; //!\nvoid main() { color = b.list[1]; }`,

@@ -139,6 +139,7 @@ export function writeGlsl(
     kept: [...constants, ...context.entry.varyings, ...module.globals.filter(isExchanged)],
     fixedNames: context.fixedNames,
   });
+  context.changes.liveness = analysis.usage;
   const print = (mark: Marker): string =>
     new GlslModulePrinter(context, analysis, mark).text(modes);
   return {

@@ -25,6 +25,7 @@ export interface AnalysisOptions {
 }
 
 export interface Analysis {
+  readonly usage: Usage;
   readonly inlining: Inlining;
   readonly names: Names;
   /** The named constants and specialization constants to declare, in source order. */
@@ -84,5 +85,5 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
     for (const size of sizes) mentions[i].declarations.add(size);
     names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
   });
-  return { inlining, names, constants, variables, bodies };
+  return { usage, inlining, names, constants, variables, bodies };
 }

@@ -130,6 +130,7 @@ export function writeWgsl(
   const { minify = false } = options;
   const { helpers, changes } = context;
   const analysis = analyse(module, WGSL, { minify, helpers, kept: keptDeclarations(context) });
+  changes.liveness = analysis.usage;
   const print = (mark: Marker): string => new ModulePrinter(context, analysis, mark).text();
   return {
     ...printed(print, minify, diagnostics.sources),
