@@ -165,6 +165,13 @@ void main() { gl_Position = place; gl_PointSize = size; }`;
   );
 });
 
+test("a shared location is a whole vector, even if only its first part is read", () => {
+  const { code } = wgslOf(
+    "layout(location = 0, component = 2) in vec2 unread; void main() { color.xy = uv; }",
+  );
+  assert.match(code, /@location\(0\) location_0: vec4f/);
+});
+
 testRefusals(OPTIONS, [
   [
     `${HEAD}layout(binding = 0) uniform B { vec4 list[65536]; } b; //!\nvoid main() { color = b.list[1]; }`,

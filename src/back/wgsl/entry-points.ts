@@ -85,6 +85,7 @@ class EntryLowering {
     for (const variable of read) {
       if (FIXED_INPUTS[builtInOf(variable) as BuiltIn] === undefined) inputs.add(variable);
     }
+    for (const variable of varyings) inputs.leaveRoomFor(variable);
     this.addOutputs(written, used);
     this.declareParameters();
     for (const variable of read) this.receive(variable);

@@ -65,6 +65,17 @@ export class Slots {
     else this.flatten(variable, variable.type.element, variable, variable.name, [], leaves);
   }
 
+  /** The stages must agree on a location's type, even if one reads only its first components. */
+  leaveRoomFor(variable: Instruction): void {
+    if (variable.type.storage !== this.storage || !decorationValue(variable, Decoration.Component))
+      return;
+    const first = decorationValue(variable, Decoration.Location) ?? 0;
+    for (let i = 0; i < locationCount(variable.type.element); i++) {
+      const slot = this.byLocation.get(2 * (first + i));
+      if (slot) this.widen(slot, first + i);
+    }
+  }
+
   attributesOf(slot: Instruction, hasDualSource: boolean): string {
     const builtIn: BuiltIn | undefined = decorationValue(slot, Decoration.BuiltIn);
     if (builtIn !== undefined) {
@@ -168,14 +179,16 @@ export class Slots {
     const isPacked = slot !== undefined || component > 0;
     slot ??= this.create(variable, from, name || `location_${location}`, type);
     this.byLocation.set(key, slot);
-    if (isPacked) {
-      // WGSL has no components, so varyings that share a location share a whole vector.
-      slot.type = pointerTo(vectorOf(slot.type.element.scalar, 4), this.storage);
-      slot.name = `location_${location}`;
-      undecorate(slot, Decoration.Component);
-    }
+    if (isPacked) this.widen(slot, location);
     if (this.isInterpolated && type.scalar.kind === TypeKind.Int) decorate(slot, Decoration.Flat);
     return { path, type, slot, component };
+  }
+
+  /** WGSL has no components, so varyings that share a location share a whole vector. */
+  private widen(slot: Instruction, location: number): void {
+    slot.type = pointerTo(vectorOf(slot.type.element.scalar, 4), this.storage);
+    slot.name = `location_${location}`;
+    undecorate(slot, Decoration.Component);
   }
 }
 
