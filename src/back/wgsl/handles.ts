@@ -1,12 +1,9 @@
-// Splits combined samplers, and gives every texture and sampler the type that its uses need: WGSL
-// has depth textures, comparison samplers and access modes where SPIR-V has none.
-import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
+// Finds how each texture and sampler is used, and splits combined samplers, in parameters too. WGSL
+// has comparison samplers where SPIR-V has none, so one that also filters becomes two.
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import {
   COMPARISON_SAMPLER,
-  F32,
-  type ImageShape,
   isHandle,
   pointerTo,
   SAMPLER,
@@ -14,28 +11,12 @@ import {
   TypeKind,
 } from "../../ir/types.js";
 import { rewrite, walk } from "../../ir/walk.js";
-import { handleType, isExternal } from "../../lower/handle-names.js";
+import { handleType } from "../../lower/handle-names.js";
 import { bind, bindingOf, groupOf } from "../../lower/resources.js";
 import { cloneFunction, unsupported } from "../../lower/rewriting.js";
-import { type TexelFormat, texelFormats } from "../../lower/texel-formats.js";
-import {
-  Decoration,
-  Dim,
-  ImageFormat,
-  Op,
-  StorageClass,
-} from "../../spirv/grammar/enums.generated.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
-import { checkScalar, shapeProblem, textureOf } from "./types.js";
-
-const enum Use {
-  None = 0,
-  Queried = 1 << 0,
-  Sampled = 1 << 1,
-  Compared = 1 << 2,
-  Read = 1 << 3,
-  Written = 1 << 4,
-}
+import { textureTypeOf, Use } from "./texture-types.js";
 
 function useBy(op: Opcode): Use {
   switch (op) {
@@ -74,18 +55,6 @@ const handleTo = (type: Type): Type => pointerTo(type, StorageClass.UniformConst
 
 const isHandleName = (value: Instruction): boolean => isHandle(handleType(value));
 
-type Access = "read" | "write" | "read_write";
-
-function declaredAccess(texture: Instruction): Access {
-  if (hasDecoration(texture, Decoration.NonWritable)) return "read";
-  return hasDecoration(texture, Decoration.NonReadable) ? "write" : "read_write";
-}
-
-function neededAccess(texture: Instruction, use: Use): Access {
-  if (use & Use.Read) return use & Use.Written ? "read_write" : "read";
-  return use === Use.None && declaredAccess(texture) === "read" ? "read" : "write";
-}
-
 class HandleSplitter {
   private readonly uses = new Map<Instruction, Use>();
   private readonly parts = new Map<Instruction, Parts>();
@@ -111,7 +80,10 @@ class HandleSplitter {
   splitGlobal(variable: Instruction): Instruction[] {
     const { changes } = this.context;
     const { kind } = variable.type.element;
-    const texture = kind === TypeKind.Sampler ? undefined : this.textureType(variable);
+    const texture =
+      kind === TypeKind.Sampler
+        ? undefined
+        : textureTypeOf(this.context, variable, this.useOf(variable));
     if (kind !== TypeKind.Sampler && !texture) return [];
     // A declared sampler has its binding, used or not.
     if (kind !== TypeKind.Image && !(this.useOf(variable) & (Use.Sampled | Use.Compared))) {
@@ -203,90 +175,6 @@ class HandleSplitter {
       parts?.forEach((_, part) => split.push(this.partOf(args[i], part)));
     });
     return split;
-  }
-
-  /** None for an unused variable that WebGPU has no type for. */
-  private textureType(variable: Instruction): Type | undefined {
-    const { name, position } = variable;
-    const { isFromWgsl } = this.context;
-    const use = this.useOf(variable);
-    const declared = variable.type.element;
-    const image = declared.kind === TypeKind.SampledImage ? declared.element : declared;
-    if (!image.image) return undefined;
-    if (isExternal(image)) return image;
-    const texel =
-      image.element.width === 16 && image.element.kind === TypeKind.Float ? F32 : image.element;
-    const { dim, format: declaredFormat } = image.image;
-    const canBeDepth =
-      texel === F32 &&
-      (dim === Dim.Dim2D || dim === Dim.Cube) &&
-      declaredFormat === ImageFormat.Unknown;
-    const isDepth =
-      use & Use.Compared ||
-      (image.image.depth === 1 && canBeDepth && (isFromWgsl || !(use & Use.Sampled)));
-    const access = isFromWgsl ? declaredAccess(variable) : neededAccess(variable, use);
-    const isReadOnly = access === "read";
-    // A texture that is only read needs no storage access, which not every browser has.
-    const needsNoStorage =
-      isReadOnly && !isFromWgsl && !this.context.mayUse("readonly_and_readwrite_storage_textures");
-    const storage = image.image.storage && !needsNoStorage;
-    const shape = { ...image.image, storage, depth: isDepth && !storage ? 1 : 0 };
-
-    const problem =
-      shapeProblem(shape) ?? (image.image.storage ? shapeProblem(image.image) : undefined);
-    if (use === Use.None && (problem || texel.width !== 32)) return undefined;
-    if (problem) unsupported(`WebGPU has no ${problem}, such as '${name}'`, position);
-    checkScalar(texel, position);
-    if (!storage) return textureOf(texel, { ...shape, format: ImageFormat.Unknown });
-
-    const format = this.formatOf(variable, texel, shape, access === "read_write");
-    undecorate(variable, Decoration.NonWritable);
-    undecorate(variable, Decoration.NonReadable);
-    if (access !== "read_write")
-      decorate(variable, isReadOnly ? Decoration.NonWritable : Decoration.NonReadable);
-    if (use !== Use.None && access !== "write")
-      this.context.requires.add("readonly_and_readwrite_storage_textures");
-    if (use !== Use.None && format.isTier1) this.context.requires.add("texture_formats_tier1");
-    return textureOf(
-      texel,
-      { ...shape, format: texelFormats().indexOf(format) },
-      `${format.name}, ${access}`,
-    );
-  }
-
-  private formatOf(
-    variable: Instruction,
-    texel: Type,
-    shape: ImageShape,
-    isReadWrite: boolean,
-  ): TexelFormat {
-    const { options, diagnostics, changes } = this.context;
-    const { name, position } = changes.originOf(variable).source;
-    const chosen =
-      options.storageFormats && Object.hasOwn(options.storageFormats, name)
-        ? options.storageFormats[name]
-        : undefined;
-    const declared = texelFormats()[shape.format];
-    if (declared && !chosen) return declared;
-    const kind = texel.kind === TypeKind.Float ? "float" : texel.signed ? "sint" : "uint";
-    const wanted = chosen ?? `${isReadWrite ? "r" : "rgba"}32${kind}`;
-    const format = texelFormats().find((each) => each?.name === wanted);
-    if (!format || wanted.includes("64") || !wanted.replace(/[us]norm$/, "float").endsWith(kind)) {
-      unsupported(
-        `'${name}' holds ${kind} texels, so it cannot have the format ${wanted}`,
-        position,
-      );
-    }
-    if (!chosen && this.useOf(variable) !== Use.None) {
-      const hint = "declare one, or use the option storageFormats";
-      diagnostics.warning(
-        "assumed-format",
-        `'${name}' has no format, so it gets ${wanted}`,
-        position,
-        { hint },
-      );
-    }
-    return format;
   }
 }
 
