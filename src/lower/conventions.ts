@@ -2,18 +2,18 @@
 // that was written for one draw the same under another.
 import { lazy } from "../base/lazy.js";
 import { NOWHERE } from "../base/sources.js";
-import { type Annotated, decorationValue } from "../ir/annotations.js";
 import { Builder } from "../ir/builder.js";
 import { bodyOf, type Instruction } from "../ir/instruction.js";
 import { Layout, STD140 } from "../ir/layout.js";
 import type { EntryPoint, Module } from "../ir/module.js";
 import { F32, Member, structOf, VOID } from "../ir/types.js";
 import { reachableFrom, rewrite, rootOf } from "../ir/walk.js";
-import { BuiltIn, Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { BuiltIn, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { gather, lanesOf } from "./lanes.js";
 import { extractPath, fixedIndex, indicesOf } from "./paths.js";
 import { bind } from "./resources.js";
 import { keepingNames, reachedBy, unsupported } from "./rewriting.js";
+import { builtInIn } from "./varying-blocks.js";
 
 export interface Conventions {
   /** Clip-space depth runs from 0 to w, and not from -w. */
@@ -52,16 +52,13 @@ const W = 3;
 
 type Adjustment = (builder: Builder, component: (index: number) => Instruction) => void;
 
-const hasBuiltIn = (target: Annotated, builtIn: BuiltIn): boolean =>
-  decorationValue(target, Decoration.BuiltIn) === builtIn;
-
 /** The output variable that holds the position, and the indices that lead to it. */
 function findPosition(entry: EntryPoint): { variable: Instruction; path: number[] } | undefined {
   for (const variable of entry.varyings) {
     if (variable.type.storage !== StorageClass.Output) continue;
-    if (hasBuiltIn(variable, BuiltIn.Position)) return { variable, path: [] };
-    const member = variable.type.element.members.findIndex((each) =>
-      hasBuiltIn(each, BuiltIn.Position),
+    if (builtInIn(variable) === BuiltIn.Position) return { variable, path: [] };
+    const member = variable.type.element.members.findIndex(
+      (each) => builtInIn(each) === BuiltIn.Position,
     );
     if (member >= 0) return { variable, path: [member] };
   }
@@ -144,7 +141,7 @@ function mirrorRows(module: Module): void {
       return builder.emit(Op.FNegate, type, [builder.emit(op, type, operands)]);
     }
     const root = op === Op.Load && rootOf(operands[0]);
-    if (!root || !hasBuiltIn(root, BuiltIn.FragCoord)) return undefined;
+    if (!root || builtInIn(root) !== BuiltIn.FragCoord) return undefined;
     const indices = indicesOf(operands[0]);
     if (indices.length > 0 && (fixedIndex(indices[0], 4) ?? Y) !== Y) return undefined;
     const lanes = lanesOf(builder.load(root));

@@ -84,6 +84,7 @@ function sinkDeclarations(module: Module, fn: Instruction): void {
     return undefined;
   });
 }
+
 export function tidyDeclarations(module: Module): void {
   for (const fn of module.functions) {
     sinkDeclarations(module, fn);

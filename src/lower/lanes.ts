@@ -87,6 +87,12 @@ export function slice(
   return gather(builder, lanesOf(vector).slice(first, first + count));
 }
 
+/** Four components, with zeros after those of the value. */
+export function paddedTexel(builder: Builder, value: Instruction): Instruction {
+  const zeros = builder.module.filled(vectorOf(value.type.scalar, 4), 0);
+  return gather(builder, [...lanesOf(value), ...lanesOf(zeros)].slice(0, 4));
+}
+
 /** The scalar of which a vector is only copies. */
 export function splatted({ op, type, operands, name }: Instruction): Instruction | undefined {
   if (name !== "" || type.kind !== TypeKind.Vector) return undefined;

@@ -1,16 +1,20 @@
 // Gives each member of a block of inputs or outputs, `gl_PerVertex` included, its own variable.
-import { decorate, decorationValue, hasDecoration } from "../ir/annotations.js";
+import { type Annotated, decorate, decorationValue, hasDecoration } from "../ir/annotations.js";
 import { type Instruction, numberOf } from "../ir/instruction.js";
 import { locationCount } from "../ir/layout.js";
 import type { Module } from "../ir/module.js";
 import { pointerTo, TypeKind, withoutArrays } from "../ir/types.js";
 import { rewriteModule, rootOf } from "../ir/walk.js";
-import { Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { type BuiltIn, Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { accessPath, indicesOf } from "./paths.js";
 import { keepingNames } from "./rewriting.js";
 
 export const isVarying = ({ type: { storage } }: Instruction): boolean =>
   storage === StorageClass.Input || storage === StorageClass.Output;
+
+/** Of a variable or a block's member. */
+export const builtInIn = (holder: Annotated): BuiltIn | undefined =>
+  decorationValue(holder, Decoration.BuiltIn);
 
 export const holdsBuiltIns = (variable: Instruction): boolean =>
   [variable, ...withoutArrays(variable.type.element).members].some((holder) =>

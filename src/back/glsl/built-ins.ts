@@ -1,11 +1,6 @@
 // SPIR-V may hold a built-in in a variable or in a block, with integers of either sign. This sends
 // every access to the place where GLSL has it: a variable, or a member of an array like `gl_in`.
-import {
-  type Annotated,
-  decorationValue,
-  hasDecoration,
-  NO_ANNOTATIONS,
-} from "../../ir/annotations.js";
+import { type Annotated, hasDecoration, NO_ANNOTATIONS } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { isArrayed } from "../../ir/stages.js";
@@ -24,7 +19,7 @@ import { buildByParts, forEachPart } from "../../lower/composites.js";
 import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames, unsupported } from "../../lower/rewriting.js";
 import { castTo, typeWithSign } from "../../lower/signs.js";
-import { holdsBuiltIns, isVarying } from "../../lower/varying-blocks.js";
+import { builtInIn, holdsBuiltIns, isVarying } from "../../lower/varying-blocks.js";
 import {
   BuiltIn,
   Decoration,
@@ -56,9 +51,6 @@ const DEPTH_LAYOUTS: Partial<Record<ExecutionMode, string>> = {
   [ExecutionMode.DepthLess]: "depth_less",
   [ExecutionMode.DepthUnchanged]: "depth_unchanged",
 };
-
-const builtInIn = (holder: Annotated): BuiltIn | undefined =>
-  decorationValue(holder, Decoration.BuiltIn);
 
 const isDistances = (holder: Annotated): boolean =>
   builtInIn(holder) === BuiltIn.ClipDistance || builtInIn(holder) === BuiltIn.CullDistance;

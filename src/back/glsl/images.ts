@@ -12,7 +12,7 @@ import { type Instruction, numberOf, type Value } from "../../ir/instruction.js"
 import type { Opcode } from "../../ir/opcodes.js";
 import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
 import { handleType } from "../../lower/handle-names.js";
-import { gather, laneOf, lanesOf, slice } from "../../lower/lanes.js";
+import { gather, laneOf, lanesOf, paddedTexel, slice } from "../../lower/lanes.js";
 import { converted } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
@@ -358,10 +358,9 @@ class TextureCall {
 
   private write(): Instruction {
     const { builder, texel } = this;
-    const given = lanesOf(converted(builder, this.instruction.operands[2], texel.scalar));
-    const value = gather(
+    const value = paddedTexel(
       builder,
-      [...given, ...lanesOf(builder.module.filled(texel, 0))].slice(0, 4),
+      converted(builder, this.instruction.operands[2], texel.scalar),
     );
     return intrinsic(builder, "imageStore", VOID, [...this.storedTexel(), value], Effect.Writes);
   }

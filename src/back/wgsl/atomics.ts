@@ -5,14 +5,26 @@ import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { BOOL, childType, I32, Member, structOf, TypeKind, U32, VOID } from "../../ir/types.js";
+import {
+  BOOL,
+  childType,
+  I32,
+  isScalar,
+  Member,
+  structOf,
+  type Type,
+  TypeKind,
+  U32,
+  VOID,
+} from "../../ir/types.js";
 import { rootOf, walkModule } from "../../ir/walk.js";
 import { indicesOf } from "../../lower/paths.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { castTo } from "../../lower/signs.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
-import type { Atomics } from "./shapes.js";
+import { type Atomics, SAME, type Shape, ShapeKind, type Stored } from "./shapes.js";
+import { atomicOf } from "./types.js";
 
 const FUNCTIONS: Partial<Record<Opcode, string>> = {
   [Op.AtomicLoad]: "atomicLoad",
@@ -62,6 +74,37 @@ export function findAtomics(module: Module): Map<Instruction, Atomics> {
     atomics.scalar = op === Op.AtomicSMin || op === Op.AtomicSMax ? I32 : U32;
   });
   return found;
+}
+
+/** For workgroup memory, which has no layout. */
+export function withAtomics(
+  module: Module,
+  type: Type,
+  atomics: Atomics | undefined,
+): Pick<Stored, "type" | "shape"> {
+  if (!atomics) return { type, shape: SAME };
+  if (isScalar(type))
+    return { type: atomicOf(atomics.scalar as Type), shape: { kind: ShapeKind.Atomic } };
+  if (type.kind !== TypeKind.Struct) {
+    const { type: element, shape: inner } = withAtomics(module, type.element, atomics);
+    return {
+      type: module.arrayLike(type, element, 0),
+      shape: { kind: ShapeKind.Elements, inner },
+    };
+  }
+  const stored = type.members.map((member, i) =>
+    withAtomics(module, member.type, atomics.members.get(i)),
+  );
+  const parts = stored.map(({ shape: inner }, index): Shape => ({
+    kind: ShapeKind.Field,
+    index,
+    inner,
+  }));
+  const struct = structOf(
+    type.name,
+    type.members.map((member, i) => member.withType(stored[i].type)),
+  );
+  return { type: struct, shape: { kind: ShapeKind.Parts, parts } };
 }
 
 /** WGSL's exchange may fail for no reason, and must then be tried again. */

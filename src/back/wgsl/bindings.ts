@@ -9,8 +9,9 @@ import { reachableFrom } from "../../ir/walk.js";
 import { ProgramBindings } from "../../lower/link.js";
 import { bind, bindingOf, groupOf, isResource, slotOf } from "../../lower/resources.js";
 import { unsupported } from "../../lower/rewriting.js";
+import type { BindingPoint } from "../../reflect/reflection.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { BindingPoint, Context } from "./context.js";
+import type { Context } from "./context.js";
 import { MAX_INDEX } from "./varyings.js";
 
 const SAMPLER_BINDING_OFFSET = 256;

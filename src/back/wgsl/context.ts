@@ -5,13 +5,9 @@ import type { Module } from "../../ir/module.js";
 import type { Member, Type } from "../../ir/types.js";
 import { Changes } from "../../lower/changes.js";
 import type { ProgramBindings } from "../../lower/link.js";
+import type { BindingPoint } from "../../reflect/reflection.js";
 import { StructTable } from "../shared/struct-table.js";
 import type { InputRules } from "./inputs.js";
-
-export interface BindingPoint {
-  group: number;
-  binding: number;
-}
 
 export interface WgslOptions {
   /** The source's language. */

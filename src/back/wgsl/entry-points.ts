@@ -1,7 +1,7 @@
 // Turns inputs into an entry point's parameters, and outputs into its result. A varying that other
 // functions use becomes a private variable, which the entry point copies in or out.
 import type { Stage } from "../../base/stage.js";
-import { decorate, decorationValue } from "../../ir/annotations.js";
+import { decorate, decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { canReachEnd } from "../../ir/flow.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
@@ -23,7 +23,7 @@ import { gather, type Lane, lanesOf, slice } from "../../lower/lanes.js";
 import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
 import { keepingNames, unsupported } from "../../lower/rewriting.js";
 import { castTo } from "../../lower/signs.js";
-import { isVarying } from "../../lower/varying-blocks.js";
+import { builtInIn, isVarying } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIXED_INPUTS } from "./built-in-values.js";
 import type { Context } from "./context.js";
@@ -34,17 +34,16 @@ const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = {
   fragment: "FragmentOutput",
 };
 
-const builtInOf = (variable: Instruction): BuiltIn | undefined =>
-  decorationValue(variable, Decoration.BuiltIn);
+const locationOf = (variable: Instruction): number | undefined =>
+  decorationValue(variable, Decoration.Location);
 
 /** Whether a variable is one slot, just as it is. */
 const isDirect = (variable: Instruction, [leaf]: readonly Leaf[]): boolean =>
   leaf?.path.length === 0 && leaf.slot.type.element === variable.type.element;
 
 function checkDualSource(slots: readonly Instruction[], second: Instruction): void {
-  const targets = slots.filter((slot) => builtInOf(slot) === undefined);
-  const fits = (slot: Instruction): boolean =>
-    slot.type === second.type && !decorationValue(slot, Decoration.Location);
+  const targets = slots.filter((slot) => builtInIn(slot) === undefined);
+  const fits = (slot: Instruction): boolean => slot.type === second.type && !locationOf(slot);
   if (targets.length !== 2 || !targets.every(fits))
     unsupported(
       "WebGPU's dual-source blending needs just two outputs, of one type and at location 0",
@@ -78,14 +77,18 @@ class EntryLowering {
   lower(used: ReadonlySet<Instruction>): void {
     const { entry, inputs, outputs } = this;
     const varyings = [...new Set([...entry.varyings, ...[...used].filter(isVarying)])];
-    const read = varyings.filter(
-      (each) => each.type.storage === StorageClass.Input && used.has(each),
-    );
+    const declared = varyings.filter((each) => each.type.storage === StorageClass.Input);
+    const read = declared.filter((each) => used.has(each));
     const written = varyings.filter((each) => each.type.storage === StorageClass.Output);
-    for (const variable of read) {
-      if (FIXED_INPUTS[builtInOf(variable) as BuiltIn] === undefined) inputs.add(variable);
+    // The stages must agree on a location's type, even if one reads only its first components.
+    const locations = read.map(locationOf);
+    for (const variable of declared) {
+      const isNeeded =
+        used.has(variable) ||
+        (hasDecoration(variable, Decoration.Component) && locations.includes(locationOf(variable)));
+      if (isNeeded && FIXED_INPUTS[builtInIn(variable) as BuiltIn] === undefined)
+        inputs.add(variable);
     }
-    for (const variable of varyings) inputs.leaveRoomFor(variable);
     this.addOutputs(written, used);
     this.declareParameters();
     for (const variable of read) this.receive(variable);
@@ -98,11 +101,11 @@ class EntryLowering {
     const { entry, outputs } = this;
     if (entry.stage === "vertex") {
       outputs.add(
-        variables.find((each) => builtInOf(each) === BuiltIn.Position) ?? this.unwrittenPosition(),
+        variables.find((each) => builtInIn(each) === BuiltIn.Position) ?? this.unwrittenPosition(),
       );
     }
     for (const variable of variables) {
-      const builtIn = builtInOf(variable);
+      const builtIn = builtInIn(variable);
       if (builtIn === BuiltIn.Position || builtIn === BuiltIn.PointSize) continue;
       // The next stage may read a varying that this one never writes.
       if (builtIn === undefined || used.has(variable)) outputs.add(variable);
@@ -136,7 +139,7 @@ class EntryLowering {
     const assemble = (part: Type, depth: number): Instruction => {
       const leaf = leaves?.[next];
       if (!leaf)
-        return prologue.module.filled(part, FIXED_INPUTS[builtInOf(variable) as BuiltIn] ?? 0);
+        return prologue.module.filled(part, FIXED_INPUTS[builtInIn(variable) as BuiltIn] ?? 0);
       if (depth < leaf.path.length) {
         const parts = Array.from({ length: childCount(part) }, (_, i) =>
           assemble(childType(part, i), depth + 1),
@@ -308,7 +311,7 @@ function dropPointSize({ module, diagnostics }: Context, variable: Instruction):
 export function lowerEntryPoints(context: Context): void {
   const { module } = context;
   for (const { fn, name } of module.entryPoints) fn.name = name;
-  const pointSizes = module.globals.filter((each) => builtInOf(each) === BuiltIn.PointSize);
+  const pointSizes = module.globals.filter((each) => builtInIn(each) === BuiltIn.PointSize);
   for (const variable of pointSizes) dropPointSize(context, variable);
 
   const entries = module.entryPoints.map(({ fn }) => fn);

@@ -15,7 +15,7 @@ import {
 } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
 import { isExternal } from "../../lower/handle-names.js";
-import { gather, lanesOf, slice } from "../../lower/lanes.js";
+import { paddedTexel, slice } from "../../lower/lanes.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { castTo, converted, withSign } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
@@ -143,11 +143,7 @@ class TextureAccess {
 
   store(): Instruction {
     const { builder, texel } = this;
-    const lanes = lanesOf(converted(this.builder, this.instruction.operands[2], texel));
-    const value = gather(
-      builder,
-      [...lanes, ...lanesOf(builder.module.filled(vectorOf(texel, 4), 0))].slice(0, 4),
-    );
+    const value = paddedTexel(builder, converted(builder, this.instruction.operands[2], texel));
     return intrinsic(
       builder,
       "textureStore",

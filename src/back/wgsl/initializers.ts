@@ -1,10 +1,10 @@
 // WGSL initializes only private variables, and only with finite constants and overrides. The entry
 // points assign any other initial value.
-import { decorationValue } from "../../ir/annotations.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { moveInitializers } from "../../lower/initializers.js";
-import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { builtInIn } from "../../lower/varying-blocks.js";
+import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 export const isFiniteValue = (value: Value | undefined): boolean =>
   typeof value === "object"
@@ -23,7 +23,7 @@ export function settleInitializers(module: Module): void {
     if (variable.operands.length === 0) continue;
     const [{ op }] = variable.operands;
     // Everything starts as zero, but these outputs exist only if something writes them.
-    const builtIn = decorationValue(variable, Decoration.BuiltIn);
+    const builtIn = builtInIn(variable);
     const isOptional = builtIn === BuiltIn.SampleMask || builtIn === BuiltIn.FragDepth;
     if (op === Op.Undef || (op === Op.ConstantNull && !isOptional)) variable.operands = [];
     else if (needsStore(variable)) moved.push(variable);

@@ -9,7 +9,7 @@ import { keepingNames, reachedBy, unsupported } from "../../lower/rewriting.js";
 import { castTo } from "../../lower/signs.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic, intrinsicName } from "../shared/intrinsics.js";
-import { findAtomics, isAtomicOperation, lowerAtomic } from "./atomics.js";
+import { findAtomics, isAtomicOperation, lowerAtomic, withAtomics } from "./atomics.js";
 import type { Context } from "./context.js";
 import { placeOf } from "./places.js";
 import { type Atomics, SAME, type Shape, ShapeFinder, ShapeKind } from "./shapes.js";
@@ -74,7 +74,7 @@ function reshapeGlobals(
     if (isUniform && hasStandardLayout) context.requires.add("uniform_buffer_standard_layout");
     const { type, shape } =
       storage === StorageClass.Workgroup
-        ? finder.withAtomics(declared, own)
+        ? withAtomics(context.module, declared, own)
         : finder.ofBuffer(declared, own, isUniform && !hasStandardLayout, variable.position);
     if (shape.kind === ShapeKind.Same) continue;
     context.changes.declaredTypes.set(variable, declared);

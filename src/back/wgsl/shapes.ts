@@ -130,33 +130,6 @@ export class ShapeFinder {
     return this.find(source, VEC4_BYTES, Infinity, true) ?? this.refuse();
   }
 
-  /** For workgroup memory, which has no layout. */
-  withAtomics(type: Type, atomics: Atomics | undefined): Pick<Stored, "type" | "shape"> {
-    if (!atomics) return { type, shape: SAME };
-    if (isScalar(type))
-      return { type: atomicOf(atomics.scalar as Type), shape: { kind: ShapeKind.Atomic } };
-    if (type.kind !== TypeKind.Struct) {
-      const { type: element, shape: inner } = this.withAtomics(type.element, atomics);
-      return {
-        type: this.context.module.arrayLike(type, element, 0),
-        shape: { kind: ShapeKind.Elements, inner },
-      };
-    }
-    const stored = type.members.map((member, i) =>
-      this.withAtomics(member.type, atomics.members.get(i)),
-    );
-    const parts = stored.map(({ shape: inner }, index): Shape => ({
-      kind: ShapeKind.Field,
-      index,
-      inner,
-    }));
-    const struct = structOf(
-      type.name,
-      type.members.map((member, i) => member.withType(stored[i].type)),
-    );
-    return { type: struct, shape: { kind: ShapeKind.Parts, parts } };
-  }
-
   private refuse(): never {
     return unsupported(
       "WGSL cannot give a buffer this layout",

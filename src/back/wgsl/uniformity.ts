@@ -2,7 +2,7 @@
 // The rule for derivatives is turned off if it would be broken.
 // That for barriers cannot be, so what guards one is made provably uniform.
 import { fail } from "../../base/diagnostics.js";
-import { decorate, decorationValue } from "../../ir/annotations.js";
+import { decorate } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
@@ -10,6 +10,7 @@ import { Ir } from "../../ir/opcodes.js";
 import { childType, TypeKind } from "../../ir/types.js";
 import { rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
 import { keepingNames, reachedBy } from "../../lower/rewriting.js";
+import { builtInIn } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
@@ -98,7 +99,7 @@ export function satisfyUniformity(context: Context, mayPostpone = true): void {
 
   const varying = new Set<unknown>();
   for (const [slot, carrier] of carriers) {
-    if (!UNIFORM_INPUTS.includes(decorationValue(slot, Decoration.BuiltIn))) varying.add(carrier);
+    if (!UNIFORM_INPUTS.includes(builtInIn(slot))) varying.add(carrier);
   }
   const graph = new Graph();
   for (const fn of reachedBy(module).functions)

@@ -20,6 +20,7 @@ import {
   vectorOf,
 } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
+import { builtInIn } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInValues } from "./built-in-values.js";
 import type { Context } from "./context.js";
@@ -60,24 +61,13 @@ export class Slots {
   add(variable: Instruction): void {
     const leaves: Leaf[] = [];
     this.leaves.set(variable, leaves);
-    const builtIn = decorationValue(variable, Decoration.BuiltIn);
+    const builtIn = builtInIn(variable);
     if (builtIn !== undefined) leaves.push(this.builtInLeaf(variable, builtIn));
     else this.flatten(variable, variable.type.element, variable, variable.name, [], leaves);
   }
 
-  /** The stages must agree on a location's type, even if one reads only its first components. */
-  leaveRoomFor(variable: Instruction): void {
-    if (variable.type.storage !== this.storage || !decorationValue(variable, Decoration.Component))
-      return;
-    const first = decorationValue(variable, Decoration.Location) ?? 0;
-    for (let i = 0; i < locationCount(variable.type.element); i++) {
-      const slot = this.byLocation.get(2 * (first + i));
-      if (slot) this.widen(slot, first + i);
-    }
-  }
-
   attributesOf(slot: Instruction, hasDualSource: boolean): string {
-    const builtIn: BuiltIn | undefined = decorationValue(slot, Decoration.BuiltIn);
+    const builtIn = builtInIn(slot);
     if (builtIn !== undefined) {
       const isInvariant = builtIn === BuiltIn.Position && hasDecoration(slot, Decoration.Invariant);
       return `@builtin(${builtInValues().get(builtIn)?.name}) ${isInvariant ? "@invariant " : ""}`;
@@ -179,16 +169,14 @@ export class Slots {
     const isPacked = slot !== undefined || component > 0;
     slot ??= this.create(variable, from, name || `location_${location}`, type);
     this.byLocation.set(key, slot);
-    if (isPacked) this.widen(slot, location);
+    if (isPacked) {
+      // WGSL has no components, so varyings that share a location share a whole vector.
+      slot.type = pointerTo(vectorOf(slot.type.element.scalar, 4), this.storage);
+      slot.name = `location_${location}`;
+      undecorate(slot, Decoration.Component);
+    }
     if (this.isInterpolated && type.scalar.kind === TypeKind.Int) decorate(slot, Decoration.Flat);
     return { path, type, slot, component };
-  }
-
-  /** WGSL has no components, so varyings that share a location share a whole vector. */
-  private widen(slot: Instruction, location: number): void {
-    slot.type = pointerTo(vectorOf(slot.type.element.scalar, 4), this.storage);
-    slot.name = `location_${location}`;
-    undecorate(slot, Decoration.Component);
   }
 }
 
