@@ -1,8 +1,9 @@
 // In text a texture or a sampler is no value: it is the name of a global or of a parameter. After
 // this pass every handle is a pointer, or a `SampledImage` or an `Image` of such pointers.
+import { imageMaskIndex } from "../ir/images.js";
 import { type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
-import { Ir } from "../ir/opcodes.js";
+import { Ir, type Opcode } from "../ir/opcodes.js";
 import {
   containsType,
   isHandle,
@@ -66,3 +67,10 @@ export const isExternal = ({ name }: Type): boolean => name === "texture_externa
 /** The type of what a handle names. */
 export const handleType = ({ type }: Instruction): Type =>
   type.kind === TypeKind.Pointer ? type.element : type;
+
+/** Whether an instruction compares a texture's depths with a reference. */
+export const isComparison = (op: Opcode): boolean =>
+  imageMaskIndex(op) === 3 &&
+  op !== Op.ImageGather &&
+  op !== Op.ImageSparseGather &&
+  op !== Op.ImageWrite;

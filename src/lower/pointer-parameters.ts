@@ -40,13 +40,12 @@ type Step = Instruction | number;
 /** The arguments that are left, and how the callee finds each old one from them. */
 function flattenArguments(
   call: Instruction,
-  isUnpassable: HandleRule,
+  isFlattened: (argument: Instruction) => boolean,
 ): { args: Instruction[]; paths: Step[][] } {
-  const isAliased = hasAliasedArguments(call);
   const args: Instruction[] = [];
   const pass = (value: Instruction): number => args.push(value) - 1;
   const paths = call.operands.slice(1).map((argument): Step[] => {
-    if (!needsClone(argument, isAliased, isUnpassable)) return [pass(argument)];
+    if (!isFlattened(argument)) return [pass(argument)];
     const root = rootOf(argument);
     const isGlobal = root.op === Op.Variable && !isLocal(root);
     const start = isGlobal ? root : args.includes(root) ? args.indexOf(root) : pass(root);
@@ -117,8 +116,10 @@ export function specializePointerParameters(
       if (call.op !== Op.FunctionCall) return undefined;
       const [callee] = call.operands;
       const isAliased = hasAliasedArguments(call);
-      if (call.operands.some((argument) => needsClone(argument, isAliased, isUnpassable))) {
-        const { args, paths } = flattenArguments(call, isUnpassable);
+      const isFlattened = (argument: Instruction): boolean =>
+        needsClone(argument, isAliased, isUnpassable);
+      if (call.operands.some(isFlattened)) {
+        const { args, paths } = flattenArguments(call, isFlattened);
         const spell = (step: Step): string =>
           typeof step === "number" ? `${step}:${typeNumber(args[step])}` : `%${step.index}`;
         const key = `${callee.index} ${paths.map((path) => path.map(spell)).join(" ")}`;

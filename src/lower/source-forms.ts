@@ -74,10 +74,14 @@ export function lowerToSourceForm(
   instruction: Instruction,
   builder: Builder,
 ): Instruction | undefined {
-  const { op, operands } = instruction;
+  const { op, type, operands } = instruction;
   if (op === Op.CopyMemory) return builder.store(operands[0], builder.load(operands[1]));
   if (op === Op.CompositeInsert || op === Op.VectorInsertDynamic)
     return lowerInsert(builder, instruction);
+  if (op === Op.AtomicIIncrement || op === Op.AtomicIDecrement) {
+    const step = op === Op.AtomicIIncrement ? Op.AtomicIAdd : Op.AtomicISub;
+    return builder.emit(step, type, [...operands, builder.module.filled(type, 1)]);
+  }
   // Text has one way to point into a variable.
   if (op === Op.InBoundsAccessChain) instruction.op = Op.AccessChain;
   checkInstruction(instruction);

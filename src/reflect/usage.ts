@@ -6,18 +6,8 @@ import { Ir, isSpecialization } from "../ir/opcodes.js";
 import { isHandle, type Type, TypeKind, withoutArrays } from "../ir/types.js";
 import { isAccessChain, reachableFrom, walk } from "../ir/walk.js";
 import type { Changes } from "../lower/changes.js";
+import { isComparison } from "../lower/handle-names.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
-
-const COMPARISONS: readonly Op[] = [
-  Op.ImageSampleDrefImplicitLod,
-  Op.ImageSampleDrefExplicitLod,
-  Op.ImageSampleProjDrefImplicitLod,
-  Op.ImageSampleProjDrefExplicitLod,
-  Op.ImageDrefGather,
-  Op.ImageSparseSampleDrefImplicitLod,
-  Op.ImageSparseSampleDrefExplicitLod,
-  Op.ImageSparseDrefGather,
-];
 
 /** Stands for every member, where the index of one could stand. */
 const WHOLE = -1;
@@ -70,7 +60,7 @@ export class Usage {
         if (changes?.liveness?.isDead(instruction)) return;
         const { op } = instruction;
         this.note(instruction, fn);
-        if (op === Op.SampledImage || op === Ir.Intrinsic || COMPARISONS.includes(op as Op))
+        if (op === Op.SampledImage || op === Ir.Intrinsic || isComparison(op))
           imageUses.push(instruction);
       });
     }
@@ -133,7 +123,7 @@ export class Usage {
   private noteImageUse({ op, operands }: Instruction): void {
     const [image, sampler] = operands.filter(({ type }) => holdsHandle(type));
     const sources = image ? this.sourcesOf(image) : [];
-    if (COMPARISONS.includes(op as Op)) {
+    if (isComparison(op)) {
       for (const source of sources) this.compared.add(source);
       return;
     }

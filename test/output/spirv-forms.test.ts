@@ -11,6 +11,15 @@ for (const to of ["glsl", "wgsl"] as const) {
   const run = (module: Uint32Array, numbers: number[]) =>
     computed(translated(module), { from: to, clampAccesses: false }, numbers);
 
+  test(`${to}: an atomic increment or decrement adds or subtracts 1`, () => {
+    const text = translated(
+      computeModule(`%up = OpAtomicIIncrement %int %at0 %one %zero
+%down = OpAtomicIDecrement %int %at1 %one %zero`),
+    );
+    assert.match(text, /atomicAdd\(.*\[0\], 1\)/);
+    assert.match(text, /atomicSub\(.*\[1\], 1\)|atomicAdd\(.*\[1\], -1\)/);
+  });
+
   test(`${to}: a break from the switch around a whole function is a return`, () => {
     const module = computeModule(`OpSelectionMerge %end None
 OpSwitch %zero %body

@@ -11,13 +11,12 @@ import {
 import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
-import { handleType } from "../../lower/handle-names.js";
+import { handleType, isComparison } from "../../lower/handle-names.js";
 import { gather, laneOf, lanesOf, paddedTexel, slice } from "../../lower/lanes.js";
 import { converted } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
-import { isComparison } from "./samplers.js";
 
 const PLAIN_FORMS: Partial<Record<Opcode, Op>> = {
   [Op.ImageSparseSampleImplicitLod]: Op.ImageSampleImplicitLod,

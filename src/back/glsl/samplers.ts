@@ -16,20 +16,11 @@ import {
   withoutArrays,
 } from "../../ir/types.js";
 import { reachableFrom, rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
-import { handleType } from "../../lower/handle-names.js";
+import { handleType, isComparison } from "../../lower/handle-names.js";
 import { accessPath, indicesOf } from "../../lower/paths.js";
 import { bindingOf, groupOf } from "../../lower/resources.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
-
-export function isComparison(op: Opcode): boolean {
-  return (
-    imageMaskIndex(op) === 3 &&
-    op !== Op.ImageGather &&
-    op !== Op.ImageSparseGather &&
-    op !== Op.ImageWrite
-  );
-}
 
 const isQuery = (op: Opcode): boolean => op >= Op.ImageQuerySizeLod && op <= Op.ImageQuerySamples;
 

@@ -15,8 +15,6 @@ const ATOMICS: Partial<Record<Opcode, string>> = {
   [Op.AtomicStore]: "Store",
   [Op.AtomicExchange]: "Exchange",
   [Op.AtomicCompareExchange]: "CompSwap",
-  [Op.AtomicIIncrement]: "Add",
-  [Op.AtomicIDecrement]: "Add",
   [Op.AtomicIAdd]: "Add",
   [Op.AtomicISub]: "Add",
   [Op.AtomicFAddEXT]: "Add",
@@ -54,9 +52,6 @@ function atomicValues(
   { op, operands }: Instruction,
   stored: Type,
 ): Instruction[] {
-  const { module } = builder;
-  if (op === Op.AtomicIIncrement || op === Op.AtomicIDecrement)
-    return [module.filled(stored, op === Op.AtomicIIncrement ? 1 : -1)];
   const values = operands
     .slice(op === Op.AtomicCompareExchange ? 4 : 3)
     .map((value) => castTo(builder, value, stored));

@@ -4,9 +4,9 @@ import { type Type, TypeKind } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 
 export class StructTable {
-  private readonly ids = new Map<Type, number>();
+  /** Short stand-ins for types and for the keys of structs. */
+  private readonly ids = new Map<Type | string, number>();
   private readonly keys = new Map<Type, string>();
-  private readonly keyIds = new Map<string, number>();
   private readonly declarations = new Map<string, Type>();
 
   /** The struct whose declaration stands for this one. It has the same members, in order. */
@@ -19,7 +19,7 @@ export class StructTable {
 
   /** Keeps a struct apart from all others. This must come before any other question about it. */
   isolate(struct: Type): void {
-    this.keys.set(struct, `#${this.idOf(struct)}`);
+    this.keys.set(struct, this.idOf(struct));
   }
 
   /** Whether two types print alike. */
@@ -43,16 +43,11 @@ export class StructTable {
       const size = countValue?.op === Op.SpecConstant ? `%${countValue.index}` : count;
       return `${this.spelling(element)}[${size}]`;
     }
-    if (type.kind !== TypeKind.Struct) return String(this.idOf(type));
-    const key = this.keyOf(type);
-    let id = this.keyIds.get(key);
-    if (id === undefined) this.keyIds.set(key, (id = this.keyIds.size));
-    return `struct ${id}`;
+    return this.idOf(type.kind === TypeKind.Struct ? this.keyOf(type) : type);
   }
 
-  private idOf(type: Type): number {
-    let id = this.ids.get(type);
-    if (id === undefined) this.ids.set(type, (id = this.ids.size));
-    return id;
+  private idOf(thing: Type | string): string {
+    if (!this.ids.has(thing)) this.ids.set(thing, this.ids.size);
+    return `#${this.ids.get(thing)}`;
   }
 }

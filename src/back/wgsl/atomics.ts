@@ -30,8 +30,6 @@ const FUNCTIONS: Partial<Record<Opcode, string>> = {
   [Op.AtomicLoad]: "atomicLoad",
   [Op.AtomicStore]: "atomicStore",
   [Op.AtomicExchange]: "atomicExchange",
-  [Op.AtomicIIncrement]: "atomicAdd",
-  [Op.AtomicIDecrement]: "atomicSub",
   [Op.AtomicIAdd]: "atomicAdd",
   [Op.AtomicISub]: "atomicSub",
   [Op.AtomicSMin]: "atomicMin",
@@ -149,8 +147,6 @@ export function lowerAtomic(
   const name = FUNCTIONS[op];
   const values = operands.slice(name ? 3 : 4).map((value) => castTo(builder, value, integer));
   if (!name) return castTo(builder, compareExchange(builder, pointer, values[0], values[1]), type);
-  if (op === Op.AtomicIIncrement || op === Op.AtomicIDecrement)
-    values.push(builder.module.constant(integer, 1));
   const effect = op === Op.AtomicLoad ? Effect.Reads : Effect.Reads | Effect.Writes;
   const result = intrinsic(
     builder,

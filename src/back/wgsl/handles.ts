@@ -11,7 +11,7 @@ import {
   TypeKind,
 } from "../../ir/types.js";
 import { rewrite, walk } from "../../ir/walk.js";
-import { handleType } from "../../lower/handle-names.js";
+import { handleType, isComparison } from "../../lower/handle-names.js";
 import { bind, bindingOf, groupOf } from "../../lower/resources.js";
 import { cloneFunction, unsupported } from "../../lower/rewriting.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -19,27 +19,12 @@ import type { Context } from "./context.js";
 import { textureTypeOf, Use } from "./texture-types.js";
 
 function useBy(op: Opcode): Use {
-  switch (op) {
-    case Op.ImageSampleImplicitLod:
-    case Op.ImageSampleExplicitLod:
-    case Op.ImageSampleProjImplicitLod:
-    case Op.ImageSampleProjExplicitLod:
-    case Op.ImageGather:
-      return Use.Sampled;
-    case Op.ImageSampleDrefImplicitLod:
-    case Op.ImageSampleDrefExplicitLod:
-    case Op.ImageSampleProjDrefImplicitLod:
-    case Op.ImageSampleProjDrefExplicitLod:
-    case Op.ImageDrefGather:
-      return Use.Compared;
-    case Op.ImageRead:
-    case Op.ImageFetch:
-      return Use.Read;
-    case Op.ImageWrite:
-      return Use.Written;
-    default:
-      return op >= Op.ImageQueryFormat && op <= Op.ImageQuerySamples ? Use.Queried : Use.None;
-  }
+  if (op < Op.ImageSampleImplicitLod || op > Op.ImageQuerySamples || op === Op.Image)
+    return Use.None;
+  if (op >= Op.ImageQueryFormat) return Use.Queried;
+  if (op === Op.ImageWrite) return Use.Written;
+  if (op === Op.ImageRead || op === Op.ImageFetch) return Use.Read;
+  return isComparison(op) ? Use.Compared : Use.Sampled;
 }
 
 const enum Part {

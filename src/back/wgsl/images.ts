@@ -14,7 +14,7 @@ import {
   VOID,
 } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
-import { isExternal } from "../../lower/handle-names.js";
+import { isComparison, isExternal } from "../../lower/handle-names.js";
 import { paddedTexel, slice } from "../../lower/lanes.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { castTo, converted, withSign } from "../../lower/signs.js";
@@ -57,9 +57,8 @@ class TextureAccess {
   sample(hasDerivatives: boolean): Instruction {
     const { builder, shape, options } = this;
     const { op, operands } = this.instruction;
-    const compares = ((op - Op.ImageSampleImplicitLod) & 2) !== 0;
     let coordinate = this.float(slice(builder, operands[1], 0, axisCount(shape)));
-    let reference = compares ? this.float(operands[2]) : undefined;
+    let reference = isComparison(op) ? this.float(operands[2]) : undefined;
     if (op >= Op.ImageSampleProjImplicitLod) {
       const divisor = this.float(slice(builder, operands[1], axisCount(shape), 1));
       coordinate = this.apply(Op.FDiv, coordinate, builder.splat(divisor, coordinate.type.count));

@@ -77,12 +77,9 @@ function lowerOperation(
 ): Instruction | undefined {
   const { op, type, position } = instruction;
   const computed = fitSigns(builder, instruction, false);
-  if (computed !== type) {
-    const operation = builder.module.create(op, computed, instruction.operands, position);
-    const lowered = lowerArithmetic(context, builder, operation);
-    if (!lowered) builder.block.push(operation);
-    return castTo(builder, lowered ?? operation, type);
-  }
+  // No opcode that has a rule for signs needs any other lowering.
+  if (computed !== type)
+    return castTo(builder, builder.emit(op, computed, instruction.operands), type);
   const lowered = lowerArithmetic(context, builder, instruction);
   if (lowered || isKept(op)) return lowered;
   return (

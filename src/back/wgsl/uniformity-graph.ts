@@ -15,7 +15,7 @@ export interface Node {
   readonly cause?: Instruction;
 }
 
-export const nodeOf = (...inputs: (Node | undefined)[]): Node => ({
+const nodeOf = (...inputs: (Node | undefined)[]): Node => ({
   inputs: inputs.filter((each) => each !== undefined),
 });
 

@@ -16,7 +16,7 @@ import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.j
 import type { Context } from "./context.js";
 import { isBarrier, postponeEarlyReturns } from "./early-returns.js";
 import { writtenBuffers } from "./memory.js";
-import { closure, Graph, isDemanding, type Node, nodeOf } from "./uniformity-graph.js";
+import { closure, Graph, isDemanding, type Node } from "./uniformity-graph.js";
 
 const UNIFORM_INPUTS: readonly (BuiltIn | undefined)[] = [
   BuiltIn.WorkgroupId,
@@ -111,14 +111,13 @@ export function satisfyUniformity(context: Context, mayPostpone = true): void {
   const derivatives = graph.demands.filter(
     ({ instruction }) => !isSubgroup(instruction) && !isBarrier(instruction),
   );
-  const varies = (nodes: (Node | undefined)[]): boolean =>
-    [...closure([nodeOf(...nodes)])].some(({ cause }) => cause);
-  if (varies(derivatives.map(({ control }) => control))) silenced.add("derivative_uniformity");
+  const varies = (demands: Graph["demands"]): boolean =>
+    [...closure(demands.map(({ control }) => control))].some(({ cause }) => cause);
+  if (varies(derivatives)) silenced.add("derivative_uniformity");
   // The distance of a shuffle must be uniform too.
   const hasDistance = ({ instruction }: (typeof subgroups)[0]): boolean =>
     /Shuffle./.test(intrinsicName(instruction)) &&
     instruction.operands[FIRST_ARGUMENT + 1].value === undefined;
-  if (varies(subgroups.map(({ control }) => control)) || subgroups.some(hasDistance))
-    silenced.add("subgroup_uniformity");
+  if (varies(subgroups) || subgroups.some(hasDistance)) silenced.add("subgroup_uniformity");
   guardBarriers(context, graph, mayPostpone);
 }
