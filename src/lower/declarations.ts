@@ -85,9 +85,10 @@ function sinkDeclarations(module: Module, fn: Instruction): void {
   });
 }
 
-export function tidyDeclarations(module: Module): void {
+/** `madeUp` matches the names that no value needs to keep. */
+export function tidyDeclarations(module: Module, madeUp?: RegExp): void {
   for (const fn of module.functions) {
     sinkDeclarations(module, fn);
-    promoteUnchanged(module, fn);
+    promoteUnchanged(module, fn, madeUp);
   }
 }

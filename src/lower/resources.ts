@@ -18,6 +18,11 @@ export const groupOf = (resource: Instruction): number =>
 export const bindingOf = (resource: Instruction): number =>
   decorationValue(resource, Decoration.Binding) ?? 0;
 
+export const bindingPointOf = (
+  resource: Instruction,
+): { group: number; binding: number } | undefined =>
+  isBound(resource) ? { group: groupOf(resource), binding: bindingOf(resource) } : undefined;
+
 /** As messages say it. It also tells one place from every other. */
 export const slotOf = (resource: Instruction): string =>
   `group ${groupOf(resource)}, binding ${bindingOf(resource)}`;

@@ -90,6 +90,9 @@ export function lowerToSourceForm(
   return lowerComparison(builder, instruction);
 }
 
+/** What glslang and DXC call the variables that they make for their own needs. */
+const MADE_UP_NAME = /^(?:param|indexable|temp\.var\.\w+|param\.var\..*)$/;
+
 /** It comes after expressions of specialization constants have become instructions. */
 export function restoreSourceForms(module: Module, found: Survey): void {
   checkGlobals(module, found.usedGlobals);
@@ -97,5 +100,5 @@ export function restoreSourceForms(module: Module, found: Survey): void {
   makeExitsSingleLevel(module);
   rewriteModule(module, keepingNames(lowerToSourceForm));
   if (found.hasPointerParameters) passByValue(module, found.functions);
-  if (found.hasUninitializedLocals) tidyDeclarations(module);
+  if (found.hasUninitializedLocals) tidyDeclarations(module, MADE_UP_NAME);
 }

@@ -45,17 +45,18 @@ function readFromValues(
   rewrite(module, fn, rewriter);
 }
 
-/** What glslang and DXC call the variables that they make for their own needs. */
-const MADE_UP_NAME = /^(?:param|indexable|temp\.var\.\w+|param\.var\..*)$/;
-
 /** Turns the variables that never change after their declaration into values. */
-export function promoteUnchanged(module: Module, fn: Instruction): void {
+export function promoteUnchanged(
+  module: Module,
+  fn: Instruction,
+  madeUp: RegExp | undefined,
+): void {
   const changeable = changeableIn(fn);
   readFromValues(module, fn, new Map(), (variable, builder) => {
     const [value] = variable.operands;
     if (!value || changeable.has(variable)) return undefined;
     const { name } = variable;
-    if (name === "" || MADE_UP_NAME.test(name) || isHandle(value.type)) return value;
+    if (name === "" || madeUp?.test(name) || isHandle(value.type)) return value;
     const isFresh = builder.block.at(-1) === value && value.name === "" && !isFloating(value.op);
     if (!isFresh) return named(builder, value, name);
     value.name = name;

@@ -4,16 +4,10 @@ import type { Instruction } from "../ir/instruction.js";
 import { roundUp, STD140 } from "../ir/layout.js";
 import { COMPARISON_SAMPLER, type Type, TypeKind, withoutArrays } from "../ir/types.js";
 import type { Changes } from "../lower/changes.js";
-import { bindingOf, groupOf, isBound } from "../lower/resources.js";
+import { bindingPointOf } from "../lower/resources.js";
 import { Decoration, Dim, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { describeTexture, type TypeDescriber } from "./data-types.js";
-import type {
-  BindingPoint,
-  DataType,
-  Resource,
-  ResourceKind,
-  ResourceSource,
-} from "./reflection.js";
+import type { DataType, Resource, ResourceKind, ResourceSource } from "./reflection.js";
 import type { Usage } from "./usage.js";
 
 const BUFFER_KINDS: Partial<Record<StorageClass, ResourceKind>> = {
@@ -38,9 +32,6 @@ export function resourceKind({ storage, element }: Type): ResourceKind | undefin
   const isHandle = storage === StorageClass.UniformConstant;
   return isHandle ? handleKind(withoutArrays(element)) : BUFFER_KINDS[storage];
 }
-
-const bindingPointOf = (variable: Instruction): BindingPoint | undefined =>
-  isBound(variable) ? { group: groupOf(variable), binding: bindingOf(variable) } : undefined;
 
 function accessOf(variable: Instruction): Resource["access"] {
   const { members } = withoutArrays(variable.type.element);

@@ -7,7 +7,14 @@ import type { Instruction } from "../../ir/instruction.js";
 import { TypeKind } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
 import { ProgramBindings } from "../../lower/link.js";
-import { bind, bindingOf, groupOf, isResource, slotOf } from "../../lower/resources.js";
+import {
+  bind,
+  bindingOf,
+  bindingPointOf,
+  groupOf,
+  isResource,
+  slotOf,
+} from "../../lower/resources.js";
 import { unsupported } from "../../lower/rewriting.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -50,7 +57,7 @@ function placeSamplers({ changes, options }: Context, resources: Instruction[]):
         changes.origins.set(sampler, {
           source,
           element,
-          binding: { group: groupOf(sampler), binding: bindingOf(sampler) },
+          binding: bindingPointOf(sampler),
         });
       decorate(sampler, Decoration.Binding, bindingOf(partner ?? sampler) + offset);
     }

@@ -3,7 +3,7 @@ import type { Diagnostics } from "../../base/diagnostics.js";
 import { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
-import { containsType, isHandle, withoutArrays } from "../../ir/types.js";
+import { isHandle, withoutArrays } from "../../ir/types.js";
 import { rewrite } from "../../ir/walk.js";
 import { removeFallThrough } from "../../lower/fall-through.js";
 import { referToHandlesByName } from "../../lower/handle-names.js";
@@ -85,19 +85,20 @@ function lower(context: Context): void {
   finish?.();
 }
 
-/** The overrides are part of the interface, so they stay even if nothing uses them. */
+/**
+ * The overrides are part of the interface, so they stay even if nothing uses them. So do
+ * those that were fixed as the sizes of arrays.
+ */
 function keptDeclarations({ module, kept }: Context): Instruction[] {
   const sizes = module.entryPoints.flatMap(({ workgroupSize }) => workgroupSize ?? []);
   const overrides = [...module.specializations, ...sizes].filter(
     ({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8,
   );
-  for (const { type } of module.globals) {
-    containsType(type.element, ({ countValue }) => {
-      if (countValue?.op === Op.Constant && countValue.name !== "") overrides.push(countValue);
-      return false;
-    });
-  }
-  return [...overrides, ...kept];
+  const fixed = module
+    .arrayTypes()
+    .flatMap(({ countValue }) => countValue ?? [])
+    .filter(({ op, name }) => op === Op.Constant && name !== "");
+  return [...overrides, ...fixed, ...kept];
 }
 
 function recordNames({ module, changes, carriers }: Context, { names }: Analysis): void {

@@ -1,13 +1,14 @@
 // What the back end does for some inputs alone. GLSL's front end leaves little to do, so the import
 // that has no other front end loads only `GLSL_INPUT`.
+import type { Stage } from "../../base/stage.js";
 import { Builder } from "../../ir/builder.js";
-import { bodyOf } from "../../ir/instruction.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { VOID } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
 import { fitAtomicSigns, ordersAtomics } from "../../lower/atomic-signs.js";
 import { tidyDeclarations } from "../../lower/declarations.js";
-import { keepingNames } from "../../lower/rewriting.js";
+import { keepingNames, reachedBy } from "../../lower/rewriting.js";
 import { restoreSourceForms } from "../../lower/source-forms.js";
 import type { Survey } from "../../lower/survey.js";
 import { type BuiltIn, ExecutionMode, Op } from "../../spirv/grammar/enums.generated.js";
@@ -21,6 +22,8 @@ import { findWrappers } from "./wrappers.js";
 export interface InputRules {
   /** The first of the lowerings. It may give one that must run after all the others. */
   readonly prepare: (context: Context, found: Survey) => (() => void) | undefined;
+  /** For a module with several entry points: the stage whose limits each function must keep to. */
+  readonly stagesOf?: (module: Module) => Map<Instruction, Stage> | undefined;
   /** For a message about a built-in whose variable has no name. */
   readonly builtInName?: (builtIn: BuiltIn) => string | undefined;
 }
@@ -45,6 +48,15 @@ function separateEntries(module: Module): void {
     entry.fn = module.addFunction(entry.name, VOID, [], callee.position);
     new Builder(module, bodyOf(entry.fn)).emit(Op.FunctionCall, VOID, [callee]);
   }
+}
+
+/** Of the stages that reach a function, the one that allows the least. */
+function stagesOf(module: Module): Map<Instruction, Stage> | undefined {
+  if (module.entryPoints.length === 1) return undefined;
+  const stages = new Map<Instruction, Stage>();
+  for (const stage of ["fragment", "compute", "vertex"] as const)
+    for (const fn of reachedBy(module, stage).functions) stages.set(fn, stage);
+  return stages;
 }
 
 function warnOfSquareQuads({ module, diagnostics }: Context, { opcodes }: Survey): void {
@@ -84,5 +96,6 @@ export const ANY_INPUT: InputRules = {
       if (uses) mentionResources(context, uses);
     };
   },
+  stagesOf,
   builtInName,
 };

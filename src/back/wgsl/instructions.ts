@@ -6,7 +6,7 @@ import type { Instruction } from "../../ir/instruction.js";
 import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
 import { rewrite } from "../../ir/walk.js";
 import { convertByParts, lowerSwizzleStore } from "../../lower/composites.js";
-import { keepingNames, reachedBy, unsupported } from "../../lower/rewriting.js";
+import { keepingNames, unsupported } from "../../lower/rewriting.js";
 import { castTo, fitSigns } from "../../lower/signs.js";
 import { Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { operatorOf } from "../shared/operators.js";
@@ -140,7 +140,6 @@ function lower(
   return lowerOperation(context, builder, instruction);
 }
 
-/** `stage` is the one that allows the least, if several reach the function. */
 export function lowerFunction(context: Context, fn: Instruction, stage: Stage): void {
   const rewriter = keepingNames((instruction, builder) =>
     lower(context, builder, instruction, stage),
@@ -149,13 +148,8 @@ export function lowerFunction(context: Context, fn: Instruction, stage: Stage): 
 }
 
 export function lowerInstructions(context: Context): void {
-  const { module } = context;
-  const { entryPoints } = module;
-  const stages = new Map<Instruction, Stage>();
-  if (entryPoints.length > 1) {
-    for (const stage of ["fragment", "compute", "vertex"] as const)
-      for (const fn of reachedBy(module, stage).functions) stages.set(fn, stage);
-  }
+  const { module, input } = context;
+  const stages = input.stagesOf?.(module);
   for (const fn of module.functions)
-    lowerFunction(context, fn, stages.get(fn) ?? entryPoints[0].stage);
+    lowerFunction(context, fn, stages?.get(fn) ?? module.entryPoints[0].stage);
 }

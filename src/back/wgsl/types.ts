@@ -4,17 +4,23 @@ import { COMPARISON_SAMPLER, type ImageShape, Type, TypeKind } from "../../ir/ty
 import { unsupported } from "../../lower/rewriting.js";
 import { Dim } from "../../spirv/grammar/enums.generated.js";
 
-const atomics = new Map<Type, Type>();
+const spelled = new Map<string, Type>();
 
-export function atomicOf(integer: Type): Type {
-  let type = atomics.get(integer);
+/** The one type with this spelling, which is its `name`. */
+function spelledAs(name: string, kind: TypeKind, element: Type, image?: ImageShape): Type {
+  let type = spelled.get(name);
   if (type) return type;
-  atomics.set(integer, (type = new Type(TypeKind.Foreign, integer)));
-  type.name = `atomic<${integer.signed ? "i32" : "u32"}>`;
+  spelled.set(name, (type = new Type(kind, element)));
+  type.name = name;
+  type.image = image;
   return type;
 }
 
-export const isAtomic = (type: Type): boolean => atomics.get(type.element) === type;
+export const atomicOf = (integer: Type): Type =>
+  spelledAs(`atomic<${basicTypeName(integer)}>`, TypeKind.Foreign, integer);
+
+export const isAtomic = ({ kind, name }: Type): boolean =>
+  kind === TypeKind.Foreign && spelled.has(name);
 
 const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Dim1D]: "1d",
@@ -43,9 +49,7 @@ export function shapeProblem({
     : undefined;
 }
 
-const textures = new Map<string, Type>();
-
-/** An image type whose `name` is its spelling. `storage` is the format and access of a storage texture. */
+/** `storage` is the format and access of a storage texture. */
 export function textureOf(texel: Type, shape: ImageShape, storage?: string): Type {
   const form = `${shape.multisampled ? "multisampled_" : ""}${DIMENSIONS[shape.dim]}${shape.arrayed ? "_array" : ""}`;
   const name = storage
@@ -53,13 +57,7 @@ export function textureOf(texel: Type, shape: ImageShape, storage?: string): Typ
     : shape.depth === 1
       ? `texture_depth_${form}`
       : `texture_${form}<${basicTypeName(texel)}>`;
-  const key = `${name} ${shape.format}`;
-  let type = textures.get(key);
-  if (type) return type;
-  textures.set(key, (type = new Type(TypeKind.Image, texel)));
-  type.name = name;
-  type.image = shape;
-  return type;
+  return spelledAs(name, TypeKind.Image, texel, shape);
 }
 
 export const samplerName = (type: Type): string =>
