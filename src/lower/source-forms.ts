@@ -74,10 +74,14 @@ export function lowerToSourceForm(
   instruction: Instruction,
   builder: Builder,
 ): Instruction | undefined {
-  const { op, operands } = instruction;
+  const { op, type, operands } = instruction;
   if (op === Op.CopyMemory) return builder.store(operands[0], builder.load(operands[1]));
   if (op === Op.CompositeInsert || op === Op.VectorInsertDynamic)
     return lowerInsert(builder, instruction);
+  if (op === Op.AtomicIIncrement || op === Op.AtomicIDecrement) {
+    const step = op === Op.AtomicIIncrement ? Op.AtomicIAdd : Op.AtomicISub;
+    return builder.emit(step, type, [...operands, builder.module.filled(type, 1)]);
+  }
   // Text has one way to point into a variable.
   if (op === Op.InBoundsAccessChain) instruction.op = Op.AccessChain;
   checkInstruction(instruction);
@@ -86,6 +90,9 @@ export function lowerToSourceForm(
   return lowerComparison(builder, instruction);
 }
 
+/** What glslang and DXC call the variables that they make for their own needs. */
+const MADE_UP_NAME = /^(?:param|indexable|temp\.var\.\w+|param\.var\..*)$/;
+
 /** It comes after expressions of specialization constants have become instructions. */
 export function restoreSourceForms(module: Module, found: Survey): void {
   checkGlobals(module, found.usedGlobals);
@@ -93,5 +100,5 @@ export function restoreSourceForms(module: Module, found: Survey): void {
   makeExitsSingleLevel(module);
   rewriteModule(module, keepingNames(lowerToSourceForm));
   if (found.hasPointerParameters) passByValue(module, found.functions);
-  if (found.hasUninitializedLocals) tidyDeclarations(module);
+  if (found.hasUninitializedLocals) tidyDeclarations(module, MADE_UP_NAME);
 }

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble } from "spirant";
+import { assemble, compile, disassemble } from "spirant";
 import { examples } from "../sturdiness/mutations.js";
 import { firstError, testRefusals } from "../support/diagnostics.js";
 import { computed } from "../support/ir.js";
 import { valid } from "../support/spirv.js";
+import { computeModule } from "./support.js";
 
 const FRAGMENT = "@fragment fn main(@location(2) uv: vec2f) -> @location(0) vec4f";
 const TEXTURE = "@group(1) @binding(0) var map: texture_2d<f32>;";
@@ -62,6 +63,39 @@ test("a buffer that no layout fits keeps its bytes", () => {
   assert.deepEqual(computed(code, {}, [1, 2, 3, 4]), [1, 2, 3, 14]);
 });
 
+test("an atomic minimum keeps its sign in a buffer that no layout fits", () => {
+  const source = `struct E { @size(12) n: atomic<i32> } @group(0) @binding(0) var<storage, read_write> a: array<E, 2>;
+@compute @workgroup_size(1) fn main() { atomicMin(&a[0].n, -5); atomicMax(&a[1].n, -5); }`;
+  const { code } = compile(source, { from: "wgsl", to: "glsl" });
+  assert.match(code, /atomicCompSwap\(a\.words\[0\], .*uint\(min\(\w+, -5\)\)\)/);
+  assert.match(code, /atomicCompSwap\(a\.words\[3\], .*uint\(max\(\w+, -5\)\)\)/);
+});
+
+/** With a stride that none of GLSL's layouts has. */
+const spacedOut = (module: Uint32Array) =>
+  disassemble(module).replace("ArrayStride 4", "ArrayStride 12");
+
+test("a buffer that no layout fits keeps its members' qualifiers", () => {
+  const module = computeModule(
+    "%sum = OpAtomicLoad %int %at0 %one %zero\nOpStore %at1 %sum",
+    "OpMemberDecorate %block 0 Coherent",
+  );
+  const { code } = compile(assemble(spacedOut(module)), { from: "spirv", to: "glsl" });
+  assert.match(code, /coherent uint words\[\]/);
+});
+
+test("floats are not added atomically as words", () => {
+  const source = `#version 460
+#extension GL_EXT_shader_atomic_float : require
+layout(local_size_x = 1) in; layout(binding = 0) buffer B { float sums[]; };
+void main() { atomicAdd(sums[1], 1.0); }`;
+  const { code } = compile(source, { from: "glsl", to: "spirv", stage: "compute" });
+  assert.match(
+    firstError(spacedOut(code), { from: "spirv", to: "glsl" }).message,
+    /no atomics on floats in this layout/,
+  );
+});
+
 test("a combined sampler that both filters and compares gets both types", () => {
   const source = `Texture2D t; SamplerState s; SamplerComparisonState c;
 float4 main() : SV_Target { return t.Sample(s, 0) + t.SampleCmp(c, 0, 0); }`;
@@ -117,6 +151,25 @@ test("ESSL discards at the end where a derivative needs the invocation", () => {
     esslOf(`${FRAGMENT} { if uv.x > 0 { discard; } return vec4f(dpdx(uv.y)); }`).code,
     /shade\(\);\s+if \(isDiscarded\) \{\s+discard;/,
   );
+});
+
+test("ESSL puts no call without a result beside a comma", () => {
+  const { code } = esslOf(`var<private> sum: f32; fn bump() { sum += 1; }
+${FRAGMENT} { var i = 0; loop { if i > 3 { break; } if sum > uv.x { continue; } sum *= 2;
+continuing { bump(); i++; } } return vec4f(sum); }`);
+  assert.match(code, /bump\(\);\s+i\+\+;/);
+});
+
+test("a name that loses an underscore does not become a built-in function's", () => {
+  assert.match(
+    esslOf(`fn sin_(x: f32) -> f32 { return x; } ${FRAGMENT} { return vec4f(sin_(uv.x)); }`).code,
+    /own_sin\(/,
+  );
+});
+
+test("no member is called length, which glslang takes for the method", () => {
+  const source = `struct S { length: f32 } ${FRAGMENT} { var s = S(uv.x); s.length += 1; return vec4f(s.length); }`;
+  assert.match(compile(source, { from: "wgsl", to: "glsl" }).code, /s\.length_1 \+= 1/);
 });
 
 testRefusals({ from: "wgsl", to: "essl" }, [
@@ -211,5 +264,14 @@ testRefusals({ from: "hlsl", to: "glsl", stage: "fragment" }, [
   [
     "Texture2D<uint4> t; SamplerComparisonState s; uint4 main() : SV_Target {\nreturn t.GatherCmp(s, 0, 0); //!\n}",
     /texture of integers/,
+  ],
+]);
+
+testRefusals({ from: "glsl", to: "glsl", stage: "fragment" }, [
+  [
+    `#version 450
+layout(constant_id = 0) const int C = 1; layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color;
+void main() { color = textureGather(map, vec2(0), C); } //!`,
+    /component that is not constant/,
   ],
 ]);

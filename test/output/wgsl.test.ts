@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compile } from "spirant";
 import { testRefusals } from "../support/diagnostics.js";
+import { computed } from "../support/ir.js";
 
 const OPTIONS = { from: "glsl", to: "wgsl", stage: "fragment" } as const;
 const HEAD =
@@ -93,6 +94,82 @@ test("a zero array of a specialized size fixes that size", () => {
   const source = `#extension GL_EXT_null_initializer : require
 layout(constant_id = 0) const int N = 2; void main() { float list[N] = {}; color.x = list[int(uv.x)]; }`;
   assert.equal(wgslOf(source, { optimize: true }).warnings[0].code, "fixed-specialization");
+});
+
+test("uniformity follows a local through branches, loops and calls", () => {
+  const isOff = (body: string) =>
+    /diagnostic/.test(
+      wgslOf(`layout(binding = 0) uniform B { int n; }; void spoil(inout float x) { x = uv.x; }
+void main() { float x = float(n); ${body} if (x > 0.0) color.x = dFdx(uv.y); }`).code,
+    );
+  assert.equal(isOff("if (n > 0) x = 1.0; else color.y = uv.x;"), false);
+  assert.equal(isOff("x = uv.x; if (n > 0) x = 1.0; else x = 2.0;"), false);
+  assert.equal(isOff("for (int i = 0; i < n; i++) { x = uv.x; x = 1.0; }"), false);
+  assert.equal(isOff("if (uv.x > 0.0) x = 1.0;"), true);
+  assert.equal(isOff("if (n > 0) spoil(x);"), true);
+  assert.equal(isOff("for (int i = 0; i < n; i++) { x = uv.x; if (n > 1) break; x = 1.0; }"), true);
+  assert.equal(isOff("float y = 0.0; for (int i = 0; i < n; i++) { x = y; y = uv.x; }"), true);
+});
+
+test("cases that fall into one another test each constant at most twice", () => {
+  const source = `#version 450
+layout(local_size_x = 1) in; layout(binding = 0) buffer B { int n[]; };
+void main() { switch (n[0]) { case 11: n[1] += 1; case 12: n[1] += 2; case 13: n[1] += 4;
+default: n[1] += 8; case 14: n[1] += 16; case 15: n[1] += 32; break; case 16: n[1] += 64; } }`;
+  const { code } = compile(source, { ...OPTIONS, stage: "compute" });
+  assert.equal(code.match(/== 11/g).length, 1);
+  assert.deepEqual(
+    [11, 12, 13, 99, 14, 15, 16].map(
+      (n) => computed(code, { from: "wgsl", clampAccesses: false }, [n, 0])[1],
+    ),
+    [63, 62, 60, 56, 48, 32, 64],
+  );
+});
+
+test("no local hides the constant that sizes an array", () => {
+  const source = `layout(constant_id = 0) const int N = 3; float other[N];
+void main() { color.y = other[1]; float list[N]; int N = int(uv.x); list[N] = 1.0; color.x = list[1]; }`;
+  assert.match(wgslOf(source).code, /let N_1 = .*\s+var list: array<f32, N>/);
+});
+
+test("a gathered component that is specialized is fixed, with a warning", () => {
+  const { code, warnings } =
+    wgslOf(`layout(constant_id = 0) const int C = 1; layout(binding = 0) uniform sampler2D map;
+void main() { color = textureGather(map, uv, C + 1); }`);
+  assert.match(code, /textureGather\(2, /);
+  assert.equal(warnings[0].code, "fixed-specialization");
+});
+
+test("a compute shader is told when it loses the level that its derivatives choose", () => {
+  const warningsOf = (layout: string) =>
+    compile(
+      `#version 460
+#extension GL_KHR_compute_shader_derivatives : require
+layout(local_size_x = 4${layout}) in; layout(binding = 0) buffer B { vec4 v; }; layout(binding = 1) uniform sampler2D map;
+void main() { v = texture(map, v.xy); }`,
+      { ...OPTIONS, stage: "compute" },
+    ).warnings.map(({ code }) => code);
+  assert.deepEqual(warningsOf(", derivative_group_linearKHR"), ["ignored-level"]);
+  assert.deepEqual(warningsOf(""), []);
+});
+
+test("the reflection counts no use that the output has dropped", () => {
+  const source = `#version 450
+layout(binding = 0) uniform A { vec4 place; }; layout(binding = 1) uniform B { float size; };
+void main() { gl_Position = place; gl_PointSize = size; }`;
+  const { code, reflection } = compile(source, { ...OPTIONS, stage: "vertex" });
+  assert.doesNotMatch(code, /binding\(1\)/);
+  assert.deepEqual(
+    reflection.resources.map(({ usedBy }) => usedBy),
+    [["main"], []],
+  );
+});
+
+test("a shared location is a whole vector, even if only its first part is read", () => {
+  const { code } = wgslOf(
+    "layout(location = 0, component = 2) in vec2 unread; void main() { color.xy = uv; }",
+  );
+  assert.match(code, /@location\(0\) location_0: vec4f/);
 });
 
 testRefusals(OPTIONS, [

@@ -11,13 +11,12 @@ import {
 import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
-import { handleType } from "../../lower/handle-names.js";
-import { gather, laneOf, lanesOf, slice } from "../../lower/lanes.js";
+import { handleType, isComparison } from "../../lower/handle-names.js";
+import { gather, laneOf, lanesOf, paddedTexel, slice } from "../../lower/lanes.js";
 import { converted } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
-import { isComparison } from "./samplers.js";
 
 const PLAIN_FORMS: Partial<Record<Opcode, Op>> = {
   [Op.ImageSparseSampleImplicitLod]: Op.ImageSampleImplicitLod,
@@ -244,6 +243,10 @@ class TextureCall {
       context.refuse("such gather", instruction.position);
     const selector = instruction.operands[2];
     const compares = isComparison(this.op);
+    if (!compares && selector.op !== Op.Constant) {
+      const hint = "freeze it with the option specializations";
+      context.refuse("gather of a component that is not constant", instruction.position, hint);
+    }
     const offsets =
       options.constOffsets &&
       this.builder.module.constant(
@@ -354,10 +357,9 @@ class TextureCall {
 
   private write(): Instruction {
     const { builder, texel } = this;
-    const given = lanesOf(converted(builder, this.instruction.operands[2], texel.scalar));
-    const value = gather(
+    const value = paddedTexel(
       builder,
-      [...given, ...lanesOf(builder.module.filled(texel, 0))].slice(0, 4),
+      converted(builder, this.instruction.operands[2], texel.scalar),
     );
     return intrinsic(builder, "imageStore", VOID, [...this.storedTexel(), value], Effect.Writes);
   }

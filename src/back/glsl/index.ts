@@ -36,7 +36,7 @@ import { copySpecializedArrays } from "./specialized-arrays.js";
 import { PAYLOAD_STORAGE } from "./stage-calls.js";
 import { lowerVaryings } from "./varyings.js";
 import { lowerVectorLogic } from "./vectors.js";
-import { GLSL, isBuiltInFunction } from "./vocabulary.js";
+import { isBuiltInFunction, textTargetOf } from "./vocabulary.js";
 
 const STAGE_EXTENSIONS: Partial<Record<Stage, string>> = {
   task: "EXT_mesh_shader",
@@ -82,13 +82,13 @@ function lowerModule(context: Context): Instruction[] {
   const found = survey(module);
   const constants = found.hasSpecializations ? settleSpecializations(context) : [];
   restoreSourceForms(module, found);
-  if (ordersAtomics(found.opcodes, true) || ordersAtomics(found.opcodes, false))
-    fitAtomicSigns(module);
   if (context.isEs) deferDemotion(context, found.opcodes);
   lowerHandles(context, found);
   withdrawBrokenPromises(module);
   lowerVaryings(context);
   layOutBuffers(context);
+  if (ordersAtomics(found.opcodes, true) || ordersAtomics(found.opcodes, false))
+    fitAtomicSigns(module); // After the layout, which can make memory unsigned.
 
   const run = (rewriter: Rewriter): void => rewriteModule(module, keepingNames(rewriter));
   run((instruction, builder) => accessBlocksByMembers(context, builder, instruction));
@@ -102,8 +102,7 @@ function lowerModule(context: Context): Instruction[] {
   run(hideBadIndices);
   run(nameConstantAddress);
   if (constants.length > 0) copySpecializedArrays(context);
-  for (const fn of module.functions)
-    if (isBuiltInFunction(fn.name.replace(/\(.*/, ""))) fn.name = `own_${fn.name}`;
+  for (const fn of module.functions) if (isBuiltInFunction(fn.name)) fn.name = `own_${fn.name}`;
   context.fixedNames.set(context.entry.fn, "main");
   return constants;
 }
@@ -134,12 +133,13 @@ export function writeGlsl(
   const context = new Context(module, onlyEntryPoint(module), options, diagnostics);
   const constants = lowerModule(context);
   const modes = stageModes(context);
-  const analysis = analyse(module, GLSL, {
+  const analysis = analyse(module, textTargetOf(options.isEs), {
     minify: options.minify,
     helpers: context.helpers,
     kept: [...constants, ...context.entry.varyings, ...module.globals.filter(isExchanged)],
     fixedNames: context.fixedNames,
   });
+  context.changes.liveness = analysis.usage;
   const print = (mark: Marker): string =>
     new GlslModulePrinter(context, analysis, mark).text(modes);
   return {

@@ -14,13 +14,14 @@ import {
   VOID,
 } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
-import { isExternal } from "../../lower/handle-names.js";
-import { gather, lanesOf, slice } from "../../lower/lanes.js";
+import { isComparison, isExternal } from "../../lower/handle-names.js";
+import { paddedTexel, slice } from "../../lower/lanes.js";
 import { unsupported } from "../../lower/rewriting.js";
 import { castTo, converted, withSign } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
+import { hasDerivativeGroups } from "./stages.js";
 
 const MIN_OFFSET = -8;
 const MAX_OFFSET = 7;
@@ -56,9 +57,8 @@ class TextureAccess {
   sample(hasDerivatives: boolean): Instruction {
     const { builder, shape, options } = this;
     const { op, operands } = this.instruction;
-    const compares = ((op - Op.ImageSampleImplicitLod) & 2) !== 0;
     let coordinate = this.float(slice(builder, operands[1], 0, axisCount(shape)));
-    let reference = compares ? this.float(operands[2]) : undefined;
+    let reference = isComparison(op) ? this.float(operands[2]) : undefined;
     if (op >= Op.ImageSampleProjImplicitLod) {
       const divisor = this.float(slice(builder, operands[1], axisCount(shape), 1));
       coordinate = this.apply(Op.FDiv, coordinate, builder.splat(divisor, coordinate.type.count));
@@ -71,6 +71,8 @@ class TextureAccess {
 
     const { bias, gradientX, gradientY } = options;
     const isImplicit = !options.lod && !gradientX && hasDerivatives;
+    if (!options.lod && !gradientX && !hasDerivatives && hasDerivativeGroups(builder.module))
+      this.warnOfFirstLevel("where it has no derivatives");
     const lod = options.lod ?? builder.module.constant(F32, 0);
     const isBiased = isImplicit && bias && !isZero(bias);
     // Zero gradients mean the finest level.
@@ -140,11 +142,7 @@ class TextureAccess {
 
   store(): Instruction {
     const { builder, texel } = this;
-    const lanes = lanesOf(converted(this.builder, this.instruction.operands[2], texel));
-    const value = gather(
-      builder,
-      [...lanes, ...lanesOf(builder.module.filled(vectorOf(texel, 4), 0))].slice(0, 4),
-    );
+    const value = paddedTexel(builder, converted(builder, this.instruction.operands[2], texel));
     return intrinsic(
       builder,
       "textureStore",
@@ -175,6 +173,11 @@ class TextureAccess {
 
   private refuse(what: string): never {
     return unsupported(`WebGPU cannot ${what}`, this.instruction.position);
+  }
+
+  private warnOfFirstLevel(where: string): void {
+    const message = `WebGPU samples only the first level ${where}`;
+    this.context.diagnostics.warning("ignored-level", message, this.instruction.position);
   }
 
   private apply(op: Op | Std, ...operands: Instruction[]): Instruction {
@@ -282,10 +285,7 @@ class TextureAccess {
     const { builder, options } = this;
     const { module } = builder;
     if (this.shape.dim !== Dim.Dim2D) this.refuse("sample an integer texture that is not 2D");
-    if (!options.lod || !isZero(options.lod)) {
-      const message = "WebGPU samples only the first level of an integer texture";
-      this.context.diagnostics.warning("ignored-level", message, this.instruction.position);
-    }
+    if (!options.lod || !isZero(options.lod)) this.warnOfFirstLevel("of an integer texture");
     // At a texel's far corner, that texel is the last of the four that are gathered.
     const size = this.float(this.dimensions());
     const cell = this.apply(Std.Floor, this.apply(Op.FMul, coordinate, size));

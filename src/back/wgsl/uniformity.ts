@@ -2,7 +2,7 @@
 // The rule for derivatives is turned off if it would be broken.
 // That for barriers cannot be, so what guards one is made provably uniform.
 import { fail } from "../../base/diagnostics.js";
-import { decorate, decorationValue } from "../../ir/annotations.js";
+import { decorate } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
@@ -10,12 +10,13 @@ import { Ir } from "../../ir/opcodes.js";
 import { childType, TypeKind } from "../../ir/types.js";
 import { rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
 import { keepingNames, reachedBy } from "../../lower/rewriting.js";
+import { builtInIn } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 import { isBarrier, postponeEarlyReturns } from "./early-returns.js";
 import { writtenBuffers } from "./memory.js";
-import { closure, Graph, isDemanding, type Node, nodeOf } from "./uniformity-graph.js";
+import { closure, Graph, isDemanding, type Node } from "./uniformity-graph.js";
 
 const UNIFORM_INPUTS: readonly (BuiltIn | undefined)[] = [
   BuiltIn.WorkgroupId,
@@ -98,7 +99,7 @@ export function satisfyUniformity(context: Context, mayPostpone = true): void {
 
   const varying = new Set<unknown>();
   for (const [slot, carrier] of carriers) {
-    if (!UNIFORM_INPUTS.includes(decorationValue(slot, Decoration.BuiltIn))) varying.add(carrier);
+    if (!UNIFORM_INPUTS.includes(builtInIn(slot))) varying.add(carrier);
   }
   const graph = new Graph();
   for (const fn of reachedBy(module).functions)
@@ -110,14 +111,13 @@ export function satisfyUniformity(context: Context, mayPostpone = true): void {
   const derivatives = graph.demands.filter(
     ({ instruction }) => !isSubgroup(instruction) && !isBarrier(instruction),
   );
-  const varies = (nodes: (Node | undefined)[]): boolean =>
-    [...closure([nodeOf(...nodes)])].some(({ cause }) => cause);
-  if (varies(derivatives.map(({ control }) => control))) silenced.add("derivative_uniformity");
+  const varies = (demands: Graph["demands"]): boolean =>
+    [...closure(demands.map(({ control }) => control))].some(({ cause }) => cause);
+  if (varies(derivatives)) silenced.add("derivative_uniformity");
   // The distance of a shuffle must be uniform too.
   const hasDistance = ({ instruction }: (typeof subgroups)[0]): boolean =>
     /Shuffle./.test(intrinsicName(instruction)) &&
     instruction.operands[FIRST_ARGUMENT + 1].value === undefined;
-  if (varies(subgroups.map(({ control }) => control)) || subgroups.some(hasDistance))
-    silenced.add("subgroup_uniformity");
+  if (varies(subgroups) || subgroups.some(hasDistance)) silenced.add("subgroup_uniformity");
   guardBarriers(context, graph, mayPostpone);
 }

@@ -20,6 +20,7 @@ import {
   vectorOf,
 } from "../../ir/types.js";
 import { unsupported } from "../../lower/rewriting.js";
+import { builtInIn } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInValues } from "./built-in-values.js";
 import type { Context } from "./context.js";
@@ -60,13 +61,13 @@ export class Slots {
   add(variable: Instruction): void {
     const leaves: Leaf[] = [];
     this.leaves.set(variable, leaves);
-    const builtIn = decorationValue(variable, Decoration.BuiltIn);
+    const builtIn = builtInIn(variable);
     if (builtIn !== undefined) leaves.push(this.builtInLeaf(variable, builtIn));
     else this.flatten(variable, variable.type.element, variable, variable.name, [], leaves);
   }
 
   attributesOf(slot: Instruction, hasDualSource: boolean): string {
-    const builtIn: BuiltIn | undefined = decorationValue(slot, Decoration.BuiltIn);
+    const builtIn = builtInIn(slot);
     if (builtIn !== undefined) {
       const isInvariant = builtIn === BuiltIn.Position && hasDecoration(slot, Decoration.Invariant);
       return `@builtin(${builtInValues().get(builtIn)?.name}) ${isInvariant ? "@invariant " : ""}`;
