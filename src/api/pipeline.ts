@@ -13,7 +13,7 @@ import {
   VULKAN,
   WEBGPU,
 } from "../lower/conventions.js";
-import { ProgramBindings } from "../lower/link.js";
+import { ProgramBindings } from "../lower/program-bindings.js";
 import { shiftBindings } from "../lower/shift-bindings.js";
 import type { Reflection } from "../reflect/reflection.js";
 import { SourceLanguage } from "../spirv/grammar/enums.generated.js";

@@ -16,7 +16,7 @@ import type { EntryPoint, Module } from "../ir/module.js";
 import { isArrayed } from "../ir/stages.js";
 import { haveSameShape, type Member, type Type, withoutArrays } from "../ir/types.js";
 import { Decoration, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { bindingOf, groupOf, isBound, slotOf } from "./resources.js";
+import { isBound, slotOf } from "./resources.js";
 import { reachedBy } from "./rewriting.js";
 
 /** A variable or a block's member that has a location. */
@@ -128,29 +128,4 @@ function canShare(a: Type, b: Type): boolean {
 export function linkStages(modules: readonly Module[], diagnostics: Diagnostics): void {
   for (let i = 1; i < modules.length; i++) linkVaryings(modules[i - 1], modules[i], diagnostics);
   checkBindings(modules, diagnostics);
-}
-
-/** The bindings of a whole program, for a back end that has to find free ones. */
-export class ProgramBindings {
-  private readonly taken = new Set<string>();
-  private readonly runs = new Map<string, number>();
-
-  constructor(modules: readonly Module[]) {
-    for (const variable of modules.flatMap(({ globals }) => globals)) {
-      if (isBound(variable)) this.taken.add(`${groupOf(variable)} ${bindingOf(variable)}`);
-    }
-  }
-
-  /** The first of `count` free bindings after a given one. Every stage gets the same answer. */
-  runAfter(group: number, binding: number, count: number): number {
-    const key = `${group} ${binding} ${count}`;
-    let start = this.runs.get(key);
-    if (start !== undefined) return start;
-    start = binding + 1;
-    for (let at = start; at < start + count; at++)
-      if (this.taken.has(`${group} ${at}`)) start = at + 1;
-    for (let i = 0; i < count; i++) this.taken.add(`${group} ${start + i}`);
-    this.runs.set(key, start);
-    return start;
-  }
 }

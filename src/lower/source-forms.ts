@@ -1,13 +1,14 @@
 // Rewrites what SPIR-V can say and text cannot. Such forms come from the SPIR-V reader, the optimizer
 // and HLSL's front end, and never from GLSL's.
 import { NOWHERE } from "../base/sources.js";
+import { decorate, hasDecoration } from "../ir/annotations.js";
 import type { Builder } from "../ir/builder.js";
-import { type Instruction, numberOf } from "../ir/instruction.js";
+import { bodyOf, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import type { Opcode } from "../ir/opcodes.js";
-import { Member, structOf, TypeKind } from "../ir/types.js";
+import { Member, structOf, TypeKind, U32 } from "../ir/types.js";
 import { rewriteModule } from "../ir/walk.js";
-import { Op, Std } from "../spirv/grammar/enums.generated.js";
+import { BuiltIn, Decoration, Op, Std, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { tidyDeclarations } from "./declarations.js";
 import { restoreEarlyReturns } from "./early-exits.js";
 import { gather, lanesOf } from "./lanes.js";
@@ -16,6 +17,7 @@ import { keepingNames } from "./rewriting.js";
 import { makeExitsSingleLevel } from "./single-level-exits.js";
 import type { Survey } from "./survey.js";
 import { passByValue } from "./values.js";
+import { builtInIn } from "./varying-blocks.js";
 
 /** A comparison that holds for NaN is the negation of one that does not. */
 const UNORDERED: Partial<Record<Opcode, Op>> = {
@@ -90,12 +92,32 @@ export function lowerToSourceForm(
   return lowerComparison(builder, instruction);
 }
 
+/** A position that is taken at each sample runs the shader for each. In text, naming the sample does. */
+function keepSampleRate(module: Module, used: ReadonlySet<Instruction>): void {
+  for (const { fn, varyings } of module.entryPoints) {
+    const inputOf = (builtIn: BuiltIn): Instruction | undefined =>
+      varyings.find((each) => builtInIn(each) === builtIn);
+    const position = inputOf(BuiltIn.FragCoord);
+    if (!position || !used.has(position) || !hasDecoration(position, Decoration.Sample)) continue;
+    let sample = inputOf(BuiltIn.SampleId);
+    if (!sample) {
+      sample = module.addGlobal("", U32, StorageClass.Input, position.position);
+      decorate(sample, Decoration.BuiltIn, BuiltIn.SampleId);
+      varyings.push(sample);
+    }
+    const mention = module.create(Op.Load, sample.type.element, [sample], position.position);
+    mention.name = "current_sample";
+    bodyOf(fn).unshift(mention);
+  }
+}
+
 /** What glslang and DXC call the variables that they make for their own needs. */
 const MADE_UP_NAME = /^(?:param|indexable|temp\.var\.\w+|param\.var\..*)$/;
 
 /** It comes after expressions of specialization constants have become instructions. */
 export function restoreSourceForms(module: Module, found: Survey): void {
   checkGlobals(module, found.usedGlobals);
+  keepSampleRate(module, found.usedGlobals);
   module.functions.forEach(restoreEarlyReturns);
   makeExitsSingleLevel(module);
   rewriteModule(module, keepingNames(lowerToSourceForm));

@@ -46,3 +46,15 @@ test("a uniform of another type is a link error", () => {
   );
   assert.match(error.message, /view/);
 });
+
+test("a buffer that the vertex stage reads is read-only in every stage that does not write it", () => {
+  const head = "#version 450\nlayout(binding = 0) buffer B { vec4 v; };";
+  const { fragment } = link(
+    {
+      vertex: `${head} void main() { gl_Position = v; }`,
+      fragment: `${head} layout(location = 0) out vec4 color; void main() { color = v; }`,
+    },
+    OPTIONS,
+  );
+  assert.match(fragment.code, /var<storage(, read)?> /);
+});

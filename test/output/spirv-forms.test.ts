@@ -53,6 +53,12 @@ OpBranch %end
     assert.deepEqual(run(computeModule("OpCopyMemory %at1 %at0", promises), [5, 0]), [5, 5]);
   });
 
+  test(`${to}: a position at each sample runs the shader for each`, () => {
+    const source = "float4 main(sample float4 p : SV_Position) : SV_Target { return p; }";
+    const { code } = compile(source, { from: "hlsl", to, stage: "fragment" });
+    assert.match(code, /gl_SampleID|@builtin\(sample_index\)/);
+  });
+
   test(`${to}: an empty struct in a buffer takes no bytes`, () => {
     const module = computeModule(
       "%all = OpLoad %odd %other\n%last = OpCompositeExtract %int %all 1\nOpStore %at0 %last",

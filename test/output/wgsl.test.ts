@@ -215,3 +215,17 @@ testRefusals(OPTIONS, [
     { stage: "compute" },
   ],
 ]);
+
+test("a chain of else ifs that Chrome would refuse gets one warning", () => {
+  const chain = (length: number) => {
+    const arms = Array.from({ length }, (_, i) => `if (uv.x < ${i}.0) color.x = ${i}.0;`);
+    return compile(`${HEAD}void main() { ${arms.join(" else ")} }`, OPTIONS);
+  };
+  assert.deepEqual(chain(120).warnings, []);
+  const { warnings, sourceMap } = chain(130);
+  assert.equal(sourceMap.version, 3);
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ["deep-nesting"],
+  );
+});

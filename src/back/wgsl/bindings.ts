@@ -6,7 +6,7 @@ import { decorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { TypeKind } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
-import { ProgramBindings } from "../../lower/link.js";
+import { ProgramBindings } from "../../lower/program-bindings.js";
 import {
   bind,
   bindingOf,

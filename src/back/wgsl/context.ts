@@ -1,10 +1,11 @@
 // What the WGSL passes are asked for, and what they leave for the printer.
 import type { Diagnostics } from "../../base/diagnostics.js";
+import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Member, Type } from "../../ir/types.js";
 import { Changes } from "../../lower/changes.js";
-import type { ProgramBindings } from "../../lower/link.js";
+import type { ProgramBindings } from "../../lower/program-bindings.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
 import { StructTable } from "../shared/struct-table.js";
 import type { InputRules } from "./inputs.js";
@@ -49,6 +50,8 @@ export class Context {
   readonly changes = new Changes();
   /** For each varying: what carries it in the output, if that has a name. */
   readonly carriers = new Map<Instruction, Instruction | { struct: Type; index: number }>();
+  /** The first statement that is nested too deeply for Tint. */
+  tooDeep: Position | undefined = undefined;
 
   constructor(
     readonly module: Module,

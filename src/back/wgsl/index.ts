@@ -133,8 +133,15 @@ export function writeWgsl(
   const analysis = analyse(module, WGSL, { minify, helpers, kept: keptDeclarations(context) });
   changes.liveness = analysis.usage;
   const print = (mark: Marker): string => new ModulePrinter(context, analysis, mark).text();
+  const text = printed(print, minify, diagnostics.sources);
+  if (context.tooDeep)
+    diagnostics.warning(
+      "deep-nesting",
+      "Chrome refuses this many levels of if and else",
+      context.tooDeep,
+    );
   return {
-    ...printed(print, minify, diagnostics.sources),
+    ...text,
     reflection() {
       recordNames(context, analysis);
       return describeModule(module, (builtIn) => builtInValues().get(builtIn)?.spirvName, changes);

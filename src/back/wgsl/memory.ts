@@ -37,7 +37,7 @@ export function writtenBuffers(functions: readonly Instruction[]): Map<Instructi
 }
 
 /** A buffer is read-only if it is declared so, or if a vertex shader uses it. */
-function settleAccess({ module }: Context, buffers: Instruction[]): void {
+function settleAccess({ module, options, changes }: Context, buffers: Instruction[]): void {
   const written = writtenBuffers(module.functions);
   const { globals } = reachedBy(module, "vertex");
   for (const buffer of buffers) {
@@ -51,8 +51,11 @@ function settleAccess({ module }: Context, buffers: Instruction[]): void {
     const { members } = buffer.type.element;
     const isDeclared =
       members.length > 0 && members.every((each) => hasDecoration(each, Decoration.NonWritable));
+    const isForVertex =
+      globals.includes(buffer) ||
+      options.programBindings?.isUsedByVertex(changes.originOf(buffer).source);
     if (write) undecorate(buffer, Decoration.NonWritable);
-    else if (isDeclared || globals.includes(buffer)) decorate(buffer, Decoration.NonWritable);
+    else if (isDeclared || isForVertex) decorate(buffer, Decoration.NonWritable);
   }
 }
 

@@ -40,7 +40,7 @@ export class ModulePrinter {
   ) {
     this.types = new TypePrinter(context, analysis.names, analysis.constants, mark);
     this.expressions = new ExpressionPrinter(context, analysis, this.types, mark);
-    this.statements = new StatementPrinter(analysis, this.types, this.expressions, mark);
+    this.statements = new StatementPrinter(context, analysis, this.types, this.expressions, mark);
   }
 
   text(): string {

@@ -11,6 +11,7 @@ import {
   type Statement,
   type StatementOf,
 } from "../shared/statements.js";
+import type { Context } from "./context.js";
 import type { ExpressionPrinter } from "./print-expressions.js";
 import type { TypePrinter } from "./print-types.js";
 
@@ -20,12 +21,16 @@ const JUMPS: Partial<Record<Op | Ir, string>> = {
   [Op.DemoteToHelperInvocation]: "discard",
 };
 
+/** Tint stops at 127 levels, and counts two for each statement with a block and one for an `else if`. */
+const MAX_LEVELS = 126;
+
 export class StatementPrinter {
   private loopDepth = 0;
   /** The locals that were declared with `const`. */
   private readonly constants = new Set<Instruction>();
 
   constructor(
+    private readonly context: Context,
     private readonly analysis: Analysis,
     private readonly types: TypePrinter,
     private readonly expressions: ExpressionPrinter,
@@ -124,7 +129,8 @@ export class StatementPrinter {
 
   private if(statement: StatementOf<Form.If>, indent: string): string {
     let text = "";
-    for (let link = statement; ;) {
+    for (let link = statement, level = indent.length; ; level++) {
+      if (level >= MAX_LEVELS) this.context.tooDeep ??= link.position;
       const { condition, then, otherwise } = link;
       this.expressions.common.indent = indent;
       text += `if ${this.expressions.common.condition(condition)} ${this.block(then, indent)}`;
