@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { reflect } from "spirant";
+import { compile, disassemble, reflect } from "spirant";
 
 const MEMBERS = "float a; vec3 b; float c[2]; mat3x2 d; layout(row_major) mat3x2 e; S f; bool g;";
 const OFFSETS = {
@@ -33,3 +33,19 @@ test("loose uniforms share a block, which comes before the samplers", () => {
     [0, 16],
   );
 });
+
+for (const [stage, word, kind] of [
+  ["compute", "uniform", "push_constant"],
+  ["miss", "buffer", "shaderRecordEXT"],
+] as const) {
+  test(`a ${kind} block takes the default matrix order, and stays std430`, () => {
+    const source = `#version 460
+    #extension GL_EXT_ray_tracing : require
+    layout(row_major, std140) ${word};
+    layout(${kind}) ${word} P { mat2 m; };
+    void main() { vec2 v = m[0]; }`;
+    const text = disassemble(compile(source, { from: "glsl", to: "spirv", stage }).code);
+    assert.match(text, /%P 0 RowMajor/);
+    assert.match(text, /%P 0 MatrixStride 8/);
+  });
+}

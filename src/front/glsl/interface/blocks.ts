@@ -102,7 +102,9 @@ function qualifyBufferMembers(
 function declareBuffer(unit: Unit, block: Block): void {
   const { qualifiers, variable, name } = block;
   const { storage } = variable;
-  const packing = unit.layouts.takePacking(qualifiers.layout, storage);
+  const isRecord =
+    storage === StorageClass.PushConstant || storage === StorageClass.ShaderRecordBufferKHR;
+  const packing = unit.layouts.takePacking(qualifiers, !isRecord);
   qualifyBufferMembers(unit, block, storage);
   if (storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer) {
     takeBinding(variable, qualifiers.layout);
@@ -211,7 +213,7 @@ function defineReference(unit: Unit, reference: Type, block: Omit<Block, "variab
   if (stored.members.length > 0) {
     fail("redefinition", `'${name.text}' is already defined`, name.position);
   }
-  const packing = unit.layouts.takePacking(qualifiers.layout, StorageClass.StorageBuffer);
+  const packing = unit.layouts.takePacking(qualifiers);
   qualifyBufferMembers(unit, block, StorageClass.StorageBuffer);
   for (const each of members.slice(0, -1)) requireSizes(each.member.type, each.name);
   stored.logical.members = members.map(({ member }) => member);

@@ -2,9 +2,10 @@
 import { fail } from "../../../base/diagnostics.js";
 import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../../ir/layout.js";
 import { isRuntimeArray, type Type, TypeKind } from "../../../ir/types.js";
-import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
 import type { LayoutList } from "../declarations/layout-qualifiers.js";
+import type { Qualifiers } from "../declarations/qualifiers.js";
+import { Storage } from "../syntax/qualifier-words.js";
 import type { Unit } from "../unit.js";
 
 export interface Packing {
@@ -33,28 +34,30 @@ export function takeRowMajor(layout: LayoutList): boolean | undefined {
 export class BufferLayouts {
   /** What adding 1 to each buffer reference of a fixed size adds to its address. */
   referenceStrides: Map<Type, number> | undefined = undefined;
-  private defaults: Map<StorageClass, Packing> | undefined = undefined;
+  private defaults: Map<Storage, Packing> | undefined = undefined;
   private layouts: Map<LayoutRules, Layout> | undefined = undefined;
 
   constructor(private readonly unit: Unit) {}
 
-  takePacking(layout: LayoutList, storage: StorageClass): Packing {
-    const isUniform = storage === StorageClass.Uniform;
+  /** Push constants and shader records take their word's default matrix order, but not its rules. */
+  takePacking({ layout, storage }: Qualifiers, takesDefaultRules = true): Packing {
+    const isUniform = takesDefaultRules && storage === Storage.Uniform;
     const byDefault = this.defaults?.get(storage);
+    const defaultRules = takesDefaultRules ? byDefault?.rules : undefined;
     const chosen = layout.take(RULE_NAMES);
     if (isUniform && chosen?.name === "std430") {
       const what = "std430 in a uniform block";
       this.unit.language.require("EXT_scalar_block_layout", what, chosen.position);
     }
     return {
-      rules: chosen ? RULES[chosen.name] : (byDefault?.rules ?? (isUniform ? STD140 : STD430)),
+      rules: chosen ? RULES[chosen.name] : (defaultRules ?? (isUniform ? STD140 : STD430)),
       rowMajor: takeRowMajor(layout) ?? byDefault?.rowMajor ?? false,
     };
   }
 
-  setDefault(layout: LayoutList, storage: StorageClass): void {
-    const packing = this.takePacking(layout, storage);
-    (this.defaults ??= new Map()).set(storage, packing);
+  setDefault(qualifiers: Qualifiers): void {
+    const packing = this.takePacking(qualifiers);
+    (this.defaults ??= new Map()).set(qualifiers.storage, packing);
   }
 
   /** Gives a block variable, or an array of blocks, its type in memory. */

@@ -107,6 +107,7 @@ const VERTEX_COUNTS: Record<string, number> = {
   triangles_adjacency: 6,
 };
 const MAX_PATCH_VERTICES = 32;
+const BLOCK_STORAGE = [Storage.Uniform, Storage.Buffer, Storage.Shared];
 
 function isPerPrimitive(variable: Variable): boolean {
   const builtIn = decorationValue(variable, Decoration.BuiltIn) ?? 0;
@@ -147,9 +148,7 @@ export class StageLayout {
     if (layout.take("primitive_culling")) {
       unit.module.capabilities.add(Capability.RayTraversalPrimitiveCullingKHR);
     }
-    if (storage === Storage.Uniform) unit.layouts.setDefault(layout, StorageClass.Uniform);
-    if (storage === Storage.Buffer) unit.layouts.setDefault(layout, StorageClass.StorageBuffer);
-    if (storage === Storage.Shared) unit.layouts.setDefault(layout, StorageClass.Workgroup);
+    if (BLOCK_STORAGE.includes(storage)) unit.layouts.setDefault(qualifiers);
     if (storage === Storage.Out) unit.feedback.setDefaults(layout);
 
     const rows = storage === Storage.In ? INPUT_ROWS : storage === Storage.Out ? OUTPUT_ROWS : [];
