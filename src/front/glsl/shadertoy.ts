@@ -1,7 +1,7 @@
 // What Shadertoy puts around a shader: the `i...` inputs before it, and a `main` after it.
 import { fail } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
-import { decorate } from "../../ir/annotations.js";
+import { decorate, decorationValue } from "../../ir/annotations.js";
 import { F32, vectorOf, VOID } from "../../ir/types.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { Passing } from "../shared/signatures.js";
@@ -12,6 +12,7 @@ import { declareHandle } from "./interface/resources.js";
 import { typeNamed } from "./language/type-names.js";
 import { evaluation } from "./statements.js";
 import { type UserFunction, variableBinding } from "./syntax/binding.js";
+import { GLOBAL_DEPTH } from "./syntax/scopes.js";
 import type { Unit } from "./unit.js";
 
 /** Every shader gets them all, so that one buffer serves any. */
@@ -44,7 +45,7 @@ export function declareShadertoyInputs(unit: Unit): void {
   for (let channel = 0; channel < CHANNEL_COUNT; channel++) {
     const text = `iChannel${channel}`;
     const word = cursor.spellings.indexOf(text);
-    if (word < 0 || isDeclaredByShader(unit, word)) continue;
+    if (word < 0) continue;
     const name = { text, word, position };
     const variable = declareHandle(unit, {
       qualifiers: new Qualifiers(),
@@ -56,11 +57,12 @@ export function declareShadertoyInputs(unit: Unit): void {
   }
 }
 
-/** A channel is a `sampler2D` unless the shader says `uniform samplerCube iChannel0;` or the like. */
-function isDeclaredByShader({ cursor }: Unit, word: number): boolean {
-  let distance = 1;
-  while (cursor.peekWord(distance) !== word && distance < cursor.count) distance++;
-  return /^[iu]?sampler/.test(cursor.spellings[cursor.peekWord(distance - 1)]);
+/** A shader's own `uniform samplerCube iChannel0;` takes that channel's place and its binding. */
+export function replaceChannel({ scopes, globals }: Unit, word: number, own: Variable): void {
+  const { variable: channel, depth, lastUse } = scopes.lookUp(word);
+  if (channel?.storage !== own.storage || depth >= GLOBAL_DEPTH || lastUse >= 0) return;
+  decorate(own, Decoration.Binding, decorationValue(channel, Decoration.Binding));
+  globals.splice(globals.indexOf(channel), 1);
 }
 
 export function shadertoyMain(unit: Unit): UserFunction {
@@ -80,6 +82,7 @@ export function shadertoyMain(unit: Unit): UserFunction {
   }
   const { position } = image.definition;
   const colour = new Variable(Role.Global, "fragColor", vec4, StorageClass.Output, position);
+  decorate(colour, Decoration.Location, 0);
   unit.globals.push(colour);
   const fragCoord = declareBuiltInVariable(unit, "gl_FragCoord", position)?.variable as Variable;
 
@@ -96,7 +99,8 @@ export function shadertoyMain(unit: Unit): UserFunction {
     parameters: [],
     body: [evaluation(call)],
   };
-  const main = { ...image, definition, callees: new Map([[image, position]]) };
+  // It shares the calls of `mainImage`, which is all that the call graph needs.
+  const main = { ...image, definition };
   unit.functions.push(main);
   return main;
 }

@@ -26,6 +26,7 @@ import {
 } from "../declarations/variables.js";
 import { HIT_STAGES, RAY_STAGES, WORKGROUP_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
+import { replaceChannel } from "../shadertoy.js";
 import { type Binding, expandingBinding } from "../syntax/binding.js";
 import { checkNotReserved } from "../syntax/names.js";
 import { Mark, Storage } from "../syntax/qualifier-words.js";
@@ -166,8 +167,11 @@ function declareUniform(unit: Unit, declarator: Declarator): void {
   if (unit.language.allows("gl & 430 310es ARB_explicit_uniform_location")) {
     qualifiers.layout.take("location");
   }
-  if (isHandle(withoutArrays(type)))
-    return bindVariable(unit, name, declareHandle(unit, declarator));
+  if (isHandle(withoutArrays(type))) {
+    const handle = declareHandle(unit, declarator);
+    replaceChannel(unit, name.word, handle);
+    return bindVariable(unit, name, handle);
+  }
   checkNotReserved(unit, name);
   const declare = isMixed(type) ? declareMixedUniform : declareLooseData;
   unit.scopes.declare(name.word, declare(unit, declarator));
