@@ -76,6 +76,17 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "int f(double x) { return 1; } int f(float x) { return 2; }",
   ],
   [
+    "a function replaces the built-in one, also where an argument is converted",
+    [7, 2, 3, 4],
+    "a[0] = int(round(a[1]));",
+    "float round(float x) { return 7.0; }",
+  ],
+  [
+    "a compare-and-swap finds its place before its values",
+    [1, 9, 3, 4],
+    "int i = 1; atomicCompSwap(a[i++], i, 9);",
+  ],
+  [
     "constants fold as the hardware would compute",
     [-2147483648, -1, 16777216, 3],
     "a[0] = 2147483647 + 1; a[1] = -3 >> 2; a[2] = int(16777216.0 + 1.0); a[3] = int[](1, 2, 3).length();",

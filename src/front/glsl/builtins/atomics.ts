@@ -3,7 +3,14 @@ import { fail } from "../../../base/diagnostics.js";
 import type { Type } from "../../../ir/types.js";
 import { MemorySemantics, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { ByScalar } from "../../shared/operators.js";
-import { Access, baseOf, type Expression, Kind, Precision } from "../../shared/tree.js";
+import {
+  Access,
+  baseOf,
+  type Expression,
+  isSelection,
+  Kind,
+  Precision,
+} from "../../shared/tree.js";
 import { checkWritable } from "../expressions/places.js";
 import { allOf, type Availability } from "../language/language.js";
 import { opcodeOf, withPrecision } from "./call.js";
@@ -110,7 +117,13 @@ function onMemory(atomic: Atomic): Build {
       );
     }
     if (atomic.op !== Op.AtomicLoad) checkWritable(unit, place, place.position);
-    return atomicOperation(site, atomic, tree.address(place), place.type, rest);
+    const operate = (pointer: Expression): Expression =>
+      atomicOperation(site, atomic, pointer, place.type, rest);
+    const address = tree.address(place);
+    // Two values are computed ahead of the instruction, and must still follow the place's indices.
+    return atomic.valueCount === 2 && isSelection(place)
+      ? tree.bind(address, operate)
+      : operate(address);
   };
 }
 

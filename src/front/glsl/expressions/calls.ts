@@ -70,10 +70,10 @@ function resolve({ language }: Unit, call: Call, declared: readonly UserFunction
   const cost = (from: Type, to: Type): number => conversionCost(language, from, to);
   const candidates = [...declared, ...usableOverloads(language, name, args)];
   const best = bestOverloads(candidates, args, cost);
-  // Built-in overloads that tie differ only in the width of their types.
-  if (best.length > 1 && best.some(isUsers))
-    failCall("ambiguous-call", "ambiguous call to", call, best);
-  if (best.length > 0) return best[0];
+  // The user's functions hide built-in ones, whose ties differ only in the width of their types.
+  const own = best.filter(isUsers);
+  if (own.length > 1) failCall("ambiguous-call", "ambiguous call to", call, own);
+  if (best.length > 0) return own[0] ?? best[0];
 
   const [locked] = bestOverloads(allOverloads(name, args), args, cost);
   if (locked) language.require(locked.availability, signatureText(name, locked), position);
