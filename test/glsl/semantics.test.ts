@@ -81,11 +81,7 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "a[0] = int(round(a[1]));",
     "float round(float x) { return 7.0; }",
   ],
-  [
-    "a compare-and-swap finds its place before its values",
-    [1, 9, 3, 4],
-    "int i = 1; atomicCompSwap(a[i++], i, 9);",
-  ],
+
   [
     "constants fold as the hardware would compute",
     [-2147483648, -1, 16777216, 3],

@@ -12,6 +12,7 @@ import {
   StatementKind,
   type SwitchCase,
 } from "../shared/tree.js";
+import { defaultValue } from "./declarations/variables.js";
 import { conversionCost, convertComponents, readable } from "./expressions/conversions.js";
 import { parseExpression } from "./expressions/parser.js";
 import { typeName } from "./language/type-names.js";
@@ -93,7 +94,7 @@ function hoistSharedVariables(
         body.push(statement);
       } else if (statement.variable.role !== Role.Constant) {
         const { variable, initializer, position } = statement;
-        out.push({ ...statement, initializer: undefined });
+        out.push({ ...statement, initializer: defaultValue(unit, variable.type) });
         tree.position = position;
         if (initializer) body.push(evaluation(tree.assign(tree.variable(variable), initializer)));
       }

@@ -18,6 +18,7 @@ import { LooseUniforms, type ProgramUniforms } from "./interface/loose-uniforms.
 import { StageLayout } from "./interface/stage-layout.js";
 import { TransformFeedback } from "./interface/transform-feedback.js";
 import { applyExtension, pragmaText } from "./language/directives.js";
+import { DERIVATIVE_GROUPS } from "./language/features.js";
 import type { Availability, Language } from "./language/language.js";
 import { type Binding, type CallEdge, Meaning, type UserFunction } from "./syntax/binding.js";
 import { Cursor } from "./syntax/cursor.js";
@@ -113,7 +114,7 @@ export class Unit {
 
   /** Applies the `#extension` lines that come before the cursor. */
   catchUpWithDirectives(): void {
-    const { directives, cursor } = this;
+    const { directives, cursor, language } = this;
     const first = this.nextDirective;
     while (
       this.nextDirective < directives.length &&
@@ -121,7 +122,12 @@ export class Unit {
     ) {
       this.applyDirective(directives[this.nextDirective++]);
     }
-    if (this.nextDirective > first && cursor.index > 0) this.scopes.forgetKeywords();
+    if (this.nextDirective === first) return;
+    if (cursor.index > 0) this.scopes.forgetKeywords();
+    // The layout can follow the functions that take derivatives.
+    if (language.allows("KHR_compute_shader_derivatives")) {
+      language.setExtension(DERIVATIVE_GROUPS, cursor.mentions(/^derivative_group_/i));
+    }
   }
 
   private applyDirective(directive: Directive): void {

@@ -3,6 +3,8 @@ import { lazy } from "../../../base/lazy.js";
 import { ACCELERATION_STRUCTURES, COMPUTE, IMAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 
+export const MAX_DRAW_BUFFERS = 8;
+
 /** A limit is what most devices offer, since the compiler cannot know the one that will run it. */
 const GROUPS: readonly (readonly [Availability, type: string, constants: string])[] = [
   [
@@ -12,7 +14,7 @@ const GROUPS: readonly (readonly [Availability, type: string, constants: string]
     MaxTextureImageUnits=16 MaxVertexUniformVectors=256 MaxFragmentUniformVectors=256
     MaxVaryingVectors=15`,
   ],
-  ["110 300es EXT_draw_buffers", "int", "MaxDrawBuffers=8"],
+  ["110 300es EXT_draw_buffers", "int", `MaxDrawBuffers=${MAX_DRAW_BUFFERS}`],
   ["100es..100es", "int", "MaxDrawBuffers=1"],
   ["130 300es", "int", "MinProgramTexelOffset=-8 MaxProgramTexelOffset=7"],
   ["300es", "int", "MaxVertexOutputVectors=16 MaxFragmentInputVectors=15"],

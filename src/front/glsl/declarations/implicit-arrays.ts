@@ -5,6 +5,7 @@ import type { Position } from "../../../base/sources.js";
 import { isRuntimeArray, type Member, type Type } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, Kind, type Variable } from "../../shared/tree.js";
+import { MAX_DRAW_BUFFERS } from "../builtins/constants.js";
 import { isPerVertex } from "../interface/varyings.js";
 import type { Unit } from "../unit.js";
 
@@ -49,8 +50,10 @@ export class ImplicitArrays {
     const holder = holderOf(array);
     const needed = this.sizes?.get(holder);
     if (needed === undefined) return;
-    if (index.value !== undefined) {
-      this.sizes?.set(holder, Math.max(needed, Number(index.value) + 1));
+    const highest =
+      index.value ?? (holder.name === "gl_FragData" ? MAX_DRAW_BUFFERS - 1 : undefined);
+    if (highest !== undefined) {
+      this.sizes?.set(holder, Math.max(needed, Number(highest) + 1));
       return;
     }
     const { variable } = array;

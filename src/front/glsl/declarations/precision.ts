@@ -44,12 +44,14 @@ export function precisionOf(unit: Unit, declared: Precision, type: Type, at: Pos
     }
     return Precision.None;
   }
+  const { isEs, dialect } = unit.language;
+  // Desktop OpenGL takes the qualifiers and gives them no meaning.
+  if (!isEs && dialect === "opengl") return Precision.High;
   if (declared) return declared;
   let rule: DefaultPrecisions | undefined = unit.precisions;
   while (rule && rule.type !== governing) rule = rule.earlier;
   if (rule?.precision) return rule.precision;
 
-  const { isEs, dialect } = unit.language;
   const isSampledOrStored = governing.kind === TypeKind.SampledImage || governing.image?.storage;
   if (isEs && dialect !== "shadertoy" && (governing === F32 || isSampledOrStored)) {
     const name = typeName(governing);

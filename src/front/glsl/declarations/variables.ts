@@ -81,7 +81,7 @@ function parseOptionalInitializer(unit: Unit, declarator: Declarator): Expressio
 }
 
 /** WebGL promises that a variable without an initializer starts as zero. */
-const defaultValue = (unit: Unit, type: Type): Expression | undefined =>
+export const defaultValue = (unit: Unit, type: Type): Expression | undefined =>
   unit.language.isWebGl ? zeroOf(unit, type) : undefined;
 
 function constantVariable(unit: Unit, declarator: Declarator, value: Expression): Variable {

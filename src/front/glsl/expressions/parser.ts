@@ -1,10 +1,11 @@
 // The grammar of expressions. Each function gives a checked expression of the typed tree.
 import { fail } from "../../../base/diagnostics.js";
-import { BOOL, TypeKind, VOID } from "../../../ir/types.js";
+import { BOOL, isHandle, TypeKind, VOID } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { unquote } from "../../preprocess/strings.js";
 import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_NESTING } from "../../shared/limits.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, Kind, type Variable } from "../../shared/tree.js";
 import { debugPrintf } from "../builtins/stage-functions.js";
 import { builtInFunctionNames, isBuiltInFunction } from "../builtins/table.js";
@@ -231,7 +232,20 @@ function parseNonUniform(unit: Unit): Expression {
   }
   unit.usesNonUniform = true;
   unit.tree.position = position;
-  const marked = unit.tree.operation(Op.CopyObject, value.type, [readable(value)]);
+  return nonUniform(unit.tree, value);
+}
+
+function nonUniform(tree: TreeBuilder, value: Expression): Expression {
+  const {
+    kind,
+    type,
+    operands: [array, index],
+  } = value;
+  // A resource has to stay a place, to be passed or selected from, so its index takes the mark.
+  if (kind === Kind.Index && (type.isBlock || isHandle(type)) && index.value === undefined) {
+    return tree.index(array, nonUniform(tree, index));
+  }
+  const marked = tree.operation(Op.CopyObject, type, [readable(value)]);
   marked.access = value.access;
   return marked;
 }

@@ -30,5 +30,7 @@ export const WORKGROUP_STAGES = "compute task mesh";
 export const HIT_STAGES = "intersection any-hit closest-hit";
 export const TRACING_STAGES = "ray-generation closest-hit miss";
 export const RAY_STAGES = "ray-generation intersection any-hit closest-hit miss callable";
+/** Stands among the extensions for a `derivative_group_...` layout anywhere in the shader. */
+export const DERIVATIVE_GROUPS = "derivative_group";
 /** Where neighbouring invocations give derivatives. */
-export const DERIVATIVES = "fragment KHR_compute_shader_derivatives";
+export const DERIVATIVES = `fragment ${DERIVATIVE_GROUPS}`;

@@ -64,6 +64,11 @@ export class Cursor {
     return this.words[Math.min(this.index + distance, this.last)];
   }
 
+  /** Whether any token of the shader has such a spelling. */
+  mentions(pattern: RegExp): boolean {
+    return this.words.subarray(0, this.last).some((word) => pattern.test(this.spellings[word]));
+  }
+
   moveTo(index: number): void {
     this.index = index;
     this.kind = this.kinds[index];
