@@ -21,6 +21,19 @@ testRefusals(OPTIONS, [
   [inMain("bool b = subgroupElect();"), /GL_KHR_shader_subgroup_basic/],
   [outside("buffer B { int a[]; } b; bool same() { return b == b; }"), /without a size/],
   [outside("buffer B { int n, a[]; } b; int first() { return (1, b).n; }"), /without a size/],
+  [outside("in V { layout(location = 3) vec2 a; } v[2];"), /array of blocks cannot have locations/],
+  [
+    outside(
+      "layout(r32i) readonly uniform iimage2D m; int f() { return imageAtomicAdd(m, ivec2(0), 1); }",
+    ),
+    /image that is readonly/,
+  ],
+  [
+    outside(
+      "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer R { int a[]; }; int f(R r) { return r.a.length(); }",
+    ),
+    /does not know this array's length/,
+  ],
   [outside("uniform float loose;"), /opengl|block/],
   [outside("layout(location = 0) in int count;"), /flat/],
   [outside("#extension GL_NV_cooperative_matrix : require"), /GL_NV_cooperative_matrix/],

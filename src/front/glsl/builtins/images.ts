@@ -112,6 +112,7 @@ function onTexel(atomic: Atomic): Build {
     const { tree, name, args } = site;
     const [given, coordinate] = args;
     const image = given.kind === Kind.Operation ? given.operands[0] : given;
+    if (atomic.op !== Op.AtomicLoad) checkAccess(site, Access.ReadOnly);
     const { format, multisampled } = image.type.image as ImageShape;
     // A parameter has the format of whatever is passed.
     const isParameter =

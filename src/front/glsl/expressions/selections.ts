@@ -15,7 +15,7 @@ import {
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { convert } from "../../shared/operators.js";
-import { Access, type Expression, Kind, Precision, Trait } from "../../shared/tree.js";
+import { Access, baseOf, type Expression, Kind, Precision, Trait } from "../../shared/tree.js";
 import { bundleElement, bundleMember, holdsHandle, isBundle } from "../declarations/handles.js";
 import { ARRAY_VALUES, GPU_SHADER_5, PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
@@ -159,6 +159,9 @@ export function length(unit: Unit, base: Expression): Expression {
   if (isRuntimeArray(type)) {
     if (base.kind !== Kind.Member || !unit.implicitArrays.isSizedByBuffer(base)) {
       fail("unsized-array", "this array has no size yet", tree.position);
+    }
+    if (baseOf(base).kind === Kind.Dereference) {
+      fail("unsized-array", "a buffer reference does not know this array's length", tree.position);
     }
     const operands = [tree.address(base.operands[0]), tree.literal(base.member)];
     const count = tree.operation(Op.ArrayLength, U32, operands);

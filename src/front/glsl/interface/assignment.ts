@@ -13,7 +13,7 @@ import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated
 import type { Variable } from "../../shared/tree.js";
 import { hasGlPrefix } from "../syntax/names.js";
 import type { Unit } from "../unit.js";
-import { isPerVertex } from "./varyings.js";
+import { locatedType } from "./varyings.js";
 
 const MAX_LOCATIONS = 4096;
 const ALL_COMPONENTS = 0b1111;
@@ -35,8 +35,7 @@ function varyingsOf(unit: Unit, storage: StorageClass): Varying[] {
   for (const variable of unit.globals) {
     if (variable.storage !== storage || hasDecoration(variable, Decoration.BuiltIn)) continue;
     if (hasGlPrefix(withoutArrays(variable.type).name)) continue;
-    const type = isPerVertex(unit, variable) ? variable.type.element : variable.type;
-    varyings.push({ variable, type });
+    varyings.push({ variable, type: locatedType(unit, variable) });
   }
   return varyings;
 }

@@ -33,6 +33,7 @@ import {
   checkVaryingType,
   decorateMarks,
   isAtPipelineEnd,
+  locatedType,
   takeLocation,
 } from "./varyings.js";
 
@@ -127,9 +128,16 @@ function declareBuffer(unit: Unit, block: Block): void {
 }
 
 /** If any member has a location, each one gets its own, and the block has none. */
-function spreadLocations({ variable, members }: Block): void {
+function spreadLocations(unit: Unit, { variable, members }: Block): void {
   const own = members.map(({ member }) => decorationValue(member, Decoration.Location));
   if (own.every((location) => location === undefined)) return;
+  if (locatedType(unit, variable).kind === TypeKind.Array) {
+    fail(
+      "bad-layout",
+      "the members of an array of blocks cannot have locations",
+      variable.position,
+    );
+  }
   let next = decorationValue(variable, Decoration.Location);
   if (next === undefined && own.includes(undefined)) {
     const message = "a block without a location must give one to all its members, or to none";
@@ -170,7 +178,7 @@ function declareVaryingBlock(unit: Unit, block: Block): void {
     qualifiers.layout.rejectRest("this member");
     unit.implicitArrays.watch(member);
   }
-  spreadLocations(block);
+  spreadLocations(unit, block);
   addVarying(unit, variable, block.instance ?? name);
 }
 

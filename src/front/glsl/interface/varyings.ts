@@ -65,6 +65,10 @@ export function isPerVertex({ stage }: Unit, variable: Variable): boolean {
   return !isPatchBlock && !hasDecoration(variable, Decoration.BuiltIn);
 }
 
+/** Without the array that has an element for each vertex, which takes no locations. */
+export const locatedType = (unit: Unit, variable: Variable): Type =>
+  isPerVertex(unit, variable) ? variable.type.element : variable.type;
+
 /** A vertex attribute or a colour attachment, which no other stage sees. */
 export const isAtPipelineEnd = ({ stage }: Unit, storage: StorageClass): boolean =>
   stage === (storage === StorageClass.Input ? "vertex" : "fragment");
