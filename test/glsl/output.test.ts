@@ -68,3 +68,18 @@ test("a compare-and-swap finds its place before its values", () => {
     /OpFunctionCall %int %index\n[^]*OpFunctionCall %int %comparand\n/,
   );
 });
+
+test("each image format is SPIR-V's of that name", () => {
+  const formats = {
+    rgba32f: "Rgba32f",
+    r11f_g11f_b10f: "R11fG11fB10f",
+    r8_snorm: "R8Snorm",
+    r8i: "R8i",
+    r8ui: "R8ui",
+  };
+  for (const [name, format] of Object.entries(formats)) {
+    const prefix = /u?i$/.exec(name)?.[0][0] ?? "";
+    const source = `#version 450\nlayout(${name}) uniform ${prefix}image2D m; void main() { imageLoad(m, ivec2(0)); }`;
+    assert.match(assembly(source), new RegExp(`OpTypeImage .* ${format}\n`));
+  }
+});

@@ -101,7 +101,7 @@ function parseParenthesizedCondition(unit: Unit): Expression {
 function parseScopedStatement(unit: Unit, out: Statement[] = []): Statement[] {
   const { precisions } = unit;
   unit.scopes.enter();
-  parseLoopBody(unit, out);
+  parseUnscopedStatement(unit, out);
   unit.scopes.leave();
   unit.precisions = precisions;
   return out;
@@ -138,7 +138,7 @@ function parseLoopCondition(unit: Unit, out: Statement[]): Expression {
 }
 
 /** Braces here open no further scope: the statement has one already. */
-function parseLoopBody(unit: Unit, out: Statement[]): void {
+function parseUnscopedStatement(unit: Unit, out: Statement[]): void {
   if (unit.cursor.at(Token.LeftBrace)) parseStatementsUntilBrace(unit, out);
   else parseStatement(unit, out);
 }
@@ -160,7 +160,7 @@ function parseLoop(unit: Unit, out: Statement[], hints: Hints): void {
 
     const body: Statement[] = [];
     stateOf(unit).loopDepth++;
-    parseLoopBody(unit, body);
+    parseUnscopedStatement(unit, body);
     stateOf(unit).loopDepth--;
     const kind = StatementKind.Loop;
     out.push({ kind, position, firstTest, lastTest: undefined, body, continuing, hints });

@@ -2,8 +2,10 @@
 import type { Opcode } from "../../../ir/opcodes.js";
 import { Member, structOf, type Type, VOID } from "../../../ir/types.js";
 import { type ByScalar, opcodeFor } from "../../shared/operators.js";
+import { Passing } from "../../shared/signatures.js";
 import { type Expression, Precision } from "../../shared/tree.js";
 import { convertImplicitly } from "../expressions/conversions.js";
+import type { Availability } from "../language/language.js";
 import type { Unit } from "../unit.js";
 import type { Build, CallSite, Implementation, Overload } from "./row.js";
 
@@ -25,6 +27,17 @@ export function callBuiltIn(
   const { implementation, result } = overload;
   if (typeof implementation === "number") return unit.tree.operation(implementation, result, args);
   return build(implementation, { unit, tree: unit.tree, name, args, result });
+}
+
+/** An overload whose parameters are all inputs. */
+export function byValue(
+  result: Type,
+  parameters: Type[],
+  implementation: Build,
+  availability: Availability = "",
+): Overload {
+  const passing = parameters.map(() => Passing.In);
+  return { result, parameters, passing, implementation, availability };
 }
 
 /** Scalar arguments stand for every component. */

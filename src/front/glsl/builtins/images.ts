@@ -24,9 +24,8 @@ import { hasOneWideChannel } from "../interface/image-formats.js";
 import { IMAGES } from "../language/features.js";
 import { allOf } from "../language/language.js";
 import { type Atomic, atomicOperation, ATOMICS, resultOf, scopeCounts, SCOPED } from "./atomics.js";
-import { highp, pairOf, splitPair, withPrecision } from "./call.js";
+import { byValue, highp, pairOf, splitPair, withPrecision } from "./call.js";
 import type { Build, CallSite, Group, Overload, OverloadsFor, Row } from "./row.js";
-import { simple } from "./textures.js";
 
 /** The image, the coordinate and perhaps the sample. */
 function locator(image: Type): Type[] {
@@ -38,7 +37,7 @@ function locator(image: Type): Type[] {
 
 const isStorageImage = ({ image }: Type): boolean =>
   !!image?.storage && image.dim !== Dim.SubpassData;
-const texelOf = (image: Type): Type => vectorOf(image.element, 4);
+const texelVectorOf = (image: Type): Type => vectorOf(image.element, 4);
 
 function checkAccess({ name, args: [image] }: CallSite, forbidden: Access): void {
   if (!(image.access & forbidden)) return;
@@ -73,14 +72,14 @@ function read(site: CallSite, op: Op, type: Type): Expression {
 }
 
 const load: OverloadsFor = (image) => [
-  simple(texelOf(image), locator(image), (site) => read(site, Op.ImageRead, site.result)),
+  byValue(texelVectorOf(image), locator(image), (site) => read(site, Op.ImageRead, site.result)),
 ];
 
 const sparseLoad: OverloadsFor = (image) => {
   const dim = image.image?.dim;
   if (dim === Dim.Dim1D || dim === Dim.Buffer) return [];
-  const texel = texelOf(image);
-  const overload = simple(I32, [...locator(image), texel], (site) =>
+  const texel = texelVectorOf(image);
+  const overload = byValue(I32, [...locator(image), texel], (site) =>
     splitPair(
       site,
       read(site, Op.ImageSparseRead, pairOf(I32, texel)),
@@ -91,7 +90,7 @@ const sparseLoad: OverloadsFor = (image) => {
 };
 
 const store: OverloadsFor = (image) => [
-  simple(VOID, [...locator(image), texelOf(image)], (site) => {
+  byValue(VOID, [...locator(image), texelVectorOf(image)], (site) => {
     const { tree, args } = site;
     checkAccess(site, Access.ReadOnly);
     const texel = args[args.length - 1];
@@ -101,11 +100,11 @@ const store: OverloadsFor = (image) => [
 ];
 
 const size: OverloadsFor = (image) => [
-  simple(vectorOf(I32, sizeCount(image.image as ImageShape)), [image], highp(Op.ImageQuerySize)),
+  byValue(vectorOf(I32, sizeCount(image.image as ImageShape)), [image], highp(Op.ImageQuerySize)),
 ];
 
 const samples: OverloadsFor = (image) =>
-  image.image?.multisampled ? [simple(I32, [image], highp(Op.ImageQuerySamples))] : [];
+  image.image?.multisampled ? [byValue(I32, [image], highp(Op.ImageQuerySamples))] : [];
 
 function onTexel(atomic: Atomic): Build {
   return (site) => {
@@ -167,7 +166,11 @@ const subpassLoad: OverloadsFor = (input) => {
     return withPrecision(tree.operation(Op.ImageRead, result, operands), attachment.precision);
   };
   return [
-    simple(texelOf(input), input.image.multisampled ? [input, I32] : [input], implementation),
+    byValue(
+      texelVectorOf(input),
+      input.image.multisampled ? [input, I32] : [input],
+      implementation,
+    ),
   ];
 };
 

@@ -21,7 +21,7 @@ import { typeName } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
 import { highp } from "./call.js";
 import { givenScope, givenSemantics, widestScope } from "./memory-order.js";
-import type { Build, Group, Row } from "./row.js";
+import type { Build, CallSite, Group, Row } from "./row.js";
 
 function derivative(name: string, op: Op): Row {
   return [
@@ -60,29 +60,28 @@ function memoryBarrier(name: string, memory: MemorySemantics, scope?: Scope): Ro
   return [name, "void ()", implementation];
 }
 
-const barrier: Build = ({ unit, tree }) => {
-  let operands = [Scope.Workgroup, Scope.Workgroup, ordering(SHARED)];
-  if (unit.stage === "tess-control") {
-    // Without the memory model, a barrier orders a patch's outputs by itself.
-    operands = unit.usesMemoryModel
-      ? [Scope.Workgroup, Scope.Workgroup, ordering(MemorySemantics.OutputMemory)]
-      : [Scope.Workgroup, Scope.Invocation, MemorySemantics.Relaxed];
-  }
-  return tree.operation(
-    Op.ControlBarrier,
-    VOID,
-    operands.map((word) => tree.uint(word)),
-  );
+function controlBarrier(
+  { tree }: CallSite,
+  execution: Scope,
+  memory: Scope,
+  semantics: number,
+): Expression {
+  const operands = [execution, memory, semantics].map((word) => tree.uint(word));
+  return tree.operation(Op.ControlBarrier, VOID, operands);
+}
+
+const barrier: Build = (site) => {
+  const { stage, usesMemoryModel } = site.unit;
+  const isOfPatch = stage === "tess-control";
+  // Without the memory model, a barrier orders a patch's outputs by itself.
+  if (isOfPatch && !usesMemoryModel)
+    return controlBarrier(site, Scope.Workgroup, Scope.Invocation, MemorySemantics.Relaxed);
+  const memory = isOfPatch ? MemorySemantics.OutputMemory : SHARED;
+  return controlBarrier(site, Scope.Workgroup, Scope.Workgroup, ordering(memory));
 };
 
-const subgroupBarrier: Build = ({ tree }) => {
-  const operands = [Scope.Subgroup, Scope.Subgroup, ordering(ALL_MEMORY)];
-  return tree.operation(
-    Op.ControlBarrier,
-    VOID,
-    operands.map((word) => tree.uint(word)),
-  );
-};
+const subgroupBarrier: Build = (site) =>
+  controlBarrier(site, Scope.Subgroup, Scope.Subgroup, ordering(ALL_MEMORY));
 
 /** The last two arguments are the storage and the order, and the others are scopes. */
 function scopedBarrier(op: Op): Build {

@@ -7,9 +7,9 @@ import { Passing } from "../../shared/signatures.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, isConstantOrSpecialized, Kind } from "../../shared/tree.js";
 import { BEFORE_MODERN, DERIVATIVES, GPU_SHADER_5, MODERN } from "../language/features.js";
-import { allOf, type Availability } from "../language/language.js";
+import { allOf } from "../language/language.js";
 import { typeNamed } from "../language/type-names.js";
-import { highp, pairOf, splitPair, withPrecision } from "./call.js";
+import { byValue, highp, pairOf, splitPair, withPrecision } from "./call.js";
 import type { Build, CallSite, Group, Overload, OverloadsFor, Row } from "./row.js";
 import {
   Feature,
@@ -30,7 +30,7 @@ function imageOfSampler(tree: TreeBuilder, sampler: Expression): Expression {
   return tree.operation(Op.Image, type.element, [sampler]);
 }
 
-function opcodeOf(features: Feature, hasReference: boolean, isExplicit: boolean): Op {
+function lookUpOpcode(features: Feature, hasReference: boolean, isExplicit: boolean): Op {
   const isSparse = (features & Feature.Sparse) !== 0;
   if (features & Feature.Fetch) return isSparse ? Op.ImageSparseFetch : Op.ImageFetch;
   if (features & Feature.Gather) {
@@ -97,7 +97,7 @@ function lookUp(site: CallSite, features: Feature, args: Arguments): Expression 
 
   const options = optionsOf(site, features, args);
   operands.push(...encodeImageOptions(options, (mask) => tree.literal(mask)));
-  const op = opcodeOf(features, reference !== undefined, !!(options.lod ?? options.gradientX));
+  const op = lookUpOpcode(features, reference !== undefined, !!(options.lod ?? options.gradientX));
   if (!args.texel) return withPrecision(tree.operation(op, result, operands), sampler.precision);
   const pair = tree.operation(op, pairOf(I32, texelTypeOf(sampler.type, features)), operands);
   return splitPair(site, pair, args.texel);
@@ -213,34 +213,19 @@ function query(
       tree.operation(op(shape), result, [imageOfSampler(tree, first), ...others]);
     const isCombined = sampler !== imageTypeOf(sampler);
     return [
-      simple(result, [sampler, ...rest], highp(implementation), isCombined ? "" : SAMPLERLESS),
+      byValue(result, [sampler, ...rest], highp(implementation), isCombined ? "" : SAMPLERLESS),
     ];
   };
 }
 
 const SAMPLERLESS = "EXT_samplerless_texture_functions";
 
-export function simple(
-  result: Type,
-  parameters: Type[],
-  implementation: Build,
-  availability: Availability = "",
-): Overload {
-  return {
-    result,
-    parameters,
-    passing: parameters.map(() => Passing.In),
-    implementation,
-    availability,
-  };
-}
-
 const queryLod: OverloadsFor = (sampler) => {
   const shape = sampler.image as ImageShape;
   if (sampler.kind !== TypeKind.SampledImage || !hasLevels(shape)) return [];
   const ask: Build = ({ tree, result, args }) => tree.operation(Op.ImageQueryLod, result, args);
   const parameters = [sampler, vectorOf(F32, axisCount(shape))];
-  return [simple(vectorOf(F32, 2), parameters, (site) => afterArguments(site, false, -1, ask))];
+  return [byValue(vectorOf(F32, 2), parameters, (site) => afterArguments(site, false, -1, ask))];
 };
 
 export function textureFunctions(): Group[] {

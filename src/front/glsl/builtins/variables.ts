@@ -56,10 +56,6 @@ export function typeOfRow({ module }: Unit, text: string): Type {
   return count === undefined ? element : module.arrayOf(element, count);
 }
 
-const MODES: Partial<Record<BuiltIn, ExecutionMode>> = {
-  [BuiltIn.FragStencilRefEXT]: ExecutionMode.StencilRefReplacingEXT,
-};
-
 function addVariable(
   unit: Unit,
   name: string,
@@ -97,7 +93,8 @@ function variableFor(
     decorate(variable, Decoration.Patch);
   }
   if (stage === "mesh" && storage === StorageClass.Output) stageLayout.sizePerVertex(variable);
-  if (builtIn in MODES) stageLayout.addMode(MODES[builtIn] as ExecutionMode);
+  if (builtIn === BuiltIn.FragStencilRefEXT)
+    stageLayout.addMode(ExecutionMode.StencilRefReplacingEXT);
   if (name.endsWith("ARB") && name.startsWith("SubGroup")) {
     unit.module.capabilities.add(Capability.SubgroupBallotKHR);
   }

@@ -9,7 +9,7 @@ import { didYouMean } from "../../../base/suggest.js";
 import { TypeKind } from "../../../ir/types.js";
 import { Token } from "../../preprocess/tokens.js";
 import { parseConditional } from "../expressions/parser.js";
-import { IMAGE_FORMATS } from "../interface/image-formats.js";
+import { FORMAT_GROUPS } from "../interface/image-formats.js";
 import { ENHANCED_LAYOUTS, IMAGES, STORAGE_BUFFERS } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 import type { Unit } from "../unit.js";
@@ -62,15 +62,13 @@ interface Row {
 
 const qualifierTable = lazy(() => {
   const table = new NameTable<Row>();
-  for (const [availability, words] of QUALIFIERS) {
+  for (const [availability, words] of [...QUALIFIERS, ...FORMAT_GROUPS]) {
     for (const word of words.split(/\s+/)) {
       const name = word.replace("=", "");
       table.add(name, { name, availability, takesValue: name !== word });
     }
   }
-  for (const [name, , availability] of IMAGE_FORMATS) {
-    table.add(name, { name, availability, takesValue: false });
-  }
+
   return table;
 });
 

@@ -1,53 +1,28 @@
+import { lazy } from "../../../base/lazy.js";
 import { F32, I32, I64, type Type, U32, U64 } from "../../../ir/types.js";
 import { ImageFormat } from "../../../spirv/grammar/enums.generated.js";
 import type { Availability } from "../language/language.js";
 
-const DESKTOP = "110";
-const WIDE = "EXT_shader_image_int64";
-
-export const IMAGE_FORMATS: readonly (readonly [string, ImageFormat, Availability])[] = [
-  ["rgba32f", ImageFormat.Rgba32f, ""],
-  ["rgba16f", ImageFormat.Rgba16f, ""],
-  ["r32f", ImageFormat.R32f, ""],
-  ["rgba8", ImageFormat.Rgba8, ""],
-  ["rgba8_snorm", ImageFormat.Rgba8Snorm, ""],
-  ["rg32f", ImageFormat.Rg32f, DESKTOP],
-  ["rg16f", ImageFormat.Rg16f, DESKTOP],
-  ["r11f_g11f_b10f", ImageFormat.R11fG11fB10f, DESKTOP],
-  ["r16f", ImageFormat.R16f, DESKTOP],
-  ["rgba16", ImageFormat.Rgba16, DESKTOP],
-  ["rgb10_a2", ImageFormat.Rgb10A2, DESKTOP],
-  ["rg16", ImageFormat.Rg16, DESKTOP],
-  ["rg8", ImageFormat.Rg8, DESKTOP],
-  ["r16", ImageFormat.R16, DESKTOP],
-  ["r8", ImageFormat.R8, DESKTOP],
-  ["rgba16_snorm", ImageFormat.Rgba16Snorm, DESKTOP],
-  ["rg16_snorm", ImageFormat.Rg16Snorm, DESKTOP],
-  ["rg8_snorm", ImageFormat.Rg8Snorm, DESKTOP],
-  ["r16_snorm", ImageFormat.R16Snorm, DESKTOP],
-  ["r8_snorm", ImageFormat.R8Snorm, DESKTOP],
-  ["rgba32i", ImageFormat.Rgba32i, ""],
-  ["rgba16i", ImageFormat.Rgba16i, ""],
-  ["rgba8i", ImageFormat.Rgba8i, ""],
-  ["r32i", ImageFormat.R32i, ""],
-  ["rg32i", ImageFormat.Rg32i, DESKTOP],
-  ["rg16i", ImageFormat.Rg16i, DESKTOP],
-  ["rg8i", ImageFormat.Rg8i, DESKTOP],
-  ["r16i", ImageFormat.R16i, DESKTOP],
-  ["r8i", ImageFormat.R8i, DESKTOP],
-  ["rgba32ui", ImageFormat.Rgba32ui, ""],
-  ["rgba16ui", ImageFormat.Rgba16ui, ""],
-  ["rgba8ui", ImageFormat.Rgba8ui, ""],
-  ["r32ui", ImageFormat.R32ui, ""],
-  ["rgb10_a2ui", ImageFormat.Rgb10a2ui, DESKTOP],
-  ["rg32ui", ImageFormat.Rg32ui, DESKTOP],
-  ["rg16ui", ImageFormat.Rg16ui, DESKTOP],
-  ["rg8ui", ImageFormat.Rg8ui, DESKTOP],
-  ["r16ui", ImageFormat.R16ui, DESKTOP],
-  ["r8ui", ImageFormat.R8ui, DESKTOP],
-  ["r64ui", ImageFormat.R64ui, WIDE],
-  ["r64i", ImageFormat.R64i, WIDE],
+/** In the order of SPIR-V's `ImageFormat`, after `Unknown`. */
+export const FORMAT_GROUPS: readonly (readonly [Availability, names: string])[] = [
+  ["", "rgba32f rgba16f r32f rgba8 rgba8_snorm"],
+  [
+    "110",
+    `rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8 rgba16_snorm rg16_snorm
+    rg8_snorm r16_snorm r8_snorm`,
+  ],
+  ["", "rgba32i rgba16i rgba8i r32i"],
+  ["110", "rg32i rg16i rg8i r16i r8i"],
+  ["", "rgba32ui rgba16ui rgba8ui r32ui"],
+  ["110", "rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui"],
+  ["EXT_shader_image_int64", "r64ui r64i"],
 ];
+
+/** By `ImageFormat`. */
+export const formatNames = lazy(() => [
+  "",
+  ...FORMAT_GROUPS.flatMap(([, names]) => names.split(/\s+/)),
+]);
 
 /** SPIR-V numbers the formats by the type of their texels. */
 export function texelOf(format: ImageFormat): Type {

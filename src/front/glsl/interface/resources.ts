@@ -14,7 +14,7 @@ import { addGlobal, type Declarator, newVariable } from "../declarations/variabl
 import { typeName } from "../language/type-names.js";
 import { Mark } from "../syntax/qualifier-words.js";
 import type { Unit } from "../unit.js";
-import { hasOneWideChannel, IMAGE_FORMATS, texelOf } from "./image-formats.js";
+import { formatNames, hasOneWideChannel, texelOf } from "./image-formats.js";
 
 /** The Vulkan memory model says the last two at each access instead. */
 const MEMORY_DECORATIONS: readonly (readonly [Access, Decoration])[] = [
@@ -51,8 +51,8 @@ function takeFormat(
   { qualifiers, name }: Declarator,
   image: Type,
 ): ImageFormat {
-  const given = qualifiers.layout.take(IMAGE_FORMATS.map(([each]) => each));
-  const format = IMAGE_FORMATS.find(([each]) => each === given?.name)?.[1] ?? ImageFormat.Unknown;
+  const given = qualifiers.layout.take(formatNames());
+  const format: ImageFormat = given ? formatNames().indexOf(given.name) : ImageFormat.Unknown;
   if (given && texelOf(format) !== image.element) {
     fail("bad-layout", `'${given.name}' is no format of ${typeName(image)}`, given.position);
   }
