@@ -16,6 +16,7 @@ testRefusals(OPTIONS, [
   [inMain("let x = i / 0;"), /zero/],
   [inMain("let x = i & 1 | 2;"), /parenthes/],
   [inMain("let x = 1h;"), /f16/],
+  [inMain("let x = pow(-2.0, 2.0);"), /the base -2 is negative/],
   [inMain("loop {}"), /loop/],
   [inMain("switch i { case 1 {} }"), /default/],
   [inMain("discard;"), /cannot use 'discard'/],

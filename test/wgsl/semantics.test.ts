@@ -30,6 +30,7 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     [1, 16777217, 3, 4],
     "a[0] = (1 << 40) >> 40; a[1] = i32(16777216.0 + 1.0);",
   ],
+  ["a dropped number stays abstract", [1, 2, 3, 4], "_ = 1 << 40; _ = vec2(1e100);"],
   ["-- in an expression is two signs", [2, 7, 3, 4], "a[0] = --a[1]; a[1] = a[2]--a[3];"],
   [
     "the most negative abstract integer is its own absolute value",

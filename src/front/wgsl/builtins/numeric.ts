@@ -127,6 +127,11 @@ const smoothstep: Build = (tree, args, result, call) => {
   return tree.operation(Std.SmoothStep, result, args);
 };
 
+const pow: Build = (tree, args, result, call) => {
+  checkPairs(call, args[0], args[1], (base) => base < 0 && `the base ${base} is negative`);
+  return tree.operation(Std.Pow, result, args);
+};
+
 const ldexp: Build = (tree, args, result, call) => {
   const { width } = result.scalar;
   const limit = width === 16 ? 16 : width === 32 ? 128 : 1024;
@@ -277,7 +282,7 @@ type Entry = readonly [
 const entries = (): Entry[] => [
   ...Object.entries(FLOAT_FUNCTIONS).map(([name, op]): Entry => [name, "F (F)", op]),
   ["atan2", "F (F, F)", Std.Atan2],
-  ["pow", "F (F, F)", Std.Pow],
+  ["pow", "F (F, F)", pow],
   ["step", "F (F, F)", Std.Step],
   ["fma", "F (F, F, F)", Std.Fma],
   ["smoothstep", "F (F, F, F)", smoothstep],

@@ -6,7 +6,7 @@ import { ASSIGNMENT_OFFSET, spellingOf, Token } from "../syntax/tokens.js";
 import { isAtomic, typeName } from "../types/index.js";
 import { Space, SPACES } from "../types/spaces.js";
 import type { Checker } from "./checker.js";
-import { access, coerce, concretized } from "./conversions.js";
+import { access, coerce } from "./conversions.js";
 import { checkExpression, checkValue } from "./expressions.js";
 import { type Binding, Meaning, Operand, Phase, Use } from "./model.js";
 import { declaredHere, describe } from "./names.js";
@@ -57,7 +57,7 @@ function checkTarget(cx: Checker, term: Term): Operand {
 
 /** `_ = e` is still computed: it counts as a use, and for uniformity. */
 function checkPhony(cx: Checker, term: Term): Expression | undefined {
-  const { type, node } = concretized(cx, checkValue(cx, term));
+  const { type, node } = checkValue(cx, term);
   if (node.value !== undefined) return undefined;
   return type.kind === TypeKind.Pointer ? cx.at(term.position).address(node) : node;
 }
