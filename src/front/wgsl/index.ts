@@ -82,11 +82,10 @@ export function readWgsl(
     (global) => global.meaning === Meaning.Var && isWanted(global),
   );
   const entryPoints = selected.map((fn) => makeEntryPoint(cx, fn));
+  const definitions = new Map(selected.map((fn, i) => [fn, entryPoints[i].definition]));
   const program = {
     globals: [...cx.computedOverrides, ...variables].map(({ variable }) => variable as Variable),
-    functions: functions.map(
-      (fn) => entryPoints[selected.indexOf(fn)]?.definition ?? fn.definition,
-    ),
+    functions: functions.map((fn) => definitions.get(fn) ?? fn.definition),
     entryPoints,
   };
   for (const { varyings } of entryPoints) program.globals.push(...varyings);

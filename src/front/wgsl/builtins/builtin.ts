@@ -150,14 +150,13 @@ class Overloads {
   }
 }
 
+export const opcodeOf = (choice: Opcode | ByScalar, { scalar }: Type): Opcode =>
+  typeof choice === "number" ? choice : opcodeFor(choice, scalar);
+
 export const operation =
   (opcodes: Opcode | ByScalar): Build =>
   (tree, args, result) =>
-    tree.operation(
-      typeof opcodes === "number" ? opcodes : opcodeFor(opcodes, args[0].type.scalar),
-      result,
-      args,
-    );
+    tree.operation(opcodeOf(opcodes, args[0].type), result, args);
 
 /** `signatures` is in the notation of `expandSignature`, with " | " between several. */
 export function overloaded(

@@ -2,9 +2,9 @@
 import type { Opcode } from "../../../ir/opcodes.js";
 import { U32 } from "../../../ir/types.js";
 import { GroupOperation, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
-import { type ByScalar, convert, opcodeFor } from "../../shared/operators.js";
+import { type ByScalar, convert } from "../../shared/operators.js";
 import { Spread } from "../check/model.js";
-import { type Build, checkRange, type Facts, overloaded, type Row } from "./builtin.js";
+import { type Build, checkRange, type Facts, opcodeOf, overloaded, type Row } from "./builtin.js";
 
 export const DERIVATIVE: Facts = {
   stages: ["fragment"],
@@ -40,7 +40,7 @@ const plain =
 const arithmetic =
   (opcodes: Op | ByScalar, kind = GroupOperation.Reduce): Build =>
   (tree, [value], result) => {
-    const op = typeof opcodes === "number" ? opcodes : opcodeFor(opcodes, result.scalar);
+    const op = opcodeOf(opcodes, result);
     return tree.operation(op, result, [tree.uint(Scope.Subgroup), tree.literal(kind), value]);
   };
 

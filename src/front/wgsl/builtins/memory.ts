@@ -1,7 +1,7 @@
 // The built-in functions that take pointers, and barriers.
 import { BOOL, isRuntimeArray, U32, U64, VOID } from "../../../ir/types.js";
 import { MemorySemantics, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
-import { type ByScalar, opcodeFor } from "../../shared/operators.js";
+import type { ByScalar } from "../../shared/operators.js";
 import { type Expression, isSelection, Kind, Trait } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { access, materialize } from "../check/conversions.js";
@@ -9,7 +9,15 @@ import { type Binding, Spread, Use } from "../check/model.js";
 import { converts } from "../types/abstract.js";
 import { isAtomic } from "../types/index.js";
 import { Space } from "../types/spaces.js";
-import { type Builtin, type Call, type Facts, noOverload, pointeeOf, type Row } from "./builtin.js";
+import {
+  type Builtin,
+  type Call,
+  type Facts,
+  noOverload,
+  opcodeOf,
+  pointeeOf,
+  type Row,
+} from "./builtin.js";
 
 const ATOMIC: Facts = { mayIgnoreResult: true, stages: ["fragment", "compute"] };
 const BARRIER: Facts = {
@@ -76,10 +84,9 @@ function atomic(
 }
 
 const modifying = (opcodes: Op | ByScalar): Builtin =>
-  atomic(1, Use.Read | Use.Write, ({ tree, place, values, on }) => {
-    const op = typeof opcodes === "number" ? opcodes : opcodeFor(opcodes, place.type);
-    return tree.operation(op, place.type, [...on(place), ...values]);
-  });
+  atomic(1, Use.Read | Use.Write, ({ tree, place, values, on }) =>
+    tree.operation(opcodeOf(opcodes, place.type), place.type, [...on(place), ...values]),
+  );
 
 function compareExchange({ tree, place: target, values, on }: Atomic, { cx }: Call): Expression {
   const { type } = target;

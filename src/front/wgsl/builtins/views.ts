@@ -37,7 +37,7 @@ function matchArguments(call: Call, integers: readonly string[]): Type {
   return noOverload(call, [`ptr<AS, buffer, AM>${more}`, `ptr<AS, buffer<N>, AM>${more}`]);
 }
 
-function checkExtent({ cx, term, args }: Call, buffer: Type): Extent {
+function checkView({ cx, term, args }: Call, buffer: Type): Extent {
   expectTemplates(term, 1);
   const { position } = term.templates[0];
   const type = checkType(cx, term.templates[0]);
@@ -120,7 +120,7 @@ function viewAt({ cx, args, position }: Call, { type }: Extent, window: Expressi
 function bufferView(call: Call): Operand {
   const { cx, args, position } = call;
   const buffer = matchArguments(call, ["offset"]);
-  const extent = checkExtent(call, buffer);
+  const extent = checkView(call, buffer);
   const offset = checkOffset(call, extent);
   checkEnd(call, buffer, offset, extent.least);
 
@@ -147,7 +147,7 @@ function bufferView(call: Call): Operand {
 function bufferArrayView(call: Call): Operand {
   const { cx, term, args, position } = call;
   const buffer = matchArguments(call, ["offset", "size"]);
-  const extent = checkExtent(call, buffer);
+  const extent = checkView(call, buffer);
   const { type, least, arrayOffset, stride } = extent;
   if (!stride) {
     const message = `'bufferArrayView' needs a type that ends in an array without a size, not ${typeName(type)}`;
