@@ -32,7 +32,7 @@ testRefusals(OPTIONS, [
     outside(
       "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer R { int a[]; }; int f(R r) { return r.a.length(); }",
     ),
-    /does not know this array's length/,
+    /has no size here/,
   ],
   [outside("uniform float loose;"), /opengl|block/],
   [outside("layout(location = 0) in int count;"), /flat/],

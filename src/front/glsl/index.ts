@@ -22,6 +22,7 @@ import { checkCallGraph } from "./declarations/call-graph.js";
 import { parseTranslationUnit } from "./declarations/parser.js";
 import { assignInterface } from "./interface/assignment.js";
 import type { ProgramUniforms } from "./interface/loose-uniforms.js";
+import { isVaryingStorage } from "./interface/varyings.js";
 import { GlslHooks, stageOfPragma } from "./language/directives.js";
 import { COMPUTE, GEOMETRY, TESSELLATION, WORKGROUP_STAGES } from "./language/features.js";
 import type { Availability, Dialect, Language } from "./language/language.js";
@@ -84,8 +85,7 @@ function findEntry(unit: Unit, name: string): UserFunction {
   return entry;
 }
 
-const isVarying = ({ storage }: Variable): boolean =>
-  storage === StorageClass.Input || storage === StorageClass.Output;
+const isVarying = ({ storage }: Variable): boolean => isVaryingStorage(storage);
 
 function finishOutputs({ globals, stageLayout, outputsAreInvariant, stage }: Unit): void {
   for (const variable of globals) {

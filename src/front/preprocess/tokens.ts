@@ -73,7 +73,7 @@ export interface TokenList {
   readonly count: number;
   readonly kinds: Uint8Array;
   readonly positions: Int32Array;
-  /** Indices into `spellings`. Every token has one, punctuation too. */
+  /** Indices into `spellings`. Every token has one, and a punctuator's is its kind. */
   readonly words: Int32Array;
   readonly spellings: readonly string[];
   /** Lets a later compile have the arrays. */

@@ -15,6 +15,15 @@ const BARYCENTRICS = "EXT_fragment_shader_barycentric";
 const LAYER_ANYWHERE = "ARB_shader_viewport_layer_array";
 const TRAVERSAL_STAGES = `${HIT_STAGES} miss`;
 
+/** The comparisons are in SPIR-V's order. */
+const masks = (name: string, availability?: Availability): VariableRow[] =>
+  ["Eq", "Ge", "Gt", "Le", "Lt"].map((comparison, i) => [
+    name.replace("*", comparison),
+    "uvec4",
+    BuiltIn.SubgroupEqMask + i,
+    availability,
+  ]);
+
 export const inputGroups = (): VariableGroup[] => [
   [
     "vertex",
@@ -106,11 +115,7 @@ export const inputGroups = (): VariableGroup[] => [
         BuiltIn.SubgroupLocalInvocationId,
         "KHR_shader_subgroup_basic",
       ],
-      ["SubgroupEqMask", "uvec4", BuiltIn.SubgroupEqMask, BALLOT],
-      ["SubgroupGeMask", "uvec4", BuiltIn.SubgroupGeMask, BALLOT],
-      ["SubgroupGtMask", "uvec4", BuiltIn.SubgroupGtMask, BALLOT],
-      ["SubgroupLeMask", "uvec4", BuiltIn.SubgroupLeMask, BALLOT],
-      ["SubgroupLtMask", "uvec4", BuiltIn.SubgroupLtMask, BALLOT],
+      ...masks("Subgroup*Mask", BALLOT),
     ],
   ],
   [
@@ -118,11 +123,7 @@ export const inputGroups = (): VariableGroup[] => [
     [
       ["SubGroupSizeARB", "uint", BuiltIn.SubgroupSize],
       ["SubGroupInvocationARB", "uint", BuiltIn.SubgroupLocalInvocationId],
-      ["SubGroupEqMaskARB", "uvec4", BuiltIn.SubgroupEqMask],
-      ["SubGroupGeMaskARB", "uvec4", BuiltIn.SubgroupGeMask],
-      ["SubGroupGtMaskARB", "uvec4", BuiltIn.SubgroupGtMask],
-      ["SubGroupLeMaskARB", "uvec4", BuiltIn.SubgroupLeMask],
-      ["SubGroupLtMaskARB", "uvec4", BuiltIn.SubgroupLtMask],
+      ...masks("SubGroup*MaskARB"),
     ],
   ],
   [

@@ -27,7 +27,7 @@ import { type Expression, Precision, Role, Variable } from "../../shared/tree.js
 import { varyingAccess } from "../interface/varyings.js";
 import { BEFORE_MODERN, WORKGROUP_STAGES } from "../language/features.js";
 import { allOf, type Availability, type Language } from "../language/language.js";
-import { typeNamed } from "../language/type-names.js";
+import { typeInSignature, typeNamed } from "../language/type-names.js";
 import { type Binding, expandingBinding, variableBinding } from "../syntax/binding.js";
 import { hasGlPrefix } from "../syntax/names.js";
 import type { Unit } from "../unit.js";
@@ -42,18 +42,9 @@ interface Candidate {
   readonly declare: (unit: Unit, position: Position, name: string) => Binding;
 }
 
-const rowTypes = new Map<string, readonly [element: Type, count: number | undefined]>();
-
-function readRowType(text: string): readonly [Type, number | undefined] {
-  const [element, size] = text.split("[");
-  const parts = [typeNamed(element), size === undefined ? size : parseInt(size) || 0] as const;
-  rowTypes.set(text, parts);
-  return parts;
-}
-
 export function typeOfRow({ module }: Unit, text: string): Type {
-  const [element, count] = rowTypes.get(text) ?? readRowType(text);
-  return count === undefined ? element : module.arrayOf(element, count);
+  const type = typeInSignature(text);
+  return type.kind === TypeKind.Array ? module.arrayOf(type.element, type.count) : type;
 }
 
 function addVariable(

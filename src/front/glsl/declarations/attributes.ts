@@ -1,7 +1,5 @@
 // `[[unroll]]` and the other attributes of statements and functions.
-import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import { TypeKind } from "../../../ir/types.js";
 import {
   ExecutionMode,
   FunctionControl,
@@ -10,7 +8,7 @@ import {
 } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import type { Hints } from "../../shared/tree.js";
-import { parseConditional } from "../expressions/parser.js";
+import { parseNatural } from "../expressions/parser.js";
 import type { Unit } from "../unit.js";
 
 export interface Attribute {
@@ -56,15 +54,6 @@ export const ENTRY_MODES = new Map([
   ["maximally_reconverges", ExecutionMode.MaximallyReconvergesKHR],
 ]);
 
-function parseValue(unit: Unit): number {
-  const { type, value, position } = parseConditional(unit);
-  if (type.kind !== TypeKind.Int || value === undefined || Number(value) < 0) {
-    fail("not-constant", "this must be a constant integer that is not negative", position);
-  }
-  unit.cursor.expect(Token.RightParen);
-  return Number(value);
-}
-
 export function parseAttributes(unit: Unit): readonly Attribute[] {
   const { cursor, language } = unit;
   if (!cursor.at(Token.LeftBracket) || cursor.peek(1) !== Token.LeftBracket) return NO_ATTRIBUTES;
@@ -74,7 +63,10 @@ export function parseAttributes(unit: Unit): readonly Attribute[] {
   do {
     const name = cursor.text;
     const position = cursor.expect(Token.Identifier);
-    const value = cursor.accept(Token.LeftParen) ? parseValue(unit) : undefined;
+    const value = cursor.accept(Token.LeftParen)
+      ? parseNatural(unit, "not-constant", name)
+      : undefined;
+    if (value !== undefined) cursor.expect(Token.RightParen);
     attributes.push({ name, value, position });
   } while (cursor.accept(Token.Comma));
   cursor.expect(Token.RightBracket);

@@ -26,7 +26,7 @@ import {
 } from "../syntax/binding.js";
 import { checkNotReserved, type Name, parseName } from "../syntax/names.js";
 import { Mark, Storage } from "../syntax/qualifier-words.js";
-import { GLOBAL_DEPTH } from "../syntax/scopes.js";
+import { failRedefinition, GLOBAL_DEPTH } from "../syntax/scopes.js";
 import type { Unit } from "../unit.js";
 import {
   type Attribute,
@@ -118,9 +118,11 @@ function checkAgainstEarlier(earlier: UserFunction, later: UserFunction, positio
   });
   if (sameQualifiers && earlier.result === later.result) return;
   const difference = sameQualifiers ? "another return type" : "other qualifiers";
-  fail("redefinition", `'${later.definition.name}' was declared with ${difference}`, position, {
-    notes: [{ message: "the earlier declaration", position: earlier.definition.position }],
-  });
+  failRedefinition(
+    `'${later.definition.name}' was declared with ${difference}`,
+    position,
+    earlier.definition.position,
+  );
 }
 
 /** Gives the function that was declared earlier with these parameters, or else adds this one. */
@@ -237,9 +239,7 @@ function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Paramet
   const { scopes, precisions, diagnostics, language } = unit;
   const { definition } = fn;
   if (fn.isDefined) {
-    fail("redefinition", `'${name.text}' has a body already`, name.position, {
-      notes: [{ message: "the earlier definition", position: definition.position }],
-    });
+    failRedefinition(`'${name.text}' has a body already`, name.position, definition.position);
   }
   fn.isDefined = true;
   definition.position = name.position;

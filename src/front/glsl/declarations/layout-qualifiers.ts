@@ -6,9 +6,8 @@ import { extended } from "../../../base/lists.js";
 import { NameTable } from "../../../base/name-table.js";
 import type { Position } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { TypeKind } from "../../../ir/types.js";
 import { Token } from "../../preprocess/tokens.js";
-import { parseConditional } from "../expressions/parser.js";
+import { parseNatural } from "../expressions/parser.js";
 import { FORMAT_GROUPS } from "../interface/image-formats.js";
 import { ENHANCED_LAYOUTS, IMAGES, STORAGE_BUFFERS } from "../language/features.js";
 import type { Availability } from "../language/language.js";
@@ -120,14 +119,11 @@ function parseValue(unit: Unit, name: string): number {
   if (!cursor.accept(Token.Equal)) cursor.unexpected(`'=' and a value for '${name}'`);
   const { index, position } = cursor;
   const isNumber = cursor.at(Token.Number);
-  const { type, value } = parseConditional(unit);
-  if (type.kind !== TypeKind.Int || value === undefined || Number(value) < 0) {
-    fail("bad-layout", `'${name}' must be a constant integer that is not negative`, position);
-  }
+  const value = parseNatural(unit, "bad-layout", name);
   if (!isNumber || cursor.index > index + 1) {
     language.require(`${ENHANCED_LAYOUTS} vulkan`, "an expression in a layout", position);
   }
-  return Number(value);
+  return value;
 }
 
 function findInAnyCase({ language }: Unit, text: string, position: Position): Row {

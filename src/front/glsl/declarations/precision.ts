@@ -2,7 +2,17 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
-import { F32, I32, isHandle, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { decorate } from "../../../ir/annotations.js";
+import {
+  F32,
+  I32,
+  isHandle,
+  type Member,
+  type Type,
+  TypeKind,
+  withoutArrays,
+} from "../../../ir/types.js";
+import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Precision } from "../../shared/tree.js";
 import type { Language } from "../language/language.js";
@@ -61,6 +71,12 @@ export function precisionOf(unit: Unit, declared: Precision, type: Type, at: Pos
     unit.precisions = { type: governing, precision: Precision.High, earlier: unit.precisions };
   }
   return Precision.High;
+}
+
+export function decoratePrecision(member: Member, precision: Precision): void {
+  if (precision === Precision.Low || precision === Precision.Medium) {
+    decorate(member, Decoration.RelaxedPrecision);
+  }
 }
 
 export function parsePrecisionStatement(unit: Unit): void {

@@ -1,6 +1,5 @@
 // Type specifiers: names, arrays and structs.
 import { fail } from "../../../base/diagnostics.js";
-import { decorate } from "../../../ir/annotations.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import {
@@ -13,11 +12,10 @@ import {
   VOID,
   withoutArrays,
 } from "../../../ir/types.js";
-import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
-import { isConstantOrSpecialized, Precision } from "../../shared/tree.js";
+import { isConstantOrSpecialized } from "../../shared/tree.js";
 import { enterExpression, parseConditional } from "../expressions/parser.js";
 import { ARRAY_VALUES, ARRAYS_OF_ARRAYS } from "../language/features.js";
 import { Meaning, typeBinding } from "../syntax/binding.js";
@@ -29,8 +27,9 @@ import {
   parseName,
 } from "../syntax/names.js";
 import { Mark } from "../syntax/qualifier-words.js";
+import { failRedefinition } from "../syntax/scopes.js";
 import type { Unit } from "../unit.js";
-import { precisionOf } from "./precision.js";
+import { decoratePrecision, precisionOf } from "./precision.js";
 import { parseQualifiers, type Qualifiers } from "./qualifiers.js";
 
 const MAX_ARRAY_SIZE = 2 ** 31 - 1;
@@ -107,9 +106,7 @@ function declareMember(unit: Unit, qualifiers: Qualifiers, base: Type): MemberDe
   requireValueType(type, name);
   const member = new Member(name.text, type, name.position);
   const precision = precisionOf(unit, qualifiers.precision, type, name.position);
-  if (precision === Precision.Low || precision === Precision.Medium) {
-    decorate(member, Decoration.RelaxedPrecision);
-  }
+  decoratePrecision(member, precision);
   return { member, name, qualifiers };
 }
 
@@ -130,9 +127,7 @@ export function parseMembers(unit: Unit): MemberDeclaration[] {
       const { word, text, position } = declaration.name;
       const earlier = byName.get(word);
       if (earlier) {
-        fail("redefinition", `there is already a member '${text}'`, position, {
-          notes: [{ message: "the earlier member", position: earlier.name.position }],
-        });
+        failRedefinition(`there is already a member '${text}'`, position, earlier.name.position);
       }
       byName.set(word, declaration);
       declared.push(declaration);

@@ -100,13 +100,17 @@ const arithmetic: Rule = (unit, operator, a, b) => {
     : componentWise(unit.tree, operator, a, b);
 };
 
+function requireIntegerOperators({ language, tree }: Unit): void {
+  language.require(MODERN, "this operator", tree.position);
+}
+
 const integral: Rule = (unit, operator, a, b) => {
-  unit.language.require(MODERN, "this operator", unit.tree.position);
+  requireIntegerOperators(unit);
   return isInteger(a.type) && isInteger(b.type) ? arithmetic(unit, operator, a, b) : undefined;
 };
 
 const shift: Rule = (unit, operator, a, b) => {
-  unit.language.require(MODERN, "this operator", unit.tree.position);
+  requireIntegerOperators(unit);
   if (!isInteger(a.type) || !isInteger(b.type)) return undefined;
   if (b.type.count > 1 && b.type.count !== a.type.count) return undefined;
   checkComputable(unit, a.type);
@@ -140,33 +144,34 @@ const logical: Rule = ({ tree }, operator, a, b) => {
   return tree.shortCircuit(operator === AND ? Op.LogicalAnd : Op.LogicalOr, a, b);
 };
 
-const BINARY: Record<number, readonly [symbol: string, Rule, ByScalar]> = {
-  [Token.Plus]: ["+", arithmetic, ADD],
-  [Token.Minus]: ["-", arithmetic, SUBTRACT],
-  [Token.Star]: ["*", arithmetic, MULTIPLY],
-  [Token.Slash]: ["/", arithmetic, DIVIDE],
-  [Token.Percent]: ["%", integral, REMAINDER],
-  [Token.Ampersand]: ["&", integral, AND],
-  [Token.Bar]: ["|", integral, OR],
-  [Token.Caret]: ["^", integral, XOR],
-  [Token.ShiftLeft]: ["<<", shift, SHIFT_LEFT],
-  [Token.ShiftRight]: [">>", shift, SHIFT_RIGHT],
-  [Token.Less]: ["<", ordering, LESS],
-  [Token.Greater]: [">", ordering, GREATER],
-  [Token.LessEqual]: ["<=", ordering, LESS_EQUAL],
-  [Token.GreaterEqual]: [">=", ordering, GREATER_EQUAL],
-  [Token.EqualEqual]: ["==", equality, EQUAL],
-  [Token.BangEqual]: ["!=", equality, NOT_EQUAL],
-  [Token.AmpersandAmpersand]: ["&&", logical, AND],
-  [Token.BarBar]: ["||", logical, OR],
-  [Token.CaretCaret]: ["^^", logical, XOR],
+const BINARY: Record<number, readonly [Rule, ByScalar]> = {
+  [Token.Plus]: [arithmetic, ADD],
+  [Token.Minus]: [arithmetic, SUBTRACT],
+  [Token.Star]: [arithmetic, MULTIPLY],
+  [Token.Slash]: [arithmetic, DIVIDE],
+  [Token.Percent]: [integral, REMAINDER],
+  [Token.Ampersand]: [integral, AND],
+  [Token.Bar]: [integral, OR],
+  [Token.Caret]: [integral, XOR],
+  [Token.ShiftLeft]: [shift, SHIFT_LEFT],
+  [Token.ShiftRight]: [shift, SHIFT_RIGHT],
+  [Token.Less]: [ordering, LESS],
+  [Token.Greater]: [ordering, GREATER],
+  [Token.LessEqual]: [ordering, LESS_EQUAL],
+  [Token.GreaterEqual]: [ordering, GREATER_EQUAL],
+  [Token.EqualEqual]: [equality, EQUAL],
+  [Token.BangEqual]: [equality, NOT_EQUAL],
+  [Token.AmpersandAmpersand]: [logical, AND],
+  [Token.BarBar]: [logical, OR],
+  [Token.CaretCaret]: [logical, XOR],
 };
 
 export function binary(unit: Unit, token: Token, a: Expression, b: Expression): Expression {
-  const [symbol, rule, operator] = BINARY[token];
+  const [rule, operator] = BINARY[token];
   const result =
     rule(unit, operator, readable(a), readable(b)) ?? referenceArithmetic(unit, token, a, b);
   if (result) return result;
+  const symbol = unit.cursor.spellings[token];
   const message = `operator '${symbol}' cannot take ${typeName(a.type)} and ${typeName(b.type)}`;
   const isFloatRemainder = token === Token.Percent && a.type.scalar.kind === TypeKind.Float;
   return fail("bad-operands", message, unit.tree.position, {
@@ -174,7 +179,8 @@ export function binary(unit: Unit, token: Token, a: Expression, b: Expression): 
   });
 }
 
-function failUnary({ tree }: Unit, symbol: string, type: Type): never {
+function failUnary({ tree, cursor }: Unit, token: Token, type: Type): never {
+  const symbol = token === Token.Question ? "?:" : cursor.spellings[token];
   return fail("bad-operands", `operator '${symbol}' cannot take ${typeName(type)}`, tree.position);
 }
 
@@ -183,15 +189,15 @@ export function unary(unit: Unit, token: Token, operand: Expression): Expression
   const { type } = readable(operand);
   checkComputable(unit, type);
   if (token === Token.Bang) {
-    if (type !== BOOL) failUnary(unit, "!", type);
+    if (type !== BOOL) failUnary(unit, token, type);
     return tree.operation(Op.LogicalNot, BOOL, [operand]);
   }
   if (token === Token.Tilde) {
-    unit.language.require(MODERN, "this operator", tree.position);
-    if (!isInteger(type)) failUnary(unit, "~", type);
+    requireIntegerOperators(unit);
+    if (!isInteger(type)) failUnary(unit, token, type);
     return tree.operation(Op.Not, type, [operand]);
   }
-  if (!isNumeric(type)) failUnary(unit, token === Token.Minus ? "-" : "+", type);
+  if (!isNumeric(type)) failUnary(unit, token, type);
   return token === Token.Minus ? negate(tree, operand) : asValue(tree, operand);
 }
 
@@ -199,14 +205,14 @@ export function unary(unit: Unit, token: Token, operand: Expression): Expression
 export function step(unit: Unit, token: Token, place: Expression, kind: Kind): Expression {
   const { tree } = unit;
   const { type, precision } = readable(place);
-  const isIncrement = token === Token.PlusPlus;
-  if (!isNumeric(type)) failUnary(unit, isIncrement ? "++" : "--", type);
+
+  if (!isNumeric(type)) failUnary(unit, token, type);
   checkComputable(unit, type);
   checkWritable(unit, place, tree.position);
   const one = tree.filled(type.scalar, 1);
   const next = componentWise(
     tree,
-    isIncrement ? ADD : SUBTRACT,
+    token === Token.PlusPlus ? ADD : SUBTRACT,
     tree.current(type, precision),
     one,
   );
@@ -262,7 +268,8 @@ export function conditional(
 ): Expression {
   const { tree, language } = unit;
   const isPlain = isScalarOrVector(a.type) || a.type.kind === TypeKind.Matrix;
-  if (holdsHandle(a.type) || (language.isWebGl && !isPlain)) failUnary(unit, "?:", a.type);
+  if (holdsHandle(a.type) || (language.isWebGl && !isPlain))
+    failUnary(unit, Token.Question, a.type);
   const scalar = readable(a).type !== readable(b).type && commonScalarOf(unit, a.type, b.type);
   const then = scalar ? convertComponents(unit, a, scalar) : a;
   const otherwise = scalar ? convertComponents(unit, b, scalar) : b;

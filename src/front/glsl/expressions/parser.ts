@@ -79,6 +79,14 @@ export function parseConditional(unit: Unit): Expression {
   return conditional(unit, condition, then, otherwise);
 }
 
+/** The value of a layout qualifier or an attribute. `code` is that of the error. */
+export function parseNatural(unit: Unit, code: string, name: string): number {
+  const { position } = unit.cursor;
+  const { type, value } = parseConditional(unit);
+  if (type.kind === TypeKind.Int && Number(value) >= 0) return Number(value);
+  return fail(code, `'${name}' must be a constant integer that is not negative`, position);
+}
+
 /** Takes the binary operators that bind at least as tightly as `lowest`. */
 function parseOperators(unit: Unit, first: Expression, lowest: number): Expression {
   const { cursor } = unit;

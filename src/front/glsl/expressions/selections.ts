@@ -15,7 +15,14 @@ import {
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { convert } from "../../shared/operators.js";
-import { Access, baseOf, type Expression, Kind, Precision, Trait } from "../../shared/tree.js";
+import {
+  Access,
+  type Expression,
+  Kind,
+  Precision,
+  rootVariable,
+  Trait,
+} from "../../shared/tree.js";
 import { bundleElement, bundleMember, holdsHandle, isBundle } from "../declarations/handles.js";
 import { ARRAY_VALUES, GPU_SHADER_5, PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
@@ -157,11 +164,10 @@ export function length(unit: Unit, base: Expression): Expression {
   language.require(availability, `length() of ${typeName(type)}`, tree.position);
 
   if (isRuntimeArray(type)) {
-    if (base.kind !== Kind.Member || !unit.implicitArrays.isSizedByBuffer(base)) {
-      fail("unsized-array", "this array has no size yet", tree.position);
-    }
-    if (baseOf(base).kind === Kind.Dereference) {
-      fail("unsized-array", "a buffer reference does not know this array's length", tree.position);
+    // A buffer reference has no descriptor to tell its size.
+    const isBound = base.kind === Kind.Member && rootVariable(base);
+    if (!isBound || !unit.implicitArrays.isSizedByBuffer(base)) {
+      fail("unsized-array", "this array has no size here", tree.position);
     }
     const operands = [tree.address(base.operands[0]), tree.literal(base.member)];
     const count = tree.operation(Op.ArrayLength, U32, operands);

@@ -33,6 +33,7 @@ import {
   checkVaryingType,
   decorateMarks,
   isAtPipelineEnd,
+  isVaryingStorage,
   locatedType,
   takeLocation,
 } from "./varyings.js";
@@ -57,6 +58,13 @@ const AVAILABILITY: Partial<Record<StorageClass, Availability>> = {
 };
 
 const BUFFER_STORAGE = [StorageClass.StorageBuffer, StorageClass.ShaderRecordBufferKHR];
+const MEMORY_STORAGE = [
+  StorageClass.Uniform,
+  StorageClass.PushConstant,
+  StorageClass.Workgroup,
+  StorageClass.StorageBuffer,
+  StorageClass.ShaderRecordBufferKHR,
+];
 const DEFAULT_REFERENCE_ALIGNMENT = 16;
 
 function takeAlignment(layout: LayoutList, name: string): number | undefined {
@@ -260,19 +268,14 @@ function bindNames(unit: Unit, { qualifiers, name, members, instance, variable }
 
 function declareBlock(unit: Unit, block: Block): void {
   const { storage } = block.variable;
-  if (storage === StorageClass.Input || storage === StorageClass.Output) {
+  if (isVaryingStorage(storage)) {
     declareVaryingBlock(unit, block);
-  } else if (isInMemory(storage)) {
+  } else if (MEMORY_STORAGE.includes(storage)) {
     declareBuffer(unit, block);
   } else {
     declareExchangeBlock(unit, block);
   }
 }
-
-const OTHER_MEMORY = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.Workgroup];
-
-const isInMemory = (storage: StorageClass): boolean =>
-  OTHER_MEMORY.includes(storage) || BUFFER_STORAGE.includes(storage);
 
 /** The cursor is at the block's name. */
 export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
@@ -293,8 +296,7 @@ export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
 
   if (!reference || instance) {
     const struct = structOfMembers(unit, name.text, members);
-    struct.isBlock =
-      isInMemory(storage) || storage === StorageClass.Input || storage === StorageClass.Output;
+    struct.isBlock = MEMORY_STORAGE.includes(storage) || isVaryingStorage(storage);
     const type = instance ? parseArraySuffix(unit, struct) : struct;
     const { position } = instance ?? name;
     const variable = new Variable(Role.Global, instance?.text ?? "", type, storage, position);

@@ -30,9 +30,10 @@ import { replaceChannel } from "../shadertoy.js";
 import { type Binding, expandingBinding } from "../syntax/binding.js";
 import { checkNotReserved } from "../syntax/names.js";
 import { Mark, Storage } from "../syntax/qualifier-words.js";
+import { failRedefinition } from "../syntax/scopes.js";
 import type { Unit } from "../unit.js";
 import { declareHandle } from "./resources.js";
-import { declareVarying } from "./varyings.js";
+import { declareVarying, isVaryingStorage } from "./varyings.js";
 
 const GRAPHICS = "vertex tess-control tess-evaluation geometry fragment";
 
@@ -75,10 +76,7 @@ const SINGLE_STORAGE: Partial<Record<StorageClass, string>> = {
 export function checkIsOnlyOne({ globals }: Unit, { storage, position }: Variable): void {
   const what = SINGLE_STORAGE[storage];
   const earlier = what && globals.find((other) => other.storage === storage);
-  if (!earlier) return;
-  fail("redefinition", `a shader can have only one ${what}`, position, {
-    notes: [{ message: "the earlier one", position: earlier.position }],
-  });
+  if (earlier) failRedefinition(`a shader can have only one ${what}`, position, earlier.position);
 }
 
 /** Workgroup memory, and what ray and task shaders pass on. Variables and blocks share this. */
@@ -182,7 +180,7 @@ export function declareStorage(unit: Unit, declarator: Declarator): void {
   const storage = storageClassOf(unit, qualifiers);
   if (storage === StorageClass.Uniform) {
     declareUniform(unit, declarator);
-  } else if (storage === StorageClass.Input || storage === StorageClass.Output) {
+  } else if (isVaryingStorage(storage)) {
     declareVarying(unit, declarator, storage);
   } else if (storage === StorageClass.StorageBuffer) {
     fail("bad-qualifier", `'${name.text}' must be in a buffer block`, name.position);

@@ -5,7 +5,8 @@ import { decorate } from "../../../ir/annotations.js";
 import { STD140 } from "../../../ir/layout.js";
 import { haveSameShape, Member, structOf, type Type } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { Access, Precision, Role, Variable } from "../../shared/tree.js";
+import { Access, type Precision, Role, Variable } from "../../shared/tree.js";
+import { decoratePrecision } from "../declarations/precision.js";
 import { typeName } from "../language/type-names.js";
 import { type Binding, memberBinding } from "../syntax/binding.js";
 import type { Name } from "../syntax/names.js";
@@ -28,9 +29,7 @@ export class LooseUniforms {
 
   declare({ text, position }: Omit<Name, "word">, type: Type, precision: Precision): Binding {
     const member = new Member(text, type, position);
-    if (precision === Precision.Low || precision === Precision.Medium) {
-      decorate(member, Decoration.RelaxedPrecision);
-    }
+    decoratePrecision(member, precision);
     const slot = this.program.get(text) ?? { index: this.program.size, member };
     if (!haveSameShape(slot.member.type, type)) {
       const message = `the uniform '${text}' is ${typeName(type)} here, and another type elsewhere`;

@@ -50,11 +50,14 @@ export function decorateMarks(target: Annotated, marks: Mark): void {
   for (const [mark, decoration] of MARK_DECORATIONS) if (marks & mark) decorate(target, decoration);
 }
 
+export const isVaryingStorage = (storage: StorageClass): boolean =>
+  storage === StorageClass.Input || storage === StorageClass.Output;
+
 /** Whether it is an array with an element for each vertex or primitive of the stage. */
 export function isPerVertex({ stage }: Unit, variable: Variable): boolean {
   const { storage, type } = variable;
   const isInput = storage === StorageClass.Input;
-  if (!isInput && storage !== StorageClass.Output) return false;
+  if (!isVaryingStorage(storage)) return false;
   if (stage === "fragment") return hasDecoration(variable, Decoration.PerVertexKHR);
   if (stage === "mesh") return !isInput;
   const hasVertices =

@@ -77,20 +77,15 @@ export const extensionTable = lazy(() => {
 
 const EXPLICIT_TYPES = "EXT_shader_explicit_arithmetic_types";
 
-/** Enabling an extension that matches enables the others too. */
+/** Enabling an extension that matches enables the others too. `$1` is what it captured. */
 const IMPLICATIONS: readonly (readonly [RegExp, implied: string])[] = [
   [/^KHR_shader_subgroup_/, "KHR_shader_subgroup_basic"],
   [/^EXT_buffer_reference./, "EXT_buffer_reference"],
-  [/^EXT_control_flow_attributes2/, "EXT_control_flow_attributes"],
-  [/^EXT_shader_atomic_float2/, "EXT_shader_atomic_float"],
-  [/^OVR_multiview2/, "OVR_multiview"],
+  [/^(EXT_control_flow_attributes|EXT_shader_atomic_float|OVR_multiview)2/, "$1"],
   [/^ARB_shader_ballot/, "ARB_gpu_shader_int64"],
   [/^(EXT|OES)_(geometry|tessellation)_shader/, "EXT_shader_io_blocks"],
   [/^EXT_shader_explicit_arithmetic_types/, "EXT_shader_implicit_conversions"],
-  [/^EXT_shader_subgroup_extended_types_int8/, `${EXPLICIT_TYPES}_int8`],
-  [/^EXT_shader_subgroup_extended_types_int16/, `${EXPLICIT_TYPES}_int16`],
-  [/^EXT_shader_subgroup_extended_types_int64/, `${EXPLICIT_TYPES}_int64`],
-  [/^EXT_shader_subgroup_extended_types_float16/, `${EXPLICIT_TYPES}_float16`],
+  [/^EXT_shader_subgroup_extended_types_(.*)/, `${EXPLICIT_TYPES}_$1`],
   [
     /^EXT_shader_explicit_arithmetic_types$/,
     `${EXPLICIT_TYPES}_int8 ${EXPLICIT_TYPES}_int16 ${EXPLICIT_TYPES}_int32 ${EXPLICIT_TYPES}_int64
@@ -105,7 +100,8 @@ const IMPLICATIONS: readonly (readonly [RegExp, implied: string])[] = [
 ];
 
 export function impliedBy(extension: string): string[] {
-  return IMPLICATIONS.flatMap(([pattern, implied]) =>
-    pattern.test(extension) ? implied.split(/\s+/) : [],
-  );
+  return IMPLICATIONS.flatMap(([pattern, implied]) => {
+    const match = pattern.exec(extension);
+    return match ? implied.replace("$1", match[1]).split(/\s+/) : [];
+  });
 }

@@ -160,13 +160,20 @@ export const typeNames = lazy(() => {
 
 export const typeNamed = (name: string): Type => (typeNames().get(name) as TypeName).type();
 
+const signatureTypes = new Map<string, Type>();
+
 /** Also `vec3[3]`. Arrays belong to a module and signatures to none, so it stands for any module's. */
 export function typeInSignature(text: string): Type {
+  let type = signatureTypes.get(text);
+  if (type) return type;
   const [name, size] = text.split("[");
-  if (!size) return typeNamed(name);
-  const array = new Type(TypeKind.Array, typeNamed(name));
-  array.count = parseInt(size);
-  return array;
+  type = typeNamed(name);
+  if (size) {
+    type = new Type(TypeKind.Array, type);
+    type.count = parseInt(size) || 0;
+  }
+  signatureTypes.set(text, type);
+  return type;
 }
 
 const rowOf = (scalar: Type): (typeof SCALARS)[number] =>

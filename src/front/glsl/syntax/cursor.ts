@@ -6,15 +6,6 @@ import { Token, type TokenList } from "../../preprocess/tokens.js";
 const EXPECTED: Partial<Record<Token, string>> = {
   [Token.Identifier]: "a name",
   [Token.String]: "a string",
-  [Token.LeftParen]: "'('",
-  [Token.RightParen]: "')'",
-  [Token.LeftBracket]: "'['",
-  [Token.RightBracket]: "']'",
-  [Token.LeftBrace]: "'{'",
-  [Token.RightBrace]: "'}'",
-  [Token.Colon]: "':'",
-  [Token.Semicolon]: "';'",
-  [Token.Equal]: "'='",
 };
 
 export class Cursor {
@@ -88,7 +79,7 @@ export class Cursor {
   }
 
   expect(kind: Token): Position {
-    if (this.kind !== kind) this.unexpected(EXPECTED[kind] as string);
+    if (this.kind !== kind) this.unexpected(EXPECTED[kind] ?? `'${this.spellings[kind]}'`);
     return this.advance();
   }
 

@@ -80,11 +80,16 @@ export function qualifierWords(): QualifierWord[] {
     availability: Availability,
     rank: Rank,
     effect: Partial<QualifierWord>,
-  ): QualifierWord => {
-    const { storage = Storage.None, mark = Mark.None } = effect;
-    const { access = Access.None, precision = Precision.None } = effect;
-    return { name, availability, rank, storage, mark, access, precision };
-  };
+  ): QualifierWord => ({
+    name,
+    availability,
+    rank,
+    storage: Storage.None,
+    mark: Mark.None,
+    access: Access.None,
+    precision: Precision.None,
+    ...effect,
+  });
   const storage = (name: string, value: Storage, availability = ""): QualifierWord =>
     word(name, availability, Rank.Storage, { storage: value });
   const mark = (name: string, value: Mark, rank: Rank, availability = ""): QualifierWord =>

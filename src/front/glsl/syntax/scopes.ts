@@ -1,11 +1,17 @@
 // Names in scope. There is one binding for each word, and a log by which a scope's end undoes its
 // declarations, so a look-up is one array read.
 import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import type { Language } from "../language/language.js";
 import { type Binding, Meaning } from "./binding.js";
 import { keywordBinding } from "./keywords.js";
 
 export const GLOBAL_DEPTH = 1;
+
+export function failRedefinition(message: string, position: Position, earlier: Position): never {
+  const notes = [{ message: "the earlier declaration", position: earlier }];
+  return fail("redefinition", message, position, { notes });
+}
 
 export class Scopes {
   depth = GLOBAL_DEPTH;
@@ -33,9 +39,11 @@ export class Scopes {
   declare(word: number, binding: Binding): void {
     const earlier = this.own(word);
     if (earlier) {
-      fail("redefinition", `'${this.spellings[word]}' is already declared`, binding.position, {
-        notes: [{ message: "the earlier declaration", position: earlier.position }],
-      });
+      failRedefinition(
+        `'${this.spellings[word]}' is already declared`,
+        binding.position,
+        earlier.position,
+      );
     }
     binding.depth = this.depth;
     binding.shadowed = this.bindings[word];
