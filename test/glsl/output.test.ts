@@ -83,3 +83,13 @@ test("each image format is SPIR-V's of that name", () => {
     assert.match(assembly(source), new RegExp(`OpTypeImage .* ${format}\n`));
   }
 });
+
+test("a texture is chosen before its coordinate, and combined after it", () => {
+  const source = `#version 450
+    layout(binding = 0) uniform texture2D t[2];
+    layout(binding = 1) uniform sampler s;
+    int index() { return 1; }
+    vec2 place() { return vec2(0); }
+    void main() { texture(sampler2D(t[index()], s), place()); }`;
+  assert.match(assembly(source), /Call %int %index\n[^]*Call %v2float %place\n.*OpSampledImage/);
+});

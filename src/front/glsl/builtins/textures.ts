@@ -108,6 +108,21 @@ function samplePlainly({ tree, result, args }: CallSite): Expression {
   return withPrecision(tree.operation(Op.ImageSampleImplicitLod, result, args), args[0].precision);
 }
 
+/** Evaluates the handles in a sampler now. What combines or marks them is left to `use`. */
+function withHandles(
+  tree: TreeBuilder,
+  sampler: Expression,
+  use: (sampler: Expression) => Expression,
+): Expression {
+  const { kind, op, type, operands, precision } = sampler;
+  if (kind !== Kind.Operation) return tree.bind(sampler, use);
+  return withHandles(tree, operands[0], (first) =>
+    tree.bindAll(operands.slice(1), (rest) =>
+      use(withPrecision(tree.operation(op, type, [first, ...rest]), precision)),
+    ),
+  );
+}
+
 /**
  * Evaluates the arguments first if one is used twice, or if the sampler is combined in the call:
  * SPIR-V wants that done right before its use.
@@ -119,16 +134,14 @@ function afterArguments(
   use: Build,
 ): Expression {
   const { tree, args } = site;
-  const isCombinedHere = args[0].kind === Kind.Operation;
-  if (!isCombinedHere && !isUsedTwice) return use(site);
-  const stays = (i: number): boolean => i === output || (i === 0 && isCombinedHere);
-  return tree.bindAll(
-    args.filter((_, i) => !stays(i)),
-    (bound) =>
-      use({
-        ...site,
-        args: args.map((each, i) => (stays(i) ? each : (bound.shift() as Expression))),
-      }),
+  if (args[0].kind !== Kind.Operation && !isUsedTwice) return use(site);
+  const inputs = args.filter((_, i) => i > 0 && i !== output);
+  return withHandles(tree, args[0], (sampler) =>
+    tree.bindAll(inputs, (bound) => {
+      const all = [sampler, ...bound];
+      if (output > 0) all.splice(output, 0, args[output]);
+      return use({ ...site, args: all });
+    }),
   );
 }
 
