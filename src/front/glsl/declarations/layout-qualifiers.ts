@@ -6,10 +6,9 @@ import { extended } from "../../../base/lists.js";
 import { NameTable } from "../../../base/name-table.js";
 import type { Position } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { TypeKind } from "../../../ir/types.js";
 import { Token } from "../../preprocess/tokens.js";
-import { parseConditional } from "../expressions/parser.js";
-import { IMAGE_FORMATS } from "../interface/image-formats.js";
+import { parseNatural } from "../expressions/parser.js";
+import { FORMAT_GROUPS } from "../interface/image-formats.js";
 import { ENHANCED_LAYOUTS, IMAGES, STORAGE_BUFFERS } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 import type { Unit } from "../unit.js";
@@ -62,15 +61,13 @@ interface Row {
 
 const qualifierTable = lazy(() => {
   const table = new NameTable<Row>();
-  for (const [availability, words] of QUALIFIERS) {
+  for (const [availability, words] of [...QUALIFIERS, ...FORMAT_GROUPS]) {
     for (const word of words.split(/\s+/)) {
       const name = word.replace("=", "");
       table.add(name, { name, availability, takesValue: name !== word });
     }
   }
-  for (const [name, , availability] of IMAGE_FORMATS) {
-    table.add(name, { name, availability, takesValue: false });
-  }
+
   return table;
 });
 
@@ -122,14 +119,11 @@ function parseValue(unit: Unit, name: string): number {
   if (!cursor.accept(Token.Equal)) cursor.unexpected(`'=' and a value for '${name}'`);
   const { index, position } = cursor;
   const isNumber = cursor.at(Token.Number);
-  const { type, value } = parseConditional(unit);
-  if (type.kind !== TypeKind.Int || value === undefined || Number(value) < 0) {
-    fail("bad-layout", `'${name}' must be a constant integer that is not negative`, position);
-  }
+  const value = parseNatural(unit, "bad-layout", name);
   if (!isNumber || cursor.index > index + 1) {
     language.require(`${ENHANCED_LAYOUTS} vulkan`, "an expression in a layout", position);
   }
-  return Number(value);
+  return value;
 }
 
 function findInAnyCase({ language }: Unit, text: string, position: Position): Row {

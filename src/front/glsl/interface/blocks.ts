@@ -33,6 +33,8 @@ import {
   checkVaryingType,
   decorateMarks,
   isAtPipelineEnd,
+  isVaryingStorage,
+  locatedType,
   takeLocation,
 } from "./varyings.js";
 
@@ -56,6 +58,13 @@ const AVAILABILITY: Partial<Record<StorageClass, Availability>> = {
 };
 
 const BUFFER_STORAGE = [StorageClass.StorageBuffer, StorageClass.ShaderRecordBufferKHR];
+const MEMORY_STORAGE = [
+  StorageClass.Uniform,
+  StorageClass.PushConstant,
+  StorageClass.Workgroup,
+  StorageClass.StorageBuffer,
+  StorageClass.ShaderRecordBufferKHR,
+];
 const DEFAULT_REFERENCE_ALIGNMENT = 16;
 
 function takeAlignment(layout: LayoutList, name: string): number | undefined {
@@ -102,7 +111,9 @@ function qualifyBufferMembers(
 function declareBuffer(unit: Unit, block: Block): void {
   const { qualifiers, variable, name } = block;
   const { storage } = variable;
-  const packing = unit.layouts.takePacking(qualifiers.layout, storage);
+  const isRecord =
+    storage === StorageClass.PushConstant || storage === StorageClass.ShaderRecordBufferKHR;
+  const packing = unit.layouts.takePacking(qualifiers, !isRecord);
   qualifyBufferMembers(unit, block, storage);
   if (storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer) {
     takeBinding(variable, qualifiers.layout);
@@ -125,9 +136,16 @@ function declareBuffer(unit: Unit, block: Block): void {
 }
 
 /** If any member has a location, each one gets its own, and the block has none. */
-function spreadLocations({ variable, members }: Block): void {
+function spreadLocations(unit: Unit, { variable, members }: Block): void {
   const own = members.map(({ member }) => decorationValue(member, Decoration.Location));
   if (own.every((location) => location === undefined)) return;
+  if (locatedType(unit, variable).kind === TypeKind.Array) {
+    fail(
+      "bad-layout",
+      "the members of an array of blocks cannot have locations",
+      variable.position,
+    );
+  }
   let next = decorationValue(variable, Decoration.Location);
   if (next === undefined && own.includes(undefined)) {
     const message = "a block without a location must give one to all its members, or to none";
@@ -168,7 +186,7 @@ function declareVaryingBlock(unit: Unit, block: Block): void {
     qualifiers.layout.rejectRest("this member");
     unit.implicitArrays.watch(member);
   }
-  spreadLocations(block);
+  spreadLocations(unit, block);
   addVarying(unit, variable, block.instance ?? name);
 }
 
@@ -211,7 +229,7 @@ function defineReference(unit: Unit, reference: Type, block: Omit<Block, "variab
   if (stored.members.length > 0) {
     fail("redefinition", `'${name.text}' is already defined`, name.position);
   }
-  const packing = unit.layouts.takePacking(qualifiers.layout, StorageClass.StorageBuffer);
+  const packing = unit.layouts.takePacking(qualifiers);
   qualifyBufferMembers(unit, block, StorageClass.StorageBuffer);
   for (const each of members.slice(0, -1)) requireSizes(each.member.type, each.name);
   stored.logical.members = members.map(({ member }) => member);
@@ -250,19 +268,14 @@ function bindNames(unit: Unit, { qualifiers, name, members, instance, variable }
 
 function declareBlock(unit: Unit, block: Block): void {
   const { storage } = block.variable;
-  if (storage === StorageClass.Input || storage === StorageClass.Output) {
+  if (isVaryingStorage(storage)) {
     declareVaryingBlock(unit, block);
-  } else if (isInMemory(storage)) {
+  } else if (MEMORY_STORAGE.includes(storage)) {
     declareBuffer(unit, block);
   } else {
     declareExchangeBlock(unit, block);
   }
 }
-
-const OTHER_MEMORY = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.Workgroup];
-
-const isInMemory = (storage: StorageClass): boolean =>
-  OTHER_MEMORY.includes(storage) || BUFFER_STORAGE.includes(storage);
 
 /** The cursor is at the block's name. */
 export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
@@ -283,8 +296,7 @@ export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
 
   if (!reference || instance) {
     const struct = structOfMembers(unit, name.text, members);
-    struct.isBlock =
-      isInMemory(storage) || storage === StorageClass.Input || storage === StorageClass.Output;
+    struct.isBlock = MEMORY_STORAGE.includes(storage) || isVaryingStorage(storage);
     const type = instance ? parseArraySuffix(unit, struct) : struct;
     const { position } = instance ?? name;
     const variable = new Variable(Role.Global, instance?.text ?? "", type, storage, position);

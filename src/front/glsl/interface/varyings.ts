@@ -50,11 +50,14 @@ export function decorateMarks(target: Annotated, marks: Mark): void {
   for (const [mark, decoration] of MARK_DECORATIONS) if (marks & mark) decorate(target, decoration);
 }
 
+export const isVaryingStorage = (storage: StorageClass): boolean =>
+  storage === StorageClass.Input || storage === StorageClass.Output;
+
 /** Whether it is an array with an element for each vertex or primitive of the stage. */
 export function isPerVertex({ stage }: Unit, variable: Variable): boolean {
   const { storage, type } = variable;
   const isInput = storage === StorageClass.Input;
-  if (!isInput && storage !== StorageClass.Output) return false;
+  if (!isVaryingStorage(storage)) return false;
   if (stage === "fragment") return hasDecoration(variable, Decoration.PerVertexKHR);
   if (stage === "mesh") return !isInput;
   const hasVertices =
@@ -64,6 +67,10 @@ export function isPerVertex({ stage }: Unit, variable: Variable): boolean {
     type.isBlock && type.members.every((m) => hasDecoration(m, Decoration.Patch));
   return !isPatchBlock && !hasDecoration(variable, Decoration.BuiltIn);
 }
+
+/** Without the array that has an element for each vertex, which takes no locations. */
+export const locatedType = (unit: Unit, variable: Variable): Type =>
+  isPerVertex(unit, variable) ? variable.type.element : variable.type;
 
 /** A vertex attribute or a colour attachment, which no other stage sees. */
 export const isAtPipelineEnd = ({ stage }: Unit, storage: StorageClass): boolean =>

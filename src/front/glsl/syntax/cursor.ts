@@ -6,15 +6,6 @@ import { Token, type TokenList } from "../../preprocess/tokens.js";
 const EXPECTED: Partial<Record<Token, string>> = {
   [Token.Identifier]: "a name",
   [Token.String]: "a string",
-  [Token.LeftParen]: "'('",
-  [Token.RightParen]: "')'",
-  [Token.LeftBracket]: "'['",
-  [Token.RightBracket]: "']'",
-  [Token.LeftBrace]: "'{'",
-  [Token.RightBrace]: "'}'",
-  [Token.Colon]: "':'",
-  [Token.Semicolon]: "';'",
-  [Token.Equal]: "'='",
 };
 
 export class Cursor {
@@ -64,6 +55,11 @@ export class Cursor {
     return this.words[Math.min(this.index + distance, this.last)];
   }
 
+  /** Whether any token of the shader has such a spelling. */
+  mentions(pattern: RegExp): boolean {
+    return this.words.subarray(0, this.last).some((word) => pattern.test(this.spellings[word]));
+  }
+
   moveTo(index: number): void {
     this.index = index;
     this.kind = this.kinds[index];
@@ -83,7 +79,7 @@ export class Cursor {
   }
 
   expect(kind: Token): Position {
-    if (this.kind !== kind) this.unexpected(EXPECTED[kind] as string);
+    if (this.kind !== kind) this.unexpected(EXPECTED[kind] ?? `'${this.spellings[kind]}'`);
     return this.advance();
   }
 
