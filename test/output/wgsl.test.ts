@@ -229,3 +229,14 @@ test("a chain of else ifs that Chrome would refuse gets one warning", () => {
     ["deep-nesting"],
   );
 });
+
+test("a quad is read at an id that is not constant", () => {
+  const source = `cbuffer C { uint id; };
+float2 main(float2 uv : UV) : SV_Target { return QuadReadLaneAt(uv, id); }`;
+  const { code } = compile(source, { ...OPTIONS, from: "hlsl" });
+  compile(code, { from: "wgsl", to: "spirv" });
+  for (const id of [1, 2, 3]) {
+    const read = `(\\w+) = quadBroadcast\\(uv, ${id}u\\)`;
+    assert.match(code, new RegExp(`${read}[^]*, \\1, C.id == ${id}u`));
+  }
+});

@@ -46,6 +46,21 @@ function reductionName(pattern: string, operation: GroupOperation): string | und
   return operation <= last ? pattern.replace("*", SCANS[operation]) : undefined;
 }
 
+/** WGSL reads from a quad only at a constant id, so this reads all four and chooses. */
+function chooseInQuad(
+  builder: Builder,
+  id: Instruction,
+  read: (id: Instruction) => Instruction,
+): Instruction {
+  let chosen = read(builder.module.uint(0));
+  for (let i = 1; i < 4; i++) {
+    const other = builder.module.uint(i);
+    const isOther = builder.emit(Op.IEqual, BOOL, [id, other]);
+    chosen = builder.emit(Op.Select, chosen.type, [isOther, read(other), chosen]);
+  }
+  return chosen;
+}
+
 /** Gives undefined for an operation that WGSL lacks. */
 export function lowerSubgroupOperation(
   context: Context,
@@ -82,7 +97,10 @@ export function lowerSubgroupOperation(
       module.filled(words, 0),
     ]);
   args[0] = withSign(builder, args[0], SUBGROUP_SIGNS[op] ?? args[0].type.scalar.signed);
-  const result = call(name, args[0].type, args);
+  const result =
+    op === Op.GroupNonUniformQuadBroadcast && args[1].op !== Op.Constant
+      ? chooseInQuad(builder, args[1], (id) => call(name, args[0].type, [args[0], id]))
+      : call(name, args[0].type, args);
 
   if (op === Op.GroupNonUniformAllEqual) {
     const compare = result.type.scalar.kind === TypeKind.Float ? Op.FOrdEqual : Op.IEqual;

@@ -105,7 +105,8 @@ function failWriteOnly(value: Expression): never {
 
 /** An array without a size, or a block that has one. It can be indexed, but is no value. */
 export const lacksSize = (type: Type): boolean =>
-  type.depth > 0 && containsType(type, isRuntimeArray);
+  type.depth > 0 &&
+  (withoutArrays(type).isBlock ? containsType(type, isRuntimeArray) : isRuntimeArray(type));
 
 /** Checks that an expression's value may be read. */
 export function readable(value: Expression): Expression {
