@@ -17,12 +17,22 @@ export const MAGIC_NUMBER = 0x07230203;
 export const GENERATOR = 0;
 
 /** The grammar does not say that these need a newer SPIR-V; their specifications do. */
-export const EXTENSION_VERSIONS: Record<string, SpirvVersion | undefined> = {
+export const EXTENSION_VERSIONS: Readonly<Record<string, SpirvVersion>> = {
   SPV_KHR_ray_tracing: SpirvVersion.V1_4,
-  SPV_EXT_mesh_shader: SpirvVersion.V1_4,
-  SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
   SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
+  SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
+  SPV_EXT_mesh_shader: SpirvVersion.V1_4,
+  SPV_QCOM_cooperative_matrix_conversion: SpirvVersion.V1_3,
+  SPV_QCOM_image_processing: SpirvVersion.V1_4,
+  SPV_QCOM_image_processing2: SpirvVersion.V1_4,
+  SPV_NV_linear_swept_spheres: SpirvVersion.V1_4,
+  SPV_NV_cluster_acceleration_structure: SpirvVersion.V1_4,
+  SPV_NV_shader_invocation_reorder: SpirvVersion.V1_4,
+  SPV_EXT_shader_invocation_reorder: SpirvVersion.V1_4,
 };
+
+export const extensionVersion = (name: string): SpirvVersion =>
+  Object.hasOwn(EXTENSION_VERSIONS, name) ? EXTENSION_VERSIONS[name] : SpirvVersion.V1_0;
 
 export const isKnownVersion = (word: number): boolean =>
   word >= SpirvVersion.V1_0 && word <= SpirvVersion.V1_6 && (word & 0xff) === 0;

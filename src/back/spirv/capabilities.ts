@@ -3,7 +3,8 @@ import type { Stage } from "../../base/stage.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { imageMaskIndex } from "../../ir/images.js";
 import { Flag, type Instruction, numberOf } from "../../ir/instruction.js";
-import { type ImageShape, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { Ir, isFloating } from "../../ir/opcodes.js";
+import { type ImageShape, VOID, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import {
   BuiltIn,
   Capability,
@@ -11,6 +12,8 @@ import {
   Dim,
   GroupOperation,
   ImageFormat,
+  ImageOperands,
+  MemoryAccess,
   Op,
   OperandKind,
   Scope,
@@ -155,15 +158,18 @@ function requireAccess(needs: Requirements, { operands }: Instruction, stages: S
   }
 }
 
-function requireScope(needs: Requirements, scope: Instruction): void {
-  if (scope.value === Scope.Device && needs.has(Capability.VulkanMemoryModel)) {
+/** A literal is no scope, but the mask or the alignment of an access that has none. */
+function requireScope(needs: Requirements, { op, value }: Instruction): void {
+  if (value === Scope.Device && op !== Ir.Literal && needs.has(Capability.VulkanMemoryModel)) {
     needs.capability(Capability.VulkanMemoryModelDeviceScope);
   }
 }
 
-function requireAtomic(needs: Requirements, { op, operands }: Instruction): void {
-  const { kind, width } = operands[0].type.element;
+function requireAtomic(needs: Requirements, { op, type, operands }: Instruction): void {
+  // The pointer may be untyped.
+  const { kind, width } = type === VOID ? operands[3].type : type;
   requireScope(needs, operands[1]);
+  if (kind === TypeKind.Vector) return needs.capability(Capability.AtomicFloat16VectorNV);
   if (kind === TypeKind.Int && width === 64) needs.capability(Capability.Int64Atomics);
   if (op === Op.AtomicFAddEXT) needs.capability(FLOAT_ATOMICS[width].add);
   if (op === Op.AtomicFMinEXT || op === Op.AtomicFMaxEXT) {
@@ -174,9 +180,12 @@ function requireAtomic(needs: Requirements, { op, operands }: Instruction): void
 function requireImageAccess(needs: Requirements, { op, operands }: Instruction): void {
   const maskIndex = imageMaskIndex(op);
   if (maskIndex < operands.length) {
-    needs.mask(OperandKind.ImageOperands, numberOf(operands[maskIndex]));
+    const mask = numberOf(operands[maskIndex]);
+    needs.mask(OperandKind.ImageOperands, mask);
     // Memory scopes come last.
-    if (operands[0].type.image?.storage) requireScope(needs, operands[operands.length - 1]);
+    if (mask & (ImageOperands.MakeTexelAvailable | ImageOperands.MakeTexelVisible)) {
+      requireScope(needs, operands[operands.length - 1]);
+    }
   }
   const shape = operands[0].type.image;
   if (!shape?.storage || shape.format !== ImageFormat.Unknown || shape.dim === Dim.SubpassData)
@@ -192,6 +201,19 @@ function dotProductInput({ kind, count, scalar }: Type): Capability {
   if (kind !== TypeKind.Vector) return Capability.DotProductInput4x8BitPacked;
   const isBytes = count === 4 && scalar.width === 8;
   return isBytes ? Capability.DotProductInput4x8Bit : Capability.DotProductInputAll;
+}
+
+/** The bits of a memory operand's mask that take a parameter each. */
+const MEMORY_PARAMETERS = [
+  MemoryAccess.Aligned,
+  MemoryAccess.MakePointerAvailable,
+  MemoryAccess.MakePointerVisible,
+];
+
+function hasTwoMasks({ operands: [, , mask, ...rest] }: Instruction): boolean {
+  return (
+    rest.length > 0 && rest.length > MEMORY_PARAMETERS.filter((bit) => numberOf(mask) & bit).length
+  );
 }
 
 export function requireInstruction(
@@ -231,6 +253,12 @@ export function requireInstruction(
     } else {
       needs.enumerant(OperandKind.GroupOperation, operation);
     }
+  } else if (op === Op.GroupNonUniformBroadcast || op === Op.GroupNonUniformQuadBroadcast) {
+    if (!isFloating(operands[2].op)) {
+      needs.atLeast(SpirvVersion.V1_5, "a broadcast from a lane that is not a constant");
+    }
+  } else if (op === Op.CopyMemory) {
+    if (hasTwoMasks(instruction)) needs.atLeast(SpirvVersion.V1_4, "a second memory operand");
   } else if (op >= Op.SDot && op <= Op.SUDotAccSat) {
     needs.capability(dotProductInput(operands[0].type));
   } else if (op === Op.ExtInst && operands[0].name.startsWith("NonSemantic.")) {

@@ -23,10 +23,13 @@ import {
   type BuiltIn,
   Capability,
   Decoration,
+  Dim,
   Op,
   OperandKind,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
+import { instructionTable } from "../../spirv/grammar/grammar.js";
+import { SpirvVersion } from "../../spirv/version.js";
 import { isOptionalMember, requireBuiltIn, requireType } from "./capabilities.js";
 import type { Requirements } from "./requirements.js";
 import { Section } from "./section.js";
@@ -37,6 +40,10 @@ export const WHOLE = -1;
 
 const isAddress = ({ kind, storage }: Type): boolean =>
   kind === TypeKind.Pointer && storage === StorageClass.PhysicalStorageBuffer;
+
+/** From SPIR-V 1.6 on, a texel buffer has no sampler, so its sampled image is the image itself. */
+export const isBareTexelBuffer = ({ image }: Type, version: SpirvVersion): boolean =>
+  version >= SpirvVersion.V1_6 && image?.dim === Dim.Buffer;
 
 /** A number as the words of OpConstant or of a switch's case. */
 export function numberWords(value: Scalar, type: Type): number[] {
@@ -297,6 +304,7 @@ export class Declarations {
       case TypeKind.Sampler:
         return type === COMPARISON_SAMPLER ? this.typeId(SAMPLER) : this.putType(Op.TypeSampler);
       case TypeKind.SampledImage:
+        if (isBareTexelBuffer(type, this.needs.version)) return this.typeId(type.element);
         return this.putType(Op.TypeSampledImage, this.typeId(type.element));
       case TypeKind.AccelerationStructure:
         return this.putType(Op.TypeAccelerationStructureKHR);
@@ -442,6 +450,7 @@ export class Declarations {
     const words = operands.map((x) => (typeof x === "object" ? this.wordOf(x) : x));
     const isText = typeof first === "string" && decoration !== Decoration.LinkageAttributes;
     const op = typeof first === "object" ? Op.DecorateId : isText ? Op.DecorateString : Op.Decorate;
+    if (op === Op.DecorateId) this.needs.entry(instructionTable().get(op));
     if (member === WHOLE) annotations.begin(op).word(id);
     else annotations.begin(MEMBER_FORMS[op]).word(id).word(member);
     annotations.word(decoration);

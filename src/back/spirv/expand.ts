@@ -1,6 +1,6 @@
 // Rewrites what the IR allows and SPIR-V, or this version of it, does not.
 import { fail } from "../../base/diagnostics.js";
-import { decorate, decorationValue } from "../../ir/annotations.js";
+import { decorate, decorationValue, undecorate } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { imageMaskIndex } from "../../ir/images.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
@@ -29,6 +29,7 @@ import {
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../spirv/version.js";
+import { isBareTexelBuffer } from "./declarations.js";
 import type { Scan } from "./scan.js";
 
 /** The most instructions that copying or selecting one composite part by part may take. */
@@ -109,7 +110,11 @@ export function needsExpanding(instruction: Instruction, version: SpirvVersion):
   const { op, type, operands } = instruction;
   switch (op) {
     case Op.AccessChain:
-      return operands.some(isNegative);
+      return operands.some(isNegative) && type.storage !== StorageClass.PhysicalStorageBuffer;
+    case Op.SampledImage:
+      return isBareTexelBuffer(type, version);
+    case Op.Image:
+      return isBareTexelBuffer(operands[0].type, version);
     case Ir.StoreSwizzle:
     case Ir.ExtractDynamic:
     case Ir.MatrixAdd:
@@ -171,6 +176,11 @@ function expandFunction(
         return copyLogical(builder, operands[0], type);
       case Op.Select:
         return select(builder, operands[0], operands[1], operands[2]);
+      case Op.SampledImage:
+      case Op.Image:
+        instruction.op = Op.CopyObject;
+        instruction.operands = [operands[0]];
+        return undefined;
       case Op.Kill:
         return builder.emit(Op.TerminateInvocation, VOID, []);
       default: {
@@ -213,10 +223,22 @@ function markVolatileBuiltIns(module: Module, version: SpirvVersion): void {
   }
 }
 
+/** Before SPIR-V 1.4, only a resource can promise that it is not written. */
+function dropReadOnlyHint(variable: Instruction): void {
+  const { storage } = variable.type;
+  if (storage === StorageClass.Function || storage === StorageClass.Private) {
+    undecorate(variable, Decoration.NonWritable);
+  }
+}
+
 export function expandForSpirv(module: Module, version: SpirvVersion, scan: Scan): void {
   const { aggregates } = scan;
   if (scan.hasFarJumps) makeExitsSingleLevel(module);
   for (const fn of scan.toExpand) expandFunction(module, fn, version, aggregates);
   if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module, aggregates);
+  if (version < SpirvVersion.V1_4) {
+    module.globals.forEach(dropReadOnlyHint);
+    scan.decoratedLocals.forEach(dropReadOnlyHint);
+  }
   markVolatileBuiltIns(module, version);
 }

@@ -37,6 +37,14 @@ export interface SpirvOptions {
 
 const HEADER_WORDS = 5;
 
+/** What these allow a pointer into a StorageBuffer, they do not allow one into a BufferBlock. */
+const NEED_STORAGE_CLASS = [
+  Capability.VariablePointers,
+  Capability.VariablePointersStorageBuffer,
+  Capability.UntypedPointersKHR,
+  Capability.CooperativeMatrixNV,
+];
+
 /**
  * Vulkan 1.0 has the StorageBuffer class only as an extension. This gives the blocks to write as
  * BufferBlock instead, or undefined if the class is available or cannot be avoided.
@@ -44,6 +52,7 @@ const HEADER_WORDS = 5;
 function bufferBlocksOf(module: Module, version: SpirvVersion): Type[] | undefined {
   if (version >= SpirvVersion.V1_3) return undefined;
   if (module.extensions.has("SPV_KHR_storage_buffer_storage_class")) return undefined;
+  if (NEED_STORAGE_CLASS.some((needy) => module.capabilities.has(needy))) return undefined;
   const blocks: Type[] = [];
   const others: Type[] = [];
   for (const { type } of module.globals) {

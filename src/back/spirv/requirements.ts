@@ -2,7 +2,7 @@
 import { NOWHERE, type Position } from "../../base/sources.js";
 import { Capability, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable, type GrammarEntry } from "../../spirv/grammar/grammar.js";
-import { EXTENSION_VERSIONS, SpirvVersion } from "../../spirv/version.js";
+import { extensionVersion, SpirvVersion } from "../../spirv/version.js";
 
 const isPortable = (name: string): boolean => !/Kernel|NV|AMD|INTEL|ALTERA|ARM|QCOM/.test(name);
 
@@ -52,7 +52,7 @@ export class Requirements {
   extension(name: string): void {
     if (this.extensions.includes(name)) return;
     this.extensions.push(name);
-    this.atLeast(EXTENSION_VERSIONS[name] ?? SpirvVersion.V1_0, name);
+    this.atLeast(extensionVersion(name), name);
   }
 
   /** For an extension that became part of SPIR-V in `version`. */

@@ -14,6 +14,7 @@ export class Scan {
   readonly toExpand: Instruction[] = [];
   /** The locals that hold an array or a struct. */
   readonly aggregates: Instruction[] = [];
+  readonly decoratedLocals: Instruction[] = [];
   hasFarJumps = false;
 
   /** By index: whether a variable or a function is an operand anywhere. */
@@ -36,8 +37,14 @@ export class Scan {
     const { module, isNamed } = this;
     // Without recursion, calls that lead to every other function can only start from this one.
     const reachesAll = module.functions.every((other) => other === fn || isNamed[other.index]);
-    if (!reachesAll) return reachableFrom(module, [fn]).globals;
-    return module.globals.filter(({ index }) => isNamed[index]);
+    const used = reachesAll
+      ? module.globals.filter(({ index }) => isNamed[index])
+      : reachableFrom(module, [fn]).globals;
+    // A variable pointer can start as the address of another variable.
+    for (const { operands } of used) {
+      if (operands[0]?.op === Op.Variable && !used.includes(operands[0])) used.push(operands[0]);
+    }
+    return used;
   }
 
   /** It can answer no more questions after this. */
@@ -55,6 +62,7 @@ export class Scan {
       if (op === Op.Load || op === Op.Store) continue;
       if (op === Op.Variable) {
         if (!isScalarOrVector(type.element)) this.aggregates.push(instruction);
+        if (instruction.annotations.length > 0) this.decoratedLocals.push(instruction);
       } else if (op === Ir.Break || op === Ir.Continue) {
         this.hasFarJumps ||= operands[0] !== (op === Ir.Break ? breakable : loop);
       } else if (blocks.length > 0) {

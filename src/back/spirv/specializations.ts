@@ -1,7 +1,15 @@
 // OpSpecConstantOp takes few opcodes. These are the others that a front end may give it.
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { childType, isComposite, type Type, TypeKind, vectorOf } from "../../ir/types.js";
+import {
+  childCount,
+  childType,
+  isComposite,
+  isScalarOrVector,
+  type Type,
+  TypeKind,
+  vectorOf,
+} from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../spirv/version.js";
 
@@ -16,7 +24,7 @@ export function legalSpecialization(
   const composite = (type: Type, parts: Instruction[]): Instruction =>
     module.specialized(Op.SpecConstantComposite, type, parts, undefined);
   const partsOf = (whole: Instruction): Instruction[] =>
-    Array.from({ length: whole.type.count }, (_, i) =>
+    Array.from({ length: childCount(whole.type) }, (_, i) =>
       operation(Op.CompositeExtract, childType(whole.type, i), whole, module.literal(i)),
     );
 
@@ -38,6 +46,11 @@ export function legalSpecialization(
   if (op === Op.Select && type.kind === TypeKind.Vector && first.type.count === 1) {
     const conditions = new Array<Instruction>(type.count).fill(first);
     return operation(op, type, composite(vectorOf(first.type, type.count), conditions), ...rest);
+  }
+  if (op === Op.Select && !isScalarOrVector(type) && isComposite(type)) {
+    const [chosen, others] = rest.map(partsOf);
+    const parts = chosen.map((part, i) => operation(op, part.type, first, part, others[i]));
+    return composite(type, parts);
   }
   if (op === Op.UConvert) {
     const mask = 2 ** Math.min(first.type.scalar.width, type.scalar.width) - 1;

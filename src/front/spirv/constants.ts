@@ -10,6 +10,8 @@ import { MAX_EXPANDED_SCALARS } from "../shared/limits.js";
 import type { Decorations } from "./decorations.js";
 import type { Symbols } from "./symbols.js";
 
+const UNDEFINED_COMPONENT = 0xffffffff;
+
 export class ConstantReader {
   /** The constant decorated WorkgroupSize, which overrides every entry point's own size. */
   workgroupSize: Instruction | undefined = undefined;
@@ -113,7 +115,10 @@ export class ConstantReader {
 
   private operation(type: Type): Instruction {
     const { decoder, module } = this.symbols;
-    const operands = this.symbols.operands(2);
+    // A shuffle's undefined component may be any, and text has to name one.
+    const operands = this.symbols
+      .operands(2)
+      .map((x) => (x.op === Ir.Literal && x.value === UNDEFINED_COMPONENT ? module.literal(0) : x));
     const inputs = operands.slice(1).map((x) => ({ type: x.type, value: this.valueOf(x) }));
     const isKnown = inputs.every(({ value }) => value !== undefined);
     const byDefault = isKnown ? evaluate(decoder.word(2), type, inputs) : undefined;

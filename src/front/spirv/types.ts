@@ -26,10 +26,13 @@ import type { Symbols } from "./symbols.js";
 
 /** The `Sampled` operand of an image that is used without a sampler. */
 const STORAGE_IMAGE = 2;
+const MAX_ARRAY_LENGTH = 0xffffffff;
 
 export class TypeReader {
   /** The structs decorated BufferBlock, which is how SPIR-V 1.0 says "storage buffer". */
   private readonly bufferBlocks = new Set<Type>();
+  /** By opcode and operands. Equal constants are one here, so types that name them must be too. */
+  private readonly foreignTypes = new Map<string, Type>();
 
   constructor(
     private readonly symbols: Symbols,
@@ -95,7 +98,9 @@ export class TypeReader {
     if (decoder.op === Op.TypeRuntimeArray) return module.arrayOf(element, 0, stride);
     const length = symbols.value(decoder.word(2));
     if (length.value === undefined) symbols.unsupported("an array whose length cannot be computed");
-    const count = isSpecialization(length.op) ? length : Number(length.value);
+    if (isSpecialization(length.op)) return module.arrayOf(element, length, stride);
+    const count = Number(length.value);
+    if (count < 1 || count > MAX_ARRAY_LENGTH) symbols.unsupported(`an array of ${count} elements`);
     return module.arrayOf(element, count, stride);
   }
 
@@ -172,8 +177,14 @@ export class TypeReader {
   private foreign(): Type {
     const { symbols } = this;
     const { decoder, module } = symbols;
+    const operands = symbols.operands(1);
+    const isPlain = !this.decorations.isDecorated(decoder.resultId);
+    const key = `${decoder.op} ${operands.map(({ index }) => index).join()}`;
+    const known = isPlain && this.foreignTypes.get(key);
+    if (known) return known;
     const type = new Type(TypeKind.Foreign);
-    type.definition = module.create(decoder.op, VOID, symbols.operands(1), decoder.position);
+    if (isPlain) this.foreignTypes.set(key, type);
+    type.definition = module.create(decoder.op, VOID, operands, decoder.position);
     if (decoder.op === Op.TypeUntypedPointerKHR) type.storage = decoder.word(1);
     this.decorations.describeType(decoder.resultId, type);
     type.name ||= `Op${decoder.entry.name}`;

@@ -75,7 +75,7 @@ export function lowestVersion(module: BinaryModule): SpirvVersion {
       entry.extensions.length === 0 && entry.capabilities[0] > Capability.Kernel;
     if (capabilities.has(entry) || !followsCapability) version = Math.max(version, entry.version);
   }
-  for (const [name, needed = version] of Object.entries(EXTENSION_VERSIONS)) {
+  for (const [name, needed] of Object.entries(EXTENSION_VERSIONS)) {
     if (extensions.has(name)) version = Math.max(version, needed);
   }
   return version;

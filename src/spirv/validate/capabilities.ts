@@ -9,7 +9,7 @@ import {
 } from "../grammar/enums.generated.js";
 import { type ExtendedSet, kindInfo } from "../grammar/extended.js";
 import { enumerantTable, type GrammarEntry } from "../grammar/grammar.js";
-import { SpirvVersion, versionText } from "../version.js";
+import { extensionVersion, SpirvVersion, versionText } from "../version.js";
 import type { Instruction, Module } from "./module.js";
 import { Holds } from "./type.js";
 import { either, eitherOf, nameOf, Violation } from "./violation.js";
@@ -40,20 +40,6 @@ const NOT_IN_VULKAN: readonly Capability[] = [
   Capability.PipeStorage,
   Capability.UniformDecoration,
 ];
-
-/** Unlike the table in version.ts, this has only what spirv-val refuses in an older module. */
-const EXTENSION_VERSIONS: Readonly<Record<string, SpirvVersion>> = {
-  SPV_KHR_vulkan_memory_model: SpirvVersion.V1_3,
-  SPV_KHR_workgroup_memory_explicit_layout: SpirvVersion.V1_4,
-  SPV_EXT_mesh_shader: SpirvVersion.V1_4,
-  SPV_QCOM_cooperative_matrix_conversion: SpirvVersion.V1_3,
-  SPV_QCOM_image_processing: SpirvVersion.V1_4,
-  SPV_QCOM_image_processing2: SpirvVersion.V1_4,
-  SPV_NV_linear_swept_spheres: SpirvVersion.V1_4,
-  SPV_NV_cluster_acceleration_structure: SpirvVersion.V1_4,
-  SPV_NV_shader_invocation_reorder: SpirvVersion.V1_4,
-  SPV_EXT_shader_invocation_reorder: SpirvVersion.V1_4,
-};
 
 export function declareCapability(module: Module, capability: Capability): void {
   if (module.has(capability)) return;
@@ -110,9 +96,9 @@ function checkDeclaration(instruction: Instruction): void {
 
 function checkExtension(instruction: Instruction): void {
   const name = instruction.string(0);
-  const needed = Object.hasOwn(EXTENSION_VERSIONS, name)
-    ? EXTENSION_VERSIONS[name]
-    : SpirvVersion.V1_0;
+  // spirv-val lets an older module have this one.
+  if (name === "SPV_KHR_ray_tracing") return;
+  const needed = extensionVersion(name);
   if (needed > instruction.module.version) {
     refuse(instruction, name, `SPIR-V ${versionText(needed)}`);
   }

@@ -217,7 +217,7 @@ function checkElementStep(instruction: Instruction, base: Type, index: number): 
   if (isLaidOut && !base.declaration.has(Decoration.ArrayStride)) {
     reject(instruction, `the base's type ${base} needs an ArrayStride`);
   }
-  if (isBlock(base.element) && instruction.operand(index).integer !== 0) {
+  if (isBlock(base.element) && (instruction.operand(index).integer ?? 0) !== 0) {
     reject(instruction, "the element must be 0 when the base points to a block");
   }
   if (module.isVulkan && storage !== StorageClass.PhysicalStorageBuffer) {
