@@ -63,6 +63,12 @@ const EDITS: [family: string, from: string, to: string, message: RegExp][] = [
   ["precision", "%Block Block", "%Block Block OpDecorate %Block RelaxedPrecision", /Relaxed/],
   ["components", "%block Binding 0", "%block Binding 0 OpDecorate %block Component 0", /Input/],
   ["duplicate types", "%yes = ", "%again = OpTypeVector %float 4\n%yes = ", /already declared/],
+  [
+    "constants",
+    "%color = ",
+    "%s = OpSpecConstant %float 1 %v = OpConstantComposite %vec4 %s %s %s %s %color = ",
+    /OpSpecConstantComposite/,
+  ],
   ["execution modes", "OriginUpperLeft", "OriginLowerLeft", /Origin/],
 ];
 
@@ -82,6 +88,41 @@ test("a message shows the instruction with friendly names", () => {
 
 test("Vulkan's rules apply only with a Vulkan target", () => {
   assert.deepEqual(problemsOf(MODULE.replace("OriginUpperLeft", "OriginLowerLeft"), "spv1.0"), []);
+});
+
+test("in Vulkan, a sampled image is not NonWritable", () => {
+  const withImage = (sampled: number) =>
+    MODULE.replace(
+      "%void = ",
+      "OpDecorate %t NonWritable OpDecorate %t DescriptorSet 0 OpDecorate %t Binding 1 $&",
+    ).replace(
+      "%yes = ",
+      `%image = OpTypeImage %float 2D 0 0 0 ${sampled} Rgba8
+      %handle = OpTypePointer UniformConstant %image %t = OpVariable %handle UniformConstant $&`,
+    );
+  assert.deepEqual(problemsOf(withImage(2)), []);
+  assert.match(problemsOf(withImage(1))[0].message, /for storage images/);
+});
+
+test("only Vulkan keeps Index to fragment shaders", () => {
+  const text = MODULE.replace("Fragment", "Vertex")
+    .replace("OpExecutionMode %main OriginUpperLeft", "")
+    .replace("BuiltIn FragCoord", "Location 0 OpDecorate %color Index 0");
+  assert.deepEqual(problemsOf(text, "spv1.0"), []);
+  assert.match(problemsOf(text)[0].message, /Index/);
+});
+
+test("a mixed dot product's second vector is unsigned", () => {
+  const dotting = (signedness: number) =>
+    MODULE.replace("Shader", "Shader OpCapability DotProduct OpCapability DotProductInputAll")
+      .replace(
+        "%yes = ",
+        `%int = OpTypeInt 32 ${signedness} %pair = OpTypeVector %int 2 %v = OpConstantNull %pair $&`,
+      )
+      .replace("OpFAdd %vec4 %at %at", "OpSUDot %int %v %v")
+      .replace('"main"', "$& %block");
+  assert.deepEqual(problemsOf(dotting(0), "vulkan1.3"), []);
+  assert.match(problemsOf(dotting(1), "vulkan1.3")[0].message, /operand 2 of OpSUDot/);
 });
 
 test("Flatten and DontFlatten are only hints, and may go together", () => {

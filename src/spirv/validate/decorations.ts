@@ -16,7 +16,7 @@ import { SpirvVersion } from "../version.js";
 import { checkMemberIndex } from "./instructions/debug.js";
 import { isImported } from "./instructions/functions.js";
 import { checkExecutionScope } from "./instructions/synchronization.js";
-import { hasBuiltInMembers, isBlock } from "./instructions/types.js";
+import { hasBuiltInMembers, ImageWord, isBlock } from "./instructions/types.js";
 import {
   dataTypeOf,
   isInterfaceStorage,
@@ -274,6 +274,11 @@ function sortOf(target: Instruction): Target {
 function checkAccessQualifier({ source, kind }: AppliedDecoration, target: Instruction): void {
   const { storage } = target.type;
   const data = dataTypeOf(target).unarrayed;
+  // Only with a target: on a sampled image, the reader finds the decoration harmless.
+  const isSampled =
+    target.module.isVulkan &&
+    data.op === Op.TypeImage &&
+    data.declaration.word(ImageWord.Sampled) === 1;
   const isAllowed = isInvocationStorage(storage)
     ? kind === Decoration.NonWritable &&
       target.module.version >= SpirvVersion.V1_4 &&
@@ -281,7 +286,7 @@ function checkAccessQualifier({ source, kind }: AppliedDecoration, target: Instr
     : (storage === StorageClass.Uniform && (isBlock(data) || !target.isVariable)) ||
       storage === StorageClass.StorageBuffer ||
       (data.holds & Holds.Opaque && data.op !== Op.TypeSampler && data.op !== Op.TypeSampledImage);
-  if (isAllowed || target.type.op !== Op.TypePointer) return;
+  if ((isAllowed && !isSampled) || target.type.op !== Op.TypePointer) return;
   reject(
     source,
     `${decorationName(kind)} is for storage images and buffers, and ${target} is neither`,

@@ -66,9 +66,20 @@ function checkOperandsAreConstant(instruction: Instruction): void {
   }
 }
 
+function checkOperandsAreFixed(instruction: Instruction): void {
+  for (let i = 0; i < instruction.length; i++) {
+    const part = instruction.operand(i);
+    if (part.op < Op.SpecConstantTrue || part.op > Op.SpecConstantOp) continue;
+    reject(instruction, `${part} can be specialized, so this must be an OpSpecConstantComposite`);
+  }
+}
+
 function checkComposite(instruction: Instruction): void {
   const { op } = instruction;
   checkOperandsAreConstant(instruction);
+  // Only with a target: the reader understands such a composite, and so has no need to refuse it.
+  if (op === Op.ConstantComposite && instruction.module.isVulkan)
+    checkOperandsAreFixed(instruction);
   checkComputable(instruction);
   const isListed = op === Op.ConstantComposite || op === Op.SpecConstantComposite;
   if (isListed) checkConstituents(instruction);

@@ -30,9 +30,11 @@ export const CORE_SIGNATURES: Signatures = {
   Transpose: "floatxNxN : floatxNxN scalar",
   "IAddCarry ISubBorrow UMulExtended": "pair : uint* member, first",
   SMulExtended: "pair : int* member, first",
-  "SDot SUDot": "int : int32|intxN, int32|intxN",
+  SDot: "int : int32|intxN, int32|intxN",
+  SUDot: "int : int32|intxN, int32|uintxN",
   UDot: "uint : int32|uintxN, first",
-  "SDotAccSat SUDotAccSat": "int : int32|intxN, int32|intxN, result",
+  SDotAccSat: "int : int32|intxN, int32|intxN, result",
+  SUDotAccSat: "int : int32|intxN, int32|uintxN, result",
   UDotAccSat: "uint : int32|uintxN, first, result",
 
   // Bits

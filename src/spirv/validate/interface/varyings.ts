@@ -138,7 +138,8 @@ function checkInterpolation(variable: Instruction, model: Models): void {
 }
 
 function checkStage(variable: Instruction, model: Models): void {
-  if (variable.has(Decoration.Index) && model !== Models.Fragment) {
+  const { hasShaderRules } = variable.module;
+  if (hasShaderRules && variable.has(Decoration.Index) && model !== Models.Fragment) {
     reject(variable, "only a fragment shader's output can have an Index");
   }
   const isMeshOutput = model === Models.MeshEXT && variable.type.storage === StorageClass.Output;
