@@ -72,7 +72,7 @@ function withImported(c: Context, nearest: Overloads, name: NameSyntax): Overloa
   // Of two with one signature, the nearer is taken.
   const others = sets
     .flatMap(({ overloads }) => overloads)
-    .filter((fn) => !nearest.overloads.some((near) => near.hasSignatureOf(fn)));
+    .filter((fn) => !nearest.signatures.withSignatureOf(fn));
   return {
     ...nearest,
     overloads: [...new Set([...nearest.overloads, ...others])],

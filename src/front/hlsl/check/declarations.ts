@@ -74,7 +74,8 @@ function declareUsing(c: Context, { name, isNamespace }: Of<Syntax.Using>): void
   const meaning = lookUpPlain(c, name) ?? undeclared(c, name, "identifier");
   if (meaning.kind !== Entity.Functions) return c.declare(name.text, name.position, meaning);
   const { overloads, templates } = overloadsIn(c, c.scope, name);
-  overloads.push(...meaning.overloads.filter((fn) => !overloads.includes(fn)));
+  const known = new Set(overloads);
+  for (const fn of meaning.overloads) if (!known.has(fn)) overloads.push(fn);
   templates.push(...meaning.templates.filter((template) => !templates.includes(template)));
 }
 

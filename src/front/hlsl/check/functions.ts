@@ -22,6 +22,7 @@ import { checkAttributes } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
 import { scopeNamed } from "./names.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
+import { SignatureIndex } from "./signature-index.js";
 import { checkBody } from "./statements.js";
 import { declaredType } from "./type-names.js";
 import { placeOf, type Typed } from "./typed.js";
@@ -153,14 +154,16 @@ export function tableOf(c: Context, type: HlslType): HlslType {
 export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSyntax): Overloads {
   const earlier = scope.own(text)?.meaning;
   if (earlier?.kind === Entity.Functions) return earlier;
-  const overloads: Overloads = {
+  const overloads: UserFunction[] = [];
+  const set: Overloads = {
     kind: Entity.Functions,
-    overloads: [],
+    overloads,
+    signatures: new SignatureIndex(overloads),
     templates: [],
     areMethods: scope.owner !== undefined,
   };
-  c.declare(text, position, overloads, scope);
-  return overloads;
+  c.declare(text, position, set, scope);
+  return set;
 }
 
 /** A prototype in a body brings in a function of the namespace, wherever that is defined. */
@@ -180,11 +183,11 @@ export function declareFunction(c: Context, syntax: FunctionSyntax): void {
   const isLocal = c.frame !== undefined && !c.scope.owner;
   const scope = (name.qualifier && scopeNamed(c, name.qualifier)) ?? c.scope;
   if (isLocal) return declareOuter(c, name);
-  const { overloads } = overloadsIn(c, scope, name);
+  const { overloads, signatures } = overloadsIn(c, scope, name);
   c.declarationCount++;
   const inner = scope === c.scope ? scope : scope.reopened(c.scope);
   const fn = c.within(inner, () => new UserFunction(c, syntax, scope.owner));
-  const earlier = overloads.find((other) => other.hasSignatureOf(fn));
+  const earlier = signatures.withSignatureOf(fn);
   if (!earlier) {
     if (name.qualifier && scope.owner) {
       fail(

@@ -21,6 +21,8 @@ export function functionsFor(
   name: NameSyntax,
   args: readonly Typed[],
 ): UserFunction[] {
+  const exact = name.args ? undefined : set.signatures.exactMatch(args);
+  if (exact && exact.order <= c.horizon) return [exact];
   const plain = name.args ? [] : set.overloads.filter(({ order }) => order <= c.horizon);
   for (const template of set.templates) {
     const fn = functionInstance(c, template, name, args);

@@ -3,6 +3,7 @@ import type { Position } from "../../../base/sources.js";
 import type { Modifier } from "../syntax/ast.js";
 import type { Field, HlslType } from "../types.js";
 import type { UserFunction } from "./functions.js";
+import type { SignatureIndex } from "./signature-index.js";
 import type { Template } from "./templates.js";
 import type { Typed } from "./typed.js";
 
@@ -24,6 +25,7 @@ export type Meaning =
   | {
       readonly kind: Entity.Functions;
       readonly overloads: UserFunction[];
+      readonly signatures: SignatureIndex;
       readonly templates: Template[];
       readonly areMethods: boolean;
     }
@@ -63,7 +65,8 @@ export class Scope {
   }
 
   import(scope: Scope): void {
-    if (!scope.reaches(this) && !this.imports?.includes(scope)) (this.imports ??= []).push(scope);
+    const isCircular = scope === this || scope.imported().includes(this);
+    if (!isCircular && !this.imports?.includes(scope)) (this.imports ??= []).push(scope);
   }
 
   /** Where the definition of one of its members looks names up, when that stands in `outside`. */
@@ -80,9 +83,9 @@ export class Scope {
     const declared = this.names?.get(name);
     if (declared && declared.order <= horizon) return declared;
     if (!this.imports) return undefined;
-    for (const scope of this.imports) {
-      const imported = scope.member(name, horizon);
-      if (imported) return imported;
+    for (const scope of this.imported()) {
+      const imported = scope.own(name);
+      if (imported && imported.order <= horizon) return imported;
     }
     return undefined;
   }
@@ -104,8 +107,7 @@ export class Scope {
   }
 
   memberNames(): string[] {
-    const imported = this.imports?.flatMap((scope) => scope.memberNames()) ?? [];
-    return [...(this.names?.keys() ?? []), ...imported];
+    return [this, ...this.imported()].flatMap(({ names }) => [...(names?.keys() ?? [])]);
   }
 
   visibleNames(): string[] {
@@ -113,12 +115,23 @@ export class Scope {
   }
 
   private members(name: string, horizon: number): Meaning[] {
-    const own = this.own(name);
-    const imported = this.imports?.flatMap((scope) => scope.members(name, horizon)) ?? [];
-    return own && own.order <= horizon ? [own.meaning, ...imported] : imported;
+    return [this, ...this.imported()].flatMap((scope) => {
+      const declared = scope.own(name);
+      return declared && declared.order <= horizon ? [declared.meaning] : [];
+    });
   }
 
-  private reaches(other: Scope): boolean {
-    return this === other || (this.imports?.some((scope) => scope.reaches(other)) ?? false);
+  /** All that it imports, directly or not, depth first. Each comes once, however many paths lead to it. */
+  private imported(): readonly Scope[] {
+    const { imports = [] } = this;
+    if (imports.every((scope) => !scope.imports)) return imports;
+    const found = new Set<Scope>();
+    const pending = [...imports].reverse();
+    for (let scope; (scope = pending.pop());) {
+      if (found.has(scope)) continue;
+      found.add(scope);
+      if (scope.imports) pending.push(...[...scope.imports].reverse());
+    }
+    return [...found];
   }
 }
