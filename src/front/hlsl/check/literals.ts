@@ -110,6 +110,19 @@ function foldIntegers(operator: Token, a: bigint, b: bigint): bigint | undefined
   }
 }
 
+const COMPARISONS: Partial<Record<Token, (a: bigint, b: bigint) => boolean>> = {
+  [Token.Less]: (a, b) => a < b,
+  [Token.Greater]: (a, b) => a > b,
+  [Token.LessEqual]: (a, b) => a <= b,
+  [Token.GreaterEqual]: (a, b) => a >= b,
+  [Token.EqualEqual]: (a, b) => a === b,
+  [Token.BangEqual]: (a, b) => a !== b,
+};
+
+/** Two integer literals compare by value, even if no type of 32 bits holds both. */
+export const compareLiterals = (operator: Token, a?: Exact, b?: Exact): boolean | undefined =>
+  typeof a === "bigint" && typeof b === "bigint" ? COMPARISONS[operator]?.(a, b) : undefined;
+
 /** Arithmetic on two literals gives a literal. */
 export function foldLiterals(operator: Token, a?: Exact, b?: Exact): Exact | undefined {
   if (a === undefined || b === undefined) return undefined;

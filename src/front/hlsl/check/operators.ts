@@ -18,7 +18,7 @@ import {
   toNumeric,
   toScalar,
 } from "./conversions.js";
-import { foldLiterals, literalOf } from "./literals.js";
+import { compareLiterals, foldLiterals, literalOf } from "./literals.js";
 import { Typed } from "./typed.js";
 
 const OPCODES: Partial<Record<Token, shared.ByScalar>> = {
@@ -108,6 +108,8 @@ export function binary(c: Context, operator: Token, spelling: string, a: Typed, 
   if (!isNumeric(a.type) || !isNumeric(b.type)) refuse(c, spelling, a, b);
   const folded = foldLiterals(operator, a.literal, b.literal);
   if (folded !== undefined) return literalOf(c, folded);
+  const holds = compareLiterals(operator, a.literal, b.literal);
+  if (holds !== undefined) return new Typed(types.bool, tree.constant(types.bool.ir, holds));
 
   const opcodes = OPCODES[operator] as shared.ByScalar;
   const shape =

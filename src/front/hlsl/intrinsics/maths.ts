@@ -14,7 +14,15 @@ import {
 } from "../../../ir/types.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
-import { AND, convert, GREATER_EQUAL, NOT_EQUAL, opcodeFor, OR } from "../../shared/operators.js";
+import {
+  AND,
+  type ByScalar,
+  convert,
+  GREATER_EQUAL,
+  NOT_EQUAL,
+  opcodeFor,
+  OR,
+} from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
 import { literalOf } from "../check/literals.js";
@@ -155,6 +163,24 @@ function select(call: Call): Typed {
   return choose(call.c, condition, a, b, false);
 }
 
+const lesser = (a: bigint, b: bigint): bigint => (a < b ? a : b);
+const greater = (a: bigint, b: bigint): bigint => (a > b ? a : b);
+
+/** `min`, `max` and `clamp`. Among integer literals they pick by value, and give a literal. */
+function picking(
+  signature: string,
+  opcodes: ByScalar,
+  pick: (...values: bigint[]) => bigint,
+): Handler {
+  const handler = generic(Domain.Number, signature, opcodes);
+  return (call) => {
+    const { c, args } = call;
+    if (args.length !== pick.length || args.some(({ literal }) => typeof literal !== "bigint"))
+      return handler(call);
+    return literalOf(c, pick(...args.map(({ literal }) => literal as bigint)));
+  };
+}
+
 export const mathRows = (): Row[] => [
   ...UNARY.map(([name, op, domain = Domain.Single]): Row => [name, generic(domain, "T (T)", op)]),
   ...DERIVATIVES.map(([name, op]): Row => [name, generic(Domain.Single, "T (T)", derivative(op))]),
@@ -169,9 +195,14 @@ export const mathRows = (): Row[] => [
     ),
   ],
   ["sign", generic(Domain.Number, "intT (T)", formula(sign))],
-  ["min", generic(Domain.Number, "T (T, T)", [Std.NMin, Std.SMin, Std.UMin])],
-  ["max", generic(Domain.Number, "T (T, T)", [Std.NMax, Std.SMax, Std.UMax])],
-  ["clamp", generic(Domain.Number, "T (T, T, T)", [Std.FClamp, Std.SClamp, Std.UClamp])],
+  ["min", picking("T (T, T)", [Std.NMin, Std.SMin, Std.UMin], lesser)],
+  ["max", picking("T (T, T)", [Std.NMax, Std.SMax, Std.UMax], greater)],
+  [
+    "clamp",
+    picking("T (T, T, T)", [Std.FClamp, Std.SClamp, Std.UClamp], (x, low, high) =>
+      lesser(greater(x, low), high),
+    ),
+  ],
   [
     "saturate",
     generic(
