@@ -63,6 +63,8 @@ export class HlslType {
   isRowMajor = false;
   object: ObjectKind | undefined = undefined;
   fields: Field[] = [];
+  /** For a struct: what its last member has left for further bit fields. */
+  freeBits = 0;
   base: HlslType | undefined = undefined;
   /** A struct's or an enum's members. */
   scope: Scope | undefined = undefined;
@@ -98,6 +100,10 @@ export const isBool = ({ scalar }: HlslType): boolean => scalar.ir === BOOL;
 export const isArray = ({ form }: HlslType): boolean => form === Form.Array || form === Form.Table;
 /** Whether it is a matrix in the IR too, or an array of rows. Other matrices are vectors there. */
 export const hasRows = ({ rows, columns }: HlslType): boolean => rows > 1 && columns > 1;
+
+/** Those without a name count too, though they are no fields. */
+export const hasBitFields = ({ fields, ir }: HlslType): boolean =>
+  fields.length !== ir.members.length || fields.some(({ bits }) => bits);
 
 export function innermost(type: HlslType): HlslType {
   while (isArray(type)) type = type.element;

@@ -36,6 +36,8 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
       const type = withSizes(c, base, sizes);
       const modifiers = modifiersOf(c, syntax);
       c.tree.position = name.position;
+      if (name.text === "" && (!c.scope.owner || modifiers & (Modifier.Typedef | Modifier.Static)))
+        c.fail("syntax-error", "expected a name");
       if (!(modifiers & Modifier.Typedef)) {
         declareVariable(c, declarator, type, modifiers);
         continue;

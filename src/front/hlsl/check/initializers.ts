@@ -5,7 +5,15 @@ import { type Expression, Trait } from "../../shared/tree.js";
 import { Family } from "../objects.js";
 import { constantsOf } from "../resources/tickets.js";
 import { type ExpressionSyntax, type ListSyntax, Syntax } from "../syntax/ast.js";
-import { type Field, Form, hasRows, type HlslType, isArray, isNumeric } from "../types.js";
+import {
+  type Field,
+  Form,
+  hasBitFields,
+  hasRows,
+  type HlslType,
+  isArray,
+  isNumeric,
+} from "../types.js";
 import type { Context } from "./context.js";
 import { cast, coerce, toScalar } from "./conversions.js";
 import { expression } from "./expressions.js";
@@ -23,16 +31,19 @@ export function buildStruct(
   type: HlslType,
   valueOf: (field: Field, index: number) => Expression,
 ): Expression {
-  if (type.fields.length === 0) return c.tree.constant(type.ir, []);
+  if (type.fields.length === 0) return c.tree.filled(type.ir, 0);
   const values = type.fields.map(valueOf);
-  if (!type.fields.some(({ bits }) => bits)) return c.tree.construct(type.ir, values);
-  const members: Expression[] = [];
+  if (!hasBitFields(type)) return c.tree.construct(type.ir, values);
+  const members: (Expression | undefined)[] = [];
+  const memberAt = (index: number): Expression =>
+    members[index] ?? c.tree.filled(type.ir.members[index].type, 0);
   for (const [i, { bits, index }] of type.fields.entries()) {
-    const value = values[i];
-    if (bits) members[index] ??= c.tree.filled(type.ir.members[index].type, 0);
-    members[index] = bits ? insertBits(c, members[index], value, bits) : value;
+    members[index] = bits ? insertBits(c, memberAt(index), values[i], bits) : values[i];
   }
-  return c.tree.construct(type.ir, members);
+  return c.tree.construct(
+    type.ir,
+    type.ir.members.map((_, index) => memberAt(index)),
+  );
 }
 
 /** Builds a matrix, an array or a struct from a value for each of its parts. */

@@ -13,7 +13,7 @@ import {
 } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, isSelection, Kind, rootVariable, Trait } from "../../shared/tree.js";
-import type { Bits, HlslType } from "../types.js";
+import { type Bits, type HlslType, isBool } from "../types.js";
 import type { Context } from "./context.js";
 import { coerce } from "./conversions.js";
 import { type Accessor, type Steps, Typed } from "./typed.js";
@@ -139,6 +139,7 @@ export function withSelection(
 
 export function extractBits(c: Context, word: Expression, type: HlslType, bits: Bits): Expression {
   const { tree } = c;
+  if (isBool(type)) return convert(tree, extractBits(c, word, c.types.uint, bits), type.ir);
   const value = convert(tree, word, type.ir);
   const above = type.ir.width - bits.offset - bits.width;
   const atTop = componentWise(tree, SHIFT_LEFT, value, tree.uint(above));

@@ -13,7 +13,17 @@ import {
   nameOf,
   type StructSyntax,
 } from "../syntax/ast.js";
-import { type Field, Form, hasRows, HlslType, innermost, isFloat, isInteger } from "../types.js";
+import {
+  type Bits,
+  type Field,
+  Form,
+  hasRows,
+  HlslType,
+  innermost,
+  isBool,
+  isFloat,
+  isInteger,
+} from "../types.js";
 import { attributeInteger } from "./attributes.js";
 import type { Context } from "./context.js";
 import { toNumeric } from "./conversions.js";
@@ -58,23 +68,56 @@ export function memberFor(
   return member;
 }
 
+/** The integer that holds a bit field of this type. */
+const wordOf = (c: Context, type: HlslType): HlslType => (isBool(type) ? c.types.uint : type);
+
 function bitWidthOf(c: Context, declarator: Declarator, type: HlslType): number | undefined {
   const { bitWidth, semantic, name } = declarator;
   // The parser takes a named width for a semantic.
   const isNamed =
     semantic &&
     type.form === Form.Scalar &&
-    isInteger(type) &&
+    !isFloat(type) &&
     c.scope.parent?.find(semantic, c.horizon);
   const syntax =
     isNamed && isNamed.meaning.kind === Entity.Value ? nameOf(semantic, name.position) : bitWidth;
   if (!syntax || (syntax !== bitWidth && expression(c, syntax).node.value === undefined))
     return undefined;
   const width = constantInteger(c, syntax, "a bit field's width");
-  if (type.form !== Form.Scalar || !isInteger(type) || width < 1 || width > type.ir.width) {
+  const least = name.text === "" ? 0 : 1;
+  if (
+    type.form !== Form.Scalar ||
+    isFloat(type) ||
+    width < least ||
+    width > wordOf(c, type).ir.width
+  ) {
     fail("invalid-bit-field", `${type.name} has no bit field of width ${width}`, syntax.position);
   }
   return width;
+}
+
+/** Takes bits from the struct's last member if that has room for them, or else from a new one. */
+function takeBits(
+  c: Context,
+  struct: HlslType,
+  declarator: Declarator,
+  word: HlslType,
+  width: number,
+): Bits {
+  const members = struct.ir.members as Member[];
+  const size = word.ir.width;
+  const hasRoom = members.at(-1)?.type.width === size && width <= struct.freeBits;
+  // A width of 0 only ends the word.
+  if (width === 0) struct.freeBits = 0;
+  else if (!hasRoom) {
+    members.push(
+      memberFor(c, declarator, word, declarator.name.text || `padding${members.length}`),
+    );
+    struct.freeBits = size;
+  }
+  const offset = size - struct.freeBits;
+  struct.freeBits -= width;
+  return { offset, width };
 }
 
 export function addField(
@@ -91,26 +134,21 @@ export function addField(
   }
   const members = struct.ir.members as Member[];
   const width = declarator && bitWidthOf(c, declarator, type);
-  const last = width === undefined ? undefined : struct.fields.at(-1);
-  const used =
-    last?.bits && last.type.ir.width === type.ir.width
-      ? last.bits.offset + last.bits.width
-      : Infinity;
-  const sharesWord = width !== undefined && used + width <= type.ir.width;
-  const member = declarator ? memberFor(c, declarator, type) : new Member(name, type.ir, position);
-  const bits = width === undefined ? undefined : { offset: sharesWord ? used : 0, width };
-  const field: Field = {
-    name,
-    type,
-    index: members.length - Number(sharesWord),
-    bits,
-    declarator,
-    position,
-  };
+  let bits: Bits | undefined;
+  if (declarator && width !== undefined) {
+    bits = takeBits(c, struct, declarator, wordOf(c, type), width);
+    // One without a name is padding, which initializers and casts pass over.
+    if (name === "") return;
+  } else {
+    if (name === "") fail("invalid-member", "only a bit field can go without a name", position);
+    members.push(declarator ? memberFor(c, declarator, type) : new Member(name, type.ir, position));
+    struct.freeBits = 0;
+  }
+  const field: Field = { name, type, index: members.length - 1, bits, declarator, position };
   if (type !== struct.base || struct.fields.length > 0) {
     c.declare(name, position, { kind: Entity.Field, owner: struct, field }, struct.scope);
   }
-  if (!sharesWord) members.push(member);
+
   struct.fields.push(field);
   struct.holdsPrecise ||=
     innermost(type).holdsPrecise ||

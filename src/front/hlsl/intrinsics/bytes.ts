@@ -18,7 +18,7 @@ import type { Context } from "../check/context.js";
 import { typeArgument } from "../check/type-names.js";
 import type { Typed } from "../check/typed.js";
 import { redeem } from "../resources/tickets.js";
-import { type Field, Form, hasRows, type HlslType } from "../types.js";
+import { Form, hasRows, type HlslType } from "../types.js";
 import { held, lengthOf, refuseStatus, whyReadOnly } from "./buffers.js";
 import { type Call, type MethodRow, unsupported } from "./call.js";
 import { Maths } from "./generic.js";
@@ -111,7 +111,9 @@ function partsOf(c: Context, type: HlslType): { type: HlslType; offset: number }
   const placed = c.layouts.packed(type).type;
   if (type.form === Form.Struct) {
     return placed.members.map((member, i) => ({
-      type: (type.fields.find(({ index }) => index === i) as Field).type,
+      type:
+        type.fields.find(({ index, bits }) => index === i && !bits)?.type ??
+        c.types.scalarFor(member.type),
       offset: member.offset,
     }));
   }

@@ -20,7 +20,7 @@ import {
   findAttribute,
   Modifier,
 } from "../syntax/ast.js";
-import { Form, type HlslType, innermost } from "../types.js";
+import { Form, hasBitFields, type HlslType, innermost } from "../types.js";
 import { successor, wishesOf } from "./bindings.js";
 import { explicitFormat, imageType } from "./shapes.js";
 import type { BindingWishes, Descriptor } from "./table.js";
@@ -150,6 +150,8 @@ function declareParts(c: Context, outer: Declarator, whole: HlslType): () => Exp
     if (!type.holdsResources) return declareConstant(c, name, declarator, type);
     if (type.size > MAX_EXPANDED_SCALARS)
       c.fail("limit-exceeded", `${type.name} has too many members`);
+    if (type.form === Form.Struct && hasBitFields(type))
+      c.fail("unsupported-feature", "a uniform struct cannot hold both resources and bit fields");
     const parts =
       type.form === Form.Struct
         ? type.fields.map((field) =>

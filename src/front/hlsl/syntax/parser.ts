@@ -185,11 +185,16 @@ export class Parser extends StatementParser {
       return { kind: Syntax.Variables, position, type, declarators: [] };
     }
     const meaning = modifiers & Modifier.Typedef ? Meaning.Type : Meaning.Plain;
-    const declarators = [this.variable(this.declaredName(meaning), type, attributes)];
+    const declarators = [this.variable(this.variableName(meaning), type, attributes)];
     while (this.accept(Token.Comma)) {
-      declarators.push(this.variable(this.declaredName(meaning), type, attributes));
+      declarators.push(this.variable(this.variableName(meaning), type, attributes));
     }
     return { kind: Syntax.Variables, position, type, declarators };
+  }
+
+  /** A bit field may have none. */
+  private variableName(meaning: Meaning): NameSyntax {
+    return this.sees(Token.Colon) ? nameOf("", this.position) : this.declaredName(meaning);
   }
 
   private variable(
