@@ -89,6 +89,7 @@ function check({ source, options }: HlslSource, diagnostics: Diagnostics): Check
   const c = new Context(options, diagnostics, assigned);
   c.stage.stage = options.stage ?? stageOf(c, declarations, options.fileName);
   declareAll(c, declarations);
+  c.postponed.finish();
   let entry: EntryDefinition | undefined;
   try {
     entry = buildEntryPoint(c, findEntryFunction(c, options.entryPoint));

@@ -22,6 +22,7 @@ import type { Assignments } from "../syntax/assignments.js";
 import { TypeTable } from "../type-table.js";
 import { type HlslType, innermost } from "../types.js";
 import type { UserFunction } from "./functions.js";
+import { Postponed } from "./postponed.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { Steps, Typed } from "./typed.js";
 
@@ -55,6 +56,7 @@ export class Context {
   readonly userFunctions: UserFunction[] = [];
   /** What initializes static variables, before the entry point's own code. */
   readonly prologue: Statement[] = [];
+  readonly postponed: Postponed = new Postponed(this);
 
   scope = this.globalScope;
   /** Where statements go. */
@@ -111,6 +113,7 @@ export class Context {
 
   recover(caught: unknown): void {
     if (!(caught instanceof Fault) || caught.code === "limit-exceeded") throw caught;
+    if (this.postponed.interrupts(caught)) throw caught;
     if (this.isReachable || !ONLY_IF_REACHED.includes(caught.code)) this.faults.push(caught);
   }
 

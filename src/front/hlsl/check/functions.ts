@@ -21,6 +21,7 @@ import { Form, type HlslType, identifierFor, innermost } from "../types.js";
 import { checkAttributes } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
 import { scopeNamed } from "./names.js";
+import { UNDEFINED_FUNCTION } from "./postponed.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { SignatureIndex } from "./signature-index.js";
 import { checkBody } from "./statements.js";
@@ -296,7 +297,7 @@ export function instanceFor(
 
   const { head, position, body } = fn.syntax;
   if (!body && c.isReachable)
-    c.fail("undefined-function", `'${fn.name}' is declared, but never defined`);
+    c.fail(UNDEFINED_FUNCTION, `'${fn.name}' is declared, but never defined`);
   if (c.callDepth >= MAX_CALL_DEPTH) {
     c.fail("limit-exceeded", `calls are nested more than ${MAX_CALL_DEPTH} deep`);
   }
@@ -324,6 +325,11 @@ export function instanceFor(
   fn.isBeingChecked = true;
   try {
     checkInstance(c, fn, instance, bindings, selfBinding);
+  } catch (caught) {
+    // A postponed initializer will ask for it again.
+    if (isBound) fn.boundInstances?.delete(key);
+    else fn.plainInstance = undefined;
+    throw caught;
   } finally {
     c.callDepth--;
     c.scope = scope;

@@ -7,7 +7,14 @@ import { type Expression, Role, StatementKind, Trait, type Variable } from "../.
 import { declareExternal } from "../resources/globals.js";
 import { resourceBinding } from "../resources/tickets.js";
 import { WORKGROUP_STAGES } from "../stages/state.js";
-import { type Attribute, type Declarator, findAttribute, Modifier, Syntax } from "../syntax/ast.js";
+import {
+  type Attribute,
+  type Declarator,
+  type ExpressionSyntax,
+  findAttribute,
+  Modifier,
+  Syntax,
+} from "../syntax/ast.js";
 import { Form, type HlslType, isArray } from "../types.js";
 import { attributeInteger } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
@@ -125,6 +132,22 @@ function staticVariable(
   return variable;
 }
 
+function postponedVariable(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  modifiers: Modifier,
+): Meaning {
+  const { tree } = c;
+  tree.position = declarator.name.position;
+  const variable = staticVariable(c, declarator, completeType(c, type, undefined), undefined);
+  c.postponed.add(() => {
+    const value = initialValue(c, declarator.initializer as ExpressionSyntax, type);
+    c.evaluate(tree.assign(tree.variable(variable), value));
+  });
+  return meaningOf(c, variable, type, modifiers);
+}
+
 function ownVariable(
   c: Context,
   declarator: Declarator,
@@ -132,7 +155,11 @@ function ownVariable(
   modifiers: Modifier,
 ): Meaning {
   const { text, position } = declarator.name;
-  const given = initializerOf(c, declarator, declared);
+  const given = c.frame
+    ? initializerOf(c, declarator, declared)
+    : c.postponed.attempt(() => initializerOf(c, declarator, declared));
+  if (declarator.initializer && !given)
+    return postponedVariable(c, declarator, declared, modifiers);
   const isStatic = (modifiers & Modifier.Static) !== 0;
   if (declared === c.types.string && (!given || given.type === declared)) {
     return fixedMeaning(given ?? new Typed(declared, c.tree.sequence([])));
