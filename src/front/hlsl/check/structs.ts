@@ -17,7 +17,6 @@ import {
   type Bits,
   type Field,
   Form,
-  hasRows,
   HlslType,
   innermost,
   isBool,
@@ -64,7 +63,7 @@ export function memberFor(
   if (leaf.scalar.isRelaxed) decorate(member, Decoration.RelaxedPrecision);
   const attribute = findAttribute(attributes, "vk::offset");
   const offset = attribute ? attributeInteger(c, attribute) : declarator.offset;
-  c.layouts.wish(member, type, offset, hasRows(leaf) && isRowMajor(c, declarator.type));
+  c.layouts.wish(member, type, offset, leaf.form === Form.Matrix && isRowMajor(c, declarator.type));
   return member;
 }
 

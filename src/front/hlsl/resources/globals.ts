@@ -9,8 +9,9 @@ import type { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import { declareAll } from "../check/declarations.js";
 import { isResources, tableOf } from "../check/functions.js";
+import { regroup } from "../check/initializers.js";
 import { memberFor } from "../check/structs.js";
-import { modifiersOf } from "../check/type-names.js";
+import { isRowMajor, modifiersOf } from "../check/type-names.js";
 import { placeOf, Typed } from "../check/typed.js";
 import { Family, type ObjectKind } from "../objects.js";
 import {
@@ -22,6 +23,7 @@ import {
 } from "../syntax/ast.js";
 import { Form, hasBitFields, type HlslType, innermost } from "../types.js";
 import { successor, wishesOf } from "./bindings.js";
+import { isSpreadMatrix } from "./layouts.js";
 import { explicitFormat, imageType } from "./shapes.js";
 import type { BindingWishes, Descriptor } from "./table.js";
 import { ticketFor } from "./tickets.js";
@@ -44,7 +46,7 @@ export class ConstantBlock {
   constructor(
     private readonly c: Context,
     private readonly name: string,
-    private readonly storage: StorageClass,
+    readonly storage: StorageClass,
     private readonly wishes: BindingWishes,
   ) {
     c.resources.blocks.push(this);
@@ -68,7 +70,7 @@ export class ConstantBlock {
 
   finish(): void {
     const { variable } = this;
-    if (variable) variable.storedType = this.c.layouts.block(variable.type, this.storage);
+    if (variable) variable.storedType = this.c.layouts.constants(variable.type, this.storage);
   }
 
   private declare(): Variable {
@@ -118,6 +120,12 @@ function declareDescriptor(
   return descriptor;
 }
 
+/** With an array of scalars for each matrix. */
+const asScalars = (c: Context, type: HlslType): HlslType =>
+  type.form === Form.Array
+    ? c.types.array(asScalars(c, type.element), type.count)
+    : c.types.array(type.scalar, type.size);
+
 /** Adds a member to the open `cbuffer`, or else to `$Globals`. */
 function declareConstant(
   c: Context,
@@ -129,7 +137,13 @@ function declareConstant(
   const block =
     resources.openBlock ??
     (resources.looseGlobals ??= new ConstantBlock(c, "$Globals", StorageClass.Uniform, {}));
-  return block.add(memberFor(c, declarator, type, name));
+  const isSpread =
+    c.layouts.hasRegisters(block.storage) &&
+    isSpreadMatrix(innermost(type), isRowMajor(c, declarator.type));
+  if (!isSpread) return block.add(memberFor(c, declarator, type, name));
+  const stored = asScalars(c, type);
+  const use = block.add(memberFor(c, declarator, stored, name));
+  return () => regroup(c, [new Typed(stored, use())], type);
 }
 
 /** A struct that holds resources is taken apart. Its other members go to the block. */

@@ -22,8 +22,9 @@ import {
 } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { HlslLayout, HlslOptions } from "../options.js";
-import { hasRows, type HlslType, identifierFor, innermost, isFloat } from "../types.js";
+import { Form, hasRows, type HlslType, identifierFor, innermost, isFloat } from "../types.js";
 
+const REGISTERS: LayoutRules = { packsVectors: true, aggregateAlignment: 16, relaxesVectors: true };
 const NATURAL: LayoutRules = { packsVectors: true, aggregateAlignment: 1, padsStructs: true };
 
 /** For uniform buffers, then for all others. */
@@ -32,7 +33,7 @@ const RULES: Record<HlslLayout, readonly [LayoutRules, LayoutRules]> = {
     { packsVectors: false, aggregateAlignment: 16, relaxesVectors: true },
     { packsVectors: false, aggregateAlignment: 1, relaxesVectors: true },
   ],
-  directx: [{ packsVectors: true, aggregateAlignment: 16, relaxesVectors: true }, NATURAL],
+  directx: [REGISTERS, NATURAL],
   opengl: [STD140, STD430],
   scalar: [SCALAR, SCALAR],
 };
@@ -45,7 +46,12 @@ interface Placing {
   readonly byRows: boolean;
   /** The IR has no such matrix, and an array of rows cannot be stored by columns. */
   readonly isUnplaceable: boolean;
+  readonly isSpread: boolean;
 }
+
+/** A matrix that is a vector in the IR, though Direct3D gives each of its scalars a register. */
+export const isSpreadMatrix = (type: HlslType, byRows: boolean): boolean =>
+  type.form === Form.Matrix && !hasRows(type) && (byRows ? type.rows : type.columns) > 1;
 
 export class Layouts {
   private placings: Map<Member, Placing> | undefined = undefined;
@@ -62,13 +68,25 @@ export class Layouts {
   wish(member: Member, type: HlslType, offset: number | undefined, byRows: boolean): void {
     const leaf = innermost(type);
     const isUnplaceable = hasRows(leaf) && !isFloat(leaf) && !byRows;
-    if (offset === undefined && !byRows && !isUnplaceable) return;
-    (this.placings ??= new Map()).set(member, { offset, byRows, isUnplaceable });
+    const isSpread = isSpreadMatrix(leaf, byRows);
+    if (offset === undefined && !byRows && !isUnplaceable && !isSpread) return;
+    (this.placings ??= new Map()).set(member, { offset, byRows, isUnplaceable, isSpread });
   }
 
   /** As `sizeof` and byte-address buffers see a type. */
   packed(type: HlslType): Placement {
     return (this.natural ??= new Layout(this.module, NATURAL)).place(type.ir);
+  }
+
+  /** Whether constants in this storage are packed into Direct3D's registers, as a tbuffer's are too. */
+  hasRegisters(storage: StorageClass): boolean {
+    const isBuffer = storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer;
+    return isBuffer && this.options.layout === "directx";
+  }
+
+  /** `block`, for a buffer of constants. */
+  constants(struct: Type, storage: StorageClass): Type {
+    return this.block(struct, this.hasRegisters(storage) ? StorageClass.Uniform : storage);
   }
 
   /** The stored form of a buffer whose contents are these members. */
@@ -88,7 +106,7 @@ export class Layouts {
 
   /** A block of a struct's members. The struct itself may also be a member, where it is no block. */
   blockLike(struct: Type, storage: StorageClass): Type {
-    const block = this.block(structOf(struct.name, struct.members), storage);
+    const block = this.constants(structOf(struct.name, struct.members), storage);
     block.logical = struct;
     return block;
   }
@@ -112,15 +130,22 @@ export class Layouts {
   }
 
   private layoutFor(rules: LayoutRules): Layout {
-    return new Layout(this.module, rules, (member) => this.wishesOf(member));
+    return new Layout(this.module, rules, (member) => this.wishesOf(member, rules));
   }
 
   /** A row of HLSL is a column of the IR, so the two words swap their meanings. */
-  private wishesOf(member: Member): MemberWishes {
+  private wishesOf(member: Member, rules: LayoutRules): MemberWishes {
     const placing = this.placings?.get(member);
     if (placing?.isUnplaceable) {
       const message = "a column-major matrix in a buffer must hold floats";
       fail("unsupported-feature", message, member.position, { hint: "declare it row_major" });
+    }
+    if (placing?.isSpread && rules === REGISTERS) {
+      const message =
+        "in DirectX's layout, a struct of constants cannot hold a column-major 1xN or a row-major Nx1 matrix";
+      fail("unsupported-feature", message, member.position, {
+        hint: "declare it in the cbuffer itself, or as an array",
+      });
     }
     return { offset: placing?.offset, rowMajor: !placing?.byRows };
   }
@@ -139,6 +164,7 @@ function placeAfterExplicit(
     placings.set(sorted[i], {
       byRows: false,
       isUnplaceable: false,
+      isSpread: false,
       ...placings.get(sorted[i]),
       offset,
     });
