@@ -23,10 +23,11 @@ import { checkUsedResources, removeUnusedVariables } from "./resources/usage.js"
 import { stageOfAttributes } from "./stages/attributes.js";
 import { buildEntryPoint, findEntryFunction } from "./stages/entry-point.js";
 import { interpolateInputs } from "./stages/interpolation.js";
+import type { Splits } from "./stages/varyings.js";
 import { refuseOutputReads } from "./stages/mesh.js";
 
 import { type DeclarationSyntax, type FunctionSyntax, Syntax } from "./syntax/ast.js";
-import { Parser } from "./syntax/parser.js";
+import { type FileSyntax, Parser } from "./syntax/parser.js";
 
 export interface HlslSource {
   readonly source: string;
@@ -40,10 +41,16 @@ export interface HlslShader {
   readonly needsOptimizer: boolean;
 }
 
+interface Parsed extends FileSyntax {
+  readonly options: HlslSource["options"];
+  readonly includes: string[];
+  readonly warned: Set<string>;
+}
+
 interface Checked {
   readonly c: Context;
   readonly entry: EntryDefinition;
-  readonly includes: string[];
+  readonly file: Parsed;
 }
 
 /** Functions that are never called must still be right. */
@@ -75,7 +82,7 @@ function stageOf(c: Context, declarations: readonly DeclarationSyntax[], fileNam
   );
 }
 
-function check({ source, options }: HlslSource, diagnostics: Diagnostics): Checked {
+function parse({ source, options }: HlslSource, diagnostics: Diagnostics): Parsed {
   const { tokens, directives, includes } = tokenize(
     source,
     options,
@@ -86,7 +93,13 @@ function check({ source, options }: HlslSource, diagnostics: Diagnostics): Check
   tokens.close();
   diagnostics.check();
 
-  const c = new Context(options, diagnostics, assigned);
+  return { declarations, assigned, options, includes, warned: new Set() };
+}
+
+function check(file: Parsed, diagnostics: Diagnostics, splits?: Splits): Checked {
+  const { declarations, options } = file;
+  const c = new Context(options, diagnostics, file.assigned, file.warned);
+  c.stage.varyings.splits = splits;
   c.stage.stage = options.stage ?? stageOf(c, declarations, options.fileName);
   declareAll(c, declarations);
   c.postponed.finish();
@@ -105,10 +118,27 @@ function check({ source, options }: HlslSource, diagnostics: Diagnostics): Check
   checkUnreached(c);
   while (c.resources.bound.length > boundCount) c.resources.bound.pop();
   c.reportErrors();
-  return { c, entry: entry as EntryDefinition, includes };
+  return { c, entry: entry as EntryDefinition, file };
 }
 
-function lower({ c, entry, includes }: Checked): HlslShader {
+/**
+ * Direct3D matches stages by each index of a semantic, so `m[2] : T0` can feed a lone `T1`. Other
+ * APIs match whole variables, so such stages are checked again with those taken apart.
+ */
+function withMatchingVaryings(shaders: Checked[], diagnostics: Diagnostics): Checked[] {
+  const varyings = shaders.map(({ c }) => c.stage.varyings);
+  const regrouped = varyings.map((each, i) =>
+    i > 0 ? each.regroupedSemantics(varyings[i - 1]) : [],
+  );
+  return shaders.map((shader, i) => {
+    const [inputs, outputs = []] = regrouped.slice(i);
+    return inputs.length + outputs.length > 0
+      ? check(shader.file, diagnostics, { inputs, outputs })
+      : shader;
+  });
+}
+
+function lower({ c, entry, file: { includes } }: Checked): HlslShader {
   const { module, globals, definitions: functions } = c;
   lowerProgram(module, { globals, functions, entryPoints: [entry] }, c.options);
   if (c.stage.redirections) refuseOutputReads(c);
@@ -139,7 +169,8 @@ export function finishOptimized(module: Module): void {
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics): HlslShader[] {
-  const shaders = stages.map((stage) => check(stage, diagnostics));
+  const checked = stages.map((stage) => check(parse(stage, diagnostics), diagnostics));
+  const shaders = withMatchingVaryings(checked, diagnostics);
   assignBindings(
     shaders.map(({ c }) => c.resources),
     stages[0].options.shifts,

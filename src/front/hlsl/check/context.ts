@@ -81,12 +81,13 @@ export class Context {
   usesNonUniform = false;
 
   private readonly faults: Fault[] = [];
-  private warned: Set<string> | undefined = undefined;
 
   constructor(
     readonly options: HlslOptions,
     readonly diagnostics: Diagnostics,
     readonly everAssigned: Assignments,
+    /** The warnings that the file has had. */
+    private readonly warned: Set<string>,
   ) {
     this.types = new TypeTable(this.module, options.has16BitTypes);
     this.layouts = new Layouts(this.module, options);
@@ -106,7 +107,7 @@ export class Context {
   warn(code: string, message: string, position = this.tree.position): void {
     // A body can be checked several times.
     const key = `${position} ${message}`;
-    this.warned ??= new Set();
+
     if (!this.warned.has(key)) this.diagnostics.warning(code, message, position);
     this.warned.add(key);
   }

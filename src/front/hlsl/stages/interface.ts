@@ -8,7 +8,7 @@ import { Precision, type Variable } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
-import { Form, type HlslType, innermost, isArray, isBool, isNumeric } from "../types.js";
+import { Form, hasRows, type HlslType, innermost, isArray, isBool, isNumeric } from "../types.js";
 import { ArrayPort, type Port, SlicePort, StructPort, VaryingPort } from "./ports.js";
 import { type SystemValue, systemValue } from "./semantics.js";
 import type { Direction } from "./varyings.js";
@@ -184,7 +184,12 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
 }
 
 function portOf(c: Context, type: HlslType, lineage: Lineage, direction: Direction): Port {
-  const isLeaf = innermost(type).form !== Form.Struct;
+  const { semantic } = lineage;
+  const isSplit =
+    (type.form === Form.Array || hasRows(type)) &&
+    semantic &&
+    c.stage.varyings.isSplit(semantic.name, direction);
+  const isLeaf = !isSplit && innermost(type).form !== Form.Struct;
   return isLeaf
     ? leafPort(c, type, lineage, direction)
     : aggregatePort(c, type, lineage, direction);
@@ -202,9 +207,8 @@ function aggregatePort(c: Context, type: HlslType, lineage: Lineage, direction: 
   // The members' semantics would repeat, so the elements count up from one of their own.
   const semantic = lineage.semantic ?? { name: lineage.name.toUpperCase(), next: 0 };
   const counted = { ...lineage, semantic };
-  const elements = Array.from({ length: type.count }, () =>
-    portOf(c, type.element, counted, direction),
-  );
+  const part = hasRows(type) ? c.types.vector(type.scalar, type.columns) : type.element;
+  const elements = Array.from({ length: type.ir.count }, () => portOf(c, part, counted, direction));
   return new ArrayPort(c, type, elements);
 }
 

@@ -105,7 +105,7 @@ export class StructPort implements Port {
   }
 }
 
-/** An array of structs. */
+/** An array or a matrix whose parts are varyings of their own. */
 export class ArrayPort implements Port {
   constructor(
     private readonly c: Context,

@@ -73,7 +73,7 @@ function placeAll(own: readonly Located[], given: readonly Located[]): void {
   }
   // An input that the stage before does not give must not land on another of its outputs.
   let next = 0;
-  for (const { location } of given) next = Math.max(next, (location as number) + 1);
+  for (const { location, slots } of given) next = Math.max(next, (location as number) + slots);
   for (const each of own) {
     if (each.location !== undefined) continue;
     for (let other; (other = findOverlap(placed, next, each));)
@@ -101,11 +101,26 @@ function findSemantic(
   return undefined;
 }
 
+/** Whether two varyings share some indices of one semantic, but not all. */
+const isAskew = (a: Located, b: Located): boolean =>
+  a.semantic !== "" &&
+  a.semantic === b.semantic &&
+  a.index < b.index + b.slots &&
+  b.index < a.index + a.slots &&
+  (a.index !== b.index || a.slots !== b.slots);
+
+/** The semantics whose arrays and matrices take a varying for each element or row. */
+export interface Splits {
+  readonly inputs: readonly string[];
+  readonly outputs: readonly string[];
+}
+
 export const INPUT: Direction = { storage: StorageClass.Input };
 export const OUTPUT: Direction = { storage: StorageClass.Output };
 
 export class Varyings {
   readonly all: Variable[] = [];
+  splits: Splits | undefined = undefined;
   private readonly builtIns: { builtIn: BuiltIn; direction: Direction; variable: Variable }[] = [];
   private readonly inputs: Located[] = [];
   private readonly outputs: Located[] = [];
@@ -164,6 +179,20 @@ export class Varyings {
     const variable = this.declare(name, type, direction);
     list.push({ variable, direction, semantic, index, slots, source, location });
     return variable;
+  }
+
+  isSplit(semantic: string, { storage }: Direction): boolean {
+    return (
+      this.splits?.[storage === StorageClass.Input ? "inputs" : "outputs"].includes(semantic) ??
+      false
+    );
+  }
+
+  /** The semantics that it groups in another way than the stage before does. */
+  regroupedSemantics({ outputs }: Varyings): string[] {
+    return this.inputs
+      .filter((input) => outputs.some((output) => isAskew(input, output)))
+      .map(({ semantic }) => semantic);
   }
 
   has(builtIn: BuiltIn): boolean {
