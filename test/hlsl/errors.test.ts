@@ -11,6 +11,24 @@ const outside = (line: string) => `${line} //!\nvoid main() {}`;
 
 testRefusals(OPTIONS, [
   [inMain("float x = y;"), /undeclared identifier 'y'/],
+  [outside("int g(); static int x = g();"), /'g' is declared, but never defined/],
+  [
+    outside("int g(); int h() { return g(); } static int x = h(); int g() { return h(); }"),
+    /calls itself/,
+  ],
+  [
+    outside("int g(); static int x = g() + y; static int y; int g() { return 1; }"),
+    /undeclared identifier 'y'/,
+  ],
+  [outside("struct B { uint x : 0; };"), /no bit field of width 0/],
+  [outside("struct B { float : A; };"), /only a bit field/],
+  [outside("static int : 3;"), /expected a name/],
+  [outside("struct B { Texture2D t; uint x : 1; }; B b;"), /both resources and bit fields/],
+  [
+    outside("struct B { float1x2 m; }; cbuffer C { B b; };"),
+    /column-major 1xN/,
+    { hlslLayout: "directx" },
+  ],
   [inMain("float4 v = float2(1, 2);"), /cannot convert float2 to float4/],
   [inMain("float3 v = { 1, 2 };"), /needs 3 values, not 2/],
   [inMain("float2 v; v.z = 1;"), /no component 'z'/],

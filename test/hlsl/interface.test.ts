@@ -33,6 +33,21 @@ for (const [hlslLayout, offsets] of Object.entries(OFFSETS)) {
   });
 }
 
+for (const [buffer, offsets] of [
+  ["tbuffer C { float a; float c[2]; float d; };", [0, 16, 36]],
+  ["cbuffer C { float a; float1x2 m; row_major float3x1 n[2]; float d; };", [0, 16, 48, 132]],
+  ["cbuffer C { float a; row_major float1x2 m; float3x1 n; float d; };", [0, 4, 16, 28]],
+]) {
+  test(`DirectX's registers in ${buffer}`, () => {
+    const source = `${buffer} float4 main() : SV_Target { return a; }`;
+    const [{ type }] = compiled(source, { hlslLayout: "directx" }).reflection.resources;
+    assert.deepEqual(
+      type.members.map(({ offset }) => offset),
+      offsets,
+    );
+  });
+}
+
 test("packoffset places members, and the others follow", () => {
   const source =
     "cbuffer C { float a; float2 b : packoffset(c1.z); }; float4 main() : SV_Target { return a; }";
@@ -87,6 +102,16 @@ test("link matches varyings by semantic", () => {
   const fragment = "float4 main(float2 uv : B) : SV_Target { return uv.x; }";
   const { reflection } = link({ vertex, fragment }, { from: "hlsl", to: "spirv" });
   assert.equal(reflection.entryPoints[1].inputs[0].location, 1);
+});
+
+test("link matches each index of a semantic", () => {
+  const vertex = `void main(out float4 p : SV_Position, out float4 m[2] : T0, out float2 b : U1, out float2 a : U0, out float3x3 v : V) {
+p = m[0] = 0; m[1] = 1; a = 2; b = 3; v = 4; }`;
+  const fragment = "float4 main(float4 t : T1, float2x2 u : U0) : SV_Target { return t + u._21; }";
+  const { reflection } = link({ vertex, fragment }, { from: "hlsl", to: "spirv" });
+  const locations = (list) => list.map(({ location }) => location).filter((at) => at !== undefined);
+  assert.deepEqual(locations(reflection.entryPoints[0].outputs), [0, 1, 2, 3, 4]);
+  assert.deepEqual(locations(reflection.entryPoints[1].inputs), [1, 3, 2]);
 });
 
 const VERTEX = "struct V { float4 p : SV_Position; };";

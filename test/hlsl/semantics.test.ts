@@ -6,6 +6,8 @@ import { computed } from "../support/ir.js";
 const shader = (body: string, declarations = "") =>
   `RWStructuredBuffer<int> a;\n${declarations}\n[numthreads(1, 1, 1)] void main() { ${body} }`;
 
+const repeated = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
+
 const CASES: [name: string, expected: number[], body: string, declarations?: string][] = [
   [
     "a matrix is built by rows, and mul follows them",
@@ -227,6 +229,50 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "a[0] = A::run();",
     "namespace B { int f(float x) { return 2; } } namespace A { using namespace B; int f(int x) { return 1; } int run() { return f(1.0f); } }",
   ],
+  [
+    "integer literals compare by value",
+    [1, 0, 3, -1],
+    "a[0] = 3000000000 > -1; a[1] = 0xffffffff == -1; a[2] = max(3000000000, -1) / 1000000000; a[3] = clamp(-5, -1, 3000000000);",
+  ],
+  [
+    "a static calls functions that are defined further down, in its turn",
+    [1, 2, 3, 14],
+    "a[0] = x; a[1] = y; a[2] = z; a[3] = w;",
+    "static int n; int later(); int next() { n++; return later(); } struct S { int get(); }; static S s; static int x = next(), y = ++n; static const int z = next(); static int w = s.get(); static int ten = 10; int later() { return n; } int S::get() { return n + 11; }",
+  ],
+  [
+    "a bit field without a name is padding",
+    [0x51, 3, 12, 5],
+    "S s = { 1, 5, 3 }; a[0] = s.x | s.y << 4; a[1] = s.z; a[2] = sizeof(S); a[3] = ((int3)s).y;",
+    "struct S { uint x : 2, : 2, y : 4; uint : 0; uint z : 2; uint : 31; };",
+  ],
+  [
+    "a bool bit field shares a word with integers",
+    [1, 6, 1, 4],
+    "S s = { a[1], 6, false }; a[0] = s.b; a[1] = s.x; s.c = a[3]; s.b = false; a[2] = s.c + s.b; a[3] = sizeof(S);",
+    "struct S { bool b : 1; uint x : 3; bool c : 1; };",
+  ],
+  [
+    "stacked diamonds of namespaces are searched once",
+    [7, 2, 3, 4],
+    "using namespace N40; a[0] = abs(f());",
+    "namespace N0 { int f() { return -7; } }" +
+      repeated(
+        40,
+        (i) =>
+          `namespace A${i} { using namespace N${i}; } namespace B${i} { using namespace N${i}; } namespace N${i + 1} { using namespace A${i}; using namespace B${i}; }`,
+      ),
+  ],
+  [
+    "one of many overloads is found, with or without a conversion",
+    [31, 5, 3, 4],
+    "a[0] = f((S31)0, 1); a[1] = f((S5)0, 1.5);",
+    repeated(
+      40,
+      (i) =>
+        `struct S${i} { int x; }; int f(S${i} s, int n); int f(S${i} s, int n) { return ${i}; }`,
+    ),
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {
@@ -248,4 +294,10 @@ test("a decimal literal is the nearest float, with or without a suffix", () => {
     const source = shader(`a[0] = asint(${text}); a[1] = asint(${text}f);`);
     assert.deepEqual(computed(source, { from: "hlsl" }, [0, 0]), [bits, bits], text);
   }
+});
+
+test("bit fields lie after their padding in memory", () => {
+  const source = `struct S { uint : 4; bool b : 1; uint x : 3; uint : 0; uint y : 2; };
+RWByteAddressBuffer a; [numthreads(1, 1, 1)] void main() { S s = a.Load<S>(0); s.b = true; s.y = s.x; a.Store(0, s); }`;
+  assert.deepEqual(computed(source, { from: "hlsl" }, [0x60, 0]), [0x70, 3]);
 });
