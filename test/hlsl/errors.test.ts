@@ -22,6 +22,7 @@ testRefusals(OPTIONS, [
   ],
   [outside("struct B { uint x : 0; };"), /no bit field of width 0/],
   [outside("struct B { float : A; };"), /only a bit field/],
+  [outside("int g(); static int x[] = { g() }; int g() { return 1; }"), /needs a size if/],
   [outside("static int : 3;"), /expected a name/],
   [outside("struct B { Texture2D t; uint x : 1; }; B b;"), /both resources and bit fields/],
   [

@@ -1,6 +1,7 @@
 import { seeded } from "../support/random.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { compile } from "spirant";
 import { computed } from "../support/ir.js";
 
 const shader = (body: string, declarations = "") =>
@@ -241,6 +242,11 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "static int n; int later(); int next() { n++; return later(); } struct S { int get(); }; static S s; static int x = next(), y = ++n; static const int z = next(); static int w = s.get(); static int ten = 10; int later() { return n; } int S::get() { return n + 11; }",
   ],
   [
+    "nested choices among literals stay literals",
+    [-1, 2, 3, 4],
+    "float f = a[0] > 0 ? (a[1] > 0 ? -1 : 1) : 0xffffffff; a[0] = f;",
+  ],
+  [
     "a bit field without a name is padding",
     [0x51, 3, 12, 5],
     "S s = { 1, 5, 3 }; a[0] = s.x | s.y << 4; a[1] = s.z; a[2] = sizeof(S); a[3] = ((int3)s).y;",
@@ -294,6 +300,17 @@ test("a decimal literal is the nearest float, with or without a suffix", () => {
     const source = shader(`a[0] = asint(${text}); a[1] = asint(${text}f);`);
     assert.deepEqual(computed(source, { from: "hlsl" }, [0, 0]), [bits, bits], text);
   }
+});
+
+test("a mask of literals needs no 64-bit integers", () => {
+  const source = shader(
+    "uint u = -a[0]; a[0] = u & ~0x80000000; a[1] = u & (~0xfffffff0 ^ 1); a[2] = u & (a[2] > 0 ? ~(7 << 29) : 0);",
+  );
+  assert.deepEqual(computed(source, { from: "hlsl" }, [1, 2, 3]), [0x7fffffff, 14, 0x1fffffff]);
+  assert.match(
+    compile(source, { from: "hlsl", to: "wgsl", stage: "compute" }).code,
+    /u & 0x7fffffffu/,
+  );
 });
 
 test("bit fields lie after their padding in memory", () => {

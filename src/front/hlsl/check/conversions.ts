@@ -225,9 +225,14 @@ export function toCondition(c: Context, value: Typed): Expression {
   return toScalar(c, value, c.types.bool);
 }
 
+/** A literal, or a choice among literals. */
+export const isUntyped = ({ literal, ways }: Argument): boolean =>
+  literal !== undefined || ways?.retyped !== undefined;
+
 /** Whether it is a literal that takes the other operand's scalar type. */
-function yields({ type, literal, ways }: Argument, other: HlslType): boolean {
-  if (literal === undefined && !ways?.retyped) return false;
+function yields(operand: Argument, other: HlslType): boolean {
+  if (!isUntyped(operand)) return false;
+  const { type } = operand;
   return isFloat(other) || (!isFloat(type) && !isBool(other) && type.ir.width < 64);
 }
 

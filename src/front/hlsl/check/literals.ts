@@ -33,6 +33,16 @@ export function literalOf(c: Context, value: Exact): Typed {
   return literal;
 }
 
+/** The result of a bitwise operator, which is no wider than its operands: `~0x80000000` is a uint. */
+export function maskOf(c: Context, value: Exact, operands: readonly Typed[]): Typed {
+  const literal = literalOf(c, value);
+  if (literal.type.ir.width < 64 || operands.some(({ type }) => type.ir.width === 64))
+    return literal;
+  const mask = constantOf(c, c.types.uint, value);
+  mask.literal = value;
+  return mask;
+}
+
 /** Most numbers are a few decimal digits, perhaps with a point and an `f`. */
 function plainNumber({ tree, types }: Context, text: string): Typed | undefined {
   const hasSuffix = text.charCodeAt(text.length - 1) === LOWER_F;

@@ -14,11 +14,12 @@ import {
   commonScalar,
   commonShape,
   conversionCost,
+  isUntyped,
   toCondition,
   toNumeric,
   toScalar,
 } from "./conversions.js";
-import { compareLiterals, foldLiterals, literalOf } from "./literals.js";
+import { compareLiterals, foldLiterals, literalOf, maskOf } from "./literals.js";
 import { Typed } from "./typed.js";
 
 const OPCODES: Partial<Record<Token, shared.ByScalar>> = {
@@ -41,6 +42,8 @@ const OPCODES: Partial<Record<Token, shared.ByScalar>> = {
   [Token.AmpersandAmpersand]: shared.AND,
   [Token.BarBar]: shared.OR,
 };
+
+const BITWISE: readonly Token[] = [Token.Ampersand, Token.Caret, Token.Bar];
 
 const promoted = (c: Context, scalar: HlslType): HlslType =>
   isBool(scalar) ? c.types.int : scalar.element;
@@ -107,7 +110,8 @@ export function binary(c: Context, operator: Token, spelling: string, a: Typed, 
   const { tree, types } = c;
   if (!isNumeric(a.type) || !isNumeric(b.type)) refuse(c, spelling, a, b);
   const folded = foldLiterals(operator, a.literal, b.literal);
-  if (folded !== undefined) return literalOf(c, folded);
+  if (folded !== undefined)
+    return BITWISE.includes(operator) ? maskOf(c, folded, [a, b]) : literalOf(c, folded);
   const holds = compareLiterals(operator, a.literal, b.literal);
   if (holds !== undefined) return new Typed(types.bool, tree.constant(types.bool.ir, holds));
 
@@ -153,7 +157,7 @@ export function unary(c: Context, operator: Token, spelling: string, operand: Ty
   }
   if (literal !== undefined && operator !== Token.Bang) {
     if (operator === Token.Plus) return operand;
-    return literalOf(c, operator === Token.Minus ? -literal : ~literal);
+    return operator === Token.Minus ? literalOf(c, -literal) : maskOf(c, ~literal, [operand]);
   }
   const scalar = operator === Token.Bang ? types.bool : promoted(c, operand.type.scalar);
   const type = types.withScalar(operand.type, scalar);
@@ -199,8 +203,7 @@ export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy:
   if (!isNumeric(arms) || (isScalar && isLazy)) {
     const test = toCondition(c, condition);
     const chosen = new Typed(arms, tree.conditional(test, coerce(c, a, arms), coerce(c, b, arms)));
-    const isLiteral = a.literal !== undefined && b.literal !== undefined;
-    if (!isLiteral) return chosen;
+    if (!isUntyped(a) || !isUntyped(b)) return chosen;
     if (test.value !== undefined && a.type === b.type) return test.value ? a : b;
     return chosen.with({
       retyped: (scalar) => tree.conditional(test, toScalar(c, a, scalar), toScalar(c, b, scalar)),

@@ -140,6 +140,11 @@ function postponedVariable(
 ): Meaning {
   const { tree } = c;
   tree.position = declarator.name.position;
+  if (type.form === Form.Array && type.count === 0)
+    c.fail(
+      "unsupported-feature",
+      "an array needs a size if its initializer calls a function that is not yet defined",
+    );
   const variable = staticVariable(c, declarator, completeType(c, type, undefined), undefined);
   c.postponed.add(() => {
     const value = initialValue(c, declarator.initializer as ExpressionSyntax, type);
