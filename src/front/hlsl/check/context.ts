@@ -22,6 +22,7 @@ import type { Assignments } from "../syntax/assignments.js";
 import { TypeTable } from "../type-table.js";
 import { type HlslType, innermost } from "../types.js";
 import type { UserFunction } from "./functions.js";
+import { Postponed } from "./postponed.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { Steps, Typed } from "./typed.js";
 
@@ -55,6 +56,7 @@ export class Context {
   readonly userFunctions: UserFunction[] = [];
   /** What initializes static variables, before the entry point's own code. */
   readonly prologue: Statement[] = [];
+  readonly postponed: Postponed = new Postponed(this);
 
   scope = this.globalScope;
   /** Where statements go. */
@@ -79,12 +81,13 @@ export class Context {
   usesNonUniform = false;
 
   private readonly faults: Fault[] = [];
-  private warned: Set<string> | undefined = undefined;
 
   constructor(
     readonly options: HlslOptions,
     readonly diagnostics: Diagnostics,
     readonly everAssigned: Assignments,
+    /** The warnings that the file has had. */
+    private readonly warned: Set<string>,
   ) {
     this.types = new TypeTable(this.module, options.has16BitTypes);
     this.layouts = new Layouts(this.module, options);
@@ -104,13 +107,14 @@ export class Context {
   warn(code: string, message: string, position = this.tree.position): void {
     // A body can be checked several times.
     const key = `${position} ${message}`;
-    this.warned ??= new Set();
+
     if (!this.warned.has(key)) this.diagnostics.warning(code, message, position);
     this.warned.add(key);
   }
 
   recover(caught: unknown): void {
     if (!(caught instanceof Fault) || caught.code === "limit-exceeded") throw caught;
+    if (this.postponed.interrupts(caught)) throw caught;
     if (this.isReachable || !ONLY_IF_REACHED.includes(caught.code)) this.faults.push(caught);
   }
 

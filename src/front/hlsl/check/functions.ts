@@ -21,7 +21,9 @@ import { Form, type HlslType, identifierFor, innermost } from "../types.js";
 import { checkAttributes } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
 import { scopeNamed } from "./names.js";
+import { UNDEFINED_FUNCTION } from "./postponed.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
+import { SignatureIndex } from "./signature-index.js";
 import { checkBody } from "./statements.js";
 import { declaredType } from "./type-names.js";
 import { placeOf, type Typed } from "./typed.js";
@@ -153,14 +155,16 @@ export function tableOf(c: Context, type: HlslType): HlslType {
 export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSyntax): Overloads {
   const earlier = scope.own(text)?.meaning;
   if (earlier?.kind === Entity.Functions) return earlier;
-  const overloads: Overloads = {
+  const overloads: UserFunction[] = [];
+  const set: Overloads = {
     kind: Entity.Functions,
-    overloads: [],
+    overloads,
+    signatures: new SignatureIndex(overloads),
     templates: [],
     areMethods: scope.owner !== undefined,
   };
-  c.declare(text, position, overloads, scope);
-  return overloads;
+  c.declare(text, position, set, scope);
+  return set;
 }
 
 /** A prototype in a body brings in a function of the namespace, wherever that is defined. */
@@ -180,11 +184,11 @@ export function declareFunction(c: Context, syntax: FunctionSyntax): void {
   const isLocal = c.frame !== undefined && !c.scope.owner;
   const scope = (name.qualifier && scopeNamed(c, name.qualifier)) ?? c.scope;
   if (isLocal) return declareOuter(c, name);
-  const { overloads } = overloadsIn(c, scope, name);
+  const { overloads, signatures } = overloadsIn(c, scope, name);
   c.declarationCount++;
   const inner = scope === c.scope ? scope : scope.reopened(c.scope);
   const fn = c.within(inner, () => new UserFunction(c, syntax, scope.owner));
-  const earlier = overloads.find((other) => other.hasSignatureOf(fn));
+  const earlier = signatures.withSignatureOf(fn);
   if (!earlier) {
     if (name.qualifier && scope.owner) {
       fail(
@@ -293,7 +297,7 @@ export function instanceFor(
 
   const { head, position, body } = fn.syntax;
   if (!body && c.isReachable)
-    c.fail("undefined-function", `'${fn.name}' is declared, but never defined`);
+    c.fail(UNDEFINED_FUNCTION, `'${fn.name}' is declared, but never defined`);
   if (c.callDepth >= MAX_CALL_DEPTH) {
     c.fail("limit-exceeded", `calls are nested more than ${MAX_CALL_DEPTH} deep`);
   }
@@ -321,6 +325,11 @@ export function instanceFor(
   fn.isBeingChecked = true;
   try {
     checkInstance(c, fn, instance, bindings, selfBinding);
+  } catch (caught) {
+    // A postponed initializer will ask for it again.
+    if (isBound) fn.boundInstances?.delete(key);
+    else fn.plainInstance = undefined;
+    throw caught;
   } finally {
     c.callDepth--;
     c.scope = scope;

@@ -33,6 +33,16 @@ export function literalOf(c: Context, value: Exact): Typed {
   return literal;
 }
 
+/** The result of a bitwise operator, which is no wider than its operands: `~0x80000000` is a uint. */
+export function maskOf(c: Context, value: Exact, operands: readonly Typed[]): Typed {
+  const literal = literalOf(c, value);
+  if (literal.type.ir.width < 64 || operands.some(({ type }) => type.ir.width === 64))
+    return literal;
+  const mask = constantOf(c, c.types.uint, value);
+  mask.literal = value;
+  return mask;
+}
+
 /** Most numbers are a few decimal digits, perhaps with a point and an `f`. */
 function plainNumber({ tree, types }: Context, text: string): Typed | undefined {
   const hasSuffix = text.charCodeAt(text.length - 1) === LOWER_F;
@@ -109,6 +119,19 @@ function foldIntegers(operator: Token, a: bigint, b: bigint): bigint | undefined
       return undefined;
   }
 }
+
+const COMPARISONS: Partial<Record<Token, (a: bigint, b: bigint) => boolean>> = {
+  [Token.Less]: (a, b) => a < b,
+  [Token.Greater]: (a, b) => a > b,
+  [Token.LessEqual]: (a, b) => a <= b,
+  [Token.GreaterEqual]: (a, b) => a >= b,
+  [Token.EqualEqual]: (a, b) => a === b,
+  [Token.BangEqual]: (a, b) => a !== b,
+};
+
+/** Two integer literals compare by value, even if no type of 32 bits holds both. */
+export const compareLiterals = (operator: Token, a?: Exact, b?: Exact): boolean | undefined =>
+  typeof a === "bigint" && typeof b === "bigint" ? COMPARISONS[operator]?.(a, b) : undefined;
 
 /** Arithmetic on two literals gives a literal. */
 export function foldLiterals(operator: Token, a?: Exact, b?: Exact): Exact | undefined {
