@@ -240,3 +240,24 @@ float2 main(float2 uv : UV) : SV_Target { return QuadReadLaneAt(uv, id); }`;
     assert.match(code, new RegExp(`${read}[^]*, \\1, C.id == ${id}u`));
   }
 });
+
+test("the bits of a fresh ballot are counted as a sum of its votes", () => {
+  const source = `uint2 main(float x : X) : SV_Target {
+  return uint2(WaveActiveCountBits(x > 1), WavePrefixCountBits(x > 2)); }`;
+  const { code } = compile(source, { ...OPTIONS, from: "hlsl" });
+  compile(code, { from: "wgsl", to: "spirv" });
+  assert.match(code, /subgroupAdd\(u32\(x > 1.0\)\)/);
+  assert.match(code, /subgroupExclusiveAdd\(u32\(x > 2.0\)\)/);
+});
+
+testRefusals(OPTIONS, [
+  [
+    `#version 450
+#extension GL_KHR_shader_subgroup_ballot : require
+layout(location = 0) out uint n;
+void main() { uvec4 b = subgroupBallot(true); if (gl_FragCoord.x > 1.0) return;
+n = subgroupBallotExclusiveBitCount(b); //!
+}`,
+    /subgroup/,
+  ],
+]);

@@ -3,11 +3,12 @@ import { lazy } from "../../base/lazy.js";
 import type { Builder } from "../../ir/builder.js";
 import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
+import { Ir } from "../../ir/opcodes.js";
 import { BOOL, type Type, TypeKind, U32, withScalar } from "../../ir/types.js";
 import { castTo, SUBGROUP_SIGNS, withSign } from "../../lower/signs.js";
 import { GroupOperation, Op } from "../../spirv/grammar/enums.generated.js";
 import { type FunctionRow, namesByOpcode } from "../shared/functions.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 
 /** A star stands for the group operation. */
@@ -61,6 +62,26 @@ function chooseInQuad(
   return chosen;
 }
 
+/** Whether fewer invocations may run what follows it. */
+const mayDiverge = ({ op, blocks }: Instruction): boolean =>
+  blocks.length > 0 || op === Op.FunctionCall || op === Op.DemoteToHelperInvocation;
+
+/** The bits of a ballot that the same invocations have just taken are a sum of their votes. */
+function countVotes(builder: Builder, { type, operands }: Instruction): Instruction | undefined {
+  const { module, block } = builder;
+  const [, operation, ballot] = operands;
+  const at = block.lastIndexOf(ballot);
+  const isBallot = ballot.op === Ir.Intrinsic && intrinsicName(ballot) === "subgroupBallot";
+  if (!isBallot || at < 0 || block.slice(at).some(mayDiverge)) return undefined;
+  const vote = builder.emit(Op.Select, type, [
+    ballot.operands[FIRST_ARGUMENT],
+    module.filled(type, 1),
+    module.filled(type, 0),
+  ]);
+  const name = `subgroup${SCANS[numberOf(operation)]}Add`;
+  return intrinsic(builder, name, type, [vote], Effect.Convergent);
+}
+
 /** Gives undefined for an operation that WGSL lacks. */
 export function lowerSubgroupOperation(
   context: Context,
@@ -69,6 +90,7 @@ export function lowerSubgroupOperation(
 ): Instruction | undefined {
   const { module } = builder;
   const { op, type } = instruction;
+  if (op === Op.GroupNonUniformBallotBitCount) return countVotes(builder, instruction);
   const args = instruction.operands.slice(1);
   let name = functions().get(op);
   if (name?.includes("*")) name = reductionName(name, numberOf(args.shift() as Instruction));
