@@ -16,7 +16,9 @@ export class Builder {
 
   emit(op: Opcode, type: Type, operands: Instruction[]): Instruction {
     const instruction = this.module.create(op, type, operands, this.position);
-    this.block.push(instruction);
+    // V8 calls out to `push` here, where it makes this store inline.
+    const { block } = this;
+    block[block.length] = instruction;
     return instruction;
   }
 

@@ -103,6 +103,8 @@ export class Type implements Annotated {
   /** The vectors or matrices of this type by count, or an image's sampled image at 0. */
   composites: (Type | undefined)[] | undefined = undefined;
   pointers: readonly Type[] = NO_TYPES;
+  /** Where the last SPIR-V writer that met it keeps its id. See `TypeIds`. */
+  slot = 0;
 
   constructor(
     readonly kind: TypeKind,

@@ -92,7 +92,8 @@ class LayoutStripper {
 /** `locals` are the variables in the functions' bodies that hold an array or a struct. */
 export function stripLayoutsFromLocals(module: Module, locals: readonly Instruction[]): void {
   const stripper = new LayoutStripper(module);
-  const holders = [...module.globals, ...module.functions.flatMap(({ operands }) => operands)];
+  const holders = module.globals.slice();
+  for (const fn of module.functions) for (const parameter of fn.operands) holders.push(parameter);
   const hasLayout = ({ type }: Instruction): boolean => stripper.pointer(type) !== type;
   if (!holders.some(hasLayout) && !locals.some(hasLayout)) return;
   for (const holder of holders) stripper.retype(holder);

@@ -34,6 +34,7 @@ import { isOptionalMember, requireBuiltIn, requireType } from "./capabilities.js
 import type { Requirements } from "./requirements.js";
 import { Section } from "./section.js";
 import { legalSpecialization } from "./specializations.js";
+import { TypeIds } from "./type-ids.js";
 
 /** Stands for the whole of a type or value, where a member's index could stand. */
 export const WHOLE = -1;
@@ -72,7 +73,7 @@ export class Declarations {
   readonly names = new Section();
   readonly annotations = new Section();
   readonly globals = new Section();
-  readonly typeIds = new Map<Type, number>();
+  readonly typeIds = new TypeIds();
   /** What stands for each value that promotion to phis took out of the code. */
   substitutes: Map<Instruction, Instruction> | undefined = undefined;
   /** The scalar types of 8 or 16 bits. */
@@ -170,7 +171,7 @@ export class Declarations {
   private addType(type: Type): number {
     this.typeDepth++;
     const id = this.declareType(type);
-    this.typeIds.set(type, id);
+    this.typeIds.add(type, id);
     if (type.width === 8 || type.width === 16) this.narrowTypes.push(type);
     if (this.typeDepth === 1) this.completeForwardPointers();
     this.typeDepth--;
@@ -382,7 +383,7 @@ export class Declarations {
   private declarePointer(type: Type, id?: number): number {
     const { element } = type;
     // Only a struct behind an address can hold pointers to itself.
-    if (isAddress(type) && element.kind === TypeKind.Struct && !id && !this.typeIds.has(element)) {
+    if (isAddress(type) && element.kind === TypeKind.Struct && !id && !this.typeIds.get(element)) {
       this.forwardPointers.push(type);
       return this.putType(Op.TypeForwardPointer, type.storage);
     }

@@ -119,7 +119,7 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   for (const fn of module.functions) functions.write(fn);
 
   for (const type of declarations.narrowTypes) {
-    requireNarrowType(needs, module, declarations.typeIds.keys(), type);
+    requireNarrowType(needs, module, declarations.typeIds.types, type);
   }
   needs.finish();
   const hasAddresses = needs.has(Capability.PhysicalStorageBufferAddresses);

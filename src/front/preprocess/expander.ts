@@ -24,12 +24,14 @@ interface Context {
   index: number;
   /** None for an argument or a directive's line, whose end is the end of all input. */
   readonly macro: Macro | undefined;
+  readonly outer: Context | undefined;
+  readonly depth: number;
 }
 
 export class Expander {
   /** Of the last token read. */
   position: Position = NOWHERE;
-  private readonly contexts: Context[] = [];
+  private context: Context | undefined = undefined;
   private tokenCount = 0;
 
   constructor(
@@ -77,12 +79,12 @@ export class Expander {
 
   /** Runs `work` with `tokens` as the whole input. */
   within<T>(tokens: Run, work: () => T): T {
-    const depth = this.contexts.length;
+    const outer = this.context;
     this.push(tokens, undefined, tokens[1] ?? this.position);
     try {
       return work();
     } finally {
-      while (this.contexts.length > depth) this.pop();
+      while (this.context && this.context !== outer) this.pop(this.context);
     }
   }
 
@@ -109,13 +111,16 @@ export class Expander {
   }
 
   private push(tokens: Run, macro: Macro | undefined, position: Position): void {
-    if (this.contexts.push({ tokens, index: 0, macro }) > MAX_EXPANSION_DEPTH) {
+    const outer = this.context;
+    const depth = outer ? outer.depth + 1 : 1;
+    this.context = { tokens, index: 0, macro, outer, depth };
+    if (depth > MAX_EXPANSION_DEPTH) {
       this.exceed(`macros are nested more than ${MAX_EXPANSION_DEPTH} deep`, position);
     }
   }
 
-  private pop(): void {
-    const macro = this.contexts.pop()?.macro;
+  private pop({ macro, outer }: Context): void {
+    this.context = outer;
     if (macro) macro.isActive = false;
   }
 
@@ -133,11 +138,9 @@ export class Expander {
 
   /** Leaves the expansions that have been read to their end. */
   private innermost(): Context | undefined {
-    const { contexts } = this;
-    while (contexts.length > 0) {
-      const context = contexts[contexts.length - 1];
+    for (let { context } = this; context; context = context.outer) {
       if (context.index < context.tokens.length || !context.macro) return context;
-      this.pop();
+      this.pop(context);
     }
     return undefined;
   }

@@ -60,7 +60,8 @@ export class Words {
       while (i < length && spelling.charCodeAt(i) === text.charCodeAt(start + i)) i++;
       if (i === length) return word;
     }
-    const word = spellings.push(text.slice(start, end)) - 1;
+    const word = spellings.length;
+    spellings[word] = text.slice(start, end);
     keys[word] = key;
     slots[slot] = word;
     if (word * 2 > mask) this.grow();

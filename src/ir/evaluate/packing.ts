@@ -2,7 +2,8 @@
 import { float16Bits, float16FromBits } from "../../base/floats.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Scalar } from "../instruction.js";
-import { scalarBits, scalarFromBits, scalarsOf } from "../values.js";
+import { TypeKind } from "../types.js";
+import { fitScalar, scalarBits, scalarFromBits, scalarsOf } from "../values.js";
 import { clamp } from "./floats.js";
 import type { Rule, Rules } from "./rule.js";
 
@@ -18,6 +19,9 @@ function split(bits: bigint, width: number, count: number): bigint[] {
 }
 
 const bitcast: Rule = ([value], { scalar: from }, { scalar: to, count }) => {
+  // Most casts only change the sign of one integer.
+  if (from.kind === TypeKind.Int && to.kind === from.kind && to.width === from.width && count === 1)
+    return fitScalar(value as Scalar, to);
   const bits = join(
     scalarsOf(value).map((part) => scalarBits(part, from)),
     from.width,

@@ -61,7 +61,8 @@ function optionOperands(
     if (scope !== undefined || access & Access.NonPrivate) flags |= ImageOperands.NonPrivateTexel;
     if (access & Access.Volatile) flags |= ImageOperands.VolatileTexel;
   }
-  return encodeImageOptions({ ...options, flags }, (mask) => tree.literal(mask));
+  options.flags = flags;
+  return encodeImageOptions(options, (mask) => tree.literal(mask));
 }
 
 function read(site: CallSite, op: Op, type: Type): Expression {
