@@ -216,6 +216,25 @@ test("a use of an image that the IR cannot say is refused by name", () => {
   rejects(writing(2, "%half"), /float coordinate/);
 });
 
+test("an image that a call returns in a loop is not put in a variable", () => {
+  const writing = (inside: string, after: string) =>
+    withParts(
+      `OpBranch %loop | %loop = OpLabel | %got = OpFunctionCall %Image %get | ${inside}
+      %n = OpLoad %int %in | %more = OpSLessThan %bool %n %c1 | OpLoopMerge %end %loop None
+      OpBranchConditional %more %loop %end | %end = OpLabel | ${after} | OpReturn | OpFunctionEnd
+      %get = OpFunction %Image None %getter | %start = OpLabel
+      %loaded = OpLoad %Image %image | OpReturnValue %loaded`,
+      {
+        head: "OpCapability Image1D",
+        declarations: `%Image = OpTypeImage %int 1D 0 0 0 2 R32i | %getter = OpTypeFunction %Image
+        %handle = OpTypePointer UniformConstant %Image | %image = OpVariable %handle UniformConstant`,
+      },
+    );
+  const write = "OpImageWrite %got %c0 %c1";
+  assert.match(again(writing(write, "")), /OpImageWrite/);
+  rejects(writing("", write), /resource that a call returns/);
+});
+
 test("a tile's shading rate gets no workgroup size beside it", () => {
   const text = withParts("OpReturn", {
     head: `OpCapability TileShadingQCOM | OpExtension "SPV_QCOM_tile_shading"`,

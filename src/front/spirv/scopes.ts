@@ -5,15 +5,17 @@ import { Builder } from "../../ir/builder.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir, isFloating } from "../../ir/opcodes.js";
-import { isHandle, pointerTo, TypeKind, VOID } from "../../ir/types.js";
+import { containsType, isHandle, pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
 import { resolved } from "../../ir/walk.js";
-import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Capability, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 const enum State {
   Unseen,
   Visible,
   Hidden,
 }
+
+const isKnownHandle = (type: Type): boolean => isHandle(type) && type.kind !== TypeKind.Foreign;
 
 /** Pointers and handles cannot be kept in a variable, but these give the same again. */
 function isRepeatable({ op, type, operands }: Instruction): boolean {
@@ -30,7 +32,7 @@ function isRepeatable({ op, type, operands }: Instruction): boolean {
     case Op.CopyObject:
     case Op.Select:
     case Op.CompositeExtract:
-      return type.kind === TypeKind.Pointer || (isHandle(type) && type.kind !== TypeKind.Foreign);
+      return type.kind === TypeKind.Pointer || isKnownHandle(type);
     default:
       return false;
   }
@@ -101,7 +103,17 @@ export class ScopeRepairer {
       const message = "this uses a value whose definition does not dominate it";
       fail("invalid-module", message, this.builder.position, { notes });
     }
+    if (op === Op.FunctionCall) this.checkResultFitsVariable(value);
     return this.load(this.carrierOf(value), value);
+  }
+
+  /** A call is not repeated, as it may have effects. */
+  private checkResultFitsVariable({ type, position }: Instruction): void {
+    const isBindless = this.module.capabilities.has(Capability.BindlessTextureNV);
+    if (isBindless || !containsType(type, isKnownHandle)) return;
+    const feature = "using a resource that a call returns after the loop or switch around the call";
+    const notes = [{ message: "the call is here", position }];
+    fail("unsupported-feature", `${feature} is not supported`, this.builder.position, { notes });
   }
 
   private load(variable: Instruction, value: Instruction): Instruction {
