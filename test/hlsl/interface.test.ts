@@ -332,3 +332,26 @@ test("sample and centroid apply to the position and the barycentrics", () => {
   assert.match(text, /OpDecorate %p\w* Sample/);
   assert.match(text, /OpDecorate %b\w* Centroid/);
 });
+
+for (const [factor, type] of [
+  ["sqrt(2.0)", "half"],
+  ["-(c ? 1.0 : 2.0)", "half"],
+  ["(1 / sqrt(2) + (c ? 1 : 2))", "half"],
+  ["lerp(cos(1.0), 1.0, h)", "half"],
+  ["select(c, 1.0, 2.0)", "half"],
+  ["sqrt(2.0f)", "float"],
+  ["(float)sqrt(2.0)", "float"],
+  ["(float)(c ? 1.0 : 2.0)", "float"],
+]) {
+  test(`a half times ${factor} is a ${type}`, () => {
+    const source = `float main(half h : H, bool c : C) : SV_Target { return h * ${factor}; }`;
+    const text = disassemble(compiled(source, { hlsl16BitTypes: true }).code);
+    assert.equal(/OpFMul %(\w+)/.exec(text)[1], type);
+  });
+}
+
+test("arithmetic on a choice of literals keeps a double's digits", () => {
+  const source =
+    "RWStructuredBuffer<double> d; void main(bool c : C) { d[0] = -(c ? 0.1 : 2) * 3; }";
+  assert.match(disassemble(compiled(source).code), /OpConstant %double 0.10000000000000001/);
+});

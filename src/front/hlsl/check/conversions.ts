@@ -1,5 +1,5 @@
 // Implicit conversions and casts.
-import { type Type, TypeKind } from "../../../ir/types.js";
+import { F64, type Type, TypeKind } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { convert } from "../../shared/operators.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
@@ -203,7 +203,7 @@ export function cast(c: Context, value: Typed, to: HlslType): Typed {
   if (to === c.types.void) return c.effect(c.tree.sequence([value.node, c.tree.sequence([])]));
   if (isNumeric(from) && isNumeric(to)) {
     if (!canReshape(from, to)) cannotConvert(c, from, to);
-    if (from === to && value.literal === undefined) return value;
+    if (from === to && !isUntyped(value)) return value;
     return new Typed(to, toNumeric(c, value, to));
   }
   if (from === to) return value;
@@ -225,9 +225,29 @@ export function toCondition(c: Context, value: Typed): Expression {
   return toScalar(c, value, c.types.bool);
 }
 
-/** A literal, or a choice among literals. */
+/** A literal, or what is chosen or computed from literals alone. */
 export const isUntyped = ({ literal, ways }: Argument): boolean =>
   literal !== undefined || ways?.retyped !== undefined;
+
+/**
+ * Lets the result of an operation on untyped operands take the type that it meets, as they would.
+ * `redo` is the operation, so that a double does not get the digits of a float.
+ */
+export function untyped(
+  c: Context,
+  result: Typed,
+  operands: readonly Typed[],
+  redo?: (...operands: Typed[]) => Typed,
+): Typed {
+  const { type, node } = result;
+  if (type.form !== Form.Scalar || isBool(type)) return result;
+  return result.with({
+    retyped: (scalar) =>
+      redo && scalar.ir === F64 && isFloat(type)
+        ? redo(...operands.map((operand) => converted(c, operand, scalar))).node
+        : convert(c.tree, node, scalar.ir),
+  });
+}
 
 /** Whether it is a literal that takes the other operand's scalar type. */
 function yields(operand: Argument, other: HlslType): boolean {

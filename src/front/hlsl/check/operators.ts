@@ -18,6 +18,7 @@ import {
   toCondition,
   toNumeric,
   toScalar,
+  untyped,
 } from "./conversions.js";
 import { compareLiterals, foldLiterals, literalOf, maskOf } from "./literals.js";
 import { Typed } from "./typed.js";
@@ -143,13 +144,30 @@ export function binary(c: Context, operator: Token, spelling: string, a: Typed, 
   if (a.type === b.type && !isLogical && !isBool(a.type)) scalar = a.type.scalar;
   const type = types.withScalar(shape, scalar);
   if (operator >= Token.Less && !isLogical) return comparison(c, opcodes, type, a, b);
-  return new Typed(
+  const result = new Typed(
     type,
     arithmetic(c, opcodes, type, operandAs(c, a, type), operandAs(c, b, type)),
   );
+  return isUntyped(a) && isUntyped(b)
+    ? untypedBinary(c, operator, spelling, result, [a, b])
+    : result;
 }
 
+const untypedBinary = (
+  c: Context,
+  operator: Token,
+  spelling: string,
+  result: Typed,
+  operands: Typed[],
+): Typed => untyped(c, result, operands, (a, b) => binary(c, operator, spelling, a, b));
+
 export function unary(c: Context, operator: Token, spelling: string, operand: Typed): Typed {
+  const result = applyUnary(c, operator, spelling, operand);
+  if (!operand.ways?.retyped) return result;
+  return untyped(c, result, [operand], (x) => applyUnary(c, operator, spelling, x));
+}
+
+function applyUnary(c: Context, operator: Token, spelling: string, operand: Typed): Typed {
   const { tree, types } = c;
   const { literal } = operand;
   if (!isNumeric(operand.type) || (operator === Token.Tilde && isFloat(operand.type))) {
@@ -213,8 +231,10 @@ export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy:
   const type = types.withScalar(shape, arms.scalar);
   const test = coerce(c, condition, types.withScalar(shape, types.bool));
   const operands = [test, coerce(c, a, type), coerce(c, b, type)];
-  return new Typed(
+  const selected = new Typed(
     type,
     byRows(c, type, operands, (x, row) => tree.operation(Op.Select, row, x)),
   );
+  if (!isUntyped(a) || !isUntyped(b)) return selected;
+  return untyped(c, selected, [a, b], (x, y) => choose(c, condition, x, y, isLazy));
 }

@@ -16,7 +16,14 @@ import {
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
 
-import { type Argument, byRows, commonScalar, commonShape } from "../check/conversions.js";
+import {
+  type Argument,
+  byRows,
+  commonScalar,
+  commonShape,
+  isUntyped,
+  untyped,
+} from "../check/conversions.js";
 import { Typed } from "../check/typed.js";
 import type { TypeTable } from "../type-table.js";
 import { hasRows, type HlslType, isBool, isFloat, isNumeric } from "../types.js";
@@ -53,8 +60,8 @@ export function meet(call: Call, domain: Domain, count = call.args.length): Hlsl
     const arg = args[i];
     shape = (isNumeric(arg.type) && commonShape(shape, arg.type)) || call.refuse();
     const type = commonScalar(widest, arg);
-    const literal = arg.literal === undefined ? undefined : widest.literal;
-    widest = { type, literal, ways: undefined };
+    const { literal, ways } = isUntyped(arg) ? widest : arg;
+    widest = { type, literal, ways };
   }
   return call.c.types.withScalar(shape, scalarIn(call, domain, widest.type.scalar));
 }
@@ -80,6 +87,8 @@ interface Signature {
   /** How many arguments meet. They come first. */
   readonly meeting: number;
   readonly takesRows: boolean;
+  /** Whether the result is made of the scalar in which the arguments meet. */
+  readonly keepsScalar: boolean;
 }
 
 function parseSignature(text: string): Signature {
@@ -92,6 +101,7 @@ function parseSignature(text: string): Signature {
     outputs: outputs.map(patternOf),
     meeting: inputs.filter((word) => word.includes("T")).length,
     takesRows: result.endsWith("T") || outputs.length > 0,
+    keepsScalar: result === "T" || result === "t",
   };
 }
 
@@ -151,8 +161,13 @@ export function generic(
   ...outputs: Operation[]
 ): Handler {
   let signature: Signature | undefined;
-  return (call) =>
-    callGeneric(call, domain, (signature ??= parseSignature(text)), operation, outputs);
+  return (call) => {
+    signature ??= parseSignature(text);
+    const result = callGeneric(call, domain, signature, operation, outputs);
+    const staysUntyped =
+      signature.keepsScalar && isFloat(result.type) && call.args.every(isUntyped);
+    return staysUntyped ? untyped(call.c, result, call.args) : result;
+  };
 }
 
 /** A formula from operators and constants, which take the type of what they meet. */
