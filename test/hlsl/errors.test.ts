@@ -132,6 +132,41 @@ testRefusals(OPTIONS, [
   [outside("template <int N> struct R { R<N + 1> r; }; static R<0> r;"), /nested more than/],
   [outside("cbuffer C { int2x2 m; };"), /column-major matrix/],
   ["float4 main() : SV_Position { return 0; } //!", /cannot be an output of a fragment shader/],
+  [
+    '[domain("tri")] void main(float2 inside : SV_InsideTessFactor1) {} //!',
+    /past the end/,
+    { stage: "tess-evaluation" },
+  ],
+  [
+    "[maxvertexcount(1)] void main(point float a[1] : A, line float b[2] : B) {} //!",
+    /only one kind of input primitive/,
+    { stage: "geometry" },
+  ],
+  [
+    "struct V { float x : X; }; [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> a, inout LineStream<V> b) {} //!",
+    /only one kind of stream/,
+    { stage: "geometry" },
+  ],
+  [
+    "[numthreads(1, 1, 1)] void main(out indices uint3 i[4], out primitives float p[2] : P) {} //!",
+    /only one count of primitives/,
+    { stage: "mesh" },
+  ],
+  [
+    "struct P { int x; }; groupshared P a, b; [numthreads(1, 1, 1)] void main() { if (a.x) DispatchMesh(1, 1, 1, a);\nelse DispatchMesh(1, 1, 1, b); } //!",
+    /only one payload/,
+    { stage: "task" },
+  ],
+  [
+    "struct P { int x; }; void main(inout P a, inout P b) {} //!",
+    /only one parameter for a payload/,
+    { stage: "miss" },
+  ],
+  [
+    "struct A { int x; }; struct B { float x; }; void main() { ReportHit(0, 0, (A)0);\nReportHit(0, 0, (B)0); } //!",
+    /only one type of attributes/,
+    { stage: "intersection" },
+  ],
   ["void main() {} //!", /needs \[maxvertexcount/, { stage: "geometry" }],
 ]);
 

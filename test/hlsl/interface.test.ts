@@ -307,6 +307,23 @@ const OUTPUTS: [name: string, source: string, expected: RegExp[], options?: obje
     "[[vk::counter_binding(1)]] StructuredBuffer<int> b; int main() : SV_Target { return b[0]; }",
     [/^(?![^]*Counter)/],
   ],
+  [
+    "the index of a tessellation factor picks its element",
+    '[domain("tri")] float4 main(float edge : SV_TessFactor2) : SV_Position { return edge; }',
+    [/OpAccessChain %\w+ %edge\w* %int_2/],
+    { stage: "tess-evaluation" },
+  ],
+  [
+    "a list takes descriptors from heaps beside a call",
+    "struct M { Texture2D t; SamplerState s; }; Texture2D get() { return ResourceDescriptorHeap[3]; } float4 main() : SV_Target { M m = { get(), SamplerDescriptorHeap[5] }; return m.t.Sample(m.s, 0); }",
+    [/%ResourceDescriptorHeap %uint_3/, /%SamplerDescriptorHeap %uint_5/],
+    { optimize: true },
+  ],
+  [
+    "globallycoherent applies to what is taken from a heap",
+    "void main() { globallycoherent RWByteAddressBuffer b = ResourceDescriptorHeap[1]; b.Store(0, 1); }",
+    [/%ResourceDescriptorHeap Coherent/],
+  ],
   ["DebugBreak", "void main() { DebugBreak(); }", [/NonSemantic.DebugBreak/]],
 ];
 
@@ -354,4 +371,15 @@ test("arithmetic on a choice of literals keeps a double's digits", () => {
   const source =
     "RWStructuredBuffer<double> d; void main(bool c : C) { d[0] = -(c ? 0.1 : 2) * 3; }";
   assert.match(disassemble(compiled(source).code), /OpConstant %double 0.10000000000000001/);
+});
+
+test("a second stream's position is a plain output", () => {
+  const source = `struct V { float4 p : SV_Position; };
+[maxvertexcount(2)] void main(point V v[1], inout PointStream<V> a, inout PointStream<V> b) { a.Append(v[0]); b.Append(v[0]); }`;
+  const { code, warnings } = compiled(source, { stage: "geometry" });
+  assert.match(disassemble(code), /OpDecorate (%\w+) Stream 1\s+OpDecorate \1 Location 0/);
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ["stream-system-value"],
+  );
 });

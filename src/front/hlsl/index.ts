@@ -18,6 +18,7 @@ import { instanceFor } from "./check/functions.js";
 import { hlslLanguage } from "./macros.js";
 import type { HlslOptions } from "./options.js";
 import { assignBindings } from "./resources/bindings.js";
+import { markCoherentViews } from "./resources/heaps.js";
 import { prepareCounters, redeemTickets, refuseEmptyTickets } from "./resources/redeem.js";
 import { checkUsedResources, removeUnusedVariables } from "./resources/usage.js";
 import { stageOfAttributes } from "./stages/attributes.js";
@@ -107,6 +108,7 @@ function check(file: Parsed, diagnostics: Diagnostics, splits?: Splits): Checked
   try {
     entry = buildEntryPoint(c, findEntryFunction(c, options.entryPoint));
     prepareCounters(c);
+    markCoherentViews(c.resources);
     for (const block of c.resources.blocks) block.finish();
   } catch (caught) {
     // A function whose declaration had an error cannot be found.

@@ -76,7 +76,9 @@ class Regrouping {
 
   private held(value: Typed): Typed {
     const node = this.steps.hold(value.node);
-    return node === value.node ? value : new Typed(value.type, node);
+    if (node === value.node) return value;
+    const held = new Typed(value.type, node);
+    return value.ways?.becomes ? held.with(value.ways) : held;
   }
 
   private take(type: HlslType): Expression {

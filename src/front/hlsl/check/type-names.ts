@@ -15,7 +15,7 @@ import {
   type TemplateArgument,
   type TypeSyntax,
 } from "../syntax/ast.js";
-import { Form, type HlslType, isInteger, isNumeric } from "../types.js";
+import { Form, type HlslType, innermost, isInteger, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
 import { constantInteger } from "./expressions.js";
 import { fullName, lookUp, undeclared } from "./names.js";
@@ -143,6 +143,7 @@ export function resolveType(c: Context, { base, modifiers, sizes }: TypeSyntax):
     }
     type = c.types.withScalar(type, c.types.scalarFor(intType(type.scalar.ir.width, false)));
   }
+  if (modifiers & Modifier.Coherent) (c.resources.coherentTypes ??= new Set()).add(innermost(type));
   return withSizes(c, type, sizes);
 }
 

@@ -16,12 +16,12 @@ export interface Ways {
   readonly open?: (steps: Steps) => Accessor;
   /** For a texel: the pointer that an atomic operation takes. */
   readonly address?: () => Expression;
-  /** For a choice between two literals: the same choice in another scalar type. */
+  /** For what is chosen or computed from literals alone: the same in another scalar type. */
   readonly retyped?: (scalar: HlslType) => Expression;
   /** For what only has a subscript, such as a texture's `mips`. */
   readonly subscript?: (index: Typed) => Typed;
-  /** For a descriptor from a heap, which becomes whatever resource is wanted. */
-  readonly becomes?: (type: HlslType) => Expression;
+  /** For an index into a heap, which becomes whatever resource is wanted. */
+  readonly becomes?: (type: HlslType, index: Expression) => Expression;
   /** For the result of an assignment: the place, without the assignment. */
   readonly target?: Typed;
   /** Of a string. */
@@ -50,7 +50,7 @@ export class Typed {
 /** The value itself, unless it is from a heap and must first become a `type`. */
 export function settled(value: Typed, type: HlslType): Typed {
   const becomes = value.ways?.becomes;
-  return becomes ? new Typed(type, becomes(type)) : value;
+  return becomes ? new Typed(type, becomes(type, value.node)) : value;
 }
 
 export function placeOf(type: HlslType, node: Expression, readOnly?: string): Typed {

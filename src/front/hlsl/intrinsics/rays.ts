@@ -95,6 +95,8 @@ function reportHit(call: Call): Typed {
   call.expectCount(3);
   const operands = [call.value(0, "float"), call.value(1, "uint")];
   const { type, node } = call.args[2];
+  if (type.form > Form.Struct || type.holdsResources) call.refuse();
+  c.stage.agreeOn("type of attributes for 'ReportHit'", type);
   call.steps.run(
     tree.assign(tree.variable(c.stage.exchange(type, StorageClass.HitAttributeKHR)), node),
   );

@@ -56,6 +56,7 @@ function dispatchMesh(call: Call): Typed {
     payload = c.stage.exchange(type, StorageClass.TaskPayloadWorkgroupEXT);
     call.steps.run(tree.assign(tree.variable(payload), node));
   }
+  c.stage.agreeOn("payload for 'DispatchMesh'", payload);
   call.steps.run(barrier(c, Scope.Workgroup, MemorySemantics.WorkgroupMemory, true));
   return call.done(
     tree.operation(Op.EmitMeshTasksEXT, VOID, [...counts, tree.address(tree.variable(payload))]),

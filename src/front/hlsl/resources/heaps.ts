@@ -1,5 +1,7 @@
 // Shader Model 6.6's descriptor heaps.
+import { decorate } from "../../../ir/annotations.js";
 import { U32, VOID } from "../../../ir/types.js";
+import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../check/context.js";
@@ -7,30 +9,36 @@ import { toIndex } from "../check/selections.js";
 import { Typed } from "../check/typed.js";
 import { Family } from "../objects.js";
 import { Form, HlslType } from "../types.js";
-import type { Descriptor } from "./table.js";
+import type { Descriptor, ResourceTable } from "./table.js";
 import { ticketFor } from "./tickets.js";
 
 /** `ResourceDescriptorHeap`: an array without a size for each type that is taken from it. */
 export function descriptorHeap(c: Context, name: string): Typed {
   const { tree, resources } = c;
-  const opaque = (): Typed => new Typed(new HlslType(Form.Other, name, VOID), tree.sequence([]));
-  const heap = opaque();
+  const heap = new Typed(new HlslType(Form.Other, name, VOID), tree.sequence([]));
+  const becomes = (type: HlslType, element: Expression): Expression => {
+    if (
+      type.form !== Form.Resource ||
+      (type.object?.family === Family.Sampler) !== name.startsWith("Sampler")
+    ) {
+      c.fail("type-mismatch", `${name} holds no ${type.name}`);
+    }
+    const views = (resources.heapViews ??= new Map<HlslType, Descriptor>());
+    let view = views.get(type);
+    if (!view) views.set(type, (view = resources.add(name, type, 0, { isShared: true })));
+    return ticketFor(c, view.id, element);
+  };
   return heap.with({
     subscript: (index) => {
       const element = convert(tree, toIndex(c, index), U32);
-      const becomes = (type: HlslType): Expression => {
-        if (
-          type.form !== Form.Resource ||
-          (type.object?.family === Family.Sampler) !== name.startsWith("Sampler")
-        ) {
-          c.fail("type-mismatch", `${name} holds no ${type.name}`);
-        }
-        const views = (resources.heapViews ??= new Map<HlslType, Descriptor>());
-        let view = views.get(type);
-        if (!view) views.set(type, (view = resources.add(name, type, 0, { isShared: true })));
-        return ticketFor(c, view.id, element);
-      };
-      return opaque().with({ becomes });
+      return new Typed(new HlslType(Form.Other, name, U32), element).with({ becomes });
     },
   });
+}
+
+/** A heap has no declaration, so its view of a type is coherent if any declaration of that type is. */
+export function markCoherentViews({ heapViews, coherentTypes }: ResourceTable): void {
+  for (const [type, { variable }] of heapViews ?? []) {
+    if (coherentTypes?.has(type) || type.object?.isOrdered) decorate(variable, Decoration.Coherent);
+  }
 }

@@ -48,6 +48,8 @@ export class ResourceTable {
   readonly descriptors: Descriptor[] = [];
   /** The descriptors that a heap is seen as, by type. */
   heapViews: Map<HlslType, Descriptor> | undefined = undefined;
+  /** The types that something is declared `globallycoherent` with. */
+  coherentTypes: Set<HlslType> | undefined = undefined;
 
   readonly blocks: ConstantBlock[] = [];
   /** The `cbuffer` whose braces are open. */

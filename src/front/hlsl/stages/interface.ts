@@ -97,6 +97,11 @@ function builtInPort(
       `'${lineage.name}' must be ${count ? `${name}[${count}]` : name}, not ${type.name}`,
     );
   }
+  if (count && index + type.size > count)
+    c.fail(
+      "invalid-semantic",
+      `'${lineage.name}' lies past the end of its system value, a ${name}[${count}]`,
+    );
   for (const mode of value.modes) stage.addMode(mode);
   const ir = count === undefined ? stored.ir : c.module.arrayOf(stored.ir, count);
   const variable = stage.varyings.builtIn(builtIn, ir, direction, lineage.name);
@@ -113,7 +118,7 @@ function builtInPort(
     type,
     variable,
     stored,
-    count === 0 ? stage.varyings.addDistances(variable, direction, index, type.size) : () => 0,
+    count === 0 ? stage.varyings.addDistances(variable, direction, index, type.size) : () => index,
   );
 }
 
@@ -151,7 +156,12 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
   const meaning = attribute ? attributeText(attribute) : semantic?.name;
   const isSystem = meaning !== undefined && (attribute !== undefined || meaning.startsWith("SV_"));
   const value = isSystem ? systemValue(meaning, stage, direction, position) : undefined;
-  if (value) return builtInPort(c, type, lineage, direction, value, index);
+  if (value && varyings.isInOtherStream(value.builtIn, direction)) {
+    const message = `Vulkan allows ${meaning} in only one stream, so '${name}' is a plain output`;
+    c.warn("stream-system-value", message);
+  } else if (value) {
+    return builtInPort(c, type, lineage, direction, value, attribute ? 0 : index);
+  }
   if (
     stage === "compute" ||
     stage === "task" ||

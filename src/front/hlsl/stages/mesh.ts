@@ -54,6 +54,7 @@ function indexPort(c: Context, { name }: Declarator, { element, count }: HlslTyp
       : undefined;
   const [builtIn, mode] =
     topology ?? c.fail("invalid-parameter", "indices are an array of uint2 or uint3");
+  stage.agreeOn("kind of primitive", mode);
   stage.addMode(mode);
   stage.addMode(ExecutionMode.OutputPrimitivesEXT, count);
   const variable = stage.varyings.builtIn(
@@ -77,6 +78,10 @@ export function meshOutput(c: Context, parameter: Declarator, type: HlslType): (
       "a mesh shader's output is an array of vertices, indices or primitives",
     );
   }
+  stage.agreeOn(
+    `count of ${modifiers & Modifier.Vertices ? "vertices" : "primitives"}`,
+    type.count,
+  );
   if (modifiers & Modifier.Vertices) stage.addMode(ExecutionMode.OutputVertices, type.count);
   const decoration = modifiers & Modifier.Primitives ? Decoration.PerPrimitiveEXT : undefined;
   const port =

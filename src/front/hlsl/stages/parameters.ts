@@ -96,6 +96,7 @@ export class EntryCall {
     const message = `this primitive is an array of ${count} vertices`;
     if (type.form !== Form.Array || type.count > MAX_VERTICES) c.fail("invalid-parameter", message);
     if (type.count !== count) c.warn("vertex-count", message);
+    c.stage.agreeOn("kind of input primitive", mode);
     c.stage.addMode(mode);
     return this.vertices(parameter, type, count);
   }
@@ -135,7 +136,9 @@ export class EntryCall {
     const { streams } = c.stage;
     const stream = streams.length;
     c.stage.require("a stream", ["geometry"]);
-    c.stage.addMode(STREAM_MODES[(type.object as ObjectKind).name]);
+    const mode = STREAM_MODES[(type.object as ObjectKind).name];
+    c.stage.agreeOn("kind of stream", mode);
+    c.stage.addMode(mode);
     streams.push(openPort(c, parameter, type.element, { storage: StorageClass.Output, stream }));
     return () => new Typed(type, ticketFor(c, stream));
   }
@@ -145,6 +148,8 @@ export class EntryCall {
     if (type.form > Form.Struct)
       c.fail("invalid-parameter", `another shader cannot pass ${type.name}`);
     const variable = c.global(name.text, type.ir, storage);
+    const role = storage === StorageClass.HitAttributeKHR ? "a hit's attributes" : "a payload";
+    c.stage.agreeOn(`parameter for ${role}`, variable);
     return () => placeOf(type, c.tree.variable(variable));
   }
 }

@@ -34,6 +34,7 @@ export class StageState {
   /** For a hull shader: how many it writes. */
   controlPoints = 0;
   private readonly exchanges: { type: HlslType; variable: Variable }[] = [];
+  private agreements: Map<string, unknown> | undefined = undefined;
 
   constructor(private readonly c: Context) {
     this.varyings = new Varyings(c);
@@ -49,6 +50,15 @@ export class StageState {
   addMode(mode: ExecutionMode, ...literals: number[]): void {
     if (!this.c.isReachable || this.modes.some((other) => other.mode === mode)) return;
     this.modes.push({ mode, operands: literals.map((word) => this.c.module.literal(word)) });
+  }
+
+  /** For what a shader has only one of, though several parameters or calls can give it. */
+  agreeOn(what: string, value: unknown): void {
+    if (!this.c.isReachable) return;
+    this.agreements ??= new Map();
+    if ((this.agreements.get(what) ?? value) !== value)
+      this.c.fail("bad-entry-point", `a shader can have only one ${what}`);
+    this.agreements.set(what, value);
   }
 
   require(what: string, stages: readonly Stage[]): void {

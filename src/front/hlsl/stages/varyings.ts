@@ -199,6 +199,15 @@ export class Varyings {
     return this.builtIns.some((each) => each.builtIn === builtIn);
   }
 
+  isInOtherStream(builtIn: BuiltIn, { stream }: Direction): boolean {
+    return (
+      stream !== undefined &&
+      this.builtIns.some(
+        (each) => each.builtIn === builtIn && (each.direction.stream ?? stream) !== stream,
+      )
+    );
+  }
+
   /** A hull shader's second function reads the same patch as its first. */
   shareInputs(): void {
     this.sharedInputs = this.inputs.length;
