@@ -68,6 +68,17 @@ test("a derivative in a branch turns the uniformity rule off, and nothing else d
   assert.doesNotMatch(wgslOf("void main() { color.x = dFdx(uv.y); }").code, /diagnostic/);
 });
 
+test("a discard in a callee ends the loops around the call, and no others", () => {
+  const { code } = wgslOf(`void clip(float t) { if (t > 4.0) discard; }
+float advance(float t) { clip(t); return t + 1.0; }
+void main() { float t = uv.x;
+for (int i = 0; i < 2; i++) t *= 2.0;
+for (;;) t = advance(t); }`);
+  assert.match(code, /isDiscarded = true;\s+discard;/);
+  assert.match(code, /for \(var i = 0; i < 2; i\+\+\)/);
+  assert.match(code, /while !isDiscarded \{\s+t = advance\(t\);/);
+});
+
 test("minifying keeps the interface's names", () => {
   const { code } = wgslOf(
     "layout(binding = 0) uniform B { vec4 tint; } material; void main() { vec4 longName = material.tint * uv.x; color = longName * longName; }",

@@ -6,13 +6,44 @@ import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
 import { BOOL, VOID } from "../../ir/types.js";
-import { walk } from "../../ir/walk.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { rewriteModule, walk } from "../../ir/walk.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
-function returns(block: Block): boolean {
+const isReturn = ({ op }: Instruction): boolean => op === Op.Return || op === Op.ReturnValue;
+const isDiscard = ({ op }: Instruction): boolean => op === Op.Kill || op === Op.TerminateInvocation;
+
+function contains(block: Block, test: (instruction: Instruction) => boolean): boolean {
   let found = false;
-  walk(block, ({ op }) => (found ||= op === Op.Return || op === Op.ReturnValue));
+  walk(block, (instruction) => (found ||= test(instruction)));
   return found;
+}
+
+/** A `discard` in a callee may be a loop's only end, so it leaves a note. Callees come first. */
+export function leaveLoopsOnceDiscarded(module: Module, functions: readonly Instruction[]): void {
+  const discarding = new Set<Instruction>();
+  const callsOne = ({ op, operands }: Instruction): boolean =>
+    op === Op.FunctionCall && discarding.has(operands[0]);
+  const loops: Instruction[] = [];
+  for (const fn of functions) {
+    walk(bodyOf(fn), (each) => {
+      if (isDiscard(each) || callsOne(each)) discarding.add(fn);
+      if (each.op === Ir.Loop && contains(each.blocks.flat(), callsOne)) loops.push(each);
+    });
+  }
+  if (loops.length === 0) return;
+
+  const flag = module.addGlobal("isDiscarded", BOOL, StorageClass.Private, loops[0].position);
+  rewriteModule(module, (each, builder) => {
+    if (isDiscard(each)) builder.store(flag, module.constant(BOOL, true));
+    return undefined;
+  });
+  for (const loop of loops) {
+    const [body] = loop.blocks;
+    const builder = new Builder(module);
+    builder.position = loop.position;
+    builder.breakUnless(builder.emit(Op.LogicalNot, BOOL, [builder.load(flag)]), loop);
+    loop.blocks[0] = [...builder.block, ...body];
+  }
 }
 
 export function legalizeControlFlow(module: Module, fn: Instruction): void {
@@ -32,7 +63,7 @@ export function legalizeControlFlow(module: Module, fn: Instruction): void {
       if (op === Ir.Switch && !blocks[0].some(({ flags }) => flags & Flag.DefaultCase)) {
         builder.case(construct, []).flags |= Flag.DefaultCase;
       }
-      if (op === Ir.Loop && !isTargetOf(construct, Ir.Break) && !returns(blocks[0])) {
+      if (op === Ir.Loop && !isTargetOf(construct, Ir.Break) && !contains(blocks[0], isReturn)) {
         builder.block = [];
         builder.breakUnless(module.constant(BOOL, true), construct);
         blocks[0] = [...builder.block, ...blocks[0]];
@@ -41,7 +72,7 @@ export function legalizeControlFlow(module: Module, fn: Instruction): void {
 
     const last = block.at(-1);
     if (last?.op === Op.Unreachable) block.pop();
-    if (last?.op !== Op.Kill && last?.op !== Op.TerminateInvocation) return;
+    if (!last || !isDiscard(last)) return;
     last.op = Op.DemoteToHelperInvocation;
     builder.block = block;
     builder.position = last.position;

@@ -23,7 +23,7 @@ import { assignBindings } from "./bindings.js";
 import { builtInValues } from "./built-in-values.js";
 import { guardConstants } from "./constants.js";
 import { Context, type WgslOptions } from "./context.js";
-import { legalizeControlFlow } from "./control-flow.js";
+import { leaveLoopsOnceDiscarded, legalizeControlFlow } from "./control-flow.js";
 import { lowerEntryPoints } from "./entry-points.js";
 import { splitHandles } from "./handles.js";
 import { settleInitializers } from "./initializers.js";
@@ -57,6 +57,8 @@ function lower(context: Context): void {
   const found = survey(module);
   const { opcodes } = found;
   const finish = input.prepare(context, found);
+  if (opcodes.has(Ir.Loop) && (opcodes.has(Op.Kill) || opcodes.has(Op.TerminateInvocation)))
+    leaveLoopsOnceDiscarded(module, found.functions);
   if (opcodes.has(Ir.Fallthrough)) removeFallThrough(module);
   if (opcodes.has(Ir.Yield)) formSelects(module);
   lowerResources(context, found);
