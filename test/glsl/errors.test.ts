@@ -8,6 +8,13 @@ const inMain = (line: string) => `#version 450\nvoid main() {\n${line} //!\n}`;
 const outside = (line: string) => `#version 450\n${line} //!\nvoid main() {}`;
 
 testRefusals(OPTIONS, [
+  [
+    `#version 450
+layout(binding = 0, rgba8ui) uniform uimage2D colors;
+void count(uimage2D image) { imageAtomicAdd(image, ivec2(0), 1u); } //!
+void main() { count(colors); }`,
+    /an atomic operation needs an image with one channel/,
+  ],
   [inMain("float x = y;"), /undeclared identifier 'y'/],
   [inMain("int x = 1.5;"), /cannot convert float to int/],
   [inMain("vec2 v; v.z = 1.0;"), /vec2/],

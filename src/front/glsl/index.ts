@@ -18,6 +18,7 @@ import type { PreprocessOptions } from "../preprocess/language.js";
 import type { LoweringOptions } from "../shared/lower/index.js";
 import { propagateNonUniform, propagatePrecise } from "../shared/lower/propagate.js";
 import type { EntryDefinition, Variable } from "../shared/tree.js";
+import { checkAtomicsOnParameters } from "./builtins/images.js";
 import { checkCallGraph } from "./declarations/call-graph.js";
 import { parseTranslationUnit } from "./declarations/parser.js";
 import { assignInterface } from "./interface/assignment.js";
@@ -170,6 +171,7 @@ function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   const { module, globals, language } = unit;
   const functions = unit.functions.map(({ definition }) => definition);
   unit.lowering.finish({ globals, functions, entryPoints: [entry] });
+  if (unit.hasAtomicsOnParameters) checkAtomicsOnParameters(module);
   if (unit.usesPrecise) propagatePrecise(module);
   if (unit.usesNonUniform) propagateNonUniform(module);
   return { module, includes, language };

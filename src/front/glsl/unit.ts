@@ -72,6 +72,7 @@ export class Unit {
   suspects: Set<number> | undefined = undefined;
   usesPrecise = false;
   usesNonUniform = false;
+  hasAtomicsOnParameters = false;
   outputsAreInvariant = false;
 
   private nextDirective = 0;

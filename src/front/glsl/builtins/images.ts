@@ -1,6 +1,8 @@
 // The built-in functions of storage images and input attachments.
 import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import { axisCount, encodeImageOptions, type ImageOptions, sizeCount } from "../../../ir/images.js";
+import type { Module } from "../../../ir/module.js";
 import {
   F32,
   I32,
@@ -10,6 +12,7 @@ import {
   vectorOf,
   VOID,
 } from "../../../ir/types.js";
+import { walkModule } from "../../../ir/walk.js";
 import {
   Dim,
   ImageFormat,
@@ -107,23 +110,29 @@ const size: OverloadsFor = (image) => [
 const samples: OverloadsFor = (image) =>
   image.image?.multisampled ? [byValue(I32, [image], highp(Op.ImageQuerySamples))] : [];
 
+function checkAtomicFormat(name: string, { image }: Type, position: Position): void {
+  if (!hasOneWideChannel((image as ImageShape).format))
+    fail("bad-argument", `${name} needs an image with one channel of 32 or 64 bits`, position);
+}
+
+/** A parameter has the format of whatever is passed, which only the IR shows. */
+export function checkAtomicsOnParameters(module: Module): void {
+  walkModule(module, ({ op, operands, position }) => {
+    if (op === Op.ImageTexelPointer)
+      checkAtomicFormat("an atomic operation", operands[0].type.element, position);
+  });
+}
+
 function onTexel(atomic: Atomic): Build {
   return (site) => {
-    const { tree, name, args } = site;
+    const { unit, tree, name, args } = site;
     const [given, coordinate] = args;
     const image = given.kind === Kind.Operation ? given.operands[0] : given;
     if (atomic.op !== Op.AtomicLoad) checkAccess(site, Access.ReadOnly);
     const { format, multisampled } = image.type.image as ImageShape;
-    // A parameter has the format of whatever is passed.
-    const isParameter =
-      rootVariable(image)?.role === Role.Reference && format === ImageFormat.Unknown;
-    if (!isParameter && !hasOneWideChannel(format)) {
-      fail(
-        "bad-argument",
-        `${name} needs an image with one channel of 32 or 64 bits`,
-        image.position,
-      );
-    }
+    if (rootVariable(image)?.role === Role.Reference && format === ImageFormat.Unknown)
+      unit.hasAtomicsOnParameters = true;
+    else checkAtomicFormat(name, image.type, image.position);
     const scalar = image.type.element;
     const pointer = tree.operation(Op.ImageTexelPointer, pointerTo(scalar, StorageClass.Image), [
       tree.address(image),
