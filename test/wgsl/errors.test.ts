@@ -21,6 +21,17 @@ testRefusals(OPTIONS, [
   [inMain("switch i { case 1 {} }"), /default/],
   [inMain("discard;"), /cannot use 'discard'/],
   [inMain("if i > 0 { workgroupBarrier(); }"), /uniform/],
+  [
+    outside(
+      "override n = 4; override m = n; var<workgroup> a: array<i32, n>;" +
+        "fn f(p: ptr<workgroup, array<i32, m>>) {} fn g() { f(&a); }",
+    ),
+    /not ptr<workgroup, array<i32, n>>/,
+  ],
+  [
+    outside("const BIG = 3000000000; const SKIPPED = false && 1i < BIG; const USED: i32 = BIG;"),
+    /3000000000 is out of the range/,
+  ],
   [outside("const_assert 1 > 2;"), /assert/],
   [inMain("var n = 1; --n;"), /expected a statement, found '--'/],
   [

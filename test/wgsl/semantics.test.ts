@@ -19,6 +19,13 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     [2147483520, 0, 3, 4],
     "a[0] = i32(f32(a[0]) * 1e20); a[1] = i32(u32(-f32(a[1])));",
   ],
+  [
+    "an override that follows another sizes an array",
+    [7, 3, 7, 3],
+    "fill(&w); a = array(w[2], m, w[n], n);",
+    `override n = 3; override m = n; var<workgroup> w: array<i32, m>;
+    fn fill(p: ptr<workgroup, array<i32, m>>) { p[a[3]] = 7; }`,
+  ],
   ["an index is clamped", [4, 2, 3, 9], "a[0] = a[a[0] + 100]; a[-a[1]] = 9;"],
   [
     "a variable is zero again on each trip",

@@ -42,14 +42,14 @@ export function constantVariable({ name, position }: Binding, type: Type, value?
 export function materialize(cx: Checker, operand: Operand, to: Type): Expression {
   const { type, node, source, position } = operand;
   if (type === to) return node;
-  const value = convertValue(cx, node.value as Value, to, position);
+  let instance = source?.instances?.find((known) => known.type === to);
+  const value = instance?.value ?? convertValue(cx, node.value as Value, to, position);
   const tree = cx.at(position);
-  const isNamed = cx.settings.keepsConstants && source && to.scalar.width !== 64;
-  if (!isNamed) return tree.constant(to, value);
-  const instances = (source.instances ??= []);
-  let instance = instances.find((known) => known.type === to);
-  if (!instance) instances.push((instance = constantVariable(source, to, value)));
-  return tree.variable(instance);
+  // Where nothing is evaluated, a value that does not fit has raised no error.
+  if (source && !instance && cx.isEvaluating)
+    (source.instances ??= []).push((instance = constantVariable(source, to, value)));
+  const isNamed = cx.settings.keepsConstants && to.scalar.width !== 64;
+  return isNamed && instance ? tree.variable(instance) : tree.constant(to, value);
 }
 
 export function converted(cx: Checker, operand: Operand, to: Type): Operand {

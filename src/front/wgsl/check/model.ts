@@ -40,6 +40,8 @@ export class Binding {
   variable: Variable | undefined = undefined;
   /** An abstract constant as each type that it is used as, so that text output keeps its name. */
   instances: Variable[] | undefined = undefined;
+  /** What stands for an override in a type, if it has no specialization constant of its own. */
+  asSize: Instruction | undefined = undefined;
   /** Of a variable or a pointer: the variable or parameter whose memory it is. */
   root: Binding | undefined = undefined;
   fn: UserFunction | undefined = undefined;

@@ -14,6 +14,7 @@ import {
   U32,
   vectorOf,
 } from "../../../ir/types.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
 import { Form, startOf, type Term } from "../syntax/ast.js";
 import { Holds, namedTypes, typeName } from "../types/index.js";
@@ -147,11 +148,21 @@ export function checkSize(cx: Checker, term: Term, what: string): number | Instr
     fail("type-mismatch", message, size.position);
   }
   const known = pipelineConstant(cx, size, what);
-  if (typeof known === "number" || known.name || term.form === Form.Name) return known;
-  // Two types have the same size only by naming the same override, so this one is unlike any other.
-  const own = cx.module.create(known.op, known.type, known.operands, known.position);
-  own.value = known.value;
-  return own;
+  if (typeof known === "number") return known;
+  // Two types have the same size only by naming the same override.
+  const override = term.form === Form.Name ? resolve(cx, term) : undefined;
+  if (!override) return known.name ? known : distinctCopy(cx, known);
+  return known.name === override.name ? known : (override.asSize ??= distinctCopy(cx, known));
+}
+
+/** A specialization constant that always has the value of `size`, and is no other's equal. */
+function distinctCopy({ module }: Checker, size: Instruction): Instruction {
+  const { op, type, operands, position } = size;
+  const computation =
+    op === Op.SpecConstantOp ? operands : [module.literal(Op.IAdd), size, module.filled(type, 0)];
+  const copy = module.create(Op.SpecConstantOp, type, computation, position);
+  copy.value = size.value;
+  return copy;
 }
 
 function enumerant(cx: Checker, term: Term, names: readonly string[], what: string): string {
