@@ -168,8 +168,14 @@ export class Module {
   }
 
   private compositeConstant(type: Type, value: readonly Value[]): Instruction {
+    // An array or a struct can be huge and used often, so its value is a key too.
+    const isAggregate = type.kind >= TypeKind.Array;
+    const known = isAggregate && this.constants.get(type)?.get(value);
+    if (known) return known;
     const parts = value.map((part, i) => this.constant(childType(type, i), part));
-    return this.interned(Op.Constant, type, keyOf(parts), value, parts);
+    const constant = this.interned(Op.Constant, type, keyOf(parts), value, parts);
+    if (isAggregate) this.constants.get(type)?.set(value, constant);
+    return constant;
   }
 
   private interned(

@@ -83,6 +83,8 @@ export class Type implements Annotated {
   size = 0;
   /** How many arrays and structs lie on the longest path into it, as it was made. */
   depth = 0;
+  /** Whether it is a handle, or an array or struct with one in it, as it was made. */
+  holdsHandle: boolean;
   /** A number's size in bits. */
   width = 0;
   signed = false;
@@ -111,6 +113,7 @@ export class Type implements Annotated {
     element?: Type,
   ) {
     this.element = element ?? this;
+    this.holdsHandle = kind === TypeKind.Array ? this.element.holdsHandle : kind >= TypeKind.Image;
   }
 }
 
@@ -207,7 +210,10 @@ export function structOf(name: string, members: readonly Member[]): Type {
   type.name = name;
   type.members = members;
   type.depth = 1;
-  for (const member of members) type.depth = Math.max(type.depth, member.type.depth + 1);
+  for (const member of members) {
+    type.depth = Math.max(type.depth, member.type.depth + 1);
+    type.holdsHandle ||= member.type.holdsHandle;
+  }
   return type;
 }
 

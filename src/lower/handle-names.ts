@@ -4,15 +4,7 @@ import { imageMaskIndex } from "../ir/images.js";
 import { type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir, type Opcode } from "../ir/opcodes.js";
-import {
-  containsType,
-  isHandle,
-  pointerTo,
-  RAY_QUERY,
-  type Type,
-  TypeKind,
-  withoutArrays,
-} from "../ir/types.js";
+import { isHandle, pointerTo, RAY_QUERY, type Type, TypeKind, withoutArrays } from "../ir/types.js";
 import { rewrite } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { unsupported } from "./rewriting.js";
@@ -25,7 +17,7 @@ const UNKNOWN_HANDLE =
 
 export function referToHandlesByName(module: Module): void {
   for (const fn of module.functions) {
-    if (containsType(fn.type, isHandle)) unsupported(UNKNOWN_HANDLE, fn.position);
+    if (fn.type.holdsHandle) unsupported(UNKNOWN_HANDLE, fn.position);
     for (const parameter of fn.operands) {
       const { type } = parameter;
       if (isHandleOrArray(type)) parameter.type = pointerTo(type, StorageClass.UniformConstant);

@@ -79,6 +79,16 @@ for (;;) t = advance(t); }`);
   assert.match(code, /while !isDiscarded \{\s+t = advance\(t\);/);
 });
 
+test("a constructor with hundreds of operands reads each before a later one writes it", () => {
+  const reads = Array.from({ length: 300 }, (_, i) => `a[${i % 2}]`);
+  const source = `#version 450
+layout(binding = 0) buffer B { int a[3]; };
+int bump() { return a[0] += 10; }
+void main() { int all[] = int[](${reads}, bump(), a[0]); a[1] = all[a[2]]; a[2] = all[301]; }`;
+  const { code } = compile(source, { ...OPTIONS, stage: "compute" });
+  assert.deepEqual(computed(code, { from: "wgsl" }, [1, 2, 0]), [11, 1, 11]);
+});
+
 test("minifying keeps the interface's names", () => {
   const { code } = wgslOf(
     "layout(binding = 0) uniform B { vec4 tint; } material; void main() { vec4 longName = material.tint * uv.x; color = longName * longName; }",

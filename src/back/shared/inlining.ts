@@ -16,6 +16,8 @@ import type { Usage } from "./usage.js";
 
 /** Compilers limit how deep an expression may be, and readers do too. */
 const MAX_DEPTH = 48;
+/** Each instruction is checked against every pending value, which a huge constructor piles up. */
+const MAX_PENDING = 256;
 
 export interface InliningRules {
   /** Whether an `If` that yields can be a `?:`. It can be `&&` or `||` in any target. */
@@ -144,6 +146,7 @@ export class Inlining {
     const tree = { value, reads, writes, depth: depth + 1, isCheap, usesSeen: 0 };
     this.trees[value.index] = tree;
     if (reads | writes) pending.push(tree);
+    if (pending.length > MAX_PENDING) this.declare((pending.shift() as Tree).value);
     const isPlaceable = (isCheap && !reads) || this.usage.isUsedOnlyIn(value, block);
     if (!isPlaceable) this.declare(value);
   }

@@ -73,11 +73,18 @@ function badOperand(instruction: Instruction): number {
   }
 }
 
+function isFiniteConstant({ finite }: Context, constant: Instruction): boolean {
+  const { type, value } = constant;
+  if (isBasic(type)) return isFiniteValue(value);
+  if (!finite.has(constant) && isFiniteValue(value)) finite.add(constant);
+  return finite.has(constant);
+}
+
 /** WGSL has no literal for an infinity or a NaN. */
 function computeNonFinite(context: Context, builder: Builder, constant: Instruction): Instruction {
   const { module } = builder;
   const { type, value, operands } = constant;
-  if (isFiniteValue(value)) return constant;
+  if (isFiniteConstant(context, constant)) return constant;
   if (isComposite(type))
     return builder.construct(
       type,
@@ -100,7 +107,8 @@ export function guardConstants(
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
     if (operand.op === Op.Constant) {
-      if (!isFiniteValue(operand.value)) operands[i] = computeNonFinite(context, builder, operand);
+      if (!isFiniteConstant(context, operand))
+        operands[i] = computeNonFinite(context, builder, operand);
     } else if (
       (operand.op === Op.Undef || operand.op === Op.ConstantNull) &&
       isBasic(operand.type) &&

@@ -46,6 +46,8 @@ export class Context {
   readonly unwrapped = new Set<Instruction>();
   /** The constants to declare, although no function may mention them. */
   readonly kept: Instruction[] = [];
+  /** The constant arrays and structs that were found to hold no infinity or NaN. */
+  readonly finite = new Set<Instruction>();
   readonly structs = new StructTable();
   readonly changes = new Changes();
   /** For each varying: what carries it in the output, if that has a name. */

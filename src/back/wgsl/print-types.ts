@@ -18,6 +18,7 @@ export class TypePrinter {
   position: Position = NOWHERE;
   /** The declarations so far, each after those that it uses. */
   declarations = "";
+  private readonly fitting = new Set<Type>();
   private readonly spellings = new Map<Type, string>();
 
   constructor(
@@ -39,11 +40,13 @@ export class TypePrinter {
 
   /** For what a variable or a value outside storage buffers holds. */
   checkSize(type: Type): void {
+    if (isBasic(type) || this.fitting.has(type)) return;
     if (containsType(type, isTooLong))
       unsupported(
         `outside storage buffers, WebGPU's arrays have at most ${MAX_ELEMENTS} elements`,
         this.position,
       );
+    this.fitting.add(type);
   }
 
   private spell(type: Type): string {

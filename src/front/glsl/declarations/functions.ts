@@ -35,7 +35,7 @@ import {
   hintsOf,
   parseAttributes,
 } from "./attributes.js";
-import { bundle, dataOf, handlesOf, holdsHandle, isMixed } from "./handles.js";
+import { bundle, dataOf, handlesOf, isMixed } from "./handles.js";
 import { precisionOf } from "./precision.js";
 import { parseQualifiers } from "./qualifiers.js";
 import { parseArraySuffix, parseTypeSpecifier, requireSizes } from "./types.js";
@@ -77,7 +77,7 @@ function parseParameter(unit: Unit): Parameter {
   const marks = Mark.Precise | Mark.NonUniform | (passing === Passing.In ? Mark.Const : Mark.None);
   qualifiers.allowOnly("this parameter", marks, access, PARAMETER_STORAGE);
   qualifiers.layout.rejectRest("a parameter");
-  if (passing !== Passing.In && holdsHandle(type)) {
+  if (passing !== Passing.In && type.holdsHandle) {
     fail("bad-qualifier", `${typeName(type)} cannot be an output parameter`, name.position);
   }
 
@@ -160,7 +160,7 @@ function signatureOf(unit: Unit, header: Declarator, parameters: Parameter[]): U
   requireSizes(type, name);
   unit.tree.position = name.position;
   checkArrayValue(unit, type);
-  if (holdsHandle(type))
+  if (type.holdsHandle)
     fail("bad-type", `a function cannot return ${typeName(type)}`, name.position);
   if (name.text === "main" && (type !== VOID || parameters.length > 0)) {
     fail("bad-entry-point", "'main' takes no parameters and returns void", name.position);

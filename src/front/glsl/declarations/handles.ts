@@ -3,29 +3,19 @@
 // their expressions; nothing else can be done with it but passing it to a function.
 import { fail } from "../../../base/diagnostics.js";
 import type { Module } from "../../../ir/module.js";
-import {
-  containsType,
-  isBasic,
-  isHandle,
-  structOf,
-  type Type,
-  TypeKind,
-  withoutArrays,
-} from "../../../ir/types.js";
+import { isHandle, structOf, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { Expression, Kind, Trait } from "../../shared/tree.js";
 import type { Unit } from "../unit.js";
 
-export const holdsHandle = (type: Type): boolean => !isBasic(type) && containsType(type, isHandle);
-
 /** A struct that holds a handle, or an array of such. */
-export const isMixed = (type: Type): boolean => holdsHandle(type) && !isHandle(withoutArrays(type));
+export const isMixed = (type: Type): boolean => type.holdsHandle && !isHandle(withoutArrays(type));
 
 const dataStructs = new WeakMap<Type, Type | undefined>();
 
 /** The type without its handles, if anything is left. */
 export function dataOf(module: Module, type: Type): Type | undefined {
-  if (!holdsHandle(type)) return type;
+  if (!type.holdsHandle) return type;
   if (type.kind === TypeKind.Array) {
     const element = dataOf(module, type.element);
     return element && module.arrayLike(type, element);
@@ -50,7 +40,7 @@ export interface Handle {
 const MAX_HANDLES = 4096;
 
 export function handlesOf(unit: Unit, type: Type): Handle[] {
-  if (!holdsHandle(type)) return [];
+  if (!type.holdsHandle) return [];
   if (type.kind === TypeKind.Array) {
     return handlesOf(unit, type.element).map(({ path, type: element }) => ({
       path,
@@ -72,7 +62,7 @@ export function bundle(tree: TreeBuilder, type: Type, parts: readonly Expression
 }
 
 export const isBundle = ({ kind, type }: Expression): boolean =>
-  kind === Kind.Sequence && holdsHandle(type);
+  kind === Kind.Sequence && type.holdsHandle;
 
 export function bundleMember(
   unit: Unit,

@@ -17,7 +17,6 @@ import { enterExpression, parseAssignment } from "../expressions/parser.js";
 import { PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
-import { holdsHandle } from "./handles.js";
 import { sizedLike } from "./types.js";
 
 export function zeroOf({ tree, module }: Unit, type: Type): Expression {
@@ -29,7 +28,7 @@ function parseList(unit: Unit, type: Type): Expression {
   const position = cursor.advance();
   if (cursor.accept(Token.RightBrace)) {
     language.require("EXT_null_initializer", "an empty initializer", position);
-    if (holdsHandle(type) || containsType(type, isRuntimeArray)) {
+    if (type.holdsHandle || containsType(type, isRuntimeArray)) {
       fail("bad-initializer", `${typeName(type)} cannot be initialized with {}`, position);
     }
     return zeroOf(unit, type);

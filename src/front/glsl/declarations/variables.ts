@@ -23,7 +23,6 @@ import { variableBinding } from "../syntax/binding.js";
 import { checkNotReserved, type Name, parseName } from "../syntax/names.js";
 import { Mark } from "../syntax/qualifier-words.js";
 import type { Unit } from "../unit.js";
-import { holdsHandle } from "./handles.js";
 import { parseInitializer, zeroOf } from "./initializers.js";
 import type { LayoutQualifier } from "./layout-qualifiers.js";
 import { precisionOf } from "./precision.js";
@@ -63,7 +62,7 @@ export function bindVariable(unit: Unit, name: Name, variable: Variable): void {
 }
 
 export function requireData({ name, type }: Declarator): void {
-  if (!holdsHandle(type)) return;
+  if (!type.holdsHandle) return;
   const message = `'${name.text}' holds ${typeName(withoutArrays(type))}, so it must be a uniform`;
   fail("bad-type", message, name.position);
 }

@@ -15,7 +15,6 @@ import {
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, Precision } from "../../shared/tree.js";
-import { holdsHandle } from "../declarations/handles.js";
 import { sizedLike } from "../declarations/types.js";
 import { ARRAY_VALUES } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
@@ -166,7 +165,7 @@ export function constructFromParts(
 ): Expression {
   const { tree, module } = unit;
   const { position } = tree;
-  if (args.length === 0 || holdsHandle(declared)) failConstruct(unit, declared, args);
+  if (args.length === 0 || declared.holdsHandle) failConstruct(unit, declared, args);
   let type = declared;
   if (type.kind === TypeKind.Array) {
     if (type.countValue) failConstruct(unit, type, args, "its size is a specialization constant");

@@ -37,7 +37,6 @@ import {
   XOR,
 } from "../../shared/operators.js";
 import { type Expression, Kind, Trait } from "../../shared/tree.js";
-import { holdsHandle } from "../declarations/handles.js";
 import { ARRAY_VALUES, MODERN } from "../language/features.js";
 import { arithmeticAvailability, typeName } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
@@ -131,7 +130,7 @@ const isIncomparable = (type: Type): boolean =>
 
 const equality: Rule = (unit, operator, a, b) => {
   if (!isBasic(a.type)) {
-    if (holdsHandle(a.type) || containsType(a.type, isIncomparable)) return undefined;
+    if (a.type.holdsHandle || containsType(a.type, isIncomparable)) return undefined;
     checkArrayValue(unit, a.type);
   }
   if (a.type.scalar !== b.type.scalar) return unified(equality, unit, operator, a, b);
@@ -268,8 +267,7 @@ export function conditional(
 ): Expression {
   const { tree, language } = unit;
   const isPlain = isScalarOrVector(a.type) || a.type.kind === TypeKind.Matrix;
-  if (holdsHandle(a.type) || (language.isWebGl && !isPlain))
-    failUnary(unit, Token.Question, a.type);
+  if (a.type.holdsHandle || (language.isWebGl && !isPlain)) failUnary(unit, Token.Question, a.type);
   const scalar = readable(a).type !== readable(b).type && commonScalarOf(unit, a.type, b.type);
   const then = scalar ? convertComponents(unit, a, scalar) : a;
   const otherwise = scalar ? convertComponents(unit, b, scalar) : b;

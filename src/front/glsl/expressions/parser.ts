@@ -10,7 +10,6 @@ import { type Expression, Kind, type Variable } from "../../shared/tree.js";
 import { debugPrintf } from "../builtins/stage-functions.js";
 import { builtInFunctionNames, isBuiltInFunction } from "../builtins/table.js";
 import { builtInVariableNames, declareBuiltInVariable } from "../builtins/variables.js";
-import { holdsHandle } from "../declarations/handles.js";
 import { parseArraySuffix } from "../declarations/types.js";
 import { type Binding, Meaning, NO_MEMBER, type UserFunction } from "../syntax/binding.js";
 import { failReserved, failUndeclared } from "../syntax/names.js";
@@ -43,7 +42,7 @@ function parseSequence(unit: Unit, first: Expression): Expression {
   while (cursor.accept(Token.Comma)) operands.push(parseAssignment(unit));
   const isWebGl2 = unit.language.allows("webgl & 300es");
   for (const { type, position: at } of operands.map(readable)) {
-    if (holdsHandle(type) || (isWebGl2 && (type === VOID || type.kind === TypeKind.Array))) {
+    if (type.holdsHandle || (isWebGl2 && (type === VOID || type.kind === TypeKind.Array))) {
       fail("bad-operands", "this cannot be an operand of ','", at);
     }
   }

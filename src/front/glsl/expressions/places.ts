@@ -14,7 +14,6 @@ import {
   Role,
   type Variable,
 } from "../../shared/tree.js";
-import { holdsHandle } from "../declarations/handles.js";
 import { isPerVertex } from "../interface/varyings.js";
 import { typeName } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
@@ -66,7 +65,7 @@ export function checkWritable(unit: Unit, place: Expression, position: Position)
     }
     if (unit.stage === "tess-control") checkOwnVertex(base, unit);
   }
-  if (holdsHandle(place.type)) {
+  if (place.type.holdsHandle) {
     fail("not-assignable", `cannot assign to a ${typeName(place.type)}`, position);
   }
   if (base.kind !== Kind.Variable && base.kind !== Kind.Dereference) {

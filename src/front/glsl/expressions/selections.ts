@@ -23,7 +23,7 @@ import {
   rootVariable,
   Trait,
 } from "../../shared/tree.js";
-import { bundleElement, bundleMember, holdsHandle, isBundle } from "../declarations/handles.js";
+import { bundleElement, bundleMember, isBundle } from "../declarations/handles.js";
 import { ARRAY_VALUES, GPU_SHADER_5, PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
 import type { Unit } from "../unit.js";
@@ -145,7 +145,7 @@ export function element(unit: Unit, base: Expression, index: Expression): Expres
 
   if (index.value !== undefined) {
     checkRange(base, index);
-  } else if (!(index.traits & Trait.Specialized) && (type.element.isBlock || holdsHandle(type))) {
+  } else if (!(index.traits & Trait.Specialized) && (type.element.isBlock || type.holdsHandle)) {
     if (!language.allows(VARIABLE_INDICES)) {
       language.require(VARIABLE_INDICES, `a variable index into ${typeName(type)}`, index.position);
     }
