@@ -68,6 +68,27 @@ test("a derivative in a branch turns the uniformity rule off, and nothing else d
   assert.doesNotMatch(wgslOf("void main() { color.x = dFdx(uv.y); }").code, /diagnostic/);
 });
 
+test("a discard in a callee ends the loops around the call, and no others", () => {
+  const { code } = wgslOf(`void clip(float t) { if (t > 4.0) discard; }
+float advance(float t) { clip(t); return t + 1.0; }
+void main() { float t = uv.x;
+for (int i = 0; i < 2; i++) t *= 2.0;
+for (;;) t = advance(t); }`);
+  assert.match(code, /isDiscarded = true;\s+discard;/);
+  assert.match(code, /for \(var i = 0; i < 2; i\+\+\)/);
+  assert.match(code, /while !isDiscarded \{\s+t = advance\(t\);/);
+});
+
+test("a constructor with hundreds of operands reads each before a later one writes it", () => {
+  const reads = Array.from({ length: 300 }, (_, i) => `a[${i % 2}]`);
+  const source = `#version 450
+layout(binding = 0) buffer B { int a[3]; };
+int bump() { return a[0] += 10; }
+void main() { int all[] = int[](${reads}, bump(), a[0]); a[1] = all[a[2]]; a[2] = all[301]; }`;
+  const { code } = compile(source, { ...OPTIONS, stage: "compute" });
+  assert.deepEqual(computed(code, { from: "wgsl" }, [1, 2, 0]), [11, 1, 11]);
+});
+
 test("minifying keeps the interface's names", () => {
   const { code } = wgslOf(
     "layout(binding = 0) uniform B { vec4 tint; } material; void main() { vec4 longName = material.tint * uv.x; color = longName * longName; }",
