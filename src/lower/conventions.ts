@@ -21,6 +21,8 @@ export interface Conventions {
   /** The clip-space Y that the first row of a render target has. */
   readonly firstRowY: 1 | -1;
   readonly showsFirstRowAtTop: boolean;
+  /** `FragCoord` counts from the last row, as a shader can ask of OpenGL. */
+  readonly countsFromLastRow?: boolean;
 }
 
 export const OPENGL: Conventions = {
@@ -133,14 +135,14 @@ function addCanvasBlock(module: Module): Instruction {
   return block;
 }
 
-/** Makes fragment shaders count rows from the other edge. */
-function mirrorRows(module: Module): void {
+/** Makes the derivatives or the coordinates of fragment shaders count rows from the other edge. */
+function mirrorRows(module: Module, derivatives: boolean, coordinates: boolean): void {
   const canvas = lazy(() => addCanvasBlock(module));
   const rewriter = keepingNames(({ op, type, operands }, builder) => {
-    if (op === Op.DPdy || op === Op.DPdyFine || op === Op.DPdyCoarse) {
+    if (derivatives && (op === Op.DPdy || op === Op.DPdyFine || op === Op.DPdyCoarse)) {
       return builder.emit(Op.FNegate, type, [builder.emit(op, type, operands)]);
     }
-    const root = op === Op.Load && rootOf(operands[0]);
+    const root = coordinates && op === Op.Load && rootOf(operands[0]);
     if (!root || builtInIn(root) !== BuiltIn.FragCoord) return undefined;
     const indices = indicesOf(operands[0]);
     if (indices.length > 0 && (fixedIndex(indices[0], 4) ?? Y) !== Y) return undefined;
@@ -162,7 +164,9 @@ export function keepConventions(
   surface: Surface,
 ): void {
   const isMirrored = surface === "canvas" && from.showsFirstRowAtTop !== to.showsFirstRowAtTop;
-  if (isMirrored) mirrorRows(module);
+  const { countsFromLastRow = false } = from;
+  if (isMirrored || countsFromLastRow)
+    mirrorRows(module, isMirrored, isMirrored !== countsFromLastRow);
   if ((from.firstRowY !== to.firstRowY) !== isMirrored) invertY(module);
   if (from.depthStartsAtZero !== to.depthStartsAtZero) remapDepth(module, to.depthStartsAtZero);
 }

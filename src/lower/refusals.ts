@@ -13,6 +13,7 @@ const PLACES: readonly Opcode[] = [
   Op.CopyObject,
   Op.ImageTexelPointer,
 ];
+const MAX_BUFFER_BYTES = 2 ** 32 - 1;
 const SIZED_STORAGE = [StorageClass.Uniform, StorageClass.PushConstant];
 const GATHERS: readonly Opcode[] = [Op.ImageGather, Op.ImageSparseGather];
 
@@ -33,6 +34,8 @@ export function checkGlobals(module: Module, used: ReadonlySet<Instruction>): vo
       unsupported("text has no struct among its textures and samplers", position);
     if (SIZED_STORAGE.includes(type.storage) && containsType(contents, isRuntimeArray))
       unsupported("text has arrays without a size only in storage buffers", position);
+    if (containsType(contents, ({ count, stride }) => count * stride > MAX_BUFFER_BYTES))
+      unsupported("text has no arrays of 4 GiB or more", position);
   }
   for (const { stage, varyings } of module.entryPoints) {
     const own =

@@ -90,6 +90,11 @@ OpDecorate %other Binding 1`,
       "Block",
     );
     assert.match(refusal(assemble(uniform)), /only in storage buffers/);
+    const huge = disassemble(computeModule("%x = OpLoad %int %at0")).replace(
+      /(%\w+) = OpTypeRuntimeArray %int/,
+      "%most = OpConstant %uint 4294967295 $1 = OpTypeArray %int %most",
+    );
+    assert.match(refusal(assemble(huge)), /4 GiB/);
     const input = "%own = OpVariable %toInput Input";
     const module = disassemble(
       computeModule("%x = OpLoad %uint %own", "OpDecorate %own Location 0", input),

@@ -68,11 +68,11 @@ test("a derivative in a branch turns the uniformity rule off, and nothing else d
   assert.doesNotMatch(wgslOf("void main() { color.x = dFdx(uv.y); }").code, /diagnostic/);
 });
 
-test("a discard in a callee ends the loops around the call, and no others", () => {
+test("a discard in a callee ends the loops around the call that do not step to an end", () => {
   const { code } = wgslOf(`void clip(float t) { if (t > 4.0) discard; }
 float advance(float t) { clip(t); return t + 1.0; }
 void main() { float t = uv.x;
-for (int i = 0; i < 2; i++) t *= 2.0;
+for (int i = 0; i < 2; i++) t = advance(t);
 for (;;) t = advance(t); }`);
   assert.match(code, /isDiscarded = true;\s+discard;/);
   assert.match(code, /for \(var i = 0; i < 2; i\+\+\)/);
@@ -282,3 +282,13 @@ n = subgroupBallotExclusiveBitCount(b); //!
     /subgroup/,
   ],
 ]);
+
+test("origin_upper_left counts from the top of a canvas, and from a texture's last row", () => {
+  const source = `#version 330
+layout(origin_upper_left) in vec4 gl_FragCoord; in float v; out vec2 color;
+void main() { color = vec2(gl_FragCoord.y, dFdy(v)); }`;
+  const kept = (keepConventions) =>
+    compile(source, { ...OPTIONS, dialect: "opengl", keepConventions }).code;
+  assert.match(kept("canvas"), /vec2f\(frag_coord.y, -dpdy\(v\)\)/);
+  assert.match(kept("texture"), /vec2f\(canvas.height - frag_coord.y, dpdy\(v\)\)/);
+});

@@ -153,6 +153,12 @@ const NOT_IN_TEXT: [what: string, from: string, to: string, message: RegExp][] =
   ["recursion", "OpReturn", RECURSION, /recursion/],
   ["a built-in of the wrong type", "BuiltIn FragCoord", "BuiltIn FrontFacing", /must be a bool/],
   ["a built-in of another stage", "BuiltIn FragCoord", "BuiltIn Position", /Fragment entry/],
+  [
+    "OpenGL's vertex id of the wrong type",
+    "BuiltIn FragCoord",
+    "BuiltIn VertexId",
+    /VertexId must be/,
+  ],
   ["a component past the fourth", "Location 0", "Location 0 OpDecorate %color Component 1", /fit/],
   [
     "a store to a uniform",

@@ -45,3 +45,11 @@ test("a file that includes itself", () => {
     "limit-exceeded",
   );
 });
+
+test("a large struct that is copied part by part again and again", () => {
+  const members = Array.from({ length: 2000 }, (_, i) => `m${i}: i32,`).join("");
+  const source = `struct S { ${members} } var<private> own: S;
+@group(0) @binding(0) var<storage, read_write> stored: S;
+${MAINS.wgsl("own = stored; stored = own;".repeat(2000))}`;
+  assert.match(firstError(source, { from: "wgsl", to: "spirv" }).message, /too many large values/);
+});

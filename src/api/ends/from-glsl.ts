@@ -22,11 +22,12 @@ export const fromGlsl: FrontEnd = (stages, diagnostics) => {
     options: glslOptions(options),
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
-  return shaders.map(({ module, includes, language }) => ({
+  return shaders.map(({ module, includes, language, isOriginUpperLeft }) => ({
     module,
     includes,
     language: language.isEs ? SourceLanguage.ESSL : SourceLanguage.GLSL,
     languageVersion: language.version,
-    conventions: language.dialect === "vulkan" ? VULKAN : OPENGL,
+    conventions:
+      language.dialect === "vulkan" ? VULKAN : { ...OPENGL, countsFromLastRow: isOriginUpperLeft },
   }));
 };

@@ -35,6 +35,9 @@ import type { Scan } from "./scan.js";
 /** The most instructions that copying or selecting one composite part by part may take. */
 const MAX_EXPANDED_PARTS = 1 << 18;
 
+/** The most that all of them together may take. */
+const MAX_ADDED_INSTRUCTIONS = 1 << 20;
+
 /** Builds a composite part by part. */
 function byParts(builder: Builder, type: Type, part: (index: number) => Instruction): Instruction {
   if (type.countValue) {
@@ -140,6 +143,7 @@ function expandFunction(
   fn: Instruction,
   version: SpirvVersion,
   aggregates: Instruction[],
+  maxInstructions: number,
 ): void {
   // Constants and parameters are put in memory once, on entry.
   const entry = new Builder(module);
@@ -158,7 +162,9 @@ function expandFunction(
 
   rewrite(module, fn, (instruction, builder) => {
     if (!needsExpanding(instruction, version)) return undefined;
-    const { op, type, operands } = instruction;
+    const { op, type, operands, position } = instruction;
+    if (module.instructionCount > maxInstructions && (op === Op.CopyLogical || op === Op.Select))
+      fail("limit-exceeded", "too many large values are copied for SPIR-V before 1.4", position);
     switch (op) {
       case Op.AccessChain:
         // An index that has become a negative constant is invalid, even in code that never runs.
@@ -234,7 +240,8 @@ function dropReadOnlyHint(variable: Instruction): void {
 export function expandForSpirv(module: Module, version: SpirvVersion, scan: Scan): void {
   const { aggregates } = scan;
   if (scan.hasFarJumps) makeExitsSingleLevel(module);
-  for (const fn of scan.toExpand) expandFunction(module, fn, version, aggregates);
+  const maxInstructions = module.instructionCount + MAX_ADDED_INSTRUCTIONS;
+  for (const fn of scan.toExpand) expandFunction(module, fn, version, aggregates, maxInstructions);
   if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module, aggregates);
   if (version < SpirvVersion.V1_4) {
     module.globals.forEach(dropReadOnlyHint);

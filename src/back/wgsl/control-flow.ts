@@ -18,6 +18,10 @@ function contains(block: Block, test: (instruction: Instruction) => boolean): bo
   return found;
 }
 
+/** A `for` ends by itself, and keeps its discarded invocations for the derivatives of their neighbours. */
+const stepsToItsEnd = (loop: Instruction): boolean =>
+  loop.blocks[1].length > 0 && isTargetOf(loop, Ir.Break);
+
 /** A `discard` in a callee may be a loop's only end, so it leaves a note. Callees come first. */
 export function leaveLoopsOnceDiscarded(module: Module, functions: readonly Instruction[]): void {
   const discarding = new Set<Instruction>();
@@ -27,7 +31,8 @@ export function leaveLoopsOnceDiscarded(module: Module, functions: readonly Inst
   for (const fn of functions) {
     walk(bodyOf(fn), (each) => {
       if (isDiscard(each) || callsOne(each)) discarding.add(fn);
-      if (each.op === Ir.Loop && contains(each.blocks.flat(), callsOne)) loops.push(each);
+      if (each.op === Ir.Loop && !stepsToItsEnd(each) && contains(each.blocks.flat(), callsOne))
+        loops.push(each);
     });
   }
   if (loops.length === 0) return;

@@ -46,6 +46,8 @@ export interface GlslShader {
   readonly module: Module;
   readonly includes: string[];
   readonly language: Language;
+  /** Whether it redeclares `gl_FragCoord` so. */
+  readonly isOriginUpperLeft: boolean;
 }
 
 interface ParsedShader {
@@ -174,7 +176,7 @@ function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   if (unit.hasAtomicsOnParameters) checkAtomicsOnParameters(module);
   if (unit.usesPrecise) propagatePrecise(module);
   if (unit.usesNonUniform) propagateNonUniform(module);
-  return { module, includes, language };
+  return { module, includes, language, isOriginUpperLeft: unit.isOriginUpperLeft };
 }
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */

@@ -74,6 +74,7 @@ export class Unit {
   usesNonUniform = false;
   hasAtomicsOnParameters = false;
   outputsAreInvariant = false;
+  isOriginUpperLeft = false;
 
   private nextDirective = 0;
 

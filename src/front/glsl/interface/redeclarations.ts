@@ -46,7 +46,7 @@ function takeBuiltInLayout(unit: Unit, variable: Variable, layout: LayoutList): 
     const mode = DEPTH_MODES[layout.take(Object.keys(DEPTH_MODES))?.name ?? ""];
     if (mode !== undefined) unit.stageLayout.addMode(mode);
   } else if (builtIn === BuiltIn.FragCoord) {
-    layout.take("origin_upper_left");
+    if (layout.take("origin_upper_left")) unit.isOriginUpperLeft = true;
     const centre = layout.take("pixel_center_integer");
     if (centre) fail("unsupported-feature", "Vulkan has no pixel_center_integer", centre.position);
   }

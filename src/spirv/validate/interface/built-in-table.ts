@@ -11,7 +11,7 @@ export const BUILT_INS: readonly BuiltInRow[] = [
   ["Position", "float32x4", Models.Primitive, Models.PreRaster],
   ["PointSize", "float32", Models.Primitive, Models.PreRaster],
   ["ClipDistance CullDistance", "float32[]", Models.Primitive | Models.Fragment, Models.PreRaster],
-  ["VertexIndex InstanceIndex BaseVertex BaseInstance", "int32", Models.Vertex],
+  ["VertexIndex VertexId InstanceIndex BaseVertex BaseInstance", "int32", Models.Vertex],
   ["DrawIndex", "int32", Models.Vertex | Models.Task | Models.Mesh],
   ["ViewIndex", "int32", Models.All & ~Models.Compute],
   ["Layer ViewportIndex", "int32", Models.Fragment, LAYERED],
