@@ -194,3 +194,12 @@ void main() { color = subpassLoad(earlier); }`;
   assert.match(problemsOf(text)[0].message, /SubpassData-04660/);
   assert.match(problemsForText(text)[0].message, /constant \(0, 0\)/);
 });
+
+test("two varyings without a location cannot be told apart in a shading language", () => {
+  const text = MODULE.replace('"main" %color', '"main" %other %color').replace(
+    "%color = OpVariable",
+    "%other = OpVariable %out Output %color = OpVariable",
+  );
+  assert.deepEqual(problemsOf(text, "spv1.0"), []);
+  assert.match(problemsForText(text)[0].message, /both use component 0 of location 0/);
+});

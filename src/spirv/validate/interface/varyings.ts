@@ -83,7 +83,12 @@ function claimVariable(claims: Claim[], variable: Instruction, model: Models): v
   const data = dataTypeOf(variable);
   const type = data.isArray && isArrayed(variable, model) ? data.element : data;
   if (variable.has(Decoration.Location)) return claim(claims, variable, type, variable.decorations);
-  if (!variable.module.isVulkan) return;
+  if (!variable.module.isVulkan) {
+    // Text takes a missing location for 0.
+    if (!type.declaration.has(Decoration.Block))
+      claim(claims, variable, type, variable.decorations);
+    return;
+  }
   if (!type.declaration.has(Decoration.Block)) {
     rejectInVulkan(variable, "Location-04917", `${variable} needs a Location`);
   }
