@@ -4,9 +4,9 @@
 //   --quick      needs no type checker, and so gives slower code and no declarations
 import { build } from "esbuild";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { minifySync } from "oxc-minify";
 import { saveCodeCaches } from "./code-cache.js";
 import { licenseNotices } from "./licenses.js";
+import { shrink } from "./shrink/index.js";
 
 const LIBRARY = {
   index: "src/api/index.ts",
@@ -21,13 +21,29 @@ const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" }
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
+const isQuick = process.argv.includes("--quick");
 const isMinified = !process.argv.includes("--readable");
+
+/** The source files that an entry point's bundle has code from. */
+async function filesIn(entry, program) {
+  const { metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    metafile: true,
+  });
+  const [{ inputs }] = Object.values(metafile.outputs);
+  const paths = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
+  return new Set(paths.map((path) => program.getSourceFile(path)));
+}
 
 /** Writes the declarations, and gives the build options that need types. */
 async function typedOptions() {
   const { default: ts } = await import("typescript");
-  const { indexedArrays } = await import("./indexed-arrays.js");
-  const { internalNames } = await import("./internal-names.js");
+  const { indexedArrays } = await import("./rewrite/indexed-arrays.js");
+  const { rewriting } = await import("./rewrite/plugin.js");
+  const { Properties } = await import("./shrink/properties.js");
+  const { quotePinned, renamingOptions } = await import("./shrink/rename-properties.js");
   const { fileNames, options } = ts.getParsedCommandLineOfConfigFile(
     "tsconfig.build.json",
     {},
@@ -38,10 +54,12 @@ async function typedOptions() {
   const core = program
     .getSourceFiles()
     .filter((file) => !file.isDeclarationFile && !/\/src\/(?:cli|plugin)\//.test(file.fileName));
-  const names = isMinified && internalNames(program, Object.values(LIBRARY), core);
+  const rules = indexedArrays(program.getTypeChecker());
+  if (!isMinified) return { plugins: [rewriting(program, rules)] };
+  const properties = new Properties(program, Object.values(LIBRARY), core);
   return {
-    plugins: [indexedArrays(program)],
-    mangleProps: names ? new RegExp(`^(?:${names.join("|")})$`) : undefined,
+    plugins: [rewriting(program, [...rules, quotePinned(properties)])],
+    renaming: renamingOptions(properties, await filesIn(LIBRARY["glsl-to-wgsl"], program)),
   };
 }
 
@@ -69,7 +87,7 @@ const cached = (filter, name) => ({
 
 rmSync("dist", { recursive: true, force: true });
 
-const { plugins = [], mangleProps } = process.argv.includes("--quick") ? {} : await typedOptions();
+const { plugins = [], renaming } = isQuick ? {} : await typedOptions();
 
 const common = {
   bundle: true,
@@ -100,7 +118,7 @@ const [{ metafile }] = await Promise.all([
     supported: { "dynamic-import": false },
     metafile: true,
   }),
-  build({ ...command, entryPoints: { library: LIBRARY.index }, mangleProps }),
+  build({ ...command, entryPoints: { library: LIBRARY.index }, ...renaming }),
   build({
     ...command,
     stdin: { contents: cachedExports("library"), resolveDir: "." },
@@ -116,7 +134,14 @@ const [{ metafile }] = await Promise.all([
     },
     plugins: [cached(/^\.\/index\.js$/, "command")],
   }),
-  build({ ...common, entryPoints: LIBRARY, platform: "neutral", mangleProps }),
+  build({
+    ...common,
+    ...renaming,
+    entryPoints: LIBRARY,
+    platform: "neutral",
+    minify: false,
+    minifySyntax: isMinified,
+  }),
   // What `require` gives must be the function itself, as in the package that this stands in for.
   build({
     ...command,
@@ -132,17 +157,9 @@ const [{ metafile }] = await Promise.all([
 ]);
 writeFileSync("dist/command.LICENSES.txt", licenseNotices(metafile));
 
-// What browsers download is worth a second minifier, whose names compress better.
-for (const name of isMinified ? Object.keys(LIBRARY) : []) {
+for (const name of isMinified && !isQuick ? Object.keys(LIBRARY) : []) {
   const path = `dist/${name}.js`;
-  const options = {
-    module: true,
-    compress: { target: common.target },
-    codegen: { legalComments: "eof" },
-  };
-  const { code, errors } = minifySync(path, readFileSync(path, "utf8"), options);
-  if (errors.length > 0) throw new Error(`${path}: ${errors[0].message}`);
-  writeFileSync(path, code);
+  writeFileSync(path, shrink(path, readFileSync(path, "utf8")));
 }
 
 const names = Object.keys(await import("../dist/index.js"));

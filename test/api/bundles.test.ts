@@ -1,16 +1,28 @@
-// Node and browsers load different bundles, which different minifiers have been through.
+// The build renames and reorders the code, so each bundle is held to what the source gives.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { compile } from "spirant";
 import { runBundle } from "../../scripts/load-cached.cjs";
-import { examples } from "../sturdiness/mutations.js";
+import { compile } from "../../src/api/index.js";
+import { mutant, samples } from "../sturdiness/mutations.js";
 import { ROOT } from "../support/command.js";
 
-const browserBundle = join(ROOT, "dist/index.js");
+const LANGUAGES = ["glsl", "hlsl", "wgsl", "spirv"];
+const TARGETS = ["spirv", "wgsl", "glsl", "essl"];
+const ROUTES = {
+  node: { froms: LANGUAGES, tos: TARGETS, optimizes: true },
+  index: { froms: LANGUAGES, tos: TARGETS, optimizes: true },
+  "glsl-to-wgsl": { froms: ["glsl"], tos: ["wgsl"], optimizes: false },
+  "glsl-to-spirv": { froms: ["glsl"], tos: ["spirv"], optimizes: false },
+};
+
+const inputs = Object.values(samples()).flatMap((all) => [
+  ...all,
+  ...Array.from({ length: 20 }, (_, seed) => mutant(all, seed)),
+]);
 
 function outcome(compileWith: typeof compile, input, options) {
   try {
@@ -22,18 +34,20 @@ function outcome(compileWith: typeof compile, input, options) {
   }
 }
 
-test("the bundle for browsers gives what the one for Node does", async () => {
-  const forBrowsers = await import(pathToFileURL(browserBundle).href);
-  for (const { input, options } of examples()) {
-    for (const to of ["spirv", "wgsl", "glsl", "essl"]) {
-      const all = { ...options, to, optimize: to === "spirv" };
-      assert.deepEqual(outcome(forBrowsers.compile, input, all), outcome(compile, input, all));
+for (const [name, { froms, tos, optimizes }] of Object.entries(ROUTES)) {
+  test(`the bundle ${name} gives what the source does`, async () => {
+    const bundle = await import(pathToFileURL(join(ROOT, `dist/${name}.js`)).href);
+    for (const { input, options } of inputs.filter(({ options }) => froms.includes(options.from))) {
+      for (const to of tos) {
+        const all = { ...options, to, optimize: optimizes && to === "spirv" };
+        assert.deepEqual(outcome(bundle.compile, input, all), outcome(compile, input, all));
+      }
     }
-  }
-});
+  });
+}
 
 test("the bundle for browsers keeps the notice of the Khronos grammar", () => {
-  assert.match(readFileSync(browserBundle, "utf8"), /Copyright.*Khronos/);
+  assert.match(readFileSync(join(ROOT, "dist/index.js"), "utf8"), /Copyright.*Khronos/);
 });
 
 for (const bundle of ["library", "command"]) {

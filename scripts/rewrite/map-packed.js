@@ -8,6 +8,7 @@ export function mapPacked(array, callback) {
   if (length === 1) return [callback(array[0], 0, array)];
   if (length === 2) return [callback(array[0], 0, array), callback(array[1], 1, array)];
   const results = [];
-  for (let i = 0; i < length; i++) results.push(callback(array[i], i, array));
+  // Quoted, because the build cannot see here that this is an array's `push`, which keeps its name.
+  for (let i = 0; i < length; i++) results["push"](callback(array[i], i, array));
   return results;
 }
