@@ -1,5 +1,11 @@
-// Explicit layout: that buffer types have offsets and strides, and that Vulkan accepts their values.
-import { Capability, Decoration, Op, StorageClass } from "../grammar/enums.generated.js";
+// Explicit layout: that buffer types have offsets and strides, and that their values are in order.
+import {
+  AddressingModel,
+  Capability,
+  Decoration,
+  Op,
+  StorageClass,
+} from "../grammar/enums.generated.js";
 import { isBlock } from "./instructions/types.js";
 import { dataTypeOf } from "./instructions/variables.js";
 import { type Decorations, findDecoration, type Instruction, type Module } from "./module.js";
@@ -23,6 +29,9 @@ interface Extent {
   readonly alignment: number;
 }
 
+/** Stands for what a pointer type points to, where the index of a struct's member could stand. */
+const POINTEE = -1;
+
 const roundUp = (size: number, alignment: number): number =>
   Math.ceil(size / alignment) * alignment;
 
@@ -42,6 +51,10 @@ class Layout {
     let extent = this.extents.get(key);
     if (!extent) this.extents.set(key, (extent = this.measureStruct(struct, base % 16)));
     return extent;
+  }
+
+  pointee(pointer: Type): void {
+    this.measure(pointer.element, pointer, POINTEE, 0);
   }
 
   private measureStruct(struct: Type, base: number): Extent {
@@ -110,6 +123,11 @@ class Layout {
     if (type.op === Op.TypeStruct) return this.struct(type, start);
     if (type.form === Form.Other) return { size: 8, alignment: 8 }; // A pointer or a handle.
     if (type.form !== Form.Matrix) return this.vector(type.width || 32, type.count);
+    // Only a member can say how its matrix lies, so this is the least that one can take.
+    if (index === POINTEE) {
+      const { size, alignment } = this.vector(type.width, 1);
+      return { size: size * type.count * type.element.count, alignment };
+    }
     const decorations: Decorations = struct.declaration.member(index);
     const stride = findDecoration(decorations, Decoration.MatrixStride)?.value;
     const isRowMajor = findDecoration(decorations, Decoration.RowMajor) !== undefined;
@@ -147,10 +165,8 @@ class Layout {
 
   private refuse(struct: Type, index: number, problem: string): never {
     const layout = `${RULE_NAMES[this.rules]} layout`;
-    reject(
-      struct.declaration,
-      `member ${index} of ${struct} ${problem}, which breaks the ${layout}`,
-    );
+    const part = index === POINTEE ? "the pointee" : `member ${index}`;
+    reject(struct.declaration, `${part} of ${struct} ${problem}, which breaks the ${layout}`);
   }
 }
 
@@ -183,8 +199,23 @@ function rulesFor({ settings, isVulkan }: Module, struct: Type, storage: Storage
   return isUniform ? Rules.Uniform : Rules.Storage;
 }
 
+/** What an address leads to has a sound layout in every environment: at the least, the scalar one. */
+function checkAddressedLayouts(module: Module): void {
+  const { isVulkan, settings } = module;
+  const rules = isVulkan && !settings.scalarBlockLayout ? Rules.Storage : Rules.Scalar;
+  const layout = new Layout(rules, settings.vulkan !== 0);
+  const mark = module.newMark();
+  for (const { type } of module.instructions) {
+    if (type.storage !== StorageClass.PhysicalStorageBuffer || type.declaration.mark === mark)
+      continue;
+    type.declaration.mark = mark;
+    if (type.op === Op.TypePointer) layout.pointee(type);
+  }
+}
+
 export function checkBlockLayouts(module: Module): void {
   if (!module.isShader) return;
+  if (module.addressing === AddressingModel.PhysicalStorageBuffer64) checkAddressedLayouts(module);
   const layouts: Layout[] = [];
   for (const instruction of module.instructions) {
     if (instruction.op === Op.Function) return;

@@ -182,6 +182,9 @@ const WRAPPING = [Op.IAdd, Op.ISub, Op.IMul, Op.ShiftLeftLogical, Op.SNegate, Op
 
 const decorationName = (kind: Decoration): string => nameOf(OperandKind.Decoration, kind);
 
+const appliesIds = ({ op }: Instruction): boolean =>
+  op === Op.DecorateId || op === Op.MemberDecorateIdEXT;
+
 function joined(list: Decorations, added: AppliedDecoration, target: Instruction): Decorations {
   const earlier = findDecoration(list, added.kind);
   if (!earlier) return appended(list, added);
@@ -215,7 +218,7 @@ function applyOwn(source: Instruction, isOnMember: boolean): void {
   const kind: Decoration = source.word(at);
   const parameter = enumerantTable(OperandKind.Decoration).get(kind)?.operands[0]?.kind;
   const takesIds = parameter === OperandKind.IdRef || parameter === OperandKind.IdScope;
-  if (takesIds !== (source.op === Op.DecorateId || source.op === Op.MemberDecorateIdEXT)) {
+  if (takesIds !== appliesIds(source)) {
     reject(source, `${opName(source)} cannot apply ${decorationName(kind)}`);
   }
   const member = isOnMember ? source.word(1) : undefined;
@@ -370,6 +373,19 @@ function checkVulkanMeaning(
   }
 }
 
+/** For a decoration whose parameters are ids. */
+function checkParameters({ source }: AppliedDecoration, target: Instruction): void {
+  for (let i = source.op === Op.DecorateId ? 2 : 3; i < source.length; i++) {
+    const parameter = source.operand(i);
+    if (!parameter.isVariable && !hasTrait(parameter, Trait.Constant)) {
+      reject(source, `the parameter ${parameter} must be a constant or a variable`);
+    }
+    if (parameter.offset >= target.offset) {
+      reject(source, `the parameter ${parameter} must be declared before the target, ${target}`);
+    }
+  }
+}
+
 function checkList(list: Decorations, target: Instruction, member: number): void {
   const sort = member < 0 ? sortOf(target) : Target.Member;
   for (const decoration of list) {
@@ -389,6 +405,7 @@ function checkList(list: Decorations, target: Instruction, member: number): void
     if (rival !== undefined && findDecoration(list, rival)) {
       reject(source, `${decorationName(kind)} cannot go with ${decorationName(rival)}`);
     }
+    if (appliesIds(source)) checkParameters(decoration, target);
     if (target.module.isVulkan) checkVulkanMeaning(decoration, target, member);
     checkMeaning(decoration, target, member);
   }

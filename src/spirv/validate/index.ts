@@ -14,6 +14,7 @@ import { Module, type Settings } from "./module.js";
 import { checkHeader, readInstructions } from "./read.js";
 import { checkReferences } from "./references.js";
 import { Reporter } from "./report.js";
+import { checkRoundedValues } from "./rounding.js";
 
 /** Reports to `diagnostics`. A module that the grammar cannot read throws a Fault. */
 export function validateModule(
@@ -57,6 +58,7 @@ export function validateModule(
   step("invalid-control-flow", module.routines, checkDominance);
   step("invalid-control-flow", module.routines, checkStructure);
   step("invalid-decoration", module.decorated, checkDecorations);
+  step("invalid-decoration", whole, checkRoundedValues);
   step("invalid-built-in", module.decorated, checkBuiltInTypes);
   step("invalid-block-layout", whole, checkBlockLayouts);
   step("invalid-entry-point", whole, gatherEntryPoints);

@@ -14,6 +14,7 @@ import { MEMORY_RULES } from "./memory.js";
 import type { Rule, Rules } from "./rules.js";
 import { checkSignature, coreSignatures, type Signature } from "./signature.js";
 import { SYNCHRONIZATION_RULES } from "./synchronization.js";
+import { TENSOR_RULES } from "./tensors.js";
 import { TYPE_RULES } from "./types.js";
 import { VARIABLE_RULES } from "./variables.js";
 
@@ -33,6 +34,7 @@ const allRules = lazy((): Rules => [
   ...imageRules(),
   ...SYNCHRONIZATION_RULES,
   ...COOPERATIVE_RULES,
+  ...TENSOR_RULES,
   ...FUNCTION_RULES,
 ]);
 

@@ -180,7 +180,7 @@ export const CORE_SIGNATURES: Signatures = {
   "IgnoreIntersectionKHR TerminateRayKHR IgnoreIntersectionNV TerminateRayNV": "- : @AnyHit",
   ConvertUToAccelerationStructureKHR: "accelerator : uint64|uint32x2",
 
-  // Tensors
+  // Tensors, of which tensors.ts has the rest
   TensorQuerySizeARM: "int : tensor, int constant",
 
   // Cooperative matrices, of which cooperative.ts has the rest

@@ -170,7 +170,7 @@ function checkFloat(instruction: Instruction): void {
 }
 
 /** The value of a word that must be an integer constant, or 0 if specialization decides it. */
-function extentOperand(instruction: Instruction, index: number, role: string): number {
+export function extentOperand(instruction: Instruction, index: number, role: string): number {
   const extent = instruction.operand(index);
   if (!hasTrait(extent, Trait.Constant) || !extent.type.isScalar(Kind.Int)) {
     reject(instruction, `the ${role} ${extent} must be an integer constant`);
@@ -401,7 +401,7 @@ const OPAQUE: Readonly<Partial<Record<Op, Holds>>> = {
   [Op.TypeAccelerationStructureKHR]: Holds.AccelerationStructure,
 };
 
-function checkOpaque(instruction: Instruction): void {
+export function checkOpaque(instruction: Instruction): void {
   checkUnique(instruction);
   instruction.declared.holds = OPAQUE[instruction.op] ?? Holds.OtherOpaque;
 }
@@ -435,7 +435,6 @@ export const TYPE_RULES: Rules = [
     Op.TypeRayQueryKHR,
     Op.TypeHitObjectNV,
     Op.TypeHitObjectEXT,
-    Op.TypeTensorARM,
   ],
   [checkBuffer, Op.TypeBufferEXT],
 ];
