@@ -29,6 +29,8 @@ import { Section } from "./section.js";
 export interface SpirvOptions {
   /** Default: that of the lowest Vulkan which the module allows. */
   readonly version?: SpirvVersion;
+  /** Refuses what Vulkan forbids. Default: whether the version is left open. */
+  readonly isVulkan?: boolean;
   readonly strip?: boolean;
   /** Promotes locals to phis, and merges blocks. */
   readonly optimize?: boolean;
@@ -143,7 +145,8 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
 }
 
 export function writeSpirv(module: Module, options: SpirvOptions = {}): Uint32Array {
-  const needs = new Requirements(options.version ?? SpirvVersion.V1_0);
+  const { isVulkan = options.version === undefined } = options;
+  const needs = new Requirements(options.version ?? SpirvVersion.V1_0, isVulkan);
   const words = write(module, needs, options);
   if (!needs.shortfall) return words;
 
@@ -151,7 +154,7 @@ export function writeSpirv(module: Module, options: SpirvOptions = {}): Uint32Ar
   const [name, target] = Object.entries(TARGETS).filter(([, t]) => t.version >= version)[0];
   // What a module needs shows only as it is written, and few need more than the first try gives.
   if (options.version === undefined)
-    return writeSpirv(module, { ...options, version: target.version });
+    return writeSpirv(module, { ...options, isVulkan, version: target.version });
   const message = `${feature} needs SPIR-V ${versionText(version)}, and the target has ${versionText(needs.version)}`;
   return fail("needs-newer-target", message, position, { hint: `use the target "${name}"` });
 }

@@ -1,4 +1,5 @@
 // Gathers the capabilities, extensions and version that a module needs, from the grammar.
+import { fail } from "../../base/diagnostics.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
 import { Capability, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable, type GrammarEntry } from "../../spirv/grammar/grammar.js";
@@ -8,6 +9,14 @@ const isPortable = (name: string): boolean => !/Kernel|NV|AMD|INTEL|ALTERA|ARM|Q
 
 const capabilityEntry = (capability: Capability): GrammarEntry =>
   enumerantTable(OperandKind.Capability).get(capability) as GrammarEntry;
+
+/** What a shader can need and no Vulkan device has. Each completes "Vulkan has no". */
+const NOT_IN_VULKAN: Partial<Record<Capability, string>> = {
+  [Capability.SampledRect]: "rectangle textures",
+  [Capability.ImageRect]: "rectangle images",
+  [Capability.AtomicStorage]: "atomic counters",
+  [Capability.Linkage]: "imports or exports",
+};
 
 /** Something that the version being written cannot have. */
 export interface Shortfall {
@@ -31,7 +40,10 @@ export class Requirements {
   private readonly capabilityChoices: [readonly Capability[], Position][] = [];
   private readonly extensionChoices: [readonly string[], Position][] = [];
 
-  constructor(readonly version: SpirvVersion) {}
+  constructor(
+    readonly version: SpirvVersion,
+    private readonly isVulkan: boolean,
+  ) {}
 
   has(capability: Capability): boolean {
     return this.enabled.includes(capability);
@@ -39,6 +51,7 @@ export class Requirements {
 
   capability(capability: Capability): void {
     if (this.capabilities.includes(capability)) return;
+    if (this.isVulkan && capability in NOT_IN_VULKAN) this.refuse(capability);
     this.capabilities.push(capability);
     this.enable(capability);
   }
@@ -105,6 +118,13 @@ export class Requirements {
       const khronos = choices.find((name) => name.startsWith("SPV_KHR"));
       this.extension(khronos ?? choices.find(isPortable) ?? choices[0]);
     }
+  }
+
+  private refuse(capability: Capability): never {
+    const { name } = capabilityEntry(capability);
+    const message = `Vulkan has no ${NOT_IN_VULKAN[capability]} (the capability ${name})`;
+    const hint = 'a target such as "spv1.0" writes SPIR-V without the limits of Vulkan';
+    return fail("unsupported-feature", message, this.position, { hint });
   }
 
   private enable(capability: Capability): void {
