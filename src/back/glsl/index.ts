@@ -36,7 +36,7 @@ import { copySpecializedArrays } from "./specialized-arrays.js";
 import { PAYLOAD_STORAGE } from "./stage-calls.js";
 import { lowerVaryings } from "./varyings.js";
 import { lowerVectorLogic } from "./vectors.js";
-import { isBuiltInFunction, textTargetOf } from "./vocabulary.js";
+import { isBuiltInFunction, reservedEsGlobals, TEXT_TARGET } from "./vocabulary.js";
 
 const STAGE_EXTENSIONS: Partial<Record<Stage, string>> = {
   task: "EXT_mesh_shader",
@@ -122,6 +122,13 @@ function nameInterface(
   return changes;
 }
 
+/** No global may hide what a helper calls, so one that is never printed calls every built-in. */
+function withEsFunctions({ module, helpers }: Context): Map<string, string> {
+  const bound = module.globals.filter(({ type }) => type.storage !== StorageClass.Private);
+  const reserved = reservedEsGlobals(new Set(bound.map(({ name }) => name)));
+  return new Map(helpers).set("", `${reserved.join("();")}();`);
+}
+
 const isExchanged = ({ type: { storage } }: Instruction): boolean =>
   storage === StorageClass.TaskPayloadWorkgroupEXT || PAYLOAD_STORAGE.includes(storage);
 
@@ -133,9 +140,9 @@ export function writeGlsl(
   const context = new Context(module, onlyEntryPoint(module), options, diagnostics);
   const constants = lowerModule(context);
   const modes = stageModes(context);
-  const analysis = analyse(module, textTargetOf(options.isEs), {
+  const analysis = analyse(module, TEXT_TARGET, {
     minify: options.minify,
-    helpers: context.helpers,
+    helpers: options.isEs ? withEsFunctions(context) : context.helpers,
     kept: [...constants, ...context.entry.varyings, ...module.globals.filter(isExchanged)],
     fixedNames: context.fixedNames,
   });

@@ -18,7 +18,9 @@ typedef uint uniform union unsigned using varying void volatile while workgroupc
 const TYPE_FAMILIES =
   /^(?:(?:[bdfhiu]|[fiu](?:8|16|32|64))?(?:vec[234]|mat[234](?:x[234])?)|(?:u?int|float)(?:8|16|32|64)_t|(?:[iu]|[fiu](?:16|64))?(?:(?:sampler|texture|image)(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?|subpassInput(?:MS)?)|[a-z]\w+(?:EXT|NV))$/;
 
-const keywords = lazy(() => new Set(KEYWORDS.trim().split(/\s+/)));
+const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
+
+const keywords = lazy(() => new Set(wordsOf(KEYWORDS)));
 
 /** These take an opcode's operands as they are, once their signs fit. */
 const rows = (): FunctionRow[] => [
@@ -63,12 +65,39 @@ const builtIns = lazy(() => functionTable(rows()));
 export const glslFunctionOf = (op: Opcode): string | undefined => builtIns().get(op);
 
 const OTHER_FUNCTIONS =
-  /^(?:not|modf|frexp|barrier|matrixCompMult|(?:not)?[eE]qual|(?:less|greater)Than(?:Equal)?|(?:texture|texelFetch)(?:[A-Z]\w*)?|(?:image|atomic|subgroup|interpolateAt|memoryBarrier)[A-Z]\w*|\w+BitsTo\w+|(?:un)?pack\d+|u(?:addCarry|subBorrow)|[iu]mulExtended|noise\d|Emit\w*Vertex|End\w*Primitive)$/;
+  /^(?:not|modf|frexp|barrier|matrixCompMult|(?:not)?[eE]qual|(?:less|greater)Than(?:Equal)?|(?:texture|texelFetch)(?:[A-Z]\w*)?|(?:image|atomic|subgroup|interpolateAt|memoryBarrier)[A-Z]\w*|\w+BitsTo\w+|(?:un)?pack\d+|u(?:addCarry|subBorrow)|[iu]mulExtended|noise\d|Emit\w*Vertex|End\w*Primitive|m(?:in|id|ax)3|[a-z]\w+(?:AMD|ARB))$/;
+
+/** ESSL 3.00's built-in functions. They are in the scope of the user's globals, and not around it. */
+const ES_FUNCTIONS = `
+abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy degrees determinant
+distance dot equal exp exp2 faceforward floor fract fwidth greaterThan greaterThanEqual inverse
+inversesqrt isinf isnan lessThan lessThanEqual log log2 matrixCompMult max min mix mod modf normalize
+not notEqual outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 pow radians reflect refract round
+roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset texture textureGrad
+textureGradOffset textureLod textureLodOffset textureOffset textureProj textureProjGrad
+textureProjGradOffset textureProjLod textureProjLodOffset textureProjOffset textureSize transpose trunc
+unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16`;
+
+/** glslang declares these in every version, whether or not it or an extension has them. */
+const GLSLANG_FUNCTIONS = `
+absoluteDifference addSaturate average averageRounded beginInvocationInterlockARB controlBarrier
+controlBarrierArrive controlBarrierWait countLeadingZeros countTrailingZeros endInvocationInterlockARB
+imageLoad imageStore memoryBarrier multiply32x16 subtractSaturate textureGather textureGatherOffset
+textureGatherOffsets`;
+
+const esFunctions = lazy(() => wordsOf(ES_FUNCTIONS));
+const glslangFunctions = lazy(() => wordsOf(GLSLANG_FUNCTIONS));
+const functionNames = lazy(() => new Set([...builtIns().values(), ...glslangFunctions()]));
 
 /** No function of the user's may be called this, even if the built-in one is never used. */
 export function isBuiltInFunction(sourceName: string): boolean {
   const name = identifierOf(sourceName.replace(/\(.*/, ""));
-  return OTHER_FUNCTIONS.test(name) || [...builtIns().values()].includes(name);
+  return OTHER_FUNCTIONS.test(name) || functionNames().has(name);
+}
+
+/** What no global of ESSL's may be called. A name in `bound` stays if only glslang objects to it. */
+export function reservedEsGlobals(bound: ReadonlySet<string>): string[] {
+  return [...esFunctions(), ...glslangFunctions().filter((name) => !bound.has(name))];
 }
 
 /** Two underscores in a row are reserved, and so are some prefixes. */
@@ -88,13 +117,12 @@ export const varyingName = (location: number): string => `varying${location}`;
 /** The printer may need it in any function: see `loop` in print-statements.ts. */
 export const FIRST_TRIP = "isFirstTrip";
 
-export const textTargetOf = (isEs: boolean): TextTarget => ({
+export const TEXT_TARGET: TextTarget = {
   hasConditionalOperator: true,
   lastTestSeesBody: false,
   // glslang takes every `.length` for the method, even after a struct.
-  isKeyword: (name) =>
-    keywords().has(name) || TYPE_FAMILIES.test(name) || (!isEs && name === "length"),
+  isKeyword: (name) => keywords().has(name) || TYPE_FAMILIES.test(name) || name === "length",
   isPredeclared: (name) => name === FIRST_TRIP || /^varying\d+$|BitsTo[A-Z][a-z]+\d*$/.test(name),
   identifierOf,
   builtInOf: glslFunctionOf,
-});
+};
