@@ -59,7 +59,7 @@ testEdits(
     ["ARM %float %2u", "ARM %float %1f", /integer constant/],
     ["ARM %float %2u", "ARM %float", /has a rank/],
     ["ARM %float %2u", "ARM %float %3u", /coordinates/],
-    ["%2u %at", "%3u %at", /shape/],
+    ["ARM %uint %2u", "ARM %uint %3u", /shape/],
     ["%pair %1u %1u", "%pair %1u %0u", /dimension 1 .* is empty/],
     ["ReadARM %float", "ReadARM %uint", /element type/],
     ["%at %read", "%at %at", /element type/],
@@ -86,6 +86,7 @@ testEdits(
     ["Offset 4", "Offset 6", /Offset 6, not a multiple of 4/],
     ["Offset 4", "Offset 0", /the one before reaches to 4/],
     ["OpDecorate %list ArrayStride 4", "", /pointee .* no ArrayStride/],
+    ["%toList = ", "OpTypeForwardPointer %toS PhysicalStorageBuffer $&", /declared already/],
     ["ArrayStride 4", "ArrayStride 6", /ArrayStride 6, not a multiple of 4/],
   ],
 );
@@ -121,5 +122,41 @@ testEdits(
     ["%data CounterBuffer %counter", "%counter CounterBuffer %data", /declared before/],
     ["CounterBuffer %counter", "CounterBuffer %data", /declared before/],
     ["CounterBuffer %counter", "CounterBuffer %S", /constant or a variable/],
+    ["OpDecorate %S Block", "OpDecorateString %S Block", /cannot apply Block/],
+    ["OpDecorate %S Block", "$& OpDecorate %main Uniform", /no value to be uniform/],
   ],
+);
+
+testEdits(
+  "subgroups",
+  {
+    features: `OpCapability GroupNonUniformQuad OpCapability GroupNonUniformRotateKHR
+      OpExtension "SPV_KHR_subgroup_rotate"`,
+    body: `%swapped = OpGroupNonUniformQuadSwap %float %3u %1f %2u
+      %rotated = OpGroupNonUniformRotateKHR %float %3u %1f %1u %2u`,
+  },
+  [
+    ["%1f %2u", "%1f %3u", /0, 1 or 2/],
+    ["%1u %2u", "%1u %3u", /power of two/],
+  ],
+);
+
+testEdits(
+  "storage buffers in Vulkan",
+  {
+    decorations: `OpDecorate %S BufferBlock OpDecorate %list ArrayStride 4
+      OpMemberDecorate %S 0 Offset 0 OpMemberDecorate %S 1 Offset 16
+      OpDecorate %T BufferBlock OpMemberDecorate %T 0 Offset 0
+      OpDecorate %s DescriptorSet 0 OpDecorate %s Binding 0
+      OpDecorate %t DescriptorSet 0 OpDecorate %t Binding 1`,
+    declarations: `%list = OpTypeRuntimeArray %uint %S = OpTypeStruct %uint %list %T = OpTypeStruct %uint
+      %toS = OpTypePointer Uniform %S %toT = OpTypePointer Uniform %T %toUint = OpTypePointer Uniform %uint
+      %s = OpVariable %toS Uniform %t = OpVariable %toT Uniform`,
+    body: "%at = OpAccessChain %toUint %t %0u %old = OpAtomicIAdd %uint %at %1u %0u %1u",
+  },
+  [
+    ["0 Offset 0", "0 Offset 32", /another member at a later offset/],
+    ["%T BufferBlock", "%T Block", /read-only/],
+  ],
+  "vulkan1.1",
 );

@@ -86,6 +86,9 @@ class Layout {
       if (offset < free) {
         this.refuse(struct, index, `is at offset ${offset}, but the one before reaches to ${free}`);
       }
+      if (type.op === Op.TypeRuntimeArray && index !== members[members.length - 1].index) {
+        this.refuse(struct, index, "is a runtime array with another member at a later offset");
+      }
       size = offset + extent.size;
       const isPadded =
         this.rules !== Rules.Scalar && type.form !== Form.Scalar && type.form !== Form.Vector;

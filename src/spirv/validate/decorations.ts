@@ -218,7 +218,8 @@ function applyOwn(source: Instruction, isOnMember: boolean): void {
   const kind: Decoration = source.word(at);
   const parameter = enumerantTable(OperandKind.Decoration).get(kind)?.operands[0]?.kind;
   const takesIds = parameter === OperandKind.IdRef || parameter === OperandKind.IdScope;
-  if (takesIds !== appliesIds(source)) {
+  const appliesText = source.op === Op.DecorateString || source.op === Op.MemberDecorateString;
+  if (takesIds !== appliesIds(source) || (appliesText && parameter !== OperandKind.LiteralString)) {
     reject(source, `${opName(source)} cannot apply ${decorationName(kind)}`);
   }
   const member = isOnMember ? source.word(1) : undefined;
@@ -277,11 +278,11 @@ function sortOf(target: Instruction): Target {
 function checkAccessQualifier({ source, kind }: AppliedDecoration, target: Instruction): void {
   const { storage } = target.type;
   const data = dataTypeOf(target).unarrayed;
-  // Only with a target: on a sampled image, the reader finds the decoration harmless.
+  // Only with a target: on a handle that can only be read, the reader drops the decoration.
   const isSampled =
     target.module.isVulkan &&
-    data.op === Op.TypeImage &&
-    data.declaration.word(ImageWord.Sampled) === 1;
+    (data.op === Op.TypeAccelerationStructureKHR ||
+      (data.op === Op.TypeImage && data.declaration.word(ImageWord.Sampled) === 1));
   const isAllowed = isInvocationStorage(storage)
     ? kind === Decoration.NonWritable &&
       target.module.version >= SpirvVersion.V1_4 &&
@@ -314,6 +315,17 @@ function checkComponent(
   }
 }
 
+/** For the strides and offsets that depend on the sizes of descriptors. */
+function checkDescriptorLayout({ source, kind }: AppliedDecoration, target: Instruction): void {
+  expectShape(source, source.length - 1, "number of bytes", "int32");
+  if (!(target.declared.holds & Holds.Opaque)) {
+    reject(source, `${decorationName(kind)} is for types with descriptors, and ${target} has none`);
+  }
+  if (kind === Decoration.ArrayStrideIdEXT && source.operand(2).integer === 0) {
+    reject(source, "a stride cannot be 0");
+  }
+}
+
 /** `member` is -1 for the target as a whole. */
 function checkMeaning(decoration: AppliedDecoration, target: Instruction, member: number): void {
   const { source, kind, value } = decoration;
@@ -333,9 +345,12 @@ function checkMeaning(decoration: AppliedDecoration, target: Instruction, member
       return;
     case Decoration.ArrayStrideIdEXT:
     case Decoration.OffsetIdEXT:
-      return expectShape(source, source.length - 1, "number of bytes", "int32");
+      return checkDescriptorLayout(decoration, target);
+    case Decoration.Uniform:
     case Decoration.UniformId:
-      return checkExecutionScope(source, source.operand(2), false);
+      if (target.type.op === Op.TypeVoid) reject(source, `${target} has no value to be uniform`);
+      if (kind === Decoration.UniformId) checkExecutionScope(source, source.operand(2), false);
+      return;
     case Decoration.Coherent:
     case Decoration.Volatile:
       if (module.memoryModel !== MemoryModel.Vulkan) return;

@@ -1,5 +1,12 @@
 // Cooperative matrices, in their KHR and NV forms.
-import { CooperativeMatrixUse, Op, Scope, StorageClass } from "../../grammar/enums.generated.js";
+import {
+  Capability,
+  CooperativeMatrixUse,
+  Op,
+  Scope,
+  StorageClass,
+} from "../../grammar/enums.generated.js";
+import { requireCapability } from "../capabilities.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
 import { Form, Holds, Kind, type Type } from "../type.js";
@@ -41,6 +48,13 @@ function checkType(instruction: Instruction): void {
   type.holds |= Holds.CooperativeMatrix;
   if (!type.element.isScalar(Kind.Number)) {
     reject(instruction, `the component type must be a number, not ${type.element}`);
+  }
+  if (type.holds & Holds.EncodedFloat) {
+    const needed =
+      type.width === 8
+        ? Capability.Float8CooperativeMatrixEXT
+        : Capability.BFloat16CooperativeMatrixKHR;
+    requireCapability(instruction, `a cooperative matrix of ${type.element}`, needed);
   }
   for (let i = Extent.Scope; i < instruction.length; i++) {
     const extent = instruction.operand(i);
@@ -97,6 +111,14 @@ function checkMultiply(instruction: Instruction): void {
   }
 }
 
+function checkConversion(instruction: Instruction): void {
+  const { type, module } = instruction;
+  if (type.form !== Form.CooperativeMatrix || agree(type, Extent.Use, instruction.typeOf(0)))
+    return;
+  if (module.has(Capability.CooperativeMatrixConversionsNV)) return;
+  rejectOperand(instruction, 0, "matrix", "declared for the same use as the result");
+}
+
 function checkLength(instruction: Instruction): void {
   const operand = instruction.operand(0);
   if (operand.declared.form !== Form.CooperativeMatrix) {
@@ -109,5 +131,7 @@ export const COOPERATIVE_RULES: Rules = [
   [checkTransfer, Op.CooperativeMatrixLoadKHR, Op.CooperativeMatrixStoreKHR],
   [checkTransfer, Op.CooperativeMatrixLoadNV, Op.CooperativeMatrixStoreNV],
   [checkMultiply, Op.CooperativeMatrixMulAddKHR, Op.CooperativeMatrixMulAddNV],
+  [checkConversion, Op.ConvertFToU, Op.ConvertFToS, Op.ConvertSToF, Op.ConvertUToF],
+  [checkConversion, Op.UConvert, Op.SConvert, Op.FConvert],
   [checkLength, Op.CooperativeMatrixLengthKHR, Op.CooperativeMatrixLengthNV],
 ];

@@ -109,7 +109,7 @@ function checkLoad(instruction: Instruction): void {
 }
 
 /** For the pointer in word 0. */
-function checkWritable(instruction: Instruction, { storage }: Type): void {
+export function checkWritable(instruction: Instruction, { storage }: Type): void {
   if (storage === StorageClass.Function) return;
   const { root } = instruction.operand(0);
   if (storageFacts(storage).isReadOnly) {
@@ -120,7 +120,7 @@ function checkWritable(instruction: Instruction, { storage }: Type): void {
   }
   if (!instruction.module.hasShaderRules || !root.isVariable) return;
   if (storage === StorageClass.Uniform) {
-    if (!dataTypeOf(root).unarrayed.declaration.has(Decoration.Block)) return;
+    if (dataTypeOf(root).unarrayed.declaration.has(Decoration.BufferBlock)) return;
     rejectInVulkan(instruction, "Uniform-06925", `the uniform block ${root} is read-only`);
   }
   if (instruction.module.isVulkan && root.decoration(Decoration.BuiltIn) === BuiltIn.FragDepth) {

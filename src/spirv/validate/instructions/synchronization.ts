@@ -17,6 +17,7 @@ import { hasTrait, Trait } from "../opcodes.js";
 import { expectShape } from "../shapes.js";
 import { Form, Kind } from "../type.js";
 import { nameOf, opName, reject, rejectInVulkan } from "../violation.js";
+import { checkWritable } from "./memory.js";
 import type { Rules } from "./rules.js";
 import { storageName } from "./variables.js";
 
@@ -185,6 +186,7 @@ function checkAtomic(atomic: Instruction): void {
     (!module.isVulkan && OTHER_ATOMIC_STORAGE.includes(storage)) ||
     (!module.isShader && storage === StorageClass.Function);
   if (!isAllowed) reject(atomic, `${storageName(storage)} storage has no atomics`);
+  if (atomic.op !== Op.AtomicLoad) checkWritable(atomic, atomic.typeOf(0));
   checkAtomicType(atomic);
   const equal = checkSemantics(atomic, 2, atomic.operand(1));
   if (atomic.op !== Op.AtomicCompareExchange && atomic.op !== Op.AtomicCompareExchangeWeak) return;
@@ -228,6 +230,18 @@ function checkReduction(instruction: Instruction): void {
   }
 }
 
+function checkRotation(instruction: Instruction): void {
+  const size = instruction.operand(3).integer ?? 1;
+  if (!Number.isInteger(Math.log2(size))) {
+    reject(instruction, `the cluster size ${size} is not a power of two`);
+  }
+}
+
+function checkQuadSwap(instruction: Instruction): void {
+  const direction = instruction.operand(2).integer ?? 0;
+  if (direction > 2) reject(instruction, `the direction must be 0, 1 or 2, not ${direction}`);
+}
+
 function checkBallotCount(instruction: Instruction): void {
   if (instruction.module.isVulkan && instruction.word(1) > GroupOperation.ExclusiveScan) {
     const message = "bits are counted with Reduce, InclusiveScan or ExclusiveScan";
@@ -257,6 +271,8 @@ export const SYNCHRONIZATION_RULES: Rules = [
   [checkReduction, Op.GroupNonUniformBitwiseOr, Op.GroupNonUniformBitwiseXor],
   [checkReduction, Op.GroupNonUniformLogicalAnd, Op.GroupNonUniformLogicalOr],
   [checkReduction, Op.GroupNonUniformLogicalXor],
+  [checkRotation, Op.GroupNonUniformRotateKHR],
+  [checkQuadSwap, Op.GroupNonUniformQuadSwap],
   [checkBallotCount, Op.GroupNonUniformBallotBitCount],
   [checkClock, Op.ReadClockKHR],
 ];

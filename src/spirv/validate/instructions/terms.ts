@@ -161,6 +161,11 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
     StorageClass.CallableDataKHR,
     StorageClass.IncomingCallableDataKHR,
   ),
+  hitAttributes: variableIn(
+    "HitObjectAttributeNV or HitObjectAttributeEXT",
+    StorageClass.HitObjectAttributeNV,
+    StorageClass.HitObjectAttributeEXT,
+  ),
   taskPayload: variableIn("TaskPayloadWorkgroupEXT", StorageClass.TaskPayloadWorkgroupEXT),
   string: term("be an OpString", (_, __, value) => value.op === Op.String),
   function: term("be an OpFunction", (_, __, value) => value.op === Op.Function),

@@ -303,6 +303,7 @@ function checkPointer(instruction: Instruction): void {
 function checkForwardPointer(instruction: Instruction): void {
   const pointer = instruction.operand(0);
   if (!pointer.declared.isPointer) reject(instruction, `${pointer} is not a pointer type`);
+  if (pointer.offset < instruction.offset) reject(instruction, `${pointer} is declared already`);
   if (pointer.declared.isAnnounced) reject(instruction, `${pointer} is announced twice`);
   if (pointer.word(0) !== instruction.word(1)) {
     reject(instruction, `the storage class must be that of ${pointer}`);

@@ -7,7 +7,7 @@ import {
   StorageClass,
 } from "../../grammar/enums.generated.js";
 import { SpirvVersion } from "../../version.js";
-import { isBlock } from "../instructions/types.js";
+import { hasBuiltInMembers, isBlock } from "../instructions/types.js";
 import { dataTypeOf, isInterfaceStorage, storageName } from "../instructions/variables.js";
 import { modelBit, modelNames, Models } from "../models.js";
 import type { EntryPoint, Instruction, Modes, Module, Routine } from "../module.js";
@@ -220,6 +220,20 @@ function checkSingular({ instruction, variables }: EntryPoint, used: readonly In
   }
 }
 
+function checkBuiltInBlocks({ instruction, variables }: EntryPoint): void {
+  const blocks = variables.filter((variable) => hasBuiltInMembers(dataTypeOf(variable)));
+  for (const block of blocks) {
+    const { storage } = block.type;
+    const first = blocks.find(({ type }) => type.storage === storage);
+    if (first === block || !isInterfaceStorage(storage)) continue;
+    const both = `${first} and ${block}`;
+    reject(
+      instruction,
+      `an entry point has one ${storageName(storage)} block of built-ins, not ${both}`,
+    );
+  }
+}
+
 /** Explicitly laid out workgroup memory is one allocation, which all its blocks share. */
 function checkWorkgroupBlocks({ instruction, variables }: EntryPoint): void {
   if (!instruction.module.has(Capability.WorkgroupMemoryExplicitLayoutKHR)) return;
@@ -239,6 +253,7 @@ export function checkInterface(entry: EntryPoint): void {
   const reached = reachedFunctions(entry);
   const used = usedGlobals(reached);
   checkListed(entry, used);
+  checkBuiltInBlocks(entry);
   checkWorkgroupBlocks(entry);
   for (const { meshOutputs } of reached)
     for (const call of meshOutputs) checkMeshCounts(entry, call);
