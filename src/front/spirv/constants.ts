@@ -1,7 +1,7 @@
 // Reads constants and specialization constants.
 import { float32FromBits } from "../../base/floats.js";
 import { evaluate } from "../../ir/evaluate/index.js";
-import type { Instruction, Scalar, Value } from "../../ir/instruction.js";
+import { type Instruction, numberOf, type Scalar, type Value } from "../../ir/instruction.js";
 import { Ir, isSpecialization } from "../../ir/opcodes.js";
 import { childCount, isBasic, isComposite, isScalar, type Type, TypeKind } from "../../ir/types.js";
 import { scalarFromBits, uniformValue } from "../../ir/values.js";
@@ -11,6 +11,17 @@ import type { Decorations } from "./decorations.js";
 import type { Symbols } from "./symbols.js";
 
 const UNDEFINED_COMPONENT = 0xffffffff;
+
+/** What a composite must be if one of its parts can be specialized. */
+const SPECIALIZED_FORMS: Partial<Record<Op, Op>> = {
+  [Op.ConstantComposite]: Op.SpecConstantComposite,
+  [Op.ConstantCompositeReplicateEXT]: Op.SpecConstantCompositeReplicateEXT,
+};
+
+function canSpecialize({ op, operands }: Instruction): boolean {
+  const written = op === Ir.ForeignConstant ? numberOf(operands[0]) : op;
+  return isSpecialization(written) || written === Op.SpecConstantCompositeReplicateEXT;
+}
 
 export class ConstantReader {
   /** The constant decorated WorkgroupSize, which overrides every entry point's own size. */
@@ -127,7 +138,9 @@ export class ConstantReader {
 
   private foreign(type: Type): Instruction {
     const { decoder, module } = this.symbols;
-    const operands = [module.literal(decoder.op), ...this.symbols.operands(2)];
+    const parts = this.symbols.operands(2);
+    const op = (parts.some(canSpecialize) && SPECIALIZED_FORMS[decoder.op]) || decoder.op;
+    const operands = [module.literal(op), ...parts];
     const constant = module.create(Ir.ForeignConstant, type, operands, decoder.position);
     this.decorations.describe(decoder.resultId, constant);
     return constant;

@@ -1,12 +1,15 @@
 // The SPIR-V front end. It reads a valid module in one trip, and structurizes each function as it ends.
 // What no pass knows is carried in the IR as it is. Debug information other than names is dropped.
 import type { Stage } from "../../base/stage.js";
+import { undecorate } from "../../ir/annotations.js";
 import { Module } from "../../ir/module.js";
+import { type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { Decoder } from "../../spirv/binary/decoder.js";
 import type { BinaryModule } from "../../spirv/binary/module.js";
 import {
   AddressingModel,
   Capability,
+  Decoration,
   Op,
   SourceLanguage,
 } from "../../spirv/grammar/enums.generated.js";
@@ -33,6 +36,10 @@ export interface ReadResult {
   readonly language: SourceLanguage;
   readonly languageVersion: number;
 }
+
+/** Access decorations say nothing about such a handle, and valid SPIR-V has none on it. */
+const isOnlyRead = ({ kind, image }: Type): boolean =>
+  kind === TypeKind.AccelerationStructure || (kind === TypeKind.Image && !image?.storage);
 
 class ModuleReader {
   readonly module = new Module();
@@ -134,6 +141,10 @@ class ModuleReader {
     const type = symbols.type(decoder.typeId);
     const variable = module.create(Op.Variable, type, symbols.operands(3), decoder.position);
     this.decorations.describe(decoder.resultId, variable);
+    if (isOnlyRead(withoutArrays(type.element))) {
+      undecorate(variable, Decoration.NonWritable);
+      undecorate(variable, Decoration.NonReadable);
+    }
     module.globals.push(variable);
     symbols.values[decoder.resultId] = variable;
   }

@@ -65,7 +65,8 @@ export class TypeReader {
       case Op.TypeVector:
       case Op.TypeMatrix: {
         const element = symbols.type(decoder.word(1));
-        if (element.kind === TypeKind.Foreign) return this.foreign();
+        // To the IR, a vector of one is a scalar.
+        if (element.kind === TypeKind.Foreign || decoder.word(2) === 1) return this.foreign();
         return (decoder.op === Op.TypeVector ? vectorOf : matrixOf)(element, decoder.word(2));
       }
       case Op.TypeArray:
