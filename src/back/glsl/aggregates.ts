@@ -8,7 +8,7 @@ import { extractPath } from "../../lower/paths.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { BLOCK_STORAGE } from "./buffers.js";
 import type { Context } from "./context.js";
-import { hasPatchSize } from "./varyings.js";
+import { isSizedByStage } from "./varyings.js";
 
 const isBlank = ({ op }: Instruction): boolean => op === Op.ConstantNull || op === Op.Undef;
 
@@ -41,7 +41,7 @@ function isWholeBlock(context: Context, pointer: Instruction): boolean {
   const { storage, element } = pointer.type;
   const root = rootOf(pointer).type.element;
   const block = withoutArrays(root);
-  if (element === root && hasPatchSize(context, rootOf(pointer))) return true;
+  if (element === root && isSizedByStage(context, rootOf(pointer))) return true;
   if (block.kind !== TypeKind.Struct || withoutArrays(element) !== block) return false;
   if (storage === StorageClass.Input || storage === StorageClass.Output) return block.isBlock;
   return BLOCK_STORAGE.includes(storage);

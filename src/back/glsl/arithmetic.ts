@@ -13,6 +13,7 @@ import {
   vectorOf,
   VOID,
   withScalar,
+  U64,
 } from "../../ir/types.js";
 import { lowerExtended } from "../../lower/extended-arithmetic.js";
 import { byLanes, gather, lanesOf, slice } from "../../lower/lanes.js";
@@ -69,9 +70,12 @@ function lowerBitcast(
     position,
     number.count > 1 ? "EXT_buffer_reference_uvec2" : "EXT_buffer_reference2",
   );
-  const plain = typeWithSign(number, false);
-  const source = number === type ? value : castTo(builder, value, plain);
-  return castTo(builder, builder.emit(Op.Bitcast, number === type ? plain : type, [source]), type);
+  // An integer of fewer than 64 bits is the low end of the address.
+  const plain = number.count > 1 ? typeWithSign(number, false) : U64;
+  if (number === type)
+    return converted(builder, builder.emit(Op.Bitcast, plain, [value]), type.scalar);
+  const address = converted(builder, withSign(builder, value, false), plain.scalar);
+  return builder.emit(Op.Bitcast, type, [address]);
 }
 
 function integerDot(builder: Builder, { op, type, operands }: Instruction): Instruction {

@@ -112,7 +112,10 @@ export function layOutBuffers(context: Context): void {
     if (!BLOCK_STORAGE.includes(storage)) continue;
     if (storage === StorageClass.StorageBuffer)
       context.needsVulkan("storage buffers", variable.position);
-    const layout = findLayout(context, withoutArrays(element), storage);
+    const block = withoutArrays(element);
+    if (block.kind !== TypeKind.Struct)
+      context.refuse("buffer that is no block", variable.position);
+    const layout = findLayout(context, block, storage);
     if (layout) layouts.set(variable, layout);
     else irregular.push(variable);
   }

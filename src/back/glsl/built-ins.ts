@@ -80,6 +80,7 @@ class BuiltIns {
     const count = type.count;
     if (vertex) type = type.element;
     if (own === undefined) {
+      if (type.kind !== TypeKind.Struct) context.refuse("such array of built-ins", source.position);
       const member = type.members[numberOf(rest.shift() as Instruction)];
       [holder, type] = [member, member.type];
     }

@@ -71,6 +71,7 @@ class Words {
     const child = { ...part, type: type.element, spacing };
     const step = stride / WORD_BYTES;
     if (index.op === Op.Constant) return { ...child, fixed: part.fixed + step * numberOf(index) };
+    if (!Number.isInteger(step)) this.refuse();
     const plus = (sum: Instruction | undefined, factor: number): Instruction => {
       const distance = this.compute(Op.IMul, converted(builder, index, U32), factor);
       return sum ? builder.emit(Op.IAdd, U32, [sum, distance]) : distance;
@@ -92,8 +93,7 @@ class Words {
   pointer(part: Part): Instruction {
     const { builder, array } = this;
     const { type, fixed, varying } = part;
-    if (type.width !== 32)
-      this.context.refuse("layout for this buffer", builder.position, LAYOUT_HINT);
+    if (type.width !== 32 || !Number.isInteger(fixed)) this.refuse();
     const row = this.rowOf(part);
     if (this.rowWords === 1) return builder.access(array, [row]);
     if (!varying) return builder.access(array, [row, builder.module.int(fixed % 4)]);
@@ -110,6 +110,7 @@ class Words {
     const isInOneRow =
       !varying &&
       !spacing &&
+      Number.isInteger(fixed) &&
       type.scalar.width === 32 &&
       (fixed % this.rowWords) + type.count <= this.rowWords;
     if (type.kind === TypeKind.Vector && isInOneRow) {
@@ -132,8 +133,14 @@ class Words {
 
   length(block: Instruction, { type, fixed }: Part): Instruction {
     const { builder } = this;
+    if (!Number.isInteger(fixed) || type.stride % WORD_BYTES !== 0) this.refuse();
     const all = builder.emit(Op.ArrayLength, U32, [block, builder.module.literal(0)]);
     return this.compute(Op.UDiv, this.compute(Op.ISub, all, fixed), type.stride / WORD_BYTES);
+  }
+
+  /** For a part that is not made of whole words. */
+  private refuse(): never {
+    return this.context.refuse("layout for this buffer", this.builder.position, LAYOUT_HINT);
   }
 
   private compute(op: Op, value: Instruction, number: number): Instruction {
@@ -170,13 +177,20 @@ function keepMemoryQualifiers({ members }: Type, words: Member): void {
     if (members.some((member) => hasDecoration(member, demand))) decorate(words, demand);
 }
 
-function retype({ module, layouts, changes, isEs }: Context, variable: Instruction): void {
+function retype(context: Context, variable: Instruction): void {
+  const { module, layouts, changes, isEs } = context;
   const { storage, element: declared } = variable.type;
   const block = withoutArrays(declared);
   const isStd140 = isEs || storage === StorageClass.Uniform;
   const element = isStd140 ? vectorOf(U32, 4) : U32;
   const stride = WORD_BYTES * element.count;
-  const count = containsType(block, isRuntimeArray) ? 0 : Math.ceil(extentOf(block) / stride);
+  const canGrow = containsType(block, ({ countValue }) => countValue?.op === Op.SpecConstant);
+  if (canGrow && storage !== StorageClass.StorageBuffer) {
+    const what = "such layout for a block whose size depends on a specialization constant";
+    context.refuse(what, variable.position, LAYOUT_HINT);
+  }
+  const isOpen = canGrow || containsType(block, isRuntimeArray);
+  const count = isOpen ? 0 : Math.ceil(extentOf(block) / stride);
   const member = new Member("words", module.arrayOf(element, count, stride), variable.position);
   member.offset = 0;
   keepMemoryQualifiers(block, member);

@@ -6,13 +6,22 @@ import { moveInitializers } from "../../lower/initializers.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 
-export function settleInitializers({ module, extensions }: Context): void {
+const isZero = ({ op, value, operands }: Instruction): boolean =>
+  op === Op.ConstantNull ||
+  (op === Op.Constant &&
+    (operands.length > 0 ? operands.every(isZero) : Object.is(Number(value), 0)));
+
+export function settleInitializers(context: Context): void {
+  const { module, extensions } = context;
   const moved: Instruction[] = [];
   for (const variable of module.globals) {
     if (variable.operands[0]?.op === Op.Undef) variable.operands = [];
     if (variable.operands.length === 0) continue;
     const { storage, element } = variable.type;
     if (storage === StorageClass.Workgroup) {
+      if (!isZero(variable.operands[0]))
+        context.refuse("shared memory that starts as anything but zeros", variable.position);
+      variable.operands = [module.null(element)];
       extensions.add("EXT_null_initializer");
       continue;
     }

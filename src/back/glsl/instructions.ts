@@ -76,7 +76,8 @@ function lowerOperation(
     computed === type ? instruction : builder.module.create(op, computed, operands, position);
   const lowered = lowerGlslArithmetic(context, builder, operation);
   if (!lowered && !isPrinted(op)) context.refuse(`equivalent of Op${opcodeName(op)}`, position);
-  if (flags & Flag.Precise && op !== Op.Variable && !context.isEs) instruction.name ||= "exact";
+  if (flags & Flag.Precise && op !== Op.Variable && type !== VOID && !context.isEs)
+    instruction.name ||= "exact";
   if (operation === instruction) return lowered;
   if (!lowered) builder.block.push(operation);
   return castTo(builder, lowered ?? operation, type);

@@ -1,4 +1,5 @@
 // Execution modes, as `layout(...) in;`, `layout(...) out;` and attributes of `main`.
+import type { Stage } from "../../base/stage.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { numberOf } from "../../ir/instruction.js";
 import { isSpecializedExpression } from "../../lower/specializations.js";
@@ -112,6 +113,22 @@ const IMPLIED: readonly ExecutionMode[] = [
   ExecutionMode.Xfb,
 ];
 
+/** A stage must declare one of these modes, though SPIR-V may leave that to its neighbour. */
+const REQUIRED: Partial<Record<Stage, readonly [what: string, ...ExecutionMode[]]>> = {
+  geometry: ["a number of output vertices", ExecutionMode.OutputVertices],
+  "tess-control": ["a number of output vertices", ExecutionMode.OutputVertices],
+  [TESSELLATOR]: ["a domain", ExecutionMode.Triangles, ExecutionMode.Quads, ExecutionMode.Isolines],
+};
+
+function checkRequiredMode(context: Context): void {
+  const { stage, modes, fn } = context.entry;
+  const required = REQUIRED[stage];
+  if (!required) return;
+  const [what, ...choices] = required;
+  if (!modes.some(({ mode }) => choices.includes(mode)))
+    context.refuse(`${stage} shader without ${what}`, fn.position);
+}
+
 function workgroupLayouts(context: Context): string[] {
   return (context.entry.workgroupSize ?? []).flatMap((size, i) => {
     const id = decorationValue(size, Decoration.SpecId);
@@ -120,10 +137,14 @@ function workgroupLayouts(context: Context): string[] {
         "workgroup size that is computed from specialization constants",
         context.entry.fn.position,
       );
+    if (size.value === undefined)
+      context.refuse("workgroup size that is undefined", context.entry.fn.position);
     if (numberOf(size) >= 2 ** 31)
       context.refuse("workgroups this large", context.entry.fn.position);
     const name = `local_size_${COMPONENTS[i]}`;
-    const fixed = i === 0 || size.value !== 1 ? [`${name} = ${String(size.value)}`] : [];
+    // A size that must be specialized may have 0 for its default, which GLSL cannot say.
+    const count = Math.max(numberOf(size), 1);
+    const fixed = i === 0 || count !== 1 ? [`${name} = ${count}`] : [];
     return id === undefined ? fixed : [...fixed, `${name}_id = ${id}`];
   });
 }
@@ -137,6 +158,7 @@ export interface StageModes {
 
 export function stageModes(context: Context): StageModes {
   const { stage, modes, fn } = context.entry;
+  checkRequiredMode(context);
   const inputs = workgroupLayouts(context);
   const outputs: string[] = [];
   const attributes: string[] = [];

@@ -29,6 +29,7 @@ import { GlslExpressionPrinter } from "./print-expressions.js";
 import { GlslStatementPrinter } from "./print-statements.js";
 import { GlslTypePrinter } from "./print-types.js";
 import {
+  canCapture,
   isInterpolated,
   layoutOf,
   memoryQualifiers,
@@ -37,7 +38,7 @@ import {
 } from "./qualifiers.js";
 import { bindingName } from "./samplers.js";
 import { formatName } from "./types.js";
-import { hasPatchSize } from "./varyings.js";
+import { isSizedByStage } from "./varyings.js";
 
 const STORAGE_WORDS: Partial<Record<StorageClass, string>> = {
   [StorageClass.Private]: "",
@@ -204,14 +205,14 @@ export class GlslModulePrinter {
     const isNumbered = context.isEs
       ? isVarying(variable) && !isInterpolated(context, storage)
       : storage !== StorageClass.PushConstant;
-    const numbers = numberedQualifiers(context, variable);
+    const numbers = numberedQualifiers(context, variable, storage);
     const kind = context.isEs ? undefined : BLOCK_KINDS[storage];
     const layout = layoutOf(
       [kind, context.layouts.get(variable)?.rules, format, ...(isNumbered ? numbers : [])].filter(
         (part) => part !== undefined,
       ),
     );
-    if (isVarying(variable)) return layout + varyingQualifiers(context, variable, storage) + word;
+    if (isVarying(variable)) return layout + varyingQualifiers(context, variable) + word;
     return (
       layout +
       (isStorageImage || storage === StorageClass.StorageBuffer
@@ -228,7 +229,7 @@ export class GlslModulePrinter {
     const name = this.analysis.names.of(variable);
     const block = withoutArrays(element);
     const layout = context.layouts.get(variable);
-    const declared = hasPatchSize(context, variable)
+    const declared = isSizedByStage(context, variable)
       ? context.module.arrayOf(element.element, 0)
       : element;
     if (!layout && !(isVarying(variable) && block.isBlock)) {
@@ -246,15 +247,17 @@ export class GlslModulePrinter {
     );
     const members = layout
       ? this.bufferMembers(block, layout, storage === StorageClass.StorageBuffer)
-      : types.members(block, (member) => this.varyingMember(member, storage));
+      : types.members(block, (member) => this.varyingMember(variable, member));
     return `${this.qualifiers(variable)}${blockName} {\n${members}} ${name}${types.sizes(declared)};`;
   }
 
-  private varyingMember(member: Member, storage: StorageClass): string {
-    const captured = member.offset === NO_OFFSET ? [] : [`xfb_offset = ${member.offset}`];
+  private varyingMember(variable: Instruction, member: Member): string {
+    const { storage } = variable.type;
+    const isCaptured = member.offset !== NO_OFFSET && canCapture(this.context, storage);
+    const captured = isCaptured ? [`xfb_offset = ${member.offset}`] : [];
     return (
-      layoutOf([...numberedQualifiers(this.context, member), ...captured]) +
-      varyingQualifiers(this.context, member, storage)
+      layoutOf([...numberedQualifiers(this.context, member, storage), ...captured]) +
+      varyingQualifiers(this.context, variable, member)
     );
   }
 

@@ -1,7 +1,8 @@
 // Decorations, as qualifiers.
+import type { Stage } from "../../base/stage.js";
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import type { Member } from "../../ir/types.js";
+import { type Member, withoutArrays } from "../../ir/types.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 
@@ -27,29 +28,89 @@ const MEMORY_WORDS: readonly Word[] = [
   [Decoration.Restrict, "restrict"],
 ];
 
-const NUMBERS: readonly Word[] = [
-  [Decoration.Location, "location"],
+/** A block says these once, and the other words on each member. */
+const BLOCK_WORDS: readonly Decoration[] = [
+  Decoration.Patch,
+  Decoration.PerPrimitiveEXT,
+  Decoration.PerVertexKHR,
+];
+
+const NOT_INTERPOLATED = [Decoration.Patch, Decoration.PerVertexKHR];
+
+/** A key has no effect beside one of its values, and GLSL takes only one of the two. */
+const OVERRULED_BY: Partial<Record<Decoration, readonly Decoration[]>> = {
+  [Decoration.Flat]: NOT_INTERPOLATED,
+  [Decoration.NoPerspective]: [Decoration.Flat, ...NOT_INTERPOLATED],
+  [Decoration.Centroid]: [Decoration.Sample, ...NOT_INTERPOLATED],
+  [Decoration.Sample]: NOT_INTERPOLATED,
+};
+
+const LOCATION: Word = [Decoration.Location, "location"];
+
+const VARYING_NUMBERS: readonly Word[] = [
+  LOCATION,
   [Decoration.Component, "component", "components of locations"],
+];
+
+const TARGET_NUMBERS: readonly Word[] = [
+  ...VARYING_NUMBERS,
   [Decoration.Index, "index", "dual-source blending"],
-  [Decoration.InputAttachmentIndex, "input_attachment_index", "input attachments"],
-  [Decoration.DescriptorSet, "set"],
-  [Decoration.Binding, "binding"],
+];
+
+const CAPTURED_NUMBERS: readonly Word[] = [
+  ...VARYING_NUMBERS,
   [Decoration.Stream, "stream", "streams"],
   [Decoration.XfbBuffer, "xfb_buffer", "transform feedback in the shader"],
   [Decoration.XfbStride, "xfb_stride", "transform feedback in the shader"],
   [Decoration.Offset, "xfb_offset", "transform feedback in the shader"],
 ];
 
+const BINDING_NUMBERS: readonly Word[] = [
+  [Decoration.DescriptorSet, "set"],
+  [Decoration.Binding, "binding"],
+];
+
+/** SPIR-V lets a variable have other numbers too, which mean nothing there. */
+const NUMBERS: Partial<Record<StorageClass, readonly Word[]>> = {
+  [StorageClass.Input]: VARYING_NUMBERS,
+  [StorageClass.UniformConstant]: [
+    [Decoration.InputAttachmentIndex, "input_attachment_index", "input attachments"],
+    ...BINDING_NUMBERS,
+  ],
+  [StorageClass.Uniform]: BINDING_NUMBERS,
+  [StorageClass.StorageBuffer]: BINDING_NUMBERS,
+  [StorageClass.RayPayloadKHR]: [LOCATION],
+  [StorageClass.IncomingRayPayloadKHR]: [LOCATION],
+  [StorageClass.CallableDataKHR]: [LOCATION],
+  [StorageClass.IncomingCallableDataKHR]: [LOCATION],
+};
+
+const OUTPUT_NUMBERS: Partial<Record<Stage, readonly Word[]>> = {
+  fragment: TARGET_NUMBERS,
+  mesh: VARYING_NUMBERS,
+};
+
+const numbersFor = ({ entry }: Context, storage: StorageClass): readonly Word[] =>
+  storage === StorageClass.Output
+    ? (OUTPUT_NUMBERS[entry.stage] ?? CAPTURED_NUMBERS)
+    : (NUMBERS[storage] ?? []);
+
+/** Whether transform feedback can take what is in this storage. */
+export const canCapture = (context: Context, storage: StorageClass): boolean =>
+  numbersFor(context, storage) === CAPTURED_NUMBERS;
+
 export const MAX_LOCATION = 4095;
 const MAX_NUMBER = 2 ** 31 - 1;
 
 type Holder = Instruction | Member;
 
-function wordsOf(context: Context, holder: Holder, table: readonly Word[]): Word[] {
-  const words = table.filter(([decoration]) => hasDecoration(holder, decoration));
-  for (const [, , lacking, extension] of words)
-    if (lacking) context.needsVulkan(lacking, holder.position, extension);
-  return words;
+/** The words that any of the holders has. */
+function wordsOf(context: Context, holders: readonly Holder[], table: readonly Word[]): Word[] {
+  return table.filter(([decoration, , lacking, extension]) => {
+    const holder = holders.find((each) => hasDecoration(each, decoration));
+    if (holder && lacking) context.needsVulkan(lacking, holder.position, extension);
+    return holder !== undefined;
+  });
 }
 
 const spaced = (words: readonly Word[]): string => words.map(([, word]) => `${word} `).join("");
@@ -58,8 +119,12 @@ export const layoutOf = (parts: readonly string[]): string =>
   parts.length > 0 ? `layout(${parts.join(", ")}) ` : "";
 
 /** What goes into `layout(...)`. */
-export function numberedQualifiers(context: Context, holder: Holder): string[] {
-  return wordsOf(context, holder, NUMBERS).map(([decoration, word]) => {
+export function numberedQualifiers(
+  context: Context,
+  holder: Holder,
+  storage: StorageClass,
+): string[] {
+  return wordsOf(context, [holder], numbersFor(context, storage)).map(([decoration, word]) => {
     const number = decorationValue(holder, decoration) ?? 0;
     if (number > (decoration === Decoration.Location ? MAX_LOCATION : MAX_NUMBER))
       context.refuse(`${word} ${number}`, holder.position);
@@ -69,18 +134,25 @@ export function numberedQualifiers(context: Context, holder: Holder): string[] {
 
 /** Each word ends in a space. */
 export const memoryQualifiers = (context: Context, holder: Holder): string =>
-  spaced(wordsOf(context, holder, MEMORY_WORDS));
+  spaced(wordsOf(context, [holder], MEMORY_WORDS));
 
 /** Vertex attributes and render targets are not interpolated. */
 export const isInterpolated = ({ entry }: Context, storage: StorageClass): boolean =>
   entry.stage !== (storage === StorageClass.Input ? "vertex" : "fragment");
 
-export function varyingQualifiers(context: Context, holder: Holder, storage: StorageClass): string {
+/** For an input or output, or for one member of its block. */
+export function varyingQualifiers(
+  context: Context,
+  variable: Instruction,
+  member?: Member,
+): string {
+  const { storage, element } = variable.type;
   if (!isInterpolated(context, storage)) return "";
-  const words = wordsOf(context, holder, VARYING_WORDS);
-  return spaced(
-    words.filter(
-      ([decoration]) => decoration !== Decoration.Invariant || storage === StorageClass.Output,
-    ),
-  );
+  const { isBlock, members } = withoutArrays(element);
+  const words = wordsOf(context, [variable, ...(member ? [member] : members)], VARYING_WORDS);
+  const isSaid = ([decoration]: Word): boolean =>
+    (!isBlock || BLOCK_WORDS.includes(decoration) === (member === undefined)) &&
+    (decoration !== Decoration.Invariant || storage === StorageClass.Output) &&
+    !words.some(([other]) => OVERRULED_BY[decoration]?.includes(other));
+  return spaced(words.filter(isSaid));
 }

@@ -3,7 +3,8 @@
 import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
-import { U32, VOID } from "../../ir/types.js";
+import type { Module } from "../../ir/module.js";
+import { isScalar, U32, VOID } from "../../ir/types.js";
 import { rewrite } from "../../ir/walk.js";
 import { lowerToSourceForm } from "../../lower/source-forms.js";
 import {
@@ -19,27 +20,44 @@ import type { Context } from "./context.js";
 import { lowerForGlsl } from "./instructions.js";
 import { lowerVectorLogic } from "./vectors.js";
 
+/** The computed sizes, and the scalars that they use more than once. Each follows those it uses. */
+function sizesAndSharedParts(module: Module): Instruction[] {
+  const seen = new Set<Instruction>();
+  const declared = new Set<Instruction>();
+  const visit = (value: Instruction): void => {
+    if (!isSpecializedExpression(value)) return;
+    if (seen.has(value)) return void (isScalar(value.type) && declared.add(value));
+    value.operands.forEach(visit);
+    seen.add(value);
+    // Constants are declared in the order of their positions.
+    for (const { position } of value.operands) value.position = Math.max(value.position, position);
+  };
+  for (const { countValue } of module.arrayTypes()) {
+    if (!countValue) continue;
+    visit(countValue);
+    declared.add(countValue);
+  }
+  return [...seen].filter((value) => declared.has(value));
+}
+
 /** Makes each computed size a constant of its own, whose one operand is its expression. */
 function declareSizes(context: Context): Instruction[] {
   const { module } = context;
-  const sizes = new Set(
-    module
-      .arrayTypes()
-      .flatMap(({ countValue }) =>
-        countValue && isSpecializedExpression(countValue) ? countValue : [],
-      ),
-  );
+  const sizes = sizesAndSharedParts(module);
   const scratch = module.create(Op.Function, VOID, [], NOWHERE);
   const builder = new Builder(module);
   const compute = (value: Instruction): Instruction =>
     isSpecializedExpression(value) ? computeSpecialized(builder, value, compute) : value;
-  const copies = [...sizes].map((size) => builder.emit(Op.CopyObject, size.type, [compute(size)]));
+  const copies = sizes.map((size) => {
+    const copy = builder.emit(Op.CopyObject, size.type, [compute(size)]);
+    size.op = Op.SpecConstant;
+    return copy;
+  });
   scratch.blocks = [builder.block];
   rewrite(module, scratch, lowerToSourceForm);
   rewrite(module, scratch, (instruction, inner) => lowerForGlsl(context, inner, instruction));
   rewrite(module, scratch, (instruction, inner) => lowerVectorLogic(context, inner, instruction));
-  return [...sizes].map((size, i) => {
-    size.op = Op.SpecConstant;
+  return sizes.map((size, i) => {
     size.name ||= "size";
     size.operands = copies[i].operands;
     return size;
@@ -79,9 +97,7 @@ export function settleSpecializations(context: Context): Instruction[] {
   const counts = module
     .arrayTypes()
     .flatMap(({ countValue }) => (countValue?.op === Op.SpecConstant ? countValue : []));
-  const partsOf = (value: Instruction): Instruction[] => [
-    ...(value.op === Op.SpecConstant ? [value] : []),
-    ...value.operands.flatMap(partsOf),
-  ];
-  return [...plain, ...counts, ...sizes.flatMap(partsOf)];
+  const constantsIn = ({ operands }: Instruction): Instruction[] =>
+    operands.flatMap((part) => (part.op === Op.SpecConstant ? part : constantsIn(part)));
+  return [...plain, ...counts, ...sizes, ...sizes.flatMap(constantsIn)];
 }

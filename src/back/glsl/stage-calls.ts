@@ -149,6 +149,14 @@ const calls = lazy(
     ),
 );
 
+/** `allInvocationsEqual` takes only a bool. */
+const NUMBERS_ARE_EQUAL = {
+  what: "subgroups",
+  extension: "KHR_shader_subgroup_vote",
+  name: "subgroupAllEqual",
+  signature: "..",
+};
+
 export const PAYLOAD_STORAGE: readonly StorageClass[] = [
   StorageClass.RayPayloadKHR,
   StorageClass.IncomingRayPayloadKHR,
@@ -185,7 +193,8 @@ export function lowerStageCall(
 ): Instruction | undefined {
   const { op, type, operands, position } = instruction;
   if (op === Op.ReadClockKHR) return readClock(context, builder, instruction);
-  const call = calls().get(op);
+  const isOnNumbers = op === Op.SubgroupAllEqualKHR && operands[0].type !== BOOL;
+  const call = isOnNumbers ? NUMBERS_ARE_EQUAL : calls().get(op);
   if (!call) return undefined;
   context.needsVulkan(call.what, position, call.extension);
   const isInterlock = op === Op.BeginInvocationInterlockEXT || op === Op.EndInvocationInterlockEXT;

@@ -71,8 +71,12 @@ export function lowerSubgroupCall(
     name = name.replace("*", operation);
     if (operation === "Clustered") extension = "clustered";
   }
-  if (op === Op.GroupNonUniformQuadSwap)
-    name += QUAD_DIRECTIONS[numberOf(args.pop() as Instruction)];
+  if (op === Op.GroupNonUniformQuadSwap) {
+    const direction = args.pop() as Instruction;
+    if (direction.op !== Op.Constant)
+      context.refuse("quad swap whose direction can be specialized", position);
+    name += QUAD_DIRECTIONS[numberOf(direction)];
+  }
   if (op === Op.GroupNonUniformRotateKHR && args.length > 2) name = "ClusteredRotate";
   // Before SPIR-V 1.5 the lane of a broadcast must be a constant.
   if (op === Op.GroupNonUniformBroadcast && args[1].value === undefined)

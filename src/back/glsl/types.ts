@@ -69,6 +69,11 @@ export function imageTypeName(context: Context, type: Type, position: Position):
   if (texel.width === 64) context.needsVulkan("64-bit texels", position, "EXT_shader_image_int64");
   else if (texel.width !== 32) context.refuse(`textures of ${texel.width}-bit numbers`, position);
 
+  const isShadow = isCombined && depth === 1;
+  const isPlain = !arrayed && !multisampled && !isShadow;
+  if (!isPlain && (dim === Dim.Dim3D || dim === Dim.Buffer))
+    context.refuse(`${DIMENSIONS[dim]} textures with layers, samples or comparisons`, position);
+
   const samples = multisampled ? "MS" : "";
   if (dim === Dim.SubpassData) return `${prefixOf(texel)}subpassInput${samples}`;
   const family = storage ? "image" : isCombined ? "sampler" : "texture";
@@ -76,7 +81,7 @@ export function imageTypeName(context: Context, type: Type, position: Position):
     (DIMENSIONS[dim] ?? context.refuse("such texture", position)) +
     samples +
     (arrayed ? "Array" : "");
-  return prefixOf(texel) + family + form + (isCombined && depth === 1 ? "Shadow" : "");
+  return prefixOf(texel) + family + form + (isShadow ? "Shadow" : "");
 }
 
 /** GLSL's names for formats are SPIR-V's, with the parts set apart. */

@@ -1,6 +1,6 @@
 // Fits a stage's own inputs and outputs to what GLSL allows there.
 import { NOWHERE } from "../../base/sources.js";
-import { decorate, decorationValue, hasDecoration, undecorate } from "../../ir/annotations.js";
+import { decorate, decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { isArrayed } from "../../ir/stages.js";
@@ -8,7 +8,7 @@ import { containsType, I32, type Type, TypeKind, withoutArrays } from "../../ir/
 import { rewriteModule, rootOf } from "../../ir/walk.js";
 import { extractPath, indicesOf } from "../../lower/paths.js";
 import { reachedBy } from "../../lower/rewriting.js";
-import { splitVaryingBlocks } from "../../lower/varying-blocks.js";
+import { isVarying, splitVaryingBlocks } from "../../lower/varying-blocks.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { lowerBuiltIns } from "./built-ins.js";
 import type { Context } from "./context.js";
@@ -19,11 +19,9 @@ import { varyingName } from "./vocabulary.js";
 const needsFlat = (type: Type): boolean =>
   containsType(type, ({ scalar }) => scalar.kind === TypeKind.Int || scalar.width === 64);
 
-/** In GLSL a tessellation shader's inputs are as long as the longest patch. */
-export const hasPatchSize = ({ entry: { stage } }: Context, variable: Instruction): boolean =>
-  variable.type.storage === StorageClass.Input &&
-  stage.startsWith("tess") &&
-  isArrayed(variable, stage);
+/** In GLSL an array of vertices or primitives is as long as the stage has it, and no other size. */
+export const isSizedByStage = ({ entry: { stage } }: Context, variable: Instruction): boolean =>
+  stage !== "fragment" && isVarying(variable) && isArrayed(variable, stage);
 
 /** A control shader writes only its own vertex, and GLSL wants to see so in the text. */
 function indexByInvocation({ module, entry }: Context): void {
@@ -42,30 +40,39 @@ function indexByInvocation({ module, entry }: Context): void {
   });
 }
 
+/** Where a stage sees several vertices, a varying is an array of them or is for their patch. */
+function checkPerVertex(context: Context, variable: Instruction): void {
+  const { stage } = context.entry;
+  const { storage, element } = variable.type;
+  const isInput = storage === StorageClass.Input;
+  const subject = `${isInput ? "input" : "output"} of a ${stage} shader`;
+  const hasPatches = stage === (isInput ? "tess-evaluation" : "tess-control");
+  const hasVertices = hasPatches || (isInput && (stage === "tess-control" || stage === "geometry"));
+  const holders = [variable, ...withoutArrays(element).members];
+  if (holders.some((holder) => hasDecoration(holder, Decoration.Patch))) {
+    if (!hasPatches) context.refuse(`${subject} that is for a patch`, variable.position);
+  } else if (hasVertices && element.kind !== TypeKind.Array) {
+    context.refuse(`${subject} that is no array`, variable.position);
+  }
+}
+
 function fitVarying(context: Context, variable: Instruction): void {
   const { entry, isEs, fixedNames } = context;
   const { storage, element } = variable.type;
   if (!isInterpolated(context, storage)) return;
-  const takesVertices = entry.stage === "tess-control" || entry.stage === "geometry";
-  if (takesVertices && storage === StorageClass.Input && element.kind !== TypeKind.Array)
-    context.refuse(`input of a ${entry.stage} shader that is no array`, variable.position);
+  checkPerVertex(context, variable);
   const block = withoutArrays(element);
   const hasOwnQualifiers = block.members.some(({ annotations }) =>
     annotations.some(({ decoration }) => decoration !== Decoration.RelaxedPrecision),
   );
   if (hasOwnQualifiers && !block.isBlock)
     context.refuse("such array of structs among a stage's inputs and outputs", variable.position);
-  if (block.members.some((member) => hasDecoration(member, Decoration.Patch)))
-    decorate(variable, Decoration.Patch);
-  for (const member of block.members) undecorate(member, Decoration.Patch);
   const canInterpolate =
     (isEs || entry.stage === "fragment") && !hasDecoration(variable, Decoration.PerVertexKHR);
   for (const holder of block.isBlock ? block.members : [variable]) {
     const type = holder === variable ? element : holder.type;
     if (canInterpolate && needsFlat(type) && !hasDecoration(variable, Decoration.Flat))
       decorate(holder, Decoration.Flat);
-    // GLSL takes only one way to interpolate.
-    if (hasDecoration(holder, Decoration.Flat)) undecorate(holder, Decoration.NoPerspective);
   }
   // WebGL matches varyings by name, and the stages may have been compiled apart.
   if (isEs)
