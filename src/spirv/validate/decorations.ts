@@ -182,6 +182,9 @@ const WRAPPING = [Op.IAdd, Op.ISub, Op.IMul, Op.ShiftLeftLogical, Op.SNegate, Op
 
 const decorationName = (kind: Decoration): string => nameOf(OperandKind.Decoration, kind);
 
+const appliesIds = ({ op }: Instruction): boolean =>
+  op === Op.DecorateId || op === Op.MemberDecorateIdEXT;
+
 function joined(list: Decorations, added: AppliedDecoration, target: Instruction): Decorations {
   const earlier = findDecoration(list, added.kind);
   if (!earlier) return appended(list, added);
@@ -215,7 +218,8 @@ function applyOwn(source: Instruction, isOnMember: boolean): void {
   const kind: Decoration = source.word(at);
   const parameter = enumerantTable(OperandKind.Decoration).get(kind)?.operands[0]?.kind;
   const takesIds = parameter === OperandKind.IdRef || parameter === OperandKind.IdScope;
-  if (takesIds !== (source.op === Op.DecorateId || source.op === Op.MemberDecorateIdEXT)) {
+  const appliesText = source.op === Op.DecorateString || source.op === Op.MemberDecorateString;
+  if (takesIds !== appliesIds(source) || (appliesText && parameter !== OperandKind.LiteralString)) {
     reject(source, `${opName(source)} cannot apply ${decorationName(kind)}`);
   }
   const member = isOnMember ? source.word(1) : undefined;
@@ -274,11 +278,11 @@ function sortOf(target: Instruction): Target {
 function checkAccessQualifier({ source, kind }: AppliedDecoration, target: Instruction): void {
   const { storage } = target.type;
   const data = dataTypeOf(target).unarrayed;
-  // Only with a target: on a sampled image, the reader finds the decoration harmless.
+  // Only with a target: on a handle that can only be read, the reader drops the decoration.
   const isSampled =
     target.module.isVulkan &&
-    data.op === Op.TypeImage &&
-    data.declaration.word(ImageWord.Sampled) === 1;
+    (data.op === Op.TypeAccelerationStructureKHR ||
+      (data.op === Op.TypeImage && data.declaration.word(ImageWord.Sampled) === 1));
   const isAllowed = isInvocationStorage(storage)
     ? kind === Decoration.NonWritable &&
       target.module.version >= SpirvVersion.V1_4 &&
@@ -311,6 +315,17 @@ function checkComponent(
   }
 }
 
+/** For the strides and offsets that depend on the sizes of descriptors. */
+function checkDescriptorLayout({ source, kind }: AppliedDecoration, target: Instruction): void {
+  expectShape(source, source.length - 1, "number of bytes", "int32");
+  if (!(target.declared.holds & Holds.Opaque)) {
+    reject(source, `${decorationName(kind)} is for types with descriptors, and ${target} has none`);
+  }
+  if (kind === Decoration.ArrayStrideIdEXT && source.operand(2).integer === 0) {
+    reject(source, "a stride cannot be 0");
+  }
+}
+
 /** `member` is -1 for the target as a whole. */
 function checkMeaning(decoration: AppliedDecoration, target: Instruction, member: number): void {
   const { source, kind, value } = decoration;
@@ -330,9 +345,12 @@ function checkMeaning(decoration: AppliedDecoration, target: Instruction, member
       return;
     case Decoration.ArrayStrideIdEXT:
     case Decoration.OffsetIdEXT:
-      return expectShape(source, source.length - 1, "number of bytes", "int32");
+      return checkDescriptorLayout(decoration, target);
+    case Decoration.Uniform:
     case Decoration.UniformId:
-      return checkExecutionScope(source, source.operand(2), false);
+      if (target.type.op === Op.TypeVoid) reject(source, `${target} has no value to be uniform`);
+      if (kind === Decoration.UniformId) checkExecutionScope(source, source.operand(2), false);
+      return;
     case Decoration.Coherent:
     case Decoration.Volatile:
       if (module.memoryModel !== MemoryModel.Vulkan) return;
@@ -370,6 +388,19 @@ function checkVulkanMeaning(
   }
 }
 
+/** For a decoration whose parameters are ids. */
+function checkParameters({ source }: AppliedDecoration, target: Instruction): void {
+  for (let i = source.op === Op.DecorateId ? 2 : 3; i < source.length; i++) {
+    const parameter = source.operand(i);
+    if (!parameter.isVariable && !hasTrait(parameter, Trait.Constant)) {
+      reject(source, `the parameter ${parameter} must be a constant or a variable`);
+    }
+    if (parameter.offset >= target.offset) {
+      reject(source, `the parameter ${parameter} must be declared before the target, ${target}`);
+    }
+  }
+}
+
 function checkList(list: Decorations, target: Instruction, member: number): void {
   const sort = member < 0 ? sortOf(target) : Target.Member;
   for (const decoration of list) {
@@ -389,6 +420,7 @@ function checkList(list: Decorations, target: Instruction, member: number): void
     if (rival !== undefined && findDecoration(list, rival)) {
       reject(source, `${decorationName(kind)} cannot go with ${decorationName(rival)}`);
     }
+    if (appliesIds(source)) checkParameters(decoration, target);
     if (target.module.isVulkan) checkVulkanMeaning(decoration, target, member);
     checkMeaning(decoration, target, member);
   }

@@ -176,11 +176,20 @@ export const CORE_SIGNATURES: Signatures = {
   TraceRayMotionNV: `- : ${TRACE}, float32, rayPayload @Tracing`,
   TraceNV: `- : ${TRACE}, int32 @Tracing`,
   ExecuteCallableKHR: "- : uint32, callableData @Calling",
+  ExecuteCallableNV: "- : int32, int32 @Calling",
+  "ReorderThreadWithHintNV ReorderThreadWithHintEXT": "- : int32, int32",
+  "ReorderThreadWithHitObjectNV ReorderThreadWithHitObjectEXT": "- : hitObject, int32, int32",
+  HitObjectGetClusterIdNV: `int32 : ${HIT_OBJECT}`,
+  "HitObjectIsSphereHitNV HitObjectIsLSSHitNV": `bool : ${HIT_OBJECT}`,
+  HitObjectGetSpherePositionNV: `float32x3 : ${HIT_OBJECT}`,
+  HitObjectGetSphereRadiusNV: `float32 : ${HIT_OBJECT}`,
+  HitObjectGetLSSPositionsNV: `float32x3[2] : ${HIT_OBJECT}`,
+  HitObjectGetLSSRadiiNV: `float32[2] : ${HIT_OBJECT}`,
   ReportIntersectionKHR: "bool : float32, uint32 @Intersection",
   "IgnoreIntersectionKHR TerminateRayKHR IgnoreIntersectionNV TerminateRayNV": "- : @AnyHit",
   ConvertUToAccelerationStructureKHR: "accelerator : uint64|uint32x2",
 
-  // Tensors
+  // Tensors, of which tensors.ts has the rest
   TensorQuerySizeARM: "int : tensor, int constant",
 
   // Cooperative matrices, of which cooperative.ts has the rest
@@ -230,7 +239,8 @@ export const HIT_OBJECT_SIGNATURES: Signatures = {
   TraceRay: `- : hitObject, ${TRACE}, rayPayload @Tracing`,
   TraceRayMotion: `- : hitObject, ${TRACE}, float32, rayPayload @Tracing`,
   ExecuteShader: "- : hitObject, rayPayload @Tracing",
-  "RecordEmpty GetAttributes": `- : ${HIT_OBJECT}`,
+  RecordEmpty: `- : ${HIT_OBJECT}`,
+  GetAttributes: "- : hitObject, hitAttributes @Tracing",
   "IsEmpty IsHit IsMiss": `bool : ${HIT_OBJECT}`,
   "GetCurrentTime GetRayTMin GetRayTMax": `float32 : ${HIT_OBJECT}`,
   "GetHitKind GetPrimitiveIndex GetGeometryIndex GetInstanceId": `int32 : ${HIT_OBJECT}`,
