@@ -9,6 +9,8 @@ function declarationsIn(code, node) {
   const textOf = ({ start, end }) => code.slice(start, end);
   if (node.type === "VariableDeclaration")
     return node.declarations.map((each) => ({ node: each, text: textOf(each) }));
+  // This is left of a constant that nothing uses, as a minifier cannot tell that it is pure.
+  if (node.expression?.type === "TemplateLiteral") return [];
   if (node.type !== "FunctionDeclaration")
     throw new Error(`this statement runs at import: ${textOf(node).slice(0, 80)}`);
   const { id, body, generator, async } = node;

@@ -1,5 +1,6 @@
 // Makes a bundle for browsers as small as it can be once it is gzipped.
 import { minifySync } from "oxc-minify";
+import { minify_sync as terser } from "terser";
 import { renameVariables } from "./rename-variables.js";
 import { reorder } from "./reorder.js";
 
@@ -15,7 +16,13 @@ function compressed(path, code) {
   return result.code;
 }
 
+/** Only this of what terser can do: it would also move functions to where each call allocates them. */
+function withConstantsInlined(code) {
+  const compress = { defaults: false, reduce_vars: true, evaluate: true, unused: true };
+  return terser(code, { module: true, mangle: false, compress }).code;
+}
+
 /** `code` still has the source's names for its variables. */
 export function shrink(path, code) {
-  return compressed(path, reorder(renameVariables(compressed(path, code))));
+  return compressed(path, reorder(renameVariables(compressed(path, withConstantsInlined(code)))));
 }

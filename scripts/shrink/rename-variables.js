@@ -4,7 +4,7 @@ import { edited, nodesIn, readProgram } from "./program.js";
 import { LETTERS, LONGER_NAMES } from "./short-names.js";
 
 /** The first letters are kept for locals, and the last for loops. */
-const MODULE_LETTERS = LETTERS.slice(14, -LOOP_VARIABLES.length);
+const MODULE_LETTERS = LETTERS.slice(10, -LOOP_VARIABLES.length);
 const LOOP_LETTERS = LETTERS.slice(-LOOP_VARIABLES.length);
 const LOCAL_NAMES = [...LETTERS.slice(0, -LOOP_VARIABLES.length), ...LONGER_NAMES];
 

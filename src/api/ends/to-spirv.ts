@@ -7,6 +7,7 @@ export const toSpirv: BackEnd = (parsed, { target, strip, debug, optimize }, { s
   const { module, language, languageVersion, spirvVersion } = parsed;
   const code = writeSpirv(module, {
     version: target ? TARGETS[target].version : spirvVersion,
+    isVulkan: target && TARGETS[target].vulkan !== undefined,
     strip,
     optimize: Boolean(optimize),
     debug: debug ? { sources, language, languageVersion } : undefined,

@@ -122,11 +122,9 @@ function nameInterface(
   return changes;
 }
 
-/** No global may hide what a helper calls, so one that is never printed calls every built-in. */
-function withEsFunctions({ module, helpers }: Context): Map<string, string> {
+function reservedGlobals({ module, isEs }: Context): string[] {
   const bound = module.globals.filter(({ type }) => type.storage !== StorageClass.Private);
-  const reserved = reservedEsGlobals(new Set(bound.map(({ name }) => name)));
-  return new Map(helpers).set("", `${reserved.join("();")}();`);
+  return isEs ? reservedEsGlobals(new Set(bound.map(({ name }) => name))) : [];
 }
 
 const isExchanged = ({ type: { storage } }: Instruction): boolean =>
@@ -142,7 +140,8 @@ export function writeGlsl(
   const modes = stageModes(context);
   const analysis = analyse(module, TEXT_TARGET, {
     minify: options.minify,
-    helpers: options.isEs ? withEsFunctions(context) : context.helpers,
+    helpers: context.helpers,
+    reserved: reservedGlobals(context),
     kept: [...constants, ...context.entry.varyings, ...module.globals.filter(isExchanged)],
     fixedNames: context.fixedNames,
   });

@@ -19,6 +19,8 @@ export interface AnalysisOptions {
   readonly minify: boolean;
   /** The texts of the functions that stand in for built-ins. Nothing may hide what they call. */
   readonly helpers: ReadonlyMap<string, string>;
+  /** Names that no global may have, though a local may. */
+  readonly reserved?: readonly string[];
   /** Declarations that are printed even if no function mentions them. */
   readonly kept: readonly Instruction[];
   readonly fixedNames?: ReadonlyMap<Instruction | Member, string>;
@@ -52,6 +54,7 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
   const bodies = new Map<Instruction, Statement[]>();
   const mentioned = new Set(options.kept);
   const builtIns = new Set([...options.helpers.values()].join("").match(/\w+(?=\()/g));
+  for (const name of options.reserved ?? []) builtIns.add(name);
   const mentions = functions.map((fn): Mentions => {
     const own = usage.count(fn);
     inlining.analyse(fn);
@@ -80,9 +83,8 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
     names.nameGlobal(declared, false);
   }
   // Any function may spell an array's type, and with it the constant that gives its size.
-  const sizes = module.arrayTypes().flatMap(({ countValue }) => countValue ?? []);
+  for (const { countValue } of module.arrayTypes()) if (countValue) names.keepVisible(countValue);
   functions.forEach((fn, i) => {
-    for (const size of sizes) mentions[i].declarations.add(size);
     names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
   });
   return { usage, inlining, names, constants, variables, bodies };

@@ -104,6 +104,7 @@ export class Names {
   private readonly members = new Map<Member, string>();
   private readonly globals: Scope;
   private readonly everyLocal = new Set<string>();
+  private readonly visibleEverywhere = new Set<string>();
 
   constructor(
     module: Module,
@@ -133,6 +134,11 @@ export class Names {
     this.names[declared.index] ??= this.globals.claim(this.wantedBy(declared, isInterface));
   }
 
+  /** Keeps every local from hiding a global. */
+  keepVisible(declared: Instruction): void {
+    this.visibleEverywhere.add(this.of(declared));
+  }
+
   /** A struct is named when it is first printed, so that one which never is takes no name. */
   ofStruct(struct: Type): string {
     let name = this.structs.get(struct);
@@ -154,7 +160,10 @@ export class Names {
 
   /** No local hides another, or anything that its function mentions. Siblings share names. */
   nameLocals(fn: Instruction, body: Statement[], mentions: Mentions, isEntry: boolean): void {
-    const scope = new Scope((name) => mentions.builtIns.has(name) || this.isReserved(name));
+    const scope = new Scope(
+      (name) =>
+        mentions.builtIns.has(name) || this.visibleEverywhere.has(name) || this.isReserved(name),
+    );
     for (const declared of mentions.declarations) scope.taken.add(this.of(declared));
     const claimed: string[] = [];
     const declare = (declared: Instruction, wanted = this.wantedBy(declared, false)): void => {

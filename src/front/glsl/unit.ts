@@ -55,6 +55,8 @@ export class Unit {
   /** The calls in the initializers of globals. */
   readonly initializerCalls: CallEdge[] = [];
   readonly memberTraits = new Map<Member, MemberTraits>();
+  /** Of the specialization constants, by their ids. */
+  readonly constantNames: (string | undefined)[] = [];
   /** The built-in variables and blocks that have been used or redeclared. */
   readonly builtIns = new Map<string, Binding>();
   readonly layouts: BufferLayouts;

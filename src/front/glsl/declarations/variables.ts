@@ -1,6 +1,6 @@
 // Constants, locals and plain globals: the variables that no other stage or program sees.
 import { fail } from "../../../base/diagnostics.js";
-import { decorate, decorationValue } from "../../../ir/annotations.js";
+import { decorate } from "../../../ir/annotations.js";
 import { isRuntimeArray, isScalar, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
@@ -140,12 +140,9 @@ function specializationConstant(
     const message = "a specialization constant must be a scalar with a constant default";
     fail("bad-layout", message, name.position);
   }
-  const earlier = module.specializations.find(
-    (other) => other.name && decorationValue(other, Decoration.SpecId) === id.value,
-  );
-  if (earlier) {
-    fail("bad-layout", `'${earlier.name}' has constant_id ${id.value} already`, id.position);
-  }
+  const earlier = unit.constantNames[id.value];
+  if (earlier) fail("bad-layout", `'${earlier}' has constant_id ${id.value} already`, id.position);
+  unit.constantNames[id.value] = name.text;
   const instruction = module.create(Op.SpecConstant, type, [], name.position);
   instruction.value = value;
   instruction.name = name.text;
