@@ -79,6 +79,20 @@ for (;;) t = advance(t); }`);
   assert.match(code, /while !isDiscarded \{\s+t = advance\(t\);/);
 });
 
+test("a discard ends the later loops that do not step by a constant, in callees too", () => {
+  const { code } = wgslOf(`float before(float t) { while (t < 2.0) t += uv.x; return t; }
+float after(float t) { while (t < 3.0) t += uv.x; return t; }
+void main() { float sum = before(0.0);
+if (uv.x <= 0.0) discard;
+for (float t = 0.0; t < 1.0; t += uv.x) sum += t;
+for (int i = 0; i < 2; i++) sum += after(sum);
+color = vec4(sum); }`);
+  assert.match(code, /while t < 2\.0 \{/);
+  assert.match(code, /while !isDiscarded \{\s+if !\(t < 3\.0\)/);
+  assert.match(code, /for \(var t = 0\.0; !isDiscarded; t \+= uv\.x\)/);
+  assert.match(code, /for \(var i = 0; i < 2; i\+\+\)/);
+});
+
 test("a constructor with hundreds of operands reads each before a later one writes it", () => {
   const reads = Array.from({ length: 300 }, (_, i) => `a[${i % 2}]`);
   const source = `#version 450

@@ -4,7 +4,7 @@ import { Builder } from "../../ir/builder.js";
 import { canReachEnd, isTargetOf } from "../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir } from "../../ir/opcodes.js";
+import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { BOOL, VOID } from "../../ir/types.js";
 import { rewriteModule, walk } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -18,23 +18,40 @@ function contains(block: Block, test: (instruction: Instruction) => boolean): bo
   return found;
 }
 
-/** A `for` ends by itself, and keeps its discarded invocations for the derivatives of their neighbours. */
-const stepsToItsEnd = (loop: Instruction): boolean =>
-  loop.blocks[1].length > 0 && isTargetOf(loop, Ir.Break);
+const STEPS: readonly Opcode[] = [Op.IAdd, Op.ISub, Op.FAdd, Op.FSub];
 
-/** A `discard` in a callee may be a loop's only end, so it leaves a note. Callees come first. */
-export function leaveLoopsOnceDiscarded(module: Module, functions: readonly Instruction[]): void {
+/** It ends by itself, and keeps its discarded invocations for the derivatives of their neighbours. */
+const stepsByConstant = (loop: Instruction): boolean =>
+  loop.blocks[1].some(({ op, operands }) => STEPS.includes(op) && operands[1].op === Op.Constant) &&
+  isTargetOf(loop, Ir.Break);
+
+/** The loops that a discarded invocation can be in, and that may not end for it. Callees come first. */
+function endangeredLoops(functions: readonly Instruction[]): Instruction[] {
   const discarding = new Set<Instruction>();
   const callsOne = ({ op, operands }: Instruction): boolean =>
     op === Op.FunctionCall && discarding.has(operands[0]);
+  const discards = (each: Instruction): boolean => isDiscard(each) || callsOne(each);
+  for (const fn of functions) if (contains(bodyOf(fn), discards)) discarding.add(fn);
+
+  const calledAfter = new Set<Instruction>();
   const loops: Instruction[] = [];
-  for (const fn of functions) {
+  for (const fn of [...functions].reverse()) {
+    let isAfter = calledAfter.has(fn);
     walk(bodyOf(fn), (each) => {
-      if (isDiscard(each) || callsOne(each)) discarding.add(fn);
-      if (each.op === Ir.Loop && !stepsToItsEnd(each) && contains(each.blocks.flat(), callsOne))
-        loops.push(each);
+      if (each.op === Ir.Loop) {
+        isAfter ||= contains(each.blocks.flat(), callsOne);
+        if (isAfter && !stepsByConstant(each)) loops.push(each);
+      }
+      if (isAfter && each.op === Op.FunctionCall) calledAfter.add(each.operands[0]);
+      isAfter ||= discards(each);
     });
   }
+  return loops;
+}
+
+/** A shader may count on a `discard` to keep it from a loop without an end, so each leaves a note. */
+export function leaveLoopsOnceDiscarded(module: Module, functions: readonly Instruction[]): void {
+  const loops = endangeredLoops(functions);
   if (loops.length === 0) return;
 
   const flag = module.addGlobal("isDiscarded", BOOL, StorageClass.Private, loops[0].position);
