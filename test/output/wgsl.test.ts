@@ -251,13 +251,26 @@ testRefusals(OPTIONS, [
   ],
 ]);
 
-test("a chain of else ifs that Chrome would refuse gets one warning", () => {
-  const chain = (length: number) => {
-    const arms = Array.from({ length }, (_, i) => `if (uv.x < ${i}.0) color.x = ${i}.0;`);
-    return compile(`${HEAD}void main() { ${arms.join(" else ")} }`, OPTIONS);
-  };
-  assert.deepEqual(chain(120).warnings, []);
-  const { warnings, sourceMap } = chain(130);
+test("a long chain of else ifs is cut for Chrome, and takes the same arm", () => {
+  const arms = Array.from({ length: 200 }, (_, i) => `if (n[0] <= ${i}) n[1] += ${i + 1000};`);
+  const source = `#version 450
+layout(binding = 0) buffer B { int n[]; };
+void main() { ${arms.join(" else ")} else n[1] += 1; }`;
+  const { code, warnings } = compile(source, { ...OPTIONS, stage: "compute" });
+  assert.deepEqual(warnings, []);
+  assert.equal(code.match(/if isUnmatched/g).length, 2);
+  for (const n of [0, 79, 80, 159, 160, 199, 200])
+    assert.deepEqual(computed(code, { from: "wgsl", clampAccesses: false }, [n, 0]), [
+      n,
+      n < 200 ? n + 1000 : 1,
+    ]);
+});
+
+test("ifs that are nested too deeply for Chrome get one warning", () => {
+  const nest = (depth: number) =>
+    compile(`${HEAD}void main() { ${"if (uv.x < 1.0) ".repeat(depth)} color.x = 1.0; }`, OPTIONS);
+  assert.deepEqual(nest(60).warnings, []);
+  const { warnings, sourceMap } = nest(70);
   assert.equal(sourceMap.version, 3);
   assert.deepEqual(
     warnings.map(({ code }) => code),

@@ -8,6 +8,7 @@ import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { BOOL, VOID } from "../../ir/types.js";
 import { rewriteModule, walk } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { cutChain } from "./long-chains.js";
 
 const isReturn = ({ op }: Instruction): boolean => op === Op.Return || op === Op.ReturnValue;
 const isDiscard = ({ op }: Instruction): boolean => op === Op.Kill || op === Op.TerminateInvocation;
@@ -77,6 +78,7 @@ export function legalizeControlFlow(module: Module, fn: Instruction): void {
 
   function legalize(block: Block, isInLoop: boolean): void {
     for (let i = 0; i < block.length; i++) {
+      if (block[i].op === Ir.If) cutChain(module, block, i);
       const construct = block[i];
       const { op, blocks } = construct;
       if (blocks.length === 0) continue;
