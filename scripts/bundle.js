@@ -5,6 +5,7 @@
 import { build } from "esbuild";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { saveCodeCaches } from "./code-cache.js";
+import { cached, cachedExports, sharing, withoutUnused } from "./imports.js";
 import { licenseNotices } from "./licenses.js";
 import { shrink } from "./shrink/index.js";
 
@@ -63,28 +64,6 @@ async function typedOptions() {
   };
 }
 
-/** Leaves imports that match `filter` to another of the bundles. */
-const sharing = (filter, path) => ({
-  name: "sharing",
-  setup: (build) => build.onResolve({ filter }, () => ({ path, external: true })),
-});
-
-/** The text of a module that exports what a CommonJS bundle does, from its bytecode if it can. */
-const cachedExports = (name) =>
-  `module.exports = require("./scripts/load-cached.cjs").loadCached(__dirname + "/${name}.cjs", require) ?? require("./${name}.cjs");`;
-
-/** Gives imports that match `filter` the exports of a cached bundle. */
-const cached = (filter, name) => ({
-  name: "cached",
-  setup(build) {
-    build.onResolve({ filter }, () => ({ path: name, namespace: "cached" }));
-    build.onLoad({ filter: /./, namespace: "cached" }, () => ({
-      contents: cachedExports(name),
-      resolveDir: ".",
-    }));
-  },
-});
-
 rmSync("dist", { recursive: true, force: true });
 
 const { plugins = [], renaming } = isQuick ? {} : await typedOptions();
@@ -114,7 +93,11 @@ const [{ metafile }] = await Promise.all([
   build({
     ...command,
     entryPoints: { command: "src/cli/index.ts" },
-    plugins: [...common.plugins, sharing(/\/pool-library\.js$/, "./pool-library.cjs")],
+    plugins: [
+      ...common.plugins,
+      withoutUnused,
+      sharing(/\/pool-library\.js$/, "./pool-library.cjs"),
+    ],
     supported: { "dynamic-import": false },
     metafile: true,
   }),

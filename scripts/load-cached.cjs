@@ -4,9 +4,13 @@ const { existsSync, readFileSync } = require("node:fs");
 const { dirname } = require("node:path");
 const { runInThisContext, Script } = require("node:vm");
 
+const OPENING = Buffer.from("(function (module, require, __filename, __dirname) {");
+const CLOSING = Buffer.from("\n})");
+
 /** V8 ignores `cachedData` that another version of it made, and parses the source. */
 function runBundle(filename, requireOthers, cachedData) {
-  const source = `(function (module, require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  // The bundles are ASCII. Read so, the text stays outside V8's heap, and sets off no collection.
+  const source = Buffer.concat([OPENING, readFileSync(filename), CLOSING]).toString("latin1");
   const script = new Script(source, { filename, cachedData });
   const module = {};
   script.runInThisContext()(module, requireOthers, filename, dirname(filename));

@@ -1,5 +1,6 @@
 // The build renames and reorders the code, so each bundle is held to what the source gives.
 import assert from "node:assert/strict";
+import { isAscii } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -51,6 +52,10 @@ test("the bundle for browsers keeps the notice of the Khronos grammar", () => {
 });
 
 for (const bundle of ["library", "command"]) {
+  test(`the ${bundle} is ASCII, as its loader assumes`, () => {
+    assert.ok(isAscii(readFileSync(join(ROOT, `dist/${bundle}.cjs`))));
+  });
+
   test(`V8 takes the bytecode that was saved for the ${bundle}`, () => {
     const file = join(ROOT, `dist/${bundle}.cjs`);
     const { script } = runBundle(file, createRequire(file), readFileSync(`${file}.cache`));

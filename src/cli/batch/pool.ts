@@ -1,7 +1,6 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type Job, type Outcome, runJob } from "./job.js";
-import { importTinypool } from "./pool-library.js";
 
 /** A worker has to load the compiler and warm it up, which costs about this many shaders. */
 const JOBS_TO_PAY_FOR_A_WORKER = 100;
@@ -22,6 +21,7 @@ export async function* runAll(
     return;
   }
 
+  const { importTinypool } = await import("./pool-library.js");
   const { Tinypool } = await importTinypool();
   const pool = new Tinypool({
     filename: join(__dirname, "worker.cjs"), // Beside the bundle that this code is in.
