@@ -30,6 +30,14 @@ export function attributeInteger(c: Context, attribute: Attribute, index = 0): n
   return fail("invalid-attribute", `'${attribute.name}' cannot be ${value}`, syntax.position);
 }
 
+/** For a number of things, of which there must be some. */
+export function attributeCount(c: Context, attribute: Attribute): number {
+  return (
+    attributeInteger(c, attribute) ||
+    fail("invalid-attribute", `'${attribute.name}' must be at least 1`, attribute.args[0].position)
+  );
+}
+
 export function attributeText(attribute: Attribute): string {
   const syntax = attributeArgument(attribute, 0);
   if (syntax.kind === Syntax.String) return syntax.text;

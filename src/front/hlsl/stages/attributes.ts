@@ -5,7 +5,7 @@ import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import { ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import { isConstantOrSpecialized } from "../../shared/tree.js";
-import { attributeArgument, attributeChoice } from "../check/attributes.js";
+import { attributeArgument, attributeChoice, attributeText } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import { expression } from "../check/expressions.js";
@@ -86,6 +86,16 @@ export function addAttributeModes(c: Context, { syntax }: UserFunction): void {
       stage.stage === "fragment" && Object.hasOwn(PLAIN_MODES, name)
         ? PLAIN_MODES[name]
         : undefined;
+    if (choices && name === "partitioning" && attributeText(attribute).toLowerCase() === "pow2") {
+      fail(
+        "unsupported-feature",
+        "pow2 partitioning is not supported: Vulkan has none",
+        attribute.position,
+        {
+          hint: 'use "integer", and round the factors up to powers of two',
+        },
+      );
+    }
     const mode = choices ? attributeChoice(attribute, choices) : plain;
     if (mode !== undefined) stage.addMode(mode);
     if (mode === ExecutionMode.PostDepthCoverage) stage.addMode(ExecutionMode.EarlyFragmentTests);

@@ -23,17 +23,18 @@ import {
   Precision,
   type Statement,
 } from "../../shared/tree.js";
-import { attributeInteger, attributeText } from "../check/attributes.js";
+import { attributeCount, attributeInteger, attributeText } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import type { UserFunction } from "../check/functions.js";
 import { barrier } from "../intrinsics/memory.js";
-import { findAttribute } from "../syntax/ast.js";
+import { type Attribute, findAttribute } from "../syntax/ast.js";
 import {
   addAttributeModes,
   addDerivativeMode,
   requiredAttribute,
   workgroupSizeOf,
 } from "./attributes.js";
+import { checkTopology } from "./mesh.js";
 import { EntryCall } from "./parameters.js";
 
 import { WORKGROUP_STAGES } from "./state.js";
@@ -49,20 +50,29 @@ export function findEntryFunction(c: Context, name: string, position = NOWHERE):
   if (other)
     fail("bad-entry-point", `the entry point '${name}' is overloaded`, other.syntax.position);
   if (fn) return fn;
+  const advice = position === NOWHERE ? "name it with the entryPoint option" : undefined;
   const hint =
     didYouMean(
       name,
       c.userFunctions.filter(canStart).map((each) => each.name),
-    ) ?? "name it with the entryPoint option";
+    ) ?? advice;
   return fail("missing-entry-point", `there is no function '${name}'`, position, { hint });
+}
+
+function patchConstantFunction(c: Context, attribute: Attribute): UserFunction {
+  const name = attributeText(attribute);
+  if (name.includes("::") && !c.userFunctions.some((fn) => fn.name === name)) {
+    const message = "as in DXC, a patch constant function is named without its namespace";
+    fail("invalid-attribute", message, attribute.position);
+  }
+  return findEntryFunction(c, name, attribute.position);
 }
 
 /** Every control point runs the entry point. Then the first runs the patch constant function. */
 function callHull(c: Context, fn: UserFunction): void {
   const { tree, stage } = c;
   const count = attributeInteger(c, requiredAttribute(c, fn, "outputcontrolpoints"));
-  const attribute = requiredAttribute(c, fn, "patchconstantfunc");
-  const constants = findEntryFunction(c, attributeText(attribute), attribute.position);
+  const constants = patchConstantFunction(c, requiredAttribute(c, fn, "patchconstantfunc"));
   if (count < 1 || count > 32) c.fail("invalid-attribute", "a patch has 1 to 32 control points");
   stage.addMode(ExecutionMode.OutputVertices, (stage.controlPoints = count));
   const vertex = stage.input(BuiltIn.InvocationId, U32, "controlPoint");
@@ -83,9 +93,9 @@ function addStageModes(c: Context, fn: UserFunction): void {
   const instances = findAttribute(fn.syntax.head.attributes, "instance");
   stage.addMode(
     ExecutionMode.OutputVertices,
-    attributeInteger(c, requiredAttribute(c, fn, "maxvertexcount")),
+    attributeCount(c, requiredAttribute(c, fn, "maxvertexcount")),
   );
-  stage.addMode(ExecutionMode.Invocations, instances ? attributeInteger(c, instances) : 1);
+  stage.addMode(ExecutionMode.Invocations, instances ? attributeCount(c, instances) : 1);
 }
 
 /** The modes that a stage's parameters must have given it. */
@@ -152,6 +162,7 @@ export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
   c.tree.position = position;
   withInterlock(c, c.prologue);
   finishModes(c, workgroupSize);
+  if (stage === "mesh") checkTopology(c, fn.syntax.head.attributes);
   const definition: FunctionDefinition = {
     name,
     result: VOID,

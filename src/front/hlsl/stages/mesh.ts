@@ -9,10 +9,11 @@ import {
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, isSelection } from "../../shared/tree.js";
+import { attributeChoice } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { reselect } from "../check/places.js";
 import { placeOf, type Typed } from "../check/typed.js";
-import { type Declarator, Modifier } from "../syntax/ast.js";
+import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
 import { Form, type HlslType, isNumeric } from "../types.js";
 import { openPort } from "./interface.js";
 import { type Port, StructPort, VaryingPort } from "./ports.js";
@@ -24,6 +25,19 @@ const TOPOLOGIES: readonly (readonly [BuiltIn, ExecutionMode])[] = [
   [BuiltIn.PrimitiveLineIndicesEXT, ExecutionMode.OutputLinesEXT],
   [BuiltIn.PrimitiveTriangleIndicesEXT, ExecutionMode.OutputTrianglesEXT],
 ];
+
+const INDEX_COUNTS = { point: 1, line: 2, triangle: 3 };
+
+/** The type of the indices has given the mode, and the attribute must say the same. */
+export function checkTopology({ stage, types }: Context, attributes: readonly Attribute[]): void {
+  const attribute = findAttribute(attributes, "outputtopology");
+  if (!attribute) return;
+  const count = attributeChoice(attribute, INDEX_COUNTS);
+  const [, wanted] = TOPOLOGIES[count - 1];
+  if (stage.modes.some(({ mode }) => mode === wanted)) return;
+  const message = `this topology needs indices of type ${types.lanes(types.uint, count).name}`;
+  fail("invalid-attribute", message, attribute.position);
+}
 
 function redirectionTo(c: Context, whole: Port): Redirection {
   const { tree } = c;
