@@ -168,6 +168,37 @@ testRefusals(OPTIONS, [
     { stage: "intersection" },
   ],
   ["void main() {} //!", /needs \[maxvertexcount/, { stage: "geometry" }],
+  [inMain("float4 v; (int3)v = 1;"), /cannot assign to this/],
+  [inMain("(float3)tint = 1;"), /cannot assign to this/],
+  [
+    inMain("Texture2D x = n ? ResourceDescriptorHeap[0] : SamplerDescriptorHeap[0];"),
+    /cannot choose between/,
+  ],
+  [
+    "[maxvertexcount(0)] //!\nvoid main(point float a[1] : A) {}",
+    /'maxvertexcount' must be at least 1/,
+    { stage: "geometry" },
+  ],
+  [
+    "[maxvertexcount(1)] [instance(0)] //!\nvoid main(point float a[1] : A) {}",
+    /'instance' must be at least 1/,
+    { stage: "geometry" },
+  ],
+  [
+    '[outputtopology("line")] //!\n[numthreads(1, 1, 1)] void main(out vertices float4 v[3] : SV_Position, out indices uint3 i[1]) {}',
+    /needs indices of type uint2/,
+    { stage: "mesh" },
+  ],
+  [
+    '[partitioning("pow2")] //!\nvoid main() {}',
+    /pow2 partitioning is not supported/,
+    { stage: "tess-control" },
+  ],
+  [
+    'namespace N { void f() {} }\n[outputcontrolpoints(1)] [patchconstantfunc("N::f")] //!\nvoid main() {}',
+    /named without its namespace/,
+    { stage: "tess-control" },
+  ],
 ]);
 
 test("a missing entry point gets a suggestion", () => {

@@ -383,3 +383,27 @@ test("a second stream's position is a plain output", () => {
     ["stream-system-value"],
   );
 });
+
+test("a choice between elements of a heap is a choice of index", () => {
+  const { code, reflection } = compiled(`SamplerState s;
+float4 main(nointerpolation uint i : I) : SV_Target {
+  Texture2D t = i > 4 ? ResourceDescriptorHeap[NonUniformResourceIndex(i)] : i ? ResourceDescriptorHeap[1] : ResourceDescriptorHeap[2];
+  return t.Sample(s, 0);
+}`);
+  assert.deepEqual(reflection.resources.map(({ name }) => name).sort(), [
+    "ResourceDescriptorHeap",
+    "s",
+  ]);
+  const text = disassemble(code);
+  const [, image] = /OpImageSampleImplicitLod \S+ (\S+)/.exec(text);
+  assert.match(text, new RegExp(`OpDecorate ${image} NonUniform`));
+});
+
+test("a shift that changes a literal's sign gets a warning", () => {
+  const warnings = (value: string) =>
+    compiled(`uint u; int main() : SV_Target { return ${value}; }`).warnings.map(
+      ({ code }) => code,
+    );
+  assert.deepEqual(warnings("-8 >> u"), ["literal-shift"]);
+  assert.deepEqual(warnings("(8 >> u) + (~0 << u)"), []);
+});

@@ -279,6 +279,41 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
         `struct S${i} { int x; }; int f(S${i} s, int n); int f(S${i} s, int n) { return ${i}; }`,
     ),
   ],
+  [
+    "a cast to a base is a place",
+    [7, 9, 5, 2],
+    "D d = { 1, 2 }; B b = { 7 }; (B)d = b; a[0] = d.m; ((B)d).m = 9; a[1] = d.m; f((B)d); a[2] = d.m; a[3] = d.n;",
+    "struct B { int m; }; struct D : B { int n; }; void f(out B b) { b.m = 5; }",
+  ],
+  [
+    "a cast that shortens a vector is a place",
+    [15, 16, 10, 4],
+    "int4 v = { 1, 2, 3, a[3] }; (int3)v = int3(7, 8, 9); twice((int2)v); ((int)v)++; ((int3)v).z += 1; for (int i = 0; i < 4; i++) a[i] = v[i];",
+    "void twice(inout int2 v) { v *= 2; }",
+  ],
+  [
+    "a cast that shortens a matrix is a place",
+    [50, 23, 847, 91],
+    "float3x3 m[2] = { (float3x3)0, (float3x3)a[0] }; int i = 1; (float2x2)m[i++] = float2x2(1, 2, 3, 4); ((float2x2)m[1])._m00_m10 = float2(5, 8); (float1x3)m[1] += float3(0, 0, 2); ((float2x3)m[1])[1].z = 7; nine((float3x1)m[1]); a[0] = m[1]._11 * 10; a[1] = m[1]._12 * 10 + m[1]._13; a[2] = dot(m[1][1], float3(100, 10, 1)); a[3] = m[1]._31 * 10 + i - m[1]._33;",
+    "void nine(inout float3x1 column) { column._31 = 9; }",
+  ],
+  [
+    "a struct that is cast to one like it is an output argument",
+    [11, 2, 11, 4],
+    "P p = { a[0], a[1] }; add((Q)p); a[0] = p.v.x; ((Q)p).clear(); a[2] = p.v.x;",
+    "struct P { int2 v; }; struct Q { int2 w; void clear() { w = 0; } }; void add(inout Q q) { q.w.x += 10; }",
+  ],
+  [
+    "a shifted literal is a uint if the amount is one, and else an int",
+    [0x7ffffffc, -4, -4, -1],
+    "uint u = a[0]; int i = a[0]; a[0] = -8 >> u; a[1] = -8 >> i; a[2] = int(-8) >> u; a[3] = 0xffffffff >> i;",
+  ],
+  [
+    "a cast between a scalar and bit fields takes their whole word",
+    [5, 7, 0x15, 0x3d],
+    "B b = (B)(0x3c + a[0]); a[0] = b.x; a[1] = b.y; Outer o = (Outer)0x3d; a[3] = (uint)o; b.y = 2; a[2] = (uint)b;",
+    "struct B { uint x : 3; uint y : 29; }; struct Outer { B b[2]; float f; };",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

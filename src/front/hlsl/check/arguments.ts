@@ -130,7 +130,7 @@ export function callFunction(
   const { position } = tree;
   const args = fn.parameters.map((type, i) => {
     if (i < given.length) {
-      const arg = given[i];
+      const arg = (fn.passing[i] !== Passing.In && given[i].ways?.asOutput) || given[i];
       return derivesFrom(arg.type, type) ? upcast(c, arg, type) : settled(arg, type);
     }
     const syntax = defaultOf(fn, i) as ExpressionSyntax;

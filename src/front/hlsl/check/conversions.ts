@@ -8,7 +8,7 @@ import { Family } from "../objects.js";
 import { constantsOf, ticketsOf } from "../resources/tickets.js";
 import { Form, hasRows, type HlslType, isArray, isBool, isFloat, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
-import { fill, regroup } from "./initializers.js";
+import { fill, firstWord, regroup } from "./initializers.js";
 import { upcast } from "./selections.js";
 import { settled, Typed, type Ways } from "./typed.js";
 
@@ -213,7 +213,8 @@ export function cast(c: Context, value: Typed, to: HlslType): Typed {
   if (from.form > Form.Struct || to.form > Form.Struct) cannotConvert(c, from, to);
   if (isNumeric(from) && from.size === 1) return new Typed(to, fill(c, value, to));
   if (from.size < to.size) cannotConvert(c, from, to);
-  return new Typed(to, regroup(c, [value], to));
+  const isScalar = isNumeric(to) && to.size === 1;
+  return new Typed(to, regroup(c, [isScalar ? firstWord(c, value) : value], to));
 }
 
 export function toCondition(c: Context, value: Typed): Expression {

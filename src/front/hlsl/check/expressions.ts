@@ -12,8 +12,9 @@ import {
 } from "../syntax/ast.js";
 import { Form, isFloat, isNumeric } from "../types.js";
 import { call, overloadedOperator } from "./calls.js";
+import { writtenCast } from "./casts.js";
 import type { Context } from "./context.js";
-import { cast, coerce, toNumeric } from "./conversions.js";
+import { coerce, toNumeric } from "./conversions.js";
 import { initialValue } from "./initializers.js";
 import { literalOf, number } from "./literals.js";
 import { valueNamed } from "./names.js";
@@ -49,7 +50,7 @@ export function expression(c: Context, syntax: ExpressionSyntax): Typed {
       }
       const operand = expression(c, syntax.operand);
       tree.position = syntax.position;
-      return cast(c, operand, type);
+      return writtenCast(c, operand, type);
     }
     case Syntax.SizeOf:
       return sizeOf(c, syntax.operand);

@@ -164,9 +164,26 @@ export function fill(c: Context, scalar: Typed, type: HlslType): Expression {
     if (part.form === Form.Resource) return c.tree.filled(part.ir, 0);
     if (part.form > Form.Struct) c.fail("type-mismatch", `cannot convert a number to ${part.name}`);
     checkSize(c, part);
-    return build(c, part, filled);
+    if (part.form !== Form.Struct || !hasBitFields(part)) return build(c, part, filled);
+    // As in DXC, it goes to each word as a whole, so that `(Bits)word` unpacks it.
+    const members = part.ir.members.map(({ type: word }, i) => {
+      const field = part.fields.find(({ index, bits }) => index === i && !bits);
+      return field ? filled(field.type) : toScalar(c, held, c.types.scalarFor(word));
+    });
+    return c.tree.construct(part.ir, members);
   };
   return steps.finish(filled(type));
+}
+
+/** The first scalar of an aggregate. As in DXC, that of a bit field is its whole word. */
+export function firstWord(c: Context, value: Typed): Typed {
+  const { type, node } = value;
+  if (type.form === Form.Array) return firstWord(c, element(c, value, c.tree.int(0)));
+  const field = type.fields.find((each) => each.type.size > 0);
+  if (!field) return value;
+  if (!field.bits) return firstWord(c, selectField(c, value, field));
+  const word = c.tree.member(node, field.index);
+  return new Typed(c.types.scalarFor(word.type), word);
 }
 
 export function sizeOfAll(c: Context, values: readonly Typed[]): number {

@@ -6,6 +6,7 @@ import { Token } from "../../preprocess/tokens.js";
 import * as shared from "../../shared/operators.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
 import type { Expression } from "../../shared/tree.js";
+import { chosenElement } from "../resources/heaps.js";
 import { Form, type HlslType, isBool, isFloat, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
 import {
@@ -87,6 +88,21 @@ function shift(c: Context, opcodes: shared.ByScalar, type: HlslType, a: Typed, b
   return new Typed(type, node);
 }
 
+/** In DXC, a literal that is shifted by a variable is a uint if that is one, and else an int. */
+function shiftedScalar(c: Context, operator: Token, value: Typed, amount: Typed): HlslType {
+  if (!isUntyped(value) || isUntyped(amount)) return promoted(c, value.type.scalar);
+  const scalar = amount.type.scalar === c.types.uint ? c.types.uint : c.types.int;
+  const { literal, type } = value;
+  const losesSign =
+    operator === Token.ShiftRight && (scalar.ir.signed ? !type.ir.signed : Number(literal) < 0);
+  if (literal !== undefined && (losesSign || type.ir.width > 32))
+    c.warn(
+      "literal-shift",
+      `as in DXC, ${literal} becomes ${scalar.name} before it is shifted: give it a suffix or a cast`,
+    );
+  return scalar;
+}
+
 function refuse(c: Context, spelling: string, a: Typed, b: Typed, hint?: string): never {
   const message = `'${spelling}' cannot take ${a.type.name} and ${b.type.name}`;
   return c.fail("invalid-operands", message, { hint });
@@ -134,11 +150,8 @@ export function binary(c: Context, operator: Token, spelling: string, a: Typed, 
   let scalar = isLogical ? types.bool : commonScalar(a, b);
   if (opcodes[0] === Op.Nop && isFloat(scalar))
     refuse(c, spelling, a, b, "its operands must be integers");
-  if (operator === Token.ShiftLeft || operator === Token.ShiftRight) {
-    // A literal takes its sign from the amount, but not its width.
-    const shifted = a.literal !== undefined && scalar === types.uint ? scalar : a.type.scalar;
-    return shift(c, opcodes, types.withScalar(shape, promoted(c, shifted)), a, b);
-  }
+  if (operator === Token.ShiftLeft || operator === Token.ShiftRight)
+    return shift(c, opcodes, types.withScalar(shape, shiftedScalar(c, operator, a, b)), a, b);
   if (!opcodes[3]) scalar = promoted(c, scalar);
   // Unlike in C++, two values of one enum give another.
   if (a.type === b.type && !isLogical && !isBool(a.type)) scalar = a.type.scalar;
@@ -215,6 +228,8 @@ export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy:
   const { tree, types } = c;
   const cannot = (): never =>
     c.fail("invalid-operands", `cannot choose between ${a.type.name} and ${b.type.name}`);
+  if (a.ways?.becomes && b.ways?.becomes && a.type.name === b.type.name)
+    return chosenElement(c, toCondition(c, condition), a, b);
   const arms = commonType(c, a, b) ?? cannot();
   if (arms.form > Form.Table && arms !== types.void) cannot();
   const isScalar = !isNumeric(condition.type) || condition.type.size === 1;

@@ -1,6 +1,8 @@
 // Members, subscripts and swizzles.
 import { lazy } from "../../../base/lazy.js";
 import { didYouMean } from "../../../base/suggest.js";
+import { TypeKind } from "../../../ir/types.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { Expression, Trait } from "../../shared/tree.js";
 import { objectMember, objectSubscript } from "../intrinsics/methods.js";
@@ -20,9 +22,9 @@ import {
 import { CONSEQUENCE, type Context } from "./context.js";
 import { toNumeric } from "./conversions.js";
 import { findMember } from "./names.js";
-import { extractBits, insertBits, openPlace, pinned, withSelection } from "./places.js";
+import { extractBits, insertBits, openPlace, pinned, store, withSelection } from "./places.js";
 import { Entity } from "./scope.js";
-import { placeOf, Typed, type Ways } from "./typed.js";
+import { type Accessor, placeOf, type Steps, Typed, type Ways } from "./typed.js";
 
 /** Takes a part from a whole, by a member's number, by lanes or by an index. */
 type Select<Key> = (tree: TreeBuilder, whole: Expression, key: Key) => Expression;
@@ -63,7 +65,7 @@ function waysToPart<Key>(c: Context, whole: Typed, select: Select<Key>, key: Key
 }
 
 /** All of `whole`, as another type that the IR does not tell from its own. */
-function viewOf(whole: Typed, type: HlslType): Typed {
+export function viewOf(whole: Typed, type: HlslType): Typed {
   const view = placeOf(type, whole.node, whole.readOnly);
   return whole.ways?.open ? view.with(whole.ways) : view;
 }
@@ -103,7 +105,7 @@ export function upcast(c: Context, struct: Typed, base: HlslType): Typed {
   return struct;
 }
 
-function swizzle(c: Context, vector: Typed, lanes: readonly number[]): Typed {
+export function swizzle(c: Context, vector: Typed, lanes: readonly number[]): Typed {
   let isWhole = lanes.length === vector.type.size;
   let seen = 0;
   let repeats = false;
@@ -140,6 +142,43 @@ function vectorSwizzle(c: Context, vector: Typed, text: string): Typed {
   return swizzle(c, vector, lanes);
 }
 
+export type Cell = readonly [row: number, column: number];
+
+const cellOf = (tree: TreeBuilder, matrix: Expression, [row, column]: Cell): Expression =>
+  tree.part(tree.part(matrix, row), column);
+
+/** Some cells of a matrix as one place: a vector, or the matrix's upper left corner. */
+export function cellsOfMatrix(
+  c: Context,
+  matrix: Typed,
+  cells: readonly Cell[],
+  steps: Steps,
+  gather: (matrix: Expression) => Expression,
+): Accessor {
+  const { tree } = c;
+  const scatter = (value: Expression): Expression[] => {
+    const held = steps.hold(value);
+    if (cells.length === 1) return [held];
+    const isLine = held.type.kind === TypeKind.Vector;
+    return cells.map((cell, i) => (isLine ? tree.part(held, i) : cellOf(tree, held, cell)));
+  };
+  const outer = matrix.ways?.open?.(steps);
+  if (outer) {
+    const insert = (whole: Expression, part: Expression, i: number): Expression => {
+      const path = cells[i].map((at) => tree.literal(at));
+      return tree.operation(Op.CompositeInsert, whole.type, [part, whole, ...path]);
+    };
+    return {
+      read: () => gather(steps.hold(outer.read())),
+      write: (value) => outer.write(scatter(value).reduce(insert, outer.read())),
+    };
+  }
+  const whole = pinned(steps, matrix.node);
+  const put = (part: Expression, i: number): Expression =>
+    store(c, placeOf(matrix.type.scalar, cellOf(tree, whole, cells[i])), part);
+  return { read: () => gather(whole), write: (value) => tree.sequence(scatter(value).map(put)) };
+}
+
 /** `._m00_m11`, or `._11_22`. */
 function matrixSwizzle(c: Context, matrix: Typed, text: string): Typed {
   const { tree } = c;
@@ -147,7 +186,7 @@ function matrixSwizzle(c: Context, matrix: Typed, text: string): Typed {
   if (!/^(?:(?:_m[0-3]{2}){1,4}|(?:_[1-4]{2}){1,4})$/.test(text)) badSwizzle(c, type, text);
   const first = text[1] === "m" ? 0 : 1;
   const cells = Array.from(text.matchAll(/(\d)(\d)/g), ([, row, column]) => {
-    const cell = [Number(row) - first, Number(column) - first];
+    const cell: Cell = [Number(row) - first, Number(column) - first];
     return cell[0] < type.rows && cell[1] < type.columns ? cell : badSwizzle(c, type, text);
   });
   const columns = cells.map(([, column]) => column);
@@ -158,26 +197,15 @@ function matrixSwizzle(c: Context, matrix: Typed, text: string): Typed {
   }
 
   const result = c.types.vector(type.scalar, cells.length);
-  const cellsOf = (whole: Expression): Expression[] =>
-    cells.map(([row, column]) => tree.part(tree.part(whole, row), column));
-  const gather = (whole: Expression): Expression => tree.construct(result.ir, cellsOf(whole));
+  const gather = (whole: Expression): Expression =>
+    tree.construct(
+      result.ir,
+      cells.map((cell) => cellOf(tree, whole, cell)),
+    );
   const part = placeOf(result, tree.bind(matrix.node, gather), matrix.readOnly);
   if (new Set(cells.map(String)).size < cells.length)
     part.readOnly ??= "it names a component twice";
-  return part.with({
-    open: (steps) => {
-      const whole = pinned(steps, matrix.node);
-      return {
-        read: () => gather(whole),
-        write: (value) => {
-          const held = steps.hold(value);
-          return tree.sequence(
-            cellsOf(whole).map((cell, i) => tree.assign(cell, tree.part(held, i))),
-          );
-        },
-      };
-    },
-  });
+  return part.with({ open: (steps) => cellsOfMatrix(c, matrix, cells, steps, gather) });
 }
 
 export function member(c: Context, object: Typed, name: NameSyntax): Typed {

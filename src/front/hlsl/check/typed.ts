@@ -24,6 +24,8 @@ export interface Ways {
   readonly becomes?: (type: HlslType, index: Expression) => Expression;
   /** For the result of an assignment: the place, without the assignment. */
   readonly target?: Typed;
+  /** For a value that stands for a place only as an output argument. */
+  readonly asOutput?: Typed;
   /** Of a string. */
   readonly text?: string;
 }
