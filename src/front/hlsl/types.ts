@@ -3,7 +3,7 @@
 import type { Position } from "../../base/sources.js";
 import { BOOL, type Type, TypeKind } from "../../ir/types.js";
 import type { Scope } from "./check/scope.js";
-import type { Template, TemplateValue } from "./check/templates.js";
+import type { Origin } from "./check/struct-templates.js";
 import type { ObjectKind } from "./objects.js";
 import type { Declarator } from "./syntax/ast.js";
 
@@ -71,7 +71,7 @@ export class HlslType {
   /** For a resource that has been asked: the pointers that its ticket can be redeemed for. */
   pointers: Pointers | undefined = undefined;
   /** For an instance of a struct template. */
-  origin: { template: Template; args: readonly TemplateValue[] } | undefined = undefined;
+  origin: Origin | undefined = undefined;
   /** False for a struct that is only declared, or is still being defined. */
   isComplete = true;
   holdsResources = false;

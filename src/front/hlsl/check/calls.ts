@@ -15,7 +15,7 @@ import { expression } from "./expressions.js";
 import type { Overloads } from "./functions.js";
 import { construct } from "./initializers.js";
 import { findMember, fullName, lookUp, undeclared } from "./names.js";
-import { functionsFor, noOverload, resolve } from "./overloads.js";
+import { noOverload, resolve } from "./overloads.js";
 import { Entity } from "./scope.js";
 import { member } from "./selections.js";
 import { builtInType } from "./type-names.js";
@@ -23,13 +23,13 @@ import type { Typed } from "./typed.js";
 
 function callOverloads(
   c: Context,
-  set: Overloads,
+  sets: readonly Overloads[],
   name: NameSyntax,
   args: readonly Typed[],
   object?: Typed,
 ): Typed {
-  const fn = resolve(c, functionsFor(c, set, name, args), args);
-  return callFunction(c, fn ?? noOverload(c, set, fullName(name), args), args, object);
+  const fn = resolve(c, sets, name, args);
+  return callFunction(c, fn ?? noOverload(c, sets, fullName(name), args), args, object);
 }
 
 /** Undefined if the user has declared no such operator. */
@@ -41,9 +41,9 @@ export function overloadedOperator(
   const name = nameOf(`operator${spelling}`, c.tree.position);
   const [object, ...rest] = operands;
   const method = object.type.form === Form.Struct ? findMember(c, object.type, name) : undefined;
-  if (method?.kind === Entity.Functions) return callOverloads(c, method, name, rest, object);
+  if (method?.kind === Entity.Functions) return callOverloads(c, [method], name, rest, object);
   const free = c.globalScope.member(name.text)?.meaning;
-  return free?.kind === Entity.Functions ? callOverloads(c, free, name, operands) : undefined;
+  return free?.kind === Entity.Functions ? callOverloads(c, [free], name, operands) : undefined;
 }
 
 function callObject(c: Context, callee: Typed, args: readonly Typed[]): Typed {
@@ -54,30 +54,30 @@ function callObject(c: Context, callee: Typed, args: readonly Typed[]): Typed {
 }
 
 /** A function may also be found in the namespace of one of its arguments' types. */
-function associatedFunctions(name: NameSyntax, args: readonly Typed[]): Overloads | undefined {
+function addAssociated(sets: Overloads[], name: NameSyntax, args: readonly Typed[]): void {
   for (const { type } of args) {
-    const meaning = type.scope?.parent?.find(name.text, Infinity)?.meaning;
-    if (meaning?.kind === Entity.Functions && type.scope?.parent?.parent) return meaning;
+    let home = type.origin?.template.scope ?? type.scope;
+    while (home && !home.isNamespace) home = home.parent;
+    const meaning = home?.parent && home.member(name.text)?.meaning;
+    if (meaning?.kind === Entity.Functions && !sets.includes(meaning)) sets.push(meaning);
   }
-  return undefined;
 }
 
-/** Functions that `using namespace` brings in overload the others, and do not hide them. */
-function withImported(c: Context, nearest: Overloads, name: NameSyntax): Overloads {
-  if (!c.importsNamespaces || name.qualifier || nearest.areMethods) return nearest;
-  const sets = c.scope
-    .findAll(name.text, c.horizon)
-    .filter((meaning) => meaning.kind === Entity.Functions);
-  if (sets.length === 1) return nearest;
-  // Of two with one signature, the nearer is taken.
-  const others = sets
-    .flatMap(({ overloads }) => overloads)
-    .filter((fn) => !nearest.signatures.withSignatureOf(fn));
-  return {
-    ...nearest,
-    overloads: [...new Set([...nearest.overloads, ...others])],
-    templates: [...new Set(sets.flatMap(({ templates }) => templates))],
-  };
+/** The nearest first. Functions that `using namespace` brings in overload the others, and do not hide them. */
+function overloadsNamed(
+  c: Context,
+  nearest: Overloads | undefined,
+  name: NameSyntax,
+  args: readonly Typed[],
+): Overloads[] {
+  const sets = nearest ? [nearest] : [];
+  if (name.qualifier || nearest?.areMethods) return sets;
+  if (nearest && c.importsNamespaces) {
+    for (const meaning of c.scope.findAll(name.text, c.horizon))
+      if (meaning.kind === Entity.Functions && !sets.includes(meaning)) sets.push(meaning);
+  }
+  addAssociated(sets, name, args);
+  return sets;
 }
 
 /** Whether the parameter takes the argument as it is. A literal only must not lose its fraction. */
@@ -87,15 +87,15 @@ const suits = ({ type, literal }: Typed, parameter: HlslType): boolean =>
 /** The user's overloads stand beside the intrinsic's, which has one for every numeric type. */
 function callEither(
   c: Context,
-  set: Overloads,
+  sets: readonly Overloads[],
   intrinsic: Handler,
   name: NameSyntax,
   args: readonly Typed[],
 ): Typed {
-  const fn = resolve(c, functionsFor(c, set, name, args), args);
+  const fn = resolve(c, sets, name, args);
   const isBetter =
     fn &&
-    (set.areMethods ||
+    (sets[0].areMethods ||
       intrinsic === unsupported ||
       args.every((arg, i) => suits(arg, fn.parameters[i])));
   if (isBetter) return callFunction(c, fn, args);
@@ -114,11 +114,12 @@ function callNamed(c: Context, name: NameSyntax, args: readonly Typed[]): Typed 
   c.tree.position = name.position;
   if (meaning?.kind === Entity.Type) return construct(c, meaning.type, args);
   const intrinsic = findIntrinsic(text);
-  if (meaning?.kind === Entity.Functions) {
-    const set = withImported(c, meaning, name);
+  const nearest = meaning?.kind === Entity.Functions ? meaning : undefined;
+  const sets = overloadsNamed(c, nearest, name, args);
+  if (sets.length > 0 && (nearest || !meaning)) {
     return intrinsic
-      ? callEither(c, set, intrinsic, name, args)
-      : callOverloads(c, set, name, args);
+      ? callEither(c, sets, intrinsic, name, args)
+      : callOverloads(c, sets, name, args);
   }
   // A variable such as `distance` does not hide the intrinsic.
   if (intrinsic) return intrinsic(new Call(c, text, args, name));
@@ -126,8 +127,6 @@ function callNamed(c: Context, name: NameSyntax, args: readonly Typed[]): Typed 
   const type = builtInType(c, name);
   c.tree.position = name.position;
   if (type) return construct(c, type, args);
-  const associated = associatedFunctions(name, args);
-  if (associated) return callOverloads(c, associated, name, args);
   if (/^tex(?:[123]D|CUBE)/.test(text)) {
     fail("unsupported-feature", `Direct3D 9's '${text}' is not supported`, name.position, {
       hint: "use a texture's Sample methods",
@@ -143,7 +142,7 @@ function callMember(c: Context, object: Typed, name: NameSyntax, args: readonly 
   if (type.pointee) return callPointerMethod(c, object, name, args);
   if (type.object && type.form !== Form.Array) return callMethod(c, object, name, args);
   const meaning = type.form === Form.Struct ? findMember(c, type, name) : undefined;
-  if (meaning?.kind === Entity.Functions) return callOverloads(c, meaning, name, args, object);
+  if (meaning?.kind === Entity.Functions) return callOverloads(c, [meaning], name, args, object);
   if (meaning) return callObject(c, member(c, object, name), args);
   return c.fail("unknown-member", `no method '${name.text}' in ${type.name}`, {
     hint: didYouMean(name.text, type.scope?.memberNames() ?? []),

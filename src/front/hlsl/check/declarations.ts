@@ -16,8 +16,8 @@ import { expression } from "./expressions.js";
 import { declareFunction, overloadsIn } from "./functions.js";
 import { lookUpPlain, scopeNamed, undeclared } from "./names.js";
 import { Entity, Scope } from "./scope.js";
-import { declareTemplate } from "./templates.js";
-import { modifiersOf, resolveType, withSizes } from "./type-names.js";
+import { declareTemplate } from "./template-declarations.js";
+import { aliasedType, modifiersOf, resolveType, withSizes } from "./type-names.js";
 import { declareVariable } from "./variables.js";
 
 type Of<Kind extends Syntax> = Extract<DeclarationSyntax, { kind: Kind }>;
@@ -25,13 +25,16 @@ type Of<Kind extends Syntax> = Extract<DeclarationSyntax, { kind: Kind }>;
 const TYPE_MODIFIERS = Modifier.Const | Modifier.RowMajor | Modifier.ColumnMajor;
 
 function declareVariables(c: Context, { type: syntax, declarators }: VariablesSyntax): void {
+  const isAlias =
+    (syntax.modifiers & Modifier.Typedef) !== 0 &&
+    declarators.every(({ sizes }) => sizes.length === 0);
   let base: HlslType | undefined;
   if (declarators.length === 0) resolveType(c, syntax);
   for (const declarator of declarators) {
     const { name, sizes, attributes } = declarator;
     try {
       c.tree.position = name.position;
-      base ??= resolveType(c, syntax);
+      base ??= isAlias ? aliasedType(c, syntax) : resolveType(c, syntax);
       checkAttributes(c, attributes);
       const type = withSizes(c, base, sizes);
       const modifiers = modifiersOf(c, syntax);

@@ -3,14 +3,18 @@ import { OBJECT_KINDS } from "../objects.js";
 import {
   type ArraySizes,
   declaredName,
+  Modifier,
   type NameSyntax,
   Syntax,
   type TemplateArgument,
+  type TemplateParameter,
   type TemplateSyntax,
 } from "../syntax/ast.js";
 import { Form, HlslType, isArray, isNumeric } from "../types.js";
 import { type Context } from "./context.js";
-import type { TemplateValue } from "./templates.js";
+import { lookUpPlain } from "./names.js";
+import { Entity, type Scope } from "./scope.js";
+import { instantiating, quietly, type TemplateValue } from "./templates.js";
 import { Typed } from "./typed.js";
 
 export type Bindings = Map<string, TemplateValue | undefined>;
@@ -37,43 +41,89 @@ function argumentsOf(
   return base && argumentsOf(c, base, name);
 }
 
-/** Binds the parameters that stand in `pattern` to the matching parts of `value`. */
+/** The arguments with which an alias template, such as `Row<T>`, would give this type. */
+function aliasArguments(
+  c: Context,
+  scope: Scope,
+  type: HlslType,
+  name: NameSyntax,
+): readonly (TemplateValue | undefined)[] | undefined {
+  const meaning = quietly(() => c.within(scope, () => lookUpPlain(c, name)));
+  if (meaning?.kind !== Entity.Template) return undefined;
+  const { parameters, declaration } = meaning.template.syntax;
+  if (declaration.kind !== Syntax.Variables || !(declaration.type.modifiers & Modifier.Typedef))
+    return undefined;
+  const { template } = meaning;
+  const bindings = unbound(parameters);
+  // Counting it as an instance stops an alias that names itself.
+  instantiating(c, template.scope, c.tree.position, () =>
+    deduce(c, template.scope, declaration.type, type, bindings),
+  );
+  return parameters.map((parameter) => bindings.get(parameter.name));
+}
+
+/**
+ * Binds the parameters that stand in `pattern` to the matching parts of `value`. Gives true if it
+ * met any. `scope` is where the pattern was written.
+ */
 export function deduce(
   c: Context,
+  scope: Scope,
   pattern: TemplateArgument,
   value: TemplateValue,
   bindings: Bindings,
   sizes: ArraySizes = pattern.kind === Syntax.Type ? pattern.sizes : [],
-): void {
+): boolean {
+  let isMet = false;
   for (const size of sizes) {
-    if (!(value instanceof HlslType) || !isArray(value)) return;
-    if (size) deduce(c, size, new Typed(c.types.int, c.tree.int(value.count)), bindings);
+    if (!(value instanceof HlslType) || !isArray(value)) return isMet;
+    const count = new Typed(c.types.int, c.tree.int(value.count));
+    if (size && deduce(c, scope, size, count, bindings)) isMet = true;
     value = value.element;
   }
   const name = pattern.kind === Syntax.Type ? pattern.base : pattern;
-  if (name.kind !== Syntax.Name) return;
+  if (name.kind !== Syntax.Name) return isMet;
   if (!name.qualifier && bindings.has(name.text)) {
     bindings.set(name.text, bindings.get(name.text) ?? value);
-  } else if (name.args && value instanceof HlslType) {
-    const actual = argumentsOf(c, value, name) ?? [];
-    name.args.forEach((inner, i) => actual[i] && deduce(c, inner, actual[i], bindings));
+    return true;
   }
+  if (!name.args || !(value instanceof HlslType)) return isMet;
+  const actual = argumentsOf(c, value, name) ?? aliasArguments(c, scope, value, name) ?? [];
+  name.args.forEach((inner, i) => {
+    const part = actual[i];
+    if (part && deduce(c, scope, inner, part, bindings)) isMet = true;
+  });
+  return isMet;
 }
 
-export const unbound = ({ parameters }: TemplateSyntax): Bindings =>
+export const unbound = (parameters: readonly TemplateParameter[]): Bindings =>
   new Map(parameters.map(({ name }) => [name, undefined]));
 
-/** More is more specific: what the patterns spell out, less what they leave open. */
-export function specificity(syntax: TemplateSyntax): number {
-  const weigh = (argument: TemplateArgument): number => {
-    const name = argument.kind === Syntax.Type ? argument.base : argument;
-    const inner = name.kind === Syntax.Name ? (name.args ?? []) : [];
-    return inner.reduce((sum, each) => sum + 1 + weigh(each), 0);
+/** Less than any difference between two patterns. `<T, T>` is more specific than `<T, U>`. */
+const PARAMETER_WEIGHT = 1e-9;
+
+/** More is more specific. A bare parameter weighs 0, a pattern without any 1, and others between. */
+export function specificity({ declaration, parameters }: TemplateSyntax): number {
+  const sum = (weights: number[]): number => weights.reduce((total, each) => total + each, 0);
+  const around = (parts: number[]): number =>
+    parts.every((part) => part === 1) ? 1 : (sum(parts) + 1) / (parts.length + 2);
+  const weigh = (
+    pattern: TemplateArgument,
+    sizes = pattern.kind === Syntax.Type ? pattern.sizes : [],
+  ): number => {
+    const name = pattern.kind === Syntax.Type ? pattern.base : pattern;
+    if (name.kind !== Syntax.Name) return 1;
+    const isParameter = !name.qualifier && parameters.some((each) => each.name === name.text);
+    const element = isParameter ? 0 : around(name.args?.map((each) => weigh(each)) ?? []);
+    return sizes.reduce((inner, size) => around([inner, size ? weigh(size) : 0]), element);
   };
-  const { declaration, parameters } = syntax;
-  const patterns =
+  const qualified = (pattern: TemplateArgument): number =>
+    pattern.kind === Syntax.Type && pattern.modifiers & Modifier.Const
+      ? 1 + weigh(pattern)
+      : weigh(pattern);
+  const weights =
     declaration.kind === Syntax.Function
-      ? declaration.parameters.map(({ type }) => type)
-      : [declaredName(declaration)];
-  return patterns.reduce((sum, each) => sum + weigh(each), 0) * 2 - parameters.length;
+      ? declaration.parameters.map(({ type, sizes }) => weigh(type, sizes))
+      : (declaredName(declaration).args ?? []).map(qualified);
+  return sum(weights) - parameters.length * PARAMETER_WEIGHT;
 }

@@ -175,7 +175,12 @@ function declareOuter(c: Context, { text, position }: NameSyntax): void {
   for (const fn of outer.overloads) fn.order = Math.min(fn.order, c.horizon);
 }
 
-export function declareFunction(c: Context, syntax: FunctionSyntax): void {
+/** A specialization of a template's method takes the place of the body that it has. */
+export function declareFunction(
+  c: Context,
+  syntax: FunctionSyntax,
+  isSpecialization = false,
+): void {
   const { name, attributes } = syntax.head;
   if (c.frame && syntax.body && !c.scope.owner) {
     fail("nested-function", "a function cannot be defined inside another", name.position);
@@ -208,7 +213,7 @@ export function declareFunction(c: Context, syntax: FunctionSyntax): void {
   if (earlier.result !== fn.result) refuse(`was declared to return ${earlier.result.name}`);
   if (earlier.passing.join() !== fn.passing.join())
     refuse("was declared with other in and out parameters");
-  if (syntax.body && earlier.syntax.body) refuse("is already defined");
+  if (syntax.body && earlier.syntax.body && !isSpecialization) refuse("is already defined");
   if (syntax.body) earlier.define(c, fn);
 }
 

@@ -9,7 +9,7 @@ import { CONSEQUENCE, type Context } from "./context.js";
 import { derivesFrom } from "./conversions.js";
 import { Entity, type Meaning, type Scope } from "./scope.js";
 import { selectField, upcast } from "./selections.js";
-import { instanceOf } from "./templates.js";
+import { completeInstance, instanceOf } from "./struct-templates.js";
 import type { Typed } from "./typed.js";
 
 export const fullName = ({ qualifier, text }: NameSyntax): string =>
@@ -25,12 +25,20 @@ export function lookUpPlain(c: Context, name: NameSyntax): Meaning | undefined {
   return declared?.meaning;
 }
 
-export function lookUp(c: Context, name: NameSyntax): Meaning | undefined {
+/** A struct that it gives may still be waiting for its members. */
+export function lookUpLazily(c: Context, name: NameSyntax): Meaning | undefined {
   const meaning = lookUpPlain(c, name);
   if (meaning?.kind === Entity.Template) return instanceOf(c, meaning.template, name);
   // Inside a template's instance, its bare name is that instance.
   const template = name.args && meaning?.kind === Entity.Type && meaning.type.origin?.template;
   return template ? instanceOf(c, template, name) : meaning;
+}
+
+export function lookUp(c: Context, name: NameSyntax): Meaning | undefined {
+  const meaning = lookUpLazily(c, name);
+  if (meaning?.kind === Entity.Type && meaning.type.origin?.isWaiting)
+    completeInstance(c, meaning.type, meaning.type.origin);
+  return meaning;
 }
 
 /** Undefined for `vk`, unless the user has a namespace of that name too. */

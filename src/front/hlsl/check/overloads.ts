@@ -6,7 +6,7 @@ import { type HlslType, isInteger, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
 import { type Argument, conversionCost, derivesFrom } from "./conversions.js";
 import type { Overloads, UserFunction } from "./functions.js";
-import { functionInstance } from "./templates.js";
+import { functionInstance } from "./function-templates.js";
 import type { Typed } from "./typed.js";
 
 export const defaultOf = (fn: UserFunction, index: number): ExpressionSyntax | undefined =>
@@ -14,23 +14,6 @@ export const defaultOf = (fn: UserFunction, index: number): ExpressionSyntax | u
 
 export const listTypes = (args: readonly Typed[]): string =>
   `(${args.map(({ type }) => type.name).join(", ")})`;
-
-export function functionsFor(
-  c: Context,
-  set: Overloads,
-  name: NameSyntax,
-  args: readonly Typed[],
-): UserFunction[] {
-  const exact = name.args ? undefined : set.signatures.exactMatch(args);
-  if (exact && exact.order <= c.horizon) return [exact];
-  const plain = name.args ? [] : set.overloads.filter(({ order }) => order <= c.horizon);
-  for (const template of set.templates) {
-    const fn = functionInstance(c, template, name, args);
-    if (fn) plain.push(fn);
-  }
-  c.tree.position = name.position;
-  return plain;
-}
 
 /** From the mildest to the worst. One of any kind outweighs any number of the milder kinds. */
 const enum Penalty {
@@ -110,7 +93,7 @@ const compare = (a: Candidate, b: Candidate): number =>
   Number(a.fn.specificity < b.fn.specificity) - Number(a.fn.specificity > b.fn.specificity);
 
 /** Undefined if none fits. */
-export function resolve(
+function bestOf(
   c: Context,
   functions: readonly UserFunction[],
   args: readonly Typed[],
@@ -128,6 +111,36 @@ export function resolve(
   return c.fail("ambiguous-call", message, { notes: best.map(({ fn }) => candidateNote(fn)) });
 }
 
+/** The function that a call means, if any fits. Of two with one signature, the earlier set's is taken. */
+export function resolve(
+  c: Context,
+  sets: readonly Overloads[],
+  name: NameSyntax,
+  args: readonly Typed[],
+): UserFunction | undefined {
+  const functions: UserFunction[] = [];
+  const loose: UserFunction[] = [];
+  const isVisible = (fn: UserFunction | undefined): fn is UserFunction =>
+    fn !== undefined && fn.order <= c.horizon;
+  for (let i = 0; i < sets.length; i++) {
+    const { signatures, templates } = sets[i];
+    const exact = name.args ? undefined : signatures.exactMatch(args);
+    const plain = isVisible(exact) ? [exact] : name.args ? [] : signatures.candidates(args);
+    for (const fn of plain) {
+      const isHidden =
+        i > 0 && sets.slice(0, i).some((set) => isVisible(set.signatures.withSignatureOf(fn)));
+      if (!isHidden && isVisible(fn)) functions.push(fn);
+    }
+    for (const template of isVisible(exact) ? [] : templates) {
+      const instance = functionInstance(c, template, name, args);
+      const list = instance?.isLoose ? loose : functions;
+      if (instance && !list.includes(instance.fn)) list.push(instance.fn);
+    }
+  }
+  c.tree.position = name.position;
+  return bestOf(c, functions, args) ?? bestOf(c, loose, args);
+}
+
 const candidateNote = (fn: UserFunction): { message: string; position: number } => ({
   message: `candidate: ${fn.describe()}`,
   position: fn.syntax.position,
@@ -135,15 +148,17 @@ const candidateNote = (fn: UserFunction): { message: string; position: number } 
 
 export function noOverload(
   c: Context,
-  set: Overloads,
+  sets: readonly Overloads[],
   name: string,
   args: readonly Typed[],
 ): never {
-  const templates = set.templates.map(({ syntax }) => ({
-    message: "candidate: this template",
-    position: syntax.declaration.position,
-  }));
+  const templates = sets
+    .flatMap((set) => set.templates)
+    .map(({ syntax }) => ({
+      message: "candidate: this template",
+      position: syntax.declaration.position,
+    }));
   return c.fail("no-matching-overload", `no overload of '${name}' takes ${listTypes(args)}`, {
-    notes: [...set.overloads.map(candidateNote), ...templates],
+    notes: [...sets.flatMap((set) => set.overloads).map(candidateNote), ...templates],
   });
 }

@@ -1,5 +1,7 @@
 // Finds a function among its overloads by the types of its parameters, without trying them all.
-import type { HlslType } from "../types.js";
+import { Passing } from "../../shared/signatures.js";
+import { Family } from "../objects.js";
+import { Form, type HlslType, isArray } from "../types.js";
 import type { UserFunction } from "./functions.js";
 
 /** The functions whose parameters begin with one list of types. */
@@ -16,12 +18,27 @@ class Branch {
   }
 }
 
+/** What an argument must have for some parameters to take it: a struct, or an array's length. */
+type Mark = HlslType | number;
+
+const markOf = (parameter: HlslType): Mark | undefined =>
+  isArray(parameter) ? parameter.count : parameter.form === Form.Struct ? parameter : undefined;
+
+function marksOf(argument: HlslType): Mark[] {
+  if (isArray(argument)) return [argument.count];
+  if (argument.object?.family === Family.Constants) return marksOf(argument.element);
+  return argument.base ? [argument, ...marksOf(argument.base)] : [argument];
+}
+
 /** Up to here, it is faster to try each. */
 const FEW = 16;
 
 export class SignatureIndex {
   private root: Branch | undefined = undefined;
   private indexed = 0;
+  /** By the place and the mark of the first parameter that has one. */
+  private marked: (Map<Mark, UserFunction[]> | undefined)[] | undefined = undefined;
+  private unmarked: UserFunction[] | undefined = undefined;
 
   /** The list may grow. */
   constructor(private readonly overloads: readonly UserFunction[]) {}
@@ -39,8 +56,25 @@ export class SignatureIndex {
     return branch?.count === 1 ? branch.fn : undefined;
   }
 
-  private branchFor(types: readonly HlslType[]): Branch | undefined {
+  /** All that may take the arguments, and few others. */
+  candidates(args: readonly { readonly type: HlslType }[]): readonly UserFunction[] {
+    if (this.overloads.length <= FEW) return this.overloads;
+    this.update();
+    const lists = (this.marked ?? []).flatMap((byMark, i) => {
+      if (!byMark) return [];
+      // A parameter that has no argument may have a default.
+      if (i >= args.length) return [...byMark.values()];
+      return marksOf(args[i].type).map((mark) => byMark.get(mark) ?? []);
+    });
+    return [this.unmarked ?? [], ...lists].flat();
+  }
+
+  private update(): void {
     while (this.indexed < this.overloads.length) this.add(this.overloads[this.indexed++]);
+  }
+
+  private branchFor(types: readonly HlslType[]): Branch | undefined {
+    this.update();
     let branch = this.root;
     for (const type of types) branch = branch?.next?.get(type);
     return branch;
@@ -54,5 +88,19 @@ export class SignatureIndex {
       branch.count++;
     }
     branch.fn ??= fn;
+    this.listFor(fn).push(fn);
+  }
+
+  private listFor({ parameters, passing }: UserFunction): UserFunction[] {
+    for (let i = 0; i < parameters.length; i++) {
+      // An output is converted the other way.
+      const mark = passing[i] === Passing.Out ? undefined : markOf(parameters[i]);
+      if (mark === undefined) continue;
+      const byMark = ((this.marked ??= [])[i] ??= new Map<Mark, UserFunction[]>());
+      let list = byMark.get(mark);
+      if (!list) byMark.set(mark, (list = []));
+      return list;
+    }
+    return (this.unmarked ??= []);
   }
 }

@@ -18,7 +18,7 @@ import {
 import { Form, type HlslType, innermost, isInteger, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
 import { constantInteger } from "./expressions.js";
-import { fullName, lookUp, undeclared } from "./names.js";
+import { fullName, lookUp, lookUpLazily, undeclared } from "./names.js";
 import { Entity } from "./scope.js";
 import { defineEnum, defineStruct } from "./structs.js";
 
@@ -147,6 +147,14 @@ export function resolveType(c: Context, { base, modifiers, sizes }: TypeSyntax):
   return withSizes(c, type, sizes);
 }
 
+/** What a typedef names. That does not make an instance of a template get its members. */
+export function aliasedType(c: Context, syntax: TypeSyntax): HlslType {
+  const { base, sizes } = syntax;
+  const meaning = base.kind === Syntax.Name && sizes.length === 0 && lookUpLazily(c, base);
+  const isInstance = meaning && meaning.kind === Entity.Type && meaning.type.origin;
+  return isInstance ? meaning.type : resolveType(c, syntax);
+}
+
 /** Only the outermost size can be missing, and is then 0. */
 export function withSizes(c: Context, element: HlslType, sizes: ArraySizes): HlslType {
   let type = element;
@@ -175,7 +183,7 @@ export const declaredType = (c: Context, { type, sizes }: Declarator): HlslType 
 
 /** Its own modifiers, and those that a typedef adds. */
 export function modifiersOf(c: Context, { base, modifiers }: TypeSyntax): Modifier {
-  const meaning = base.kind === Syntax.Name && !base.numeric ? lookUp(c, base) : undefined;
+  const meaning = base.kind === Syntax.Name && !base.numeric ? lookUpLazily(c, base) : undefined;
   if (meaning?.kind !== Entity.Type) return modifiers;
   const hidden = modifiers & ORIENTATION ? ORIENTATION : Modifier.None;
   return modifiers | (meaning.modifiers & ~hidden);

@@ -219,6 +219,8 @@ export interface TemplateParameter {
 
 export interface TemplateSyntax extends Node<Syntax.Template> {
   readonly parameters: readonly TemplateParameter[];
+  /** For a method that is a template, and is defined outside the template of its struct. */
+  readonly ownParameters: readonly TemplateParameter[] | undefined;
   readonly declaration: FunctionSyntax | VariablesSyntax;
 }
 

@@ -382,11 +382,17 @@ export class Parser extends StatementParser {
     const declaration = this.declaration([...attributes, ...this.attributes()]);
     this.openTemplates--;
     this.closeScope(scope);
+    if (
+      declaration?.kind === Syntax.Template &&
+      declaration.declaration.kind === Syntax.Function &&
+      !declaration.ownParameters
+    )
+      return { ...declaration, position, parameters, ownParameters: declaration.parameters };
     if (declaration?.kind !== Syntax.Function && declaration?.kind !== Syntax.Variables) {
       const message = "only a function, a struct, a variable or an alias can be a template";
       return fail("unsupported-feature", message, position);
     }
-    return { kind: Syntax.Template, position, parameters, declaration };
+    return { kind: Syntax.Template, position, parameters, ownParameters: undefined, declaration };
   }
 
   private templateParameter(): TemplateParameter {

@@ -1,0 +1,99 @@
+// The instances of function templates.
+import type { FunctionSyntax, NameSyntax } from "../syntax/ast.js";
+import { type HlslType, isArray } from "../types.js";
+import type { Context } from "./context.js";
+import { derivesFrom } from "./conversions.js";
+import { deduce, specificity, unbound } from "./deduction.js";
+import { UserFunction } from "./functions.js";
+import {
+  argumentValue,
+  bindParameters,
+  instantiating,
+  keyOfAll,
+  quietly,
+  type Template,
+  type TemplateValue,
+} from "./templates.js";
+import type { Typed } from "./typed.js";
+
+/** `template <> int f<3>(int x) { ... }` */
+export interface ExplicitFunction {
+  readonly fn: UserFunction;
+  /** The key of the template arguments that it lists, and their number. */
+  readonly key: string;
+  readonly count: number;
+}
+
+const signatureOf = (c: Context, { result, parameters }: UserFunction): string =>
+  keyOfAll(c, [result, ...parameters]);
+
+export function specializeFunction(
+  c: Context,
+  templates: readonly Template[],
+  syntax: FunctionSyntax,
+): void {
+  const fn = new UserFunction(c, syntax, templates[0]?.owner);
+  const listed = syntax.head.name.args?.map((argument) => argumentValue(c, argument)) ?? [];
+  const explicit = { fn, key: keyOfAll(c, listed), count: listed.length };
+  const signature = signatureOf(c, fn);
+  for (const { explicitFunctions } of templates) {
+    const others = explicitFunctions.get(signature);
+    if (others) others.push(explicit);
+    else explicitFunctions.set(signature, [explicit]);
+  }
+}
+
+function instanceWith(
+  c: Context,
+  template: Template,
+  name: NameSyntax,
+  given: readonly (TemplateValue | undefined)[],
+): UserFunction {
+  const { syntax, owner, functions, explicitFunctions } = template;
+  const { scope, values } = bindParameters(c, template, given, name);
+  const key = keyOfAll(c, values);
+  const known = functions.get(key);
+  if (known) return known;
+  const declaration = syntax.declaration as FunctionSyntax;
+  const fn = instantiating(c, scope, name.position, () => new UserFunction(c, declaration, owner));
+  fn.specificity = specificity(syntax);
+  const keys: string[] = [];
+  for (const explicit of explicitFunctions.get(signatureOf(c, fn)) ?? []) {
+    keys[explicit.count] ??= keyOfAll(c, values.slice(0, explicit.count));
+    if (keys[explicit.count] === explicit.key) fn.define(c, explicit.fn);
+  }
+  functions.set(key, fn);
+  return fn;
+}
+
+const isDeducedFrom = (parameter: HlslType, argument: HlslType): boolean =>
+  parameter === argument ||
+  derivesFrom(argument, parameter) ||
+  (isArray(parameter) && isArray(argument) && isDeducedFrom(parameter.element, argument.element));
+
+/**
+ * The instance that suits a call, if any does. It is loose if an argument has to be converted to a
+ * type that was deduced, as when two arguments disagree about it. DXC would not consider it.
+ */
+export function functionInstance(
+  c: Context,
+  template: Template,
+  name: NameSyntax,
+  args: readonly Typed[],
+): { fn: UserFunction; isLoose: boolean } | undefined {
+  const { syntax } = template;
+  const explicit = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
+  if (explicit.length > syntax.parameters.length) return undefined;
+  const bindings = unbound(syntax.parameters.slice(explicit.length));
+  const deduced: number[] = [];
+  // A literal takes the type that another argument gives.
+  for (const wantsLiteral of [false, true]) {
+    (syntax.declaration as FunctionSyntax).parameters.forEach(({ type, sizes }, i) => {
+      if (!args[i] || (args[i].literal !== undefined) !== wantsLiteral) return;
+      if (deduce(c, template.scope, type, args[i].type, bindings, sizes)) deduced.push(i);
+    });
+  }
+  const given = syntax.parameters.map(({ name }, i) => explicit[i] ?? bindings.get(name));
+  const fn = quietly(() => instanceWith(c, template, name, given));
+  return fn && { fn, isLoose: deduced.some((i) => !isDeducedFrom(fn.parameters[i], args[i].type)) };
+}

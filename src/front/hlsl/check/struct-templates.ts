@@ -1,0 +1,178 @@
+// The instances of struct, alias and variable templates. As in C++, a struct that is only named, in
+// a typedef or as a template's argument, gets its members when something needs them.
+import { fail } from "../../../base/diagnostics.js";
+import {
+  declaredName,
+  Modifier,
+  type NameSyntax,
+  type StructSyntax,
+  Syntax,
+  type TemplateSyntax,
+} from "../syntax/ast.js";
+import { type HlslType, identifierFor } from "../types.js";
+import { CONSEQUENCE, type Context } from "./context.js";
+import { declare } from "./declarations.js";
+import { deduce, specificity, unbound } from "./deduction.js";
+import { type Meaning, Scope } from "./scope.js";
+import { completeStruct, newStruct, typeMeaning } from "./structs.js";
+import { declareOuterMember } from "./template-declarations.js";
+import {
+  argumentValue,
+  bindParameters,
+  instantiating,
+  keyOfAll,
+  quietly,
+  scopeOf,
+  type Template,
+  type TemplateValue,
+  textOf,
+} from "./templates.js";
+
+/** What an instance is made from. */
+export interface Origin {
+  readonly template: Template;
+  readonly args: readonly TemplateValue[];
+  /** The arguments that are written with `const`, which types do not record. */
+  readonly consts: readonly number[];
+  /** Where it was first named. */
+  readonly name: NameSyntax;
+  /** A struct whose members have not been declared yet. */
+  isWaiting: boolean;
+}
+
+const constsOf = ({ args = [] }: NameSyntax): number[] =>
+  args.flatMap((each, i) =>
+    each.kind === Syntax.Type && each.modifiers & Modifier.Const ? [i] : [],
+  );
+
+const instanceKey = (c: Context, { args, consts }: Pick<Origin, "args" | "consts">): string =>
+  `${keyOfAll(c, args)} ${consts.join()}`;
+
+/** The arguments that a specialization's name comes to in a scope. */
+function argumentsIn(
+  c: Context,
+  scope: Scope,
+  template: Template,
+  name: NameSyntax,
+): TemplateValue[] {
+  const own = c.within(scope, () => name.args?.map((pattern) => argumentValue(c, pattern)) ?? []);
+  return bindParameters(c, template, own, name).values;
+}
+
+/** The scope in which a specialization's own arguments come to the instance's, if there is one. */
+function match(
+  c: Context,
+  { template, args, consts }: Origin,
+  syntax: TemplateSyntax,
+  name: NameSyntax,
+): Scope | undefined {
+  if (constsOf(name).some((i) => !consts.includes(i))) return undefined;
+  const bindings = unbound(syntax.parameters);
+  name.args?.forEach(
+    (pattern, i) => args[i] && deduce(c, template.scope, pattern, args[i], bindings),
+  );
+  if ([...bindings.values()].includes(undefined)) return undefined;
+  const scope = scopeOf(c, template, bindings, name.position);
+  const own = quietly(() => argumentsIn(c, scope, template, name));
+  return own && keyOfAll(c, own) === keyOfAll(c, args) ? scope : undefined;
+}
+
+interface Definition {
+  readonly syntax: TemplateSyntax;
+  readonly scope: Scope;
+}
+
+export class Specializations {
+  /** Some pattern has `const`, so `X<const int>` is not `X<int>`. */
+  tellsConst = false;
+  private readonly partial: TemplateSyntax[] = [];
+  private readonly explicit = new Map<string, TemplateSyntax>();
+
+  constructor(private readonly template: Template) {}
+
+  add(c: Context, syntax: TemplateSyntax): void {
+    const name = declaredName(syntax.declaration);
+    const consts = constsOf(name);
+    this.tellsConst ||= consts.length > 0;
+    if (syntax.parameters.length > 0) {
+      this.partial.push(syntax);
+      return;
+    }
+    // No instance can have an argument that is not supported.
+    const args = quietly(() => argumentsIn(c, c.scope, this.template, name));
+    if (args) this.explicit.set(instanceKey(c, { args, consts }), syntax);
+  }
+
+  /** The most specific that matches, or else the template itself. */
+  definitionOf(c: Context, origin: Origin): Definition {
+    const { template } = this;
+    const { args, name } = origin;
+    const explicit = this.explicit.get(instanceKey(c, origin));
+    if (explicit)
+      return { syntax: explicit, scope: scopeOf(c, template, new Map(), name.position) };
+    let best: Definition | undefined;
+    for (const syntax of this.partial) {
+      const scope = match(c, origin, syntax, declaredName(syntax.declaration));
+      if (scope && (!best || specificity(syntax) > specificity(best.syntax)))
+        best = { syntax, scope };
+    }
+    return (
+      best ?? { syntax: template.syntax, scope: bindParameters(c, template, args, name).scope }
+    );
+  }
+}
+
+function structOf({ declaration }: TemplateSyntax): StructSyntax | undefined {
+  const base = declaration.kind === Syntax.Variables ? declaration.type.base : undefined;
+  return base?.kind === Syntax.Struct ? base : undefined;
+}
+
+export function defineOuterMember(c: Context, type: HlslType, syntax: TemplateSyntax): void {
+  const owner = declaredName(syntax.declaration).qualifier as NameSyntax;
+  const scope = match(c, type.origin as Origin, syntax, owner);
+  if (scope) instantiating(c, scope, syntax.position, () => declareOuterMember(c, syntax));
+}
+
+/** Gives a waiting struct its members, unless its template is still only declared. */
+export function completeInstance(c: Context, type: HlslType, origin: Origin): void {
+  const { template, name } = origin;
+  const { position } = c.tree;
+  origin.isWaiting = false;
+  const { syntax, scope } = template.specializations.definitionOf(c, origin);
+  const struct = structOf(syntax);
+  origin.isWaiting = !struct?.members;
+  if (!struct?.members) return;
+  instantiating(c, scope, name.position, () => {
+    type.scope = new Scope(scope);
+    type.scope.owner = type;
+    c.declare(name.text, struct.position, typeMeaning(type));
+    completeStruct(c, type, struct);
+    for (const member of template.outerMembers) defineOuterMember(c, type, member);
+  });
+  c.tree.position = position;
+}
+
+/** The struct, alias or variable that `name<arguments>` means. */
+export function instanceOf(c: Context, template: Template, name: NameSyntax): Meaning {
+  const { instances, specializations } = template;
+  const given = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
+  const args = bindParameters(c, template, given, name).values;
+  const consts = specializations.tellsConst ? constsOf(name) : [];
+  const origin: Origin = { template, args, consts, name, isWaiting: true };
+  const key = instanceKey(c, origin);
+  let meaning = instances.get(key);
+  if (meaning) return meaning;
+
+  if (structOf(template.syntax)) {
+    const text = `${name.text}<${args.map(textOf).join(", ")}>`;
+    const type = newStruct(c, text, identifierFor(text));
+    type.origin = origin;
+    meaning = typeMeaning(type);
+  } else {
+    const { syntax, scope } = specializations.definitionOf(c, origin);
+    instantiating(c, scope, name.position, () => declare(c, syntax.declaration));
+    meaning = scope.own(name.text)?.meaning ?? fail(CONSEQUENCE, "", name.position);
+  }
+  instances.set(key, meaning);
+  return meaning;
+}
