@@ -199,6 +199,8 @@ testRefusals(OPTIONS, [
     /named without its namespace/,
     { stage: "tess-control" },
   ],
+  [outside("template <class T> struct S; S<int> s;"), /S<int>/],
+  [outside("template <class T> template <class U> void f() {}"), /not a member of a template/],
 ]);
 
 test("a missing entry point gets a suggestion", () => {

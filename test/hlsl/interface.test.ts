@@ -407,3 +407,12 @@ test("a shift that changes a literal's sign gets a warning", () => {
   assert.deepEqual(warnings("-8 >> u"), ["literal-shift"]);
   assert.deepEqual(warnings("(8 >> u) + (~0 << u)"), []);
 });
+
+test("_Pragma stands for #pragma", () => {
+  const { reflection } = compiled(`#define QUIET _Pragma("dxc diagnostic push")
+#pragma pack_matrix(column_major)
+QUIET _Pragma("pack_matrix (row_major)")
+cbuffer C { float2x4 m; float after; };
+float main() : SV_Target { QUIET return after; QUIET }`);
+  assert.equal(reflection.resources[0].type.members[1].offset, 32);
+});

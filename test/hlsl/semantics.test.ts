@@ -314,6 +314,110 @@ const CASES: [name: string, expected: number[], body: string, declarations?: str
     "B b = (B)(0x3c + a[0]); a[0] = b.x; a[1] = b.y; Outer o = (Outer)0x3d; a[3] = (uint)o; b.y = 2; a[2] = (uint)b;",
     "struct B { uint x : 3; uint y : 29; }; struct Outer { B b[2]; float f; };",
   ],
+  [
+    "__decltype gives an expression's type, and does not run it",
+    [2, 1, 5, 1],
+    "int n = 1; __decltype(n++) i = 2.5; a[0] = i; a[1] = n; a[2] = (__decltype(n * 0.5f))5 / 2 * 2; a[3] = IsInt<__decltype(f())>::v;",
+    "int f() { return a[3] = 0; } template <class T> struct IsInt { static const int v = 0; }; template <> struct IsInt<int> { static const int v = 1; };",
+  ],
+  [
+    "the most specific specialization is taken",
+    [3, 2, 1, 4],
+    "a[0] = P<int2, int>::v; a[1] = P<float2, int>::v; a[2] = P<float2, float>::v; a[3] = P<int[2], float>::v;",
+    `template <class A, class B> struct P { static const int v = 0; };
+template <class A, int N, class B> struct P<A[N], B>;
+template <> struct P<int2, int> { static const int v = 3; };
+template <class A> struct P<vector<A, 2>, int> { static const int v = 2; };
+template <class A, class B> struct P<vector<A, 2>, B> { static const int v = 1; };
+template <class A, int N, class B> struct P<A[N], B> { static const int v = 4; };`,
+  ],
+  [
+    "a template for arrays beats one for anything",
+    [2, 1, 3, 4],
+    "int z[2] = { 1, 2 }; a[0] = f(z); a[1] = f(z[0]);",
+    "template <class T> int f(T x) { return 1; } template <class T, int N> int f(T x[N]) { return 2; }",
+  ],
+  [
+    "a specialization for const is only for const",
+    [11, 1, 3, 4],
+    "a[0] = K<const int>::v; a[1] = K<int>::v;",
+    "template <class T> struct K { static const int v = 1; }; template <class T> struct K<const T> { static const int v = 10 + K<T>::v; };",
+  ],
+  [
+    "a template whose deduction fails is the last resort",
+    [2, 2, 1, 1],
+    "a[0] = f(a[0], 1.5f); a[1] = g(int3(1, 2, 3)); a[2] = f<int>(a[0], 1.5f); a[3] = h(a[0], 1.5f);",
+    `template <class T> int f(T x, T y) { return 1; } int f(float x, float y) { return 2; }
+template <class T> int g(vector<T, 2> x) { return 1; } int g(double3 x) { return 2; }
+template <class T> int h(T x, T y) { return 1; }`,
+  ],
+  [
+    "arguments are deduced through an alias",
+    [6, 2, 3, 4],
+    "a[0] = sum(int3(a[0], a[1], a[2]));",
+    "template <class T, int N = 3> using V = vector<T, N>; template <class T> T sum(V<T> v) { return v.x + v.y + v.z; }",
+  ],
+  [
+    "a template keeps the defaults of its prototype",
+    [121, 32, 3, 4],
+    "a[0] = f(a[0].xx); a[1] = f(a[1].xxx);",
+    `template <class T, int K = 100> T f(vector<T, 2> x, int n = 20);
+template <class T, int K = 0> T f(vector<T, 3> x, int n = 30);
+template <class U, int K> U f(vector<U, 3> x, int n) { return x.x + K + n; }
+template <class U, int K> U f(vector<U, 2> x, int n) { return x.x + K + n; }`,
+  ],
+  [
+    "a template's methods are defined and specialized outside it",
+    [1, 2, 7, 4],
+    "S<int> i = { 1 }; S<float> f = { 3.5 }; a[0] = i.kind(); a[1] = f.kind(); a[2] = f.times<int>(2);",
+    `template <class T> struct S { T v; int kind() { return 1; } template <class U> U times(T n); };
+template <> int S<float>::kind() { return 2; }
+template <class X> template <class Y> Y S<X>::times(X n) { X product = v * n; return (Y)product; }`,
+  ],
+  [
+    "an instance that is only named gets no members",
+    [4, 9, 3, 4],
+    "Pick<true, Early, Bad<int> >::type s = { 4 }; a[0] = s.v; a[1] = Special::v;",
+    `template <class T> struct S; typedef S<int> Early; template <class T> struct S { T v; };
+typedef S<bool> Special; template <> struct S<bool> { static const int v = 9; };
+template <class T> struct Bad { typedef typename T::type type; };
+template <bool B, class X, class Y> struct Pick { using type = X; };`,
+  ],
+  [
+    "the namespace of an argument's type adds its overloads",
+    [2, 5, 1, 4],
+    "N::S s = { 1 }; a[0] = f(s); a[1] = dot(s, s); a[2] = f(s.x);",
+    "namespace N { struct S { int x; }; int f(S s) { return 2; } int dot(S s, S t) { return 5; } } int f(int x) { return 1; }",
+  ],
+  [
+    "among many overloads are those for a base, an array, an output or a default",
+    [7, 100, 200, 300],
+    "D d = (D)0; a[0] = f(1, d); int z[2] = { 1, 2 }; a[1] = f(1, z); S9 s; a[2] = f(s, 1, 1); a[3] = f(1);",
+    `${repeated(40, (i) => `struct S${i} { int x; }; int f(float n, S${i} s) { return ${i}; }`)}
+struct D : S7 {}; struct E : S9 {}; int f(float n, float z[2]) { return 100; }
+int f(out E e, float m, float n) { e = (E)0; return 200; } int f(float n, E e = (E)0) { return 300; }`,
+  ],
+  [
+    "a specialization does not get the outer members of its template",
+    [1, 2, 3, 15],
+    "S<int> x; S<int2> y; S<float> z; a[0] = x.f(); a[1] = y.f(); a[2] = z.f(); a[3] = S<int>::k * 10 + S<float>::k;",
+    `template <class T> struct S { int f(); static const int k; };
+template <class T> int S<T>::f() { return 1; } template <class T> const int S<T>::k = 1;
+template <class T> struct S<vector<T, 2> > { int f(); }; template <class T> int S<vector<T, 2> >::f() { return 2; }
+template <> struct S<float> { int f(); static const int k = 5; }; int S<float>::f() { return 3; }`,
+  ],
+  [
+    "a function that is only asked for its type needs no body",
+    [1, 8, 3, 4],
+    "__decltype(some<int>() * some<float>()) x = 0.5; a[0] = x * 2; a[1] = sizeof(some<float2>());",
+    "template <class T> T some();",
+  ],
+  [
+    "a method calls an operator by its name",
+    [2, 2, 3, 4],
+    "V v = { a[0] }; a[0] = v.twice();",
+    "struct V { int x; int operator()() { return x; } int twice() { return 2 * operator()(); } };",
+  ],
 ];
 
 for (const [name, expected, body, declarations] of CASES) {

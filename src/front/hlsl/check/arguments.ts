@@ -127,6 +127,7 @@ export function callFunction(
   object?: Typed,
 ): Typed {
   const { tree } = c;
+  if (!c.isEvaluated) return new Typed(fn.result, c.temporary("result", fn.result.ir));
   const { position } = tree;
   const args = fn.parameters.map((type, i) => {
     if (i < given.length) {

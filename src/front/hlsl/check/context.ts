@@ -71,6 +71,8 @@ export class Context {
   callDepth = 0;
   /** False while the functions that the entry point does not call are checked. */
   isReachable = true;
+  /** False in the operand of `sizeof` or `__decltype`. */
+  isEvaluated = true;
   /** Some function assigns a resource to an output parameter, so no argument is sure to last. */
   hasResourceOutputs = false;
   /** Some texel offset or interpolated input is not known until calls are inlined. */

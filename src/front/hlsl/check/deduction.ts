@@ -3,6 +3,7 @@ import { OBJECT_KINDS } from "../objects.js";
 import {
   type ArraySizes,
   declaredName,
+  type FunctionSyntax,
   Modifier,
   type NameSyntax,
   Syntax,
@@ -102,28 +103,45 @@ export const unbound = (parameters: readonly TemplateParameter[]): Bindings =>
 /** Less than any difference between two patterns. `<T, T>` is more specific than `<T, U>`. */
 const PARAMETER_WEIGHT = 1e-9;
 
-/** More is more specific. A bare parameter weighs 0, a pattern without any 1, and others between. */
-export function specificity({ declaration, parameters }: TemplateSyntax): number {
-  const sum = (weights: number[]): number => weights.reduce((total, each) => total + each, 0);
-  const around = (parts: number[]): number =>
-    parts.every((part) => part === 1) ? 1 : (sum(parts) + 1) / (parts.length + 2);
-  const weigh = (
-    pattern: TemplateArgument,
-    sizes = pattern.kind === Syntax.Type ? pattern.sizes : [],
-  ): number => {
-    const name = pattern.kind === Syntax.Type ? pattern.base : pattern;
-    if (name.kind !== Syntax.Name) return 1;
-    const isParameter = !name.qualifier && parameters.some((each) => each.name === name.text);
-    const element = isParameter ? 0 : around(name.args?.map((each) => weigh(each)) ?? []);
-    return sizes.reduce((inner, size) => around([inner, size ? weigh(size) : 0]), element);
-  };
-  const qualified = (pattern: TemplateArgument): number =>
-    pattern.kind === Syntax.Type && pattern.modifiers & Modifier.Const
-      ? 1 + weigh(pattern)
-      : weigh(pattern);
-  const weights =
-    declaration.kind === Syntax.Function
-      ? declaration.parameters.map(({ type, sizes }) => weigh(type, sizes))
-      : (declaredName(declaration).args ?? []).map(qualified);
+const sum = (weights: readonly number[]): number =>
+  weights.reduce((total, each) => total + each, 0);
+
+const weightAround = (parts: readonly number[]): number =>
+  parts.every((part) => part === 1) ? 1 : (sum(parts) + 1) / (parts.length + 2);
+
+/** A bare parameter weighs 0, a pattern without any 1, and all others something between. */
+function weightOf(
+  parameters: readonly TemplateParameter[],
+  pattern: TemplateArgument,
+  sizes: ArraySizes = pattern.kind === Syntax.Type ? pattern.sizes : [],
+): number {
+  const weigh = (part: TemplateArgument | undefined): number =>
+    part ? weightOf(parameters, part) : 0;
+  const name = pattern.kind === Syntax.Type ? pattern.base : pattern;
+  if (name.kind !== Syntax.Name) return 1;
+  const isParameter = !name.qualifier && parameters.some((each) => each.name === name.text);
+  const element = isParameter ? 0 : weightAround(name.args?.map(weigh) ?? []);
+  return sizes.reduce((inner, size) => weightAround([inner, weigh(size)]), element);
+}
+
+export const isConstPattern = (pattern: TemplateArgument): boolean =>
+  pattern.kind === Syntax.Type && (pattern.modifiers & Modifier.Const) !== 0;
+
+/** Of the arguments after a name, as in `Box<vector<T, 2>>`. More is more specific. */
+export function nameSpecificity(
+  { parameters, declaration }: TemplateSyntax,
+  name = declaredName(declaration),
+): number {
+  const weights = name.args?.map(
+    (each) => weightOf(parameters, each) + Number(isConstPattern(each)),
+  );
+  return sum(weights ?? []) - parameters.length * PARAMETER_WEIGHT;
+}
+
+/** The same of a function's parameters. */
+export function functionSpecificity({ parameters, declaration }: TemplateSyntax): number {
+  const weights = (declaration as FunctionSyntax).parameters.map(({ type, sizes }) =>
+    weightOf(parameters, type, sizes),
+  );
   return sum(weights) - parameters.length * PARAMETER_WEIGHT;
 }

@@ -10,7 +10,7 @@ import {
   Syntax,
   type TemplateArgument,
 } from "../syntax/ast.js";
-import { Form, isFloat, isNumeric } from "../types.js";
+import { Form, type HlslType, isFloat, isNumeric } from "../types.js";
 import { call, overloadedOperator } from "./calls.js";
 import { writtenCast } from "./casts.js";
 import type { Context } from "./context.js";
@@ -67,8 +67,19 @@ export function expression(c: Context, syntax: ExpressionSyntax): Typed {
 export const effectOf = (c: Context, syntax: ExpressionSyntax): Expression =>
   (syntax.kind === Syntax.Assignment ? assignment(c, syntax, false) : expression(c, syntax)).node;
 
+/** The expression never runs, so the functions that it calls need no bodies. */
+export function typeOf(c: Context, syntax: ExpressionSyntax): HlslType {
+  const { block, isEvaluated } = c;
+  Object.assign(c, { block: [], isEvaluated: false });
+  try {
+    return expression(c, syntax).type;
+  } finally {
+    Object.assign(c, { block, isEvaluated });
+  }
+}
+
 function sizeOf(c: Context, operand: TemplateArgument): Typed {
-  const type = operand.kind === Syntax.Type ? resolveType(c, operand) : expression(c, operand).type;
+  const type = operand.kind === Syntax.Type ? resolveType(c, operand) : typeOf(c, operand);
   if (type.form > Form.Struct || type.holdsResources) {
     c.fail("invalid-operands", `${type.name} has no size`);
   }

@@ -3,7 +3,7 @@ import type { FunctionSyntax, NameSyntax } from "../syntax/ast.js";
 import { type HlslType, isArray } from "../types.js";
 import type { Context } from "./context.js";
 import { derivesFrom } from "./conversions.js";
-import { deduce, specificity, unbound } from "./deduction.js";
+import { deduce, functionSpecificity, unbound } from "./deduction.js";
 import { UserFunction } from "./functions.js";
 import {
   argumentValue,
@@ -56,7 +56,7 @@ function instanceWith(
   if (known) return known;
   const declaration = syntax.declaration as FunctionSyntax;
   const fn = instantiating(c, scope, name.position, () => new UserFunction(c, declaration, owner));
-  fn.specificity = specificity(syntax);
+  fn.specificity = functionSpecificity(syntax);
   const keys: string[] = [];
   for (const explicit of explicitFunctions.get(signatureOf(c, fn)) ?? []) {
     keys[explicit.count] ??= keyOfAll(c, values.slice(0, explicit.count));

@@ -3,7 +3,6 @@
 import { fail } from "../../../base/diagnostics.js";
 import {
   declaredName,
-  Modifier,
   type NameSyntax,
   type StructSyntax,
   Syntax,
@@ -12,7 +11,7 @@ import {
 import { type HlslType, identifierFor } from "../types.js";
 import { CONSEQUENCE, type Context } from "./context.js";
 import { declare } from "./declarations.js";
-import { deduce, specificity, unbound } from "./deduction.js";
+import { deduce, isConstPattern, nameSpecificity, unbound } from "./deduction.js";
 import { type Meaning, Scope } from "./scope.js";
 import { completeStruct, newStruct, typeMeaning } from "./structs.js";
 import { declareOuterMember } from "./template-declarations.js";
@@ -38,12 +37,12 @@ export interface Origin {
   readonly name: NameSyntax;
   /** A struct whose members have not been declared yet. */
   isWaiting: boolean;
+  /** The template or the specialization that gives it its members. */
+  definition: TemplateSyntax;
 }
 
 const constsOf = ({ args = [] }: NameSyntax): number[] =>
-  args.flatMap((each, i) =>
-    each.kind === Syntax.Type && each.modifiers & Modifier.Const ? [i] : [],
-  );
+  args.flatMap((each, i) => (isConstPattern(each) ? [i] : []));
 
 const instanceKey = (c: Context, { args, consts }: Pick<Origin, "args" | "consts">): string =>
   `${keyOfAll(c, args)} ${consts.join()}`;
@@ -113,8 +112,10 @@ export class Specializations {
     let best: Definition | undefined;
     for (const syntax of this.partial) {
       const scope = match(c, origin, syntax, declaredName(syntax.declaration));
-      if (scope && (!best || specificity(syntax) > specificity(best.syntax)))
-        best = { syntax, scope };
+      if (!scope) continue;
+      const lead = best ? nameSpecificity(syntax) - nameSpecificity(best.syntax) : 1;
+      // A definition takes the place of its forward declaration.
+      if (lead > 0 || (lead === 0 && structOf(syntax)?.members)) best = { syntax, scope };
     }
     return (
       best ?? { syntax: template.syntax, scope: bindParameters(c, template, args, name).scope }
@@ -129,7 +130,10 @@ function structOf({ declaration }: TemplateSyntax): StructSyntax | undefined {
 
 export function defineOuterMember(c: Context, type: HlslType, syntax: TemplateSyntax): void {
   const owner = declaredName(syntax.declaration).qualifier as NameSyntax;
-  const scope = match(c, type.origin as Origin, syntax, owner);
+  const origin = type.origin as Origin;
+  // A specialization has none of the members of a more general definition.
+  if (nameSpecificity(syntax, owner) < nameSpecificity(origin.definition)) return;
+  const scope = match(c, origin, syntax, owner);
   if (scope) instantiating(c, scope, syntax.position, () => declareOuterMember(c, syntax));
 }
 
@@ -140,6 +144,7 @@ export function completeInstance(c: Context, type: HlslType, origin: Origin): vo
   origin.isWaiting = false;
   const { syntax, scope } = template.specializations.definitionOf(c, origin);
   const struct = structOf(syntax);
+  origin.definition = syntax;
   origin.isWaiting = !struct?.members;
   if (!struct?.members) return;
   instantiating(c, scope, name.position, () => {
@@ -158,7 +163,14 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
   const given = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
   const args = bindParameters(c, template, given, name).values;
   const consts = specializations.tellsConst ? constsOf(name) : [];
-  const origin: Origin = { template, args, consts, name, isWaiting: true };
+  const origin: Origin = {
+    template,
+    args,
+    consts,
+    name,
+    isWaiting: true,
+    definition: template.syntax,
+  };
   const key = instanceKey(c, origin);
   let meaning = instances.get(key);
   if (meaning) return meaning;

@@ -132,7 +132,7 @@ export function quietly<T>(work: () => T): T | undefined {
 }
 
 export function instantiating<T>(c: Context, scope: Scope, at: Position, work: () => T): T {
-  const { horizon, frame, block } = c;
+  const { horizon, frame, block, isEvaluated } = c;
   try {
     if (++c.templateDepth > MAX_TEMPLATE_DEPTH) {
       fail("limit-exceeded", `templates are nested more than ${MAX_TEMPLATE_DEPTH} deep`, at);
@@ -140,11 +140,11 @@ export function instantiating<T>(c: Context, scope: Scope, at: Position, work: (
     if (++c.templateInstances > MAX_TEMPLATE_INSTANCES) {
       fail("limit-exceeded", `templates have more than ${MAX_TEMPLATE_INSTANCES} instances`, at);
     }
-    Object.assign(c, { horizon: Infinity, frame: undefined, block: c.prologue });
+    Object.assign(c, { horizon: Infinity, frame: undefined, block: c.prologue, isEvaluated: true });
     return c.within(scope, work);
   } finally {
     c.templateDepth--;
-    Object.assign(c, { horizon, frame, block });
+    Object.assign(c, { horizon, frame, block, isEvaluated });
     c.tree.position = at;
   }
 }

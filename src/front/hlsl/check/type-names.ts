@@ -9,6 +9,7 @@ import { Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
 import {
   type ArraySizes,
   type Declarator,
+  type ExpressionSyntax,
   Modifier,
   type NameSyntax,
   Syntax,
@@ -17,7 +18,7 @@ import {
 } from "../syntax/ast.js";
 import { Form, type HlslType, innermost, isInteger, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
-import { constantInteger } from "./expressions.js";
+import { constantInteger, typeOf } from "./expressions.js";
 import { fullName, lookUp, lookUpLazily, undeclared } from "./names.js";
 import { Entity } from "./scope.js";
 import { defineEnum, defineStruct } from "./structs.js";
@@ -112,6 +113,7 @@ export function builtInType(c: Context, name: NameSyntax): HlslType | undefined 
   if (text === "void") return types.void;
   if (text === "string") return types.string;
   if (text === "vector" || text === "matrix") return vectorOrMatrix(c, name);
+  if (text === "__decltype") return typeOf(c, name.args?.[0] as ExpressionSyntax);
   if (text === "vk::BufferPointer") return bufferPointerType(c, name);
   const kind = OBJECT_KINDS().get(text);
   return kind ? objectType(c, kind, name) : builtInStruct(c, text);

@@ -3,7 +3,7 @@ import { type Diagnostics, fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
 import { Modifier } from "./ast.js";
-import { identifierWord, type Keyword, Meaning, newWord, type Word } from "./words.js";
+import { identifierWord, Keyword, Meaning, newWord, type Word } from "./words.js";
 
 export class Cursor {
   protected index = 0;
@@ -146,11 +146,28 @@ export class Cursor {
       const { tokenIndex, operands } = directives[this.directivesPassed];
       if (tokenIndex > this.index) break;
       this.directivesPassed++;
-      const pragma = operands.map(({ text }) => text.toLowerCase()).join("");
-      if (pragma === "pack_matrix(row_major)") this.packing = Modifier.PackedByRows;
-      if (pragma === "pack_matrix(column_major)") this.packing = Modifier.PackedByColumns;
+      this.obey(operands.map(({ text }) => text).join(""));
     }
     return this.packing;
+  }
+
+  /** `_Pragma("...")`, which a macro uses in place of `#pragma`. */
+  protected acceptPragma(): boolean {
+    if (this.word.keyword !== Keyword.Pragma || this.peek(2) !== Token.String) return false;
+    // The directives before it come first.
+    this.matrixPacking();
+    this.advance();
+    this.expect(Token.LeftParen);
+    this.obey(this.word.text.replace(/["\s]/g, ""));
+    this.advance();
+    this.expect(Token.RightParen);
+    return true;
+  }
+
+  private obey(text: string): void {
+    const pragma = text.toLowerCase();
+    if (pragma === "pack_matrix(row_major)") this.packing = Modifier.PackedByRows;
+    if (pragma === "pack_matrix(column_major)") this.packing = Modifier.PackedByColumns;
   }
 
   /** Skips from an opening token to just after the one that closes it. */

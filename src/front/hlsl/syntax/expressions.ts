@@ -179,7 +179,7 @@ export abstract class ExpressionParser extends TypeParser {
     const { text, keyword, meaning } = this.word;
     if (keyword === Keyword.StaticCast) return this.staticCast(position);
     const isName = kind === Token.Identifier && !(meaning & Meaning.Reserved);
-    if (isName || kind === Token.ColonColon) return this.name();
+    if (isName || kind === Token.ColonColon || keyword === Keyword.Operator) return this.name();
     if (kind === Token.Number) return this.number(text, position);
     if (kind === Token.String) return { kind: Syntax.String, position, text: this.string() };
     if (text === "'") return this.character(position);

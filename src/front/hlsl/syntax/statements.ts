@@ -53,7 +53,8 @@ export abstract class StatementParser extends ExpressionParser {
       const { index } = this;
       const scope = this.openScope();
       try {
-        const parsed = this.accept(Token.Semicolon) ? undefined : item.call(this);
+        const isEmpty = this.accept(Token.Semicolon) || this.acceptPragma();
+        const parsed = isEmpty ? undefined : item.call(this);
         if (parsed) items = extended(items, parsed);
       } catch (caught) {
         this.diagnostics.report(caught);

@@ -67,6 +67,8 @@ export abstract class TypeParser extends Cursor {
     let base: TypeSyntax["base"];
     if (keyword >= Keyword.Struct && keyword <= Keyword.Interface) {
       base = this.definition();
+    } else if (keyword === Keyword.DeclType) {
+      base = this.declType();
     } else if (modifiers & Modifier.Unsigned && !(this.word.meaning & Meaning.Type)) {
       base = nameOf("int", position);
     } else {
@@ -79,6 +81,16 @@ export abstract class TypeParser extends Cursor {
     while (this.word.meaning === (Meaning.Reserved | Meaning.Modifier))
       modifiers |= this.modifiers();
     return { kind: Syntax.Type, position, base, modifiers, sizes: NO_SIZES };
+  }
+
+  /** `__decltype(x)`, as a built-in template of that expression. */
+  private declType(): NameSyntax {
+    const { word, position } = this;
+    this.advance();
+    this.expect(Token.LeftParen);
+    const operand = this.expression();
+    this.expect(Token.RightParen);
+    return nameOf(word.text, position, undefined, [operand]);
   }
 
   /** A type with no name after it, so that its array sizes follow at once. */

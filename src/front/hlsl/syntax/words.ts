@@ -46,6 +46,7 @@ export const enum Keyword {
   Class,
   Enum,
   Interface,
+  DeclType,
   TypeName,
   Union,
 
@@ -54,6 +55,7 @@ export const enum Keyword {
   Effect,
   Layout,
   PackOffset,
+  Pragma,
   Register,
   SamplerState,
   StaticAssert,
@@ -65,7 +67,7 @@ export const enum Keyword {
 /** In the order of `Keyword`. */
 const RESERVED = `break case cbuffer continue default discard do else false for goto if namespace
   operator return sizeof switch tbuffer template true using while
-  struct class enum interface typename union`;
+  struct class enum interface __decltype typename union`;
 
 /** Declarations that only the effects framework reads. */
 const EFFECTS = `technique technique10 technique11 fxgroup BlendState DepthStencilState
@@ -83,6 +85,7 @@ const UNRESERVED: readonly (readonly [names: string, Meaning, Keyword?])[] = [
   [SUBOBJECTS, Meaning.Plain, Keyword.Subobject],
   ["layout", Meaning.Plain, Keyword.Layout],
   ["packoffset", Meaning.Plain, Keyword.PackOffset],
+  ["_Pragma", Meaning.Plain, Keyword.Pragma],
   ["register", Meaning.Plain, Keyword.Register],
   ["sampler_state", Meaning.Plain, Keyword.SamplerState],
   ["static_assert _Static_assert", Meaning.Plain, Keyword.StaticAssert],
