@@ -127,10 +127,11 @@ export function callFunction(
   object?: Typed,
 ): Typed {
   const { tree } = c;
+  if (!c.isEvaluated) return new Typed(fn.result, c.temporary("result", fn.result.ir));
   const { position } = tree;
   const args = fn.parameters.map((type, i) => {
     if (i < given.length) {
-      const arg = given[i];
+      const arg = (fn.passing[i] !== Passing.In && given[i].ways?.asOutput) || given[i];
       return derivesFrom(arg.type, type) ? upcast(c, arg, type) : settled(arg, type);
     }
     const syntax = defaultOf(fn, i) as ExpressionSyntax;
