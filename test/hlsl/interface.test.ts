@@ -399,6 +399,22 @@ float4 main(nointerpolation uint i : I) : SV_Target {
   assert.match(text, new RegExp(`OpDecorate ${image} NonUniform`));
 });
 
+test("an index stays non-uniform through a choice, a result and a local", () => {
+  const { code } = compiled(`Texture2D t[]; SamplerState s;
+uint pick(uint i) { return NonUniformResourceIndex(i + 1); }
+float4 main(uint i : I, float2 uv : UV) : SV_Target {
+  float4 sum = t[uv.x > 0 ? NonUniformResourceIndex(i) : 0].Sample(s, uv) + t[pick(i)].Sample(s, uv);
+  for (uint j = 0, k = 0; j < 2; j++, k = NonUniformResourceIndex(i)) sum += t[k].Sample(s, uv);
+  return sum + t[i].Sample(s, uv);
+}`);
+  const text = disassemble(code);
+  const images = [...text.matchAll(/OpImageSampleImplicitLod \S+ (\S+)/g)];
+  assert.deepEqual(
+    images.map(([, image]) => text.includes(`OpDecorate ${image} NonUniform`)),
+    [true, true, true, false],
+  );
+});
+
 test("a shift that changes a literal's sign gets a warning", () => {
   const warnings = (value: string) =>
     compiled(`uint u; int main() : SV_Target { return ${value}; }`).warnings.map(

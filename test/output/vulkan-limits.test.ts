@@ -13,6 +13,8 @@ testRefusals(OPTIONS, [
   [declaring("layout(binding = 0, r32f) uniform image2DRect map;"), /no rectangle images/],
 ]);
 
+testRefusals({ ...OPTIONS, target: "vulkan1.2" }, [[SAMPLER, /no rectangle textures/]]);
+
 test("plain SPIR-V has rectangle textures, and they are carried through", () => {
   const { code } = compile(SAMPLER, { ...OPTIONS, target: "spv1.0" });
   const again = compile(valid(code, { target: "spv1.0" }), { from: "spirv", to: "spirv" }).code;

@@ -1,7 +1,7 @@
 // Shader Model 6.6's descriptor heaps.
 import { decorate } from "../../../ir/annotations.js";
 import { U32, VOID } from "../../../ir/types.js";
-import { Decoration, Op } from "../../../spirv/grammar/enums.generated.js";
+import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../check/context.js";
@@ -39,9 +39,7 @@ export function descriptorHeap(c: Context, name: string): Typed {
 /** Two elements of one heap have no type yet, so `?:` chooses between their indices. */
 export function chosenElement(c: Context, test: Expression, a: Typed, b: Typed): Typed {
   const index = c.tree.conditional(test, a.node, b.node);
-  // The copy carries the mark of `NonUniformResourceIndex`, which the choice would lose.
-  const marked = c.usesNonUniform ? c.tree.operation(Op.CopyObject, U32, [index]) : index;
-  return new Typed(a.type, marked).with({ becomes: a.ways?.becomes });
+  return new Typed(a.type, index).with({ becomes: a.ways?.becomes });
 }
 
 /** A heap has no declaration, so its view of a type is coherent if any declaration of that type is. */

@@ -3,8 +3,8 @@ import { bodyOf, Flag, type Instruction } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import { Ir, isFloating } from "../../../ir/opcodes.js";
 import { isHandle, TypeKind, VOID } from "../../../ir/types.js";
-import { rootOf, walk, walkModule } from "../../../ir/walk.js";
-import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { rootOf, walk } from "../../../ir/walk.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 
 const isFloatArithmetic = ({ op, type }: Instruction): boolean =>
   type.scalar.kind === TypeKind.Float &&
@@ -62,20 +62,33 @@ function carriesNonUniform({ op, type }: Instruction): boolean {
 
 /** Vulkan looks for the mark on the pointer or image that is accessed, and not on the index. */
 export function propagateNonUniform(module: Module): void {
-  for (let isChanged = true; isChanged;) {
-    isChanged = false;
-    walkModule(module, (instruction) => {
-      const { op, operands } = instruction;
-      if (carriesNonUniform(instruction) && operands.some(({ flags }) => flags & Flag.NonUniform)) {
-        instruction.flags |= Flag.NonUniform;
-      }
-      if (op !== Op.FunctionCall) return;
-      operands[0].operands.forEach((parameter, i) => {
-        const isNew = operands[i + 1].flags & ~parameter.flags & Flag.NonUniform;
-        if (!isNew || !carriesNonUniform(parameter)) return;
-        parameter.flags |= Flag.NonUniform;
-        isChanged = true;
+  /** What passes a marked value on without the mark: a local, a function, its calls, or an `If`. */
+  const conduits = new Set<Instruction>();
+  const isMarked = (value: Instruction): boolean =>
+    (value.flags & Flag.NonUniform) !== 0 || conduits.has(value);
+  const pass = (value: Instruction, conduit: Instruction): unknown =>
+    isMarked(value) && conduits.add(conduit);
+
+  for (let count = -1; count < conduits.size;) {
+    count = conduits.size;
+    for (const fn of module.functions) {
+      walk(bodyOf(fn), (instruction) => {
+        const { op, operands, blocks } = instruction;
+        if (carriesNonUniform(instruction) && operands.some(isMarked))
+          instruction.flags |= Flag.NonUniform;
+        if (op === Op.ReturnValue) pass(operands[0], fn);
+        if (op === Op.Variable && operands[0]) pass(operands[0], instruction);
+        if (op === Op.Store && operands[0].type.storage === StorageClass.Function)
+          pass(operands[1], rootOf(operands[0]));
+        for (const last of blocks.map((block) => block.at(-1)))
+          if (last?.op === Ir.Yield) pass(last.operands[0], instruction);
+        if (op !== Op.FunctionCall) return;
+        pass(operands[0], instruction);
+        operands[0].operands.forEach((parameter, i) => {
+          if (carriesNonUniform(parameter) && pass(operands[i + 1], parameter))
+            parameter.flags |= Flag.NonUniform;
+        });
       });
-    });
+    }
   }
 }
