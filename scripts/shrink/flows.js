@@ -23,6 +23,7 @@ export class Flows {
   #checker;
   #onFlow;
   #seen = new Map();
+  #typeArguments = new Map();
 
   /** `onFlow` is called once for each pair of object types, however deep in the value they are. */
   constructor(checker, onFlow) {
@@ -47,10 +48,22 @@ export class Flows {
     return checker.getTypeArguments(shape).slice(0, shape.target.typeParameters?.length ?? 0);
   }
 
+  /** The type, and all that the type parameters in it have stood for. */
+  instancesOf(type) {
+    const types = new Set([type]);
+    for (const each of types)
+      for (const next of each.types ?? this.#typeArguments.get(each) ?? []) types.add(next);
+    return [...types];
+  }
+
   add(source, target) {
     if (!source || !target) return;
-    // A destructuring pattern implies a type, which no value ever has.
-    const targets = this.shapesOf(target).filter(({ pattern }) => !pattern);
+    if (target.isTypeParameter())
+      this.#typeArguments.set(target, (this.#typeArguments.get(target) ?? new Set()).add(source));
+    // A declaration's pattern implies a type, which no value ever has.
+    const targets = this.shapesOf(target).filter(
+      ({ pattern }) => !pattern || !ts.isBindingName(pattern),
+    );
     for (const from of this.shapesOf(source)) {
       const staysItself = target.isUnion() && target.types.includes(from);
       for (const to of staysItself ? [from] : targets) this.#addShapes(from, to);
@@ -100,7 +113,7 @@ export class Flows {
     const signature = this.#checker.getResolvedSignature(call);
     const { declaration } = signature;
     if (!declaration || !isOurs(declaration)) return;
-    this.#addSignatures(signature, this.#checker.getSignatureFromDeclaration(declaration));
+    this.#addSignatures(this.#checker.getSignatureFromDeclaration(declaration), signature);
   }
 
   #addShapes(from, to) {
@@ -122,6 +135,9 @@ export class Flows {
   #addElements(from, to) {
     const isTuple = (type) => this.#checker.isTupleType(type);
     const [given, wanted] = [this.elementsOf(from), this.elementsOf(to)];
+    from.target?.typeParameters?.forEach((parameter, i) => {
+      if (parameter.symbol?.declarations.some(isOurs)) this.add(given[i], parameter);
+    });
     if (given.length === wanted.length && isTuple(from) === isTuple(to))
       return given.forEach((element, i) => this.add(element, wanted[i]));
     // Containers of different kinds, such as a map that is read as a list of pairs.

@@ -62,6 +62,8 @@ const declarationsOf = ({ declarations = [] }) =>
     : [OUTSIDE, ...declarations.filter(isOurMember)];
 
 export class Properties {
+  /** What `in` asks for, even of objects that lack it. */
+  askedKeys = new Set();
   #checker;
   #flows;
   /** Of the declarations that must have one name. */
@@ -71,6 +73,8 @@ export class Properties {
   #exposed = new Set();
   /** From each node that spells a property to its name and one of its declarations. */
   #spellings = new Map();
+  /** They wait until all flows are known. Each is an expression, and the type of the key. */
+  #keyReads = [];
   /** Names that are kept wherever they stand. */
   #kept = new Set(PROTOCOLS);
 
@@ -87,6 +91,7 @@ export class Properties {
       }
     }
     for (const file of files) this.#visit(file);
+    for (const [object, key] of this.#keyReads) this.#pinKeys(object, key);
     // A parameter cannot be quoted, as other pinned spellings are.
     for (const [node, { name }] of this.#spellings)
       if (ts.isParameter(node) && this.isPinned(node)) this.#kept.add(name);
@@ -159,7 +164,8 @@ export class Properties {
   /** `key` is a type. Where it is not known which strings it holds, it may hold any. */
   #pinKeys(object, key) {
     const keys = key?.isUnion() ? key.types : [key];
-    const properties = this.#propertiesOf(this.#checker.getTypeAtLocation(object));
+    const types = this.#flows.instancesOf(this.#checker.getTypeAtLocation(object));
+    const properties = types.flatMap((type) => this.#propertiesOf(type));
     const isKnown = keys.every((each) => each?.isStringLiteral());
     const isNamed = ({ name }) => keys.some(({ value }) => value === name);
     this.#pin(isKnown ? properties.filter(isNamed) : properties);
@@ -186,13 +192,14 @@ export class Properties {
         this.#spell(node, name, parent);
       else if (declaresMember(node)) this.#spell(node, name, ownerOf(node));
     } else if (ts.isElementAccessExpression(node)) {
-      this.#pinKeys(node.expression, typeOf(node.argumentExpression));
+      this.#keyReads.push([node.expression, typeOf(node.argumentExpression)]);
     } else if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InKeyword) {
-      this.#pinKeys(node.right, typeOf(node.left));
+      this.askedKeys.add(node.left.text);
+      this.#keyReads.push([node.right, typeOf(node.left)]);
     } else if (ts.isForInStatement(node)) {
-      this.#pinKeys(node.expression);
+      this.#keyReads.push([node.expression]);
     } else if (ts.isCallExpression(node) && READS_KEYS.test(node.expression.getText())) {
-      this.#pinKeys(node.arguments[0]);
+      this.#keyReads.push([node.arguments[0]]);
     }
     ts.forEachChild(node, (child) => this.#visit(child));
   }

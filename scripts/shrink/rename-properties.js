@@ -19,7 +19,10 @@ export function renamingOptions(properties, favoured) {
     else weights.set(name, (weights.get(name) ?? 0) + weightOf(node));
   }
 
-  const available = [...LETTERS, ...LONGER_NAMES.filter((name) => !pinned.has(name))];
+  const available = [
+    ...LETTERS.filter((name) => !properties.askedKeys.has(name)),
+    ...LONGER_NAMES.filter((name) => !pinned.has(name)),
+  ];
   const objects = properties
     .namesByObject()
     .map((names) => ({ names, taken: new Set([...names].filter((name) => pinned.has(name))) }));

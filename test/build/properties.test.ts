@@ -62,6 +62,47 @@ const CASES: Record<string, [string, unknown]> = {
      return wide.absent;`,
     undefined,
   ],
+  "an absent property of one of two literals": [
+    `return [true, false].map((which) => (which ? { left: 1 } : { right: 2 })).map(({ right }) => right);`,
+    [undefined, 2],
+  ],
+  "a test for a key of one letter": [
+    `const values: ({ e: number } | { lone: number })[] = [{ e: 1 }, { lone: 2 }];
+     return values.map((value) => "e" in value);`,
+    [true, false],
+  ],
+  "a public value in an assignment to a pattern": [
+    `let kind = 0;
+     ({ kind } = show({ kind: 3 }));
+     return kind;`,
+    3,
+  ],
+  "public values that are spread, yielded or a default": [
+    `const sum = (...values: { kind: number }[]): number => values[0].kind + values[1].kind;
+     function* all(): Generator<{ kind: number }> { yield show({ kind: 4 }); yield* [show({ kind: 5 })]; }
+     const orElse = (value: { kind: number } = show({ kind: 6 })): number => value.kind;
+     const shown = [show({ kind: 1 }), show({ kind: 2 })];
+     return [sum(...shown), [...all()].map(({ kind }) => kind), orElse()];`,
+    [3, [4, 5], 6],
+  ],
+  "a public value in a generic class": [
+    `class Box<T extends { kind: number }> { items: T[] = []; first(): number { return this.items[0].kind; } }
+     const box = new Box<Shown>();
+     box.items.push(show({ kind: 2 }));
+     return box.first();`,
+    2,
+  ],
+  "an absent property that a generic function asks for": [
+    `class Plain { only = 1; base = 2 }
+     const extraOf = <T extends { base: number; extra?: number }>(value: T): unknown => value.extra;
+     return extraOf(new Plain());`,
+    undefined,
+  ],
+  "keys that a generic function reads": [
+    `const get = <T, K extends keyof T>(value: T, key: K): T[K] => value[key];
+     return get({ wanted: 1, other: 2 }, "wanted");`,
+    1,
+  ],
   "a spread of a value that has hidden properties": [
     `class Whole { one = 1; two = 2; three = 3; common = 4 }
      const part: { common: number } = new Whole();
