@@ -8,6 +8,7 @@ import { saveCodeCaches } from "./code-cache.js";
 import { cached, cachedExports, sharing, withoutUnused } from "./imports.js";
 import { licenseNotices } from "./licenses.js";
 import { shrink } from "./shrink/index.js";
+import { markPure } from "./shrink/mark-pure.js";
 
 const LIBRARY = {
   index: "src/api/index.ts",
@@ -17,6 +18,9 @@ const LIBRARY = {
   reflection: "src/api/reflection-helpers.ts",
   spirv: "src/api/spirv.ts",
 };
+
+/** A program needs nearly all of each other bundle, so marks for its bundler would only add bytes. */
+const USED_IN_PART = ["index", "spirv"];
 
 const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" };
 
@@ -142,7 +146,8 @@ writeFileSync("dist/command.LICENSES.txt", licenseNotices(metafile));
 
 for (const name of isMinified && !isQuick ? Object.keys(LIBRARY) : []) {
   const path = `dist/${name}.js`;
-  writeFileSync(path, shrink(path, readFileSync(path, "utf8")));
+  const code = shrink(path, readFileSync(path, "utf8"));
+  writeFileSync(path, USED_IN_PART.includes(name) ? markPure(code) : code);
 }
 
 const names = Object.keys(await import("../dist/index.js"));

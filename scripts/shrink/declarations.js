@@ -2,7 +2,10 @@
 import { nodesIn, readProgram } from "./program.js";
 
 const isFunction = ({ type }) => type.includes("Function");
-const isCall = ({ type }) => /^(?:Call|New|TaggedTemplate)Expression$/.test(type);
+export const isCall = ({ type }) => /^(?:Call|New|TaggedTemplate)Expression$/.test(type);
+
+/** The nodes of a declaration that are evaluated at import. */
+export const evaluatedIn = (root) => nodesIn(root, (node) => !isFunction(node));
 
 /** Every text is one declarator of a `var`. An arrow is shorter than the word `function`. */
 function declarationsIn(code, node) {
@@ -30,7 +33,7 @@ function findPrerequisites(declarations, { variables }) {
   const mentions = new Map(declarations.map((each) => [each, mentionsIn(nodesIn(each.node))]));
 
   for (const each of declarations) {
-    const evaluated = nodesIn(each.node, (node) => !isFunction(node));
+    const evaluated = evaluatedIn(each.node);
     const needed = new Set(mentionsIn(evaluated));
     if (evaluated.some(isCall))
       for (const other of needed.add(each))

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import { ROOT } from "../support/command.js";
 
 for (const [bundle, kilobytes] of Object.entries({ "glsl-to-wgsl": 110, index: 400 })) {
@@ -11,3 +12,15 @@ for (const [bundle, kilobytes] of Object.entries({ "glsl-to-wgsl": 110, index: 4
     assert.ok(length <= kilobytes * 1000, `it has ${length} bytes`);
   });
 }
+
+test("a bundler drops the compilers from a program that only disassembles", () => {
+  const { outputFiles } = buildSync({
+    stdin: { contents: 'export { disassemble } from "./dist/index.js";', resolveDir: ROOT },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+  });
+  const { length } = gzipSync(outputFiles[0].contents);
+  assert.ok(length <= 45_000, `it has ${length} bytes`);
+});
