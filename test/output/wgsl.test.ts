@@ -188,6 +188,20 @@ void main() { v = texture(map, v.xy); }`,
   assert.deepEqual(warningsOf(""), []);
 });
 
+test("a comparison with constant gradients reads the first level, and says so unless they are zero", () => {
+  const compare = (gradient: string) =>
+    wgslOf(`layout(binding = 0) uniform sampler2DShadow map;
+void main() { color = vec4(textureGrad(map, vec3(uv, 0.5), ${gradient}, vec2(0))); }`);
+  const { code, warnings } = compare("vec2(1)");
+  assert.match(code, /textureSampleCompareLevel\(map, map_sampler, /);
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ["ignored-level"],
+  );
+  assert.deepEqual(compare("vec2(0)").warnings, []);
+  assert.throws(() => compare("dFdx(uv)"), /depth texture with a bias or gradients/);
+});
+
 test("the reflection counts no use that the output has dropped", () => {
   const source = `#version 450
 layout(binding = 0) uniform A { vec4 place; }; layout(binding = 1) uniform B { float size; };

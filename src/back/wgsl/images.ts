@@ -29,6 +29,8 @@ const MAX_OFFSET = 7;
 const isZero = ({ op, value }: Instruction): boolean =>
   op === Op.ConstantNull || (op === Op.Constant && scalarsOf(value as Value).every((x) => x === 0));
 
+const isConstant = ({ op }: Instruction): boolean => op === Op.Constant || op === Op.ConstantNull;
+
 const isLegalOffset = ({ op, value }: Instruction): boolean =>
   op === Op.Constant &&
   scalarsOf(value as Value).every((x) => Number(x) >= MIN_OFFSET && Number(x) <= MAX_OFFSET);
@@ -75,9 +77,12 @@ class TextureAccess {
       this.warnOfFirstLevel("where it has no derivatives");
     const lod = options.lod ?? builder.module.constant(F32, 0);
     const isBiased = isImplicit && bias && !isZero(bias);
-    // Zero gradients mean the finest level.
-    const hasGradients =
-      gradientX && gradientY && !(shape.depth && isZero(gradientX) && isZero(gradientY));
+    // Constant gradients are how ESSL reads a shadow map without derivatives. Zero ones mean the finest level.
+    const gradients = gradientX && gradientY ? [gradientX, gradientY] : [];
+    const areDropped = shape.depth && gradients.every(reference ? isConstant : isZero);
+    if (areDropped && !gradients.every(isZero))
+      this.warnOfFirstLevel("in a comparison with gradients");
+    const hasGradients = gradientX && gradientY && !areDropped;
     if (shape.depth && (isBiased || hasGradients))
       this.refuse("sample a depth texture with a bias or gradients");
     if (shape.dim === Dim.Dim1D) {
