@@ -19,6 +19,7 @@ import { checkExecutionScope } from "./instructions/synchronization.js";
 import { hasBuiltInMembers, ImageWord, isBlock } from "./instructions/types.js";
 import {
   dataTypeOf,
+  isHeap,
   isInterfaceStorage,
   isInvocationStorage,
   storageName,
@@ -332,6 +333,7 @@ function checkMeaning(decoration: AppliedDecoration, target: Instruction, member
   const { module } = target;
   switch (kind) {
     case Decoration.BuiltIn:
+      if (member >= 0 && isHeap(value)) reject(source, "a descriptor heap cannot be a member");
       if (member < 0 && !target.isVariable && value !== BuiltIn.WorkgroupSize) {
         reject(source, "only WorkgroupSize can be a constant");
       }

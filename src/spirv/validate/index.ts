@@ -6,6 +6,7 @@ import { checkBlockLayouts } from "./block-layout.js";
 import { checkDecorations, gatherDecorations } from "./decorations.js";
 import { checkDominance } from "./flow/dominance.js";
 import { checkStructure } from "./flow/structure.js";
+import { checkProcessedImages } from "./image-processing.js";
 import { checkOperands } from "./instructions/index.js";
 import { checkBuiltInTypes } from "./interface/built-ins.js";
 import { checkCallGraph, checkInterface, gatherEntryPoints } from "./interface/entry-points.js";
@@ -59,6 +60,7 @@ export function validateModule(
   step("invalid-control-flow", module.routines, checkStructure);
   step("invalid-decoration", module.decorated, checkDecorations);
   step("invalid-decoration", whole, checkRoundedValues);
+  step("invalid-decoration", whole, checkProcessedImages);
   step("invalid-built-in", module.decorated, checkBuiltInTypes);
   step("invalid-block-layout", whole, checkBlockLayouts);
   step("invalid-entry-point", whole, gatherEntryPoints);

@@ -9,10 +9,11 @@ import {
 import { requireCapability } from "../capabilities.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
-import { Form, Holds, Kind, type Type } from "../type.js";
+import { countsAgree, Form, Holds, Kind, type Type } from "../type.js";
 import { reject, rejectInVulkan, rejectOperand } from "../violation.js";
 import { checkMemoryOperands, Direction } from "./memory.js";
 import type { Rules } from "./rules.js";
+import { checkScope } from "./synchronization.js";
 import { declareNumeric } from "./types.js";
 
 /** The words of the type. */
@@ -23,11 +24,14 @@ const enum Extent {
   Use,
 }
 
-const SHARED_STORAGE: readonly StorageClass[] = [
+export const SHARED_STORAGE: readonly StorageClass[] = [
   StorageClass.Workgroup,
   StorageClass.StorageBuffer,
   StorageClass.PhysicalStorageBuffer,
 ];
+
+/** Of a row of an A matrix, or a column of a B matrix, that is converted from or to an array. */
+const FACTOR_LINE_BITS = 256;
 
 const extentOf = (type: Type, extent: Extent): number | undefined =>
   type.declaration.operand(extent).integer;
@@ -62,7 +66,7 @@ function checkType(instruction: Instruction): void {
       reject(instruction, `${extent} must be an integer constant`);
     }
   }
-  const scope = extentOf(type, Extent.Scope) ?? Scope.Subgroup;
+  const scope = checkScope(instruction, instruction.operand(Extent.Scope)) ?? Scope.Subgroup;
   if (instruction.module.isVulkan && scope !== Scope.Subgroup && scope !== Scope.Workgroup) {
     rejectInVulkan(
       instruction,
@@ -126,6 +130,31 @@ function checkLength(instruction: Instruction): void {
   }
 }
 
+/** Each invocation of a subgroup holds a row, or a column of a B matrix, perhaps packed in words. */
+function checkLines(instruction: Instruction): void {
+  const sides = [instruction.type, instruction.typeOf(0)];
+  const [matrix, line] =
+    instruction.op === Op.CompositeConstructCoopMatQCOM ? sides : sides.reverse();
+  if ((extentOf(matrix, Extent.Scope) ?? Scope.Subgroup) !== Scope.Subgroup) {
+    reject(instruction, `${matrix} must have Subgroup scope`);
+  }
+  if (line.element !== matrix.element && !line.element.isScalar(Kind.Unsigned, 32)) {
+    reject(instruction, `${line} must hold ${matrix.element} or 32-bit unsigned integers`);
+  }
+  const use = extentOf(matrix, Extent.Use);
+  if (use === undefined) return;
+  if (use > CooperativeMatrixUse.MatrixAccumulatorKHR)
+    reject(instruction, `there is no use ${use}`);
+  const extent = use === CooperativeMatrixUse.MatrixBKHR ? Extent.Rows : Extent.Columns;
+  const bits = (extentOf(matrix, extent) ?? 0) * matrix.width;
+  if (use !== CooperativeMatrixUse.MatrixAccumulatorKHR && !countsAgree(bits, FACTOR_LINE_BITS)) {
+    reject(instruction, `a line of ${matrix} must have ${FACTOR_LINE_BITS} bits, not ${bits}`);
+  }
+  if (!countsAgree(bits, line.count * line.widest)) {
+    reject(instruction, `${line} must have the ${bits} bits of a line of ${matrix}`);
+  }
+}
+
 export const COOPERATIVE_RULES: Rules = [
   [checkType, Op.TypeCooperativeMatrixKHR, Op.TypeCooperativeMatrixNV],
   [checkTransfer, Op.CooperativeMatrixLoadKHR, Op.CooperativeMatrixStoreKHR],
@@ -133,5 +162,6 @@ export const COOPERATIVE_RULES: Rules = [
   [checkMultiply, Op.CooperativeMatrixMulAddKHR, Op.CooperativeMatrixMulAddNV],
   [checkConversion, Op.ConvertFToU, Op.ConvertFToS, Op.ConvertSToF, Op.ConvertUToF],
   [checkConversion, Op.UConvert, Op.SConvert, Op.FConvert],
+  [checkLines, Op.CompositeConstructCoopMatQCOM, Op.CompositeExtractCoopMatQCOM],
   [checkLength, Op.CooperativeMatrixLengthKHR, Op.CooperativeMatrixLengthNV],
 ];

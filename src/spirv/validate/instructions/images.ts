@@ -49,6 +49,9 @@ const ACCESSES: Readonly<Partial<Record<Op, Access>>> = {
   [Op.ImageSparseRead]: Access.Sparse | Access.Read,
 };
 
+export const takesSampledImage = ({ op }: Instruction): boolean =>
+  ((ACCESSES[op] ?? 0) & Access.Filtered) !== 0;
+
 const STORAGE_DIMS: Readonly<Partial<Record<Dim, Capability>>> = {
   [Dim.Dim1D]: Capability.Image1D,
   [Dim.Rect]: Capability.ImageRect,

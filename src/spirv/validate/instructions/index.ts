@@ -6,6 +6,7 @@ import type { Instruction } from "../module.js";
 import { ARITHMETIC_RULES } from "./arithmetic.js";
 import { COMPOSITE_RULES } from "./composites.js";
 import { CONSTANT_RULES } from "./constants.js";
+import { COOPERATIVE_VECTOR_RULES } from "./cooperative-vectors.js";
 import { COOPERATIVE_RULES } from "./cooperative.js";
 import { DEBUG_RULES } from "./debug.js";
 import { FUNCTION_RULES } from "./functions.js";
@@ -14,6 +15,7 @@ import { MEMORY_RULES } from "./memory.js";
 import type { Rule, Rules } from "./rules.js";
 import { checkSignature, coreSignatures, type Signature } from "./signature.js";
 import { SYNCHRONIZATION_RULES } from "./synchronization.js";
+import { tensorAddressingRules } from "./tensor-addressing.js";
 import { TENSOR_RULES } from "./tensors.js";
 import { TYPE_RULES } from "./types.js";
 import { VARIABLE_RULES } from "./variables.js";
@@ -34,7 +36,9 @@ const allRules = lazy((): Rules => [
   ...imageRules(),
   ...SYNCHRONIZATION_RULES,
   ...COOPERATIVE_RULES,
+  ...COOPERATIVE_VECTOR_RULES,
   ...TENSOR_RULES,
+  ...tensorAddressingRules(),
   ...FUNCTION_RULES,
 ]);
 

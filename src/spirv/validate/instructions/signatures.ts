@@ -10,6 +10,14 @@ const RAY = "float32x3, float32, float32x3, float32";
 const TRACE = `accelerator, int32, int32, int32, int32, int32, ${RAY}`;
 const ATOMIC = "pointsToResult, memoryScope, -";
 const GROUP = "groupScope";
+const CONSTANT = "int32 constant";
+const BLOCK_MATCH = "- : singleSampled, uintx2, singleSampled, uintx2, uintx2";
+const WORDS = "int32[]|float16/32[]";
+/** A pointer, a byte offset (wide with 64-bit indexing), and how to interpret what is there. */
+const NUMBERS = `numbers, int32/64, ${CONSTANT}`;
+const PRODUCT = `int32xN|float16/32xN vectorId : vectorId, ${CONSTANT}, ${NUMBERS}`;
+/** Rows, columns, layout, whether it is transposed, and stride. */
+const MATRIX = `${CONSTANT}, ${CONSTANT}, ${CONSTANT}, bool constant, int`;
 const HIT_OBJECT = "hitObject @Tracing";
 
 export const CORE_SIGNATURES: Signatures = {
@@ -87,7 +95,7 @@ export const CORE_SIGNATURES: Signatures = {
   "Constant SpecConstant": "number computable :",
   Undef: "nonVoid computable :",
   ArrayLength: "uint32/64 : pointer",
-  BufferPointerEXT: "pointer : pointer",
+  BufferPointerEXT: "buffer : resourceHeap",
   ConstantSizeOfEXT: "int32/64 :",
   UntypedArrayLengthKHR: "uint32/64 : -, pointer",
 
@@ -123,7 +131,13 @@ export const CORE_SIGNATURES: Signatures = {
   ImageQueryLod: "floatx2 : sampledImage, number32*",
   ImageSparseTexelsResident: "bool : int",
   ImageTexelPointer: "pointer : pointer, int*, int",
-  UntypedImageTexelPointerEXT: "pointer : -, pointer, int*, int",
+  UntypedImageTexelPointerEXT: "untyped : -, untyped, int*, int",
+
+  // Image processing, of which image-processing.ts has the decorations
+  ImageSampleWeightedQCOM: "- : singleSampled, floatx2, singleSampled",
+  ImageBoxFilterQCOM: "- : singleSampled, floatx2, floatx2",
+  "ImageBlockMatchSSDQCOM ImageBlockMatchWindowSSDQCOM ImageBlockMatchGatherSSDQCOM": BLOCK_MATCH,
+  "ImageBlockMatchSADQCOM ImageBlockMatchWindowSADQCOM ImageBlockMatchGatherSADQCOM": BLOCK_MATCH,
 
   // Atomics and barriers, of which synchronization.ts has the semantics
   AtomicLoad: `number : ${ATOMIC}`,
@@ -192,6 +206,25 @@ export const CORE_SIGNATURES: Signatures = {
   // Tensors, of which tensors.ts has the rest
   TensorQuerySizeARM: "int : tensor, int constant",
 
+  // Tensor layouts and views, of which tensor-addressing.ts has the rest
+  TypeTensorLayoutNV: `- : ${CONSTANT}, ${CONSTANT}`,
+  TypeTensorViewNV: `- : ${CONSTANT}, bool constant`,
+  "CreateTensorLayoutNV TensorLayoutSetDimensionNV TensorLayoutSetStrideNV TensorLayoutSliceNV":
+    "tensorLayout : result",
+  "TensorLayoutSetBlockSizeNV TensorLayoutSetClampValueNV": "tensorLayout : result, int32",
+  "CreateTensorViewNV TensorViewSetDimensionNV TensorViewSetStrideNV": "tensorView : result",
+  TensorViewSetClipNV: "tensorView : result, int32, int32, int32, int32",
+  CooperativeMatrixLoadTensorNV: "cooperative : pointer, result, tensorLayout",
+  CooperativeMatrixStoreTensorNV: "- : pointer, cooperative, tensorLayout",
+
+  // Cooperative vectors, of which cooperative-vectors.ts has the rest
+  CooperativeVectorLoadNV: "vectorId : numbers, int32/64",
+  CooperativeVectorStoreNV: "- : numbers, int32/64, vectorId",
+  CooperativeVectorMatrixMulNV: `${PRODUCT}, ${MATRIX}`,
+  CooperativeVectorMatrixMulAddNV: `${PRODUCT}, ${NUMBERS}, ${MATRIX}`,
+  CooperativeVectorOuterProductAccumulateNV: `- : numbers, int32/64, vectorId, vectorId, ${CONSTANT}, int32, int32`,
+  CooperativeVectorReduceSumAccumulateNV: "- : numbers, int32/64, vectorId",
+
   // Cooperative matrices, of which cooperative.ts has the rest
   "CooperativeMatrixLengthKHR CooperativeMatrixLengthNV": "uint32 :",
   CooperativeMatrixLoadKHR: "cooperative : pointer, int32 constant, int",
@@ -200,6 +233,14 @@ export const CORE_SIGNATURES: Signatures = {
   CooperativeMatrixStoreNV: "- : pointer, cooperative, int, bool constant",
   "CooperativeMatrixMulAddKHR CooperativeMatrixMulAddNV":
     "cooperative : cooperative, cooperative, cooperative",
+  CooperativeMatrixConvertNV: "cooperative : cooperative scalar count",
+  CooperativeMatrixTransposeNV: "cooperative : cooperative",
+  CooperativeMatrixReduceNV: "cooperative : cooperative scalar, -, function",
+  CooperativeMatrixPerElementOpNV: "cooperative : result, function",
+  CompositeConstructCoopMatQCOM: "cooperative : number[]",
+  CompositeExtractCoopMatQCOM: "number[] : cooperative",
+  BitCastArrayQCOM: `${WORDS} : ${WORDS} size`,
+  ExtractSubArrayQCOM: `${WORDS} : ${WORDS} elements, int32`,
 };
 
 const QUERY = "rayQuery, int32 constant";

@@ -12,7 +12,7 @@ import {
 import { SpirvVersion } from "../../version.js";
 import { requireCapability } from "../capabilities.js";
 import { allowOnlyIn, forbidIn, Models } from "../models.js";
-import type { Instruction } from "../module.js";
+import type { Instruction, Module } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
 import { expectShape } from "../shapes.js";
 import { Form, Kind } from "../type.js";
@@ -96,6 +96,10 @@ export function checkMemoryScope(user: Instruction, operand: Instruction): void 
   }
 }
 
+/** SPIR-V leaves the Vulkan memory model for Vulkan to specify, whatever the target. */
+const hasVulkanSemantics = ({ isVulkan, memoryModel }: Module): boolean =>
+  isVulkan || memoryModel === MemoryModel.Vulkan;
+
 function checkVulkanSemantics(user: Instruction, value: number, scope: Instruction): void {
   const isOrdered = (value & Semantics.Order) !== 0;
   if (!isOrdered && user.op === Op.MemoryBarrier) {
@@ -119,8 +123,7 @@ function checkSemantics(user: Instruction, index: number, scope: Instruction): n
   if (value === undefined) return 0;
   const order = value & Semantics.Order;
   if (order & (order - 1)) reject(user, "memory semantics have one memory order at most");
-  const isVulkanModel = module.memoryModel === MemoryModel.Vulkan;
-  if (order === MemorySemantics.SequentiallyConsistent && (module.isVulkan || isVulkanModel)) {
+  if (order === MemorySemantics.SequentiallyConsistent && hasVulkanSemantics(module)) {
     rejectInVulkan(user, "MemorySemantics-10866", "there is no SequentiallyConsistent order");
   }
   if (value & Semantics.OfVulkanModel) {
@@ -138,7 +141,7 @@ function checkSemantics(user: Instruction, index: number, scope: Instruction): n
   }
   if (op === Op.AtomicLoad && value & Semantics.Releases) reject(user, "a load cannot release");
   if (op === Op.AtomicStore && value & Semantics.Acquires) reject(user, "a store cannot acquire");
-  if (module.isVulkan) checkVulkanSemantics(user, value, scope);
+  if (hasVulkanSemantics(module)) checkVulkanSemantics(user, value, scope);
   return value;
 }
 
@@ -199,7 +202,7 @@ function checkAtomic(atomic: Instruction): void {
   const isStronger =
     (unequal & Semantics.Acquires && !(equal & Semantics.Acquires)) ||
     unequal & ~equal & (Semantics.VulkanStorage | MemorySemantics.MakeVisible);
-  if (module.isVulkan && isStronger) {
+  if (isStronger && hasVulkanSemantics(module)) {
     const message = "a failed exchange cannot have stronger semantics than one that succeeds";
     rejectInVulkan(atomic, "UnequalMemorySemantics-10876", message);
   }

@@ -1,10 +1,11 @@
 // The named terms of signatures.ts.
-import { Op, StorageClass } from "../../grammar/enums.generated.js";
+import { BuiltIn, Decoration, Op, StorageClass } from "../../grammar/enums.generated.js";
 import { SpirvVersion } from "../../version.js";
 import type { Instruction } from "../module.js";
 import { hasTrait, Trait } from "../opcodes.js";
 import { countsAgree, Form, Kind, type Type } from "../type.js";
-import { haveSameExtent } from "./cooperative.js";
+import { haveSameExtent, SHARED_STORAGE } from "./cooperative.js";
+import { describeImage } from "./image-access.js";
 import { checkExecutionScope, checkMemoryScope, checkScope } from "./synchronization.js";
 
 /** `value` is the operand, or `user` itself when the term is about the result. */
@@ -82,6 +83,13 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
   component: term("be of the result's component type", (type, user) => type === user.type.scalar),
   element: term("be of the result's column type", (type, user) => type === user.type.element),
   rows: term("have the result's column type", (type, user) => type.element === user.type.element),
+  elements: term(
+    "have the result's element type",
+    (type, user) => type.element === user.type.element,
+  ),
+  size: term("have the result's size", ({ count, widest }, { type: result }) =>
+    countsAgree(count * widest, result.count * result.widest),
+  ),
   column: term("have columns of the result type", (type, user) => type.element === user.type),
   ofResult: term("have components of the result type", (type, user) => type.scalar === user.type),
   ofImage: term("hold an image of the result type", (type, user) => type.element === user.type),
@@ -114,6 +122,19 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
   void: is(Op.TypeVoid, "void"),
   nonVoid: term("not be void", (type) => type.op !== Op.TypeVoid),
   pointer: term("be a pointer", (type) => type.isPointer),
+  untyped: is(Op.TypeUntypedPointerKHR, "an untyped pointer"),
+  buffer: term(
+    "point into Uniform or StorageBuffer storage",
+    ({ storage }) => storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer,
+  ),
+  numbers: term(
+    "point to an array of scalars or vectors in Workgroup, StorageBuffer or PhysicalStorageBuffer storage",
+    ({ op, storage, element }) =>
+      SHARED_STORAGE.includes(storage) &&
+      (op === Op.TypeUntypedPointerKHR ||
+        (element.isArray && element.element.isScalarOrVector(Kind.Number))),
+  ),
+  vectorId: is(Op.TypeVectorIdEXT, "a cooperative vector"),
   cooperative: term("be a cooperative matrix", (type) => type.form === Form.CooperativeMatrix),
   square: term("be square", (type) => type.count === type.element.count),
   pair: term(
@@ -137,6 +158,12 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
   image: is(Op.TypeImage, "an image"),
   sampler: is(Op.TypeSampler, "a sampler"),
   sampledImage: is(Op.TypeSampledImage, "a sampled image"),
+  singleSampled: term(
+    "be a sampled image that is not multisampled",
+    (type) => type.op === Op.TypeSampledImage && !describeImage(type).isMultisampled,
+  ),
+  tensorLayout: is(Op.TypeTensorLayoutNV, "a tensor layout"),
+  tensorView: is(Op.TypeTensorViewNV, "a tensor view"),
   tensor: is(Op.TypeTensorARM, "a tensor"),
   accelerator: is(Op.TypeAccelerationStructureKHR, "an acceleration structure"),
   rayQuery: pointsTo("a ray query", Op.TypeRayQueryKHR),
@@ -167,6 +194,12 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
     StorageClass.HitObjectAttributeEXT,
   ),
   taskPayload: variableIn("TaskPayloadWorkgroupEXT", StorageClass.TaskPayloadWorkgroupEXT),
+  resourceHeap: term(
+    "be an untyped pointer into the ResourceHeapEXT built-in",
+    (type, _, { root }) =>
+      type.op === Op.TypeUntypedPointerKHR &&
+      (!root.isVariable || root.decoration(Decoration.BuiltIn) === BuiltIn.ResourceHeapEXT),
+  ),
   string: term("be an OpString", (_, __, value) => value.op === Op.String),
   function: term("be an OpFunction", (_, __, value) => value.op === Op.Function),
   debugSource: debugRecord("a DebugSource", /^DebugSource$/),

@@ -93,7 +93,7 @@ function isSameDeclaration(a: Instruction, b: Instruction): boolean {
 }
 
 /** Only aggregates and pointers may be declared twice. */
-function checkUnique(instruction: Instruction): void {
+export function checkUnique(instruction: Instruction): void {
   const { uniqueTypes, extensions } = instruction.module;
   let hash: number = instruction.op;
   for (let i = 0; i < instruction.length; i++) {
@@ -416,7 +416,7 @@ function checkBuffer(instruction: Instruction): void {
 }
 
 export const TYPE_RULES: Rules = [
-  [checkUnique, Op.TypeVoid, Op.TypeTensorLayoutNV, Op.TypeTensorViewNV],
+  [checkUnique, Op.TypeVoid],
   [(instruction) => declareScalar(instruction, Kind.Bool, 0, Holds.Bool), Op.TypeBool],
   [checkInt, Op.TypeInt],
   [checkFloat, Op.TypeFloat],

@@ -2,8 +2,10 @@
 import { lazy } from "../../../base/lazy.js";
 import { ValueTable } from "../../binary/value-table.js";
 import {
+  BuiltIn,
   Capability,
   Decoration,
+  Dim,
   Op,
   OperandKind,
   StorageClass,
@@ -16,7 +18,7 @@ import { hasTrait, Trait } from "../opcodes.js";
 import { Holds, type Type } from "../type.js";
 import { nameOf, reject, rejectInVulkan, rejectOperand, rejectResult } from "../violation.js";
 import type { Rules } from "./rules.js";
-import { hasBuiltInMembers, isBlock, typeOperand } from "./types.js";
+import { hasBuiltInMembers, ImageWord, isBlock, typeOperand } from "./types.js";
 
 interface StorageFacts {
   /** Whether only the shader sees it, so that it may hold types with no bit pattern. */
@@ -66,6 +68,7 @@ const STORAGE: Readonly<Partial<Record<StorageClass, StorageFacts>>> = {
   [StorageClass.Private]: { isInternal: true },
   [StorageClass.Function]: { isInternal: true },
   [StorageClass.TileImageEXT]: { models: Models.Fragment },
+  [StorageClass.TileAttachmentQCOM]: { vulkanModels: Models.Fragment | Models.Compute },
   [StorageClass.RayPayloadKHR]: { isInternal: true, models: Models.Tracing },
   [StorageClass.IncomingRayPayloadKHR]: { isInternal: true, models: Models.Hit | Models.Miss },
   [StorageClass.HitAttributeKHR]: { isInternal: true, models: Models.HitGroup },
@@ -105,6 +108,9 @@ export const isInterfaceStorage = (storage: StorageClass): boolean =>
 
 export const isInvocationStorage = (storage: StorageClass): boolean =>
   storage === StorageClass.Function || storage === StorageClass.Private;
+
+export const isHeap = (builtIn: BuiltIn | undefined): boolean =>
+  builtIn === BuiltIn.SamplerHeapEXT || builtIn === BuiltIn.ResourceHeapEXT;
 
 /** What a variable holds. An untyped one may not say. */
 export const dataTypeOf = (variable: Instruction): Type =>
@@ -218,6 +224,19 @@ function checkVulkanResource(variable: Instruction, data: Type): void {
   }
 }
 
+function checkTileAttachment(
+  variable: Instruction,
+  { unarrayed: { op, declaration } }: Type,
+): void {
+  if (!variable.has(Decoration.DescriptorSet) || !variable.has(Decoration.Binding)) {
+    const message = "a tile attachment needs a DescriptorSet and a Binding";
+    rejectInVulkan(variable, "TileAttachmentQCOM-10695", message);
+  }
+  if (op === Op.TypeImage && declaration.word(ImageWord.Dim) !== Dim.Dim2D) {
+    rejectInVulkan(variable, "OpTypeImage-10693", "a tile attachment must be a 2D image");
+  }
+}
+
 function checkVulkanRuntimeArray(variable: Instruction, data: Type): void {
   const { storage } = variable.type;
   const rule = "OpTypeRuntimeArray-04680";
@@ -237,6 +256,7 @@ function checkVulkanVariable(variable: Instruction, data: Type): void {
   const { module } = variable;
   const { storage } = variable.type;
   if (storageFacts(storage).isDescriptor) checkVulkanResource(variable, data);
+  if (storage === StorageClass.TileAttachmentQCOM) checkTileAttachment(variable, data);
   if (storage === StorageClass.PushConstant && !data.declaration.has(Decoration.Block)) {
     rejectInVulkan(variable, "PushConstant-06675", "a PushConstant variable must be a Block");
   }
@@ -308,6 +328,11 @@ function checkVariable(variable: Instruction): void {
     reject(variable, "a variable in Function storage must be inside a function");
   }
   if (!isTyped && variable.length === 1) {
+    if (variable.module.isVulkan && !isHeap(variable.decoration(Decoration.BuiltIn))) {
+      const message = "an untyped variable needs a data type, unless it is a descriptor heap";
+      const rule = storage === StorageClass.UniformConstant ? "11347" : "11167";
+      rejectInVulkan(variable, `OpUntypedVariableKHR-${rule}`, message);
+    }
     if (!storageFacts(storage).isInternal) return;
     reject(variable, `an untyped variable in ${storageName(storage)} storage needs a data type`);
   }
