@@ -11,6 +11,7 @@ import { childCount, TypeKind } from "../ir/types.js";
 import { fitScalar } from "../ir/values.js";
 import { walkModule } from "../ir/walk.js";
 import { Decoration, Op } from "../spirv/grammar/enums.generated.js";
+import { visitOperandsFirst } from "./shared/operands-first.js";
 
 /** By name, or by id in decimal. */
 export type SpecializationValues = Readonly<Record<string, number | bigint | boolean>>;
@@ -48,12 +49,23 @@ class Freezer {
     constant.annotations = NO_ANNOTATIONS;
   }
 
+  private isStale(value: Instruction): boolean {
+    return isSpecialization(value.op) && value.op !== Op.SpecConstant && !this.seen.has(value);
+  }
+
+  update(value: Instruction): void {
+    if (this.isStale(value))
+      visitOperandsFirst(
+        value,
+        (part) => this.isStale(part),
+        (part) => this.compute(part),
+      );
+  }
+
   /** Brings an expression's default up to date, and freezes it if all that it reads is frozen. */
-  update(expression: Instruction): void {
+  private compute(expression: Instruction): void {
     const { op, type, operands } = expression;
-    if (!isSpecialization(op) || op === Op.SpecConstant || this.seen.has(expression)) return;
     this.seen.add(expression);
-    for (const operand of operands) this.update(operand);
     if (operands.some(({ value }) => value === undefined)) return;
     const value =
       op === Op.SpecConstantOp

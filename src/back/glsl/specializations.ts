@@ -13,6 +13,7 @@ import {
   isSpecializedExpression,
   mergeSharedIds,
 } from "../../lower/specializations.js";
+import { visitOperandsFirst } from "../../optimize/shared/operands-first.js";
 import { specialize } from "../../optimize/specialize.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { COMPONENTS } from "../shared/expressions.js";
@@ -20,24 +21,35 @@ import type { Context } from "./context.js";
 import { lowerForGlsl } from "./instructions.js";
 import { lowerVectorLogic } from "./vectors.js";
 
+/** A deeper expression is cut into several declarations. */
+const MAX_DEPTH = 32;
+
 /** The computed sizes, and the scalars that they use more than once. Each follows those it uses. */
 function sizesAndSharedParts(module: Module): Instruction[] {
-  const seen = new Set<Instruction>();
+  const depths = new Map<Instruction, number>();
+  const used = new Set<Instruction>();
   const declared = new Set<Instruction>();
+  const isPending = (value: Instruction): boolean =>
+    isSpecializedExpression(value) && !depths.has(value);
   const visit = (value: Instruction): void => {
-    if (!isSpecializedExpression(value)) return;
-    if (seen.has(value)) return void (isScalar(value.type) && declared.add(value));
-    value.operands.forEach(visit);
-    seen.add(value);
-    // Constants are declared in the order of their positions.
-    for (const { position } of value.operands) value.position = Math.max(value.position, position);
+    let depth = 0;
+    for (const operand of value.operands) {
+      const below = depths.get(operand) ?? 0;
+      if (isScalar(operand.type) && (used.has(operand) || below >= MAX_DEPTH))
+        declared.add(operand);
+      else depth = Math.max(depth, below);
+      used.add(operand);
+      // Constants are declared in the order of their positions.
+      value.position = Math.max(value.position, operand.position);
+    }
+    depths.set(value, depth + 1);
   };
   for (const { countValue } of module.arrayTypes()) {
     if (!countValue) continue;
-    visit(countValue);
+    visitOperandsFirst(countValue, isPending, visit);
     declared.add(countValue);
   }
-  return [...seen].filter((value) => declared.has(value));
+  return [...depths.keys()].filter((value) => declared.has(value));
 }
 
 /** Makes each computed size a constant of its own, whose one operand is its expression. */

@@ -19,6 +19,8 @@ import {
   withoutArrays,
 } from "../../ir/types.js";
 import { scalarBits } from "../../ir/values.js";
+import { isSpecializedExpression } from "../../lower/specializations.js";
+import { visitOperandsFirst } from "../../optimize/shared/operands-first.js";
 import {
   type BuiltIn,
   Capability,
@@ -204,10 +206,8 @@ export class Declarations {
         return id;
       }
       case Op.SpecConstantOp:
-      case Op.SpecConstantComposite: {
-        const legal = legalSpecialization(this.module, operand, this.needs.version);
-        return this.declareValue(operand, legal.op as Op, this.wordsOf(legal.operands));
-      }
+      case Op.SpecConstantComposite:
+        return this.declareExpression(operand);
       case Op.Constant:
       case Op.SpecConstant:
         return this.declareConstant(operand);
@@ -218,6 +218,19 @@ export class Declarations {
         return this.alias(operand, this.wordOf(substitute));
       }
     }
+  }
+
+  private declareExpression(expression: Instruction): number {
+    visitOperandsFirst(
+      expression,
+      (part) =>
+        isSpecializedExpression(part) && !(part.index < this.idCount && this.ids[part.index]),
+      (part) => {
+        const legal = legalSpecialization(this.module, part, this.needs.version);
+        this.declareValue(part, legal.op as Op, this.wordsOf(legal.operands));
+      },
+    );
+    return this.wordOf(expression);
   }
 
   private wordsOf(operands: readonly Instruction[]): number[] {
