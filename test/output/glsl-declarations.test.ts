@@ -101,3 +101,101 @@ void main() { cells[0] = 1; }`;
     /const int b = a \+ a;\nconst int c = b \* b;\nconst int d = c \+ c;/,
   );
 });
+
+const CAPTURING = `layout(location = 0, xfb_buffer = 1, xfb_stride = 32, xfb_offset = 0) out vec4 a;
+layout(location = 1, xfb_buffer = 1, xfb_stride = 32, xfb_offset = 16) out vec3 b;
+void main() { a = vec4(1); b = vec3(2); }`;
+
+test("transform feedback that does not add up is refused", () => {
+  const text = assemblyOf("vertex", CAPTURING);
+  assert.match(glslOf(text), /xfb_buffer = 1, xfb_stride = 32, xfb_offset = 16\) out vec3 b/);
+  for (const [from, to, message] of [
+    ["Offset 16", "Offset 12", /overlap at offset 12/],
+    ["Offset 16", "Offset 18", /offset 18 of 4-byte numbers/],
+    ["Offset 16", "Offset 24", /36 bytes with a stride of 32/],
+    [/XfbStride 32/, "XfbStride 48", /more than one stride/],
+    [/XfbStride 32/g, "XfbStride 30", /stride of 30 for 4-byte numbers/],
+    [/XfbBuffer 1/g, "XfbBuffer 4", /feedback buffer 4/],
+  ] as const)
+    assert.match(refusalOf(text.replace(from, to)), message);
+});
+
+test("without the Xfb mode nothing is captured", () => {
+  const text = assemblyOf("vertex", CAPTURING).replace(/OpExecutionMode.*Xfb/, "");
+  assert.doesNotMatch(glslOf(text), /xfb_/);
+});
+
+const PAIR = `layout(location = 2) in Data { vec2 first; vec2 second; } data;
+layout(location = 4) flat in int other;
+layout(location = 0) out vec4 color;
+void main() { color = vec4(data.first, data.second) * other; }`;
+
+test("every input and output gets a location", () => {
+  const text = assemblyOf("fragment", PAIR);
+  const without = (name: string) => text.replace(new RegExp(`OpDecorate %${name} Location.*`), "");
+  assert.match(glslOf(without("color")), /layout\(location = 0\) out vec4 color;/);
+  assert.match(
+    glslOf(decorated(without("data"), "OpMemberDecorate %Data 0 Location 7")),
+    /location = 7\) vec2 first;\n.*location = 8\) vec2 second;/,
+  );
+});
+
+test("what shares a location must fit together", () => {
+  const text = assemblyOf("fragment", PAIR).replace(/OpDecorate %data Location.*/, "");
+  const placed = (more: string) => decorated(text, `OpMemberDecorate %Data 0 Location ${more}`);
+  assert.match(refusalOf(placed("3")), /overlap at location 4/);
+  assert.match(
+    refusalOf(placed("4 OpMemberDecorate %Data 0 Component 2")),
+    /mix kinds of number or interpolation at location 4/,
+  );
+});
+
+const IMAGE = `layout(binding = 0) buffer Data { uvec4 texel; };
+layout(binding = 5, r32ui) uniform uimage2D picture;
+void main() { imageStore(picture, ivec2(0), texel); }`;
+
+test("an image's format must suit its texels", () => {
+  const text = assemblyOf("compute", IMAGE);
+  assert.match(refusalOf(text.replace("R32ui", "R32i")), /image of uint with the format r32i/);
+  assert.match(refusalOf(text.replace("R32ui", "Rgba8")), /image of uint with the format rgba8/);
+});
+
+test("a resource without a binding takes a free one", () => {
+  const text = assemblyOf("compute", IMAGE).replace(/OpDecorate %picture Binding.*/, "");
+  assert.match(glslOf(text), /binding = 1\) uniform uimage2D picture/);
+});
+
+test("a computed index that is out of range gets a variable", () => {
+  const indexedBy = (operation: string) =>
+    glslOf(
+      computeModule(`%index2 = ${operation}
+        %at = OpAccessChain %toInt %ints %zero %index2 OpStore %at %one`),
+    );
+  assert.match(indexedBy("OpISub %int %two %one"), /\[2 - 1\] = 1/);
+  assert.match(indexedBy("OpISub %int %one %two"), /int (index\w*) = 1 - 2;\n.*\[\1\] = 1/);
+  assert.match(indexedBy("OpSDiv %int %one %zero"), /int (index\w*) = .*;\n.*\[\1\] = 1/);
+});
+
+test("a size may be the end of a long chain of specialization constants", () => {
+  const links = Array.from(
+    { length: 5000 },
+    (_, i) => `%c${i + 1} = OpSpecConstantOp %int IAdd %c${i} %one`,
+  );
+  const module = computeModule(
+    "%cell = OpAccessChain %toCell %cells %one %value = OpLoad %int %cell OpStore %at0 %value",
+    "OpDecorate %c0 SpecId 0",
+    `%c0 = OpSpecConstant %int 1 ${links.join("\n")}
+    %array = OpTypeArray %int %c5000 %toArray = OpTypePointer Private %array
+    %toCell = OpTypePointer Private %int %cells = OpVariable %toArray Private`,
+  );
+  const frozen = compile(glslOf(module), {
+    from: "glsl",
+    to: "glsl",
+    stage: "compute",
+    specializations: { 0: 7 },
+  });
+  assert.match(frozen.code, /\[5007\]/);
+  assert.match(compile(module, { ...TO_GLSL, specializations: { 0: 7 } }).code, /\[5007\]/);
+  const written = disassemble(compile(module, { from: "spirv", to: "spirv" }).code);
+  assert.equal(written.match(/OpSpecConstantOp/g)?.length, 5000);
+});

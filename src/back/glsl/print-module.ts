@@ -37,7 +37,7 @@ import {
   varyingQualifiers,
 } from "./qualifiers.js";
 import { bindingName } from "./samplers.js";
-import { formatName } from "./types.js";
+import { checkFormat, formatName } from "./types.js";
 import { isSizedByStage } from "./varyings.js";
 
 const STORAGE_WORDS: Partial<Record<StorageClass, string>> = {
@@ -186,7 +186,7 @@ export class GlslModulePrinter {
         `${enumerantTable(OperandKind.StorageClass).get(storage)?.name} memory`,
         position,
       );
-    const { image } = withoutArrays(element);
+    const { image, element: texel } = withoutArrays(element);
     const isStorageImage = image?.storage && image.dim !== Dim.SubpassData;
     if (
       image?.dim === Dim.SubpassData &&
@@ -196,6 +196,7 @@ export class GlslModulePrinter {
       context.extensions.add("EXT_optional_input_attachment_index");
     }
     const format = isStorageImage ? formatName(image.format) : undefined;
+    if (format) checkFormat(context, format, texel, position);
     if (isStorageImage && !format && !hasDecoration(variable, Decoration.NonReadable))
       context.extensions.add("EXT_shader_image_load_formatted");
     if (isRuntimeArray(element) && !isVarying(variable))

@@ -3,7 +3,7 @@ import type { Stage } from "../../base/stage.js";
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { type Member, withoutArrays } from "../../ir/types.js";
-import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, ExecutionMode, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 
 /** ESSL 3.00 has those that say nothing of what it lacks. */
@@ -58,8 +58,6 @@ const TARGET_NUMBERS: readonly Word[] = [
 ];
 
 const CAPTURED_NUMBERS: readonly Word[] = [
-  ...VARYING_NUMBERS,
-  [Decoration.Stream, "stream", "streams"],
   [Decoration.XfbBuffer, "xfb_buffer", "transform feedback in the shader"],
   [Decoration.XfbStride, "xfb_stride", "transform feedback in the shader"],
   [Decoration.Offset, "xfb_offset", "transform feedback in the shader"],
@@ -87,22 +85,26 @@ const NUMBERS: Partial<Record<StorageClass, readonly Word[]>> = {
 
 const OUTPUT_NUMBERS: Partial<Record<Stage, readonly Word[]>> = {
   fragment: TARGET_NUMBERS,
-  mesh: VARYING_NUMBERS,
+  geometry: [...VARYING_NUMBERS, [Decoration.Stream, "stream", "streams"]],
 };
 
-const numbersFor = ({ entry }: Context, storage: StorageClass): readonly Word[] =>
-  storage === StorageClass.Output
-    ? (OUTPUT_NUMBERS[entry.stage] ?? CAPTURED_NUMBERS)
-    : (NUMBERS[storage] ?? []);
+/** Whether transform feedback takes what is in this storage. In GLSL, any qualifier turns it on. */
+export const canCapture = ({ entry: { stage, modes } }: Context, storage: StorageClass): boolean =>
+  storage === StorageClass.Output &&
+  stage !== "fragment" &&
+  stage !== "mesh" &&
+  modes.some(({ mode }) => mode === ExecutionMode.Xfb);
 
-/** Whether transform feedback can take what is in this storage. */
-export const canCapture = (context: Context, storage: StorageClass): boolean =>
-  numbersFor(context, storage) === CAPTURED_NUMBERS;
+function numbersFor(context: Context, storage: StorageClass): readonly Word[] {
+  if (storage !== StorageClass.Output) return NUMBERS[storage] ?? [];
+  const numbers = OUTPUT_NUMBERS[context.entry.stage] ?? VARYING_NUMBERS;
+  return canCapture(context, storage) ? [...numbers, ...CAPTURED_NUMBERS] : numbers;
+}
 
-export const MAX_LOCATION = 4095;
+export const MAX_LOCATION = 4094;
 const MAX_NUMBER = 2 ** 31 - 1;
 
-type Holder = Instruction | Member;
+export type Holder = Instruction | Member;
 
 /** The words that any of the holders has. */
 function wordsOf(context: Context, holders: readonly Holder[], table: readonly Word[]): Word[] {

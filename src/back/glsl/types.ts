@@ -96,6 +96,18 @@ export function formatName(format: ImageFormat): string | undefined {
     .replace("fb10f", "f_b10f");
 }
 
+/** An image's format must be of its texels' kind, sign and width. */
+export function checkFormat(
+  context: Context,
+  format: string,
+  texel: Type,
+  position: Position,
+): void {
+  const sign = format.endsWith("ui") ? "u" : format.endsWith("i") ? "i" : "";
+  if (prefixOf(texel) !== sign + (format.startsWith("r64") ? "64" : ""))
+    context.refuse(`image of ${scalarName(texel)} with the format ${format}`, position);
+}
+
 /** The function that keeps the bits of a number, or undefined where a constructor does. */
 export function bitcastName(from: Type, to: Type): string | undefined {
   if (from.kind !== TypeKind.Float && to.kind !== TypeKind.Float) return undefined;

@@ -13,7 +13,9 @@ import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums
 import { lowerBuiltIns } from "./built-ins.js";
 import type { Context } from "./context.js";
 import { flattenVaryings } from "./flat-varyings.js";
-import { isInterpolated } from "./qualifiers.js";
+import { settleLocations } from "./locations.js";
+import { canCapture, isInterpolated } from "./qualifiers.js";
+import { settleTransformFeedback } from "./transform-feedback.js";
 import { varyingName } from "./vocabulary.js";
 
 const needsFlat = (type: Type): boolean =>
@@ -95,6 +97,12 @@ export function lowerVaryings(context: Context): void {
   const isIdle = (variable: Instruction): boolean =>
     isEs && variable.type.storage === StorageClass.Input && !used.has(variable);
   entry.varyings = entry.varyings.filter((variable) => !isIdle(variable));
-  for (const variable of entry.varyings)
-    if (!context.fixedNames.has(variable)) fitVarying(context, variable);
+  const own = entry.varyings.filter((variable) => !context.fixedNames.has(variable));
+  for (const variable of own) fitVarying(context, variable);
+  if (isEs) return;
+  settleLocations(context, own);
+  settleTransformFeedback(
+    context,
+    own.filter(({ type }) => canCapture(context, type.storage)),
+  );
 }

@@ -1,0 +1,17 @@
+import type { Module } from "../../ir/module.js";
+import { bind, groupOf, isBound, isResource, slotOf } from "../../lower/resources.js";
+import { StorageClass } from "../../spirv/grammar/enums.generated.js";
+
+/** Vulkan GLSL wants a binding on every resource. One without takes the first free one of its set. */
+export function bindTheUnbound({ globals }: Module): void {
+  const resources = globals.filter(
+    (variable) => isResource(variable) && variable.type.storage !== StorageClass.PushConstant,
+  );
+  const taken = new Set(resources.filter(isBound).map(slotOf));
+  for (const resource of resources.filter((each) => !isBound(each))) {
+    let binding = 0;
+    do bind(resource, groupOf(resource), binding++);
+    while (taken.has(slotOf(resource)));
+    taken.add(slotOf(resource));
+  }
+}
