@@ -199,3 +199,10 @@ test("a size may be the end of a long chain of specialization constants", () => 
   const written = disassemble(compile(module, { from: "spirv", to: "spirv" }).code);
   assert.equal(written.match(/OpSpecConstantOp/g)?.length, 5000);
 });
+
+test("a call is no constant index", () => {
+  const source = `@group(0) @binding(0) var<storage, read_write> cells: array<u32, 4>;
+fn place() -> u32 { return 1; }
+@compute @workgroup_size(1) fn main() { cells[place()] = 2; }`;
+  assert.match(compile(source, { from: "wgsl", to: "glsl" }).code, /\[min\(place\(\), 3u\)\]/);
+});

@@ -21,7 +21,7 @@ export function hidingBadIndices(): Rewriter {
 
   function note(instruction: Instruction): void {
     const { op, type, name, operands } = instruction;
-    if (name !== "" || operands.length === 0 || !isBasic(type)) return;
+    if (name !== "" || operands.length === 0 || op === Op.FunctionCall || !isBasic(type)) return;
     if (!operands.every((each) => each.op === Op.String || valueOf(each) !== undefined)) return;
     const inputs = operands.map((each) => ({ type: each.type, value: valueOf(each) }));
     let isCertain = !inputs.some(({ value }) => Object.is(value, UNCERTAIN));
