@@ -206,3 +206,29 @@ fn place() -> u32 { return 1; }
 @compute @workgroup_size(1) fn main() { cells[place()] = 2; }`;
   assert.match(compile(source, { from: "wgsl", to: "glsl" }).code, /\[min\(place\(\), 3u\)\]/);
 });
+
+test("an Index keeps no inputs apart", () => {
+  const text = assemblyOf("fragment", PAIR).replace("Location 4", "Location 2");
+  assert.match(refusalOf(decorated(text, "OpDecorate %other Index 1")), /overlap at location 2/);
+});
+
+test("an image with atomics has one wide channel", () => {
+  const text = assemblyOf(
+    "compute",
+    IMAGE.replace(/imageStore.*;/, "imageAtomicOr(picture, ivec2(0), 1u);"),
+  );
+  assert.match(glslOf(text), /imageAtomicOr/);
+  assert.match(refusalOf(text.replace("R32ui", "Rgba8ui")), /atomics on an image without/);
+});
+
+test("a patch has vertices", () => {
+  const text = assemblyOf("tess-control", CONTROL).replace("OutputVertices 3", "OutputVertices 0");
+  assert.match(refusalOf(text), /with 0 vertices/);
+});
+
+test("a name on a call without a result declares nothing", () => {
+  const text = assemblyOf("compute", "void rest() {} void main() { rest(); }");
+  const call = /(%\w+) = OpFunctionCall/.exec(text)?.[1];
+  const named = text.replace("OpName", `OpName ${call} "nothing" OpName`);
+  assert.match(glslOf(named), /^ {2}rest\(\);/m);
+});

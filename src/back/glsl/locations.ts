@@ -4,7 +4,7 @@ import type { Instruction } from "../../ir/instruction.js";
 import { locationCount } from "../../ir/layout.js";
 import { isArrayed } from "../../ir/stages.js";
 import { isScalarOrVector, type Type, withoutArrays } from "../../ir/types.js";
-import { Decoration } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 import { type Holder, MAX_LOCATION, varyingQualifiers } from "./qualifiers.js";
 
@@ -61,7 +61,8 @@ class Locations {
     const refuse = (what: string): never => context.refuse(what, variable.position);
     const start = decorationValue(holder, Decoration.Location) ?? 0;
     const first = decorationValue(holder, Decoration.Component) ?? 0;
-    const index = decorationValue(variable, Decoration.Index) ?? 0;
+    const isOutput = variable.type.storage === StorageClass.Output;
+    const index = isOutput ? (decorationValue(variable, Decoration.Index) ?? 0) : 0;
     const count = locationCount(type);
     if (start + count - 1 > MAX_LOCATION) refuse(`location ${start + count - 1}`);
     if (index > 1) refuse(`blend source ${index}`);

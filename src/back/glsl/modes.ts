@@ -177,6 +177,8 @@ export function stageModes(context: Context): StageModes {
     const row = rows.find((each) => each[3].split(" ").includes(stage));
     if (row && !context.isEs) {
       const [, layout, direction, , extension] = row;
+      if (operands.length > 0 && numberOf(operands[0]) === 0 && !layout.startsWith("max_"))
+        context.refuse(`${stage} shader with 0 ${layout}`, fn.position);
       (direction === "in" ? inputs : outputs).push(
         operands.length > 0 ? `${layout} = ${numberOf(operands[0])}` : layout,
       );

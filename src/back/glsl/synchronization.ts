@@ -9,6 +9,7 @@ import { MemorySemantics, Op, Scope } from "../../spirv/grammar/enums.generated.
 import { intrinsic } from "../shared/intrinsics.js";
 import type { Context } from "./context.js";
 import { texelArguments } from "./images.js";
+import { formatName } from "./types.js";
 
 const ATOMICS: Partial<Record<Opcode, string>> = {
   [Op.AtomicLoad]: "Load",
@@ -58,6 +59,9 @@ function atomicValues(
   return op === Op.AtomicISub ? [builder.emit(Op.SNegate, stored, values)] : values.reverse();
 }
 
+const hasAtomicFormat = ({ image }: Type): boolean =>
+  image !== undefined && /^r(32|64)/.test(formatName(image.format) ?? "");
+
 function lowerAtomicCall(
   context: Context,
   builder: Builder,
@@ -68,6 +72,7 @@ function lowerAtomicCall(
   const [pointer, scope] = operands;
   const stored = pointer.type.element;
   context.needsVulkan("atomics", position);
+  if (stored.kind === TypeKind.Vector) context.refuse("atomics on vectors", position);
   if (stored.kind === TypeKind.Float) {
     context.extensions.add("EXT_shader_atomic_float");
     if (stored.width === 16 || name === "Min" || name === "Max")
@@ -75,6 +80,8 @@ function lowerAtomicCall(
   } else if (stored.width === 64) context.extensions.add("EXT_shader_atomic_int64");
 
   const isTexel = pointer.op === Op.ImageTexelPointer;
+  if (isTexel && !hasAtomicFormat(pointer.operands[0].type.element))
+    context.refuse("atomics on an image without a format of one 32- or 64-bit channel", position);
   const target = isTexel
     ? texelArguments(builder, pointer.operands[0], pointer.operands[1], pointer.operands[2])
     : [pointer];

@@ -3,7 +3,7 @@ import { fail } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
 import type { Annotated, Annotation } from "../../ir/annotations.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
-import type { Member, Type } from "../../ir/types.js";
+import { type Member, type Type, VOID } from "../../ir/types.js";
 import { isIdKind } from "../../spirv/binary/decoder.js";
 import { Decoration, Op, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import type { Symbols } from "./symbols.js";
@@ -115,7 +115,9 @@ export class Decorations {
   describe(id: number, instruction: Instruction): void {
     const description = this.byId[id];
     if (!description) return;
-    instruction.name = description.name;
+    // Text would declare a named result, which a call that gives none cannot have.
+    if (instruction.op !== Op.FunctionCall || instruction.type !== VOID)
+      instruction.name = description.name;
     for (const annotation of description.annotations) {
       const flag = FLAGS[annotation.decoration];
       if (flag) instruction.flags |= flag;
