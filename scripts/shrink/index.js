@@ -18,7 +18,7 @@ function compressed(path, code) {
 
 /** Only this of what terser can do: it would also move functions to where each call allocates them. */
 function withConstantsInlined(code) {
-  const compress = { defaults: false, reduce_vars: true, evaluate: true, unused: true };
+  const compress = { defaults: false, reduce_vars: true, evaluate: true, unused: true, passes: 2 };
   return terser(code, { module: true, mangle: false, compress }).code;
 }
 

@@ -1,12 +1,13 @@
 // Sorts a bundle's declarations so that those which share text are near each other. gzip finds
 // repeats only in the last 32 KB, and spends fewer bits on near ones.
+import { gzipSync } from "node:zlib";
 import { readDeclarations } from "./declarations.js";
 
 const PHRASE_LENGTH = 5;
-/** A phrase that more declarations have is near in any order. */
-const MAX_SHARERS = 16;
+/** A phrase that many declarations have is near in any order. How many is best found by trying. */
+const SHARER_LIMITS = [8, 11, 16, 22, 32];
 
-/** Gives each declaration its rare phrases. A phrase is the list of those that have it. */
+/** Gives each declaration its phrases. A phrase is the list of those that have it. */
 function findPhrases(declarations) {
   const phrases = new Map();
   for (const each of declarations) {
@@ -20,15 +21,16 @@ function findPhrases(declarations) {
       each.phrases.push(sharers);
     }
   }
-  for (const each of declarations)
-    each.phrases = each.phrases.filter(({ length }) => length > 1 && length < MAX_SHARERS);
 }
 
-/** The next is always the one with the greatest share of its phrases already written. */
-function sorted(declarations) {
+/** The next is always the one with the greatest share of its rare phrases already written. */
+function sorted(declarations, sharerLimit) {
   const order = new Set();
   const written = new Set();
-  for (const each of declarations) each.share = 0;
+  for (const each of declarations) {
+    each.rare = each.phrases.filter(({ length }) => length > 1 && length < sharerLimit);
+    each.share = 0;
+  }
   while (order.size < declarations.length) {
     let best;
     for (const each of declarations) {
@@ -36,9 +38,9 @@ function sorted(declarations) {
       if (each.prerequisites.every((other) => order.has(other))) best = each;
     }
     order.add(best);
-    for (const phrase of best.phrases.filter((each) => !written.has(each))) {
+    for (const phrase of best.rare.filter((each) => !written.has(each))) {
       written.add(phrase);
-      for (const sharer of phrase) sharer.share += 1 / (sharer.phrases.length + 1);
+      for (const sharer of phrase) sharer.share += 1 / (sharer.rare.length + 1);
     }
   }
   return [...order];
@@ -47,5 +49,9 @@ function sorted(declarations) {
 export function reorder(code) {
   const { declarations, ending } = readDeclarations(code);
   findPhrases(declarations);
-  return `var ${sorted(declarations).map(({ text }) => text)};${ending}`;
+  const texts = SHARER_LIMITS.map(
+    (limit) => `var ${sorted(declarations, limit).map(({ text }) => text)};${ending}`,
+  );
+  const sizes = texts.map((text) => gzipSync(text, { level: 9 }).length);
+  return texts[sizes.indexOf(Math.min(...sizes))];
 }

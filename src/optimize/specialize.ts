@@ -11,7 +11,7 @@ import { childCount, TypeKind } from "../ir/types.js";
 import { fitScalar } from "../ir/values.js";
 import { walkModule } from "../ir/walk.js";
 import { Decoration, Op } from "../spirv/grammar/enums.generated.js";
-import { visitOperandsFirst } from "./shared/operands-first.js";
+import { visitOperandsFirst } from "../ir/operands-first.js";
 
 /** By name, or by id in decimal. */
 export type SpecializationValues = Readonly<Record<string, number | bigint | boolean>>;

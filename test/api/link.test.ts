@@ -58,3 +58,47 @@ test("a buffer that the vertex stage reads is read-only in every stage that does
   );
   assert.match(fragment.code, /var<storage(, read)?> /);
 });
+
+const inputsOf = (code: string, side: RegExp) =>
+  new Map(
+    [...side.exec(code)[0].matchAll(/@location\((\d+)\)(.*?) \w+: (\w+)/g)].map(
+      ([, location, how, type]) => [location, how + type],
+    ),
+  );
+
+/** A program whose fragment shader reads only `read`, and lacks the varying `spare`. */
+function crowded(read: string, options = {}) {
+  const varyings = (way: string) =>
+    `${way} vec2 a[9]; ${way} vec3 n; ${way} vec2 b[7]; flat ${way} float g; ${way} float f, h;`;
+  return link(
+    {
+      vertex: `#version 300 es
+        in vec4 p; ${varyings("out")} out float spare;
+        void main() { a[8] = p.xy; b[6] = p.zw; n = p.xyz; f = 1.0; g = 2.0; h = 3.0; gl_Position = p; }`,
+      fragment: `#version 300 es
+        precision mediump float; ${varyings("in")} out vec4 color;
+        void main() { color = vec4(${read}); }`,
+    },
+    { ...OPTIONS, ...options },
+  );
+}
+
+test("varyings that would pass 16 locations are packed, and both stages agree on each", () => {
+  for (const read of ["a[8], b[6]", "a[7].x", "b[0].x", "n.x", "f", "g", "h"]) {
+    const { vertex, fragment } = crowded(read);
+    const outputs = inputsOf(vertex.code, /struct [^}]*/);
+    const inputs = inputsOf(fragment.code, /fn main\([^]*?->/);
+    assert.equal(outputs.size, 12);
+    assert.ok(inputs.size > 0);
+    for (const [location, type] of inputs) assert.equal(type, outputs.get(location), read);
+  }
+});
+
+test("only WGSL's varyings are packed", () => {
+  const { inputs } = crowded("f", { to: "spirv" }).fragment.reflection.entryPoints[0];
+  assert.deepEqual(
+    inputs.map(({ location }) => location),
+    [0, 9, 10, 17, 18, 19],
+  );
+  assert.match(crowded("f", { to: "essl" }).fragment.code, /varying18/);
+});

@@ -7,8 +7,8 @@ import { textOf } from "../options.js";
 import type { FrontEnd } from "../pipeline.js";
 
 export function glslOptions(options: Options): GlslOptions {
-  const { fileName = "shader.glsl", stage, dialect, entryPoint, defines, include } = options;
-  return { fileName, stage, dialect, entryPoint, defines, include };
+  const { fileName = "shader.glsl", stage, dialect, entryPoint, defines, include, to } = options;
+  return { fileName, stage, dialect, entryPoint, defines, include, packsVaryings: to === "wgsl" };
 }
 
 export const loweringOptions = ({ to, debug }: Options): LoweringOptions => ({

@@ -8,10 +8,12 @@ export function bindTheUnbound({ globals }: Module): void {
     (variable) => isResource(variable) && variable.type.storage !== StorageClass.PushConstant,
   );
   const taken = new Set(resources.filter(isBound).map(slotOf));
+  const nextBindings = new Map<number, number>();
   for (const resource of resources.filter((each) => !isBound(each))) {
-    let binding = 0;
-    do bind(resource, groupOf(resource), binding++);
+    const group = groupOf(resource);
+    let binding = nextBindings.get(group) ?? 0;
+    do bind(resource, group, binding++);
     while (taken.has(slotOf(resource)));
-    taken.add(slotOf(resource));
+    nextBindings.set(group, binding);
   }
 }

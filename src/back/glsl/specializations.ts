@@ -13,7 +13,7 @@ import {
   isSpecializedExpression,
   mergeSharedIds,
 } from "../../lower/specializations.js";
-import { visitOperandsFirst } from "../../optimize/shared/operands-first.js";
+import { visitOperandsFirst } from "../../ir/operands-first.js";
 import { specialize } from "../../optimize/specialize.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { COMPONENTS } from "../shared/expressions.js";

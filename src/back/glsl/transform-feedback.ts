@@ -1,6 +1,7 @@
 // SPIR-V says output by output what transform feedback captures. GLSL wants it to add up to buffers.
 import { decorate, decorationValue, undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
+import { roundUp } from "../../ir/layout.js";
 import { isArrayed } from "../../ir/stages.js";
 import { NO_OFFSET, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { Decoration } from "../../spirv/grammar/enums.generated.js";
@@ -22,8 +23,6 @@ interface Capture {
   readonly offset: number;
   readonly type: Type;
 }
-
-const roundUp = (bytes: number, unit: number): number => Math.ceil(bytes / unit) * unit;
 
 /** The bytes of its widest number. */
 function alignmentOf(type: Type): number {

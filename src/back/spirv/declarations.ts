@@ -20,7 +20,7 @@ import {
 } from "../../ir/types.js";
 import { scalarBits } from "../../ir/values.js";
 import { isSpecializedExpression } from "../../lower/specializations.js";
-import { visitOperandsFirst } from "../../optimize/shared/operands-first.js";
+import { visitOperandsFirst } from "../../ir/operands-first.js";
 import {
   type BuiltIn,
   Capability,

@@ -5,6 +5,7 @@ import { decorate, decorationValue, hasDecoration } from "../../ir/annotations.j
 import { Builder } from "../../ir/builder.js";
 import { canReachEnd } from "../../ir/flow.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import { locationCount } from "../../ir/layout.js";
 import type { EntryPoint } from "../../ir/module.js";
 import {
   childCount,
@@ -36,6 +37,11 @@ const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = {
 
 const locationOf = (variable: Instruction): number | undefined =>
   decorationValue(variable, Decoration.Location);
+
+function shareLocation(a: Instruction, b: Instruction): boolean {
+  const distance = Number(locationOf(a)) - Number(locationOf(b));
+  return distance < locationCount(b.type.element) && -distance < locationCount(a.type.element);
+}
 
 /** Whether a variable is one slot, just as it is. */
 const isDirect = (variable: Instruction, [leaf]: readonly Leaf[]): boolean =>
@@ -81,11 +87,11 @@ class EntryLowering {
     const read = declared.filter((each) => used.has(each));
     const written = varyings.filter((each) => each.type.storage === StorageClass.Output);
     // The stages must agree on a location's type, even if one reads only its first components.
-    const locations = read.map(locationOf);
     for (const variable of declared) {
       const isNeeded =
         used.has(variable) ||
-        (hasDecoration(variable, Decoration.Component) && locations.includes(locationOf(variable)));
+        (hasDecoration(variable, Decoration.Component) &&
+          read.some((other) => shareLocation(variable, other)));
       if (isNeeded && FIXED_INPUTS[builtInIn(variable) as BuiltIn] === undefined)
         inputs.add(variable);
     }

@@ -35,6 +35,8 @@ export interface GlslOptions extends PreprocessOptions {
   readonly stage?: Stage;
   readonly dialect?: Dialect;
   readonly entryPoint?: string;
+  /** Whether linked stages may share locations among their varyings. */
+  readonly packsVaryings?: boolean;
 }
 
 export interface GlslSource {
@@ -191,7 +193,7 @@ export function readGlsl(
   );
   const units = shaders.map(({ unit }) => unit);
   for (const unit of units) unit.looseUniforms.finish();
-  assignInterface(units);
+  assignInterface(units, stages[0].options.packsVaryings);
   diagnostics.check();
   return shaders.map(lower);
 }

@@ -1,4 +1,4 @@
-import type { Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "./instruction.js";
 
 /**
  * Visits the pending part of an expression, each value after its operands. A visit must end the
