@@ -27,8 +27,20 @@ const essl3 = (declarations: string, body: string) => ({
   fragment: `#version 300 es\nprecision highp float; in vec2 uv; flat in int face; out vec4 color; ${declarations}\nvoid main() { ${body} }`,
 });
 
+const MANY_VARYINGS =
+  "varying vec2 near[10], far[10]; varying vec3 tone; varying float shade, unread;";
+
 export const WEBGL_PROGRAMS = {
   "varyings and the depth test": essl1("", "gl_FragColor = vec4(uv, gl_FragCoord.z, 1.0);"),
+  "more varyings than WebGPU has locations": {
+    vertex: `attribute vec3 position; attribute vec2 coord; ${MANY_VARYINGS}
+      void main() {
+        for (int i = 0; i < 10; i++) { near[i] = coord * float(i); far[i] = 1.0 - near[i].yx; }
+        tone = vec3(coord, 0.5); shade = coord.y; unread = 9.0; gl_Position = vec4(position, 1.0);
+      }`,
+    fragment: `precision highp float; ${MANY_VARYINGS}
+      void main() { gl_FragColor = vec4(near[9].x / 9.0, far[1].x, tone.z * shade, 1.0); }`,
+  },
   "a filtered texture": essl1("uniform sampler2D map;", "gl_FragColor = texture2D(map, uv * 1.5);"),
   "samplers in structs and parameters": essl1(
     "struct Layer { sampler2D map; }; uniform Layer layers[2]; vec4 look(sampler2D map, vec2 at) { return texture2D(map, at); }",
