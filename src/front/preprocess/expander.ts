@@ -56,9 +56,11 @@ export class Expander {
   /** The next token that expands no further, or the end when every expansion has been read. */
   next(): number {
     for (;;) {
-      if (!this.innermost()) return Code.End;
-      const code = this.read();
+      const context = this.innermost();
+      if (!context) return Code.End;
+      const code = this.take(context);
       const macro = code & Code.Painted ? undefined : this.macros.get(wordOf(code));
+      if (macro?.isActive) return code | Code.Painted;
       if (!macro || !this.enter(macro, code, this.position)) return code;
     }
   }
@@ -71,9 +73,7 @@ export class Expander {
       this.position = this.input.position;
       return code;
     }
-    if (context.index === context.tokens.length) return Code.End;
-    const code = context.tokens[context.index++];
-    this.position = context.tokens[context.index++];
+    const code = this.take(context);
     return this.macros.get(wordOf(code))?.isActive ? code | Code.Painted : code;
   }
 
@@ -108,6 +108,14 @@ export class Expander {
       text += this.words.spellings[wordOf(tokens[i])];
     }
     return text;
+  }
+
+  private take(context: Context): number {
+    const { tokens, index } = context;
+    if (index === tokens.length) return Code.End;
+    context.index = index + 2;
+    this.position = tokens[index + 1];
+    return tokens[index];
   }
 
   private push(tokens: Run, macro: Macro | undefined, position: Position): void {

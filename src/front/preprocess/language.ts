@@ -30,11 +30,12 @@ export interface Rules {
 export interface PreprocessOptions {
   readonly fileName: string;
   readonly defines?: Readonly<Record<string, string | number | boolean>>;
+  /** The user's own function, which may say that it found nothing by `null` too. */
   readonly include?: (
     name: string,
     fromFileName: string,
     details: { system: boolean },
-  ) => { fileName: string; source: string } | undefined;
+  ) => { fileName: string; source: string } | null | undefined;
 }
 
 export interface Preprocessed {

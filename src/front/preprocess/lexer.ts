@@ -3,59 +3,24 @@ import { characterCodes } from "../../base/character-codes.js";
 import type { Diagnostics } from "../../base/diagnostics.js";
 import { bytePool } from "../../base/pool.js";
 import type { Position } from "../../base/sources.js";
+import { CODE_BITS, prepareSteps, State, steps } from "./automaton.js";
 import { Token } from "./tokens.js";
 import { hashStep, type Words } from "./words.js";
 
 const enum Char {
   Tab = 9,
   LineFeed = 10,
-  VerticalTab = 11,
-  FormFeed = 12,
   Return = 13,
   Space = 32,
-  Bang = 33,
   Quote = 34,
   Hash = 35,
-  Percent = 37,
-  Ampersand = 38,
   LeftParen = 40,
-  RightParen = 41,
   Star = 42,
-  Plus = 43,
-  Comma = 44,
-  Minus = 45,
-  Dot = 46,
   Slash = 47,
-  Zero = 48,
-  Nine = 57,
-  Colon = 58,
-  Semicolon = 59,
-  Less = 60,
-  Equal = 61,
-  Greater = 62,
-  Question = 63,
-  LeftBracket = 91,
   Backslash = 92,
-  RightBracket = 93,
-  Caret = 94,
-  Underscore = 95,
-  LowerA = 97,
-  LowerE = 101,
-  LowerZ = 122,
-  LeftBrace = 123,
-  Bar = 124,
-  RightBrace = 125,
-  Tilde = 126,
 }
 
-/** Set in a lower-case letter. */
-const CASE_BIT = 32;
-
-const isDigit = (code: number): boolean => code >= Char.Zero && code <= Char.Nine;
 const isLineEnd = (code: number): boolean => code === Char.LineFeed || code === Char.Return;
-const isNameStart = (code: number): boolean =>
-  ((code | CASE_BIT) >= Char.LowerA && (code | CASE_BIT) <= Char.LowerZ) ||
-  code === Char.Underscore;
 
 const NO_SPLICE = 0x3fffffff;
 
@@ -87,6 +52,7 @@ export class Lexer {
     /** Without it, the lexer reports nothing. */
     public diagnostics: Diagnostics | undefined,
   ) {
+    prepareSteps();
     this.text = text.includes("\\") ? this.joinLines(text) : text;
     this.end = this.text.length;
     this.codes = characterCodes(this.text);
@@ -110,21 +76,23 @@ export class Lexer {
     const { codes } = this;
     const start = this.skipSpace();
     this.position = this.positionOf(start);
-    let code = codes[start];
-    if (start >= this.end || isLineEnd(code)) return this.punctuator(Token.End, start);
-    this.startsLine = this.isAtLineStart;
-    this.isAtLineStart = false;
-    if (!isNameStart(code)) return this.nonName(code, start);
-
+    let state: number = State.Start;
     let end = start;
     let hash = 0;
-    do {
+    for (;;) {
+      const code = codes[end];
+      const next = steps[(state << CODE_BITS) | code];
+      if (next === State.Start) break;
+      state = next;
       hash = hashStep(hash, code);
-      code = codes[++end];
-    } while (isNameStart(code) || isDigit(code));
-    this.offset = end;
-    this.word = this.words.internHashed(this.text, start, end, Token.Identifier, hash);
-    return Token.Identifier;
+      end++;
+    }
+    if (state === State.Start) return this.irregular(start);
+    this.pass(end);
+    if (state >= Token.LeftParen && state < State.Whole) return (this.word = state);
+    const kind = state === Token.Identifier ? state : Token.Number;
+    this.word = this.words.internHashed(this.text, start, end, kind, hash);
+    return kind;
   }
 
   /** Whether the next token is `(`, on this line or a later one. */
@@ -208,21 +176,18 @@ export class Lexer {
     let i = this.offset;
     for (;;) {
       const code = codes[i];
-      if (code === Char.Space || code === Char.Tab) {
-        i++;
-      } else if (isLineEnd(code)) {
-        if (this.stopsAtLineEnd) break;
-        this.isAtLineStart = true;
-        i++;
-      } else if (code === Char.Slash) {
-        const end = this.commentEnd(i);
+      if (code > Char.Space) {
+        const end = code === Char.Slash ? this.commentEnd(i) : i;
         if (end === i) break;
         i = end;
-      } else if (code === Char.VerticalTab || code === Char.FormFeed) {
-        i++;
-      } else {
-        break;
+        continue;
       }
+      if (code !== Char.Space && (code < Char.Tab || code > Char.Return)) break;
+      if (isLineEnd(code)) {
+        if (this.stopsAtLineEnd) break;
+        this.isAtLineStart = true;
+      }
+      i++;
     }
     this.isSpaced = i > this.offset;
     return (this.offset = i);
@@ -259,110 +224,21 @@ export class Lexer {
     return start;
   }
 
-  /** Narrower than C's preprocessing number: `0xE+1` is a sum, and `1.0.x` a swizzle. */
-  private number(start: number): Token {
-    const { codes } = this;
-    let i = start;
-    let code = codes[i];
-    while (isDigit(code)) code = codes[++i];
-    if (code === Char.Dot) {
-      do code = codes[++i];
-      while (isDigit(code));
-    }
-    if ((code | CASE_BIT) === Char.LowerE) {
-      code = codes[++i];
-      if (code === Char.Plus || code === Char.Minus) code = codes[++i];
-    }
-    while (isDigit(code) || isNameStart(code)) code = codes[++i];
-    return this.spelled(Token.Number, start, i);
-  }
-
-  private nonName(code: number, start: number): Token {
-    const second = this.codes[start + 1];
-    const after = start + 1;
-    switch (code) {
-      case Char.LeftParen:
-        return this.punctuator(Token.LeftParen, after);
-      case Char.RightParen:
-        return this.punctuator(Token.RightParen, after);
-      case Char.LeftBracket:
-        return this.punctuator(Token.LeftBracket, after);
-      case Char.RightBracket:
-        return this.punctuator(Token.RightBracket, after);
-      case Char.LeftBrace:
-        return this.punctuator(Token.LeftBrace, after);
-      case Char.RightBrace:
-        return this.punctuator(Token.RightBrace, after);
-      case Char.Comma:
-        return this.punctuator(Token.Comma, after);
-      case Char.Semicolon:
-        return this.punctuator(Token.Semicolon, after);
-      case Char.Question:
-        return this.punctuator(Token.Question, after);
-      case Char.Tilde:
-        return this.punctuator(Token.Tilde, after);
-      case Char.Dot:
-        return isDigit(second) ? this.number(start) : this.punctuator(Token.Dot, after);
-      case Char.Colon:
-        return this.either(second === code, Token.ColonColon, Token.Colon, after);
-      case Char.Hash:
-        return this.either(second === code, Token.HashHash, Token.Hash, after);
-      case Char.Equal:
-        return this.either(second === code, Token.EqualEqual, Token.Equal, after);
-      case Char.Bang:
-        return this.either(second === Char.Equal, Token.BangEqual, Token.Bang, after);
-      case Char.Star:
-        return this.operator(Token.Star, after);
-      case Char.Slash:
-        return this.operator(Token.Slash, after);
-      case Char.Percent:
-        return this.operator(Token.Percent, after);
-      case Char.Plus:
-        return this.doubling(second === code, Token.PlusPlus, Token.Plus, after);
-      case Char.Minus:
-        return this.doubling(second === code, Token.MinusMinus, Token.Minus, after);
-      case Char.Ampersand:
-        return this.doubling(second === code, Token.AmpersandAmpersand, Token.Ampersand, after);
-      case Char.Caret:
-        return this.doubling(second === code, Token.CaretCaret, Token.Caret, after);
-      case Char.Bar:
-        return this.doubling(second === code, Token.BarBar, Token.Bar, after);
-      case Char.Less:
-        if (second === code) return this.operator(Token.ShiftLeft, after + 1);
-        return this.either(second === Char.Equal, Token.LessEqual, Token.Less, after);
-      case Char.Greater:
-        if (second === code) return this.operator(Token.ShiftRight, after + 1);
-        return this.either(second === Char.Equal, Token.GreaterEqual, Token.Greater, after);
-    }
-    if (isDigit(code)) return this.number(start);
+  /** The end, a string or a stray character. */
+  private irregular(start: number): Token {
+    const code = this.codes[start];
+    if (start >= this.end || isLineEnd(code)) return (this.word = Token.End);
     const stringEnd = code === Char.Quote ? this.stringEnd(start) : start;
-    if (stringEnd > start) return this.spelled(Token.String, start, stringEnd);
+    const kind = stringEnd > start ? Token.String : Token.Stray;
     const isPair = (this.text.codePointAt(start) ?? 0) > 0xffff;
-    return this.spelled(Token.Stray, start, isPair ? after + 1 : after);
-  }
-
-  private either(isLong: boolean, long: Token, short: Token, after: number): Token {
-    return isLong ? this.punctuator(long, after + 1) : this.punctuator(short, after);
-  }
-
-  private doubling(isDoubled: boolean, doubled: Token, single: Token, after: number): Token {
-    return isDoubled ? this.punctuator(doubled, after + 1) : this.operator(single, after);
-  }
-
-  /** An operator that `=` turns into an assignment. */
-  private operator(kind: Token, after: number): Token {
-    const assigns = this.codes[after] === Char.Equal;
-    return this.either(assigns, kind - Token.Plus + Token.PlusEqual, kind, after);
-  }
-
-  private punctuator(kind: Token, end: number): Token {
-    this.offset = end;
-    return (this.word = kind);
-  }
-
-  private spelled(kind: Token, start: number, end: number): Token {
-    this.offset = end;
-    this.word = this.words.internRange(this.text, start, end, kind);
+    this.pass(Math.max(stringEnd, start + (isPair ? 2 : 1)));
+    this.word = this.words.internRange(this.text, start, this.offset, kind);
     return kind;
+  }
+
+  private pass(tokenEnd: number): void {
+    this.offset = tokenEnd;
+    this.startsLine = this.isAtLineStart;
+    this.isAtLineStart = false;
   }
 }

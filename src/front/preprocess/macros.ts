@@ -69,11 +69,7 @@ export class MacroTable {
 
   get(word: number): Macro | undefined {
     const { macros } = this;
-    while (this.examined <= word) {
-      const next = this.examined++;
-      const macro = this.predefined(next);
-      if (macro) this.set(next, macro);
-    }
+    while (this.examined <= word) this.examine(this.examined++);
     return word < macros.length ? macros[word] : undefined;
   }
 
@@ -115,6 +111,11 @@ export class MacroTable {
     const { macros } = this;
     while (macros.length <= word) macros.push(undefined);
     macros[word] = macro;
+  }
+
+  private examine(word: number): void {
+    const macro = this.predefined(word);
+    if (macro) this.set(word, macro);
   }
 
   private predefined(word: number): Macro | undefined {

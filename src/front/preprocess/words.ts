@@ -4,21 +4,25 @@ import { wordPool } from "../../base/pool.js";
 import { Token } from "./tokens.js";
 
 /** In the order of `Token`, so that the word of a punctuator is its kind. */
-const fixedSpellings = lazy(() => [
+export const fixedSpellings = lazy(() => [
   ...new Array<string>(Token.LeftParen).fill(""),
   ..."( ) [ ] { } . , : :: ; ? # ## ! ~ ++ --".split(" "),
   ..."+ - * / % << >> & ^ | < > <= >= == != && ^^ ||".split(" "),
   ..."= += -= *= /= %= <<= >>= &= ^= |=".split(" "),
 ]);
 
-/** FNV-1a, a step at a time, so that the lexer hashes a name while it looks for its end. */
-export const hashStep = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
+/** A step at a time, so that the lexer hashes a name while it looks for its end. */
+export const hashStep = (hash: number, code: number): number => (Math.imul(hash, 131) + code) | 0;
+
+/** No two names or numbers of one length up to this share a key, so they need no comparing. */
+const MAX_EXACT_LENGTH = 4;
 
 const FIXED_COUNT = Token.BarEqual + 1;
 const FIRST_SLOT_COUNT = 512;
 
 /** A word's key holds its kind in these low bits, and its hash above them. */
-const KIND_MASK = 7;
+const KIND_BITS = 3;
+const KIND_MASK = (1 << KIND_BITS) - 1;
 
 export class Words {
   readonly spellings: string[] = fixedSpellings().slice();
@@ -49,14 +53,14 @@ export class Words {
 
   internHashed(text: string, start: number, end: number, kind: Token, hash: number): number {
     const { slots, mask, spellings, keys } = this;
-    const key = (hash & ~KIND_MASK) | kind;
+    const key = (hash << KIND_BITS) | kind;
     const length = end - start;
     let slot = slotOf(key, mask);
     for (let word = slots[slot]; word !== 0; word = slots[(slot = (slot + 1) & mask)]) {
       if (keys[word] !== key) continue;
       const spelling = spellings[word];
       if (spelling.length !== length) continue;
-      let i = 0;
+      let i = length <= MAX_EXACT_LENGTH && kind <= Token.Number ? length : 0;
       while (i < length && spelling.charCodeAt(i) === text.charCodeAt(start + i)) i++;
       if (i === length) return word;
     }
@@ -81,4 +85,7 @@ export class Words {
   }
 }
 
-const slotOf = (key: number, mask: number): number => ((key >>> 3) ^ (key >>> 17)) & mask;
+function slotOf(key: number, mask: number): number {
+  const mixed = Math.imul(key, 0x9e3779b1);
+  return (mixed ^ (mixed >>> 15)) & mask;
+}
