@@ -18,6 +18,13 @@ import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 const differInPointee = (a: Type, b: Type): boolean =>
   a.kind === TypeKind.Pointer && b.kind === TypeKind.Pointer && a.element !== b.element;
 
+const pointsToLocalAggregate = ({ kind, storage, element }: Type): boolean =>
+  kind === TypeKind.Pointer &&
+  (storage === StorageClass.Function || storage === StorageClass.Private) &&
+  (element.kind === TypeKind.Array || element.kind === TypeKind.Struct);
+
+const isLocalAggregate = ({ type }: Instruction): boolean => pointsToLocalAggregate(type);
+
 class LayoutStripper {
   private readonly structs = new Map<Type, Type>();
 
@@ -25,9 +32,8 @@ class LayoutStripper {
 
   /** The type that a pointer should have. Any other type stays as it is. */
   pointer(type: Type): Type {
-    const { kind, storage, element } = type;
-    const isLocal = storage === StorageClass.Function || storage === StorageClass.Private;
-    if (kind !== TypeKind.Pointer || !isLocal) return type;
+    if (!pointsToLocalAggregate(type)) return type;
+    const { storage, element } = type;
     const plain = this.plain(element);
     return plain === element ? type : pointerTo(plain, storage);
   }
@@ -91,9 +97,11 @@ class LayoutStripper {
 
 /** `locals` are the variables in the functions' bodies that hold an array or a struct. */
 export function stripLayoutsFromLocals(module: Module, locals: readonly Instruction[]): void {
+  const holders = module.globals.filter(isLocalAggregate);
+  for (const fn of module.functions)
+    for (const parameter of fn.operands) if (isLocalAggregate(parameter)) holders.push(parameter);
+  if (holders.length === 0 && locals.length === 0) return;
   const stripper = new LayoutStripper(module);
-  const holders = module.globals.slice();
-  for (const fn of module.functions) for (const parameter of fn.operands) holders.push(parameter);
   const hasLayout = ({ type }: Instruction): boolean => stripper.pointer(type) !== type;
   if (!holders.some(hasLayout) && !locals.some(hasLayout)) return;
   for (const holder of holders) stripper.retype(holder);

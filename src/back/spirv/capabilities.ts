@@ -120,8 +120,8 @@ export const isOptionalMember = (builtIn: BuiltIn | undefined): boolean =>
 
 export function requireBuiltIn(needs: Requirements, builtIn: BuiltIn, stages: Stage[]): void {
   for (const stage of stages) {
-    const pointSize = POINT_SIZE[stage];
-    if (builtIn === BuiltIn.PointSize && pointSize) needs.capability(pointSize);
+    const pointSize = builtIn === BuiltIn.PointSize ? POINT_SIZE[stage] : undefined;
+    if (pointSize) needs.capability(pointSize);
     if (stage !== "vertex" && stage !== "tess-evaluation") continue;
     if (builtIn === BuiltIn.Layer || builtIn === BuiltIn.ViewportIndex) {
       const core =
@@ -227,8 +227,9 @@ export function requireInstruction(
     return;
   }
   if (op === Op.AccessChain) return requireAccess(needs, instruction, stages);
-  // Arithmetic needs nothing, and is most of what is left.
+  // These need nothing, and are most of what is left.
   if (op >= Op.SNegate && op <= Op.Not) return;
+  if (op >= Op.VectorExtractDynamic && op <= Op.CopyObject) return;
   if (op > Std.Base) {
     const interpolates = op >= Std.InterpolateAtCentroid && op <= Std.InterpolateAtOffset;
     if (interpolates) needs.capability(Capability.InterpolationFunction);

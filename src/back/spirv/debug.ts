@@ -2,7 +2,7 @@
 import type { Position, Sources } from "../../base/sources.js";
 import { Op, type SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import type { Declarations } from "./declarations.js";
-import { Section } from "./section.js";
+import type { Section } from "./section.js";
 
 export interface DebugOptions {
   readonly sources: Sources;
@@ -14,7 +14,6 @@ export interface DebugOptions {
 const PIECES = /[^]{1,65000}/gu;
 
 export class DebugInfo {
-  readonly sourceSection = new Section();
   private lastFile = "";
   private lastLine = 0;
 
@@ -22,14 +21,15 @@ export class DebugInfo {
     private readonly declarations: Declarations,
     private readonly options: DebugOptions,
   ) {
+    const out = declarations.layout.sources;
     const written = new Set<string>();
     for (const { name, text, isBinary } of options.sources.files) {
       if (isBinary || written.has(name)) continue;
       written.add(name);
       const [first = "", ...rest] = text.replaceAll("\0", " ").match(PIECES) ?? [];
-      this.sourceSection.begin(Op.Source).word(options.language).word(options.languageVersion);
-      this.sourceSection.word(this.fileId(name)).string(first).end();
-      for (const piece of rest) this.sourceSection.begin(Op.SourceContinued).string(piece).end();
+      out.begin(Op.Source).word(options.language).word(options.languageVersion);
+      out.word(this.fileId(name)).string(first).end();
+      for (const piece of rest) out.begin(Op.SourceContinued).string(piece).end();
     }
   }
 

@@ -33,8 +33,8 @@ import {
 import { instructionTable } from "../../spirv/grammar/grammar.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { isOptionalMember, requireBuiltIn, requireType } from "./capabilities.js";
+import type { Layout } from "./layout.js";
 import type { Requirements } from "./requirements.js";
-import { Section } from "./section.js";
 import { legalSpecialization } from "./specializations.js";
 import { TypeIds } from "./type-ids.js";
 
@@ -69,12 +69,9 @@ interface FunctionTypes {
 /** For the instructions that writing makes, such as the lengths of arrays. */
 const SPARE_IDS = 64;
 
+const NO_WORDS: readonly number[] = [];
+
 export class Declarations {
-  readonly imports = new Section();
-  readonly strings = new Section();
-  readonly names = new Section();
-  readonly annotations = new Section();
-  readonly globals = new Section();
   readonly typeIds = new TypeIds();
   /** What stands for each value that promotion to phis took out of the code. */
   substitutes: Map<Instruction, Instruction> | undefined = undefined;
@@ -92,6 +89,7 @@ export class Declarations {
   private typeDepth = 0;
 
   constructor(
+    readonly layout: Layout,
     readonly module: Module,
     readonly needs: Requirements,
     /** The blocks of storage buffers, if they are written the old way: Uniform and BufferBlock. */
@@ -166,8 +164,9 @@ export class Declarations {
   }
 
   decorate(id: number, member: number, decoration: Decoration, value?: number): void {
-    if (member === WHOLE) this.annotations.put(Op.Decorate, id, decoration, value);
-    else this.annotations.put(Op.MemberDecorate, id, member, decoration, value);
+    const { annotations } = this.layout;
+    if (member === WHOLE) annotations.put(Op.Decorate, id, decoration, value);
+    else annotations.put(Op.MemberDecorate, id, member, decoration, value);
   }
 
   private addType(type: Type): number {
@@ -198,7 +197,7 @@ export class Declarations {
       case Op.String:
       case Op.ExtInstImport: {
         const id = this.alias(operand, this.newId());
-        (op === Op.String ? this.strings : this.imports)
+        (op === Op.String ? this.layout.strings : this.layout.imports)
           .begin(op)
           .word(id)
           .string(operand.name)
@@ -233,8 +232,11 @@ export class Declarations {
     return this.wordOf(expression);
   }
 
-  private wordsOf(operands: readonly Instruction[]): number[] {
-    return operands.map((operand) => this.wordOf(operand));
+  private wordsOf(operands: readonly Instruction[]): readonly number[] {
+    if (operands.length === 0) return NO_WORDS;
+    const words: number[] = [];
+    for (const operand of operands) words.push(this.wordOf(operand));
+    return words;
   }
 
   private declareConstant(constant: Instruction): number {
@@ -248,7 +250,7 @@ export class Declarations {
     if (type.kind !== TypeKind.Bool) {
       const typeId = this.typeId(type);
       const id = this.define(constant);
-      this.globals.put(op as Op, typeId, id, numberWord(value as number, type));
+      this.layout.globals.put(op as Op, typeId, id, numberWord(value as number, type));
       return id;
     }
     if (op === Op.Constant) {
@@ -260,7 +262,7 @@ export class Declarations {
   private declareValue(value: Instruction, op: Op, words: readonly number[]): number {
     const typeId = this.typeId(value.type);
     const id = this.define(value);
-    this.globals.begin(op).word(typeId).word(id).all(words).end(this.needs.position);
+    this.layout.globals.begin(op).word(typeId).word(id).all(words).end(this.needs.position);
     return id;
   }
 
@@ -272,17 +274,12 @@ export class Declarations {
       this.needs.capability(Capability.WorkgroupMemoryExplicitLayoutKHR);
     }
     const typeId = this.typeId(type);
+    const op = type.kind === TypeKind.Foreign ? Op.UntypedVariableKHR : Op.Variable;
     // Workgroup memory can start only as zeros, and they must be spelled this way.
     const isZeroed = type.storage === StorageClass.Workgroup && operands[0]?.op === Op.Constant;
     const words = this.wordsOf(isZeroed ? [this.module.null(type.element)] : operands);
     const id = this.defineHolder(variable);
-    this.globals
-      .begin(type.kind === TypeKind.Foreign ? Op.UntypedVariableKHR : Op.Variable)
-      .word(typeId)
-      .word(id)
-      .word(this.storageOf(type))
-      .all(words)
-      .end();
+    this.layout.globals.begin(op).word(typeId).word(id).word(this.storageOf(type)).all(words).end();
     return id;
   }
 
@@ -335,12 +332,12 @@ export class Declarations {
 
   private putType(op: Op, a?: number, b?: number): number {
     const id = this.newId();
-    this.globals.put(op, id, a, b);
+    this.layout.globals.put(op, id, a, b);
     return id;
   }
 
   private writeType(op: Op, words: readonly number[], id = this.newId()): number {
-    this.globals.begin(op).word(id).all(words).end(this.needs.position);
+    this.layout.globals.begin(op).word(id).all(words).end(this.needs.position);
     return id;
   }
 
@@ -371,7 +368,8 @@ export class Declarations {
 
   private declareStruct(type: Type): number {
     const { members } = type;
-    const words = members.map((member) => this.typeId(member.type));
+    const words: number[] = [];
+    for (const member of members) words.push(this.typeId(member.type));
     const id = this.newId();
     if (type.name) this.name(id, WHOLE, type.name);
     if (type.isBlock) {
@@ -402,7 +400,7 @@ export class Declarations {
     }
     const pointee = this.typeId(element);
     const pointerId = id ?? this.newId();
-    this.globals.put(Op.TypePointer, pointerId, this.storageOf(type), pointee);
+    this.layout.globals.put(Op.TypePointer, pointerId, this.storageOf(type), pointee);
     this.annotate(pointerId, WHOLE, type);
     return pointerId;
   }
@@ -415,9 +413,10 @@ export class Declarations {
 
   private name(id: number, member: number, name: string): void {
     if (!this.keepsNames) return;
-    if (member === WHOLE) this.names.begin(Op.Name).word(id);
-    else this.names.begin(Op.MemberName).word(id).word(member);
-    this.names.string(name).end(this.needs.position);
+    const { names } = this.layout;
+    names.begin(member === WHOLE ? Op.Name : Op.MemberName).word(id);
+    if (member !== WHOLE) names.word(member);
+    names.string(name).end(this.needs.position);
   }
 
   private decorateFlags(id: number, { op, flags }: Instruction): void {
@@ -459,7 +458,7 @@ export class Declarations {
 
   /** One that has ids, strings or several numbers. */
   private writeAnnotation(id: number, member: number, { decoration, operands }: Annotation): void {
-    const { annotations } = this;
+    const { annotations } = this.layout;
     const [first] = operands;
     const words = operands.map((x) => (typeof x === "object" ? this.wordOf(x) : x));
     const isText = typeof first === "string" && decoration !== Decoration.LinkageAttributes;

@@ -17,7 +17,10 @@ import type { DebugInfo } from "./debug.js";
 import { type Declarations, numberWords } from "./declarations.js";
 import { mergeBlocks } from "./merge-blocks.js";
 import { promoteToPhis } from "./phis.js";
-import { Section } from "./section.js";
+import type { Section } from "./section.js";
+
+/** The opcode, the type, the id, and an extended instruction's set and number. */
+const MAX_LEADING_WORDS = 5;
 
 const hasResultOperand = (op: Op): boolean =>
   instructionTable().get(op)?.operands[0]?.kind === OperandKind.IdResultType;
@@ -36,9 +39,8 @@ function loopControl(operands: readonly Instruction[], version: SpirvVersion): n
 }
 
 export class FunctionWriter {
-  private readonly head = new Section();
-  /** A function's code waits here, because its variables are found as the code is written. */
-  private readonly code = new Section();
+  private readonly head: Section;
+  private readonly code: Section;
   private std450 = 0;
   /** A phi can name a value that is written later, so these words are filled in at the end. */
   private phiOperands: { at: number; value: Instruction }[] = [];
@@ -49,10 +51,14 @@ export class FunctionWriter {
     private readonly declarations: Declarations,
     private readonly debug: DebugInfo | undefined,
     private readonly optimizes: boolean,
-  ) {}
+  ) {
+    this.head = declarations.layout.functions;
+    this.code = declarations.layout.code;
+  }
 
   write(fn: Instruction): void {
     const { declarations, head, code } = this;
+    head.takeFrom(code);
 
     const control = (fn.value as number | undefined) ?? 0;
     declarations.needs.position = fn.position;
@@ -84,13 +90,6 @@ export class FunctionWriter {
     for (const { at, value } of this.phiOperands) code.words[at] = declarations.wordOf(value);
     this.phiOperands = [];
     code.put(Op.FunctionEnd);
-    head.takeFrom(code);
-  }
-
-  /** Gives all the functions. */
-  finish(): Section {
-    this.code.close();
-    return this.head;
   }
 
   private block(block: BasicBlock): void {
@@ -129,16 +128,22 @@ export class FunctionWriter {
       this.keepSampledImagesNear(instruction, block);
 
     const isStd = op > Std.Base && op < Ir.Literal;
-    code.begin(isStd ? Op.ExtInst : op === Ir.Splat ? Op.CompositeConstruct : (op as Op));
+    const words = code.reserve(
+      MAX_LEADING_WORDS + (op === Ir.Splat ? type.count : operands.length),
+    );
+    let end = code.length + 1;
     if (type !== VOID || (op !== Op.Store && hasResultOperand(op as Op))) {
-      code.word(declarations.typeId(type)).word(declarations.define(instruction));
+      words[end++] = declarations.typeId(type);
+      words[end++] = declarations.define(instruction);
     }
-    if (isStd) code.word(this.std450 || this.importStd450()).word(op - Std.Base);
-    for (const operand of operands) code.word(declarations.wordOf(operand));
-    if (op === Ir.Splat) {
-      for (let i = 1; i < type.count; i++) code.word(declarations.wordOf(operands[0]));
+    if (isStd) {
+      words[end++] = this.std450 || this.importStd450();
+      words[end++] = op - Std.Base;
     }
-    code.end(instruction.position);
+    for (const operand of operands) words[end++] = declarations.wordOf(operand);
+    if (op === Ir.Splat) for (let i = 1; i < type.count; i++, end++) words[end] = words[end - 1];
+    const opcode = isStd ? Op.ExtInst : op === Ir.Splat ? Op.CompositeConstruct : (op as Op);
+    code.commit(opcode, end, instruction.position);
     requireInstruction(declarations.needs, instruction, declarations.stages);
   }
 

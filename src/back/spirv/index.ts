@@ -9,22 +9,17 @@ import {
   OperandKind,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
-import {
-  GENERATOR,
-  MAGIC_NUMBER,
-  SpirvVersion,
-  TARGETS,
-  versionText,
-} from "../../spirv/version.js";
+import { SpirvVersion, TARGETS, versionText } from "../../spirv/version.js";
 import { DebugInfo, type DebugOptions } from "./debug.js";
 import { Declarations } from "./declarations.js";
 import { writeEntryPoint, writeModes } from "./entry-points.js";
 import { expandForSpirv } from "./expand.js";
 import { FunctionWriter } from "./functions.js";
+import { type Layout, sharedLayout } from "./layout.js";
 import { requireNarrowType } from "./narrow-types.js";
 import { Requirements } from "./requirements.js";
 import { Scan } from "./scan.js";
-import { Section } from "./section.js";
+import type { Section } from "./section.js";
 
 export interface SpirvOptions {
   /** Default: that of the lowest Vulkan which the module allows. */
@@ -36,8 +31,6 @@ export interface SpirvOptions {
   readonly optimize?: boolean;
   readonly debug?: DebugOptions;
 }
-
-const HEADER_WORDS = 5;
 
 /** What these allow a pointer into a StorageBuffer, they do not allow one into a BufferBlock. */
 const NEED_STORAGE_CLASS = [
@@ -71,34 +64,22 @@ function bufferBlocksOf(module: Module, version: SpirvVersion): Type[] | undefin
 const oneForEachFunction = (entries: EntryPoint[]): EntryPoint[] =>
   entries.length === 1 ? entries : [...new Map(entries.map((each) => [each.fn, each])).values()];
 
-function writePreamble({ capabilities, extensions }: Requirements): Section {
-  const section = new Section();
-  for (const capability of capabilities) section.put(Op.Capability, capability);
-  for (const extension of extensions) section.begin(Op.Extension).string(extension).end();
-  return section;
+function writePreamble(out: Section, { capabilities, extensions }: Requirements): void {
+  for (const capability of capabilities) out.put(Op.Capability, capability);
+  for (const extension of extensions) out.begin(Op.Extension).string(extension).end();
 }
 
-function join(version: SpirvVersion, bound: number, sections: readonly Section[]): Uint32Array {
-  let size = HEADER_WORDS;
-  for (const { length } of sections) size += length;
-  const out = new Uint32Array(size);
-  out[0] = MAGIC_NUMBER;
-  out[1] = version;
-  out[2] = GENERATOR;
-  out[3] = bound;
-  let at = HEADER_WORDS;
-  for (const section of sections) {
-    at = section.copyTo(out, at);
-    section.close();
-  }
-  return out;
-}
-
-function write(module: Module, needs: Requirements, options: SpirvOptions): Uint32Array {
+function write(
+  layout: Layout,
+  module: Module,
+  needs: Requirements,
+  options: SpirvOptions,
+): Uint32Array {
   const { version } = needs;
   const scan = new Scan(module, version);
   expandForSpirv(module, version, scan);
   const declarations = new Declarations(
+    layout,
     module,
     needs,
     bufferBlocksOf(module, version),
@@ -112,7 +93,7 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
 
   for (const constant of module.specializations) declarations.wordOf(constant);
   for (const variable of module.globals) declarations.wordOf(variable);
-  const entries = new Section();
+  const { entries } = layout;
   for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry, scan);
   scan.close();
   for (const entry of oneForEachFunction(module.entryPoints))
@@ -128,26 +109,24 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   const addressing = hasAddresses
     ? AddressingModel.PhysicalStorageBuffer64
     : AddressingModel.Logical;
-  declarations.imports.put(Op.MemoryModel, addressing, module.memoryModel);
+  layout.imports.put(Op.MemoryModel, addressing, module.memoryModel);
+
+  writePreamble(layout.preamble, needs);
 
   declarations.close();
-  return join(version, declarations.bound, [
-    writePreamble(needs),
-    declarations.imports,
-    entries,
-    declarations.strings,
-    debug?.sourceSection ?? new Section(),
-    declarations.names,
-    declarations.annotations,
-    declarations.globals,
-    functions.finish(),
-  ]);
+  return layout.join(version, declarations.bound);
 }
 
 export function writeSpirv(module: Module, options: SpirvOptions = {}): Uint32Array {
   const { isVulkan = options.version === undefined } = options;
   const needs = new Requirements(options.version ?? SpirvVersion.V1_0, isVulkan);
-  const words = write(module, needs, options);
+  const layout = sharedLayout();
+  let words: Uint32Array;
+  try {
+    words = write(layout, module, needs, options);
+  } finally {
+    layout.clear();
+  }
   if (!needs.shortfall) return words;
 
   const { version, feature, position } = needs.shortfall;

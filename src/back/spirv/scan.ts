@@ -36,10 +36,9 @@ export class Scan {
   globalsUsedBy({ fn }: EntryPoint): Instruction[] {
     const { module, isNamed } = this;
     // Without recursion, calls that lead to every other function can only start from this one.
-    const reachesAll = module.functions.every((other) => other === fn || isNamed[other.index]);
-    const used = reachesAll
-      ? module.globals.filter(({ index }) => isNamed[index])
-      : reachableFrom(module, [fn]).globals;
+    let reachesAll = true;
+    for (const other of module.functions) reachesAll &&= other === fn || isNamed[other.index] > 0;
+    const used = reachesAll ? this.namedGlobals() : reachableFrom(module, [fn]).globals;
     // A variable pointer can start as the address of another variable.
     for (const { operands } of used) {
       if (operands[0]?.op === Op.Variable && !used.includes(operands[0])) used.push(operands[0]);
@@ -50,6 +49,12 @@ export class Scan {
   /** It can answer no more questions after this. */
   close(): void {
     bytePool.giveBack(this.isNamed);
+  }
+
+  private namedGlobals(): Instruction[] {
+    const named: Instruction[] = [];
+    for (const global of this.module.globals) if (this.isNamed[global.index]) named.push(global);
+    return named;
   }
 
   private block(block: Block, breakable?: Instruction, loop?: Instruction): void {

@@ -1,11 +1,12 @@
 import { fail } from "../../base/diagnostics.js";
-import { wordPool } from "../../base/pool.js";
+import { MAX_KEPT_LENGTH } from "../../base/pool.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 
 const MAX_WORD_COUNT = 0xffff;
 /** Up to here a loop is quicker than making a view for `set`. */
-const MAX_COPIED_BY_HAND = 160;
+const MAX_COPIED_BY_HAND = 32;
+const MIN_CAPACITY = 256;
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
@@ -16,7 +17,7 @@ function failTooLong(count: number, position: Position): never {
 
 /** One part of a module's layout. */
 export class Section {
-  words = wordPool.borrow(0);
+  words = new Uint32Array(0);
   length = 0;
   private start = 0;
 
@@ -30,6 +31,14 @@ export class Section {
     if (c !== undefined) words[end++] = c;
     if (d !== undefined) words[end++] = d;
     words[start] = ((end - start) << 16) | op;
+    this.length = end;
+  }
+
+  /** Ends an instruction whose operands were stored in reserved words, up to `end`. */
+  commit(op: Op, end: number, position: Position): void {
+    const count = end - this.length;
+    if (count > MAX_WORD_COUNT) failTooLong(count, position);
+    this.words[this.length] = (count << 16) | op;
     this.length = end;
   }
 
@@ -80,23 +89,27 @@ export class Section {
   }
 
   /** Gives the index after the last word. */
-  copyTo(target: Int32Array | Uint32Array, at: number): number {
+  copyTo(target: Uint32Array, at: number): number {
     const { words, length } = this;
     if (length > MAX_COPIED_BY_HAND) target.set(words.subarray(0, length), at);
     else for (let i = 0; i < length; i++) target[at + i] = words[i];
     return at + length;
   }
 
-  /** Nothing can be done with it after this. */
-  close(): void {
-    wordPool.giveBack(this.words);
+  clear(): void {
+    this.length = 0;
+    if (this.words.length > MAX_KEPT_LENGTH) this.words = new Uint32Array(0);
   }
 
   /** Gives the words, with room for `count` more. */
-  private reserve(count: number): Int32Array {
-    const needed = this.length + count;
-    if (needed > this.words.length) this.words = wordPool.grow(this.words, needed * 2);
-    return this.words;
+  reserve(count: number): Uint32Array {
+    return this.length + count > this.words.length ? this.grow(count) : this.words;
+  }
+
+  private grow(count: number): Uint32Array {
+    const longer = new Uint32Array(Math.max((this.length + count) * 2, MIN_CAPACITY));
+    longer.set(this.words);
+    return (this.words = longer);
   }
 
   private bytes(bytes: Uint8Array): this {
