@@ -65,3 +65,17 @@ test("an include callback may compile, and no compile affects the next", () => {
   );
   assert.deepEqual(nested, expected);
 });
+
+test("a module that is refused while it is written leaves nothing in the next", () => {
+  const options = { from: "glsl", to: "spirv", stage: "fragment" } as const;
+  const shader = (type: string) =>
+    `#version 450\nlayout(location = 0) out vec4 color;\nuniform ${type} map;\nvoid main() {}`;
+  const expected = compile(shader("sampler2D"), options).code;
+  assert.throws(() => compile(shader("sampler2DRect"), options), /no rectangle textures/);
+  assert.deepEqual(compile(shader("sampler2D"), options).code, expected);
+});
+
+test("an include callback may give null for a file that it lacks", () => {
+  const options = { from: "glsl", to: "spirv", stage: "vertex", include: () => null } as const;
+  assert.throws(() => compile('#include "a.glsl"', options), /cannot find the included file/);
+});

@@ -109,11 +109,16 @@ function byColumns(builder: Builder, op: Op, { type, operands, flags }: Instruct
 const isNegative = ({ op, value }: Instruction): boolean =>
   op === Op.Constant && (value as number) < 0;
 
+function hasNegativeIndex(chain: readonly Instruction[]): boolean {
+  for (let i = 1; i < chain.length; i++) if (isNegative(chain[i])) return true;
+  return false;
+}
+
 export function needsExpanding(instruction: Instruction, version: SpirvVersion): boolean {
   const { op, type, operands } = instruction;
   switch (op) {
     case Op.AccessChain:
-      return operands.some(isNegative) && type.storage !== StorageClass.PhysicalStorageBuffer;
+      return hasNegativeIndex(operands) && type.storage !== StorageClass.PhysicalStorageBuffer;
     case Op.SampledImage:
       return isBareTexelBuffer(type, version);
     case Op.Image:

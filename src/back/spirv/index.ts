@@ -15,7 +15,7 @@ import { Declarations } from "./declarations.js";
 import { writeEntryPoint, writeModes } from "./entry-points.js";
 import { expandForSpirv } from "./expand.js";
 import { FunctionWriter } from "./functions.js";
-import { type Layout, sharedLayout } from "./layout.js";
+import { emptyLayout } from "./layout.js";
 import { requireNarrowType } from "./narrow-types.js";
 import { Requirements } from "./requirements.js";
 import { Scan } from "./scan.js";
@@ -69,13 +69,9 @@ function writePreamble(out: Section, { capabilities, extensions }: Requirements)
   for (const extension of extensions) out.begin(Op.Extension).string(extension).end();
 }
 
-function write(
-  layout: Layout,
-  module: Module,
-  needs: Requirements,
-  options: SpirvOptions,
-): Uint32Array {
+function write(module: Module, needs: Requirements, options: SpirvOptions): Uint32Array {
   const { version } = needs;
+  const layout = emptyLayout();
   const scan = new Scan(module, version);
   expandForSpirv(module, version, scan);
   const declarations = new Declarations(
@@ -120,13 +116,7 @@ function write(
 export function writeSpirv(module: Module, options: SpirvOptions = {}): Uint32Array {
   const { isVulkan = options.version === undefined } = options;
   const needs = new Requirements(options.version ?? SpirvVersion.V1_0, isVulkan);
-  const layout = sharedLayout();
-  let words: Uint32Array;
-  try {
-    words = write(layout, module, needs, options);
-  } finally {
-    layout.clear();
-  }
+  const words = write(module, needs, options);
   if (!needs.shortfall) return words;
 
   const { version, feature, position } = needs.shortfall;

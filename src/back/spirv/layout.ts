@@ -38,6 +38,8 @@ export class Layout {
     out[3] = bound;
     let at = HEADER_WORDS;
     for (const section of this.sections) at = section.copyTo(out, at);
+    // A huge module's buffers should not wait for the next one.
+    this.clear();
     return out;
   }
 
@@ -48,5 +50,12 @@ export class Layout {
   }
 }
 
+const shared = lazy(() => new Layout());
+
 /** Writing calls none of the user's code, so one layout and its buffers serve every module. */
-export const sharedLayout = lazy(() => new Layout());
+export function emptyLayout(): Layout {
+  const layout = shared();
+  // An error may have cut the last module short.
+  layout.clear();
+  return layout;
+}

@@ -65,6 +65,7 @@ export function requireNarrowType(
     if (capability) isStored = true;
     else isComputed = true;
   }
+  if (isComputed || !isStored) return needs.capability(arithmeticCapability(narrow));
 
   const isNarrowConstant = (operand: Instruction): boolean =>
     isFloating(operand.op) && (holds(operand.type) || operand.operands.some(isNarrowConstant));
@@ -74,5 +75,5 @@ export function requireNarrowType(
       operands.some(isNarrowConstant) ||
       (!onlyMoves(instruction) && (holds(type) || operands.some((x) => holds(x.type))));
   });
-  if (isComputed || !isStored) needs.capability(arithmeticCapability(narrow));
+  if (isComputed) needs.capability(arithmeticCapability(narrow));
 }

@@ -60,6 +60,8 @@ export class Scan {
   private block(block: Block, breakable?: Instruction, loop?: Instruction): void {
     for (const instruction of block) {
       const { op, type, operands, blocks } = instruction;
+      // Arithmetic names no variable, and needs no rewriting.
+      if (op >= Op.SNegate && op <= Op.Dot) continue;
       for (const operand of operands) {
         if (operand.op === Op.Variable || operand.op === Op.Function)
           this.isNamed[operand.index] = 1;

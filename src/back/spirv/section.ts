@@ -15,7 +15,7 @@ function failTooLong(count: number, position: Position): never {
   return fail("limit-exceeded", message, position);
 }
 
-/** One part of a module's layout. */
+/** One part of a module's layout. Its words beyond `length` hold old data. */
 export class Section {
   words = new Uint32Array(0);
   length = 0;
