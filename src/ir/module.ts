@@ -1,4 +1,4 @@
-import { float64Bits } from "../base/floats.js";
+import { float32Bits, float64Bits } from "../base/floats.js";
 import { NOWHERE, type Position } from "../base/sources.js";
 import type { Stage } from "../base/stage.js";
 import {
@@ -11,7 +11,7 @@ import {
 } from "../spirv/grammar/enums.generated.js";
 import { Instruction, type Value } from "./instruction.js";
 import { Ir, type Opcode } from "./opcodes.js";
-import { childType, I32, isComposite, pointerTo, Type, TypeKind, U32, VOID } from "./types.js";
+import { childType, F32, I32, isComposite, pointerTo, Type, TypeKind, U32, VOID } from "./types.js";
 import { uniformValue } from "./values.js";
 
 export interface Mode {
@@ -112,6 +112,9 @@ export class Module {
   /** `value` must fit the type already: see `fitScalar`. */
   constant(type: Type, value: Value): Instruction {
     if (type === I32) return this.int(value as number);
+    // A Map finds a small integer much sooner than a fraction.
+    if (type === F32)
+      return this.interned(Op.Constant, F32, float32Bits(value as number) | 0, value, NO_OPERANDS);
     if (!isComposite(type)) {
       // A Map would take -0 for 0, and every NaN for every other.
       const needsBits = Object.is(value, -0) || Number.isNaN(value);

@@ -67,26 +67,35 @@ export class Member implements Annotated {
 const NO_MEMBERS: readonly Member[] = [];
 const NO_TYPES: readonly Type[] = [];
 
-/** One class for every kind, so that code which reads a type stays monomorphic. */
+/**
+ * One class for every kind, so that code which reads a type stays monomorphic. The fields that are
+ * read most come first, to share a line of the cache.
+ */
 export class Type implements Annotated {
   /** A component, column, array element, pointee, texel component, or sampled image's image. */
-  element: Type;
+  element: Type = this;
   /** The component type of a vector or matrix. Any other type is its own. */
   scalar: Type = this;
   /** Components, columns or array elements: 1 for a scalar, 0 for an array without a size. */
   count = 1;
+  /** A number's size in bits. */
+  width = 0;
+  /** How many arrays and structs lie on the longest path into it, as it was made. */
+  depth = 0;
+  storage: StorageClass = StorageClass.Function;
+  /** Where the last SPIR-V writer that met it keeps its id. See `TypeIds`. */
+  slot = 0;
+  /** The vectors or matrices of this type by count, or an image's sampled image at 0. */
+  composites: (Type | undefined)[] | undefined = undefined;
+  pointers: readonly Type[] = NO_TYPES;
   /** The specialization constant that gives an array's size. `count` is then its default. */
   countValue: Instruction | undefined = undefined;
   /** The bytes between an array's elements, or 0 if it has no layout. */
   stride = 0;
   /** A struct's size in bytes with the padding at its end, or 0 if that is not known. */
   size = 0;
-  /** How many arrays and structs lie on the longest path into it, as it was made. */
-  depth = 0;
   /** Whether it is a handle, or an array or struct with one in it, as it was made. */
   holdsHandle: boolean;
-  /** A number's size in bits. */
-  width = 0;
   signed = false;
   name = "";
   members: readonly Member[] = NO_MEMBERS;
@@ -96,23 +105,17 @@ export class Type implements Annotated {
   logical: Type = this;
   /** What the address of a struct in physical storage is a multiple of, if known. */
   alignment = 0;
-  storage: StorageClass = StorageClass.Function;
   /** Of an image or sampled image. */
   image: ImageShape | undefined = undefined;
   /** The instruction that declares a foreign type. */
   definition: Instruction | undefined = undefined;
   annotations: readonly Annotation[] = NO_ANNOTATIONS;
-  /** The vectors or matrices of this type by count, or an image's sampled image at 0. */
-  composites: (Type | undefined)[] | undefined = undefined;
-  pointers: readonly Type[] = NO_TYPES;
-  /** Where the last SPIR-V writer that met it keeps its id. See `TypeIds`. */
-  slot = 0;
 
   constructor(
     readonly kind: TypeKind,
     element?: Type,
   ) {
-    this.element = element ?? this;
+    if (element) this.element = element;
     this.holdsHandle = kind === TypeKind.Array ? this.element.holdsHandle : kind >= TypeKind.Image;
   }
 }

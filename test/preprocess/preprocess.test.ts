@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { collecting, Diagnostics } from "../../src/base/diagnostics.js";
 import { printTokens, tokenize } from "../../src/front/preprocess/index.js";
+import { hashStep } from "../../src/front/preprocess/words.js";
 
 const RULES = {
   predefinedPrefixes: ["GL_"],
@@ -45,6 +46,31 @@ test("cuts tokens", () => {
   gives("1.5e-3f .5 0xE+1 1.0.x 1u", "1.5e-3f .5 0xE + 1 1.0 . x 1u");
   gives('"a\\"//" @ 😀 /*é*/ x // é', '"a\\"//" @ 😀 x');
   rejects("a\n /* b", /2:2: error: this comment has no end/);
+});
+
+test("cuts any text as the longest match of a token's pattern does", () => {
+  const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?)?\w*/;
+  const PUNCTUATOR = /(?:<<|>>)=?|([-+&|^:])\1|[-+*%&|^<>=!]=|\S/;
+  const token = new RegExp(`[a-zA-Z_]\\w*|${NUMBER.source}|${PUNCTUATOR.source}`, "gu");
+  const character = fc.constantFrom(..."aeEx_Z019..+-*%&|^<>=!~?:;,()[]{}@$é😀 \t\v\f\r\n");
+  fc.assert(
+    fc.property(fc.string({ unit: character, maxLength: 40, size: "max" }), (source) =>
+      gives(source, (source.match(token) ?? []).join(" ")),
+    ),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test("tells apart spellings that share a hash", () => {
+  const hashOf = (text: string) =>
+    [...text].reduce((hash, character) => hashStep(hash, character.charCodeAt(0)), 0) << 3;
+  for (const [a, b] of [
+    ['"aé"', '"bf"'],
+    ["ofeEM", "RPfci"],
+  ]) {
+    assert.equal(hashOf(a), hashOf(b));
+    gives(`${a} ${b} ${a}`, `${a} ${b} ${a}`);
+  }
 });
 
 test("expands as the C standard's examples do", () => {

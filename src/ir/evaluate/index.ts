@@ -120,11 +120,13 @@ export function evaluate(
       ? evaluateQuickly(op, type, operands[0].value, operands[1].value)
       : undefined;
   if (quick !== undefined) return quick;
-  const values = operands.map(({ value }) => value as Value);
+  const values = operands.map(valueOf);
   const moved = rearrange(op, type, values);
   if (moved !== undefined) return moved;
   const rule = rules().get(op);
   return rule && fit(rule(values, operands[0].type, type, report), type, report);
 }
+
+const valueOf = ({ value }: Constant): Value => value as Value;
 
 function ignore(): void {}

@@ -154,8 +154,11 @@ export function exactOverload(
   return undefined;
 }
 
-export const allOverloads = (name: string, args: readonly Typed[]): Overload[] =>
-  entriesOf(name).flatMap((entry) => entry.overloads(args));
+export function allOverloads(name: string, args: readonly Typed[]): Overload[] {
+  const overloads: Overload[] = [];
+  for (const entry of entriesOf(name)) overloads.push(...entry.overloads(args));
+  return overloads;
+}
 
 export const usableOverloads = (
   language: Language,

@@ -37,7 +37,8 @@ export function propagatePrecise(module: Module): void {
           flows(operands[i + 1], parameter);
         });
       }
-      for (const last of blocks.map((block) => block.at(-1))) {
+      for (const block of blocks) {
+        const last = block.at(-1);
         if (last?.op === Ir.Yield) flows(last.operands[0], instruction);
       }
     });
@@ -65,7 +66,7 @@ export function propagateNonUniform(module: Module): void {
   /** What passes a marked value on without the mark: a local, a function, its calls, or an `If`. */
   const conduits = new Set<Instruction>();
   const isMarked = (value: Instruction): boolean =>
-    (value.flags & Flag.NonUniform) !== 0 || conduits.has(value);
+    (value.flags & Flag.NonUniform) !== 0 || (conduits.size > 0 && conduits.has(value));
   const pass = (value: Instruction, conduit: Instruction): unknown =>
     isMarked(value) && conduits.add(conduit);
 
@@ -80,8 +81,10 @@ export function propagateNonUniform(module: Module): void {
         if (op === Op.Variable && operands[0]) pass(operands[0], instruction);
         if (op === Op.Store && operands[0].type.storage === StorageClass.Function)
           pass(operands[1], rootOf(operands[0]));
-        for (const last of blocks.map((block) => block.at(-1)))
+        for (const block of blocks) {
+          const last = block.at(-1);
           if (last?.op === Ir.Yield) pass(last.operands[0], instruction);
+        }
         if (op !== Op.FunctionCall) return;
         pass(operands[0], instruction);
         operands[0].operands.forEach((parameter, i) => {
