@@ -22,6 +22,9 @@ const LIBRARY = {
 /** A program needs nearly all of each other bundle, so marks for its bundler would only add bytes. */
 const USED_IN_PART = ["index", "spirv"];
 
+/** The source that gets values from a caller before anything has checked them. */
+const TAKES_USERS_VALUES = /\/src\/(?:api\/|reflect\/|base\/shader-error|back\/shared\/source-map)/;
+
 const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" };
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -45,6 +48,7 @@ async function filesIn(entry, program) {
 /** Writes the declarations, and gives the build options that need types. */
 async function typedOptions() {
   const { default: ts } = await import("typescript");
+  const { exactTests } = await import("./rewrite/exact-tests.js");
   const { indexedArrays } = await import("./rewrite/indexed-arrays.js");
   const { rewriting } = await import("./rewrite/plugin.js");
   const { Properties } = await import("./shrink/properties.js");
@@ -59,18 +63,22 @@ async function typedOptions() {
   const core = program
     .getSourceFiles()
     .filter((file) => !file.isDeclarationFile && !/\/src\/(?:cli|plugin)\//.test(file.fileName));
-  const rules = indexedArrays(program.getTypeChecker());
-  if (!isMinified) return { plugins: [rewriting(program, rules)] };
-  const properties = new Properties(program, Object.values(LIBRARY), core);
+  const checker = program.getTypeChecker();
+  const inner = core.filter((file) => !TAKES_USERS_VALUES.test(file.fileName));
+  const properties = isMinified && new Properties(program, Object.values(LIBRARY), core);
+  const rules = [...indexedArrays(checker), ...(properties ? [quotePinned(properties)] : [])];
   return {
-    plugins: [rewriting(program, [...rules, quotePinned(properties)])],
-    renaming: renamingOptions(properties, await filesIn(LIBRARY["glsl-to-wgsl"], program)),
+    plugins: [rewriting(program, rules)],
+    // Exact tests add bytes, which only Node's bundles can spare.
+    nodePlugins: [rewriting(program, [...exactTests(checker, new Set(inner)), ...rules])],
+    renaming:
+      properties && renamingOptions(properties, await filesIn(LIBRARY["glsl-to-wgsl"], program)),
   };
 }
 
 rmSync("dist", { recursive: true, force: true });
 
-const { plugins = [], renaming } = isQuick ? {} : await typedOptions();
+const { plugins = [], nodePlugins = [], renaming } = isQuick ? {} : await typedOptions();
 
 const common = {
   bundle: true,
@@ -87,6 +95,7 @@ const common = {
 // run needs is bundled, and only the `dependencies`, which batches load, are not.
 const command = {
   ...common,
+  plugins: nodePlugins,
   format: "cjs",
   platform: "node",
   outExtension: { ".js": ".cjs" },
@@ -98,7 +107,7 @@ const [{ metafile }] = await Promise.all([
     ...command,
     entryPoints: { command: "src/cli/index.ts" },
     plugins: [
-      ...common.plugins,
+      ...command.plugins,
       withoutUnused,
       sharing(/\/pool-library\.js$/, "./pool-library.cjs"),
     ],

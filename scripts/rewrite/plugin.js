@@ -15,9 +15,9 @@ function rewritten(file, rules) {
     return text + file.text.slice(copied, node.end);
   }
 
-  function textOf(node) {
-    for (const rule of rules) {
-      const text = rule(node, (child) => textOf(child).trim());
+  function textOf(node, first = 0) {
+    for (let i = first; i < rules.length; i++) {
+      const text = rules[i](node, (part) => textOf(part, part === node ? i + 1 : 0).trim());
       if (text !== undefined) return file.text.slice(node.pos, node.getStart(file)) + text;
     }
     return textOfChildren(node);
@@ -28,7 +28,8 @@ function rewritten(file, rules) {
 
 /**
  * `program` is a TypeScript program that holds the sources. A rule takes a node and a function that
- * gives a child's rewritten text. It gives the node's new text, or undefined to leave it.
+ * gives the rewritten text of a child, or of the node itself under the later rules. It gives the
+ * node's new text, or undefined to leave it.
  */
 export function rewriting(program, rules) {
   const texts = new Map();
