@@ -33,7 +33,7 @@ import {
 import { instructionTable } from "../../spirv/grammar/grammar.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { isOptionalMember, requireBuiltIn, requireType } from "./capabilities.js";
-import type { Layout } from "./layout.js";
+import type { ModuleLayout } from "./module-layout.js";
 import type { Requirements } from "./requirements.js";
 import { legalSpecialization } from "./specializations.js";
 import { TypeIds } from "./type-ids.js";
@@ -89,7 +89,7 @@ export class Declarations {
   private typeDepth = 0;
 
   constructor(
-    readonly layout: Layout,
+    readonly layout: ModuleLayout,
     readonly module: Module,
     readonly needs: Requirements,
     /** The blocks of storage buffers, if they are written the old way: Uniform and BufferBlock. */

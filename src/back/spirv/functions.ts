@@ -58,6 +58,7 @@ export class FunctionWriter {
 
   write(fn: Instruction): void {
     const { declarations, head, code } = this;
+    // The function before this one. The last stays in `code`, which saves a copy.
     head.takeFrom(code);
 
     const control = (fn.value as number | undefined) ?? 0;

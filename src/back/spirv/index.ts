@@ -15,7 +15,7 @@ import { Declarations } from "./declarations.js";
 import { writeEntryPoint, writeModes } from "./entry-points.js";
 import { expandForSpirv } from "./expand.js";
 import { FunctionWriter } from "./functions.js";
-import { emptyLayout } from "./layout.js";
+import { emptyLayout } from "./module-layout.js";
 import { requireNarrowType } from "./narrow-types.js";
 import { Requirements } from "./requirements.js";
 import { Scan } from "./scan.js";

@@ -7,7 +7,7 @@ import { fixedSpellings } from "./words.js";
 export const enum State {
   /** Also what a step gives where a token ends. */
   Start = 0,
-  /** The parts of a number before its suffix. */
+  /** The parts of a number before its suffix. They must lie above every `Token`. */
   Whole = 62,
   Fraction,
   Exponent,

@@ -5,7 +5,7 @@ import { Section } from "./section.js";
 
 const HEADER_WORDS = 5;
 
-export class Layout {
+export class ModuleLayout {
   /** In the module's order. */
   private readonly sections: Section[] = [];
   /** Capabilities and extensions. */
@@ -50,10 +50,10 @@ export class Layout {
   }
 }
 
-const shared = lazy(() => new Layout());
+const shared = lazy(() => new ModuleLayout());
 
 /** Writing calls none of the user's code, so one layout and its buffers serve every module. */
-export function emptyLayout(): Layout {
+export function emptyLayout(): ModuleLayout {
   const layout = shared();
   // An error may have cut the last module short.
   layout.clear();
