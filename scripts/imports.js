@@ -30,19 +30,3 @@ export const withoutUnused = {
     }));
   },
 };
-
-/** The text of a module that exports what a CommonJS bundle does, from its bytecode if it can. */
-export const cachedExports = (name) =>
-  `module.exports = require("./scripts/load-cached.cjs").loadCached(__dirname + "/${name}.cjs", require) ?? require("./${name}.cjs");`;
-
-/** Gives imports that match `filter` the exports of a cached bundle. */
-export const cached = (filter, name) => ({
-  name: "cached",
-  setup(build) {
-    build.onResolve({ filter }, () => ({ path: name, namespace: "cached" }));
-    build.onLoad({ filter: /./, namespace: "cached" }, () => ({
-      contents: cachedExports(name),
-      resolveDir: ".",
-    }));
-  },
-});

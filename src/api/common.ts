@@ -1,4 +1,5 @@
 // What every entry point that compiles exports.
+export type { Approximation } from "../base/approximations.js";
 export type { SourceMap } from "../back/shared/source-map.js";
 export { type Diagnostic, formatDiagnostic, ShaderError } from "../base/shader-error.js";
 export type { Stage } from "../base/stage.js";

@@ -1,3 +1,4 @@
+import { type Allowance, APPROXIMATIONS } from "../base/approximations.js";
 import { lazy } from "../base/lazy.js";
 import { allStages, type Stage } from "../base/stage.js";
 import type { HlslLayout, HlslShifts } from "../front/hlsl/options.js";
@@ -39,6 +40,8 @@ export interface Options {
   fileName?: string;
   include?: IncludeResolver;
   defines?: Record<string, string | number | boolean>;
+  /** The differences from the source that the output may have: all of them, or these by name. */
+  approximate?: Allowance;
   optimize?: boolean | "speed" | "size";
   /** Makes specialization constants plain constants with these values. A key is a name or an id. */
   specializations?: Record<string, number | bigint | boolean>;
@@ -111,6 +114,12 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   defines: {
     expected: "an object of strings, numbers and booleans",
     accepts: (value) => isRecord(value) && Object.values(value).every(isDefinition),
+  },
+  approximate: {
+    expected: `a boolean, or an array of names, each ${oneOf(APPROXIMATIONS).expected}`,
+    accepts: (value) =>
+      typeof value === "boolean" ||
+      (Array.isArray(value) && value.every(oneOf(APPROXIMATIONS).accepts)),
   },
   optimize: oneOf([true, false, "speed", "size"]),
   specializations: {

@@ -101,7 +101,7 @@ export function linkWith<Stages extends Program, To extends OutputLanguage>(
   for (const { options } of positioning.slice(0, -1))
     options.keepConventions = options.invertY = undefined;
 
-  const diagnostics = new Diagnostics();
+  const diagnostics = new Diagnostics(options.approximate);
   const results = collecting(diagnostics, () => {
     const parsed = parse(route.read, sources, diagnostics);
     const modules = parsed.map(({ module }) => module);

@@ -8,11 +8,16 @@ export interface OptionRule {
 
 export type OptionRules<Options> = Record<keyof Options, OptionRule>;
 
-const shown = (value: unknown): string =>
-  typeof value === "string" ? `"${value}"` : isRecord(value) ? "an object" : String(value);
+function shown(value: unknown): string {
+  if (typeof value === "string") return `"${value}"`;
+  if (typeof value !== "object" || value === null) return String(value);
+  if (Array.isArray(value)) return `[${value.map(shown).join(", ")}]`;
+  return isRecord(value) ? "an object" : `a ${value.constructor.name}`;
+}
 
+/** A collection, such as a Map, keeps its entries where a look at its properties finds none. */
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !(Symbol.iterator in value);
 
 export const oneOf = (values: readonly unknown[]): OptionRule => ({
   expected: `one of ${values.map(shown).join(", ")}`,

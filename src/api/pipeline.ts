@@ -184,7 +184,7 @@ export function compileWith<To extends OutputLanguage>(
   options: CompileOptions<To>,
 ): CompileResult<To> {
   const route = new Route(toolchain, options);
-  const diagnostics = new Diagnostics();
+  const diagnostics = new Diagnostics(options.approximate);
   return collecting(diagnostics, () =>
     route.finish(parse(route.read, [{ input, options }], diagnostics)[0], options, diagnostics),
   );

@@ -14,7 +14,7 @@ export interface ReflectOptions extends Options {
 export function reflect(input: Input, options: ReflectOptions): Reflection {
   checkOptions<Options>(options, optionRules());
   const frontEnd = endFor(EVERYTHING.frontEnds, "from", options.from);
-  const diagnostics = new Diagnostics();
+  const diagnostics = new Diagnostics(options.approximate);
   return collecting(diagnostics, () => {
     const [{ module }] = parse(
       frontEnd,

@@ -1,5 +1,6 @@
 // Diagnostics as the compiler raises them. Code that cannot go on throws a `Fault`, which knows
 // only a position. A parser catches it to recover; `collecting` catches the rest.
+import type { Allowance, Approximation } from "./approximations.js";
 import { type Diagnostic, ShaderError } from "./shader-error.js";
 import { NOWHERE, type Position, Sources } from "./sources.js";
 
@@ -47,6 +48,8 @@ export class Diagnostics {
   readonly list: Diagnostic[] = [];
   errorCount = 0;
 
+  constructor(private readonly allowance: Allowance = false) {}
+
   error(code: string, message: string, position: Position, details?: Details): void {
     this.list.push(this.describe("error", code, message, position, details));
     if (++this.errorCount >= MAX_DIAGNOSTICS) throw new ShaderError(this.list);
@@ -55,6 +58,19 @@ export class Diagnostics {
   warning(code: string, message: string, position: Position, details?: Details): void {
     if (this.list.length - this.errorCount >= MAX_DIAGNOSTICS) return;
     this.list.push(this.describe("warning", code, message, position, details));
+  }
+
+  /**
+   * Reports that the output would differ from its source: as an error, or as a warning if the user
+   * allows it. The caller goes on either way. `exactWay` is how to get the same result, if one can.
+   */
+  inexact(name: Approximation, difference: string, position: Position, exactWay?: string): void {
+    const { allowance } = this;
+    const code = "inexact-translation";
+    if (typeof allowance === "boolean" ? allowance : allowance.includes(name))
+      return this.warning(code, `${difference} (allowed as "${name}")`, position);
+    const allow = `allow "${name}" with the option approximate`;
+    this.error(code, `${difference}; ${exactWay ? `${exactWay}, or ${allow}` : allow}`, position);
   }
 
   /** Records a caught `Fault` as an error. Anything else is thrown on. */

@@ -2,6 +2,7 @@
 import type { HlslShifts } from "../api/index.js";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { optionRules, type Options } from "../api/compile-options.js";
+import { APPROXIMATIONS } from "../base/approximations.js";
 import { allStages } from "../base/stage.js";
 import { BINDING_KINDS } from "../lower/shift-bindings.js";
 import { withRegisterShift } from "./register-shifts.js";
@@ -106,6 +107,12 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     flag: "-D, --define <name[=value]>",
     help: "define a macro; may be repeated",
     parse: addDefinition,
+  },
+  {
+    option: "approximate",
+    flag: "--approximate <names>",
+    help: `allow these differences from the source, or "all": ${APPROXIMATIONS.join(", ")}`,
+    parse: (argument) => argument === "all" || commaList(argument),
   },
   { option: "fileName", flag: "--file-name <name>", help: "what to call standard input" },
   { option: "optimize", flag: "-O, --optimize", help: "optimize for speed" },

@@ -1,12 +1,9 @@
-// The build renames and reorders the code, so each bundle is held to what the source gives.
+// Each bundle is held to what the source gives.
 import assert from "node:assert/strict";
-import { isAscii } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { runBundle } from "../../scripts/load-cached.cjs";
 import { compile } from "../../src/api/index.js";
 import { mutant, samples } from "../sturdiness/mutations.js";
 import { ROOT } from "../support/command.js";
@@ -50,15 +47,3 @@ for (const [name, { froms, tos, optimizes }] of Object.entries(ROUTES)) {
 test("the bundle for browsers keeps the notice of the Khronos grammar", () => {
   assert.match(readFileSync(join(ROOT, "dist/index.js"), "utf8"), /Copyright.*Khronos/);
 });
-
-for (const bundle of ["library", "command"]) {
-  test(`the ${bundle} is ASCII, as its loader assumes`, () => {
-    assert.ok(isAscii(readFileSync(join(ROOT, `dist/${bundle}.cjs`))));
-  });
-
-  test(`V8 takes the bytecode that was saved for the ${bundle}`, () => {
-    const file = join(ROOT, `dist/${bundle}.cjs`);
-    const { script } = runBundle(file, createRequire(file), readFileSync(`${file}.cache`));
-    assert.equal(script.cachedDataRejected, false);
-  });
-}

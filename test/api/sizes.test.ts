@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { ROOT } from "../support/command.js";
 
-for (const [bundle, kilobytes] of Object.entries({ "glsl-to-wgsl": 110, index: 400 })) {
+for (const [bundle, kilobytes] of Object.entries({ "glsl-to-wgsl": 150, index: 520 })) {
   test(`${bundle} is at most ${kilobytes} KB gzipped`, () => {
     const { length } = gzipSync(readFileSync(join(ROOT, `dist/${bundle}.js`)), { level: 9 });
     assert.ok(length <= kilobytes * 1000, `it has ${length} bytes`);

@@ -21,8 +21,7 @@ export async function* runAll(
     return;
   }
 
-  const { importTinypool } = await import("./pool-library.js");
-  const { Tinypool } = await importTinypool();
+  const { Tinypool } = await import("tinypool");
   const pool = new Tinypool({
     filename: join(__dirname, "worker.cjs"), // Beside the bundle that this code is in.
     name: "runJobs",
