@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import { execFile } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
+import * as rolldown from "rolldown";
 import { sharing, withoutUnused } from "./imports.js";
 import { licenseNotices } from "./licenses.js";
 
@@ -71,7 +72,18 @@ const [{ metafile }] = await Promise.all([
     entryPoints: { glslang: LIBRARY.glslang },
     footer: { js: "module.exports = module.exports.default;" },
   }),
-  build({ ...common, entryPoints: LIBRARY, platform: "neutral" }),
+  // Shared chunks, and the marks on pure calls, let a user's bundler drop what a program leaves unused.
+  rolldown.build({
+    input: { ...LIBRARY, "chunks/disassemble": "src/api/disassemble.ts" },
+    platform: "neutral",
+    output: {
+      dir: "dist",
+      chunkFileNames: "chunks/[name].js",
+      minify: common.minify,
+      comments: { jsdoc: false },
+      sourcemap: true,
+    },
+  }),
   build({
     ...common,
     entryPoints: PLUGINS,

@@ -1,9 +1,9 @@
 // Each bundle is held to what the source gives.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { compile } from "../../src/api/index.js";
 import { mutant, samples } from "../sturdiness/mutations.js";
 import { ROOT } from "../support/command.js";
@@ -45,5 +45,7 @@ for (const [name, { froms, tos, optimizes }] of Object.entries(ROUTES)) {
 }
 
 test("the bundle for browsers keeps the notice of the Khronos grammar", () => {
-  assert.match(readFileSync(join(ROOT, "dist/index.js"), "utf8"), /Copyright.*Khronos/);
+  const stdin = { contents: 'export { disassemble } from "spirant";', resolveDir: ROOT };
+  const { outputFiles } = buildSync({ stdin, bundle: true, minify: true, write: false });
+  assert.match(outputFiles[0].text, /Copyright.*Khronos/);
 });

@@ -1,26 +1,28 @@
+// What a program gains from each import, after its own bundler and gzip.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { ROOT } from "../support/command.js";
 
-for (const [bundle, kilobytes] of Object.entries({ "glsl-to-wgsl": 150, index: 520 })) {
-  test(`${bundle} is at most ${kilobytes} KB gzipped`, () => {
-    const { length } = gzipSync(readFileSync(join(ROOT, `dist/${bundle}.js`)), { level: 9 });
+const KILOBYTES = {
+  'export * from "spirant/glsl-to-wgsl"': 150,
+  'export * from "spirant"': 520,
+  'export { disassemble } from "spirant"': 45,
+  'export { writeBlock } from "spirant"': 5,
+};
+
+for (const [contents, kilobytes] of Object.entries(KILOBYTES)) {
+  test(`${contents} takes at most ${kilobytes} KB`, (t) => {
+    const { outputFiles } = buildSync({
+      stdin: { contents, resolveDir: ROOT },
+      bundle: true,
+      minify: true,
+      format: "esm",
+      write: false,
+    });
+    const { length } = gzipSync(outputFiles[0].contents, { level: 9 });
+    t.diagnostic(`${length} bytes`);
     assert.ok(length <= kilobytes * 1000, `it has ${length} bytes`);
   });
 }
-
-test("a bundler drops the compilers from a program that only disassembles", () => {
-  const { outputFiles } = buildSync({
-    stdin: { contents: 'export { disassemble } from "./dist/index.js";', resolveDir: ROOT },
-    bundle: true,
-    minify: true,
-    format: "esm",
-    write: false,
-  });
-  const { length } = gzipSync(outputFiles[0].contents);
-  assert.ok(length <= 45_000, `it has ${length} bytes`);
-});
