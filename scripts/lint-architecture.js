@@ -21,7 +21,7 @@ const LAYERS = [
 /** Only api/ joins a front end to what follows it. */
 const BLIND_TO_FRONT = ["optimize", "lower", "reflect", "back"];
 /** The folders of front/ and back/ that belong to no one language. */
-const COMMON = ["shared", "preprocess"];
+const COMMON = ["shared", "preprocess", "text"];
 
 function objection([layer, part], [otherLayer, otherPart]) {
   if (LAYERS.indexOf(otherLayer) > LAYERS.indexOf(layer)) {

@@ -1,5 +1,5 @@
 // Brings a browser's complaints about our output back to the user's source.
-import { originalPlace, type SourceMap } from "../back/shared/source-map.js";
+import { originalPlace, type SourceMap } from "../back/text/print/source-map.js";
 import type { Diagnostic } from "../base/shader-error.js";
 
 /** What `getCompilationInfo()` gives. */

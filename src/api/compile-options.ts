@@ -2,7 +2,7 @@ import { type Allowance, APPROXIMATIONS } from "../base/approximations.js";
 import { lazy } from "../base/lazy.js";
 import { allStages, type Stage } from "../base/stage.js";
 import type { HlslLayout, HlslShifts } from "../front/hlsl/options.js";
-import { BINDING_KINDS, type BindingShift } from "../lower/shift-bindings.js";
+import { BINDING_KINDS, type BindingShift } from "../lower/program/shift-bindings.js";
 import { type Target, TARGETS } from "../spirv/version.js";
 import { isRecord, ofType, oneOf, type OptionRules } from "./options.js";
 

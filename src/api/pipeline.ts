@@ -1,6 +1,6 @@
 // Joins a front end to a back end. Each entry point of the package names the ones that it loads.
-import type { TextOutput } from "../back/shared/output.js";
-import type { SourceMap } from "../back/shared/source-map.js";
+import type { TextOutput } from "../back/text/print/output.js";
+import type { SourceMap } from "../back/text/print/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
 import type { Diagnostic } from "../base/shader-error.js";
@@ -12,9 +12,9 @@ import {
   OPENGL,
   VULKAN,
   WEBGPU,
-} from "../lower/conventions.js";
-import { ProgramBindings } from "../lower/program-bindings.js";
-import { shiftBindings } from "../lower/shift-bindings.js";
+} from "../lower/program/conventions.js";
+import type { ProgramBindings } from "../lower/program/program-bindings.js";
+import { shiftBindings } from "../lower/program/shift-bindings.js";
 import type { Reflection } from "../reflect/reflection.js";
 import { SourceLanguage } from "../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../spirv/version.js";

@@ -151,3 +151,8 @@ export function collecting<T>(diagnostics: Diagnostics, work: () => T): T {
     throw new ShaderError(diagnostics.list);
   }
 }
+
+/** Refuses what the target cannot do. */
+export function unsupported(message: string, position: Position, hint?: string): never {
+  return fail("unsupported-feature", message, position, { hint });
+}

@@ -1,11 +1,11 @@
 // The flag for each option of the library. The library's own rules check the values.
-import type { HlslShifts } from "../api/index.js";
-import { type Command, InvalidArgumentError, Option } from "commander";
 import { optionRules, type Options } from "../api/compile-options.js";
+import type { HlslShifts } from "../api/index.js";
 import { APPROXIMATIONS } from "../base/approximations.js";
 import { allStages } from "../base/stage.js";
-import { BINDING_KINDS } from "../lower/shift-bindings.js";
+import { BINDING_KINDS } from "../lower/program/shift-bindings.js";
 import { withRegisterShift } from "./register-shifts.js";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 interface OptionFlag {
   readonly option: keyof Options;

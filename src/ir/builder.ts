@@ -2,7 +2,8 @@ import { NOWHERE, type Position } from "../base/sources.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { type Block, type Instruction, numberOf } from "./instruction.js";
 import type { Module } from "./module.js";
-import { Ir, isTerminator, type Opcode } from "./opcodes.js";
+import { Ir, type Opcode } from "./opcodes.js";
+import { isTerminator } from "./traits.js";
 import { childType, pointerTo, type Type, TypeKind, vectorOf, VOID } from "./types.js";
 
 /** Appends instructions to a block, each with the current position. */

@@ -1,9 +1,10 @@
 // The IR as text, for tests and for debugging. Nothing reads it back.
-import { OperandKind, Op, Std } from "../spirv/grammar/enums.generated.js";
+import { Op, OperandKind } from "../spirv/grammar/enums.generated.js";
 import { enumerantTable, instructionTable } from "../spirv/grammar/grammar.js";
 import type { Annotated } from "./annotations.js";
 import { type Block, Flag, type Instruction, type Value } from "./instruction.js";
-import { Ir, isFloating, type Opcode } from "./opcodes.js";
+import { Ir, type Opcode, stdNumberOf } from "./opcodes.js";
+import { isFloating } from "./traits.js";
 import { type Type, TypeKind, VOID } from "./types.js";
 
 const IR_NAMES: Record<Ir, string> = {
@@ -34,8 +35,8 @@ const FLAG_NAMES: readonly (readonly [Flag, string])[] = [
 ];
 
 export function opcodeName(op: Opcode): string {
-  if (op >= Ir.Literal) return IR_NAMES[op as Ir];
-  return op > Std.Base ? `Std${op - Std.Base}` : (instructionTable().get(op)?.name ?? `Op${op}`);
+  if (stdNumberOf(op)) return `Std${stdNumberOf(op)}`;
+  return IR_NAMES[op as Ir] ?? instructionTable().get(op)?.name ?? `Op${op}`;
 }
 
 const enumerantName = (kind: OperandKind, value: number): string =>

@@ -1,16 +1,12 @@
 // Questions about structured control flow.
 import { type Block, Flag, type Instruction } from "./instruction.js";
-import { Ir, isTerminator } from "./opcodes.js";
-import { walk } from "./walk.js";
+import { Ir } from "./opcodes.js";
+import { isTerminator } from "./traits.js";
+import { contains } from "./walk.js";
 
 /** Whether a `Break` or a `Continue` inside a construct names it. */
-export function isTargetOf(construct: Instruction, jump: Ir.Break | Ir.Continue): boolean {
-  let found = false;
-  for (const block of construct.blocks) {
-    walk(block, ({ op, operands }) => (found ||= op === jump && operands[0] === construct));
-  }
-  return found;
-}
+export const isTargetOf = (construct: Instruction, jump: Ir.Break | Ir.Continue): boolean =>
+  contains([construct], ({ op, operands }) => op === jump && operands[0] === construct);
 
 /** Whether control can go on to the next instruction. Conditions are not evaluated. */
 export function canComplete(instruction: Instruction): boolean {

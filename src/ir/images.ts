@@ -2,7 +2,8 @@
 import { Dim, ImageOperands, Op } from "../spirv/grammar/enums.generated.js";
 import { type Instruction, numberOf } from "./instruction.js";
 import type { Opcode } from "./opcodes.js";
-import type { ImageShape } from "./types.js";
+import { has, OpTrait } from "./traits.js";
+import { type ImageShape, type Type, TypeKind } from "./types.js";
 
 /** The optional operands, as instructions or as expressions of the typed tree. */
 export interface ImageOptions<T> {
@@ -55,33 +56,8 @@ export function encodeImageOptions<T>(options: ImageOptions<T>, literal: (word: 
 
 /** Where the mask is among an instruction's operands, or -1 if the opcode takes none. */
 export function imageMaskIndex(op: Opcode): number {
-  switch (op) {
-    case Op.ImageSampleImplicitLod:
-    case Op.ImageSampleExplicitLod:
-    case Op.ImageSampleProjImplicitLod:
-    case Op.ImageSampleProjExplicitLod:
-    case Op.ImageSparseSampleImplicitLod:
-    case Op.ImageSparseSampleExplicitLod:
-    case Op.ImageFetch:
-    case Op.ImageSparseFetch:
-    case Op.ImageRead:
-    case Op.ImageSparseRead:
-      return 2;
-    case Op.ImageSampleDrefImplicitLod:
-    case Op.ImageSampleDrefExplicitLod:
-    case Op.ImageSampleProjDrefImplicitLod:
-    case Op.ImageSampleProjDrefExplicitLod:
-    case Op.ImageSparseSampleDrefImplicitLod:
-    case Op.ImageSparseSampleDrefExplicitLod:
-    case Op.ImageGather:
-    case Op.ImageDrefGather:
-    case Op.ImageSparseGather:
-    case Op.ImageSparseDrefGather:
-    case Op.ImageWrite:
-      return 3;
-    default:
-      return -1;
-  }
+  if (!has(op, OpTrait.Samples | OpTrait.Gathers | OpTrait.Texel)) return -1;
+  return op === Op.ImageWrite || has(op, OpTrait.Gathers | OpTrait.ComparesDepth) ? 3 : 2;
 }
 
 export function decodeImageOptions({ op, operands }: Instruction): ImageOptions<Instruction> {
@@ -107,3 +83,9 @@ export function axisCount({ dim }: ImageShape): number {
 export function sizeCount(shape: ImageShape): number {
   return (shape.dim === Dim.Cube ? 2 : axisCount(shape)) + Number(shape.arrayed);
 }
+
+export const isComparison = (op: Opcode): boolean => has(op, OpTrait.ComparesDepth);
+
+/** The type of what a handle names. */
+export const handleType = ({ type }: Instruction): Type =>
+  type.kind === TypeKind.Pointer ? type.element : type;

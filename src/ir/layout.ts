@@ -1,4 +1,4 @@
-// Where things go in a buffer, under each language's rules, and in a stage's interface.
+// Where things go in a buffer, under each language's rules.
 import type { Module } from "./module.js";
 import {
   type Member,
@@ -136,18 +136,5 @@ export class Layout {
     const placement = { type, size, alignment, matrixStride: 0 };
     known.set(struct, placement);
     return placement;
-  }
-}
-
-/** How many locations a stage input or output takes. */
-export function locationCount(type: Type): number {
-  switch (type.kind) {
-    case TypeKind.Struct:
-      return type.members.reduce((sum, member) => sum + locationCount(member.type), 0);
-    case TypeKind.Array:
-    case TypeKind.Matrix:
-      return Math.max(type.count, 1) * locationCount(type.element);
-    default:
-      return type.scalar.width === 64 && type.count > 2 ? 2 : 1;
   }
 }

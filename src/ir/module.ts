@@ -11,7 +11,18 @@ import {
 } from "../spirv/grammar/enums.generated.js";
 import { Instruction, type Value } from "./instruction.js";
 import { Ir, type Opcode } from "./opcodes.js";
-import { childType, F32, I32, isComposite, pointerTo, Type, TypeKind, U32, VOID } from "./types.js";
+import {
+  childType,
+  F32,
+  I32,
+  isAggregate,
+  isComposite,
+  pointerTo,
+  Type,
+  TypeKind,
+  U32,
+  VOID,
+} from "./types.js";
 import { uniformValue } from "./values.js";
 
 export interface Mode {
@@ -172,12 +183,11 @@ export class Module {
 
   private compositeConstant(type: Type, value: readonly Value[]): Instruction {
     // An array or a struct can be huge and used often, so its value is a key too.
-    const isAggregate = type.kind >= TypeKind.Array;
-    const known = isAggregate && this.constants.get(type)?.get(value);
+    const known = isAggregate(type) && this.constants.get(type)?.get(value);
     if (known) return known;
     const parts = value.map((part, i) => this.constant(childType(type, i), part));
     const constant = this.interned(Op.Constant, type, keyOf(parts), value, parts);
-    if (isAggregate) this.constants.get(type)?.set(value, constant);
+    if (isAggregate(type)) this.constants.get(type)?.set(value, constant);
     return constant;
   }
 

@@ -1,4 +1,4 @@
-import { Op, type Std } from "../spirv/grammar/enums.generated.js";
+import { type Op, Std } from "../spirv/grammar/enums.generated.js";
 
 /** The IR's own opcodes. Everything else in it means what SPIR-V or GLSL.std.450 says. */
 export const enum Ir {
@@ -45,44 +45,9 @@ export const enum Ir {
 
 export type Opcode = Op | Std | Ir;
 
-/** Whether control never reaches what follows. A terminator is the last instruction of its block. */
-export function isTerminator(op: Opcode): boolean {
-  switch (op) {
-    case Ir.Break:
-    case Ir.Continue:
-    case Ir.Fallthrough:
-    case Ir.Yield:
-    case Op.Return:
-    case Op.ReturnValue:
-    case Op.Kill:
-    case Op.TerminateInvocation:
-    case Op.Unreachable:
-    case Op.IgnoreIntersectionKHR:
-    case Op.TerminateRayKHR:
-    case Op.EmitMeshTasksEXT:
-    case Op.AbortKHR:
-      return true;
-    default:
-      return false;
-  }
-}
+/** Above every opcode, and so the size of a table of them. */
+export const OPCODE_LIMIT = 0x2140;
 
-export const isSpecialization = (op: Opcode): boolean =>
-  op === Op.SpecConstant || op === Op.SpecConstantComposite || op === Op.SpecConstantOp;
-
-/** Whether instructions with this opcode stand in no block, and are visible everywhere. */
-export function isFloating(op: Opcode): boolean {
-  switch (op) {
-    case Ir.Literal:
-    case Ir.TypeOperand:
-    case Ir.ForeignConstant:
-    case Op.Constant:
-    case Op.ConstantNull:
-    case Op.Undef:
-    case Op.String:
-    case Op.ExtInstImport:
-      return true;
-    default:
-      return isSpecialization(op);
-  }
-}
+/** The number of an opcode of GLSL.std.450 in that set, or 0 for any other opcode. */
+export const stdNumberOf = (op: Opcode): number =>
+  op > Std.Base && op < Ir.Literal ? op - Std.Base : 0;

@@ -1,8 +1,5 @@
 import type { Stage } from "../base/stage.js";
-import { Decoration, ExecutionModel, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { hasDecoration } from "./annotations.js";
-import { Instruction } from "./instruction.js";
-import { TypeKind, withoutArrays } from "./types.js";
+import { ExecutionModel } from "../spirv/grammar/enums.generated.js";
 
 export const EXECUTION_MODELS: Record<Stage, ExecutionModel> = {
   vertex: ExecutionModel.Vertex,
@@ -21,20 +18,13 @@ export const EXECUTION_MODELS: Record<Stage, ExecutionModel> = {
   callable: ExecutionModel.CallableKHR,
 };
 
-export function isRayStage(stage: Stage): boolean {
-  const model = EXECUTION_MODELS[stage];
-  return model >= ExecutionModel.RayGenerationKHR && model <= ExecutionModel.CallableKHR;
-}
+const RAY_STAGES: readonly Stage[] = [
+  "ray-generation",
+  "intersection",
+  "any-hit",
+  "closest-hit",
+  "miss",
+  "callable",
+];
 
-const ARRAYED_INPUTS: readonly Stage[] = ["tess-control", "tess-evaluation", "geometry"];
-const ARRAYED_OUTPUTS: readonly Stage[] = ["tess-control", "mesh"];
-
-/** Whether a varying is an array with an element for each vertex or primitive. */
-export function isArrayed(variable: Instruction, stage: Stage): boolean {
-  const { element, storage } = variable.type;
-  const holders = [variable, ...withoutArrays(element).members];
-  if (element.kind !== TypeKind.Array) return false;
-  if (holders.some((holder) => hasDecoration(holder, Decoration.Patch))) return false;
-  if (hasDecoration(variable, Decoration.PerVertexKHR)) return true;
-  return (storage === StorageClass.Input ? ARRAYED_INPUTS : ARRAYED_OUTPUTS).includes(stage);
-}
+export const isRayStage = (stage: Stage): boolean => RAY_STAGES.includes(stage);

@@ -6,24 +6,40 @@ import { type Dim, type ImageFormat, StorageClass } from "../spirv/grammar/enums
 import { type Annotated, type Annotation, NO_ANNOTATIONS } from "./annotations.js";
 import type { Instruction } from "./instruction.js";
 
+/** Each is a bit, so that one test asks for any of several kinds. */
 export const enum TypeKind {
-  Void,
-  Bool,
-  Int,
-  Float,
-  Vector,
-  Matrix,
-  Array,
-  Struct,
-  Pointer,
-  // From here on: handles, which have no size and cannot be copied into memory.
-  Image,
-  Sampler,
-  SampledImage,
-  AccelerationStructure,
-  RayQuery,
-  /** A SPIR-V type that only the reader and the writer know. */
-  Foreign,
+  Void = 1 << 0,
+  Bool = 1 << 1,
+  Int = 1 << 2,
+  Float = 1 << 3,
+  Vector = 1 << 4,
+  Matrix = 1 << 5,
+  Array = 1 << 6,
+  Struct = 1 << 7,
+  Pointer = 1 << 8,
+  Image = 1 << 9,
+  Sampler = 1 << 10,
+  SampledImage = 1 << 11,
+  AccelerationStructure = 1 << 12,
+  RayQuery = 1 << 13,
+  /** Memory for an `element` that only atomic operations reach, in a language that declares it so. */
+  Atomic = 1 << 14,
+  /** Memory that has a size and no type until it is viewed. It never gets past a front end. */
+  Bytes = 1 << 15,
+  /** A SPIR-V type that no pass looks into. Its `definition` declares it. */
+  Foreign = 1 << 16,
+}
+
+export const enum Kinds {
+  Scalar = TypeKind.Bool | TypeKind.Int | TypeKind.Float,
+  Basic = Scalar | TypeKind.Vector | TypeKind.Matrix,
+  Aggregate = TypeKind.Array | TypeKind.Struct,
+  Composite = TypeKind.Vector | TypeKind.Matrix | Aggregate,
+  Texture = TypeKind.Image | TypeKind.SampledImage,
+  /** What names something outside the shader's memory. */
+  Handle = Texture | TypeKind.Sampler | TypeKind.AccelerationStructure | TypeKind.RayQuery,
+  /** What has no size, no parts and no constants that a pass could know. */
+  Opaque = Handle | TypeKind.Foreign,
 }
 
 /** The operands of OpTypeImage, less the sampled type. */
@@ -36,7 +52,13 @@ export interface ImageShape {
   /** Used without a sampler: a storage image or a subpass input. */
   readonly storage: boolean;
   readonly format: ImageFormat;
+  /** Of storage, in a target where that is part of the type. */
+  readonly access?: ImageAccess;
+  /** WGSL's `texture_external`. */
+  readonly external?: boolean;
 }
+
+export type ImageAccess = "read" | "write" | "read-write";
 
 export const NO_OFFSET = -1;
 
@@ -94,7 +116,7 @@ export class Type implements Annotated {
   stride = 0;
   /** A struct's size in bytes with the padding at its end, or 0 if that is not known. */
   size = 0;
-  /** Whether it is a handle, or an array or struct with one in it, as it was made. */
+  /** Whether it is opaque, or an array or struct with something opaque in it, as it was made. */
   holdsHandle: boolean;
   signed = false;
   name = "";
@@ -116,7 +138,8 @@ export class Type implements Annotated {
     element?: Type,
   ) {
     if (element) this.element = element;
-    this.holdsHandle = kind === TypeKind.Array ? this.element.holdsHandle : kind >= TypeKind.Image;
+    this.holdsHandle =
+      kind === TypeKind.Array ? this.element.holdsHandle : (kind & Kinds.Opaque) !== 0;
   }
 }
 
@@ -189,15 +212,22 @@ export function pointerTo(pointee: Type, storage: StorageClass): Type {
 const imageTypes = new Map<string, Type>();
 
 export function imageOf(texel: Type, shape: ImageShape): Type {
-  const { dim, depth, arrayed, multisampled, storage, format } = shape;
-  const key = `${texel.kind} ${texel.width} ${texel.signed} ${dim} ${depth} ${arrayed} ${multisampled} ${storage} ${format}`;
+  const { dim, depth, arrayed, multisampled, storage, format, access, external = false } = shape;
+  const key = `${texel.kind} ${texel.width} ${texel.signed} ${dim} ${depth} ${arrayed} ${multisampled} ${storage} ${format} ${access} ${external}`;
   let type = imageTypes.get(key);
   if (!type) {
     type = new Type(TypeKind.Image, texel);
-    type.image = { dim, depth, arrayed, multisampled, storage, format };
+    type.image = { dim, depth, arrayed, multisampled, storage, format, access, external };
     imageTypes.set(key, type);
   }
   return type;
+}
+
+const atomicTypes = new Map<Type, Type>();
+
+export function atomicOf(element: Type): Type {
+  if (!atomicTypes.has(element)) atomicTypes.set(element, new Type(TypeKind.Atomic, element));
+  return atomicTypes.get(element) as Type;
 }
 
 export function sampledImageOf(image: Type): Type {
@@ -220,20 +250,21 @@ export function structOf(name: string, members: readonly Member[]): Type {
   return type;
 }
 
-export const isScalar = ({ kind }: Type): boolean =>
-  kind >= TypeKind.Bool && kind <= TypeKind.Float;
+export const isScalar = ({ kind }: Type): boolean => (kind & Kinds.Scalar) !== 0;
 
 export const isScalarOrVector = ({ kind }: Type): boolean =>
-  kind >= TypeKind.Bool && kind <= TypeKind.Vector;
+  (kind & (Kinds.Scalar | TypeKind.Vector)) !== 0;
 
 /** A scalar, vector or matrix. */
-export const isBasic = ({ kind }: Type): boolean =>
-  kind >= TypeKind.Bool && kind <= TypeKind.Matrix;
+export const isBasic = ({ kind }: Type): boolean => (kind & Kinds.Basic) !== 0;
 
-export const isComposite = ({ kind }: Type): boolean =>
-  kind >= TypeKind.Vector && kind <= TypeKind.Struct;
+export const isAggregate = ({ kind }: Type): boolean => (kind & Kinds.Aggregate) !== 0;
 
-export const isHandle = ({ kind }: Type): boolean => kind >= TypeKind.Image;
+export const isComposite = ({ kind }: Type): boolean => (kind & Kinds.Composite) !== 0;
+
+export const isHandle = ({ kind }: Type): boolean => (kind & Kinds.Handle) !== 0;
+
+export const isOpaque = ({ kind }: Type): boolean => (kind & Kinds.Opaque) !== 0;
 
 export const isRuntimeArray = (type: Type): boolean =>
   type.kind === TypeKind.Array && type.count === 0 && !type.countValue;

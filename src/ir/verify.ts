@@ -4,7 +4,8 @@ import { dump, opcodeName } from "./dump.js";
 import { breakingArm, canReachEnd } from "./flow.js";
 import { type Block, bodyOf, type Instruction } from "./instruction.js";
 import type { Module } from "./module.js";
-import { Ir, isFloating, isTerminator } from "./opcodes.js";
+import { Ir } from "./opcodes.js";
+import { isFloating, isTerminator } from "./traits.js";
 import { BOOL, TypeKind, VOID } from "./types.js";
 
 /** What is wrong with the types of an instruction that the IR's structure depends on. */

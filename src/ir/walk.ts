@@ -1,10 +1,10 @@
 // The ways in which passes go over the IR.
 import { bytePool } from "../base/pool.js";
-import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import type { Stage } from "../base/stage.js";
+import { Op } from "../spirv/grammar/enums.generated.js";
 import { Builder } from "./builder.js";
 import { type Block, bodyOf, type Instruction } from "./instruction.js";
 import type { Module } from "./module.js";
-import { TypeKind } from "./types.js";
 
 /** Visits a block's instructions in order, each construct before its contents. */
 export function walk(block: Block, visit: (instruction: Instruction) => void): void {
@@ -101,16 +101,25 @@ export function reachableFrom(
   return { functions, globals };
 }
 
-export const isAccessChain = ({ op }: Instruction): boolean =>
-  op === Op.AccessChain || op === Op.InBoundsAccessChain;
-
-/** Whether it names some memory. A buffer's address is a pointer too, but is plain data. */
-export const isPlace = (value: Instruction): boolean =>
-  value.type.kind === TypeKind.Pointer &&
-  (value.type.storage !== StorageClass.PhysicalStorageBuffer || isAccessChain(value));
-
-/** The variable, parameter or address that a pointer is derived from. */
-export function rootOf(pointer: Instruction): Instruction {
-  while (isAccessChain(pointer) || pointer.op === Op.CopyObject) pointer = pointer.operands[0];
-  return pointer;
+/** The functions, callees first, and the globals that the entry points, or one stage's, reach. */
+export function reachedBy(module: Module, stage?: Stage): ReturnType<typeof reachableFrom> {
+  const entries = module.entryPoints.filter((entry) => entry.stage === (stage ?? entry.stage));
+  return reachableFrom(
+    module,
+    entries.map(({ fn }) => fn),
+  );
 }
+
+/** Gives what is left. */
+export function dropUnreachable(module: Module): ReturnType<typeof reachableFrom> {
+  const reached = reachedBy(module);
+  if (reached.functions.length < module.functions.length) {
+    const kept = new Set(reached.functions);
+    module.functions = module.functions.filter((fn) => kept.has(fn));
+  }
+  return reached;
+}
+
+/** Whether any instruction in a block, however deep, passes the test. */
+export const contains = (block: Block, test: (instruction: Instruction) => boolean): boolean =>
+  block.some((each) => test(each) || each.blocks.some((nested) => contains(nested, test)));

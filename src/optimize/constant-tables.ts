@@ -2,10 +2,11 @@
 // ends fill a copy at each lookup. This leaves one for each function, filled on entry.
 import { bodyOf, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
+import { isLocalPointer, rootOf } from "../ir/pointers.js";
 import { isScalarOrVector } from "../ir/types.js";
-import { rewrite, rootOf, walk } from "../ir/walk.js";
+import { rewrite, walk } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
-import { findLocals, isLocalPointer, isStore } from "./shared/memory.js";
+import { findLocals, isStore } from "./shared/memory.js";
 
 /** A load before the store could give anything, and so may give the constant. */
 function findTables(fn: Instruction): Map<Instruction, Instruction> {

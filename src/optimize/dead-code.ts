@@ -1,11 +1,11 @@
 // Removes what no effect depends on. All is dead until proven live, so this also finds variables
 // that only feed themselves, and whole constructs. A loop goes only if it is sure to end.
-import { Effect } from "../ir/effects.js";
 import { type Block, bodyOf, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir } from "../ir/opcodes.js";
+import { rootOf } from "../ir/pointers.js";
+import { Effect } from "../ir/traits.js";
 import { VOID } from "../ir/types.js";
-import { rootOf } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { effectsOf, isStore } from "./shared/memory.js";
 import { countsToABound } from "./trip-counts.js";

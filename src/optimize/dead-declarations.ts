@@ -3,6 +3,7 @@
 import { hasDecoration } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
+import { isResource } from "../ir/resources.js";
 import { reachableFrom } from "../ir/walk.js";
 import { Decoration, StorageClass } from "../spirv/grammar/enums.generated.js";
 
@@ -21,17 +22,10 @@ export function removeUnusedFunctions(module: Module): void {
 const isInternal = ({ storage }: Instruction["type"]): boolean =>
   storage === StorageClass.Private || storage === StorageClass.Workgroup;
 
-const isBinding = ({ storage }: Instruction["type"]): boolean =>
-  storage === StorageClass.UniformConstant ||
-  storage === StorageClass.Uniform ||
-  storage === StorageClass.StorageBuffer ||
-  storage === StorageClass.PushConstant;
-
 /** The stage's inputs and outputs always stay. */
-export function removeUnusedGlobals(module: Module, withBindings: boolean): void {
+export function removeUnusedGlobals(module: Module, withBindings = false): void {
   const mayGo = (variable: Instruction): boolean =>
-    (isInternal(variable.type) || (withBindings && isBinding(variable.type))) &&
-    !isLinked(variable);
+    (isInternal(variable.type) || (withBindings && isResource(variable))) && !isLinked(variable);
   if (!module.globals.some(mayGo)) return;
   const used = new Set(reachableFrom(module, module.functions).globals);
   // A global can name an earlier one, as its initializer or as its counter buffer.

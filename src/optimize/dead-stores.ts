@@ -1,10 +1,11 @@
 // Removes the stores to locals that no load can see, by following liveness backwards.
 import { type Block, bodyOf, Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
-import { Ir, isTerminator } from "../ir/opcodes.js";
-import { rootOf } from "../ir/walk.js";
+import { Ir } from "../ir/opcodes.js";
+import { isLocalPointer, rootOf } from "../ir/pointers.js";
+import { isTerminator } from "../ir/traits.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
-import { isLocalPointer, isStore, listLocals } from "./shared/memory.js";
+import { isStore, listLocals } from "./shared/memory.js";
 
 /** A bit for each local whose value may yet be loaded. */
 type Live = number[];

@@ -1,44 +1,24 @@
 // Replaces an `If` by selections, where running both of its arms is harmless and costs little.
-import { lazy } from "../base/lazy.js";
 import { Builder } from "../ir/builder.js";
 import { type Block, bodyOf, Flag, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir, type Opcode } from "../ir/opcodes.js";
+import { indicesOf, isAccessChain, rootOf } from "../ir/pointers.js";
+import { has, OpTrait } from "../ir/traits.js";
 import { childType, isScalarOrVector, VOID } from "../ir/types.js";
-import { isAccessChain, rootOf } from "../ir/walk.js";
-import { Op, SelectionControl, Std, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { Op, SelectionControl, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { constantIndex } from "./shared/constants.js";
-import { findLocals, indicesOf, isPlainAccess } from "./shared/memory.js";
+import { findLocals, isPlainAccess } from "./shared/memory.js";
 
 const MAX_COST = 8;
 /** For an `If` that is marked for flattening. */
 const MAX_FLATTENED_COST = 64;
 const NEVER = 255;
 
-/**
- * Later rows refine earlier ones. An operation is left out if it is convergent, touches memory or
- * images, or has operands for which its behaviour, and not only its result, is undefined.
- */
-const costs = lazy(() => {
-  const table = new Uint8Array(Ir.MatrixSubtract + 1).fill(NEVER);
-  const rows: (readonly [cost: number, first: Opcode, last?: Opcode])[] = [
-    [1, Op.VectorShuffle, Op.CopyObject],
-    [1, Ir.Splat],
-    [1, Op.ConvertSToF, Op.FConvert],
-    [1, Op.Bitcast, Op.FMul],
-    [2, Op.FDiv],
-    [1, Op.VectorTimesScalar],
-    [2, Op.Dot],
-    [1, Op.Any, Op.BitCount],
-    [1, Std.Round, Std.Degrees],
-    [4, Std.Sin, Std.InverseSqrt],
-    [1, Std.FMin, Std.Fma],
-    [4, Std.SmoothStep],
-    [4, Std.Length, Std.Reflect],
-  ];
-  for (const [cost, first, last = first] of rows) table.fill(cost, first, last + 1);
-  return table;
-});
+function costOfOpcode(op: Opcode): number {
+  if (op === Op.FDiv || op === Op.Dot) return 2;
+  return has(op, OpTrait.Cheap) ? 1 : has(op, OpTrait.Costly) ? 4 : NEVER;
+}
 
 /** Whether it points to an input, which is always there to read. A descriptor need not be. */
 function isAlwaysReadable(pointer: Instruction): boolean {
@@ -97,7 +77,7 @@ class Converter {
     if (op === Op.Store) {
       return isScalarOrVector(operands[1].type) && this.isLocal(operands[0]) ? 1 : NEVER;
     }
-    if (op !== Op.Load) return costs()[op] ?? NEVER;
+    if (op !== Op.Load) return costOfOpcode(op);
     if (this.isLocal(operands[0])) return 0;
     return isAlwaysReadable(operands[0]) && isPlainAccess(instruction) ? 1 : NEVER;
   }

@@ -1,6 +1,11 @@
-// The optimizer. Every pass takes a valid module to a valid module, and can be run on its own.
+// The optimizer. It takes a valid module and leaves one that computes the same, with the same
+// interface. It prepares and cleans once, and then reshapes and cleans for as long as a pass gives
+// `true`, which says that it has made work for the others.
+import { lazy } from "../base/lazy.js";
 import type { Module } from "../ir/module.js";
-import { Has, takeCensus } from "./census.js";
+import { Ir } from "../ir/opcodes.js";
+import { hasFeature, hasOpcode, type Pass, PassContext } from "../ir/passes.js";
+import { Has } from "../ir/scan.js";
 import { shareConstantTables } from "./constant-tables.js";
 import { removeDeadCode } from "./dead-code.js";
 import { removeUnusedFunctions, removeUnusedGlobals } from "./dead-declarations.js";
@@ -18,15 +23,16 @@ import { accessWholeVectors } from "./whole-vectors.js";
 export interface OptimizerOptions {
   readonly goal: "speed" | "size";
   readonly removeUnusedBindings?: boolean;
-  /** For tests, which verify the IR here. */
-  readonly afterEachPass?: (module: Module) => void;
 }
 
-/** It gives true if it made work for the cleaning passes. */
-type Pass = (module: Module, options: OptimizerOptions) => unknown;
-
-/** A pass, and what a module must have for it to find work. No pass adds that for a later one. */
-type Step = readonly [pass: Pass, needs?: Has];
+class Context extends PassContext {
+  constructor(
+    module: Module,
+    readonly options: OptimizerOptions,
+  ) {
+    super(module);
+  }
+}
 
 const GOALS = {
   speed: { inlining: inlineForSpeed, unrolling: { marked: UNROLLING_BUDGET, unmarked: 32 } },
@@ -36,56 +42,48 @@ const GOALS = {
 /** Each round can unroll one more level of loops that depend on the counter of an outer one. */
 const MAX_ROUNDS = 6;
 
-const INLINE: readonly Step[] = [
-  [removeUnusedFunctions],
-  [(module, { goal }) => inlineFunctions(module, GOALS[goal].inlining)],
-  [removeUnusedFunctions],
-  [localizePrivateVariables],
-];
-
-const SPLIT: readonly Step[] = [
-  [splitAggregates, Has.LargeLocal],
-  [accessWholeVectors, Has.LocalPart],
-];
-
-const CLEAN: readonly Step[] = [
-  [simplify],
-  [removeDeadStores],
-  [removeOverwrittenStores],
-  [removeDeadCode],
-];
-
-const RESHAPE: readonly Step[] = [
-  [splitAggregates, Has.LargeLocal], // Again, for the indices that have become constants.
-  [accessWholeVectors, Has.LocalPart],
-  [shareConstantTables, Has.LargeLocal],
-  [readThroughUniformCopies, Has.LargeLocal],
-  [convertIfs, Has.If],
-  [(module, { goal }) => unrollLoops(module, GOALS[goal].unrolling), Has.Loop],
-];
-
-const FINISH: readonly Step[] = [
-  [removeUnusedFunctions],
-  [(module, { removeUnusedBindings = false }) => removeUnusedGlobals(module, removeUnusedBindings)],
-];
-
-function run(steps: readonly Step[], module: Module, options: OptimizerOptions): boolean {
-  let madeWork = false;
-  let has: Has | undefined;
-  for (const [pass, needs] of steps) {
-    if (needs && !(needs & (has ??= takeCensus(module)))) continue;
-    if (pass(module, options) === true) madeWork = true;
-    options.afterEachPass?.(module);
-  }
-  return madeWork;
-}
+const pipeline = lazy((): Record<"prepare" | "clean" | "reshape" | "finish", Pass<Context>[]> => {
+  const split: Pass<Context>[] = [
+    { run: ({ module }) => splitAggregates(module), when: hasFeature(Has.LargeLocal) },
+    { run: ({ module }) => accessWholeVectors(module), when: hasFeature(Has.LocalPart) },
+  ];
+  return {
+    prepare: [
+      { run: ({ module }) => removeUnusedFunctions(module) },
+      { run: ({ module, options }) => inlineFunctions(module, GOALS[options.goal].inlining) },
+      { run: ({ module }) => removeUnusedFunctions(module) },
+      { run: ({ module }) => localizePrivateVariables(module) },
+      ...split,
+    ],
+    clean: [
+      { run: ({ module }) => simplify(module) },
+      { run: ({ module }) => removeDeadStores(module) },
+      { run: ({ module }) => removeOverwrittenStores(module) },
+      { run: ({ module }) => removeDeadCode(module) },
+    ],
+    reshape: [
+      ...split, // Again, for the indices that have become constants.
+      { run: ({ module }) => shareConstantTables(module), when: hasFeature(Has.LargeLocal) },
+      { run: ({ module }) => readThroughUniformCopies(module), when: hasFeature(Has.LargeLocal) },
+      { run: ({ module }) => convertIfs(module), when: hasOpcode(Ir.If) },
+      {
+        run: ({ module, options }) => unrollLoops(module, GOALS[options.goal].unrolling),
+        when: hasOpcode(Ir.Loop),
+      },
+    ],
+    finish: [
+      { run: ({ module }) => removeUnusedFunctions(module) },
+      { run: ({ module, options }) => removeUnusedGlobals(module, options.removeUnusedBindings) },
+    ],
+  };
+});
 
 export function optimizeModule(module: Module, options: OptimizerOptions): void {
-  run(INLINE, module, options);
-  run(SPLIT, module, options);
-  let leftWork = run(CLEAN, module, options);
-  for (let round = 1; round < MAX_ROUNDS && (run(RESHAPE, module, options) || leftWork); round++) {
-    leftWork = run(CLEAN, module, options);
-  }
-  run(FINISH, module, options);
+  const { prepare, clean, reshape, finish } = pipeline();
+  const context = new Context(module, options);
+  context.run(prepare);
+  let leftWork = context.run(clean);
+  for (let round = 1; round < MAX_ROUNDS && (context.run(reshape) || leftWork); round++)
+    leftWork = context.run(clean);
+  context.run(finish);
 }

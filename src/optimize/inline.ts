@@ -2,13 +2,14 @@
 // goes from the roots down, so that no instruction is copied more often than the output has it.
 import { hasDecoration } from "../ir/annotations.js";
 import { Builder } from "../ir/builder.js";
+import { Copier } from "../ir/copier.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
-import { Ir, isTerminator, type Opcode } from "../ir/opcodes.js";
+import { Ir, type Opcode } from "../ir/opcodes.js";
+import { has, isTerminator, OpTrait } from "../ir/traits.js";
 import { VOID } from "../ir/types.js";
 import { reachableFrom, rewrite, walk, walkModule } from "../ir/walk.js";
 import { Decoration, FunctionControl, Op } from "../spirv/grammar/enums.generated.js";
-import { Copier } from "./shared/copier.js";
 import { isVolatileOrCoherent } from "./shared/memory.js";
 import { standIn } from "./shared/non-uniform.js";
 import { makeOnce, moveContinuingIntoBody, openOnce } from "./shared/once.js";
@@ -50,7 +51,7 @@ export const inlineForSize: InliningPolicy = (callee) => {
 
 const isReturn = (op: Opcode): boolean => op === Op.Return || op === Op.ReturnValue;
 const endsInvocation = (op: Opcode): boolean =>
-  op < Ir.Literal && isTerminator(op) && !isReturn(op);
+  isTerminator(op) && !has(op, OpTrait.Structure) && !isReturn(op);
 
 /** Leaves a function with no terminator at its top level but perhaps a last return, its only one. */
 function makeSingleExit(module: Module, fn: Instruction): void {

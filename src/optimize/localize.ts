@@ -1,9 +1,10 @@
 // A private global that only entry points use is a local of each, where the other passes see it.
 import { type Block, bodyOf, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
-import { isFloating } from "../ir/opcodes.js";
+import { rootOf } from "../ir/pointers.js";
+import { isFloating } from "../ir/traits.js";
 import { pointerTo, TypeKind } from "../ir/types.js";
-import { rootOf, walk } from "../ir/walk.js";
+import { walk } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { isPlainAccess } from "./shared/memory.js";
 

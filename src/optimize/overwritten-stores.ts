@@ -1,10 +1,11 @@
 // Removes a store to an output or to shared memory that a later one in the same run of code
 // overwrites, with nothing between them that could see it.
-import { Effect } from "../ir/effects.js";
 import { type Block, bodyOf, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
+import { isLocalPointer } from "../ir/pointers.js";
+import { Effect } from "../ir/traits.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
-import { effectsOf, isLocalPointer, isStore, Region, regionOf } from "./shared/memory.js";
+import { effectsOf, isStore, Region, regionOf } from "./shared/memory.js";
 
 /** For each region, the store to each pointer that nothing has had the chance to see. */
 type Unseen = (Map<Instruction, Instruction> | undefined)[];

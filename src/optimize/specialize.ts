@@ -6,12 +6,13 @@ import { decorationValue, NO_ANNOTATIONS } from "../ir/annotations.js";
 import { evaluate } from "../ir/evaluate/index.js";
 import { Flag, type Instruction, numberOf, type Scalar, type Value } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
-import { Ir, isSpecialization } from "../ir/opcodes.js";
+import { Ir } from "../ir/opcodes.js";
+import { visitOperandsFirst } from "../ir/operands-first.js";
+import { isSpecialization } from "../ir/traits.js";
 import { childCount, TypeKind } from "../ir/types.js";
 import { fitScalar } from "../ir/values.js";
 import { walkModule } from "../ir/walk.js";
 import { Decoration, Op } from "../spirv/grammar/enums.generated.js";
-import { visitOperandsFirst } from "../ir/operands-first.js";
 
 /** By name, or by id in decimal. */
 export type SpecializationValues = Readonly<Record<string, number | bigint | boolean>>;

@@ -3,8 +3,9 @@ import { hasDecoration } from "../ir/annotations.js";
 import type { Builder } from "../ir/builder.js";
 import { bodyOf, Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
-import { childCount, childType, containsType, isHandle, type Type, TypeKind } from "../ir/types.js";
-import { isAccessChain, rewrite, walk } from "../ir/walk.js";
+import { isAccessChain } from "../ir/pointers.js";
+import { childCount, childType, containsType, isOpaque, type Type, TypeKind } from "../ir/types.js";
+import { rewrite, walk } from "../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { constantIndex } from "./shared/constants.js";
 import { isPlainAccess } from "./shared/memory.js";
@@ -30,7 +31,7 @@ class Aggregate {
 }
 
 const isResource = (type: Type): boolean =>
-  isHandle(type) ||
+  isOpaque(type) ||
   (type.kind === TypeKind.Pointer && type.storage !== StorageClass.PhysicalStorageBuffer);
 
 const isAggregate = (type: Type): boolean =>

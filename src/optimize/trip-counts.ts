@@ -3,12 +3,13 @@ import type { Constant } from "../ir/evaluate/index.js";
 import { breakingArm, isTargetOf } from "../ir/flow.js";
 import type { Block, Instruction, Value } from "../ir/instruction.js";
 import { Ir, type Opcode } from "../ir/opcodes.js";
-import { rootOf, walk } from "../ir/walk.js";
+import { isLocalPointer, rootOf } from "../ir/pointers.js";
+import { walk } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
+import { constantValue } from "./shared/constants.js";
+import { isStore } from "./shared/memory.js";
 import { oppositeOf } from "./simplify/algebra.js";
 import { compute } from "./simplify/fold.js";
-import { constantValue } from "./shared/constants.js";
-import { isLocalPointer, isStore } from "./shared/memory.js";
 
 /** How far before a loop its counter's first value is looked for. */
 const MAX_LOOK_BACK = 64;

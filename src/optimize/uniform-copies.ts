@@ -1,12 +1,13 @@
 // A local that is only a copy of part of a uniform buffer, kept so that it can be indexed, is read
 // from the buffer instead. Passing an array by value makes such copies, and a GPU pays dearly for them.
-import { Effect } from "../ir/effects.js";
 import { type Block, bodyOf, Flag, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
+import { indicesOf, isAccessChain, isLocalPointer, rootOf } from "../ir/pointers.js";
+import { Effect } from "../ir/traits.js";
 import { childType, isScalarOrVector, TypeKind } from "../ir/types.js";
-import { isAccessChain, rewrite, rootOf } from "../ir/walk.js";
+import { rewrite } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { effectsOf, findLocals, indicesOf, isLocalPointer, isStore } from "./shared/memory.js";
+import { effectsOf, findLocals, isStore } from "./shared/memory.js";
 
 /** Where in a uniform buffer a value came from. */
 interface Origin {

@@ -4,11 +4,12 @@ import type { Builder } from "../ir/builder.js";
 import { bodyOf, Flag, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir } from "../ir/opcodes.js";
+import { indicesOf, isAccessChain, isLocalPointer, rootOf } from "../ir/pointers.js";
 import { TypeKind } from "../ir/types.js";
-import { isAccessChain, rewrite, rootOf, walk } from "../ir/walk.js";
+import { rewrite, walk } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
 import { constantIndex, constantValue } from "./shared/constants.js";
-import { findLocals, indicesOf, isLocalPointer, isStore } from "./shared/memory.js";
+import { findLocals, isStore } from "./shared/memory.js";
 
 /** Whether an instruction can take this part of a value: SPIR-V cannot index a matrix at run time. */
 function canExtract({ operands }: Instruction): boolean {

@@ -1,5 +1,6 @@
 // Describes the IR's types.
 import { roundUp } from "../ir/layout.js";
+import { texelFormats } from "../ir/texel-formats.js";
 import {
   COMPARISON_SAMPLER,
   type ImageShape,
@@ -9,8 +10,6 @@ import {
   type Type,
   TypeKind,
 } from "../ir/types.js";
-import { isExternal } from "../lower/handle-names.js";
-import { texelFormats } from "../lower/texel-formats.js";
 import { Dim } from "../spirv/grammar/enums.generated.js";
 import type {
   ArrayType,
@@ -47,7 +46,7 @@ const vectorAlignment = (scalar: ScalarName, count: number): number =>
   scalarSize(scalar) * (count === 3 ? 4 : count);
 
 export function describeTexture(type: Type, isCompared: boolean): TextureType {
-  const { dim, depth, arrayed, multisampled, format } = type.image as ImageShape;
+  const { dim, depth, arrayed, multisampled, format, external } = type.image as ImageShape;
   const { kind, signed } = (type.kind === TypeKind.Image ? type : type.element).element;
   const color = kind === TypeKind.Float ? "float" : signed ? "sint" : "uint";
   const texture: TextureType = {
@@ -58,7 +57,7 @@ export function describeTexture(type: Type, isCompared: boolean): TextureType {
   };
   const named = texelFormats()[format];
   if (named) texture.format = named.name;
-  if (isExternal(type)) texture.external = true;
+  if (external) texture.external = true;
   return texture;
 }
 

@@ -1,6 +1,6 @@
 // What the parts of one reflection share.
-import type { Changes } from "../lower/changes.js";
 import type { BuiltIn } from "../spirv/grammar/enums.generated.js";
+import type { Changes } from "./changes.js";
 import type { TypeDescriber } from "./data-types.js";
 
 export interface Describer {

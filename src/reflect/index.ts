@@ -2,10 +2,10 @@
 import { decorationValue } from "../ir/annotations.js";
 import { Flag, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
-import { isSpecialization } from "../ir/opcodes.js";
-import type { Changes } from "../lower/changes.js";
+import { isSpecialization } from "../ir/traits.js";
 import { Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { builtInName } from "../spirv/grammar/grammar.js";
+import type { Changes } from "./changes.js";
 import { TypeDescriber } from "./data-types.js";
 import type { Describer } from "./describer.js";
 import type { EntryPointInfo, Override, Reflection } from "./reflection.js";

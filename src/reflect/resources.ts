@@ -2,10 +2,10 @@
 import { decorationValue, hasDecoration } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
 import { roundUp, STD140 } from "../ir/layout.js";
+import { bindingPointOf } from "../ir/resources.js";
 import { COMPARISON_SAMPLER, type Type, TypeKind, withoutArrays } from "../ir/types.js";
-import type { Changes } from "../lower/changes.js";
-import { bindingPointOf } from "../lower/resources.js";
 import { Decoration, Dim, StorageClass } from "../spirv/grammar/enums.generated.js";
+import type { Changes } from "./changes.js";
 import { describeTexture, type TypeDescriber } from "./data-types.js";
 import type { DataType, Resource, ResourceKind, ResourceSource } from "./reflection.js";
 import type { Usage } from "./usage.js";

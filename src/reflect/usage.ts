@@ -1,13 +1,15 @@
 // What an entry point uses, and how. As in Vulkan and WebGPU, a use is static: any mention in a
 // function that the entry point can call.
+import { isComparison } from "../ir/images.js";
 import { bodyOf, type Instruction, numberOf } from "../ir/instruction.js";
 import type { EntryPoint, Module } from "../ir/module.js";
-import { Ir, isSpecialization } from "../ir/opcodes.js";
+import { Ir } from "../ir/opcodes.js";
+import { isAccessChain } from "../ir/pointers.js";
+import { isSpecialization } from "../ir/traits.js";
 import { isHandle, type Type, TypeKind, withoutArrays } from "../ir/types.js";
-import { isAccessChain, reachableFrom, walk } from "../ir/walk.js";
-import type { Changes } from "../lower/changes.js";
-import { isComparison } from "../lower/handle-names.js";
+import { reachableFrom, walk } from "../ir/walk.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
+import type { Changes } from "./changes.js";
 
 /** Stands for every member, where the index of one could stand. */
 const WHOLE = -1;

@@ -2,9 +2,8 @@
 // the same however it groups them.
 import { type Annotated, decorationValue, hasDecoration } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
-import { locationCount } from "../ir/layout.js";
-import { isArrayed } from "../ir/stages.js";
 import { type Type, TypeKind } from "../ir/types.js";
+import { isArrayed, locationCount } from "../ir/varyings.js";
 import { Decoration, type StorageClass } from "../spirv/grammar/enums.generated.js";
 import type { Describer } from "./describer.js";
 import type { Varying } from "./reflection.js";

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { compile } from "spirant";
-import { verify } from "../../src/ir/verify.js";
 import { optimizeModule } from "../../src/optimize/index.js";
 import { run } from "../support/interpreter.js";
 import { irOf } from "../support/ir.js";
@@ -18,7 +17,7 @@ for (const goal of ["speed", "size"] as const) {
     check((source, numbers) => {
       const module = irOf(source, OPTIONS);
       const expected = run(module, numbers);
-      optimizeModule(module, { goal, afterEachPass: verify });
+      optimizeModule(module, { goal });
       assert.deepEqual(run(module, numbers), expected);
     });
   });

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { writeSpirv } from "../../src/back/spirv/index.js";
 import { verify } from "../../src/ir/verify.js";
-import { makeExitsSingleLevel } from "../../src/lower/single-level-exits.js";
+import { makeExitsSingleLevel } from "../../src/lower/shared/single-level-exits.js";
 import { randomFlow } from "./random-flow.js";
 import { outline, read, run, shader } from "./support.js";
 

@@ -1,6 +1,6 @@
 import { type GlslOptions, readGlsl } from "../../front/glsl/index.js";
 import type { LoweringOptions } from "../../front/shared/lower/index.js";
-import { OPENGL, VULKAN } from "../../lower/conventions.js";
+import { OPENGL, VULKAN } from "../../lower/program/conventions.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import type { Options } from "../compile-options.js";
 import { textOf } from "../options.js";

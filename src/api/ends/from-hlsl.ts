@@ -1,5 +1,5 @@
-import { type HlslSource, readHlsl, finishOptimized } from "../../front/hlsl/index.js";
-import { WEBGPU } from "../../lower/conventions.js";
+import { finishOptimized, type HlslSource, readHlsl } from "../../front/hlsl/index.js";
+import { WEBGPU } from "../../lower/program/conventions.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { TARGETS } from "../../spirv/version.js";

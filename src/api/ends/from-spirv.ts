@@ -1,5 +1,5 @@
 import { readSpirv } from "../../front/spirv/index.js";
-import { VULKAN } from "../../lower/conventions.js";
+import { VULKAN } from "../../lower/program/conventions.js";
 import { loadModule } from "../../spirv/text/assemble.js";
 import { validateModule } from "../../spirv/validate/index.js";
 import { SpirvVersion } from "../../spirv/version.js";

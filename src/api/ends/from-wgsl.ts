@@ -1,9 +1,9 @@
 import { readWgsl } from "../../front/wgsl/index.js";
-import { WEBGPU } from "../../lower/conventions.js";
 import { addGuarantees } from "../../lower/guarantees/index.js";
 import { tracePointers } from "../../lower/guarantees/pointers.js";
 import { keepStaticUses } from "../../lower/guarantees/static-uses.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
+import { WEBGPU } from "../../lower/program/conventions.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { textOf } from "../options.js";
 import { type FrontEnd, stageByStage } from "../pipeline.js";

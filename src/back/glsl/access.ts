@@ -4,8 +4,9 @@ import { undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
+import { rootOf } from "../../ir/pointers.js";
 import { withoutArrays } from "../../ir/types.js";
-import { rootOf, walkModule } from "../../ir/walk.js";
+import { walkModule } from "../../ir/walk.js";
 import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
 import { isAtomicCall } from "./synchronization.js";
 

@@ -1,10 +1,10 @@
 // GLSL has no zero of an array or a struct, and a block is no value. Both go part by part.
 import type { Builder } from "../../ir/builder.js";
+import { buildByParts, forEachPart } from "../../ir/emit/composites.js";
+import { extractPath } from "../../ir/emit/paths.js";
 import type { Instruction } from "../../ir/instruction.js";
+import { rootOf } from "../../ir/pointers.js";
 import { isBasic, type Type, TypeKind, U64, withoutArrays } from "../../ir/types.js";
-import { rootOf } from "../../ir/walk.js";
-import { buildByParts, forEachPart } from "../../lower/composites.js";
-import { extractPath } from "../../lower/paths.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { BLOCK_STORAGE } from "./buffers.js";
 import type { Context } from "./context.js";

@@ -1,8 +1,10 @@
 // The arithmetic for which GLSL has no operator or function with the same operands.
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { castTo, converted, typeWithSign, withSign } from "../../ir/emit/casts.js";
+import { byLanes, gather, lanesOf, slice } from "../../ir/emit/lanes.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { Effect } from "../../ir/traits.js";
 import {
   F16,
   I32,
@@ -10,16 +12,14 @@ import {
   type Type,
   TypeKind,
   U32,
+  U64,
   vectorOf,
   VOID,
   withScalar,
-  U64,
 } from "../../ir/types.js";
-import { lowerExtended } from "../../lower/extended-arithmetic.js";
-import { byLanes, gather, lanesOf, slice } from "../../lower/lanes.js";
-import { castTo, converted, typeWithSign, withSign } from "../../lower/signs.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
+import { lowerExtended } from "../text/passes/extended-arithmetic.js";
 import type { Context } from "./context.js";
 import { callEsHelper, hasEsHelper } from "./es-helpers.js";
 import { noteScalar } from "./types.js";

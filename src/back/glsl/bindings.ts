@@ -1,5 +1,5 @@
 import type { Module } from "../../ir/module.js";
-import { bind, groupOf, isBound, isResource, slotOf } from "../../lower/resources.js";
+import { bind, groupOf, isBound, isResource, slotOf } from "../../ir/resources.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 /** Vulkan GLSL wants a binding on every resource. One without takes the first free one of its set. */

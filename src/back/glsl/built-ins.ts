@@ -1,9 +1,14 @@
 // SPIR-V may hold a built-in in a variable or in a block, with integers of either sign. This sends
 // every access to the place where GLSL has it: a variable, or a member of an array like `gl_in`.
+import { unsupported } from "../../base/diagnostics.js";
 import { type Annotated, hasDecoration, NO_ANNOTATIONS } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
+import { castTo, typeWithSign } from "../../ir/emit/casts.js";
+import { buildByParts, forEachPart } from "../../ir/emit/composites.js";
+import { keepingNames } from "../../ir/emit/names.js";
+import { accessPath, extractPath } from "../../ir/emit/paths.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import { isArrayed } from "../../ir/stages.js";
+import { indicesOf, isPlace, rootOf } from "../../ir/pointers.js";
 import {
   isBasic,
   Member,
@@ -14,12 +19,8 @@ import {
   TypeKind,
   withoutArrays,
 } from "../../ir/types.js";
-import { isPlace, rewriteModule, rootOf } from "../../ir/walk.js";
-import { buildByParts, forEachPart } from "../../lower/composites.js";
-import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
-import { keepingNames, unsupported } from "../../lower/rewriting.js";
-import { castTo, typeWithSign } from "../../lower/signs.js";
-import { builtInIn, holdsBuiltIns, isVarying } from "../../lower/varying-blocks.js";
+import { builtInIn, holdsBuiltIns, isArrayed, isVarying } from "../../ir/varyings.js";
+import { rewriteModule } from "../../ir/walk.js";
 import {
   BuiltIn,
   Decoration,

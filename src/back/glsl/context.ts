@@ -1,12 +1,11 @@
 // What the GLSL passes are asked for, and what they leave for the printer.
-import type { Diagnostics } from "../../base/diagnostics.js";
+import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
 import type { Member, Type } from "../../ir/types.js";
-import { Changes } from "../../lower/changes.js";
-import { unsupported } from "../../lower/rewriting.js";
-import { StructTable } from "../shared/struct-table.js";
+import { Changes } from "../../reflect/changes.js";
+import { StructTable } from "../text/struct-table.js";
 
 export interface GlslOptions {
   /** ESSL 3.00 for WebGL 2, and not Vulkan GLSL. */

@@ -1,9 +1,9 @@
 // ESSL's `discard` ends an invocation, and its neighbours' derivatives are undefined from then on.
 // Where that could show, a demotion is only noted, and the fragment is discarded at the end.
 import { Builder } from "../../ir/builder.js";
-import { Effect, effectOf } from "../../ir/effects.js";
 import { bodyOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { Effect, effectOf } from "../../ir/traits.js";
 import { BOOL, VOID } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";

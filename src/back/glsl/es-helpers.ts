@@ -2,8 +2,8 @@
 import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Type } from "../../ir/types.js";
-import { COMPONENTS } from "../shared/expressions.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
+import { COMPONENTS } from "../text/print/expressions.js";
 import type { Context } from "./context.js";
 import { plainTypeName } from "./types.js";
 

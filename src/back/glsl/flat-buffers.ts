@@ -2,8 +2,14 @@
 // address.
 import { decorate, hasDecoration } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
+import { castTo, converted } from "../../ir/emit/casts.js";
+import { buildByParts, forEachPart } from "../../ir/emit/composites.js";
+import { slice } from "../../ir/emit/lanes.js";
+import { keepingNames } from "../../ir/emit/names.js";
+import { accessPath, extractPath } from "../../ir/emit/paths.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
+import { indicesOf, isPlace, rootOf } from "../../ir/pointers.js";
 import {
   containsType,
   isComposite,
@@ -17,12 +23,7 @@ import {
   vectorOf,
   withoutArrays,
 } from "../../ir/types.js";
-import { isPlace, rewriteModule, rootOf } from "../../ir/walk.js";
-import { buildByParts, forEachPart } from "../../lower/composites.js";
-import { slice } from "../../lower/lanes.js";
-import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
-import { keepingNames } from "../../lower/rewriting.js";
-import { castTo, converted } from "../../lower/signs.js";
+import { rewriteModule } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 

@@ -2,9 +2,10 @@
 // a varying becomes a private variable, which `main` copies from or to one varying for each part.
 import { type Annotated, decorate, decorationValue, NO_ANNOTATIONS } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
+import { accessPath } from "../../ir/emit/paths.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { locationCount } from "../../ir/layout.js";
 import type { Module } from "../../ir/module.js";
+import { isPlace, rootOf } from "../../ir/pointers.js";
 import {
   childCount,
   childType,
@@ -16,9 +17,8 @@ import {
   VOID,
   withoutArrays,
 } from "../../ir/types.js";
-import { isPlace, rootOf, walkModule } from "../../ir/walk.js";
-import { accessPath } from "../../lower/paths.js";
-import { reachedBy } from "../../lower/rewriting.js";
+import { locationCount } from "../../ir/varyings.js";
+import { reachedBy, walkModule } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 import { isInterpolated, MAX_LOCATION } from "./qualifiers.js";

@@ -1,12 +1,13 @@
 // Leaves every texture and sampler a name that GLSL can pass, index and sample as the source did.
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
+import { isAccessChain } from "../../ir/pointers.js";
 import { isHandle } from "../../ir/types.js";
-import { isAccessChain, walkModule } from "../../ir/walk.js";
-import { referToHandlesByName } from "../../lower/handle-names.js";
-import { specializePointerParameters } from "../../lower/pointer-parameters.js";
-import { isResourceArray, splitResourceArrays } from "../../lower/resource-arrays.js";
-import type { Survey } from "../../lower/survey.js";
+import { walkModule } from "../../ir/walk.js";
+import { specializePointerParameters } from "../../lower/shared/pointer-parameters.js";
+import { referToHandlesByName } from "../text/passes/handle-names.js";
+import { isResourceArray, splitResourceArrays } from "../text/passes/resource-arrays.js";
+import type { Survey } from "../text/passes/survey.js";
 import type { Context } from "./context.js";
 import { hasMistypedSamplers, typeSamplers } from "./samplers.js";
 

@@ -1,21 +1,22 @@
 // Image instructions as calls of GLSL's texture functions. Their samplers have been given types.
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { converted } from "../../ir/emit/casts.js";
+import { gather, laneOf, lanesOf, paddedTexel, slice } from "../../ir/emit/lanes.js";
 import {
   axisCount,
   decodeImageOptions,
+  handleType,
   imageMaskIndex,
   type ImageOptions,
+  isComparison,
   sizeCount,
 } from "../../ir/images.js";
 import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { Effect } from "../../ir/traits.js";
 import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
-import { handleType, isComparison } from "../../lower/handle-names.js";
-import { gather, laneOf, lanesOf, paddedTexel, slice } from "../../lower/lanes.js";
-import { converted } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import type { Context } from "./context.js";
 
 const PLAIN_FORMS: Partial<Record<Opcode, Op>> = {

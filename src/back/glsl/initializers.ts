@@ -2,8 +2,8 @@
 // any other initial value.
 import type { Instruction } from "../../ir/instruction.js";
 import { isBasic } from "../../ir/types.js";
-import { moveInitializers } from "../../lower/initializers.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { moveInitializers } from "../text/passes/initializers.js";
 import type { Context } from "./context.js";
 
 const isZero = ({ op, value, operands }: Instruction): boolean =>

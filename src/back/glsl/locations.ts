@@ -1,9 +1,8 @@
 // GLSL wants a location on every input and output, and is strict about those that share one.
 import { decorate, decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { locationCount } from "../../ir/layout.js";
-import { isArrayed } from "../../ir/stages.js";
 import { isScalarOrVector, type Type, withoutArrays } from "../../ir/types.js";
+import { isArrayed, locationCount } from "../../ir/varyings.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 import { type Holder, MAX_LOCATION, varyingQualifiers } from "./qualifiers.js";

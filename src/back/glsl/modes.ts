@@ -2,10 +2,10 @@
 import type { Stage } from "../../base/stage.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { numberOf } from "../../ir/instruction.js";
-import { isSpecializedExpression } from "../../lower/specializations.js";
 import { Decoration, ExecutionMode, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
-import { COMPONENTS } from "../shared/expressions.js";
+import { isSpecializedExpression } from "../text/passes/specializations.js";
+import { COMPONENTS } from "../text/print/expressions.js";
 import type { Context } from "./context.js";
 import { layoutOf } from "./qualifiers.js";
 

@@ -2,18 +2,18 @@
 import { float32Bits } from "../../base/floats.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
+import { isAccessChain } from "../../ir/pointers.js";
 import { F32, isScalar, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
-import { isAccessChain } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Analysis } from "../shared/analysis.js";
+import { FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
+import type { Analysis } from "../text/print/analysis.js";
 import {
   Expressions,
   isConversionOfBool,
   partsOfConstant,
   type Speller,
-} from "../shared/expressions.js";
-import { FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
-import type { Marker } from "../shared/source-map.js";
+} from "../text/print/expressions.js";
+import type { Marker } from "../text/print/source-map.js";
 import type { Context } from "./context.js";
 import { type GlslTypePrinter, WRAPPED } from "./print-types.js";
 import { bitcastName } from "./types.js";

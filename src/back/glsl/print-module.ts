@@ -1,6 +1,7 @@
 // Spells a module's directives and declarations. It can run twice, and gives the same text.
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
+import { isPlace } from "../../ir/pointers.js";
 import {
   isHandle,
   isRuntimeArray,
@@ -10,8 +11,7 @@ import {
   type Type,
   withoutArrays,
 } from "../../ir/types.js";
-import { isPlace } from "../../ir/walk.js";
-import { holdsBuiltIns, isVarying } from "../../lower/varying-blocks.js";
+import { holdsBuiltIns, isVarying } from "../../ir/varyings.js";
 import {
   Decoration,
   Dim,
@@ -20,8 +20,8 @@ import {
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
-import type { Analysis } from "../shared/analysis.js";
-import type { Marker } from "../shared/source-map.js";
+import type { Analysis } from "../text/print/analysis.js";
+import type { Marker } from "../text/print/source-map.js";
 import { addressedLayout } from "./buffers.js";
 import type { BlockLayout, Context } from "./context.js";
 import type { StageModes } from "./modes.js";

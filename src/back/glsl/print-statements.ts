@@ -1,10 +1,11 @@
 // Spells the statements of one function.
 import { Flag, type Instruction } from "../../ir/instruction.js";
-import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
+import { Ir, type Opcode } from "../../ir/opcodes.js";
+import { isTerminator } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import type { Expressions } from "../shared/expressions.js";
-import type { Marker } from "../shared/source-map.js";
+import type { Expressions } from "../text/print/expressions.js";
+import type { Marker } from "../text/print/source-map.js";
 import {
   type Condition,
   Form,
@@ -12,7 +13,7 @@ import {
   negated,
   type Statement,
   type StatementOf,
-} from "../shared/statements.js";
+} from "../text/print/statements.js";
 import type { Context } from "./context.js";
 import { JUMP_WORDS } from "./instructions.js";
 import type { GlslExpressionPrinter } from "./print-expressions.js";

@@ -11,8 +11,8 @@ import {
   TypeKind,
 } from "../../ir/types.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Names } from "../shared/names.js";
-import type { Marker } from "../shared/source-map.js";
+import type { Names } from "../text/print/names.js";
+import type { Marker } from "../text/print/source-map.js";
 import type { Context } from "./context.js";
 import { imageTypeName, noteScalar, plainTypeName } from "./types.js";
 

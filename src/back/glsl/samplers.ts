@@ -1,10 +1,13 @@
 // In GLSL it is the type of a combined sampler that says whether it compares, and ESSL has no other
 // kind of texture. So each use gets a view: a variable of the type that this use needs.
 import type { Builder } from "../../ir/builder.js";
-import { imageMaskIndex } from "../../ir/images.js";
+import { accessPath } from "../../ir/emit/paths.js";
+import { handleType, imageMaskIndex, isComparison } from "../../ir/images.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { indicesOf, rootOf } from "../../ir/pointers.js";
+import { bindingOf, groupOf } from "../../ir/resources.js";
 import {
   imageOf,
   type ImageShape,
@@ -15,10 +18,7 @@ import {
   TypeKind,
   withoutArrays,
 } from "../../ir/types.js";
-import { reachableFrom, rewriteModule, rootOf, walkModule } from "../../ir/walk.js";
-import { handleType, isComparison } from "../../lower/handle-names.js";
-import { accessPath, indicesOf } from "../../lower/paths.js";
-import { bindingOf, groupOf } from "../../lower/resources.js";
+import { reachableFrom, rewriteModule, walkModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 

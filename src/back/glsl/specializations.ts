@@ -4,19 +4,19 @@ import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
+import { visitOperandsFirst } from "../../ir/operands-first.js";
 import { isScalar, U32, VOID } from "../../ir/types.js";
 import { rewrite } from "../../ir/walk.js";
-import { lowerToSourceForm } from "../../lower/source-forms.js";
+import { specialize } from "../../optimize/specialize.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import { lowerToSourceForm } from "../text/passes/source-forms.js";
 import {
   computeSpecialized,
   computeWhereUsed,
   isSpecializedExpression,
   mergeSharedIds,
-} from "../../lower/specializations.js";
-import { visitOperandsFirst } from "../../ir/operands-first.js";
-import { specialize } from "../../optimize/specialize.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
-import { COMPONENTS } from "../shared/expressions.js";
+} from "../text/passes/specializations.js";
+import { COMPONENTS } from "../text/print/expressions.js";
 import type { Context } from "./context.js";
 import { lowerForGlsl } from "./instructions.js";
 import { lowerVectorLogic } from "./vectors.js";

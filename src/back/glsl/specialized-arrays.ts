@@ -1,12 +1,12 @@
 // GLSL cannot assign or initialize anything that holds an array whose size is a specialization
 // constant. So each such value gets a variable, which is filled element by element.
 import type { Builder } from "../../ir/builder.js";
+import { forEachPart } from "../../ir/emit/composites.js";
+import { extractPath } from "../../ir/emit/paths.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { containsType, type Type } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
-import { forEachPart } from "../../lower/composites.js";
-import { extractPath } from "../../lower/paths.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 

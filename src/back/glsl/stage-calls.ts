@@ -2,13 +2,13 @@
 import { lazy } from "../../base/lazy.js";
 import { decorate } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
-import { Effect, effectOf } from "../../ir/effects.js";
+import { castTo, typeWithSign, withSign } from "../../ir/emit/casts.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { Effect, effectOf } from "../../ir/traits.js";
 import { BOOL } from "../../ir/types.js";
-import { castTo, typeWithSign, withSign } from "../../lower/signs.js";
 import { Decoration, Op, Scope, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import type { Context } from "./context.js";
 
 /**

@@ -1,13 +1,14 @@
 // Subgroup operations.
 import { lazy } from "../../base/lazy.js";
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { castTo, converted, typeWithSign, withSign } from "../../ir/emit/casts.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { Effect } from "../../ir/traits.js";
 import { F64, TypeKind, U32 } from "../../ir/types.js";
-import { castTo, converted, SUBGROUP_SIGNS, typeWithSign, withSign } from "../../lower/signs.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
+import { SUBGROUP_SIGNS } from "../text/passes/signs.js";
 import type { Context } from "./context.js";
 
 /** The name has no "subgroup", and the extension no "KHR_shader_subgroup_". */

@@ -1,12 +1,12 @@
 // Atomic operations and barriers.
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { castTo } from "../../ir/emit/casts.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { Effect } from "../../ir/traits.js";
 import { type Type, TypeKind, VOID } from "../../ir/types.js";
-import { castTo } from "../../lower/signs.js";
 import { MemorySemantics, Op, Scope } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import type { Context } from "./context.js";
 import { texelArguments } from "./images.js";
 import { formatName } from "./types.js";

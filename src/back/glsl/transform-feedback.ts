@@ -2,8 +2,8 @@
 import { decorate, decorationValue, undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { roundUp } from "../../ir/layout.js";
-import { isArrayed } from "../../ir/stages.js";
 import { NO_OFFSET, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { isArrayed } from "../../ir/varyings.js";
 import { Decoration } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 

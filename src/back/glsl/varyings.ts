@@ -1,15 +1,15 @@
 // Fits a stage's own inputs and outputs to what GLSL allows there.
 import { NOWHERE } from "../../base/sources.js";
 import { decorate, decorationValue, hasDecoration } from "../../ir/annotations.js";
+import { extractPath } from "../../ir/emit/paths.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { isArrayed } from "../../ir/stages.js";
+import { indicesOf, rootOf } from "../../ir/pointers.js";
 import { containsType, I32, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
-import { rewriteModule, rootOf } from "../../ir/walk.js";
-import { extractPath, indicesOf } from "../../lower/paths.js";
-import { reachedBy } from "../../lower/rewriting.js";
-import { isVarying, splitVaryingBlocks } from "../../lower/varying-blocks.js";
+import { isArrayed, isVarying } from "../../ir/varyings.js";
+import { reachedBy, rewriteModule } from "../../ir/walk.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
 import { lowerBuiltIns } from "./built-ins.js";
 import type { Context } from "./context.js";
 import { flattenVaryings } from "./flat-varyings.js";

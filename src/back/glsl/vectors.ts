@@ -1,15 +1,15 @@
 // GLSL's comparisons, logic and `?:` are operators only on scalars. This runs after the other
 // lowerings, so that they need not care.
 import type { Builder } from "../../ir/builder.js";
+import { choose } from "../../ir/emit/control.js";
+import { byLanes, splatted } from "../../ir/emit/lanes.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { BOOL, F32, TypeKind } from "../../ir/types.js";
-import { byLanes, splatted } from "../../lower/lanes.js";
-import { choose } from "../../lower/rewriting.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { isConversionOfBool } from "../shared/expressions.js";
-import { intrinsic } from "../shared/intrinsics.js";
-import { operatorOf } from "../shared/operators.js";
+import { intrinsic } from "../text/intrinsics.js";
+import { isConversionOfBool } from "../text/print/expressions.js";
+import { operatorOf } from "../text/print/operators.js";
 import type { Context } from "./context.js";
 import { holdsArray } from "./types.js";
 

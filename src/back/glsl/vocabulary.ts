@@ -2,8 +2,8 @@
 import { lazy } from "../../base/lazy.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
-import type { TextTarget } from "../shared/analysis.js";
-import { type FunctionRow, functionTable } from "../shared/functions.js";
+import type { TextTarget } from "../text/print/analysis.js";
+import { type FunctionRow, functionTable } from "../text/print/functions.js";
 
 const KEYWORDS = `
 VULKAN accelerationStructureEXT active asm atomic_uint attribute bool break buffer case cast centroid

@@ -3,7 +3,8 @@
 import { appended, extended } from "../../base/lists.js";
 import { breakingArm } from "../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
-import { Ir, isTerminator } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { has, isTerminator, OpTrait } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 
@@ -50,8 +51,8 @@ interface Targets {
 
 const NO_TARGETS: Targets = { exit: undefined, continuing: undefined, nextCase: undefined };
 
-/** The opcodes from `If` to `Yield`, which become edges between blocks. */
-const isStructure = ({ op }: Instruction): boolean => op >= Ir.If && op <= Ir.Yield;
+/** Constructs and their jumps become edges between blocks. */
+const isStructure = ({ op }: Instruction): boolean => has(op, OpTrait.Structure);
 
 class Flattener {
   readonly blocks: BasicBlock[] = [];

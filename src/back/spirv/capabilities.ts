@@ -3,8 +3,9 @@ import type { Stage } from "../../base/stage.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { imageMaskIndex } from "../../ir/images.js";
 import { Flag, type Instruction, numberOf } from "../../ir/instruction.js";
-import { Ir, isFloating } from "../../ir/opcodes.js";
-import { type ImageShape, VOID, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isFloating, OpTrait, traitsOf } from "../../ir/traits.js";
+import { type ImageShape, type Type, TypeKind, VOID, withoutArrays } from "../../ir/types.js";
 import {
   BuiltIn,
   Capability,
@@ -17,7 +18,6 @@ import {
   Op,
   OperandKind,
   Scope,
-  Std,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { instructionTable } from "../../spirv/grammar/grammar.js";
@@ -216,6 +216,8 @@ function hasTwoMasks({ operands: [, , mask, ...rest] }: Instruction): boolean {
   );
 }
 
+const NEEDS_NOTHING = OpTrait.Cheap | OpTrait.Costly | OpTrait.FloatArithmetic | OpTrait.MovesParts;
+
 export function requireInstruction(
   needs: Requirements,
   instruction: Instruction,
@@ -227,27 +229,20 @@ export function requireInstruction(
     return;
   }
   if (op === Op.AccessChain) return requireAccess(needs, instruction, stages);
-  // These need nothing, and are most of what is left.
-  if (op >= Op.SNegate && op <= Op.Not) return;
-  if (op >= Op.VectorExtractDynamic && op <= Op.CopyObject) return;
-  if (op > Std.Base) {
-    const interpolates = op >= Std.InterpolateAtCentroid && op <= Std.InterpolateAtOffset;
-    if (interpolates) needs.capability(Capability.InterpolationFunction);
-    return;
-  }
+  const traits = traitsOf(op);
+  if (traits & NEEDS_NOTHING) return;
+  if (traits & OpTrait.Interpolation) return needs.capability(Capability.InterpolationFunction);
 
   if (imageMaskIndex(op) >= 0) {
     requireImageAccess(needs, instruction);
-  } else if (op >= Op.AtomicLoad && op <= Op.AtomicXor) {
-    requireAtomic(needs, instruction);
-  } else if (op === Op.AtomicFAddEXT || op === Op.AtomicFMinEXT || op === Op.AtomicFMaxEXT) {
+  } else if (traits & OpTrait.Atomic) {
     requireAtomic(needs, instruction);
   } else if (op === Op.ControlBarrier || op === Op.MemoryBarrier) {
     requireScope(needs, operands[operands.length - 2]);
     if (op === Op.ControlBarrier && stages.length > 0 && !stages.some(hasWorkgroups)) {
       needs.atLeast(SpirvVersion.V1_3, "a barrier in this stage");
     }
-  } else if (op >= Op.GroupNonUniformIAdd && op <= Op.GroupNonUniformLogicalXor) {
+  } else if (traits & OpTrait.Reduction) {
     const operation = numberOf(operands[1]);
     if (operation < GroupOperation.ClusteredReduce) {
       needs.capability(Capability.GroupNonUniformArithmetic);
@@ -260,7 +255,7 @@ export function requireInstruction(
     }
   } else if (op === Op.CopyMemory) {
     if (hasTwoMasks(instruction)) needs.atLeast(SpirvVersion.V1_4, "a second memory operand");
-  } else if (op >= Op.SDot && op <= Op.SUDotAccSat) {
+  } else if (traits & OpTrait.IntegerDot) {
     needs.capability(dotProductInput(operands[0].type));
   } else if (op === Op.ExtInst && operands[0].name.startsWith("NonSemantic.")) {
     needs.extensionBefore(SpirvVersion.V1_6, "SPV_KHR_non_semantic_info");

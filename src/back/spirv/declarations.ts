@@ -5,7 +5,9 @@ import type { Stage } from "../../base/stage.js";
 import { type Annotated, type Annotation, hasDecoration } from "../../ir/annotations.js";
 import { Flag, type Instruction, type Scalar } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir, isFloating } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { visitOperandsFirst } from "../../ir/operands-first.js";
+import { isFloating } from "../../ir/traits.js";
 import {
   COMPARISON_SAMPLER,
   type ImageShape,
@@ -19,8 +21,6 @@ import {
   withoutArrays,
 } from "../../ir/types.js";
 import { scalarBits } from "../../ir/values.js";
-import { isSpecializedExpression } from "../../lower/specializations.js";
-import { visitOperandsFirst } from "../../ir/operands-first.js";
 import {
   type BuiltIn,
   Capability,
@@ -32,6 +32,7 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { instructionTable } from "../../spirv/grammar/grammar.js";
 import { SpirvVersion } from "../../spirv/version.js";
+import { isSpecializedExpression } from "../text/passes/specializations.js";
 import { isOptionalMember, requireBuiltIn, requireType } from "./capabilities.js";
 import type { ModuleLayout } from "./module-layout.js";
 import type { Requirements } from "./requirements.js";
@@ -327,6 +328,8 @@ export class Declarations {
         this.annotate(id, WHOLE, type);
         return id;
       }
+      default:
+        throw new Error("a type of WGSL's own has reached the SPIR-V writer");
     }
   }
 

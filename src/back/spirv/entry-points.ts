@@ -1,23 +1,33 @@
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import type { EntryPoint } from "../../ir/module.js";
-import { Ir, isSpecialization } from "../../ir/opcodes.js";
+import type { EntryPoint, Module } from "../../ir/module.js";
+import { Ir } from "../../ir/opcodes.js";
+import type { Scan } from "../../ir/scan.js";
 import { EXECUTION_MODELS } from "../../ir/stages.js";
+import { isSpecialization } from "../../ir/traits.js";
 import { U32, vectorOf } from "../../ir/types.js";
+import { isVarying } from "../../ir/varyings.js";
+import { reachableFrom } from "../../ir/walk.js";
 import {
   BuiltIn,
   Decoration,
   ExecutionMode,
   Op,
   OperandKind,
-  StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { type Declarations, WHOLE } from "./declarations.js";
-import type { Scan } from "./scan.js";
 import type { Section } from "./section.js";
 
-const isVarying = ({ type }: Instruction): boolean =>
-  type.storage === StorageClass.Input || type.storage === StorageClass.Output;
+function globalsUsedBy(module: Module, { fn }: EntryPoint, scan: Scan): Instruction[] {
+  // Without recursion, calls that lead to every other function can only start from this one.
+  const reachesAll = scan.calleeCount === module.functions.length - 1;
+  const used = reachesAll ? scan.usedGlobals : reachableFrom(module, [fn]).globals;
+  // A variable pointer can start as the address of another variable.
+  for (const { operands } of used) {
+    if (operands[0]?.op === Op.Variable && !used.includes(operands[0])) used.push(operands[0]);
+  }
+  return used;
+}
 
 export function writeEntryPoint(
   out: Section,
@@ -33,7 +43,7 @@ export function writeEntryPoint(
   for (const variable of entry.varyings) out.word(declarations.wordOf(variable));
   // From SPIR-V 1.4 on, an interface lists every global that the entry point uses.
   if (needs.version >= SpirvVersion.V1_4) {
-    for (const variable of scan.globalsUsedBy(entry)) {
+    for (const variable of globalsUsedBy(declarations.module, entry, scan)) {
       if (!isVarying(variable)) out.word(declarations.wordOf(variable));
     }
   }

@@ -5,8 +5,12 @@ import { Builder } from "../../ir/builder.js";
 import { imageMaskIndex } from "../../ir/images.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir, isFloating } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { afterPass } from "../../ir/passes.js";
+import { rootOf } from "../../ir/pointers.js";
+import { Has, isNegativeConstant, type Scan } from "../../ir/scan.js";
 import { isRayStage } from "../../ir/stages.js";
+import { isFloating } from "../../ir/traits.js";
 import {
   BOOL,
   childCount,
@@ -16,9 +20,9 @@ import {
   type Type,
   VOID,
 } from "../../ir/types.js";
-import { rewrite, rootOf, walkModule } from "../../ir/walk.js";
-import { stripLayoutsFromLocals } from "../../lower/plain-locals.js";
-import { makeExitsSingleLevel } from "../../lower/single-level-exits.js";
+import { SUBGROUP_MASKS } from "../../ir/varyings.js";
+import { rewrite, walkModule } from "../../ir/walk.js";
+import { makeExitsSingleLevel } from "../../lower/shared/single-level-exits.js";
 import {
   BuiltIn,
   Decoration,
@@ -30,7 +34,7 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { isBareTexelBuffer } from "./declarations.js";
-import type { Scan } from "./scan.js";
+import { stripLayoutsFromLocals } from "./plain-locals.js";
 
 /** The most instructions that copying or selecting one composite part by part may take. */
 const MAX_EXPANDED_PARTS = 1 << 18;
@@ -106,19 +110,13 @@ function byColumns(builder: Builder, op: Op, { type, operands, flags }: Instruct
   });
 }
 
-const isNegative = ({ op, value }: Instruction): boolean =>
-  op === Op.Constant && (value as number) < 0;
-
-function hasNegativeIndex(chain: readonly Instruction[]): boolean {
-  for (let i = 1; i < chain.length; i++) if (isNegative(chain[i])) return true;
-  return false;
-}
-
-export function needsExpanding(instruction: Instruction, version: SpirvVersion): boolean {
+function needsExpanding(instruction: Instruction, version: SpirvVersion): boolean {
   const { op, type, operands } = instruction;
   switch (op) {
     case Op.AccessChain:
-      return hasNegativeIndex(operands) && type.storage !== StorageClass.PhysicalStorageBuffer;
+      return (
+        operands.some(isNegativeConstant) && type.storage !== StorageClass.PhysicalStorageBuffer
+      );
     case Op.SampledImage:
       return isBareTexelBuffer(type, version);
     case Op.Image:
@@ -173,7 +171,7 @@ function expandFunction(
     switch (op) {
       case Op.AccessChain:
         // An index that has become a negative constant is invalid, even in code that never runs.
-        instruction.operands = operands.map((x) => (isNegative(x) ? module.int(0) : x));
+        instruction.operands = operands.map((x) => (isNegativeConstant(x) ? module.int(0) : x));
         return undefined;
       case Ir.StoreSwizzle:
         return storeSwizzle(builder, operands);
@@ -215,7 +213,7 @@ function isVolatile(module: Module, builtIn: BuiltIn | undefined, version: Spirv
   const isOfSubgroup =
     builtIn === BuiltIn.SubgroupSize ||
     builtIn === BuiltIn.SubgroupLocalInvocationId ||
-    (builtIn >= BuiltIn.SubgroupEqMask && builtIn <= BuiltIn.SubgroupLtMask);
+    SUBGROUP_MASKS.includes(builtIn);
   return isOfSubgroup && module.entryPoints.some(({ stage }) => isRayStage(stage));
 }
 
@@ -242,15 +240,33 @@ function dropReadOnlyHint(variable: Instruction): void {
   }
 }
 
+/** What a function must have for `needsExpanding` to hold of an instruction. Undefined is anything. */
+function expandedFeatures(scan: Scan, version: SpirvVersion): Has | undefined {
+  const hasOthers =
+    version >= SpirvVersion.V1_6
+      ? scan.finds(Op.Kill, Op.SampledImage, Op.Image)
+      : scan.finds(Op.ImageRead, Op.ImageWrite) ||
+        (version < SpirvVersion.V1_4 && scan.finds(Op.CopyLogical));
+  return hasOthers
+    ? undefined
+    : Has.Shorthand | (version < SpirvVersion.V1_4 ? Has.WholeSelect : 0);
+}
+
+/** No step here changes what the scan has found for a later one, so one serves them all. */
 export function expandForSpirv(module: Module, version: SpirvVersion, scan: Scan): void {
-  const { aggregates } = scan;
-  if (scan.hasFarJumps) makeExitsSingleLevel(module);
+  const { largeLocals, features, featuresByFunction } = scan;
+  if (features & Has.FarJump) makeExitsSingleLevel(module, scan);
   const maxInstructions = module.instructionCount + MAX_ADDED_INSTRUCTIONS;
-  for (const fn of scan.toExpand) expandFunction(module, fn, version, aggregates, maxInstructions);
-  if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module, aggregates);
+  const expanded = expandedFeatures(scan, version);
+  module.functions.forEach((fn, i) => {
+    if (expanded === undefined || featuresByFunction[i] & expanded)
+      expandFunction(module, fn, version, largeLocals, maxInstructions);
+  });
+  if (version >= SpirvVersion.V1_5) stripLayoutsFromLocals(module, largeLocals);
   if (version < SpirvVersion.V1_4) {
     module.globals.forEach(dropReadOnlyHint);
-    scan.decoratedLocals.forEach(dropReadOnlyHint);
+    if (features & Has.DecoratedLocal) walkModule(module, dropReadOnlyHint);
   }
   markVolatileBuiltIns(module, version);
+  afterPass(module, "expandForSpirv");
 }

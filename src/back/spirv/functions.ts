@@ -1,14 +1,9 @@
 // Writes functions, block by block.
 import { type Instruction, numberOf, type Scalar } from "../../ir/instruction.js";
-import { Ir, isFloating } from "../../ir/opcodes.js";
+import { Ir, stdNumberOf } from "../../ir/opcodes.js";
+import { isFloating } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
-import {
-  LoopControl,
-  Op,
-  OperandKind,
-  Std,
-  StorageClass,
-} from "../../spirv/grammar/enums.generated.js";
+import { LoopControl, Op, OperandKind, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { instructionTable } from "../../spirv/grammar/grammar.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { type BasicBlock, flatten, type Phi } from "./blocks.js";
@@ -128,7 +123,7 @@ export class FunctionWriter {
     if (op === Op.SampledImage || this.sampledImages)
       this.keepSampledImagesNear(instruction, block);
 
-    const isStd = op > Std.Base && op < Ir.Literal;
+    const stdNumber = stdNumberOf(op);
     const words = code.reserve(
       MAX_LEADING_WORDS + (op === Ir.Splat ? type.count : operands.length),
     );
@@ -137,13 +132,13 @@ export class FunctionWriter {
       words[end++] = declarations.typeId(type);
       words[end++] = declarations.define(instruction);
     }
-    if (isStd) {
+    if (stdNumber) {
       words[end++] = this.std450 || this.importStd450();
-      words[end++] = op - Std.Base;
+      words[end++] = stdNumber;
     }
     for (const operand of operands) words[end++] = declarations.wordOf(operand);
     if (op === Ir.Splat) for (let i = 1; i < type.count; i++, end++) words[end] = words[end - 1];
-    const opcode = isStd ? Op.ExtInst : op === Ir.Splat ? Op.CompositeConstruct : (op as Op);
+    const opcode = stdNumber ? Op.ExtInst : op === Ir.Splat ? Op.CompositeConstruct : (op as Op);
     code.commit(opcode, end, instruction.position);
     requireInstruction(declarations.needs, instruction, declarations.stages);
   }

@@ -1,6 +1,7 @@
 // The SPIR-V back end. A module declares only the capabilities and extensions that it needs.
 import { fail } from "../../base/diagnostics.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
+import { Scan } from "../../ir/scan.js";
 import { containsType, type Type, withoutArrays } from "../../ir/types.js";
 import {
   AddressingModel,
@@ -18,7 +19,6 @@ import { FunctionWriter } from "./functions.js";
 import { emptyLayout } from "./module-layout.js";
 import { requireNarrowType } from "./narrow-types.js";
 import { Requirements } from "./requirements.js";
-import { Scan } from "./scan.js";
 import type { Section } from "./section.js";
 
 export interface SpirvOptions {
@@ -72,7 +72,7 @@ function writePreamble(out: Section, { capabilities, extensions }: Requirements)
 function write(module: Module, needs: Requirements, options: SpirvOptions): Uint32Array {
   const { version } = needs;
   const layout = emptyLayout();
-  const scan = new Scan(module, version);
+  const scan = new Scan(module);
   expandForSpirv(module, version, scan);
   const declarations = new Declarations(
     layout,
@@ -91,7 +91,7 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   for (const variable of module.globals) declarations.wordOf(variable);
   const { entries } = layout;
   for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry, scan);
-  scan.close();
+
   for (const entry of oneForEachFunction(module.entryPoints))
     writeModes(entries, declarations, entry);
   const functions = new FunctionWriter(declarations, debug, options.optimize ?? false);

@@ -2,7 +2,7 @@
 // them. Many devices have only the first, so a module that only loads and converts asks for no more.
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { isFloating } from "../../ir/opcodes.js";
+import { isFloating } from "../../ir/traits.js";
 import { containsType, isBasic, type Type, TypeKind } from "../../ir/types.js";
 import { walkModule } from "../../ir/walk.js";
 import { Capability, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";

@@ -3,7 +3,7 @@
 import { extended } from "../../base/lists.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { containsType, isHandle, type Type, TypeKind } from "../../ir/types.js";
+import { containsType, isOpaque, type Type, TypeKind } from "../../ir/types.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { BasicBlock, Phi } from "./blocks.js";
 
@@ -38,8 +38,8 @@ class Node {
   ) {}
 }
 
-const isOpaque = (type: Type): boolean =>
-  isHandle(type) ||
+const cannotBeValue = (type: Type): boolean =>
+  isOpaque(type) ||
   (type.kind === TypeKind.Pointer && type.storage !== StorageClass.PhysicalStorageBuffer);
 
 function findLocals(module: Module, blocks: readonly BasicBlock[]): Map<Instruction, Local> {
@@ -54,7 +54,7 @@ function findLocals(module: Module, blocks: readonly BasicBlock[]): Map<Instruct
       }
       if (op === Op.Store) locals.get(operands[0])?.assignments.push(block);
       if (op !== Op.Variable || instruction.annotations.length > 0) continue;
-      if (containsType(type.element, isOpaque)) continue;
+      if (containsType(type.element, cannotBeValue)) continue;
       const local = new Local(instruction, module.undefined(type.element));
       local.assignments.push(block);
       locals.set(instruction, local);

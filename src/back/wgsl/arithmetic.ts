@@ -1,6 +1,9 @@
 // The arithmetic for which WGSL has no operator or function with the same operands.
+import { unsupported } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import type { Builder } from "../../ir/builder.js";
+import { castTo, converted, typeWithSign, withSign } from "../../ir/emit/casts.js";
+import { choose } from "../../ir/emit/control.js";
 import type { Instruction } from "../../ir/instruction.js";
 import {
   F32,
@@ -12,11 +15,10 @@ import {
   vectorOf,
   withScalar,
 } from "../../ir/types.js";
-import { lowerExtended } from "../../lower/extended-arithmetic.js";
-import { choose, unsupported } from "../../lower/rewriting.js";
-import { castTo, converted, fitSigns, typeWithSign, withSign } from "../../lower/signs.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
+import { lowerExtended } from "../text/passes/extended-arithmetic.js";
+import { fitSigns } from "../text/passes/signs.js";
 import type { Context } from "./context.js";
 import {
   callHelper,

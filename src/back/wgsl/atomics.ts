@@ -1,11 +1,15 @@
 // In WGSL it is memory that is atomic, and not the access. This finds which memory must be.
+import { unsupported } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { castTo } from "../../ir/emit/casts.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { indicesOf, rootOf } from "../../ir/pointers.js";
+import { Effect } from "../../ir/traits.js";
 import {
+  atomicOf,
   BOOL,
   childType,
   I32,
@@ -17,14 +21,10 @@ import {
   U32,
   VOID,
 } from "../../ir/types.js";
-import { rootOf, walkModule } from "../../ir/walk.js";
-import { indicesOf } from "../../lower/paths.js";
-import { unsupported } from "../../lower/rewriting.js";
-import { castTo } from "../../lower/signs.js";
+import { walkModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import { type Atomics, SAME, type Shape, ShapeKind, type Stored } from "./shapes.js";
-import { atomicOf } from "./types.js";
 
 const FUNCTIONS: Partial<Record<Opcode, string>> = {
   [Op.AtomicLoad]: "atomicLoad",

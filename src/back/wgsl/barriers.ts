@@ -1,11 +1,11 @@
 // Every barrier of WGSL makes the workgroup wait, so a memory barrier cannot stand alone. What the
 // module's memory barriers cover is added to its control barriers.
+import { unsupported } from "../../base/diagnostics.js";
 import { hasDecoration } from "../../ir/annotations.js";
-import { Effect } from "../../ir/effects.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
+import { Effect } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { rewriteModule, walkModule } from "../../ir/walk.js";
-import { unsupported } from "../../lower/rewriting.js";
 import {
   Decoration,
   MemorySemantics,
@@ -13,7 +13,7 @@ import {
   Scope,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import type { Context } from "./context.js";
 
 const semanticsOf = ({ operands }: Instruction): MemorySemantics =>
@@ -39,7 +39,7 @@ export function lowerBarriers({ module, diagnostics }: Context): void {
 
   const writable = module.globals.filter((each) => !hasDecoration(each, Decoration.NonWritable));
   const hasBuffers = writable.some(({ type }) => type.storage === StorageClass.StorageBuffer);
-  const hasTextures = writable.some(({ type }) => type.element.name.endsWith("read_write>"));
+  const hasTextures = writable.some(({ type }) => type.element.image?.access === "read-write");
   rewriteModule(module, (instruction, builder) => {
     const { op, operands, position } = instruction;
     if (op !== Op.ControlBarrier) return op === Op.MemoryBarrier ? null : undefined;

@@ -1,12 +1,9 @@
 // Finds a binding for what had none of its own in the source: the samplers of combined samplers,
 // the later elements of arrays, and push constants. No binding that the source gave moves, but for
 // that of a sampler which shares a texture's.
-import { fail } from "../../base/diagnostics.js";
+import { fail, unsupported } from "../../base/diagnostics.js";
 import { decorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { TypeKind } from "../../ir/types.js";
-import { reachableFrom } from "../../ir/walk.js";
-import { ProgramBindings } from "../../lower/program-bindings.js";
 import {
   bind,
   bindingOf,
@@ -14,8 +11,10 @@ import {
   groupOf,
   isResource,
   slotOf,
-} from "../../lower/resources.js";
-import { unsupported } from "../../lower/rewriting.js";
+} from "../../ir/resources.js";
+import { TypeKind } from "../../ir/types.js";
+import { reachableFrom } from "../../ir/walk.js";
+import { ProgramBindings } from "../../lower/program/program-bindings.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";

@@ -3,14 +3,14 @@
 // so an operand is given a name wherever that would happen.
 import { float32Bits } from "../../base/floats.js";
 import type { Builder } from "../../ir/builder.js";
-import { Effect, effectOf } from "../../ir/effects.js";
+import { named } from "../../ir/emit/names.js";
+import { hideBadIndices } from "../../ir/emit/paths.js";
 import { evaluate } from "../../ir/evaluate/index.js";
 import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
+import { Effect, effectOf } from "../../ir/traits.js";
 import { F32, isBasic, isComposite } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
-import { hideBadIndices } from "../../lower/paths.js";
-import { named } from "../../lower/rewriting.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 import { callHelper, FLOAT_FROM_BITS } from "./helpers.js";

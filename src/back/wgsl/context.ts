@@ -4,10 +4,10 @@ import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Member, Type } from "../../ir/types.js";
-import { Changes } from "../../lower/changes.js";
-import type { ProgramBindings } from "../../lower/program-bindings.js";
+import type { ProgramBindings } from "../../lower/program/program-bindings.js";
+import { Changes } from "../../reflect/changes.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
-import { StructTable } from "../shared/struct-table.js";
+import { StructTable } from "../text/struct-table.js";
 import type { InputRules } from "./inputs.js";
 
 export interface WgslOptions {

@@ -6,18 +6,12 @@ import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction
 import type { Module } from "../../ir/module.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { BOOL, VOID } from "../../ir/types.js";
-import { rewriteModule, walk } from "../../ir/walk.js";
+import { contains, rewriteModule, walk } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { cutChain } from "./long-chains.js";
 
 const isReturn = ({ op }: Instruction): boolean => op === Op.Return || op === Op.ReturnValue;
 const isDiscard = ({ op }: Instruction): boolean => op === Op.Kill || op === Op.TerminateInvocation;
-
-function contains(block: Block, test: (instruction: Instruction) => boolean): boolean {
-  let found = false;
-  walk(block, (instruction) => (found ||= test(instruction)));
-  return found;
-}
 
 const STEPS: readonly Opcode[] = [Op.IAdd, Op.ISub, Op.FAdd, Op.FSub];
 

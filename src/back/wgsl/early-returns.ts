@@ -1,16 +1,16 @@
 // Many compute shaders let surplus invocations return before a barrier, which WGSL forbids. Here
 // those run on to the barriers instead, and write nothing.
 import { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { choose } from "../../ir/emit/control.js";
 import { canComplete } from "../../ir/flow.js";
 import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
+import { Effect } from "../../ir/traits.js";
 import { BOOL, VOID } from "../../ir/types.js";
 import { reachableFrom, rewrite, walkModule } from "../../ir/walk.js";
-import { choose } from "../../lower/rewriting.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { effectOfInstruction, intrinsicName } from "../shared/intrinsics.js";
+import { effectOfInstruction, intrinsicName } from "../text/intrinsics.js";
 import type { Context } from "./context.js";
 
 export const isBarrier = (instruction: Instruction): boolean =>

@@ -1,12 +1,17 @@
 // Turns inputs into an entry point's parameters, and outputs into its result. A varying that other
 // functions use becomes a private variable, which the entry point copies in or out.
+import { unsupported } from "../../base/diagnostics.js";
 import type { Stage } from "../../base/stage.js";
 import { decorate, decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
+import { castTo } from "../../ir/emit/casts.js";
+import { gather, type Lane, lanesOf, slice } from "../../ir/emit/lanes.js";
+import { keepingNames } from "../../ir/emit/names.js";
+import { accessPath, extractPath } from "../../ir/emit/paths.js";
 import { canReachEnd } from "../../ir/flow.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
-import { locationCount } from "../../ir/layout.js";
 import type { EntryPoint } from "../../ir/module.js";
+import { indicesOf, rootOf } from "../../ir/pointers.js";
 import {
   childCount,
   childType,
@@ -19,12 +24,8 @@ import {
   vectorOf,
   VOID,
 } from "../../ir/types.js";
-import { reachableFrom, rewrite, rewriteModule, rootOf, walk } from "../../ir/walk.js";
-import { gather, type Lane, lanesOf, slice } from "../../lower/lanes.js";
-import { accessPath, extractPath, indicesOf } from "../../lower/paths.js";
-import { keepingNames, unsupported } from "../../lower/rewriting.js";
-import { castTo } from "../../lower/signs.js";
-import { builtInIn, isVarying } from "../../lower/varying-blocks.js";
+import { builtInIn, isVarying, locationCount } from "../../ir/varyings.js";
+import { reachableFrom, rewrite, rewriteModule, walk } from "../../ir/walk.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIXED_INPUTS } from "./built-in-values.js";
 import type { Context } from "./context.js";

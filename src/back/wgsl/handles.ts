@@ -1,7 +1,11 @@
 // Finds how each texture and sampler is used, and splits combined samplers, in parameters too. WGSL
 // has comparison samplers where SPIR-V has none, so one that also filters becomes two.
+import { unsupported } from "../../base/diagnostics.js";
+import { cloneFunction } from "../../ir/copier.js";
+import { handleType, isComparison } from "../../ir/images.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { bind, bindingOf, groupOf } from "../../ir/resources.js";
 import {
   COMPARISON_SAMPLER,
   isHandle,
@@ -11,9 +15,6 @@ import {
   TypeKind,
 } from "../../ir/types.js";
 import { rewrite, walk } from "../../ir/walk.js";
-import { handleType, isComparison } from "../../lower/handle-names.js";
-import { bind, bindingOf, groupOf } from "../../lower/resources.js";
-import { cloneFunction, unsupported } from "../../lower/rewriting.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 import { textureTypeOf, Use } from "./texture-types.js";

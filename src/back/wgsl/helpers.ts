@@ -4,7 +4,7 @@ import type { Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { type Type, U32, withScalar } from "../../ir/types.js";
 import { Std } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import type { Context } from "./context.js";
 import { basicTypeName } from "./types.js";
 

@@ -1,8 +1,17 @@
 // Image instructions as calls of WGSL's texture functions. Their handles have been split.
+import { unsupported } from "../../base/diagnostics.js";
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
-import { axisCount, decodeImageOptions, type ImageOptions, sizeCount } from "../../ir/images.js";
+import { castTo, converted, withSign } from "../../ir/emit/casts.js";
+import { paddedTexel, slice } from "../../ir/emit/lanes.js";
+import {
+  axisCount,
+  decodeImageOptions,
+  type ImageOptions,
+  isComparison,
+  sizeCount,
+} from "../../ir/images.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
+import { Effect } from "../../ir/traits.js";
 import {
   F32,
   I32,
@@ -14,12 +23,8 @@ import {
   VOID,
 } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
-import { isComparison, isExternal } from "../../lower/handle-names.js";
-import { paddedTexel, slice } from "../../lower/lanes.js";
-import { unsupported } from "../../lower/rewriting.js";
-import { castTo, converted, withSign } from "../../lower/signs.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import type { Context } from "./context.js";
 import { hasDerivativeGroups } from "./stages.js";
 
@@ -66,8 +71,7 @@ class TextureAccess {
       coordinate = this.apply(Op.FDiv, coordinate, builder.splat(divisor, coordinate.type.count));
       reference &&= this.apply(Op.FDiv, reference, divisor);
     }
-    if (isExternal(this.texture.type.element))
-      return this.call("textureSampleBaseClampToEdge", [coordinate]);
+    if (shape.external) return this.call("textureSampleBaseClampToEdge", [coordinate]);
     if (options.minLod) this.refuse("clamp the level of detail in a shader");
     if (this.texel.kind === TypeKind.Int) return this.sampleIntegers(coordinate);
 
@@ -137,7 +141,7 @@ class TextureAccess {
   load(): Instruction {
     const { builder, shape, options } = this;
     const args = [this.texture, ...this.address()];
-    if (!shape.storage && !isExternal(this.texture.type.element))
+    if (!shape.storage && !shape.external)
       args.push(options.sample ?? options.lod ?? builder.module.int(0));
     const type = shape.depth ? F32 : vectorOf(this.texel, 4);
     return this.fitted(

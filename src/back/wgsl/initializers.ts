@@ -2,9 +2,9 @@
 // points assign any other initial value.
 import type { Instruction, Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { moveInitializers } from "../../lower/initializers.js";
-import { builtInIn } from "../../lower/varying-blocks.js";
+import { builtInIn } from "../../ir/varyings.js";
 import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { moveInitializers } from "../text/passes/initializers.js";
 
 export const isFiniteValue = (value: Value | undefined): boolean =>
   typeof value === "object"

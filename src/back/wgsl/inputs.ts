@@ -2,17 +2,17 @@
 // that has no other front end loads only `GLSL_INPUT`.
 import type { Stage } from "../../base/stage.js";
 import { Builder } from "../../ir/builder.js";
+import { keepingNames } from "../../ir/emit/names.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { VOID } from "../../ir/types.js";
-import { rewriteModule } from "../../ir/walk.js";
-import { fitAtomicSigns, ordersAtomics } from "../../lower/atomic-signs.js";
-import { tidyDeclarations } from "../../lower/declarations.js";
-import { keepingNames, reachedBy } from "../../lower/rewriting.js";
-import { restoreSourceForms } from "../../lower/source-forms.js";
-import type { Survey } from "../../lower/survey.js";
+import { reachedBy, rewriteModule } from "../../ir/walk.js";
 import { type BuiltIn, ExecutionMode, Op } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
+import { fitAtomicSigns, ordersAtomics } from "../text/passes/atomic-signs.js";
+import { tidyDeclarations } from "../text/passes/declarations.js";
+import { restoreSourceForms } from "../text/passes/source-forms.js";
+import type { Survey } from "../text/passes/survey.js";
 import { lowerFlooredRemainder } from "./arithmetic.js";
 import type { Context } from "./context.js";
 import { lowerSpecializations } from "./overrides.js";

@@ -1,15 +1,18 @@
 // Leaves only instructions that WGSL has an operator, a function or a statement for, and refuses
 // those that WebGPU cannot do. Atomics wait for the pass that lays memory out.
+import { unsupported } from "../../base/diagnostics.js";
 import type { Stage } from "../../base/stage.js";
 import type { Builder } from "../../ir/builder.js";
+import { castTo } from "../../ir/emit/casts.js";
+import { convertByParts, lowerSwizzleStore } from "../../ir/emit/composites.js";
+import { keepingNames } from "../../ir/emit/names.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { Ir, isTerminator, type Opcode } from "../../ir/opcodes.js";
+import { Ir, type Opcode } from "../../ir/opcodes.js";
+import { isTerminator } from "../../ir/traits.js";
 import { rewrite } from "../../ir/walk.js";
-import { convertByParts, lowerSwizzleStore } from "../../lower/composites.js";
-import { keepingNames, unsupported } from "../../lower/rewriting.js";
-import { castTo, fitSigns } from "../../lower/signs.js";
 import { Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { operatorOf } from "../shared/operators.js";
+import { fitSigns } from "../text/passes/signs.js";
+import { operatorOf } from "../text/print/operators.js";
 import { lowerArithmetic } from "./arithmetic.js";
 import { isAtomicOperation } from "./atomics.js";
 import type { Context } from "./context.js";

@@ -1,14 +1,15 @@
 // Gives buffers and atomic memory their WGSL types, and redirects every access to them.
+import { unsupported } from "../../base/diagnostics.js";
 import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
+import { castTo } from "../../ir/emit/casts.js";
+import { keepingNames } from "../../ir/emit/names.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
+import { indicesOf, rootOf } from "../../ir/pointers.js";
 import { pointerTo, type Type, TypeKind, U32 } from "../../ir/types.js";
-import { reachableFrom, rewriteModule, rootOf, walk } from "../../ir/walk.js";
-import { indicesOf } from "../../lower/paths.js";
-import { keepingNames, reachedBy, unsupported } from "../../lower/rewriting.js";
-import { castTo } from "../../lower/signs.js";
+import { reachableFrom, reachedBy, rewriteModule, walk } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic, intrinsicName } from "../shared/intrinsics.js";
+import { intrinsic, intrinsicName } from "../text/intrinsics.js";
 import { findAtomics, isAtomicOperation, lowerAtomic, withAtomics } from "./atomics.js";
 import type { Context } from "./context.js";
 import { placeOf } from "./places.js";

@@ -1,17 +1,17 @@
 // Specialization constants become overrides. Where WGSL needs a constant, as for most arrays'
 // sizes, they are fixed at their defaults. Expressions of them are computed where they are used.
+import { unsupported } from "../../base/diagnostics.js";
 import { decorationValue } from "../../ir/annotations.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
-import { isSpecialization } from "../../ir/opcodes.js";
+import { isSpecialization } from "../../ir/traits.js";
 import { containsType, isComposite, type Type } from "../../ir/types.js";
 import { walkModule } from "../../ir/walk.js";
-import { unsupported } from "../../lower/rewriting.js";
+import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import {
   computeWhereUsed,
   isSpecializedExpression,
   mergeSharedIds,
-} from "../../lower/specializations.js";
-import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+} from "../text/passes/specializations.js";
 import type { Context } from "./context.js";
 
 const MAX_OVERRIDE_ID = 65535;

@@ -1,14 +1,15 @@
 // Reads and writes a value of the source's type in memory that has some other shape.
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { castTo } from "../../ir/emit/casts.js";
+import { buildByParts, forEachPart } from "../../ir/emit/composites.js";
+import { slice } from "../../ir/emit/lanes.js";
+import { accessPath, extractPath } from "../../ir/emit/paths.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
+import { fixedIndex } from "../../ir/pointers.js";
+import { Effect } from "../../ir/traits.js";
 import { childType, type Type, TypeKind, VOID } from "../../ir/types.js";
-import { buildByParts, forEachPart } from "../../lower/composites.js";
-import { slice } from "../../lower/lanes.js";
-import { accessPath, extractPath, fixedIndex } from "../../lower/paths.js";
-import { castTo } from "../../lower/signs.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic } from "../shared/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import { SAME, type Shape, ShapeKind, transposedType } from "./shapes.js";
 
 export interface Place {

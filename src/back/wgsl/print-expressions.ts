@@ -3,19 +3,18 @@ import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { childType, isHandle, isScalar, type Type, TypeKind } from "../../ir/types.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
-import type { Analysis } from "../shared/analysis.js";
+import { FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
+import type { Analysis } from "../text/print/analysis.js";
 import {
   Expressions,
   isConversionOfBool,
   partsOfConstant,
   type Speller,
-} from "../shared/expressions.js";
-import { FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
-import { Precedence } from "../shared/operators.js";
-import type { Marker } from "../shared/source-map.js";
+} from "../text/print/expressions.js";
+import { Precedence } from "../text/print/operators.js";
+import type { Marker } from "../text/print/source-map.js";
 import type { Context } from "./context.js";
 import type { TypePrinter } from "./print-types.js";
-import { isAtomic } from "./types.js";
 import { builtInOf, PHONY } from "./vocabulary.js";
 
 export class ExpressionPrinter implements Speller {
@@ -118,7 +117,7 @@ export class ExpressionPrinter implements Speller {
   private argument(value: Instruction): string {
     const { op, type } = value;
     if (type.kind !== TypeKind.Pointer || op === Op.FunctionParameter) return this.value(value);
-    return isHandle(type.element) && op === Op.Variable && !isAtomic(type.element)
+    return isHandle(type.element) && op === Op.Variable
       ? this.value(value)
       : `&${this.place(value)}`;
   }

@@ -1,13 +1,13 @@
 // Spells a module's directives and declarations. Printing changes nothing, so it can run twice.
+import { unsupported } from "../../base/diagnostics.js";
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
+import { bindingOf, groupOf, isResource } from "../../ir/resources.js";
 import { childType, isScalar, VOID } from "../../ir/types.js";
-import { bindingOf, groupOf, isResource } from "../../lower/resources.js";
-import { unsupported } from "../../lower/rewriting.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Analysis } from "../shared/analysis.js";
-import type { Marker } from "../shared/source-map.js";
+import type { Analysis } from "../text/print/analysis.js";
+import type { Marker } from "../text/print/source-map.js";
 import type { Context } from "./context.js";
 import { isFiniteValue } from "./initializers.js";
 import { ExpressionPrinter } from "./print-expressions.js";

@@ -1,16 +1,17 @@
 // Spells the statements of one function.
 import { Flag, type Instruction } from "../../ir/instruction.js";
-import { Ir, isFloating } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isFloating } from "../../ir/traits.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import type { Analysis } from "../shared/analysis.js";
-import type { Marker } from "../shared/source-map.js";
+import type { Analysis } from "../text/print/analysis.js";
+import type { Marker } from "../text/print/source-map.js";
 import {
   Form,
   isCounted,
   negated,
   type Statement,
   type StatementOf,
-} from "../shared/statements.js";
+} from "../text/print/statements.js";
 import type { Context } from "./context.js";
 import type { ExpressionPrinter } from "./print-expressions.js";
 import type { TypePrinter } from "./print-types.js";

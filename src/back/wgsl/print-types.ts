@@ -1,13 +1,13 @@
 // Spells types, and remembers the structs that then need a declaration.
+import { unsupported } from "../../base/diagnostics.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { containsType, isBasic, isHandle, type Type, TypeKind } from "../../ir/types.js";
-import { unsupported } from "../../lower/rewriting.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Names } from "../shared/names.js";
-import type { Marker } from "../shared/source-map.js";
+import type { Names } from "../text/print/names.js";
+import type { Marker } from "../text/print/source-map.js";
 import type { Context } from "./context.js";
-import { basicTypeName, checkScalar, isAtomic, samplerName } from "./types.js";
+import { basicTypeName, checkScalar, samplerName, textureName } from "./types.js";
 
 const MAX_ELEMENTS = 65535;
 
@@ -65,7 +65,8 @@ export class TypePrinter {
     }
     if (kind === TypeKind.Struct) return this.struct(type);
     if (kind === TypeKind.Sampler) return samplerName(type);
-    if (kind === TypeKind.Image || isAtomic(type)) return type.name;
+    if (kind === TypeKind.Image) return textureName(type);
+    if (kind === TypeKind.Atomic) return `atomic<${this.name(element)}>`;
     if (kind !== TypeKind.Pointer)
       return unsupported("WebGPU has nothing like this type", this.position);
     if (type.storage === StorageClass.PhysicalStorageBuffer)

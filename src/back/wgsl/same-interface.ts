@@ -1,17 +1,17 @@
 // WGSL that is written again must fit the pipelines that its source fitted: it keeps its overrides,
 // and it mentions every resource that it did.
 import { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
+import { isResource } from "../../ir/resources.js";
+import { Effect } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { reachableFrom, rewrite } from "../../ir/walk.js";
-import { isResource } from "../../lower/resources.js";
-import { simplify } from "../../lower/simplify.js";
-import { computeSpecialized, isSpecializedExpression } from "../../lower/specializations.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { effectOfInstruction, intrinsic } from "../shared/intrinsics.js";
-import { isDeclaredOutside, Usage } from "../shared/usage.js";
+import { effectOfInstruction, intrinsic } from "../text/intrinsics.js";
+import { simplify } from "../text/passes/simplify.js";
+import { computeSpecialized, isSpecializedExpression } from "../text/passes/specializations.js";
+import { isDeclaredOutside, Usage } from "../text/print/usage.js";
 import type { Context } from "./context.js";
 import { lowerFunction } from "./instructions.js";
 import { PHONY } from "./vocabulary.js";

@@ -1,14 +1,14 @@
 // WGSL has no `?:`. Its `select` evaluates both sides, which is right if both are harmless and cheap.
 import type { Builder } from "../../ir/builder.js";
-import { Effect, effectOf } from "../../ir/effects.js";
+import { keepingNames } from "../../ir/emit/names.js";
 import type { Block, Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
+import { Effect, effectOf } from "../../ir/traits.js";
 import { isScalarOrVector, TypeKind } from "../../ir/types.js";
 import { resolved, rewriteModule } from "../../ir/walk.js";
-import { keepingNames } from "../../lower/rewriting.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { shortCircuitOf } from "../shared/inlining.js";
+import { shortCircuitOf } from "../text/print/inlining.js";
 
 /** The most arithmetic that both arms may have together. */
 const MAX_OPERATIONS = 8;

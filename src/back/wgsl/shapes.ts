@@ -2,14 +2,17 @@
 //
 // WGSL has one layout, which padding can stretch. A `Shape` says how a type of the source is kept
 // in the type that was found: as it is, widened, transposed, or in parts.
+import { unsupported } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
 import { roundUp } from "../../ir/layout.js";
 import {
+  atomicOf,
   childCount,
   childType,
   F16,
   isRuntimeArray,
   isScalar,
+  isScalarOrVector,
   matrixOf,
   Member,
   structOf,
@@ -18,9 +21,8 @@ import {
   U32,
   vectorOf,
 } from "../../ir/types.js";
-import { unsupported } from "../../lower/rewriting.js";
 import type { Context } from "./context.js";
-import { atomicOf, checkScalar } from "./types.js";
+import { checkScalar } from "./types.js";
 
 export const enum ShapeKind {
   /** It is stored as it is. */
@@ -213,9 +215,7 @@ export class ShapeFinder {
   private packed(type: Type, stride: number): Stored | undefined {
     const { element, count } = type;
     const fills =
-      element.kind <= TypeKind.Vector &&
-      element.scalar.width === 32 &&
-      stride === 4 * element.count;
+      isScalarOrVector(element) && element.scalar.width === 32 && stride === 4 * element.count;
     if (!fills || VEC4_BYTES % stride !== 0 || count === 0) return undefined;
     const size = roundUp(stride * count, VEC4_BYTES);
     const vectors = this.context.module.arrayOf(
@@ -233,8 +233,7 @@ export class ShapeFinder {
     const stored = this.find(source, alignment, stride);
     if (stored && roundUp(stored.size, stored.alignment) === stride) return stored;
 
-    const wide =
-      type.kind <= TypeKind.Vector && !atomics ? natural(vectorOf(type.scalar, 4)) : undefined;
+    const wide = isScalarOrVector(type) && !atomics ? natural(vectorOf(type.scalar, 4)) : undefined;
     if (wide?.size === stride && wide.alignment <= alignment) {
       return {
         ...wide,

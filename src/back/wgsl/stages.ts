@@ -1,7 +1,7 @@
 // Refuses the stages that WebGPU lacks, and warns of the modes that it ignores.
+import { unsupported } from "../../base/diagnostics.js";
 import { numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { unsupported } from "../../lower/rewriting.js";
 import { ExecutionMode } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 import { MAX_INDEX } from "./varyings.js";

@@ -1,14 +1,15 @@
 // Subgroup operations, under the extension `subgroups`.
 import { lazy } from "../../base/lazy.js";
 import type { Builder } from "../../ir/builder.js";
-import { Effect } from "../../ir/effects.js";
+import { castTo, withSign } from "../../ir/emit/casts.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
+import { Effect } from "../../ir/traits.js";
 import { BOOL, type Type, TypeKind, U32, withScalar } from "../../ir/types.js";
-import { castTo, SUBGROUP_SIGNS, withSign } from "../../lower/signs.js";
 import { GroupOperation, Op } from "../../spirv/grammar/enums.generated.js";
-import { type FunctionRow, namesByOpcode } from "../shared/functions.js";
-import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../shared/intrinsics.js";
+import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../text/intrinsics.js";
+import { SUBGROUP_SIGNS } from "../text/passes/signs.js";
+import { type FunctionRow, namesByOpcode } from "../text/print/functions.js";
 import type { Context } from "./context.js";
 
 /** A star stands for the group operation. */

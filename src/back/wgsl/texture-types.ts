@@ -1,14 +1,20 @@
 // Gives a texture the type that its uses need: WGSL has depth textures and access modes where SPIR-V
 // has none, and wants a format for all storage.
+import { unsupported } from "../../base/diagnostics.js";
 import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { F32, type ImageShape, type Type, TypeKind } from "../../ir/types.js";
-import { isExternal } from "../../lower/handle-names.js";
-import { unsupported } from "../../lower/rewriting.js";
-import { type TexelFormat, texelFormats } from "../../lower/texel-formats.js";
+import { type TexelFormat, texelFormats } from "../../ir/texel-formats.js";
+import {
+  F32,
+  type ImageAccess,
+  imageOf,
+  type ImageShape,
+  type Type,
+  TypeKind,
+} from "../../ir/types.js";
 import { Decoration, Dim, ImageFormat } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
-import { checkScalar, shapeProblem, textureOf } from "./types.js";
+import { checkScalar, shapeProblem } from "./types.js";
 
 export const enum Use {
   None = 0,
@@ -19,15 +25,13 @@ export const enum Use {
   Written = 1 << 4,
 }
 
-type Access = "read" | "write" | "read_write";
-
-function declaredAccess(texture: Instruction): Access {
+function declaredAccess(texture: Instruction): ImageAccess {
   if (hasDecoration(texture, Decoration.NonWritable)) return "read";
-  return hasDecoration(texture, Decoration.NonReadable) ? "write" : "read_write";
+  return hasDecoration(texture, Decoration.NonReadable) ? "write" : "read-write";
 }
 
-function neededAccess(texture: Instruction, use: Use): Access {
-  if (use & Use.Read) return use & Use.Written ? "read_write" : "read";
+function neededAccess(texture: Instruction, use: Use): ImageAccess {
+  if (use & Use.Read) return use & Use.Written ? "read-write" : "read";
   return use === Use.None && declaredAccess(texture) === "read" ? "read" : "write";
 }
 
@@ -38,7 +42,7 @@ export function textureTypeOf(context: Context, variable: Instruction, use: Use)
   const declared = variable.type.element;
   const image = declared.kind === TypeKind.SampledImage ? declared.element : declared;
   if (!image.image) return undefined;
-  if (isExternal(image)) return image;
+  if (image.image.external) return image;
   const texel =
     image.element.width === 16 && image.element.kind === TypeKind.Float ? F32 : image.element;
   const { dim, format: declaredFormat } = image.image;
@@ -62,21 +66,17 @@ export function textureTypeOf(context: Context, variable: Instruction, use: Use)
   if (use === Use.None && (problem || texel.width !== 32)) return undefined;
   if (problem) unsupported(`WebGPU has no ${problem}, such as '${name}'`, position);
   checkScalar(texel, position);
-  if (!storage) return textureOf(texel, { ...shape, format: ImageFormat.Unknown });
+  if (!storage) return imageOf(texel, { ...shape, format: ImageFormat.Unknown });
 
   const format = formatOf(context, variable, texel, shape, access, use);
   undecorate(variable, Decoration.NonWritable);
   undecorate(variable, Decoration.NonReadable);
-  if (access !== "read_write")
+  if (access !== "read-write")
     decorate(variable, isReadOnly ? Decoration.NonWritable : Decoration.NonReadable);
   if (use !== Use.None && access !== "write")
     context.requires.add("readonly_and_readwrite_storage_textures");
   if (use !== Use.None && format.isTier1) context.requires.add("texture_formats_tier1");
-  return textureOf(
-    texel,
-    { ...shape, format: texelFormats().indexOf(format) },
-    `${format.name}, ${access}`,
-  );
+  return imageOf(texel, { ...shape, format: texelFormats().indexOf(format), access });
 }
 
 function formatOf(
@@ -84,7 +84,7 @@ function formatOf(
   variable: Instruction,
   texel: Type,
   shape: ImageShape,
-  access: Access,
+  access: ImageAccess,
   use: Use,
 ): TexelFormat {
   const { name, position } = changes.originOf(variable).source;
@@ -95,7 +95,7 @@ function formatOf(
   const declared = texelFormats()[shape.format];
   if (declared && !chosen) return declared;
   const kind = texel.kind === TypeKind.Float ? "float" : texel.signed ? "sint" : "uint";
-  const wanted = chosen ?? `${access === "read_write" ? "r" : "rgba"}32${kind}`;
+  const wanted = chosen ?? `${access === "read-write" ? "r" : "rgba"}32${kind}`;
   const format = texelFormats().find((each) => each?.name === wanted);
   if (!format || wanted.includes("64") || !wanted.replace(/[us]norm$/, "float").endsWith(kind)) {
     unsupported(`'${name}' holds ${kind} texels, so it cannot have the format ${wanted}`, position);

@@ -1,26 +1,9 @@
-// The types that only WGSL has, and how types are spelled.
+// WGSL's names for types, and the types that it lacks.
+import { unsupported } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
+import { texelFormats } from "../../ir/texel-formats.js";
 import { COMPARISON_SAMPLER, type ImageShape, Type, TypeKind } from "../../ir/types.js";
-import { unsupported } from "../../lower/rewriting.js";
 import { Dim } from "../../spirv/grammar/enums.generated.js";
-
-const spelled = new Map<string, Type>();
-
-/** The one type with this spelling, which is its `name`. */
-function spelledAs(name: string, kind: TypeKind, element: Type, image?: ImageShape): Type {
-  let type = spelled.get(name);
-  if (type) return type;
-  spelled.set(name, (type = new Type(kind, element)));
-  type.name = name;
-  type.image = image;
-  return type;
-}
-
-export const atomicOf = (integer: Type): Type =>
-  spelledAs(`atomic<${basicTypeName(integer)}>`, TypeKind.Foreign, integer);
-
-export const isAtomic = ({ kind, name }: Type): boolean =>
-  kind === TypeKind.Foreign && spelled.has(name);
 
 const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Dim1D]: "1d",
@@ -49,17 +32,6 @@ export function shapeProblem({
     : undefined;
 }
 
-/** `storage` is the format and access of a storage texture. */
-export function textureOf(texel: Type, shape: ImageShape, storage?: string): Type {
-  const form = `${shape.multisampled ? "multisampled_" : ""}${DIMENSIONS[shape.dim]}${shape.arrayed ? "_array" : ""}`;
-  const name = storage
-    ? `texture_storage_${form}<${storage}>`
-    : shape.depth === 1
-      ? `texture_depth_${form}`
-      : `texture_${form}<${basicTypeName(texel)}>`;
-  return spelledAs(name, TypeKind.Image, texel, shape);
-}
-
 export const samplerName = (type: Type): string =>
   type === COMPARISON_SAMPLER ? "sampler_comparison" : "sampler";
 
@@ -82,4 +54,14 @@ export function basicTypeName(type: Type): string {
   if (scalar.kind === TypeKind.Bool) return count === 1 ? "bool" : `vec${count}<bool>`;
   if (kind === TypeKind.Vector) return `vec${count}${suffixOf(scalar)}`;
   return kind === TypeKind.Float ? `f${type.width}` : `${suffixOf(type)}32`;
+}
+
+export function textureName({ element, image }: Type): string {
+  const { dim, arrayed, multisampled, storage, depth, format, access, external } =
+    image as ImageShape;
+  if (external) return "texture_external";
+  const form = `${multisampled ? "multisampled_" : ""}${DIMENSIONS[dim]}${arrayed ? "_array" : ""}`;
+  if (storage)
+    return `texture_storage_${form}<${texelFormats()[format]?.name}, ${access?.replace("-", "_")}>`;
+  return depth === 1 ? `texture_depth_${form}` : `texture_${form}<${basicTypeName(element)}>`;
 }

@@ -1,12 +1,13 @@
 // What each value and each point of control flow depends on, as WGSL's uniformity analysis sees it.
 import { hasDecoration } from "../../ir/annotations.js";
-import { Effect } from "../../ir/effects.js";
 import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
+import { rootOf } from "../../ir/pointers.js";
+import { Effect } from "../../ir/traits.js";
 import { TypeKind } from "../../ir/types.js";
-import { rootOf, walk } from "../../ir/walk.js";
+import { walk } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { effectOfInstruction, FIRST_ARGUMENT, intrinsicName } from "../shared/intrinsics.js";
+import { effectOfInstruction, FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
 
 /** A value or a point in control flow. It is uniform if all that it depends on is. */
 export interface Node {

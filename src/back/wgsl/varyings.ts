@@ -1,5 +1,6 @@
 // Flattens one side of a stage's interface into what WGSL allows: a scalar or a vector at each
 // location, and built-ins of fixed types.
+import { unsupported } from "../../base/diagnostics.js";
 import type { Stage } from "../../base/stage.js";
 import {
   type Annotated,
@@ -9,7 +10,6 @@ import {
   undecorate,
 } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import { locationCount } from "../../ir/layout.js";
 import {
   childCount,
   childType,
@@ -19,8 +19,7 @@ import {
   TypeKind,
   vectorOf,
 } from "../../ir/types.js";
-import { unsupported } from "../../lower/rewriting.js";
-import { builtInIn } from "../../lower/varying-blocks.js";
+import { builtInIn, locationCount } from "../../ir/varyings.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInValues } from "./built-in-values.js";
 import type { Context } from "./context.js";

@@ -1,7 +1,7 @@
 // SPIR-V and the IR keep every buffer in a struct. WGSL needs none around a single nameless member.
 import type { Instruction } from "../../ir/instruction.js";
+import { isResource } from "../../ir/resources.js";
 import { walkModule } from "../../ir/walk.js";
-import { isResource } from "../../lower/resources.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import type { Context } from "./context.js";
 

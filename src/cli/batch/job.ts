@@ -1,10 +1,10 @@
 // One shader, from file to file. Jobs and outcomes are plain data, so that workers can take them.
 import { dirname, relative, sep } from "node:path";
-import type { SourceMap } from "../../back/shared/source-map.js";
 import type { IncludeResolver, Input, OutputLanguage } from "../../api/compile-options.js";
 import { compile } from "../../api/compile.js";
 import { disassemble } from "../../api/disassemble.js";
 import { reflect } from "../../api/reflect.js";
+import type { SourceMap } from "../../back/text/print/source-map.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { readShader, writeOutput } from "../files.js";
 import { includeFrom } from "../includes.js";

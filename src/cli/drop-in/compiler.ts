@@ -1,9 +1,9 @@
 // What the stand-ins for glslang and glslc share.
-import type { HlslShifts } from "../../api/index.js";
 import type { Options } from "../../api/compile-options.js";
+import type { HlslShifts } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { allStages, type Stage, STAGE_SUFFIXES } from "../../base/stage.js";
-import type { BindingKind, BindingShift } from "../../lower/shift-bindings.js";
+import type { BindingKind, BindingShift } from "../../lower/program/shift-bindings.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
 import { includeFrom } from "../includes.js";
 import { withRegisterShift } from "../register-shifts.js";

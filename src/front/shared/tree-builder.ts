@@ -3,11 +3,11 @@
 import { fail } from "../../base/diagnostics.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
 import { hasDecoration } from "../../ir/annotations.js";
-import { Effect, effectOf } from "../../ir/effects.js";
 import { evaluate, type Hazard } from "../../ir/evaluate/index.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir, isSpecialization, type Opcode } from "../../ir/opcodes.js";
+import { Ir, type Opcode } from "../../ir/opcodes.js";
+import { Effect, effectOf, isSpecialization } from "../../ir/traits.js";
 import {
   BOOL,
   childType,

@@ -2,7 +2,8 @@
 import { float32FromBits } from "../../base/floats.js";
 import { evaluate } from "../../ir/evaluate/index.js";
 import { type Instruction, numberOf, type Scalar, type Value } from "../../ir/instruction.js";
-import { Ir, isSpecialization } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isSpecialization } from "../../ir/traits.js";
 import { childCount, isBasic, isComposite, isScalar, type Type, TypeKind } from "../../ir/types.js";
 import { scalarFromBits, uniformValue } from "../../ir/values.js";
 import { BuiltIn, Decoration, Op } from "../../spirv/grammar/enums.generated.js";

@@ -1,7 +1,8 @@
 // A SPIR-V continue construct may do more than the IR's continuing block may.
 import { breakingArm, canReachEnd } from "../../ir/flow.js";
 import type { Block, Instruction } from "../../ir/instruction.js";
-import { Ir, isTerminator } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isTerminator } from "../../ir/traits.js";
 import { resolved, walk } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import type { Phi } from "./graph.js";

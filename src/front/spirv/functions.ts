@@ -1,6 +1,6 @@
 // Reads a function's instructions into basic blocks, and hands those to the structurizer.
 import type { Instruction } from "../../ir/instruction.js";
-import { isTerminator } from "../../ir/opcodes.js";
+import { isTerminator } from "../../ir/traits.js";
 import { pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
 import { scalarFromBits } from "../../ir/values.js";
 import { isDebugInfo } from "../../spirv/binary/debug-sets.js";

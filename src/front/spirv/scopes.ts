@@ -4,8 +4,9 @@ import { fail } from "../../base/diagnostics.js";
 import { Builder } from "../../ir/builder.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir, isFloating } from "../../ir/opcodes.js";
-import { containsType, isHandle, pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isFloating } from "../../ir/traits.js";
+import { containsType, isHandle, pointerTo, TypeKind, VOID } from "../../ir/types.js";
 import { resolved } from "../../ir/walk.js";
 import { Capability, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
@@ -14,8 +15,6 @@ const enum State {
   Visible,
   Hidden,
 }
-
-const isKnownHandle = (type: Type): boolean => isHandle(type) && type.kind !== TypeKind.Foreign;
 
 /** Pointers and handles cannot be kept in a variable, but these give the same again. */
 function isRepeatable({ op, type, operands }: Instruction): boolean {
@@ -32,7 +31,7 @@ function isRepeatable({ op, type, operands }: Instruction): boolean {
     case Op.CopyObject:
     case Op.Select:
     case Op.CompositeExtract:
-      return type.kind === TypeKind.Pointer || isKnownHandle(type);
+      return type.kind === TypeKind.Pointer || isHandle(type);
     default:
       return false;
   }
@@ -110,7 +109,7 @@ export class ScopeRepairer {
   /** A call is not repeated, as it may have effects. */
   private checkResultFitsVariable({ type, position }: Instruction): void {
     const isBindless = this.module.capabilities.has(Capability.BindlessTextureNV);
-    if (isBindless || !containsType(type, isKnownHandle)) return;
+    if (isBindless || !containsType(type, isHandle)) return;
     const feature = "using a resource that a call returns after the loop or switch around the call";
     const notes = [{ message: "the call is here", position }];
     fail("unsupported-feature", `${feature} is not supported`, this.builder.position, { notes });

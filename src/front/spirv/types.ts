@@ -1,5 +1,5 @@
 // Reads type declarations. One that the IR has no kind for becomes a foreign type.
-import { isSpecialization } from "../../ir/opcodes.js";
+import { isSpecialization } from "../../ir/traits.js";
 import {
   ACCELERATION_STRUCTURE,
   BOOL,

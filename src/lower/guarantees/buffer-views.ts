@@ -2,11 +2,16 @@
 // A view arrives as `buffer.member[window]`: see front/wgsl/types/buffers.ts.
 import { fail } from "../../base/diagnostics.js";
 import type { Builder } from "../../ir/builder.js";
+import { buildByParts, forEachPart } from "../../ir/emit/composites.js";
+import { slice } from "../../ir/emit/lanes.js";
+import { keepingNames } from "../../ir/emit/names.js";
+import { extractPath } from "../../ir/emit/paths.js";
 import { evaluate } from "../../ir/evaluate/index.js";
 import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { Layout } from "../../ir/layout.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
+import { fixedIndex, indicesOf, rootOf } from "../../ir/pointers.js";
 import {
   childType,
   F16,
@@ -18,12 +23,8 @@ import {
   U32,
   vectorOf,
 } from "../../ir/types.js";
-import { rewriteModule, rootOf } from "../../ir/walk.js";
+import { rewriteModule } from "../../ir/walk.js";
 import { MemorySemantics, Op, Scope, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { buildByParts, forEachPart } from "../composites.js";
-import { slice } from "../lanes.js";
-import { extractPath, fixedIndex, indicesOf } from "../paths.js";
-import { keepingNames } from "../rewriting.js";
 import { below, unsigned } from "./indices.js";
 
 /** In the code of one access. Nested structs can name one struct exponentially often. */

@@ -2,8 +2,8 @@
 import type { Builder } from "../../ir/builder.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
+import { rootOf } from "../../ir/pointers.js";
 import { isRuntimeArray, type Type, TypeKind, U32, withScalar } from "../../ir/types.js";
-import { rootOf } from "../../ir/walk.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 
 export function unsigned(builder: Builder, value: Instruction): Instruction {

@@ -1,13 +1,13 @@
 // WGSL's pointers can do what no target's can: be passed from any memory, and view a buffer as
 // another type. Once each is traced to its variable, they are plain access chains.
+import { keepingNames } from "../../ir/emit/names.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Layout } from "../../ir/layout.js";
 import type { Module } from "../../ir/module.js";
 import type { Type } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { specializePointerParameters } from "../pointer-parameters.js";
-import { keepingNames } from "../rewriting.js";
+import { specializePointerParameters } from "../shared/pointer-parameters.js";
 import { flattenBufferViews } from "./buffer-views.js";
 import { arrayLength } from "./indices.js";
 

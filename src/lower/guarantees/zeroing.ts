@@ -3,7 +3,7 @@ import { decorate, decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
-import { isSpecialization } from "../../ir/opcodes.js";
+import { isSpecialization } from "../../ir/traits.js";
 import { BOOL, containsType, isBasic, type Type, TypeKind, U32, VOID } from "../../ir/types.js";
 import { reachableFrom, walkModule } from "../../ir/walk.js";
 import {

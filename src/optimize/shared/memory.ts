@@ -1,11 +1,12 @@
 // What the passes may assume about memory: which accesses can alias, and which must stay as they are.
 import { type Annotated, decorationValue, hasDecoration } from "../../ir/annotations.js";
-import { Effect, effectOf } from "../../ir/effects.js";
 import { decodeImageOptions } from "../../ir/images.js";
 import { type Block, bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
+import { isAccessChain, isLocalPointer, rootOf } from "../../ir/pointers.js";
+import { Effect, effectOf } from "../../ir/traits.js";
 import { containsType, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
-import { isAccessChain, rootOf } from "../../ir/walk.js";
+import { SUBGROUP_MASKS } from "../../ir/varyings.js";
 import {
   BuiltIn,
   Decoration,
@@ -41,7 +42,7 @@ function isChangingInput(variable: Instruction): boolean {
     case BuiltIn.SMIDNV:
       return true;
     default:
-      return builtIn >= BuiltIn.SubgroupEqMask && builtIn <= BuiltIn.SubgroupLtMask;
+      return SUBGROUP_MASKS.includes(builtIn);
   }
 }
 
@@ -144,9 +145,6 @@ export function effectsOf(instruction: Instruction): Effect {
   return op === Op.Variable ? Effect.Pure : effectOf(op);
 }
 
-export const isLocalPointer = ({ type }: Instruction): boolean =>
-  type.kind === TypeKind.Pointer && type.storage === StorageClass.Function;
-
 /** Whether the instruction only loads, stores or narrows the pointer that is its first operand. */
 export function isPlainAccess(instruction: Instruction): boolean {
   const { op } = instruction;
@@ -178,12 +176,3 @@ export function listLocals(fn: Instruction): Instruction[] {
 }
 
 export const findLocals = (fn: Instruction): Set<Instruction> => new Set(listLocals(fn));
-
-/** The indices that lead from a pointer's root to what it points to. */
-export function indicesOf(pointer: Instruction): Instruction[] {
-  if (pointer.op === Op.CopyObject) return indicesOf(pointer.operands[0]);
-  if (!isAccessChain(pointer)) return [];
-  const [base] = pointer.operands;
-  const own = pointer.operands.slice(1);
-  return base.op === Op.Variable ? own : indicesOf(base).concat(own);
-}

@@ -1,6 +1,6 @@
 import { type Block, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { isFloating } from "../../ir/opcodes.js";
+import { isFloating } from "../../ir/traits.js";
 import { isBasic } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 

@@ -3,7 +3,8 @@
 import { canComplete, canReachEnd, isTargetOf } from "../../ir/flow.js";
 import { type Block, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir, isTerminator } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isTerminator } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { walk } from "../../ir/walk.js";
 

@@ -1,6 +1,7 @@
 // Branch folding: the parts of it that need to know nothing about values in memory.
 import { type Block, Flag, type Instruction, type Scalar } from "../../ir/instruction.js";
-import { Ir, isTerminator } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isTerminator } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { fitScalar } from "../../ir/values.js";
 import { constantValue } from "../shared/constants.js";

@@ -2,6 +2,7 @@
 import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
+import { has, OpTrait } from "../../ir/traits.js";
 import { childCount, childType, isComposite, type Type, TypeKind } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { constantIndex } from "../shared/constants.js";
@@ -142,7 +143,4 @@ export function simplifyComposite(module: Module, instruction: Instruction): Out
   }
 }
 
-export const onlyMovesParts = ({ op }: Instruction): boolean =>
-  (op >= Op.VectorExtractDynamic && op <= Op.CompositeInsert) ||
-  op === Ir.Splat ||
-  op === Ir.ExtractDynamic;
+export const onlyMovesParts = ({ op }: Instruction): boolean => has(op, OpTrait.MovesParts);

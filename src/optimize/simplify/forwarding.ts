@@ -1,21 +1,12 @@
 // Store-to-load forwarding. For each local, and each region of other memory, it knows the last thing
 // that may have written there: a store, a declaration, a call or barrier, or a whole construct.
-import { Effect } from "../../ir/effects.js";
 import type { Block, Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { isTerminator } from "../../ir/opcodes.js";
-import { rootOf } from "../../ir/walk.js";
+import { indicesOf, isLocalPointer, rootOf } from "../../ir/pointers.js";
+import { Effect, isTerminator } from "../../ir/traits.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { constantIndex } from "../shared/constants.js";
-import {
-  effectsOf,
-  indicesOf,
-  isLocalPointer,
-  isStore,
-  listLocals,
-  Region,
-  regionOf,
-} from "../shared/memory.js";
+import { effectsOf, isStore, listLocals, Region, regionOf } from "../shared/memory.js";
 
 export class Memory {
   /** By slot: the regions come first, and then the locals. */

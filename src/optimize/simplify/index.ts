@@ -4,7 +4,8 @@
 import { breakingArm } from "../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir, isTerminator } from "../../ir/opcodes.js";
+import { Ir } from "../../ir/opcodes.js";
+import { isTerminator } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { resolved } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";

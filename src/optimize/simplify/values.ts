@@ -1,7 +1,7 @@
 // Simplifies one instruction that is not control flow, given what is known where it stands.
-import { Effect } from "../../ir/effects.js";
 import { type Block, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
+import { Effect } from "../../ir/traits.js";
 import { TypeKind, VOID } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { effectsOf, Region } from "../shared/memory.js";

@@ -50,12 +50,16 @@ const multiplyExtended: Build = (site) => {
   );
 };
 
+/** By the number of signed operands. */
+const DOTS = [Op.UDot, Op.SUDot, Op.SDot];
+const SATURATING_DOTS = [Op.UDotAccSat, Op.SUDotAccSat, Op.SDotAccSat];
+
 /** SPIR-V wants the signed operand first, and says in the opcode which is which. */
 function integerDot(isSaturating: boolean): Build {
   return ({ tree, result, args }) =>
     tree.bindAll(args, ([a, b, ...sum]) => {
       const signs = Number(a.type.scalar.signed) + Number(b.type.scalar.signed);
-      const op = [Op.UDot, Op.SUDot, Op.SDot][signs] + (isSaturating ? Op.SDotAccSat - Op.SDot : 0);
+      const op = (isSaturating ? SATURATING_DOTS : DOTS)[signs];
       const operands = [...(a.type.scalar.signed ? [a, b] : [b, a]), ...sum];
       if (a.type.count === 1)
         operands.push(tree.literal(PackedVectorFormat.PackedVectorFormat4x8Bit));

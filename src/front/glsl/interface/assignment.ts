@@ -7,8 +7,8 @@ import {
   decorationValue,
   hasDecoration,
 } from "../../../ir/annotations.js";
-import { locationCount } from "../../../ir/layout.js";
 import { isScalarOrVector, type Type, withoutArrays } from "../../../ir/types.js";
+import { locationCount } from "../../../ir/varyings.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
 import { hasGlPrefix } from "../syntax/names.js";

@@ -1,8 +1,8 @@
 // Interface blocks: buffers, buffer references, and blocks of inputs and outputs.
 import { fail } from "../../../base/diagnostics.js";
 import { decorate, decorationValue, undecorate } from "../../../ir/annotations.js";
-import { locationCount } from "../../../ir/layout.js";
 import { isRuntimeArray, pointerTo, structOf, type Type, TypeKind } from "../../../ir/types.js";
+import { locationCount } from "../../../ir/varyings.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Access, Role, Variable } from "../../shared/tree.js";

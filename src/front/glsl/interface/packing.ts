@@ -1,7 +1,7 @@
 // OpenGL packs small varyings side by side. A program that counts on it to fit gets the same here.
 import { decorate, hasDecoration } from "../../../ir/annotations.js";
-import { locationCount } from "../../../ir/layout.js";
 import { F32, isScalarOrVector, withoutArrays } from "../../../ir/types.js";
+import { locationCount } from "../../../ir/varyings.js";
 import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
 

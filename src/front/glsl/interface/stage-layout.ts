@@ -109,12 +109,15 @@ const VERTEX_COUNTS: Record<string, number> = {
 const MAX_PATCH_VERTICES = 32;
 const BLOCK_STORAGE = [Storage.Uniform, Storage.Buffer, Storage.Shared];
 
+const PRIMITIVE_INDICES = [
+  BuiltIn.PrimitivePointIndicesEXT,
+  BuiltIn.PrimitiveLineIndicesEXT,
+  BuiltIn.PrimitiveTriangleIndicesEXT,
+];
+
 function isPerPrimitive(variable: Variable): boolean {
   const builtIn = decorationValue(variable, Decoration.BuiltIn) ?? 0;
-  return (
-    hasDecoration(variable, Decoration.PerPrimitiveEXT) ||
-    (builtIn >= BuiltIn.PrimitivePointIndicesEXT && builtIn <= BuiltIn.PrimitiveTriangleIndicesEXT)
-  );
+  return hasDecoration(variable, Decoration.PerPrimitiveEXT) || PRIMITIVE_INDICES.includes(builtIn);
 }
 
 type Setting = Omit<LayoutQualifier, "isTaken">;

@@ -1,5 +1,5 @@
 // Implicit conversions and casts.
-import { F64, type Type, TypeKind } from "../../../ir/types.js";
+import { F64, isScalarOrVector, type Type, TypeKind } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { convert } from "../../shared/operators.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
@@ -104,7 +104,7 @@ export function byRows(
   const steps = c.steps();
   const held = operands.map((operand) => steps.hold(operand));
   const rows = Array.from({ length: result.rows }, (_, i) => {
-    const parts = held.map((x) => (x.type.kind >= TypeKind.Matrix ? c.tree.part(x, i) : x));
+    const parts = held.map((x) => (!isScalarOrVector(x.type) ? c.tree.part(x, i) : x));
     return f(parts, result.ir.element);
   });
   return steps.finish(c.tree.construct(result.ir, rows));

@@ -4,7 +4,15 @@ import { fail } from "../../../base/diagnostics.js";
 import type { Builder } from "../../../ir/builder.js";
 import { Flag, type Instruction } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
-import { isHandle, sampledImageOf, type Type, TypeKind, U32, VOID } from "../../../ir/types.js";
+import {
+  isBasic,
+  isHandle,
+  sampledImageOf,
+  type Type,
+  TypeKind,
+  U32,
+  VOID,
+} from "../../../ir/types.js";
 import { rewriteModule, walkModule } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Context } from "../check/context.js";
@@ -30,8 +38,7 @@ function issuedIds(module: Module, ticket: Type): Set<unknown> {
     if (type === ticket && (op === Op.Constant || op === Op.CompositeConstruct))
       ids.add(operands[0].value);
     for (const operand of operands) {
-      if (operand.op !== Op.Constant || operand.type.kind < TypeKind.Array || seen.has(operand))
-        continue;
+      if (operand.op !== Op.Constant || isBasic(operand.type) || seen.has(operand)) continue;
       seen.add(operand);
       visit(operand);
     }

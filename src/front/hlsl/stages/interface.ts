@@ -1,8 +1,8 @@
 // Declares the varyings for a stage's parameter or result, by its semantics and attributes.
 import type { Position } from "../../../base/sources.js";
 import { decorate } from "../../../ir/annotations.js";
-import { locationCount } from "../../../ir/layout.js";
 import { isRayStage } from "../../../ir/stages.js";
+import { locationCount } from "../../../ir/varyings.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Precision, type Variable } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";

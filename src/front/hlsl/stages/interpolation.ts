@@ -6,15 +6,16 @@ import type { Builder } from "../../../ir/builder.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import { Ir, type Opcode } from "../../../ir/opcodes.js";
+import { rootOf } from "../../../ir/pointers.js";
+import { has, OpTrait } from "../../../ir/traits.js";
 import { isScalarOrVector } from "../../../ir/types.js";
-import { rewriteModule, rootOf } from "../../../ir/walk.js";
-import { Decoration, Op, Std, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { rewriteModule } from "../../../ir/walk.js";
+import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 
 /** The instruction set of `[copy, vertex]`, which stands for `GetAttributeAtVertex` until this pass. */
 export const AT_VERTEX = "HLSL.AtVertex";
 
-const isInterpolation = ({ op }: Instruction): boolean =>
-  op >= Std.InterpolateAtCentroid && op <= Std.InterpolateAtOffset;
+const isInterpolation = ({ op }: Instruction): boolean => has(op, OpTrait.Interpolation);
 
 const isAtVertex = ({ op, operands }: Instruction): boolean =>
   op === Op.ExtInst && operands[0].name === AT_VERTEX;

@@ -1,8 +1,8 @@
 // The variables through which a stage talks, and their locations.
 import { fail } from "../../../base/diagnostics.js";
 import { decorate, undecorate } from "../../../ir/annotations.js";
-import { locationCount } from "../../../ir/layout.js";
 import { F32, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { locationCount } from "../../../ir/varyings.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
 import type { Context } from "../check/context.js";

@@ -2,7 +2,8 @@ import { ListStack } from "../../../base/lists.js";
 import type { Builder } from "../../../ir/builder.js";
 import { type Block, Flag, type Instruction, type Value } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
-import { Ir, isTerminator } from "../../../ir/opcodes.js";
+import { Ir } from "../../../ir/opcodes.js";
+import { has, isTerminator, OpTrait } from "../../../ir/traits.js";
 import { BOOL, isScalarOrVector, type Type, TypeKind, vectorOf, VOID } from "../../../ir/types.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import {
@@ -60,8 +61,7 @@ function isTrivial(expression: Expression): boolean {
   if (kind === Kind.Variable || kind === Kind.Member || kind === Kind.Swizzle) {
     return operands.every(isTrivial);
   }
-  const isComparison =
-    kind === Kind.Operation && op >= Op.LogicalEqual && op <= Op.FUnordGreaterThanEqual;
+  const isComparison = kind === Kind.Operation && (has(op, OpTrait.Logical) || op === Op.Select);
   return isComparison && operands.every(isTrivial);
 }
 

@@ -1,14 +1,14 @@
 // Two qualifiers are written on one thing and meant for the operations around it.
 import { bodyOf, Flag, type Instruction } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
-import { Ir, isFloating } from "../../../ir/opcodes.js";
+import { Ir } from "../../../ir/opcodes.js";
+import { rootOf } from "../../../ir/pointers.js";
+import { has, isFloating, OpTrait } from "../../../ir/traits.js";
 import { isHandle, TypeKind, VOID } from "../../../ir/types.js";
-import { rootOf, walk } from "../../../ir/walk.js";
+import { walk } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 
-const isFloatArithmetic = ({ op, type }: Instruction): boolean =>
-  type.scalar.kind === TypeKind.Float &&
-  ((op >= Op.FNegate && op <= Op.Dot) || op === Ir.MatrixAdd || op === Ir.MatrixSubtract);
+const isFloatArithmetic = ({ op }: Instruction): boolean => has(op, OpTrait.FloatArithmetic);
 
 /**
  * Marks the arithmetic that can flow into a precise variable, member or result. It does not tell

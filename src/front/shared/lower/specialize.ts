@@ -4,6 +4,7 @@ import { Builder } from "../../../ir/builder.js";
 import { evaluate } from "../../../ir/evaluate/index.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import { Ir, type Opcode } from "../../../ir/opcodes.js";
+import { has, OpTrait } from "../../../ir/traits.js";
 import { type Type, TypeKind } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 
@@ -24,9 +25,9 @@ export function canSpecialize(op: Opcode, result: Type, operand: Type): boolean 
       );
     default:
       return (
-        (op >= Op.SNegate && op <= Op.SMod && result.scalar.kind === TypeKind.Int) ||
-        (op >= Op.LogicalEqual && op <= Op.SLessThanEqual) ||
-        (op >= Op.ShiftRightLogical && op <= Op.Not)
+        has(op, OpTrait.IntegerArithmetic | OpTrait.Bitwise | OpTrait.Shift) ||
+        op === Op.Select ||
+        (has(op, OpTrait.Logical) && operand.scalar.kind !== TypeKind.Float)
       );
   }
 }

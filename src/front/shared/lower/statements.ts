@@ -2,7 +2,8 @@ import { Builder } from "../../../ir/builder.js";
 import { canReachEnd } from "../../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction, type Value } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
-import { Ir, isFloating } from "../../../ir/opcodes.js";
+import { Ir } from "../../../ir/opcodes.js";
+import { isFloating } from "../../../ir/traits.js";
 import { VOID, withoutArrays } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import {

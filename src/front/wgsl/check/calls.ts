@@ -1,5 +1,5 @@
 import { fail } from "../../../base/diagnostics.js";
-import { TypeKind } from "../../../ir/types.js";
+import { Kinds, TypeKind } from "../../../ir/types.js";
 import { isSelection, type Variable } from "../../shared/tree.js";
 import { builtins, callBuiltin } from "../builtins/index.js";
 import type { Term } from "../syntax/ast.js";
@@ -32,7 +32,7 @@ export function checkCall(cx: Checker, term: Term, isStatement = false): Operand
     result = callFunction(cx, binding, term);
   } else {
     const generator = binding || templates.length > 0 ? undefined : typeGenerators().get(text);
-    if (generator && generator.kind <= TypeKind.Array) {
+    if (generator && generator.kind & Kinds.Composite) {
       const args = checkArguments(cx, term);
       result = construct(cx, inferType(cx, term, generator, args), args, position);
     } else {

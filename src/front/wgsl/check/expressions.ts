@@ -1,7 +1,14 @@
 // Names, selections, and the operators that make and follow pointers.
 import { fail } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { isRuntimeArray, type Type, TypeKind, vectorOf, VOID } from "../../../ir/types.js";
+import {
+  isComposite,
+  isRuntimeArray,
+  type Type,
+  TypeKind,
+  vectorOf,
+  VOID,
+} from "../../../ir/types.js";
 import { type Expression, isSelection, Trait, type Variable } from "../../shared/tree.js";
 import { Form, type Term } from "../syntax/ast.js";
 import { Token } from "../syntax/tokens.js";
@@ -125,7 +132,7 @@ function selection(base: Operand, type: Type, node: Expression, phase = base.pha
 function checkIndex(cx: Checker, term: Term): Operand {
   let base = checkBase(cx, term);
   let index = concretized(cx, checkValue(cx, term.operands[1]));
-  if (base.type.kind < TypeKind.Vector || base.type.kind > TypeKind.Array) {
+  if (!isComposite(base.type) || base.type.kind === TypeKind.Struct) {
     fail("invalid-operand", `cannot index ${typeName(base.type)}`, term.position);
   }
   if (index.type.kind !== TypeKind.Int) {

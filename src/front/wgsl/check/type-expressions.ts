@@ -47,7 +47,7 @@ export const typeGenerators = lazy(() => {
   const generators = new Map<string, TypeGenerator>([
     ["array", { kind: TypeKind.Array, columns: 0, rows: 0 }],
     ["ptr", { kind: TypeKind.Pointer, columns: 0, rows: 0 }],
-    ["atomic", { kind: TypeKind.Foreign, columns: 0, rows: 0 }],
+    ["atomic", { kind: TypeKind.Atomic, columns: 0, rows: 0 }],
   ]);
   for (const rows of [2, 3, 4]) {
     generators.set(`vec${rows}`, { kind: TypeKind.Vector, columns: 1, rows });

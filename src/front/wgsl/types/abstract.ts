@@ -1,6 +1,17 @@
 // Abstract numbers. WGSL has no 64-bit types of its own, so the IR's stand for them, and the shared
 // evaluator computes with them as it is. They never reach the IR: every use converts them first.
-import { F16, F32, F64, I32, I64, type Type, TypeKind, U32 } from "../../../ir/types.js";
+import {
+  F16,
+  F32,
+  F64,
+  I32,
+  I64,
+  isComposite,
+  isScalar,
+  type Type,
+  TypeKind,
+  U32,
+} from "../../../ir/types.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
 
 export const ABSTRACT_INT = I64;
@@ -29,7 +40,7 @@ function scalarRank(from: Type, to: Type): number {
 
 export function conversionRank(from: Type, to: Type): number {
   if (from === to) return 0;
-  if (from.kind <= TypeKind.Float) return scalarRank(from, to);
+  if (isScalar(from)) return scalarRank(from, to);
   if (from.kind !== to.kind || from.count !== to.count || to.countValue) return IMPOSSIBLE;
   if (from.kind === TypeKind.Struct) {
     const isSameShape =
@@ -38,7 +49,7 @@ export function conversionRank(from: Type, to: Type): number {
       ? conversionRank(from.members[0].type, to.members[0].type)
       : IMPOSSIBLE;
   }
-  return from.kind <= TypeKind.Array ? conversionRank(from.element, to.element) : IMPOSSIBLE;
+  return isComposite(from) ? conversionRank(from.element, to.element) : IMPOSSIBLE;
 }
 
 export const converts = (from: Type, to: Type): boolean => conversionRank(from, to) < IMPOSSIBLE;

@@ -9,8 +9,7 @@ import type { Module } from "../../../ir/module.js";
 import { Member, structOf, Type, TypeKind, U32 } from "../../../ir/types.js";
 
 /** Its `count` or its `countValue` is its size in bytes. */
-export const isBuffer = (type: Type): boolean =>
-  type.kind === TypeKind.Foreign && type.element === type;
+export const isBuffer = (type: Type): boolean => type.kind === TypeKind.Bytes;
 
 export const isRuntimeBuffer = (type: Type): boolean =>
   isBuffer(type) && type.count === 0 && !type.countValue;
@@ -33,7 +32,7 @@ export class BufferTypes {
   ofSize(size: number | Instruction): Type {
     let type = this.bySize.get(size);
     if (type) return type;
-    this.bySize.set(size, (type = new Type(TypeKind.Foreign)));
+    this.bySize.set(size, (type = new Type(TypeKind.Bytes)));
     type.count = typeof size === "number" ? size : 0;
     type.countValue = typeof size === "number" ? undefined : size;
     const spelled = typeof size === "number" ? size : size.name || "an override expression";

@@ -93,7 +93,7 @@ export function typeName(type: Type): string {
   }
 }
 
-export const isAtomic = (type: Type): boolean => type.kind === TypeKind.Foreign && !isBuffer(type);
+export const isAtomic = (type: Type): boolean => type.kind === TypeKind.Atomic;
 
 /** A larger struct gets a table of its members. */
 const MAX_SEARCHED_MEMBERS = 16;
@@ -169,8 +169,9 @@ export class Types {
         const element = this.erased(type.element);
         return element === type.element ? type : this.module.arrayLike(type, element);
       }
-      case TypeKind.Foreign:
-        if (isBuffer(type)) return this.buffers.union;
+      case TypeKind.Bytes:
+        return this.buffers.union;
+      case TypeKind.Atomic:
         return type.element.count > 1 ? U64 : type.element;
       case TypeKind.Image:
         return textureOf(type)?.image ?? type;
@@ -201,7 +202,7 @@ export class Types {
 
   atomic(element: Type): Type {
     const name = `atomic<${typeName(element)}>`;
-    return this.once(name, () => Object.assign(new Type(TypeKind.Foreign, element), { name }));
+    return this.once(name, () => Object.assign(new Type(TypeKind.Atomic, element), { name }));
   }
 
   pointer(space: Space, store: Type): Type {

@@ -1,7 +1,8 @@
 // Texture types. The IR's image types say less than WGSL's do, so each of these is a type of its
 // own that names the image type behind it.
 import { lazy } from "../../../base/lazy.js";
-import { F32, I32, type ImageShape, imageOf, Type, TypeKind, U32 } from "../../../ir/types.js";
+import { BGRA8_UNORM } from "../../../ir/texel-formats.js";
+import { F32, I32, imageOf, type ImageShape, Type, TypeKind, U32 } from "../../../ir/types.js";
 import { Dim, ImageFormat } from "../../../spirv/grammar/enums.generated.js";
 
 export const enum TextureClass {
@@ -110,22 +111,11 @@ const textures = new Map<Type, Texture>();
 
 export const textureOf = (type: Type): Texture | undefined => textures.get(type);
 
-/** The WGSL back end's number for it, after the last of SPIR-V's formats. */
-const BGRA8_UNORM: ImageFormat = ImageFormat.R64i + 1;
-
 interface TextureArguments {
   readonly sampled?: Type;
   /** A storage texture has these two, and no other has. */
   readonly format?: string;
   readonly access?: string;
-}
-
-/** An image type that says by its name what SPIR-V's cannot. */
-function spelledImage(name: string, texel: Type, shape: ImageShape): Type {
-  const image = new Type(TypeKind.Image, texel);
-  image.name = name;
-  image.image = shape.storage ? { ...shape, format: BGRA8_UNORM } : shape;
-  return image;
 }
 
 /** `name` is the type's whole spelling. */
@@ -136,8 +126,9 @@ export function textureType(
   staysWgsl: boolean,
 ): Type {
   const isBgra = format === "bgra8unorm";
-  const isSpelled = staysWgsl && (isBgra || family === TextureClass.External);
-  const key = isSpelled ? `${name} in WGSL` : name;
+  // SPIR-V has neither, so only WGSL output keeps them.
+  const isKept = staysWgsl && (isBgra || family === TextureClass.External);
+  const key = isKept ? `${name} in WGSL` : name;
   const known = typesByName.get(key);
   if (known) return known;
   const shape = {
@@ -154,11 +145,14 @@ export function textureType(
   typesByName.set(key, type);
   textures.set(type, {
     class: family,
-    image: isSpelled ? spelledImage(name, texel, shape) : imageOf(texel, shape),
+    image: imageOf(
+      texel,
+      isKept ? { ...shape, ...(isBgra ? { format: BGRA8_UNORM } : { external: true }) } : shape,
+    ),
     shape,
     isReadable: access !== "write",
     isWritable: access !== "read",
-    isSwizzled: isBgra && !isSpelled,
+    isSwizzled: isBgra && !isKept,
   });
   return type;
 }

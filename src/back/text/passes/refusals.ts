@@ -1,0 +1,52 @@
+// Refuses what SPIR-V allows and no text can say.
+import { unsupported } from "../../../base/diagnostics.js";
+import { type Instruction, numberOf } from "../../../ir/instruction.js";
+import type { Module } from "../../../ir/module.js";
+import type { Opcode } from "../../../ir/opcodes.js";
+import {
+  containsType,
+  isRuntimeArray,
+  type Type,
+  TypeKind,
+  withoutArrays,
+} from "../../../ir/types.js";
+import { holdsBuiltIns } from "../../../ir/varyings.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+
+const PLACES: readonly Opcode[] = [
+  Op.Variable,
+  Op.AccessChain,
+  Op.CopyObject,
+  Op.ImageTexelPointer,
+];
+const MAX_BUFFER_BYTES = 2 ** 32 - 1;
+const SIZED_STORAGE = [StorageClass.Uniform, StorageClass.PushConstant];
+const GATHERS: readonly Opcode[] = [Op.ImageGather, Op.ImageSparseGather];
+
+const isLogicalPointer = ({ kind, storage }: Type): boolean =>
+  kind === TypeKind.Pointer && storage !== StorageClass.PhysicalStorageBuffer;
+
+export function checkInstruction({ op, type, operands, position }: Instruction): void {
+  if (isLogicalPointer(type) && (!PLACES.includes(op) || isLogicalPointer(type.element)))
+    unsupported("text has no variable pointers, which are chosen, stored or returned", position);
+  if (GATHERS.includes(op) && numberOf(operands[2]) >>> 0 > 3)
+    unsupported(`a texel has no component ${numberOf(operands[2])} to gather`, position);
+}
+
+export function checkGlobals(module: Module, used: ReadonlySet<Instruction>): void {
+  for (const { type, position } of used) {
+    const contents = withoutArrays(type.element);
+    if (contents.kind === TypeKind.Struct && type.storage === StorageClass.UniformConstant)
+      unsupported("text has no struct among its textures and samplers", position);
+    if (SIZED_STORAGE.includes(type.storage) && containsType(contents, isRuntimeArray))
+      unsupported("text has arrays without a size only in storage buffers", position);
+    if (containsType(contents, ({ count, stride }) => count * stride > MAX_BUFFER_BYTES))
+      unsupported("text has no arrays of 4 GiB or more", position);
+  }
+  for (const { stage, varyings } of module.entryPoints) {
+    const own =
+      stage === "compute" && varyings.find((each) => used.has(each) && !holdsBuiltIns(each));
+    if (own)
+      unsupported("a compute shader has no inputs or outputs but built-in ones", own.position);
+  }
+}

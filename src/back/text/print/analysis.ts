@@ -1,0 +1,91 @@
+// All that a printer needs to know about a module that has been lowered for its target.
+import type { Instruction } from "../../../ir/instruction.js";
+import type { Module } from "../../../ir/module.js";
+import type { Opcode } from "../../../ir/opcodes.js";
+import type { Member } from "../../../ir/types.js";
+import { reachableFrom } from "../../../ir/walk.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Inlining, type InliningRules } from "./inlining.js";
+import { Names, type NamingRules } from "./names.js";
+import { type LoopRules, type Statement, StatementRecovery } from "./statements.js";
+import { isDeclaredOutside, type Mentions, Usage } from "./usage.js";
+
+export interface TextTarget extends InliningRules, NamingRules, LoopRules {
+  /** The name of the function that the target calls for an opcode, if it calls one. */
+  readonly builtInOf: (op: Opcode) => string | undefined;
+}
+
+export interface AnalysisOptions {
+  readonly minify: boolean;
+  /** The texts of the functions that stand in for built-ins. Nothing may hide what they call. */
+  readonly helpers: ReadonlyMap<string, string>;
+  /** Names that no global may have, though a local may. */
+  readonly reserved?: readonly string[];
+  /** Declarations that are printed even if no function mentions them. */
+  readonly kept: readonly Instruction[];
+  readonly fixedNames?: ReadonlyMap<Instruction | Member, string>;
+}
+
+export interface Analysis {
+  readonly usage: Usage;
+  readonly inlining: Inlining;
+  readonly names: Names;
+  /** The named constants and specialization constants to declare, in source order. */
+  readonly constants: readonly Instruction[];
+  /** The global variables to declare, in the module's order. */
+  readonly variables: readonly Instruction[];
+  /** The statements of each function, callees first. */
+  readonly bodies: ReadonlyMap<Instruction, Statement[]>;
+}
+
+const isInterface = ({ op, type }: Instruction): boolean =>
+  op === Op.SpecConstant ||
+  (op === Op.Variable &&
+    type.storage !== StorageClass.Private &&
+    type.storage !== StorageClass.Workgroup);
+
+export function analyse(module: Module, target: TextTarget, options: AnalysisOptions): Analysis {
+  const entries = module.entryPoints.map(({ fn }) => fn);
+  const functions =
+    module.functions.length === 1 ? module.functions : reachableFrom(module, entries).functions;
+  const usage = new Usage(module, target.builtInOf);
+  const inlining = new Inlining(module, usage, target);
+  const recovery = new StatementRecovery(usage, inlining, target);
+  const bodies = new Map<Instruction, Statement[]>();
+  const mentioned = new Set(options.kept);
+  const builtIns = new Set([...options.helpers.values()].join("").match(/\w+(?=\()/g));
+  for (const name of options.reserved ?? []) builtIns.add(name);
+  const mentions = functions.map((fn): Mentions => {
+    const own = usage.count(fn);
+    inlining.analyse(fn);
+    bodies.set(fn, recovery.function(fn));
+    for (const declared of own.declarations) mentioned.add(declared);
+    for (const name of own.builtIns) builtIns.add(name);
+    return own;
+  });
+
+  const variables = module.globals.filter((variable) => mentioned.has(variable));
+  for (const { operands } of variables) {
+    if (operands.length > 0 && isDeclaredOutside(operands[0])) mentioned.add(operands[0]);
+  }
+  const constants = [...mentioned]
+    .filter(({ op }) => op === Op.Constant || op === Op.SpecConstant)
+    .sort((a, b) => a.position - b.position || a.index - b.index);
+
+  // The first to ask for a name gets it.
+  const names = new Names(module, target, builtIns, options.minify);
+  for (const [named, name] of options.fixedNames ?? []) names.fix(named, name);
+  for (const fn of entries) names.nameGlobal(fn, true);
+  for (const declared of [...constants, ...variables, ...module.globals]) {
+    if (isInterface(declared)) names.nameGlobal(declared, true);
+  }
+  for (const declared of [...constants, ...variables, ...module.functions]) {
+    names.nameGlobal(declared, false);
+  }
+  // Any function may spell an array's type, and with it the constant that gives its size.
+  for (const { countValue } of module.arrayTypes()) if (countValue) names.keepVisible(countValue);
+  functions.forEach((fn, i) => {
+    names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
+  });
+  return { usage, inlining, names, constants, variables, bodies };
+}

@@ -1,0 +1,174 @@
+// Graphics APIs differ in the range of depth and in which way Y points. These passes make a shader
+// that was written for one draw the same under another.
+import { unsupported } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
+import { NOWHERE } from "../../base/sources.js";
+import { Builder } from "../../ir/builder.js";
+import { gather, lanesOf } from "../../ir/emit/lanes.js";
+import { keepingNames } from "../../ir/emit/names.js";
+import { extractPath } from "../../ir/emit/paths.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import { Layout, STD140 } from "../../ir/layout.js";
+import type { EntryPoint, Module } from "../../ir/module.js";
+import { fixedIndex, indicesOf, rootOf } from "../../ir/pointers.js";
+import { bind } from "../../ir/resources.js";
+import { F32, Member, structOf, VOID } from "../../ir/types.js";
+import { builtInIn } from "../../ir/varyings.js";
+import { reachableFrom, reachedBy, rewrite } from "../../ir/walk.js";
+import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+
+export interface Conventions {
+  /** Clip-space depth runs from 0 to w, and not from -w. */
+  readonly depthStartsAtZero: boolean;
+  /** The clip-space Y that the first row of a render target has. */
+  readonly firstRowY: 1 | -1;
+  readonly showsFirstRowAtTop: boolean;
+  /** `FragCoord` counts from the last row, as a shader can ask of OpenGL. */
+  readonly countsFromLastRow?: boolean;
+}
+
+export const OPENGL: Conventions = {
+  depthStartsAtZero: false,
+  firstRowY: -1,
+  showsFirstRowAtTop: false,
+};
+export const VULKAN: Conventions = {
+  depthStartsAtZero: true,
+  firstRowY: -1,
+  showsFirstRowAtTop: true,
+};
+/** Direct3D's are the same. */
+export const WEBGPU: Conventions = {
+  depthStartsAtZero: true,
+  firstRowY: 1,
+  showsFirstRowAtTop: true,
+};
+
+/** A texture must hold the same rows, and a canvas must show the same picture. */
+export type Surface = "canvas" | "texture";
+
+/** Next to the binding that push constants get. */
+const CANVAS_BINDING = 254;
+
+const Y = 1;
+const Z = 2;
+const W = 3;
+
+type Adjustment = (builder: Builder, component: (index: number) => Instruction) => void;
+
+/** The output variable that holds the position, and the indices that lead to it. */
+function findPosition(entry: EntryPoint): { variable: Instruction; path: number[] } | undefined {
+  for (const variable of entry.varyings) {
+    if (variable.type.storage !== StorageClass.Output) continue;
+    if (builtInIn(variable) === BuiltIn.Position) return { variable, path: [] };
+    const member = variable.type.element.members.findIndex(
+      (each) => builtInIn(each) === BuiltIn.Position,
+    );
+    if (member >= 0) return { variable, path: [member] };
+  }
+  return undefined;
+}
+
+/** Runs at the moment that a vertex is finished, so that the shader still reads what it wrote. */
+function adjustPosition(module: Module, adjust: Adjustment): void {
+  // Entry points may share functions, and an adjustment must be made once.
+  const done = new Set<Instruction>();
+  for (const entry of module.entryPoints) {
+    const position = findPosition(entry);
+    if (!position) continue;
+    const adjustBefore = (fn: Instruction, ops: readonly Op[]): void => {
+      if (done.has(fn)) return;
+      done.add(fn);
+      rewrite(module, fn, ({ op }, builder) => {
+        if (!ops.includes(op as Op)) return undefined;
+        adjust(builder, (component) =>
+          builder.access(
+            position.variable,
+            [...position.path, component].map((index) => module.int(index)),
+          ),
+        );
+        return undefined;
+      });
+    };
+    if (entry.stage === "geometry") {
+      for (const fn of reachableFrom(module, [entry.fn]).functions)
+        adjustBefore(fn, [Op.EmitVertex, Op.EmitStreamVertex]);
+    } else if (entry.stage === "vertex" || entry.stage === "tess-evaluation") {
+      const end = new Builder(module, bodyOf(entry.fn));
+      end.position = entry.fn.position;
+      if (!end.isClosed()) end.emit(Op.Return, VOID, []);
+      adjustBefore(entry.fn, [Op.Return]);
+    } else if (entry.stage === "mesh") {
+      unsupported("the positions of a mesh shader cannot be adjusted", entry.fn.position);
+    }
+  }
+}
+
+export function invertY(module: Module): void {
+  adjustPosition(module, (builder, component) => {
+    const y = component(Y);
+    builder.store(y, builder.emit(Op.FNegate, F32, [builder.load(y)]));
+  });
+}
+
+function remapDepth(module: Module, startsAtZero: boolean): void {
+  adjustPosition(module, (builder, component) => {
+    const pointer = component(Z);
+    const z = builder.load(pointer);
+    const w = builder.load(component(W));
+    const apply = (op: Op, a: Instruction, b: Instruction): Instruction =>
+      builder.emit(op, F32, [a, b]);
+    builder.store(
+      pointer,
+      startsAtZero
+        ? apply(Op.FMul, apply(Op.FAdd, z, w), module.filled(F32, 0.5))
+        : apply(Op.FSub, apply(Op.FMul, z, module.filled(F32, 2)), w),
+    );
+  });
+}
+
+/** No shader can learn the height of what it draws to, so the application supplies it. */
+function addCanvasBlock(module: Module): Instruction {
+  const declared = structOf("Canvas", [new Member("height", F32, NOWHERE)]);
+  declared.isBlock = true;
+  const { type } = new Layout(module, STD140).place(declared);
+  const block = module.addGlobal("canvas", type, StorageClass.Uniform, NOWHERE);
+  bind(block, 0, CANVAS_BINDING);
+  return block;
+}
+
+/** Makes the derivatives or the coordinates of fragment shaders count rows from the other edge. */
+function mirrorRows(module: Module, derivatives: boolean, coordinates: boolean): void {
+  const canvas = lazy(() => addCanvasBlock(module));
+  const rewriter = keepingNames(({ op, type, operands }, builder) => {
+    if (derivatives && (op === Op.DPdy || op === Op.DPdyFine || op === Op.DPdyCoarse)) {
+      return builder.emit(Op.FNegate, type, [builder.emit(op, type, operands)]);
+    }
+    const root = coordinates && op === Op.Load && rootOf(operands[0]);
+    if (!root || builtInIn(root) !== BuiltIn.FragCoord) return undefined;
+    const indices = indicesOf(operands[0]);
+    if (indices.length > 0 && (fixedIndex(indices[0], 4) ?? Y) !== Y) return undefined;
+    const lanes = lanesOf(builder.load(root));
+    const height = builder.load(builder.access(canvas(), [module.int(0)]));
+    lanes[Y] = {
+      source: builder.emit(Op.FSub, F32, [height, gather(builder, [lanes[Y]])]),
+      index: 0,
+    };
+    return extractPath(builder, gather(builder, lanes), indices);
+  });
+  for (const fn of reachedBy(module, "fragment").functions) rewrite(module, fn, rewriter);
+}
+
+export function keepConventions(
+  module: Module,
+  from: Conventions,
+  to: Conventions,
+  surface: Surface,
+): void {
+  const isMirrored = surface === "canvas" && from.showsFirstRowAtTop !== to.showsFirstRowAtTop;
+  const { countsFromLastRow = false } = from;
+  if (isMirrored || countsFromLastRow)
+    mirrorRows(module, isMirrored, isMirrored !== countsFromLastRow);
+  if ((from.firstRowY !== to.firstRowY) !== isMirrored) invertY(module);
+  if (from.depthStartsAtZero !== to.depthStartsAtZero) remapDepth(module, to.depthStartsAtZero);
+}
