@@ -1,3 +1,5 @@
+import { codePointOf, unusualCharacterIn } from "./characters.js";
+
 /** Counts insertions, deletions, changes and swaps of neighbours. */
 function editDistance(a: string, b: string): number {
   let beforeLast: number[] = [];
@@ -33,5 +35,9 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
       bestDistance = distance;
     }
   }
-  return best && `did you mean '${best}'?`;
+  if (best === undefined) return undefined;
+  // The two may look the same, as with a Cyrillic letter among Latin ones.
+  const unshared = [...name, ...best].filter((each) => name.includes(each) !== best.includes(each));
+  const unusual = unusualCharacterIn(unshared.join(""));
+  return `did you mean '${best}'?${unusual ? ` They differ in ${codePointOf(unusual)}` : ""}`;
 }

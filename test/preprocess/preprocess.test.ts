@@ -2,7 +2,8 @@ import fc from "fast-check";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { collecting, Diagnostics } from "../../src/base/diagnostics.js";
-import { printTokens, tokenize } from "../../src/front/preprocess/index.js";
+import { Preprocessor } from "../../src/front/preprocess/preprocessor.js";
+import { printTokens } from "../../src/front/preprocess/print.js";
 import { hashStep } from "../../src/front/preprocess/words.js";
 
 const RULES = {
@@ -26,7 +27,9 @@ function run(source, { files = {}, defines = {}, ...rules } = {}) {
     return fileName in files ? { fileName, source: files[fileName] } : undefined;
   };
   const options = { fileName: "main", defines, include };
-  const result = collecting(diagnostics, () => tokenize(source, options, language, diagnostics));
+  const result = collecting(diagnostics, () =>
+    new Preprocessor(source, options, language, diagnostics).run(),
+  );
   const { count, words, spellings, positions } = result.tokens;
   const texts = Array.from(words.subarray(0, count - 1), (word) => spellings[word]);
   const places = texts.map((_, i) => {

@@ -13,7 +13,7 @@ import {
   ExecutionMode,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
-import { printTokens, tokenize } from "../preprocess/index.js";
+import { expandText, tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
 import type { LoweringOptions } from "../shared/lower/index.js";
 import { propagateNonUniform, propagatePrecise } from "../shared/lower/propagate.js";
@@ -203,8 +203,5 @@ export function preprocessGlsl(
   options: GlslOptions,
   diagnostics: Diagnostics,
 ): string {
-  return printTokens(
-    tokenize(source, options, new GlslHooks(options.dialect), diagnostics),
-    diagnostics.sources,
-  );
+  return expandText(source, options, new GlslHooks(options.dialect), diagnostics);
 }

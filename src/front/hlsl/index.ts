@@ -6,9 +6,8 @@ import { type Stage, stageOfFileName } from "../../base/stage.js";
 import { decodeImageOptions, imageMaskIndex } from "../../ir/images.js";
 import type { Module } from "../../ir/module.js";
 import { walkModule } from "../../ir/walk.js";
-import { tokenize } from "../preprocess/index.js";
+import { expandText, tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
-import { printTokens } from "../preprocess/print.js";
 import { lowerProgram } from "../shared/lower/index.js";
 import { propagateNonUniform, propagatePrecise } from "../shared/lower/propagate.js";
 import type { EntryDefinition } from "../shared/tree.js";
@@ -183,8 +182,5 @@ export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics
 }
 
 export function preprocessHlsl({ source, options }: HlslSource, diagnostics: Diagnostics): string {
-  return printTokens(
-    tokenize(source, options, hlslLanguage(options), diagnostics),
-    diagnostics.sources,
-  );
+  return expandText(source, options, hlslLanguage(options), diagnostics);
 }

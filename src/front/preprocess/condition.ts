@@ -1,4 +1,5 @@
 // The expressions of `#if` and `#line`, in 32-bit integers.
+import { quotedToken } from "../../base/characters.js";
 import { fail } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
 import type { Expander } from "./expander.js";
@@ -78,7 +79,7 @@ export class ConditionParser {
 
   expect(kind: Token, what: string): void {
     if (this.kind === kind) return;
-    const found = this.kind === Token.End ? "the end of the line" : `'${this.text}'`;
+    const found = this.kind === Token.End ? "the end of the line" : quotedToken(this.text);
     fail("invalid-condition", `expected ${what}, but found ${found}`, this.position);
   }
 

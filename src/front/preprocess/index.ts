@@ -2,13 +2,14 @@
 import type { Diagnostics } from "../../base/diagnostics.js";
 import type { Language, Preprocessed, PreprocessOptions } from "./language.js";
 import { Preprocessor } from "./preprocessor.js";
+import { printTokens } from "./print.js";
+import { refuseStrays } from "./strays.js";
 
 export type { Language, Rules } from "./language.js";
-export { printTokens } from "./print.js";
 
 /**
- * Reports a bad directive and goes on. After a missing include, an unclosed macro call or an
- * exceeded limit it cannot, and throws the ShaderError.
+ * Reports a bad directive and goes on. After a missing include, an unclosed macro call, an invalid
+ * character or an exceeded limit it cannot, and throws the ShaderError.
  */
 export function tokenize(
   source: string,
@@ -16,5 +17,18 @@ export function tokenize(
   language: Language,
   diagnostics: Diagnostics,
 ): Preprocessed {
-  return new Preprocessor(source, options, language, diagnostics).run();
+  const preprocessed = new Preprocessor(source, options, language, diagnostics).run();
+  refuseStrays(preprocessed.tokens, diagnostics);
+  return preprocessed;
+}
+
+/** The same tokens as text. No parser reads them, so any character may be among them. */
+export function expandText(
+  source: string,
+  options: PreprocessOptions,
+  language: Language,
+  diagnostics: Diagnostics,
+): string {
+  const preprocessed = new Preprocessor(source, options, language, diagnostics).run();
+  return printTokens(preprocessed, diagnostics.sources);
 }

@@ -4,6 +4,7 @@ import type { Diagnostics } from "../../base/diagnostics.js";
 import { bytePool } from "../../base/pool.js";
 import type { Position } from "../../base/sources.js";
 import { CODE_BITS, prepareSteps, State, steps } from "./automaton.js";
+import { reportStray } from "./strays.js";
 import { Token } from "./tokens.js";
 import { hashStep, type Words } from "./words.js";
 
@@ -18,6 +19,8 @@ const enum Char {
   Star = 42,
   Slash = 47,
   Backslash = 92,
+  /** As `characterCodes` gives it. */
+  NotAscii = 127,
 }
 
 const isLineEnd = (code: number): boolean => code === Char.LineFeed || code === Char.Return;
@@ -32,6 +35,8 @@ export class Lexer {
   startsLine = false;
   /** Inside a directive, the end of the line reads as `Token.End`. */
   stopsAtLineEnd = false;
+  /** In the parts of a directive that are not free text, an invalid character is reported. */
+  reportsStrays = false;
 
   /** Without its line continuations. */
   private readonly text: string;
@@ -137,14 +142,17 @@ export class Lexer {
     this.offset = i;
   }
 
-  /** Skips inactive lines, and the `#` of the next directive. False at the end of the text. */
+  /**
+   * Skips inactive lines, up to one that starts with `#`, or with a character that may hide one.
+   * False at the end of the text.
+   */
   skipToDirective(): boolean {
+    const { codes } = this;
     this.stopsAtLineEnd = false;
     do {
       this.skipLine();
       if (this.skipSpace() >= this.end) return false;
-    } while (this.codes[this.offset] !== Char.Hash);
-    this.position = this.positionOf(this.offset++);
+    } while (codes[this.offset] !== Char.Hash && codes[this.offset] !== Char.NotAscii);
     this.isAtLineStart = false;
     this.stopsAtLineEnd = true;
     return true;
@@ -233,6 +241,8 @@ export class Lexer {
     const isPair = (this.text.codePointAt(start) ?? 0) > 0xffff;
     this.pass(Math.max(stringEnd, start + (isPair ? 2 : 1)));
     this.word = this.words.internRange(this.text, start, this.offset, kind);
+    if (kind === Token.Stray && this.reportsStrays && this.diagnostics)
+      reportStray(this.words.spellings[this.word], this.position, this.diagnostics);
     return kind;
   }
 

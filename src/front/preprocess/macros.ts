@@ -3,6 +3,7 @@ import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
 import type { Language, Rules } from "./language.js";
 import { Lexer } from "./lexer.js";
+import { reportStray } from "./strays.js";
 import { Token } from "./tokens.js";
 import type { Words } from "./words.js";
 
@@ -77,6 +78,7 @@ export class MacroTable {
   define(lexer: Lexer): void {
     const word = this.readName(lexer, "define");
     const macro = new Macro(this.words.spellings[word], lexer.position);
+    lexer.reportsStrays = false; // A body may hold anything until it is used.
     let kind = lexer.next();
     if (kind === Token.LeftParen && !lexer.isSpaced) {
       this.readParameters(lexer, macro);
@@ -155,8 +157,11 @@ export class MacroTable {
 
   private readParameters(lexer: Lexer, macro: Macro): void {
     const parameters: number[] = (macro.parameters = []);
-    const expected = (what: string): never =>
-      fail("invalid-macro", `expected ${what} in macro '${macro.name}'`, lexer.position);
+    const expected = (what: string): never => {
+      if (this.words.kindOf(lexer.word) === Token.Stray)
+        reportStray(this.words.spellings[lexer.word], lexer.position, this.diagnostics);
+      return fail("invalid-macro", `expected ${what} in macro '${macro.name}'`, lexer.position);
+    };
     let kind = lexer.next();
     if (kind === Token.RightParen) return;
     for (; ; kind = lexer.next()) {

@@ -1,10 +1,12 @@
 // Reads files, obeys their directives, and hands the names of macros to the expander.
+import { quotedToken } from "../../base/characters.js";
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { extended } from "../../base/lists.js";
 import type { Position, SourceFile } from "../../base/sources.js";
 import { didYouMean } from "../../base/suggest.js";
 import { ConditionParser } from "./condition.js";
 import { Expander, type Input } from "./expander.js";
+import { checkIncluded } from "./included.js";
 import type { Language, Preprocessed, PreprocessOptions, Rules } from "./language.js";
 import { Lexer } from "./lexer.js";
 import { MAX_INCLUDE_DEPTH, MAX_INCLUDES } from "./limits.js";
@@ -14,6 +16,11 @@ import { type Directive, Token } from "./tokens.js";
 import { Words } from "./words.js";
 
 const OWN_DIRECTIVES = "define undef if ifdef ifndef elif else endif include line error";
+
+/** Other languages' words for `#elif`, and those that C gained after GLSL and HLSL took theirs. */
+const NOT_ELIF = /^(?:else?if|elifn?def)$/;
+/** Doubled, or beside characters that are not ASCII. */
+const MISTYPED_HASH = /^[#\x7f-\uffff]+$/;
 
 interface Conditional {
   readonly position: Position;
@@ -153,8 +160,9 @@ export class Preprocessor implements Input {
     lexer.next();
     lexer.diagnostics = this.diagnostics;
     if (!isDirective || this.words.spellings[lexer.word] !== "version") return undefined;
+    lexer.reportsStrays = true;
     const directive = this.readDirective("version", position, lexer);
-    lexer.stopsAtLineEnd = false;
+    lexer.stopsAtLineEnd = lexer.reportsStrays = false;
     return directive;
   }
 
@@ -178,12 +186,12 @@ export class Preprocessor implements Input {
   private directive(): void {
     const { lexer } = this.file;
     const { position } = lexer;
-    lexer.stopsAtLineEnd = true;
+    lexer.stopsAtLineEnd = lexer.reportsStrays = true;
     if (lexer.next() !== Token.End) {
       this.attempt(() => this.obey(this.words.spellings[lexer.word], position, lexer));
       lexer.skipLine();
     }
-    lexer.stopsAtLineEnd = false;
+    lexer.stopsAtLineEnd = lexer.reportsStrays = false;
   }
 
   private obey(name: string, position: Position, lexer: Lexer): void {
@@ -213,7 +221,7 @@ export class Preprocessor implements Input {
     }
     const isPassedOn = this.rules.directives.includes(name);
     if (!isPassedOn && name !== "pragma") {
-      fail("invalid-directive", `unknown directive '#${name}'`, lexer.position, {
+      fail("invalid-directive", `unknown directive ${quotedToken(`#${name}`)}`, lexer.position, {
         hint: didYouMean(name, [...OWN_DIRECTIVES.split(" "), ...this.rules.directives]),
       });
     }
@@ -230,6 +238,8 @@ export class Preprocessor implements Input {
     for (let kind = lexer.next(); kind !== Token.End; kind = lexer.next()) {
       const text = this.words.spellings[lexer.word];
       operands = extended(operands, { kind, text, position: lexer.position });
+      // What follows a pragma's name is free text.
+      if (name === "pragma") lexer.reportsStrays = false;
     }
     return { name, position, operands, tokenIndex: this.output.count };
   }
@@ -242,17 +252,22 @@ export class Preprocessor implements Input {
   }
 
   private message(name: string): string {
+    this.file.lexer.reportsStrays = false;
     return `#${name} ${this.expander.spell(this.readLine())}`.trimEnd();
   }
 
   private expectLineEnd(name: string): void {
     const { lexer } = this.file;
+    lexer.reportsStrays = false;
     if (lexer.next() === Token.End) return;
-    this.diagnostics[this.rules.followsCpp ? "warning" : "error"](
-      "invalid-directive",
-      `unexpected '${this.words.spellings[lexer.word]}' at the end of #${name}`,
-      lexer.position,
-    );
+    const found = quotedToken(this.words.spellings[lexer.word]);
+    this.complain(`unexpected ${found} at the end of #${name}`, lexer.position);
+  }
+
+  /** About a slip that DXC lets pass, and that glslang does not. */
+  private complain(message: string, position: Position): void {
+    const severity = this.rules.followsCpp ? "warning" : "error";
+    this.diagnostics[severity]("invalid-directive", message, position);
   }
 
   /** Obeys one directive of the `#if` family. True if the lines after it are active. */
@@ -276,10 +291,11 @@ export class Preprocessor implements Input {
   }
 
   private test(name: string): boolean {
+    const { lexer } = this.file;
+    lexer.reportsStrays = true;
     if (name === "if" || name === "elif") {
       return this.evaluate(false, (parser) => parser.expression()) !== 0;
     }
-    const { lexer } = this.file;
     if (lexer.next() !== Token.Identifier) {
       fail("invalid-directive", `expected a macro name after #${name}`, lexer.position);
     }
@@ -292,12 +308,29 @@ export class Preprocessor implements Input {
     const { lexer, conditionals } = this.file;
     const depth = conditionals.length;
     while (lexer.skipToDirective()) {
+      lexer.reportsStrays = false;
+      let kind = lexer.next();
       const { position } = lexer;
-      lexer.next();
+      let start = "";
+      for (
+        ;
+        kind === Token.Hash || kind === Token.HashHash || kind === Token.Stray;
+        kind = lexer.next()
+      )
+        start += this.words.spellings[lexer.word];
       const name = this.words.spellings[lexer.word];
       const opens = name === "if" || name === "ifdef" || name === "ifndef";
-      if (!opens && name !== "elif" && name !== "else" && name !== "endif") continue;
-      if (this.conditional(name, position, opens || conditionals.length > depth)) return;
+      if (opens || name === "elif" || name === "else" || name === "endif") {
+        if (start === "#") {
+          if (this.conditional(name, position, opens || conditionals.length > depth)) return;
+        } else if (start.includes("#") && MISTYPED_HASH.test(start)) {
+          // glslang reads `##else` as `#else`, and DXC skips it.
+          this.complain(`${quotedToken(start + name)} is not #${name}, so it is skipped`, position);
+        }
+      } else if (conditionals.length === depth && start === "#" && NOT_ELIF.test(name)) {
+        const message = `'#${name}' is no directive, so it is skipped`;
+        this.diagnostics.warning("invalid-directive", message, position, { hint: "write #elif" });
+      }
     }
   }
 
@@ -348,10 +381,10 @@ export class Preprocessor implements Input {
     };
     const name = header.slice(1, -1);
     const { include } = this.options;
-    const found = include?.(name, from.name, { system: header[0] === "<" });
+    const found = checkIncluded(include?.(name, from.name, { system: header[0] === "<" }), name);
     if (!found) {
       const hint = include ? undefined : "the 'include' option supplies included files";
-      return stop("include-not-found", `cannot find the included file '${name}'`, hint);
+      return stop("include-not-found", `cannot find the included file ${quotedToken(name)}`, hint);
     }
     if (this.includedOnce?.has(found.fileName)) return;
     if (this.includers.length >= MAX_INCLUDE_DEPTH) {

@@ -1,4 +1,5 @@
 // Splits spirv-as text into words, which white space or a comment sets apart.
+import { quotedToken } from "../../base/characters.js";
 import { type Details, fail } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
 import type { SourceFile } from "../../base/sources.js";
@@ -45,7 +46,7 @@ export const enum Token {
 const MAX_SHOWN_LENGTH = 60;
 
 export const quoted = (token: string): string =>
-  `'${token.length > MAX_SHOWN_LENGTH ? `${token.slice(0, MAX_SHOWN_LENGTH)}...` : token}'`;
+  quotedToken(token.length > MAX_SHOWN_LENGTH ? `${token.slice(0, MAX_SHOWN_LENGTH)}...` : token);
 
 /**
  * A string with the line breaks that its author meant. Where the file's own lines end in CRLF, an

@@ -1,4 +1,5 @@
 // The parser's place among the tokens, and how it reports and recovers.
+import { quotedToken } from "../../../base/characters.js";
 import { type Diagnostics, fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import type { Tokens } from "./lexer.js";
@@ -88,7 +89,9 @@ export class Cursor {
   }
 
   unexpected(expected: string, hint?: string, position = this.position): never {
-    const found = this.at(Token.End) ? "the end of the file" : `'${this.spelling(this.index)}'`;
+    const found = this.at(Token.End)
+      ? "the end of the file"
+      : quotedToken(this.spelling(this.index));
     return fail("syntax-error", `expected ${expected}, found ${found}`, position, { hint });
   }
 

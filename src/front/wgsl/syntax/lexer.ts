@@ -1,5 +1,6 @@
 // Splits source into tokens. Template lists are discovered in the same trip, by the
 // specification's algorithm, so the parser never has to guess what a '<' is.
+import { characterHint, characterName } from "../../../base/characters.js";
 import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import type { Position, SourceFile } from "../../../base/sources.js";
@@ -269,12 +270,14 @@ class Lexer implements Tokens {
   }
 
   private invalidCharacter(at: number): never {
-    const code = this.text.codePointAt(at) as number;
-    const char = String.fromCodePoint(code);
-    const number = `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
-    const shown = /[\p{C}\p{Z}]/u.test(char) ? number : `'${char}'`;
-    const details = { length: char.length, hint: CHARACTER_HINTS[char] };
-    return fail("invalid-character", `invalid character ${shown}`, this.base + at, details);
+    const char = String.fromCodePoint(this.text.codePointAt(at) as number);
+    const details = { length: char.length, hint: CHARACTER_HINTS[char] ?? characterHint(char) };
+    return fail(
+      "invalid-character",
+      `invalid character ${characterName(char)}`,
+      this.base + at,
+      details,
+    );
   }
 }
 
