@@ -9,6 +9,7 @@ export const APPROXIMATIONS = [
   "memory-order",
   "point-size",
   "shadow-level",
+  "stream-system-value",
   "subgroup-size",
   "tessellation-modes",
 ] as const;

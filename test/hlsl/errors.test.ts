@@ -10,6 +10,7 @@ const inMain = (line: string) => `${RESOURCES}\nvoid main(int n : N) {\n${line} 
 const outside = (line: string) => `${line} //!\nvoid main() {}`;
 
 testRefusals(OPTIONS, [
+  [outside("int f() { }"), /never returns its int/],
   [inMain("float x = y;"), /undeclared identifier 'y'/],
   [outside("int g(); static int x = g();"), /'g' is declared, but never defined/],
   [

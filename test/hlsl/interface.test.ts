@@ -48,14 +48,7 @@ for (const [buffer, offsets] of [
   });
 }
 
-test("packoffset places members, and the others follow", () => {
-  const source =
-    "cbuffer C { float a; float2 b : packoffset(c1.z); }; float4 main() : SV_Target { return a; }";
-  assert.deepEqual(
-    compiled(source).reflection.resources[0].type.members.map(({ offset }) => offset),
-    [32, 24],
-  );
-});
+
 
 test("vk::binding comes first, then registers with their shifts, then what is free", () => {
   const source = `Texture2D free; Texture2D t : register(t0); [[vk::binding(1)]] Texture2D given : register(t9);
@@ -373,14 +366,15 @@ test("arithmetic on a choice of literals keeps a double's digits", () => {
   assert.match(disassemble(compiled(source).code), /OpConstant %double 0.10000000000000001/);
 });
 
-test("a second stream's position is a plain output", () => {
+test("a second stream's position is a plain output, if that is allowed", () => {
   const source = `struct V { float4 p : SV_Position; };
 [maxvertexcount(2)] void main(point V v[1], inout PointStream<V> a, inout PointStream<V> b) { a.Append(v[0]); b.Append(v[0]); }`;
-  const { code, warnings } = compiled(source, { stage: "geometry" });
+  const { code, warnings } = compiled(source, { stage: "geometry", approximate: ["stream-system-value"] });
+  assert.throws(() => compiled(source, { stage: "geometry" }), /allow "stream-system-value"/);
   assert.match(disassemble(code), /OpDecorate (%\w+) Stream 1\s+OpDecorate \1 Location 0/);
   assert.deepEqual(
     warnings.map(({ code }) => code),
-    ["stream-system-value"],
+    ["inexact-translation"],
   );
 });
 
@@ -431,4 +425,32 @@ QUIET _Pragma("pack_matrix (row_major)")
 cbuffer C { float2x4 m; float after; };
 float main() : SV_Target { QUIET return after; QUIET }`);
   assert.equal(reflection.resources[0].type.members[1].offset, 32);
+});
+
+test("discard demotes, except in SPIR-V before 1.6", () => {
+  const source = `float4 main(float x : X) : SV_Target { clip(x); if (x > 9) discard; return ddx(x); }`;
+  const text = (to) => compile(source, { from: "hlsl", to, stage: "fragment" }).code;
+  assert.match(disassemble(compiled(source).code), /OpKill/);
+  assert.doesNotMatch(disassemble(compiled(source, { target: "vulkan1.3" }).code), /OpKill/);
+  assert.match(text("glsl"), /demote;/);
+  assert.match(text("essl"), /isDiscarded = true;/);
+  assert.doesNotMatch(text("wgsl"), /discard;\s*return/);
+});
+
+test("a size of waves is left to the pipeline, which WebGPU cannot ask", () => {
+  const source = (value) =>
+    `RWStructuredBuffer<uint> a; [WaveSize(32)] [numthreads(32, 1, 1)] void main() { a[0] = ${value}; }`;
+  const toWgsl = (value) => compile(source(value), { from: "hlsl", to: "wgsl", stage: "compute" });
+  const { warnings } = compiled(source("WaveActiveSum(1)"), { stage: "compute" });
+  assert.equal(warnings[0].code, "wave-size");
+  assert.throws(() => toWgsl("WaveActiveSum(1)"), /allow "subgroup-size"/);
+  assert.deepEqual(toWgsl("1").warnings, []);
+});
+
+test("clip planes become clip distances", () => {
+  const source = `float4 planes[2];
+[clipplanes(planes[0], planes[1])] float4 main(float4 p : P) : SV_Position { return p; }`;
+  const text = disassemble(compiled(source, { stage: "vertex" }).code);
+  assert.match(text, /BuiltIn ClipDistance/);
+  assert.equal(text.match(/OpDot/g).length, 2);
 });

@@ -3,13 +3,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compile } from "spirant";
 import { computed } from "../support/ir.js";
+import { shader, testValues } from "./support.js";
 
-const shader = (body: string, declarations = "") =>
-  `RWStructuredBuffer<int> a;\n${declarations}\n[numthreads(1, 1, 1)] void main() { ${body} }`;
+
 
 const repeated = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
 
-const CASES: [name: string, expected: number[], body: string, declarations?: string][] = [
+testValues([
   [
     "a matrix is built by rows, and mul follows them",
     [5, 11, 7, 10],
@@ -418,18 +418,19 @@ template <> struct S<float> { int f(); static const int k = 5; }; int S<float>::
     "V v = { a[0] }; a[0] = v.twice();",
     "struct V { int x; int operator()() { return x; } int twice() { return 2 * operator()(); } };",
   ],
-];
-
-for (const [name, expected, body, declarations] of CASES) {
-  test(name, () => {
-    for (const optimize of [false, true]) {
-      assert.deepEqual(
-        computed(shader(body, declarations), { from: "hlsl", optimize }, [1, 2, 3, 4]),
-        expected,
-      );
-    }
-  });
-}
+  [
+    "the right side of an assignment runs first",
+    [0, 1, 7, 4],
+    "int v[3] = { 0, 0, 0 }, i = 0; v[next()] = next(); a[0] = v[1]; a[1] = v[2]; v[0] = 7; v[i++] += i; a[2] = v[0];",
+    "static int n = 0; int next() { return ++n; }",
+  ],
+  [
+    "what a callee leaves of an output is what the caller had",
+    [9, 4, 3, 4],
+    "S s[2] = { 1, 2, 3, 4 }; f(s[a[0]]); a[0] = s[1].p; a[1] = s[1].q;",
+    "struct S { int p, q; }; void f(out S s) { s.p = 9; }",
+  ],
+]);
 
 test("a decimal literal is the nearest float, with or without a suffix", () => {
   const below = seeded(7);

@@ -2,7 +2,7 @@ import { finishOptimized, type HlslSource, readHlsl } from "../../front/hlsl/ind
 import { WEBGPU } from "../../lower/program/conventions.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
-import { TARGETS } from "../../spirv/version.js";
+import { SpirvVersion, TARGETS } from "../../spirv/version.js";
 import type { Input, Options } from "../compile-options.js";
 import { textOf } from "../options.js";
 import type { FrontEnd } from "../pipeline.js";
@@ -14,9 +14,11 @@ export function hlslSource(input: Input, options: Options): HlslSource {
     entryPoint = "main",
     stage,
     target,
+    to = "spirv",
     defines,
     include,
   } = options;
+  const version = target && TARGETS[target].version;
   return {
     source: textOf(input, "HLSL"),
     options: {
@@ -25,7 +27,10 @@ export function hlslSource(input: Input, options: Options): HlslSource {
       stage,
       defines,
       include,
-      version: target && TARGETS[target].version,
+      version,
+      // DXC ends the invocation unless it writes for Vulkan 1.3, where no extension is needed.
+      demotes: to !== "spirv" || (version ?? SpirvVersion.V1_0) >= SpirvVersion.V1_6,
+      hostSetsWaveSize: to !== "wgsl",
       layout: options.hlslLayout ?? "vulkan",
       shifts: options.registerShifts ?? {},
       has16BitTypes: options.hlsl16BitTypes === true,

@@ -14,6 +14,10 @@ export interface HlslOptions extends LoweringOptions {
   readonly stage: Stage | undefined;
   readonly entryPoint: string;
   readonly version: SpirvVersion | undefined;
+  /** Whether `discard` leaves a helper invocation, as in Direct3D, and does not end it. */
+  readonly demotes: boolean;
+  /** Whether the output's API lets a pipeline ask for what `[WaveSize]` says. */
+  readonly hostSetsWaveSize: boolean;
   readonly layout: HlslLayout;
   readonly shifts: HlslShifts;
   readonly has16BitTypes: boolean;

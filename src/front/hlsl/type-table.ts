@@ -152,6 +152,16 @@ export class TypeTable {
     return type;
   }
 
+  /** No value has this type. It only tells `X<const int>` from `X<int>`. */
+  constant(element: HlslType): HlslType {
+    return this.interned(`const ${this.idOf(element)}`, () => {
+      const type = new HlslType(Form.Other, `const ${element.name}`, VOID);
+      type.element = element;
+      type.isConst = true;
+      return type;
+    });
+  }
+
   interned(key: string, make: () => HlslType): HlslType {
     const byKey = (this.byKey ??= new Map<string, HlslType>());
     let type = byKey.get(key);

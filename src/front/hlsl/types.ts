@@ -74,6 +74,8 @@ export class HlslType {
   origin: Origin | undefined = undefined;
   /** False for a struct that is only declared, or is still being defined. */
   isComplete = true;
+  /** A template's argument that stands for `const element`. */
+  isConst = false;
   holdsResources = false;
   /** For a struct: some member, at any depth, is `precise`. */
   holdsPrecise = false;

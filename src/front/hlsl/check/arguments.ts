@@ -89,6 +89,13 @@ function bindingOf(c: Context, fn: UserFunction, index: number, arg: Typed): Bin
   return placeBinding(c, arg, BOUND_STORAGE);
 }
 
+/** DXC passes the invocation's own memory in place, so what a callee leaves unwritten lasts. */
+function keepsUnwritten(arg: Typed, parameter: HlslType): boolean {
+  const storage = rootVariable(arg.node)?.storage;
+  const isOwn = storage === StorageClass.Function || storage === StorageClass.Private;
+  return isOwn && arg.type === parameter;
+}
+
 /** An argument that is copied out. What must follow the call goes to `after`. */
 function outputArgument(
   c: Context,
@@ -135,9 +142,10 @@ export function callFunction(
       return derivesFrom(arg.type, type) ? upcast(c, arg, type) : settled(arg, type);
     }
     const syntax = defaultOf(fn, i) as ExpressionSyntax;
+    const horizon = fn.prototype.parameters[i].initializer ? fn.prototypeHorizon : fn.horizon;
     return new Typed(
       type,
-      c.within(fn.scope, () => initialValue(c, syntax, type)),
+      c.within(fn.scope, () => initialValue(c, syntax, type), horizon),
     );
   });
   tree.position = position;
@@ -166,7 +174,9 @@ export function callFunction(
     if (passing === Passing.In) return operands.push(early(coerce(c, arg, type)));
     if (!isResources(type)) requireWritable(c, arg, `pass as output ${i + 1} of '${fn.name}'`);
     if (passing === Passing.Reference) return operands.push(tree.address(arg.node).operands[0]);
-    return operands.push(outputArgument(c, arg, type, passing === Passing.InOut, steps, after));
+    const copiesIn =
+      passing === Passing.InOut || (keepsUnwritten(arg, type) && !c.stage.redirection(arg.node));
+    return operands.push(outputArgument(c, arg, type, copiesIn, steps, after));
   });
   let result = tree.call(definition, operands);
   if (after.length > 0) {

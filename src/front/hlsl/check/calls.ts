@@ -8,22 +8,23 @@ import { callMethod } from "../intrinsics/methods.js";
 import { Family } from "../objects.js";
 import { constantsOf } from "../resources/tickets.js";
 import { type CallSyntax, nameOf, type NameSyntax, Syntax } from "../syntax/ast.js";
-import { Form, type HlslType, isFloat } from "../types.js";
+import { Form, type HlslType, innermost, isFloat } from "../types.js";
 import { callFunction } from "./arguments.js";
 import type { Context } from "./context.js";
+import { isDependent } from "./dependence.js";
 import { expression } from "./expressions.js";
 import type { Overloads } from "./functions.js";
 import { construct } from "./initializers.js";
 import { findMember, fullName, lookUp, undeclared } from "./names.js";
-import { noOverload, resolve } from "./overloads.js";
-import { Entity } from "./scope.js";
+import { noOverload, resolve, type Visible } from "./overloads.js";
+import { Entity, type Meaning, type Scope } from "./scope.js";
 import { member } from "./selections.js";
 import { builtInType } from "./type-names.js";
 import type { Typed } from "./typed.js";
 
 function callOverloads(
   c: Context,
-  sets: readonly Overloads[],
+  sets: readonly Visible[],
   name: NameSyntax,
   args: readonly Typed[],
   object?: Typed,
@@ -31,6 +32,8 @@ function callOverloads(
   const fn = resolve(c, sets, name, args);
   return callFunction(c, fn ?? noOverload(c, sets, fullName(name), args), args, object);
 }
+
+const allOf = (set: Overloads): Visible[] => [{ set, horizon: Infinity }];
 
 /** Undefined if the user has declared no such operator. */
 export function overloadedOperator(
@@ -41,9 +44,12 @@ export function overloadedOperator(
   const name = nameOf(`operator${spelling}`, c.tree.position);
   const [object, ...rest] = operands;
   const method = object.type.form === Form.Struct ? findMember(c, object.type, name) : undefined;
-  if (method?.kind === Entity.Functions) return callOverloads(c, [method], name, rest, object);
-  const free = c.globalScope.member(name.text)?.meaning;
-  return free?.kind === Entity.Functions ? callOverloads(c, [free], name, operands) : undefined;
+  if (method?.kind === Entity.Functions) return callOverloads(c, allOf(method), name, rest, object);
+  // The operators of the struct that this code is in do not hide the others.
+  let { scope } = c;
+  while (!scope.isNamespace) scope = scope.parent as Scope;
+  const free = overloadsNamed(c, scope.find(name.text, c.horizon)?.meaning, name, operands, true);
+  return free.length > 0 ? callOverloads(c, free, name, operands) : undefined;
 }
 
 function callObject(c: Context, callee: Typed, args: readonly Typed[]): Typed {
@@ -53,30 +59,50 @@ function callObject(c: Context, callee: Typed, args: readonly Typed[]): Typed {
   );
 }
 
-/** A function may also be found in the namespace of one of its arguments' types. */
-function addAssociated(sets: Overloads[], name: NameSyntax, args: readonly Typed[]): void {
-  for (const { type } of args) {
-    let home = type.origin?.template.scope ?? type.scope;
-    while (home && !home.isNamespace) home = home.parent;
-    const meaning = home?.parent && home.member(name.text)?.meaning;
-    if (meaning?.kind === Entity.Functions && !sets.includes(meaning)) sets.push(meaning);
-  }
+/** Where a call also looks for its function. Vectors and objects belong to the global namespace. */
+function namespaceOf(c: Context, type: HlslType): Scope | undefined {
+  const leaf = innermost(type);
+  if (leaf.form === Form.Scalar && !leaf.scope) return undefined;
+  let home = leaf.origin?.template.scope ?? leaf.scope ?? c.globalScope;
+  while (!home.isNamespace) home = home.parent as Scope;
+  return home;
 }
 
-/** The nearest first. Functions that `using namespace` brings in overload the others, and do not hide them. */
+function addOverloads(sets: Visible[], meaning: Meaning | undefined, horizon: number): void {
+  if (meaning?.kind !== Entity.Functions) return;
+  for (const known of sets) {
+    if (known.set !== meaning) continue;
+    known.horizon = Math.max(known.horizon, horizon);
+    return;
+  }
+  sets.push({ set: meaning, horizon });
+}
+
+/**
+ * The nearest first. Functions that `using namespace` brings in overload the others, and do not
+ * hide them. A dependent call finds in its arguments' namespaces even what is declared after it.
+ */
 function overloadsNamed(
   c: Context,
-  nearest: Overloads | undefined,
+  nearest: Meaning | undefined,
   name: NameSyntax,
   args: readonly Typed[],
-): Overloads[] {
-  const sets = nearest ? [nearest] : [];
-  if (name.qualifier || nearest?.areMethods) return sets;
+  isDependent: boolean,
+): Visible[] {
+  const sets: Visible[] = [];
+  addOverloads(sets, nearest, c.horizon);
+  if (name.qualifier || (nearest && sets[0]?.set.areMethods !== false)) return sets;
   if (nearest && c.importsNamespaces) {
     for (const meaning of c.scope.findAll(name.text, c.horizon))
-      if (meaning.kind === Entity.Functions && !sets.includes(meaning)) sets.push(meaning);
+      addOverloads(sets, meaning, c.horizon);
   }
-  addAssociated(sets, name, args);
+  const horizon = isDependent && c.scope.isInTemplate ? Infinity : c.horizon;
+  for (const { type } of args) {
+    const home = namespaceOf(c, type);
+    // Ordinary lookup has been through the global namespace, unless it found something first.
+    if (home === c.globalScope && !nearest && horizon === c.horizon) continue;
+    addOverloads(sets, home?.member(name.text, horizon)?.meaning, horizon);
+  }
   return sets;
 }
 
@@ -87,7 +113,7 @@ const suits = ({ type, literal }: Typed, parameter: HlslType): boolean =>
 /** The user's overloads stand beside the intrinsic's, which has one for every numeric type. */
 function callEither(
   c: Context,
-  sets: readonly Overloads[],
+  sets: readonly Visible[],
   intrinsic: Handler,
   name: NameSyntax,
   args: readonly Typed[],
@@ -95,7 +121,7 @@ function callEither(
   const fn = resolve(c, sets, name, args);
   const isBetter =
     fn &&
-    (sets[0].areMethods ||
+    (sets[0].set.areMethods ||
       intrinsic === unsupported ||
       args.every((arg, i) => suits(arg, fn.parameters[i])));
   if (isBetter) return callFunction(c, fn, args);
@@ -107,16 +133,16 @@ function callEither(
   }
 }
 
-function callNamed(c: Context, name: NameSyntax, args: readonly Typed[]): Typed {
+function callNamed(c: Context, syntax: CallSyntax, args: readonly Typed[]): Typed {
+  const name = syntax.callee as NameSyntax;
   if (name.numeric) return construct(c, c.types.numeric(name.numeric), args);
   const text = fullName(name);
   const meaning = lookUp(c, name);
   c.tree.position = name.position;
   if (meaning?.kind === Entity.Type) return construct(c, meaning.type, args);
   const intrinsic = findIntrinsic(text);
-  const nearest = meaning?.kind === Entity.Functions ? meaning : undefined;
-  const sets = overloadsNamed(c, nearest, name, args);
-  if (sets.length > 0 && (nearest || !meaning)) {
+  const sets = overloadsNamed(c, meaning, name, args, isDependent(c, syntax));
+  if (sets.length > 0) {
     return intrinsic
       ? callEither(c, sets, intrinsic, name, args)
       : callOverloads(c, sets, name, args);
@@ -142,19 +168,21 @@ function callMember(c: Context, object: Typed, name: NameSyntax, args: readonly 
   if (type.pointee) return callPointerMethod(c, object, name, args);
   if (type.object && type.form !== Form.Array) return callMethod(c, object, name, args);
   const meaning = type.form === Form.Struct ? findMember(c, type, name) : undefined;
-  if (meaning?.kind === Entity.Functions) return callOverloads(c, [meaning], name, args, object);
+  if (meaning?.kind === Entity.Functions)
+    return callOverloads(c, allOf(meaning), name, args, object);
   if (meaning) return callObject(c, member(c, object, name), args);
   return c.fail("unknown-member", `no method '${name.text}' in ${type.name}`, {
     hint: didYouMean(name.text, type.scope?.memberNames() ?? []),
   });
 }
 
-export function call(c: Context, { callee, args: list }: CallSyntax): Typed {
+export function call(c: Context, syntax: CallSyntax): Typed {
+  const { callee, args: list } = syntax;
   const isMethod = callee.kind === Syntax.Member;
   const object =
     callee.kind === Syntax.Name ? undefined : expression(c, isMethod ? callee.object : callee);
   const args = list.map((arg) => expression(c, arg));
   c.tree.position = callee.position;
-  if (!object) return callNamed(c, callee as NameSyntax, args);
+  if (!object) return callNamed(c, syntax, args);
   return isMethod ? callMember(c, object, callee.name, args) : callObject(c, object, args);
 }

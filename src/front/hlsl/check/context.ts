@@ -1,4 +1,5 @@
 // The state of checking one file.
+import type { Approximation } from "../../../base/approximations.js";
 import { type Details, type Diagnostics, fail, Fault } from "../../../base/diagnostics.js";
 import { NOWHERE, type Position } from "../../../base/sources.js";
 import { Module } from "../../../ir/module.js";
@@ -97,6 +98,11 @@ export class Context {
     this.stage = new StageState(this);
   }
 
+  /** The horizon for code that is written here, and checked later. */
+  get horizonHere(): number {
+    return Math.min(this.horizon, this.declarationCount);
+  }
+
   get hasErrors(): boolean {
     return this.faults.length > 0;
   }
@@ -107,11 +113,18 @@ export class Context {
   }
 
   warn(code: string, message: string, position = this.tree.position): void {
-    // A body can be checked several times.
-    const key = `${position} ${message}`;
+    if (this.isNews(message, position)) this.diagnostics.warning(code, message, position);
+  }
 
-    if (!this.warned.has(key)) this.diagnostics.warning(code, message, position);
-    this.warned.add(key);
+  inexact(name: Approximation, difference: string, position: Position, exactWay?: string): void {
+    if (this.isNews(name, position)) this.diagnostics.inexact(name, difference, position, exactWay);
+  }
+
+  /** A body can be checked several times. */
+  private isNews(message: string, position: Position): boolean {
+    const { warned } = this;
+    const { size } = warned;
+    return warned.add(`${position} ${message}`).size > size;
   }
 
   recover(caught: unknown): void {
@@ -149,16 +162,18 @@ export class Context {
         notes: [{ message: "the earlier declaration is here", position: earlier?.position }],
       });
     }
-    scope.set(name, { meaning, position, order: scope.isNamespace ? ++this.declarationCount : 0 });
+    scope.set(name, meaning, position, scope.isNamespace ? ++this.declarationCount : 0);
   }
 
-  within<T>(scope: Scope, work: () => T): T {
-    const outer = this.scope;
+  within<T>(scope: Scope, work: () => T, horizon = this.horizon): T {
+    const { scope: outer, horizon: outerHorizon } = this;
     this.scope = scope;
+    this.horizon = horizon;
     try {
       return work();
     } finally {
       this.scope = outer;
+      this.horizon = outerHorizon;
     }
   }
 

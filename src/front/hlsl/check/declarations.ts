@@ -12,6 +12,7 @@ import { Form, type HlslType } from "../types.js";
 import { checkAttributes } from "./attributes.js";
 import type { Context } from "./context.js";
 import { toCondition } from "./conversions.js";
+import { noteDependence } from "./dependence.js";
 import { expression } from "./expressions.js";
 import { declareFunction, overloadsIn } from "./functions.js";
 import { lookUpPlain, scopeNamed, undeclared } from "./names.js";
@@ -43,6 +44,7 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
         c.fail("syntax-error", "expected a name");
       if (!(modifiers & Modifier.Typedef)) {
         declareVariable(c, declarator, type, modifiers);
+        noteDependence(c, declarator);
         continue;
       }
       if (type.form === Form.Struct && type.name === "Anonymous")
@@ -60,7 +62,7 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
 }
 
 function importNamespace(c: Context, namespace: Scope): void {
-  c.scope.import(namespace);
+  c.scope.import(namespace, c.scope.isNamespace ? ++c.declarationCount : 0);
   c.importsNamespaces = true;
 }
 
@@ -116,7 +118,7 @@ export function declare(c: Context, syntax: DeclarationSyntax): void {
 function markBroken({ scope }: Context, { text, position }: NameSyntax): void {
   const earlier = scope.own(text)?.meaning;
   if (earlier?.kind !== Entity.Functions || earlier.overloads.length > 0) return;
-  scope.set(text, { meaning: { kind: Entity.Broken }, position, order: 0 });
+  scope.set(text, { kind: Entity.Broken }, position);
 }
 
 export function declareAll(

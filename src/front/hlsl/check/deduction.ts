@@ -49,7 +49,7 @@ function aliasArguments(
   type: HlslType,
   name: NameSyntax,
 ): readonly (TemplateValue | undefined)[] | undefined {
-  const meaning = quietly(() => c.within(scope, () => lookUpPlain(c, name)));
+  const meaning = quietly(() => c.within(scope, () => lookUpPlain(c, name), Infinity));
   if (meaning?.kind !== Entity.Template) return undefined;
   const { parameters, declaration } = meaning.template.syntax;
   if (declaration.kind !== Syntax.Variables || !(declaration.type.modifiers & Modifier.Typedef))
@@ -57,7 +57,7 @@ function aliasArguments(
   const { template } = meaning;
   const bindings = unbound(parameters);
   // Counting it as an instance stops an alias that names itself.
-  instantiating(c, template.scope, c.tree.position, () =>
+  instantiating(c, template.syntax, template.scope, c.tree.position, () =>
     deduce(c, template.scope, declaration.type, type, bindings),
   );
   return parameters.map((parameter) => bindings.get(parameter.name));
@@ -76,6 +76,7 @@ export function deduce(
   sizes: ArraySizes = pattern.kind === Syntax.Type ? pattern.sizes : [],
 ): boolean {
   let isMet = false;
+  if (isConstPattern(pattern) && value instanceof HlslType && value.isConst) value = value.element;
   for (const size of sizes) {
     if (!(value instanceof HlslType) || !isArray(value)) return isMet;
     const count = new Typed(c.types.int, c.tree.int(value.count));
@@ -124,7 +125,7 @@ function weightOf(
   return sizes.reduce((inner, size) => weightAround([inner, weigh(size)]), element);
 }
 
-export const isConstPattern = (pattern: TemplateArgument): boolean =>
+const isConstPattern = (pattern: TemplateArgument): boolean =>
   pattern.kind === Syntax.Type && (pattern.modifiers & Modifier.Const) !== 0;
 
 /** Of the arguments after a name, as in `Box<vector<T, 2>>`. More is more specific. */

@@ -10,7 +10,7 @@ import {
   Syntax,
   type TemplateArgument,
 } from "../syntax/ast.js";
-import { Form, type HlslType, isFloat, isNumeric } from "../types.js";
+import { Form, isFloat, isNumeric } from "../types.js";
 import { call, overloadedOperator } from "./calls.js";
 import { writtenCast } from "./casts.js";
 import type { Context } from "./context.js";
@@ -68,18 +68,19 @@ export const effectOf = (c: Context, syntax: ExpressionSyntax): Expression =>
   (syntax.kind === Syntax.Assignment ? assignment(c, syntax, false) : expression(c, syntax)).node;
 
 /** The expression never runs, so the functions that it calls need no bodies. */
-export function typeOf(c: Context, syntax: ExpressionSyntax): HlslType {
+export function unevaluated(c: Context, syntax: ExpressionSyntax): Typed {
   const { block, isEvaluated } = c;
   Object.assign(c, { block: [], isEvaluated: false });
   try {
-    return expression(c, syntax).type;
+    return expression(c, syntax);
   } finally {
     Object.assign(c, { block, isEvaluated });
   }
 }
 
 function sizeOf(c: Context, operand: TemplateArgument): Typed {
-  const type = operand.kind === Syntax.Type ? resolveType(c, operand) : typeOf(c, operand);
+  const type =
+    operand.kind === Syntax.Type ? resolveType(c, operand) : unevaluated(c, operand).type;
   if (type.form > Form.Struct || type.holdsResources) {
     c.fail("invalid-operands", `${type.name} has no size`);
   }
@@ -168,9 +169,10 @@ function compound(
   value: Typed,
 ): Expression {
   const { type } = place;
-  // The right side runs first, and may change the place.
+  // The right side runs first, and either side may change the other.
   const steps = c.steps();
-  const right = hasEffects(value) ? new Typed(value.type, steps.hold(value.node)) : value;
+  const isHeld = hasEffects(value) || (hasEffects(place) && value.node.value === undefined);
+  const right = isHeld ? new Typed(value.type, steps.hold(value.node)) : value;
   const node = update(c, place, (current) => {
     const result = binary(c, operator - Token.PlusEqual + Token.Plus, spelling, current, right);
     return type.element === type ? coerce(c, result, type) : toNumeric(c, result, type);

@@ -55,12 +55,18 @@ function instanceWith(
   const known = functions.get(key);
   if (known) return known;
   const declaration = syntax.declaration as FunctionSyntax;
-  const fn = instantiating(c, scope, name.position, () => new UserFunction(c, declaration, owner));
+  const fn = instantiating(
+    c,
+    syntax,
+    scope,
+    name.position,
+    () => new UserFunction(c, declaration, owner),
+  );
   fn.specificity = functionSpecificity(syntax);
   const keys: string[] = [];
   for (const explicit of explicitFunctions.get(signatureOf(c, fn)) ?? []) {
     keys[explicit.count] ??= keyOfAll(c, values.slice(0, explicit.count));
-    if (keys[explicit.count] === explicit.key) fn.define(c, explicit.fn);
+    if (keys[explicit.count] === explicit.key) fn.define(explicit.fn);
   }
   functions.set(key, fn);
   return fn;

@@ -20,13 +20,14 @@ import {
 import { Form, type HlslType, identifierFor, innermost } from "../types.js";
 import { checkAttributes } from "./attributes.js";
 import type { Context, Frame } from "./context.js";
+import { noteDependence } from "./dependence.js";
 import { scopeNamed } from "./names.js";
 import { UNDEFINED_FUNCTION } from "./postponed.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { SignatureIndex } from "./signature-index.js";
 import { checkBody } from "./statements.js";
 import { declaredType } from "./type-names.js";
-import { placeOf, type Typed } from "./typed.js";
+import { IS_CONST, placeOf, type Typed } from "./typed.js";
 
 const MAX_CALL_DEPTH = 256;
 const MAX_INSTANCES = 50_000;
@@ -67,6 +68,7 @@ export class UserFunction {
   order: number;
   /** The first declaration, which has the default arguments. */
   readonly prototype: FunctionSyntax;
+  readonly prototypeHorizon: number;
   /** The instance whose arguments are all passed, and the others by their bindings' keys. */
   plainInstance: Instance | undefined = undefined;
   boundInstances: Map<string, Instance> | undefined = undefined;
@@ -88,7 +90,8 @@ export class UserFunction {
     const { head, parameters } = (this.prototype = syntax);
     this.scope = c.scope;
     this.order = owner ? 0 : c.declarationCount;
-    this.horizon = c.scope.isInTemplate ? Infinity : c.declarationCount;
+    this.horizon = c.horizonHere;
+    this.prototypeHorizon = this.horizon;
     this.name = owner ? `${owner.name}::${head.name.text}` : head.name.text;
     this.isOperator = head.name.text.startsWith("operator") && /\W/.test(head.name.text);
     this.identifier = owner || this.isOperator ? identifierFor(this.name) : this.name;
@@ -116,10 +119,10 @@ export class UserFunction {
   }
 
   /** Takes the body of a later declaration. */
-  define(c: Context, { syntax, scope }: UserFunction): void {
+  define({ syntax, scope, horizon }: UserFunction): void {
     this.syntax = syntax;
     this.scope = scope;
-    this.horizon = Math.max(this.horizon, c.declarationCount);
+    this.horizon = horizon;
   }
 
   describe(): string {
@@ -171,7 +174,7 @@ export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSy
 function declareOuter(c: Context, { text, position }: NameSyntax): void {
   const outer = c.scope.parent?.find(text, Infinity)?.meaning;
   if (outer?.kind !== Entity.Functions) return;
-  c.scope.set(text, { meaning: outer, position, order: 0 });
+  c.scope.set(text, outer, position);
   for (const fn of outer.overloads) fn.order = Math.min(fn.order, c.horizon);
 }
 
@@ -214,7 +217,7 @@ export function declareFunction(
   if (earlier.passing.join() !== fn.passing.join())
     refuse("was declared with other in and out parameters");
   if (syntax.body && earlier.syntax.body && !isSpecialization) refuse("is already defined");
-  if (syntax.body) earlier.define(c, fn);
+  if (syntax.body) earlier.define(fn);
 }
 
 /** Gives the variables that stand for a bound argument's carried values, and its meaning. */
@@ -233,7 +236,9 @@ function declareParameters(
   { definition }: Instance,
   bindings: readonly (Binding | undefined)[],
 ): void {
-  fn.syntax.parameters.forEach(({ name, type: { modifiers } }, i) => {
+  fn.syntax.parameters.forEach((parameter, i) => {
+    const { name } = parameter;
+    const { modifiers } = parameter.type;
     const type = fn.parameters[i];
     const binding = bindings[i];
     c.tree.position = name.position;
@@ -245,11 +250,12 @@ function declareParameters(
       const variable = c.variable(role, name.text || "unused", type);
       if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
       definition.parameters.push(variable);
-      const readOnly = modifiers & Modifier.Const ? "it is const" : undefined;
+      const readOnly = modifiers & Modifier.Const ? IS_CONST : undefined;
       use = () => placeOf(type, c.tree.variable(variable), readOnly);
     }
     try {
       c.declare(name.text, name.position, { kind: Entity.Value, use });
+      noteDependence(c, parameter);
     } catch (caught) {
       c.recover(caught);
     }

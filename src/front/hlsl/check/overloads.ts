@@ -111,28 +111,36 @@ function bestOf(
   return c.fail("ambiguous-call", message, { notes: best.map(({ fn }) => candidateNote(fn)) });
 }
 
+/** The functions of one name in one scope, as far as a call can see them. */
+export interface Visible {
+  readonly set: Overloads;
+  horizon: number;
+}
+
 /** The function that a call means, if any fits. Of two with one signature, the earlier set's is taken. */
 export function resolve(
   c: Context,
-  sets: readonly Overloads[],
+  sets: readonly Visible[],
   name: NameSyntax,
   args: readonly Typed[],
 ): UserFunction | undefined {
   const functions: UserFunction[] = [];
   const loose: UserFunction[] = [];
-  const isVisible = (fn: UserFunction | undefined): fn is UserFunction =>
-    fn !== undefined && fn.order <= c.horizon;
   for (let i = 0; i < sets.length; i++) {
-    const { signatures, templates } = sets[i];
+    const { set, horizon } = sets[i];
+    const { signatures, templates } = set;
+    const isVisible = (fn: UserFunction | undefined): fn is UserFunction =>
+      fn !== undefined && fn.order <= horizon;
     const exact = name.args ? undefined : signatures.exactMatch(args);
     const plain = isVisible(exact) ? [exact] : name.args ? [] : signatures.candidates(args);
     for (const fn of plain) {
       const isHidden =
-        i > 0 && sets.slice(0, i).some((set) => isVisible(set.signatures.withSignatureOf(fn)));
+        i > 0 && sets.slice(0, i).some(({ set }) => isVisible(set.signatures.withSignatureOf(fn)));
       if (!isHidden && isVisible(fn)) functions.push(fn);
     }
     for (const template of isVisible(exact) ? [] : templates) {
-      const instance = functionInstance(c, template, name, args);
+      const instance =
+        template.order > horizon ? undefined : functionInstance(c, template, name, args);
       const list = instance?.isLoose ? loose : functions;
       if (instance && !list.includes(instance.fn)) list.push(instance.fn);
     }
@@ -148,17 +156,17 @@ const candidateNote = (fn: UserFunction): { message: string; position: number } 
 
 export function noOverload(
   c: Context,
-  sets: readonly Overloads[],
+  sets: readonly Visible[],
   name: string,
   args: readonly Typed[],
 ): never {
   const templates = sets
-    .flatMap((set) => set.templates)
+    .flatMap(({ set }) => set.templates)
     .map(({ syntax }) => ({
       message: "candidate: this template",
       position: syntax.declaration.position,
     }));
   return c.fail("no-matching-overload", `no overload of '${name}' takes ${listTypes(args)}`, {
-    notes: [...sets.flatMap((set) => set.overloads).map(candidateNote), ...templates],
+    notes: [...sets.flatMap(({ set }) => set.overloads).map(candidateNote), ...templates],
   });
 }

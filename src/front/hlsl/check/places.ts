@@ -67,9 +67,17 @@ export function requireWritable(c: Context, place: Typed, action = "assign to"):
   c.fail("not-assignable", `cannot ${action} ${what}: ${place.readOnly}`);
 }
 
-/** Gives the value that was stored. `value` has the place's type. */
+/** Whether the place is the same whenever it is found. */
+const isFixed = (place: Expression): boolean =>
+  isSelection(place)
+    ? (place.kind !== Kind.Index || place.operands[1].value !== undefined) &&
+      isFixed(place.operands[0])
+    : place.kind === Kind.Variable;
+
+/** Gives the value that was stored, which has the place's type and is evaluated before the place. */
 export function store(c: Context, place: Typed, value: Expression): Expression {
-  if (isPlainPlace(c, place)) return c.tree.assign(place.node, value);
+  const isOrderFree = value.traits & Trait.HasEffects ? isFixed(place.node) : !hasEffects(place);
+  if (isOrderFree && isPlainPlace(c, place)) return c.tree.assign(place.node, value);
   const steps = c.steps();
   const held = steps.hold(value);
   const accessor = openPlace(c, place, steps);

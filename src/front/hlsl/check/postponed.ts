@@ -40,15 +40,8 @@ export class Postponed {
   /** `work` will see the names that can be seen now. */
   add(work: () => void): void {
     const { c } = this;
-    const { scope, prologue } = c;
-    const horizon = scope.isInTemplate ? Infinity : c.declarationCount;
-    this.waiting.push({
-      turn: prologue.length,
-      work: () => {
-        c.horizon = horizon;
-        c.within(scope, work);
-      },
-    });
+    const { scope, prologue, horizonHere } = c;
+    this.waiting.push({ turn: prologue.length, work: () => c.within(scope, work, horizonHere) });
   }
 
   finish(): void {
@@ -66,6 +59,5 @@ export class Postponed {
       }
     }
     while (next < statements.length) c.prologue.push(statements[next++]);
-    c.horizon = Infinity;
   }
 }

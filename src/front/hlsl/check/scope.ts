@@ -38,12 +38,16 @@ interface Declared {
   readonly position: Position;
   /** Bodies are checked last, and must not see what was declared after them. 0 hides from none. */
   readonly order: number;
+  /** What it is, or its type, may follow from a template's arguments. */
+  isDependent: boolean;
 }
 
 export class Scope {
   private names: Map<string, Declared> | undefined = undefined;
-  /** A base class, or the namespaces of `using` directives. */
-  private imports: Scope[] | undefined = undefined;
+  /** A base class, or the namespaces of `using` directives, each with its `order`. */
+  private imports: Map<Scope, number> | undefined = undefined;
+  /** As in C++, only a qualified name reaches into a base that a template's arguments choose. */
+  hasDependentBase = false;
   /** The struct whose members it holds. */
   owner: HlslType | undefined = undefined;
   /** It is, or is inside, an instance of a template. */
@@ -60,13 +64,13 @@ export class Scope {
     return this.names?.get(name);
   }
 
-  set(name: string, declared: Declared): void {
+  set(name: string, meaning: Meaning, position: Position, order = 0): void {
+    const declared = { meaning, position, order, isDependent: this.isInTemplate };
     (this.names ??= new Map()).set(name, declared);
   }
 
-  import(scope: Scope): void {
-    const isCircular = scope === this || scope.imported().includes(this);
-    if (!isCircular && !this.imports?.includes(scope)) (this.imports ??= []).push(scope);
+  import(scope: Scope, order = 0): void {
+    if (!this.imports?.has(scope)) (this.imports ??= new Map()).set(scope, order);
   }
 
   /** Where the definition of one of its members looks names up, when that stands in `outside`. */
@@ -74,16 +78,17 @@ export class Scope {
     if (!this.owner || !outside.isInTemplate) return new Scope(this);
     // The definition has its own names for the template's parameters.
     const inner = new Scope(outside);
-    inner.import(this);
-    return inner;
+    inner.names = this.names;
+    if (!this.hasDependentBase) inner.imports = this.imports;
+    return new Scope(inner);
   }
 
   /** Looks here and in what is imported, but not outwards. */
-  member(name: string, horizon = Infinity): Declared | undefined {
+  member(name: string, horizon = Infinity, isQualified = true): Declared | undefined {
     const declared = this.names?.get(name);
     if (declared && declared.order <= horizon) return declared;
-    if (!this.imports) return undefined;
-    for (const scope of this.imported()) {
+    if (!this.imports || (this.hasDependentBase && !isQualified)) return undefined;
+    for (const scope of this.withImports(horizon)) {
       const imported = scope.own(name);
       if (imported && imported.order <= horizon) return imported;
     }
@@ -91,9 +96,9 @@ export class Scope {
   }
 
   find(name: string, horizon: number): Declared | undefined {
-    let declared = this.member(name, horizon);
+    let declared = this.member(name, horizon, false);
     for (let scope = this.parent; scope && !declared; scope = scope.parent) {
-      if (scope.names || scope.imports) declared = scope.member(name, horizon);
+      if (scope.names || scope.imports) declared = scope.member(name, horizon, false);
     }
     return declared;
   }
@@ -107,7 +112,7 @@ export class Scope {
   }
 
   memberNames(): string[] {
-    return [this, ...this.imported()].flatMap(({ names }) => [...(names?.keys() ?? [])]);
+    return [...this.withImports(Infinity)].flatMap(({ names }) => [...(names?.keys() ?? [])]);
   }
 
   visibleNames(): string[] {
@@ -115,23 +120,19 @@ export class Scope {
   }
 
   private members(name: string, horizon: number): Meaning[] {
-    return [this, ...this.imported()].flatMap((scope) => {
+    return [...this.withImports(horizon)].flatMap((scope) => {
       const declared = scope.own(name);
       return declared && declared.order <= horizon ? [declared.meaning] : [];
     });
   }
 
-  /** All that it imports, directly or not, depth first. Each comes once, however many paths lead to it. */
-  private imported(): readonly Scope[] {
-    const { imports = [] } = this;
-    if (imports.every((scope) => !scope.imports)) return imports;
-    const found = new Set<Scope>();
-    const pending = [...imports].reverse();
-    for (let scope; (scope = pending.pop());) {
-      if (found.has(scope)) continue;
-      found.add(scope);
-      if (scope.imports) pending.push(...[...scope.imports].reverse());
+  /** Itself and all that it imports, directly or not, nearest first. */
+  private withImports(horizon: number): Set<Scope> {
+    const found = new Set<Scope>([this]);
+    // The set grows as it is read.
+    for (const { imports } of found) {
+      for (const [scope, order] of imports ?? []) if (order <= horizon) found.add(scope);
     }
-    return [...found];
+    return found;
   }
 }

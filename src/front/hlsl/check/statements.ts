@@ -300,5 +300,5 @@ export function checkBody(c: Context, { syntax, result, name }: UserFunction): v
   if (!syntax.body) return;
   for (const each of syntax.body) attempt(c, each);
   if (result === c.types.void || c.hasErrors || (c.frame as Frame).returns) return;
-  c.warn("missing-return", `'${name}' never returns its ${result.name}`, syntax.position);
+  fail("missing-return", `'${name}' never returns its ${result.name}`, syntax.position);
 }

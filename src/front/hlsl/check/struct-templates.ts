@@ -11,7 +11,7 @@ import {
 import { type HlslType, identifierFor } from "../types.js";
 import { CONSEQUENCE, type Context } from "./context.js";
 import { declare } from "./declarations.js";
-import { deduce, isConstPattern, nameSpecificity, unbound } from "./deduction.js";
+import { deduce, nameSpecificity, unbound } from "./deduction.js";
 import { type Meaning, Scope } from "./scope.js";
 import { completeStruct, newStruct, typeMeaning } from "./structs.js";
 import { declareOuterMember } from "./template-declarations.js";
@@ -23,6 +23,7 @@ import {
   quietly,
   scopeOf,
   type Template,
+  type TemplateSource,
   type TemplateValue,
   textOf,
 } from "./templates.js";
@@ -31,82 +32,75 @@ import {
 export interface Origin {
   readonly template: Template;
   readonly args: readonly TemplateValue[];
-  /** The arguments that are written with `const`, which types do not record. */
-  readonly consts: readonly number[];
+
   /** Where it was first named. */
   readonly name: NameSyntax;
   /** A struct whose members have not been declared yet. */
   isWaiting: boolean;
   /** The template or the specialization that gives it its members. */
-  definition: TemplateSyntax;
+  definition: TemplateSource;
 }
-
-const constsOf = ({ args = [] }: NameSyntax): number[] =>
-  args.flatMap((each, i) => (isConstPattern(each) ? [i] : []));
-
-const instanceKey = (c: Context, { args, consts }: Pick<Origin, "args" | "consts">): string =>
-  `${keyOfAll(c, args)} ${consts.join()}`;
 
 /** The arguments that a specialization's name comes to in a scope. */
 function argumentsIn(
   c: Context,
   scope: Scope,
   template: Template,
+  { horizon }: TemplateSource,
   name: NameSyntax,
 ): TemplateValue[] {
-  const own = c.within(scope, () => name.args?.map((pattern) => argumentValue(c, pattern)) ?? []);
+  const own = c.within(
+    scope,
+    () => name.args?.map((each) => argumentValue(c, each)) ?? [],
+    horizon,
+  );
   return bindParameters(c, template, own, name).values;
 }
 
 /** The scope in which a specialization's own arguments come to the instance's, if there is one. */
 function match(
   c: Context,
-  { template, args, consts }: Origin,
-  syntax: TemplateSyntax,
+  { template, args }: Origin,
+  syntax: TemplateSource,
   name: NameSyntax,
 ): Scope | undefined {
-  if (constsOf(name).some((i) => !consts.includes(i))) return undefined;
   const bindings = unbound(syntax.parameters);
   name.args?.forEach(
     (pattern, i) => args[i] && deduce(c, template.scope, pattern, args[i], bindings),
   );
   if ([...bindings.values()].includes(undefined)) return undefined;
   const scope = scopeOf(c, template, bindings, name.position);
-  const own = quietly(() => argumentsIn(c, scope, template, name));
+  const own = quietly(() => argumentsIn(c, scope, template, syntax, name));
   return own && keyOfAll(c, own) === keyOfAll(c, args) ? scope : undefined;
 }
 
 interface Definition {
-  readonly syntax: TemplateSyntax;
+  readonly syntax: TemplateSource;
   readonly scope: Scope;
 }
 
 export class Specializations {
-  /** Some pattern has `const`, so `X<const int>` is not `X<int>`. */
-  tellsConst = false;
-  private readonly partial: TemplateSyntax[] = [];
-  private readonly explicit = new Map<string, TemplateSyntax>();
+  private readonly partial: TemplateSource[] = [];
+  private readonly explicit = new Map<string, TemplateSource>();
 
   constructor(private readonly template: Template) {}
 
-  add(c: Context, syntax: TemplateSyntax): void {
+  add(c: Context, syntax: TemplateSource): void {
     const name = declaredName(syntax.declaration);
-    const consts = constsOf(name);
-    this.tellsConst ||= consts.length > 0;
     if (syntax.parameters.length > 0) {
       this.partial.push(syntax);
       return;
     }
     // No instance can have an argument that is not supported.
-    const args = quietly(() => argumentsIn(c, c.scope, this.template, name));
-    if (args) this.explicit.set(instanceKey(c, { args, consts }), syntax);
+    const args = quietly(() => argumentsIn(c, c.scope, this.template, syntax, name));
+    if (args) this.explicit.set(keyOfAll(c, args), syntax);
   }
 
   /** The most specific that matches, or else the template itself. */
   definitionOf(c: Context, origin: Origin): Definition {
     const { template } = this;
     const { args, name } = origin;
-    const explicit = this.explicit.get(instanceKey(c, origin));
+    const explicit = this.explicit.get(keyOfAll(c, args));
     if (explicit)
       return { syntax: explicit, scope: scopeOf(c, template, new Map(), name.position) };
     let best: Definition | undefined;
@@ -128,13 +122,13 @@ function structOf({ declaration }: TemplateSyntax): StructSyntax | undefined {
   return base?.kind === Syntax.Struct ? base : undefined;
 }
 
-export function defineOuterMember(c: Context, type: HlslType, syntax: TemplateSyntax): void {
+export function defineOuterMember(c: Context, type: HlslType, syntax: TemplateSource): void {
   const owner = declaredName(syntax.declaration).qualifier as NameSyntax;
   const origin = type.origin as Origin;
   // A specialization has none of the members of a more general definition.
   if (nameSpecificity(syntax, owner) < nameSpecificity(origin.definition)) return;
   const scope = match(c, origin, syntax, owner);
-  if (scope) instantiating(c, scope, syntax.position, () => declareOuterMember(c, syntax));
+  if (scope) instantiating(c, syntax, scope, syntax.position, () => declareOuterMember(c, syntax));
 }
 
 /** Gives a waiting struct its members, unless its template is still only declared. */
@@ -147,7 +141,7 @@ export function completeInstance(c: Context, type: HlslType, origin: Origin): vo
   origin.definition = syntax;
   origin.isWaiting = !struct?.members;
   if (!struct?.members) return;
-  instantiating(c, scope, name.position, () => {
+  instantiating(c, syntax, scope, name.position, () => {
     type.scope = new Scope(scope);
     type.scope.owner = type;
     c.declare(name.text, struct.position, typeMeaning(type));
@@ -162,16 +156,8 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
   const { instances, specializations } = template;
   const given = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
   const args = bindParameters(c, template, given, name).values;
-  const consts = specializations.tellsConst ? constsOf(name) : [];
-  const origin: Origin = {
-    template,
-    args,
-    consts,
-    name,
-    isWaiting: true,
-    definition: template.syntax,
-  };
-  const key = instanceKey(c, origin);
+  const origin: Origin = { template, args, name, isWaiting: true, definition: template.syntax };
+  const key = keyOfAll(c, args);
   let meaning = instances.get(key);
   if (meaning) return meaning;
 
@@ -182,7 +168,7 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
     meaning = typeMeaning(type);
   } else {
     const { syntax, scope } = specializations.definitionOf(c, origin);
-    instantiating(c, scope, name.position, () => declare(c, syntax.declaration));
+    instantiating(c, syntax, scope, name.position, () => declare(c, syntax.declaration));
     meaning = scope.own(name.text)?.meaning ?? fail(CONSEQUENCE, "", name.position);
   }
   instances.set(key, meaning);

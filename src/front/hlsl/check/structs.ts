@@ -11,6 +11,7 @@ import {
   findAttribute,
   Modifier,
   nameOf,
+  type Offset,
   type StructSyntax,
 } from "../syntax/ast.js";
 import {
@@ -27,16 +28,17 @@ import { attributeInteger } from "./attributes.js";
 import type { Context } from "./context.js";
 import { toNumeric } from "./conversions.js";
 import { declareAll } from "./declarations.js";
+import { isDependent } from "./dependence.js";
 import { constantInteger, expression } from "./expressions.js";
 import { literalOf } from "./literals.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { checkDepth, isRowMajor, resolveType, typeNamed } from "./type-names.js";
 import { placeOf } from "./typed.js";
 
-export const typeMeaning = (type: HlslType): Meaning => ({
+export const typeMeaning = (type: HlslType, modifiers = Modifier.None): Meaning => ({
   kind: Entity.Type,
   type,
-  modifiers: Modifier.None,
+  modifiers,
 });
 
 /** Empty until `addField` fills it. */
@@ -50,6 +52,14 @@ export function newStruct(c: Context, name: string, identifier = name): HlslType
   return type;
 }
 
+function offsetOf(c: Context, { attributes, offset }: Declarator): Offset | undefined {
+  const attribute = findAttribute(attributes, "vk::offset");
+  if (attribute) return { bytes: attributeInteger(c, attribute), source: "attribute" };
+  // `register(cN)` counts only for a loose global.
+  const isLoose = !c.scope.owner && !c.resources.openBlock;
+  return offset?.source === "register" && !isLoose ? undefined : offset;
+}
+
 /** A member of the IR, whose place in a buffer follows its declaration. */
 export function memberFor(
   c: Context,
@@ -57,13 +67,12 @@ export function memberFor(
   type: HlslType,
   text = declarator.name.text,
 ): Member {
-  const { name, attributes } = declarator;
-  const member = new Member(text, type.ir, name.position);
+  const member = new Member(text, type.ir, declarator.name.position);
   const leaf = innermost(type);
   if (leaf.scalar.isRelaxed) decorate(member, Decoration.RelaxedPrecision);
-  const attribute = findAttribute(attributes, "vk::offset");
-  const offset = attribute ? attributeInteger(c, attribute) : declarator.offset;
-  c.layouts.wish(member, type, offset, leaf.form === Form.Matrix && isRowMajor(c, declarator.type));
+
+  const byRows = leaf.form === Form.Matrix && isRowMajor(c, declarator.type);
+  c.layouts.wish(member, type, byRows, offsetOf(c, declarator));
   return member;
 }
 
@@ -172,6 +181,7 @@ export function completeStruct(c: Context, type: HlslType, syntax: StructSyntax)
     type.base = base;
     addField(c, type, base.ir.name, base, bases[0].position);
     scope.import(base.scope as Scope);
+    scope.hasDependentBase = isDependent(c, bases[0]);
   }
   declareAll(c, members, scope);
   type.isComplete = true;

@@ -15,7 +15,7 @@ import { declareFunction, overloadsIn } from "./functions.js";
 import { lookUpPlain, scopeNamed } from "./names.js";
 import { Entity } from "./scope.js";
 import { defineOuterMember } from "./struct-templates.js";
-import { Template } from "./templates.js";
+import { Template, type TemplateSource } from "./templates.js";
 
 function isForward({ declaration }: TemplateSyntax): boolean {
   if (declaration.kind === Syntax.Function) return !declaration.body;
@@ -23,7 +23,7 @@ function isForward({ declaration }: TemplateSyntax): boolean {
 }
 
 /** A definition, with the default arguments that only its first declaration has. */
-function withDefaultsOf(earlier: TemplateSyntax, later: TemplateSyntax): TemplateSyntax {
+function withDefaultsOf(earlier: TemplateSyntax, later: TemplateSource): TemplateSource {
   const parameters = later.parameters.map((each, i) => ({
     ...each,
     fallback: each.fallback ?? earlier.parameters[i]?.fallback,
@@ -66,7 +66,7 @@ function prototypeOf(
   return undefined;
 }
 
-function declareFunctionTemplate(c: Context, syntax: TemplateSyntax, name: NameSyntax): void {
+function declareFunctionTemplate(c: Context, syntax: TemplateSource, name: NameSyntax): void {
   const earlier = name.qualifier || name.args ? lookUpPlain(c, name) : undefined;
   const { templates } =
     earlier?.kind === Entity.Functions ? earlier : overloadsIn(c, c.scope, name);
@@ -88,14 +88,21 @@ function declareFunctionTemplate(c: Context, syntax: TemplateSyntax, name: NameS
 }
 
 /** A member of an instance of a struct template, whose arguments the current scope binds. */
-export function declareOuterMember(c: Context, syntax: TemplateSyntax): void {
+export function declareOuterMember(c: Context, syntax: TemplateSource): void {
   const { declaration, parameters, ownParameters } = syntax;
   if (declaration.kind !== Syntax.Function) return declare(c, declaration);
   if (!ownParameters) return declareFunction(c, declaration, parameters.length === 0);
   declareFunctionTemplate(c, { ...syntax, parameters: ownParameters }, declaration.head.name);
 }
 
-export function declareTemplate(c: Context, syntax: TemplateSyntax): void {
+export function declareTemplate(c: Context, written: TemplateSyntax): void {
+  // Its own name takes the next place in the order, and it can see that.
+  const syntax = { ...written, horizon: Math.min(c.horizon, c.declarationCount + 1) };
+  declareSource(c, syntax);
+  c.declarationCount = Math.max(c.declarationCount, syntax.horizon);
+}
+
+function declareSource(c: Context, syntax: TemplateSource): void {
   const { declaration, position } = syntax;
   const name = declaredName(declaration);
   const outer = name.qualifier?.args && lookUpPlain(c, name.qualifier);

@@ -2,10 +2,13 @@
 import { fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import {
+  Modifier,
   type NameSyntax,
   Syntax,
   type TemplateArgument,
   type TemplateSyntax,
+  type TypeSyntax,
+  typeSyntaxOf,
 } from "../syntax/ast.js";
 import { Form, HlslType } from "../types.js";
 import { CONSEQUENCE, type Context } from "./context.js";
@@ -18,31 +21,39 @@ import { lookUpLazily } from "./names.js";
 import { Entity, type Meaning, Scope } from "./scope.js";
 import { Specializations } from "./struct-templates.js";
 import { typeMeaning } from "./structs.js";
-import { resolveType, typeArgument } from "./type-names.js";
+import { modifiersOf, resolveType, typeArgument } from "./type-names.js";
 import { Typed } from "./typed.js";
 
 const MAX_TEMPLATE_DEPTH = 128;
 const MAX_TEMPLATE_INSTANCES = 20_000;
 
-/** A type, or a constant. */
+/** A type, or a constant. Only here does `const` make another type: see `TypeTable.constant`. */
 export type TemplateValue = HlslType | Typed;
+
+/** A template's text, and how much of the file that can see. */
+export interface TemplateSource extends TemplateSyntax {
+  readonly horizon: number;
+}
 
 export class Template {
   readonly specializations: Specializations = new Specializations(this);
   /** A struct's members that are defined outside it. */
-  readonly outerMembers: TemplateSyntax[] = [];
+  readonly outerMembers: TemplateSource[] = [];
   readonly instances = new Map<string, Meaning>();
   readonly functions = new Map<string, UserFunction>();
   /** By signature. */
   readonly explicitFunctions = new Map<string, ExplicitFunction[]>();
   /** The struct of which it is a member. */
   readonly owner: HlslType | undefined;
+  /** That of its first declaration. */
+  readonly order: number;
 
   constructor(
-    public syntax: TemplateSyntax,
+    public syntax: TemplateSource,
     public scope: Scope,
   ) {
     this.owner = scope.owner;
+    this.order = scope.owner ? 0 : syntax.horizon;
   }
 }
 
@@ -58,8 +69,9 @@ export const textOf = (value: TemplateValue): string =>
   value instanceof HlslType ? value.name : `${value.node.value}`;
 
 function bind(c: Context, scope: Scope, name: string, value: TemplateValue, at: Position): void {
-  const meaning: Meaning =
-    value instanceof HlslType ? typeMeaning(value) : { kind: Entity.Value, use: () => value };
+  let meaning: Meaning;
+  if (value instanceof Typed) meaning = { kind: Entity.Value, use: () => value };
+  else meaning = value.isConst ? typeMeaning(value.element, Modifier.Const) : typeMeaning(value);
   c.declare(name, at, meaning, scope);
 }
 
@@ -76,6 +88,13 @@ export function scopeOf(c: Context, template: Template, bindings: Bindings, at: 
 }
 
 export function argumentValue(c: Context, argument: TemplateArgument): TemplateValue {
+  const value = unqualifiedValue(c, argument);
+  if (value instanceof Typed) return value;
+  const syntax = argument.kind === Syntax.Name ? typeSyntaxOf(argument) : (argument as TypeSyntax);
+  return modifiersOf(c, syntax) & Modifier.Const ? c.types.constant(value) : value;
+}
+
+function unqualifiedValue(c: Context, argument: TemplateArgument): TemplateValue {
   // The parser cannot know that `T::Inner` is a type, or that a reused name is not.
   const name = argument.kind === Syntax.Type ? argument.base : argument;
   const meaning = name.kind === Syntax.Name ? lookUpLazily(c, name) : undefined;
@@ -101,21 +120,24 @@ export function bindParameters(
   if (given.length > parameters.length)
     refuse(`takes only ${parameters.length} template arguments`);
   const scope = parameterScope(template.scope);
-  const values = c.within(scope, () =>
-    parameters.map(({ name, type, fallback }, i) => {
-      let value =
-        given[i] ??
-        (fallback ? argumentValue(c, fallback) : refuse(`needs an argument for '${name}'`));
-      if (value instanceof HlslType !== !type)
-        refuse(`needs a ${type ? "constant" : "type"} for '${name}'`);
-      if (type && value instanceof Typed) {
-        const wanted = resolveType(c, type);
-        if (wanted.form !== Form.Scalar) refuse(`cannot have a parameter of type ${wanted.name}`);
-        value = new Typed(wanted, c.tree.folded(toNumeric(c, value, wanted)));
-      }
-      bind(c, scope, name, value, position);
-      return value;
-    }),
+  const values = c.within(
+    scope,
+    () =>
+      parameters.map(({ name, type, fallback }, i) => {
+        let value =
+          given[i] ??
+          (fallback ? argumentValue(c, fallback) : refuse(`needs an argument for '${name}'`));
+        if (value instanceof HlslType !== !type)
+          refuse(`needs a ${type ? "constant" : "type"} for '${name}'`);
+        if (type && value instanceof Typed) {
+          const wanted = resolveType(c, type);
+          if (wanted.form !== Form.Scalar) refuse(`cannot have a parameter of type ${wanted.name}`);
+          value = new Typed(wanted, c.tree.folded(toNumeric(c, value, wanted)));
+        }
+        bind(c, scope, name, value, position);
+        return value;
+      }),
+    template.syntax.horizon,
   );
   return { scope, values };
 }
@@ -131,8 +153,14 @@ export function quietly<T>(work: () => T): T | undefined {
   }
 }
 
-export function instantiating<T>(c: Context, scope: Scope, at: Position, work: () => T): T {
-  const { horizon, frame, block, isEvaluated } = c;
+export function instantiating<T>(
+  c: Context,
+  { horizon }: TemplateSource,
+  scope: Scope,
+  at: Position,
+  work: () => T,
+): T {
+  const { frame, block, isEvaluated } = c;
   try {
     if (++c.templateDepth > MAX_TEMPLATE_DEPTH) {
       fail("limit-exceeded", `templates are nested more than ${MAX_TEMPLATE_DEPTH} deep`, at);
@@ -140,11 +168,11 @@ export function instantiating<T>(c: Context, scope: Scope, at: Position, work: (
     if (++c.templateInstances > MAX_TEMPLATE_INSTANCES) {
       fail("limit-exceeded", `templates have more than ${MAX_TEMPLATE_INSTANCES} instances`, at);
     }
-    Object.assign(c, { horizon: Infinity, frame: undefined, block: c.prologue, isEvaluated: true });
-    return c.within(scope, work);
+    Object.assign(c, { frame: undefined, block: c.prologue, isEvaluated: true });
+    return c.within(scope, work, horizon);
   } finally {
     c.templateDepth--;
-    Object.assign(c, { horizon, frame, block, isEvaluated });
+    Object.assign(c, { frame, block, isEvaluated });
     c.tree.position = at;
   }
 }

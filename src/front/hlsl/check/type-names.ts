@@ -3,6 +3,7 @@ import { fail } from "../../../base/diagnostics.js";
 import { intType } from "../../../ir/types.js";
 import { Dim } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
+import { isSelection } from "../../shared/tree.js";
 import { bufferPointerType } from "../intrinsics/addresses.js";
 import { builtInStruct } from "../intrinsics/rays.js";
 import { Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
@@ -18,10 +19,11 @@ import {
 } from "../syntax/ast.js";
 import { Form, type HlslType, innermost, isInteger, isNumeric } from "../types.js";
 import type { Context } from "./context.js";
-import { constantInteger, typeOf } from "./expressions.js";
+import { constantInteger, unevaluated } from "./expressions.js";
 import { fullName, lookUp, lookUpLazily, undeclared } from "./names.js";
 import { Entity } from "./scope.js";
 import { defineEnum, defineStruct } from "./structs.js";
+import { IS_CONST } from "./typed.js";
 
 const MAX_ARRAY_SIZE = 2 ** 31 - 1;
 const ORIENTATION = Modifier.RowMajor | Modifier.ColumnMajor;
@@ -113,7 +115,7 @@ export function builtInType(c: Context, name: NameSyntax): HlslType | undefined 
   if (text === "void") return types.void;
   if (text === "string") return types.string;
   if (text === "vector" || text === "matrix") return vectorOrMatrix(c, name);
-  if (text === "__decltype") return typeOf(c, name.args?.[0] as ExpressionSyntax);
+  if (text === "__decltype") return unevaluated(c, name.args?.[0] as ExpressionSyntax).type;
   if (text === "vk::BufferPointer") return bufferPointerType(c, name);
   const kind = OBJECT_KINDS().get(text);
   return kind ? objectType(c, kind, name) : builtInStruct(c, text);
@@ -185,6 +187,10 @@ export const declaredType = (c: Context, { type, sizes }: Declarator): HlslType 
 
 /** Its own modifiers, and those that a typedef adds. */
 export function modifiersOf(c: Context, { base, modifiers }: TypeSyntax): Modifier {
+  if (base.kind === Syntax.Name && base.text === "__decltype") {
+    const { readOnly, node } = unevaluated(c, base.args?.[0] as ExpressionSyntax);
+    return readOnly === IS_CONST && !isSelection(node) ? modifiers | Modifier.Const : modifiers;
+  }
   const meaning = base.kind === Syntax.Name && !base.numeric ? lookUpLazily(c, base) : undefined;
   if (meaning?.kind !== Entity.Type) return modifiers;
   const hidden = modifiers & ORIENTATION ? ORIENTATION : Modifier.None;

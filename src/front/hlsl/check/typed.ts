@@ -30,6 +30,9 @@ export interface Ways {
   readonly text?: string;
 }
 
+/** The `readOnly` of what is declared `const`. */
+export const IS_CONST = "it is const";
+
 /** An expression of the shared tree, with what HLSL knows of it. */
 export class Typed {
   /** Why it cannot be assigned to, or undefined if it can. */

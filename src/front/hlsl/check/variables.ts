@@ -23,9 +23,9 @@ import { expression } from "./expressions.js";
 import { isResources } from "./functions.js";
 import { fromItems, initialValue, listItems, sizeOfAll } from "./initializers.js";
 import { scopeNamed } from "./names.js";
-import { Entity, type Meaning } from "./scope.js";
+import { Entity, type Meaning, Scope } from "./scope.js";
 import { addField } from "./structs.js";
-import { placeOf, settled, Typed } from "./typed.js";
+import { IS_CONST, placeOf, settled, Typed } from "./typed.js";
 
 type Value = Extract<Meaning, { kind: Entity.Value }>;
 
@@ -34,7 +34,7 @@ const valueMeaning = (use: () => Typed): Value => ({ kind: Entity.Value, use });
 const fixedMeaning = (value: Typed): Meaning => valueMeaning(() => value);
 
 function meaningOf(c: Context, variable: Variable, type: HlslType, modifiers: Modifier): Value {
-  const readOnly = modifiers & Modifier.Const ? "it is const" : undefined;
+  const readOnly = modifiers & Modifier.Const ? IS_CONST : undefined;
   if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
   return valueMeaning(() => placeOf(type, c.tree.variable(variable), readOnly));
 }
@@ -107,28 +107,52 @@ function initializeOnce(c: Context, variable: Variable, value: Expression): void
   });
 }
 
-function staticVariable(
-  c: Context,
-  declarator: Declarator,
-  type: HlslType,
-  value: Expression | undefined,
-): Variable {
-  const { tree } = c;
+/** All instances of a function share its static locals. */
+function staticVariable(c: Context, declarator: Declarator, type: HlslType): Variable {
   const statics = c.frame && (c.frame.fn.statics ??= new Map<Declarator, Variable>());
   let variable = statics?.get(declarator);
-  if (!variable) {
-    variable = c.variable(Role.Global, declarator.name.text, type, StorageClass.Private);
-    statics?.set(declarator, variable);
-    c.globals.push(variable);
-  }
-  if (value?.value !== undefined) {
-    variable.initializer = tree.folded(value);
-    return variable;
-  }
-  if (type.form !== Form.RayQuery && !value)
-    variable.initializer = tree.verbatim(c.module.null(type.ir));
-  if (value && c.frame) initializeOnce(c, variable, value);
-  else if (value) c.evaluate(tree.assign(tree.variable(variable), value));
+  if (variable) return variable;
+  variable = c.variable(Role.Global, declarator.name.text, type, StorageClass.Private);
+  statics?.set(declarator, variable);
+  c.globals.push(variable);
+  return variable;
+}
+
+function zeroed(c: Context, variable: Variable): Variable {
+  const { type } = variable;
+  if (!type.holdsHandle) variable.initializer = c.tree.verbatim(c.module.null(type));
+  return variable;
+}
+
+function initializeStatic(c: Context, variable: Variable, value: Expression | undefined): void {
+  const { tree } = c;
+  if (!value) zeroed(c, variable);
+  else if (value.value !== undefined) variable.initializer = tree.folded(value);
+  else if (c.frame) initializeOnce(c, variable, value);
+  else c.evaluate(tree.assign(tree.variable(variable), value));
+}
+
+/** A name is in scope in its own initializer, so such a variable gets its memory first. */
+function earlyVariable(
+  c: Context,
+  declarator: Declarator,
+  declared: HlslType,
+  modifiers: Modifier,
+): Variable {
+  const { text, position } = declarator.name;
+  const type = completeType(c, declared, undefined);
+  if (c.scope.parent?.find(text, c.horizon)?.meaning.kind === Entity.Value)
+    c.warn(
+      "own-initializer",
+      `in its initializer, '${text}' is itself, and not the outer '${text}'`,
+    );
+  const isStatic = (modifiers & Modifier.Static) !== 0;
+  const variable = isStatic
+    ? zeroed(c, staticVariable(c, declarator, type))
+    : c.variable(Role.Local, text, type);
+  if (!isStatic) declareLocal(c, variable, undefined);
+  c.scope = new Scope(c.scope);
+  c.declare(text, position, meaningOf(c, variable, type, modifiers));
   return variable;
 }
 
@@ -137,6 +161,7 @@ function postponedVariable(
   declarator: Declarator,
   type: HlslType,
   modifiers: Modifier,
+  early: Variable | undefined,
 ): Meaning {
   const { tree } = c;
   tree.position = declarator.name.position;
@@ -145,7 +170,8 @@ function postponedVariable(
       "unsupported-feature",
       "an array needs a size if its initializer calls a function that is not yet defined",
     );
-  const variable = staticVariable(c, declarator, completeType(c, type, undefined), undefined);
+  const variable =
+    early ?? zeroed(c, staticVariable(c, declarator, completeType(c, type, undefined)));
   c.postponed.add(() => {
     const value = initialValue(c, declarator.initializer as ExpressionSyntax, type);
     c.evaluate(tree.assign(tree.variable(variable), value));
@@ -156,15 +182,28 @@ function postponedVariable(
 function ownVariable(
   c: Context,
   declarator: Declarator,
+  type: HlslType,
+  modifiers: Modifier,
+): Meaning {
+  if (!declarator.namesItself) return initialized(c, declarator, type, modifiers, undefined);
+  return c.within(c.scope, () =>
+    initialized(c, declarator, type, modifiers, earlyVariable(c, declarator, type, modifiers)),
+  );
+}
+
+function initialized(
+  c: Context,
+  declarator: Declarator,
   declared: HlslType,
   modifiers: Modifier,
+  early: Variable | undefined,
 ): Meaning {
   const { text, position } = declarator.name;
   const given = c.frame
     ? initializerOf(c, declarator, declared)
     : c.postponed.attempt(() => initializerOf(c, declarator, declared));
   if (declarator.initializer && !given)
-    return postponedVariable(c, declarator, declared, modifiers);
+    return postponedVariable(c, declarator, declared, modifiers, early);
   const isStatic = (modifiers & Modifier.Static) !== 0;
   if (declared === c.types.string && (!given || given.type === declared)) {
     return fixedMeaning(given ?? new Typed(declared, c.tree.sequence([])));
@@ -184,13 +223,15 @@ function ownVariable(
     return meaningOf(c, constant, type, modifiers);
   }
   if (modifiers & Modifier.Const && value && value.traits & Trait.Specialized) {
-    return fixedMeaning(placeOf(type, value, "it is const"));
+    return fixedMeaning(placeOf(type, value, IS_CONST));
   }
-  if (isStatic) return meaningOf(c, staticVariable(c, declarator, type, value), type, modifiers);
-  if (modifiers & Modifier.Const && !value)
+  if (modifiers & Modifier.Const && !value && !isStatic)
     c.warn("uninitialized", `const '${text}' never gets a value`);
-  const variable = c.variable(Role.Local, text, type);
-  declareLocal(c, variable, value);
+  const variable =
+    early ?? (isStatic ? staticVariable(c, declarator, type) : c.variable(Role.Local, text, type));
+  if (isStatic) initializeStatic(c, variable, value);
+  else if (early && value) c.evaluate(c.tree.assign(c.tree.variable(early), value));
+  else declareLocal(c, variable, value);
   return meaningOf(c, variable, type, modifiers);
 }
 
@@ -246,7 +287,7 @@ function promisedMember(
 ): Meaning {
   let meaning: Value | undefined;
   return valueMeaning(() => {
-    meaning ??= meaningOf(c, staticVariable(c, declarator, type, undefined), type, modifiers);
+    meaning ??= meaningOf(c, zeroed(c, staticVariable(c, declarator, type)), type, modifiers);
     return meaning.use();
   });
 }
@@ -267,7 +308,7 @@ function defineMember(
   const meaning = c.within(scope.reopened(c.scope), () =>
     ownVariable(c, declarator, type, modifiers | Modifier.Static),
   );
-  scope.set(text, { meaning, position, order: 0 });
+  scope.set(text, meaning, position);
 }
 
 export function declareVariable(

@@ -106,7 +106,7 @@ const partitioned =
       mask,
     );
 
-export const waveRows = (): Row[] => [
+const rows = (): Row[] => [
   ["WaveGetLaneCount", generic(Domain.Any, "uint ()", builtIn(BuiltIn.SubgroupSize))],
   ["WaveGetLaneIndex", generic(Domain.Any, "uint ()", builtIn(BuiltIn.SubgroupLocalInvocationId))],
   ["GetGroupWaveIndex", generic(Domain.Any, "uint ()", builtIn(BuiltIn.SubgroupId))],
@@ -158,3 +158,12 @@ export const waveRows = (): Row[] => [
   ["QuadAny", inQuad(generic(Domain.Any, "bool (bool)", quadVote(OR)))],
   ["QuadAll", inQuad(generic(Domain.Any, "bool (bool)", quadVote(AND)))],
 ];
+
+export const waveRows = (): Row[] =>
+  rows().map(([name, handler]) => [
+    name,
+    (call) => {
+      call.c.stage.usesWaves ||= call.c.isReachable && !name.startsWith("Quad");
+      return handler(call);
+    },
+  ]);

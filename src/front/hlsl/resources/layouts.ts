@@ -6,7 +6,6 @@ import {
   type LayoutRules,
   type MemberWishes,
   type Placement,
-  SCALAR,
   STD140,
   STD430,
 } from "../../../ir/layout.js";
@@ -22,9 +21,11 @@ import {
 } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { HlslLayout, HlslOptions } from "../options.js";
+import type { Offset } from "../syntax/ast.js";
 import { Form, hasRows, type HlslType, identifierFor, innermost, isFloat } from "../types.js";
 
 const REGISTERS: LayoutRules = { packsVectors: true, aggregateAlignment: 16, relaxesVectors: true };
+/** As in C: a struct ends with the padding that an array of it would need. */
 const NATURAL: LayoutRules = { packsVectors: true, aggregateAlignment: 1, padsStructs: true };
 
 /** For uniform buffers, then for all others. */
@@ -35,14 +36,14 @@ const RULES: Record<HlslLayout, readonly [LayoutRules, LayoutRules]> = {
   ],
   directx: [REGISTERS, NATURAL],
   opengl: [STD140, STD430],
-  scalar: [SCALAR, SCALAR],
+  scalar: [NATURAL, NATURAL],
 };
 
 const MAX_OFFSET = 0x7fffffff;
 
 /** What a member's declaration says, where that is not the default. */
 interface Placing {
-  readonly offset: number | undefined;
+  readonly offset: Offset | undefined;
   readonly byRows: boolean;
   /** The IR has no such matrix, and an array of rows cannot be stored by columns. */
   readonly isUnplaceable: boolean;
@@ -65,7 +66,7 @@ export class Layouts {
     private readonly options: HlslOptions,
   ) {}
 
-  wish(member: Member, type: HlslType, offset: number | undefined, byRows: boolean): void {
+  wish(member: Member, type: HlslType, byRows: boolean, offset?: Offset): void {
     const leaf = innermost(type);
     const isUnplaceable = hasRows(leaf) && !isFloat(leaf) && !byRows;
     const isSpread = isSpreadMatrix(leaf, byRows);
@@ -75,7 +76,10 @@ export class Layouts {
 
   /** As `sizeof` and byte-address buffers see a type. */
   packed(type: HlslType): Placement {
-    return (this.natural ??= new Layout(this.module, NATURAL)).place(type.ir);
+    this.natural ??= new Layout(this.module, NATURAL, (member) => ({
+      offset: this.placings?.get(member)?.offset?.bytes,
+    }));
+    return this.natural.place(type.ir);
   }
 
   /** Whether constants in this storage are packed into Direct3D's registers, as a tbuffer's are too. */
@@ -118,7 +122,7 @@ export class Layouts {
     );
     if (known) return known.pointer;
     const member = new Member("value", type.ir, position);
-    this.wish(member, type, undefined, this.options.isRowMajor);
+    this.wish(member, type, this.options.isRowMajor);
     const block = this.block(
       structOf(`${identifierFor(type.name)}Address`, [member]),
       StorageClass.PhysicalStorageBuffer,
@@ -147,26 +151,39 @@ export class Layouts {
         hint: "declare it in the cbuffer itself, or as an array",
       });
     }
-    return { offset: placing?.offset, rowMajor: !placing?.byRows };
+    return { offset: placing?.offset?.bytes, rowMajor: !placing?.byRows };
   }
 }
 
-/** Members that ask for no offset follow all those that ask for one. */
+/**
+ * A member that asks for no offset follows the one before it. But it follows all that ask for one
+ * if a `register(cN)` is among them, or a `packoffset` that goes backwards.
+ */
 function placeAfterExplicit(
   layout: Layout,
   members: readonly Member[],
   placings: Map<Member, Placing>,
 ): void {
-  const offsetOf = (member: Member): number => placings.get(member)?.offset ?? Number.MAX_VALUE;
-  const sorted = [...members].sort((a, b) => offsetOf(a) - offsetOf(b));
-  if (sorted.every((member, i) => member === members[i])) return;
-  layout.place(structOf("", sorted)).type.members.forEach(({ offset }, i) => {
+  const offsetOf = (member: Member): Offset | undefined => placings.get(member)?.offset;
+  const source = members
+    .map((member) => offsetOf(member)?.source)
+    .find((s) => s && s !== "attribute");
+  if (!source) return;
+  const placed = (list: readonly Member[]): readonly Member[] =>
+    layout.place(structOf("", list)).type.members;
+  const goesBack = (member: Member, i: number, all: readonly Member[]): boolean =>
+    i > 0 && member.offset < all[i - 1].offset + extentOf(all[i - 1].type, all[i - 1]);
+  if (source === "packoffset" && !placed(members).some(goesBack)) return;
+
+  const rank = (member: Member): number => offsetOf(member)?.bytes ?? Number.MAX_VALUE;
+  const sorted = [...members].sort((a, b) => rank(a) - rank(b));
+  placed(sorted).forEach(({ offset: bytes }, i) => {
     placings.set(sorted[i], {
       byRows: false,
       isUnplaceable: false,
       isSpread: false,
       ...placings.get(sorted[i]),
-      offset,
+      offset: { bytes, source },
     });
   });
 }

@@ -102,7 +102,7 @@ function arrayBlock(c: Context, type: HlslType): Type {
   const { family, name } = type.object as ObjectKind;
   const element = family === Family.Bytes ? c.types.uint : type.element;
   const member = new Member("data", c.module.arrayOf(element.ir, 0), c.tree.position);
-  c.layouts.wish(member, element, undefined, type.isRowMajor);
+  c.layouts.wish(member, element, type.isRowMajor);
   if (element.size === 0) c.fail("unsupported-feature", `the elements of this ${name} are empty`);
   return c.layouts.block(structOf(identifierFor(type.name), [member]), StorageClass.StorageBuffer);
 }

@@ -2,15 +2,18 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { Stage } from "../../../base/stage.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
-import { ExecutionMode } from "../../../spirv/grammar/enums.generated.js";
+import { F32, type Type } from "../../../ir/types.js";
+import { BuiltIn, ExecutionMode, Op } from "../../../spirv/grammar/enums.generated.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
-import { isConstantOrSpecialized } from "../../shared/tree.js";
+import { type Expression, isConstantOrSpecialized } from "../../shared/tree.js";
 import { attributeArgument, attributeChoice, attributeText } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { coerce } from "../check/conversions.js";
 import { expression } from "../check/expressions.js";
 import type { UserFunction } from "../check/functions.js";
+import { initialValue } from "../check/initializers.js";
 import { type Attribute, findAttribute } from "../syntax/ast.js";
+import { OUTPUT } from "./varyings.js";
 
 const PLAIN_MODES: Record<string, ExecutionMode | undefined> = {
   earlydepthstencil: ExecutionMode.EarlyFragmentTests,
@@ -147,5 +150,36 @@ export function addDerivativeMode(c: Context, [x, y, z]: readonly number[]): voi
     return c.stage.addMode(ExecutionMode.DerivativeGroupLinearKHR);
   c.fail("wrong-stage", "derivatives need numthreads of (4n, 1, 1) or (2n, 2m, z)", {
     hint: "use SampleLevel",
+  });
+}
+
+/** No output can say it, so it is left to the pipeline. */
+export function checkWaveSize(c: Context, { syntax }: UserFunction): void {
+  const attribute = findAttribute(syntax.head.attributes, "wavesize");
+  if (!attribute || !c.stage.usesWaves) return;
+  const { position } = attribute;
+  if (c.options.hostSetsWaveSize) {
+    c.warn("wave-size", "ask for this size of subgroup when the pipeline is made", position);
+  } else {
+    c.inexact("subgroup-size", "WebGPU may run this shader with waves of another size", position);
+  }
+}
+
+/** Direct3D 9's way to clip: a distance from the position that was written to each plane. */
+export function addClipPlanes(c: Context, { syntax, scope }: UserFunction): void {
+  const { tree, types } = c;
+  const { varyings } = c.stage;
+  const planes = findAttribute(syntax.head.attributes, "clipplanes")?.args ?? [];
+  if (planes.length === 0 || c.stage.stage !== "vertex") return;
+  if (!varyings.has(BuiltIn.Position) || varyings.has(BuiltIn.ClipDistance))
+    c.fail("invalid-attribute", "[clipplanes] needs an SV_Position, and no SV_ClipDistance");
+  const float4 = types.vector(types.float, 4);
+  const output = (builtIn: BuiltIn, type: Type): Expression =>
+    tree.variable(varyings.builtIn(builtIn, type, OUTPUT, "clipDistances"));
+  const distances = output(BuiltIn.ClipDistance, c.module.arrayOf(F32, planes.length));
+  planes.forEach((each, i) => {
+    const plane = c.within(scope, () => initialValue(c, each, float4));
+    const distance = tree.operation(Op.Dot, F32, [output(BuiltIn.Position, float4.ir), plane]);
+    c.evaluate(tree.assign(tree.part(distances, i), distance));
   });
 }

@@ -30,13 +30,14 @@ import { barrier } from "../intrinsics/memory.js";
 import { type Attribute, findAttribute } from "../syntax/ast.js";
 import {
   addAttributeModes,
+  addClipPlanes,
   addDerivativeMode,
+  checkWaveSize,
   requiredAttribute,
   workgroupSizeOf,
 } from "./attributes.js";
 import { checkTopology } from "./mesh.js";
 import { EntryCall } from "./parameters.js";
-
 import { WORKGROUP_STAGES } from "./state.js";
 import { type Direction, OUTPUT } from "./varyings.js";
 
@@ -160,8 +161,10 @@ export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
   if (stage === "tess-control") callHull(c, fn);
   else new EntryCall(c, fn, OUTPUT).run();
   c.tree.position = position;
+  addClipPlanes(c, fn);
   withInterlock(c, c.prologue);
   finishModes(c, workgroupSize);
+  checkWaveSize(c, fn);
   if (stage === "mesh") checkTopology(c, fn.syntax.head.attributes);
   const definition: FunctionDefinition = {
     name,

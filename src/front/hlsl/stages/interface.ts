@@ -157,8 +157,8 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
   const isSystem = meaning !== undefined && (attribute !== undefined || meaning.startsWith("SV_"));
   const value = isSystem ? systemValue(meaning, stage, direction, position) : undefined;
   if (value && varyings.isInOtherStream(value.builtIn, direction)) {
-    const message = `Vulkan allows ${meaning} in only one stream, so '${name}' is a plain output`;
-    c.warn("stream-system-value", message);
+    const difference = `Vulkan allows ${meaning} in only one stream, so '${name}' would be a plain output`;
+    c.inexact("stream-system-value", difference, position, "give it another semantic");
   } else if (value) {
     return builtInPort(c, type, lineage, direction, value, attribute ? 0 : index);
   }

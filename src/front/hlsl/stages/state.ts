@@ -31,6 +31,7 @@ export class StageState {
   redirections: Map<Variable, Redirection> | undefined = undefined;
   usesDerivatives = false;
   usesQuads = false;
+  usesWaves = false;
   /** For a hull shader: how many it writes. */
   controlPoints = 0;
   private readonly exchanges: { type: HlslType; variable: Variable }[] = [];
@@ -71,10 +72,9 @@ export class StageState {
     this.usesDerivatives ||= this.c.isReachable;
   }
 
-  /** As in DXC, it ends the invocation before SPIR-V 1.6, and makes it a helper from then on. */
   discard(name: string): Expression {
     this.require(`'${name}'`, ["fragment"]);
-    const demotes = (this.c.options.version ?? SpirvVersion.V1_0) >= SpirvVersion.V1_6;
+    const { demotes } = this.c.options;
     return this.c.tree.operation(demotes ? Op.DemoteToHelperInvocation : Op.Kill, VOID, []);
   }
 

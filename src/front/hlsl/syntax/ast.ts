@@ -155,12 +155,17 @@ export interface Register {
   readonly space: number;
 }
 
+/** A member's place in its buffer, from `[[vk::offset]]`, `packoffset` or `register(cN)`. */
+export interface Offset {
+  readonly bytes: number;
+  readonly source: "attribute" | "packoffset" | "register";
+}
+
 /** What follows the colons of a declaration. */
 export interface Suffixes {
   semantic: string | undefined;
   register: Register | undefined;
-  /** In bytes, from `packoffset` or `register(cN)`. */
-  offset: number | undefined;
+  offset: Offset | undefined;
   bitWidth: ExpressionSyntax | undefined;
 }
 
@@ -171,6 +176,8 @@ export interface Declarator extends Suffixes {
   readonly attributes: readonly Attribute[];
   readonly sizes: ArraySizes;
   initializer: ExpressionSyntax | undefined;
+  /** Its initializer has its own name in it. */
+  namesItself: boolean;
 }
 
 /** Also a typedef, or a struct or enum with no variable. */
@@ -275,6 +282,14 @@ export function nameOf(
 ): NameSyntax {
   return { kind: Syntax.Name, position, text, qualifier, args, numeric };
 }
+
+export const typeSyntaxOf = (base: NameSyntax): TypeSyntax => ({
+  kind: Syntax.Type,
+  position: base.position,
+  base,
+  modifiers: Modifier.None,
+  sizes: [],
+});
 
 export function findAttribute(list: readonly Attribute[], name: string): Attribute | undefined {
   for (const attribute of list) if (attribute.name === name) return attribute;

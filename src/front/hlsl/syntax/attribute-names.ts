@@ -5,7 +5,7 @@ import { NameTable } from "../../../base/name-table.js";
 const PLAIN = `unroll loop fastopt allow_uav_condition branch flatten forcecase call noinline
   numthreads maxvertexcount instance domain partitioning outputtopology outputcontrolpoints
   patchconstantfunc maxtessfactor earlydepthstencil shader wavesize waveopsincludehelperlanes
-  rootsignature`;
+  rootsignature clipplanes`;
 
 const VULKAN = `location index builtin binding counter_binding push_constant offset
   constant_id input_attachment_index image_format combinedimagesampler

@@ -172,6 +172,7 @@ export class Parser extends StatementParser {
       attributes,
       sizes: this.arraySizes(),
       initializer: undefined,
+      namesItself: false,
       semantic: undefined,
       register: undefined,
       offset: undefined,
@@ -209,9 +210,21 @@ export class Parser extends StatementParser {
       this.ignoreEffect("a state block");
       this.skipGroup(Token.LeftBrace, Token.RightBrace);
     } else if (isAssigned) {
+      const start = this.index;
       declarator.initializer = this.initializer();
+      declarator.namesItself = this.mentionsSince(start, name.text);
     }
     return declarator;
+  }
+
+  /** Whether the tokens from `start` on have this name for a value, and not for a member. */
+  private mentionsSince(start: number, text: string): boolean {
+    const { kinds, words, spellings } = this.tokens;
+    for (let i = start; i < this.index; i++) {
+      if (spellings[words[i]] !== text || kinds[i + 1] === Token.LeftParen) continue;
+      if (kinds[i - 1] !== Token.Dot && kinds[i - 1] !== Token.ColonColon) return true;
+    }
+    return false;
   }
 
   private suffixes(target: Suffixes): void {
@@ -259,18 +272,19 @@ export class Parser extends StatementParser {
       }
     } while (this.accept(Token.Comma));
     this.expect(Token.RightParen);
-    if (register.letter === "c") target.offset = register.index * 16;
+    if (register.letter === "c") target.offset = { bytes: register.index * 16, source: "register" };
     else target.register = register;
   }
 
   private packOffset(target: Suffixes): void {
     this.expect(Token.LeftParen);
     if (!/^c\d+$/i.test(this.word.text)) this.expected("a register such as c0");
-    target.offset = Number(this.identifier().slice(1)) * 16;
+    let bytes = Number(this.identifier().slice(1)) * 16;
     if (this.accept(Token.Dot)) {
       if (!/^[xyzwrgba]$/.test(this.word.text)) this.expected("x, y, z or w");
-      target.offset += ("xyzwrgba".indexOf(this.identifier()) % 4) * 4;
+      bytes += ("xyzwrgba".indexOf(this.identifier()) % 4) * 4;
     }
+    target.offset = { bytes, source: "packoffset" };
     this.expect(Token.RightParen);
   }
 
