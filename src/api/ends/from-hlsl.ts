@@ -1,4 +1,5 @@
-import { finishOptimized, type HlslSource, readHlsl } from "../../front/hlsl/index.js";
+import { finishOptimized } from "../../front/hlsl/finish/index.js";
+import { type HlslSource, readHlsl } from "../../front/hlsl/index.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";

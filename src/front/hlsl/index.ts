@@ -1,33 +1,34 @@
-// The HLSL front end, with DXC's meaning for everything. A file is parsed to a syntax tree, and
-// checked from its entry point outwards. Then the stages of a program get bindings together.
+// The HLSL front end, with DXC's meaning for everything. It takes the source of each stage of a
+// program, and leaves a module for each. A folder imports only those above it here, and the file
+// that is named says more.
+//
+//   syntax/index.ts        tokens to a syntax tree
+//   state/context.ts       types, scopes, resources and the stage
+//   values/conversions.ts  operations on checked expressions
+//   intrinsics/index.ts    the built-in functions and methods
+//   check/index.ts         syntax to the typed tree
+//   stages/index.ts        the entry point and its varyings
+//   finish/index.ts        bindings, lowering, and what must wait for the IR
 import { type Diagnostics, fail, Fault } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
-import { decodeImageOptions, imageMaskIndex } from "../../ir/images.js";
 import type { Module } from "../../ir/module.js";
-import { walkModule } from "../../ir/walk.js";
 import { expandText, tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
-import { lowerProgram } from "../shared/lower/index.js";
-import { propagateNonUniform, propagatePrecise } from "../shared/lower/propagate.js";
 import type { EntryDefinition } from "../shared/tree.js";
-import { Context } from "./check/context.js";
-import { declareAll } from "./check/declarations.js";
-import { instanceFor } from "./check/functions.js";
-import { hlslLanguage } from "./macros.js";
+import { checkUnreached, declareFile } from "./check/index.js";
+import { assignBindings } from "./finish/bindings.js";
+import { lowerChecked } from "./finish/index.js";
+import { prepareCounters } from "./finish/redeem.js";
 import type { HlslOptions } from "./options.js";
-import { assignBindings } from "./resources/bindings.js";
-import { markCoherentViews } from "./resources/heaps.js";
-import { prepareCounters, redeemTickets, refuseEmptyTickets } from "./resources/redeem.js";
-import { checkUsedResources, removeUnusedVariables } from "./resources/usage.js";
 import { stageOfAttributes } from "./stages/attributes.js";
-import { buildEntryPoint, findEntryFunction } from "./stages/entry-point.js";
-import { interpolateInputs } from "./stages/interpolation.js";
-import type { Splits } from "./stages/varyings.js";
-import { refuseOutputReads } from "./stages/mesh.js";
-
-import { type DeclarationSyntax, type FunctionSyntax, Syntax } from "./syntax/ast.js";
-import { type FileSyntax, Parser } from "./syntax/parser.js";
+import { buildEntryPoint, findEntryFunction } from "./stages/index.js";
+import { Context } from "./state/context.js";
+import type { Splits } from "./state/varyings.js";
+import { type FunctionSyntax, Syntax } from "./syntax/ast.js";
+import { type FileSyntax, Parser } from "./syntax/index.js";
+import { hlslLanguage } from "./syntax/macros.js";
+import { markCoherentViews } from "./values/heaps.js";
 
 export interface HlslSource {
   readonly source: string;
@@ -53,20 +54,7 @@ interface Checked {
   readonly file: Parsed;
 }
 
-/** Functions that are never called must still be right. */
-function checkUnreached(c: Context): void {
-  c.isReachable = false;
-  for (const fn of c.userFunctions) {
-    try {
-      if (!fn.isInstantiated) instanceFor(c, fn);
-    } catch (caught) {
-      c.recover(caught);
-    }
-  }
-}
-
-function stageOf(c: Context, declarations: readonly DeclarationSyntax[], fileName: string): Stage {
-  const { entryPoint } = c.options;
+function stageOf({ declarations, options: { entryPoint, fileName } }: Parsed): Stage {
   const entry = declarations.find(
     (each): each is FunctionSyntax =>
       each.kind === Syntax.Function &&
@@ -98,26 +86,22 @@ function parse({ source, options }: HlslSource, diagnostics: Diagnostics): Parse
 
 function check(file: Parsed, diagnostics: Diagnostics, splits?: Splits): Checked {
   const { declarations, options } = file;
-  const c = new Context(options, diagnostics, file.assigned, file.warned);
+  const stage = options.stage ?? stageOf(file);
+  const c = new Context(options, diagnostics, file.warned, file.assigned, stage);
   c.stage.varyings.splits = splits;
-  c.stage.stage = options.stage ?? stageOf(c, declarations, options.fileName);
-  declareAll(c, declarations);
-  c.postponed.finish();
+  declareFile(c, declarations);
   let entry: EntryDefinition | undefined;
   try {
     entry = buildEntryPoint(c, findEntryFunction(c, options.entryPoint));
     prepareCounters(c);
     markCoherentViews(c.resources);
-    for (const block of c.resources.blocks) block.finish();
+    for (const block of c.constantBlocks) block.finish();
   } catch (caught) {
     // A function whose declaration had an error cannot be found.
     if (!c.hasErrors || !(caught instanceof Fault) || caught.code !== "missing-entry-point")
       c.recover(caught);
   }
-  // What only unreached code asks for, such as a counter, must not take a binding.
-  const boundCount = c.resources.bound.length;
   checkUnreached(c);
-  while (c.resources.bound.length > boundCount) c.resources.bound.pop();
   c.reportErrors();
   return { c, entry: entry as EntryDefinition, file };
 }
@@ -139,35 +123,6 @@ function withMatchingVaryings(shaders: Checked[], diagnostics: Diagnostics): Che
   });
 }
 
-function lower({ c, entry, file: { includes } }: Checked): HlslShader {
-  const { module, globals, definitions: functions } = c;
-  lowerProgram(module, { globals, functions, entryPoints: [entry] }, c.options);
-  if (c.stage.redirections) refuseOutputReads(c);
-  const choosesResources = c.resources.hasOpenTickets && redeemTickets(c);
-  if (c.usesPrecise) propagatePrecise(module);
-  if (c.usesNonUniform) propagateNonUniform(module);
-  const needsOptimizer = choosesResources || c.needsOptimizer;
-  removeUnusedVariables(module);
-  checkUsedResources(c);
-  return { module, includes, needsOptimizer };
-}
-
-/** Ends what the optimizer was needed for. */
-export function finishOptimized(module: Module): void {
-  refuseEmptyTickets(module);
-  interpolateInputs(module);
-  removeUnusedVariables(module);
-  walkModule(module, (instruction) => {
-    const offset =
-      imageMaskIndex(instruction.op) < 0 ? undefined : decodeImageOptions(instruction).constOffset;
-    if (offset && offset.value === undefined) {
-      fail("not-constant", "a texel offset must be a constant", instruction.position, {
-        hint: "a loop's counter is one if the loop has [unroll]",
-      });
-    }
-  });
-}
-
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics): HlslShader[] {
   const checked = stages.map((stage) => check(parse(stage, diagnostics), diagnostics));
@@ -178,7 +133,11 @@ export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics
   );
   const varyings = shaders.map(({ c }) => c.stage.varyings);
   varyings.forEach((each, i) => each.assignLocations(i > 0 ? varyings[i - 1] : undefined));
-  return shaders.map(lower);
+  return shaders.map(({ c, entry, file: { includes } }) => ({
+    module: c.module,
+    includes,
+    needsOptimizer: lowerChecked(c, entry),
+  }));
 }
 
 export function preprocessHlsl({ source, options }: HlslSource, diagnostics: Diagnostics): string {

@@ -9,15 +9,14 @@ import {
   Role,
   rootVariable,
 } from "../../shared/tree.js";
-import { resourceBinding } from "../resources/tickets.js";
+import type { Context } from "../state/context.js";
+import { type Binding, placeOf, settled, type Steps, Typed } from "../state/typed.js";
+import { Form, type HlslType, isResources } from "../state/types.js";
+import type { UserFunction } from "../state/user-function.js";
 import type { ExpressionSyntax } from "../syntax/ast.js";
-import { Form, type HlslType } from "../types.js";
-import type { Context } from "./context.js";
-import { coerce, derivesFrom } from "./conversions.js";
-import { type Binding, instanceFor, isResources, type UserFunction } from "./functions.js";
-import { initialValue } from "./initializers.js";
-import { selfAs } from "./names.js";
-import { defaultOf } from "./overloads.js";
+import { coerce } from "../values/conversions.js";
+import { derivesFrom } from "../values/costs.js";
+import { upcast } from "../values/parts.js";
 import {
   hasEffects,
   isPlainPlace,
@@ -25,9 +24,12 @@ import {
   openPlace,
   pinned,
   requireWritable,
-} from "./places.js";
-import { upcast } from "./selections.js";
-import { placeOf, settled, type Steps, Typed } from "./typed.js";
+} from "../values/places.js";
+import { resourceBinding } from "../values/tickets.js";
+import { instanceFor } from "./functions.js";
+import { initialValue } from "./initializers.js";
+import { selfAs } from "./names.js";
+import { defaultOf } from "./overloads.js";
 
 /** A ray's payload is among these because a shader can end in the middle of a call. */
 const BOUND_STORAGE = [

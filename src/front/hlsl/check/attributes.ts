@@ -1,8 +1,7 @@
 // Checks attributes, and reads their arguments.
 import { fail } from "../../../base/diagnostics.js";
-
+import type { Context } from "../state/context.js";
 import { type Attribute, type ExpressionSyntax, Syntax } from "../syntax/ast.js";
-import type { Context } from "./context.js";
 import { constantInteger } from "./expressions.js";
 
 /** Warns of those that mean nothing, and refuses those whose meaning would be lost. */

@@ -1,26 +1,27 @@
 // Finds what a call calls: a function, a method, an intrinsic, a constructor or an operator.
 import { fail, Fault } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { callPointerMethod } from "../intrinsics/addresses.js";
 import { Call, type Handler, unsupported } from "../intrinsics/call.js";
 import { findIntrinsic, intrinsicNames } from "../intrinsics/index.js";
 import { callMethod } from "../intrinsics/methods.js";
-import { Family } from "../objects.js";
-import { constantsOf } from "../resources/tickets.js";
+import type { Context } from "../state/context.js";
+import { Entity, type Meaning, type Overloads, type Scope } from "../state/scope.js";
+import type { TemplateValue } from "../state/template.js";
+import type { Typed } from "../state/typed.js";
+import { Form, type HlslType, innermost, isFloat } from "../state/types.js";
 import { type CallSyntax, nameOf, type NameSyntax, Syntax } from "../syntax/ast.js";
-import { Form, type HlslType, innermost, isFloat } from "../types.js";
+import { Family } from "../syntax/objects.js";
+import { construct } from "../values/regroup.js";
+import { constantsOf } from "../values/tickets.js";
 import { callFunction } from "./arguments.js";
-import type { Context } from "./context.js";
 import { isDependent } from "./dependence.js";
 import { expression } from "./expressions.js";
-import type { Overloads } from "./functions.js";
-import { construct } from "./initializers.js";
 import { findMember, fullName, lookUp, undeclared } from "./names.js";
 import { noOverload, resolve, type Visible } from "./overloads.js";
-import { Entity, type Meaning, type Scope } from "./scope.js";
 import { member } from "./selections.js";
+import { completed } from "./struct-templates.js";
+import { argumentValue } from "./templates.js";
 import { builtInType } from "./type-names.js";
-import type { Typed } from "./typed.js";
 
 function callOverloads(
   c: Context,
@@ -31,6 +32,14 @@ function callOverloads(
 ): Typed {
   const fn = resolve(c, sets, name, args);
   return callFunction(c, fn ?? noOverload(c, sets, fullName(name), args), args, object);
+}
+
+const NO_VALUES: readonly TemplateValue[] = [];
+
+function builtInCall(c: Context, name: NameSyntax, args: readonly Typed[]): Call {
+  const values = name.args?.map((each) => completed(c, argumentValue(c, each))) ?? NO_VALUES;
+  c.tree.position = name.position;
+  return new Call(c, fullName(name), args, values);
 }
 
 const allOf = (set: Overloads): Visible[] => [{ set, horizon: Infinity }];
@@ -126,7 +135,7 @@ function callEither(
       args.every((arg, i) => suits(arg, fn.parameters[i])));
   if (isBetter) return callFunction(c, fn, args);
   try {
-    return intrinsic(new Call(c, fullName(name), args, name));
+    return intrinsic(builtInCall(c, name, args));
   } catch (caught) {
     if (!fn || !(caught instanceof Fault) || caught.code !== "no-matching-overload") throw caught;
     return callFunction(c, fn, args);
@@ -148,7 +157,7 @@ function callNamed(c: Context, syntax: CallSyntax, args: readonly Typed[]): Type
       : callOverloads(c, sets, name, args);
   }
   // A variable such as `distance` does not hide the intrinsic.
-  if (intrinsic) return intrinsic(new Call(c, text, args, name));
+  if (intrinsic) return intrinsic(builtInCall(c, name, args));
   if (meaning) return callObject(c, expression(c, name), args);
   const type = builtInType(c, name);
   c.tree.position = name.position;
@@ -165,8 +174,8 @@ function callMember(c: Context, object: Typed, name: NameSyntax, args: readonly 
   const { type } = object;
   if (type.object?.family === Family.Constants)
     return callMember(c, constantsOf(c, object), name, args);
-  if (type.pointee) return callPointerMethod(c, object, name, args);
-  if (type.object && type.form !== Form.Array) return callMethod(c, object, name, args);
+  if (type.pointee || (type.object && type.form !== Form.Array))
+    return callMethod(builtInCall(c, name, args), object);
   const meaning = type.form === Form.Struct ? findMember(c, type, name) : undefined;
   if (meaning?.kind === Entity.Functions)
     return callOverloads(c, allOf(meaning), name, args, object);

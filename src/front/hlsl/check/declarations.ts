@@ -1,6 +1,8 @@
 // Declarations, in a file, a namespace, a struct or a function.
 import { fail } from "../../../base/diagnostics.js";
-import { declareBuffer } from "../resources/globals.js";
+import type { Context } from "../state/context.js";
+import { Entity, Scope } from "../state/scope.js";
+import { Form, type HlslType } from "../state/types.js";
 import {
   type DeclarationSyntax,
   Modifier,
@@ -8,15 +10,13 @@ import {
   Syntax,
   type VariablesSyntax,
 } from "../syntax/ast.js";
-import { Form, type HlslType } from "../types.js";
+import { toCondition } from "../values/conversions.js";
 import { checkAttributes } from "./attributes.js";
-import type { Context } from "./context.js";
-import { toCondition } from "./conversions.js";
 import { noteDependence } from "./dependence.js";
 import { expression } from "./expressions.js";
+import { declareBuffer } from "./externals.js";
 import { declareFunction, overloadsIn } from "./functions.js";
 import { lookUpPlain, scopeNamed, undeclared } from "./names.js";
-import { Entity, Scope } from "./scope.js";
 import { declareTemplate } from "./template-declarations.js";
 import { aliasedType, modifiersOf, resolveType, withSizes } from "./type-names.js";
 import { declareVariable } from "./variables.js";

@@ -1,5 +1,9 @@
 // Works out a template's arguments from the types that it meets.
-import { OBJECT_KINDS } from "../objects.js";
+import type { Context } from "../state/context.js";
+import { Entity, type Scope } from "../state/scope.js";
+import type { TemplateValue } from "../state/template.js";
+import { Typed } from "../state/typed.js";
+import { Form, HlslType, isArray, isNumeric } from "../state/types.js";
 import {
   type ArraySizes,
   declaredName,
@@ -11,12 +15,9 @@ import {
   type TemplateParameter,
   type TemplateSyntax,
 } from "../syntax/ast.js";
-import { Form, HlslType, isArray, isNumeric } from "../types.js";
-import { type Context } from "./context.js";
+import { OBJECT_KINDS } from "../syntax/objects.js";
 import { lookUpPlain } from "./names.js";
-import { Entity, type Scope } from "./scope.js";
-import { instantiating, quietly, type TemplateValue } from "./templates.js";
-import { Typed } from "./typed.js";
+import { instantiating, quietly } from "./templates.js";
 
 export type Bindings = Map<string, TemplateValue | undefined>;
 

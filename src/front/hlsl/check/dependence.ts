@@ -1,7 +1,7 @@
 // A template is checked anew for each instance, yet its names must mean what they meant where it
 // was written. The exceptions are the constructs that C++ calls dependent.
+import type { Context } from "../state/context.js";
 import { type Declarator, Syntax, type TemplateArgument } from "../syntax/ast.js";
-import type { Context } from "./context.js";
 
 /** Whether a type, or the type of an expression, may follow from a template's arguments. */
 export function isDependent(c: Context, syntax: TemplateArgument | undefined): boolean {

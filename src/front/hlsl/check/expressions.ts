@@ -2,27 +2,27 @@
 import { fail } from "../../../base/diagnostics.js";
 import { Token } from "../../preprocess/tokens.js";
 import type { Expression } from "../../shared/tree.js";
-import { Family } from "../objects.js";
-import { constantsOf } from "../resources/tickets.js";
+import type { Context } from "../state/context.js";
+import { placeOf, Typed } from "../state/typed.js";
+import { Form, isFloat, isNumeric } from "../state/types.js";
 import {
   type ExpressionSyntax,
   type OperatorSyntax,
   Syntax,
   type TemplateArgument,
 } from "../syntax/ast.js";
-import { Form, isFloat, isNumeric } from "../types.js";
+import { Family } from "../syntax/objects.js";
+import { writtenCast } from "../values/casts.js";
+import { coerce, toNumeric } from "../values/conversions.js";
+import { literalOf, number } from "../values/literals.js";
+import { binary, choose, stepped, unary } from "../values/operators.js";
+import { hasEffects, openPlace, requireWritable, store, update } from "../values/places.js";
+import { constantsOf } from "../values/tickets.js";
 import { call, overloadedOperator } from "./calls.js";
-import { writtenCast } from "./casts.js";
-import type { Context } from "./context.js";
-import { coerce, toNumeric } from "./conversions.js";
 import { initialValue } from "./initializers.js";
-import { literalOf, number } from "./literals.js";
 import { valueNamed } from "./names.js";
-import { binary, choose, stepped, unary } from "./operators.js";
-import { hasEffects, openPlace, requireWritable, store, update } from "./places.js";
 import { member, subscript } from "./selections.js";
 import { resolveType } from "./type-names.js";
-import { placeOf, Typed } from "./typed.js";
 
 export function expression(c: Context, syntax: ExpressionSyntax): Typed {
   const { tree, types } = c;

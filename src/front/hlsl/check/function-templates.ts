@@ -1,28 +1,14 @@
 // The instances of function templates.
+import type { Context } from "../state/context.js";
+import type { Template, TemplateValue } from "../state/template.js";
+import type { Typed } from "../state/typed.js";
+import { type HlslType, isArray } from "../state/types.js";
+import type { UserFunction } from "../state/user-function.js";
 import type { FunctionSyntax, NameSyntax } from "../syntax/ast.js";
-import { type HlslType, isArray } from "../types.js";
-import type { Context } from "./context.js";
-import { derivesFrom } from "./conversions.js";
+import { derivesFrom } from "../values/costs.js";
 import { deduce, functionSpecificity, unbound } from "./deduction.js";
-import { UserFunction } from "./functions.js";
-import {
-  argumentValue,
-  bindParameters,
-  instantiating,
-  keyOfAll,
-  quietly,
-  type Template,
-  type TemplateValue,
-} from "./templates.js";
-import type { Typed } from "./typed.js";
-
-/** `template <> int f<3>(int x) { ... }` */
-export interface ExplicitFunction {
-  readonly fn: UserFunction;
-  /** The key of the template arguments that it lists, and their number. */
-  readonly key: string;
-  readonly count: number;
-}
+import { newFunction } from "./functions.js";
+import { argumentValue, bindParameters, instantiating, keyOfAll, quietly } from "./templates.js";
 
 const signatureOf = (c: Context, { result, parameters }: UserFunction): string =>
   keyOfAll(c, [result, ...parameters]);
@@ -32,7 +18,7 @@ export function specializeFunction(
   templates: readonly Template[],
   syntax: FunctionSyntax,
 ): void {
-  const fn = new UserFunction(c, syntax, templates[0]?.owner);
+  const fn = newFunction(c, syntax, templates[0]?.owner);
   const listed = syntax.head.name.args?.map((argument) => argumentValue(c, argument)) ?? [];
   const explicit = { fn, key: keyOfAll(c, listed), count: listed.length };
   const signature = signatureOf(c, fn);
@@ -55,12 +41,8 @@ function instanceWith(
   const known = functions.get(key);
   if (known) return known;
   const declaration = syntax.declaration as FunctionSyntax;
-  const fn = instantiating(
-    c,
-    syntax,
-    scope,
-    name.position,
-    () => new UserFunction(c, declaration, owner),
+  const fn = instantiating(c, syntax, scope, name.position, () =>
+    newFunction(c, declaration, owner),
   );
   fn.specificity = functionSpecificity(syntax);
   const keys: string[] = [];

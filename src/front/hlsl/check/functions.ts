@@ -3,13 +3,13 @@
 import { fail } from "../../../base/diagnostics.js";
 import { FunctionControl, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Passing } from "../../shared/signatures.js";
-import {
-  type Expression,
-  type FunctionDefinition,
-  Precision,
-  Role,
-  Variable,
-} from "../../shared/tree.js";
+import { type FunctionDefinition, Precision, Role, Variable } from "../../shared/tree.js";
+import { type Context, type Frame, UNDEFINED_FUNCTION } from "../state/context.js";
+import { Entity, type Overloads, Scope } from "../state/scope.js";
+import { SignatureIndex } from "../state/signature-index.js";
+import { type Binding, IS_CONST, placeOf, type Typed } from "../state/typed.js";
+import { Form, type HlslType, isResources } from "../state/types.js";
+import { type Instance, UserFunction } from "../state/user-function.js";
 import {
   type Declarator,
   findAttribute,
@@ -17,122 +17,33 @@ import {
   Modifier,
   type NameSyntax,
 } from "../syntax/ast.js";
-import { Form, type HlslType, identifierFor, innermost } from "../types.js";
 import { checkAttributes } from "./attributes.js";
-import type { Context, Frame } from "./context.js";
 import { noteDependence } from "./dependence.js";
 import { scopeNamed } from "./names.js";
-import { UNDEFINED_FUNCTION } from "./postponed.js";
-import { Entity, type Meaning, Scope } from "./scope.js";
-import { SignatureIndex } from "./signature-index.js";
 import { checkBody } from "./statements.js";
 import { declaredType } from "./type-names.js";
-import { IS_CONST, placeOf, type Typed } from "./typed.js";
 
 const MAX_CALL_DEPTH = 256;
 const MAX_INSTANCES = 50_000;
 
-/**
- * An argument that cannot be passed in SPIR-V, such as a buffer. The callee is checked anew with
- * the parameter standing for it, and only what varies in it, such as an array index, is passed.
- */
-export interface Binding {
-  readonly key: string;
-  readonly carried: readonly Expression[];
-  readonly rebuild: (carried: readonly Expression[]) => Typed;
+export function newFunction(
+  c: Context,
+  syntax: FunctionSyntax,
+  owner: HlslType | undefined,
+): UserFunction {
+  const { scope, horizonHere } = c;
+  const order = owner ? 0 : c.declarationCount;
+  const result = declaredType(c, syntax.head);
+  const parameters = syntax.parameters.map((parameter) => parameterType(c, parameter));
+  const fn = new UserFunction(syntax, result, parameters, owner, scope, order, horizonHere);
+  c.hasResourceOutputs ||= parameters.some(
+    (type, i) =>
+      fn.passing[i] !== Passing.In &&
+      isResources(type) &&
+      syntax.assigned.has(syntax.parameters[i].name.text),
+  );
+  return fn;
 }
-
-export interface Instance {
-  readonly definition: FunctionDefinition;
-  changesSelf: boolean;
-}
-
-export type Overloads = Extract<Meaning, { kind: Entity.Functions }>;
-
-function passingOf({ type: { modifiers } }: Declarator, type: HlslType): Passing {
-  if (type.form === Form.RayQuery) return Passing.Reference;
-  if (!(modifiers & Modifier.Out) || type.form === Form.Stream) return Passing.In;
-  return modifiers & Modifier.In ? Passing.InOut : Passing.Out;
-}
-
-export class UserFunction {
-  readonly name: string;
-  /** The name in the output. */
-  identifier: string;
-  readonly isOperator: boolean;
-  readonly result: HlslType;
-  readonly parameters: HlslType[];
-  readonly passing: Passing[];
-  /** The struct of which it is a method, unless it is static. */
-  readonly self: HlslType | undefined;
-  order: number;
-  /** The first declaration, which has the default arguments. */
-  readonly prototype: FunctionSyntax;
-  readonly prototypeHorizon: number;
-  /** The instance whose arguments are all passed, and the others by their bindings' keys. */
-  plainInstance: Instance | undefined = undefined;
-  boundInstances: Map<string, Instance> | undefined = undefined;
-  /** Its static locals, which all instances share. */
-  statics: Map<Declarator, Variable> | undefined = undefined;
-  /** For each of those whose initializer is not constant, the flag that says that it has run. */
-  initialized: Map<Variable, Variable> | undefined = undefined;
-  /** Breaks ties between overloads. A plain function beats any template. */
-  specificity = Infinity;
-  isBeingChecked = false;
-  scope: Scope;
-  horizon: number;
-
-  constructor(
-    c: Context,
-    public syntax: FunctionSyntax,
-    owner: HlslType | undefined,
-  ) {
-    const { head, parameters } = (this.prototype = syntax);
-    this.scope = c.scope;
-    this.order = owner ? 0 : c.declarationCount;
-    this.horizon = c.horizonHere;
-    this.prototypeHorizon = this.horizon;
-    this.name = owner ? `${owner.name}::${head.name.text}` : head.name.text;
-    this.isOperator = head.name.text.startsWith("operator") && /\W/.test(head.name.text);
-    this.identifier = owner || this.isOperator ? identifierFor(this.name) : this.name;
-    this.self = head.type.modifiers & Modifier.Static ? undefined : owner;
-    this.result = declaredType(c, head);
-    this.parameters = parameters.map((parameter) => parameterType(c, parameter));
-    this.passing = parameters.map((parameter, i) => passingOf(parameter, this.parameters[i]));
-    c.hasResourceOutputs ||= this.parameters.some(
-      (type, i) =>
-        this.passing[i] !== Passing.In &&
-        isResources(type) &&
-        syntax.assigned.has(parameters[i].name.text),
-    );
-  }
-
-  get isInstantiated(): boolean {
-    return (this.plainInstance ?? this.boundInstances) !== undefined;
-  }
-
-  hasSignatureOf({ parameters }: UserFunction): boolean {
-    return (
-      parameters.length === this.parameters.length &&
-      parameters.every((type, i) => type === this.parameters[i])
-    );
-  }
-
-  /** Takes the body of a later declaration. */
-  define({ syntax, scope, horizon }: UserFunction): void {
-    this.syntax = syntax;
-    this.scope = scope;
-    this.horizon = horizon;
-  }
-
-  describe(): string {
-    const prefixes = ["", "out ", "inout ", ""];
-    const list = this.parameters.map((type, i) => prefixes[this.passing[i]] + type.name);
-    return `${this.result.name} ${this.name}(${list.join(", ")})`;
-  }
-}
-
-export const isResources = (type: HlslType): boolean => innermost(type).form === Form.Resource;
 
 function parameterType(c: Context, parameter: Declarator): HlslType {
   c.tree.position = parameter.name.position;
@@ -195,7 +106,7 @@ export function declareFunction(
   const { overloads, signatures } = overloadsIn(c, scope, name);
   c.declarationCount++;
   const inner = scope === c.scope ? scope : scope.reopened(c.scope);
-  const fn = c.within(inner, () => new UserFunction(c, syntax, scope.owner));
+  const fn = c.within(inner, () => newFunction(c, syntax, scope.owner));
   const earlier = signatures.withSignatureOf(fn);
   if (!earlier) {
     if (name.qualifier && scope.owner) {

@@ -3,14 +3,14 @@ import { fail } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { builtInValue } from "../intrinsics/constants.js";
 import { findIntrinsic } from "../intrinsics/index.js";
+import { CONSEQUENCE, type Context } from "../state/context.js";
+import { Entity, type Meaning, type Scope } from "../state/scope.js";
+import type { Typed } from "../state/typed.js";
+import type { HlslType } from "../state/types.js";
 import type { NameSyntax } from "../syntax/ast.js";
-import type { HlslType } from "../types.js";
-import { CONSEQUENCE, type Context } from "./context.js";
-import { derivesFrom } from "./conversions.js";
-import { Entity, type Meaning, type Scope } from "./scope.js";
-import { selectField, upcast } from "./selections.js";
-import { completeInstance, instanceOf } from "./struct-templates.js";
-import type { Typed } from "./typed.js";
+import { derivesFrom } from "../values/costs.js";
+import { selectField, upcast } from "../values/parts.js";
+import { completed, instanceOf } from "./struct-templates.js";
 
 export const fullName = ({ qualifier, text }: NameSyntax): string =>
   qualifier?.text ? `${fullName(qualifier)}::${text}` : text;
@@ -36,8 +36,7 @@ export function lookUpLazily(c: Context, name: NameSyntax): Meaning | undefined 
 
 export function lookUp(c: Context, name: NameSyntax): Meaning | undefined {
   const meaning = lookUpLazily(c, name);
-  if (meaning?.kind === Entity.Type && meaning.type.origin?.isWaiting)
-    completeInstance(c, meaning.type, meaning.type.origin);
+  if (meaning?.kind === Entity.Type) completed(c, meaning.type);
   return meaning;
 }
 

@@ -1,19 +1,17 @@
 // Picks among the user's overloads as DXC does: by the worst kinds of conversion that each needs.
 import { IMPOSSIBLE } from "../../shared/overloads.js";
 import { Passing } from "../../shared/signatures.js";
+import type { Context } from "../state/context.js";
+import type { Overloads } from "../state/scope.js";
+import { listTypes, type Typed } from "../state/typed.js";
+import { type HlslType, isInteger, isNumeric } from "../state/types.js";
+import type { UserFunction } from "../state/user-function.js";
 import type { ExpressionSyntax, NameSyntax } from "../syntax/ast.js";
-import { type HlslType, isInteger, isNumeric } from "../types.js";
-import type { Context } from "./context.js";
-import { type Argument, conversionCost, derivesFrom } from "./conversions.js";
-import type { Overloads, UserFunction } from "./functions.js";
+import { type Argument, conversionCost, derivesFrom } from "../values/costs.js";
 import { functionInstance } from "./function-templates.js";
-import type { Typed } from "./typed.js";
 
 export const defaultOf = (fn: UserFunction, index: number): ExpressionSyntax | undefined =>
   fn.prototype.parameters[index].initializer ?? fn.syntax.parameters[index].initializer;
-
-export const listTypes = (args: readonly Typed[]): string =>
-  `(${args.map(({ type }) => type.name).join(", ")})`;
 
 /** From the mildest to the worst. One of any kind outweighs any number of the milder kinds. */
 const enum Penalty {

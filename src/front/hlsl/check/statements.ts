@@ -8,6 +8,11 @@ import {
   StatementKind,
   type SwitchCase,
 } from "../../shared/tree.js";
+import type { Context, Frame } from "../state/context.js";
+import { Scope } from "../state/scope.js";
+import type { Typed } from "../state/typed.js";
+import { isFloat, isInteger, isNumeric } from "../state/types.js";
+import type { UserFunction } from "../state/user-function.js";
 import {
   type Attribute,
   type ExpressionSyntax,
@@ -18,16 +23,11 @@ import {
   Syntax,
   type VariablesSyntax,
 } from "../syntax/ast.js";
-import { isFloat, isInteger, isNumeric } from "../types.js";
+import { toCondition, toNumeric } from "../values/conversions.js";
 import { checkAttributes } from "./attributes.js";
-import type { Context, Frame } from "./context.js";
-import { toCondition, toNumeric } from "./conversions.js";
 import { declare } from "./declarations.js";
 import { effectOf, expression } from "./expressions.js";
-import type { UserFunction } from "./functions.js";
 import { initialValue } from "./initializers.js";
-import { Scope } from "./scope.js";
-import type { Typed } from "./typed.js";
 
 const HINTS: Record<string, number | undefined> = {
   unroll: LoopControl.Unroll,

@@ -1,6 +1,10 @@
 // The instances of struct, alias and variable templates. As in C++, a struct that is only named, in
 // a typedef or as a template's argument, gets its members when something needs them.
 import { fail } from "../../../base/diagnostics.js";
+import { CONSEQUENCE, type Context } from "../state/context.js";
+import { type Meaning, Scope, typeMeaning } from "../state/scope.js";
+import type { Origin, Template, TemplateSource, TemplateValue } from "../state/template.js";
+import { HlslType, identifierFor } from "../state/types.js";
 import {
   declaredName,
   type NameSyntax,
@@ -8,12 +12,10 @@ import {
   Syntax,
   type TemplateSyntax,
 } from "../syntax/ast.js";
-import { type HlslType, identifierFor } from "../types.js";
-import { CONSEQUENCE, type Context } from "./context.js";
+import { newStruct } from "../values/structs.js";
 import { declare } from "./declarations.js";
 import { deduce, nameSpecificity, unbound } from "./deduction.js";
-import { type Meaning, Scope } from "./scope.js";
-import { completeStruct, newStruct, typeMeaning } from "./structs.js";
+import { completeStruct } from "./structs.js";
 import { declareOuterMember } from "./template-declarations.js";
 import {
   argumentValue,
@@ -22,24 +24,8 @@ import {
   keyOfAll,
   quietly,
   scopeOf,
-  type Template,
-  type TemplateSource,
-  type TemplateValue,
   textOf,
 } from "./templates.js";
-
-/** What an instance is made from. */
-export interface Origin {
-  readonly template: Template;
-  readonly args: readonly TemplateValue[];
-
-  /** Where it was first named. */
-  readonly name: NameSyntax;
-  /** A struct whose members have not been declared yet. */
-  isWaiting: boolean;
-  /** The template or the specialization that gives it its members. */
-  definition: TemplateSource;
-}
 
 /** The arguments that a specialization's name comes to in a scope. */
 function argumentsIn(
@@ -79,42 +65,31 @@ interface Definition {
   readonly scope: Scope;
 }
 
-export class Specializations {
-  private readonly partial: TemplateSource[] = [];
-  private readonly explicit = new Map<string, TemplateSource>();
-
-  constructor(private readonly template: Template) {}
-
-  add(c: Context, syntax: TemplateSource): void {
-    const name = declaredName(syntax.declaration);
-    if (syntax.parameters.length > 0) {
-      this.partial.push(syntax);
-      return;
-    }
-    // No instance can have an argument that is not supported.
-    const args = quietly(() => argumentsIn(c, c.scope, this.template, syntax, name));
-    if (args) this.explicit.set(keyOfAll(c, args), syntax);
+export function specialize(c: Context, template: Template, syntax: TemplateSource): void {
+  if (syntax.parameters.length > 0) {
+    template.partialSpecializations.push(syntax);
+    return;
   }
+  // No instance can have an argument that is not supported.
+  const name = declaredName(syntax.declaration);
+  const args = quietly(() => argumentsIn(c, c.scope, template, syntax, name));
+  if (args) template.explicitSpecializations.set(keyOfAll(c, args), syntax);
+}
 
-  /** The most specific that matches, or else the template itself. */
-  definitionOf(c: Context, origin: Origin): Definition {
-    const { template } = this;
-    const { args, name } = origin;
-    const explicit = this.explicit.get(keyOfAll(c, args));
-    if (explicit)
-      return { syntax: explicit, scope: scopeOf(c, template, new Map(), name.position) };
-    let best: Definition | undefined;
-    for (const syntax of this.partial) {
-      const scope = match(c, origin, syntax, declaredName(syntax.declaration));
-      if (!scope) continue;
-      const lead = best ? nameSpecificity(syntax) - nameSpecificity(best.syntax) : 1;
-      // A definition takes the place of its forward declaration.
-      if (lead > 0 || (lead === 0 && structOf(syntax)?.members)) best = { syntax, scope };
-    }
-    return (
-      best ?? { syntax: template.syntax, scope: bindParameters(c, template, args, name).scope }
-    );
+/** The most specific specialization that matches, or else the template itself. */
+function definitionOf(c: Context, origin: Origin): Definition {
+  const { template, args, name } = origin;
+  const explicit = template.explicitSpecializations.get(keyOfAll(c, args));
+  if (explicit) return { syntax: explicit, scope: scopeOf(c, template, new Map(), name.position) };
+  let best: Definition | undefined;
+  for (const syntax of template.partialSpecializations) {
+    const scope = match(c, origin, syntax, declaredName(syntax.declaration));
+    if (!scope) continue;
+    const lead = best ? nameSpecificity(syntax) - nameSpecificity(best.syntax) : 1;
+    // A definition takes the place of its forward declaration.
+    if (lead > 0 || (lead === 0 && structOf(syntax)?.members)) best = { syntax, scope };
   }
+  return best ?? { syntax: template.syntax, scope: bindParameters(c, template, args, name).scope };
 }
 
 function structOf({ declaration }: TemplateSyntax): StructSyntax | undefined {
@@ -131,12 +106,18 @@ export function defineOuterMember(c: Context, type: HlslType, syntax: TemplateSo
   if (scope) instantiating(c, syntax, scope, syntax.position, () => declareOuterMember(c, syntax));
 }
 
+export function completed(c: Context, value: TemplateValue): TemplateValue {
+  if (value instanceof HlslType && value.origin?.isWaiting)
+    completeInstance(c, value, value.origin);
+  return value;
+}
+
 /** Gives a waiting struct its members, unless its template is still only declared. */
-export function completeInstance(c: Context, type: HlslType, origin: Origin): void {
+function completeInstance(c: Context, type: HlslType, origin: Origin): void {
   const { template, name } = origin;
   const { position } = c.tree;
   origin.isWaiting = false;
-  const { syntax, scope } = template.specializations.definitionOf(c, origin);
+  const { syntax, scope } = definitionOf(c, origin);
   const struct = structOf(syntax);
   origin.definition = syntax;
   origin.isWaiting = !struct?.members;
@@ -153,7 +134,7 @@ export function completeInstance(c: Context, type: HlslType, origin: Origin): vo
 
 /** The struct, alias or variable that `name<arguments>` means. */
 export function instanceOf(c: Context, template: Template, name: NameSyntax): Meaning {
-  const { instances, specializations } = template;
+  const { instances } = template;
   const given = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
   const args = bindParameters(c, template, given, name).values;
   const origin: Origin = { template, args, name, isWaiting: true, definition: template.syntax };
@@ -167,7 +148,7 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
     type.origin = origin;
     meaning = typeMeaning(type);
   } else {
-    const { syntax, scope } = specializations.definitionOf(c, origin);
+    const { syntax, scope } = definitionOf(c, origin);
     instantiating(c, syntax, scope, name.position, () => declare(c, syntax.declaration));
     meaning = scope.own(name.text)?.meaning ?? fail(CONSEQUENCE, "", name.position);
   }

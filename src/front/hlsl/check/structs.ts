@@ -2,61 +2,43 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { decorate } from "../../../ir/annotations.js";
-import { Member, structOf } from "../../../ir/types.js";
+import { Member } from "../../../ir/types.js";
 import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { Role } from "../../shared/tree.js";
-import {
-  type Declarator,
-  type EnumSyntax,
-  findAttribute,
-  Modifier,
-  nameOf,
-  type Offset,
-  type StructSyntax,
-} from "../syntax/ast.js";
+import type { Context } from "../state/context.js";
+import { Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
+import { placeOf } from "../state/typed.js";
 import {
   type Bits,
-  type Field,
   Form,
   HlslType,
   innermost,
   isBool,
   isFloat,
   isInteger,
-} from "../types.js";
+} from "../state/types.js";
+import {
+  type Declarator,
+  type EnumSyntax,
+  findAttribute,
+  nameOf,
+  type Offset,
+  type StructSyntax,
+} from "../syntax/ast.js";
+import { toNumeric } from "../values/conversions.js";
+import { literalOf } from "../values/literals.js";
+import { appendField, newStruct } from "../values/structs.js";
 import { attributeInteger } from "./attributes.js";
-import type { Context } from "./context.js";
-import { toNumeric } from "./conversions.js";
 import { declareAll } from "./declarations.js";
 import { isDependent } from "./dependence.js";
 import { constantInteger, expression } from "./expressions.js";
-import { literalOf } from "./literals.js";
-import { Entity, type Meaning, Scope } from "./scope.js";
 import { checkDepth, isRowMajor, resolveType, typeNamed } from "./type-names.js";
-import { placeOf } from "./typed.js";
-
-export const typeMeaning = (type: HlslType, modifiers = Modifier.None): Meaning => ({
-  kind: Entity.Type,
-  type,
-  modifiers,
-});
-
-/** Empty until `addField` fills it. */
-export function newStruct(c: Context, name: string, identifier = name): HlslType {
-  const type = new HlslType(Form.Struct, name, structOf(identifier, []));
-  type.scope = new Scope(c.scope);
-  type.scope.owner = type;
-  type.size = 0;
-  type.depth = 1;
-  type.isComplete = false;
-  return type;
-}
 
 function offsetOf(c: Context, { attributes, offset }: Declarator): Offset | undefined {
   const attribute = findAttribute(attributes, "vk::offset");
   if (attribute) return { bytes: attributeInteger(c, attribute), source: "attribute" };
   // `register(cN)` counts only for a loose global.
-  const isLoose = !c.scope.owner && !c.resources.openBlock;
+  const isLoose = !c.scope.owner && !c.openBlock;
   return offset?.source === "register" && !isLoose ? undefined : offset;
 }
 
@@ -152,18 +134,7 @@ export function addField(
     members.push(declarator ? memberFor(c, declarator, type) : new Member(name, type.ir, position));
     struct.freeBits = 0;
   }
-  const field: Field = { name, type, index: members.length - 1, bits, declarator, position };
-  if (type !== struct.base || struct.fields.length > 0) {
-    c.declare(name, position, { kind: Entity.Field, owner: struct, field }, struct.scope);
-  }
-
-  struct.fields.push(field);
-  struct.holdsPrecise ||=
-    innermost(type).holdsPrecise ||
-    (declarator !== undefined && (declarator.type.modifiers & Modifier.Precise) !== 0);
-  struct.size += type.size;
-  struct.holdsResources ||= type.holdsResources;
-  struct.depth = Math.max(struct.depth, type.depth + 1);
+  appendField(c, struct, { name, type, index: members.length - 1, bits, declarator, position });
   checkDepth(c, struct);
 }
 

@@ -1,5 +1,8 @@
 // Declares templates, their specializations, and members that are defined outside them.
 import { fail } from "../../../base/diagnostics.js";
+import type { Context } from "../state/context.js";
+import { Entity } from "../state/scope.js";
+import { Template, type TemplateSource } from "../state/template.js";
 import {
   declaredName,
   type FunctionSyntax,
@@ -8,14 +11,11 @@ import {
   type TemplateArgument,
   type TemplateSyntax,
 } from "../syntax/ast.js";
-import type { Context } from "./context.js";
 import { declare } from "./declarations.js";
 import { specializeFunction } from "./function-templates.js";
 import { declareFunction, overloadsIn } from "./functions.js";
 import { lookUpPlain, scopeNamed } from "./names.js";
-import { Entity } from "./scope.js";
-import { defineOuterMember } from "./struct-templates.js";
-import { Template, type TemplateSource } from "./templates.js";
+import { defineOuterMember, specialize } from "./struct-templates.js";
 
 function isForward({ declaration }: TemplateSyntax): boolean {
   if (declaration.kind === Syntax.Function) return !declaration.body;
@@ -122,7 +122,7 @@ function declareSource(c: Context, syntax: TemplateSource): void {
   if (name.args) {
     if (earlier?.kind !== Entity.Template)
       fail("not-a-template", `'${name.text}' is not a template`, position);
-    earlier.template.specializations.add(c, syntax);
+    specialize(c, earlier.template, syntax);
   } else if (earlier?.kind === Entity.Template && isForward(earlier.template.syntax)) {
     earlier.template.syntax = withDefaultsOf(earlier.template.syntax, syntax);
   } else {

@@ -1,61 +1,27 @@
-// A template is its syntax. An instance is that syntax, checked in a scope that binds the parameters.
+// Binds a template's parameters to arguments.
 import { fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
+import { CONSEQUENCE, type Context } from "../state/context.js";
+import { Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
+import type { Template, TemplateSource, TemplateValue } from "../state/template.js";
+import { Typed } from "../state/typed.js";
+import { Form, HlslType } from "../state/types.js";
 import {
   Modifier,
   type NameSyntax,
   Syntax,
   type TemplateArgument,
-  type TemplateSyntax,
   type TypeSyntax,
   typeSyntaxOf,
 } from "../syntax/ast.js";
-import { Form, HlslType } from "../types.js";
-import { CONSEQUENCE, type Context } from "./context.js";
-import { toNumeric } from "./conversions.js";
+import { toNumeric } from "../values/conversions.js";
 import type { Bindings } from "./deduction.js";
 import { expression } from "./expressions.js";
-import type { ExplicitFunction } from "./function-templates.js";
-import type { UserFunction } from "./functions.js";
 import { lookUpLazily } from "./names.js";
-import { Entity, type Meaning, Scope } from "./scope.js";
-import { Specializations } from "./struct-templates.js";
-import { typeMeaning } from "./structs.js";
 import { modifiersOf, resolveType, typeArgument } from "./type-names.js";
-import { Typed } from "./typed.js";
 
 const MAX_TEMPLATE_DEPTH = 128;
 const MAX_TEMPLATE_INSTANCES = 20_000;
-
-/** A type, or a constant. Only here does `const` make another type: see `TypeTable.constant`. */
-export type TemplateValue = HlslType | Typed;
-
-/** A template's text, and how much of the file that can see. */
-export interface TemplateSource extends TemplateSyntax {
-  readonly horizon: number;
-}
-
-export class Template {
-  readonly specializations: Specializations = new Specializations(this);
-  /** A struct's members that are defined outside it. */
-  readonly outerMembers: TemplateSource[] = [];
-  readonly instances = new Map<string, Meaning>();
-  readonly functions = new Map<string, UserFunction>();
-  /** By signature. */
-  readonly explicitFunctions = new Map<string, ExplicitFunction[]>();
-  /** The struct of which it is a member. */
-  readonly owner: HlslType | undefined;
-  /** That of its first declaration. */
-  readonly order: number;
-
-  constructor(
-    public syntax: TemplateSource,
-    public scope: Scope,
-  ) {
-    this.owner = scope.owner;
-    this.order = scope.owner ? 0 : syntax.horizon;
-  }
-}
 
 function keyOf(c: Context, value: TemplateValue): string {
   if (value instanceof HlslType) return `#${c.types.idOf(value)}`;

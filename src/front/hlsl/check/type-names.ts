@@ -5,8 +5,10 @@ import { Dim } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
 import { isSelection } from "../../shared/tree.js";
 import { bufferPointerType } from "../intrinsics/addresses.js";
-import { builtInStruct } from "../intrinsics/rays.js";
-import { Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
+import type { Context } from "../state/context.js";
+import { Entity } from "../state/scope.js";
+import { IS_CONST } from "../state/typed.js";
+import { Form, type HlslType, innermost, isInteger, isNumeric } from "../state/types.js";
 import {
   type ArraySizes,
   type Declarator,
@@ -17,13 +19,12 @@ import {
   type TemplateArgument,
   type TypeSyntax,
 } from "../syntax/ast.js";
-import { Form, type HlslType, innermost, isInteger, isNumeric } from "../types.js";
-import type { Context } from "./context.js";
+import { Family, OBJECT_KINDS, type ObjectKind } from "../syntax/objects.js";
+import { builtInStruct } from "../values/structs.js";
 import { constantInteger, unevaluated } from "./expressions.js";
 import { fullName, lookUp, lookUpLazily, undeclared } from "./names.js";
-import { Entity } from "./scope.js";
 import { defineEnum, defineStruct } from "./structs.js";
-import { IS_CONST } from "./typed.js";
+import { argumentValue } from "./templates.js";
 
 const MAX_ARRAY_SIZE = 2 ** 31 - 1;
 const ORIENTATION = Modifier.RowMajor | Modifier.ColumnMajor;
@@ -42,11 +43,7 @@ function countArgument(c: Context, argument: TemplateArgument, low: number, high
   return fail("invalid-template-argument", message, argument.position);
 }
 
-export function checkArity(
-  { text, args = [], position }: NameSyntax,
-  least: number,
-  most: number,
-): void {
+function checkArity({ text, args = [], position }: NameSyntax, least: number, most: number): void {
   if (args.length >= least && args.length <= most) return;
   const count = least === most ? `${most}` : `${least} to ${most}`;
   const message = `${text} takes ${count} template argument${most === 1 ? "" : "s"}`;
@@ -114,9 +111,10 @@ export function builtInType(c: Context, name: NameSyntax): HlslType | undefined 
   if (numeric) return numeric;
   if (text === "void") return types.void;
   if (text === "string") return types.string;
+  if (/^(?:RAY_FLAG|COMMITTED_STATUS|CANDIDATE_TYPE)$/.test(text)) return types.uint;
   if (text === "vector" || text === "matrix") return vectorOrMatrix(c, name);
   if (text === "__decltype") return unevaluated(c, name.args?.[0] as ExpressionSyntax).type;
-  if (text === "vk::BufferPointer") return bufferPointerType(c, name);
+  if (text === "vk::BufferPointer") return bufferPointer(c, name);
   const kind = OBJECT_KINDS().get(text);
   return kind ? objectType(c, kind, name) : builtInStruct(c, text);
 }
@@ -203,4 +201,11 @@ export function isRowMajor(c: Context, type: TypeSyntax): boolean {
   if (modifiers & ORIENTATION) return (modifiers & Modifier.RowMajor) !== 0;
   if (modifiers & Modifier.PackedByRows) return true;
   return modifiers & Modifier.PackedByColumns ? false : c.options.isRowMajor;
+}
+
+/** `vk::BufferPointer<T, alignment>`. The struct that it points to may still be incomplete. */
+function bufferPointer(c: Context, name: NameSyntax): HlslType {
+  checkArity(name, 1, 2);
+  const [target, alignment] = name.args ?? [];
+  return bufferPointerType(c, typeArgument(c, target), alignment && argumentValue(c, alignment));
 }

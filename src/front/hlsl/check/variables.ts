@@ -4,9 +4,11 @@ import { BOOL } from "../../../ir/types.js";
 import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
 import { type Expression, Role, StatementKind, Trait, type Variable } from "../../shared/tree.js";
-import { declareExternal } from "../resources/globals.js";
-import { resourceBinding } from "../resources/tickets.js";
-import { WORKGROUP_STAGES } from "../stages/state.js";
+import type { Context, Frame } from "../state/context.js";
+import { Entity, type Meaning, Scope } from "../state/scope.js";
+import { WORKGROUP_STAGES } from "../state/stage.js";
+import { IS_CONST, placeOf, settled, Typed } from "../state/typed.js";
+import { Form, type HlslType, isArray, isResources } from "../state/types.js";
 import {
   type Attribute,
   type Declarator,
@@ -15,17 +17,17 @@ import {
   Modifier,
   Syntax,
 } from "../syntax/ast.js";
-import { Form, type HlslType, isArray } from "../types.js";
+import { coerce } from "../values/conversions.js";
+import { conversionCost } from "../values/costs.js";
+import { fromItems, sizeOfAll } from "../values/regroup.js";
+import { resourceBinding } from "../values/tickets.js";
 import { attributeInteger } from "./attributes.js";
-import type { Context, Frame } from "./context.js";
-import { coerce, conversionCost } from "./conversions.js";
 import { expression } from "./expressions.js";
-import { isResources } from "./functions.js";
-import { fromItems, initialValue, listItems, sizeOfAll } from "./initializers.js";
+import { declareExternal } from "./externals.js";
+import { initialValue, listItems } from "./initializers.js";
 import { scopeNamed } from "./names.js";
-import { Entity, type Meaning, Scope } from "./scope.js";
+import { postpone, unlessTooEarly } from "./postponed.js";
 import { addField } from "./structs.js";
-import { IS_CONST, placeOf, settled, Typed } from "./typed.js";
 
 type Value = Extract<Meaning, { kind: Entity.Value }>;
 
@@ -172,7 +174,7 @@ function postponedVariable(
     );
   const variable =
     early ?? zeroed(c, staticVariable(c, declarator, completeType(c, type, undefined)));
-  c.postponed.add(() => {
+  postpone(c, () => {
     const value = initialValue(c, declarator.initializer as ExpressionSyntax, type);
     c.evaluate(tree.assign(tree.variable(variable), value));
   });
@@ -201,7 +203,7 @@ function initialized(
   const { text, position } = declarator.name;
   const given = c.frame
     ? initializerOf(c, declarator, declared)
-    : c.postponed.attempt(() => initializerOf(c, declarator, declared));
+    : unlessTooEarly(c, () => initializerOf(c, declarator, declared));
   if (declarator.initializer && !given)
     return postponedVariable(c, declarator, declared, modifiers, early);
   const isStatic = (modifiers & Modifier.Static) !== 0;

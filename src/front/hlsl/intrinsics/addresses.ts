@@ -1,16 +1,12 @@
 // Buffers at device addresses: `vk::BufferPointer`, `vk::RawBufferLoad` and `vk::RawBufferStore`.
-import { fail } from "../../../base/diagnostics.js";
 import { U64 } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { Expression } from "../../shared/tree.js";
-import type { Context } from "../check/context.js";
-import { constantInteger } from "../check/expressions.js";
-import { checkArity, typeArgument } from "../check/type-names.js";
-import { placeOf, Typed } from "../check/typed.js";
-import { type NameSyntax, Syntax } from "../syntax/ast.js";
-import { Form, HlslType } from "../types.js";
-import { Call, type Row } from "./call.js";
-import { noSuchMethod } from "./methods.js";
+import type { Context } from "../state/context.js";
+import type { TemplateValue } from "../state/template.js";
+import { placeOf, Typed } from "../state/typed.js";
+import { Form, HlslType } from "../state/types.js";
+import { type Call, noSuchMethod, type Row } from "./call.js";
 
 /** It counts only if it is more than the size of the largest scalar. */
 const LEAST_ALIGNMENT = 1;
@@ -21,23 +17,14 @@ function checkedAlignment(c: Context, value: unknown): number {
   return c.fail("bad-argument", "an alignment must be a constant power of 2");
 }
 
-/** `vk::BufferPointer<T, alignment>`. The struct that it points to may still be incomplete. */
-export function bufferPointerType(c: Context, name: NameSyntax): HlslType {
+export function bufferPointerType(c: Context, pointee: HlslType, given?: TemplateValue): HlslType {
   const { types } = c;
-  checkArity(name, 1, 2);
-  const [target, given] = name.args ?? [];
-  const pointee = typeArgument(c, target);
-  if (given?.kind === Syntax.Type)
-    fail("invalid-template-argument", "expected an alignment", given.position);
   const alignment = given
-    ? checkedAlignment(c, constantInteger(c, given, "an alignment"))
+    ? checkedAlignment(c, given instanceof Typed && given.node.value)
     : LEAST_ALIGNMENT;
   return types.interned(`${types.idOf(pointee)}* ${alignment}`, () => {
-    const type = new HlslType(
-      Form.Scalar,
-      `vk::BufferPointer<${pointee.name}${given ? `, ${alignment}` : ""}>`,
-      U64,
-    );
+    const name = `vk::BufferPointer<${pointee.name}${given ? `, ${alignment}` : ""}>`;
+    const type = new HlslType(Form.Scalar, name, U64);
     type.element = types.scalarFor(U64);
     type.rank = type.element.rank;
     type.pointee = pointee;
@@ -59,14 +46,9 @@ function placeAt(c: Context, address: Expression, type: HlslType, alignment: num
   return tree.member(tree.dereference(pointer), 0);
 }
 
-export function callPointerMethod(
-  c: Context,
-  pointer: Typed,
-  name: NameSyntax,
-  args: readonly Typed[],
-): Typed {
-  const call = new Call(c, name.text, args);
-  if (name.text !== "Get") noSuchMethod(call, pointer, "what it points to is at Get()");
+export function callPointerMethod(call: Call, pointer: Typed): Typed {
+  const { c, name } = call;
+  if (name !== "Get") noSuchMethod(call, pointer, "what it points to is at Get()");
   call.expectCount(0);
   const pointee = pointer.type.pointee as HlslType;
   return placeOf(pointee, placeAt(c, pointer.node, pointee, pointer.type.count));
@@ -75,16 +57,16 @@ export function callPointerMethod(
 function pointerCast(call: Call): Typed {
   call.expectCount(1);
   const [{ type, node }] = call.args;
-  return type.pointee
-    ? new Typed(bufferPointerType(call.c, call.syntax as NameSyntax), node)
-    : call.refuse("it takes a vk::BufferPointer");
+  const pointee = call.typeArgument;
+  if (!type.pointee || !pointee) call.refuse("it takes a type, and a vk::BufferPointer");
+  return new Typed(bufferPointerType(call.c, pointee, call.templateArguments[1]), node);
 }
 
 /** The place that a raw access means. Its alignment is the argument at `index`, if there is one. */
 function rawPlace(call: Call, fallback: (call: Call) => HlslType, index: number): Typed {
-  const { c, syntax, args } = call;
+  const { c, args } = call;
   call.expectCount(index, index + 1);
-  const type = syntax?.args?.[0] ? typeArgument(c, syntax.args[0]) : fallback(call);
+  const type = call.typeArgument ?? fallback(call);
   const alignment = args[index]
     ? checkedAlignment(c, call.converted(index, c.types.uint).value)
     : LEAST_ALIGNMENT;

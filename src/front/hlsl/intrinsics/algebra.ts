@@ -5,10 +5,10 @@ import { Token } from "../../preprocess/tokens.js";
 import { multiply } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
-import { commonScalar } from "../check/conversions.js";
-import { binary } from "../check/operators.js";
-import type { Typed } from "../check/typed.js";
-import { Form, hasRows, type HlslType, isBool, isFloat, isNumeric } from "../types.js";
+import type { Typed } from "../state/typed.js";
+import { Form, hasRows, type HlslType, isBool, isFloat, isNumeric } from "../state/types.js";
+import { commonScalar } from "../values/costs.js";
+import { binary } from "../values/operators.js";
 import type { Call, Handler, Row } from "./call.js";
 import { Domain, formula, generic, Maths, meet } from "./generic.js";
 

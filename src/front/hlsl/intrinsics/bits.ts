@@ -12,9 +12,9 @@ import {
   XOR,
 } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
-import { byRows } from "../check/conversions.js";
-import type { Typed } from "../check/typed.js";
-import { Form, isFloat } from "../types.js";
+import type { Typed } from "../state/typed.js";
+import { Form, isFloat } from "../state/types.js";
+import { byRows } from "../values/conversions.js";
 import type { Call, Handler, Row } from "./call.js";
 import { Domain, type Formula, formula, generic, Maths, meet } from "./generic.js";
 

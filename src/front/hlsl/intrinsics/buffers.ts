@@ -4,13 +4,12 @@ import { I32, U32 } from "../../../ir/types.js";
 import { Op, Scope } from "../../../spirv/grammar/enums.generated.js";
 import { componentWise, convert, SUBTRACT } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
-import type { Context } from "../check/context.js";
-import { toIndex } from "../check/selections.js";
-import { placeOf, Typed } from "../check/typed.js";
-import { redeem, resourceBinding } from "../resources/tickets.js";
-import type { Call, MethodRow } from "./call.js";
+import type { Context } from "../state/context.js";
+import { placeOf, Typed } from "../state/typed.js";
+import { toIndex } from "../values/conversions.js";
+import { redeem, resourceBinding } from "../values/tickets.js";
+import { type Call, type MethodRow, noSuchMethod } from "./call.js";
 import { atomic } from "./memory.js";
-import { noSuchMethod } from "./methods.js";
 
 export const whyReadOnly = ({ type }: Typed): string | undefined =>
   type.object?.isWritable ? undefined : `a ${type.object?.name} is read-only`;

@@ -14,16 +14,14 @@ import { Op, Scope, Std } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import { AND, componentWise, MULTIPLY, SHIFT_LEFT, SHIFT_RIGHT } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
-import type { Context } from "../check/context.js";
-import { typeArgument } from "../check/type-names.js";
-import type { Typed } from "../check/typed.js";
-import { redeem } from "../resources/tickets.js";
-import { Form, hasRows, type HlslType } from "../types.js";
+import type { Context } from "../state/context.js";
+import type { Typed } from "../state/typed.js";
+import { Form, hasRows, type HlslType } from "../state/types.js";
+import { redeem } from "../values/tickets.js";
 import { held, lengthOf, refuseStatus, whyReadOnly } from "./buffers.js";
-import { type Call, type MethodRow, unsupported } from "./call.js";
+import { type Call, type MethodRow, noSuchMethod, unsupported } from "./call.js";
 import { Maths } from "./generic.js";
 import { atomic, ATOMICS, finishAtomic } from "./memory.js";
-import { noSuchMethod } from "./methods.js";
 
 /** The scalars at a byte address. */
 class Bytes {
@@ -155,13 +153,9 @@ function overScalars<T>(
 }
 
 function accessedType(call: Call, fallback: HlslType): HlslType {
-  const { c, name, syntax } = call;
+  const { c, name } = call;
   const count = Number(name.at(-1));
-  const type = syntax?.args?.[0]
-    ? typeArgument(c, syntax.args[0])
-    : count
-      ? c.types.vector(c.types.uint, count)
-      : fallback;
+  const type = call.typeArgument ?? (count ? c.types.vector(c.types.uint, count) : fallback);
   if (type.form > Form.Struct || type.holdsResources || type.size > MAX_EXPANDED_SCALARS)
     call.refuse(`a buffer of bytes cannot hold ${type.name}`);
   return type;

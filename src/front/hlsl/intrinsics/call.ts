@@ -2,15 +2,15 @@
 import { IMPOSSIBLE } from "../../shared/overloads.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
-import { listTypes } from "../check/overloads.js";
-import type { Context } from "../check/context.js";
-import { coerce, conversionCost } from "../check/conversions.js";
-import { storeOutput } from "../check/places.js";
-import { settled, type Steps, Typed } from "../check/typed.js";
-import { type Family, OBJECT_KINDS, type ObjectKind } from "../objects.js";
-import { redeem } from "../resources/tickets.js";
-import type { NameSyntax } from "../syntax/ast.js";
-import type { HlslType } from "../types.js";
+import type { Context } from "../state/context.js";
+import type { TemplateValue } from "../state/template.js";
+import { listTypes, settled, type Steps, Typed } from "../state/typed.js";
+import type { HlslType } from "../state/types.js";
+import { type Family, OBJECT_KINDS, type ObjectKind } from "../syntax/objects.js";
+import { coerce } from "../values/conversions.js";
+import { conversionCost } from "../values/costs.js";
+import { requireWritable, store } from "../values/places.js";
+import { redeem } from "../values/tickets.js";
 
 export class Call {
   readonly tree: TreeBuilder;
@@ -20,10 +20,17 @@ export class Call {
     readonly c: Context,
     readonly name: string,
     readonly args: readonly Typed[],
-    readonly syntax?: NameSyntax,
+    readonly templateArguments: readonly TemplateValue[],
   ) {
     this.tree = c.tree;
     this.steps = c.steps();
+  }
+
+  /** The `T` of `Load<T>`, if there is one. */
+  get typeArgument(): HlslType | undefined {
+    const [type] = this.templateArguments;
+    if (type instanceof Typed) this.refuse("its template argument must be a type");
+    return type?.isConst ? type.element : type;
   }
 
   refuse(hint?: string): never {
@@ -71,7 +78,10 @@ export class Call {
   }
 
   output(index: number, type: HlslType, value: Expression): void {
-    this.steps.run(storeOutput(this.c, this.args[index], type, value));
+    const { c } = this;
+    const place = this.args[index];
+    requireWritable(c, place, "pass as an output");
+    this.steps.run(store(c, place, coerce(c, new Typed(type, value), place.type)));
   }
 
   finish(type: HlslType, value?: Expression): Typed {
@@ -100,3 +110,7 @@ export const tableOfRows = <T>(rows: readonly (readonly [string, T])[]): Map<str
 
 export type Method = (call: Call, object: Typed) => Typed;
 export type MethodRow = readonly [names: string, method: Method];
+
+export function noSuchMethod({ c, name }: Call, { type }: Typed, hint?: string): never {
+  return c.fail("unknown-member", `no method '${name}' in ${type.name}`, { hint });
+}

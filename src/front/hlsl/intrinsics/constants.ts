@@ -1,8 +1,8 @@
 // The values that HLSL declares itself.
 import { Scope } from "../../../spirv/grammar/enums.generated.js";
-import type { Context } from "../check/context.js";
-import { Typed } from "../check/typed.js";
-import { descriptorHeap } from "../resources/heaps.js";
+import type { Context } from "../state/context.js";
+import { Typed } from "../state/typed.js";
+import { descriptorHeap } from "../values/heaps.js";
 
 const CONSTANTS: Record<string, number | undefined> = {
   RAY_FLAG_NONE: 0,

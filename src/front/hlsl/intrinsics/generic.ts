@@ -15,18 +15,11 @@ import {
 } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
-
-import {
-  type Argument,
-  byRows,
-  commonScalar,
-  commonShape,
-  isUntyped,
-  untyped,
-} from "../check/conversions.js";
-import { Typed } from "../check/typed.js";
-import type { TypeTable } from "../type-table.js";
-import { hasRows, type HlslType, isBool, isFloat, isNumeric } from "../types.js";
+import type { TypeTable } from "../state/type-table.js";
+import { Typed } from "../state/typed.js";
+import { hasRows, type HlslType, isBool, isFloat, isNumeric } from "../state/types.js";
+import { byRows, untyped } from "../values/conversions.js";
+import { type Argument, commonScalar, commonShape, isUntyped } from "../values/costs.js";
 import type { Call, Handler } from "./call.js";
 
 /** The scalars that an intrinsic takes. Others are converted. */

@@ -1,4 +1,6 @@
-// HLSL's functions.
+// HLSL's built-in functions, and in methods.ts its objects' methods. Each is a row whose handler
+// takes a `Call` with checked arguments, and leaves the typed tree that computes it. Handlers match
+// their own arguments, because most take every shape and scalar, which no list of overloads could.
 import { lazy } from "../../../base/lazy.js";
 import { addressRows } from "./addresses.js";
 import { algebraRows } from "./algebra.js";

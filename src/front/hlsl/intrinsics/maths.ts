@@ -25,9 +25,9 @@ import {
 } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
-import { literalOf } from "../check/literals.js";
-import { binary, choose } from "../check/operators.js";
-import type { Typed } from "../check/typed.js";
+import type { Typed } from "../state/typed.js";
+import { literalOf } from "../values/literals.js";
+import { binary, choose } from "../values/operators.js";
 import type { Call, Handler, Row } from "./call.js";
 import { Domain, type Formula, formula, generic, type Maths, meet } from "./generic.js";
 
@@ -133,7 +133,7 @@ const reduction =
     return call.finish(c.types.bool, reduce(tree, op, call.value(0, type)));
   };
 
-export function reduce(tree: TreeBuilder, op: Op.Any | Op.All, bools: Expression): Expression {
+function reduce(tree: TreeBuilder, op: Op.Any | Op.All, bools: Expression): Expression {
   if (bools.type === BOOL) return bools;
   if (bools.type.kind === TypeKind.Vector) return tree.operation(op, BOOL, [bools]);
   return reduce(

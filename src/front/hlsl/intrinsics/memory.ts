@@ -11,11 +11,11 @@ import {
 import { type ByScalar, opcodeFor } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { baseOf, type Expression, Kind } from "../../shared/tree.js";
-import type { Context } from "../check/context.js";
-import { requireWritable } from "../check/places.js";
-import type { Typed } from "../check/typed.js";
-import { WORKGROUP_STAGES } from "../stages/state.js";
-import { type HlslType, isBool, isNumeric } from "../types.js";
+import type { Context } from "../state/context.js";
+import { WORKGROUP_STAGES } from "../state/stage.js";
+import type { Typed } from "../state/typed.js";
+import { type HlslType, isBool, isNumeric } from "../state/types.js";
+import { requireWritable } from "../values/places.js";
 import type { Call, Handler, Row } from "./call.js";
 
 /** For floats, signed and unsigned integers. */

@@ -3,15 +3,15 @@ import { lazy } from "../../../base/lazy.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { VOID } from "../../../ir/types.js";
 import { Dim } from "../../../spirv/grammar/enums.generated.js";
-import type { Context } from "../check/context.js";
-import { toIndex } from "../check/selections.js";
-import { Typed } from "../check/typed.js";
-import { Family, type ObjectKind } from "../objects.js";
-import type { NameSyntax } from "../syntax/ast.js";
-import { Form, HlslType } from "../types.js";
+import type { Context } from "../state/context.js";
+import { Typed } from "../state/typed.js";
+import { Form, HlslType } from "../state/types.js";
+import { Family, type ObjectKind } from "../syntax/objects.js";
+import { toIndex } from "../values/conversions.js";
+import { callPointerMethod } from "./addresses.js";
 import { structuredElement, structuredMethods } from "./buffers.js";
 import { byteMethods } from "./bytes.js";
-import { Call, type Method, tableOfRows } from "./call.js";
+import { type Call, type Method, noSuchMethod, tableOfRows } from "./call.js";
 import { queryMethods } from "./rays.js";
 import { samplingMethods } from "./sampling.js";
 import { streamMethods } from "./stages.js";
@@ -25,21 +25,12 @@ const methods = lazy((): Partial<Record<Family, Map<string, Method>>> => ({
   [Family.RayQuery]: tableOfRows(queryMethods()),
 }));
 
-export function noSuchMethod({ c, name }: Call, { type }: Typed, hint?: string): never {
-  return c.fail("unknown-member", `no method '${name}' in ${type.name}`, { hint });
-}
-
-export function callMethod(
-  c: Context,
-  object: Typed,
-  name: NameSyntax,
-  args: readonly Typed[],
-): Typed {
+export function callMethod(call: Call, object: Typed): Typed {
+  if (object.type.pointee) return callPointerMethod(call, object);
   const table = methods()[(object.type.object as ObjectKind).family];
-  const call = new Call(c, name.text, args, name);
   const method =
-    table?.get(name.text) ??
-    noSuchMethod(call, object, didYouMean(name.text, [...(table?.keys() ?? [])]));
+    table?.get(call.name) ??
+    noSuchMethod(call, object, didYouMean(call.name, [...(table?.keys() ?? [])]));
   return method(call, object);
 }
 

@@ -6,34 +6,14 @@ import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/grammar/en
 import { componentWise, OR } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
-import type { Context } from "../check/context.js";
-import { requireWritable } from "../check/places.js";
-import { addField, newStruct } from "../check/structs.js";
-import { Typed } from "../check/typed.js";
-import { Family } from "../objects.js";
-import { Form, type HlslType } from "../types.js";
+import { Typed } from "../state/typed.js";
+import { Form, type HlslType } from "../state/types.js";
+import { Family } from "../syntax/objects.js";
+import { requireWritable } from "../values/places.js";
+import { builtInStruct } from "../values/structs.js";
 import type { Call, Handler, Method, MethodRow, Row } from "./call.js";
 import { Domain, generic } from "./generic.js";
 import { only } from "./stages.js";
-
-const STRUCTS: Record<string, string | undefined> = {
-  RayDesc: "float3 Origin, float TMin, float3 Direction, float TMax",
-  BuiltInTriangleIntersectionAttributes: "float2 barycentrics",
-};
-
-export function builtInStruct(c: Context, name: string): HlslType | undefined {
-  if (name === "RAY_FLAG" || name === "COMMITTED_STATUS" || name === "CANDIDATE_TYPE")
-    return c.types.uint;
-  const fields = Object.hasOwn(STRUCTS, name) ? STRUCTS[name] : undefined;
-  if (!fields) return undefined;
-  return c.types.interned(name, () => {
-    const struct = newStruct(c, name);
-    for (const [type, field] of fields.split(", ").map((each) => each.split(" ")))
-      addField(c, struct, field, c.types.named(type), c.tree.position);
-    struct.isComplete = true;
-    return struct;
-  });
-}
 
 /** Origin, least distance, direction, greatest distance. */
 function rayAt(call: Call, index: number): Expression[] {

@@ -4,13 +4,12 @@ import { F32, type ImageShape, sampledImageOf, vectorOf } from "../../../ir/type
 import { Dim, Op } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
-import { toNumeric } from "../check/conversions.js";
-import { Typed } from "../check/typed.js";
-import { Family } from "../objects.js";
-import { redeem } from "../resources/tickets.js";
-import { isNumeric } from "../types.js";
-import type { Call, MethodRow } from "./call.js";
-import { noSuchMethod } from "./methods.js";
+import { Typed } from "../state/typed.js";
+import { isNumeric } from "../state/types.js";
+import { Family } from "../syntax/objects.js";
+import { toNumeric } from "../values/conversions.js";
+import { redeem } from "../values/tickets.js";
+import { type Call, type MethodRow, noSuchMethod } from "./call.js";
 import { lookUpTexel, narrowed, shapeOf, wideTexel } from "./texels.js";
 
 type Extra = "reference" | "bias" | "lod" | "gradientX" | "gradientY";

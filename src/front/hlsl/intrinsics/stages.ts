@@ -1,6 +1,6 @@
 // The intrinsics that talk to the pipeline.
 import type { Stage } from "../../../base/stage.js";
-import { F32, type Type, VOID } from "../../../ir/types.js";
+import { F32, VOID } from "../../../ir/types.js";
 import {
   ExecutionMode,
   MemorySemantics,
@@ -9,24 +9,13 @@ import {
   Std,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
-import { type Expression, Kind } from "../../shared/tree.js";
-import type { Typed } from "../check/typed.js";
-import { AT_VERTEX } from "../stages/interpolation.js";
-import { hasRows, isNumeric } from "../types.js";
+import { Kind } from "../../shared/tree.js";
+import { Placeholder, soleInstruction } from "../state/placeholders.js";
+import type { Typed } from "../state/typed.js";
+import { hasRows, isNumeric } from "../state/types.js";
 import { type Call, type Handler, type MethodRow, type Row, unsupported } from "./call.js";
 import { Domain, type Formula, generic, Maths } from "./generic.js";
 import { barrier } from "./memory.js";
-
-/** The only instruction of a small extended set. */
-function extended(
-  { c, tree }: Call,
-  set: string,
-  type: Type,
-  operands: readonly Expression[],
-): Expression {
-  const imported = tree.verbatim(c.module.text(Op.ExtInstImport, set));
-  return tree.operation(Op.ExtInst, type, [imported, tree.literal(1), ...operands]);
-}
 
 function printf(call: Call): Typed {
   const { c, tree, args } = call;
@@ -36,7 +25,7 @@ function printf(call: Call): Typed {
     .map(({ type, node }) => (isNumeric(type) && !hasRows(type) ? node : call.refuse()));
 
   const text = tree.verbatim(c.module.text(Op.String, format.split("\0")[0]));
-  return c.effect(extended(call, "NonSemantic.DebugPrintf", VOID, [text, ...values]));
+  return c.effect(soleInstruction(call.tree, "NonSemantic.DebugPrintf", VOID, [text, ...values]));
 }
 
 function dispatchMesh(call: Call): Typed {
@@ -107,7 +96,7 @@ const attributeAtVertex: Formula = (args, type, call) => {
   const { c } = call;
   if (Number(args[1].value) > 2) c.fail("bad-argument", "a triangle has the vertices 0, 1 and 2");
   c.needsOptimizer ||= c.isReachable;
-  return extended(call, AT_VERTEX, type, args);
+  return soleInstruction(call.tree, Placeholder.AtVertex, type, args);
 };
 
 const UNSUPPORTED = `GetRenderTargetSampleCount GetRenderTargetSamplePosition abort errorf noise
@@ -121,7 +110,7 @@ export const stageRows = (): Row[] => [
   [
     "DebugBreak",
     generic(Domain.Any, "void ()", (args, type, call) =>
-      extended(call, "NonSemantic.DebugBreak", type, args),
+      soleInstruction(call.tree, "NonSemantic.DebugBreak", type, args),
     ),
   ],
   [

@@ -14,17 +14,16 @@ import {
 import { Dim, ImageFormat, Op, Std, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { ADD, componentWise, LESS } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
-import type { Context } from "../check/context.js";
-import { cast, coerce } from "../check/conversions.js";
-import { regroup } from "../check/initializers.js";
-import { literalOf } from "../check/literals.js";
-import { placeOf, Typed } from "../check/typed.js";
-import { texelScalar } from "../resources/shapes.js";
-import { redeem } from "../resources/tickets.js";
-import type { HlslType } from "../types.js";
-import type { Call, MethodRow } from "./call.js";
+import type { Context } from "../state/context.js";
+import { texelScalar } from "../state/resource-types.js";
+import { placeOf, Typed } from "../state/typed.js";
+import type { HlslType } from "../state/types.js";
+import { cast, coerce } from "../values/conversions.js";
+import { literalOf } from "../values/literals.js";
+import { regroup } from "../values/regroup.js";
+import { redeem } from "../values/tickets.js";
+import { type Call, type MethodRow, noSuchMethod } from "./call.js";
 import { Maths } from "./generic.js";
-import { noSuchMethod } from "./methods.js";
 
 export const shapeOf = ({ resources }: Context, { type }: Typed): ImageShape =>
   resources.pointersOf(type).contents.element.image as ImageShape;

@@ -7,13 +7,13 @@ import { BuiltIn, ExecutionMode, Op } from "../../../spirv/grammar/enums.generat
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import { type Expression, isConstantOrSpecialized } from "../../shared/tree.js";
 import { attributeArgument, attributeChoice, attributeText } from "../check/attributes.js";
-import type { Context } from "../check/context.js";
-import { coerce } from "../check/conversions.js";
 import { expression } from "../check/expressions.js";
-import type { UserFunction } from "../check/functions.js";
 import { initialValue } from "../check/initializers.js";
+import type { Context } from "../state/context.js";
+import type { UserFunction } from "../state/user-function.js";
+import { OUTPUT } from "../state/varyings.js";
 import { type Attribute, findAttribute } from "../syntax/ast.js";
-import { OUTPUT } from "./varyings.js";
+import { coerce } from "../values/conversions.js";
 
 const PLAIN_MODES: Record<string, ExecutionMode | undefined> = {
   earlydepthstencil: ExecutionMode.EarlyFragmentTests,

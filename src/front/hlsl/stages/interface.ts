@@ -6,12 +6,21 @@ import { locationCount } from "../../../ir/varyings.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Precision, type Variable } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";
-import type { Context } from "../check/context.js";
+import type { Context } from "../state/context.js";
+import type { Port } from "../state/stage.js";
+import {
+  Form,
+  hasRows,
+  type HlslType,
+  innermost,
+  isArray,
+  isBool,
+  isNumeric,
+} from "../state/types.js";
+import type { Direction } from "../state/varyings.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
-import { Form, hasRows, type HlslType, innermost, isArray, isBool, isNumeric } from "../types.js";
-import { ArrayPort, type Port, SlicePort, StructPort, VaryingPort } from "./ports.js";
+import { ArrayPort, SlicePort, StructPort, VaryingPort } from "./ports.js";
 import { type SystemValue, systemValue } from "./semantics.js";
-import type { Direction } from "./varyings.js";
 
 const MAX_VARYING_SCALARS = 4096;
 

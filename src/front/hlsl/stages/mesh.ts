@@ -10,14 +10,14 @@ import {
 } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, isSelection } from "../../shared/tree.js";
 import { attributeChoice } from "../check/attributes.js";
-import type { Context } from "../check/context.js";
-import { reselect } from "../check/places.js";
-import { placeOf, type Typed } from "../check/typed.js";
+import type { Context } from "../state/context.js";
+import type { Port, Redirection } from "../state/stage.js";
+import { placeOf, type Typed } from "../state/typed.js";
+import { Form, type HlslType, isNumeric } from "../state/types.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
-import { Form, type HlslType, isNumeric } from "../types.js";
+import { reselect } from "../values/places.js";
 import { openPort } from "./interface.js";
-import { type Port, StructPort, VaryingPort } from "./ports.js";
-import type { Redirection } from "./state.js";
+import { StructPort, VaryingPort } from "./ports.js";
 
 /** By the number of indices in a primitive. */
 const TOPOLOGIES: readonly (readonly [BuiltIn, ExecutionMode])[] = [

@@ -4,18 +4,19 @@ import { Decoration, ExecutionMode, StorageClass } from "../../../spirv/grammar/
 import { Passing } from "../../shared/signatures.js";
 import type { Expression } from "../../shared/tree.js";
 import { callFunction } from "../check/arguments.js";
-import type { Context } from "../check/context.js";
-import type { UserFunction } from "../check/functions.js";
-import { placeOf, Typed } from "../check/typed.js";
-import { Family, type ObjectKind } from "../objects.js";
-import { declareExternal } from "../resources/globals.js";
-import { ticketFor } from "../resources/tickets.js";
+import { declareExternal } from "../check/externals.js";
+import type { Context } from "../state/context.js";
+import type { Port } from "../state/stage.js";
+import { placeOf, Typed } from "../state/typed.js";
+import { Form, type HlslType } from "../state/types.js";
+import type { UserFunction } from "../state/user-function.js";
+import { type Direction, INPUT } from "../state/varyings.js";
 import { type Declarator, Modifier } from "../syntax/ast.js";
-import { Form, type HlslType } from "../types.js";
+import { Family, type ObjectKind } from "../syntax/objects.js";
+import { ticketFor } from "../values/tickets.js";
 import { openPort } from "./interface.js";
 import { meshOutput } from "./mesh.js";
-import { type Port, readAll } from "./ports.js";
-import { type Direction, INPUT } from "./varyings.js";
+import { readAll } from "./ports.js";
 
 /** An argument, in two steps: no varying is read before all are declared. */
 type Supply = () => Typed;

@@ -1,19 +1,12 @@
 // A stage's parameters and result are taken apart into varyings. A port joins the parts again.
 import type { Expression, Variable } from "../../shared/tree.js";
-import type { Context } from "../check/context.js";
-import { cast } from "../check/conversions.js";
-import { buildStruct, regroup } from "../check/initializers.js";
-import { selectField } from "../check/selections.js";
-import { Typed } from "../check/typed.js";
-import type { HlslType } from "../types.js";
-
-/** Reads or writes a value that is spread over varyings. `vertex` picks an element of each. */
-export interface Port {
-  readonly type: HlslType;
-  read(vertex?: Expression): Expression;
-  /** `value` may be mentioned several times. */
-  write(value: Expression, vertex?: Expression): Expression;
-}
+import type { Context } from "../state/context.js";
+import type { Port } from "../state/stage.js";
+import { Typed } from "../state/typed.js";
+import type { HlslType } from "../state/types.js";
+import { cast } from "../values/conversions.js";
+import { selectField } from "../values/parts.js";
+import { buildStruct, regroup } from "../values/regroup.js";
 
 function element(
   { tree }: Context,

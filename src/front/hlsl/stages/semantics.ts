@@ -10,7 +10,7 @@ import {
   ExecutionMode,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
-import type { Direction } from "./varyings.js";
+import type { Direction } from "../state/varyings.js";
 
 /** The letters of stages: those of HLSL's profiles, with `a` for amplification. */
 const STAGE_LETTERS: Partial<Record<Stage, string>> = {

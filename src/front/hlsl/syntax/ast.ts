@@ -2,8 +2,8 @@
 // the checker needs a tree that it can read again.
 import type { Position } from "../../../base/sources.js";
 import type { Token } from "../../preprocess/tokens.js";
-import type { NumericName } from "../numeric-types.js";
 import type { Assignments } from "./assignments.js";
+import type { NumericName } from "./numeric-names.js";
 
 export const enum Syntax {
   Name,

@@ -3,7 +3,7 @@ import { type Diagnostics, fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
 import { Modifier } from "./ast.js";
-import { identifierWord, Keyword, Meaning, newWord, type Word } from "./words.js";
+import { identifierWord, Keyword, newWord, type Word, WordClass } from "./words.js";
 
 export class Cursor {
   protected index = 0;
@@ -13,7 +13,7 @@ export class Cursor {
   /** By spelling, each made when it is first met. */
   private readonly words: (Word | undefined)[];
   /** The meanings that words get back when their scopes end. */
-  private readonly hidden: { word: Word; meaning: Meaning }[] = [];
+  private readonly hidden: { word: Word; meaning: WordClass }[] = [];
   private directivesPassed = 0;
   private packing = Modifier.None;
 
@@ -36,7 +36,7 @@ export class Cursor {
     const { kinds, words, spellings } = this.tokens;
     const text = spellings[words[index]];
     const word =
-      kinds[index] === Token.Identifier ? identifierWord(text) : newWord(text, Meaning.None);
+      kinds[index] === Token.Identifier ? identifierWord(text) : newWord(text, WordClass.None);
     return (this.words[words[index]] = word);
   }
 
@@ -93,22 +93,22 @@ export class Cursor {
 
   protected identifier(what = "a name"): string {
     const { text, meaning } = this.word;
-    if (this.kind !== Token.Identifier || meaning & Meaning.Reserved) this.expected(what);
+    if (this.kind !== Token.Identifier || meaning & WordClass.Reserved) this.expected(what);
     this.moveTo(this.index + 1);
     return text;
   }
 
   /** Gives this name a meaning for good: qualified names reach it from other scopes. */
-  protected define(meaning: Meaning): void {
+  protected define(meaning: WordClass): void {
     this.word.meaning |= meaning;
     this.word.numeric = undefined;
   }
 
   /** Gives this name another meaning until the end of the scope. */
-  protected shadow(meaning: Meaning): void {
+  protected shadow(meaning: WordClass): void {
     const { word } = this;
     word.numeric = undefined;
-    if (word.meaning === meaning || word.meaning & Meaning.Modifier) return;
+    if (word.meaning === meaning || word.meaning & WordClass.Modifier) return;
     this.hidden.push({ word, meaning: word.meaning });
     word.meaning = meaning;
   }
@@ -128,9 +128,9 @@ export class Cursor {
 
   protected seesModifier(): boolean {
     const { meaning } = this.word;
-    if (!(meaning & Meaning.Modifier)) return false;
-    if (meaning & Meaning.Reserved) return true;
-    return !(meaning & Meaning.Type) && this.peek() === Token.Identifier;
+    if (!(meaning & WordClass.Modifier)) return false;
+    if (meaning & WordClass.Reserved) return true;
+    return !(meaning & WordClass.Type) && this.peek() === Token.Identifier;
   }
 
   protected modifiers(): Modifier {

@@ -13,7 +13,7 @@ import {
   Syntax,
 } from "./ast.js";
 import { TypeParser } from "./types.js";
-import { Keyword, Meaning } from "./words.js";
+import { Keyword, WordClass } from "./words.js";
 
 export abstract class ExpressionParser extends TypeParser {
   /** The names that are assigned to, in order. */
@@ -178,7 +178,7 @@ export abstract class ExpressionParser extends TypeParser {
     const { kind, position } = this;
     const { text, keyword, meaning } = this.word;
     if (keyword === Keyword.StaticCast) return this.staticCast(position);
-    const isName = kind === Token.Identifier && !(meaning & Meaning.Reserved);
+    const isName = kind === Token.Identifier && !(meaning & WordClass.Reserved);
     if (isName || kind === Token.ColonColon || keyword === Keyword.Operator) return this.name();
     if (kind === Token.Number) return this.number(text, position);
     if (kind === Token.String) return { kind: Syntax.String, position, text: this.string() };

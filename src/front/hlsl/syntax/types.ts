@@ -15,7 +15,7 @@ import {
   type TypeSyntax,
 } from "./ast.js";
 import { Cursor } from "./cursor.js";
-import { Keyword, Meaning } from "./words.js";
+import { Keyword, WordClass } from "./words.js";
 
 const NO_SIZES: ArraySizes = [];
 
@@ -35,7 +35,7 @@ export abstract class TypeParser extends Cursor {
     const next = this.tokens.kinds[this.index + 1];
     const isSimple =
       this.kind === Token.Identifier && next !== Token.ColonColon && next !== Token.Less;
-    if (!isSimple || word.meaning & Meaning.Reserved) return this.compoundName(isMember);
+    if (!isSimple || word.meaning & WordClass.Reserved) return this.compoundName(isMember);
     this.moveTo(this.index + 1);
     return nameOf(word.text, position, undefined, undefined, word.numeric);
   }
@@ -49,7 +49,7 @@ export abstract class TypeParser extends Cursor {
       const { position } = this;
       if (this.acceptKeyword(Keyword.Operator))
         return nameOf(this.operatorName(), position, qualifier);
-      const isTemplate = isMarked || (this.word.meaning & Meaning.Template) !== 0;
+      const isTemplate = isMarked || (this.word.meaning & WordClass.Template) !== 0;
       const text = this.identifier();
       const hasArguments =
         this.kind === Token.Less &&
@@ -69,7 +69,7 @@ export abstract class TypeParser extends Cursor {
       base = this.definition();
     } else if (keyword === Keyword.DeclType) {
       base = this.declType();
-    } else if (modifiers & Modifier.Unsigned && !(this.word.meaning & Meaning.Type)) {
+    } else if (modifiers & Modifier.Unsigned && !(this.word.meaning & WordClass.Type)) {
       base = nameOf("int", position);
     } else {
       if (keyword === Keyword.Union)
@@ -78,7 +78,7 @@ export abstract class TypeParser extends Cursor {
       if (this.kind !== Token.Identifier && this.kind !== Token.ColonColon) this.expected("a type");
       base = this.name();
     }
-    while (this.word.meaning === (Meaning.Reserved | Meaning.Modifier))
+    while (this.word.meaning === (WordClass.Reserved | WordClass.Modifier))
       modifiers |= this.modifiers();
     return { kind: Syntax.Type, position, base, modifiers, sizes: NO_SIZES };
   }
@@ -141,7 +141,7 @@ export abstract class TypeParser extends Cursor {
   protected seesType(): boolean {
     if (this.seesTypeKeyword()) return true;
     const next = this.tokens.kinds[this.nameEnd()];
-    if (!(this.wordAt(this.lastNamePart).meaning & Meaning.Type)) return false;
+    if (!(this.wordAt(this.lastNamePart).meaning & WordClass.Type)) return false;
     // A variable of another scope, such as a cbuffer's, may have a type's name.
     if (next >= Token.Plus) return next === Token.Greater || next === Token.ShiftRight;
     return next !== Token.LeftParen && next !== Token.Dot;
@@ -160,7 +160,7 @@ export abstract class TypeParser extends Cursor {
       const { keyword, meaning } = this.wordAt(index);
       if (keyword === Keyword.Template) continue;
       this.lastNamePart = index++;
-      if (kinds[index] === Token.Less && meaning & Meaning.Template) {
+      if (kinds[index] === Token.Less && meaning & WordClass.Template) {
         index = this.angleEnd(index);
       }
       if (kinds[index] !== Token.ColonColon) break;

@@ -1,11 +1,11 @@
 // What the parser knows of a spelling. HLSL cannot be parsed without knowing which names are types.
 import { lazy } from "../../../base/lazy.js";
 import { NameTable } from "../../../base/name-table.js";
-import { type NumericName, numericNames } from "../numeric-types.js";
-import { OBJECT_KINDS } from "../objects.js";
 import { Modifier } from "./ast.js";
+import { type NumericName, numericNames } from "./numeric-names.js";
+import { OBJECT_KINDS } from "./objects.js";
 
-export const enum Meaning {
+export const enum WordClass {
   /** Of a token that is no identifier. */
   None = 0,
   /** Any other name. */
@@ -79,25 +79,25 @@ const SUBOBJECTS = `StateObjectConfig GlobalRootSignature LocalRootSignature
   SubobjectToExportsAssociation RaytracingShaderConfig RaytracingPipelineConfig
   RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup`;
 
-const UNRESERVED: readonly (readonly [names: string, Meaning, Keyword?])[] = [
-  ["public private protected", Meaning.Plain, Keyword.Access],
-  [EFFECTS, Meaning.Plain, Keyword.Effect],
-  [SUBOBJECTS, Meaning.Plain, Keyword.Subobject],
-  ["layout", Meaning.Plain, Keyword.Layout],
-  ["packoffset", Meaning.Plain, Keyword.PackOffset],
-  ["_Pragma", Meaning.Plain, Keyword.Pragma],
-  ["register", Meaning.Plain, Keyword.Register],
-  ["sampler_state", Meaning.Plain, Keyword.SamplerState],
-  ["static_assert _Static_assert", Meaning.Plain, Keyword.StaticAssert],
-  ["static_cast", Meaning.Plain | Meaning.Template, Keyword.StaticCast],
+const UNRESERVED: readonly (readonly [names: string, WordClass, Keyword?])[] = [
+  ["public private protected", WordClass.Plain, Keyword.Access],
+  [EFFECTS, WordClass.Plain, Keyword.Effect],
+  [SUBOBJECTS, WordClass.Plain, Keyword.Subobject],
+  ["layout", WordClass.Plain, Keyword.Layout],
+  ["packoffset", WordClass.Plain, Keyword.PackOffset],
+  ["_Pragma", WordClass.Plain, Keyword.Pragma],
+  ["register", WordClass.Plain, Keyword.Register],
+  ["sampler_state", WordClass.Plain, Keyword.SamplerState],
+  ["static_assert _Static_assert", WordClass.Plain, Keyword.StaticAssert],
+  ["static_cast", WordClass.Plain | WordClass.Template, Keyword.StaticCast],
   [
     "RawBufferLoad RawBufferStore static_pointer_cast reinterpret_pointer_cast",
-    Meaning.Plain | Meaning.Template,
+    WordClass.Plain | WordClass.Template,
   ],
-  ["BufferPointer SpirvType SpirvOpaqueType SampledTexture2D", Meaning.Type | Meaning.Template],
-  ["void", Meaning.Type, Keyword.Void],
-  ["string RayDesc BuiltInTriangleIntersectionAttributes", Meaning.Type],
-  ["vector matrix", Meaning.Type | Meaning.Template],
+  ["BufferPointer SpirvType SpirvOpaqueType SampledTexture2D", WordClass.Type | WordClass.Template],
+  ["void", WordClass.Type, Keyword.Void],
+  ["string RayDesc BuiltInTriangleIntersectionAttributes", WordClass.Type],
+  ["vector matrix", WordClass.Type | WordClass.Template],
 ];
 
 /** Reserved. Those without an effect map to `None`. */
@@ -147,7 +147,7 @@ const CONTEXTUAL_MODIFIERS: Record<string, Modifier> = {
 export interface Word {
   readonly text: string;
   /** Declarations change it. */
-  meaning: Meaning;
+  meaning: WordClass;
   readonly keyword: Keyword;
   readonly modifier: Modifier;
   /** The built-in type that it names, until the file declares the name itself. */
@@ -156,7 +156,7 @@ export interface Word {
 
 export function newWord(
   text: string,
-  meaning: Meaning,
+  meaning: WordClass,
   keyword = Keyword.None,
   modifier = Modifier.None,
   numeric?: NumericName,
@@ -166,27 +166,27 @@ export function newWord(
 
 const vocabulary = lazy(() => {
   const words = new NameTable<Word>();
-  function add(text: string, meaning: Meaning, keyword?: Keyword, modifier?: Modifier): void {
+  function add(text: string, meaning: WordClass, keyword?: Keyword, modifier?: Modifier): void {
     words.add(text, newWord(text, meaning, keyword, modifier, numericNames().get(text)));
   }
-  RESERVED.split(/\s+/).forEach((text, i) => add(text, Meaning.Reserved, Keyword.Break + i));
+  RESERVED.split(/\s+/).forEach((text, i) => add(text, WordClass.Reserved, Keyword.Break + i));
   for (const [names, meaning, keyword] of UNRESERVED) {
     for (const text of names.split(/\s+/)) add(text, meaning, keyword);
   }
   for (const [text, modifier] of Object.entries(MODIFIERS)) {
-    add(text, Meaning.Reserved | Meaning.Modifier, Keyword.None, modifier);
+    add(text, WordClass.Reserved | WordClass.Modifier, Keyword.None, modifier);
   }
   for (const [text, modifier] of Object.entries(CONTEXTUAL_MODIFIERS)) {
-    add(text, Meaning.Plain | Meaning.Modifier, Keyword.None, modifier);
+    add(text, WordClass.Plain | WordClass.Modifier, Keyword.None, modifier);
   }
-  for (const text of OBJECT_KINDS().keys()) add(text, Meaning.Type | Meaning.Template);
-  for (const text of numericNames().keys()) add(text, Meaning.Type);
+  for (const text of OBJECT_KINDS().keys()) add(text, WordClass.Type | WordClass.Template);
+  for (const text of numericNames().keys()) add(text, WordClass.Type);
   return words;
 });
 
 /** An identifier, before the file has declared anything. */
 export function identifierWord(text: string): Word {
   const known = vocabulary().get(text);
-  if (!known) return newWord(text, Meaning.Plain);
+  if (!known) return newWord(text, WordClass.Plain);
   return newWord(known.text, known.meaning, known.keyword, known.modifier, known.numeric);
 }

@@ -1,0 +1,179 @@
+// The variables that the application fills: resources, constant buffers, and loose globals.
+import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
+import type { Expression } from "../../shared/tree.js";
+import { ConstantBlock } from "../state/constant-block.js";
+import type { Context } from "../state/context.js";
+import { isSpreadMatrix } from "../state/layouts.js";
+import type { BindingWishes } from "../state/resources.js";
+import { placeOf, Typed } from "../state/typed.js";
+import { Form, hasBitFields, type HlslType, innermost, isResources } from "../state/types.js";
+import type { Attribute, BufferSyntax, Declarator } from "../syntax/ast.js";
+import { Family } from "../syntax/objects.js";
+import { coerce } from "../values/conversions.js";
+import { regroup } from "../values/regroup.js";
+import { ticketFor } from "../values/tickets.js";
+import { checkAttributes } from "./attributes.js";
+import { declareAll } from "./declarations.js";
+import { declareDescriptor, successor, wishesOf } from "./descriptors.js";
+import { tableOf } from "./functions.js";
+import { memberFor } from "./structs.js";
+import { isRowMajor } from "./type-names.js";
+
+/** The storage class that an attribute asks for in place of a descriptor. */
+function specialStorage(attributes: readonly Attribute[]): StorageClass | undefined {
+  for (const { name } of attributes) {
+    if (name === "vk::push_constant") return StorageClass.PushConstant;
+    if (name === "vk::shader_record_ext" || name === "vk::shader_record_nv")
+      return StorageClass.ShaderRecordBufferKHR;
+  }
+  return undefined;
+}
+
+function newBlock(
+  c: Context,
+  name: string,
+  storage: StorageClass,
+  wishes: BindingWishes,
+): ConstantBlock {
+  const block = new ConstantBlock(c, c.resources.bound, name, storage, wishes);
+  c.constantBlocks.push(block);
+  return block;
+}
+
+/** With an array of scalars for each matrix. */
+const asScalars = (c: Context, type: HlslType): HlslType =>
+  type.form === Form.Array
+    ? c.types.array(asScalars(c, type.element), type.count)
+    : c.types.array(type.scalar, type.size);
+
+/** Adds a member to the open `cbuffer`, or else to `$Globals`. */
+function declareConstant(
+  c: Context,
+  name: string,
+  declarator: Declarator,
+  type: HlslType,
+): () => Expression {
+  const block =
+    c.openBlock ?? (c.looseGlobals ??= newBlock(c, "$Globals", StorageClass.Uniform, {}));
+  const isSpread =
+    c.layouts.hasRegisters(block.storage) &&
+    isSpreadMatrix(innermost(type), isRowMajor(c, declarator.type));
+  if (!isSpread) return block.add(memberFor(c, declarator, type, name));
+  const stored = asScalars(c, type);
+  const use = block.add(memberFor(c, declarator, stored, name));
+  return () => regroup(c, [new Typed(stored, use())], type);
+}
+
+/** A struct that holds resources is taken apart. Its other members go to the block. */
+function declareParts(c: Context, outer: Declarator, whole: HlslType): () => Expression {
+  const { tree } = c;
+  c.resources.hasStructs = true;
+  let wishes = wishesOf(c, outer.attributes, outer.register);
+  function declarePart(name: string, type: HlslType, declarator: Declarator): () => Expression {
+    if (isResources(type)) {
+      const own =
+        declarator !== outer && declarator.register
+          ? wishesOf(c, declarator.attributes, declarator.register)
+          : wishes;
+      const { id } = declareDescriptor(c, name, type, declarator, own);
+      if (own === wishes) wishes = successor(wishes, type.size);
+      return () => ticketFor(c, id);
+    }
+    if (!type.holdsResources) return declareConstant(c, name, declarator, type);
+    if (type.size > MAX_EXPANDED_SCALARS)
+      c.fail("limit-exceeded", `${type.name} has too many members`);
+    if (type.form === Form.Struct && hasBitFields(type))
+      c.fail("unsupported-feature", "a uniform struct cannot hold both resources and bit fields");
+    const parts =
+      type.form === Form.Struct
+        ? type.fields.map((field) =>
+            asOwnValue(
+              c,
+              field.type,
+              declarePart(`${name}_${field.name}`, field.type, field.declarator ?? declarator),
+            ),
+          )
+        : Array.from({ length: type.count }, (_, i) =>
+            declarePart(`${name}_${i}`, type.element, declarator),
+          );
+    return () =>
+      tree.construct(
+        type.ir,
+        parts.map((part) => part()),
+      );
+  }
+  return declarePart(outer.name.text, whole, outer);
+}
+
+/** In a struct, an array of resources holds a ticket for each element. */
+function asOwnValue(c: Context, type: HlslType, use: () => Expression): () => Expression {
+  return isResources(type) ? () => coerce(c, new Typed(tableOf(c, type), use()), type) : use;
+}
+
+function declareSpecial(
+  c: Context,
+  { name }: Declarator,
+  declared: HlslType,
+  storage: StorageClass,
+): () => Typed {
+  const type = declared.object?.family === Family.Constants ? declared.element : declared;
+  if (type.form !== Form.Struct || type.holdsResources)
+    c.fail("invalid-attribute", `'${name.text}' must be a struct of plain data`);
+  const variable = c.global(name.text, type.ir, storage);
+  variable.storedType = c.layouts.blockLike(type.ir, storage);
+  return () => placeOf(type, c.tree.variable(variable), "it is constant");
+}
+
+export function declareExternal(c: Context, declarator: Declarator, type: HlslType): () => Typed {
+  const { name, attributes, initializer, register } = declarator;
+  const storage = specialStorage(attributes);
+  if (storage !== undefined) return declareSpecial(c, declarator, type, storage);
+  const isUnsized = type.form === Form.Array && type.count === 0;
+  if (
+    innermost(type).form > Form.Resource ||
+    !type.isComplete ||
+    (isUnsized && !isResources(type))
+  ) {
+    c.fail("invalid-variable", `the application cannot give a value of type ${type.name}`, {
+      hint: "declare it static",
+    });
+  }
+  if (initializer)
+    c.warn(
+      "ignored-initializer",
+      `the initializer of '${name.text}' is ignored: the application gives its value, unless it is static`,
+    );
+  if (type.size === 0 && !isUnsized) return () => new Typed(type, c.tree.filled(type.ir, 0));
+  if (isResources(type)) {
+    const { id } = declareDescriptor(
+      c,
+      name.text,
+      type,
+      declarator,
+      wishesOf(c, attributes, register),
+    );
+    const table = tableOf(c, type);
+    return () => placeOf(table, ticketFor(c, id), "it is a descriptor");
+  }
+  const use = type.holdsResources
+    ? declareParts(c, declarator, type)
+    : declareConstant(c, name.text, declarator, type);
+  return () => placeOf(type, use(), "it is uniform, as is every global that is not static");
+}
+
+export function declareBuffer(
+  c: Context,
+  { name, isTexture, attributes, register, members }: BufferSyntax,
+): void {
+  if (c.frame || c.scope.owner)
+    c.fail("misplaced-buffer", "a cbuffer must stand outside functions and structs");
+  checkAttributes(c, attributes);
+  const storage =
+    specialStorage(attributes) ?? (isTexture ? StorageClass.StorageBuffer : StorageClass.Uniform);
+  const outer = c.openBlock;
+  c.openBlock = newBlock(c, name || "constants", storage, wishesOf(c, attributes, register));
+  declareAll(c, members);
+  c.openBlock.close();
+  c.openBlock = outer;
+}

@@ -1,0 +1,36 @@
+// One file often serves several entry points, so only the resources in use count, as in DXC.
+import { fail } from "../../../base/diagnostics.js";
+import type { Instruction } from "../../../ir/instruction.js";
+import type { Module } from "../../../ir/module.js";
+import { reachableFrom } from "../../../ir/walk.js";
+import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { Context } from "../state/context.js";
+
+export function removeUnusedVariables(module: Module): void {
+  const [{ fn, varyings }] = module.entryPoints;
+  const used = reachableFrom(module, [fn]).globals;
+  // Both lists are in the same order.
+  let next = 0;
+  module.globals = module.globals.filter((variable) => {
+    const isUsed = next < used.length && used[next] === variable;
+    if (isUsed) next++;
+    return isUsed || varyings.includes(variable);
+  });
+}
+
+function checkPushConstants({ globals }: Module): void {
+  const [first, second] = globals.filter(({ type }) => type.storage === StorageClass.PushConstant);
+  if (!second) return;
+  fail("invalid-attribute", "a shader can use only one block of push constants", second.position, {
+    notes: [{ message: "the other is here", position: first.position }],
+  });
+}
+
+/** After `removeUnusedVariables`. */
+export function checkUsedResources({ module, resources }: Context): void {
+  checkPushConstants(module);
+  for (const { variable, flaw } of resources.descriptors) {
+    if (flaw && module.globals.includes(variable.lowered as Instruction))
+      fail("invalid-attribute", flaw, variable.position);
+  }
+}

@@ -1,0 +1,133 @@
+// The shader's descriptors, and the variables that stand for them.
+import { decorate } from "../../../ir/annotations.js";
+import { I32, Member, pointerTo, structOf, type Type } from "../../../ir/types.js";
+import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Role, Variable } from "../../shared/tree.js";
+import type { Register } from "../syntax/ast.js";
+import { Family, type ObjectKind } from "../syntax/objects.js";
+import { storageOf, storedType } from "./resource-types.js";
+import type { HlslType, Pointers } from "./types.js";
+import type { Unit } from "./unit.js";
+
+/** What a declaration says of its binding. */
+export interface BindingWishes {
+  /** From `vk::binding`. */
+  readonly explicit?: { readonly binding: number; readonly group: number };
+  readonly register?: Register;
+  readonly counterBinding?: number;
+  /** All the variables of this name are views of one binding. */
+  readonly isShared?: boolean;
+}
+
+/** Something that takes a binding. */
+export interface Bound {
+  readonly variable: Variable;
+  readonly wishes: BindingWishes;
+  /** Undefined if it is no array, and 0 if it has no size. */
+  readonly count?: number;
+  /** For a counter: its buffer. */
+  readonly owner?: Bound;
+}
+
+/** A resource, or an array of them. */
+export interface Descriptor extends Bound {
+  /** What tickets call it. 0 is for a ticket that was never set. */
+  readonly id: number;
+  /** Of one element. */
+  readonly type: HlslType;
+
+  counter: Variable | undefined;
+  /** What is wrong with its declaration, but is an error only if it is used. */
+  flaw: string | undefined;
+}
+
+export class ResourceTable {
+  /** In declaration order. */
+  readonly bound: Bound[] = [];
+  readonly descriptors: Descriptor[] = [];
+  /** The descriptors that a heap is seen as, by type. */
+  heapViews: Map<HlslType, Descriptor> | undefined = undefined;
+  /** The types that something is declared `globallycoherent` with. */
+  coherentTypes: Set<HlslType> | undefined = undefined;
+
+  /** Some global struct holds resources, which makes DXC keep a binding for each element of an array. */
+  hasStructs = false;
+  /** Some ticket is redeemed that is not known from the source. */
+  hasOpenTickets = false;
+  /** The types of buffer whose counter is reached through such a ticket. */
+  openlyCounted: Set<HlslType> | undefined = undefined;
+
+  constructor(private readonly unit: Unit) {}
+
+  pointersOf(type: HlslType): Pointers {
+    if (type.pointers) return type.pointers;
+    const { unit } = this;
+    const object = type.object as ObjectKind;
+    const storage = storageOf(object);
+    const contents = pointerTo(storedType(unit, type, storage), storage);
+    if (object.family !== Family.Structured || !object.isWritable) {
+      return (type.pointers = { contents, counter: undefined });
+    }
+    const counter = structOf("Counter", [new Member("count", I32, unit.tree.position)]);
+    return (type.pointers = {
+      contents,
+      counter: pointerTo(unit.layouts.block(counter, storage), storage),
+    });
+  }
+
+  add(
+    name: string,
+    type: HlslType,
+    count: number | undefined,
+    wishes: BindingWishes,
+    stored?: Type,
+  ): Descriptor {
+    const { element, storage } = this.pointersOf(type).contents;
+    const variable = this.variable(name, stored ?? element, storage, count);
+    if (storage === StorageClass.StorageBuffer && !type.object?.isWritable)
+      decorate(variable, Decoration.NonWritable);
+    const descriptor = {
+      id: this.descriptors.length + 1,
+      type,
+      count,
+      variable,
+      wishes,
+      counter: undefined,
+      flaw: undefined,
+    };
+    this.descriptors.push(descriptor);
+    this.bound.push(descriptor);
+    return descriptor;
+  }
+
+  /** A buffer has a counter only if something counts. */
+  counterOf(descriptor: Descriptor): Variable {
+    if (descriptor.counter) return descriptor.counter;
+    const { variable: buffer, type, count, wishes } = descriptor;
+    const { element, storage } = this.pointersOf(type).counter as Type;
+    const variable = this.variable(
+      `${buffer.name}Counter`,
+      element,
+      storage,
+      count,
+      buffer.position,
+    );
+    this.bound.push({ variable, wishes, owner: descriptor });
+    return (descriptor.counter = variable);
+  }
+
+  private variable(
+    name: string,
+    stored: Type,
+    storage: StorageClass,
+    count: number | undefined,
+    position = this.unit.tree.position,
+  ): Variable {
+    const { module, globals } = this.unit;
+    const type = count === undefined ? stored.logical : module.arrayOf(stored.logical, count);
+    const variable = new Variable(Role.Global, name, type, storage, position);
+    variable.storedType = count === undefined ? stored : module.arrayOf(stored, count);
+    globals.push(variable);
+    return variable;
+  }
+}

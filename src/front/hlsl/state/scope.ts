@@ -1,0 +1,146 @@
+// What names mean.
+import type { Position } from "../../../base/sources.js";
+import { Modifier } from "../syntax/ast.js";
+import type { SignatureIndex } from "./signature-index.js";
+import type { Template } from "./template.js";
+import type { Typed } from "./typed.js";
+import type { Field, HlslType } from "./types.js";
+import type { UserFunction } from "./user-function.js";
+
+export const enum Entity {
+  Value,
+  Type,
+  Field,
+  Functions,
+  Namespace,
+  Template,
+  /** Its declaration had an error, so its uses get none. */
+  Broken,
+}
+
+export type Meaning =
+  | { readonly kind: Entity.Value; readonly use: () => Typed }
+  | { readonly kind: Entity.Type; readonly type: HlslType; readonly modifiers: Modifier }
+  | { readonly kind: Entity.Field; readonly owner: HlslType; readonly field: Field }
+  | {
+      readonly kind: Entity.Functions;
+      readonly overloads: UserFunction[];
+      readonly signatures: SignatureIndex;
+      readonly templates: Template[];
+      readonly areMethods: boolean;
+    }
+  | { readonly kind: Entity.Namespace; readonly scope: Scope }
+  | { readonly kind: Entity.Template; readonly template: Template }
+  | { readonly kind: Entity.Broken };
+
+interface Declared {
+  readonly meaning: Meaning;
+  readonly position: Position;
+  /** Bodies are checked last, and must not see what was declared after them. 0 hides from none. */
+  readonly order: number;
+  /** What it is, or its type, may follow from a template's arguments. */
+  isDependent: boolean;
+}
+
+export class Scope {
+  private names: Map<string, Declared> | undefined = undefined;
+  /** A base class, or the namespaces of `using` directives, each with its `order`. */
+  private imports: Map<Scope, number> | undefined = undefined;
+  /** As in C++, only a qualified name reaches into a base that a template's arguments choose. */
+  hasDependentBase = false;
+  /** The struct whose members it holds. */
+  owner: HlslType | undefined = undefined;
+  /** It is, or is inside, an instance of a template. */
+  isInTemplate: boolean;
+
+  constructor(
+    readonly parent: Scope | undefined,
+    readonly isNamespace = false,
+  ) {
+    this.isInTemplate = parent?.isInTemplate ?? false;
+  }
+
+  own(name: string): Declared | undefined {
+    return this.names?.get(name);
+  }
+
+  set(name: string, meaning: Meaning, position: Position, order = 0): void {
+    const declared = { meaning, position, order, isDependent: this.isInTemplate };
+    (this.names ??= new Map()).set(name, declared);
+  }
+
+  import(scope: Scope, order = 0): void {
+    if (!this.imports?.has(scope)) (this.imports ??= new Map()).set(scope, order);
+  }
+
+  /** Where the definition of one of its members looks names up, when that stands in `outside`. */
+  reopened(outside: Scope): Scope {
+    if (!this.owner || !outside.isInTemplate) return new Scope(this);
+    // The definition has its own names for the template's parameters.
+    const inner = new Scope(outside);
+    inner.names = this.names;
+    if (!this.hasDependentBase) inner.imports = this.imports;
+    return new Scope(inner);
+  }
+
+  /** Looks here and in what is imported, but not outwards. */
+  member(name: string, horizon = Infinity, isQualified = true): Declared | undefined {
+    const declared = this.names?.get(name);
+    if (declared && declared.order <= horizon) return declared;
+    if (!this.imports || (this.hasDependentBase && !isQualified)) return undefined;
+    for (const scope of this.withImports(horizon)) {
+      const imported = scope.own(name);
+      if (imported && imported.order <= horizon) return imported;
+    }
+    return undefined;
+  }
+
+  find(name: string, horizon: number): Declared | undefined {
+    let declared = this.member(name, horizon, false);
+    for (let scope = this.parent; scope && !declared; scope = scope.parent) {
+      if (scope.names || scope.imports) declared = scope.member(name, horizon, false);
+    }
+    return declared;
+  }
+
+  /** What `using namespace` brings in counts as global, so an inner declaration hides all of it. */
+  findAll(name: string, horizon: number): Meaning[] {
+    const here = this.members(name, horizon);
+    if (!this.parent) return here;
+    const isOwn = here.length > 0 && here[0] === this.own(name)?.meaning;
+    return isOwn ? [here[0]] : [...here, ...this.parent.findAll(name, horizon)];
+  }
+
+  memberNames(): string[] {
+    return [...this.withImports(Infinity)].flatMap(({ names }) => [...(names?.keys() ?? [])]);
+  }
+
+  visibleNames(): string[] {
+    return [...this.memberNames(), ...(this.parent?.visibleNames() ?? [])];
+  }
+
+  private members(name: string, horizon: number): Meaning[] {
+    return [...this.withImports(horizon)].flatMap((scope) => {
+      const declared = scope.own(name);
+      return declared && declared.order <= horizon ? [declared.meaning] : [];
+    });
+  }
+
+  /** Itself and all that it imports, directly or not, nearest first. */
+  private withImports(horizon: number): Set<Scope> {
+    const found = new Set<Scope>([this]);
+    // The set grows as it is read.
+    for (const { imports } of found) {
+      for (const [scope, order] of imports ?? []) if (order <= horizon) found.add(scope);
+    }
+    return found;
+  }
+}
+
+export type Overloads = Extract<Meaning, { kind: Entity.Functions }>;
+
+export const typeMeaning = (type: HlslType, modifiers = Modifier.None): Meaning => ({
+  kind: Entity.Type,
+  type,
+  modifiers,
+});

@@ -1,0 +1,119 @@
+// HLSL tells apart types that the IR does not, such as float, half, float1 and float1x1. Each type
+// here knows the IR type that stands for it. Two types are the same when they are the same object.
+import type { Position } from "../../../base/sources.js";
+import { BOOL, type Type, TypeKind } from "../../../ir/types.js";
+import type { Declarator } from "../syntax/ast.js";
+import type { ObjectKind } from "../syntax/objects.js";
+import type { Scope } from "./scope.js";
+import type { Origin } from "./template.js";
+
+export const enum Form {
+  Scalar,
+  Vector,
+  Matrix,
+  Array,
+  Struct,
+  /** Its value is a ticket: see values/tickets.ts. */
+  Resource,
+  /** An array of descriptors. Its value is the ticket of its first element. */
+  Table,
+  Stream,
+  RayQuery,
+  /** What is no value: void, a string, a descriptor heap, a texture's `mips`. */
+  Other,
+}
+
+/** Where a bit field lies in its word. */
+export interface Bits {
+  readonly offset: number;
+  readonly width: number;
+}
+
+export interface Field {
+  readonly name: string;
+  readonly type: HlslType;
+  /** Of the IR struct's member. Bit fields share one. */
+  readonly index: number;
+  readonly bits: Bits | undefined;
+  /** Undefined for the base class, which is the first field. */
+  readonly declarator: Declarator | undefined;
+  readonly position: Position;
+}
+
+export interface Pointers {
+  readonly contents: Type;
+  readonly counter: Type | undefined;
+}
+
+export class HlslType {
+  /** The component type of a vector or matrix. Any other type is its own. */
+  scalar: HlslType = this;
+  /** Of an array or an object. For an enum, the underlying type. */
+  element: HlslType = this;
+  /** A vector is one row. */
+  rows = 1;
+  columns = 1;
+  /** An array's elements, 0 if it has no size. For a ray query, its flags. */
+  count = 0;
+  /** In arithmetic, the scalar of lower rank converts to the other. */
+  rank = 0;
+  /** A minimum-precision scalar that is 32 bits wide. */
+  isRelaxed = false;
+  /** A buffer of matrices that keeps them row by row. */
+  isRowMajor = false;
+  object: ObjectKind | undefined = undefined;
+  fields: Field[] = [];
+  /** For a struct: what its last member has left for further bit fields. */
+  freeBits = 0;
+  base: HlslType | undefined = undefined;
+  /** A struct's or an enum's members. */
+  scope: Scope | undefined = undefined;
+  /** For a resource that has been asked: the pointers that its ticket can be redeemed for. */
+  pointers: Pointers | undefined = undefined;
+  /** For an instance of a struct template. */
+  origin: Origin | undefined = undefined;
+  /** False for a struct that is only declared, or is still being defined. */
+  isComplete = true;
+  /** A template's argument that stands for `const element`. */
+  isConst = false;
+  holdsResources = false;
+  /** For a struct: some member, at any depth, is `precise`. */
+  holdsPrecise = false;
+  /** For a `vk::BufferPointer`, which is otherwise an enum of 64 bits. Its `count` is the alignment. */
+  pointee: HlslType | undefined = undefined;
+  /** Arrays and structs around one another. */
+  depth = 0;
+  /** The scalars and resources in it. */
+  size = 1;
+  /** The vectors and matrices of this scalar, by `rows * 5 + columns`. A vector has row 0. */
+  shapes: (HlslType | undefined)[] | undefined = undefined;
+
+  constructor(
+    readonly form: Form,
+    public name: string,
+    readonly ir: Type,
+  ) {}
+}
+
+export const isNumeric = ({ form }: HlslType): boolean => form <= Form.Matrix;
+export const isFloat = ({ scalar }: HlslType): boolean => scalar.ir.kind === TypeKind.Float;
+export const isInteger = ({ scalar }: HlslType): boolean => scalar.ir.kind === TypeKind.Int;
+export const isBool = ({ scalar }: HlslType): boolean => scalar.ir === BOOL;
+export const isArray = ({ form }: HlslType): boolean => form === Form.Array || form === Form.Table;
+/** Whether it is a matrix in the IR too, or an array of rows. Other matrices are vectors there. */
+export const hasRows = ({ rows, columns }: HlslType): boolean => rows > 1 && columns > 1;
+
+/** Those without a name count too, though they are no fields. */
+export const hasBitFields = ({ fields, ir }: HlslType): boolean =>
+  fields.length !== ir.members.length || fields.some(({ bits }) => bits);
+
+export function innermost(type: HlslType): HlslType {
+  while (isArray(type)) type = type.element;
+  return type;
+}
+
+/** A name such as `Box<int>::get`, in letters that every target takes. */
+export const identifierFor = (name: string): string =>
+  name.replace(/\W+/g, "_").replace(/(?<=.)_$/, "");
+
+export const isResources = (type: HlslType): boolean => innermost(type).form === Form.Resource;

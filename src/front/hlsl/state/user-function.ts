@@ -1,0 +1,83 @@
+// A function of the user's, and the instances of it that have been checked.
+import { Passing } from "../../shared/signatures.js";
+import type { FunctionDefinition, Variable } from "../../shared/tree.js";
+import { type Declarator, type FunctionSyntax, Modifier } from "../syntax/ast.js";
+import type { Scope } from "./scope.js";
+import { Form, type HlslType, identifierFor } from "./types.js";
+
+export interface Instance {
+  readonly definition: FunctionDefinition;
+  changesSelf: boolean;
+}
+
+function passingOf({ type: { modifiers } }: Declarator, type: HlslType): Passing {
+  if (type.form === Form.RayQuery) return Passing.Reference;
+  if (!(modifiers & Modifier.Out) || type.form === Form.Stream) return Passing.In;
+  return modifiers & Modifier.In ? Passing.InOut : Passing.Out;
+}
+
+export class UserFunction {
+  readonly name: string;
+  /** The name in the output. */
+  identifier: string;
+  readonly isOperator: boolean;
+  readonly passing: Passing[];
+  /** The struct of which it is a method, unless it is static. */
+  readonly self: HlslType | undefined;
+
+  /** The first declaration, which has the default arguments. */
+  readonly prototype: FunctionSyntax;
+  readonly prototypeHorizon: number;
+  /** The instance whose arguments are all passed, and the others by their bindings' keys. */
+  plainInstance: Instance | undefined = undefined;
+  boundInstances: Map<string, Instance> | undefined = undefined;
+  /** Its static locals, which all instances share. */
+  statics: Map<Declarator, Variable> | undefined = undefined;
+  /** For each of those whose initializer is not constant, the flag that says that it has run. */
+  initialized: Map<Variable, Variable> | undefined = undefined;
+  /** Breaks ties between overloads. A plain function beats any template. */
+  specificity = Infinity;
+  isBeingChecked = false;
+
+  constructor(
+    public syntax: FunctionSyntax,
+    readonly result: HlslType,
+    readonly parameters: readonly HlslType[],
+    owner: HlslType | undefined,
+    public scope: Scope,
+    public order: number,
+    public horizon: number,
+  ) {
+    const { head } = (this.prototype = syntax);
+    this.prototypeHorizon = horizon;
+    this.name = owner ? `${owner.name}::${head.name.text}` : head.name.text;
+    this.isOperator = head.name.text.startsWith("operator") && /\W/.test(head.name.text);
+    this.identifier = owner || this.isOperator ? identifierFor(this.name) : this.name;
+    this.self = head.type.modifiers & Modifier.Static ? undefined : owner;
+    this.passing = syntax.parameters.map((each, i) => passingOf(each, parameters[i]));
+  }
+
+  get isInstantiated(): boolean {
+    return (this.plainInstance ?? this.boundInstances) !== undefined;
+  }
+
+  hasSignatureOf({ parameters }: UserFunction): boolean {
+    return (
+      parameters.length === this.parameters.length &&
+      parameters.every((type, i) => type === this.parameters[i])
+    );
+  }
+
+  /** Takes the body of a later declaration. */
+  define({ syntax, scope, horizon }: UserFunction): void {
+    this.syntax = syntax;
+    this.scope = scope;
+    this.horizon = horizon;
+  }
+
+  describe(): string {
+    const prefixes = ["", "out ", "inout ", ""];
+    const list = this.parameters.map((type, i) => prefixes[this.passing[i]] + type.name);
+    return `${this.result.name} ${this.name}(${list.join(", ")})`;
+  }
+}

@@ -1,0 +1,55 @@
+// What HLSL tells the preprocessor.
+import { lazy } from "../../../base/lazy.js";
+import type { Stage } from "../../../base/stage.js";
+import type { Rules } from "../../preprocess/index.js";
+import type { Language } from "../../preprocess/language.js";
+import type { HlslOptions } from "../options.js";
+
+const RULES: Rules = {
+  predefinedPrefixes: ["__"],
+  reservedPrefix: undefined,
+  undefinedInConditionIsError: false,
+  lineNumbersNextLine: true,
+  allowsPasting: true,
+  directives: ["pragma"],
+  followsCpp: true,
+};
+
+/** The index is the number that DXC gives the stage. */
+const STAGE_NAMES = ["PIXEL", "VERTEX", "GEOMETRY", "HULL", "DOMAIN", "COMPUTE", "LIBRARY"];
+const STAGE_NUMBERS: Partial<Record<Stage, number>> = {
+  fragment: 0,
+  vertex: 1,
+  geometry: 2,
+  "tess-control": 3,
+  "tess-evaluation": 4,
+  compute: 5,
+  mesh: 13,
+  task: 14,
+};
+
+function macrosFor({
+  stage,
+  version,
+  has16BitTypes,
+}: HlslOptions): Map<string, number | undefined> {
+  return new Map([
+    ["__spirv__", 1],
+    ["__SPIRV_MAJOR_VERSION__", version && version >> 16],
+    ["__SPIRV_MINOR_VERSION__", version && (version >> 8) & 0xff],
+    ["__hlsl_dx_compiler", 1],
+    ["__HLSL_VERSION", 2021],
+    ["__HLSL_ENABLE_16_BIT", has16BitTypes ? 1 : undefined],
+    ["__SHADER_TARGET_MAJOR", 6],
+    ["__SHADER_TARGET_MINOR", 6],
+    ["__SHADER_TARGET_STAGE", stage && (STAGE_NUMBERS[stage] ?? STAGE_NAMES.indexOf("LIBRARY"))],
+    ["__SHADER_STAGE_MESH", STAGE_NUMBERS.mesh],
+    ["__SHADER_STAGE_AMPLIFICATION", STAGE_NUMBERS.task],
+    ...STAGE_NAMES.map((name, i) => [`__SHADER_STAGE_${name}`, i] as const),
+  ]);
+}
+
+export function hlslLanguage(options: HlslOptions): Language {
+  const macros = lazy(() => macrosFor(options));
+  return { start: () => RULES, predefined: (name) => macros().get(name)?.toString() };
+}

@@ -1,0 +1,56 @@
+// `(T)x` as the user writes it. In DXC, a cast that only leaves parts of a place out is a place too.
+import type { Context } from "../state/context.js";
+import { placeOf, Typed } from "../state/typed.js";
+import { Form, hasRows, type HlslType } from "../state/types.js";
+import { cast, toNumeric } from "./conversions.js";
+import { derivesFrom } from "./costs.js";
+import { type Cell, cellsOfMatrix, swizzle, viewOf } from "./parts.js";
+import { openPlace } from "./places.js";
+
+const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+
+function isShortened(from: HlslType, to: HlslType): boolean {
+  const keepsForm = from.form === to.form || (from.form === Form.Vector && to.form === Form.Scalar);
+  return keepsForm && from.scalar === to.scalar && to.size < from.size;
+}
+
+function shortened(c: Context, whole: Typed, to: HlslType, value: Typed): Typed {
+  if (!hasRows(whole.type)) return viewOf(swizzle(c, whole, upTo(to.size)), to);
+  return placeOf(to, value.node).with({
+    open: (steps) => {
+      const cells = upTo(to.rows).flatMap((row) => upTo(to.columns).map((i): Cell => [row, i]));
+      return cellsOfMatrix(c, whole, cells, steps, (matrix) =>
+        toNumeric(c, new Typed(whole.type, matrix), to),
+      );
+    },
+  });
+}
+
+const isRenamed = (from: HlslType, to: HlslType): boolean =>
+  from.form === Form.Struct &&
+  to.form === Form.Struct &&
+  from.size === to.size &&
+  from !== to &&
+  !derivesFrom(from, to);
+
+/** A struct that is cast to another of its size can be an output argument, but not be assigned to. */
+function renamed(c: Context, place: Typed, value: Typed): Typed {
+  const [from, to] = [place.type, value.type];
+  const asOutput = placeOf(to, value.node).with({
+    open: (steps) => {
+      const whole = openPlace(c, place, steps);
+      return {
+        read: () => cast(c, new Typed(from, whole.read()), to).node,
+        write: (result) => whole.write(cast(c, new Typed(to, result), from).node),
+      };
+    },
+  });
+  return value.with({ asOutput });
+}
+
+export function writtenCast(c: Context, operand: Typed, to: HlslType): Typed {
+  const value = cast(c, operand, to);
+  if (operand.readOnly !== undefined) return value;
+  if (isShortened(operand.type, to)) return shortened(c, operand, to, value);
+  return isRenamed(operand.type, to) ? renamed(c, operand, value) : value;
+}
