@@ -1,5 +1,6 @@
 // Joins a front end to a back end. Each entry point of the package names the ones that it loads.
-import type { TextOutput } from "../back/text/print/output.js";
+import type { SpirvNames } from "../back/text/context.js";
+import type { TextOutput } from "../back/text/index.js";
 import type { SourceMap } from "../back/text/print/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
@@ -37,6 +38,7 @@ export interface Parsed {
   readonly conventions: Conventions;
   /** Of SPIR-V input. */
   readonly spirvVersion?: SpirvVersion;
+  readonly spirvNames?: SpirvNames;
   /** Whether the front end has applied `specializations` and `freezeSpecializations` itself. */
   readonly isSpecialized?: boolean;
   /** Of a stage that is linked with others. */

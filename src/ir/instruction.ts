@@ -26,6 +26,8 @@ export const enum Flag {
   Constant = 1 << 4,
   /** On a `SpecConstant`: the user gave it no default, and its `value` is only a stand-in. */
   NoDefault = 1 << 5,
+  /** On a function: it only computes its result from its arguments. */
+  Pure = 1 << 6,
 }
 
 const NO_BLOCKS: Block[] = [];

@@ -123,3 +123,18 @@ export function dropUnreachable(module: Module): ReturnType<typeof reachableFrom
 /** Whether any instruction in a block, however deep, passes the test. */
 export const contains = (block: Block, test: (instruction: Instruction) => boolean): boolean =>
   block.some((each) => test(each) || each.blocks.some((nested) => contains(nested, test)));
+
+/** Runs `emit`, and puts what it emits through the rewriter, as if that had stood there before. */
+export function emitRewritten(
+  builder: Builder,
+  rewriter: Rewriter,
+  emit: () => Instruction,
+): Instruction {
+  const { block, position } = builder;
+  const emitted: Block = (builder.block = []);
+  const result = emit();
+  for (const each of rewriteBlock(emitted, builder, rewriter)) block.push(each);
+  builder.block = block;
+  builder.position = position;
+  return resolved(result);
+}

@@ -82,5 +82,4 @@ export function describeModule(
   };
 }
 
-export const reflectModule = (module: Module, changes?: Changes): Reflection =>
-  describeModule(module, builtInName, changes);
+export const reflectModule = (module: Module): Reflection => describeModule(module, builtInName);

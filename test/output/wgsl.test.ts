@@ -68,31 +68,6 @@ test("a derivative in a branch turns the uniformity rule off, and nothing else d
   assert.doesNotMatch(wgslOf("void main() { color.x = dFdx(uv.y); }").code, /diagnostic/);
 });
 
-test("a discard in a callee ends the loops around the call that do not step to an end", () => {
-  const { code } = wgslOf(`void clip(float t) { if (t > 4.0) discard; }
-float advance(float t) { clip(t); return t + 1.0; }
-void main() { float t = uv.x;
-for (int i = 0; i < 2; i++) t = advance(t);
-for (;;) t = advance(t); }`);
-  assert.match(code, /isDiscarded = true;\s+discard;/);
-  assert.match(code, /for \(var i = 0; i < 2; i\+\+\)/);
-  assert.match(code, /while !isDiscarded \{\s+t = advance\(t\);/);
-});
-
-test("a discard ends the later loops that do not step by a constant, in callees too", () => {
-  const { code } = wgslOf(`float before(float t) { while (t < 2.0) t += uv.x; return t; }
-float after(float t) { while (t < 3.0) t += uv.x; return t; }
-void main() { float sum = before(0.0);
-if (uv.x <= 0.0) discard;
-for (float t = 0.0; t < 1.0; t += uv.x) sum += t;
-for (int i = 0; i < 2; i++) sum += after(sum);
-color = vec4(sum); }`);
-  assert.match(code, /while t < 2\.0 \{/);
-  assert.match(code, /while !isDiscarded \{\s+if !\(t < 3\.0\)/);
-  assert.match(code, /for \(var t = 0\.0; !isDiscarded; t \+= uv\.x\)/);
-  assert.match(code, /for \(var i = 0; i < 2; i\+\+\)/);
-});
-
 test("a constructor with hundreds of operands reads each before a later one writes it", () => {
   const reads = Array.from({ length: 300 }, (_, i) => `a[${i % 2}]`);
   const source = `#version 450

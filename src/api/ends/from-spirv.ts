@@ -1,5 +1,7 @@
 import { readSpirv } from "../../front/spirv/index.js";
+import { opcodeName } from "../../ir/dump.js";
 import { VULKAN } from "../../lower/program/conventions.js";
+import { builtInName } from "../../spirv/grammar/grammar.js";
 import { loadModule } from "../../spirv/text/assemble.js";
 import { validateModule } from "../../spirv/validate/index.js";
 import { SpirvVersion } from "../../spirv/version.js";
@@ -15,6 +17,12 @@ export const fromSpirv: FrontEnd = /* @__PURE__ */ stageByStage(
     validateModule(binary, { ...RULES, isForText }, diagnostics);
     diagnostics.check();
     const result = readSpirv(binary, { entryPoint, stage, isForText });
-    return { ...result, includes: [], conventions: VULKAN, spirvVersion: binary.version };
+    return {
+      ...result,
+      includes: [],
+      conventions: VULKAN,
+      spirvVersion: binary.version,
+      spirvNames: { builtInName, opcodeName },
+    };
   },
 );

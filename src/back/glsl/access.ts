@@ -2,13 +2,13 @@
 // refuses both, so the promises that a module breaks are taken back.
 import { undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import type { Module } from "../../ir/module.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { rootOf } from "../../ir/pointers.js";
+import { has, OpTrait } from "../../ir/traits.js";
 import { withoutArrays } from "../../ir/types.js";
 import { walkModule } from "../../ir/walk.js";
 import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
-import { isAtomicCall } from "./synchronization.js";
+import type { GlslContext } from "./context.js";
 
 function withdraw(root: Instruction, promise: Decoration): void {
   undecorate(root, promise);
@@ -19,10 +19,10 @@ const READS: readonly Opcode[] = [Op.Load, Op.ImageRead, Op.ImageSparseRead];
 const WRITES: readonly Opcode[] = [Op.Store, Ir.StoreSwizzle, Op.ImageWrite];
 
 /** It needs handles to be names. */
-export function withdrawBrokenPromises(module: Module): void {
+export function withdrawBrokenPromises({ module }: GlslContext): void {
   const [read, written] = [new Set<Instruction>(), new Set<Instruction>()];
   walkModule(module, ({ op, operands: [target] }) => {
-    const isAtomic = isAtomicCall(op);
+    const isAtomic = has(op, OpTrait.Atomic);
     const reads = isAtomic || READS.includes(op);
     const writes = isAtomic || WRITES.includes(op);
     if (!reads && !writes) return;

@@ -7,7 +7,7 @@ import { rootOf } from "../../ir/pointers.js";
 import { isBasic, type Type, TypeKind, U64, withoutArrays } from "../../ir/types.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { BLOCK_STORAGE } from "./buffers.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 import { isSizedByStage } from "./varyings.js";
 
 const isBlank = ({ op }: Instruction): boolean => op === Op.ConstantNull || op === Op.Undef;
@@ -37,7 +37,7 @@ export function nameConstantAddress(address: Instruction): undefined {
 }
 
 /** Whether a pointer leads to a whole block that is declared as one, or to an array of them. */
-function isWholeBlock(context: Context, pointer: Instruction): boolean {
+function isWholeBlock(context: GlslContext, pointer: Instruction): boolean {
   const { storage, element } = pointer.type;
   const root = rootOf(pointer).type.element;
   const block = withoutArrays(root);
@@ -48,7 +48,7 @@ function isWholeBlock(context: Context, pointer: Instruction): boolean {
 }
 
 export function accessBlocksByMembers(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   { op, operands }: Instruction,
 ): Instruction | null | undefined {

@@ -1,7 +1,7 @@
 // The arithmetic for which GLSL has no operator or function with the same operands.
 import type { Builder } from "../../ir/builder.js";
 import { castTo, converted, typeWithSign, withSign } from "../../ir/emit/casts.js";
-import { byLanes, gather, lanesOf, slice } from "../../ir/emit/lanes.js";
+import { slice } from "../../ir/emit/lanes.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { Effect } from "../../ir/traits.js";
@@ -11,7 +11,6 @@ import {
   intType,
   type Type,
   TypeKind,
-  U32,
   U64,
   vectorOf,
   VOID,
@@ -19,15 +18,12 @@ import {
 } from "../../ir/types.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import { lowerExtended } from "../text/passes/extended-arithmetic.js";
-import type { Context } from "./context.js";
-import { callEsHelper, hasEsHelper } from "./es-helpers.js";
+import type { GlslContext } from "./context.js";
 import { noteScalar } from "./types.js";
-import { glslFunctionOf } from "./vocabulary.js";
 
 /** The same bits, as other numbers with another count. */
 function regroupBits(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   value: Instruction,
   type: Type,
@@ -56,7 +52,7 @@ function regroupBits(
 }
 
 function lowerBitcast(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   { type, operands: [value], position }: Instruction,
 ): Instruction | undefined {
@@ -65,7 +61,7 @@ function lowerBitcast(
     return type.count === value.type.count ? undefined : regroupBits(context, builder, value, type);
   }
   if (!number) return undefined;
-  context.needsVulkan(
+  context.need(
     "buffer addresses",
     position,
     number.count > 1 ? "EXT_buffer_reference_uvec2" : "EXT_buffer_reference2",
@@ -76,26 +72,6 @@ function lowerBitcast(
     return converted(builder, builder.emit(Op.Bitcast, plain, [value]), type.scalar);
   const address = converted(builder, withSign(builder, value, false), plain.scalar);
   return builder.emit(Op.Bitcast, type, [address]);
-}
-
-function integerDot(builder: Builder, { op, type, operands }: Instruction): Instruction {
-  const { module } = builder;
-  const [a, b] = operands.slice(0, 2).map((operand, i) => {
-    let vector = withSign(builder, operand, op === Op.SDot || (op === Op.SUDot && i === 0));
-    if (vector.type.count === 1) {
-      const bytes = builder.splat(vector, 4);
-      const atTop = builder.emit(Op.ShiftLeftLogical, bytes.type, [
-        bytes,
-        module.constant(vectorOf(I32, 4), [24, 16, 8, 0]),
-      ]);
-      vector = builder.emit(Op.ShiftRightLogical, bytes.type, [atTop, module.int(24)]);
-    }
-    return converted(builder, vector, type);
-  });
-  const products = builder.emit(Op.IMul, a.type, [a, b]);
-  return lanesOf(products)
-    .map((lane) => gather(builder, [lane]))
-    .reduce((sum, each) => builder.emit(Op.IAdd, type, [sum, each]));
 }
 
 /** Calls a function that gives some of its results through arguments. */
@@ -117,38 +93,22 @@ function callWithOutputs(
   return [result, ...variables.map((variable) => builder.load(variable))];
 }
 
-function splitFloat(
-  context: Context,
-  builder: Builder,
-  { op, type, operands: [x] }: Instruction,
-): Instruction {
+function splitFloat(builder: Builder, { op, type, operands: [x] }: Instruction): Instruction {
   const isModf = op === Std.ModfStruct;
-  const exponent = withScalar(x.type, I32);
-  const [fraction, rest] =
-    isModf || !context.isEs
-      ? callWithOutputs(
-          builder,
-          isModf ? "modf" : "frexp",
-          x.type,
-          [x],
-          [isModf ? ["whole", x.type] : ["exponent", exponent]],
-        )
-      : [
-          callEsHelper(context, builder, "frexpFraction", x.type, [x]),
-          callEsHelper(context, builder, "frexpExponent", exponent, [x]),
-        ];
-  const other = isModf ? rest : converted(builder, rest, type.members[1].type.scalar);
-  return builder.construct(type, [fraction, other]);
+  const output = isModf
+    ? (["whole", x.type] as const)
+    : (["exponent", withScalar(x.type, I32)] as const);
+  const [fraction, rest] = callWithOutputs(
+    builder,
+    isModf ? "modf" : "frexp",
+    x.type,
+    [x],
+    [output],
+  );
+  return builder.construct(type, [fraction, converted(builder, rest, type.members[1].type.scalar)]);
 }
 
-function extended(context: Context, builder: Builder, instruction: Instruction): Instruction {
-  const { op, type, operands, position } = instruction;
-  if (operands[0].type.scalar.width !== 32)
-    context.refuse("extended arithmetic but on 32 bits", position);
-  if (context.isEs)
-    return lowerExtended(builder, instruction, (a, b) =>
-      callEsHelper(context, builder, "multiplyHigh", a.type, [a, b]),
-    );
+function extended(builder: Builder, { op, type, operands }: Instruction): Instruction {
   const args = operands.map((operand) => withSign(builder, operand, op === Op.SMulExtended));
   const word = args[0].type;
   const parts =
@@ -168,39 +128,14 @@ function extended(context: Context, builder: Builder, instruction: Instruction):
   );
 }
 
-/** GLSL's `%` is undefined for negative integers, and missing for floats. */
-function truncatedRemainder(
-  builder: Builder,
-  type: Type,
-  [a, b]: readonly Instruction[],
-): Instruction {
-  const isFloat = type.scalar.kind === TypeKind.Float;
-  const ratio = builder.emit(isFloat ? Op.FDiv : Op.SDiv, type, [a, b]);
-  const whole = isFloat ? builder.emit(Std.Trunc, type, [ratio]) : ratio;
-  return builder.emit(isFloat ? Op.FSub : Op.ISub, type, [
-    a,
-    builder.emit(isFloat ? Op.FMul : Op.IMul, type, [b, whole]),
-  ]);
-}
-
-function quantize(builder: Builder, value: Instruction): Instruction {
-  return byLanes(builder, [value], (lane) => {
-    const pair = builder.splat(lane, 2);
-    return builder.extract(
-      builder.emit(Std.UnpackHalf2x16, pair.type, [builder.emit(Std.PackHalf2x16, U32, [pair])]),
-      0,
-    );
-  });
-}
+const EXTENDED: readonly Opcode[] = [Op.IAddCarry, Op.ISubBorrow, Op.UMulExtended, Op.SMulExtended];
 
 /** What GLSL's functions give as `int`, whatever they are given. */
 const COUNTS: readonly Opcode[] = [Op.BitCount, Std.FindILsb, Std.FindSMsb, Std.FindUMsb];
 
-const PLAIN_DERIVATIVES = [Op.DPdx, Op.DPdy, Op.Fwidth];
-
 /** Gives undefined for an instruction that prints as it is. Signs have been fitted. */
 export function lowerGlslArithmetic(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   instruction: Instruction,
 ): Instruction | undefined {
@@ -213,35 +148,13 @@ export function lowerGlslArithmetic(
     case Op.SConvert:
     case Op.UConvert:
       return converted(builder, withSign(builder, operands[0], op === Op.SConvert), type.scalar);
-    case Op.SRem:
-    case Op.FRem:
-      return truncatedRemainder(builder, type, operands);
     case Std.ModfStruct:
-    case Std.FrexpStruct:
-      return splitFloat(context, builder, instruction);
-    case Op.IAddCarry:
-    case Op.ISubBorrow:
-    case Op.UMulExtended:
-    case Op.SMulExtended:
-      return extended(context, builder, instruction);
-    case Op.SDot:
-    case Op.UDot:
-    case Op.SUDot:
-      return integerDot(builder, instruction);
-    case Op.QuantizeToF16:
-      return quantize(builder, operands[0]);
-    case Op.ExpectKHR:
-      return operands[0];
+      return splitFloat(builder, instruction);
   }
-  if (context.isEs && op >= Op.DPdxFine && op <= Op.FwidthCoarse) {
-    return builder.emit(PLAIN_DERIVATIVES[(op - Op.DPdx) % 3], type, operands);
-  }
-  const name = glslFunctionOf(op);
-  const isMissing = context.isEs && name !== undefined && hasEsHelper(name);
-  if (!isMissing && !COUNTS.includes(op)) return undefined;
-  const result = COUNTS.includes(op) ? withScalar(type, I32) : type;
-  const value = isMissing
-    ? callEsHelper(context, builder, name, result, operands)
-    : builder.emit(op, result, operands);
-  return converted(builder, value, type.scalar);
+  if (!context.has("bit functions")) return undefined;
+  if (op === Std.FrexpStruct) return splitFloat(builder, instruction);
+  if (EXTENDED.includes(op) && operands[0].type.scalar.width === 32)
+    return extended(builder, instruction);
+  if (!COUNTS.includes(op)) return undefined;
+  return converted(builder, builder.emit(op, withScalar(type, I32), operands), type.scalar);
 }

@@ -1,9 +1,9 @@
-import type { Module } from "../../ir/module.js";
 import { bind, groupOf, isBound, isResource, slotOf } from "../../ir/resources.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { GlslContext } from "./context.js";
 
 /** Vulkan GLSL wants a binding on every resource. One without takes the first free one of its set. */
-export function bindTheUnbound({ globals }: Module): void {
+export function bindTheUnbound({ module: { globals } }: GlslContext): void {
   const resources = globals.filter(
     (variable) => isResource(variable) && variable.type.storage !== StorageClass.PushConstant,
   );

@@ -3,10 +3,9 @@ import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../ir/layout.js";
 import { containsType, type Member, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
-import { reachableFrom } from "../../ir/walk.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { BlockLayout, Context } from "./context.js";
-import { flattenBuffers } from "./flat-buffers.js";
+import { storeAsWords } from "../text/passes/word-buffers.js";
+import type { BlockLayout, GlslContext } from "./context.js";
 
 export const BLOCK_STORAGE: readonly StorageClass[] = [
   StorageClass.Uniform,
@@ -46,12 +45,8 @@ function isLaidOutAlike(a: Type, b: Type): boolean {
   });
 }
 
-function layoutUnder(
-  { module, isEs }: Context,
-  block: Type,
-  rules: string,
-): BlockLayout | undefined {
-  const layout = new Layout(module, RULES.get(rules) as LayoutRules);
+function layoutUnder(context: GlslContext, block: Type, rules: string): BlockLayout | undefined {
+  const layout = new Layout(context.module, RULES.get(rules) as LayoutRules);
   const members: string[][] = [];
   let next = 0;
   for (const member of block.members) {
@@ -59,7 +54,8 @@ function layoutUnder(
     const rowMajor = isRowMajor(member) ?? false;
     const placed = layout.place(type, rowMajor);
     const isNatural = offset === roundUp(next, placed.alignment);
-    const canMove = !isEs && offset >= next && offset % placed.alignment === 0;
+    const canMove =
+      context.has("offsets of members") && offset >= next && offset % placed.alignment === 0;
     if (!isNatural && !canMove) return undefined;
     if (
       !isLaidOutAlike(type, placed.type) ||
@@ -75,12 +71,16 @@ function layoutUnder(
   return { rules, members };
 }
 
-function findLayout(context: Context, block: Type, storage: StorageClass): BlockLayout | undefined {
+function findLayout(
+  context: GlslContext,
+  block: Type,
+  storage: StorageClass,
+): BlockLayout | undefined {
   // An empty struct would be given a member.
   if (containsType(block, ({ kind, members }) => kind === TypeKind.Struct && members.length === 0))
     return undefined;
   const isUniform = storage === StorageClass.Uniform;
-  const choices = context.isEs
+  const choices = !context.has("storage buffers")
     ? ["std140"]
     : isUniform
       ? ["std140", "std430", "scalar"]
@@ -96,7 +96,11 @@ function findLayout(context: Context, block: Type, storage: StorageClass): Block
 }
 
 /** For the struct that a buffer address points to. */
-export function addressedLayout(context: Context, block: Type, position: Position): BlockLayout {
+export function addressedLayout(
+  context: GlslContext,
+  block: Type,
+  position: Position,
+): BlockLayout {
   if (block.kind !== TypeKind.Struct) context.refuse("address of anything but a block", position);
   return (
     findLayout(context, block, StorageClass.PhysicalStorageBuffer) ??
@@ -104,14 +108,13 @@ export function addressedLayout(context: Context, block: Type, position: Positio
   );
 }
 
-export function layOutBuffers(context: Context): void {
-  const { module, layouts } = context;
+export function layOutBuffers(context: GlslContext): void {
+  const { layouts } = context;
   const irregular: Instruction[] = [];
-  for (const variable of reachableFrom(module, module.functions).globals) {
+  for (const variable of context.scan.usedGlobals) {
     const { storage, element } = variable.type;
     if (!BLOCK_STORAGE.includes(storage)) continue;
-    if (storage === StorageClass.StorageBuffer)
-      context.needsVulkan("storage buffers", variable.position);
+    if (storage === StorageClass.StorageBuffer) context.need("storage buffers", variable.position);
     const block = withoutArrays(element);
     if (block.kind !== TypeKind.Struct)
       context.refuse("buffer that is no block", variable.position);
@@ -119,5 +122,9 @@ export function layOutBuffers(context: Context): void {
     if (layout) layouts.set(variable, layout);
     else irregular.push(variable);
   }
-  if (irregular.length > 0) flattenBuffers(context, irregular);
+  const isInRows = ({ type }: Instruction): boolean =>
+    type.storage === StorageClass.Uniform || !context.has("storage buffers");
+  for (const variable of irregular)
+    layouts.set(variable, { rules: isInRows(variable) ? "std140" : "std430", members: [[]] });
+  if (irregular.length > 0) storeAsWords(context, irregular, isInRows);
 }

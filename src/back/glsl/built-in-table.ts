@@ -1,6 +1,6 @@
 // GLSL's built-in variables.
 import { BuiltIn } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 
 export interface BuiltInVariable {
   readonly name: string;
@@ -141,11 +141,11 @@ const ES_NAMES: Partial<Record<BuiltIn, string>> = {
 
 /** Undefined if the target has none. */
 export function builtInVariable(
-  { isEs, entry: { stage } }: Context,
+  { profile, entry: { stage } }: GlslContext,
   builtIn: BuiltIn,
   isInput: boolean,
 ): BuiltInVariable | undefined {
-  const [own, names] = isEs
+  const [own, names] = profile.isEs
     ? [undefined, ES_NAMES]
     : (groups().find((group) => builtIn in group[1]) ?? []);
   const spelled = names?.[builtIn];

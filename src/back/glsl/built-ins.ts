@@ -4,11 +4,9 @@ import { unsupported } from "../../base/diagnostics.js";
 import { type Annotated, hasDecoration, NO_ANNOTATIONS } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo, typeWithSign } from "../../ir/emit/casts.js";
-import { buildByParts, forEachPart } from "../../ir/emit/composites.js";
-import { keepingNames } from "../../ir/emit/names.js";
-import { accessPath, extractPath } from "../../ir/emit/paths.js";
+import { accessPath } from "../../ir/emit/paths.js";
+import { composed, type Place, redirectAccesses, typeAt } from "../../ir/emit/places.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import { indicesOf, isPlace, rootOf } from "../../ir/pointers.js";
 import {
   isBasic,
   Member,
@@ -20,7 +18,6 @@ import {
   withoutArrays,
 } from "../../ir/types.js";
 import { builtInIn, holdsBuiltIns, isArrayed, isVarying } from "../../ir/varyings.js";
-import { rewriteModule } from "../../ir/walk.js";
 import {
   BuiltIn,
   Decoration,
@@ -30,8 +27,8 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import { builtInVariable } from "./built-in-table.js";
-import type { Context } from "./context.js";
-import { plainTypeName } from "./types.js";
+import type { GlslContext } from "./context.js";
+import { plainTypeName } from "./type-names.js";
 
 const PER_VERTEX: readonly BuiltIn[] = [
   BuiltIn.Position,
@@ -60,10 +57,23 @@ class BuiltIns {
   /** By name. */
   readonly variables = new Map<string, Instruction>();
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: GlslContext) {}
+
+  place(builder: Builder, source: Instruction, path: readonly Instruction[]): Place {
+    const type = path.reduce(typeAt, source.type.element);
+    const whole = composed(builder, type, (index) => this.place(builder, source, [...path, index]));
+    const pointer = isBasic(type) && this.pointer(builder, source, path);
+    if (!pointer) return whole;
+    return {
+      ...whole,
+      pointer: () => pointer,
+      load: () => castTo(builder, builder.load(pointer), type),
+      store: (value) => void builder.store(pointer, castTo(builder, value, pointer.type.element)),
+    };
+  }
 
   /** Undefined if the path ends before it reaches one built-in of one vertex. */
-  pointer(
+  private pointer(
     builder: Builder,
     source: Instruction,
     path: readonly Instruction[],
@@ -156,7 +166,8 @@ class BuiltIns {
 }
 
 /** A built-in is declared again only to give it a size or a qualifier. */
-function redeclare({ redeclarations, entry, isEs }: Context, variable: Instruction): void {
+function redeclare(context: GlslContext, variable: Instruction): void {
+  const { redeclarations, entry } = context;
   const {
     name,
     type: { element, storage },
@@ -178,54 +189,28 @@ function redeclare({ redeclarations, entry, isEs }: Context, variable: Instructi
   }
   if (isDistances(variable)) redeclarations.add(`${direction} ${declaration(name, element)}`);
   if (isInvariant(variable)) redeclarations.add(`invariant ${name};`);
-  if (builtInIn(variable) !== BuiltIn.FragDepth || isEs) return;
+  if (builtInIn(variable) !== BuiltIn.FragDepth || !context.has("depth layouts")) return;
   for (const layout of entry.modes.flatMap(({ mode }) => DEPTH_LAYOUTS[mode] ?? [])) {
     redeclarations.add(`layout(${layout}) out float ${name};`);
   }
 }
 
-export function lowerBuiltIns(context: Context): void {
+export function lowerBuiltIns(context: GlslContext): void {
   const { module, entry } = context;
   const sources = new Set(
     module.globals.filter((variable) => isVarying(variable) && holdsBuiltIns(variable)),
   );
   const builtIns = new BuiltIns(context);
 
-  rewriteModule(
+  redirectAccesses(
     module,
-    keepingNames((instruction, builder) => {
-      const { op, operands } = instruction;
-      const source = operands.length > 0 ? rootOf(operands[0]) : undefined;
-      if (!source || !sources.has(source)) return undefined;
-      if (isPlace(instruction)) return null;
-      const leaf = (type: Type, path: Instruction[]): Instruction | undefined =>
-        isBasic(type) ? builtIns.pointer(builder, source, path) : undefined;
-      const load = (type: Type, path: Instruction[]): Instruction => {
-        const pointer = leaf(type, path);
-        if (pointer) return castTo(builder, builder.load(pointer), type);
-        return buildByParts(builder, type, (index, part) => load(part, [...path, index]));
-      };
-      const store = (value: Instruction, path: Instruction[]): void => {
-        const pointer = leaf(value.type, path);
-        if (pointer)
-          return void builder.store(pointer, castTo(builder, value, pointer.type.element));
-        forEachPart(builder, value.type, (index) =>
-          store(extractPath(builder, value, [index]), [...path, index]),
-        );
-      };
-      const path = indicesOf(operands[0]);
-      if (op === Op.Load) return load(instruction.type, path);
-      if (op === Op.Store) {
-        store(operands[1], path);
-        return null;
-      }
-      operands[0] =
-        builtIns.pointer(builder, source, path) ??
-        context.refuse("pointer to a block of built-ins", instruction.position);
+    (variable) => sources.has(variable),
+    (builder, source, path) => builtIns.place(builder, source, path),
+    ({ operands, position }, { pointer }) => {
+      operands[0] = pointer?.() ?? context.refuse("pointer to a block of built-ins", position);
       return undefined;
-    }),
+    },
   );
-
   const variables = [...builtIns.variables.values()];
   for (const variable of variables) redeclare(context, variable);
   const replaced = (list: Instruction[]): Instruction[] => [

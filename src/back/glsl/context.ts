@@ -1,17 +1,12 @@
 // What the GLSL passes are asked for, and what they leave for the printer.
-import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
+import type { Diagnostics } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
-import type { Member, Type } from "../../ir/types.js";
-import { Changes } from "../../reflect/changes.js";
-import { StructTable } from "../text/struct-table.js";
-
-export interface GlslOptions {
-  /** ESSL 3.00 for WebGL 2, and not Vulkan GLSL. */
-  readonly isEs: boolean;
-  readonly minify: boolean;
-}
+import type { Type } from "../../ir/types.js";
+import { TextContext, type TextOptions } from "../text/context.js";
+import { type Feature, type Profile, profileHas } from "./profile.js";
+import { targetOf } from "./target.js";
 
 /** How a block is laid out. */
 export interface BlockLayout {
@@ -20,16 +15,9 @@ export interface BlockLayout {
   readonly members: readonly (readonly string[])[];
 }
 
-export class Context {
-  readonly isEs: boolean;
+export class GlslContext extends TextContext {
   /** Without their "GL_". */
   readonly extensions = new Set<string>();
-  /** By signature: the text of each function that stands in for a built-in which ESSL lacks. */
-  readonly helpers = new Map<string, string>();
-  readonly structs = new StructTable();
-  readonly changes = new Changes();
-  /** The names that GLSL prescribes. */
-  readonly fixedNames = new Map<Instruction | Member, string>();
   /** The declarations of built-in variables that say more than GLSL's own. */
   readonly redeclarations = new Set<string>();
   /** By buffer variable. */
@@ -40,22 +28,22 @@ export class Context {
   readonly wrappers = new Map<string, Type>();
 
   constructor(
-    readonly module: Module,
+    module: Module,
     readonly entry: EntryPoint,
-    readonly options: GlslOptions,
-    readonly diagnostics: Diagnostics,
+    readonly profile: Profile,
+    options: TextOptions,
+    diagnostics: Diagnostics,
   ) {
-    this.isEs = options.isEs;
+    super(module, targetOf(profile), options, diagnostics);
   }
 
-  /** `what` completes "WebGL 2 has no ...". */
-  refuse(what: string, position: Position, hint?: string): never {
-    return unsupported(`${this.isEs ? "WebGL 2" : "GLSL"} has no ${what}`, position, hint);
+  has(feature: Feature): boolean {
+    return profileHas(this.profile, feature);
   }
 
-  /** Notes the use of something that only Vulkan has, perhaps under an extension. */
-  needsVulkan(what: string, position: Position, extension?: string): void {
-    if (this.isEs) this.refuse(what, position);
+  /** Notes the use of something that not every profile has, perhaps under an extension. */
+  need(what: string, position: Position, extension?: string): void {
+    if (!profileHas(this.profile, what)) this.refuse(what, position);
     if (extension) this.extensions.add(extension);
   }
 }

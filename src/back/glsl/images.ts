@@ -13,22 +13,11 @@ import {
 } from "../../ir/images.js";
 import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { Effect } from "../../ir/traits.js";
+import { Effect, has, OpTrait, SPARSE_FORMS } from "../../ir/traits.js";
 import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import type { Context } from "./context.js";
-
-const PLAIN_FORMS: Partial<Record<Opcode, Op>> = {
-  [Op.ImageSparseSampleImplicitLod]: Op.ImageSampleImplicitLod,
-  [Op.ImageSparseSampleExplicitLod]: Op.ImageSampleExplicitLod,
-  [Op.ImageSparseSampleDrefImplicitLod]: Op.ImageSampleDrefImplicitLod,
-  [Op.ImageSparseSampleDrefExplicitLod]: Op.ImageSampleDrefExplicitLod,
-  [Op.ImageSparseFetch]: Op.ImageFetch,
-  [Op.ImageSparseGather]: Op.ImageGather,
-  [Op.ImageSparseDrefGather]: Op.ImageDrefGather,
-  [Op.ImageSparseRead]: Op.ImageRead,
-};
+import type { GlslContext } from "./context.js";
 
 /** The texels of a gather, from the lower left corner on. */
 const CORNERS = [
@@ -68,11 +57,11 @@ class TextureCall {
   private readonly offset: Instruction | undefined;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: GlslContext,
     private readonly builder: Builder,
     private readonly instruction: Instruction,
   ) {
-    const plain = PLAIN_FORMS[instruction.op];
+    const plain = SPARSE_FORMS[instruction.op];
     this.op = plain ?? instruction.op;
     this.isSparse = plain !== undefined;
     [this.handle] = instruction.operands;
@@ -91,7 +80,7 @@ class TextureCall {
     switch (op) {
       case Op.ImageGather:
       case Op.ImageDrefGather:
-        return this.context.isEs ? this.gatherBySampling() : this.gather();
+        return this.context.has("gathers") ? this.gather() : this.gatherBySampling();
       case Op.ImageFetch:
         return this.fetch();
       case Op.ImageRead:
@@ -122,7 +111,7 @@ class TextureCall {
   }
 
   private query(name: string, what: string, type: Type, ...args: Instruction[]): Instruction {
-    this.context.needsVulkan(what, this.instruction.position);
+    this.context.need(what, this.instruction.position);
     const effect = args.length > 0 ? Effect.Convergent : Effect.Pure;
     return this.fitted(
       intrinsic(this.builder, name, type, [this.handle, ...args], effect),
@@ -183,16 +172,17 @@ class TextureCall {
     const { context, builder, shape, options } = this;
     const isCube = shape.dim === Dim.Cube;
     if (!isCube && !(shape.dim === Dim.Dim2D && shape.arrayed)) return;
-    if (context.isEs && options.lod && isZero(options.lod)) {
+    const hasLevels = context.has("shadow levels");
+    if (!hasLevels && options.lod && isZero(options.lod)) {
       options.lod = undefined;
       options.gradientX = options.gradientY = builder.module.filled(
         vectorOf(F32, axisCount(shape)),
         0,
       );
     }
-    const isPlainOffset = this.offset && !options.gradientX && context.isEs;
+    const isPlainOffset = this.offset && !options.gradientX && !hasLevels;
     if (options.lod || (options.bias && shape.arrayed) || isPlainOffset) {
-      context.needsVulkan(
+      context.need(
         "such comparison on an array or a cube",
         this.instruction.position,
         "EXT_texture_shadow_lod",
@@ -203,13 +193,12 @@ class TextureCall {
   private sample(): Instruction {
     const { context, op, options, offset } = this;
     const { position } = this.instruction;
-    const isProjective = op >= Op.ImageSampleProjImplicitLod;
+    const isProjective = has(op, OpTrait.Projective);
     if (isComparison(op)) this.fitShadowLevel();
     const { bias, lod, gradientX, gradientY, minLod } = options;
     if (offset && offset.value === undefined && !options.constOffset)
       context.refuse("sampling with an offset that is not constant", position);
-    if (minLod)
-      context.needsVulkan("clamp on the level of detail", position, "ARB_sparse_texture_clamp");
+    if (minLod) context.need("clamp on the level of detail", position, "ARB_sparse_texture_clamp");
     const name = [
       "texture",
       isProjective && "Proj",
@@ -379,7 +368,7 @@ class TextureCall {
         intrinsic(builder, name, type, [...args, ...last], effect),
         instruction.type,
       );
-    this.context.needsVulkan("sparse textures", instruction.position, "ARB_sparse_texture2");
+    this.context.need("sparse textures", instruction.position, "ARB_sparse_texture2");
     if (!this.hasSparseForm()) this.context.refuse("such sparse lookup", instruction.position);
     const texel = builder.variable("texel", type);
     const sparse = `sparse${name[0].toUpperCase()}${name.slice(1)}ARB`;
@@ -402,14 +391,8 @@ class TextureCall {
   }
 }
 
-/** Gives undefined for any other instruction. */
-export function lowerTextureCall(
-  context: Context,
+export const lowerTextureCall = (
+  context: GlslContext,
   builder: Builder,
   instruction: Instruction,
-): Instruction | undefined {
-  const { op } = instruction;
-  const isTexture =
-    imageMaskIndex(op) >= 0 || (op >= Op.ImageQuerySizeLod && op <= Op.ImageQuerySamples);
-  return isTexture ? new TextureCall(context, builder, instruction).lower() : undefined;
-}
+): Instruction => new TextureCall(context, builder, instruction).lower();

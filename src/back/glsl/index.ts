@@ -1,43 +1,49 @@
-// The GLSL back end, for Vulkan and for WebGL 2: lower, analyse, name, then print.
+// The GLSL back end. It takes a valid module with one entry point, and gives the GLSL of a profile,
+// with the same locations, bindings and bytes in buffers. The order of the passes is the design:
+// the interface gets the declarations that GLSL allows, then instructions their functions, and last
+// comes what GLSL's syntax demands of expressions.
 import { type Diagnostics, fail, unsupported } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
 import { NOWHERE } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
-import { Builder } from "../../ir/builder.js";
 import { keepingNames } from "../../ir/emit/names.js";
-import { canReachEnd } from "../../ir/flow.js";
-import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
+import { hasFeature, hasTrait, type Pass } from "../../ir/passes.js";
+import { Has } from "../../ir/scan.js";
 import { isRayStage } from "../../ir/stages.js";
-import { VOID } from "../../ir/types.js";
-import { rewriteModule, type Rewriter, walk } from "../../ir/walk.js";
-import type { Changes } from "../../reflect/changes.js";
-import { reflectModule } from "../../reflect/index.js";
-import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { fitAtomicSigns, ordersAtomics } from "../text/passes/atomic-signs.js";
+import { OpTrait } from "../../ir/traits.js";
+import { dropUnreachable, rewriteModule, type Rewriter } from "../../ir/walk.js";
+import { StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { builtInName } from "../../spirv/grammar/grammar.js";
+import type { TextOptions } from "../text/context.js";
+import { type TextOutput, textOutput } from "../text/index.js";
+import { fitAtomicSigns } from "../text/passes/atomic-signs.js";
+import { discardPasses } from "../text/passes/discard.js";
+import { endWithReturns } from "../text/passes/function-ends.js";
+import { hasHandles, resourcePasses } from "../text/passes/handle-names.js";
 import { simplify } from "../text/passes/simplify.js";
-import { restoreSourceForms } from "../text/passes/source-forms.js";
-import { survey } from "../text/passes/survey.js";
-import { analyse, type Analysis } from "../text/print/analysis.js";
-import { printed, type TextOutput } from "../text/print/output.js";
-import type { Marker } from "../text/print/source-map.js";
+import { sourceFormPasses } from "../text/passes/source-forms.js";
+import { analyse } from "../text/print/analysis.js";
 import { withdrawBrokenPromises } from "./access.js";
 import { accessBlocksByMembers, nameConstantAddress, spellOutZeros } from "./aggregates.js";
 import { bindTheUnbound } from "./bindings.js";
 import { layOutBuffers } from "./buffers.js";
-import { Context, type GlslOptions } from "./context.js";
-import { deferDemotion } from "./demotion.js";
-import { lowerHandles } from "./handles.js";
+import { GlslContext } from "./context.js";
 import { hidingBadIndices } from "./indices.js";
 import { settleInitializers } from "./initializers.js";
-import { lowerForGlsl } from "./instructions.js";
+import { lowerInstructions } from "./instructions.js";
 import { stageModes } from "./modes.js";
+import { markNonUniformIndices } from "./non-uniform.js";
 import { GlslModulePrinter } from "./print-module.js";
+import type { Profile } from "./profile.js";
+import { typeSamplers, unpassableHandles } from "./samplers.js";
 import { settleSpecializations } from "./specializations.js";
 import { copySpecializedArrays } from "./specialized-arrays.js";
 import { PAYLOAD_STORAGE } from "./stage-calls.js";
 import { lowerVaryings } from "./varyings.js";
 import { lowerVectorLogic } from "./vectors.js";
-import { isBuiltInFunction, reservedEsGlobals, TEXT_TARGET } from "./vocabulary.js";
+import { isBuiltInFunction, reservedEsGlobals } from "./vocabulary.js";
 
 const STAGE_EXTENSIONS: Partial<Record<Stage, string>> = {
   task: "EXT_mesh_shader",
@@ -56,77 +62,65 @@ function onlyEntryPoint({ entryPoints }: Module): EntryPoint {
   );
 }
 
-function checkStage(context: Context): void {
+function checkStage(context: GlslContext): void {
   const { stage, fn, model } = context.entry;
   if (model !== undefined)
     unsupported("a vendor's own stage cannot be written as GLSL", fn.position);
   if (stage === "vertex" || stage === "fragment") return;
-  context.needsVulkan(
+  context.need(
     `${stage} stage`,
     fn.position,
     isRayStage(stage) ? "EXT_ray_tracing" : STAGE_EXTENSIONS[stage],
   );
 }
 
-function endWithReturn(module: Module, fn: Instruction): void {
-  let returns = false;
-  walk(bodyOf(fn), ({ op }) => (returns ||= op === Op.ReturnValue));
-  if (fn.type === VOID || (returns && !canReachEnd(bodyOf(fn)))) return;
-  new Builder(module, bodyOf(fn)).emit(Op.ReturnValue, VOID, [module.null(fn.type)]);
-}
+/** A pass that is one rewrite. */
+const rewriting = (rewriterOf: (context: GlslContext) => Rewriter): Pass<GlslContext> => ({
+  run: (context) => rewriteModule(context.module, keepingNames(rewriterOf(context))),
+});
 
-/** Gives the constants that must be declared. */
-function lowerModule(context: Context): Instruction[] {
-  const { module } = context;
-  checkStage(context);
-  settleInitializers(context);
-  const found = survey(module);
-  const constants = found.hasSpecializations ? settleSpecializations(context) : [];
-  restoreSourceForms(module, found);
-  if (context.isEs) deferDemotion(context, found.opcodes);
-  else bindTheUnbound(module);
-  lowerHandles(context, found);
-  withdrawBrokenPromises(module);
-  lowerVaryings(context);
-  layOutBuffers(context);
-  if (ordersAtomics(found.opcodes, true) || ordersAtomics(found.opcodes, false))
-    fitAtomicSigns(module); // After the layout, which can make memory unsigned.
-
-  const run = (rewriter: Rewriter): void => rewriteModule(module, keepingNames(rewriter));
-  run((instruction, builder) => accessBlocksByMembers(context, builder, instruction));
-  run(simplify); // Before zeros are spelled out, as it finds parts of them.
-  run(spellOutZeros);
-  run((instruction, builder) => lowerForGlsl(context, builder, instruction));
-  for (const fn of module.functions) endWithReturn(module, fn);
-  run(simplify);
-  run(spellOutZeros);
-  run((instruction, builder) => lowerVectorLogic(context, builder, instruction));
-  run(hidingBadIndices());
-  run(nameConstantAddress);
-  if (constants.length > 0) copySpecializedArrays(context);
+function settleNames({ module, entry, fixedNames, kept }: GlslContext): void {
   for (const fn of module.functions) if (isBuiltInFunction(fn.name)) fn.name = `own_${fn.name}`;
-  context.fixedNames.set(context.entry.fn, "main");
-  return constants;
+  fixedNames.set(entry.fn, "main");
+  kept.push(...entry.varyings, ...module.globals.filter(isExchanged));
 }
 
-/** In ESSL a block is found by its own name, and not by its variable's. */
-function nameInterface(
-  { module, entry, changes, blocks, isEs }: Context,
-  { names }: Analysis,
-): Changes {
-  for (const declared of [...module.globals, ...module.specializations, entry.fn]) {
-    const block = isEs ? blocks.get(declared) : undefined;
-    changes.outputNames.set(
-      declared,
-      block ? names.ofStruct(block) : (names.of(declared) ?? declared.name),
-    );
-  }
-  return changes;
-}
+const passes = lazy((): Pass<GlslContext>[] => [
+  { run: checkStage },
+  { run: settleInitializers },
+  { run: ({ module }) => dropUnreachable(module) },
+  { run: settleSpecializations, when: hasFeature(Has.Specialization) },
+  ...sourceFormPasses(),
+  ...discardPasses(),
+  { run: bindTheUnbound, when: (context) => context.has("descriptor sets") },
+  { run: markNonUniformIndices },
+  ...resourcePasses(unpassableHandles),
+  { run: typeSamplers, when: hasHandles },
+  { run: withdrawBrokenPromises },
+  { run: lowerVaryings },
+  { run: layOutBuffers },
+  // After the layout, which can make memory unsigned.
+  { run: fitAtomicSigns, when: hasTrait(OpTrait.Atomic) },
+  rewriting(
+    (context) => (instruction, builder) => accessBlocksByMembers(context, builder, instruction),
+  ),
+  // It finds parts of zeros, so it comes before those are spelled out.
+  rewriting(() => simplify),
+  rewriting(() => spellOutZeros),
+  { run: lowerInstructions },
+  { run: endWithReturns },
+  rewriting(() => simplify),
+  rewriting(() => spellOutZeros),
+  rewriting((context) => (instruction, builder) => lowerVectorLogic(context, builder, instruction)),
+  rewriting(hidingBadIndices),
+  rewriting(() => nameConstantAddress),
+  { run: copySpecializedArrays, when: ({ kept }) => kept.length > 0 },
+  { run: settleNames },
+]);
 
-function reservedGlobals({ module, isEs }: Context): string[] {
+function reservedGlobals({ module, profile }: GlslContext): string[] {
   const bound = module.globals.filter(({ type }) => type.storage !== StorageClass.Private);
-  return isEs ? reservedEsGlobals(new Set(bound.map(({ name }) => name))) : [];
+  return profile.isEs ? reservedEsGlobals(new Set(bound.map(({ name }) => name))) : [];
 }
 
 const isExchanged = ({ type: { storage } }: Instruction): boolean =>
@@ -134,24 +128,21 @@ const isExchanged = ({ type: { storage } }: Instruction): boolean =>
 
 export function writeGlsl(
   module: Module,
-  options: GlslOptions,
+  profile: Profile,
+  options: TextOptions,
   diagnostics: Diagnostics,
 ): TextOutput {
-  const context = new Context(module, onlyEntryPoint(module), options, diagnostics);
-  const constants = lowerModule(context);
+  const context = new GlslContext(module, onlyEntryPoint(module), profile, options, diagnostics);
+  context.run(passes());
   const modes = stageModes(context);
-  const analysis = analyse(module, TEXT_TARGET, {
-    minify: options.minify,
-    helpers: context.helpers,
-    reserved: reservedGlobals(context),
-    kept: [...constants, ...context.entry.varyings, ...module.globals.filter(isExchanged)],
-    fixedNames: context.fixedNames,
+  const analysis = analyse(context, reservedGlobals(context));
+  return textOutput(context, analysis, {
+    print: (mark) => new GlslModulePrinter(context, analysis, mark).text(modes),
+    builtInName,
+    hostName(declared) {
+      // Without bindings, a block is found by its own name, and not by its variable's.
+      const block = !context.has("descriptor sets") && context.blocks.get(declared);
+      return block ? analysis.names.ofStruct(block) : undefined;
+    },
   });
-  context.changes.liveness = analysis.usage;
-  const print = (mark: Marker): string =>
-    new GlslModulePrinter(context, analysis, mark).text(modes);
-  return {
-    ...printed(print, options.minify, diagnostics.sources),
-    reflection: () => reflectModule(module, nameInterface(context, analysis)),
-  };
 }

@@ -4,14 +4,14 @@ import type { Instruction } from "../../ir/instruction.js";
 import { isBasic } from "../../ir/types.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { moveInitializers } from "../text/passes/initializers.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 
 const isZero = ({ op, value, operands }: Instruction): boolean =>
   op === Op.ConstantNull ||
   (op === Op.Constant &&
     (operands.length > 0 ? operands.every(isZero) : Object.is(Number(value), 0)));
 
-export function settleInitializers(context: Context): void {
+export function settleInitializers(context: GlslContext): void {
   const { module, extensions } = context;
   const moved: Instruction[] = [];
   for (const variable of module.globals) {

@@ -4,7 +4,7 @@ import type { Instruction } from "../../ir/instruction.js";
 import { isScalarOrVector, type Type, withoutArrays } from "../../ir/types.js";
 import { isArrayed, locationCount } from "../../ir/varyings.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 import { type Holder, MAX_LOCATION, varyingQualifiers } from "./qualifiers.js";
 
 const COMPONENT_COUNT = 4;
@@ -29,7 +29,7 @@ function componentsOf(type: Type, first: number, location: number): number {
 class Locations {
   private readonly slots = new Map<string, Slot>();
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: GlslContext) {}
 
   /** A missing location is 0, as in the other languages, or for a member the next one. */
   place(variable: Instruction): void {
@@ -79,7 +79,7 @@ class Locations {
   }
 }
 
-export function settleLocations(context: Context, varyings: readonly Instruction[]): void {
+export function settleLocations(context: GlslContext, varyings: readonly Instruction[]): void {
   const locations = new Locations(context);
   for (const variable of varyings) locations.place(variable);
 }

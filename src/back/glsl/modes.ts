@@ -6,7 +6,7 @@ import { Decoration, ExecutionMode, OperandKind } from "../../spirv/grammar/enum
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import { isSpecializedExpression } from "../text/passes/specializations.js";
 import { COMPONENTS } from "../text/print/expressions.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 import { layoutOf } from "./qualifiers.js";
 
 /** The stages are those that can declare it. One with a count gets `= count`. */
@@ -120,7 +120,7 @@ const REQUIRED: Partial<Record<Stage, readonly [what: string, ...ExecutionMode[]
   [TESSELLATOR]: ["a domain", ExecutionMode.Triangles, ExecutionMode.Quads, ExecutionMode.Isolines],
 };
 
-function checkRequiredMode(context: Context): void {
+function checkRequiredMode(context: GlslContext): void {
   const { stage, modes, fn } = context.entry;
   const required = REQUIRED[stage];
   if (!required) return;
@@ -129,7 +129,7 @@ function checkRequiredMode(context: Context): void {
     context.refuse(`${stage} shader without ${what}`, fn.position);
 }
 
-function workgroupLayouts(context: Context): string[] {
+function workgroupLayouts(context: GlslContext): string[] {
   return (context.entry.workgroupSize ?? []).flatMap((size, i) => {
     const id = decorationValue(size, Decoration.SpecId);
     if (isSpecializedExpression(size) || size.operands.length > 0)
@@ -156,7 +156,7 @@ export interface StageModes {
   readonly attributes: string;
 }
 
-export function stageModes(context: Context): StageModes {
+export function stageModes(context: GlslContext): StageModes {
   const { stage, modes, fn } = context.entry;
   checkRequiredMode(context);
   const inputs = workgroupLayouts(context);
@@ -166,8 +166,8 @@ export function stageModes(context: Context): StageModes {
     const name = enumerantTable(OperandKind.ExecutionMode).get(mode)?.name;
     const attribute = ATTRIBUTES[mode];
     if (attribute) {
-      // They are about subgroups, which WebGL lacks.
-      if (context.isEs) continue;
+      // They say nothing where there are no subgroups.
+      if (!context.has("subgroups")) continue;
       context.extensions.add(attribute[1]);
       attributes.push(attribute[0]);
       continue;
@@ -175,7 +175,7 @@ export function stageModes(context: Context): StageModes {
     const rows = ROWS.filter((row) => row[0] === mode);
     if (rows.length === 0) context.refuse(`execution mode like ${name}`, fn.position);
     const row = rows.find((each) => each[3].split(" ").includes(stage));
-    if (row && !context.isEs) {
+    if (row && context.has("modes of stages")) {
       const [, layout, direction, , extension] = row;
       if (operands.length > 0 && numberOf(operands[0]) === 0 && !layout.startsWith("max_"))
         context.refuse(`${stage} shader with 0 ${layout}`, fn.position);
@@ -184,8 +184,8 @@ export function stageModes(context: Context): StageModes {
       );
       if (extension) context.extensions.add(extension);
     } else if (mode !== ExecutionMode.OutputVertices) {
-      const message = context.isEs
-        ? `WebGL 2 has no mode like ${name}`
+      const message = row
+        ? `${context.profile.name} has no mode like ${name}`
         : `in GLSL, ${name} must be declared in the ${rows[0][3].split(" ").at(-1)} shader`;
       context.diagnostics.warning("ignored-mode", message, fn.position);
     }

@@ -14,7 +14,7 @@ import {
   type Speller,
 } from "../text/print/expressions.js";
 import type { Marker } from "../text/print/source-map.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 import { type GlslTypePrinter, WRAPPED } from "./print-types.js";
 import { bitcastName } from "./types.js";
 import { glslFunctionOf } from "./vocabulary.js";
@@ -39,7 +39,7 @@ export class GlslExpressionPrinter implements Speller {
   readonly common: Expressions;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: GlslContext,
     analysis: Analysis,
     private readonly types: GlslTypePrinter,
     private readonly mark: Marker,
@@ -100,7 +100,7 @@ export class GlslExpressionPrinter implements Speller {
     const isDescriptors =
       element.kind === TypeKind.Array &&
       (storage === StorageClass.UniformConstant || withoutArrays(element).isBlock);
-    if (!isDescriptors || !(flags & Flag.NonUniform) || this.context.isEs)
+    if (!isDescriptors || !(flags & Flag.NonUniform) || !this.context.has("descriptor sets"))
       return common.selection(text, element, operands);
     return common.selection(
       `${text}[${this.nonUniform(common.value(index))}]`,

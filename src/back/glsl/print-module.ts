@@ -20,17 +20,18 @@ import {
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import { isInterpolated } from "../text/passes/varying-parts.js";
 import type { Analysis } from "../text/print/analysis.js";
 import type { Marker } from "../text/print/source-map.js";
 import { addressedLayout } from "./buffers.js";
-import type { BlockLayout, Context } from "./context.js";
+import type { BlockLayout, GlslContext } from "./context.js";
 import type { StageModes } from "./modes.js";
 import { GlslExpressionPrinter } from "./print-expressions.js";
 import { GlslStatementPrinter } from "./print-statements.js";
 import { GlslTypePrinter } from "./print-types.js";
+import { versionDirective } from "./profile.js";
 import {
   canCapture,
-  isInterpolated,
   layoutOf,
   memoryQualifiers,
   numberedQualifiers,
@@ -78,7 +79,7 @@ export class GlslModulePrinter {
   private readonly statements: GlslStatementPrinter;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: GlslContext,
     private readonly analysis: Analysis,
     private readonly mark: Marker,
   ) {
@@ -116,7 +117,7 @@ export class GlslModulePrinter {
       ),
       paragraphs([...context.redeclarations]),
       printAll(own.filter(isVarying), (each) => this.variable(each)),
-      ...[...context.helpers.values()].map((helper) => `${helper}\n`),
+
       ...[...bodies.keys()].map((fn) =>
         printAll([fn], () => this.function(fn, fn === context.entry.fn ? attributes : "")),
       ),
@@ -140,12 +141,10 @@ export class GlslModulePrinter {
   }
 
   private directives(): string {
-    const { isEs, extensions } = this.context;
-    if (isEs) return "#version 300 es\n\nprecision highp float;\nprecision highp int;\n\n";
-    return `#version 460\n${[...extensions]
-      .sort()
-      .map((name) => `#extension GL_${name} : require\n`)
-      .join("")}\n`;
+    const { profile, extensions } = this.context;
+    const lines = [...extensions].sort().map((name) => `#extension GL_${name} : require\n`);
+    const precisions = profile.isEs ? "precision highp float;\nprecision highp int;\n\n" : "";
+    return `${versionDirective(profile)}\n${lines.join("")}\n${precisions}`;
   }
 
   private constant(constant: Instruction): string {
@@ -200,14 +199,14 @@ export class GlslModulePrinter {
     if (isStorageImage && !format && !hasDecoration(variable, Decoration.NonReadable))
       context.extensions.add("EXT_shader_image_load_formatted");
     if (isRuntimeArray(element) && !isVarying(variable))
-      context.needsVulkan("arrays without a size", position, "EXT_nonuniform_qualifier");
+      context.need("arrays without a size", position, "EXT_nonuniform_qualifier");
 
     // WebGL has the application give bindings, and matches varyings by name.
-    const isNumbered = context.isEs
-      ? isVarying(variable) && !isInterpolated(context, storage)
-      : storage !== StorageClass.PushConstant;
+    const isNumbered = isVarying(variable)
+      ? context.has("locations of varyings") || !isInterpolated(context.entry.stage, storage)
+      : context.has("descriptor sets") && storage !== StorageClass.PushConstant;
     const numbers = numberedQualifiers(context, variable, storage);
-    const kind = context.isEs ? undefined : BLOCK_KINDS[storage];
+    const kind = context.has("descriptor sets") ? BLOCK_KINDS[storage] : undefined;
     const layout = layoutOf(
       [kind, context.layouts.get(variable)?.rules, format, ...(isNumbered ? numbers : [])].filter(
         (part) => part !== undefined,
@@ -242,7 +241,7 @@ export class GlslModulePrinter {
     }
     const blockName = types.blockName(
       variable,
-      context.isEs && variable.name
+      !context.has("descriptor sets") && variable.name
         ? `${block.name || "Block"}_${bindingName(variable)}`
         : block.name,
     );

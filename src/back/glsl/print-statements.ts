@@ -14,8 +14,8 @@ import {
   type Statement,
   type StatementOf,
 } from "../text/print/statements.js";
-import type { Context } from "./context.js";
-import { JUMP_WORDS } from "./instructions.js";
+import type { GlslContext } from "./context.js";
+import { DISCARD_EXTENSIONS, JUMP_WORDS } from "./instructions.js";
 import type { GlslExpressionPrinter } from "./print-expressions.js";
 import type { GlslTypePrinter } from "./print-types.js";
 import { holdsArray } from "./types.js";
@@ -36,7 +36,7 @@ export class GlslStatementPrinter {
   private readonly common: Expressions;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: GlslContext,
     private readonly types: GlslTypePrinter,
     private readonly expressions: GlslExpressionPrinter,
     private readonly mark: Marker,
@@ -89,14 +89,18 @@ export class GlslStatementPrinter {
         return statement.value ? `return ${common.value(statement.value)}` : "return";
       default: {
         const { instruction } = statement as StatementOf<Form.Run>;
-        return JUMP_WORDS[instruction.op] ?? expressions.definition(instruction);
+        const word = JUMP_WORDS[instruction.op];
+        if (!word) return expressions.definition(instruction);
+        return DISCARD_EXTENSIONS[instruction.op] && !this.context.has("demotion")
+          ? "discard"
+          : word;
       }
     }
   }
 
   private declaration(declared: Instruction): string {
     const { op, type, flags } = declared;
-    const qualifier = flags & Flag.Precise && !this.context.isEs ? "precise " : "";
+    const qualifier = flags & Flag.Precise && this.context.has("precise") ? "precise " : "";
     return (
       qualifier +
       this.types.declaration(op === Op.Variable ? type.element : type, this.common.value(declared))
@@ -118,7 +122,8 @@ export class GlslStatementPrinter {
   }
 
   private fitHeader(steps: readonly Statement[]): boolean {
-    if (this.context.isEs && steps.length > 1 && !steps.every(fitsWebGlComma)) return false;
+    if (!this.context.has("arrays as operands") && steps.length > 1 && !steps.every(fitsWebGlComma))
+      return false;
     return steps.every((step) => isSimple(step) && !isRun(step, (op) => op in JUMP_WORDS));
   }
 

@@ -13,8 +13,9 @@ import {
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Names } from "../text/print/names.js";
 import type { Marker } from "../text/print/source-map.js";
-import type { Context } from "./context.js";
-import { imageTypeName, noteScalar, plainTypeName } from "./types.js";
+import type { GlslContext } from "./context.js";
+import { plainTypeName } from "./type-names.js";
+import { imageTypeName, noteScalar } from "./types.js";
 
 export class GlslTypePrinter {
   /** Where to report a type that the target lacks. */
@@ -26,7 +27,7 @@ export class GlslTypePrinter {
   private readonly structNames = new Map<Type, string>();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: GlslContext,
     private readonly names: Names,
     private readonly mark: Marker,
   ) {}
@@ -53,8 +54,9 @@ export class GlslTypePrinter {
 
   /** ESSL has no arrays of arrays, so each inner one is the only member of a struct. */
   wrapperOf({ kind, element }: Type): string | undefined {
-    const { isEs, wrappers } = this.context;
-    if (!isEs || kind !== TypeKind.Array || element.kind !== TypeKind.Array) return undefined;
+    const { wrappers } = this.context;
+    const isNested = kind === TypeKind.Array && element.kind === TypeKind.Array;
+    if (!isNested || this.context.has("arrays of arrays")) return undefined;
     const key = this.name(element);
     const wrapper =
       wrappers.get(key) ?? structOf(`Array_${key}`, [new Member(WRAPPED, element, NOWHERE)]);
@@ -101,19 +103,19 @@ export class GlslTypePrinter {
         return this.struct(context.structs.canonical(type));
       case TypeKind.Image:
       case TypeKind.SampledImage:
-        return (context.isEs ? "highp " : "") + imageTypeName(context, type, position);
+        return (context.profile.isEs ? "highp " : "") + imageTypeName(context, type, position);
       case TypeKind.Sampler:
         return type === COMPARISON_SAMPLER ? "samplerShadow" : "sampler";
       case TypeKind.AccelerationStructure:
       case TypeKind.RayQuery: {
         const isQuery = type.kind === TypeKind.RayQuery || !isRayStage(context.entry.stage);
-        context.needsVulkan("ray tracing", position, isQuery ? "EXT_ray_query" : "EXT_ray_tracing");
+        context.need("ray tracing", position, isQuery ? "EXT_ray_query" : "EXT_ray_tracing");
         return type === RAY_QUERY ? "rayQueryEXT" : "accelerationStructureEXT";
       }
       case TypeKind.Pointer:
         if (type.storage !== StorageClass.PhysicalStorageBuffer)
           context.refuse("variable pointers", position);
-        context.needsVulkan("buffer addresses", position, "EXT_buffer_reference");
+        context.need("buffer addresses", position, "EXT_buffer_reference");
         this.addressed.add(type.element);
         return this.blockName(type.element, type.element.name);
       case TypeKind.Foreign:

@@ -4,7 +4,8 @@ import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { type Member, withoutArrays } from "../../ir/types.js";
 import { Decoration, ExecutionMode, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
+import { isInterpolated } from "../text/passes/varying-parts.js";
+import type { GlslContext } from "./context.js";
 
 /** ESSL 3.00 has those that say nothing of what it lacks. */
 type Word = readonly [Decoration, word: string, lacking?: string, extension?: string];
@@ -89,13 +90,16 @@ const OUTPUT_NUMBERS: Partial<Record<Stage, readonly Word[]>> = {
 };
 
 /** Whether transform feedback takes what is in this storage. In GLSL, any qualifier turns it on. */
-export const canCapture = ({ entry: { stage, modes } }: Context, storage: StorageClass): boolean =>
+export const canCapture = (
+  { entry: { stage, modes } }: GlslContext,
+  storage: StorageClass,
+): boolean =>
   storage === StorageClass.Output &&
   stage !== "fragment" &&
   stage !== "mesh" &&
   modes.some(({ mode }) => mode === ExecutionMode.Xfb);
 
-function numbersFor(context: Context, storage: StorageClass): readonly Word[] {
+function numbersFor(context: GlslContext, storage: StorageClass): readonly Word[] {
   if (storage !== StorageClass.Output) return NUMBERS[storage] ?? [];
   const numbers = OUTPUT_NUMBERS[context.entry.stage] ?? VARYING_NUMBERS;
   return canCapture(context, storage) ? [...numbers, ...CAPTURED_NUMBERS] : numbers;
@@ -107,10 +111,10 @@ const MAX_NUMBER = 2 ** 31 - 1;
 export type Holder = Instruction | Member;
 
 /** The words that any of the holders has. */
-function wordsOf(context: Context, holders: readonly Holder[], table: readonly Word[]): Word[] {
+function wordsOf(context: GlslContext, holders: readonly Holder[], table: readonly Word[]): Word[] {
   return table.filter(([decoration, , lacking, extension]) => {
     const holder = holders.find((each) => hasDecoration(each, decoration));
-    if (holder && lacking) context.needsVulkan(lacking, holder.position, extension);
+    if (holder && lacking) context.need(lacking, holder.position, extension);
     return holder !== undefined;
   });
 }
@@ -122,7 +126,7 @@ export const layoutOf = (parts: readonly string[]): string =>
 
 /** What goes into `layout(...)`. */
 export function numberedQualifiers(
-  context: Context,
+  context: GlslContext,
   holder: Holder,
   storage: StorageClass,
 ): string[] {
@@ -135,21 +139,17 @@ export function numberedQualifiers(
 }
 
 /** Each word ends in a space. */
-export const memoryQualifiers = (context: Context, holder: Holder): string =>
+export const memoryQualifiers = (context: GlslContext, holder: Holder): string =>
   spaced(wordsOf(context, [holder], MEMORY_WORDS));
-
-/** Vertex attributes and render targets are not interpolated. */
-export const isInterpolated = ({ entry }: Context, storage: StorageClass): boolean =>
-  entry.stage !== (storage === StorageClass.Input ? "vertex" : "fragment");
 
 /** For an input or output, or for one member of its block. */
 export function varyingQualifiers(
-  context: Context,
+  context: GlslContext,
   variable: Instruction,
   member?: Member,
 ): string {
   const { storage, element } = variable.type;
-  if (!isInterpolated(context, storage)) return "";
+  if (!isInterpolated(context.entry.stage, storage)) return "";
   const { isBlock, members } = withoutArrays(element);
   const words = wordsOf(context, [variable, ...(member ? [member] : members)], VARYING_WORDS);
   const isSaid = ([decoration]: Word): boolean =>

@@ -2,12 +2,12 @@
 // kind of texture. So each use gets a view: a variable of the type that this use needs.
 import type { Builder } from "../../ir/builder.js";
 import { accessPath } from "../../ir/emit/paths.js";
-import { handleType, imageMaskIndex, isComparison } from "../../ir/images.js";
+import { handleType, isComparison } from "../../ir/images.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import type { Opcode } from "../../ir/opcodes.js";
 import { indicesOf, rootOf } from "../../ir/pointers.js";
 import { bindingOf, groupOf } from "../../ir/resources.js";
+import { has, OpTrait } from "../../ir/traits.js";
 import {
   imageOf,
   type ImageShape,
@@ -20,12 +20,10 @@ import {
 } from "../../ir/types.js";
 import { reachableFrom, rewriteModule, walkModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
-
-const isQuery = (op: Opcode): boolean => op >= Op.ImageQuerySizeLod && op <= Op.ImageQuerySamples;
+import type { GlslContext } from "./context.js";
 
 const readsTexture = ({ op, operands }: Instruction): boolean =>
-  (imageMaskIndex(op) >= 0 || isQuery(op)) && !handleType(operands[0]).image?.storage;
+  has(op, OpTrait.Image) && !handleType(operands[0]).image?.storage;
 
 /** What a handle is made of. A combined sampler is its own texture. */
 function halvesOf(handle: Instruction): [texture: Instruction, sampler?: Instruction] {
@@ -45,10 +43,11 @@ const isShadow = (type: Type): boolean =>
   type.kind === TypeKind.SampledImage && type.image?.depth === 1;
 
 const fitsUse = ({ op }: Instruction, type: Type): boolean =>
-  type.kind === TypeKind.SampledImage && (isQuery(op) || isShadow(type) === isComparison(op));
+  type.kind === TypeKind.SampledImage &&
+  (has(op, OpTrait.ImageQuery) || isShadow(type) === isComparison(op));
 
 /** Whether some combined sampler is used in a way that its type does not allow. */
-export function hasMistypedSamplers(module: Module): boolean {
+function hasMistypedSamplers(module: Module): boolean {
   let found = false;
   walkModule(module, (use) => {
     if (!readsTexture(use)) return;
@@ -62,7 +61,7 @@ export function hasMistypedSamplers(module: Module): boolean {
 class Views {
   readonly byTexture = new Map<Instruction, Map<string, Instruction>>();
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: GlslContext) {}
 
   /** `texture` is a pointer into a global. */
   pointer(
@@ -114,8 +113,9 @@ export const bindingName = (resource: Instruction): string =>
   `${groupOf(resource)}_${bindingOf(resource)}`;
 
 /** Afterwards a texture instruction's first operand is a pointer, or a `SampledImage` of two. */
-export function typeSamplers(context: Context): void {
-  const { module, isEs } = context;
+export function typeSamplers(context: GlslContext): void {
+  const { module } = context;
+  const mustCombine = !context.has("separate samplers");
   const views = new Views(context);
   rewriteModule(module, (use, builder) => {
     const { op, operands, position } = use;
@@ -126,14 +126,14 @@ export function typeSamplers(context: Context): void {
     if (!readsTexture(use)) return undefined;
     const [texture, sampler] = halvesOf(operands[0]);
     const type = handleType(texture);
-    if (sampler && !isEs) {
+    if (sampler && !mustCombine) {
       if (type.kind === TypeKind.SampledImage)
         context.refuse("way to give a combined sampler another sampler", position);
       operands[0] = builder.emit(Op.SampledImage, combinedType(type, isComparison(op)), [
         texture,
         sampler,
       ]);
-    } else if (type.kind === TypeKind.Image && !isEs) {
+    } else if (type.kind === TypeKind.Image && !mustCombine) {
       context.extensions.add("EXT_samplerless_texture_functions");
       operands[0] = texture;
     } else {
@@ -144,14 +144,20 @@ export function typeSamplers(context: Context): void {
     }
     return undefined;
   });
-  if (views.byTexture.size === 0 && !isEs) return;
+  if (views.byTexture.size === 0 && !mustCombine) return;
 
   const used = new Set(reachableFrom(module, module.functions).globals);
   const isReplaced = (variable: Instruction): boolean =>
     !used.has(variable) &&
-    (views.byTexture.has(variable) || (isEs && isHandle(variable.type.element)));
+    (views.byTexture.has(variable) || (mustCombine && isHandle(variable.type.element)));
   module.globals = module.globals.flatMap((variable) => [
     ...(isReplaced(variable) ? [] : [variable]),
     ...(views.byTexture.get(variable)?.values() ?? []),
   ]);
+}
+
+/** Each use of a handle that may need a view must know its variable, and so must a storage image's. */
+export function unpassableHandles(context: GlslContext): (handle: Type) => boolean {
+  const needsViews = !context.has("separate samplers") || hasMistypedSamplers(context.module);
+  return ({ image }) => needsViews || image?.storage === true;
 }

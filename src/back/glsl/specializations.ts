@@ -17,8 +17,8 @@ import {
   mergeSharedIds,
 } from "../text/passes/specializations.js";
 import { COMPONENTS } from "../text/print/expressions.js";
-import type { Context } from "./context.js";
-import { lowerForGlsl } from "./instructions.js";
+import type { GlslContext } from "./context.js";
+import { glslLowering } from "./instructions.js";
 import { lowerVectorLogic } from "./vectors.js";
 
 /** A deeper expression is cut into several declarations. */
@@ -53,7 +53,7 @@ function sizesAndSharedParts(module: Module): Instruction[] {
 }
 
 /** Makes each computed size a constant of its own, whose one operand is its expression. */
-function declareSizes(context: Context): Instruction[] {
+function declareSizes(context: GlslContext): Instruction[] {
   const { module } = context;
   const sizes = sizesAndSharedParts(module);
   const scratch = module.create(Op.Function, VOID, [], NOWHERE);
@@ -67,7 +67,7 @@ function declareSizes(context: Context): Instruction[] {
   });
   scratch.blocks = [builder.block];
   rewrite(module, scratch, lowerToSourceForm);
-  rewrite(module, scratch, (instruction, inner) => lowerForGlsl(context, inner, instruction));
+  rewrite(module, scratch, glslLowering(context));
   rewrite(module, scratch, (instruction, inner) => lowerVectorLogic(context, inner, instruction));
   return sizes.map((size, i) => {
     size.name ||= "size";
@@ -76,10 +76,9 @@ function declareSizes(context: Context): Instruction[] {
   });
 }
 
-/** Gives the constants to declare even if no instruction mentions them. */
-export function settleSpecializations(context: Context): Instruction[] {
-  const { module, isEs } = context;
-  if (isEs) {
+export function settleSpecializations(context: GlslContext): void {
+  const { module } = context;
+  if (!context.has("specialization constants")) {
     for (const { flags, name, position } of module.specializations) {
       if (flags & Flag.NoDefault)
         context.refuse(
@@ -89,7 +88,7 @@ export function settleSpecializations(context: Context): Instruction[] {
         );
     }
     specialize(module, {}, true);
-    return [];
+    return;
   }
   // The workgroup's layout may repeat an id, so its own sizes take no part in the merging.
   const workgroup = new Set<Instruction>();
@@ -111,5 +110,5 @@ export function settleSpecializations(context: Context): Instruction[] {
     .flatMap(({ countValue }) => (countValue?.op === Op.SpecConstant ? countValue : []));
   const constantsIn = ({ operands }: Instruction): Instruction[] =>
     operands.flatMap((part) => (part.op === Op.SpecConstant ? part : constantsIn(part)));
-  return [...plain, ...counts, ...sizes, ...sizes.flatMap(constantsIn)];
+  context.kept.push(...plain, ...counts, ...sizes, ...sizes.flatMap(constantsIn));
 }

@@ -8,7 +8,7 @@ import { Ir } from "../../ir/opcodes.js";
 import { containsType, type Type } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 
 const isSpecialized = (type: Type): boolean =>
   containsType(type, ({ countValue }) => countValue?.op === Op.SpecConstant);
@@ -22,7 +22,7 @@ function copy(builder: Builder, target: Instruction, source: () => Instruction):
   );
 }
 
-export function copySpecializedArrays(context: Context): void {
+export function copySpecializedArrays(context: GlslContext): void {
   const { module } = context;
   const homes = new Map<Instruction, Instruction>();
   rewriteModule(module, (instruction, builder) => {

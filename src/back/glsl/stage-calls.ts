@@ -9,7 +9,7 @@ import { Effect, effectOf } from "../../ir/traits.js";
 import { BOOL } from "../../ir/types.js";
 import { Decoration, Op, Scope, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 
 /**
  * A signature has a letter for the result and for each argument: `i` or `u` for an integer that
@@ -164,30 +164,26 @@ export const PAYLOAD_STORAGE: readonly StorageClass[] = [
   StorageClass.IncomingCallableDataKHR,
 ];
 
-function locationOf({ module }: Context, variable: Instruction): Instruction {
+function locationOf({ module }: GlslContext, variable: Instruction): Instruction {
   const payloads = module.globals.filter(({ type }) => PAYLOAD_STORAGE.includes(type.storage));
   payloads.forEach((payload, location) => decorate(payload, Decoration.Location, location));
   return module.int(payloads.indexOf(variable));
 }
 
 function readClock(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   { type, operands, position }: Instruction,
 ): Instruction {
   const isDevice = numberOf(operands[0]) === Scope.Device;
-  context.needsVulkan(
-    "clock",
-    position,
-    isDevice ? "EXT_shader_realtime_clock" : "ARB_shader_clock",
-  );
+  context.need("clock", position, isDevice ? "EXT_shader_realtime_clock" : "ARB_shader_clock");
   const name = `clock${isDevice ? "Realtime" : ""}${type.count === 2 ? "2x32" : ""}${isDevice ? "EXT" : "ARB"}`;
   return intrinsic(builder, name, type, [], Effect.Anything);
 }
 
 /** Gives undefined for any other instruction. */
 export function lowerStageCall(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   instruction: Instruction,
 ): Instruction | undefined {
@@ -196,7 +192,7 @@ export function lowerStageCall(
   const isOnNumbers = op === Op.SubgroupAllEqualKHR && operands[0].type !== BOOL;
   const call = isOnNumbers ? NUMBERS_ARE_EQUAL : calls().get(op);
   if (!call) return undefined;
-  context.needsVulkan(call.what, position, call.extension);
+  context.need(call.what, position, call.extension);
   const isInterlock = op === Op.BeginInvocationInterlockEXT || op === Op.EndInvocationInterlockEXT;
   if (isInterlock && !bodyOf(context.entry.fn).includes(instruction))
     context.refuse("fragment interlock but in main itself, outside any branch", position);

@@ -9,7 +9,7 @@ import { F64, TypeKind, U32 } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import { SUBGROUP_SIGNS } from "../text/passes/signs.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 
 /** The name has no "subgroup", and the extension no "KHR_shader_subgroup_". */
 type Row = readonly [name: string, extension: string, ...opcodes: Op[]];
@@ -57,7 +57,7 @@ const QUAD_DIRECTIONS = ["Horizontal", "Vertical", "Diagonal"];
 
 /** Gives undefined for any other instruction. */
 export function lowerSubgroupCall(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   { op, type, operands, position }: Instruction,
 ): Instruction | undefined {
@@ -82,7 +82,7 @@ export function lowerSubgroupCall(
   // Before SPIR-V 1.5 the lane of a broadcast must be a constant.
   if (op === Op.GroupNonUniformBroadcast && args[1].value === undefined)
     [name, extension] = ["Shuffle", "shuffle"];
-  context.needsVulkan("subgroups", position, `KHR_shader_subgroup_${extension}`);
+  context.need("subgroups", position, `KHR_shader_subgroup_${extension}`);
 
   const [value, ...counts] = args;
   if (!value) return intrinsic(builder, `subgroup${name}`, type, [], Effect.Convergent);

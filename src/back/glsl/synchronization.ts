@@ -7,7 +7,7 @@ import { Effect } from "../../ir/traits.js";
 import { type Type, TypeKind, VOID } from "../../ir/types.js";
 import { MemorySemantics, Op, Scope } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 import { texelArguments } from "./images.js";
 import { formatName } from "./types.js";
 
@@ -29,8 +29,6 @@ const ATOMICS: Partial<Record<Opcode, string>> = {
   [Op.AtomicOr]: "Or",
   [Op.AtomicXor]: "Xor",
 };
-
-export const isAtomicCall = (op: Opcode): boolean => op in ATOMICS;
 
 const BUFFERS = MemorySemantics.UniformMemory;
 const SHARED = MemorySemantics.WorkgroupMemory;
@@ -63,7 +61,7 @@ const hasAtomicFormat = ({ image }: Type): boolean =>
   image !== undefined && /^r(32|64)/.test(formatName(image.format) ?? "");
 
 function lowerAtomicCall(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   instruction: Instruction,
   name: string,
@@ -71,7 +69,7 @@ function lowerAtomicCall(
   const { op, type, operands, position } = instruction;
   const [pointer, scope] = operands;
   const stored = pointer.type.element;
-  context.needsVulkan("atomics", position);
+  context.need("atomics", position);
   if (stored.kind === TypeKind.Vector) context.refuse("atomics on vectors", position);
   if (stored.kind === TypeKind.Float) {
     context.extensions.add("EXT_shader_atomic_float");
@@ -104,7 +102,7 @@ function lowerAtomicCall(
   return castTo(builder, result, type);
 }
 
-function fenceNames({ entry }: Context, scope: number, memory: number): string[] {
+function fenceNames({ entry }: GlslContext, scope: number, memory: number): string[] {
   const kinds = [
     memory & BUFFERS && "Buffer",
     memory & TEXELS && "Image",
@@ -116,13 +114,13 @@ function fenceNames({ entry }: Context, scope: number, memory: number): string[]
 }
 
 function lowerBarrier(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   { op, operands, position }: Instruction,
 ): null {
   const [semantics, scope, waiting] = operands.map((operand) => numberOf(operand) || 0).reverse();
   const isSubgroup = scope === Scope.Subgroup || waiting === Scope.Subgroup;
-  context.needsVulkan("barriers", position, isSubgroup ? "KHR_shader_subgroup_basic" : undefined);
+  context.need("barriers", position, isSubgroup ? "KHR_shader_subgroup_basic" : undefined);
   let names: string[];
   if (op === Op.MemoryBarrier) names = fenceNames(context, scope, semantics);
   else if (waiting === Scope.Subgroup) names = ["subgroupBarrier"];
@@ -134,7 +132,7 @@ function lowerBarrier(
 
 /** Gives undefined for any other instruction. */
 export function lowerSynchronization(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   instruction: Instruction,
 ): Instruction | null | undefined {

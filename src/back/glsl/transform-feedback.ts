@@ -5,7 +5,7 @@ import { roundUp } from "../../ir/layout.js";
 import { NO_OFFSET, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { isArrayed } from "../../ir/varyings.js";
 import { Decoration } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 
 /** gl_MaxTransformFeedbackBuffers */
 const BUFFER_COUNT = 4;
@@ -40,7 +40,7 @@ function sizeOf(type: Type): number {
   return roundUp(Math.max(end, 1), alignmentOf(type));
 }
 
-function hoistToBlock(context: Context, variable: Instruction): void {
+function hoistToBlock(context: GlslContext, variable: Instruction): void {
   const holders = [variable, ...withoutArrays(variable.type.element).members];
   for (const [decoration, noun] of OF_BLOCK) {
     const values = new Set(holders.flatMap((holder) => decorationValue(holder, decoration) ?? []));
@@ -49,7 +49,7 @@ function hoistToBlock(context: Context, variable: Instruction): void {
   }
 }
 
-function capturesOf({ entry }: Context, variable: Instruction): Capture[] {
+function capturesOf({ entry }: GlslContext, variable: Instruction): Capture[] {
   const { element } = variable.type;
   const type = isArrayed(variable, entry.stage) ? element.element : element;
   const { isBlock, members } = withoutArrays(type);
@@ -64,7 +64,7 @@ function capturesOf({ entry }: Context, variable: Instruction): Capture[] {
   return [{ variable, buffer, offset, type: isBlock ? withoutArrays(type) : type }];
 }
 
-function checkBuffer(context: Context, captures: Capture[], stride: number | undefined): void {
+function checkBuffer(context: GlslContext, captures: Capture[], stride: number | undefined): void {
   let end = 0;
   for (const { variable, offset, type } of captures.sort((a, b) => a.offset - b.offset)) {
     const refuse = (what: string): never =>
@@ -80,7 +80,10 @@ function checkBuffer(context: Context, captures: Capture[], stride: number | und
   }
 }
 
-export function settleTransformFeedback(context: Context, outputs: readonly Instruction[]): void {
+export function settleTransformFeedback(
+  context: GlslContext,
+  outputs: readonly Instruction[],
+): void {
   const strides = new Map<number, number>();
   for (const variable of outputs) {
     hoistToBlock(context, variable);

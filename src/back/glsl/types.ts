@@ -3,7 +3,8 @@ import type { Position } from "../../base/sources.js";
 import { containsType, type ImageShape, type Type, TypeKind } from "../../ir/types.js";
 import { Dim, ImageFormat, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
+import { prefixOf, scalarName } from "./type-names.js";
 
 const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Dim1D]: "1D",
@@ -14,40 +15,19 @@ const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Buffer]: "Buffer",
 };
 
-function scalarName({ kind, width, signed }: Type): string {
-  if (kind === TypeKind.Bool) return "bool";
-  if (kind === TypeKind.Float && width === 64) return "double";
-  const family = kind === TypeKind.Float ? "float" : signed ? "int" : "uint";
-  return width === 32 ? family : `${family}${width}_t`;
-}
-
-function prefixOf({ kind, width, signed }: Type): string {
-  if (kind === TypeKind.Bool) return "b";
-  if (kind === TypeKind.Float) return width === 32 ? "" : width === 64 ? "d" : "f16";
-  return (signed ? "i" : "u") + (width === 32 ? "" : width);
-}
-
-/** Of a scalar, vector or matrix. */
-export function plainTypeName(type: Type): string {
-  const { kind, count, scalar, element } = type;
-  if (kind === TypeKind.Vector) return `${prefixOf(scalar)}vec${count}`;
-  if (kind !== TypeKind.Matrix) return scalarName(type);
-  return `${prefixOf(scalar)}mat${count}${element.count === count ? "" : `x${element.count}`}`;
-}
-
 /** WebGL's `?:` and comma take no such type. */
 export const holdsArray = (type: Type): boolean =>
   containsType(type, ({ kind }) => kind === TypeKind.Array);
 
 /** Notes the extension that a number needs, or refuses it. */
-export function noteScalar(context: Context, { kind, width }: Type, position: Position): void {
+export function noteScalar(context: GlslContext, { kind, width }: Type, position: Position): void {
   if (width === 32 || width === 0) return;
   const isFloat = kind === TypeKind.Float;
   const extension =
     isFloat && width === 64
       ? undefined
       : `EXT_shader_explicit_arithmetic_types_${isFloat ? "float" : "int"}${width}`;
-  context.needsVulkan(`${width}-bit ${isFloat ? "floats" : "integers"}`, position, extension);
+  context.need(`${width}-bit ${isFloat ? "floats" : "integers"}`, position, extension);
 }
 
 /** What ESSL 3.00 lacks of a texture's shape. */
@@ -59,14 +39,14 @@ function shapeProblemInEs({ dim, arrayed, multisampled, storage }: ImageShape): 
 }
 
 /** Of an image, or of a sampled image. */
-export function imageTypeName(context: Context, type: Type, position: Position): string {
+export function imageTypeName(context: GlslContext, type: Type, position: Position): string {
   const shape = type.image as ImageShape;
   const { dim, arrayed, multisampled, storage, depth } = shape;
   const isCombined = type.kind === TypeKind.SampledImage;
   const texel = (isCombined ? type.element : type).element;
   const problem = shapeProblemInEs(shape);
-  if (problem) context.needsVulkan(problem, position);
-  if (texel.width === 64) context.needsVulkan("64-bit texels", position, "EXT_shader_image_int64");
+  if (problem) context.need(problem, position);
+  if (texel.width === 64) context.need("64-bit texels", position, "EXT_shader_image_int64");
   else if (texel.width !== 32) context.refuse(`textures of ${texel.width}-bit numbers`, position);
 
   const isShadow = isCombined && depth === 1;
@@ -98,7 +78,7 @@ export function formatName(format: ImageFormat): string | undefined {
 
 /** An image's format must be of its texels' kind, sign and width. */
 export function checkFormat(
-  context: Context,
+  context: GlslContext,
   format: string,
   texel: Type,
   position: Position,

@@ -10,11 +10,12 @@ import { isArrayed, isVarying } from "../../ir/varyings.js";
 import { reachedBy, rewriteModule } from "../../ir/walk.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
+import { isInterpolated } from "../text/passes/varying-parts.js";
 import { lowerBuiltIns } from "./built-ins.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 import { flattenVaryings } from "./flat-varyings.js";
 import { settleLocations } from "./locations.js";
-import { canCapture, isInterpolated } from "./qualifiers.js";
+import { canCapture } from "./qualifiers.js";
 import { settleTransformFeedback } from "./transform-feedback.js";
 import { varyingName } from "./vocabulary.js";
 
@@ -22,11 +23,11 @@ const needsFlat = (type: Type): boolean =>
   containsType(type, ({ scalar }) => scalar.kind === TypeKind.Int || scalar.width === 64);
 
 /** In GLSL an array of vertices or primitives is as long as the stage has it, and no other size. */
-export const isSizedByStage = ({ entry: { stage } }: Context, variable: Instruction): boolean =>
+export const isSizedByStage = ({ entry: { stage } }: GlslContext, variable: Instruction): boolean =>
   stage !== "fragment" && isVarying(variable) && isArrayed(variable, stage);
 
 /** A control shader writes only its own vertex, and GLSL wants to see so in the text. */
-function indexByInvocation({ module, entry }: Context): void {
+function indexByInvocation({ module, entry }: GlslContext): void {
   const invocation = module.addGlobal("", I32, StorageClass.Input, NOWHERE);
   decorate(invocation, Decoration.BuiltIn, BuiltIn.InvocationId);
   rewriteModule(module, ({ op, operands }, builder) => {
@@ -43,7 +44,7 @@ function indexByInvocation({ module, entry }: Context): void {
 }
 
 /** Where a stage sees several vertices, a varying is an array of them or is for their patch. */
-function checkPerVertex(context: Context, variable: Instruction): void {
+function checkPerVertex(context: GlslContext, variable: Instruction): void {
   const { stage } = context.entry;
   const { storage, element } = variable.type;
   const isInput = storage === StorageClass.Input;
@@ -58,10 +59,10 @@ function checkPerVertex(context: Context, variable: Instruction): void {
   }
 }
 
-function fitVarying(context: Context, variable: Instruction): void {
-  const { entry, isEs, fixedNames } = context;
+function fitVarying(context: GlslContext, variable: Instruction): void {
+  const { entry, profile, fixedNames } = context;
   const { storage, element } = variable.type;
-  if (!isInterpolated(context, storage)) return;
+  if (!isInterpolated(context.entry.stage, storage)) return;
   checkPerVertex(context, variable);
   const block = withoutArrays(element);
   const hasOwnQualifiers = block.members.some(({ annotations }) =>
@@ -70,36 +71,38 @@ function fitVarying(context: Context, variable: Instruction): void {
   if (hasOwnQualifiers && !block.isBlock)
     context.refuse("such array of structs among a stage's inputs and outputs", variable.position);
   const canInterpolate =
-    (isEs || entry.stage === "fragment") && !hasDecoration(variable, Decoration.PerVertexKHR);
+    (profile.isEs || entry.stage === "fragment") &&
+    !hasDecoration(variable, Decoration.PerVertexKHR);
   for (const holder of block.isBlock ? block.members : [variable]) {
     const type = holder === variable ? element : holder.type;
     if (canInterpolate && needsFlat(type) && !hasDecoration(variable, Decoration.Flat))
       decorate(holder, Decoration.Flat);
   }
   // WebGL matches varyings by name, and the stages may have been compiled apart.
-  if (isEs)
+  if (!context.has("locations of varyings"))
     fixedNames.set(variable, varyingName(decorationValue(variable, Decoration.Location) ?? 0));
 }
 
-export function lowerVaryings(context: Context): void {
-  const { module, entry, isEs } = context;
+export function lowerVaryings(context: GlslContext): void {
+  const { module, entry } = context;
+  const hasLocations = context.has("locations of varyings");
   if (entry.stage === "tess-control") indexByInvocation(context);
   lowerBuiltIns(context);
   // Transform feedback gives a struct one offset, which its members cannot share.
   const isKept = (variable: Instruction): boolean =>
-    !isEs &&
+    context.has("blocks of varyings") &&
     (variable.type.element.isBlock || hasDecoration(variable, Decoration.Offset)) &&
-    isInterpolated(context, variable.type.storage);
+    isInterpolated(context.entry.stage, variable.type.storage);
   splitVaryingBlocks(module, isKept);
   flattenVaryings(context);
   const used = new Set(reachedBy(module).globals);
   // WebGL refuses an input that no output matches, used or not.
   const isIdle = (variable: Instruction): boolean =>
-    isEs && variable.type.storage === StorageClass.Input && !used.has(variable);
+    !hasLocations && variable.type.storage === StorageClass.Input && !used.has(variable);
   entry.varyings = entry.varyings.filter((variable) => !isIdle(variable));
   const own = entry.varyings.filter((variable) => !context.fixedNames.has(variable));
   for (const variable of own) fitVarying(context, variable);
-  if (isEs) return;
+  if (!hasLocations) return;
   settleLocations(context, own);
   settleTransformFeedback(
     context,

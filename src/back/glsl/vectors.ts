@@ -10,7 +10,7 @@ import { Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import { isConversionOfBool } from "../text/print/expressions.js";
 import { operatorOf } from "../text/print/operators.js";
-import type { Context } from "./context.js";
+import type { GlslContext } from "./context.js";
 import { holdsArray } from "./types.js";
 
 const COMPARISONS: Record<string, string | undefined> = {
@@ -24,12 +24,12 @@ const COMPARISONS: Record<string, string | undefined> = {
 };
 
 function lowerSelect(
-  { isEs }: Context,
+  context: GlslContext,
   builder: Builder,
   select: Instruction,
 ): Instruction | undefined {
   const { type, operands } = select;
-  if (isEs && holdsArray(type)) {
+  if (!context.has("arrays as operands") && holdsArray(type)) {
     const chosen = choose(builder, operands[0], type, [() => operands[1], () => operands[2]]);
     chosen.name = "chosen";
     return chosen;
@@ -38,19 +38,21 @@ function lowerSelect(
   const [condition, yes, no] = operands;
   operands[0] = splatted(condition) ?? condition;
   if (operands[0].type === BOOL) return undefined;
-  if (!isEs || type.scalar === F32) return intrinsic(builder, "mix", type, [no, yes, condition]);
+  if (context.has("mix of integers") || type.scalar === F32)
+    return intrinsic(builder, "mix", type, [no, yes, condition]);
   return byLanes(builder, operands, (...lanes) => builder.emit(Op.Select, type.scalar, lanes));
 }
 
 export function lowerVectorLogic(
-  context: Context,
+  context: GlslContext,
   builder: Builder,
   instruction: Instruction,
 ): Instruction | undefined {
   const { op, type, operands } = instruction;
   if (op === Op.Select) return lowerSelect(context, builder, instruction);
   // A name keeps it a statement: WebGL has no `?:` on arrays.
-  if (op === Ir.If && context.isEs && holdsArray(type)) instruction.name ||= "chosen";
+  if (op === Ir.If && !context.has("arrays as operands") && holdsArray(type))
+    instruction.name ||= "chosen";
   if (type.kind !== TypeKind.Vector || type.scalar !== BOOL) return undefined;
   if (op === Op.LogicalAnd || op === Op.LogicalOr) {
     return byLanes(builder, operands, (...lanes) => builder.emit(op, BOOL, lanes));

@@ -2,7 +2,6 @@
 import { lazy } from "../../base/lazy.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
-import type { TextTarget } from "../text/print/analysis.js";
 import { type FunctionRow, functionTable } from "../text/print/functions.js";
 
 const KEYWORDS = `
@@ -101,7 +100,7 @@ export function reservedEsGlobals(bound: ReadonlySet<string>): string[] {
 }
 
 /** Two underscores in a row are reserved, and so are some prefixes. */
-function identifierOf(name: string): string {
+export function identifierOf(name: string): string {
   const word = name
     .normalize("NFD")
     .replace(/\p{M}/gu, "")
@@ -117,12 +116,9 @@ export const varyingName = (location: number): string => `varying${location}`;
 /** The printer may need it in any function: see `loop` in print-statements.ts. */
 export const FIRST_TRIP = "isFirstTrip";
 
-export const TEXT_TARGET: TextTarget = {
-  hasConditionalOperator: true,
-  lastTestSeesBody: false,
-  // glslang takes every `.length` for the method, even after a struct.
-  isKeyword: (name) => keywords().has(name) || TYPE_FAMILIES.test(name) || name === "length",
-  isPredeclared: (name) => name === FIRST_TRIP || /^varying\d+$|BitsTo[A-Z][a-z]+\d*$/.test(name),
-  identifierOf,
-  builtInOf: glslFunctionOf,
-};
+// glslang takes every `.length` for the method, even after a struct.
+export const isKeyword = (name: string): boolean =>
+  keywords().has(name) || TYPE_FAMILIES.test(name) || name === "length";
+
+export const isPredeclared = (name: string): boolean =>
+  name === FIRST_TRIP || /^varying\d+$|BitsTo[A-Z][a-z]+\d*$/.test(name);

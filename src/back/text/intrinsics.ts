@@ -1,6 +1,6 @@
 // Calls of the target language's own functions, where no opcode has the same arguments.
 import type { Builder } from "../../ir/builder.js";
-import type { Instruction } from "../../ir/instruction.js";
+import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { Effect, effectOf } from "../../ir/traits.js";
 import type { Type } from "../../ir/types.js";
@@ -26,5 +26,7 @@ export function intrinsic(
 
 export const intrinsicName = ({ operands }: Instruction): string => operands[0].name;
 
-export const effectOfInstruction = ({ op, operands }: Instruction): Effect =>
-  op === Ir.Intrinsic ? (operands[1].value as Effect) : effectOf(op);
+export function effectOfInstruction({ op, operands }: Instruction): Effect {
+  if (op === Ir.Intrinsic) return operands[1].value as Effect;
+  return op === Op.FunctionCall && operands[0].flags & Flag.Pure ? Effect.Pure : effectOf(op);
+}

@@ -7,7 +7,7 @@ import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { indicesOf, rootOf } from "../../ir/pointers.js";
-import { Effect } from "../../ir/traits.js";
+import { Effect, has, OpTrait } from "../../ir/traits.js";
 import {
   atomicOf,
   BOOL,
@@ -24,7 +24,13 @@ import {
 import { walkModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import { type Atomics, SAME, type Shape, ShapeKind, type Stored } from "./shapes.js";
+import {
+  type Atomics,
+  SAME,
+  type Stored,
+  StoredAs,
+  type StoredForm,
+} from "../text/passes/stored-forms.js";
 
 const FUNCTIONS: Partial<Record<Opcode, string>> = {
   [Op.AtomicLoad]: "atomicLoad",
@@ -41,8 +47,6 @@ const FUNCTIONS: Partial<Record<Opcode, string>> = {
   [Op.AtomicXor]: "atomicXor",
 };
 
-export const isAtomicOperation = (op: Opcode): boolean => op >= Op.AtomicLoad && op <= Op.AtomicXor;
-
 function atomicsAt<Key>(level: Map<Key, Atomics>, key: Key): Atomics {
   let atomics = level.get(key);
   if (!atomics) level.set(key, (atomics = { members: new Map(), scalar: undefined }));
@@ -53,7 +57,7 @@ function atomicsAt<Key>(level: Map<Key, Atomics>, key: Key): Atomics {
 export function findAtomics(module: Module): Map<Instruction, Atomics> {
   const found = new Map<Instruction, Atomics>();
   walkModule(module, ({ op, operands, position }) => {
-    if (!isAtomicOperation(op)) return;
+    if (!has(op, OpTrait.Atomic)) return;
     const root = rootOf(operands[0]);
     const { storage } = root.type;
     if (storage !== StorageClass.StorageBuffer && storage !== StorageClass.Workgroup) {
@@ -67,9 +71,9 @@ export function findAtomics(module: Module): Map<Instruction, Atomics> {
     }
     if (type.kind !== TypeKind.Int) unsupported("WebGPU has no atomics on floats", position);
     atomics.scalar ??= type;
-    if (op < Op.AtomicSMin || op > Op.AtomicUMax) return;
     // A minimum or a maximum takes its sign from the memory's type.
-    atomics.scalar = op === Op.AtomicSMin || op === Op.AtomicSMax ? I32 : U32;
+    if (op === Op.AtomicSMin || op === Op.AtomicSMax) atomics.scalar = I32;
+    if (op === Op.AtomicUMin || op === Op.AtomicUMax) atomics.scalar = U32;
   });
   return found;
 }
@@ -79,22 +83,22 @@ export function withAtomics(
   module: Module,
   type: Type,
   atomics: Atomics | undefined,
-): Pick<Stored, "type" | "shape"> {
-  if (!atomics) return { type, shape: SAME };
+): Pick<Stored, "type" | "form"> {
+  if (!atomics) return { type, form: SAME };
   if (isScalar(type))
-    return { type: atomicOf(atomics.scalar as Type), shape: { kind: ShapeKind.Atomic } };
+    return { type: atomicOf(atomics.scalar as Type), form: { kind: StoredAs.Atomic } };
   if (type.kind !== TypeKind.Struct) {
-    const { type: element, shape: inner } = withAtomics(module, type.element, atomics);
+    const { type: element, form: inner } = withAtomics(module, type.element, atomics);
     return {
       type: module.arrayLike(type, element, 0),
-      shape: { kind: ShapeKind.Elements, inner },
+      form: { kind: StoredAs.Elements, inner },
     };
   }
   const stored = type.members.map((member, i) =>
     withAtomics(module, member.type, atomics.members.get(i)),
   );
-  const parts = stored.map(({ shape: inner }, index): Shape => ({
-    kind: ShapeKind.Field,
+  const parts = stored.map(({ form: inner }, index): StoredForm => ({
+    kind: StoredAs.Field,
     index,
     inner,
   }));
@@ -102,7 +106,7 @@ export function withAtomics(
     type.name,
     type.members.map((member, i) => member.withType(stored[i].type)),
   );
-  return { type: struct, shape: { kind: ShapeKind.Parts, parts } };
+  return { type: struct, form: { kind: StoredAs.Parts, parts } };
 }
 
 /** WGSL's exchange may fail for no reason, and must then be tried again. */

@@ -14,12 +14,12 @@ import {
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 
 const semanticsOf = ({ operands }: Instruction): MemorySemantics =>
   numberOf(operands[operands.length - 1]) || 0;
 
-export function lowerBarriers({ module, diagnostics }: Context): void {
+export function lowerBarriers({ module, diagnostics }: WgslContext): void {
   let fenced = MemorySemantics.Relaxed;
   let lone: Instruction | undefined;
   let previous: Instruction | undefined;

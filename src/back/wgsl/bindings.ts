@@ -17,8 +17,8 @@ import { reachableFrom } from "../../ir/walk.js";
 import { ProgramBindings } from "../../lower/program/program-bindings.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
-import { MAX_INDEX } from "./varyings.js";
+import type { WgslContext } from "./context.js";
+import { MAX_INDEX } from "./types.js";
 
 const SAMPLER_BINDING_OFFSET = 256;
 const PUSH_CONSTANTS: BindingPoint = { group: 0, binding: 255 };
@@ -26,7 +26,7 @@ const PUSH_CONSTANTS: BindingPoint = { group: 0, binding: 255 };
 const isSampler = ({ type }: Instruction): boolean => type.element.kind === TypeKind.Sampler;
 
 /** An array's later elements follow its first if there is room, and else take the next free run. */
-function placeElements({ changes, options, module }: Context, resources: Instruction[]): void {
+function placeElements({ changes, options, module }: WgslContext, resources: Instruction[]): void {
   const arrays = new Map<Instruction, Instruction[]>();
   for (const resource of resources) {
     const { source, element, role } = changes.originOf(resource);
@@ -41,7 +41,7 @@ function placeElements({ changes, options, module }: Context, resources: Instruc
   }
 }
 
-function placeSamplers({ changes, options }: Context, resources: Instruction[]): void {
+function placeSamplers({ changes, options }: WgslContext, resources: Instruction[]): void {
   const offset = options.samplerBindingOffset ?? SAMPLER_BINDING_OFFSET;
   const textures = new Set(resources.filter(({ type }) => type.element.image).map(slotOf));
   let previous: Instruction | undefined;
@@ -65,7 +65,7 @@ function placeSamplers({ changes, options }: Context, resources: Instruction[]):
 }
 
 /** Resources may share a binding if no entry point uses both. */
-function checkClashes({ module }: Context): void {
+function checkClashes({ module }: WgslContext): void {
   for (const { fn } of module.entryPoints) {
     const owners = new Map<string, Instruction>();
     for (const resource of reachableFrom(module, [fn]).globals.filter(isResource)) {
@@ -82,7 +82,7 @@ function checkClashes({ module }: Context): void {
   }
 }
 
-export function assignBindings(context: Context): void {
+export function assignBindings(context: WgslContext): false {
   const { module, options, changes } = context;
   const resources = module.globals.filter(isResource);
   for (const resource of resources) {
@@ -98,4 +98,5 @@ export function assignBindings(context: Context): void {
       unsupported("WebGPU has no binding or group this high", resource.position);
   }
   if (new Set(resources.map(slotOf)).size < resources.length) checkClashes(context);
+  return false;
 }

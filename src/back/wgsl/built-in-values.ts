@@ -1,8 +1,13 @@
 // The built-in inputs and outputs that WGSL has.
+import { unsupported } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
+import type { Stage } from "../../base/stage.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { BOOL, F32, type Type, U32, vectorOf } from "../../ir/types.js";
-import { BuiltIn } from "../../spirv/grammar/enums.generated.js";
-import type { Extension, LanguageFeature } from "./context.js";
+import { builtInIn } from "../../ir/varyings.js";
+import { BuiltIn, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import type { BuiltInSlot } from "../text/passes/slots.js";
+import type { Extension, LanguageFeature, WgslContext } from "./context.js";
 
 interface BuiltInValue {
   /** What reflection calls it. */
@@ -67,7 +72,38 @@ export const builtInValues = lazy(() => {
 });
 
 /** The inputs that have one value in WebGPU: points cover one pixel, and there is one device. */
-export const FIXED_INPUTS: Partial<Record<BuiltIn, number>> = {
+const FIXED_INPUTS: Partial<Record<BuiltIn, number>> = {
   [BuiltIn.PointCoord]: 0.5,
   [BuiltIn.DeviceIndex]: 0,
 };
+
+const MAX_CLIP_DISTANCES = 8;
+
+export function builtInSlot(
+  context: WgslContext,
+  variable: Instruction,
+  stage: Stage,
+): BuiltInSlot | number {
+  const { name, type, position } = variable;
+  const builtIn = builtInIn(variable) as BuiltIn;
+  const fixed = FIXED_INPUTS[builtIn];
+  if (fixed !== undefined) return fixed;
+  const value = builtInValues().get(builtIn);
+  const isInput = type.storage === StorageClass.Input;
+  const isMisplaced =
+    builtIn === BuiltIn.ClipDistance
+      ? isInput
+      : value?.extension === "subgroups" && stage === "vertex";
+  if (!value || isMisplaced) {
+    const known = name || context.options.spirvNames?.builtInName(builtIn);
+    context.refuse(
+      `built-in ${isInput ? "input" : "output"} like '${known}' in a ${stage} shader`,
+      position,
+    );
+  }
+  if (builtIn === BuiltIn.ClipDistance && type.element.count > MAX_CLIP_DISTANCES)
+    unsupported(`WebGPU has only ${MAX_CLIP_DISTANCES} clip distances`, position);
+  if (value.extension) context.enables.add(value.extension);
+  if (value.feature) context.requires.add(value.feature);
+  return { name: builtIn === BuiltIn.FragCoord ? "frag_coord" : value.name, type: value.type };
+}

@@ -3,7 +3,7 @@
 // so an operand is given a name wherever that would happen.
 import { float32Bits } from "../../base/floats.js";
 import type { Builder } from "../../ir/builder.js";
-import { named } from "../../ir/emit/names.js";
+import { keepingNames, named } from "../../ir/emit/names.js";
 import { hideBadIndices } from "../../ir/emit/paths.js";
 import { evaluate } from "../../ir/evaluate/index.js";
 import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
@@ -11,9 +11,11 @@ import { Ir } from "../../ir/opcodes.js";
 import { Effect, effectOf } from "../../ir/traits.js";
 import { F32, isBasic, isComposite } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
+import { rewrite } from "../../ir/walk.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
-import { callHelper, FLOAT_FROM_BITS } from "./helpers.js";
+import { callHelper, type Helper } from "../text/passes/helpers.js";
+import { simplify } from "../text/passes/simplify.js";
+import type { WgslContext } from "./context.js";
 import { isFiniteValue } from "./initializers.js";
 
 const WORD_BITS = 32;
@@ -73,15 +75,25 @@ function badOperand(instruction: Instruction): number {
   }
 }
 
-function isFiniteConstant({ finite }: Context, constant: Instruction): boolean {
+function isFiniteConstant({ finite }: WgslContext, constant: Instruction): boolean {
   const { type, value } = constant;
   if (isBasic(type)) return isFiniteValue(value);
   if (!finite.has(constant) && isFiniteValue(value)) finite.add(constant);
   return finite.has(constant);
 }
 
+const FLOAT_FROM_BITS: Helper = {
+  name: "float_from",
+  parameters: ["bits"],
+  body: ([bits]) => bits.as(F32),
+};
+
 /** WGSL has no literal for an infinity or a NaN. */
-function computeNonFinite(context: Context, builder: Builder, constant: Instruction): Instruction {
+function computeNonFinite(
+  context: WgslContext,
+  builder: Builder,
+  constant: Instruction,
+): Instruction {
   const { module } = builder;
   const { type, value, operands } = constant;
   if (isFiniteConstant(context, constant)) return constant;
@@ -97,8 +109,8 @@ function computeNonFinite(context: Context, builder: Builder, constant: Instruct
 }
 
 /** Gives a literal for an operation on literals, which WGSL would compute in an abstract type. */
-export function guardConstants(
-  context: Context,
+function guardConstants(
+  context: WgslContext,
   builder: Builder,
   instruction: Instruction,
 ): Instruction | undefined {
@@ -129,4 +141,17 @@ export function guardConstants(
   if (op !== Op.CopyObject && operands.every(isLiteral)) return module.constant(type, value);
   if (name === "" || flags & Flag.Constant) instruction.value = value;
   return undefined;
+}
+
+/** The guards come after the simplification, which can make an operand constant. */
+export function simplifyAndGuard(context: WgslContext): void {
+  const { module } = context;
+  const tidy = keepingNames(simplify);
+  const guard = keepingNames((instruction, builder) =>
+    guardConstants(context, builder, instruction),
+  );
+  for (const fn of module.functions) {
+    rewrite(module, fn, tidy);
+    rewrite(module, fn, guard);
+  }
 }

@@ -11,7 +11,7 @@ import { BOOL, VOID } from "../../ir/types.js";
 import { reachableFrom, rewrite, walkModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { effectOfInstruction, intrinsicName } from "../text/intrinsics.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 
 export const isBarrier = (instruction: Instruction): boolean =>
   instruction.op === Ir.Intrinsic && intrinsicName(instruction).endsWith("Barrier");
@@ -43,7 +43,7 @@ function mainOf(module: Module, entry: Instruction): Instruction {
 }
 
 /** Tells whether there were any. */
-export function postponeEarlyReturns({ module, enables }: Context): boolean {
+export function postponeEarlyReturns({ module, enables }: WgslContext): boolean {
   // A subgroup operation would see the invocations that run on.
   if (enables.has("subgroups")) return false;
   const waiting = new Set<Instruction>();

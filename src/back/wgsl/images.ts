@@ -11,7 +11,7 @@ import {
   sizeCount,
 } from "../../ir/images.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
-import { Effect } from "../../ir/traits.js";
+import { Effect, has, OpTrait } from "../../ir/traits.js";
 import {
   F32,
   I32,
@@ -25,7 +25,7 @@ import {
 import { scalarsOf } from "../../ir/values.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 import { hasDerivativeGroups } from "./stages.js";
 
 const MIN_OFFSET = -8;
@@ -49,7 +49,7 @@ class TextureAccess {
   private readonly options: ImageOptions<Instruction>;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: WgslContext,
     private readonly builder: Builder,
     private readonly instruction: Instruction,
   ) {
@@ -66,7 +66,7 @@ class TextureAccess {
     const { op, operands } = this.instruction;
     let coordinate = this.float(slice(builder, operands[1], 0, axisCount(shape)));
     let reference = isComparison(op) ? this.float(operands[2]) : undefined;
-    if (op >= Op.ImageSampleProjImplicitLod) {
+    if (has(op, OpTrait.Projective)) {
       const divisor = this.float(slice(builder, operands[1], axisCount(shape), 1));
       coordinate = this.apply(Op.FDiv, coordinate, builder.splat(divisor, coordinate.type.count));
       reference &&= this.apply(Op.FDiv, reference, divisor);
@@ -336,11 +336,8 @@ class TextureAccess {
   }
 }
 
-export const isImageAccess = ({ op }: Instruction): boolean =>
-  op >= Op.ImageSampleImplicitLod && op <= Op.ImageQuerySamples;
-
 export function lowerImageAccess(
-  context: Context,
+  context: WgslContext,
   builder: Builder,
   instruction: Instruction,
   hasDerivatives: boolean,

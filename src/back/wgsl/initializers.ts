@@ -1,10 +1,10 @@
 // WGSL initializes only private variables, and only with finite constants and overrides. The entry
 // points assign any other initial value.
 import type { Instruction, Value } from "../../ir/instruction.js";
-import type { Module } from "../../ir/module.js";
 import { builtInIn } from "../../ir/varyings.js";
 import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { moveInitializers } from "../text/passes/initializers.js";
+import type { WgslContext } from "./context.js";
 
 export const isFiniteValue = (value: Value | undefined): boolean =>
   typeof value === "object"
@@ -17,7 +17,7 @@ function needsStore({ type, operands }: Instruction): boolean {
   return op !== Op.Constant && op !== Op.SpecConstant;
 }
 
-export function settleInitializers(module: Module): void {
+export function settleInitializers({ module }: WgslContext): void {
   const moved: Instruction[] = [];
   for (const variable of module.globals) {
     if (variable.operands.length === 0) continue;

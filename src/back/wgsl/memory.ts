@@ -1,23 +1,27 @@
 // Gives buffers and atomic memory their WGSL types, and redirects every access to them.
 import { unsupported } from "../../base/diagnostics.js";
 import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
-import { castTo } from "../../ir/emit/casts.js";
-import { keepingNames } from "../../ir/emit/names.js";
-import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
-import { Ir, type Opcode } from "../../ir/opcodes.js";
-import { indicesOf, rootOf } from "../../ir/pointers.js";
-import { pointerTo, type Type, TypeKind, U32 } from "../../ir/types.js";
-import { reachableFrom, reachedBy, rewriteModule, walk } from "../../ir/walk.js";
+import { descend, redirectAccesses } from "../../ir/emit/places.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import { rootOf } from "../../ir/pointers.js";
+import { OpTrait } from "../../ir/traits.js";
+import { pointerTo, type Type, TypeKind } from "../../ir/types.js";
+import { reachedBy, walk } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { intrinsic, intrinsicName } from "../text/intrinsics.js";
-import { findAtomics, isAtomicOperation, lowerAtomic, withAtomics } from "./atomics.js";
-import type { Context } from "./context.js";
-import { placeOf } from "./places.js";
-import { type Atomics, SAME, type Shape, ShapeFinder, ShapeKind } from "./shapes.js";
+import {
+  type Atomics,
+  FormFinder,
+  StoredAs,
+  type StoredForm,
+} from "../text/passes/stored-forms.js";
+import { placeOf } from "../text/passes/stored-places.js";
+import { findAtomics, lowerAtomic, withAtomics } from "./atomics.js";
+import type { WgslContext } from "./context.js";
+import { checkScalar } from "./types.js";
 
-interface Reshaped {
+interface Rearranged {
   readonly declared: Type;
-  readonly shape: Shape;
+  readonly form: StoredForm;
 }
 
 /** The storage buffers that these functions write, each with one instruction that does. */
@@ -27,7 +31,7 @@ export function writtenBuffers(functions: readonly Instruction[]): Map<Instructi
     walk(bodyOf(fn), (instruction) => {
       const { op, type, operands } = instruction;
       if (op === Op.Load || op === Op.ArrayLength || type.kind === TypeKind.Pointer) return;
-      if (op === Ir.Intrinsic && intrinsicName(instruction) === "arrayLength") return;
+
       for (const operand of operands) {
         if (operand.type.storage === StorageClass.StorageBuffer)
           written.set(rootOf(operand), instruction);
@@ -38,7 +42,7 @@ export function writtenBuffers(functions: readonly Instruction[]): Map<Instructi
 }
 
 /** A buffer is read-only if it is declared so, or if a vertex shader uses it. */
-function settleAccess({ module, options, changes }: Context, buffers: Instruction[]): void {
+function settleAccess({ module, options, changes }: WgslContext, buffers: Instruction[]): void {
   const written = writtenBuffers(module.functions);
   const { globals } = reachedBy(module, "vertex");
   for (const buffer of buffers) {
@@ -60,13 +64,13 @@ function settleAccess({ module, options, changes }: Context, buffers: Instructio
   }
 }
 
-function reshapeGlobals(
-  context: Context,
+function rearrangeGlobals(
+  context: WgslContext,
   used: readonly Instruction[],
   atomics: Map<Instruction, Atomics>,
-): Map<Instruction, Reshaped> {
-  const finder = new ShapeFinder(context);
-  const reshaped = new Map<Instruction, Reshaped>();
+): Map<Instruction, Rearranged> {
+  const finder = new FormFinder(context, checkScalar);
+  const rearranged = new Map<Instruction, Rearranged>();
   const hasStandardLayout = context.mayUse("uniform_buffer_standard_layout");
   // Uniform buffers come first, so that a struct which they share with others is padded for them.
   const isStorage = ({ type }: Instruction): boolean => type.storage === StorageClass.StorageBuffer;
@@ -76,47 +80,38 @@ function reshapeGlobals(
     const own = atomics.get(variable);
     if (!isUniform && !isStorage(variable) && !own) continue;
     if (isUniform && hasStandardLayout) context.requires.add("uniform_buffer_standard_layout");
-    const { type, shape } =
+    const { type, form } =
       storage === StorageClass.Workgroup
         ? withAtomics(context.module, declared, own)
         : finder.ofBuffer(declared, own, isUniform && !hasStandardLayout, variable.position);
-    if (shape.kind === ShapeKind.Same) continue;
+    if (form.kind === StoredAs.Same) continue;
     context.changes.declaredTypes.set(variable, declared);
     variable.type = pointerTo(type, storage);
-    reshaped.set(variable, { declared, shape });
+    rearranged.set(variable, { declared, form });
   }
-  return reshaped;
+  return rearranged;
 }
 
-export function layOutMemory(context: Context, opcodes: ReadonlySet<Opcode>): void {
-  const { module } = context;
-  const used = reachableFrom(module, module.functions).globals;
+export function layOutMemory(context: WgslContext): boolean {
+  const { module, scan } = context;
   const buffers = module.globals.filter(({ type }) => type.storage === StorageClass.StorageBuffer);
   if (buffers.length > 0) settleAccess(context, buffers);
-  const hasAtomics = [...opcodes].some(isAtomicOperation);
-  const reshaped = reshapeGlobals(context, used, hasAtomics ? findAtomics(module) : new Map());
-  if (reshaped.size === 0 && !opcodes.has(Op.ArrayLength)) return;
-
-  const rewriter = keepingNames((instruction, builder) => {
-    const { op, type, operands } = instruction;
-    if (operands[0]?.type.kind !== TypeKind.Pointer) return undefined;
-    const root = rootOf(operands[0]);
-    const { declared = root.type.element, shape } = reshaped.get(root) ?? {};
-    if (!shape && op !== Op.ArrayLength) return undefined;
-    if (type.kind === TypeKind.Pointer) return null;
-
-    let place = placeOf(builder, declared, shape ?? SAME, root, []);
-    for (const index of indicesOf(operands[0])) place = place.child(index);
-    if (op === Op.Load) return place.load();
-    if (op === Op.Store) {
-      place.store(operands[1]);
-      return null;
-    }
-    if (op === Op.ArrayLength) place = place.child(module.int(numberOf(operands[1])));
-    const pointer =
-      place.pointer?.() ?? unsupported("WGSL cannot point into this layout", instruction.position);
-    if (op !== Op.ArrayLength) return lowerAtomic(builder, instruction, pointer);
-    return castTo(builder, intrinsic(builder, "arrayLength", U32, [pointer]), type);
-  });
-  rewriteModule(module, rewriter);
+  const atomics = scan.traits & OpTrait.Atomic ? findAtomics(module) : new Map();
+  const rearranged = rearrangeGlobals(context, scan.usedGlobals, atomics);
+  if (rearranged.size === 0) return false;
+  redirectAccesses(
+    module,
+    (variable) => rearranged.has(variable),
+    (builder, variable, path) => {
+      const { declared, form } = rearranged.get(variable) as Rearranged;
+      return descend(placeOf(builder, declared, form, variable, []), path);
+    },
+    (instruction, { pointer }, builder) =>
+      lowerAtomic(
+        builder,
+        instruction,
+        pointer?.() ?? unsupported("WGSL cannot point into this layout", builder.position),
+      ),
+  );
+  return true;
 }

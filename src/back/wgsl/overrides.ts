@@ -12,11 +12,11 @@ import {
   isSpecializedExpression,
   mergeSharedIds,
 } from "../text/passes/specializations.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 
 const MAX_OVERRIDE_ID = 65535;
 
-function fix(context: Context, constant: Instruction, why: string): void {
+function fix(context: WgslContext, constant: Instruction, why: string): void {
   if (constant.op !== Op.SpecConstant) {
     for (const operand of constant.operands)
       if (isSpecialization(operand.op)) fix(context, operand, why);
@@ -28,13 +28,13 @@ function fix(context: Context, constant: Instruction, why: string): void {
 }
 
 /** Fixes an expression, and gives its value. */
-function fixed(context: Context, value: Instruction, why: string): Instruction {
+function fixed(context: WgslContext, value: Instruction, why: string): Instruction {
   fix(context, value, why);
   return context.module.constant(value.type, value.value as Value);
 }
 
 /** Of the sizes of arrays, only a workgroup variable's own may be an override. */
-function fixWhereNeeded(context: Context, used: ReadonlySet<Instruction>): void {
+function fixWhereNeeded(context: WgslContext, used: readonly Instruction[]): void {
   const seen = new Set<Type>();
   const fixIn = (type: Type): void => {
     if (!isComposite(type)) return;
@@ -63,9 +63,9 @@ function fixWhereNeeded(context: Context, used: ReadonlySet<Instruction>): void 
   });
 }
 
-export function lowerSpecializations(context: Context, used: ReadonlySet<Instruction>): void {
+export function lowerSpecializations(context: WgslContext): void {
   const { module } = context;
-  fixWhereNeeded(context, used);
+  fixWhereNeeded(context, context.scan.usedGlobals);
   for (const entry of module.entryPoints) {
     entry.workgroupSize = entry.workgroupSize?.map((size, axis) => {
       if (size.op === Op.SpecConstant) size.name ||= `workgroup_size_${"xyz"[axis]}`;
@@ -84,4 +84,21 @@ export function lowerSpecializations(context: Context, used: ReadonlySet<Instruc
       unsupported(`WebGPU's constant ids end at ${MAX_OVERRIDE_ID}`, constant.position);
   }
   for (const fn of module.functions) computeWhereUsed(module, fn);
+}
+
+/**
+ * The overrides are part of the interface, so they stay even if nothing uses them. So do
+ * those that were fixed as the sizes of arrays.
+ */
+export function keepOverrides({ module, kept }: WgslContext): false {
+  const sizes = module.entryPoints.flatMap(({ workgroupSize }) => workgroupSize ?? []);
+  const overrides = [...module.specializations, ...sizes].filter(
+    ({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8,
+  );
+  const fixed = module
+    .arrayTypes()
+    .flatMap(({ countValue }) => countValue ?? [])
+    .filter(({ op, name }) => op === Op.Constant && name !== "");
+  kept.push(...overrides, ...fixed);
+  return false;
 }

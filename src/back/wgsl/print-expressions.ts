@@ -13,15 +13,15 @@ import {
 } from "../text/print/expressions.js";
 import { Precedence } from "../text/print/operators.js";
 import type { Marker } from "../text/print/source-map.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 import type { TypePrinter } from "./print-types.js";
-import { builtInOf, PHONY } from "./vocabulary.js";
+import { PHONY } from "./target.js";
 
 export class ExpressionPrinter implements Speller {
   readonly common: Expressions;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: WgslContext,
     analysis: Analysis,
     private readonly types: TypePrinter,
     private readonly mark: Marker,
@@ -71,6 +71,13 @@ export class ExpressionPrinter implements Speller {
         return common.primary(`${this.types.name(type)}()`);
       case Op.Load:
         return this.place(operands[0]);
+      case Op.ArrayLength: {
+        const [buffer] = operands;
+        const array = this.context.unwrapped.has(buffer)
+          ? this.place(buffer)
+          : common.selection(this.place(buffer), buffer.type.element, operands);
+        return common.primary(`arrayLength(&${array})`);
+      }
       case Op.CompositeConstruct:
         return this.mark(position) + this.construct(type, operands);
       case Op.LogicalAnd:
@@ -110,7 +117,7 @@ export class ExpressionPrinter implements Speller {
         return this.call("mix", [first, second, this.common.scalarOf(third) ?? third]);
       default:
         // What is left is a built-in function, a conversion or a splat.
-        return this.call(builtInOf(op) ?? this.types.name(type), operands);
+        return this.call(this.context.target.functionOf(op) ?? this.types.name(type), operands);
     }
   }
 

@@ -8,7 +8,8 @@ import { childType, isScalar, VOID } from "../../ir/types.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "../text/print/analysis.js";
 import type { Marker } from "../text/print/source-map.js";
-import type { Context } from "./context.js";
+import { attributesOf } from "./attributes.js";
+import type { WgslContext } from "./context.js";
 import { isFiniteValue } from "./initializers.js";
 import { ExpressionPrinter } from "./print-expressions.js";
 import { StatementPrinter } from "./print-statements.js";
@@ -34,7 +35,7 @@ export class ModulePrinter {
   private readonly statements: StatementPrinter;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: WgslContext,
     private readonly analysis: Analysis,
     private readonly mark: Marker,
   ) {
@@ -45,7 +46,8 @@ export class ModulePrinter {
 
   text(): string {
     const { module, helpers } = this.context;
-    const { constants, variables } = this.analysis;
+    const own = new Set(helpers.values());
+    const { constants, variables, bodies } = this.analysis;
     const lines = (list: readonly Instruction[], print: (each: Instruction) => string): string => {
       let text = "";
       for (const each of list) {
@@ -61,8 +63,11 @@ export class ModulePrinter {
       (each) => this.variable(each),
     );
     let body = paragraph(resources) + paragraph(others);
-    for (const helper of helpers.values()) body += `${helper}\n`;
-    body += lines(module.functions, (fn) => this.function(fn));
+    const functions = [...own, ...module.functions.filter((fn) => !own.has(fn))];
+    body += lines(
+      functions.filter((fn) => bodies.has(fn)),
+      (fn) => this.function(fn),
+    );
     // Only now is it known which structs and extensions there are.
     return (this.directives() + head + this.types.declarations + body).slice(0, -1);
   }
@@ -123,19 +128,19 @@ export class ModulePrinter {
   }
 
   private function(fn: Instruction): string {
-    const { module, attributes } = this.context;
+    const { context } = this;
     const { names, bodies } = this.analysis;
-    const entry = module.entryPoints.find((each) => each.fn === fn);
+    const entry = context.module.entryPoints.find((each) => each.fn === fn);
     const parameters = fn.operands.map(
       (parameter) =>
-        `${attributes.get(parameter) ?? ""}${names.of(parameter)}: ${this.types.name(parameter.type)}`,
+        `${attributesOf(context, parameter)}${names.of(parameter)}: ${this.types.name(parameter.type)}`,
     );
     let list = parameters.join(", ");
     if (list.length > MAX_PARAMETERS_WIDTH || (entry && parameters.length > 1)) {
       list = `\n${parameters.map((text, i) => `  ${this.mark(fn.operands[i].position)}${text},\n`).join("")}`;
     }
     const result =
-      fn.type === VOID ? "" : `-> ${attributes.get(fn) ?? ""}${this.types.name(fn.type)} `;
+      fn.type === VOID ? "" : `-> ${attributesOf(context, fn)}${this.types.name(fn.type)} `;
     const head = `${entry ? this.stageAttributes(entry) + this.mark(fn.position) : ""}fn ${names.of(fn)}(${list}) ${result}`;
     return `${head}${this.statements.block(bodies.get(fn) ?? [], "")}\n`;
   }

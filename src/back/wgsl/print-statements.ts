@@ -12,7 +12,7 @@ import {
   type Statement,
   type StatementOf,
 } from "../text/print/statements.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 import type { ExpressionPrinter } from "./print-expressions.js";
 import type { TypePrinter } from "./print-types.js";
 
@@ -31,7 +31,7 @@ export class StatementPrinter {
   private readonly constants = new Set<Instruction>();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: WgslContext,
     private readonly analysis: Analysis,
     private readonly types: TypePrinter,
     private readonly expressions: ExpressionPrinter,

@@ -6,7 +6,8 @@ import { containsType, isBasic, isHandle, type Type, TypeKind } from "../../ir/t
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Names } from "../text/print/names.js";
 import type { Marker } from "../text/print/source-map.js";
-import type { Context } from "./context.js";
+import { attributesOf } from "./attributes.js";
+import type { WgslContext } from "./context.js";
 import { basicTypeName, checkScalar, samplerName, textureName } from "./types.js";
 
 const MAX_ELEMENTS = 65535;
@@ -22,7 +23,7 @@ export class TypePrinter {
   private readonly spellings = new Map<Type, string>();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: WgslContext,
     private readonly names: Names,
     private readonly constants: readonly Instruction[],
     private readonly mark: Marker,
@@ -75,14 +76,14 @@ export class TypePrinter {
   }
 
   private struct(type: Type): string {
-    const { structs, attributes } = this.context;
+    const { structs } = this.context;
     const struct = structs.canonical(type);
     if (struct !== type) return this.name(struct);
     // WGSL has no empty structs.
     let members = struct.members.length === 0 ? "  unused: u32,\n" : "";
     struct.members.forEach((member, i) => {
       const declaration = `${this.names.ofMember(struct, i)}: ${this.name(member.type)}`;
-      members += `  ${this.mark(member.position)}${attributes.get(member) ?? ""}${declaration},\n`;
+      members += `  ${this.mark(member.position)}${attributesOf(this.context, member)}${declaration},\n`;
     });
     const name = this.names.ofStruct(struct);
     this.declarations += `struct ${name} {\n${members}}\n\n`;

@@ -2,7 +2,6 @@
 // and it mentions every resource that it did.
 import { Builder } from "../../ir/builder.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
-import type { Module } from "../../ir/module.js";
 import { isResource } from "../../ir/resources.js";
 import { Effect } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
@@ -12,12 +11,12 @@ import { effectOfInstruction, intrinsic } from "../text/intrinsics.js";
 import { simplify } from "../text/passes/simplify.js";
 import { computeSpecialized, isSpecializedExpression } from "../text/passes/specializations.js";
 import { isDeclaredOutside, Usage } from "../text/print/usage.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 import { lowerFunction } from "./instructions.js";
-import { PHONY } from "./vocabulary.js";
+import { PHONY } from "./target.js";
 
 /** Undefined if the expression needs a statement, which no override's initializer can hold. */
-function initializerOf(context: Context, expression: Instruction): Instruction[] | undefined {
+function initializerOf(context: WgslContext, expression: Instruction): Instruction[] | undefined {
   const { module } = context;
   const builder = new Builder(module);
   builder.position = expression.position;
@@ -36,12 +35,12 @@ function initializerOf(context: Context, expression: Instruction): Instruction[]
   lowerFunction(context, scratch, "compute");
   rewrite(module, scratch, simplify);
   const isPlain = (step: Instruction): boolean =>
-    step === result || effectOfInstruction(step) === Effect.Pure;
+    step === result || (step.op !== Op.FunctionCall && effectOfInstruction(step) === Effect.Pure);
   return bodyOf(scratch).every(isPlain) ? [result.operands[0], ...leaves] : undefined;
 }
 
 /** Its first operand becomes its initializer, and the others are the declarations that this names. */
-function deriveOverride(context: Context, expression: Instruction): void {
+function deriveOverride(context: WgslContext, expression: Instruction): void {
   const operands = expression.op === Op.SpecConstantOp && initializerOf(context, expression);
   if (!operands) return;
   expression.op = Op.SpecConstant;
@@ -50,7 +49,7 @@ function deriveOverride(context: Context, expression: Instruction): void {
 }
 
 /** For the overrides that depend on others, and for the sizes that do. */
-export function deriveOverrides(context: Context): void {
+export function deriveOverrides(context: WgslContext): void {
   const { module } = context;
   for (const constant of module.specializations) deriveOverride(context, constant);
   for (const size of module.entryPoints.flatMap(({ workgroupSize }) => workgroupSize ?? []))
@@ -63,12 +62,16 @@ export function deriveOverrides(context: Context): void {
   }
 }
 
-/** The resources that each entry point mentions. */
-export const staticUses = (module: Module): Instruction[][] =>
-  module.entryPoints.map(({ fn }) => reachableFrom(module, [fn]).globals.filter(isResource));
+export function noteStaticUses(context: WgslContext): false {
+  const { module } = context;
+  context.staticUses = module.entryPoints.map(({ fn }) =>
+    reachableFrom(module, [fn]).globals.filter(isResource),
+  );
+  return false;
+}
 
-/** Adds `_ = resource` for each of `uses` that would be printed nowhere. */
-export function mentionResources({ module }: Context, uses: readonly Instruction[][]): void {
+/** Adds `_ = resource` for each static use that would be printed nowhere. */
+export function mentionResources({ module, staticUses: uses }: WgslContext): void {
   const usage = new Usage(module, () => undefined);
   const mentions = new Map(module.functions.map((fn) => [fn, usage.count(fn).declarations]));
   module.entryPoints.forEach(({ fn }, i) => {

@@ -1,10 +1,22 @@
-// Refuses the stages that WebGPU lacks, and warns of the modes that it ignores.
+// Fits a stage's kind, modes, inputs and outputs to WebGPU.
 import { unsupported } from "../../base/diagnostics.js";
-import { numberOf } from "../../ir/instruction.js";
-import type { Module } from "../../ir/module.js";
-import { ExecutionMode } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
-import { MAX_INDEX } from "./varyings.js";
+import { decorationValue } from "../../ir/annotations.js";
+import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
+import type { EntryPoint, Module } from "../../ir/module.js";
+import { builtInIn, locationOf } from "../../ir/varyings.js";
+import { rewriteModule, walk } from "../../ir/walk.js";
+import {
+  BuiltIn,
+  Decoration,
+  ExecutionMode,
+  Op,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
+import { lowerEntryPoints } from "../text/passes/entry-points.js";
+import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
+import { builtInSlot } from "./built-in-values.js";
+import type { WgslContext } from "./context.js";
+import { checkScalar, MAX_INDEX } from "./types.js";
 
 /** Whether a compute shader expects the derivatives that WebGPU has only for fragments. */
 export const hasDerivativeGroups = ({ entryPoints }: Module): boolean =>
@@ -16,7 +28,7 @@ export const hasDerivativeGroups = ({ entryPoints }: Module): boolean =>
     ),
   );
 
-export function checkStages({ module, diagnostics }: Context): void {
+export function checkStages({ module, diagnostics }: WgslContext): void {
   for (const { stage, fn, modes, workgroupSize = [] } of module.entryPoints) {
     if (workgroupSize.reduce((count, size) => count * numberOf(size), 1) > MAX_INDEX)
       unsupported("WebGPU has no workgroups this large", fn.position);
@@ -30,5 +42,70 @@ export function checkStages({ module, diagnostics }: Context): void {
         fn.position,
       );
     }
+  }
+}
+
+/** WebGPU's points are one pixel wide, so the size has nowhere to go. */
+function dropPointSize({ module, diagnostics }: WgslContext, variable: Instruction): void {
+  let isRead = false;
+  let warned = false;
+  for (const fn of module.functions) {
+    walk(bodyOf(fn), ({ op, operands, position }) => {
+      if (operands[0] !== variable) return;
+      isRead ||= op !== Op.Store;
+      if (op !== Op.Store || operands[1].value === 1 || warned) return;
+      warned = true;
+      diagnostics.warning(
+        "ignored-point-size",
+        "WebGPU draws every point one pixel wide",
+        position,
+      );
+    });
+  }
+  if (!isRead)
+    rewriteModule(module, ({ operands }) => (operands[0] === variable ? null : undefined));
+}
+
+export const isSecondSource = (slot: Instruction): boolean =>
+  decorationValue(slot, Decoration.Index) === 1;
+
+function checkSlots(context: WgslContext, { varyings }: EntryPoint): void {
+  for (const slot of varyings) {
+    checkScalar(slot.type.element.scalar, slot.position);
+    if ((locationOf(slot) ?? 0) > MAX_INDEX)
+      context.refuse(`location ${locationOf(slot)}`, slot.position);
+  }
+  const outputs = varyings.filter(({ type }) => type.storage === StorageClass.Output);
+  const second = outputs.find(isSecondSource);
+  if (!second) return;
+  checkDualSource(outputs, second);
+  context.enables.add("dual_source_blending");
+}
+
+function checkDualSource(slots: readonly Instruction[], second: Instruction): void {
+  const targets = slots.filter((slot) => builtInIn(slot) === undefined);
+  const fits = (slot: Instruction): boolean => slot.type === second.type && !locationOf(slot);
+  if (targets.length !== 2 || !targets.every(fits))
+    unsupported(
+      "WebGPU's dual-source blending needs just two outputs, of one type and at location 0",
+      second.position,
+    );
+}
+
+export function lowerStageInterface(context: WgslContext): void {
+  const { module } = context;
+  splitVaryingBlocks(module);
+  for (const variable of module.globals)
+    if (builtInIn(variable) === BuiltIn.PointSize) dropPointSize(context, variable);
+  lowerEntryPoints(context, (variable, stage) => builtInSlot(context, variable, stage));
+  for (const entry of module.entryPoints) checkSlots(context, entry);
+}
+
+export function warnOfSquareQuads({ module, diagnostics }: WgslContext): void {
+  for (const { modes, fn } of module.entryPoints) {
+    if (!modes.some(({ mode }) => mode === ExecutionMode.DerivativeGroupQuadsKHR)) continue;
+    const message =
+      "in WebGPU the quads of a compute shader need not be squares of 2 by 2 invocations";
+    diagnostics.warning("ignored-mode", message, fn.position);
   }
 }

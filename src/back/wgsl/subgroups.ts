@@ -3,14 +3,14 @@ import { lazy } from "../../base/lazy.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo, withSign } from "../../ir/emit/casts.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import { Ir } from "../../ir/opcodes.js";
+import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { Effect } from "../../ir/traits.js";
 import { BOOL, type Type, TypeKind, U32, withScalar } from "../../ir/types.js";
 import { GroupOperation, Op } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../text/intrinsics.js";
 import { SUBGROUP_SIGNS } from "../text/passes/signs.js";
 import { type FunctionRow, namesByOpcode } from "../text/print/functions.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 
 /** A star stands for the group operation. */
 const rows = (): FunctionRow[] => [
@@ -37,6 +37,12 @@ const rows = (): FunctionRow[] => [
 
 const functions = lazy(() => namesByOpcode(rows()));
 
+const VOTES: readonly Opcode[] = [
+  Op.GroupNonUniformElect,
+  Op.GroupNonUniformAll,
+  Op.GroupNonUniformAny,
+  Op.GroupNonUniformBallot,
+];
 const QUAD_DIRECTIONS = ["X", "Y", "Diagonal"];
 
 /** By `GroupOperation`. */
@@ -85,7 +91,7 @@ function countVotes(builder: Builder, { type, operands }: Instruction): Instruct
 
 /** Gives undefined for an operation that WGSL lacks. */
 export function lowerSubgroupOperation(
-  context: Context,
+  context: WgslContext,
   builder: Builder,
   instruction: Instruction,
 ): Instruction | undefined {
@@ -99,7 +105,7 @@ export function lowerSubgroupOperation(
   context.enables.add("subgroups");
   const call = (callee: string, result: Type, operands: Instruction[]): Instruction =>
     intrinsic(builder, callee, result, operands, Effect.Convergent);
-  const takesBool = op <= Op.GroupNonUniformAny || op === Op.GroupNonUniformBallot;
+  const takesBool = VOTES.includes(op);
   if (takesBool) return call(name, type, args);
 
   if (op === Op.GroupNonUniformQuadSwap)

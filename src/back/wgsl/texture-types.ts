@@ -13,17 +13,9 @@ import {
   TypeKind,
 } from "../../ir/types.js";
 import { Decoration, Dim, ImageFormat } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
+import { Use } from "../text/passes/separate-samplers.js";
+import type { WgslContext } from "./context.js";
 import { checkScalar, shapeProblem } from "./types.js";
-
-export const enum Use {
-  None = 0,
-  Queried = 1 << 0,
-  Sampled = 1 << 1,
-  Compared = 1 << 2,
-  Read = 1 << 3,
-  Written = 1 << 4,
-}
 
 function declaredAccess(texture: Instruction): ImageAccess {
   if (hasDecoration(texture, Decoration.NonWritable)) return "read";
@@ -36,7 +28,11 @@ function neededAccess(texture: Instruction, use: Use): ImageAccess {
 }
 
 /** None for an unused variable that WebGPU has no type for. */
-export function textureTypeOf(context: Context, variable: Instruction, use: Use): Type | undefined {
+export function textureTypeOf(
+  context: WgslContext,
+  variable: Instruction,
+  use: Use,
+): Type | undefined {
   const { name, position } = variable;
   const { isFromWgsl } = context;
   const declared = variable.type.element;
@@ -80,7 +76,7 @@ export function textureTypeOf(context: Context, variable: Instruction, use: Use)
 }
 
 function formatOf(
-  { options, diagnostics, changes }: Context,
+  { options, diagnostics, changes }: WgslContext,
   variable: Instruction,
   texel: Type,
   shape: ImageShape,

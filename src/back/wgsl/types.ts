@@ -65,3 +65,6 @@ export function textureName({ element, image }: Type): string {
     return `texture_storage_${form}<${texelFormats()[format]?.name}, ${access?.replace("-", "_")}>`;
   return depth === 1 ? `texture_depth_${form}` : `texture_${form}<${basicTypeName(element)}>`;
 }
+
+/** For the numbers in attributes. No device comes near it. */
+export const MAX_INDEX = 2 ** 31 - 1;

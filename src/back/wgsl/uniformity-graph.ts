@@ -3,7 +3,7 @@ import { hasDecoration } from "../../ir/annotations.js";
 import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { rootOf } from "../../ir/pointers.js";
-import { Effect } from "../../ir/traits.js";
+import { Effect, has, OpTrait } from "../../ir/traits.js";
 import { TypeKind } from "../../ir/types.js";
 import { walk } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -30,7 +30,7 @@ export function closure(starts: readonly Node[]): Set<Node> {
 /** Whether WGSL wants control flow to be uniform here. */
 export function isDemanding(instruction: Instruction): boolean {
   const { op } = instruction;
-  const isBuiltIn = op === Ir.Intrinsic || (op >= Op.DPdx && op <= Op.FwidthCoarse);
+  const isBuiltIn = op === Ir.Intrinsic || has(op, OpTrait.Derivative);
   return isBuiltIn && (effectOfInstruction(instruction) & Effect.Convergent) !== 0;
 }
 

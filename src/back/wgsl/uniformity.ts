@@ -5,16 +5,16 @@ import { fail } from "../../base/diagnostics.js";
 import { decorate } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { keepingNames } from "../../ir/emit/names.js";
-import { type Instruction, numberOf } from "../../ir/instruction.js";
+import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { rootOf } from "../../ir/pointers.js";
 import { Effect } from "../../ir/traits.js";
 import { childType, TypeKind } from "../../ir/types.js";
 import { builtInIn } from "../../ir/varyings.js";
-import { reachedBy, rewriteModule, walkModule } from "../../ir/walk.js";
+import { contains, reachedBy, rewriteModule } from "../../ir/walk.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../text/intrinsics.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 import { isBarrier, postponeEarlyReturns } from "./early-returns.js";
 import { writtenBuffers } from "./memory.js";
 import { closure, Graph, isDemanding, type Node } from "./uniformity-graph.js";
@@ -27,7 +27,7 @@ const UNIFORM_INPUTS: readonly (BuiltIn | undefined)[] = [
 
 /** Reads a value that is the same for the whole workgroup in a way that WGSL knows to be so. */
 function loadUniformly(
-  { module }: Context,
+  { module }: WgslContext,
   builder: Builder,
   { op, type, operands, position }: Instruction,
 ): Instruction {
@@ -48,7 +48,7 @@ function isVectorComponent({ operands }: Instruction): boolean {
   return type.kind === TypeKind.Vector;
 }
 
-function guardBarriers(context: Context, graph: Graph, mayPostpone: boolean): void {
+function guardBarriers(context: WgslContext, graph: Graph, mayPostpone: boolean): void {
   const { module } = context;
   const loads = new Set<Instruction>();
   const seen = new Set<Node>();
@@ -92,11 +92,9 @@ function guardBarriers(context: Context, graph: Graph, mayPostpone: boolean): vo
   rewriteModule(module, rewriter);
 }
 
-export function satisfyUniformity(context: Context, mayPostpone = true): void {
+export function satisfyUniformity(context: WgslContext, mayPostpone = true): void {
   const { module, carriers, silenced } = context;
-  let hasDemands = false;
-  walkModule(module, (each) => (hasDemands ||= isDemanding(each)));
-  if (!hasDemands) return;
+  if (!module.functions.some((fn) => contains(bodyOf(fn), isDemanding))) return;
 
   const varying = new Set<unknown>();
   for (const [slot, carrier] of carriers) {

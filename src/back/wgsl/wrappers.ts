@@ -3,24 +3,25 @@ import type { Instruction } from "../../ir/instruction.js";
 import { isResource } from "../../ir/resources.js";
 import { walkModule } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
+import type { WgslContext } from "./context.js";
 
-function isWrapped({ attributes }: Context, variable: Instruction): boolean {
+function isWrapped({ paddings }: WgslContext, variable: Instruction): boolean {
   const { name, members } = variable.type.element;
   return (
     isResource(variable) &&
     name === "" &&
     members.length === 1 &&
     members[0].name === "" &&
-    !attributes.has(members[0])
+    !paddings.has(members[0])
   );
 }
 
-export function findWrappers(context: Context): void {
+export function findWrappers(context: WgslContext): void {
   const { module, unwrapped } = context;
   for (const variable of module.globals) if (isWrapped(context, variable)) unwrapped.add(variable);
   if (unwrapped.size === 0) return;
   walkModule(module, ({ op, operands }) => {
-    if (op !== Op.AccessChain) for (const operand of operands) unwrapped.delete(operand);
+    if (op !== Op.AccessChain && op !== Op.ArrayLength)
+      for (const operand of operands) unwrapped.delete(operand);
   });
 }

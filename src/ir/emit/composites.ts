@@ -60,15 +60,19 @@ export function forEachPart(
   for (let i = 0; i < childCount(type); i++) visit(builder.module.int(i), childType(type, i));
 }
 
-/** For `CopyLogical`. `areSame` tells whether two types are one in the output. */
+/** Leaves a `CopyLogical` only between the types that `areSame` in the output. */
 export function convertByParts(
   builder: Builder,
   value: Instruction,
   type: Type,
   areSame: (a: Type, b: Type) => boolean,
 ): Instruction {
-  if (areSame(value.type, type)) return value;
+  if (areSame(value.type, type)) return copyAs(builder, value, type);
   return buildByParts(builder, type, (index, part) =>
     convertByParts(builder, extractPath(builder, value, [index]), part, areSame),
   );
 }
+
+/** The same value, in a type that differs at most in layout. */
+export const copyAs = (builder: Builder, value: Instruction, type: Type): Instruction =>
+  value.type === type ? value : builder.emit(Op.CopyLogical, type, [value]);

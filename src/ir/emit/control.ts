@@ -1,7 +1,8 @@
 // Loops and choices.
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import type { Builder } from "../builder.js";
-import type { Instruction } from "../instruction.js";
+import { Builder } from "../builder.js";
+import type { Block, Instruction } from "../instruction.js";
+import type { EntryPoint, Module } from "../module.js";
 import { Ir } from "../opcodes.js";
 import { BOOL, type Type, U32, VOID } from "../types.js";
 import { withSign } from "./casts.js";
@@ -38,4 +39,18 @@ export function choose(
     builder.within(construct.blocks[i], () => builder.emit(Ir.Yield, VOID, [arm()]));
   });
   return construct;
+}
+
+/**
+ * Gives an entry point a new function that calls its old one, for code that must run once however
+ * many returns that has. `before` goes in front of the call, and the builder stands after it.
+ */
+export function wrapEntry(module: Module, entry: EntryPoint, before: Block = []): Builder {
+  const inner = entry.fn;
+  inner.name = "shade";
+  entry.fn = module.addFunction(entry.name, VOID, [], inner.position);
+  const builder = new Builder(module, (entry.fn.blocks[0] = before));
+  builder.position = inner.position;
+  builder.emit(Op.FunctionCall, VOID, [inner]);
+  return builder;
 }

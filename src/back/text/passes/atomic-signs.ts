@@ -3,11 +3,12 @@
 import type { Builder } from "../../../ir/builder.js";
 import { keepingNames } from "../../../ir/emit/names.js";
 import type { Instruction } from "../../../ir/instruction.js";
-import type { Module } from "../../../ir/module.js";
 import type { Opcode } from "../../../ir/opcodes.js";
+import type { Scan } from "../../../ir/scan.js";
 import { BOOL } from "../../../ir/types.js";
 import { rewriteModule } from "../../../ir/walk.js";
 import { MemorySemantics, Op, Std } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
 const ORDERINGS: Partial<Record<Opcode, readonly [choose: Std, signed: boolean]>> = {
   [Op.AtomicSMin]: [Std.SMin, true],
@@ -16,8 +17,8 @@ const ORDERINGS: Partial<Record<Opcode, readonly [choose: Std, signed: boolean]>
   [Op.AtomicUMax]: [Std.UMax, false],
 };
 
-export const ordersAtomics = (opcodes: ReadonlySet<Opcode>, signed: boolean): boolean =>
-  [...opcodes].some((op) => ORDERINGS[op]?.[1] === signed);
+export const ordersAtomics = (scan: Scan, signed: boolean): boolean =>
+  signed ? scan.finds(Op.AtomicSMin, Op.AtomicSMax) : scan.finds(Op.AtomicUMin, Op.AtomicUMax);
 
 function lowerOrdering(
   { op, type, operands }: Instruction,
@@ -41,6 +42,6 @@ function lowerOrdering(
   return builder.load(seen);
 }
 
-export function fitAtomicSigns(module: Module): void {
+export function fitAtomicSigns({ module }: TextContext): void {
   rewriteModule(module, keepingNames(lowerOrdering));
 }

@@ -6,6 +6,7 @@ import { Ir } from "../../../ir/opcodes.js";
 import { VOID } from "../../../ir/types.js";
 import { walk } from "../../../ir/walk.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
 /** The body of a construct that is there only to be left. */
 function onlyTrip(construct: Instruction): Block | undefined {
@@ -19,16 +20,20 @@ function onlyTrip(construct: Instruction): Block | undefined {
   return blocks[0];
 }
 
-export function restoreEarlyReturns(fn: Instruction): void {
+function restoreIn(fn: Instruction): boolean {
   const body = bodyOf(fn);
   const at = body.length - (body.at(-1)?.op === Op.Return ? 2 : 1);
   const construct = body[at];
   const trip = fn.type === VOID && construct && onlyTrip(construct);
-  if (!trip) return;
+  if (!trip) return false;
   walk(trip, (jump) => {
     if (jump.op !== Ir.Break || jump.operands[0] !== construct) return;
     jump.op = Op.Return;
     jump.operands = [];
   });
   fn.blocks[0] = [...body.slice(0, at), ...trip];
+  return true;
 }
+
+export const restoreEarlyReturns = ({ module }: TextContext): boolean =>
+  module.functions.filter(restoreIn).length > 0;

@@ -7,6 +7,7 @@ import { Ir } from "../../../ir/opcodes.js";
 import { BOOL } from "../../../ir/types.js";
 import { walkModule } from "../../../ir/walk.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
 const isDefault = ({ flags }: Instruction): boolean => (flags & Flag.DefaultCase) !== 0;
 const constantsOf = (clauses: Instruction[]): Instruction[] =>
@@ -46,7 +47,7 @@ function mergeRun(module: Module, selector: Instruction, run: Instruction[]): In
   return last;
 }
 
-export function removeFallThrough(module: Module): void {
+export function removeFallThrough({ module }: TextContext): void {
   walkModule(module, ({ op, operands, blocks }) => {
     if (op !== Ir.Switch) return;
     const merged: Instruction[] = [];

@@ -3,6 +3,7 @@ import { unsupported } from "../../../base/diagnostics.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import type { Opcode } from "../../../ir/opcodes.js";
+import { OpTrait } from "../../../ir/traits.js";
 import {
   containsType,
   isRuntimeArray,
@@ -11,7 +12,9 @@ import {
   withoutArrays,
 } from "../../../ir/types.js";
 import { holdsBuiltIns } from "../../../ir/varyings.js";
+import { walkModule } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
 const PLACES: readonly Opcode[] = [
   Op.Variable,
@@ -26,14 +29,14 @@ const GATHERS: readonly Opcode[] = [Op.ImageGather, Op.ImageSparseGather];
 const isLogicalPointer = ({ kind, storage }: Type): boolean =>
   kind === TypeKind.Pointer && storage !== StorageClass.PhysicalStorageBuffer;
 
-export function checkInstruction({ op, type, operands, position }: Instruction): void {
+function checkInstruction({ op, type, operands, position }: Instruction): void {
   if (isLogicalPointer(type) && (!PLACES.includes(op) || isLogicalPointer(type.element)))
     unsupported("text has no variable pointers, which are chosen, stored or returned", position);
   if (GATHERS.includes(op) && numberOf(operands[2]) >>> 0 > 3)
     unsupported(`a texel has no component ${numberOf(operands[2])} to gather`, position);
 }
 
-export function checkGlobals(module: Module, used: ReadonlySet<Instruction>): void {
+function checkGlobals(module: Module, used: readonly Instruction[]): void {
   for (const { type, position } of used) {
     const contents = withoutArrays(type.element);
     if (contents.kind === TypeKind.Struct && type.storage === StorageClass.UniformConstant)
@@ -45,8 +48,16 @@ export function checkGlobals(module: Module, used: ReadonlySet<Instruction>): vo
   }
   for (const { stage, varyings } of module.entryPoints) {
     const own =
-      stage === "compute" && varyings.find((each) => used.has(each) && !holdsBuiltIns(each));
+      stage === "compute" && varyings.find((each) => used.includes(each) && !holdsBuiltIns(each));
     if (own)
       unsupported("a compute shader has no inputs or outputs but built-in ones", own.position);
   }
+}
+
+export function checkForText({ module, scan }: TextContext): false {
+  checkGlobals(module, scan.usedGlobals);
+  // A pointer can be a value only under a capability.
+  if (module.capabilities.size > 0 || scan.traits & OpTrait.Gathers)
+    walkModule(module, checkInstruction);
+  return false;
 }

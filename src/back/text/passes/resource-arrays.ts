@@ -12,6 +12,7 @@ import { isHandle, pointerTo, type Type, TypeKind, VOID } from "../../../ir/type
 import { rewriteModule } from "../../../ir/walk.js";
 import type { Changes } from "../../../reflect/changes.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
 /** No device binds more to one stage. */
 const MAX_ELEMENTS = 256;
@@ -117,11 +118,7 @@ class ArraySplitter {
   }
 }
 
-export function splitResourceArrays(
-  module: Module,
-  changes: Changes,
-  used: ReadonlySet<Instruction>,
-): void {
+export function splitResourceArrays({ module, changes, scan }: TextContext): void {
   const splitter = new ArraySplitter(module, changes);
   const globals: Instruction[] = [];
   for (const variable of module.globals) {
@@ -130,7 +127,7 @@ export function splitResourceArrays(
       globals.push(variable);
     } else if (count > 0 && count <= MAX_ELEMENTS) {
       splitter.arrays.set(variable, splitter.declare(variable, variable.type.element, [], globals));
-    } else if (used.has(variable)) {
+    } else if (scan.usedGlobals.includes(variable)) {
       const message = `each element of '${variable.name}' needs a binding of its own, so it must have a size of at most ${MAX_ELEMENTS}`;
       unsupported(message, variable.position);
     }

@@ -5,8 +5,10 @@ import type { Builder } from "../../../ir/builder.js";
 import { typeWithSign, withSign } from "../../../ir/emit/casts.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import type { Opcode } from "../../../ir/opcodes.js";
+import { has, OpTrait } from "../../../ir/traits.js";
 import type { Type } from "../../../ir/types.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
+import type { TextTarget } from "../target.js";
 
 const enum Sign {
   Signed,
@@ -76,15 +78,8 @@ export const SUBGROUP_SIGNS: Partial<Record<Opcode, boolean>> = {
   [Op.GroupNonUniformUMax]: false,
 };
 
-/**
- * Casts the operands in place, and gives the type in which the target computes the result.
- * `countsAreSigned` says what the target takes for counts of bits.
- */
-export function fitSigns(
-  builder: Builder,
-  instruction: Instruction,
-  countsAreSigned: boolean,
-): Type {
+/** Casts the operands in place, and gives the type in which the target computes the result. */
+export function fitSigns(builder: Builder, instruction: Instruction, target: TextTarget): Type {
   const { op, type, operands } = instruction;
   const rule = rules().get(op);
   if (!rule) return type;
@@ -94,6 +89,8 @@ export function fitSigns(
       ? (operands[1] ?? operands[0])
       : operands[0];
   const signed = rule.sign === Sign.Any ? leader.type.scalar.signed : rule.sign === Sign.Signed;
+  const keepsCount = target.hasLooseBitOperators && has(op, OpTrait.Shift);
+  const countsAreSigned = keepsCount ? operands[1].type.scalar.signed : target.countsAreSigned;
   for (let i = 0; i < operands.length; i++) {
     operands[i] = withSign(builder, operands[i], i < rule.firstCount ? signed : countsAreSigned);
   }

@@ -1,6 +1,7 @@
 // Removes the steps that lowerings and other compilers leave, and that no person would write.
 // It leaves arithmetic as it is, and looks through no value that the user has named.
 import type { Builder } from "../../../ir/builder.js";
+import { copyAs } from "../../../ir/emit/composites.js";
 import { gather, laneOf, shuffledLane } from "../../../ir/emit/lanes.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import type { Ir } from "../../../ir/opcodes.js";
@@ -17,6 +18,10 @@ function knownPart(builder: Builder, whole: Instruction, index: number): Instruc
   if (type.kind === TypeKind.Vector) {
     const lane = laneOf(whole, index);
     return lane.source === whole ? undefined : gather(builder, [lane]);
+  }
+  if (isUnnamed(whole, Op.CopyLogical)) {
+    const part = knownPart(builder, operands[0], index) ?? builder.extract(operands[0], index);
+    return copyAs(builder, part, childType(type, index));
   }
   const isSpelledOut = isUnnamed(whole, Op.CompositeConstruct) || isUnnamed(whole, Op.Constant);
   return isSpelledOut ? operands[index] : undefined;
@@ -93,6 +98,10 @@ export function simplify(instruction: Instruction, builder: Builder): Instructio
   switch (op) {
     case Op.CopyObject:
       return name === "" || type.kind === TypeKind.Pointer ? first : undefined;
+    case Op.CopyLogical:
+      return isUnnamed(first, Op.CopyLogical)
+        ? copyAs(builder, first.operands[0], type)
+        : undefined;
     case Op.AccessChain:
       return operands.length === 1 ? first : undefined;
     case Op.CompositeExtract:

@@ -1,13 +1,13 @@
-// Rewrites what SPIR-V can say and text cannot. Such forms come from the SPIR-V reader, the optimizer
-// and HLSL's front end, and never from GLSL's.
+// Rewrites the code that SPIR-V, an optimizer or another language can say and the target cannot.
 import { NOWHERE } from "../../../base/sources.js";
 import { decorate, hasDecoration } from "../../../ir/annotations.js";
 import type { Builder } from "../../../ir/builder.js";
 import { gather, lanesOf } from "../../../ir/emit/lanes.js";
 import { keepingNames } from "../../../ir/emit/names.js";
 import { bodyOf, type Instruction, numberOf } from "../../../ir/instruction.js";
-import type { Module } from "../../../ir/module.js";
-import type { Opcode } from "../../../ir/opcodes.js";
+import { Ir, type Opcode } from "../../../ir/opcodes.js";
+import { hasFeature, hasOpcode, type Pass } from "../../../ir/passes.js";
+import { Has } from "../../../ir/scan.js";
 import { Member, structOf, TypeKind, U32 } from "../../../ir/types.js";
 import { builtInIn } from "../../../ir/varyings.js";
 import { rewriteModule } from "../../../ir/walk.js";
@@ -19,10 +19,12 @@ import {
   Std,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 import { tidyDeclarations } from "./declarations.js";
 import { restoreEarlyReturns } from "./early-exits.js";
-import { checkGlobals, checkInstruction } from "./refusals.js";
-import type { Survey } from "./survey.js";
+import { removeFallThrough } from "./fall-through.js";
+import { checkForText } from "./refusals.js";
+import { formSelects } from "./selects.js";
 import { passByValue } from "./values.js";
 
 /** A comparison that holds for NaN is the negation of one that does not. */
@@ -78,6 +80,18 @@ function storeSecondResult(builder: Builder, op: Std, [x, pointer]: Instruction[
   return builder.extract(parts, 0);
 }
 
+/** What `lowerToSourceForm` rewrites, besides the keys of its tables. */
+const OTHER_FORMS: readonly Opcode[] = [
+  Op.CopyMemory,
+  Op.CompositeInsert,
+  Op.VectorInsertDynamic,
+  Op.AtomicIIncrement,
+  Op.AtomicIDecrement,
+  Op.InBoundsAccessChain,
+  Op.FOrdNotEqual,
+  Op.FUnordEqual,
+];
+
 export function lowerToSourceForm(
   instruction: Instruction,
   builder: Builder,
@@ -92,19 +106,25 @@ export function lowerToSourceForm(
   }
   // Text has one way to point into a variable.
   if (op === Op.InBoundsAccessChain) instruction.op = Op.AccessChain;
-  checkInstruction(instruction);
+
   const structForm = STRUCT_FORMS[op];
   if (structForm !== undefined) return storeSecondResult(builder, structForm, operands);
   return lowerComparison(builder, instruction);
 }
 
 /** A position that is taken at each sample runs the shader for each. In text, naming the sample does. */
-function keepSampleRate(module: Module, used: ReadonlySet<Instruction>): void {
+function keepSampleRate({ module, scan }: TextContext): boolean {
+  let isChanged = false;
   for (const { fn, varyings } of module.entryPoints) {
     const inputOf = (builtIn: BuiltIn): Instruction | undefined =>
       varyings.find((each) => builtInIn(each) === builtIn);
     const position = inputOf(BuiltIn.FragCoord);
-    if (!position || !used.has(position) || !hasDecoration(position, Decoration.Sample)) continue;
+    if (
+      !position ||
+      !scan.usedGlobals.includes(position) ||
+      !hasDecoration(position, Decoration.Sample)
+    )
+      continue;
     let sample = inputOf(BuiltIn.SampleId);
     if (!sample) {
       sample = module.addGlobal("", U32, StorageClass.Input, position.position);
@@ -114,19 +134,36 @@ function keepSampleRate(module: Module, used: ReadonlySet<Instruction>): void {
     const mention = module.create(Op.Load, sample.type.element, [sample], position.position);
     mention.name = "current_sample";
     bodyOf(fn).unshift(mention);
+    isChanged = true;
   }
+  return isChanged;
 }
 
 /** What glslang and DXC call the variables that they make for their own needs. */
 const MADE_UP_NAME = /^(?:param|indexable|temp\.var\.\w+|param\.var\..*)$/;
 
-/** It comes after expressions of specialization constants have become instructions. */
-export function restoreSourceForms(module: Module, found: Survey): void {
-  checkGlobals(module, found.usedGlobals);
-  keepSampleRate(module, found.usedGlobals);
-  module.functions.forEach(restoreEarlyReturns);
-  makeExitsSingleLevel(module);
-  rewriteModule(module, keepingNames(lowerToSourceForm));
-  if (found.hasPointerParameters) passByValue(module, found.functions);
-  if (found.hasUninitializedLocals) tidyDeclarations(module, MADE_UP_NAME);
-}
+/** They come after expressions of specialization constants have become instructions. */
+export const sourceFormPasses = (): Pass<TextContext>[] => [
+  { run: checkForText },
+  { run: keepSampleRate },
+  { run: restoreEarlyReturns, when: hasOpcode(Ir.Loop, Ir.Switch) },
+  { run: ({ module, scan }) => makeExitsSingleLevel(module, scan), when: hasFeature(Has.FarJump) },
+  {
+    run: ({ module }) => rewriteModule(module, keepingNames(lowerToSourceForm)),
+    when: hasOpcode(...OTHER_FORMS, ...[UNORDERED, STRUCT_FORMS].flatMap(Object.keys).map(Number)),
+  },
+  { run: passByValue, when: hasFeature(Has.ReferenceParameter) },
+  {
+    run: ({ module, options }) =>
+      tidyDeclarations(module, options.from === "glsl" ? undefined : MADE_UP_NAME),
+    when: hasFeature(Has.UninitializedLocal),
+  },
+  {
+    run: removeFallThrough,
+    when: ({ target, scan }) => !target.hasFallThrough && scan.finds(Ir.Fallthrough),
+  },
+  {
+    run: formSelects,
+    when: ({ target, scan }) => !target.hasConditionalOperator && scan.finds(Ir.Yield),
+  },
+];

@@ -8,9 +8,10 @@ import type { Module } from "../../../ir/module.js";
 import { indicesOf, isAccessChain, isPlace, rootOf } from "../../../ir/pointers.js";
 import { isFloating } from "../../../ir/traits.js";
 import { isHandle, TypeKind } from "../../../ir/types.js";
-import { rewrite, walk } from "../../../ir/walk.js";
+import { reachedBy, rewrite, walk } from "../../../ir/walk.js";
 import { hasAliasedArguments } from "../../../lower/shared/pointer-parameters.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
 /** The variables and parameters that something other than a load reaches through a pointer. */
 function changeableIn(fn: Instruction): Set<Instruction> {
@@ -65,8 +66,9 @@ export function promoteUnchanged(
   });
 }
 
-/** Passes by value what a function only reads. `functions` has callees before callers. */
-export function passByValue(module: Module, functions: readonly Instruction[]): void {
+/** Passes by value what a function only reads. */
+export function passByValue({ module }: TextContext): void {
+  const { functions } = reachedBy(module);
   let hasAliases = false;
   for (const fn of functions) {
     walk(

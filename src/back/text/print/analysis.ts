@@ -1,32 +1,16 @@
 // All that a printer needs to know about a module that has been lowered for its target.
 import type { Instruction } from "../../../ir/instruction.js";
-import type { Module } from "../../../ir/module.js";
-import type { Opcode } from "../../../ir/opcodes.js";
-import type { Member } from "../../../ir/types.js";
 import { reachableFrom } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { Inlining, type InliningRules } from "./inlining.js";
-import { Names, type NamingRules } from "./names.js";
-import { type LoopRules, type Statement, StatementRecovery } from "./statements.js";
+import type { TextContext } from "../context.js";
+import type { TextTarget } from "../target.js";
+import { Inlining } from "./inlining.js";
+import { Names } from "./names.js";
+import { type Statement, StatementRecovery } from "./statements.js";
 import { isDeclaredOutside, type Mentions, Usage } from "./usage.js";
 
-export interface TextTarget extends InliningRules, NamingRules, LoopRules {
-  /** The name of the function that the target calls for an opcode, if it calls one. */
-  readonly builtInOf: (op: Opcode) => string | undefined;
-}
-
-export interface AnalysisOptions {
-  readonly minify: boolean;
-  /** The texts of the functions that stand in for built-ins. Nothing may hide what they call. */
-  readonly helpers: ReadonlyMap<string, string>;
-  /** Names that no global may have, though a local may. */
-  readonly reserved?: readonly string[];
-  /** Declarations that are printed even if no function mentions them. */
-  readonly kept: readonly Instruction[];
-  readonly fixedNames?: ReadonlyMap<Instruction | Member, string>;
-}
-
 export interface Analysis {
+  readonly target: TextTarget;
   readonly usage: Usage;
   readonly inlining: Inlining;
   readonly names: Names;
@@ -44,17 +28,18 @@ const isInterface = ({ op, type }: Instruction): boolean =>
     type.storage !== StorageClass.Private &&
     type.storage !== StorageClass.Workgroup);
 
-export function analyse(module: Module, target: TextTarget, options: AnalysisOptions): Analysis {
+/** `reserved` are names that no global may have, though a local may. */
+export function analyse(context: TextContext, reserved: readonly string[] = []): Analysis {
+  const { module, target, options, kept, fixedNames } = context;
   const entries = module.entryPoints.map(({ fn }) => fn);
   const functions =
     module.functions.length === 1 ? module.functions : reachableFrom(module, entries).functions;
-  const usage = new Usage(module, target.builtInOf);
+  const usage = new Usage(module, target.functionOf);
   const inlining = new Inlining(module, usage, target);
   const recovery = new StatementRecovery(usage, inlining, target);
   const bodies = new Map<Instruction, Statement[]>();
-  const mentioned = new Set(options.kept);
-  const builtIns = new Set([...options.helpers.values()].join("").match(/\w+(?=\()/g));
-  for (const name of options.reserved ?? []) builtIns.add(name);
+  const mentioned = new Set(kept);
+  const builtIns = new Set(reserved);
   const mentions = functions.map((fn): Mentions => {
     const own = usage.count(fn);
     inlining.analyse(fn);
@@ -73,8 +58,8 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
     .sort((a, b) => a.position - b.position || a.index - b.index);
 
   // The first to ask for a name gets it.
-  const names = new Names(module, target, builtIns, options.minify);
-  for (const [named, name] of options.fixedNames ?? []) names.fix(named, name);
+  const names = new Names(module, target, builtIns, options.minify === true);
+  for (const [named, name] of fixedNames) names.fix(named, name);
   for (const fn of entries) names.nameGlobal(fn, true);
   for (const declared of [...constants, ...variables, ...module.globals]) {
     if (isInterface(declared)) names.nameGlobal(declared, true);
@@ -87,5 +72,5 @@ export function analyse(module: Module, target: TextTarget, options: AnalysisOpt
   functions.forEach((fn, i) => {
     names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
   });
-  return { usage, inlining, names, constants, variables, bodies };
+  return { target, usage, inlining, names, constants, variables, bodies };
 }

@@ -2,6 +2,7 @@
 import { splatted } from "../../../ir/emit/lanes.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import { Ir, type Opcode } from "../../../ir/opcodes.js";
+import { has, OpTrait } from "../../../ir/traits.js";
 import { childType, isScalar, type Type, TypeKind } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "./analysis.js";
@@ -92,6 +93,7 @@ export class Expressions {
     const { op, operands } = value;
     switch (op) {
       case Op.CopyObject:
+      case Op.CopyLogical:
         return this.value(operands[0]);
       case Op.CompositeExtract:
       case Op.VectorExtractDynamic:
@@ -206,6 +208,11 @@ export class Expressions {
       const scalar = this.scalarOf(right);
       if (scalar) right = scalar;
       else left = this.scalarOf(left) ?? left;
+    } else if (
+      this.analysis.target.hasLooseBitOperators &&
+      has(op, OpTrait.Bitwise | OpTrait.Shift)
+    ) {
+      right = this.scalarOf(right) ?? right;
     }
     const first = this.operand(left, precedence, true);
     const second = this.operand(right, precedence, false);

@@ -10,6 +10,7 @@ import { Ir } from "../../../ir/opcodes.js";
 import { isPlace } from "../../../ir/pointers.js";
 import { BOOL, isHandle, TypeKind, VOID } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TextTarget } from "../target.js";
 import { hasCompoundForm } from "./operators.js";
 import { type Footprint, Region, Regions } from "./regions.js";
 import type { Usage } from "./usage.js";
@@ -18,11 +19,6 @@ import type { Usage } from "./usage.js";
 const MAX_DEPTH = 48;
 /** Each instruction is checked against every pending value, which a huge constructor piles up. */
 const MAX_PENDING = 256;
-
-export interface InliningRules {
-  /** Whether an `If` that yields can be a `?:`. It can be `&&` or `||` in any target. */
-  readonly hasConditionalOperator: boolean;
-}
 
 /** A value that prints inline, with everything that prints inside it. */
 interface Tree extends Footprint {
@@ -55,6 +51,7 @@ function isSelection({ op, type, operands }: Instruction): boolean {
     case Op.AccessChain:
     case Op.CompositeExtract:
     case Ir.Splat:
+    case Op.CopyLogical:
       return true;
     case Op.VectorShuffle:
       return operands[0] === operands[1];
@@ -77,7 +74,7 @@ export class Inlining {
   constructor(
     module: Module,
     private readonly usage: Usage,
-    private readonly rules: InliningRules,
+    private readonly target: TextTarget,
   ) {
     this.trees = new Array<Tree | undefined>(module.instructionCount);
   }
@@ -181,7 +178,7 @@ export class Inlining {
   }
 
   private isExpression(construct: Instruction): boolean {
-    if (!this.rules.hasConditionalOperator && !shortCircuitOf(construct)) return false;
+    if (!this.target.hasConditionalOperator && !shortCircuitOf(construct)) return false;
     const isSilent = (instruction: Instruction): boolean =>
       instruction.op === Ir.Yield || this.isInline(instruction) || this.usage.isDead(instruction);
     return construct.blocks.every((arm) => yieldOf(arm) && arm.every(isSilent));

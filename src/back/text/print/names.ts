@@ -5,17 +5,9 @@ import { Ir } from "../../../ir/opcodes.js";
 import { rootOf } from "../../../ir/pointers.js";
 import { Member, type Type, TypeKind } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TextTarget } from "../target.js";
 import { Form, type Statement } from "./statements.js";
 import type { Mentions } from "./usage.js";
-
-export interface NamingRules {
-  /** Words that nothing may be called, not even a member. */
-  readonly isKeyword: (name: string) => boolean;
-  /** Names that the output needs anywhere, such as those of types. */
-  readonly isPredeclared: (name: string) => boolean;
-  /** Makes any text an identifier, or "" if nothing is left of it. */
-  readonly identifierOf: (name: string) => string;
-}
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -108,7 +100,7 @@ export class Names {
 
   constructor(
     module: Module,
-    private readonly rules: NamingRules,
+    private readonly target: TextTarget,
     /** The target's functions that anything calls. A global of the same name would hide one. */
     builtIns: ReadonlySet<string>,
     private readonly minify: boolean,
@@ -151,7 +143,7 @@ export class Names {
   ofMember(struct: Type, index: number): string {
     const known = this.members.get(struct.members[index]);
     if (known !== undefined) return known;
-    const scope = new Scope(this.rules.isKeyword);
+    const scope = new Scope(this.target.isKeyword);
     struct.members.forEach((member, i) => {
       this.members.set(member, scope.claim(this.identifier(member.name) || `member${i}`));
     });
@@ -209,11 +201,11 @@ export class Names {
   }
 
   private isReserved(name: string): boolean {
-    return this.rules.isKeyword(name) || this.rules.isPredeclared(name);
+    return this.target.isKeyword(name) || this.target.isPredeclared(name);
   }
 
   private identifier(name: string): string {
-    return this.rules.identifierOf(undecorated(name));
+    return this.target.identifierOf(undecorated(name));
   }
 
   private wantedBy(declared: Instruction, isInterface: boolean): string {

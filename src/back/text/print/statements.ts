@@ -6,6 +6,7 @@ import { type Block, bodyOf, Flag, type Instruction } from "../../../ir/instruct
 import { Ir } from "../../../ir/opcodes.js";
 import { isScalar, TypeKind, VOID } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TextTarget } from "../target.js";
 import type { Inlining } from "./inlining.js";
 import { type Operator, operatorOf } from "./operators.js";
 import type { Usage } from "./usage.js";
@@ -95,16 +96,11 @@ const assignTo =
 
 const returning: Sink = (value, position) => ({ form: Form.Return, position, value });
 
-export interface LoopRules {
-  /** Whether a loop's last test can name what its body declares. */
-  readonly lastTestSeesBody: boolean;
-}
-
 export class StatementRecovery {
   constructor(
     private readonly usage: Usage,
     private readonly inlining: Inlining,
-    private readonly rules: LoopRules,
+    private readonly target: TextTarget,
   ) {}
 
   function(fn: Instruction): Statement[] {
@@ -240,7 +236,7 @@ export class StatementRecovery {
       loop.start = this.takeCounter(before, continuing[0], construct);
     } else if (continuing.length > 0 && !isTargetOf(construct, Ir.Continue) && !isBreak(last)) {
       body.push(...continuing.splice(0));
-      if (exit && lastTest && !this.rules.lastTestSeesBody) {
+      if (exit && lastTest && !this.target.lastTestSeesBody) {
         body.push(exit);
         loop.lastTest = undefined;
       }

@@ -28,7 +28,7 @@ export class Usage {
   constructor(
     module: Module,
     /** The name of the function that the target calls for an opcode, if it calls one. */
-    private readonly builtInOf: (op: Opcode) => string | undefined,
+    private readonly functionOf: (op: Opcode) => string | undefined,
   ) {
     this.counts = new Array<number>(module.instructionCount).fill(0);
     this.lastUses = new Array<number>(module.instructionCount).fill(0);
@@ -69,7 +69,7 @@ export class Usage {
         this.countBlock(blocks[k], this.counts[instruction.index] > 0);
       }
       if (op === Ir.Break || op === Ir.Continue || (op === Ir.Yield && !isYieldUsed)) continue;
-      const builtIn = op === Ir.Intrinsic ? operands[0].name : this.builtInOf(op);
+      const builtIn = op === Ir.Intrinsic ? operands[0].name : this.functionOf(op);
       if (builtIn) this.mentions.builtIns.add(builtIn);
       // A swizzle names its vector twice.
       const first = op === Op.VectorShuffle && operands[0] === operands[1] ? 1 : 0;

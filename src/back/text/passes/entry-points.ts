@@ -1,17 +1,17 @@
 // Turns inputs into an entry point's parameters, and outputs into its result. A varying that other
 // functions use becomes a private variable, which the entry point copies in or out.
-import { unsupported } from "../../base/diagnostics.js";
-import type { Stage } from "../../base/stage.js";
-import { decorate, decorationValue, hasDecoration } from "../../ir/annotations.js";
-import { Builder } from "../../ir/builder.js";
-import { castTo } from "../../ir/emit/casts.js";
-import { gather, type Lane, lanesOf, slice } from "../../ir/emit/lanes.js";
-import { keepingNames } from "../../ir/emit/names.js";
-import { accessPath, extractPath } from "../../ir/emit/paths.js";
-import { canReachEnd } from "../../ir/flow.js";
-import { bodyOf, type Instruction } from "../../ir/instruction.js";
-import type { EntryPoint } from "../../ir/module.js";
-import { indicesOf, rootOf } from "../../ir/pointers.js";
+import type { Stage } from "../../../base/stage.js";
+import { decorate, hasDecoration } from "../../../ir/annotations.js";
+import { Builder } from "../../../ir/builder.js";
+import { castTo } from "../../../ir/emit/casts.js";
+import { wrapEntry } from "../../../ir/emit/control.js";
+import { gather, type Lane, lanesOf, slice } from "../../../ir/emit/lanes.js";
+import { keepingNames } from "../../../ir/emit/names.js";
+import { accessPath, extractPath } from "../../../ir/emit/paths.js";
+import { canReachEnd } from "../../../ir/flow.js";
+import { bodyOf, type Instruction } from "../../../ir/instruction.js";
+import type { EntryPoint, Module } from "../../../ir/module.js";
+import { indicesOf, rootOf } from "../../../ir/pointers.js";
 import {
   childCount,
   childType,
@@ -23,21 +23,18 @@ import {
   TypeKind,
   vectorOf,
   VOID,
-} from "../../ir/types.js";
-import { builtInIn, isVarying, locationCount } from "../../ir/varyings.js";
-import { reachableFrom, rewrite, rewriteModule, walk } from "../../ir/walk.js";
-import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { FIXED_INPUTS } from "./built-in-values.js";
-import type { Context } from "./context.js";
-import { type Leaf, Slots } from "./varyings.js";
+} from "../../../ir/types.js";
+import { builtInIn, isVarying, locationCount, locationOf } from "../../../ir/varyings.js";
+import { reachableFrom, rewrite } from "../../../ir/walk.js";
+import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
+import { type BuiltInRule, type Leaf, Slots } from "./slots.js";
+import { makePrivate } from "./varying-parts.js";
 
 const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = {
   vertex: "VertexOutput",
   fragment: "FragmentOutput",
 };
-
-const locationOf = (variable: Instruction): number | undefined =>
-  decorationValue(variable, Decoration.Location);
 
 function shareLocation(a: Instruction, b: Instruction): boolean {
   const distance = Number(locationOf(a)) - Number(locationOf(b));
@@ -47,16 +44,6 @@ function shareLocation(a: Instruction, b: Instruction): boolean {
 /** Whether a variable is one slot, just as it is. */
 const isDirect = (variable: Instruction, [leaf]: readonly Leaf[]): boolean =>
   leaf?.path.length === 0 && leaf.slot.type.element === variable.type.element;
-
-function checkDualSource(slots: readonly Instruction[], second: Instruction): void {
-  const targets = slots.filter((slot) => builtInIn(slot) === undefined);
-  const fits = (slot: Instruction): boolean => slot.type === second.type && !locationOf(slot);
-  if (targets.length !== 2 || !targets.every(fits))
-    unsupported(
-      "WebGPU's dual-source blending needs just two outputs, of one type and at location 0",
-      second.position,
-    );
-}
 
 class EntryLowering {
   private readonly inputs: Slots;
@@ -70,13 +57,14 @@ class EntryLowering {
   private result: Instruction | undefined = undefined;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: TextContext,
     private readonly entry: EntryPoint,
     /** The varyings that functions other than entry points use. */
     private readonly shared: ReadonlySet<Instruction>,
+    builtInRule: BuiltInRule,
   ) {
-    this.inputs = new Slots(context, StorageClass.Input, entry.stage);
-    this.outputs = new Slots(context, StorageClass.Output, entry.stage);
+    this.inputs = new Slots(context, StorageClass.Input, entry.stage, builtInRule);
+    this.outputs = new Slots(context, StorageClass.Output, entry.stage, builtInRule);
     this.prologue = new Builder(context.module);
     this.prologue.position = entry.fn.position;
   }
@@ -93,8 +81,7 @@ class EntryLowering {
         used.has(variable) ||
         (hasDecoration(variable, Decoration.Component) &&
           read.some((other) => shareLocation(variable, other)));
-      if (isNeeded && FIXED_INPUTS[builtInIn(variable) as BuiltIn] === undefined)
-        inputs.add(variable);
+      if (isNeeded) inputs.add(variable);
     }
     this.addOutputs(written, used);
     this.declareParameters();
@@ -127,11 +114,11 @@ class EntryLowering {
   }
 
   private declareParameters(): void {
-    const { module, attributes, carriers } = this.context;
+    const { module, carried, carriers } = this.context;
     this.entry.fn.operands = this.inputs.list.map((slot) => {
       const parameter = module.create(Op.FunctionParameter, slot.type.element, [], slot.position);
       parameter.name = slot.name;
-      attributes.set(parameter, this.inputs.attributesOf(slot, false));
+      carried.set(parameter, slot);
       carriers.set(slot, parameter);
       this.parameters.set(slot, parameter);
       return parameter;
@@ -145,8 +132,7 @@ class EntryLowering {
     let next = 0;
     const assemble = (part: Type, depth: number): Instruction => {
       const leaf = leaves?.[next];
-      if (!leaf)
-        return prologue.module.filled(part, FIXED_INPUTS[builtInIn(variable) as BuiltIn] ?? 0);
+      if (!leaf) return prologue.module.filled(part, this.inputs.constants.get(variable) ?? 0);
       if (depth < leaf.path.length) {
         const parts = Array.from({ length: childCount(part) }, (_, i) =>
           assemble(childType(part, i), depth + 1),
@@ -170,15 +156,9 @@ class EntryLowering {
   private declareResult(written: Instruction[]): void {
     const { context, entry, outputs, prologue } = this;
     const slots = outputs.list;
-    const second = slots.find((slot) => decorationValue(slot, Decoration.Index) === 1);
-    const hasDualSource = second !== undefined;
-    if (second) {
-      checkDualSource(slots, second);
-      context.enables.add("dual_source_blending");
-    }
     if (slots.length === 1) {
       entry.fn.type = slots[0].type.element;
-      context.attributes.set(entry.fn, outputs.attributesOf(slots[0], hasDualSource));
+      context.carried.set(entry.fn, slots[0]);
     } else if (slots.length > 1) {
       const members = slots.map(
         ({ name, type, position }) => new Member(name, type.element, position),
@@ -186,7 +166,7 @@ class EntryLowering {
       const struct = (entry.fn.type = structOf(OUTPUT_STRUCTS[entry.stage] ?? "Output", members));
       context.structs.isolate(struct);
       slots.forEach((slot, index) => {
-        context.attributes.set(members[index], outputs.attributesOf(slot, hasDualSource));
+        context.carried.set(members[index], slot);
         context.carriers.set(slot, { struct, index });
       });
       this.result = prologue.variable("out", struct);
@@ -294,52 +274,30 @@ class EntryLowering {
   }
 }
 
-/** WebGPU's points are one pixel wide, so the size has nowhere to go. */
-function dropPointSize({ module, diagnostics }: Context, variable: Instruction): void {
-  let isRead = false;
-  let warned = false;
-  for (const fn of module.functions) {
-    walk(bodyOf(fn), ({ op, operands, position }) => {
-      if (operands[0] !== variable) return;
-      isRead ||= op !== Op.Store;
-      if (op !== Op.Store || operands[1].value === 1 || warned) return;
-      warned = true;
-      diagnostics.warning(
-        "ignored-point-size",
-        "WebGPU draws every point one pixel wide",
-        position,
-      );
-    });
-  }
-  if (!isRead)
-    rewriteModule(module, ({ operands }) => (operands[0] === variable ? null : undefined));
+/** Gives each entry point a function of its own, which nothing calls. */
+function separateEntries(module: Module): void {
+  const entries = module.entryPoints;
+  const shared = entries.filter((entry) =>
+    entries.some((other) => other !== entry && other.fn === entry.fn),
+  );
+  for (const entry of shared) wrapEntry(module, entry);
+  for (const { fn, name } of entries) fn.name = name;
 }
 
-export function lowerEntryPoints(context: Context): void {
+export function lowerEntryPoints(context: TextContext, builtInRule: BuiltInRule): void {
   const { module } = context;
-  for (const { fn, name } of module.entryPoints) fn.name = name;
-  const pointSizes = module.globals.filter((each) => builtInIn(each) === BuiltIn.PointSize);
-  for (const variable of pointSizes) dropPointSize(context, variable);
-
+  separateEntries(module);
   const entries = module.entryPoints.map(({ fn }) => fn);
   const helpers = module.functions.filter((fn) => !entries.includes(fn));
   const shared = new Set(
     helpers.length > 0 ? reachableFrom(module, helpers).globals.filter(isVarying) : [],
   );
   for (const entry of module.entryPoints) {
-    new EntryLowering(context, entry, shared).lower(
-      new Set(reachableFrom(module, [entry.fn]).globals),
-    );
+    const used = new Set(reachableFrom(module, [entry.fn]).globals);
+    new EntryLowering(context, entry, shared, builtInRule).lower(used);
   }
   module.globals = module.globals.filter(
     (variable) => !isVarying(variable) || shared.has(variable),
   );
-  if (shared.size === 0) return;
-  const makePrivate = (pointer: Instruction): void => {
-    pointer.type = pointerTo(pointer.type.element, StorageClass.Private);
-  };
-  shared.forEach(makePrivate);
-  for (const fn of module.functions) {
-    walk(bodyOf(fn), (pointer) => isVarying(pointer) && makePrivate(pointer));
-  }
+  if (shared.size > 0) makePrivate(module, shared);
 }

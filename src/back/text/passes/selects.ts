@@ -1,14 +1,15 @@
-// WGSL has no `?:`. Its `select` evaluates both sides, which is right if both are harmless and cheap.
-import type { Builder } from "../../ir/builder.js";
-import { keepingNames } from "../../ir/emit/names.js";
-import type { Block, Instruction } from "../../ir/instruction.js";
-import type { Module } from "../../ir/module.js";
-import { Ir } from "../../ir/opcodes.js";
-import { Effect, effectOf } from "../../ir/traits.js";
-import { isScalarOrVector, TypeKind } from "../../ir/types.js";
-import { resolved, rewriteModule } from "../../ir/walk.js";
-import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { shortCircuitOf } from "../text/print/inlining.js";
+// For a target without `?:`. A `select` evaluates both sides, which is right if both are harmless
+// and cheap.
+import type { Builder } from "../../../ir/builder.js";
+import { keepingNames } from "../../../ir/emit/names.js";
+import type { Block, Instruction } from "../../../ir/instruction.js";
+import { Ir } from "../../../ir/opcodes.js";
+import { Effect, effectOf, has, OpTrait } from "../../../ir/traits.js";
+import { isScalarOrVector, TypeKind } from "../../../ir/types.js";
+import { resolved, rewriteModule } from "../../../ir/walk.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
+import { shortCircuitOf } from "../print/inlining.js";
 
 /** The most arithmetic that both arms may have together. */
 const MAX_OPERATIONS = 8;
@@ -29,15 +30,12 @@ function costOf(arm: Block): number {
       const { storage } = operands[0].type;
       if (storage === StorageClass.StorageBuffer || storage === StorageClass.Workgroup)
         return Infinity;
-    } else if (
-      effectOf(op) !== Effect.Pure ||
-      (op >= Op.SampledImage && op <= Op.ImageQuerySamples)
-    ) {
+    } else if (effectOf(op) !== Effect.Pure || has(op, OpTrait.Image)) {
       return Infinity;
     } else if (
       type.kind !== TypeKind.Pointer &&
-      (op < Op.VectorShuffle || op > Op.CopyObject) &&
-      op !== Ir.Splat
+      !has(op, OpTrait.MovesParts) &&
+      op !== Op.CopyObject
     ) {
       cost++;
     }
@@ -60,7 +58,7 @@ function hoist(builder: Builder, construct: Instruction): Instruction {
   return builder.emit(Op.Select, construct.type, [construct.operands[0], ...values]);
 }
 
-export function formSelects(module: Module): void {
+export function formSelects({ module }: TextContext): void {
   const rewriter = keepingNames((construct, builder) => {
     if (construct.op !== Ir.If || !canSelect(construct)) return undefined;
     const [then, otherwise] = construct.blocks;

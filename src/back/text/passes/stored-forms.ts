@@ -1,15 +1,15 @@
-// Finds a WGSL type that has a buffer's bytes where the source has them.
-//
-// WGSL has one layout, which padding can stretch. A `Shape` says how a type of the source is kept
-// in the type that was found: as it is, widened, transposed, or in parts.
-import { unsupported } from "../../base/diagnostics.js";
-import type { Position } from "../../base/sources.js";
-import { roundUp } from "../../ir/layout.js";
+// Finds a type that has a buffer's bytes where the source has them, for a target with one layout
+// that padding can stretch, as WGSL's can. A `StoredForm` says how a type of the source is kept in the
+// type that was found: as it is, widened, transposed, or in parts.
+import { unsupported } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import { roundUp } from "../../../ir/layout.js";
 import {
   atomicOf,
   childCount,
   childType,
   F16,
+  isAggregate,
   isRuntimeArray,
   isScalar,
   isScalarOrVector,
@@ -20,35 +20,34 @@ import {
   TypeKind,
   U32,
   vectorOf,
-} from "../../ir/types.js";
-import type { Context } from "./context.js";
-import { checkScalar } from "./types.js";
+} from "../../../ir/types.js";
+import type { Padding, TextContext } from "../context.js";
 
-export const enum ShapeKind {
+export const enum StoredAs {
   /** It is stored as it is. */
   Same,
   Atomic,
   /** It is one member or component of what is stored. */
   Field,
-  /** Each child has its own shape in what is stored. */
+  /** Each child has its own form in what is stored. */
   Parts,
   /** Each child is an element of the array that is stored. */
   Elements,
   /** A vector is the first components of a longer one. */
   Prefix,
-  /** `inner` is the shape of the transposed matrix. */
+  /** `inner` is the form of the transposed matrix. */
   Transposed,
   /** An array's elements fill vectors of four components. */
   Packed,
 }
 
-export type Shape =
-  | { readonly kind: ShapeKind.Same | ShapeKind.Atomic | ShapeKind.Prefix | ShapeKind.Packed }
-  | { readonly kind: ShapeKind.Field; readonly index: number; readonly inner: Shape }
-  | { readonly kind: ShapeKind.Parts; readonly parts: readonly Shape[] }
-  | { readonly kind: ShapeKind.Elements | ShapeKind.Transposed; readonly inner: Shape };
+export type StoredForm =
+  | { readonly kind: StoredAs.Same | StoredAs.Atomic | StoredAs.Prefix | StoredAs.Packed }
+  | { readonly kind: StoredAs.Field; readonly index: number; readonly inner: StoredForm }
+  | { readonly kind: StoredAs.Parts; readonly parts: readonly StoredForm[] }
+  | { readonly kind: StoredAs.Elements | StoredAs.Transposed; readonly inner: StoredForm };
 
-export const SAME: Shape = { kind: ShapeKind.Same };
+export const SAME: StoredForm = { kind: StoredAs.Same };
 
 /** Which scalars in a type are used atomically. Arrays and vectors do not count as a level. */
 export interface Atomics {
@@ -67,7 +66,7 @@ interface Source {
 
 export interface Stored {
   readonly type: Type;
-  readonly shape: Shape;
+  readonly form: StoredForm;
   readonly size: number;
   readonly alignment: number;
 }
@@ -93,7 +92,7 @@ function natural(type: Type): Stored {
   const alignment = bytes * (line.count === 3 ? 4 : line.count);
   return {
     type,
-    shape: SAME,
+    form: SAME,
     size: line === type ? bytes * type.count : alignment * type.count,
     alignment,
   };
@@ -108,7 +107,7 @@ const padding = (bytes: number): Field => ({
 export const transposedType = (matrix: Type): Type =>
   matrixOf(vectorOf(matrix.scalar, matrix.count), matrix.element.count);
 
-export class ShapeFinder {
+export class FormFinder {
   /** The layout that the one declaration of each struct has been given. */
   private readonly claims = new Map<string, { layout: string; type: Type }>();
   private readonly variants = new Map<string, Type>();
@@ -117,7 +116,10 @@ export class ShapeFinder {
   private isUniform = false;
   private position: Position = 0;
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: TextContext,
+    private readonly checkScalar: (scalar: Type, position: Position) => void,
+  ) {}
 
   ofBuffer(
     type: Type,
@@ -127,14 +129,14 @@ export class ShapeFinder {
   ): Stored {
     this.isUniform = isUniform;
     this.position = position;
-    if (childCount(type) === 0) unsupported("WGSL has no empty buffers", position);
+    if (childCount(type) === 0) this.context.refuse("empty buffers", position);
     const source = { type, matrixStride: 0, rowMajor: false, atomics };
     return this.find(source, VEC4_BYTES, Infinity, true) ?? this.refuse();
   }
 
   private refuse(): never {
     return unsupported(
-      "WGSL cannot give a buffer this layout",
+      `${this.context.target.name} cannot give a buffer this layout`,
       this.position,
       "use std140 or std430",
     );
@@ -148,11 +150,9 @@ export class ShapeFinder {
     isRoot = false,
   ): Stored | undefined {
     const { type } = source;
-    checkScalar(type.scalar, this.position);
-    if (type.kind === TypeKind.Pointer)
-      unsupported("WebGPU has no buffer addresses", this.position);
-    const isAggregate = type.kind === TypeKind.Array || type.kind === TypeKind.Struct;
-    if (isAggregate && this.isUniform && alignment < VEC4_BYTES) return undefined;
+    this.checkScalar(type.scalar, this.position);
+    if (type.kind === TypeKind.Pointer) this.context.refuse("buffer addresses", this.position);
+    if (isAggregate(type) && this.isUniform && alignment < VEC4_BYTES) return undefined;
     let stored: Stored | undefined;
     if (type.kind === TypeKind.Struct)
       stored = this.struct(source, alignment, room, isRoot ? undefined : 0);
@@ -172,7 +172,7 @@ export class ShapeFinder {
     }
     if (stored.alignment > alignment) return undefined;
     return atomics
-      ? { ...stored, type: atomicOf(atomics.scalar as Type), shape: { kind: ShapeKind.Atomic } }
+      ? { ...stored, type: atomicOf(atomics.scalar as Type), form: { kind: StoredAs.Atomic } }
       : stored;
   }
 
@@ -183,7 +183,7 @@ export class ShapeFinder {
         { ...source, type: transposedType(type), rowMajor: false },
         alignment,
       );
-      return stored && { ...stored, shape: { kind: ShapeKind.Transposed, inner: stored.shape } };
+      return stored && { ...stored, form: { kind: StoredAs.Transposed, inner: stored.form } };
     }
     const stored = natural(type);
     if (stored.alignment === matrixStride && stored.alignment <= alignment) return stored;
@@ -203,10 +203,10 @@ export class ShapeFinder {
       alignmentAt(alignment, stride),
     );
     if (!element) return undefined;
-    const isSame = type.kind === TypeKind.Array && element.shape === SAME;
+    const isSame = type.kind === TypeKind.Array && element.form === SAME;
     return {
       type: module.arrayLike(type, element.type, stride),
-      shape: isSame ? SAME : { kind: ShapeKind.Elements, inner: element.shape },
+      form: isSame ? SAME : { kind: StoredAs.Elements, inner: element.form },
       size: stride * type.count,
       alignment: element.alignment,
     };
@@ -223,7 +223,7 @@ export class ShapeFinder {
       size / VEC4_BYTES,
       VEC4_BYTES,
     );
-    return { type: vectors, shape: { kind: ShapeKind.Packed }, size, alignment: VEC4_BYTES };
+    return { type: vectors, form: { kind: StoredAs.Packed }, size, alignment: VEC4_BYTES };
   }
 
   /** A type of which an array has exactly this stride. */
@@ -237,16 +237,16 @@ export class ShapeFinder {
     if (wide?.size === stride && wide.alignment <= alignment) {
       return {
         ...wide,
-        shape:
+        form:
           type.count > 1
-            ? { kind: ShapeKind.Prefix }
-            : { kind: ShapeKind.Field, index: 0, inner: SAME },
+            ? { kind: StoredAs.Prefix }
+            : { kind: StoredAs.Field, index: 0, inner: SAME },
       };
     }
     const fields: Field[] = [];
-    const shape = this.addField(fields, "value", source, 0, alignment, stride);
+    const form = this.addField(fields, "value", source, 0, alignment, stride);
     const wrapper = this.assemble(undefined, fields, stride);
-    return wrapper && { ...wrapper, shape };
+    return wrapper && { ...wrapper, form };
   }
 
   /** `size` is what it must be padded to: 0 for what its place needs, or undefined for the root. */
@@ -264,7 +264,7 @@ export class ShapeFinder {
     if (known.has(key)) return known.get(key);
 
     const fields: Field[] = [];
-    const parts: Shape[] = [];
+    const parts: StoredForm[] = [];
     const order = type.members
       .map((_, i) => i)
       .sort((a, b) => type.members[a].offset - type.members[b].offset);
@@ -282,17 +282,17 @@ export class ShapeFinder {
       );
     });
     const isSame = parts.every(
-      (part, i) => part.kind === ShapeKind.Field && part.index === i && part.inner === SAME,
+      (part, i) => part.kind === StoredAs.Field && part.index === i && part.inner === SAME,
     );
     const last = fields.at(-1);
     if (size === 0 && last && this.isUniform)
       size = roundUp(last.offset + last.stored.size, VEC4_BYTES);
     const stored = this.assemble(type, fields, size, isSame);
-    const shape: Shape =
+    const form: StoredForm =
       stored && this.context.structs.areSame(stored.type, type)
         ? SAME
-        : { kind: ShapeKind.Parts, parts };
-    known.set(key, stored && { ...stored, shape });
+        : { kind: StoredAs.Parts, parts };
+    known.set(key, stored && { ...stored, form });
     return known.get(key);
   }
 
@@ -323,20 +323,20 @@ export class ShapeFinder {
     offset: number,
     alignment: number,
     room: number,
-  ): Shape {
+  ): StoredForm {
     const { type } = source;
     const stored = this.find(source, alignment, room);
     if (stored) {
       if (fields.length === 0 && offset > 0) fields.push(padding(offset));
       const index = fields.push({ name, stored, offset }) - 1;
-      return { kind: ShapeKind.Field, index, inner: stored.shape };
+      return { kind: StoredAs.Field, index, inner: stored.form };
     }
     if (isScalar(type) || isRuntimeArray(type) || fields.length + childCount(type) > MAX_FIELDS)
       this.refuse();
     if (type.kind === TypeKind.Matrix && source.rowMajor) {
       const transposed = { ...source, type: transposedType(type), rowMajor: false };
       return {
-        kind: ShapeKind.Transposed,
+        kind: StoredAs.Transposed,
         inner: this.addField(fields, name, transposed, offset, alignment, room),
       };
     }
@@ -354,20 +354,20 @@ export class ShapeFinder {
         end - child.offset,
       );
     });
-    return { kind: ShapeKind.Parts, parts };
+    return { kind: StoredAs.Parts, parts };
   }
 
-  /** Makes the struct, with the attributes that put each field at its offset. */
+  /** Makes the struct, with the padding that puts each field at its offset. */
   private assemble(
     original: Type | undefined,
     fields: Field[],
     size: number | undefined,
     isSame = false,
-  ): Omit<Stored, "shape"> | undefined {
+  ): Omit<Stored, "form"> | undefined {
     const last = fields.at(-1);
     // An empty struct is kept in parts, of which it has none.
     if (!last) return undefined;
-    const attributes = fields.map(() => "");
+    const paddings = fields.map((): Padding => ({}));
     let alignment = Math.max(...fields.map(({ stored }) => stored.alignment));
     const naturalSize = roundUp(last.offset + last.stored.size, alignment);
     if (size && (size < naturalSize || size % alignment !== 0)) return undefined;
@@ -381,22 +381,22 @@ export class ShapeFinder {
       )
         return;
       if (this.isUniform && roundUp(end, VEC4_BYTES) === (next?.offset ?? size)) {
-        attributes[next ? i + 1 : 0] = `@align(${VEC4_BYTES}) ${attributes[next ? i + 1 : 0]}`;
+        paddings[next ? i + 1 : 0].alignment = VEC4_BYTES;
         alignment = VEC4_BYTES;
       } else {
-        attributes[i] += `@size(${(next?.offset ?? size) - offset}) `;
+        paddings[i].size = (next?.offset ?? size) - offset;
       }
     });
 
     const members = fields.map(({ name, stored, offset }, i) => {
       const member = new Member(name, stored.type, this.position);
       member.offset = offset;
-      if (attributes[i]) this.context.attributes.set(member, attributes[i]);
+      if (paddings[i].size || paddings[i].alignment) this.context.paddings.set(member, paddings[i]);
       return member;
     });
     const type = this.declare(
       structOf(original?.name ?? "Padded", members),
-      attributes.join("|"),
+      paddings.map(({ alignment, size }) => `${alignment} ${size}`).join(),
       isSame,
     );
     return { type, size: size || roundUp(naturalSize, alignment), alignment };

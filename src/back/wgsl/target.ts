@@ -1,9 +1,9 @@
-// WGSL's words: those that it reserves, and its functions that match an opcode.
+// What WGSL has: the words that it reserves, its functions that match an opcode, and its record.
 import { lazy } from "../../base/lazy.js";
-import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
-import type { TextTarget } from "../text/print/analysis.js";
 import { type FunctionRow, functionTable } from "../text/print/functions.js";
+import type { TextTarget } from "../text/target.js";
+import { basicTypeName } from "./types.js";
 
 const KEYWORDS =
   "alias break case const const_assert continue continuing default diagnostic discard else enable " +
@@ -37,6 +37,7 @@ const predeclared = lazy(() => new Set(PREDECLARED.split(" ")));
 
 /** These take an opcode's operands as they are, once their signs fit. */
 const rows = (): FunctionRow[] => [
+  ["arrayLength", Op.ArrayLength],
   ["atan", Std.Atan],
   ["atan2", Std.Atan2],
   ["countOneBits", Op.BitCount],
@@ -73,8 +74,6 @@ export const PHONY = "_";
 
 const builtIns = lazy(() => functionTable(rows()));
 
-export const builtInOf = (op: Opcode): string | undefined => builtIns().get(op);
-
 function identifierOf(name: string): string {
   if (/^(?:[a-zA-Z]|_[a-zA-Z0-9])\w*$/.test(name)) return name;
   const word = name.replace(/\P{XID_Continue}+/gu, "_").replace(/^_+/, "");
@@ -82,10 +81,21 @@ function identifierOf(name: string): string {
 }
 
 export const WGSL: TextTarget = {
-  hasConditionalOperator: false,
-  lastTestSeesBody: true,
+  name: "WebGPU",
   isKeyword: (name) => keywords().has(name),
   isPredeclared: (name) => predeclared().has(name) || TYPE_FAMILIES.test(name),
   identifierOf,
-  builtInOf,
+  basicTypeName,
+  functionOf: (op) => builtIns().get(op),
+  spells: [Op.DemoteToHelperInvocation],
+  lacks: [Op.SMod],
+  lacksOnScalars: [Std.Normalize, Std.Reflect, Std.FaceForward, Std.Refract],
+  countsAreSigned: false,
+  hasLooseBitOperators: false,
+  hasSwizzleStores: false,
+  hasConditionalOperator: false,
+  hasFallThrough: false,
+  lastTestSeesBody: true,
+  discard: "demotes",
+  hasResourceArrays: false,
 };

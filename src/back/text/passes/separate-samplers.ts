@@ -1,11 +1,11 @@
-// Finds how each texture and sampler is used, and splits combined samplers, in parameters too. WGSL
-// has comparison samplers where SPIR-V has none, so one that also filters becomes two.
-import { unsupported } from "../../base/diagnostics.js";
-import { cloneFunction } from "../../ir/copier.js";
-import { handleType, isComparison } from "../../ir/images.js";
-import { bodyOf, type Instruction } from "../../ir/instruction.js";
-import type { Opcode } from "../../ir/opcodes.js";
-import { bind, bindingOf, groupOf } from "../../ir/resources.js";
+// For a target whose textures and samplers are apart. It finds how each is used, and splits combined
+// samplers, in parameters too. A sampler that both filters and compares becomes two.
+import { cloneFunction } from "../../../ir/copier.js";
+import { handleType, isComparison } from "../../../ir/images.js";
+import { bodyOf, type Instruction } from "../../../ir/instruction.js";
+import type { Opcode } from "../../../ir/opcodes.js";
+import { bind, bindingOf, groupOf } from "../../../ir/resources.js";
+import { has, OpTrait } from "../../../ir/traits.js";
 import {
   COMPARISON_SAMPLER,
   isHandle,
@@ -13,19 +13,28 @@ import {
   SAMPLER,
   type Type,
   TypeKind,
-} from "../../ir/types.js";
-import { rewrite, walk } from "../../ir/walk.js";
-import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { Context } from "./context.js";
-import { textureTypeOf, Use } from "./texture-types.js";
+} from "../../../ir/types.js";
+import { reachedBy, rewrite, walk } from "../../../ir/walk.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
+
+export const enum Use {
+  None = 0,
+  Queried = 1 << 0,
+  Sampled = 1 << 1,
+  Compared = 1 << 2,
+  Read = 1 << 3,
+  Written = 1 << 4,
+}
+
+/** The target's type for a texture. None for an unused one that it has no type for. */
+export type TextureRule = (variable: Instruction, use: Use) => Type | undefined;
 
 function useBy(op: Opcode): Use {
-  if (op < Op.ImageSampleImplicitLod || op > Op.ImageQuerySamples || op === Op.Image)
-    return Use.None;
-  if (op >= Op.ImageQueryFormat) return Use.Queried;
-  if (op === Op.ImageWrite) return Use.Written;
-  if (op === Op.ImageRead || op === Op.ImageFetch) return Use.Read;
-  return isComparison(op) ? Use.Compared : Use.Sampled;
+  if (has(op, OpTrait.ImageQuery)) return Use.Queried;
+  if (has(op, OpTrait.Texel)) return op === Op.ImageWrite ? Use.Written : Use.Read;
+  if (isComparison(op)) return Use.Compared;
+  return has(op, OpTrait.Image) ? Use.Sampled : Use.None;
 }
 
 const enum Part {
@@ -47,7 +56,10 @@ class HandleSplitter {
   /** Each function's parameters from before the split. */
   private readonly signatures = new Map<Instruction, Instruction[]>();
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: TextContext,
+    private readonly textureTypeOf: TextureRule,
+  ) {}
 
   /** Callees come before callers. */
   findUses(fn: Instruction): void {
@@ -67,9 +79,7 @@ class HandleSplitter {
     const { changes } = this.context;
     const { kind } = variable.type.element;
     const texture =
-      kind === TypeKind.Sampler
-        ? undefined
-        : textureTypeOf(this.context, variable, this.useOf(variable));
+      kind === TypeKind.Sampler ? undefined : this.textureTypeOf(variable, this.useOf(variable));
     if (kind !== TypeKind.Sampler && !texture) return [];
     // A declared sampler has its binding, used or not.
     if (kind !== TypeKind.Image && !(this.useOf(variable) & (Use.Sampled | Use.Compared))) {
@@ -150,7 +160,7 @@ class HandleSplitter {
     const { op, operands, position } = handle;
     if (op === Op.Image) return this.partOf(operands[0], part);
     if (op === Op.SampledImage) return this.partOf(operands[part === Part.Texture ? 0 : 1], part);
-    return this.parts.get(handle)?.[part] ?? unsupported("WebGPU has no such resource", position);
+    return this.parts.get(handle)?.[part] ?? this.context.refuse("such resource", position);
   }
 
   private splitArguments([callee, ...args]: Instruction[]): Instruction[] {
@@ -165,7 +175,7 @@ class HandleSplitter {
 }
 
 /** Gives a function one instance for each list of texture types that it is called with. */
-function instantiateByTextures({ module }: Context): void {
+function instantiateByTextures({ module }: TextContext): void {
   const originals = new Map<Instruction, Instruction>();
   const instances = new Map<Instruction, Instruction[]>();
   // The set grows as calls are met.
@@ -191,10 +201,10 @@ function instantiateByTextures({ module }: Context): void {
   }
 }
 
-/** `functions` has callees before callers. */
-export function splitHandles(context: Context, functions: readonly Instruction[]): void {
+export function separateSamplers(context: TextContext, textureTypeOf: TextureRule): void {
   const { module } = context;
-  const splitter = new HandleSplitter(context);
+  const { functions } = reachedBy(module);
+  const splitter = new HandleSplitter(context, textureTypeOf);
   for (const fn of functions) splitter.findUses(fn);
   module.globals = module.globals.flatMap((each) =>
     isHandleName(each) ? splitter.splitGlobal(each) : each,

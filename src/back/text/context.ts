@@ -1,0 +1,68 @@
+// What the passes of a text back end work on, and what they leave for its printer.
+import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
+import type { Position } from "../../base/sources.js";
+import type { Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
+import type { Opcode } from "../../ir/opcodes.js";
+import { PassContext } from "../../ir/passes.js";
+import type { Member, Type } from "../../ir/types.js";
+import type { ProgramBindings } from "../../lower/program/program-bindings.js";
+import { Changes } from "../../reflect/changes.js";
+import type { BuiltIn } from "../../spirv/grammar/enums.generated.js";
+import { StructTable } from "./struct-table.js";
+import type { TextTarget } from "./target.js";
+
+/** For messages about SPIR-V input. Other routes need not load the grammar's names. */
+export interface SpirvNames {
+  readonly builtInName: (builtIn: BuiltIn) => string | undefined;
+  readonly opcodeName: (op: Opcode) => string;
+}
+
+export interface TextOptions {
+  /** The input's language. */
+  readonly from?: string;
+  readonly minify?: boolean;
+  /** For a stage that is linked with others. */
+  readonly programBindings?: ProgramBindings;
+  readonly spirvNames?: SpirvNames;
+}
+
+/** What puts a member at its offset, where the target's own rules would not. In bytes. */
+export interface Padding {
+  alignment?: number;
+  /** With the gap that follows it. */
+  size?: number;
+}
+
+/** A parameter, or a member of a struct of inputs or outputs. */
+export type Carrier = Instruction | { readonly struct: Type; readonly index: number };
+
+export class TextContext<Options extends TextOptions = TextOptions> extends PassContext {
+  readonly structs = new StructTable();
+  readonly changes = new Changes();
+  /** By name: the functions that stand in for built-ins which the target lacks. */
+  readonly helpers = new Map<string, Instruction>();
+  /** The declarations to print, although no function may mention them. */
+  readonly kept: Instruction[] = [];
+  /** The names that the target prescribes. */
+  readonly fixedNames = new Map<Instruction | Member, string>();
+  readonly paddings = new Map<Member, Padding>();
+  /** For each varying of an entry point that takes parameters: what carries it, if that has a name. */
+  readonly carriers = new Map<Instruction, Carrier>();
+  /** The varying that each such parameter, member or function's result stands for. */
+  readonly carried = new Map<Instruction | Member, Instruction>();
+
+  constructor(
+    module: Module,
+    readonly target: TextTarget,
+    readonly options: Options,
+    readonly diagnostics: Diagnostics,
+  ) {
+    super(module);
+  }
+
+  /** `what` completes "WebGPU has no ...". */
+  refuse(what: string, position: Position, hint?: string): never {
+    return unsupported(`${this.target.name} has no ${what}`, position, hint);
+  }
+}

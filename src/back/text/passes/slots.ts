@@ -1,0 +1,113 @@
+// Flattens one side of a stage's interface into what a parameter or a result can carry: a scalar or
+// a vector at each location, and built-ins of the target's types.
+import type { Stage } from "../../../base/stage.js";
+import { type Annotated, decorate, decorationValue, undecorate } from "../../../ir/annotations.js";
+import type { Instruction } from "../../../ir/instruction.js";
+import { isScalarOrVector, pointerTo, type Type, TypeKind, vectorOf } from "../../../ir/types.js";
+import { builtInIn, locationOf } from "../../../ir/varyings.js";
+import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
+import { isInterpolated, partsOfVarying, type VaryingPart } from "./varying-parts.js";
+
+/** A scalar or vector in one of the source's variables, and where the output has it. */
+export interface Leaf {
+  readonly path: readonly number[];
+  readonly type: Type;
+  slot: Instruction;
+  /** Its first component in the slot. */
+  readonly component: number;
+}
+
+/** How a target has a built-in input or output. */
+export interface BuiltInSlot {
+  /** For its parameter or member, if the source has no name for it. */
+  readonly name: string;
+  /** None if it is the declared one. */
+  readonly type: Type | undefined;
+}
+
+/** It refuses a built-in that the target lacks. A number is the one value that an input can have. */
+export type BuiltInRule = (variable: Instruction, stage: Stage) => BuiltInSlot | number;
+
+/** WGSL's limit on a function's parameters. No device comes near it. */
+const MAX_SLOTS = 255;
+/** The slots are variables that no function uses. They are the entry point's new `varyings`. */
+export class Slots {
+  readonly list: Instruction[] = [];
+  readonly leaves = new Map<Instruction, Leaf[]>();
+  /** The inputs that need no slot. */
+  readonly constants = new Map<Instruction, number>();
+  private readonly byLocation = new Map<number, Instruction>();
+
+  constructor(
+    private readonly context: TextContext,
+    private readonly storage: StorageClass,
+    private readonly stage: Stage,
+    private readonly builtInRule: BuiltInRule,
+  ) {}
+
+  add(variable: Instruction): void {
+    const builtIn =
+      builtInIn(variable) === undefined ? undefined : this.builtInRule(variable, this.stage);
+    if (typeof builtIn === "number") return void this.constants.set(variable, builtIn);
+    const leaves = builtIn
+      ? [this.builtInLeaf(variable, builtIn)]
+      : partsOfVarying(variable, isScalarOrVector).map((part) => this.locatedLeaf(variable, part));
+    this.leaves.set(variable, leaves);
+  }
+
+  private create(source: Instruction, from: Annotated, name: string, type: Type): Instruction {
+    if (this.list.length === MAX_SLOTS)
+      this.context.refuse("stage with this many inputs or outputs", source.position);
+    const slot = this.context.module.create(
+      Op.Variable,
+      pointerTo(type, this.storage),
+      [],
+      source.position,
+    );
+    slot.name = name;
+    slot.annotations = from.annotations;
+    this.list.push(slot);
+    return slot;
+  }
+
+  private builtInLeaf(variable: Instruction, builtIn: BuiltInSlot): Leaf {
+    const { name } = variable;
+    const declared = variable.type.element;
+    const isOwnName = name !== "" && !name.startsWith("gl_");
+    const slot = this.create(
+      variable,
+      variable,
+      isOwnName ? name : builtIn.name,
+      builtIn.type ?? declared,
+    );
+    // A sample mask is an array, of which 32 samples need one element.
+    const isMask = builtInIn(variable) === BuiltIn.SampleMask && declared.kind === TypeKind.Array;
+    return {
+      path: isMask ? [0] : [],
+      type: isMask ? declared.element : declared,
+      slot,
+      component: 0,
+    };
+  }
+
+  private locatedLeaf(variable: Instruction, from: VaryingPart): Leaf {
+    const { path, type, name } = from;
+    const location = locationOf(from) ?? 0;
+    const component = decorationValue(from, Decoration.Component) ?? 0;
+    const key = 2 * location + (decorationValue(from, Decoration.Index) ?? 0);
+    let slot = this.byLocation.get(key);
+    const isPacked = slot !== undefined || component > 0;
+    slot ??= this.create(variable, from, name || `location_${location}`, type);
+    this.byLocation.set(key, slot);
+    if (isPacked) {
+      // Text has no components here, so varyings that share a location share a whole vector.
+      slot.type = pointerTo(vectorOf(slot.type.element.scalar, 4), this.storage);
+      slot.name = `location_${location}`;
+      undecorate(slot, Decoration.Component);
+    }
+    if (isInterpolated(this.stage, this.storage) && type.scalar.kind === TypeKind.Int)
+      decorate(slot, Decoration.Flat);
+    return { path, type, slot, component };
+  }
+}
