@@ -4,6 +4,15 @@
 declare module "spirant:shader" {
   export const code: string;
   export const reflection: import("spirant").Reflection;
+  /** Only an import with `?link=` has it: both stages, and one reflection for the two. */
+  export const program: {
+    vertex: { code: string; reflection: import("spirant").Reflection };
+    fragment: { code: string; reflection: import("spirant").Reflection };
+    reflection: import("spirant").Reflection;
+  };
+}
+declare module "*?alone" {
+  export * from "spirant:shader";
 }
 declare module "*.vert" {
   export * from "spirant:shader";

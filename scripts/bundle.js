@@ -4,7 +4,7 @@
 //   --quick      writes no declarations
 import { build } from "esbuild";
 import { execFile } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import * as rolldown from "rolldown";
 import { sharing, withoutUnused } from "./imports.js";
@@ -21,8 +21,6 @@ const LIBRARY = {
 
 const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" };
 
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-
 const common = {
   bundle: true,
   format: "esm",
@@ -34,14 +32,12 @@ const common = {
   logLevel: "warning",
 };
 
-// Node starts CommonJS sooner than an ES module, and one file sooner than several. So what every
-// run needs is bundled, and only the `dependencies`, which batches load, are not.
+// Node starts CommonJS sooner than an ES module, and one file sooner than several.
 const commonJs = {
   ...common,
   format: "cjs",
   platform: "node",
   outExtension: { ".js": ".cjs" },
-  external: Object.keys(dependencies),
 };
 
 const writeDeclarations = () =>

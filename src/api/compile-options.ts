@@ -42,6 +42,8 @@ export interface Options {
   defines?: Record<string, string | number | boolean>;
   /** The differences from the source that the output may have: all of them, or these by name. */
   approximate?: Allowance;
+  /** Refuses a lone stage that leaves a location or binding open which other stages may share. */
+  explicitInterface?: boolean;
   optimize?: boolean | "speed" | "size";
   /** Makes specialization constants plain constants with these values. A key is a name or an id. */
   specializations?: Record<string, number | bigint | boolean>;
@@ -121,6 +123,7 @@ export const optionRules = lazy((): OptionRules<Options> => ({
       typeof value === "boolean" ||
       (Array.isArray(value) && value.every(oneOf(APPROXIMATIONS).accepts)),
   },
+  explicitInterface: ofType("boolean"),
   optimize: oneOf([true, false, "speed", "size"]),
   specializations: {
     expected: "an object of numbers, bigints and booleans",

@@ -2,7 +2,7 @@
 import { collecting, Diagnostics, fail } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
 import { NOWHERE } from "../base/sources.js";
-import { allStages, type Stage, STAGE_SUFFIXES } from "../base/stage.js";
+import { allStages, PIPELINE, type Stage, STAGE_SUFFIXES } from "../base/stage.js";
 import { linkStages } from "../lower/program/link.js";
 import { ProgramBindings } from "../lower/program/program-bindings.js";
 import { mergeReflections } from "../reflect/merge.js";
@@ -34,17 +34,6 @@ class LinkedStages {
     return this.#reflect();
   }
 }
-
-/** In the order in which data flows. The other stages have no varyings. */
-const PIPELINE: readonly Stage[] = [
-  "task",
-  "mesh",
-  "vertex",
-  "tess-control",
-  "tess-evaluation",
-  "geometry",
-  "fragment",
-];
 
 const isInput = (value: unknown): value is Input =>
   typeof value === "string" || ArrayBuffer.isView(value) || value instanceof ArrayBuffer;

@@ -5,6 +5,7 @@ import type { SourceMap } from "../back/text/print/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
 import type { Diagnostic } from "../base/shader-error.js";
+import type { Instruction } from "../ir/instruction.js";
 import { Module } from "../ir/module.js";
 import {
   type Conventions,
@@ -27,6 +28,7 @@ import {
   type Options,
   type OutputLanguage,
 } from "./compile-options.js";
+import { checkExplicitInterface } from "./explicit-interface.js";
 import { checkOptions } from "./options.js";
 
 export interface Parsed {
@@ -41,6 +43,8 @@ export interface Parsed {
   readonly spirvNames?: SpirvNames;
   /** Whether the front end has applied `specializations` and `freezeSpecializations` itself. */
   readonly isSpecialized?: boolean;
+  /** The variables whose location or binding the front end chose. */
+  readonly assigned?: readonly Instruction[];
   /** Of a stage that is linked with others. */
   readonly programBindings?: ProgramBindings;
 }
@@ -175,7 +179,9 @@ export function parse(
 ): Parsed[] {
   const parsed = read(stages, diagnostics);
   diagnostics.check();
-  const { bindingShifts } = stages[0].options;
+  const { bindingShifts, explicitInterface } = stages[0].options;
+  if (explicitInterface && stages.length === 1)
+    checkExplicitInterface(parsed[0].module, parsed[0].assigned ?? [], stages[0].options);
   if (bindingShifts) for (const { module } of parsed) shiftBindings(module, bindingShifts);
   return parsed;
 }

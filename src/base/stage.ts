@@ -20,6 +20,17 @@ export type Stage = keyof typeof STAGE_SUFFIXES;
 
 export const allStages = (): Stage[] => Object.keys(STAGE_SUFFIXES) as Stage[];
 
+/** In the order in which data flows. The other stages have no varyings. */
+export const PIPELINE: readonly Stage[] = [
+  "task",
+  "mesh",
+  "vertex",
+  "tess-control",
+  "tess-evaluation",
+  "geometry",
+  "fragment",
+];
+
 /** Understands `lit.frag`, `LIT.FRAG` and `lit.frag.glsl`. */
 export function stageOfFileName(fileName: string): Stage | undefined {
   const suffix = /\.(\w+?)(\.[gh]lsl)?$/.exec(fileName.toLowerCase())?.[1];

@@ -1,7 +1,6 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+// Reads files, and tells one file from another.
+import { fstatSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import type { InputLanguage } from "../api/compile-options.js";
 import { isSystemError, UsageError } from "./status.js";
 import { decodeText, wideEncodingOf } from "./text.js";
@@ -12,14 +11,16 @@ export const STANDARD_STREAM = "-";
 /** What diagnostics call an input. */
 export const displayName = (path: string): string => (path === STANDARD_STREAM ? "<stdin>" : path);
 
+export const reasonOf = (error: NodeJS.ErrnoException): string =>
+  getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
+
 /** Words the system's complaint in terms of the user's path, not of a temporary file. */
-function accessing<T>(verb: string, path: string, access: () => T): T {
+export function accessing<T>(verb: string, path: string, access: () => T): T {
   try {
     return access();
   } catch (error) {
     if (!isSystemError(error)) throw error;
-    const reason = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
-    throw new UsageError(`cannot ${verb} '${path}': ${reason}`);
+    throw new UsageError(`cannot ${verb} '${path}': ${reasonOf(error)}`);
   }
 }
 
@@ -37,51 +38,27 @@ export function readSpirv(path: string): Uint8Array | string {
 export const readShader = (path: string, language: InputLanguage): Uint8Array | string =>
   language === "spirv" ? readSpirv(path) : readText(path);
 
-export function writeStandardOutput(data: string | Uint8Array): void {
-  if (typeof data !== "string" && process.stdout.isTTY) {
-    throw new UsageError("binary SPIR-V would garble the terminal; name a file with -o");
-  }
-  if (process.stdout.listenerCount("error") === 0) {
-    // A reader such as `head` may leave early.
-    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") throw error;
-    });
-  }
-  process.stdout.write(data);
-}
-
-/** A reader sees the old file or the whole new one. Missing folders are created. */
-export function writeOutput(
-  path: string | undefined,
-  content: string | Uint8Array | Uint32Array,
-): void {
-  const data =
-    typeof content === "string"
-      ? content
-      : Buffer.from(content.buffer, content.byteOffset, content.byteLength);
-  if (path === undefined || path === STANDARD_STREAM) return writeStandardOutput(data);
-  accessing("write", path, () => {
-    const existing = statSync(path, { throwIfNoEntry: false });
-    // Renaming over a device or a pipe would replace it.
-    if (existing && !existing.isFile()) return writeFileSync(path, data);
-    if (!existing) mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, data, { fsync: false });
-  });
-}
-
-/** `inputs` are absolute paths. */
-export function refuseOverwriting(inputs: ReadonlySet<string>, output: string | undefined): void {
-  if (output !== undefined && output !== STANDARD_STREAM && inputs.has(resolve(output)))
-    throw new UsageError(`the output '${output}' would overwrite an input`);
-}
-
-export function isFile(path: string): boolean {
+/** For a question about a path that may lead nowhere, or through something that is no folder. */
+export function unlessUnreachable<T>(access: () => T): T | undefined {
   try {
-    return statSync(path).isFile();
+    return access();
   } catch {
-    return false;
+    return undefined;
   }
 }
+
+export const statOf = (path: string): Stats | undefined =>
+  unlessUnreachable(() => statSync(path, { throwIfNoEntry: false }));
 
 export const isFolder = (path: string): boolean =>
   path !== STANDARD_STREAM && accessing("read", path, () => statSync(path).isDirectory());
+
+/** The same for every path to one file or folder, whatever its links and its spelling. */
+export function identityOf(path: string): string | undefined {
+  const options = { bigint: true, throwIfNoEntry: false } as const;
+  const stats = unlessUnreachable(() =>
+    path === STANDARD_STREAM ? fstatSync(0, options) : statSync(path, options),
+  );
+  // Some network drives number no files.
+  return stats && (stats.ino === 0n ? realpathSync.native(path) : `${stats.dev}:${stats.ino}`);
+}

@@ -1,3 +1,3 @@
-// The command's bundle. The executable calls `main`, and each worker of a batch `runJobs`.
-export { runJobs } from "./batch/job.js";
+// The command's bundle. The executable calls `main`, and each worker of a batch `work`.
+export { work } from "./batch/pool.js";
 export { main } from "./main.js";

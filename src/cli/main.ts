@@ -14,6 +14,7 @@ import { DROP_INS, runDropIn } from "./drop-in/index.js";
 import { examples } from "./help.js";
 import { printDiagnostics, printError } from "./report.js";
 import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
+import { writeStandardError, writeStandardOutput } from "./streams.js";
 
 /** Each adds one command. An action may throw a ShaderError or a UsageError. */
 const COMMANDS: ((program: Command) => void)[] = [
@@ -36,6 +37,7 @@ function createProgram(): Command {
     .description("Compiles, translates and inspects shaders.")
     .version(manifest.version)
     .exitOverride()
+    .configureOutput({ writeOut: writeStandardOutput, writeErr: writeStandardError })
     .addHelpText(
       "after",
       examples({
@@ -54,7 +56,7 @@ function createProgram(): Command {
 }
 
 export async function main(args: string[]): Promise<void> {
-  const status = runDropIn(process.argv[1], args);
+  const status = await runDropIn(process.argv[1], args);
   if (status !== undefined) return raiseStatus(status);
 
   let json = false;
@@ -63,12 +65,13 @@ export async function main(args: string[]): Promise<void> {
   });
   try {
     const spelled = args.map((arg) => ALIASES.get(arg) ?? arg);
-    await program.parseAsync(spelled, { from: "user" });
-  } catch (error) {
-    if (error instanceof ShaderError) {
-      printDiagnostics(error.diagnostics, { json });
+    await program.parseAsync(spelled, { from: "user" }).catch((error: unknown) => {
+      if (!(error instanceof ShaderError)) throw error;
       raiseStatus(Status.BadShader);
-    } else if (error instanceof CommanderError) {
+      printDiagnostics(error.diagnostics, { json });
+    });
+  } catch (error) {
+    if (error instanceof CommanderError) {
       if (error.exitCode !== 0) raiseStatus(Status.BadCommandLine);
     } else if (error instanceof UsageError || isSystemError(error)) {
       printError(error.message);

@@ -1,7 +1,7 @@
 // The flag for each option of the library. The library's own rules check the values.
 import { optionRules, type Options } from "../api/compile-options.js";
 import type { HlslShifts } from "../api/index.js";
-import { APPROXIMATIONS } from "../base/approximations.js";
+import { type Allowance, APPROXIMATIONS } from "../base/approximations.js";
 import { allStages } from "../base/stage.js";
 import { BINDING_KINDS } from "../lower/program/shift-bindings.js";
 import { withRegisterShift } from "./register-shifts.js";
@@ -30,6 +30,10 @@ function parseDefinition(argument: string): [name: string, value: string] {
 function addDefinition(argument: string, defines: Options["defines"]): Options["defines"] {
   const [name, value] = parseDefinition(argument);
   return { ...defines, [name]: value };
+}
+
+export function addApproximations(argument: string, previous: Allowance = []): unknown {
+  return argument === "all" || previous === true || [...(previous || []), ...commaList(argument)];
 }
 
 function addBindingShift(argument: string, shifts: unknown[] = []): unknown[] {
@@ -112,7 +116,12 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     option: "approximate",
     flag: "--approximate <names>",
     help: `allow these differences from the source, or "all": ${APPROXIMATIONS.join(", ")}`,
-    parse: (argument) => argument === "all" || commaList(argument),
+    parse: addApproximations,
+  },
+  {
+    option: "explicitInterface",
+    flag: "--explicit-interface",
+    help: "refuse an unlinked stage that leaves a shared location or binding open",
   },
   { option: "fileName", flag: "--file-name <name>", help: "what to call standard input" },
   { option: "optimize", flag: "-O, --optimize", help: "optimize for speed" },
@@ -215,6 +224,10 @@ export function addOptionFlags(command: Command, only?: readonly (keyof Options)
   }
   return command;
 }
+
+/** The flag that stands for one of the library's options. */
+export const flagOf = (option: string): string | undefined =>
+  OPTION_FLAGS.find((row) => row.option === option)?.flag.match(/--[\w-]+/)?.[0];
 
 /** The library's options, from the flags that commander parsed. */
 export function optionsFrom(flags: object): Options {

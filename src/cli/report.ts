@@ -1,5 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from "../base/shader-error.js";
-import { writeStandardOutput } from "./files.js";
+import { flagOf } from "./option-flags.js";
+import { writeStandardError, writeStandardOutput } from "./streams.js";
 
 export interface ReportFlags {
   readonly json?: boolean;
@@ -10,22 +11,39 @@ export interface ReportFlags {
 /** Node's `hasColors` knows NO_COLOR, FORCE_COLOR and TERM. */
 const useColor = (): boolean => process.stderr.isTTY === true && process.stderr.hasColors();
 
+/** The library's messages name its options, which the command's user knows as flags. */
+const withFlags = (text: string): string =>
+  text.replace(/\bthe (?:options? '?(\w+)'?(?: and (\w+))?|(\w+) option\b)/g, (whole, ...parts) => {
+    const flags = (parts.slice(0, 3) as (string | undefined)[])
+      .flatMap((name) => name ?? [])
+      .map(flagOf);
+    return flags.includes(undefined) ? whole : flags.join(" and ");
+  });
+
+function reworded(diagnostic: Diagnostic): Diagnostic {
+  // That message is the user's own.
+  if (diagnostic.code.endsWith("-directive")) return diagnostic;
+  const { message, hint } = diagnostic;
+  return { ...diagnostic, message: withFlags(message), hint: hint && withFlags(hint) };
+}
+
 export function printDiagnostics(
-  diagnostics: readonly Diagnostic[],
+  given: readonly Diagnostic[],
   { json, outputIsTaken }: ReportFlags = {},
 ): void {
+  const diagnostics = given.map(reworded);
   if (json) {
     const text = `${JSON.stringify(diagnostics)}\n`;
-    if (outputIsTaken) process.stderr.write(text);
+    if (outputIsTaken) writeStandardError(text);
     else writeStandardOutput(text);
     return;
   }
   for (const diagnostic of diagnostics) {
-    process.stderr.write(`${formatDiagnostic(diagnostic, { color: useColor() })}\n`);
+    writeStandardError(`${formatDiagnostic(diagnostic, { color: useColor() })}\n`);
   }
 }
 
 /** For what is wrong with no shader in particular. It reads like commander's own errors. */
 export function printError(message: string): void {
-  process.stderr.write(`error: ${message}\n`);
+  writeStandardError(`error: ${message}\n`);
 }

@@ -8,6 +8,7 @@ import { UsageError } from "./status.js";
 
 export interface SourceFlags {
   readonly includeDir?: string[];
+  readonly alone?: boolean;
   readonly json?: boolean;
 }
 
@@ -20,6 +21,7 @@ export const collect = (value: string, previous: string[] = []): string[] => [..
 export const addSourceFlags = (command: Command): Command =>
   addOptionFlags(command)
     .option("-I, --include-dir <folder>", "search for includes here; may be repeated", collect)
+    .option("--alone", "link no stage with the files that share its name")
     .option("--json", "print diagnostics as a JSON array");
 
 /** The options for one input, with its language and name filled in. */

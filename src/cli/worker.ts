@@ -1,1 +1,3 @@
-export { runJobs } from "./index.js";
+import { work } from "./index.js";
+
+void work();

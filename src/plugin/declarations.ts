@@ -1,6 +1,9 @@
 // The TypeScript declarations of a shader's module. Each block gets the type of the object that
 // `writeBlock` takes for it.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { allStages } from "../base/stage.js";
+import { writeWhole } from "../cli/outputs.js";
+import type { Linked } from "../cli/programs.js";
 import type { DataType, Reflection, ScalarName, StructType } from "../reflect/reflection.js";
 
 const HEADER = "// Written by spirant from the shader beside it. Edits will be lost.\n";
@@ -80,20 +83,32 @@ class TypeWriter {
   }
 }
 
-export function declarationsOf(code: string | Uint32Array, { resources }: Reflection): string {
+function programType(program: Linked): string {
+  const stages = allStages().filter((stage) => program[stage]);
+  const lines = stages.map(
+    (stage) => `  "${stage}": { code: typeof code; reflection: Reflection };\n`,
+  );
+  return `export declare const program: {\n${lines.join("")}  reflection: Reflection;\n};\n`;
+}
+
+export function declarationsOf(
+  code: string | Uint32Array,
+  reflection: Reflection,
+  program?: Linked,
+): string {
   const types = new TypeWriter();
-  for (const { kind, type } of resources) {
+  for (const { kind, type } of (program?.reflection ?? reflection).resources) {
     if (kind.endsWith("-buffer") || kind === "push-constants") types.spell(type);
   }
   return `${HEADER}import type { Reflection } from "spirant";
 
 export declare const code: ${typeof code === "string" ? "string" : "Uint32Array"};
 export declare const reflection: Reflection;
-${types.text}`;
+${program ? programType(program) : ""}${types.text}`;
 }
 
 /** Leaves alone a file that a person wrote, and one that is right, so that no watcher wakes. */
 export function updateDeclarations(path: string, text: string): void {
   const old = existsSync(path) ? readFileSync(path, "utf8").replaceAll("\r\n", "\n") : HEADER;
-  if (old !== text && old.startsWith(HEADER)) writeFileSync(path, text);
+  if (old !== text && old.startsWith(HEADER)) writeWhole(path, text);
 }

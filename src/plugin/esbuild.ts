@@ -1,7 +1,9 @@
 // The entry point `spirant/esbuild`. The types say just what is used of esbuild's.
 import type { Diagnostic } from "../api/index.js";
-import { isError, Loader } from "./loader.js";
+import { isError } from "../cli/diagnostics.js";
+import { Loader } from "./loader.js";
 import type { PluginOptions } from "./options.js";
+import { OWN_QUERY, splitImport } from "./queries.js";
 
 export type { PluginOptions };
 
@@ -21,6 +23,17 @@ export interface Plugin {
   name: string;
   setup(build: {
     initialOptions: { absWorkingDir?: string };
+    resolve(
+      path: string,
+      options: { resolveDir: string; kind: "import-statement" },
+    ): Promise<{ path: string }>;
+    onResolve(
+      options: { filter: RegExp },
+      resolve: (request: {
+        path: string;
+        resolveDir: string;
+      }) => Promise<{ path: string; suffix: string } | undefined>,
+    ): void;
     onLoad(
       options: { filter: RegExp; namespace: string },
       load: (file: { path: string; suffix: string }) => LoadResult | undefined,
@@ -49,15 +62,21 @@ export default function spirant(options: PluginOptions = {}): Plugin {
     name: "spirant",
     setup(build) {
       loader.root = build.initialOptions.absWorkingDir ?? loader.root;
+      build.onResolve({ filter: OWN_QUERY }, async ({ path: specifier, resolveDir }) => {
+        const [file, suffix] = splitImport(specifier) as [string, string];
+        const { path } = await build.resolve(file, { resolveDir, kind: "import-statement" });
+        return loader.accept(path) && { path, suffix };
+      });
       // esbuild's filters are Go's regular expressions, so the user's is applied here.
       build.onLoad({ filter: /./, namespace: "file" }, ({ path, suffix }) => {
-        if (!loader.accepts(path + suffix)) return undefined;
-        const { module, diagnostics, found, missing } = loader.load(path);
+        const shader = loader.accept(path + suffix);
+        if (!shader) return undefined;
+        const { module, diagnostics, reads } = loader.load(shader);
         return {
           contents: module,
           errors: diagnostics.filter(isError).map(messageOf),
           warnings: diagnostics.filter((diagnostic) => !isError(diagnostic)).map(messageOf),
-          watchFiles: [path, ...found, ...missing],
+          watchFiles: [...reads.stamps.keys()],
         };
       });
     },

@@ -1,47 +1,23 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
-import type { IncludeResolver } from "../api/compile-options.js";
-import { decodeText } from "../cli/text.js";
+import { unlessUnreachable } from "../cli/files.js";
+import { type Finder, searching } from "../cli/includes.js";
 
-/** Where a name may be, in order. Only for a name that is not relative are packages searched. */
-function* candidates(name: string, from: string, folders: readonly string[]): Generator<string> {
-  for (const folder of folders) yield resolve(folder, name);
-  if (/^\.\.?[\\/]/.test(name)) return;
+const inPackages: Finder = (name, from, _, reads) => {
+  if (/^\.\.?\//.test(name)) return undefined;
   const { resolve: resolvePackage } = createRequire(from);
-  try {
-    yield resolve(dirname(from), resolvePackage(name));
-  } catch {
-    // A package's `exports` often list its scripts and leave out its shaders.
-    for (const folder of resolvePackage.paths(name) ?? []) yield resolve(folder, name);
-  }
-}
+  const exported = unlessUnreachable(() => resolve(dirname(from), resolvePackage(name)));
+  if (exported) return reads.isFile(exported) ? exported : undefined;
+  // A package's `exports` often list its scripts and leave out its shaders.
+  return searching(resolvePackage.paths(name) ?? [])(name, from, true, reads);
+};
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-export interface IncludeLog {
-  readonly found: Set<string>;
-  /** Where an include that was not found may yet appear. */
-  readonly missing: Set<string>;
-}
-
-export function includeResolver(folders: readonly string[], log: IncludeLog): IncludeResolver {
-  return (name, from, { system }) => {
-    const searched = system ? folders : [dirname(from), ...folders];
-    for (const path of candidates(name, from, searched)) {
-      if (!isFile(path)) continue;
-      // Watchers know a linked package by its real path, and its own packages are found from there.
-      const fileName = realpathSync(path);
-      log.found.add(fileName);
-      return { fileName, source: decodeText(readFileSync(fileName)) };
-    }
-    for (const folder of searched) log.missing.add(resolve(folder, name));
-    return undefined;
+/** Searches as the command does, and then in npm packages. */
+export const searchingPackages =
+  (folders: readonly string[]): Finder =>
+  (...request) => {
+    const path = searching(folders)(...request) ?? inPackages(...request);
+    // Watchers know a linked package by its real path, and its own packages are found from there.
+    return path && realpathSync.native(path);
   };
-}

@@ -9,6 +9,8 @@ export interface PluginOptions extends Omit<Options, "fileName" | "include"> {
   includeDirs?: readonly string[];
   /** Writes each shader's types beside it, as `lit.frag.d.ts`. Default: true. */
   declarations?: boolean;
+  /** Compiles every import as `?alone` does, unless it names a partner. */
+  alone?: boolean;
 }
 
 export function checkPluginOptions(options: PluginOptions): void {
@@ -23,5 +25,6 @@ export function checkPluginOptions(options: PluginOptions): void {
       accepts: (value) => Array.isArray(value) && value.every((path) => typeof path === "string"),
     },
     declarations: ofType("boolean"),
+    alone: ofType("boolean"),
   });
 }

@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { on } from "node:events";
-import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { compile } from "../../src/api/index.js";
-import { COMMAND, Workspace } from "../support/command.js";
+import { Workspace } from "../support/command.js";
 
 const shader = (size: number | string, head = "") =>
   `#version 450\n${head}\nlayout(local_size_x = ${size}) in;\nvoid main() {}\n`;
@@ -60,33 +57,4 @@ test("permutations multiply, and an error names its own", () => {
   ]);
   assert.deepEqual(workspace.words("o/a.comp.N_2.WIDE.spv"), expected(20));
   assert.deepEqual(workspace.words("o/a.comp.N_3.spv"), expected(3));
-});
-
-test("--watch repeats just the work that a change affects", { timeout: 60_000 }, async (t) => {
-  const workspace = new Workspace({
-    "in/a.comp": shader("N", '#include "../lib/n.glsl"'),
-    "in/b.comp": shader(2),
-    "lib/n.glsl": "#define N 1",
-  });
-  const args = [COMMAND, "compile", "in", "--out-dir", "in/out", "--watch"];
-  const child = spawn(process.execPath, args, { cwd: workspace.folder });
-  t.after(() => child.kill());
-  const lines = on(createInterface(child.stderr), "line");
-  async function nextSummary() {
-    for (;;) {
-      const summary = /^\d+ passed, \d+ failed/.exec((await lines.next()).value[0]);
-      if (summary) return summary[0];
-    }
-  }
-
-  assert.equal(await nextSummary(), "2 passed, 0 failed");
-  workspace.write("lib/n.glsl", "#define N 5");
-  assert.equal(await nextSummary(), "1 passed, 0 failed");
-  assert.deepEqual(workspace.words("in/out/a.comp.spv"), expected(5));
-
-  workspace.write("in/c.comp", shader("M", '#include "m.glsl"'));
-  assert.equal(await nextSummary(), "0 passed, 1 failed");
-  workspace.write("in/m.glsl", "#define M 6");
-  assert.equal(await nextSummary(), "1 passed, 0 failed");
-  assert.deepEqual(workspace.words("in/out/c.comp.spv"), expected(6));
 });

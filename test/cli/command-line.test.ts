@@ -21,6 +21,19 @@ test("flags become the library's options", () => {
   assert.deepEqual(Object.keys(parse("-D__proto__=2").defines), ["__proto__"]);
 });
 
+test("--approximate may be repeated", () => {
+  const names = ["point-size", "flat-vertex"];
+  assert.deepEqual(parse(`--approximate ${names.join(" --approximate ")}`).approximate, names);
+  assert.equal(parse("--approximate all --approximate point-size").approximate, true);
+});
+
+test("a message names the flag, where the library's names the option", () => {
+  const source =
+    "#version 450\nlayout(binding = 0) writeonly uniform image2D result;\nvoid main() { imageStore(result, ivec2(0), vec4(1)); }";
+  const { stderr } = new Workspace({ "a.comp": source }).spirant("compile a.comp --to wgsl");
+  assert.match(stderr, /use --storage-format/);
+});
+
 test("every option of the library has a flag", () => {
   const lacking = Object.keys(optionRules()).filter(
     (option) => addOptionFlags(new Command(), [option]).options.length === 0,

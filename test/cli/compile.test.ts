@@ -98,7 +98,10 @@ test("a depfile escapes what Make would misread", () => {
     "$c#d:e.glsl": "",
   });
   workspace.spirant(["compile", "a b.frag", "-o", "a b.spv", "--depfile", "a.d"]);
-  assert.equal(workspace.text("a.d"), "a\\ b.spv: a\\ b.frag $$c\\#d\\:e.glsl\n");
+  assert.equal(
+    workspace.text("a.d"),
+    "a\\ b.spv: a\\ b.frag $$c\\#d\\:e.glsl\n$$c\\#d\\:e.glsl:\n",
+  );
 });
 
 test("UTF-16 is read in either byte order, in includes too", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { dependencyRule } from "../../src/cli/depfile.js";
+import { dependencyRule, phonyRules } from "../../src/cli/depfile.js";
 
 /** Splits a rule as Make does. */
 const namesIn = (rule: string) =>
@@ -23,4 +23,9 @@ test("Windows paths keep their colon and backslashes", () => {
 
 test("a line break cannot start a rule of its own", () => {
   assert.throws(() => dependencyRule("a", ["b\nall:"]), /line break/);
+});
+
+test("a name cannot become a command, an assignment or a special target", () => {
+  assert.throws(() => dependencyRule("a", ["b;echo"]), /semicolon/);
+  assert.equal(phonyRules(["CC=x", "%.h", ".IGNORE", "a b.h", "a b.h"]), "a\\ b.h:\n");
 });

@@ -5,6 +5,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { ROOT, Workspace } from "../support/command.js";
+import { FRAGMENT, VERTEX } from "../support/pairs.js";
 
 const PAGES = [
   "README.md",
@@ -50,6 +51,8 @@ for (const page of PAGES) {
       for (const folder of [".", "examples"])
         cpSync(join(ROOT, "examples"), workspace.path(folder), { recursive: true });
       workspace.write("shaders/blur.comp", workspace.text("blur.comp"));
+      workspace.write("quad.vert", VERTEX);
+      workspace.write("blur.frag", FRAGMENT);
       workspace.spirant("compile lit.frag -o lit.spv");
       for (const command of commands) {
         const { status, stderr } = workspace.spirant(command.slice("spirant ".length));

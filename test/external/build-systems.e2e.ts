@@ -1,6 +1,6 @@
 // Depfiles, as Ninja, Make and CMake read them.
 import assert from "node:assert/strict";
-import { utimesSync } from "node:fs";
+import { rmSync, utimesSync } from "node:fs";
 import { test } from "node:test";
 import { COMMAND, Workspace } from "../support/command.js";
 
@@ -49,7 +49,7 @@ add_custom_target(shaders ALL DEPENDS a.spv)
 };
 
 for (const [name, { files, setup, command, output }] of Object.entries(BUILDS)) {
-  test(`${name} builds again when an include changes, and only then`, () => {
+  test(`${name} builds again when an include changes or goes, and only then`, () => {
     const workspace = new Workspace({
       ...files,
       "my shader.comp": `#version 450\n#include "${HEADER}"\nlayout(local_size_x = N) in;\nvoid main() {}`,
@@ -70,6 +70,14 @@ for (const [name, { files, setup, command, output }] of Object.entries(BUILDS)) 
     utimesSync(workspace.path(HEADER), later, later);
     run(command);
     assert.ok(workspace.words(output).includes(456));
+
+    rmSync(workspace.path(HEADER));
+    workspace.write(
+      "my shader.comp",
+      "#version 450\nlayout(local_size_x = 789) in;\nvoid main() {}",
+    );
+    run(command);
+    assert.ok(workspace.words(output).includes(789));
   });
 }
 

@@ -89,10 +89,15 @@ const shape = (text: string) =>
     .replace(/^\t\/\/ .*/, "\t// …")
     .replace(/(0x07230203,0x\w{8},)[\s\w,]*0x00010038/, "$1…");
 
+/** The originals write none. */
+const PHONY_RULE = /^\S+:\n/gm;
+
 function outcome(workspace: Workspace, { status, stdout, stderr }) {
   const made = workspace.list().filter((name) => !(name in FILES));
   const contents = made.map((name) =>
-    name.endsWith(".spv") ? facts(workspace, name) : shape(workspace.text(name)),
+    name.endsWith(".spv")
+      ? facts(workspace, name)
+      : shape(workspace.text(name).replace(PHONY_RULE, "")),
   );
   return { status, stdout: shape(stdout), stderr: shape(stderr), made, contents };
 }

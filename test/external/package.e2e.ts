@@ -97,7 +97,9 @@ test("shader imports, the plugins and spirant/glslang have the right types", () 
     import { writeBlock } from "spirant/reflection";
     import { code, type Paint, reflection } from "./a.frag";
     import * as unbuilt from "./unbuilt.vert";
-    const texts: string[] = [code, unbuilt.code];
+    import { program } from "./a.frag?link=unbuilt.vert";
+    import * as alone from "./a.frag?alone";
+    const texts: string[] = [code, unbuilt.code, program.vertex.code, alone.code];
     const paint: Paint = { tint: [1, 0, 0], alpha: 1 };
     writeBlock(reflection.resources[0], paint);
     // @ts-expect-error

@@ -5,6 +5,7 @@ import spirant from "spirant/vite";
 import { build, createServer } from "vite";
 import { launchChromium, serveFolder } from "../support/chromium.js";
 import { Workspace } from "../support/command.js";
+import { FRAGMENT, VERTEX } from "../support/pairs.js";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -77,6 +78,68 @@ test("a shader that starts broken recovers when its include appears and is mende
   await overlay.locator(".message", { hasText: "oops" }).waitFor();
   workspace.write("later.glsl", "#define SIZE 44");
   await page.getByText("size 44").waitFor();
+});
+
+const showingMembers = (specifier: string) => `
+  import * as first from "${specifier}";
+  function show(shader) {
+    const members = shader?.reflection.resources[0].type.members.map(({ name }) => name);
+    if (members) document.querySelector("p").textContent = members.join() + ".";
+  }
+  show(first);
+  import.meta.hot?.accept("${specifier}", show);`;
+
+const PARTNERS = {
+  "./fx/a.frag": "fx/a.vert",
+  "./fx/a.frag?link=../lib/quad.vert": "lib/quad.vert",
+};
+
+for (const [specifier, partner] of Object.entries(PARTNERS)) {
+  test(`${specifier} waits for its partner, and is hot-reloaded with it`, async (t) => {
+    const workspace = new Workspace({
+      ...FILES,
+      "main.js": showingMembers(specifier),
+      "fx/a.frag": FRAGMENT,
+    });
+    const page = await openDevServer(t, workspace);
+    await page.locator("vite-error-overlay").waitFor({ state: "attached" });
+    const connected = page.waitForEvent("console", (line) => line.text().includes("connected"));
+    workspace.write(partner, VERTEX);
+    await page.getByText("offset,paint.").waitFor();
+    await connected;
+    await page.evaluate("window.notReloaded = true");
+    workspace.write(partner, `uniform mat4 first;\n${VERTEX}`);
+    await page.getByText("first,offset,paint.").waitFor();
+    workspace.write("fx/a.frag", `${FRAGMENT}\nuniform float last;`);
+    await page.getByText("first,offset,paint,last.").waitFor();
+    assert.equal(await page.evaluate("window.notReloaded"), true);
+  });
+}
+
+test("both stages of a pair are hot-reloaded when one changes", async (t) => {
+  const main = `import "./a.vert"; import.meta.hot.accept("./a.vert", () => {});${showingMembers("./a.frag")}`;
+  const workspace = new Workspace({
+    ...FILES,
+    "main.js": main,
+    "a.vert": VERTEX,
+    "a.frag": FRAGMENT,
+  });
+  const page = await openDevServer(t, workspace);
+  await page.getByText("offset,paint.").waitFor();
+  await page.evaluate("window.notReloaded = true");
+  workspace.write("a.vert", `uniform mat4 first;\n${VERTEX}`);
+  await page.getByText("first,offset,paint.").waitFor();
+  assert.equal(await page.evaluate("window.notReloaded"), true);
+});
+
+test("a request cannot name a partner that the project does not import", async (t) => {
+  const outside = new Workspace({ "private.vert": "hidden words" });
+  const page = await openDevServer(t, new Workspace({ ...FILES, "b.frag": FRAGMENT }));
+  const path = outside.path("private.vert");
+  for (const query of [`link=${path}`, `linked=${Buffer.from(path).toString("hex")}`]) {
+    const response = await fetch(`${page.url()}b.frag?import&${query}`);
+    assert.doesNotMatch(await response.text(), /hidden/);
+  }
 });
 
 test("a built page runs without the compiler", async (t) => {

@@ -9,6 +9,7 @@ import { compile } from "../../src/api/index.js";
 import forEsbuild from "../../src/plugin/esbuild.js";
 import forVite from "../../src/plugin/vite.js";
 import { Workspace } from "../support/command.js";
+import { FRAGMENT, linked, VERTEX } from "../support/pairs.js";
 
 /** Each gives the bundle of main.js. */
 const BUNDLERS = {
@@ -79,6 +80,63 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
     assert.match(code, /@workgroup_size\(200/);
   });
 
+  test(`${name}: an include may have backslashes, two spellings or UTF-16`, async () => {
+    const wide = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
+    const { code } = await run({
+      "a.comp": wide(
+        shader('#include "lib\\k.h"\n#include "lib/../lib/k.h"\n#include <kit\\n.h>', "K * N"),
+      ),
+      "lib/k.h": wide("#pragma once\nconst int K = 2;"),
+      "node_modules/kit/n.h": "#define N 3",
+    });
+    assert.match(code, /@workgroup_size\(6/);
+  });
+
+  test(`${name}: stages that share a name are linked`, async () => {
+    const main = `export * as vertex from "./a.vert"; export * as fragment from "./a.frag";`;
+    const { vertex, fragment, workspace } = await run({
+      "main.js": main,
+      "a.vert": VERTEX,
+      "a.frag": FRAGMENT,
+    });
+    assert.deepEqual([vertex.code, fragment.code], [linked().vertex.code, linked().fragment.code]);
+    assert.deepEqual(fragment.reflection, linked().fragment.reflection);
+    assert.match(workspace.text("a.frag.d.ts"), /offset: .*\n {2}paint: /);
+  });
+
+  test(`${name}: an import names a partner, and gets the whole program`, async () => {
+    const wider = `uniform mat4 first;\n${VERTEX}`;
+    const { one, two, workspace } = await run({
+      "main.js": `export * as one from "./post/fx/blur.frag?link=../../lib/quad.vert";
+        export * as two from "./post/fx/blur.frag?link=wider.vs";`,
+      "lib/quad.vert": VERTEX,
+      "post/fx/wider.vs": wider,
+      "post/fx/blur.frag": FRAGMENT,
+    });
+    for (const [{ code, program }, expected] of [
+      [one, linked()],
+      [two, linked(wider)],
+    ]) {
+      assert.equal(code, expected.fragment.code);
+      assert.equal(program.fragment.code, expected.fragment.code);
+      assert.equal(program.vertex.code, expected.vertex.code);
+      assert.deepEqual(program.reflection, expected.reflection);
+    }
+    assert.match(workspace.text("post/fx/blur.frag+wider.vs.d.ts"), /const program[^]*first: /);
+  });
+
+  test(`${name}: an open stage with no partner is an error, unless it is meant to be alone`, async () => {
+    const importing = (query: string) => ({
+      "main.js": `export * from "./a.frag${query}";`,
+      "a.frag": FRAGMENT,
+    });
+    await assert.rejects(run(importing("")), /input 'far' has no location/);
+    await assert.rejects(run(importing("?link=lost.vert")), /cannot find 'lost.vert'/);
+    const { code } = compile(FRAGMENT, { from: "glsl", to: "wgsl", stage: "fragment" });
+    assert.equal((await run(importing("?alone"))).code, code);
+    assert.equal((await run(importing(""), { alone: true })).code, code);
+  });
+
   test(`${name}: an error names the shader's line`, async () => {
     const files = { "a.comp": shader('#include "b.glsl"', "1"), "b.glsl": "\nfloat f = oops;" };
     await assert.rejects(run(files), (error: Error) => {
@@ -100,6 +158,16 @@ test("a filter chooses the shaders, and a query leaves a file to Vite", async ()
   const { code, raw } = await import(pathToFileURL(workspace.path("out.mjs")).href);
   assert.deepEqual([code, raw], [compiled("7", "wgsl").code, shader("", "7")]);
   assert.deepEqual(workspace.list(), ["a.cs", "main.js", "out.mjs"]);
+});
+
+test("a stage that an earlier plugin has changed is not linked with a partner that it has not", async () => {
+  const workspace = new Workspace({ "a.vert": VERTEX, "a.frag": FRAGMENT });
+  const earlier = { name: "earlier", transform: (text) => `uniform highp float more;\n${text}` };
+  const input = workspace.path("a.frag");
+  await assert.rejects(
+    rollup({ input, plugins: [earlier, forVite()] }),
+    /another plugin has changed/,
+  );
 });
 
 test("a mistaken option is refused when the plugin is made", () => {

@@ -5,7 +5,9 @@ import { Workspace } from "../support/command.js";
 
 function load(files, name: string) {
   const workspace = new Workspace(files);
-  const { module, diagnostics } = new Loader({ to: "spirv" }).load(workspace.path(name));
+  const { module, diagnostics } = new Loader({ to: "spirv" }).load({
+    fileName: workspace.path(name),
+  });
   assert.deepEqual(diagnostics, []);
   return { module, declarations: workspace.text(`${name}.d.ts`) };
 }

@@ -22,9 +22,10 @@ export const fromGlsl: FrontEnd = (stages, diagnostics) => {
     options: glslOptions(options),
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
-  return shaders.map(({ module, includes, language, isOriginUpperLeft }) => ({
+  return shaders.map(({ module, includes, assigned, language, isOriginUpperLeft }) => ({
     module,
     includes,
+    assigned,
     language: language.isEs ? SourceLanguage.ESSL : SourceLanguage.GLSL,
     languageVersion: language.version,
     conventions:

@@ -43,7 +43,7 @@ export function hlslSource(input: Input, options: Options): HlslSource {
 
 export const fromHlsl: FrontEnd = (stages, diagnostics) => {
   const sources = stages.map(({ input, options }) => hlslSource(input, options));
-  return readHlsl(sources, diagnostics).map(({ module, includes, needsOptimizer }) => {
+  return readHlsl(sources, diagnostics).map(({ module, includes, assigned, needsOptimizer }) => {
     if (needsOptimizer) {
       optimizeModule(module, { goal: "speed" });
       finishOptimized(module);
@@ -52,6 +52,7 @@ export const fromHlsl: FrontEnd = (stages, diagnostics) => {
     return {
       module,
       includes,
+      assigned,
       language: SourceLanguage.HLSL,
       languageVersion: 660,
       conventions: WEBGPU,

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { OutputLanguage } from "../../api/compile-options.js";
 import { addSourceFlags, type SourceFlags } from "../source-flags.js";
 import { type Permutation, permute } from "./permutations.js";
@@ -12,6 +12,7 @@ export interface BuildFlags extends SourceFlags {
   readonly depfile?: string;
   readonly sourceMap?: boolean;
   readonly permute?: readonly Permutation[];
+  readonly link?: boolean;
   readonly jobs?: number;
   readonly watch?: boolean;
   readonly warningsAsErrors?: boolean;
@@ -28,6 +29,12 @@ function workerCount(argument: string): number {
 /** The flags that `compile` and `check` share. */
 export const addBuildFlags = (command: Command): Command =>
   addSourceFlags(command)
+    .addOption(
+      new Option("--link", "link the inputs as the stages of one program").conflicts([
+        "alone",
+        "stage",
+      ]),
+    )
     .option("--warnings-as-errors", "fail on a warning")
     .option("--permute <name[=a,b]>", "once for each value of a macro; may be repeated", permute)
     .option("-j, --jobs <count>", "the number of workers (default: up to one a core)", workerCount)

@@ -1,13 +1,15 @@
-// One shader, from file to file. Jobs and outcomes are plain data, so that workers can take them.
+// Compiles one shader. Jobs and outcomes are plain data, so that workers can take them. Only the
+// main thread writes, because only it knows all the inputs and hears signals.
 import { dirname, relative, sep } from "node:path";
-import type { IncludeResolver, Input, OutputLanguage } from "../../api/compile-options.js";
-import { compile } from "../../api/compile.js";
-import { disassemble } from "../../api/disassemble.js";
-import { reflect } from "../../api/reflect.js";
-import type { SourceMap } from "../../back/text/print/source-map.js";
+import type { Input, OutputLanguage } from "../../api/compile-options.js";
+import { type CompileResult, disassemble, reflect, type SourceMap } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
-import { readShader, writeOutput } from "../files.js";
-import { includeFrom } from "../includes.js";
+import type { Stage } from "../../base/stage.js";
+import { aboutFile, asError } from "../diagnostics.js";
+import { searching } from "../includes.js";
+import type { Content } from "../outputs.js";
+import { type Linking, StageCompiler } from "../programs.js";
+import { Reads } from "../reads.js";
 import type { SourceOptions } from "../source-flags.js";
 import { Status, UsageError } from "../status.js";
 
@@ -16,6 +18,7 @@ export interface Job {
   /** None to check the shader and write nothing. */
   readonly output?: string;
   readonly options: SourceOptions & { to: OutputLanguage };
+  readonly linking: Linking;
   /** The user named none, and `options.to` only serves to check the shader. */
   readonly hasNoTarget: boolean;
   /** Writes SPIR-V as the listing of `glslang -H`. */
@@ -28,74 +31,98 @@ export interface Job {
   readonly variant?: string;
 }
 
-export interface Outcome {
-  readonly status: Status;
-  readonly diagnostics: Diagnostic[];
-  /** The included files that were read, also when the compile failed. */
-  readonly includes: string[];
+interface Verdict {
+  status: Status;
+  diagnostics: Diagnostic[];
+  /** What is still to be written. */
+  files?: [path: string, content: Content][];
+  /** Of a stage that needs others and has no siblings. */
+  unlinked?: { readonly stage: Stage; readonly diagnostic: Diagnostic };
 }
 
-/** A diagnostic about a file as a whole. */
-function aboutFile(file: string, code: string, message: string): Diagnostic {
-  return { severity: "error", code, message, file, line: 0, column: 0, length: 0, notes: [] };
+export interface Outcome extends Verdict {
+  /** The files that were read, the input first, also when the compile failed. */
+  readonly sources: ReadonlySet<string>;
+  readonly stamps: ReadonlyMap<string, string>;
 }
 
 /** A map names its sources from where it lies. */
-function writeSourceMap(path: string, map: SourceMap): void {
+function mapText(path: string, map: SourceMap): string {
   const sources = map.sources.map((name) => relative(dirname(path), name).replaceAll(sep, "/"));
-  writeOutput(path, JSON.stringify({ ...map, sources }));
+  return JSON.stringify({ ...map, sources });
 }
 
-function build(job: Job, input: Input, include: IncludeResolver): Diagnostic[] {
-  const result = compile(input, { ...job.options, include });
-  const { code, warnings } = result;
-  if (job.warningsAreErrors && warnings.length > 0) {
-    throw new ShaderError(warnings.map((warning) => ({ ...warning, severity: "error" })));
-  }
-  const isListed = job.listing && typeof code !== "string";
-  if (job.output !== undefined) {
-    writeOutput(job.output, isListed ? disassemble(code, { dialect: "glslang" }) : code);
-    if (job.sourceMap && result.sourceMap) writeSourceMap(`${job.output}.map`, result.sourceMap);
-  }
-  return warnings;
+function filesOf({ output, listing, sourceMap }: Job, result: CompileResult): Verdict["files"] {
+  if (output === undefined) return [];
+  const { code } = result;
+  const isListed = listing && typeof code !== "string";
+  const files: Verdict["files"] = [
+    [output, isListed ? disassemble(code, { dialect: "glslang" }) : code],
+  ];
+  if (sourceMap && result.sourceMap)
+    files.push([`${output}.map`, mapText(output, result.sourceMap)]);
+  return files;
 }
 
-const TARGET_ERRORS = ["unsupported-feature", "missing-entry-point"];
+function build(job: Job, input: Input, compiler: StageCompiler, reads: Reads): Verdict {
+  const { input: path, options, linking } = job;
+  const find = searching(job.includeDirs);
+  const { result, unlinked } = compiler.compile({ path, input, options, linking, find }, reads);
+  const { warnings } = result;
+  if (job.warningsAreErrors && warnings.length > 0) throw new ShaderError(warnings.map(asError));
+  return {
+    status: Status.Success,
+    diagnostics: warnings,
+    files: filesOf(job, result),
+    unlinked: unlinked && { stage: result.reflection.entryPoints[0].stage, diagnostic: unlinked },
+  };
+}
+
+const TARGET_ERRORS = ["unsupported-feature", "missing-entry-point", "inexact-translation"];
 
 /** Valid WGSL may have no entry point, or hold what SPIR-V cannot, so its front end has the last word. */
-function checkWgsl(job: Job, input: Input, include: IncludeResolver): Diagnostic[] {
+function checkWgsl(job: Job, input: Input, compiler: StageCompiler, reads: Reads): Verdict {
   try {
-    return build(job, input, include);
+    return build(job, input, compiler, reads);
   } catch (error) {
     const isOwnFault = ({ code }: Diagnostic): boolean => !TARGET_ERRORS.includes(code);
     if (!(error instanceof ShaderError) || error.diagnostics.some(isOwnFault)) throw error;
     reflect(input, job.options);
-    return [];
+    return { status: Status.Success, diagnostics: [] };
   }
+}
+
+export function failure({ options: { fileName } }: Job, error: unknown): Verdict {
+  if (error instanceof ShaderError)
+    return { status: Status.BadShader, diagnostics: error.diagnostics };
+  if (error instanceof UsageError) {
+    const diagnostics = [aboutFile(fileName, "file-access", error.message)];
+    return { status: Status.BadCommandLine, diagnostics };
+  }
+  const message = `a bug in spirant stopped '${fileName}': ${(error as Error).stack}`;
+  return {
+    status: Status.BadShader,
+    diagnostics: [aboutFile(fileName, "internal-error", message)],
+  };
 }
 
 /** Never throws, so that no shader stops the rest of a batch. */
-export function runJob(job: Job): Outcome {
-  const includes: string[] = [];
-  const include = includeFrom(job.includeDirs, includes);
+function runJob(job: Job, compiler: StageCompiler): Outcome {
+  const reads = new Reads();
+  const log = { sources: reads.files, stamps: reads.stamps };
   try {
     const { from } = job.options;
     const run = job.hasNoTarget && from === "wgsl" ? checkWgsl : build;
-    const diagnostics = run(job, readShader(job.input, from), include);
-    return { status: Status.Success, diagnostics, includes };
+    return { ...run(job, reads.shader(job.input, from), compiler, reads), ...log };
   } catch (error) {
-    if (error instanceof ShaderError) {
-      return { status: Status.BadShader, diagnostics: error.diagnostics, includes };
-    }
-    const { fileName } = job.options;
-    if (error instanceof UsageError) {
-      const diagnostics = [aboutFile(fileName, "file-access", error.message)];
-      return { status: Status.BadCommandLine, diagnostics, includes };
-    }
-    const message = `a bug in spirant stopped '${fileName}': ${(error as Error).stack}`;
-    const diagnostics = [aboutFile(fileName, "internal-error", message)];
-    return { status: Status.BadShader, diagnostics, includes };
+    return { ...failure(job, error), ...log };
   }
 }
 
-export const runJobs = (jobs: readonly Job[]): Outcome[] => jobs.map(runJob);
+export function* runJobs(jobs: readonly Job[]): Generator<Outcome> {
+  let compiler = new StageCompiler();
+  for (const [i, job] of jobs.entries()) {
+    if (job.variant !== jobs[i - 1]?.variant) compiler = new StageCompiler();
+    yield runJob(job, compiler);
+  }
+}

@@ -1,9 +1,11 @@
 // From a command line to jobs. What is wrong with the line is found here, before any output.
 import { join, resolve } from "node:path";
 import type { OutputLanguage } from "../../api/compile-options.js";
-import { refuseOverwriting, STANDARD_STREAM } from "../files.js";
+import { STANDARD_STREAM } from "../files.js";
 import { OUTPUT_SUFFIXES, outputLanguageOf } from "../languages.js";
 import { optionsFrom } from "../option-flags.js";
+import { Outputs } from "../outputs.js";
+import type { Reads } from "../reads.js";
 import { forInput } from "../source-flags.js";
 import { UsageError } from "../status.js";
 import { findShaders } from "./find.js";
@@ -30,13 +32,13 @@ const describe = (defines: Record<string, string>): string =>
     .join(" ");
 
 function checkOutputs(jobs: readonly Job[], depfile: string | undefined): void {
-  const inputs = new Set(jobs.map((job) => resolve(job.input)));
-  refuseOverwriting(inputs, depfile);
+  const outputs = new Outputs(jobs.map(({ input }) => input));
+  outputs.check(depfile);
   const makers = new Map<string, string>();
   for (const { input, output } of jobs) {
     if (output === undefined || output === STANDARD_STREAM) continue;
     const path = resolve(output);
-    refuseOverwriting(inputs, output);
+    outputs.check(output);
     if (makers.has(path)) {
       throw new UsageError(`'${makers.get(path)}' and '${input}' would both become '${output}'`);
     }
@@ -47,14 +49,21 @@ function checkOutputs(jobs: readonly Job[], depfile: string | undefined): void {
   }
 }
 
-export async function planJobs(paths: readonly string[], flags: BuildFlags): Promise<Job[]> {
+/** `reads` gets what the plan depends on. */
+export function planJobs(paths: readonly string[], flags: BuildFlags, reads: Reads): Job[] {
   const { output, outDir, permute = NO_PERMUTATIONS } = flags;
   const options = optionsFrom(flags);
   const to = outputLanguage(flags);
   const ending = flags.listing ? LISTING_SUFFIX : OUTPUT_SUFFIXES[to];
   if (flags.sourceMap && (to === "spirv" || output === STANDARD_STREAM))
     throw new UsageError("--source-map needs text output that goes to a file");
-  const shaders = await findShaders(paths, options, outDir);
+  const endings = permute.map(({ suffix }) => suffix + ending);
+  const shaders = findShaders(
+    paths,
+    options,
+    reads,
+    outDir === undefined ? undefined : { folder: outDir, endings },
+  );
   const count = shaders.length * permute.length;
   if (output !== undefined && count > 1) {
     throw new UsageError(`there are ${count} outputs; name a folder for them with --out-dir`);
@@ -66,11 +75,14 @@ export async function planJobs(paths: readonly string[], flags: BuildFlags): Pro
     throw new UsageError("standard input can be compiled only once, alone, and not to --out-dir");
   }
 
-  const jobs = shaders.flatMap(({ path, name }) =>
-    permute.map(({ defines, suffix }): Job => ({
+  const linking = flags.link ? shaders.map(({ path }) => path) : flags.alone ? "alone" : "siblings";
+  // The stages of a program follow one another, so that they are linked once.
+  const jobs = permute.flatMap(({ defines, suffix }) =>
+    shaders.map(({ path, name }): Job => ({
       input: path,
       output: outDir === undefined ? output : join(outDir, name + suffix + ending),
       options: { ...forInput(path, options), to, defines: { ...options.defines, ...defines } },
+      linking,
       hasNoTarget: output === undefined && outDir === undefined && !flags.to,
       listing: flags.listing,
       sourceMap: flags.sourceMap,

@@ -1,40 +1,73 @@
-import { availableParallelism } from "node:os";
+// Shares jobs among threads. Each worker takes the next group until none is left.
+import { EventEmitter, on } from "node:events";
 import { join } from "node:path";
-import { type Job, type Outcome, runJob } from "./job.js";
+import { type Job, type Outcome, runJobs } from "./job.js";
 
 /** A worker has to load the compiler and warm it up, which costs about this many shaders. */
 const JOBS_TO_PAY_FOR_A_WORKER = 100;
-/** Jobs travel in groups, because a message costs as much as a small shader. */
+/** Outcomes travel in groups, because a message costs as much as a small shader. */
 const MAX_GROUP = 8;
 
-const defaultWorkers = (jobCount: number): number =>
-  Math.min(availableParallelism(), Math.floor(jobCount / JOBS_TO_PAY_FOR_A_WORKER));
+interface Assignment {
+  readonly jobs: readonly Job[];
+  readonly groupSize: number;
+  /** Shared by all the workers: the index of the first job that none has taken. */
+  readonly next: Int32Array;
+}
+
+type Report = [start: number, outcomes: Outcome[]];
+
+/** What a worker does. */
+export async function work(): Promise<void> {
+  const { parentPort, workerData } = await import("node:worker_threads");
+  const { jobs, groupSize, next } = workerData as Assignment;
+  const take = (): number => Atomics.add(next, 0, groupSize);
+  for (let start = take(); start < jobs.length; start = take()) {
+    const report: Report = [start, [...runJobs(jobs.slice(start, start + groupSize))]];
+    parentPort?.postMessage(report);
+  }
+}
+
+async function* runInWorkers(jobs: readonly Job[], count: number): AsyncGenerator<Outcome> {
+  const { Worker } = await import("node:worker_threads");
+  const workerData: Assignment = {
+    jobs,
+    groupSize: Math.min(MAX_GROUP, Math.ceil(jobs.length / count / 4)),
+    next: new Int32Array(new SharedArrayBuffer(4)),
+  };
+  const events = new EventEmitter();
+  const reports = on(events, "report") as AsyncIterableIterator<[Report]>;
+  // The script lies beside the bundle that this code is in.
+  const workers = Array.from({ length: count }, () =>
+    new Worker(join(__dirname, "worker.cjs"), { workerData })
+      .on("message", (report) => events.emit("report", report))
+      .on("error", (error) => events.listenerCount("error") > 0 && events.emit("error", error)),
+  );
+  try {
+    const early = new Map<number, Outcome[]>();
+    let due = 0;
+    for await (const [[start, outcomes]] of reports) {
+      early.set(start, outcomes);
+      for (; early.has(due); due += workerData.groupSize) {
+        yield* early.get(due) as Outcome[];
+        early.delete(due);
+      }
+      if (due >= jobs.length) return;
+    }
+  } finally {
+    for (const worker of workers) void worker.terminate();
+  }
+}
+
+async function defaultWorkers(jobCount: number): Promise<number> {
+  const worthwhile = Math.floor(jobCount / JOBS_TO_PAY_FOR_A_WORKER);
+  return worthwhile > 1
+    ? Math.min(worthwhile, (await import("node:os")).availableParallelism())
+    : 1;
+}
 
 /** Gives the outcomes in the order of the jobs, whatever the number of workers. */
-export async function* runAll(
-  jobs: readonly Job[],
-  workers = defaultWorkers(jobs.length),
-): AsyncGenerator<Outcome> {
-  const threads = Math.min(workers, jobs.length);
-  if (threads <= 1) {
-    for (const job of jobs) yield runJob(job);
-    return;
-  }
-
-  const { Tinypool } = await import("tinypool");
-  const pool = new Tinypool({
-    filename: join(__dirname, "worker.cjs"), // Beside the bundle that this code is in.
-    name: "runJobs",
-    minThreads: threads,
-    maxThreads: threads,
-    concurrentTasksPerWorker: 2,
-  });
-  try {
-    const size = Math.min(MAX_GROUP, Math.ceil(jobs.length / threads / 4));
-    const groups: Promise<Outcome[]>[] = [];
-    for (let i = 0; i < jobs.length; i += size) groups.push(pool.run(jobs.slice(i, i + size)));
-    for (const group of groups) yield* await group;
-  } finally {
-    await pool.destroy();
-  }
+export async function* runAll(jobs: readonly Job[], workers?: number): AsyncGenerator<Outcome> {
+  const count = Math.min(workers ?? (await defaultWorkers(jobs.length)), jobs.length);
+  yield* count > 1 ? runInWorkers(jobs, count) : runJobs(jobs);
 }

@@ -1,106 +1,89 @@
-import { statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { isFolder } from "../files.js";
+// Watches by looking again at each path that the last build looked at. Unlike the system's events,
+// that survives deleted folders and changed links, and works on network drives and in containers.
+import { STANDARD_STREAM, statOf } from "../files.js";
+import { currentStamp, Reads } from "../reads.js";
 import { printError } from "../report.js";
 import { Status, UsageError } from "../status.js";
-import { build, writeDepfile } from "./build.js";
+import { build } from "./build.js";
 import type { BuildFlags } from "./flags.js";
 import type { Job, Outcome } from "./job.js";
 import { planJobs } from "./plan.js";
 
-/** Editors save in several steps, and a checkout changes many files. */
-const SETTLE_MILLISECONDS = 60;
+/** Editors save in several steps, and a checkout changes many files, so a change must rest this long. */
+const PAUSE_MILLISECONDS = 100;
+/** With many files the pause grows, so that looking takes at most one part in this of a core. */
+const IDLE_RATIO = 30;
 
-const keyOf = (job: Job): string => `${job.input}\0${job.variant}`;
+type Stamps = ReadonlyMap<string, string>;
 
-class Session {
-  private outcomes = new Map<string, Outcome>();
-  private outputs = new Set<string>();
+const keyOf = ({ input, variant, linking }: Job): string =>
+  JSON.stringify([input, variant, linking]);
 
-  constructor(
-    private readonly paths: readonly string[],
-    private readonly flags: BuildFlags,
-  ) {}
+const stampsNow = (paths: Iterable<string>): Stamps =>
+  new Map(Array.from(paths, (path) => [path, currentStamp(path)]));
 
-  /** Plans anew, because files come and go, and builds what is new or touched by a change. */
-  async update(changed: ReadonlySet<string>, hasNewFile: boolean): Promise<void> {
-    const jobs = await planJobs(this.paths, this.flags);
-    const written = [...jobs.map((job) => job.output), this.flags.depfile];
-    this.outputs = new Set(written.flatMap((path) => (path ? [resolve(path)] : [])));
-    const stale = jobs.filter((job) => {
-      const last = this.outcomes.get(keyOf(job));
-      // The new file may be the include that was missing.
-      if (!last || (hasNewFile && last.status !== Status.Success)) return true;
-      return [job.input, ...last.includes].some((path) => changed.has(resolve(path)));
-    });
-    if (stale.length === 0) return;
-    const fresh = await build(stale, this.flags);
-    stale.forEach((job, i) => this.outcomes.set(keyOf(job), fresh[i]));
-    const outcomes = jobs.map((job) => this.outcomes.get(keyOf(job)) as Outcome);
-    if (this.flags.depfile) writeDepfile(this.flags.depfile, jobs, outcomes);
+const agrees = (old: Stamps, now: Stamps): boolean =>
+  [...old].every(([path, stamp]) => now.get(path) === stamp);
+
+/** Waits for a change, and then for the changes to stop. Gives the stamps as they are then. */
+async function nextChange(known: readonly Stamps[]): Promise<Stamps> {
+  const merged = new Map(known.flatMap((stamps) => [...stamps]));
+  // A file that changed during the build has two stamps.
+  let hasChanged = !known.every((stamps) => agrees(stamps, merged));
+  let last: Stamps = merged;
+  for (let pause = PAUSE_MILLISECONDS; ;) {
+    await new Promise((resume) => setTimeout(resume, pause));
+    const start = Date.now();
+    const now = stampsNow(merged.keys());
+    const isSteady = agrees(last, now);
+    if (hasChanged && isSteady) return now;
+    hasChanged ||= !isSteady;
+    last = now;
+    pause = Math.max(PAUSE_MILLISECONDS, hasChanged ? 0 : (Date.now() - start) * IDLE_RATIO);
   }
+}
 
-  isOutput(path: string): boolean {
-    return this.outputs.has(path);
-  }
+const writtenBy = ({ output }: Job, { status }: Outcome): string[] =>
+  status === Status.Success && output !== undefined && output !== STANDARD_STREAM ? [output] : [];
 
-  includes(): string[] {
-    return [...this.outcomes.values()].flatMap(({ includes }) => includes);
-  }
+/** Builds what is new or has changed, and gives the outcome of every job. */
+async function update(
+  jobs: readonly Job[],
+  flags: BuildFlags,
+  last: ReadonlyMap<string, Outcome>,
+  now: Stamps,
+): Promise<Outcome[]> {
+  const current = jobs.map((job) => {
+    const outcome = last.get(keyOf(job));
+    const holds = outcome && agrees(outcome.stamps, now) && writtenBy(job, outcome).every(statOf);
+    return holds ? outcome : undefined;
+  });
+  if (jobs.length === last.size && !current.includes(undefined)) return current as Outcome[];
+  // Whether an unlinked stage is an error depends on the other shaders.
+  const earlier = current.map((each) =>
+    each?.unlinked && each.status !== Status.Success ? undefined : each,
+  );
+  return earlier.includes(undefined) ? build(jobs, flags, earlier) : (earlier as Outcome[]);
 }
 
 /** Builds, and builds again after each change, until the process is stopped. */
 export async function watch(paths: readonly string[], flags: BuildFlags): Promise<never> {
-  await planJobs(paths, flags); // A bad command line ends the command at once.
-  const session = new Session(paths, flags);
-  let changed = new Set<string>();
-  let hasNewFile = false;
-  let wake = (): void => {};
-  const onEvent = (event: string, path: string): void => {
-    if (session.isOutput(path)) return;
-    changed.add(path);
-    hasNewFile ||= event === "add";
-    wake();
-  };
-
-  const chokidar = await import("chokidar");
-  const watched = new Set<string>();
-  const observe = async (candidates: string[], depth?: number): Promise<void> => {
-    const folders = [...new Set(candidates.map((path) => resolve(path)))].filter(
-      (folder) => !watched.has(folder),
-    );
-    if (folders.length === 0) return;
-    for (const folder of folders) watched.add(folder);
-    const watcher = chokidar.watch(folders, {
-      depth,
-      ignoreInitial: true,
-      ignored: (path) => !watched.has(resolve(path)) && /[\\/](node_modules|\.git)$/.test(path),
-    });
-    watcher.on("all", onEvent).on("error", (error) => printError(String(error)));
-    await new Promise<void>((ready) => watcher.once("ready", ready));
-  };
-  // Folders, not files, are watched: a file may be replaced, or not be there yet.
-  await observe([...paths.filter(isFolder), ...(flags.includeDir ?? [])]);
-  await observe(paths.filter((path) => !isFolder(path)).map(dirname), 0);
-
+  planJobs(paths, flags, new Reads()); // A bad command line ends the command at once.
+  let last = new Map<string, Outcome>();
+  let now: Stamps = new Map();
   for (;;) {
-    const [batch, withNewFile] = [changed, hasNewFile];
-    [changed, hasNewFile] = [new Set(), false];
+    const planning = new Reads();
+    let known: Stamps[] = [];
     try {
-      const start = Date.now();
-      await session.update(batch, withNewFile);
-      await observe(session.includes().map(dirname), 0);
-      // An include may have changed before its folder was watched.
-      for (const path of session.includes()) {
-        const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-        if (changedAt > start && changedAt <= Date.now() + 1) changed.add(resolve(path));
-      }
+      const jobs = planJobs(paths, flags, planning);
+      const outcomes = await update(jobs, flags, last, now);
+      last = new Map(jobs.map((job, i) => [keyOf(job), outcomes[i]]));
+      const written = stampsNow(jobs.flatMap((job, i) => writtenBy(job, outcomes[i])));
+      known = [...outcomes.map(({ stamps }) => stamps), written];
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       printError(error.message);
     }
-    if (changed.size === 0) await new Promise<void>((resume) => (wake = resume));
-    await setTimeout(SETTLE_MILLISECONDS);
+    now = await nextChange([planning.stamps, ...known]);
   }
 }

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { assemble, type AssembleOptions } from "../../api/assemble.js";
-import { displayName, readSpirv, writeOutput } from "../files.js";
+import { displayName, readSpirv } from "../files.js";
 import { examples } from "../help.js";
 import { addOptionFlags } from "../option-flags.js";
+import { writeOutput } from "../outputs.js";
 import { UsageError } from "../status.js";
 
 interface Flags extends AssembleOptions {
@@ -15,7 +16,7 @@ function run(path: string, { output, target, preserveNumericIds }: Flags): void 
   if (typeof text !== "string") {
     throw new UsageError(`'${fileName}' is not UTF-8 text; 'spirant dis' reads binary SPIR-V`);
   }
-  writeOutput(output, assemble(text, { target, preserveNumericIds, fileName }));
+  writeOutput(output, assemble(text, { target, preserveNumericIds, fileName }), [path]);
 }
 
 export function asCommand(program: Command): void {

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import { disassemble } from "../../api/disassemble.js";
-import { displayName, readBytes, STANDARD_STREAM, writeOutput } from "../files.js";
+import { displayName, readBytes, STANDARD_STREAM } from "../files.js";
 import { examples } from "../help.js";
+import { writeOutput } from "../outputs.js";
 
 interface Flags {
   readonly output?: string;
@@ -25,7 +26,7 @@ function run(path: string, flags: Flags): void {
     color: flags.color ?? (isTerminal && process.stdout.hasColors()),
     fileName: displayName(path),
   });
-  writeOutput(output, text);
+  writeOutput(output, text, [path]);
 }
 
 export function disCommand(program: Command): void {

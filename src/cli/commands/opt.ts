@@ -1,13 +1,17 @@
 import type { Command } from "commander";
 import { OPTIMIZE_OPTIONS, optimize } from "../../api/optimize.js";
-import { displayName, readSpirv, writeOutput } from "../files.js";
+import { displayName, readSpirv } from "../files.js";
 import { examples } from "../help.js";
 import { addOptionFlags, optionsFrom } from "../option-flags.js";
+import { writeOutput } from "../outputs.js";
 
 function run(path: string, flags: { readonly output?: string }): void {
   const { optimize: level, fileName = displayName(path), ...options } = optionsFrom(flags);
   const goal = level === "size" ? "size" : "speed";
-  writeOutput(flags.output, optimize(readSpirv(path), { ...options, fileName, goal }));
+  const input = readSpirv(path);
+  // A binary may be optimized in place, but assembly is a source.
+  const sources = typeof input === "string" ? [path] : [];
+  writeOutput(flags.output, optimize(input, { ...options, fileName, goal }), sources);
 }
 
 export function optCommand(program: Command): void {

@@ -2,9 +2,10 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { readBytes, writeStandardOutput } from "../files.js";
+import { readBytes } from "../files.js";
 import { examples } from "../help.js";
 import { isSystemError, UsageError } from "../status.js";
+import { writeStandardOutput } from "../streams.js";
 
 const DEFAULT_PORT = 4180;
 

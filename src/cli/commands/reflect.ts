@@ -1,19 +1,35 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
-import { compile } from "../../api/compile.js";
-import { reflect } from "../../api/reflect.js";
-import { readShader, refuseOverwriting, writeOutput } from "../files.js";
+import { reflect, type Reflection } from "../../api/index.js";
 import { examples } from "../help.js";
-import { includeFrom } from "../includes.js";
+import { includeResolver, searching } from "../includes.js";
+import { writeOutput } from "../outputs.js";
+import { siblingsOf, StageCompiler } from "../programs.js";
+import { Reads } from "../reads.js";
 import { addSourceFlags, type SourceFlags, sourceOptions } from "../source-flags.js";
 
+/** A stage has the locations and bindings that `compile` gives it, so it is linked as it is there. */
+function reflectionOf(path: string, flags: SourceFlags, reads: Reads): Reflection {
+  const options = sourceOptions(path, flags);
+  const input = reads.shader(path, options.from);
+  const find = searching(flags.includeDir ?? []);
+  if (options.to || (!flags.alone && siblingsOf(path, reads).length > 0)) {
+    const linking = flags.alone ? "alone" : "siblings";
+    const targeted = options.to
+      ? { ...options, to: options.to }
+      : { ...options, to: "spirv" as const, approximate: true };
+    const compiled = new StageCompiler().compile(
+      { path, input, options: targeted, linking, find },
+      reads,
+    );
+    if (options.to || compiled.program) return compiled.result.reflection;
+  }
+  return reflect(input, { ...options, include: includeResolver(find, reads, [path]) });
+}
+
 function run(path: string, flags: SourceFlags & { output?: string }): void {
-  refuseOverwriting(new Set([resolve(path)]), flags.output);
-  const options = { ...sourceOptions(path, flags), include: includeFrom(flags.includeDir ?? []) };
-  const input = readShader(path, options.from);
-  const { to } = options;
-  const reflection = to ? compile(input, { ...options, to }).reflection : reflect(input, options);
-  writeOutput(flags.output, `${JSON.stringify(reflection, null, 2)}\n`);
+  const reads = new Reads();
+  const reflection = reflectionOf(path, flags, reads);
+  writeOutput(flags.output, `${JSON.stringify(reflection, null, 2)}\n`, reads.files);
 }
 
 export function reflectCommand(program: Command): void {

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { remap } from "../../api/remap.js";
-import { displayName, readBytes, writeOutput } from "../files.js";
+import { displayName, readBytes } from "../files.js";
 import { examples } from "../help.js";
+import { writeOutput } from "../outputs.js";
 
 interface Flags {
   readonly output?: string;

@@ -1,11 +1,14 @@
 // What the stand-ins for glslang and glslc share.
-import type { Options } from "../../api/compile-options.js";
+import { optionRules, type Options } from "../../api/compile-options.js";
 import type { HlslShifts } from "../../api/index.js";
+import { type Allowance, APPROXIMATIONS } from "../../base/approximations.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { allStages, type Stage, STAGE_SUFFIXES } from "../../base/stage.js";
 import type { BindingKind, BindingShift } from "../../lower/program/shift-bindings.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
-import { includeFrom } from "../includes.js";
+import { includeResolver, searching } from "../includes.js";
+import { addApproximations } from "../option-flags.js";
+import type { Reads } from "../reads.js";
 import { withRegisterShift } from "../register-shifts.js";
 import { UsageError } from "../status.js";
 import type { Arguments } from "./arguments.js";
@@ -34,6 +37,15 @@ export class CompilerSettings {
     const [, name, value = ""] = /^([^=]*)(?:=(.*))?$/s.exec(definition) ?? [];
     if (!/^[A-Za-z_]/.test(name)) throw new UsageError(`'${definition}' defines no macro`);
     this.defines.set(name, value);
+  }
+
+  /** The originals have no such flag, since they approximate in silence. */
+  approximate(names: string): void {
+    const allowance = addApproximations(names, this.options.approximate);
+    if (!optionRules().approximate.accepts(allowance)) {
+      throw new UsageError(`--approximate takes "all", or some of ${APPROXIMATIONS.join(", ")}`);
+    }
+    this.options.approximate = allowance as Allowance;
   }
 
   /** Reads `[stage] shift`, or `[stage] shift set shift set…`. */
@@ -93,11 +105,11 @@ function shiftOptions(settings: CompilerSettings, { stage, from }: Options): Opt
   };
 }
 
-/** The library's options for one file. The files that it includes are added to `included`. */
-export function optionsFor<File extends Options>(
+/** The library's options for one file. The files that it includes are noted in `reads`. */
+export function optionsFor<File extends Options & { fileName: string }>(
   settings: CompilerSettings,
   file: File,
-  included: string[],
+  reads: Reads,
 ): Options & File {
   return {
     dialect: "vulkan",
@@ -105,7 +117,7 @@ export function optionsFor<File extends Options>(
     ...settings.options,
     ...shiftOptions(settings, file),
     defines: Object.fromEntries(settings.defines),
-    include: includeFrom(settings.includeDirs, included),
+    include: includeResolver(searching(settings.includeDirs), reads, [file.fileName]),
     ...file,
   };
 }

@@ -6,7 +6,7 @@ export interface DropIn {
   /** The keys of its flag table, for the help. */
   readonly flags: readonly string[];
   /** Gives the exit status. It may throw a UsageError. */
-  run(args: readonly string[]): number;
+  run(args: readonly string[]): number | Promise<number>;
   /** The line that the original prints for a bad command line. */
   complaint(message: string): string;
   /** Its status for a bad command line, if not 1. */
@@ -15,6 +15,6 @@ export interface DropIn {
 
 /** A message with its hint, for formats that have one line for each diagnostic. */
 export const oneLine = ({ message, hint }: Diagnostic): string =>
-  (hint ? `${message}; ${hint}` : message).replace(/\s*\n\s*/g, " ");
-
-export const isError = ({ severity }: Diagnostic): boolean => severity === "error";
+  (hint ? `${message}; ${hint}` : message)
+    .replace(/\s*\n\s*/g, " ")
+    .replace("the option approximate", "--approximate");

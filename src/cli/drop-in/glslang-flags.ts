@@ -72,6 +72,7 @@ export const GLSLANG_FLAGS: FlagTable<GlslangSettings> = {
   "-Os": (s) => (s.options.optimize = "size"),
   "-Od": (s) => (s.options.optimize = false),
   "--invert-y, --iy": (s) => (s.options.invertY = true),
+  "--approximate X, --approximate=X": (s, names) => s.approximate(names),
   "--spirv-val": (s) => (s.validates = true),
 
   "--auto-map-bindings, --auto-map-binding, --amb": alreadySo,

@@ -3,13 +3,17 @@ import type { Dialect } from "../../api/compile-options.js";
 import { compile, disassemble, preprocess, validate } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { type Stage, STAGE_SUFFIXES, stageOfFileName } from "../../base/stage.js";
-import { dependencyRule } from "../depfile.js";
-import { readText, STANDARD_STREAM, writeOutput, writeStandardOutput } from "../files.js";
+import { dependencyRule, phonyRules } from "../depfile.js";
+import { isError } from "../diagnostics.js";
+import { readText, STANDARD_STREAM } from "../files.js";
 import { inputLanguageOf } from "../languages.js";
+import { Outputs } from "../outputs.js";
+import { Reads } from "../reads.js";
 import { UsageError } from "../status.js";
+import { writeStandardError, writeStandardOutput } from "../streams.js";
 import { readArguments } from "./arguments.js";
 import { attempt, hexRows, optionsFor, withVersion } from "./compiler.js";
-import { type DropIn, isError, oneLine } from "./drop-in.js";
+import { type DropIn, oneLine } from "./drop-in.js";
 import { GLSLANG_FLAGS, GlslangSettings } from "./glslang-flags.js";
 import { renameEntryPoint } from "./rename-entry-point.js";
 
@@ -71,20 +75,20 @@ function report(unit: Unit, diagnostics: Diagnostic[], settings: GlslangSettings
   if (settings.showsFileNames && !onlyPreprocesses && (makesSpirv || text)) {
     text = `${unit.fileName}\n${text}`;
   }
-  if (makesSpirv || onlyPreprocesses) process.stderr.write(text);
+  if (makesSpirv || onlyPreprocesses) writeStandardError(text);
   else writeStandardOutput(text);
 }
 
 function translate(
   unit: Unit,
   settings: GlslangSettings,
-  included: string[],
+  reads: Reads,
 ): { code: Uint32Array | string; warnings: Diagnostic[] } {
   const { source, ...file } = unit;
   const { entryPoint: name, sourceEntryPoint } = settings;
   const entryPoint = sourceEntryPoint ?? (unit.from === "hlsl" ? name : undefined);
   const dialect = dialectOf(unit, settings);
-  const options = optionsFor(settings, { ...file, entryPoint, dialect }, included);
+  const options = optionsFor(settings, { ...file, entryPoint, dialect }, reads);
   if (!settings.makesSpirv) options.target = undefined;
   if (settings.onlyPreprocesses) return { code: preprocess(source, options), warnings: [] };
 
@@ -102,8 +106,8 @@ function asHex(words: Uint32Array, variableName: string | undefined): string {
   return `\t// spirant\n\t #pragma once\nconst uint32_t ${variableName}[] = {\n${rows}};\n`;
 }
 
-function emit(path: string, words: Uint32Array, settings: GlslangSettings): void {
-  writeOutput(path, settings.writesHex ? asHex(words, settings.variableName) : words);
+function emit(path: string, words: Uint32Array, settings: GlslangSettings, outputs: Outputs): void {
+  outputs.write(path, settings.writesHex ? asHex(words, settings.variableName) : words);
   if (settings.printsListing) writeStandardOutput(disassemble(words, { dialect: "glslang" }));
   if (settings.printsAssembly) writeStandardOutput(disassemble(words));
 }
@@ -114,9 +118,9 @@ function run(args: readonly string[]): number {
   const units = paths.map((path) => readUnit(path, settings));
   checkCombination(settings, units);
 
-  const dependencies = [...settings.files];
+  const reads = new Reads();
   const codes = units.map((unit) => {
-    const { result, diagnostics } = attempt(() => translate(unit, settings, dependencies));
+    const { result, diagnostics } = attempt(() => translate(unit, settings, reads));
     report(unit, diagnostics, settings);
     return result?.code;
   });
@@ -129,10 +133,13 @@ function run(args: readonly string[]): number {
 
   if (settings.onlyPreprocesses) writeStandardOutput(codes.join(""));
   if (!settings.makesSpirv) return 0;
-  const outputs = units.map(({ stage }) => settings.output ?? `${STAGE_SUFFIXES[stage]}.spv`);
-  outputs.forEach((path, i) => emit(path, codes[i] as Uint32Array, settings));
-  const rules = (): string[] => outputs.map((path) => dependencyRule(path, dependencies));
-  if (settings.depfile) writeOutput(settings.depfile, rules().join(""));
+  const outputs = new Outputs([...paths, ...reads.files]);
+  const targets = units.map(({ stage }) => settings.output ?? `${STAGE_SUFFIXES[stage]}.spv`);
+  outputs.check(settings.depfile);
+  targets.forEach((path, i) => emit(path, codes[i] as Uint32Array, settings, outputs));
+  if (!settings.depfile) return 0;
+  const rules = targets.map((path) => dependencyRule(path, [...settings.files, ...reads.files]));
+  outputs.write(settings.depfile, rules.join("") + phonyRules(reads.files));
   return 0;
 }
 

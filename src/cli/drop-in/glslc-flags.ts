@@ -25,6 +25,8 @@ export class GlslcSettings extends CompilerSettings {
   dependencies: "only" | "also" | undefined;
   depfile: string | undefined;
   depfileTarget: string | undefined;
+  /** Whether `-M` prints phony rules. A depfile always has them. */
+  printsPhonyRules = false;
   warningsAreErrors = false;
 }
 
@@ -68,6 +70,7 @@ export const GLSLC_FLAGS: FlagTable<GlslcSettings> = {
   "-Os": (s) => (s.options.optimize = "size"),
   "-O0": (s) => (s.options.optimize = false),
   "-finvert-y": (s) => (s.options.invertY = true),
+  "--approximate X, --approximate=X": (s, names) => s.approximate(names),
 
   "-fauto-bind-uniforms, -fauto-map-locations": alreadySo,
   "-fhlsl-iomap": (s) => (s.shiftsRegisters = true),
@@ -86,6 +89,7 @@ export const GLSLC_FLAGS: FlagTable<GlslcSettings> = {
     (s.format = choose("format", name, { bin: "bin", c: "c", num: "num" } as const)),
   "-M, -MM": (s) => (s.dependencies = "only"),
   "-MD": (s) => (s.dependencies = "also"),
+  "-MP": (s) => (s.printsPhonyRules = true),
   "-MF X": (s, path) => (s.depfile = path),
   "-MT X": (s, target) => (s.depfileTarget = target),
 

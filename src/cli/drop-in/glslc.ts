@@ -2,13 +2,18 @@ import { basename } from "node:path";
 import { assemble, compile, disassemble, preprocess } from "../../api/index.js";
 import type { Diagnostic } from "../../base/shader-error.js";
 import { stageOfFileName } from "../../base/stage.js";
-import { dependencyRule } from "../depfile.js";
-import { displayName, readText, STANDARD_STREAM, writeOutput } from "../files.js";
+import { dependencyRule, phonyRules } from "../depfile.js";
+import { asError, isError } from "../diagnostics.js";
+import { displayName, readText, STANDARD_STREAM } from "../files.js";
 import { inputLanguageOf } from "../languages.js";
+import { Outputs } from "../outputs.js";
+import { Reads } from "../reads.js";
+import { admitSignals } from "../signals.js";
 import { UsageError } from "../status.js";
+import { writeStandardError } from "../streams.js";
 import { readArguments } from "./arguments.js";
 import { attempt, hexRows, optionsFor, withVersion } from "./compiler.js";
-import { type DropIn, isError, oneLine } from "./drop-in.js";
+import { type DropIn, oneLine } from "./drop-in.js";
 import { GLSLC_FLAGS, type GlslcInput, GlslcSettings } from "./glslc-flags.js";
 
 const stopsEarly = (settings: GlslcSettings): boolean =>
@@ -42,14 +47,14 @@ function objectName(path: string, { writesAssembly }: GlslcSettings): string {
 function translate(
   { path, ...given }: GlslcInput,
   settings: GlslcSettings,
-  included: string[],
+  reads: Reads,
 ): { code: Uint32Array | string; warnings: Diagnostic[] } {
   const fileName = displayName(path);
   const language = inputLanguageOf(path);
   const from = given.from ?? (language === "hlsl" ? "hlsl" : "glsl");
   const stage = given.stage ?? stageOfFileName(path);
   const entryPoint = from === "hlsl" ? given.entryPoint : undefined;
-  const options = optionsFor(settings, { fileName, from, stage, entryPoint }, included);
+  const options = optionsFor(settings, { fileName, from, stage, entryPoint }, reads);
   if (language === "spirv") {
     return { code: assemble(readText(path), { fileName, target: options.target }), warnings: [] };
   }
@@ -70,26 +75,31 @@ function formatted(code: Uint32Array | string, settings: GlslcSettings): Uint32A
 function emit(
   path: string,
   code: Uint32Array | string,
-  included: string[],
+  { files: included }: Reads,
   settings: GlslcSettings,
+  outputs: Outputs,
 ): void {
   const { output, dependencies, depfile, depfileTarget } = settings;
   const named = objectName(path, settings);
-  const rule = (target: string): string =>
-    dependencyRule(depfileTarget ?? target, [path, ...included]);
-  if (dependencies === "only") return writeOutput(depfile ?? output, rule(named));
+  const writeRules = (destination = STANDARD_STREAM, target = named): void => {
+    const rule = dependencyRule(depfileTarget ?? target, [path, ...included]);
+    // A script may read the one rule that the original prints.
+    const isBare = destination === STANDARD_STREAM && !settings.printsPhonyRules;
+    outputs.write(destination, isBare ? rule : rule + phonyRules(included));
+  };
+  if (dependencies === "only") return writeRules(depfile ?? output);
 
   const unnamed = settings.onlyPreprocesses ? STANDARD_STREAM : "a.spv";
   const isNamed = settings.isSeparate && !settings.onlyPreprocesses;
-  writeOutput(output ?? (isNamed ? named : unnamed), formatted(code, settings));
-  if (dependencies) writeOutput(depfile ?? `${output ?? named}.d`, rule(output ?? named));
+  outputs.write(output ?? (isNamed ? named : unnamed), formatted(code, settings));
+  if (dependencies) writeRules(depfile ?? `${output ?? named}.d`, output);
 }
 
 /** Applies -w and -Werror. */
 function graded(diagnostics: Diagnostic[], settings: GlslcSettings): Diagnostic[] {
   if (!settings.showsWarnings) return diagnostics.filter(isError);
   if (!settings.warningsAreErrors) return diagnostics;
-  return diagnostics.map((diagnostic) => ({ ...diagnostic, severity: "error" }));
+  return diagnostics.map(asError);
 }
 
 function printTotals(diagnostics: readonly Diagnostic[]): void {
@@ -97,23 +107,26 @@ function printTotals(diagnostics: readonly Diagnostic[]): void {
     const count = diagnostics.filter(({ severity }) => severity === kind).length;
     return count === 0 ? [] : [`${count} ${kind}${count > 1 ? "s" : ""}`];
   });
-  if (totals.length > 0) process.stderr.write(`${totals.join(" and ")} generated.\n`);
+  if (totals.length > 0) writeStandardError(`${totals.join(" and ")} generated.\n`);
 }
 
-function run(args: readonly string[]): number {
+async function run(args: readonly string[]): Promise<number> {
   const settings = readArguments(args, GLSLC_FLAGS, new GlslcSettings());
   checkCombination(settings);
+  const outputs = new Outputs(settings.inputs.map(({ path }) => path));
   const all: Diagnostic[] = [];
   for (const input of settings.inputs) {
-    const included: string[] = [];
-    const { result, diagnostics } = attempt(() => translate(input, settings, included));
+    const reads = new Reads();
+    const { result, diagnostics } = attempt(() => translate(input, settings, reads));
+    outputs.protect(reads.files);
     const shown = graded(diagnostics, settings);
     for (const diagnostic of shown) {
       const { file, line, severity } = diagnostic;
-      process.stderr.write(`${file}:${line}: ${severity}: ${oneLine(diagnostic)}\n`);
+      writeStandardError(`${file}:${line}: ${severity}: ${oneLine(diagnostic)}\n`);
     }
     all.push(...shown);
-    if (result && !shown.some(isError)) emit(input.path, result.code, included, settings);
+    if (result && !shown.some(isError)) emit(input.path, result.code, reads, settings, outputs);
+    await admitSignals();
   }
   printTotals(all);
   return all.some(isError) ? 1 : 0;

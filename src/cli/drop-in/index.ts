@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
-import { writeStandardOutput } from "../files.js";
 import { UsageError } from "../status.js";
+import { writeStandardError, writeStandardOutput } from "../streams.js";
 import type { DropIn } from "./drop-in.js";
 import { glslang } from "./glslang.js";
 import { glslc } from "./glslc.js";
@@ -29,20 +29,16 @@ function help(name: string, { summary, flags }: DropIn): string {
   );
 }
 
-function run(name: string, dropIn: DropIn, args: readonly string[]): number {
-  if (args.includes("-h") || args.includes("--help")) {
-    writeStandardOutput(help(name, dropIn));
-    return 0;
-  }
-  if (args.includes("--version")) {
-    writeStandardOutput(`spirant ${manifest.version}, standing in for ${name}\n`);
-    return 0;
-  }
+async function run(name: string, dropIn: DropIn, args: readonly string[]): Promise<number> {
   try {
-    return dropIn.run(args);
+    if (args.includes("-h") || args.includes("--help")) writeStandardOutput(help(name, dropIn));
+    else if (args.includes("--version"))
+      writeStandardOutput(`spirant ${manifest.version}, standing in for ${name}\n`);
+    else return await dropIn.run(args);
+    return 0;
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    process.stderr.write(`${dropIn.complaint(error.message)}\n`);
+    writeStandardError(`${dropIn.complaint(error.message)}\n`);
     return dropIn.usageStatus ?? 1;
   }
 }
@@ -51,7 +47,10 @@ function run(name: string, dropIn: DropIn, args: readonly string[]): number {
  * Runs the stand-in that the first argument names, or else the executable's own name: a build
  * that wants the path of one program can be given a link. Gives its status, if there is one.
  */
-export function runDropIn(executable: string, args: readonly string[]): number | undefined {
+export function runDropIn(
+  executable: string,
+  args: readonly string[],
+): Promise<number> | undefined {
   const linkName = basename(executable);
   const [name, ...rest] = DROP_INS.has(linkName) ? [linkName, ...args] : args;
   const dropIn = DROP_INS.get(name);

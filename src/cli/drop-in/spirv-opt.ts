@@ -1,5 +1,6 @@
 import { optimize, remap, type ValidateOptions } from "../../api/index.js";
-import { readBytes, STANDARD_STREAM, writeOutput } from "../files.js";
+import { readBytes, STANDARD_STREAM } from "../files.js";
+import { writeOutput } from "../outputs.js";
 import { UsageError } from "../status.js";
 import { type FlagTable, readArguments } from "./arguments.js";
 import type { DropIn } from "./drop-in.js";

@@ -1,6 +1,8 @@
 import { basename, join } from "node:path";
 import { optimize, remap } from "../../api/index.js";
-import { readBytes, writeOutput } from "../files.js";
+import { identityOf, readBytes } from "../files.js";
+import { Outputs } from "../outputs.js";
+import { admitSignals } from "../signals.js";
 import { UsageError } from "../status.js";
 import { choose, type FlagTable, readArguments } from "./arguments.js";
 import { type DropIn, oneLine } from "./drop-in.js";
@@ -43,21 +45,26 @@ function outputPaths({ inputs, outputs }: RemapSettings): string[] {
   throw new UsageError("--output needs a folder, or one file for each input");
 }
 
-function run(args: readonly string[]): number {
+async function run(args: readonly string[]): Promise<number> {
   const settings = readArguments(args, FLAGS, { inputs: [], outputs: [] });
-  if (settings.inputs.length === 0) throw new UsageError("no --input files");
-  const outputs = outputPaths(settings);
-  const verdicts = settings.inputs.map((fileName, i) =>
-    succeeds(
-      () => {
-        const bytes = readBytes(fileName);
-        const module = settings.optimize ? optimize(bytes, { goal: "size" }) : bytes;
-        writeOutput(outputs[i], remap(module, { strip: settings.strip }));
-      },
-      (error) => `${fileName}: ${oneLine(error)}`,
-    ),
+  const { inputs, strip } = settings;
+  if (inputs.length === 0) throw new UsageError("no --input files");
+  const paths = outputPaths(settings);
+  // A module may be remapped in place, but not onto another.
+  const outputs = new Outputs(
+    inputs.filter((input, i) => identityOf(input) !== identityOf(paths[i])),
   );
-  return verdicts.includes(false) ? FAILED : 0;
+  let status = 0;
+  for (const [i, fileName] of inputs.entries()) {
+    const work = (): void => {
+      const bytes = readBytes(fileName);
+      const module = settings.optimize ? optimize(bytes, { goal: "size" }) : bytes;
+      outputs.write(paths[i], remap(module, { strip }));
+    };
+    if (!succeeds(work, (error) => `${fileName}: ${oneLine(error)}`)) status = FAILED;
+    await admitSignals();
+  }
+  return status;
 }
 
 export const spirvRemap: DropIn = {

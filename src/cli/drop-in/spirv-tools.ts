@@ -5,10 +5,13 @@ import type { AssembleOptions, DisassembleOptions, ValidateOptions } from "../..
 import { assemble, disassemble, validate } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
-import { isFolder, readBytes, readText, STANDARD_STREAM, writeOutput } from "../files.js";
+import { isError } from "../diagnostics.js";
+import { isFolder, readBytes, readText, STANDARD_STREAM } from "../files.js";
+import { writeOutput } from "../outputs.js";
 import { UsageError } from "../status.js";
+import { writeStandardError } from "../streams.js";
 import { type FlagTable, readArguments } from "./arguments.js";
-import { type DropIn, isError, oneLine } from "./drop-in.js";
+import { type DropIn, oneLine } from "./drop-in.js";
 
 // The originals exit with the low byte of their library's error code.
 const INVALID_TEXT = 251;
@@ -40,7 +43,7 @@ export function succeeds(work: () => void, describe: (error: Diagnostic) => stri
   } catch (error) {
     if (!(error instanceof ShaderError)) throw error;
     for (const diagnostic of error.diagnostics.filter(isError)) {
-      process.stderr.write(`error: ${describe(diagnostic)}\n`);
+      writeStandardError(`error: ${describe(diagnostic)}\n`);
     }
     return false;
   }
@@ -82,7 +85,7 @@ export const spirvAs: DropIn = {
     const settings = readArguments(args, AS_FLAGS, { options: { target: "spv1.6" } });
     const { input = STANDARD_STREAM, output = "out.spv", options } = settings;
     const isDone = succeeds(
-      () => writeOutput(output, assemble(readText(input), options)),
+      () => writeOutput(output, assemble(readText(input), options), [input]),
       (error) => `${error.line}: ${error.column}: ${oneLine(error)}`,
     );
     return isDone ? 0 : INVALID_TEXT;
@@ -109,7 +112,8 @@ export const spirvDis: DropIn = {
     const { input = STANDARD_STREAM, output = STANDARD_STREAM, options } = settings;
     options.color ??= output === STANDARD_STREAM && process.stdout.isTTY === true;
     const bytes = readBytes(input);
-    if (succeeds(() => writeOutput(output, disassemble(bytes, options)), oneLine)) return 0;
+    if (succeeds(() => writeOutput(output, disassemble(bytes, options), [input]), oneLine))
+      return 0;
     // To the original, a file that is not whole words is one that it could not read.
     return bytes.length % 4 === 0 ? INVALID_BINARY : 1;
   },

@@ -4,6 +4,7 @@ import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
 import { decorate, decorationValue, undecorate } from "../../ir/annotations.js";
+import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { isRayStage } from "../../ir/stages.js";
 import { VOID } from "../../ir/types.js";
@@ -47,6 +48,8 @@ export interface GlslSource {
 export interface GlslShader {
   readonly module: Module;
   readonly includes: string[];
+  /** The variables whose location or binding the source leaves open. */
+  readonly assigned: Instruction[];
   readonly language: Language;
   /** Whether it redeclares `gl_FragCoord` so. */
   readonly isOriginUpperLeft: boolean;
@@ -178,7 +181,8 @@ function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   if (unit.hasAtomicsOnParameters) checkAtomicsOnParameters(module);
   if (unit.usesPrecise) propagatePrecise(module);
   if (unit.usesNonUniform) propagateNonUniform(module);
-  return { module, includes, language, isOriginUpperLeft: unit.isOriginUpperLeft };
+  const assigned = unit.assigned.flatMap(({ lowered }) => lowered ?? []);
+  return { module, includes, assigned, language, isOriginUpperLeft: unit.isOriginUpperLeft };
 }
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */

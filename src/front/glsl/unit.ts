@@ -50,6 +50,8 @@ export class Unit {
   readonly scopes: Scopes;
 
   readonly globals: Variable[] = [];
+  /** Those whose location or binding the source leaves open. */
+  readonly assigned: Variable[] = [];
   /** In the order of their definitions. */
   readonly functions: UserFunction[] = [];
   /** The calls in the initializers of globals. */

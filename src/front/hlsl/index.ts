@@ -12,6 +12,7 @@
 import { type Diagnostics, fail, Fault } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
+import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { expandText, tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
@@ -38,6 +39,8 @@ export interface HlslSource {
 export interface HlslShader {
   readonly module: Module;
   readonly includes: string[];
+  /** The resources whose binding the source leaves open. Varyings go in order, as in Direct3D. */
+  readonly assigned: Instruction[];
   /** It switches between descriptors, or has something that `finishOptimized` must settle. */
   readonly needsOptimizer: boolean;
 }
@@ -137,6 +140,7 @@ export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics
     module: c.module,
     includes,
     needsOptimizer: lowerChecked(c, entry),
+    assigned: c.resources.assigned.flatMap(({ lowered }) => lowered ?? []),
   }));
 }
 

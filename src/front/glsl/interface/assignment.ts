@@ -26,6 +26,7 @@ function linkName({ name, type }: Variable): string {
 }
 
 interface Varying {
+  readonly unit: Unit;
   readonly variable: Variable;
   /** Without the array that has an element for each vertex. */
   readonly type: Type;
@@ -36,7 +37,7 @@ function varyingsOf(unit: Unit, storage: StorageClass): Varying[] {
   for (const variable of unit.globals) {
     if (variable.storage !== storage || hasDecoration(variable, Decoration.BuiltIn)) continue;
     if (hasGlPrefix(withoutArrays(variable.type).name)) continue;
-    varyings.push({ variable, type: locatedType(unit, variable) });
+    varyings.push({ unit, variable, type: locatedType(unit, variable) });
   }
   return varyings;
 }
@@ -114,6 +115,7 @@ function assignLocations(sides: readonly Varying[][]): void {
       }
       decorate(varying.variable, Decoration.Location, location);
       taken[i].claim(varying);
+      varying.unit.assigned.push(varying.variable);
     }
   });
 }
@@ -122,6 +124,8 @@ const lacksBinding = (variable: Variable): boolean =>
   hasDecoration(variable, Decoration.DescriptorSet) && !hasDecoration(variable, Decoration.Binding);
 
 function assignBindings(units: readonly Unit[]): void {
+  for (const { globals, assigned } of units)
+    for (const variable of globals) if (lacksBinding(variable)) assigned.push(variable);
   const resources = units
     .flatMap(({ globals }) => globals)
     .filter((variable) => hasDecoration(variable, Decoration.DescriptorSet));

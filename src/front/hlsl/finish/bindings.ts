@@ -80,14 +80,13 @@ function assignRest(stages: readonly ResourceTable[], shifts: HlslShifts): void 
 
 /** For the stages of one program. */
 export function assignBindings(stages: readonly ResourceTable[], shifts: HlslShifts): void {
-  let isComplete = true;
   for (const table of stages) {
     for (const bound of table.bound) {
       const binding = requestOf(bound, shifts);
       setBinding(bound, Decoration.DescriptorSet, groupOf(bound));
-      if (binding === undefined) isComplete = false;
+      if (binding === undefined) table.assigned.push(bound.variable);
       else setBinding(bound, Decoration.Binding, binding);
     }
   }
-  if (!isComplete) assignRest(stages, shifts);
+  if (stages.some(({ assigned }) => assigned.length > 0)) assignRest(stages, shifts);
 }

@@ -45,6 +45,8 @@ export class ResourceTable {
   /** In declaration order. */
   readonly bound: Bound[] = [];
   readonly descriptors: Descriptor[] = [];
+  /** Those whose binding the source leaves open. */
+  readonly assigned: Variable[] = [];
   /** The descriptors that a heap is seen as, by type. */
   heapViews: Map<HlslType, Descriptor> | undefined = undefined;
   /** The types that something is declared `globallycoherent` with. */
