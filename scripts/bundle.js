@@ -1,98 +1,106 @@
-// Builds one bundle for each entry point, with source maps, and the type declarations.
+// Builds the package into dist. The source maps lead to src, which ships too.
 //
-//   --readable   keeps names, for profiles
+//   --readable   minifies nothing, for profiles
 //   --quick      writes no declarations
-import { build } from "esbuild";
 import { execFile } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { promisify } from "node:util";
-import * as rolldown from "rolldown";
-import { sharing, withoutUnused } from "./imports.js";
+import { build } from "rolldown";
+import { rollup } from "rollup";
+import { ENTRY_POINTS } from "./entry-points.js";
 import { licenseNotices } from "./licenses.js";
+import { checkParts, onDemand } from "./on-demand.js";
 
-const LIBRARY = {
-  index: "src/api/index.ts",
-  "glsl-to-spirv": "src/api/glsl-to-spirv.ts",
-  "glsl-to-wgsl": "src/api/glsl-to-wgsl.ts",
-  glslang: "src/api/glslang.ts",
-  reflection: "src/api/reflection-helpers.ts",
-  spirv: "src/api/spirv.ts",
+const NODE_ENTRY_POINTS = {
+  library: ENTRY_POINTS.index,
+  glslang: ENTRY_POINTS.glslang,
+  cli: "src/cli/bin.ts",
+  command: "src/cli/main.ts",
+  worker: "src/cli/worker.ts",
 };
 
-const PLUGINS = { vite: "src/plugin/vite.ts", esbuild: "src/plugin/esbuild.ts" };
+/** Drops spaces and shortens names. The minifier's rewriting of code would make it 4% slower. */
+const minified = (mangle) => !process.argv.includes("--readable") && { mangle, compress: false };
+const MAPS = { sourcemap: true, sourcemapExcludeSources: true };
 
-const common = {
-  bundle: true,
-  format: "esm",
-  target: "es2022",
-  outdir: "dist",
-  minify: !process.argv.includes("--readable"),
-  sourcemap: true,
-  legalComments: "eof",
-  logLevel: "warning",
-};
-
-// Node starts CommonJS sooner than an ES module, and one file sooner than several.
-const commonJs = {
-  ...common,
-  format: "cjs",
-  platform: "node",
-  outExtension: { ".js": ".cjs" },
-};
-
-const writeDeclarations = () =>
-  promisify(execFile)(process.execPath, [
-    "node_modules/typescript/bin/tsc",
-    "--project",
-    "tsconfig.build.json",
-  ]);
-
-rmSync("dist", { recursive: true, force: true });
-
-const [{ metafile }] = await Promise.all([
-  build({
-    ...commonJs,
-    entryPoints: { command: "src/cli/index.ts" },
-    plugins: [withoutUnused],
-    metafile: true,
-  }),
-  build({
-    ...commonJs,
-    entryPoints: { cli: "src/cli/bin.ts", worker: "src/cli/worker.ts" },
-    plugins: [sharing(/^\.\/index\.js$/, "./command.cjs")],
-  }),
-  build({ ...commonJs, entryPoints: { node: LIBRARY.index } }),
-  // What `require` gives must be the function itself, as in the package that this stands in for.
-  build({
-    ...commonJs,
-    entryPoints: { glslang: LIBRARY.glslang },
-    footer: { js: "module.exports = module.exports.default;" },
-  }),
-  // Shared chunks, and the marks on pure calls, let a user's bundler drop what a program leaves unused.
-  rolldown.build({
-    input: { ...LIBRARY, "chunks/disassemble": "src/api/disassemble.ts" },
+/** For browsers and bundlers, which drop the chunks and the pure calls that a program leaves unused. */
+function buildModules() {
+  return build({
+    // The disassembler is often used alone, so it gets a chunk apart from the validator.
+    input: { ...ENTRY_POINTS, "chunks/dis": "src/api/disassemble.ts" },
     platform: "neutral",
+    external: /^node:/,
     output: {
+      ...MAPS,
       dir: "dist",
       chunkFileNames: "chunks/[name].js",
-      minify: common.minify,
+      minify: minified(true),
       comments: { jsdoc: false },
-      sourcemap: true,
     },
-  }),
-  build({
-    ...common,
-    entryPoints: PLUGINS,
-    platform: "node",
-    plugins: [sharing(/\/api\/index\.js$/, "./index.js")],
-  }),
-  process.argv.includes("--quick") || writeDeclarations(),
-]);
-writeFileSync("dist/command.LICENSES.txt", licenseNotices(metafile));
+  });
+}
 
-const names = Object.keys(await import("../dist/index.js"));
-writeFileSync(
-  "dist/node.js",
-  `import { createRequire } from "node:module";
-export const { ${names.join(", ")} } = createRequire(import.meta.url)("./node.cjs");\n`,
-);
+async function splitForNode() {
+  const keepNames = { function: true, class: true }; // For stack traces.
+  const { output } = await build({
+    input: NODE_ENTRY_POINTS,
+    platform: "node",
+    plugins: [onDemand],
+    write: false,
+    output: {
+      dir: "dist/node",
+      chunkFileNames: "[name].js",
+      sourcemap: "hidden",
+      polyfillRequire: false,
+      minify: minified({ keepNames }),
+      comments: { jsdoc: false },
+      // Each file takes time to load, so the many small things that the parts share go in one.
+      codeSplitting: {
+        groups: [{ name: "core", test: /src.(?:base|ir|api)\b|on-demand/, minShareCount: 2 }],
+      },
+    },
+  });
+  return output.filter(({ type }) => type === "chunk");
+}
+
+/** In Node only CommonJS can load a part in the middle of a call. */
+async function buildForNode() {
+  const chunks = await splitForNode();
+  const byId = new Map(chunks.map((chunk) => [resolve("dist/node", chunk.fileName), chunk]));
+  const fromMemory = {
+    name: "from-memory",
+    resolveId: (source) => (source.startsWith("node:") ? false : resolve("dist/node", source)),
+    load: (id) => ({ code: byId.get(id).code, map: byId.get(id).map?.toString() }),
+  };
+  // Rolldown's own CommonJS joins chunks by getters, which slow a warm compile by a tenth.
+  const input = chunks.filter(({ isEntry }) => isEntry).map(({ fileName }) => fileName);
+  const bundle = await rollup({ input, plugins: [fromMemory], treeshake: false });
+  await bundle.write({
+    ...MAPS,
+    dir: "dist",
+    format: "cjs",
+    exports: "auto",
+    preserveModules: true,
+    entryFileNames: ({ name }) => (name === "cli" ? "cli.cjs" : "node/[name].cjs"),
+    generatedCode: { preset: "es2015", symbols: false },
+    compact: true,
+    dynamicImportInCjs: false,
+  });
+  checkParts("dist/node");
+  chmodSync("dist/cli.cjs", 0o755);
+  const names = chunks.find(({ name }) => name === "library").exports.join(", ");
+  const reexport = `import library from "./node/library.cjs";\nexport const { ${names} } = library;\n`;
+  writeFileSync("dist/node.js", reexport);
+  writeFileSync("dist/LICENSES.txt", licenseNotices(chunks.flatMap(({ moduleIds }) => moduleIds)));
+}
+
+/** In a process of its own, since it takes as long as the rest. */
+const buildDeclarations = () => promisify(execFile)(process.execPath, ["scripts/declarations.js"]);
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([
+  process.argv.includes("--quick") || buildDeclarations(),
+  buildModules(),
+  buildForNode(),
+]);

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The licences of the packages that went into a bundle, which ask to travel with it. */
-export function licenseNotices(metafile) {
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
+export function licenseNotices(paths) {
+  const folders = paths.flatMap(
+    (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path.replaceAll("\\", "/")) ?? [],
   );
   return [...new Set(folders)].sort().map(noticeOf).join("\n\n");
 }

@@ -39,4 +39,4 @@ const { metafile } = await build({
   logLevel: "warning",
   plugins: [examples],
 });
-writeFileSync("dist/playground/LICENSES.txt", licenseNotices(metafile));
+writeFileSync("dist/playground/LICENSES.txt", licenseNotices(Object.keys(metafile.inputs)));

@@ -65,6 +65,7 @@ export interface StageSource {
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export type FrontEnd = (stages: readonly StageSource[], diagnostics: Diagnostics) => Parsed[];
 export type BackEnd = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => Written;
+export type Expander = (source: string, options: Options, diagnostics: Diagnostics) => string;
 export type Optimizer = (parsed: Parsed, options: Options) => void;
 
 export interface Toolchain {

@@ -1,4 +1,7 @@
 #!/usr/bin/env node
-import { main } from "./index.js";
+import { join } from "node:path";
+import { loadCached } from "./code-cache.js";
+import type * as Command from "./main.js";
 
+const { main } = loadCached(join(__dirname, "node/command.cjs")) as typeof Command;
 void main(process.argv.slice(2));

@@ -1,81 +1,17 @@
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import { ShaderError } from "../base/shader-error.js";
-import { asCommand } from "./commands/as.js";
-import { checkCommand } from "./commands/check.js";
-import { compileCommand } from "./commands/compile.js";
-import { disCommand } from "./commands/dis.js";
-import { optCommand } from "./commands/opt.js";
-import { playgroundCommand } from "./commands/playground.js";
-import { reflectCommand } from "./commands/reflect.js";
-import { remapCommand } from "./commands/remap.js";
-import { valCommand } from "./commands/val.js";
-import { DROP_INS, runDropIn } from "./drop-in/index.js";
-import { examples } from "./help.js";
-import { printDiagnostics, printError } from "./report.js";
-import { isSystemError, raiseStatus, Status, UsageError } from "./status.js";
-import { writeStandardError, writeStandardOutput } from "./streams.js";
-
-/** Each adds one command. An action may throw a ShaderError or a UsageError. */
-const COMMANDS: ((program: Command) => void)[] = [
-  compileCommand,
-  checkCommand,
-  reflectCommand,
-  asCommand,
-  disCommand,
-  valCommand,
-  optCommand,
-  remapCommand,
-  playgroundCommand,
-];
-
-/** Spellings that other compilers have taught people, and that commander cannot declare. */
-const ALIASES = new Map([["-Os", "--optimize-size"]]);
-
-function createProgram(): Command {
-  const program = new Command("spirant")
-    .description("Compiles, translates and inspects shaders.")
-    .version(manifest.version)
-    .exitOverride()
-    .configureOutput({ writeOut: writeStandardOutput, writeErr: writeStandardError })
-    .addHelpText(
-      "after",
-      examples({
-        "compile lit.frag -o lit.spv": "GLSL to SPIR-V",
-        "compile lit.frag --to wgsl": "GLSL to WGSL, on standard output",
-        "compile shaders --out-dir build": "a folder, on every core",
-        "compile --help": "the flags of one command",
-      }),
-    )
-    .addHelpText(
-      "after",
-      `\nStand-ins for other tools, with their flags:\n  ${[...DROP_INS.keys()].join(", ")}`,
-    );
-  for (const addCommand of COMMANDS) addCommand(program);
-  return program;
-}
+import { runDropIn } from "./drop-in/index.js";
+import { raiseStatus, Status } from "./status.js";
+import { traceOf } from "./stack.js";
+import { writeStandardError } from "./streams.js";
 
 export async function main(args: string[]): Promise<void> {
-  const status = await runDropIn(process.argv[1], args);
-  if (status !== undefined) return raiseStatus(status);
-
-  let json = false;
-  const program = createProgram().hook("preAction", (_, command) => {
-    json = command.opts().json === true;
-  });
   try {
-    const spelled = args.map((arg) => ALIASES.get(arg) ?? arg);
-    await program.parseAsync(spelled, { from: "user" }).catch((error: unknown) => {
-      if (!(error instanceof ShaderError)) throw error;
-      raiseStatus(Status.BadShader);
-      printDiagnostics(error.diagnostics, { json });
-    });
+    const status = await runDropIn(process.argv[1], args);
+    if (status !== undefined) return raiseStatus(status);
+    // A stand-in runs once for each file of a build, and needs none of this.
+    const { runCommand } = await import("./commands/index.js");
+    await runCommand(args);
   } catch (error) {
-    if (error instanceof CommanderError) {
-      if (error.exitCode !== 0) raiseStatus(Status.BadCommandLine);
-    } else if (error instanceof UsageError || isSystemError(error)) {
-      printError(error.message);
-      raiseStatus(Status.BadCommandLine);
-    } else throw error;
+    writeStandardError(`error: a bug in spirant stopped it: ${traceOf(error)}\n`);
+    raiseStatus(Status.BadShader);
   }
 }

@@ -1,9 +1,10 @@
 // The flag for each option of the library. The library's own rules check the values.
 import { optionRules, type Options } from "../api/compile-options.js";
 import type { HlslShifts } from "../api/index.js";
-import { type Allowance, APPROXIMATIONS } from "../base/approximations.js";
+import { APPROXIMATIONS } from "../base/approximations.js";
 import { allStages } from "../base/stage.js";
 import { BINDING_KINDS } from "../lower/program/shift-bindings.js";
+import { addApproximations } from "./approximations.js";
 import { withRegisterShift } from "./register-shifts.js";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
@@ -30,10 +31,6 @@ function parseDefinition(argument: string): [name: string, value: string] {
 function addDefinition(argument: string, defines: Options["defines"]): Options["defines"] {
   const [name, value] = parseDefinition(argument);
   return { ...defines, [name]: value };
-}
-
-export function addApproximations(argument: string, previous: Allowance = []): unknown {
-  return argument === "all" || previous === true || [...(previous || []), ...commaList(argument)];
 }
 
 function addBindingShift(argument: string, shifts: unknown[] = []): unknown[] {

@@ -1,3 +1,4 @@
-import { work } from "./index.js";
+// The script of a batch's workers.
+import { work } from "./batch/pool.js";
 
 void work();

@@ -1,5 +1,7 @@
 // Each bundle is held to what the source gives.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -43,6 +45,36 @@ for (const [name, { froms, tos, optimizes }] of Object.entries(ROUTES)) {
     }
   });
 }
+
+test("Node loads only the parts that a call needs", () => {
+  function loadedBy(call: string) {
+    const script = `const spirant = require("spirant"); ${call};
+      console.log(Object.keys(require.cache).map((path) => require("node:path").parse(path).name).join(" "))`;
+    return execFileSync(process.execPath, ["-e", script], { cwd: ROOT, encoding: "utf8" })
+      .trim()
+      .split(" ");
+  }
+  const ends = (names: string[]) =>
+    names.filter((name) => /^(from-|to-|optimize|validate|grammar)/.test(name));
+  assert.deepEqual(loadedBy(""), ["library", "core"]);
+  const glsl = `spirant.compile("void main() {}", { from: "glsl", to: "wgsl", stage: "vertex" })`;
+  assert.deepEqual(ends(loadedBy(glsl)), ["from-glsl", "to-wgsl"]);
+  const hlsl = `spirant.compile("void main() {}", { from: "hlsl", to: "glsl", stage: "fragment" })`;
+  assert.deepEqual(
+    ends(loadedBy(hlsl)).filter((name) => name !== "grammar"),
+    ["from-hlsl", "to-glsl"],
+  );
+});
+
+test("require, import and a bundler all get the same names", async () => {
+  const names = Object.keys(await import("../../src/api/index.js"));
+  for (const file of ["index.js", "node.js"])
+    assert.deepEqual(
+      Object.keys(await import(pathToFileURL(join(ROOT, "dist", file)).href)),
+      names,
+    );
+  assert.deepEqual(Object.keys(createRequire(import.meta.url)("spirant")).sort(), names);
+});
 
 test("the bundle for browsers keeps the notice of the Khronos grammar", () => {
   const stdin = { contents: 'export { disassemble } from "spirant";', resolveDir: ROOT };

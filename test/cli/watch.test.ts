@@ -93,6 +93,16 @@ test(
   },
 );
 
+test("--watch uses its workers again", PATIENCE, async (t) => {
+  const source = shader("N", '#include "n.h"');
+  const workspace = new Workspace({ "a.comp": source, "b.comp": source, "n.h": "#define N 1" });
+  const next = watching(t, workspace, "a.comp b.comp --out-dir out -j 2");
+  await next();
+  workspace.write("n.h", "#define N 2");
+  assert.equal(await next(), "2 passed, 0 failed");
+  assert.deepEqual(workspace.words("out/b.comp.spv"), expected(2));
+});
+
 test("--watch links a stage again when its sibling appears or changes", PATIENCE, async (t) => {
   const workspace = new Workspace({ "a.frag": FRAGMENT });
   const next = watching(t, workspace, "a.frag -o a.wgsl");

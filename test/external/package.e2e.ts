@@ -1,11 +1,17 @@
 // The package as a new user gets it: in an empty folder, from a tarball or from git.
 import assert from "node:assert/strict";
-import { cpSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
+import { nodeResolve } from "@rollup/plugin-node-resolve";
+import { rollup } from "rollup";
+import * as vite from "vite";
+import webpack from "webpack";
 import { compile } from "../../src/api/index.js";
 import { launchChromium, serveFolder } from "../support/chromium.js";
 import { ROOT, Workspace } from "../support/command.js";
+import { runtime } from "../support/references.js";
 
 const SOURCE = `#version 450
 layout(binding = 0) uniform Paint { vec3 tint; float alpha; };
@@ -47,12 +53,120 @@ const user = install({ spirant: tarball });
 
 test("the tarball's command and library work", () => assertWorks(user));
 
-test("a batch finds its workers and libraries", () => {
-  user.write("many/a.frag", SOURCE);
-  user.write("many/b.frag", SOURCE);
-  succeed(user, "node_modules/.bin/spirant", "compile", "many", "--out-dir", "built", "-j", "2");
-  assert.deepEqual([...user.words("built/b.frag.spv")], WORDS);
+test("the package brings no other, and declares only what is public", () => {
+  assert.deepEqual(
+    readdirSync(user.path("node_modules")).filter((name) => !name.startsWith(".")),
+    ["spirant"],
+  );
+  const folder = "node_modules/spirant/dist/types";
+  const declared = user
+    .list(folder)
+    .map((name) => user.text(`${folder}/${name}`))
+    .join("");
+  assert.doesNotMatch(declared, /class (Instruction|Module|Diagnostics)\b/);
 });
+
+test("source maps lead to sources that ship", () => {
+  for (const name of user
+    .list("node_modules/spirant/dist")
+    .filter((each) => each.endsWith(".map"))) {
+    const path = user.path(`node_modules/spirant/dist/${name}`);
+    for (const source of JSON.parse(readFileSync(path, "utf8")).sources)
+      if (source.endsWith(".ts")) assert.ok(existsSync(join(dirname(path), source)), source);
+  }
+  user.write(
+    "throws.js",
+    `import { compile } from "spirant"; compile(1, ${JSON.stringify(OPTIONS)});`,
+  );
+  const { stderr } = user.run(process.execPath, ["--enable-source-maps", "throws.js"]);
+  assert.match(stderr, /textOf .*spirant.src.api.options\.ts:\d+/);
+});
+
+const PROGRAM = `import { compile, disassemble, assemble } from "spirant";
+  console.log(JSON.stringify([...assemble(disassemble(${CALL}, { rawIds: true }), { preserveNumericIds: true })].slice(5)));`;
+const tool = (name: string) => join(ROOT, "node_modules/.bin", name);
+
+const esbuild =
+  (format: string, ...flags: string[]) =>
+  () =>
+    succeed(
+      user,
+      tool("esbuild"),
+      "program.js",
+      "--bundle",
+      "--platform=node",
+      `--format=${format}`,
+      "--outfile=bundled/out.js",
+      ...flags,
+    );
+const withRollup = (exportConditions: string[]) => async () => {
+  const bundle = await rollup({
+    input: user.path("program.js"),
+    plugins: [nodeResolve({ exportConditions })],
+  });
+  await bundle.write({ file: user.path("bundled/out.js") });
+};
+const withVite = (conditions?: string[]) => () =>
+  vite.build({
+    root: user.folder,
+    logLevel: "silent",
+    ssr: { noExternal: true, resolve: { conditions } },
+    build: {
+      ssr: "program.js",
+      outDir: "bundled",
+      rolldownOptions: { output: { entryFileNames: "out.js" } },
+    },
+  });
+const withWebpack = (resolve: object) => () =>
+  promisify(webpack)({
+    mode: "production",
+    target: "node",
+    optimization: { minimize: false },
+    entry: user.path("program.js"),
+    resolve,
+    output: { path: user.path("bundled"), filename: "out.js" },
+  });
+
+const BUNDLERS: Record<string, [type: string, () => unknown]> = {
+  esbuild: ["module", esbuild("esm")],
+  "esbuild with a condition": ["module", esbuild("esm", "--conditions=production")],
+  "esbuild with a condition, to CommonJS": ["commonjs", esbuild("cjs", "--conditions=production")],
+  Rollup: ["module", withRollup([])],
+  "Rollup with the condition node": ["module", withRollup(["node"])],
+  Vite: ["module", withVite()],
+  "Vite with the condition node alone": ["module", withVite(["node"])],
+  webpack: ["commonjs", withWebpack({})],
+  "webpack with the condition node alone": ["commonjs", withWebpack({ conditionNames: ["node"] })],
+};
+
+for (const [name, [type, bundle]] of Object.entries(BUNDLERS)) {
+  test(`${name} bundles it for Node into one file that stands alone`, async () => {
+    user.write("program.js", PROGRAM);
+    rmSync(user.path("bundled"), { recursive: true, force: true });
+    await bundle();
+    const elsewhere = new Workspace({ "package.json": JSON.stringify({ type }) });
+    assert.deepEqual(evaluate(elsewhere, user.text("bundled/out.js")), WORDS.slice(5));
+  });
+}
+
+const OFFLINE = ["DO_NOT_TRACK=1", "BUN_ENABLE_CRASH_REPORTING=0", "DENO_NO_UPDATE_CHECK=1"];
+const RUNTIMES = { bun: [], deno: ["run", "--allow-all"], node: [] };
+
+for (const [name, flags] of Object.entries(RUNTIMES)) {
+  test(`the library, and a batch with workers, run under ${name}`, () => {
+    const run = (...args: string[]) =>
+      succeed(user, "env", ...OFFLINE, "timeout", "60", runtime(name), ...flags, ...args);
+    user.write("program.js", PROGRAM);
+    assert.deepEqual(JSON.parse(run("program.js")), WORDS.slice(5));
+    for (let i = 0; i < 20; i++) user.write(`many/${i}.frag`, SOURCE);
+    // The second run finds the cache that the first has left.
+    for (const folder of [`${name}-first`, `${name}-second`]) {
+      run("node_modules/spirant/dist/cli.cjs", "compile", "many", "--out-dir", folder, "-j", "2");
+      for (let i = 0; i < 20; i++)
+        assert.deepEqual([...user.words(`${folder}/${i}.frag.spv`)], WORDS);
+    }
+  });
+}
 
 test("every entry point loads and has declarations", () => {
   const { exports } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));

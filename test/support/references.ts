@@ -8,3 +8,6 @@ const FOLDER = process.env.SHADER_REFERENCES ?? join(homedir(), ".cache/shader-r
 export const referencePath = (path: string) => join(FOLDER, "env", path);
 
 export const referenceTool = (name: string) => referencePath(`bin/${name}`);
+
+/** Bun, Deno or a recent Node, from conda-forge. */
+export const runtime = (name: string) => join(FOLDER, "runtimes/bin", name);

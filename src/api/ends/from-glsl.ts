@@ -1,20 +1,15 @@
-import { type GlslOptions, readGlsl } from "../../front/glsl/index.js";
-import type { LoweringOptions } from "../../front/shared/lower/index.js";
+import { type GlslOptions, preprocessGlsl, readGlsl } from "../../front/glsl/index.js";
 import { OPENGL, VULKAN } from "../../lower/program/conventions.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import type { Options } from "../compile-options.js";
+import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
-import type { FrontEnd } from "../pipeline.js";
+import type { Expander, FrontEnd } from "../pipeline.js";
 
-export function glslOptions(options: Options): GlslOptions {
+function glslOptions(options: Options): GlslOptions {
   const { fileName = "shader.glsl", stage, dialect, entryPoint, defines, include, to } = options;
   return { fileName, stage, dialect, entryPoint, defines, include, packsVaryings: to === "wgsl" };
 }
-
-export const loweringOptions = ({ to, debug }: Options): LoweringOptions => ({
-  keepsConstants: to !== "spirv",
-  keepsVariables: to === "spirv" && debug === true,
-});
 
 export const fromGlsl: FrontEnd = (stages, diagnostics) => {
   const sources = stages.map(({ input, options }) => ({
@@ -32,3 +27,6 @@ export const fromGlsl: FrontEnd = (stages, diagnostics) => {
       language.dialect === "vulkan" ? VULKAN : { ...OPENGL, countsFromLastRow: isOriginUpperLeft },
   }));
 };
+
+export const expandGlsl: Expander = (source, options, diagnostics) =>
+  preprocessGlsl(textOf(source, "GLSL"), glslOptions(options), diagnostics);

@@ -1,15 +1,15 @@
 import { finishOptimized } from "../../front/hlsl/finish/index.js";
-import { type HlslSource, readHlsl } from "../../front/hlsl/index.js";
+import { type HlslSource, preprocessHlsl, readHlsl } from "../../front/hlsl/index.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion, TARGETS } from "../../spirv/version.js";
 import type { Input, Options } from "../compile-options.js";
+import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
-import type { FrontEnd } from "../pipeline.js";
-import { loweringOptions } from "./from-glsl.js";
+import type { Expander, FrontEnd } from "../pipeline.js";
 
-export function hlslSource(input: Input, options: Options): HlslSource {
+function hlslSource(input: Input, options: Options): HlslSource {
   const {
     fileName = "shader.hlsl",
     entryPoint = "main",
@@ -59,3 +59,6 @@ export const fromHlsl: FrontEnd = (stages, diagnostics) => {
     };
   });
 };
+
+export const expandHlsl: Expander = (source, options, diagnostics) =>
+  preprocessHlsl(hlslSource(source, options), diagnostics);

@@ -11,6 +11,7 @@ import type { Content } from "../outputs.js";
 import { type Linking, StageCompiler } from "../programs.js";
 import { Reads } from "../reads.js";
 import type { SourceOptions } from "../source-flags.js";
+import { traceOf } from "../stack.js";
 import { Status, UsageError } from "../status.js";
 
 export interface Job {
@@ -99,7 +100,7 @@ export function failure({ options: { fileName } }: Job, error: unknown): Verdict
     const diagnostics = [aboutFile(fileName, "file-access", error.message)];
     return { status: Status.BadCommandLine, diagnostics };
   }
-  const message = `a bug in spirant stopped '${fileName}': ${(error as Error).stack}`;
+  const message = `a bug in spirant stopped '${fileName}': ${traceOf(error)}`;
   return {
     status: Status.BadShader,
     diagnostics: [aboutFile(fileName, "internal-error", message)],

@@ -1,6 +1,7 @@
 // Shares jobs among threads. Each worker takes the next group until none is left.
 import { EventEmitter, on } from "node:events";
 import { join } from "node:path";
+import type { Worker } from "node:worker_threads";
 import { type Job, type Outcome, runJobs } from "./job.js";
 
 /** A worker has to load the compiler and warm it up, which costs about this many shaders. */
@@ -19,43 +20,52 @@ type Report = [start: number, outcomes: Outcome[]];
 
 /** What a worker does. */
 export async function work(): Promise<void> {
-  const { parentPort, workerData } = await import("node:worker_threads");
-  const { jobs, groupSize, next } = workerData as Assignment;
-  const take = (): number => Atomics.add(next, 0, groupSize);
-  for (let start = take(); start < jobs.length; start = take()) {
-    const report: Report = [start, [...runJobs(jobs.slice(start, start + groupSize))]];
-    parentPort?.postMessage(report);
-  }
+  const { parentPort } = await import("node:worker_threads");
+  parentPort?.on("message", ({ jobs, groupSize, next }: Assignment) => {
+    const take = (): number => Atomics.add(next, 0, groupSize);
+    for (let start = take(); start < jobs.length; start = take()) {
+      const report: Report = [start, [...runJobs(jobs.slice(start, start + groupSize))]];
+      parentPort.postMessage(report);
+    }
+  });
 }
 
+/** They last as long as the process: a watcher finds them warm, and Bun 1.3 crashes when one ends. */
+const pool: Worker[] = [];
+const events = new EventEmitter();
+
 async function* runInWorkers(jobs: readonly Job[], count: number): AsyncGenerator<Outcome> {
-  const { Worker } = await import("node:worker_threads");
-  const workerData: Assignment = {
+  const threads = await import("node:worker_threads");
+  while (pool.length < count) {
+    // The script lies beside the file that this code is built into.
+    const worker = new threads.Worker(join(__dirname, "worker.cjs"));
+    for (const name of ["message", "error"]) worker.on(name, (value) => events.emit(name, value));
+    pool.push(worker);
+  }
+  const groupSize = Math.min(MAX_GROUP, Math.ceil(jobs.length / count / 4));
+  const assignment: Assignment = {
     jobs,
-    groupSize: Math.min(MAX_GROUP, Math.ceil(jobs.length / count / 4)),
+    groupSize,
     next: new Int32Array(new SharedArrayBuffer(4)),
   };
-  const events = new EventEmitter();
-  const reports = on(events, "report") as AsyncIterableIterator<[Report]>;
-  // The script lies beside the bundle that this code is in.
-  const workers = Array.from({ length: count }, () =>
-    new Worker(join(__dirname, "worker.cjs"), { workerData })
-      .on("message", (report) => events.emit("report", report))
-      .on("error", (error) => events.listenerCount("error") > 0 && events.emit("error", error)),
-  );
+  const reports = on(events, "message") as AsyncIterableIterator<[Report]>;
+  for (const worker of pool.slice(0, count)) {
+    worker.ref();
+    worker.postMessage(assignment);
+  }
   try {
     const early = new Map<number, Outcome[]>();
     let due = 0;
     for await (const [[start, outcomes]] of reports) {
       early.set(start, outcomes);
-      for (; early.has(due); due += workerData.groupSize) {
+      for (; early.has(due); due += groupSize) {
         yield* early.get(due) as Outcome[];
         early.delete(due);
       }
       if (due >= jobs.length) return;
     }
   } finally {
-    for (const worker of workers) void worker.terminate();
+    for (const worker of pool) worker.unref();
   }
 }
 

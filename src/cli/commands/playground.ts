@@ -24,7 +24,7 @@ function portNumber(argument: string): number {
 async function serve({ port }: { port: number }): Promise<void> {
   const files = FILES.map((file) => ({
     ...file,
-    content: readBytes(join(__dirname, "playground", file.name)),
+    content: readBytes(join(__dirname, "../playground", file.name)),
   }));
   const { createServer } = await import("node:http");
   const server = createServer((request, response) => {

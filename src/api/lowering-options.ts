@@ -1,0 +1,7 @@
+import type { LoweringOptions } from "../front/shared/lower/index.js";
+import type { Options } from "./compile-options.js";
+
+export const loweringOptions = ({ to, debug }: Options): LoweringOptions => ({
+  keepsConstants: to !== "spirv",
+  keepsVariables: to === "spirv" && debug === true,
+});
