@@ -9,6 +9,7 @@ export type { Target } from "../spirv/version.js";
 export type {
   CompileOptions,
   Dialect,
+  ShaderModel,
   IncludeResolver,
   Input,
   InputLanguage,

@@ -10,6 +10,21 @@ export type InputLanguage = "glsl" | "hlsl" | "wgsl" | "spirv";
 export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl";
 export type Dialect = "vulkan" | "webgl" | "shadertoy" | "opengl";
 
+const SHADER_MODELS = [
+  "5.0",
+  "5.1",
+  "6.0",
+  "6.1",
+  "6.2",
+  "6.3",
+  "6.4",
+  "6.5",
+  "6.6",
+  "6.7",
+  "6.8",
+] as const;
+export type ShaderModel = (typeof SHADER_MODELS)[number];
+
 /** Source text, or SPIR-V as words, as bytes in either order, or as assembly text. */
 export type Input = string | Uint32Array | Uint8Array | ArrayBuffer;
 
@@ -77,6 +92,12 @@ export interface Options {
   hlslRowMajor?: boolean;
   /** For HLSL: `half` and the `min16` types are 16 bits wide. */
   hlsl16BitTypes?: boolean;
+  /** For HLSL input: the edition of the language. Default: 2021. */
+  hlslVersion?: 2018 | 2021;
+  /** For HLSL: what the `__SHADER_TARGET_…` macros say. Default: "6.6". */
+  shaderModel?: ShaderModel;
+  /** For HLSL input: a pixel's `SV_Position.w` is Direct3D's. Default: only with `keepConventions`. */
+  directxPositionW?: boolean;
 }
 
 export interface CompileOptions<To extends OutputLanguage = OutputLanguage> extends Options {
@@ -159,6 +180,9 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   hlslLayout: oneOf(["vulkan", "directx", "opengl", "scalar"]),
   hlslRowMajor: ofType("boolean"),
   hlsl16BitTypes: ofType("boolean"),
+  hlslVersion: oneOf([2018, 2021]),
+  shaderModel: oneOf(SHADER_MODELS),
+  directxPositionW: ofType("boolean"),
   bindingShifts: {
     expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
     accepts: (value) => Array.isArray(value) && value.every(isBindingShift),

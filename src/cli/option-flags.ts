@@ -196,6 +196,18 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     help: "make HLSL's half and min16 types 16 bits wide",
   },
   {
+    option: "hlslVersion",
+    flag: "--hlsl-version <year>",
+    help: "of HLSL: 2018 or 2021 (default: 2021)",
+    parse: Number,
+  },
+  { option: "shaderModel", flag: "--shader-model <n.m>", help: "of HLSL (default: 6.6)" },
+  {
+    option: "directxPositionW",
+    flag: "--directx-position-w",
+    help: "give an HLSL pixel shader Direct3D's SV_Position.w",
+  },
+  {
     option: "wgslFeatures",
     flag: "--wgsl-features <list>",
     help: "the optional WGSL language features that may be used, between commas",

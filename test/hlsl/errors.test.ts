@@ -26,11 +26,7 @@ testRefusals(OPTIONS, [
   [outside("int g(); static int x[] = { g() }; int g() { return 1; }"), /needs a size if/],
   [outside("static int : 3;"), /expected a name/],
   [outside("struct B { Texture2D t; uint x : 1; }; B b;"), /both resources and bit fields/],
-  [
-    outside("struct B { float1x2 m; }; cbuffer C { B b; };"),
-    /column-major 1xN/,
-    { hlslLayout: "directx" },
-  ],
+
   [inMain("float4 v = float2(1, 2);"), /cannot convert float2 to float4/],
   [inMain("float3 v = { 1, 2 };"), /needs 3 values, not 2/],
   [inMain("float2 v; v.z = 1;"), /no component 'z'/],
@@ -69,10 +65,7 @@ testRefusals(OPTIONS, [
     "RWTexture2D<half> t;\nvoid main() { InterlockedAdd(t[int2(0, 0)], 1); } //!",
     /of 32 or 64 bits/,
   ],
-  [
-    "RWByteAddressBuffer b;\nvoid main() { b.InterlockedAdd64(0, 1); } //!",
-    /'InterlockedAdd64' is not supported/,
-  ],
+
   [inMain("abort();"), /'abort' is not supported/],
   [
     "float main(float x : X) : SV_Target {\nreturn GetAttributeAtVertex(x, 1); //!\n}",
@@ -128,10 +121,17 @@ testRefusals(OPTIONS, [
     outside("void f(int a, float b) {} void f(float a, int b) {} void g() { f(1, 1); }"),
     /ambiguous/,
   ],
-  [outside("interface I { void f(); };"), /interfaces are not supported/],
+  [outside("interface I { void f(); }; void g(I i) {}"), /cannot be the interface I/],
+  [outside("struct A {}; struct B {}; struct C : A, B {};"), /only one base/],
+  [outside("struct { int x; };"), /needs a name/],
+  [outside("struct D { int x; float x; }; static D d = (D)0;"), /'x' is already declared/],
+  [outside("float4 f : register(t0);"), /register of resources/],
+  [outside("output Vertex { float4 p; };"), /expected ';'/],
+  [inMain("uniform int u;"), /cannot be uniform/],
+  [inMain("int v[2]; v[2] = 1;"), /index 2 is out of range/],
   [outside('static_assert(1 > 2, "no");'), /static assertion failed: no/],
   [outside("template <int N> struct R { R<N + 1> r; }; static R<0> r;"), /nested more than/],
-  [outside("cbuffer C { int2x2 m; };"), /column-major matrix/],
+
   ["float4 main() : SV_Position { return 0; } //!", /cannot be an output of a fragment shader/],
   [
     '[domain("tri")] void main(float2 inside : SV_InsideTessFactor1) {} //!',

@@ -48,8 +48,6 @@ for (const [buffer, offsets] of [
   });
 }
 
-
-
 test("vk::binding comes first, then registers with their shifts, then what is free", () => {
   const source = `Texture2D free; Texture2D t : register(t0); [[vk::binding(1)]] Texture2D given : register(t9);
 SamplerState s : register(s2, space3); Texture2D unused;
@@ -369,7 +367,10 @@ test("arithmetic on a choice of literals keeps a double's digits", () => {
 test("a second stream's position is a plain output, if that is allowed", () => {
   const source = `struct V { float4 p : SV_Position; };
 [maxvertexcount(2)] void main(point V v[1], inout PointStream<V> a, inout PointStream<V> b) { a.Append(v[0]); b.Append(v[0]); }`;
-  const { code, warnings } = compiled(source, { stage: "geometry", approximate: ["stream-system-value"] });
+  const { code, warnings } = compiled(source, {
+    stage: "geometry",
+    approximate: ["stream-system-value"],
+  });
   assert.throws(() => compiled(source, { stage: "geometry" }), /allow "stream-system-value"/);
   assert.match(disassemble(code), /OpDecorate (%\w+) Stream 1\s+OpDecorate \1 Location 0/);
   assert.deepEqual(
@@ -453,4 +454,56 @@ test("clip planes become clip distances", () => {
   const text = disassemble(compiled(source, { stage: "vertex" }).code);
   assert.match(text, /BuiltIn ClipDistance/);
   assert.equal(text.match(/OpDot/g).length, 2);
+});
+
+test("an input may have fewer components than the stage before writes", () => {
+  const vertex =
+    "struct O { float4 p : SV_Position; float4 uv : T0; float3 v[2] : V; }; O main() { return (O)0; }";
+  const fragment =
+    "float4 main(float2 uv : T0, float v[2] : V) : SV_Target { return uv.y + v[1]; }";
+  const program = link({ vertex, fragment }, { from: "hlsl", to: "spirv" });
+  const shapes = (list) =>
+    list.flatMap(({ location, type }) => (location >= 0 ? [[location, type]] : []));
+  valid(program.fragment.code);
+  assert.deepEqual(
+    shapes(program.fragment.reflection.entryPoints[0].inputs),
+    shapes(program.vertex.reflection.entryPoints[0].outputs),
+  );
+});
+
+test("Direct3D's position has the reciprocal for its w, which keepConventions implies", () => {
+  const source = "float4 main(float4 p : SV_Position) : SV_Target { return p.w; }";
+  const text = (options) =>
+    compile(source, { from: "hlsl", to: "wgsl", stage: "fragment", ...options }).code;
+  assert.doesNotMatch(text({}), / \/ /);
+  assert.match(text({ directxPositionW: true }), /1\.0f? \/ \w+\.w/);
+  assert.match(text({ keepConventions: "canvas" }), /1\.0f? \/ \w+\.w/);
+});
+
+test("the patch constant function is the last overload that gives factors", () => {
+  const source = `struct P { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; };
+struct V { float4 p : P; }; struct W { V v; };
+P constants() { return (P)5; } P constants(OutputPatch<V, 3> v) { return (P)(7 * v[0].p.x); } int constants(int x) { return x; }
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+W main(InputPatch<W, 3> w) { return w[0]; }`;
+  const text = disassemble(compiled(source, { stage: "tess-control" }).code);
+  assert.match(text, /%float_7 /);
+  assert.doesNotMatch(text, /%float_5 /);
+});
+
+test("derivatives are refused in another stage only where they can run", () => {
+  const source = (flag) => `Texture2D t; SamplerState s;
+float4 read(bool hasLevels) { if (hasLevels) return t.Sample(s, 0); return t.SampleLevel(s, 0, 0); }
+float4 main() : SV_Position { return read(${flag}); }`;
+  assert.doesNotMatch(disassemble(compiled(source(false), { stage: "vertex" }).code), /Implicit/);
+  assert.throws(() => compiled(source(true), { stage: "vertex" }), /:2:.*in a vertex shader/);
+});
+
+test("atomics of 64 bits see a buffer of bytes through a second variable at its binding", () => {
+  const source = `RWByteAddressBuffer b : register(u3); [numthreads(1, 1, 1)] void main() {
+uint64_t old; float f; b.InterlockedMax64(8, 5ull, old); b.InterlockedExchangeFloat(0, old, f); Barrier(b, DEVICE_SCOPE); }`;
+  const text = disassemble(compiled(source, { stage: "compute" }).code);
+  assert.equal(text.match(/Binding 3/g).length, 2);
+  assert.match(text, /OpAccessChain %\w+ %bLongs %int_0 %uint_1\n.*OpAtomicUMax %ulong/);
+  assert.match(text, /OpAtomicExchange %uint[^]*OpMemoryBarrier/);
 });

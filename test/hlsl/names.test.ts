@@ -65,4 +65,43 @@ template <typename T> struct D : B<T> { int plain() { return v; } int qualified(
     "const int k = 1; a[0] = C<CI>::v; a[1] = W<const int>::v; a[2] = W<int>::v; a[3] = C<__decltype(k)>::v;",
     `${IS_CONST} typedef const int CI; template <typename T> struct W { static const int v = C<T>::v; };`,
   ],
+  [
+    "a name is a type or a value by the scope that it is in",
+    [4, 6, 2, 8],
+    "a[0] = (Kind::Spot) - 1; a[1] = (Size) - 1; a[2] = N::f(); a[3] = ((A::Size)8).x;",
+    `struct Spot { int x; }; enum class Kind { Spot = 5 }; static int Size = 7;
+namespace A { struct Size { int x; }; } namespace N { static int Spot = 3; } namespace N { int f() { return (Spot) - 1; } }`,
+  ],
+  [
+    "< compares where a template of that name is out of sight",
+    [1, 1, 6, 4],
+    "a[0] = low < 3; a[1] = below<S>(); S s; a[2] = s.early();",
+    `static int low = 2; namespace N { template <int I> int low() { return I; } }
+struct S { static const int low = 1; int early() { return late<6>(); } template <int I> int late() { return I; } };
+template <typename T> bool below() { return T::low < 2; }`,
+  ],
+  [
+    "a type is found through bases, aliases and directives",
+    [-1, -2, -3, 4],
+    "D d; a[0] = d.f(); a[1] = (Alias::Number) - 2.5; using namespace N; a[2] = (Whole) - 3.5;",
+    `static int Number = 9; struct B { typedef int Number; }; struct D : B { float f(); }; typedef D Alias;
+float D::f() { return (Number) - 1.5; } namespace N { typedef int Whole; }`,
+  ],
+  [
+    "a template's parameter may be a template",
+    [3, 3, 4, 2],
+    "Holder<Box, int> h; h.held.v = 3; a[0] = h.held.v; a[1] = open(h.held); a[2] = lane<vector>(); a[3] = Arity<Box<int> >::v;",
+    `template <typename T> struct Box { T v; };
+template <template <typename> class B, typename T> struct Holder { B<T> held; };
+template <template <typename> class B> int open(B<int> b) { return b.v; }
+template <template <typename, int> class V> int lane() { V<int, 2> v = 4; return v.y; }
+template <typename T> struct Arity { static const int v = 1; };
+template <template <typename> class B, typename T> struct Arity<B<T> > { static const int v = 2; };`,
+  ],
+  [
+    "interfaces, anonymous structs and auto",
+    [2, 7, 1, 12],
+    "C c = { 1, 2, 7 }; a[0] = c.f(); a[1] = c.z; auto u = 1u; a[2] = u - 2 > 0; a[3] = sizeof(C);",
+    "interface I { int f(); }; struct B { int x; }; class C : B, I { struct { int y, z; }; int f() { return y; } };",
+  ],
 ]);

@@ -5,8 +5,6 @@ import { compile } from "spirant";
 import { computed } from "../support/ir.js";
 import { shader, testValues } from "./support.js";
 
-
-
 const repeated = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
 
 testValues([
@@ -184,9 +182,9 @@ testValues([
     "static int k = 9; namespace N { static int k = 5; struct S { int get(); static int v; }; } int N::S::get() { return k; } int N::S::v = k;",
   ],
   [
-    "the user's functions beside intrinsics of the same name",
-    [3, 7, 8, 100],
-    "S s; a[0] = pow(a[2] * 3, 0.5) + 0.1; a[1] = noise(a[1]); a[2] = s.run(); a[3] = pow(a[3], 2);",
+    "the user's functions get only the calls that an intrinsic of their name cannot take",
+    [3, 7, 8, 116],
+    "S s; a[0] = pow(a[2] * 3, 0.5) + 0.1; a[1] = noise(a[1]); a[2] = s.run(); a[3] = round(pow(a[3], 2)) + ::pow(1, 2);",
     "int pow(int x, int y) { return 100; } float noise(float2 p) { return 7; } struct S { float step(float x, float y) { return 8; } float run() { return step(a[0], a[1]); } };",
   ],
   [

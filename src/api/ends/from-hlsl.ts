@@ -32,6 +32,9 @@ function hlslSource(input: Input, options: Options): HlslSource {
       // DXC ends the invocation unless it writes for Vulkan 1.3, where no extension is needed.
       demotes: to !== "spirv" || (version ?? SpirvVersion.V1_0) >= SpirvVersion.V1_6,
       hostSetsWaveSize: to !== "wgsl",
+      edition: options.hlslVersion ?? 2021,
+      shaderModel: options.shaderModel ?? "6.6",
+      invertsPositionW: options.directxPositionW ?? options.keepConventions !== undefined,
       layout: options.hlslLayout ?? "vulkan",
       shifts: options.registerShifts ?? {},
       has16BitTypes: options.hlsl16BitTypes === true,

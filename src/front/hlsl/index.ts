@@ -20,12 +20,12 @@ import type { EntryDefinition } from "../shared/tree.js";
 import { checkUnreached, declareFile } from "./check/index.js";
 import { assignBindings } from "./finish/bindings.js";
 import { lowerChecked } from "./finish/index.js";
-import { prepareCounters } from "./finish/redeem.js";
+import { prepareCompanions } from "./finish/redeem.js";
 import type { HlslOptions } from "./options.js";
 import { stageOfAttributes } from "./stages/attributes.js";
 import { buildEntryPoint, findEntryFunction } from "./stages/index.js";
 import { Context } from "./state/context.js";
-import type { Splits } from "./state/varyings.js";
+import { Fitting } from "./state/varyings.js";
 import { type FunctionSyntax, Syntax } from "./syntax/ast.js";
 import { type FileSyntax, Parser } from "./syntax/index.js";
 import { hlslLanguage } from "./syntax/macros.js";
@@ -87,16 +87,16 @@ function parse({ source, options }: HlslSource, diagnostics: Diagnostics): Parse
   return { declarations, assigned, options, includes, warned: new Set() };
 }
 
-function check(file: Parsed, diagnostics: Diagnostics, splits?: Splits): Checked {
+function check(file: Parsed, diagnostics: Diagnostics, fitting?: Fitting): Checked {
   const { declarations, options } = file;
   const stage = options.stage ?? stageOf(file);
   const c = new Context(options, diagnostics, file.warned, file.assigned, stage);
-  c.stage.varyings.splits = splits;
+  c.stage.varyings.fitting = fitting;
   declareFile(c, declarations);
   let entry: EntryDefinition | undefined;
   try {
     entry = buildEntryPoint(c, findEntryFunction(c, options.entryPoint));
-    prepareCounters(c);
+    prepareCompanions(c);
     markCoherentViews(c.resources);
     for (const block of c.constantBlocks) block.finish();
   } catch (caught) {
@@ -109,21 +109,16 @@ function check(file: Parsed, diagnostics: Diagnostics, splits?: Splits): Checked
   return { c, entry: entry as EntryDefinition, file };
 }
 
-/**
- * Direct3D matches stages by each index of a semantic, so `m[2] : T0` can feed a lone `T1`. Other
- * APIs match whole variables, so such stages are checked again with those taken apart.
- */
+/** Checks again the stages whose varyings must be declared otherwise to fit their neighbours'. */
 function withMatchingVaryings(shaders: Checked[], diagnostics: Diagnostics): Checked[] {
+  if (shaders.length === 1) return shaders;
   const varyings = shaders.map(({ c }) => c.stage.varyings);
-  const regrouped = varyings.map((each, i) =>
-    i > 0 ? each.regroupedSemantics(varyings[i - 1]) : [],
+  const fittings = shaders.map(() => new Fitting());
+  for (let i = 1; i < shaders.length; i++)
+    varyings[i].fitTo(varyings[i - 1], fittings[i], fittings[i - 1]);
+  return shaders.map((shader, i) =>
+    fittings[i].isNeeded ? check(shader.file, diagnostics, fittings[i]) : shader,
   );
-  return shaders.map((shader, i) => {
-    const [inputs, outputs = []] = regrouped.slice(i);
-    return inputs.length + outputs.length > 0
-      ? check(shader.file, diagnostics, { inputs, outputs })
-      : shader;
-  });
 }
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */

@@ -13,6 +13,10 @@ export type HlslShifts = Partial<Record<"b" | "t" | "s" | "u", number | ShiftsBy
 export interface HlslOptions extends LoweringOptions {
   readonly stage: Stage | undefined;
   readonly entryPoint: string;
+  /** Of the language: 2018 or 2021. */
+  readonly edition: number;
+  /** Such as "6.6". It only sets macros. */
+  readonly shaderModel: string;
   readonly version: SpirvVersion | undefined;
   /** Whether `discard` leaves a helper invocation, as in Direct3D, and does not end it. */
   readonly demotes: boolean;
@@ -22,4 +26,6 @@ export interface HlslOptions extends LoweringOptions {
   readonly shifts: HlslShifts;
   readonly has16BitTypes: boolean;
   readonly isRowMajor: boolean;
+  /** A pixel's `SV_Position.w` is Direct3D's, which is the reciprocal of every other API's. */
+  readonly invertsPositionW: boolean;
 }

@@ -88,6 +88,8 @@ function bindingOf(c: Context, fn: UserFunction, index: number, arg: Typed): Bin
       : resourceBinding(c, arg);
   }
   if (fn.passing[index] === Passing.In || arg.type !== type) return undefined;
+  if (type.form === Form.RayQuery && arg.node.kind !== Kind.Variable)
+    c.needsOptimizer ||= c.isReachable; // SPIR-V can pass only a whole variable.
   return placeBinding(c, arg, BOUND_STORAGE);
 }
 

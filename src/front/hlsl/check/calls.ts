@@ -8,7 +8,7 @@ import type { Context } from "../state/context.js";
 import { Entity, type Meaning, type Overloads, type Scope } from "../state/scope.js";
 import type { TemplateValue } from "../state/template.js";
 import type { Typed } from "../state/typed.js";
-import { Form, type HlslType, innermost, isFloat } from "../state/types.js";
+import { Form, type HlslType, innermost } from "../state/types.js";
 import { type CallSyntax, nameOf, type NameSyntax, Syntax } from "../syntax/ast.js";
 import { Family } from "../syntax/objects.js";
 import { construct } from "../values/regroup.js";
@@ -20,7 +20,7 @@ import { findMember, fullName, lookUp, undeclared } from "./names.js";
 import { noOverload, resolve, type Visible } from "./overloads.js";
 import { member } from "./selections.js";
 import { completed } from "./struct-templates.js";
-import { argumentValue } from "./templates.js";
+import { argumentValue, quietly } from "./templates.js";
 import { builtInType } from "./type-names.js";
 
 function callOverloads(
@@ -115,11 +115,7 @@ function overloadsNamed(
   return sets;
 }
 
-/** Whether the parameter takes the argument as it is. A literal only must not lose its fraction. */
-const suits = ({ type, literal }: Typed, parameter: HlslType): boolean =>
-  type === parameter || (literal !== undefined && (isFloat(parameter) || !isFloat(type)));
-
-/** The user's overloads stand beside the intrinsic's, which has one for every numeric type. */
+/** In DXC, the user's overloads of an intrinsic get only the calls that it cannot take. */
 function callEither(
   c: Context,
   sets: readonly Visible[],
@@ -127,18 +123,20 @@ function callEither(
   name: NameSyntax,
   args: readonly Typed[],
 ): Typed {
-  const fn = resolve(c, sets, name, args);
-  const isBetter =
-    fn &&
-    (sets[0].set.areMethods ||
-      intrinsic === unsupported ||
-      args.every((arg, i) => suits(arg, fn.parameters[i])));
-  if (isBetter) return callFunction(c, fn, args);
+  const fn = quietly(() => resolve(c, sets, name, args));
+  if (fn && (sets[0].set.areMethods || intrinsic === unsupported)) return callFunction(c, fn, args);
+  const call = builtInCall(c, name, args);
+  call.hasRival = fn !== undefined;
   try {
-    return intrinsic(builtInCall(c, name, args));
+    const result = intrinsic(call);
+    if (c.isReachable && fn?.parameters.every((type, i) => type === args[i]?.type)) {
+      const message = `as in DXC, this calls the intrinsic, and not ${fn.describe()}`;
+      c.warn("hidden-overload", message, name.position);
+    }
+    return result;
   } catch (caught) {
-    if (!fn || !(caught instanceof Fault) || caught.code !== "no-matching-overload") throw caught;
-    return callFunction(c, fn, args);
+    if (!(caught instanceof Fault) || caught.code !== "no-matching-overload") throw caught;
+    return callOverloads(c, sets, name, args);
   }
 }
 
@@ -152,7 +150,7 @@ function callNamed(c: Context, syntax: CallSyntax, args: readonly Typed[]): Type
   const intrinsic = findIntrinsic(text);
   const sets = overloadsNamed(c, meaning, name, args, isDependent(c, syntax));
   if (sets.length > 0) {
-    return intrinsic
+    return intrinsic && !name.qualifier
       ? callEither(c, sets, intrinsic, name, args)
       : callOverloads(c, sets, name, args);
   }

@@ -5,18 +5,21 @@ import { Entity, Scope } from "../state/scope.js";
 import { Form, type HlslType } from "../state/types.js";
 import {
   type DeclarationSyntax,
+  type Declarator,
   Modifier,
   type NameSyntax,
   Syntax,
+  type TypeSyntax,
   type VariablesSyntax,
 } from "../syntax/ast.js";
 import { toCondition } from "../values/conversions.js";
 import { checkAttributes } from "./attributes.js";
 import { noteDependence } from "./dependence.js";
-import { expression } from "./expressions.js";
+import { expression, unevaluated } from "./expressions.js";
 import { declareBuffer } from "./externals.js";
 import { declareFunction, overloadsIn } from "./functions.js";
 import { lookUpPlain, scopeNamed, undeclared } from "./names.js";
+import { addAnonymous } from "./structs.js";
 import { declareTemplate } from "./template-declarations.js";
 import { aliasedType, modifiersOf, resolveType, withSizes } from "./type-names.js";
 import { declareVariable } from "./variables.js";
@@ -25,17 +28,36 @@ type Of<Kind extends Syntax> = Extract<DeclarationSyntax, { kind: Kind }>;
 
 const TYPE_MODIFIERS = Modifier.Const | Modifier.RowMajor | Modifier.ColumnMajor;
 
+/** A type with no name after it. */
+function declareType(c: Context, syntax: TypeSyntax): void {
+  const { base, position } = syntax;
+  const { owner } = c.scope;
+  const type = resolveType(c, syntax);
+  if (base.kind !== Syntax.Struct || base.name.text !== "") return;
+  if (!owner) fail("syntax-error", "this struct needs a name", position);
+  addAnonymous(c, owner, type, position);
+}
+
+const isAuto = (c: Context, { base }: TypeSyntax): boolean =>
+  base.kind === Syntax.Name && base.text === "auto" && !lookUpPlain(c, base);
+
+function deducedType(c: Context, { initializer }: Declarator): HlslType {
+  if (!initializer) c.fail("invalid-variable", "'auto' needs an initializer");
+  return unevaluated(c, initializer).type;
+}
+
 function declareVariables(c: Context, { type: syntax, declarators }: VariablesSyntax): void {
   const isAlias =
     (syntax.modifiers & Modifier.Typedef) !== 0 &&
     declarators.every(({ sizes }) => sizes.length === 0);
   let base: HlslType | undefined;
-  if (declarators.length === 0) resolveType(c, syntax);
+  if (declarators.length === 0) declareType(c, syntax);
   for (const declarator of declarators) {
     const { name, sizes, attributes } = declarator;
     try {
       c.tree.position = name.position;
-      base ??= isAlias ? aliasedType(c, syntax) : resolveType(c, syntax);
+      if (isAuto(c, syntax)) base = deducedType(c, declarator);
+      else base ??= isAlias ? aliasedType(c, syntax) : resolveType(c, syntax);
       checkAttributes(c, attributes);
       const type = withSizes(c, base, sizes);
       const modifiers = modifiersOf(c, syntax);

@@ -15,32 +15,28 @@ import {
   type TemplateParameter,
   type TemplateSyntax,
 } from "../syntax/ast.js";
-import { OBJECT_KINDS } from "../syntax/objects.js";
 import { lookUpPlain } from "./names.js";
-import { instantiating, quietly } from "./templates.js";
+import { instantiating, quietly, textOf } from "./templates.js";
 
 export type Bindings = Map<string, TemplateValue | undefined>;
 
-/** The template arguments that a type was made with, if it is an instance of that name. */
-function argumentsOf(
-  c: Context,
-  type: HlslType,
-  name: NameSyntax,
-): readonly TemplateValue[] | undefined {
+type Making = readonly [template: TemplateValue, ...args: TemplateValue[]];
+
+/** The template and the arguments that a type was made from. A scalar counts as a vector. */
+function makingOf(c: Context, type: HlslType): Making | undefined {
+  const { form, scalar, object, origin } = type;
   const count = (value: number): Typed => new Typed(c.types.int, c.tree.int(value));
-  if (name.text === "vector" && isNumeric(type) && type.form !== Form.Matrix) {
-    return [type.scalar, count(type.columns)];
-  }
-  if (name.text === "matrix" && type.form === Form.Matrix) {
-    return [type.scalar, count(type.rows), count(type.columns)];
-  }
-  if (type.object && type.object === OBJECT_KINDS().get(name.text)) {
-    return [type.element, count(type.count)];
-  }
-  const { origin, base } = type;
-  if (origin && declaredName(origin.template.syntax.declaration).text === name.text)
-    return origin.args;
-  return base && argumentsOf(c, base, name);
+  if (form === Form.Matrix) return ["matrix", scalar, count(type.rows), count(type.columns)];
+  if (isNumeric(type)) return ["vector", scalar, count(type.columns)];
+  if (object) return [object.name, type.element, count(type.count)];
+  return origin && [origin.template, ...origin.args];
+}
+
+/** The template arguments of a type or of its base, if that is an instance of this name. */
+function argumentsOf(c: Context, type: HlslType, name: string): TemplateValue[] | undefined {
+  const [template, ...args] = makingOf(c, type) ?? [];
+  if (template && textOf(template) === name) return args;
+  return type.base && argumentsOf(c, type.base, name);
 }
 
 /** The arguments with which an alias template, such as `Row<T>`, would give this type. */
@@ -86,12 +82,20 @@ export function deduce(
   }
   const name = pattern.kind === Syntax.Type ? pattern.base : pattern;
   if (name.kind !== Syntax.Name) return isMet;
-  if (!name.qualifier && bindings.has(name.text)) {
+  const isParameter = !name.qualifier && bindings.has(name.text);
+  if (isParameter && !name.args) {
     bindings.set(name.text, bindings.get(name.text) ?? value);
     return true;
   }
   if (!name.args || !(value instanceof HlslType)) return isMet;
-  const actual = argumentsOf(c, value, name) ?? aliasArguments(c, scope, value, name) ?? [];
+  let { text } = name;
+  const template = isParameter && makingOf(c, value)?.[0];
+  if (template) {
+    bindings.set(text, bindings.get(text) ?? template);
+    text = textOf(template);
+    isMet = true;
+  }
+  const actual = argumentsOf(c, value, text) ?? aliasArguments(c, scope, value, name) ?? [];
   name.args.forEach((inner, i) => {
     const part = actual[i];
     if (part && deduce(c, scope, inner, part, bindings)) isMet = true;
@@ -122,7 +126,8 @@ function weightOf(
   const name = pattern.kind === Syntax.Type ? pattern.base : pattern;
   if (name.kind !== Syntax.Name) return 1;
   const isParameter = !name.qualifier && parameters.some((each) => each.name === name.text);
-  const element = isParameter ? 0 : weightAround(name.args?.map(weigh) ?? []);
+  const parts = name.args?.map(weigh) ?? [];
+  const element = isParameter && !name.args ? 0 : weightAround(isParameter ? [0, ...parts] : parts);
   return sizes.reduce((inner, size) => weightAround([inner, weigh(size)]), element);
 }
 

@@ -29,7 +29,8 @@ export function isDependent(c: Context, syntax: TemplateArgument | undefined): b
 }
 
 /** A name that a template declares counts as dependent until its type shows otherwise. */
-export function noteDependence(c: Context, { name, type, sizes }: Declarator): void {
+export function noteDependence(c: Context, { name, type, sizes, initializer }: Declarator): void {
+  const source = type.base.kind === Syntax.Name && type.base.text === "auto" ? initializer : type;
   const declared = c.scope.isInTemplate && c.scope.own(name.text);
-  if (declared) declared.isDependent = [type, ...sizes].some((part) => isDependent(c, part));
+  if (declared) declared.isDependent = [source, ...sizes].some((part) => isDependent(c, part));
 }

@@ -105,6 +105,6 @@ export function declareDescriptor(
     isWritable &&
     (wishes.counterBinding !== undefined || isQueue)
   )
-    c.resources.counterOf(descriptor);
+    c.resources.companionOf(descriptor, "counter");
   return descriptor;
 }

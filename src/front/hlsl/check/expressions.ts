@@ -64,7 +64,7 @@ export function expression(c: Context, syntax: ExpressionSyntax): Typed {
 }
 
 /** An expression whose value nothing uses. */
-export const effectOf = (c: Context, syntax: ExpressionSyntax): Expression =>
+export const forEffects = (c: Context, syntax: ExpressionSyntax): Expression =>
   (syntax.kind === Syntax.Assignment ? assignment(c, syntax, false) : expression(c, syntax)).node;
 
 /** The expression never runs, so the functions that it calls need no bodies. */
@@ -87,13 +87,23 @@ function sizeOf(c: Context, operand: TemplateArgument): Typed {
   return new Typed(c.types.uint, c.tree.uint(c.layouts.packed(type).size));
 }
 
+const operandIf = (c: Context, { node }: Typed, truth: boolean, syntax: ExpressionSyntax): Typed =>
+  c.under(node, truth, () => expression(c, syntax));
+
 function operation(c: Context, syntax: OperatorSyntax<Syntax>): Typed {
   const { kind, operator, spelling, operands } = syntax;
   const first = expression(c, operands[0]);
-  const second = operands.length > 1 ? expression(c, operands[1]) : first;
-  const third = operands.length > 2 ? expression(c, operands[2]) : undefined;
+  if (kind === Syntax.Conditional) {
+    const then = operandIf(c, first, true, operands[1]);
+    const otherwise = operandIf(c, first, false, operands[2]);
+    c.tree.position = syntax.position;
+    return choose(c, first, then, otherwise, true);
+  }
+  let second = first;
+  if (operator === Token.AmpersandAmpersand || operator === Token.BarBar)
+    second = operandIf(c, first, operator !== Token.BarBar, operands[1]);
+  else if (operands.length > 1) second = expression(c, operands[1]);
   c.tree.position = syntax.position;
-  if (third) return choose(c, first, second, third, true);
   if (operator === Token.Comma) {
     return new Typed(second.type, c.tree.sequence([first.node, second.node]));
   }

@@ -4,21 +4,27 @@ import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import type { Expression } from "../../shared/tree.js";
 import { ConstantBlock } from "../state/constant-block.js";
 import type { Context } from "../state/context.js";
-import { isSpreadMatrix } from "../state/layouts.js";
 import type { BindingWishes } from "../state/resources.js";
 import { placeOf, Typed } from "../state/typed.js";
-import { Form, hasBitFields, type HlslType, innermost, isResources } from "../state/types.js";
+import {
+  Form,
+  hasBitFields,
+  type HlslType,
+  innermost,
+  isNumeric,
+  isResources,
+} from "../state/types.js";
 import type { Attribute, BufferSyntax, Declarator } from "../syntax/ast.js";
 import { Family } from "../syntax/objects.js";
 import { coerce } from "../values/conversions.js";
-import { regroup } from "../values/regroup.js";
+import { buildStruct } from "../values/regroup.js";
+import { memberPlace } from "../values/stored-matrices.js";
 import { ticketFor } from "../values/tickets.js";
 import { checkAttributes } from "./attributes.js";
 import { declareAll } from "./declarations.js";
 import { declareDescriptor, successor, wishesOf } from "./descriptors.js";
 import { tableOf } from "./functions.js";
 import { memberFor } from "./structs.js";
-import { isRowMajor } from "./type-names.js";
 
 /** The storage class that an attribute asks for in place of a descriptor. */
 function specialStorage(attributes: readonly Attribute[]): StorageClass | undefined {
@@ -29,6 +35,8 @@ function specialStorage(attributes: readonly Attribute[]): StorageClass | undefi
   }
   return undefined;
 }
+
+const IS_UNIFORM = "it is uniform, as is every global that is not static";
 
 function newBlock(
   c: Context,
@@ -41,28 +49,18 @@ function newBlock(
   return block;
 }
 
-/** With an array of scalars for each matrix. */
-const asScalars = (c: Context, type: HlslType): HlslType =>
-  type.form === Form.Array
-    ? c.types.array(asScalars(c, type.element), type.count)
-    : c.types.array(type.scalar, type.size);
-
 /** Adds a member to the open `cbuffer`, or else to `$Globals`. */
 function declareConstant(
   c: Context,
   name: string,
   declarator: Declarator,
   type: HlslType,
-): () => Expression {
+): () => Typed {
   const block =
     c.openBlock ?? (c.looseGlobals ??= newBlock(c, "$Globals", StorageClass.Uniform, {}));
-  const isSpread =
-    c.layouts.hasRegisters(block.storage) &&
-    isSpreadMatrix(innermost(type), isRowMajor(c, declarator.type));
-  if (!isSpread) return block.add(memberFor(c, declarator, type, name));
-  const stored = asScalars(c, type);
-  const use = block.add(memberFor(c, declarator, stored, name));
-  return () => regroup(c, [new Typed(stored, use())], type);
+  const { member, stored } = memberFor(c, declarator, type, name);
+  const use = block.add(member);
+  return () => memberPlace(c, use(), type, stored, IS_UNIFORM);
 }
 
 /** A struct that holds resources is taken apart. Its other members go to the block. */
@@ -80,11 +78,15 @@ function declareParts(c: Context, outer: Declarator, whole: HlslType): () => Exp
       if (own === wishes) wishes = successor(wishes, type.size);
       return () => ticketFor(c, id);
     }
-    if (!type.holdsResources) return declareConstant(c, name, declarator, type);
-    if (type.size > MAX_EXPANDED_SCALARS)
-      c.fail("limit-exceeded", `${type.name} has too many members`);
+    if (!type.holdsResources) {
+      const use = declareConstant(c, name, declarator, type);
+      return () => use().node;
+    }
     if (type.form === Form.Struct && hasBitFields(type))
       c.fail("unsupported-feature", "a uniform struct cannot hold both resources and bit fields");
+    if (type.size > MAX_EXPANDED_SCALARS)
+      c.fail("limit-exceeded", `${type.name} has too many members`);
+
     const parts =
       type.form === Form.Struct
         ? type.fields.map((field) =>
@@ -97,6 +99,7 @@ function declareParts(c: Context, outer: Declarator, whole: HlslType): () => Exp
         : Array.from({ length: type.count }, (_, i) =>
             declarePart(`${name}_${i}`, type.element, declarator),
           );
+    if (type.form === Form.Struct) return () => buildStruct(c, type, (_, i) => parts[i]());
     return () =>
       tree.construct(
         type.ir,
@@ -144,6 +147,8 @@ export function declareExternal(c: Context, declarator: Declarator, type: HlslTy
       "ignored-initializer",
       `the initializer of '${name.text}' is ignored: the application gives its value, unless it is static`,
     );
+  if (isNumeric(innermost(type)) && /[stu]/.test(register?.letter ?? ""))
+    c.fail("invalid-register", `a ${type.name} cannot be in a register of resources`);
   if (type.size === 0 && !isUnsized) return () => new Typed(type, c.tree.filled(type.ir, 0));
   if (isResources(type)) {
     const { id } = declareDescriptor(
@@ -156,10 +161,9 @@ export function declareExternal(c: Context, declarator: Declarator, type: HlslTy
     const table = tableOf(c, type);
     return () => placeOf(table, ticketFor(c, id), "it is a descriptor");
   }
-  const use = type.holdsResources
-    ? declareParts(c, declarator, type)
-    : declareConstant(c, name.text, declarator, type);
-  return () => placeOf(type, use(), "it is uniform, as is every global that is not static");
+  if (!type.holdsResources) return declareConstant(c, name.text, declarator, type);
+  const use = declareParts(c, declarator, type);
+  return () => placeOf(type, use(), IS_UNIFORM);
 }
 
 export function declareBuffer(

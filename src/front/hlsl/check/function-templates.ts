@@ -8,7 +8,7 @@ import type { FunctionSyntax, NameSyntax } from "../syntax/ast.js";
 import { derivesFrom } from "../values/costs.js";
 import { deduce, functionSpecificity, unbound } from "./deduction.js";
 import { newFunction } from "./functions.js";
-import { argumentValue, bindParameters, instantiating, keyOfAll, quietly } from "./templates.js";
+import { argumentValues, bindParameters, instantiating, keyOfAll, quietly } from "./templates.js";
 
 const signatureOf = (c: Context, { result, parameters }: UserFunction): string =>
   keyOfAll(c, [result, ...parameters]);
@@ -19,7 +19,7 @@ export function specializeFunction(
   syntax: FunctionSyntax,
 ): void {
   const fn = newFunction(c, syntax, templates[0]?.owner);
-  const listed = syntax.head.name.args?.map((argument) => argumentValue(c, argument)) ?? [];
+  const listed = argumentValues(c, templates[0], syntax.head.name);
   const explicit = { fn, key: keyOfAll(c, listed), count: listed.length };
   const signature = signatureOf(c, fn);
   for (const { explicitFunctions } of templates) {
@@ -54,6 +54,10 @@ function instanceWith(
   return fn;
 }
 
+/** However large it is, an integer literal makes `T` an int. */
+const deducedType = (c: Context, { type, literal }: Typed): HlslType =>
+  typeof literal === "bigint" ? c.types.int : type;
+
 const isDeducedFrom = (parameter: HlslType, argument: HlslType): boolean =>
   parameter === argument ||
   derivesFrom(argument, parameter) ||
@@ -70,18 +74,27 @@ export function functionInstance(
   args: readonly Typed[],
 ): { fn: UserFunction; isLoose: boolean } | undefined {
   const { syntax } = template;
-  const explicit = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
-  if (explicit.length > syntax.parameters.length) return undefined;
+  // An overload may have a template's parameter where this one has a type's.
+  const takesTemplate = syntax.parameters.some(({ isTemplate }) => isTemplate);
+  const listed = (): TemplateValue[] => argumentValues(c, template, name);
+  const explicit = takesTemplate ? quietly(listed) : listed();
+  if (!explicit || explicit.length > syntax.parameters.length) return undefined;
   const bindings = unbound(syntax.parameters.slice(explicit.length));
   const deduced: number[] = [];
   // A literal takes the type that another argument gives.
   for (const wantsLiteral of [false, true]) {
     (syntax.declaration as FunctionSyntax).parameters.forEach(({ type, sizes }, i) => {
       if (!args[i] || (args[i].literal !== undefined) !== wantsLiteral) return;
-      if (deduce(c, template.scope, type, args[i].type, bindings, sizes)) deduced.push(i);
+      if (deduce(c, template.scope, type, deducedType(c, args[i]), bindings, sizes))
+        deduced.push(i);
     });
   }
   const given = syntax.parameters.map(({ name }, i) => explicit[i] ?? bindings.get(name));
   const fn = quietly(() => instanceWith(c, template, name, given));
-  return fn && { fn, isLoose: deduced.some((i) => !isDeducedFrom(fn.parameters[i], args[i].type)) };
+  return (
+    fn && {
+      fn,
+      isLoose: deduced.some((i) => !isDeducedFrom(fn.parameters[i], deducedType(c, args[i]))),
+    }
+  );
 }

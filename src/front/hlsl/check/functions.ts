@@ -17,6 +17,7 @@ import {
   Modifier,
   type NameSyntax,
 } from "../syntax/ast.js";
+import { OBJECT_KINDS } from "../syntax/objects.js";
 import { checkAttributes } from "./attributes.js";
 import { noteDependence } from "./dependence.js";
 import { scopeNamed } from "./names.js";
@@ -49,6 +50,8 @@ function parameterType(c: Context, parameter: Declarator): HlslType {
   c.tree.position = parameter.name.position;
   checkAttributes(c, parameter.attributes);
   const type = declaredType(c, parameter);
+  if (type.isInterface)
+    c.fail("invalid-parameter", `a parameter cannot be the interface ${type.name}`);
   if (type.form === Form.Array && type.count === 0 && isResources(type)) return tableOf(c, type);
   if (type.form === Form.Other || (type.form === Form.Array && type.count === 0)) {
     fail(
@@ -73,7 +76,7 @@ export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSy
   const set: Overloads = {
     kind: Entity.Functions,
     overloads,
-    signatures: new SignatureIndex(overloads),
+    signatures: new SignatureIndex(overloads, c.types.convertsStructs),
     templates: [],
     areMethods: scope.owner !== undefined,
   };
@@ -96,6 +99,8 @@ export function declareFunction(
   isSpecialization = false,
 ): void {
   const { name, attributes } = syntax.head;
+  if (c.scope === c.globalScope && OBJECT_KINDS().get(name.text)?.name === name.text)
+    fail("redeclaration", `'${name.text}' is a type of HLSL's`, name.position);
   if (c.frame && syntax.body && !c.scope.owner) {
     fail("nested-function", "a function cannot be defined inside another", name.position);
   }
@@ -241,7 +246,8 @@ export function instanceFor(
   if (isBound) (fn.boundInstances ??= new Map()).set(key, instance);
   else fn.plainInstance = instance;
 
-  const { scope, block, frame, horizon } = c;
+  const { scope, block, frame, horizon, isDead } = c;
+  c.isDead = false;
   const caller = c.tree.position;
   c.callDepth++;
   fn.isBeingChecked = true;
@@ -258,6 +264,7 @@ export function instanceFor(
     c.block = block;
     c.frame = frame;
     c.horizon = horizon;
+    c.isDead = isDead;
     c.tree.position = caller;
     fn.isBeingChecked = false;
   }

@@ -4,13 +4,14 @@ import { didYouMean } from "../../../base/suggest.js";
 import { builtInValue } from "../intrinsics/constants.js";
 import { findIntrinsic } from "../intrinsics/index.js";
 import { CONSEQUENCE, type Context } from "../state/context.js";
-import { Entity, type Meaning, type Scope } from "../state/scope.js";
+import { Entity, type Meaning, type Scope, typeMeaning } from "../state/scope.js";
 import type { Typed } from "../state/typed.js";
 import type { HlslType } from "../state/types.js";
-import type { NameSyntax } from "../syntax/ast.js";
+import { nameOf, type NameSyntax } from "../syntax/ast.js";
 import { derivesFrom } from "../values/costs.js";
-import { selectField, upcast } from "../values/parts.js";
+import { selectPath, upcast } from "../values/parts.js";
 import { completed, instanceOf } from "./struct-templates.js";
+import { builtInType } from "./type-names.js";
 
 export const fullName = ({ qualifier, text }: NameSyntax): string =>
   qualifier?.text ? `${fullName(qualifier)}::${text}` : text;
@@ -29,6 +30,10 @@ export function lookUpPlain(c: Context, name: NameSyntax): Meaning | undefined {
 export function lookUpLazily(c: Context, name: NameSyntax): Meaning | undefined {
   const meaning = lookUpPlain(c, name);
   if (meaning?.kind === Entity.Template) return instanceOf(c, meaning.template, name);
+  if (meaning?.kind === Entity.BuiltInTemplate)
+    return typeMeaning(
+      builtInType(c, nameOf(meaning.name, name.position, undefined, name.args)) as HlslType,
+    );
   // Inside a template's instance, its bare name is that instance.
   const template = name.args && meaning?.kind === Entity.Type && meaning.type.origin?.template;
   return template ? instanceOf(c, template, name) : meaning;
@@ -84,7 +89,7 @@ export function valueNamed(c: Context, name: NameSyntax): Typed {
   c.tree.position = name.position;
   if (meaning?.kind === Entity.Value) return meaning.use();
   if (meaning?.kind === Entity.Field) {
-    return selectField(c, selfAs(c, meaning.owner, name.text), meaning.field);
+    return selectPath(c, selfAs(c, meaning.owner, name.text), meaning.path);
   }
   const text = fullName(name);
   if (meaning || c.types.find(text) || findIntrinsic(text)) {

@@ -3,54 +3,16 @@ import { IMPOSSIBLE } from "../../shared/overloads.js";
 import { Passing } from "../../shared/signatures.js";
 import type { Context } from "../state/context.js";
 import type { Overloads } from "../state/scope.js";
+import type { TypeTable } from "../state/type-table.js";
 import { listTypes, type Typed } from "../state/typed.js";
-import { type HlslType, isInteger, isNumeric } from "../state/types.js";
+import type { HlslType } from "../state/types.js";
 import type { UserFunction } from "../state/user-function.js";
 import type { ExpressionSyntax, NameSyntax } from "../syntax/ast.js";
-import { type Argument, conversionCost, derivesFrom } from "../values/costs.js";
+import { type Argument, conversionCost, derivesFrom, penaltyOf } from "../values/costs.js";
 import { functionInstance } from "./function-templates.js";
 
 export const defaultOf = (fn: UserFunction, index: number): ExpressionSyntax | undefined =>
   fn.prototype.parameters[index].initializer ?? fn.syntax.parameters[index].initializer;
-
-/** From the mildest to the worst. One of any kind outweighs any number of the milder kinds. */
-const enum Penalty {
-  Splat = 1,
-  Promotion = Splat * 128,
-  ToSigned = Promotion * 128,
-  ToUnsigned = ToSigned * 128,
-  /** To a scalar of lower rank. */
-  Narrowing = ToUnsigned * 128,
-  /** To one of higher rank, but of another family. */
-  Widening = Narrowing * 128,
-  Truncation = Widening * 128,
-}
-
-function scalarPenalty(from: HlslType, to: HlslType, isLiteral: boolean): number {
-  if (from === to) return 0;
-  const isAlike = from.ir.kind === to.ir.kind;
-  const isWider = to.rank > from.rank;
-  if (isLiteral && isAlike && !to.isRelaxed) return 0;
-  if (
-    isAlike &&
-    isInteger(to) &&
-    from.ir.width === to.ir.width &&
-    from.isRelaxed === to.isRelaxed
-  ) {
-    return isWider ? Penalty.ToUnsigned : Penalty.ToSigned;
-  }
-  // An integer literal takes the rank of the number that it meets.
-  if (!isWider && !(isLiteral && isAlike)) return Penalty.Narrowing;
-  return isAlike && !isLiteral ? Penalty.Promotion : Penalty.Widening;
-}
-
-function penaltyOf({ type: from, literal }: Argument, to: HlslType): number {
-  if (from === to) return 0;
-  if (!isNumeric(from) || !isNumeric(to)) return Penalty.Narrowing;
-  const shape =
-    from.size === to.size ? 0 : from.size < to.size ? Penalty.Splat : Penalty.Truncation;
-  return shape + scalarPenalty(from.scalar.element, to.scalar.element, literal !== undefined);
-}
 
 interface Candidate {
   readonly fn: UserFunction;
@@ -60,7 +22,11 @@ interface Candidate {
 }
 
 /** Undefined if it cannot take the arguments. */
-function candidateFor(fn: UserFunction, args: readonly Typed[]): Candidate | undefined {
+function candidateFor(
+  types: TypeTable,
+  fn: UserFunction,
+  args: readonly Typed[],
+): Candidate | undefined {
   const { parameters, passing } = fn;
   if (args.length > parameters.length) return undefined;
   for (let i = args.length; i < parameters.length; i++) if (!defaultOf(fn, i)) return undefined;
@@ -68,9 +34,10 @@ function candidateFor(fn: UserFunction, args: readonly Typed[]): Candidate | und
   for (let i = 0; i < args.length; i++) {
     // A derived struct lends its base, so nothing is converted on the way back.
     const how = derivesFrom(args[i].type, parameters[i]) ? Passing.In : passing[i];
-    if (how !== Passing.Out && !charge(candidate, args[i], parameters[i])) return undefined;
+    if (how !== Passing.Out && !charge(types, candidate, args[i], parameters[i])) return undefined;
     const copiesOut = how === Passing.Out || how === Passing.InOut;
-    if (copiesOut && !charge(candidate, { type: parameters[i] }, args[i].type)) return undefined;
+    if (copiesOut && !charge(types, candidate, { type: parameters[i] }, args[i].type))
+      return undefined;
   }
   // Operators follow C++, where a change of shape is worse than any change of scalar.
   if (fn.isOperator) candidate.penalty = 0;
@@ -78,10 +45,10 @@ function candidateFor(fn: UserFunction, args: readonly Typed[]): Candidate | und
 }
 
 /** False if there is no such conversion. */
-function charge(candidate: Candidate, from: Argument, to: HlslType): boolean {
-  const cost = conversionCost(from, to);
+function charge(types: TypeTable, candidate: Candidate, from: Argument, to: HlslType): boolean {
+  const cost = conversionCost(types, from, to);
   candidate.cost += cost;
-  candidate.penalty += penaltyOf(from, to);
+  candidate.penalty += penaltyOf(types, from, to);
   return cost < IMPOSSIBLE;
 }
 
@@ -98,7 +65,7 @@ function bestOf(
 ): UserFunction | undefined {
   let best: Candidate[] = [];
   for (const fn of functions) {
-    const candidate = candidateFor(fn, args);
+    const candidate = candidateFor(c.types, fn, args);
     if (!candidate) continue;
     const order = best.length === 0 ? -1 : compare(candidate, best[0]);
     if (order < 0) best = [candidate];

@@ -8,7 +8,7 @@ import { Form, isArray, isNumeric } from "../state/types.js";
 import type { NameSyntax } from "../syntax/ast.js";
 import { Family } from "../syntax/objects.js";
 import { toIndex } from "../values/conversions.js";
-import { element, matrixSwizzle, selectField, upcast, vectorSwizzle } from "../values/parts.js";
+import { element, matrixSwizzle, selectPath, upcast, vectorSwizzle } from "../values/parts.js";
 import { constantsOf } from "../values/tickets.js";
 import { findMember } from "./names.js";
 
@@ -21,7 +21,7 @@ export function member(c: Context, object: Typed, name: NameSyntax): Typed {
   if (type.form === Form.Struct) {
     const meaning = findMember(c, type, name);
     if (meaning?.kind === Entity.Field) {
-      return selectField(c, upcast(c, object, meaning.owner), meaning.field);
+      return selectPath(c, upcast(c, object, meaning.owner), meaning.path);
     }
     if (meaning?.kind === Entity.Value) return meaning.use();
     if (meaning?.kind === Entity.Broken) c.fail(CONSEQUENCE, "");
@@ -47,7 +47,12 @@ export function subscript(c: Context, whole: Typed, index: Typed): Typed {
   const count = isArray(type) ? type.count : type.form === Form.Vector ? type.columns : type.rows;
   const known = Number(at.value);
   if (known < 0 || (count > 0 && known >= count)) {
-    c.fail("index-out-of-range", `index ${known} is out of range for ${type.name}`);
+    const message = `index ${known} is out of range for ${type.name}`;
+    // DXC minds an array's bounds only in code that can run, which an instance may never do.
+    const isLive = c.isReachable && !c.isDead;
+    if (!isArray(type) || (isLive && !c.scope.isInTemplate)) c.fail("index-out-of-range", message);
+    if (isLive) c.warn("index-out-of-range", message);
+    return element(c, whole, c.tree.int(0));
   }
   return element(c, whole, at);
 }

@@ -26,7 +26,7 @@ import {
 import { toCondition, toNumeric } from "../values/conversions.js";
 import { checkAttributes } from "./attributes.js";
 import { declare } from "./declarations.js";
-import { effectOf, expression } from "./expressions.js";
+import { expression, forEffects } from "./expressions.js";
 import { initialValue } from "./initializers.js";
 
 const HINTS: Record<string, number | undefined> = {
@@ -94,12 +94,14 @@ function condition(c: Context, syntax: ExpressionSyntax | VariablesSyntax): Expr
 
 function ifStatement(c: Context, syntax: IfSyntax): void {
   c.scope = new Scope(c.scope);
+  const hints = hintsOf(c, syntax.attributes, BRANCH_HINTS);
+  const test = condition(c, syntax.condition);
   c.block.push({
     kind: StatementKind.If,
-    hints: hintsOf(c, syntax.attributes, BRANCH_HINTS),
-    condition: condition(c, syntax.condition),
-    then: nested(c, syntax.then),
-    otherwise: nested(c, syntax.otherwise),
+    hints,
+    condition: test,
+    then: c.under(test, true, () => nested(c, syntax.then)),
+    otherwise: c.under(test, false, () => nested(c, syntax.otherwise)),
     position: syntax.position,
   });
   c.scope = c.scope.parent as Scope;
@@ -110,6 +112,8 @@ function loop(c: Context, frame: Frame, syntax: LoopSyntax): void {
   const hints = hintsOf(c, syntax.attributes, HINTS);
   c.scope = new Scope(c.scope);
   if (syntax.start) attempt(c, syntax.start);
+  // Before HLSL 2021, what a `for` declares lasts to the end of the block around it.
+  if (c.options.edition < 2021) c.scope.shareWithParent();
   const body: Statement[] = [];
   let test: Expression | undefined;
   if (syntax.condition?.kind === Syntax.Variables) {
@@ -261,7 +265,7 @@ function statement(c: Context, syntax: StatementSyntax): void {
   c.tree.position = position;
   switch (syntax.kind) {
     case Syntax.Expression:
-      return c.evaluate(effectOf(c, syntax.value));
+      return c.evaluate(forEffects(c, syntax.value));
     case Syntax.Block:
       nested(c, syntax, c.block);
       return;
@@ -300,5 +304,5 @@ export function checkBody(c: Context, { syntax, result, name }: UserFunction): v
   if (!syntax.body) return;
   for (const each of syntax.body) attempt(c, each);
   if (result === c.types.void || c.hasErrors || (c.frame as Frame).returns) return;
-  fail("missing-return", `'${name}' never returns its ${result.name}`, syntax.position);
+  fail("missing-return", `'${name}' never returns its ${result.name}`, syntax.end);
 }

@@ -18,7 +18,7 @@ import { deduce, nameSpecificity, unbound } from "./deduction.js";
 import { completeStruct } from "./structs.js";
 import { declareOuterMember } from "./template-declarations.js";
 import {
-  argumentValue,
+  argumentValues,
   bindParameters,
   instantiating,
   keyOfAll,
@@ -35,11 +35,7 @@ function argumentsIn(
   { horizon }: TemplateSource,
   name: NameSyntax,
 ): TemplateValue[] {
-  const own = c.within(
-    scope,
-    () => name.args?.map((each) => argumentValue(c, each)) ?? [],
-    horizon,
-  );
+  const own = c.within(scope, () => argumentValues(c, template, name), horizon);
   return bindParameters(c, template, own, name).values;
 }
 
@@ -125,7 +121,7 @@ function completeInstance(c: Context, type: HlslType, origin: Origin): void {
   instantiating(c, syntax, scope, name.position, () => {
     type.scope = new Scope(scope);
     type.scope.owner = type;
-    c.declare(name.text, struct.position, typeMeaning(type));
+    c.declare(textOf(template), struct.position, typeMeaning(type));
     completeStruct(c, type, struct);
     for (const member of template.outerMembers) defineOuterMember(c, type, member);
   });
@@ -135,7 +131,7 @@ function completeInstance(c: Context, type: HlslType, origin: Origin): void {
 /** The struct, alias or variable that `name<arguments>` means. */
 export function instanceOf(c: Context, template: Template, name: NameSyntax): Meaning {
   const { instances } = template;
-  const given = name.args?.map((argument) => argumentValue(c, argument)) ?? [];
+  const given = argumentValues(c, template, name);
   const args = bindParameters(c, template, given, name).values;
   const origin: Origin = { template, args, name, isWaiting: true, definition: template.syntax };
   const key = keyOfAll(c, args);
@@ -143,14 +139,16 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
   if (meaning) return meaning;
 
   if (structOf(template.syntax)) {
-    const text = `${name.text}<${args.map(textOf).join(", ")}>`;
+    const text = `${textOf(template)}<${args.map(textOf).join(", ")}>`;
     const type = newStruct(c, text, identifierFor(text));
     type.origin = origin;
     meaning = typeMeaning(type);
   } else {
     const { syntax, scope } = definitionOf(c, origin);
     instantiating(c, syntax, scope, name.position, () => declare(c, syntax.declaration));
-    meaning = scope.own(name.text)?.meaning ?? fail(CONSEQUENCE, "", name.position);
+    meaning =
+      scope.own(declaredName(syntax.declaration).text)?.meaning ??
+      fail(CONSEQUENCE, "", name.position);
   }
   instances.set(key, meaning);
   return meaning;

@@ -6,7 +6,8 @@ import { Member } from "../../../ir/types.js";
 import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { Role } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
-import { Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
+import { storedForm } from "../state/resource-types.js";
+import { type Declared, Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
 import { placeOf } from "../state/typed.js";
 import {
   type Bits,
@@ -48,14 +49,14 @@ export function memberFor(
   declarator: Declarator,
   type: HlslType,
   text = declarator.name.text,
-): Member {
-  const member = new Member(text, type.ir, declarator.name.position);
+): { member: Member; stored: HlslType | undefined } {
   const leaf = innermost(type);
-  if (leaf.scalar.isRelaxed) decorate(member, Decoration.RelaxedPrecision);
-
   const byRows = leaf.form === Form.Matrix && isRowMajor(c, declarator.type);
-  c.layouts.wish(member, type, byRows, offsetOf(c, declarator));
-  return member;
+  const stored = storedForm(c, type, byRows);
+  const member = new Member(text, (stored ?? type).ir, declarator.name.position);
+  if (leaf.scalar.isRelaxed) decorate(member, Decoration.RelaxedPrecision);
+  c.layouts.wish(member, byRows, offsetOf(c, declarator));
+  return { member, stored };
 }
 
 /** The integer that holds a bit field of this type. */
@@ -101,7 +102,7 @@ function takeBits(
   if (width === 0) struct.freeBits = 0;
   else if (!hasRoom) {
     members.push(
-      memberFor(c, declarator, word, declarator.name.text || `padding${members.length}`),
+      memberFor(c, declarator, word, declarator.name.text || `padding${members.length}`).member,
     );
     struct.freeBits = size;
   }
@@ -122,19 +123,32 @@ export function addField(
   if (type.form === Form.Other || !type.isComplete || isUnsized) {
     fail("invalid-member", `a member cannot have the type ${type.name}`, position);
   }
+  // A member that is refused must not reach the IR's struct.
+  if (declarator) c.checkUndeclared(name, position, struct.scope as Scope);
   const members = struct.ir.members as Member[];
   const width = declarator && bitWidthOf(c, declarator, type);
   let bits: Bits | undefined;
+  let stored: HlslType | undefined;
   if (declarator && width !== undefined) {
     bits = takeBits(c, struct, declarator, wordOf(c, type), width);
     // One without a name is padding, which initializers and casts pass over.
     if (name === "") return;
   } else {
     if (name === "") fail("invalid-member", "only a bit field can go without a name", position);
-    members.push(declarator ? memberFor(c, declarator, type) : new Member(name, type.ir, position));
+    const made = declarator && memberFor(c, declarator, type);
+    members.push(made?.member ?? new Member(name, type.ir, position));
+    stored = made?.stored;
     struct.freeBits = 0;
   }
-  appendField(c, struct, { name, type, index: members.length - 1, bits, declarator, position });
+  appendField(c, struct, {
+    name,
+    type,
+    index: members.length - 1,
+    bits,
+    stored,
+    declarator,
+    position,
+  });
   checkDepth(c, struct);
 }
 
@@ -143,19 +157,31 @@ export function completeStruct(c: Context, type: HlslType, syntax: StructSyntax)
   const { bases, members } = syntax;
   if (!members) return;
   const scope = type.scope as Scope;
-  if (bases.length > 1)
-    fail("unsupported-feature", "a struct can have only one base", bases[1].position);
-  if (bases.length > 0) {
-    const base = typeNamed(c, bases[0]);
+  for (const name of bases) {
+    const base = typeNamed(c, name);
+    if (base.isInterface) continue;
+    if (type.base) fail("invalid-base", "a struct can have only one base", name.position);
     if (base.form !== Form.Struct)
-      fail("invalid-base", `${base.name} is not a struct`, bases[0].position);
+      fail("invalid-base", `${base.name} is not a struct`, name.position);
     type.base = base;
-    addField(c, type, base.ir.name, base, bases[0].position);
+    addField(c, type, base.ir.name, base, name.position);
     scope.import(base.scope as Scope);
-    scope.hasDependentBase = isDependent(c, bases[0]);
+    scope.hasDependentBase = isDependent(c, name);
   }
   declareAll(c, members, scope);
-  type.isComplete = true;
+  type.isInterface = syntax.isInterface;
+  type.isComplete = !syntax.isInterface;
+}
+
+/** The fields of `struct { int x; };` count as those of the struct around it. */
+export function addAnonymous(c: Context, owner: HlslType, inner: HlslType, at: Position): void {
+  addField(c, owner, `anonymous${owner.fields.length}`, inner, at);
+  const outer = owner.fields[owner.fields.length - 1];
+  for (const name of inner.scope?.memberNames() ?? []) {
+    const { meaning, position } = inner.scope?.member(name) as Declared;
+    if (meaning.kind === Entity.Field)
+      c.declare(name, position, { ...meaning, owner, path: [outer, ...meaning.path] });
+  }
 }
 
 export function defineStruct(c: Context, syntax: StructSyntax): HlslType {

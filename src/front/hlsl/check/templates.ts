@@ -3,40 +3,50 @@ import { fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { CONSEQUENCE, type Context } from "../state/context.js";
 import { Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
-import type { Template, TemplateSource, TemplateValue } from "../state/template.js";
+import { Template, type TemplateSource, type TemplateValue } from "../state/template.js";
 import { Typed } from "../state/typed.js";
 import { Form, HlslType } from "../state/types.js";
 import {
+  declaredName,
   Modifier,
   type NameSyntax,
   Syntax,
   type TemplateArgument,
+  type TemplateParameter,
   type TypeSyntax,
   typeSyntaxOf,
 } from "../syntax/ast.js";
+import { OBJECT_KINDS } from "../syntax/objects.js";
 import { toNumeric } from "../values/conversions.js";
 import type { Bindings } from "./deduction.js";
 import { expression } from "./expressions.js";
-import { lookUpLazily } from "./names.js";
+import { lookUpLazily, lookUpPlain } from "./names.js";
 import { modifiersOf, resolveType, typeArgument } from "./type-names.js";
 
 const MAX_TEMPLATE_DEPTH = 128;
 const MAX_TEMPLATE_INSTANCES = 20_000;
 
 function keyOf(c: Context, value: TemplateValue): string {
-  if (value instanceof HlslType) return `#${c.types.idOf(value)}`;
+  if (typeof value === "string") return value;
+  if (!(value instanceof Typed)) return `#${c.types.idOf(value)}`;
   const constant = value.node.value;
   return `${typeof constant === "boolean" ? Number(constant) : constant}`;
 }
 
 export const keyOfAll = (c: Context, values: readonly TemplateValue[]): string =>
   values.map((value) => keyOf(c, value)).join();
-export const textOf = (value: TemplateValue): string =>
-  value instanceof HlslType ? value.name : `${value.node.value}`;
+
+export function textOf(value: TemplateValue): string {
+  if (value instanceof Typed) return `${value.node.value}`;
+  if (value instanceof Template) return declaredName(value.syntax.declaration).text;
+  return typeof value === "string" ? value : value.name;
+}
 
 function bind(c: Context, scope: Scope, name: string, value: TemplateValue, at: Position): void {
   let meaning: Meaning;
   if (value instanceof Typed) meaning = { kind: Entity.Value, use: () => value };
+  else if (value instanceof Template) meaning = { kind: Entity.Template, template: value };
+  else if (typeof value === "string") meaning = { kind: Entity.BuiltInTemplate, name: value };
   else meaning = value.isConst ? typeMeaning(value.element, Modifier.Const) : typeMeaning(value);
   c.declare(name, at, meaning, scope);
 }
@@ -53,14 +63,39 @@ export function scopeOf(c: Context, template: Template, bindings: Bindings, at: 
   return scope;
 }
 
-export function argumentValue(c: Context, argument: TemplateArgument): TemplateValue {
+function templateNamed(c: Context, argument: TemplateArgument): TemplateValue {
+  const name = argument.kind === Syntax.Type ? argument.base : argument;
+  if (name.kind === Syntax.Name && !name.args) {
+    const meaning = lookUpPlain(c, name);
+    if (meaning?.kind === Entity.Template) return meaning.template;
+    if (meaning?.kind === Entity.BuiltInTemplate) return meaning.name;
+    if (meaning?.kind === Entity.Type && meaning.type.origin) return meaning.type.origin.template;
+    const isBuiltIn = /^(?:vector|matrix)$/.test(name.text) || OBJECT_KINDS().has(name.text);
+    if (!meaning && isBuiltIn) return name.text;
+  }
+  return fail("invalid-template-argument", "expected a template", argument.position);
+}
+
+/** What is written after a template's name. */
+export const argumentValues = (
+  c: Context,
+  template: Template | undefined,
+  { args = [] }: NameSyntax,
+): TemplateValue[] => args.map((each, i) => argumentValue(c, each, template?.syntax.parameters[i]));
+
+export function argumentValue(
+  c: Context,
+  argument: TemplateArgument,
+  parameter?: TemplateParameter,
+): TemplateValue {
+  if (parameter?.isTemplate) return templateNamed(c, argument);
   const value = unqualifiedValue(c, argument);
   if (value instanceof Typed) return value;
   const syntax = argument.kind === Syntax.Name ? typeSyntaxOf(argument) : (argument as TypeSyntax);
   return modifiersOf(c, syntax) & Modifier.Const ? c.types.constant(value) : value;
 }
 
-function unqualifiedValue(c: Context, argument: TemplateArgument): TemplateValue {
+function unqualifiedValue(c: Context, argument: TemplateArgument): HlslType | Typed {
   // The parser cannot know that `T::Inner` is a type, or that a reused name is not.
   const name = argument.kind === Syntax.Type ? argument.base : argument;
   const meaning = name.kind === Syntax.Name ? lookUpLazily(c, name) : undefined;
@@ -89,11 +124,14 @@ export function bindParameters(
   const values = c.within(
     scope,
     () =>
-      parameters.map(({ name, type, fallback }, i) => {
+      parameters.map((parameter, i) => {
+        const { name, isTemplate, type, fallback } = parameter;
         let value =
           given[i] ??
-          (fallback ? argumentValue(c, fallback) : refuse(`needs an argument for '${name}'`));
-        if (value instanceof HlslType !== !type)
+          (fallback
+            ? argumentValue(c, fallback, parameter)
+            : refuse(`needs an argument for '${name}'`));
+        if (!isTemplate && !(value instanceof (type ? Typed : HlslType)))
           refuse(`needs a ${type ? "constant" : "type"} for '${name}'`);
         if (type && value instanceof Typed) {
           const wanted = resolveType(c, type);

@@ -1,6 +1,5 @@
 // From a type as written to the type.
 import { fail } from "../../../base/diagnostics.js";
-import { intType } from "../../../ir/types.js";
 import { Dim } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
 import { isSelection } from "../../shared/tree.js";
@@ -143,7 +142,7 @@ export function resolveType(c: Context, { base, modifiers, sizes }: TypeSyntax):
     if (!isNumeric(type) || !isInteger(type)) {
       fail("invalid-modifier", `${type.name} cannot be unsigned`, base.position);
     }
-    type = c.types.withScalar(type, c.types.scalarFor(intType(type.scalar.ir.width, false)));
+    type = c.types.withScalar(type, c.types.unsigned(type.scalar));
   }
   if (modifiers & Modifier.Coherent) (c.resources.coherentTypes ??= new Set()).add(innermost(type));
   return withSizes(c, type, sizes);

@@ -79,7 +79,11 @@ function aliasOf(
   isStatic: boolean,
 ): Meaning | undefined {
   const assigned = isStatic || !c.frame ? c.everAssigned : c.frame.fn.syntax.assigned;
-  if (c.hasResourceOutputs || assigned.has(name) || conversionCost(value, type) >= IMPOSSIBLE)
+  if (
+    c.hasResourceOutputs ||
+    assigned.has(name) ||
+    conversionCost(c.types, value, type) >= IMPOSSIBLE
+  )
     return undefined;
   const binding = resourceBinding(c, settled(value, type));
   if (!binding || (isStatic && binding.carried.some((index) => index.value === undefined)))
@@ -324,6 +328,8 @@ export function declareVariable(
   const id = findAttribute(attributes, "vk::constant_id");
   if (modifiers & (Modifier.In | Modifier.Out))
     c.fail("invalid-modifier", "only a parameter can be in or out");
+  if (modifiers & Modifier.Uniform && c.frame)
+    c.fail("invalid-modifier", "a local variable cannot be uniform");
   if (name.qualifier) return defineMember(c, declarator, type, modifiers);
   if (owner && !(modifiers & Modifier.Static)) {
     if (initializer) c.fail("invalid-member", "a member cannot have an initializer");

@@ -89,4 +89,8 @@ export function assignBindings(stages: readonly ResourceTable[], shifts: HlslShi
     }
   }
   if (stages.some(({ assigned }) => assigned.length > 0)) assignRest(stages, shifts);
+  for (const { descriptors } of stages) {
+    for (const { variable, longs } of descriptors)
+      if (longs) longs.annotations = variable.annotations;
+  }
 }

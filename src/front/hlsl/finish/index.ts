@@ -7,6 +7,7 @@ import { propagateNonUniform, propagatePrecise } from "../../shared/lower/propag
 import type { EntryDefinition } from "../../shared/tree.js";
 import { refuseOutputReads } from "../stages/mesh.js";
 import type { Context } from "../state/context.js";
+import { hasDerivatives, refuseDerivatives } from "./derivatives.js";
 import { interpolateInputs } from "./interpolation.js";
 import { redeemTickets, refuseEmptyTickets } from "./redeem.js";
 import { checkUsedResources, removeUnusedVariables } from "./usage.js";
@@ -25,12 +26,14 @@ export function lowerChecked(c: Context, entry: EntryDefinition): boolean {
 
   removeUnusedVariables(module);
   checkUsedResources(c);
-  return choosesResources || c.needsOptimizer;
+  const lacksDerivatives = c.stage.usesDerivatives && !hasDerivatives(entry);
+  return choosesResources || lacksDerivatives || c.needsOptimizer;
 }
 
 /** Ends what the optimizer was needed for. */
 export function finishOptimized(module: Module): void {
   refuseEmptyTickets(module);
+  refuseDerivatives(module);
   interpolateInputs(module);
   removeUnusedVariables(module);
   walkModule(module, (instruction) => {

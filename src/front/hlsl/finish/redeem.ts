@@ -115,10 +115,10 @@ class Redeemer {
   private candidatesFor({ type: wanted }: Instruction): Candidate[] {
     const { resources } = this.c;
     const candidates: Candidate[] = [];
-    for (const { id, type, count, variable, counter } of resources.descriptors) {
+    for (const { id, type, count, variable, counter, longs } of resources.descriptors) {
       const pointers = resources.pointersOf(type);
-      const chosen =
-        pointers.contents === wanted ? variable : pointers.counter === wanted ? counter : undefined;
+      const hasCompanion = pointers.counter === wanted || pointers.longs === wanted;
+      const chosen = pointers.contents === wanted ? variable : hasCompanion && (counter ?? longs);
       if (chosen && this.issued.has(id))
         candidates.push({
           id,
@@ -150,10 +150,11 @@ class Redeemer {
   }
 }
 
-/** Before lowering: any buffer that can count may be the one that an open ticket counts with. */
-export function prepareCounters({ resources }: Context): void {
+/** Before lowering: any buffer of a type may be the one whose companion an open ticket uses. */
+export function prepareCompanions({ resources }: Context): void {
   for (const descriptor of resources.descriptors) {
-    if (resources.openlyCounted?.has(descriptor.type)) resources.counterOf(descriptor);
+    const companion = resources.openCompanions?.get(descriptor.type);
+    if (companion) resources.companionOf(descriptor, companion);
   }
 }
 

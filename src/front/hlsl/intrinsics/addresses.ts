@@ -3,9 +3,12 @@ import { U64 } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
+import { storedForm } from "../state/resource-types.js";
 import type { TemplateValue } from "../state/template.js";
-import { placeOf, Typed } from "../state/typed.js";
+import { Typed } from "../state/typed.js";
 import { Form, HlslType } from "../state/types.js";
+import { store } from "../values/places.js";
+import { memberPlace } from "../values/stored-matrices.js";
 import { type Call, noSuchMethod, type Row } from "./call.js";
 
 /** It counts only if it is more than the size of the largest scalar. */
@@ -33,17 +36,15 @@ export function bufferPointerType(c: Context, pointee: HlslType, given?: Templat
   });
 }
 
-function placeAt(c: Context, address: Expression, type: HlslType, alignment: number): Expression {
+function placeAt(c: Context, address: Expression, type: HlslType, alignment: number): Typed {
   const { tree } = c;
   if (type.form > Form.Struct || type.holdsResources || !type.isComplete || type.size === 0) {
     c.fail("type-mismatch", `a buffer cannot hold ${type.name}`);
   }
-  const pointer = tree.operation(
-    Op.ConvertUToPtr,
-    c.layouts.addressOf(type, alignment, tree.position),
-    [address],
-  );
-  return tree.member(tree.dereference(pointer), 0);
+  const stored = storedForm(c, type, c.options.isRowMajor);
+  const pointerType = c.layouts.addressOf(stored ?? type, alignment, tree.position);
+  const pointer = tree.operation(Op.ConvertUToPtr, pointerType, [address]);
+  return memberPlace(c, tree.member(tree.dereference(pointer), 0), type, stored);
 }
 
 export function callPointerMethod(call: Call, pointer: Typed): Typed {
@@ -51,7 +52,7 @@ export function callPointerMethod(call: Call, pointer: Typed): Typed {
   if (name !== "Get") noSuchMethod(call, pointer, "what it points to is at Get()");
   call.expectCount(0);
   const pointee = pointer.type.pointee as HlslType;
-  return placeOf(pointee, placeAt(c, pointer.node, pointee, pointer.type.count));
+  return placeAt(c, pointer.node, pointee, pointer.type.count);
 }
 
 function pointerCast(call: Call): Typed {
@@ -70,16 +71,21 @@ function rawPlace(call: Call, fallback: (call: Call) => HlslType, index: number)
   const alignment = args[index]
     ? checkedAlignment(c, call.converted(index, c.types.uint).value)
     : LEAST_ALIGNMENT;
-  return new Typed(type, placeAt(c, call.converted(0, c.types.scalarFor(U64)), type, alignment));
+  return placeAt(c, call.converted(0, c.types.scalarFor(U64)), type, alignment);
+}
+
+function rawLoad(call: Call): Typed {
+  const { type, node } = rawPlace(call, ({ c }) => c.types.uint, 1);
+  return new Typed(type, node);
 }
 
 function rawStore(call: Call): Typed {
-  const { type, node } = rawPlace(call, ({ args }) => args[1].type, 2);
-  return call.done(call.tree.assign(node, call.converted(1, type)));
+  const place = rawPlace(call, ({ args }) => args[1].type, 2);
+  return call.done(store(call.c, place, call.converted(1, place.type)));
 }
 
 export const addressRows = (): Row[] => [
-  ["vk::RawBufferLoad", (call) => rawPlace(call, ({ c }) => c.types.uint, 1)],
+  ["vk::RawBufferLoad", rawLoad],
   ["vk::RawBufferStore", rawStore],
   ["vk::static_pointer_cast vk::reinterpret_pointer_cast", pointerCast],
 ];

@@ -54,8 +54,9 @@ function mul(call: Call): Typed {
   const a = args[0].type;
   const b = args[1].type;
   if (!isNumeric(a) || !isNumeric(b)) call.refuse();
-  if (a.size === 1 || b.size === 1) return binary(c, Token.Star, "*", args[0], args[1]);
-  const common = commonScalar(args[0], args[1]);
+  if (a.form === Form.Scalar || b.form === Form.Scalar)
+    return binary(c, Token.Star, "*", args[0], args[1]);
+  const common = commonScalar(c.types, args[0], args[1]);
   const scalar = isBool(common) ? types.int : common;
 
   // A vector is a row on the left, and a column on the right. The longer side is cut.
@@ -93,6 +94,7 @@ function productOf(m: Maths, x: Expression[][], y: Expression[][]): Expression[]
 function matrixArgument(call: Call, domain: Domain): HlslType {
   call.expectCount(1);
   const type = meet(call, domain);
+  if (type.form === Form.Scalar) return call.c.types.matrix(type, 1, 1);
   return type.form === Form.Matrix ? type : call.refuse("it takes a matrix");
 }
 

@@ -13,7 +13,7 @@ import {
 } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Typed } from "../state/typed.js";
-import { Form, isFloat } from "../state/types.js";
+import { Form, isBool, isFloat } from "../state/types.js";
 import { byRows } from "../values/conversions.js";
 import type { Call, Handler, Row } from "./call.js";
 import { Domain, type Formula, formula, generic, Maths, meet } from "./generic.js";
@@ -25,6 +25,7 @@ const reinterpret =
     const { c, tree } = call;
     call.expectCount(1);
     const to = c.types.named(name);
+    if (isBool(call.args[0].type)) call.yieldToRival();
     let from = meet(call, Domain.Number);
     if (from.scalar.ir.width !== to.ir.width) {
       const isExact = call.args[0].literal === undefined && from.scalar.ir.width === 64;
@@ -249,9 +250,10 @@ export function bitRows(): Row[] {
     ],
     ["firstbithigh", generic(Domain.Integer, "uintT (T)", firstBitHigh)],
     ["reversebits", generic(Domain.Integer, "T (T)", formula(reverseBits))],
-    ["pack_u8 pack_s8", generic(Domain.Integer, "uint (int4)", pack())],
-    ["pack_clamp_u8", generic(Domain.Integer, "uint (int4)", pack(0, 255))],
-    ["pack_clamp_s8", generic(Domain.Integer, "uint (int4)", pack(-128, 127))],
+    ["pack_u8", generic(Domain.Integer, "uint8_t4_packed (int4)", pack())],
+    ["pack_s8", generic(Domain.Integer, "int8_t4_packed (int4)", pack())],
+    ["pack_clamp_u8", generic(Domain.Integer, "uint8_t4_packed (int4)", pack(0, 255))],
+    ["pack_clamp_s8", generic(Domain.Integer, "int8_t4_packed (int4)", pack(-128, 127))],
     ["unpack_u8u32", generic(Domain.Integer, "uint4 (uint)", unpack(false))],
     ["unpack_s8s32", generic(Domain.Integer, "int4 (uint)", unpack(true))],
     ["unpack_u8u16", generic(Domain.Integer, "uint16_t4 (uint)", unpack(false))],

@@ -5,8 +5,11 @@ import { Op, Scope } from "../../../spirv/grammar/enums.generated.js";
 import { componentWise, convert, SUBTRACT } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
-import { placeOf, Typed } from "../state/typed.js";
+import { storedForm } from "../state/resource-types.js";
+import { Typed } from "../state/typed.js";
 import { toIndex } from "../values/conversions.js";
+import { store } from "../values/places.js";
+import { memberPlace } from "../values/stored-matrices.js";
 import { redeem, resourceBinding } from "../values/tickets.js";
 import { type Call, type MethodRow, noSuchMethod } from "./call.js";
 import { atomic } from "./memory.js";
@@ -15,11 +18,9 @@ export const whyReadOnly = ({ type }: Typed): string | undefined =>
   type.object?.isWritable ? undefined : `a ${type.object?.name} is read-only`;
 
 export function structuredElement(c: Context, buffer: Typed, index: Expression): Typed {
-  return placeOf(
-    buffer.type.element,
-    c.tree.index(c.tree.member(redeem(c, buffer), 0), index),
-    whyReadOnly(buffer),
-  );
+  const { element, isRowMajor } = buffer.type;
+  const node = c.tree.index(c.tree.member(redeem(c, buffer), 0), index);
+  return memberPlace(c, node, element, storedForm(c, element, isRowMajor), whyReadOnly(buffer));
 }
 
 export function lengthOf(c: Context, buffer: Typed): Expression {
@@ -55,11 +56,11 @@ function counting(call: Call, buffer: Typed): Typed {
 }
 
 function append(call: Call, given: Typed): Typed {
-  const { c, tree } = call;
+  const { c } = call;
   call.expectCount(1);
   const buffer = held(call, given);
   const value = call.value(0, buffer.type.element);
-  return call.done(tree.assign(structuredElement(c, buffer, count(call, buffer, 1)).node, value));
+  return call.done(store(c, structuredElement(c, buffer, count(call, buffer, 1)), value));
 }
 
 function consume(call: Call, given: Typed): Typed {

@@ -3,11 +3,13 @@ import {
   BOOL,
   F16,
   F32,
+  I64,
   isScalar,
   type Type,
   TypeKind,
   U16,
   U32,
+  U64,
   vectorOf,
 } from "../../../ir/types.js";
 import { Op, Scope, Std } from "../../../spirv/grammar/enums.generated.js";
@@ -19,7 +21,7 @@ import type { Typed } from "../state/typed.js";
 import { Form, hasRows, type HlslType } from "../state/types.js";
 import { redeem } from "../values/tickets.js";
 import { held, lengthOf, refuseStatus, whyReadOnly } from "./buffers.js";
-import { type Call, type MethodRow, noSuchMethod, unsupported } from "./call.js";
+import { type Call, type MethodRow, noSuchMethod } from "./call.js";
 import { Maths } from "./generic.js";
 import { atomic, ATOMICS, finishAtomic } from "./memory.js";
 
@@ -108,12 +110,11 @@ class Bytes {
 function partsOf(c: Context, type: HlslType): { type: HlslType; offset: number }[] {
   const placed = c.layouts.packed(type).type;
   if (type.form === Form.Struct) {
-    return placed.members.map((member, i) => ({
-      type:
-        type.fields.find(({ index, bits }) => index === i && !bits)?.type ??
-        c.types.scalarFor(member.type),
-      offset: member.offset,
-    }));
+    return placed.members.map((member, i) => {
+      const field = type.fields.find(({ index, bits }) => index === i && !bits);
+      const part = field?.stored ?? field?.type ?? c.types.scalarFor(member.type);
+      return { type: part, offset: member.offset };
+    });
   }
   const part =
     type.form === Form.Array
@@ -203,19 +204,21 @@ function storeBytes(call: Call, buffer: Typed): Typed {
 }
 
 function interlockedBytes(call: Call, buffer: Typed): Typed {
-  const { c, tree, args } = call;
+  const { c, tree, name, args } = call;
+  const { types } = c;
   if (whyReadOnly(buffer)) noSuchMethod(call, buffer, "it is read-only");
   call.expectCount(2, 4);
   const { type, literal } = args[1];
   // A literal has a sign only if it is negative.
   const isSigned = literal === undefined ? type.scalar.ir.signed : literal < 0;
-  return finishAtomic(
-    call,
-    tree.address(new Bytes(call, buffer).word(0)),
-    c.types.uint,
-    Scope.Device,
-    isSigned ? c.types.int : c.types.uint,
-  );
+  if (!name.endsWith("64")) {
+    const word = tree.address(new Bytes(call, buffer).word(0));
+    return finishAtomic(call, word, types.uint, Scope.Device, isSigned ? types.int : types.uint);
+  }
+  const index = componentWise(tree, SHIFT_RIGHT, call.converted(0, types.uint), tree.uint(3));
+  const word = tree.address(tree.index(tree.member(redeem(c, buffer, "longs"), 0), index));
+  const long = types.scalarFor(U64);
+  return finishAtomic(call, word, long, Scope.Device, isSigned ? types.scalarFor(I64) : long);
 }
 
 function byteDimensions(call: Call, buffer: Typed): Typed {
@@ -229,10 +232,9 @@ export const byteMethods = (): MethodRow[] => [
   ["Load Load2 Load3 Load4", loadBytes],
   ["Store Store2 Store3 Store4", storeBytes],
   ["GetDimensions", byteDimensions],
-  [Object.keys(ATOMICS).join(" "), interlockedBytes],
-  [`${Object.keys(ATOMICS).join("64 ")}64`, unsupported],
+  [Object.keys(ATOMICS).join(" ").replace(/\w+/g, "$& $&64"), interlockedBytes],
   [
     "InterlockedExchangeFloat InterlockedCompareStoreFloatBitwise InterlockedCompareExchangeFloatBitwise",
-    unsupported,
+    interlockedBytes,
   ],
 ];

@@ -5,7 +5,7 @@ import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import type { TemplateValue } from "../state/template.js";
 import { listTypes, settled, type Steps, Typed } from "../state/typed.js";
-import type { HlslType } from "../state/types.js";
+import { HlslType } from "../state/types.js";
 import { type Family, OBJECT_KINDS, type ObjectKind } from "../syntax/objects.js";
 import { coerce } from "../values/conversions.js";
 import { conversionCost } from "../values/costs.js";
@@ -15,6 +15,8 @@ import { redeem } from "../values/tickets.js";
 export class Call {
   readonly tree: TreeBuilder;
   readonly steps: Steps;
+  /** A function of the user's has the same name, and takes these arguments. */
+  hasRival = false;
 
   constructor(
     readonly c: Context,
@@ -29,7 +31,8 @@ export class Call {
   /** The `T` of `Load<T>`, if there is one. */
   get typeArgument(): HlslType | undefined {
     const [type] = this.templateArguments;
-    if (type instanceof Typed) this.refuse("its template argument must be a type");
+    if (type !== undefined && !(type instanceof HlslType))
+      this.refuse("its template argument must be a type");
     return type?.isConst ? type.element : type;
   }
 
@@ -39,6 +42,11 @@ export class Call {
       `no overload of '${this.name}' takes ${listTypes(this.args)}`,
       { hint },
     );
+  }
+
+  /** For arguments that the intrinsic takes here, but not in DXC. */
+  yieldToRival(): void {
+    if (this.hasRival) this.refuse();
   }
 
   expectCount(least: number, most = least): void {
@@ -53,7 +61,7 @@ export class Call {
   converted(index: number, type: HlslType): Expression {
     const arg = this.args[index];
     if (arg?.type === type) return arg.node;
-    if (!arg || conversionCost(arg, type) >= IMPOSSIBLE) {
+    if (!arg || conversionCost(this.c.types, arg, type) >= IMPOSSIBLE) {
       this.refuse(`argument ${index + 1} must be ${type.name}`);
     }
     return coerce(this.c, arg, type);

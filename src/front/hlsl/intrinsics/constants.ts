@@ -3,6 +3,7 @@ import { Scope } from "../../../spirv/grammar/enums.generated.js";
 import type { Context } from "../state/context.js";
 import { Typed } from "../state/typed.js";
 import { descriptorHeap } from "../values/heaps.js";
+import { BarrierFlag } from "./memory.js";
 
 const CONSTANTS: Record<string, number | undefined> = {
   RAY_FLAG_NONE: 0,
@@ -16,6 +17,15 @@ const CONSTANTS: Record<string, number | undefined> = {
   RAY_FLAG_CULL_NON_OPAQUE: 0x80,
   RAY_FLAG_SKIP_TRIANGLES: 0x100,
   RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES: 0x200,
+
+  RAYQUERY_FLAG_NONE: 0,
+  RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS: 1,
+  UAV_MEMORY: BarrierFlag.Views,
+  GROUP_SHARED_MEMORY: BarrierFlag.GroupShared,
+  ALL_MEMORY: BarrierFlag.AllMemory,
+  GROUP_SYNC: BarrierFlag.GroupSync,
+  GROUP_SCOPE: BarrierFlag.GroupScope,
+  DEVICE_SCOPE: BarrierFlag.DeviceScope,
   HIT_KIND_TRIANGLE_FRONT_FACE: 0xfe,
   HIT_KIND_TRIANGLE_BACK_FACE: 0xff,
   COMMITTED_NOTHING: 0,

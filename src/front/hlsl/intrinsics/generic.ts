@@ -19,7 +19,7 @@ import type { TypeTable } from "../state/type-table.js";
 import { Typed } from "../state/typed.js";
 import { hasRows, type HlslType, isBool, isFloat, isNumeric } from "../state/types.js";
 import { byRows, untyped } from "../values/conversions.js";
-import { type Argument, commonScalar, commonShape, isUntyped } from "../values/costs.js";
+import { type Argument, commonScalar, intrinsicShape, isUntyped } from "../values/costs.js";
 import type { Call, Handler } from "./call.js";
 
 /** The scalars that an intrinsic takes. Others are converted. */
@@ -51,8 +51,8 @@ export function meet(call: Call, domain: Domain, count = call.args.length): Hlsl
   let widest: Argument = args[0];
   for (let i = 1; i < count; i++) {
     const arg = args[i];
-    shape = (isNumeric(arg.type) && commonShape(shape, arg.type)) || call.refuse();
-    const type = commonScalar(widest, arg);
+    shape = isNumeric(arg.type) ? intrinsicShape(call.c.types, shape, arg.type) : call.refuse();
+    const type = commonScalar(call.c.types, widest, arg);
     const { literal, ways } = isUntyped(arg) ? widest : arg;
     widest = { type, literal, ways };
   }

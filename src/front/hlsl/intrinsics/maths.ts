@@ -4,6 +4,7 @@ import type { Opcode } from "../../../ir/opcodes.js";
 import {
   BOOL,
   F32,
+  F64,
   I32,
   intType,
   Member,
@@ -69,8 +70,8 @@ const DERIVATIVES: readonly (readonly [string, Op])[] = [
 /** Vulkan takes derivatives of 32-bit floats alone. */
 const derivative =
   (op: Op): Formula =>
-  ([x], type, { c, tree, name }) => {
-    c.stage.requireDerivatives(`'${name}'`);
+  ([x], type, { c, tree }) => {
+    c.stage.useDerivatives();
     const wide = convert(tree, x, F32);
     return convert(tree, tree.operation(op, wide.type, [wide]), type.scalar);
   };
@@ -181,6 +182,15 @@ function picking(
   };
 }
 
+/** DXC has it only for doubles, so shaders bring their own for floats. */
+function fusedMultiplyAdd(): Handler {
+  const handler = generic(Domain.Float, "T (T, T, T)", Std.Fma);
+  return (call) => {
+    if (!call.args.some(({ type }) => type.scalar.ir === F64)) call.yieldToRival();
+    return handler(call);
+  };
+}
+
 export const mathRows = (): Row[] => [
   ...UNARY.map(([name, op, domain = Domain.Single]): Row => [name, generic(domain, "T (T)", op)]),
   ...DERIVATIVES.map(([name, op]): Row => [name, generic(Domain.Single, "T (T)", derivative(op))]),
@@ -219,7 +229,7 @@ export const mathRows = (): Row[] => [
       formula((m, a, b, c) => m.add(m.times(a, b), c)),
     ),
   ],
-  ["fma", generic(Domain.Float, "T (T, T, T)", Std.Fma)],
+  ["fma", fusedMultiplyAdd()],
   ["atan2", generic(Domain.Single, "T (T, T)", Std.Atan2)],
   ["pow", generic(Domain.Single, "T (T, T)", Std.Pow)],
   ["fmod", generic(Domain.Float, "T (T, T)", Op.FRem)],

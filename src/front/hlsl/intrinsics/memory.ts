@@ -51,7 +51,12 @@ export function finishAtomic(
   scope: Scope,
   opcodeType = type,
 ): Typed {
-  const { name, args } = call;
+  const { c, tree, args } = call;
+  const name = call.name.replace(/(?:64|Float(?:Bitwise)?)$/, "");
+  // These take floats, and work on their bits.
+  const given = call.name.includes("Float") ? c.types.float : type;
+  const as = (to: HlslType, value: Expression): Expression =>
+    given === type ? value : tree.operation(Op.Bitcast, to.ir, [value]);
   const op = opcodeFor(ATOMICS[name] as ByScalar, opcodeType.ir);
   if (op === Op.Nop) call.refuse("it takes integers");
   const count = name.includes("Compare") ? 2 : 1;
@@ -60,9 +65,11 @@ export function finishAtomic(
     count + (name.endsWith("Store") ? 1 : 2),
   );
   const held = call.steps.hold(pointer);
-  const values = Array.from({ length: count }, (_, i) => call.value(i + 1, type)).reverse();
+  const values = Array.from({ length: count }, (_, i) =>
+    as(type, call.value(i + 1, given)),
+  ).reverse();
   const old = call.steps.hold(atomic(call.tree, op, type.ir, held, scope, values));
-  if (args.length > count + 1) call.output(count + 1, type, old);
+  if (args.length > count + 1) call.output(count + 1, given, as(given, old));
   return call.done();
 }
 
@@ -122,7 +129,38 @@ const barrierHandler =
     return c.effect(barrier(c, scope, memory, waits));
   };
 
+/** The flags of Shader Model 6.8's `Barrier`. */
+export const enum BarrierFlag {
+  Views = 1,
+  GroupShared = 2,
+  AllMemory = 15,
+  GroupSync = 1,
+  GroupScope = 2,
+  DeviceScope = 4,
+}
+
+/** Its first argument is flags for kinds of memory, or one resource. */
+function flaggedBarrier(call: Call): Typed {
+  const { c, args } = call;
+  call.expectCount(2);
+  const flagsAt = (index: number): number =>
+    (call.converted(index, c.types.uint).value as number | undefined) ??
+    c.fail("not-constant", "the flags of a barrier must be constants");
+  const kinds = args[0].type.object?.isWritable ? BarrierFlag.Views : flagsAt(0);
+  const flags = flagsAt(1);
+  const hasGroups = WORKGROUP_STAGES.includes(c.stage.stage);
+  const waits = (flags & BarrierFlag.GroupSync) !== 0;
+  const memory =
+    (kinds & BarrierFlag.Views ? DEVICE_MEMORY : 0) |
+    (kinds & BarrierFlag.GroupShared && hasGroups ? MemorySemantics.WorkgroupMemory : 0);
+  if (waits) c.stage.require("GROUP_SYNC", WORKGROUP_STAGES);
+  if (!waits && !memory) return c.effect();
+  const isWide = (flags & BarrierFlag.DeviceScope) !== 0 || !hasGroups;
+  return c.effect(barrier(c, isWide ? Scope.Device : Scope.Workgroup, memory, waits));
+}
+
 export const memoryRows = (): Row[] => [
+  ["Barrier", flaggedBarrier],
   [Object.keys(ATOMICS).join(" "), interlocked],
   ...BARRIERS.map(([name, scope, memory]): Row => [
     `${name}MemoryBarrier ${name}MemoryBarrierWithGroupSync`,

@@ -81,7 +81,7 @@ function sample(call: Call, texture: Typed, extras: readonly Extra[]): Typed {
   call.expectCount(2, next + 1);
 
   const isImplicit = !options.lod && !options.gradientX;
-  if (isImplicit) c.stage.requireDerivatives(`'${name}'`);
+  if (isImplicit) c.stage.useDerivatives();
   if (options.reference) {
     const op = isImplicit ? Op.ImageSampleDrefImplicitLod : Op.ImageSampleDrefExplicitLod;
     const scalar = wideTexel(c, texture).scalar;
@@ -158,7 +158,7 @@ function gather(call: Call, texture: Typed): Typed {
 function levelOfDetail(call: Call, texture: Typed): Typed {
   const { c, tree, name } = call;
   call.expectCount(2);
-  c.stage.requireDerivatives(`'${name}'`);
+  c.stage.useDerivatives();
   const both = tree.operation(
     Op.ImageQueryLod,
     vectorOf(F32, 2),
@@ -173,5 +173,7 @@ export const samplingMethods = (): MethodRow[] => [
     (call, texture) => sample(call, texture, extras),
   ]),
   [["", ...CHANNELS].map((channel) => `Gather${channel} GatherCmp${channel}`).join(" "), gather],
-  ["CalculateLevelOfDetail CalculateLevelOfDetailUnclamped", levelOfDetail],
+  // Its texture is a view of unsigned integers with one channel, which holds a texel's bits.
+  ["GatherRaw", gather],
+  ["CalculateLevelOfDetail  CalculateLevelOfDetailUnclamped", levelOfDetail],
 ];

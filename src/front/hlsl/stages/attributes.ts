@@ -145,12 +145,8 @@ export function workgroupSizeOf(c: Context, fn: UserFunction): Instruction[] {
 export function addDerivativeMode(c: Context, [x, y, z]: readonly number[]): void {
   if (x % 2 === 0 && y % 2 === 0) return c.stage.addMode(ExecutionMode.DerivativeGroupQuadsKHR);
   // Without a mode, a quad is a row already.
-  if (!c.stage.usesDerivatives) return;
-  if (y === 1 && z === 1 && x % 4 === 0)
-    return c.stage.addMode(ExecutionMode.DerivativeGroupLinearKHR);
-  c.fail("wrong-stage", "derivatives need numthreads of (4n, 1, 1) or (2n, 2m, z)", {
-    hint: "use SampleLevel",
-  });
+  if (c.stage.usesDerivatives && y === 1 && z === 1 && x % 4 === 0)
+    c.stage.addMode(ExecutionMode.DerivativeGroupLinearKHR);
 }
 
 /** No output can say it, so it is left to the pipeline. */

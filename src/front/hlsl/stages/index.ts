@@ -19,6 +19,7 @@ import {
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { compare, EQUAL } from "../../shared/operators.js";
+import { Passing } from "../../shared/signatures.js";
 import {
   type EntryDefinition,
   type FunctionDefinition,
@@ -29,9 +30,10 @@ import { attributeCount, attributeInteger, attributeText } from "../check/attrib
 import { barrier } from "../intrinsics/memory.js";
 import type { Context } from "../state/context.js";
 import { WORKGROUP_STAGES } from "../state/stage.js";
+import type { HlslType } from "../state/types.js";
 import type { UserFunction } from "../state/user-function.js";
 import { type Direction, OUTPUT } from "../state/varyings.js";
-import { type Attribute, findAttribute } from "../syntax/ast.js";
+import { type Attribute, type Declarator, findAttribute } from "../syntax/ast.js";
 import {
   addAttributeModes,
   addClipPlanes,
@@ -62,13 +64,25 @@ export function findEntryFunction(c: Context, name: string, position = NOWHERE):
   return fail("missing-entry-point", `there is no function '${name}'`, position, { hint });
 }
 
+const holdsFactors = (declarator: Declarator | undefined, type: HlslType): boolean =>
+  /^SV_(?:Inside)?TessFactor/i.test(declarator?.semantic ?? "") ||
+  type.fields.some((field) => holdsFactors(field.declarator, field.type));
+
+const givesFactors = ({ syntax, result, parameters, passing }: UserFunction): boolean =>
+  holdsFactors(syntax.head, result) ||
+  parameters.some(
+    (type, i) => passing[i] !== Passing.In && holdsFactors(syntax.parameters[i], type),
+  );
+
 function patchConstantFunction(c: Context, attribute: Attribute): UserFunction {
   const name = attributeText(attribute);
   if (name.includes("::") && !c.userFunctions.some((fn) => fn.name === name)) {
     const message = "as in DXC, a patch constant function is named without its namespace";
     fail("invalid-attribute", message, attribute.position);
   }
-  return findEntryFunction(c, name, attribute.position);
+  // Of several overloads, DXC takes the last that gives tessellation factors.
+  const fits = (fn: UserFunction): boolean => fn.name === name && canStart(fn) && givesFactors(fn);
+  return c.userFunctions.filter(fits).at(-1) ?? findEntryFunction(c, name, attribute.position);
 }
 
 /** Every control point runs the entry point. Then the first runs the patch constant function. */
@@ -127,6 +141,7 @@ function finishModes(c: Context, size: Instruction[] | undefined): void {
     if (!stage.modes.some(({ mode }) => modes.includes(mode)))
       c.fail("bad-entry-point", `a ${stage.stage} shader needs a parameter for ${what}`);
   }
+
   if (stage.stage === "geometry" && stage.streams.length === 0)
     stage.addMode(ExecutionMode.OutputPoints);
   if (size && (stage.usesDerivatives || stage.usesQuads)) addDerivativeMode(c, size.map(numberOf));

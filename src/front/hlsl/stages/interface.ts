@@ -19,7 +19,14 @@ import {
 } from "../state/types.js";
 import type { Direction } from "../state/varyings.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
-import { ArrayPort, SlicePort, StructPort, VaryingPort } from "./ports.js";
+import {
+  ArrayPort,
+  Direct3DPositionPort,
+  SlicePort,
+  StructPort,
+  VaryingPort,
+  ZeroPort,
+} from "./ports.js";
 import { type SystemValue, systemValue } from "./semantics.js";
 
 const MAX_VARYING_SCALARS = 4096;
@@ -121,6 +128,8 @@ function builtInPort(
   if (INTERPOLATED.includes(builtIn)) {
     interpolate(variable, lineage.modifiers & (Modifier.Centroid | Modifier.Sample));
   }
+  if (builtIn === BuiltIn.FragCoord && c.options.invertsPositionW)
+    return new Direct3DPositionPort(c, type, variable, stored);
   if (count === undefined) return new VaryingPort(c, type, variable, stored);
   return new SlicePort(
     c,
@@ -158,12 +167,17 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
   if (!isNumeric(innermost(type)))
     c.fail("invalid-semantic", `a value of type ${type.name} cannot pass between stages`);
 
-  const stored = withoutBools(c, type);
+  const written = isOutput || !semantic ? 0 : varyings.writtenWidth(semantic.name, semantic.next);
+  const wide = written > type.size ? c.types.vector(type.scalar, written) : type;
+  const stored = withoutBools(c, wide);
   const slots = locationCount(stored.ir);
   const index = semantic ? (semantic.next += slots) - slots : 0;
   const attribute = findAttribute(attributes, "vk::builtin");
   const meaning = attribute ? attributeText(attribute) : semantic?.name;
   const isSystem = meaning !== undefined && (attribute !== undefined || meaning.startsWith("SV_"));
+  // A pixel's primitive was not culled.
+  if (meaning === "SV_CULLPRIMITIVE" && stage === "fragment" && !isOutput)
+    return new ZeroPort(c, type);
   const value = isSystem ? systemValue(meaning, stage, direction, position) : undefined;
   if (value && varyings.isInOtherStream(value.builtIn, direction)) {
     const difference = `Vulkan allows ${meaning} in only one stream, so '${name}' would be a plain output`;

@@ -13,9 +13,9 @@ import { attributeChoice } from "../check/attributes.js";
 import type { Context } from "../state/context.js";
 import type { Port, Redirection } from "../state/stage.js";
 import { placeOf, type Typed } from "../state/typed.js";
-import { Form, type HlslType, isNumeric } from "../state/types.js";
+import { Form, hasBitFields, type HlslType, isNumeric } from "../state/types.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
-import { reselect } from "../values/places.js";
+import { reselect, upTo } from "../values/places.js";
 import { openPort } from "./interface.js";
 import { StructPort, VaryingPort } from "./ports.js";
 
@@ -39,20 +39,31 @@ export function checkTopology({ stage, types }: Context, attributes: readonly At
   fail("invalid-attribute", message, attribute.position);
 }
 
+function refusePart(c: Context): never {
+  return c.fail("unsupported-feature", "this output of a mesh shader can only be written whole");
+}
+
 function redirectionTo(c: Context, whole: Port): Redirection {
   const { tree } = c;
   return (place, value) => {
     const path: Expression[] = [];
     for (let node = place; isSelection(node); node = node.operands[0]) path.unshift(node);
-    const vertex =
-      path.shift()?.operands[1] ??
-      c.fail("unsupported-feature", "a mesh shader's outputs are written element by element");
+    const vertex = path.shift()?.operands[1];
+    if (!vertex) {
+      const each = (all: Expression, i: number): Expression =>
+        whole.write(tree.part(all, i), tree.int(i));
+      return tree.bind(value, (all) =>
+        tree.discarded(upTo(all.type.count).map((i) => each(all, i))),
+      );
+    }
     let port = whole;
-    while (port instanceof StructPort && path.length > 0)
-      port = port.fields[(path.shift() as Expression).member];
+    while (port instanceof StructPort && path.length > 0) {
+      const { member } = path.shift() as Expression;
+      if (hasBitFields(port.type) || port.type.fields[member].stored) refusePart(c);
+      port = port.fields[member];
+    }
     if (path.length === 0) return tree.bind(value, (held) => port.write(held, vertex));
-    if (!(port instanceof VaryingPort) || port.stored.ir !== port.type.ir)
-      c.fail("unsupported-feature", "this output of a mesh shader can only be written whole");
+    if (!(port instanceof VaryingPort) || port.stored.ir !== port.type.ir) refusePart(c);
     return tree.assign(
       path.reduce((base, selection) => reselect(tree, selection, base), port.place(vertex)),
       value,

@@ -33,8 +33,12 @@ const PRIMITIVES: readonly Primitive[] = [
 
 const MAX_VERTICES = 6;
 
-const primitiveOf = (modifiers: Modifier): Primitive | undefined =>
-  PRIMITIVES.find(([modifier]) => modifiers & modifier);
+/** Vulkan gives a geometry shader no patches, so one comes as the primitive of as many vertices. */
+const primitiveOf = (modifiers: Modifier, { object, count }: HlslType): Primitive | undefined =>
+  PRIMITIVES.find(
+    ([modifier, , vertices]) =>
+      modifiers & modifier || (object?.family === Family.Patch && count === vertices),
+  );
 
 const STREAM_MODES: Record<string, ExecutionMode> = {
   PointStream: ExecutionMode.OutputPoints,
@@ -86,7 +90,7 @@ export class EntryCall {
     if (stage === "mesh" && modifiers & Modifier.Payload)
       return this.exchanged(parameter, type, StorageClass.TaskPayloadWorkgroupEXT);
     if (stage === "mesh" && passing !== Passing.In) return meshOutput(c, parameter, type);
-    const primitive = stage === "geometry" ? primitiveOf(modifiers) : undefined;
+    const primitive = stage === "geometry" ? primitiveOf(modifiers, type) : undefined;
     if (primitive) return this.primitive(parameter, type, primitive);
     if (type.object?.family === Family.Patch) return this.vertices(parameter, type, type.count);
     return this.plain(parameter, type, passing);
@@ -122,13 +126,13 @@ export class EntryCall {
   private vertices(parameter: Declarator, type: HlslType, count: number): Supply {
     const { c, controlPoints } = this;
     const isWritten = controlPoints && type.object?.name === "OutputPatch";
-    if (isWritten && controlPoints.type !== type.element)
-      c.fail("invalid-parameter", `the control points are of type ${controlPoints.type.name}`);
     if (isWritten && count > c.stage.controlPoints)
       c.fail("invalid-parameter", `the patch has only ${c.stage.controlPoints} control points`);
-    const port = isWritten
-      ? controlPoints
-      : openPort(c, parameter, type.element, { storage: StorageClass.Input, count });
+    const direction: Direction = isWritten
+      ? { storage: StorageClass.Output, count: c.stage.controlPoints, isReadBack: true }
+      : { storage: StorageClass.Input, count };
+    const isSame = isWritten && controlPoints.type === type.element;
+    const port = isSame ? controlPoints : openPort(c, parameter, type.element, direction);
     return () => new Typed(type, readAll(c, port, type, count));
   }
 

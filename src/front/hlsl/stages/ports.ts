@@ -1,4 +1,6 @@
 // A stage's parameters and result are taken apart into varyings. A port joins the parts again.
+import { F32 } from "../../../ir/types.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { Expression, Variable } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import type { Port } from "../state/stage.js";
@@ -23,7 +25,7 @@ const recast = (c: Context, value: Expression, from: HlslType, to: HlslType): Ex
 /** One varying, whose type may be larger than the user's or have other components. */
 export class VaryingPort implements Port {
   constructor(
-    private readonly c: Context,
+    protected readonly c: Context,
     readonly type: HlslType,
     readonly variable: Variable,
     readonly stored: HlslType,
@@ -39,6 +41,32 @@ export class VaryingPort implements Port {
 
   write(value: Expression, vertex?: Expression): Expression {
     return this.c.tree.assign(this.place(vertex), recast(this.c, value, this.type, this.stored));
+  }
+}
+
+/** A pixel's position, with the depth in view space for its w, as in Direct3D. */
+export class Direct3DPositionPort extends VaryingPort {
+  override place(): Expression {
+    const { tree } = this.c;
+    const position = tree.variable(this.variable);
+    const w = tree.operation(Op.FDiv, F32, [tree.filled(F32, 1), tree.part(position, 3)]);
+    return tree.construct(position.type, [tree.slice(position, 0, 3), w]);
+  }
+}
+
+/** An input that has no varying, because it is always 0. */
+export class ZeroPort implements Port {
+  constructor(
+    private readonly c: Context,
+    readonly type: HlslType,
+  ) {}
+
+  read(): Expression {
+    return this.c.tree.filled(this.type.ir, 0);
+  }
+
+  write(value: Expression): Expression {
+    return value;
   }
 }
 

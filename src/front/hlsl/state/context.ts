@@ -81,6 +81,8 @@ export class Context extends Unit {
   templateInstances = 0;
   callDepth = 0;
 
+  /** True under a constant condition that does not hold. */
+  isDead = false;
   /** False in the operand of `sizeof` or `__decltype`. */
   isEvaluated = true;
   /** Some function assigns a resource to an output parameter, so no argument is sure to last. */
@@ -136,6 +138,11 @@ export class Context extends Unit {
 
   declare(name: string, position: Position, meaning: Meaning, scope = this.scope): void {
     if (name === "") return;
+    this.checkUndeclared(name, position, scope, meaning);
+    scope.set(name, meaning, position, scope.isNamespace ? ++this.declarationCount : 0);
+  }
+
+  checkUndeclared(name: string, position: Position, scope: Scope, meaning?: Meaning): void {
     const earlier = scope.own(name);
     // As in C++, a variable may take the name of a struct, and a typedef may be repeated.
     const old = earlier?.meaning;
@@ -143,13 +150,12 @@ export class Context extends Unit {
       !old ||
       old.kind === Entity.Broken ||
       (old.kind === Entity.Type &&
-        (meaning.kind === Entity.Type ? meaning.type === old.type : old.type.name === name));
+        (meaning?.kind === Entity.Type ? meaning.type === old.type : old.type.name === name));
     if (!isAllowed) {
       fail("redeclaration", `'${name}' is already declared`, position, {
         notes: [{ message: "the earlier declaration is here", position: earlier?.position }],
       });
     }
-    scope.set(name, meaning, position, scope.isNamespace ? ++this.declarationCount : 0);
   }
 
   within<T>(scope: Scope, work: () => T, horizon = this.horizon): T {
@@ -161,6 +167,18 @@ export class Context extends Unit {
     } finally {
       this.scope = outer;
       this.horizon = outerHorizon;
+    }
+  }
+
+  /** Runs `work`, which checks code that runs only if `condition` has this truth. */
+  under<T>(condition: Expression, truth: boolean, work: () => T): T {
+    if (condition.value === undefined || Boolean(condition.value) === truth) return work();
+    const { isDead } = this;
+    this.isDead = true;
+    try {
+      return work();
+    } finally {
+      this.isDead = isDead;
     }
   }
 

@@ -1,14 +1,7 @@
 // Where a buffer's members go, under each of DXC's four sets of rules.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import {
-  Layout,
-  type LayoutRules,
-  type MemberWishes,
-  type Placement,
-  STD140,
-  STD430,
-} from "../../../ir/layout.js";
+import { Layout, type LayoutRules, type Placement, STD140, STD430 } from "../../../ir/layout.js";
 import type { Module } from "../../../ir/module.js";
 import {
   containsType,
@@ -22,7 +15,7 @@ import {
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { HlslLayout, HlslOptions } from "../options.js";
 import type { Offset } from "../syntax/ast.js";
-import { Form, hasRows, type HlslType, identifierFor, innermost, isFloat } from "./types.js";
+import { type HlslType, identifierFor } from "./types.js";
 
 const REGISTERS: LayoutRules = { packsVectors: true, aggregateAlignment: 16, relaxesVectors: true };
 /** As in C: a struct ends with the padding that an array of it would need. */
@@ -45,14 +38,7 @@ const MAX_OFFSET = 0x7fffffff;
 interface Placing {
   readonly offset: Offset | undefined;
   readonly byRows: boolean;
-  /** The IR has no such matrix, and an array of rows cannot be stored by columns. */
-  readonly isUnplaceable: boolean;
-  readonly isSpread: boolean;
 }
-
-/** A matrix that is a vector in the IR, though Direct3D gives each of its scalars a register. */
-export const isSpreadMatrix = (type: HlslType, byRows: boolean): boolean =>
-  type.form === Form.Matrix && !hasRows(type) && (byRows ? type.rows : type.columns) > 1;
 
 export class Layouts {
   private placings: Map<Member, Placing> | undefined = undefined;
@@ -66,12 +52,8 @@ export class Layouts {
     private readonly options: HlslOptions,
   ) {}
 
-  wish(member: Member, type: HlslType, byRows: boolean, offset?: Offset): void {
-    const leaf = innermost(type);
-    const isUnplaceable = hasRows(leaf) && !isFloat(leaf) && !byRows;
-    const isSpread = isSpreadMatrix(leaf, byRows);
-    if (offset === undefined && !byRows && !isUnplaceable && !isSpread) return;
-    (this.placings ??= new Map()).set(member, { offset, byRows, isUnplaceable, isSpread });
+  wish(member: Member, byRows: boolean, offset?: Offset): void {
+    if (offset || byRows) (this.placings ??= new Map()).set(member, { offset, byRows });
   }
 
   /** As `sizeof` and byte-address buffers see a type. */
@@ -83,7 +65,7 @@ export class Layouts {
   }
 
   /** Whether constants in this storage are packed into Direct3D's registers, as a tbuffer's are too. */
-  hasRegisters(storage: StorageClass): boolean {
+  private hasRegisters(storage: StorageClass): boolean {
     const isBuffer = storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer;
     return isBuffer && this.options.layout === "directx";
   }
@@ -122,7 +104,7 @@ export class Layouts {
     );
     if (known) return known.pointer;
     const member = new Member("value", type.ir, position);
-    this.wish(member, type, this.options.isRowMajor);
+    this.wish(member, this.options.isRowMajor);
     const block = this.block(
       structOf(`${identifierFor(type.name)}Address`, [member]),
       StorageClass.PhysicalStorageBuffer,
@@ -134,24 +116,11 @@ export class Layouts {
   }
 
   private layoutFor(rules: LayoutRules): Layout {
-    return new Layout(this.module, rules, (member) => this.wishesOf(member, rules));
-  }
-
-  /** A row of HLSL is a column of the IR, so the two words swap their meanings. */
-  private wishesOf(member: Member, rules: LayoutRules): MemberWishes {
-    const placing = this.placings?.get(member);
-    if (placing?.isUnplaceable) {
-      const message = "a column-major matrix in a buffer must hold floats";
-      fail("unsupported-feature", message, member.position, { hint: "declare it row_major" });
-    }
-    if (placing?.isSpread && rules === REGISTERS) {
-      const message =
-        "in DirectX's layout, a struct of constants cannot hold a column-major 1xN or a row-major Nx1 matrix";
-      fail("unsupported-feature", message, member.position, {
-        hint: "declare it in the cbuffer itself, or as an array",
-      });
-    }
-    return { offset: placing?.offset?.bytes, rowMajor: !placing?.byRows };
+    return new Layout(this.module, rules, (member) => {
+      const placing = this.placings?.get(member);
+      // A row of HLSL is a column of the IR, so the two words swap their meanings.
+      return { offset: placing?.offset?.bytes, rowMajor: !placing?.byRows };
+    });
   }
 }
 
@@ -178,13 +147,8 @@ function placeAfterExplicit(
   const rank = (member: Member): number => offsetOf(member)?.bytes ?? Number.MAX_VALUE;
   const sorted = [...members].sort((a, b) => rank(a) - rank(b));
   placed(sorted).forEach(({ offset: bytes }, i) => {
-    placings.set(sorted[i], {
-      byRows: false,
-      isUnplaceable: false,
-      isSpread: false,
-      ...placings.get(sorted[i]),
-      offset: { bytes, source },
-    });
+    const byRows = placings.get(sorted[i])?.byRows ?? false;
+    placings.set(sorted[i], { byRows, offset: { bytes, source } });
   });
 }
 

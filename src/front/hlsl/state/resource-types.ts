@@ -13,7 +13,7 @@ import {
 } from "../../../ir/types.js";
 import { Dim, ImageFormat, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Family, type ObjectKind } from "../syntax/objects.js";
-import { Form, type HlslType, identifierFor, innermost } from "./types.js";
+import { Form, hasRows, type HlslType, identifierFor, innermost, isFloat } from "./types.js";
 import type { Unit } from "./unit.js";
 
 /** The formats that DXC infers, for one, two and four components. */
@@ -66,11 +66,12 @@ export function storageOf({ family, letter }: ObjectKind): StorageClass {
   return isBuffer ? StorageClass.StorageBuffer : StorageClass.UniformConstant;
 }
 
-function arrayBlock(unit: Unit, type: HlslType): Type {
-  const { family, name } = type.object as ObjectKind;
-  const element = family === Family.Bytes ? unit.types.uint : type.element;
-  const member = new Member("data", unit.module.arrayOf(element.ir, 0), unit.tree.position);
-  unit.layouts.wish(member, element, type.isRowMajor);
+/** The contents of a buffer that is seen as an array of `element`. */
+export function arrayBlock(unit: Unit, type: HlslType, element: HlslType): Type {
+  const { name } = type.object as ObjectKind;
+  const { ir } = storedForm(unit, element, type.isRowMajor) ?? element;
+  const member = new Member("data", unit.module.arrayOf(ir, 0), unit.tree.position);
+  unit.layouts.wish(member, type.isRowMajor);
   if (element.size === 0)
     unit.fail("unsupported-feature", `the elements of this ${name} are empty`);
   return unit.layouts.block(
@@ -92,6 +93,27 @@ export function storedType(unit: Unit, type: HlslType, storage: StorageClass): T
     case Family.Constants:
       return unit.layouts.blockLike(type.element.ir, storage);
     default:
-      return arrayBlock(unit, type);
+      return arrayBlock(unit, type, family === Family.Bytes ? unit.types.uint : type.element);
   }
+}
+
+// SPIR-V can only lay out matrices of floats. The others are arrays of rows in the IR, and a matrix
+// of one row or column is a vector. Where a buffer wants one of these in another shape, its member
+// is an array of the lines that the buffer has, and the shader sees that through a view.
+
+/** The type in memory, where that is not `type`: see values/stored-matrices.ts. */
+export function storedForm(unit: Unit, type: HlslType, byRows: boolean): HlslType | undefined {
+  const { types } = unit;
+  if (type.form === Form.Array) {
+    const element = storedForm(unit, type.element, byRows);
+    return element && types.array(element, type.count);
+  }
+  if (type.form !== Form.Matrix) return undefined;
+  if (hasRows(type)) {
+    const column = types.vector(type.scalar, type.rows);
+    return isFloat(type) || byRows ? undefined : types.array(column, type.columns);
+  }
+  // Direct3D gives each line of a constant a register, even if it has only one scalar.
+  const isSpread = unit.options.layout === "directx" && (byRows ? type.rows : type.columns) > 1;
+  return isSpread ? types.array(type.scalar, type.size) : undefined;
 }

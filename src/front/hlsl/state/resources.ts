@@ -1,12 +1,12 @@
 // The shader's descriptors, and the variables that stand for them.
 import { decorate } from "../../../ir/annotations.js";
-import { I32, Member, pointerTo, structOf, type Type } from "../../../ir/types.js";
+import { I32, Member, pointerTo, structOf, type Type, U64 } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Role, Variable } from "../../shared/tree.js";
 import type { Register } from "../syntax/ast.js";
-import { Family, type ObjectKind } from "../syntax/objects.js";
-import { storageOf, storedType } from "./resource-types.js";
-import type { HlslType, Pointers } from "./types.js";
+import type { ObjectKind } from "../syntax/objects.js";
+import { arrayBlock, storageOf, storedType } from "./resource-types.js";
+import type { Companion, HlslType, Pointers } from "./types.js";
 import type { Unit } from "./unit.js";
 
 /** What a declaration says of its binding. */
@@ -37,6 +37,7 @@ export interface Descriptor extends Bound {
   readonly type: HlslType;
 
   counter: Variable | undefined;
+  longs: Variable | undefined;
   /** What is wrong with its declaration, but is an error only if it is used. */
   flaw: string | undefined;
 }
@@ -56,8 +57,8 @@ export class ResourceTable {
   hasStructs = false;
   /** Some ticket is redeemed that is not known from the source. */
   hasOpenTickets = false;
-  /** The types of buffer whose counter is reached through such a ticket. */
-  openlyCounted: Set<HlslType> | undefined = undefined;
+  /** The types of buffer that have a companion reached through such a ticket. */
+  openCompanions: Map<HlslType, Companion> | undefined = undefined;
 
   constructor(private readonly unit: Unit) {}
 
@@ -67,14 +68,20 @@ export class ResourceTable {
     const object = type.object as ObjectKind;
     const storage = storageOf(object);
     const contents = pointerTo(storedType(unit, type, storage), storage);
-    if (object.family !== Family.Structured || !object.isWritable) {
-      return (type.pointers = { contents, counter: undefined });
-    }
-    const counter = structOf("Counter", [new Member("count", I32, unit.tree.position)]);
-    return (type.pointers = {
-      contents,
-      counter: pointerTo(unit.layouts.block(counter, storage), storage),
-    });
+    return (type.pointers = { contents });
+  }
+
+  companionPointer(type: HlslType, which: Companion): Type {
+    const { unit } = this;
+    const storage = StorageClass.StorageBuffer;
+    const block = (): Type =>
+      which === "longs"
+        ? arrayBlock(unit, type, unit.types.scalarFor(U64))
+        : unit.layouts.block(
+            structOf("Counter", [new Member("count", I32, unit.tree.position)]),
+            storage,
+          );
+    return (this.pointersOf(type)[which] ??= pointerTo(block(), storage));
   }
 
   add(
@@ -95,6 +102,7 @@ export class ResourceTable {
       variable,
       wishes,
       counter: undefined,
+      longs: undefined,
       flaw: undefined,
     };
     this.descriptors.push(descriptor);
@@ -102,20 +110,17 @@ export class ResourceTable {
     return descriptor;
   }
 
-  /** A buffer has a counter only if something counts. */
-  counterOf(descriptor: Descriptor): Variable {
-    if (descriptor.counter) return descriptor.counter;
+  /** A buffer has one only if something uses it. A view shares its buffer's binding. */
+  companionOf(descriptor: Descriptor, which: Companion): Variable {
+    const known = descriptor[which];
+    if (known) return known;
     const { variable: buffer, type, count, wishes } = descriptor;
-    const { element, storage } = this.pointersOf(type).counter as Type;
-    const variable = this.variable(
-      `${buffer.name}Counter`,
-      element,
-      storage,
-      count,
-      buffer.position,
-    );
-    this.bound.push({ variable, wishes, owner: descriptor });
-    return (descriptor.counter = variable);
+    const { element, storage } = this.companionPointer(type, which);
+    const name = `${buffer.name}${which === "counter" ? "Counter" : "Longs"}`;
+    const variable = this.variable(name, element, storage, count, buffer.position);
+    if (which === "counter") this.bound.push({ variable, wishes, owner: descriptor });
+    else if (this.unit.isReachable) decorate(buffer, Decoration.Aliased);
+    return (descriptor[which] = variable);
   }
 
   private variable(

@@ -14,6 +14,8 @@ export const enum Entity {
   Functions,
   Namespace,
   Template,
+  /** A template's parameter that stands for one such as `vector`. */
+  BuiltInTemplate,
   /** Its declaration had an error, so its uses get none. */
   Broken,
 }
@@ -21,7 +23,7 @@ export const enum Entity {
 export type Meaning =
   | { readonly kind: Entity.Value; readonly use: () => Typed }
   | { readonly kind: Entity.Type; readonly type: HlslType; readonly modifiers: Modifier }
-  | { readonly kind: Entity.Field; readonly owner: HlslType; readonly field: Field }
+  | { readonly kind: Entity.Field; readonly owner: HlslType; readonly path: readonly Field[] }
   | {
       readonly kind: Entity.Functions;
       readonly overloads: UserFunction[];
@@ -31,9 +33,10 @@ export type Meaning =
     }
   | { readonly kind: Entity.Namespace; readonly scope: Scope }
   | { readonly kind: Entity.Template; readonly template: Template }
+  | { readonly kind: Entity.BuiltInTemplate; readonly name: string }
   | { readonly kind: Entity.Broken };
 
-interface Declared {
+export interface Declared {
   readonly meaning: Meaning;
   readonly position: Position;
   /** Bodies are checked last, and must not see what was declared after them. 0 hides from none. */
@@ -67,6 +70,11 @@ export class Scope {
   set(name: string, meaning: Meaning, position: Position, order = 0): void {
     const declared = { meaning, position, order, isDependent: this.isInTemplate };
     (this.names ??= new Map()).set(name, declared);
+  }
+
+  shareWithParent(): void {
+    for (const [name, { meaning, position }] of this.names ?? [])
+      this.parent?.set(name, meaning, position);
   }
 
   import(scope: Scope, order = 0): void {

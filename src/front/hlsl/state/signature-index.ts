@@ -1,7 +1,7 @@
 // Finds a function among its overloads by the types of its parameters, without trying them all.
 import { Passing } from "../../shared/signatures.js";
 import { Family } from "../syntax/objects.js";
-import { Form, type HlslType, isArray } from "./types.js";
+import { Form, type HlslType } from "./types.js";
 import type { UserFunction } from "./user-function.js";
 
 /** The functions whose parameters begin with one list of types. */
@@ -18,16 +18,12 @@ class Branch {
   }
 }
 
-/** What an argument must have for some parameters to take it: a struct, or an array's length. */
+/** What an argument must have for some parameters to take it: a struct, or so many scalars. */
 type Mark = HlslType | number;
 
-const markOf = (parameter: HlslType): Mark | undefined =>
-  isArray(parameter) ? parameter.count : parameter.form === Form.Struct ? parameter : undefined;
-
 function marksOf(argument: HlslType): Mark[] {
-  if (isArray(argument)) return [argument.count];
   if (argument.object?.family === Family.Constants) return marksOf(argument.element);
-  return argument.base ? [argument, ...marksOf(argument.base)] : [argument];
+  return [argument, argument.size, ...(argument.base ? marksOf(argument.base) : [])];
 }
 
 /** Up to here, it is faster to try each. */
@@ -41,7 +37,10 @@ export class SignatureIndex {
   private unmarked: UserFunction[] | undefined = undefined;
 
   /** The list may grow. */
-  constructor(private readonly overloads: readonly UserFunction[]) {}
+  constructor(
+    private readonly overloads: readonly UserFunction[],
+    private readonly convertsStructs: boolean,
+  ) {}
 
   withSignatureOf(fn: UserFunction): UserFunction | undefined {
     if (this.overloads.length <= FEW)
@@ -64,7 +63,7 @@ export class SignatureIndex {
       if (!byMark) return [];
       // A parameter that has no argument may have a default.
       if (i >= args.length) return [...byMark.values()];
-      return marksOf(args[i].type).map((mark) => byMark.get(mark) ?? []);
+      return [...new Set(marksOf(args[i].type))].map((mark) => byMark.get(mark) ?? []);
     });
     return [this.unmarked ?? [], ...lists].flat();
   }
@@ -94,8 +93,10 @@ export class SignatureIndex {
   private listFor({ parameters, passing }: UserFunction): UserFunction[] {
     for (let i = 0; i < parameters.length; i++) {
       // An output is converted the other way.
-      const mark = passing[i] === Passing.Out ? undefined : markOf(parameters[i]);
-      if (mark === undefined) continue;
+      const type = parameters[i];
+      if (passing[i] === Passing.Out || (type.form !== Form.Array && type.form !== Form.Struct))
+        continue;
+      const mark = type.form === Form.Struct && !this.convertsStructs ? type : type.size;
       const byMark = ((this.marked ??= [])[i] ??= new Map<Mark, UserFunction[]>());
       let list = byMark.get(mark);
       if (!list) byMark.set(mark, (list = []));

@@ -67,8 +67,8 @@ export class StageState {
     this.unit.fail("wrong-stage", `${what} cannot be used in a ${this.stage} shader`);
   }
 
-  requireDerivatives(what: string): void {
-    this.require(what, ["fragment", "compute", "task", "mesh"]);
+  /** Where the stage has none, it is an error only if the optimizer leaves the instruction. */
+  useDerivatives(): void {
     this.usesDerivatives ||= this.unit.isReachable;
   }
 

@@ -5,8 +5,11 @@ import type { Typed } from "./typed.js";
 import type { HlslType } from "./types.js";
 import type { UserFunction } from "./user-function.js";
 
-/** A type, or a constant. Only here does `const` make another type: see `TypeTable.constant`. */
-export type TemplateValue = HlslType | Typed;
+/** A type, a constant or a template. Only here does `const` make a type: see `TypeTable.constant`. */
+export type TemplateValue = HlslType | Typed | Template | BuiltInTemplate;
+
+/** Its name, such as "vector". */
+type BuiltInTemplate = string;
 
 /** A template's text, and how much of the file that can see. */
 export interface TemplateSource extends TemplateSyntax {

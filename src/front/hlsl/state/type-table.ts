@@ -7,6 +7,7 @@ import {
   BOOL,
   F32,
   I32,
+  intType,
   matrixOf,
   Member,
   RAY_QUERY,
@@ -23,12 +24,22 @@ import { Form, HlslType, isFloat } from "./types.js";
 const voidType = lazy(() => new HlslType(Form.Other, "void", VOID));
 const stringType = lazy(() => new HlslType(Form.Other, "string", VOID));
 
-const scalars = lazy(() =>
-  SCALARS.map(([name, ir], rank) => {
-    const type = new HlslType(Form.Scalar, name, ir);
-    type.rank = rank;
-    type.isRelaxed = name.startsWith("min");
-    return type;
+function scalarOf(rank: number, ir: Type): HlslType {
+  const type = new HlslType(Form.Scalar, SCALARS[rank][0], ir);
+  type.rank = rank;
+  type.isMinimum = type.name.startsWith("min");
+  type.isRelaxed = type.isMinimum && ir.width === 32;
+  return type;
+}
+
+const scalars = lazy(() => SCALARS.map(([, ir], rank) => scalarOf(rank, ir)));
+
+/** With 16-bit types, `half` is `float16_t`, but the minimum-precision types stay their own. */
+const narrowScalars = lazy(() =>
+  scalars().map((wide, rank) => {
+    const narrow = SCALARS[rank][2];
+    if (!narrow) return wide;
+    return wide.isMinimum ? scalarOf(rank, narrow) : scalars()[rank - 1];
   }),
 );
 
@@ -58,18 +69,22 @@ export class TypeTable {
   readonly int = this.scalarFor(I32);
   readonly uint = this.scalarFor(U32);
   readonly float = this.scalarFor(F32);
-  private readonly scalars = scalars();
+  private readonly scalars: readonly HlslType[];
 
   private ticketStruct: Type | undefined = undefined;
   /** By their elements. */
   private objects: Map<HlslType, HlslType[]> | undefined = undefined;
-  private ids: Map<HlslType, number> | undefined = undefined;
+  private ids: Map<object, number> | undefined = undefined;
   private byKey: Map<string, HlslType> | undefined = undefined;
 
   constructor(
     private readonly module: Module,
-    private readonly has16BitTypes: boolean,
-  ) {}
+    has16BitTypes: boolean,
+    /** Before HLSL 2021, a struct converts to any other that has the same scalars. */
+    readonly convertsStructs: boolean,
+  ) {
+    this.scalars = has16BitTypes ? narrowScalars() : scalars();
+  }
 
   /** The value of a resource: see values/tickets.ts. */
   get ticket(): Type {
@@ -79,15 +94,15 @@ export class TypeTable {
     ]));
   }
 
-  /** A number that stands for the type in a key. */
-  idOf(type: HlslType): number {
-    const ids = (this.ids ??= new Map<HlslType, number>());
+  /** A number that stands for a type or a template in a key. */
+  idOf(type: object): number {
+    const ids = (this.ids ??= new Map<object, number>());
     if (!ids.has(type)) ids.set(type, ids.size);
     return ids.get(type) as number;
   }
 
-  numeric({ scalar, narrow, rows, columns }: NumericName): HlslType {
-    const component = this.scalars[this.has16BitTypes ? narrow : scalar];
+  numeric({ scalar, rows, columns }: NumericName): HlslType {
+    const component = this.scalars[scalar];
     if (rows > 0) return this.matrix(component, rows, columns);
     return columns > 0 ? this.vector(component, columns) : component;
   }
@@ -105,6 +120,12 @@ export class TypeTable {
   /** The plain scalar that is this IR type. */
   scalarFor(ir: Type): HlslType {
     return plainScalars().get(ir) as HlslType;
+  }
+
+  /** The unsigned integer that is as wide. */
+  unsigned(integer: HlslType): HlslType {
+    const { ir, isMinimum } = integer;
+    return isMinimum ? this.named("min16uint") : this.scalarFor(intType(ir.width, false));
   }
 
   vector(scalar: HlslType, count: number): HlslType {

@@ -14,6 +14,9 @@ export interface Accessor {
 export interface Ways {
   /** For a place that is not plain memory: a texel, a bit field, a matrix's swizzle. */
   readonly open?: (steps: Steps) => Accessor;
+  /** For a place whose parts lie apart, and are places of their own: all of them, and one. */
+  readonly parts?: (steps: Steps) => Typed[];
+  readonly part?: (index: Expression) => Typed;
   /** For a texel: the pointer that an atomic operation takes. */
   readonly address?: () => Expression;
   /** For what is chosen or computed from literals alone: the same in another scalar type. */

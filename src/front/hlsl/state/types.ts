@@ -35,15 +35,17 @@ export interface Field {
   /** Of the IR struct's member. Bit fields share one. */
   readonly index: number;
   readonly bits: Bits | undefined;
+  /** What that member holds, if it is not `type`: see values/stored-matrices.ts. */
+  readonly stored?: HlslType;
   /** Undefined for the base class, which is the first field. */
   readonly declarator: Declarator | undefined;
   readonly position: Position;
 }
 
-export interface Pointers {
-  readonly contents: Type;
-  readonly counter: Type | undefined;
-}
+/** What a resource can have besides its contents: a counter, or a view of its bytes as `uint64_t`. */
+export type Companion = "counter" | "longs";
+
+export type Pointers = { readonly contents: Type } & Partial<Record<Companion, Type>>;
 
 export class HlslType {
   /** The component type of a vector or matrix. Any other type is its own. */
@@ -57,7 +59,8 @@ export class HlslType {
   count = 0;
   /** In arithmetic, the scalar of lower rank converts to the other. */
   rank = 0;
-  /** A minimum-precision scalar that is 32 bits wide. */
+  /** A minimum-precision scalar, and whether that is 32 bits wide. */
+  isMinimum = false;
   isRelaxed = false;
   /** A buffer of matrices that keeps them row by row. */
   isRowMajor = false;
@@ -74,6 +77,8 @@ export class HlslType {
   origin: Origin | undefined = undefined;
   /** False for a struct that is only declared, or is still being defined. */
   isComplete = true;
+  /** It only names methods, so it is never complete, and as a base it adds nothing. */
+  isInterface = false;
   /** A template's argument that stands for `const element`. */
   isConst = false;
   holdsResources = false;
@@ -99,6 +104,9 @@ export const isNumeric = ({ form }: HlslType): boolean => form <= Form.Matrix;
 export const isFloat = ({ scalar }: HlslType): boolean => scalar.ir.kind === TypeKind.Float;
 export const isInteger = ({ scalar }: HlslType): boolean => scalar.ir.kind === TypeKind.Int;
 export const isBool = ({ scalar }: HlslType): boolean => scalar.ir === BOOL;
+export const isEnum = (scalar: HlslType): boolean =>
+  scalar.form === Form.Scalar && scalar.scope !== undefined;
+
 export const isArray = ({ form }: HlslType): boolean => form === Form.Array || form === Form.Table;
 /** Whether it is a matrix in the IR too, or an array of rows. Other matrices are vectors there. */
 export const hasRows = ({ rows, columns }: HlslType): boolean => rows > 1 && columns > 1;

@@ -26,7 +26,7 @@ export class Unit {
     /** The warnings that the file has had. */
     private readonly warned: Set<string>,
   ) {
-    this.types = new TypeTable(this.module, options.has16BitTypes);
+    this.types = new TypeTable(this.module, options.has16BitTypes, options.edition < 2021);
     this.layouts = new Layouts(this.module, options);
   }
 

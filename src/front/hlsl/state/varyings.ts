@@ -15,6 +15,8 @@ export interface Direction {
   /** What each varying gets: Patch or PerPrimitiveEXT. */
   readonly decoration?: Decoration;
   readonly stream?: number;
+  /** These are outputs that are declared already, which a patch constant function reads. */
+  readonly isReadBack?: boolean;
 }
 
 interface Located {
@@ -24,6 +26,8 @@ interface Located {
   readonly semantic: string;
   readonly index: number;
   readonly slots: number;
+  /** The components at each of its locations. */
+  readonly width: number;
   /** 1 for the second source of a blend. */
   readonly source: number;
   location: number | undefined;
@@ -102,18 +106,26 @@ function findSemantic(
   return undefined;
 }
 
-/** Whether two varyings share some indices of one semantic, but not all. */
-const isAskew = (a: Located, b: Located): boolean =>
+const overlap = (a: Located, b: Located): boolean =>
   a.semantic !== "" &&
   a.semantic === b.semantic &&
   a.index < b.index + b.slots &&
-  b.index < a.index + a.slots &&
-  (a.index !== b.index || a.slots !== b.slots);
+  b.index < a.index + a.slots;
 
-/** The semantics whose arrays and matrices take a varying for each element or row. */
-export interface Splits {
-  readonly inputs: readonly string[];
-  readonly outputs: readonly string[];
+/**
+ * Direct3D matches stages by each index of a semantic, and lets an input have fewer components
+ * than its output. Other APIs match whole variables of one type. This says how to get there.
+ */
+export class Fitting {
+  /** The semantics whose arrays and matrices take a varying for each element or row. */
+  readonly splitInputs = new Set<string>();
+  readonly splitOutputs = new Set<string>();
+  /** By semantic and index: the components that the stage before writes, where that is more. */
+  readonly widths = new Map<string, number>();
+
+  get isNeeded(): boolean {
+    return this.splitInputs.size + this.splitOutputs.size + this.widths.size > 0;
+  }
 }
 
 export const INPUT: Direction = { storage: StorageClass.Input };
@@ -121,7 +133,7 @@ export const OUTPUT: Direction = { storage: StorageClass.Output };
 
 export class Varyings {
   readonly all: Variable[] = [];
-  splits: Splits | undefined = undefined;
+  fitting: Fitting | undefined = undefined;
   private readonly builtIns: { builtIn: BuiltIn; direction: Direction; variable: Variable }[] = [];
   private readonly inputs: Located[] = [];
   private readonly outputs: Located[] = [];
@@ -168,7 +180,12 @@ export class Varyings {
         location === undefined
           ? list.indexOf(earlier) < this.sharedInputs
           : location === earlier.location;
-      if (isSame && isInput && isShared) return variable;
+      if (isSame && (isInput ? isShared : direction.isReadBack)) return variable;
+    }
+    if (direction.isReadBack)
+      unit.fail("invalid-parameter", `the control points have no ${semantic}${index} of this type`);
+    if (earlier) {
+      const { variable } = earlier;
       const message = `the semantic ${semantic}${index} is used twice`;
       if (!isInput && location === undefined) {
         unit.fail("invalid-semantic", message, {
@@ -184,22 +201,37 @@ export class Varyings {
     if (list.length + slots > MAX_LOCATIONS)
       unit.fail("limit-exceeded", `a stage cannot have more than ${MAX_LOCATIONS} locations`);
     const variable = this.declare(name, type, direction);
-    list.push({ variable, direction, semantic, index, slots, source, location });
+    const leaf = withoutArrays(type);
+    const width = (leaf.kind === TypeKind.Matrix ? leaf.element : leaf).count;
+    list.push({ variable, direction, semantic, index, slots, width, source, location });
     return variable;
   }
 
   isSplit(semantic: string, { storage }: Direction): boolean {
-    return (
-      this.splits?.[storage === StorageClass.Input ? "inputs" : "outputs"].includes(semantic) ??
-      false
-    );
+    const which = storage === StorageClass.Input ? "splitInputs" : "splitOutputs";
+    return this.fitting?.[which].has(semantic) ?? false;
   }
 
-  /** The semantics that it groups in another way than the stage before does. */
-  regroupedSemantics({ outputs }: Varyings): string[] {
-    return this.inputs
-      .filter((input) => outputs.some((output) => isAskew(input, output)))
-      .map(({ semantic }) => semantic);
+  /** 0 unless the input must be declared wider than the user did. */
+  writtenWidth(semantic: string, index: number): number {
+    return this.fitting?.widths.get(semantic + index) ?? 0;
+  }
+
+  /** Notes in both stages' fittings where its inputs differ from the outputs of the stage before. */
+  fitTo({ outputs }: Varyings, own: Fitting, before: Fitting): void {
+    for (const input of this.inputs) {
+      for (const output of outputs) {
+        if (!overlap(input, output)) continue;
+        const { semantic } = input;
+        const isNarrower = input.width < output.width;
+        for (let i = 0; isNarrower && i < output.slots; i++)
+          own.widths.set(semantic + (output.index + i), output.width);
+        const isAskew = input.index !== output.index || input.slots !== output.slots;
+        if (!isAskew && !(isNarrower && input.variable.type.depth + input.slots > 1)) continue;
+        own.splitInputs.add(semantic);
+        before.splitOutputs.add(semantic);
+      }
+    }
   }
 
   has(builtIn: BuiltIn): boolean {

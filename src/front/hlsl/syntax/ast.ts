@@ -190,12 +190,16 @@ export interface FunctionSyntax extends Node<Syntax.Function> {
   /** The name, the result's type and semantic, and the attributes. */
   readonly head: Declarator;
   readonly parameters: readonly Declarator[];
-  readonly body: readonly StatementSyntax[] | undefined;
-  readonly assigned: Assignments;
+  /** A method gets these three once its struct is complete. */
+  body: readonly StatementSyntax[] | undefined;
+  /** Of the body's closing brace. */
+  end: Position;
+  assigned: Assignments;
 }
 
 export interface StructSyntax extends Node<Syntax.Struct> {
   readonly name: NameSyntax;
+  readonly isInterface: boolean;
   readonly bases: readonly NameSyntax[];
   /** Undefined for a forward declaration. */
   readonly members: readonly DeclarationSyntax[] | undefined;
@@ -219,7 +223,8 @@ export interface BufferSyntax extends Node<Syntax.Buffer> {
 
 export interface TemplateParameter {
   readonly name: string;
-  /** Undefined for a type parameter. */
+  readonly isTemplate: boolean;
+  /** Undefined for a type or a template. */
   readonly type: TypeSyntax | undefined;
   readonly fallback: TemplateArgument | undefined;
 }

@@ -3,6 +3,7 @@ import { type Diagnostics, fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
 import { Modifier } from "./ast.js";
+import { type Entry, NameScope, PLAIN, TYPE_PARAMETER } from "./name-scope.js";
 import { identifierWord, Keyword, newWord, type Word, WordClass } from "./words.js";
 
 export class Cursor {
@@ -12,8 +13,8 @@ export class Cursor {
   protected position: Position;
   /** By spelling, each made when it is first met. */
   private readonly words: (Word | undefined)[];
-  /** The meanings that words get back when their scopes end. */
-  private readonly hidden: { word: Word; meaning: WordClass }[] = [];
+  protected readonly globalScope = new NameScope();
+  protected scope = this.globalScope;
   private directivesPassed = 0;
   private packing = Modifier.None;
 
@@ -92,45 +93,46 @@ export class Cursor {
   }
 
   protected identifier(what = "a name"): string {
-    const { text, meaning } = this.word;
-    if (this.kind !== Token.Identifier || meaning & WordClass.Reserved) this.expected(what);
+    const { text, wordClass } = this.word;
+    if (this.kind !== Token.Identifier || wordClass & WordClass.Reserved) this.expected(what);
     this.moveTo(this.index + 1);
     return text;
   }
 
-  /** Gives this name a meaning for good: qualified names reach it from other scopes. */
-  protected define(meaning: WordClass): void {
-    this.word.meaning |= meaning;
-    this.word.numeric = undefined;
-  }
-
-  /** Gives this name another meaning until the end of the scope. */
-  protected shadow(meaning: WordClass): void {
-    const { word } = this;
+  protected enter(word: Word, entry: Entry, scope = this.scope): void {
+    word.wordClass |= entry.wordClass;
     word.numeric = undefined;
-    if (word.meaning === meaning || word.meaning & WordClass.Modifier) return;
-    this.hidden.push({ word, meaning: word.meaning });
-    word.meaning = meaning;
+    scope.set(word, entry);
   }
 
-  /** Gives what `closeScope` takes. */
-  protected openScope(): number {
-    return this.hidden.length;
+  /** What a word is after `qualifier` and `::`, or here if it has no qualifier. */
+  protected lookUp(word: Word, qualifier?: Entry): Entry {
+    if (qualifier === TYPE_PARAMETER) return PLAIN;
+    // The members of `vk`, or of a type that only an instance can tell, go by their word alone.
+    if (qualifier) return qualifier.members?.member(word) ?? word;
+    const entry = this.scope.find(word);
+    if (entry) return entry;
+    return word.builtInClass === word.wordClass ? word : { wordClass: word.builtInClass };
   }
 
-  protected closeScope(scope: number): void {
-    const { hidden } = this;
-    for (; hidden.length > scope; hidden.pop()) {
-      const { word, meaning } = hidden[hidden.length - 1];
-      word.meaning = meaning;
-    }
+  /** Whether the word here, with no qualifier, is of this class. */
+  protected seesClass(wordClass: WordClass): boolean {
+    const { word } = this;
+    return (word.wordClass & wordClass && this.lookUp(word).wordClass & wordClass) !== 0;
+  }
+
+  /** Gives the scope to go back to. */
+  protected openScope(): NameScope {
+    const outer = this.scope;
+    this.scope = new NameScope(outer);
+    return outer;
   }
 
   protected seesModifier(): boolean {
-    const { meaning } = this.word;
-    if (!(meaning & WordClass.Modifier)) return false;
-    if (meaning & WordClass.Reserved) return true;
-    return !(meaning & WordClass.Type) && this.peek() === Token.Identifier;
+    const { wordClass } = this.word;
+    if (!(wordClass & WordClass.Modifier)) return false;
+    if (wordClass & WordClass.Reserved) return true;
+    return this.peek() === Token.Identifier && !this.seesClass(WordClass.Type);
   }
 
   protected modifiers(): Modifier {

@@ -15,6 +15,9 @@ import {
 import { TypeParser } from "./types.js";
 import { Keyword, WordClass } from "./words.js";
 
+/** Its groups are the digits before and after the point, the exponent and the suffix. */
+export const HEX_FLOAT = /^0x(?=\.?[\da-f])([\da-f]*)\.?([\da-f]*)p([-+]?\d+)([fhl]?)$/i;
+
 export abstract class ExpressionParser extends TypeParser {
   /** The names that are assigned to, in order. */
   protected readonly targets: string[] = [];
@@ -176,9 +179,9 @@ export abstract class ExpressionParser extends TypeParser {
 
   private primary(): ExpressionSyntax {
     const { kind, position } = this;
-    const { text, keyword, meaning } = this.word;
+    const { text, keyword, wordClass } = this.word;
     if (keyword === Keyword.StaticCast) return this.staticCast(position);
-    const isName = kind === Token.Identifier && !(meaning & WordClass.Reserved);
+    const isName = kind === Token.Identifier && !(wordClass & WordClass.Reserved);
     if (isName || kind === Token.ColonColon || keyword === Keyword.Operator) return this.name();
     if (kind === Token.Number) return this.number(text, position);
     if (kind === Token.String) return { kind: Syntax.String, position, text: this.string() };
@@ -213,11 +216,27 @@ export abstract class ExpressionParser extends TypeParser {
       this.moveTo(this.index + 2);
       return { kind: Syntax.Number, position, text: "1e999" };
     }
+    if (text.length > 1 && (text[1] === "x" || text[1] === "X"))
+      return { kind: Syntax.Number, position, text: this.hexadecimal(text) };
     // The lexer takes `1.xxx` for one number.
     const swizzled = text.charCodeAt(text.length - 1) > 0x70 && /^(\d+)\.(x+|r+)$/.exec(text);
     if (!swizzled) return { kind: Syntax.Number, position, text };
     const object: ExpressionSyntax = { kind: Syntax.Number, position, text: swizzled[1] };
     return { kind: Syntax.Member, position, object, name: nameOf(swizzled[2], position) };
+  }
+
+  /** The lexer ends a number at its point and at its exponent's sign, as in `0xA.Bp-3`. */
+  private hexadecimal(start: string): string {
+    const { index } = this;
+    const goesOn = start.endsWith("p") || start.endsWith("P") || this.word.text[0] === ".";
+    let text = start;
+    for (let end = index; goesOn && end < Math.min(index + 4, this.tokens.count - 1);) {
+      text += this.wordAt(end++).text;
+      if (!HEX_FLOAT.test(text)) continue;
+      this.moveTo(end);
+      return text;
+    }
+    return start;
   }
 
   private string(): string {

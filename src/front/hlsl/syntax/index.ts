@@ -4,7 +4,6 @@
 // this one, which parses declarations and with them a whole file.
 import { fail } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
-import type { Position } from "../../../base/sources.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Assignments } from "./assignments.js";
 import {
@@ -17,7 +16,6 @@ import {
   Modifier,
   nameOf,
   type NameSyntax,
-  type StructSyntax,
   type Suffixes,
   Syntax,
   type TemplateParameter,
@@ -25,6 +23,7 @@ import {
   type TypeSyntax,
   type VariablesSyntax,
 } from "./ast.js";
+import { type Entry, NameScope, PLAIN, TYPE_PARAMETER } from "./name-scope.js";
 import { StatementParser } from "./statements.js";
 import { Keyword, WordClass } from "./words.js";
 
@@ -37,9 +36,14 @@ const isAssignedOutput = ({ type, name }: Declarator, assigned: Assignments): bo
   (type.modifiers & Modifier.Out) !== 0 && assigned.has(name.text);
 
 export class Parser extends StatementParser {
-  /** Whether the next name that is declared is a template's. */
-  private declaresTemplate = false;
+  /** Where the next name that is declared goes, if it is a template's. */
+  private templateHome: NameScope | undefined = undefined;
   private openTemplates = 0;
+  /** In a struct: parses its methods' bodies, which see the members that come after them too. */
+  private laterBodies: (() => void)[] | undefined = undefined;
+
+  /** The members of the struct or the enum that was last defined. */
+  private defined: NameScope | undefined = undefined;
 
   file(): FileSyntax {
     const declarations = this.itemsUntil(Token.End, this.member);
@@ -56,12 +60,8 @@ export class Parser extends StatementParser {
       case Keyword.CBuffer:
       case Keyword.TBuffer:
         return this.buffer(attributes);
-      case Keyword.Namespace: {
-        this.advance();
-        if (this.peek() === Token.Equal) return this.namespaceAlias(position);
-        const name = this.sees(Token.LeftBrace) ? "" : this.identifier();
-        return { kind: Syntax.Namespace, position, name, members: this.members() };
-      }
+      case Keyword.Namespace:
+        return this.namespace();
       case Keyword.Using:
         return this.using();
       case Keyword.Template:
@@ -78,9 +78,11 @@ export class Parser extends StatementParser {
         return undefined;
       case Keyword.Effect:
       case Keyword.Subobject:
-        if (!(this.word.meaning & WordClass.Type)) return this.skipForeign();
+        if (!this.seesClass(WordClass.Type)) return this.skipForeign();
     }
+    const start = this.index;
     const type = this.type();
+    if (type.modifiers & Modifier.Typedef) return this.typedef(type, start, attributes);
     if (this.seesFunction()) return this.function(type, attributes);
     const variables = this.declarators(type, attributes);
     this.expect(Token.Semicolon);
@@ -91,32 +93,73 @@ export class Parser extends StatementParser {
     return this.declarators(this.type(), attributes);
   }
 
-  protected definition(): StructSyntax | EnumSyntax {
+  protected definition(): TypeSyntax["base"] {
     const { position } = this;
     const { keyword } = this.word;
-    if (keyword === Keyword.Interface)
-      fail("unsupported-feature", "interfaces are not supported", position);
     this.advance();
     const isScoped =
       keyword === Keyword.Enum &&
       (this.acceptKeyword(Keyword.Class) || this.acceptKeyword(Keyword.Struct));
     this.attributes();
-    const isNamed = this.sees(Token.Identifier);
-    const name = isNamed ? this.declaredName(WordClass.Type) : nameOf("", position);
-    if (keyword === Keyword.Enum) return this.enum(name, isScoped);
+    const end = this.nameEnd();
+    const after = this.tokens.kinds[end];
+    const isMention = after === Token.Identifier && this.scanned.wordClass & WordClass.Type;
+    // A specialization, or a definition after a declaration, adds to what the name has.
+    const isKnown = isMention || end > this.index + 1 || this.homeScope.own(this.word);
+    const scope = (isKnown && this.scanned.members) || new NameScope();
+    let name = nameOf("", position);
+    if (isMention) {
+      name = this.name();
+      if (name.args || name.qualifier) return name;
+    } else if (this.sees(Token.Identifier)) {
+      name = this.declaredName({ wordClass: WordClass.Type, members: scope });
+    }
+    this.defined = scope;
+    if (keyword === Keyword.Enum) return this.enum(name, isScoped, scope);
+
+    const inner = new NameScope(this.scope);
     const bases: NameSyntax[] = [];
     if (this.accept(Token.Colon)) {
       do {
         this.acceptKeyword(Keyword.Access);
+        inner.import(this.membersAhead());
         bases.push(this.name());
       } while (this.accept(Token.Comma));
     }
-    const members = this.sees(Token.LeftBrace) ? this.members() : undefined;
-    return { kind: Syntax.Struct, position, name, bases, members };
+    let members: DeclarationSyntax[] | undefined;
+    if (this.sees(Token.LeftBrace)) {
+      scope.import(inner);
+      members = this.structMembers(inner);
+    } else if (name.text === "") {
+      this.expected("a name or '{'");
+    }
+    this.defined = scope;
+    const isInterface = keyword === Keyword.Interface;
+    return { kind: Syntax.Struct, position, name, isInterface, bases, members };
   }
 
-  private members(): DeclarationSyntax[] {
-    return this.braced(this.member);
+  private get homeScope(): NameScope {
+    return this.templateHome ?? this.scope;
+  }
+
+  private structMembers(scope: NameScope): DeclarationSyntax[] {
+    if (this.laterBodies) return this.members(scope);
+    const bodies: (() => void)[] = (this.laterBodies = []);
+    let members: DeclarationSyntax[];
+    try {
+      members = this.members(scope);
+    } finally {
+      this.laterBodies = undefined;
+    }
+    const { index, scope: outer } = this;
+    for (const parse of bodies) parse();
+    this.scope = outer;
+    this.moveTo(index);
+    return members;
+  }
+
+  private members(scope: NameScope): DeclarationSyntax[] {
+    return this.braced(this.member, scope);
   }
 
   private member(): DeclarationSyntax | undefined {
@@ -127,12 +170,15 @@ export class Parser extends StatementParser {
     return new Assignments(this.targets, start, this.targets.length);
   }
 
-  private enum(name: NameSyntax, isScoped: boolean): EnumSyntax {
+  private enum(name: NameSyntax, isScoped: boolean, scope: NameScope): EnumSyntax {
     const underlying = this.accept(Token.Colon) ? this.type() : undefined;
     const values: EnumSyntax["values"][number][] = [];
     if (this.accept(Token.LeftBrace)) {
       while (!this.accept(Token.RightBrace)) {
+        const { word } = this;
         const name = this.name();
+        this.enter(word, PLAIN, scope);
+        if (!isScoped) this.enter(word, PLAIN);
         values.push({ name, value: this.accept(Token.Equal) ? this.assignment() : undefined });
         if (!this.accept(Token.Comma) && !this.sees(Token.RightBrace)) this.expected("',' or '}'");
       }
@@ -141,16 +187,44 @@ export class Parser extends StatementParser {
   }
 
   /** Reads the name of a type, a function or a variable, and notes what it now means. */
-  private declaredName(meaning: WordClass): NameSyntax {
-    const isQualified = this.nameEnd() > this.index + 1;
-    if (!isQualified && !(this.word.meaning & WordClass.Reserved) && this.sees(Token.Identifier)) {
-      if (this.declaresTemplate) this.define(meaning | WordClass.Template);
-      else if (meaning === WordClass.Type) this.define(meaning);
-      else if (this.peek() !== Token.LeftParen) this.shadow(meaning);
-      else this.define(WordClass.None);
+  private declaredName(entry: Entry): NameSyntax {
+    const { word, homeScope, templateHome } = this;
+    this.templateHome = undefined;
+    const isSimple = this.sees(Token.Identifier) && this.nameEnd() === this.index + 1;
+    if (!isSimple || word.wordClass & WordClass.Reserved) return this.name();
+    // A plain overload leaves the name a template's, and a variable leaves a struct's members.
+    const earlier = homeScope.own(word);
+    if (earlier || templateHome) {
+      const template = (templateHome ? WordClass.Template : earlier?.wordClass) ?? WordClass.None;
+      const wordClass = entry.wordClass | (template & WordClass.Template);
+      entry = { wordClass, members: entry.members ?? earlier?.members };
     }
-    this.declaresTemplate = false;
+    this.enter(word, entry, homeScope);
     return this.name();
+  }
+
+  /** `start` is where the type is. */
+  private typedef(
+    type: TypeSyntax,
+    start: number,
+    attributes: readonly Attribute[],
+  ): VariablesSyntax {
+    const variables = this.declarators(type, attributes, this.aliasOf(type, start));
+    this.expect(Token.Semicolon);
+    return variables;
+  }
+
+  private aliasOf({ base }: TypeSyntax, start: number): Entry {
+    if (base.kind !== Syntax.Name) return { wordClass: WordClass.Type, members: this.defined };
+    const { index } = this;
+    this.moveTo(start);
+    this.modifiers();
+    this.acceptKeyword(Keyword.TypeName);
+    const members = this.membersAhead();
+    this.moveTo(index);
+    return this.scanned === TYPE_PARAMETER
+      ? TYPE_PARAMETER
+      : { wordClass: WordClass.Type, members };
   }
 
   private seesFunction(): boolean {
@@ -182,22 +256,26 @@ export class Parser extends StatementParser {
     };
   }
 
-  private declarators(type: TypeSyntax, attributes: readonly Attribute[]): VariablesSyntax {
-    const { position, base, modifiers } = type;
-    if (this.sees(Token.Semicolon) && base.kind !== Syntax.Name) {
+  private declarators(
+    type: TypeSyntax,
+    attributes: readonly Attribute[],
+    entry = PLAIN,
+  ): VariablesSyntax {
+    const { position, base } = type;
+    if (this.sees(Token.Semicolon) && (base.kind !== Syntax.Name || base.numeric)) {
       return { kind: Syntax.Variables, position, type, declarators: [] };
     }
-    const meaning = modifiers & Modifier.Typedef ? WordClass.Type : WordClass.Plain;
-    const declarators = [this.variable(this.variableName(meaning), type, attributes)];
+
+    const declarators = [this.variable(this.variableName(entry), type, attributes)];
     while (this.accept(Token.Comma)) {
-      declarators.push(this.variable(this.variableName(meaning), type, attributes));
+      declarators.push(this.variable(this.variableName(entry), type, attributes));
     }
     return { kind: Syntax.Variables, position, type, declarators };
   }
 
   /** A bit field may have none. */
-  private variableName(meaning: WordClass): NameSyntax {
-    return this.sees(Token.Colon) ? nameOf("", this.position) : this.declaredName(meaning);
+  private variableName(entry: Entry): NameSyntax {
+    return this.sees(Token.Colon) ? nameOf("", this.position) : this.declaredName(entry);
   }
 
   private variable(
@@ -209,6 +287,9 @@ export class Parser extends StatementParser {
     this.suffixes(declarator);
     const isAssigned = this.accept(Token.Equal);
     if (isAssigned ? this.acceptKeyword(Keyword.SamplerState) : this.sees(Token.LeftBrace)) {
+      const { base } = type;
+      if (base.kind === Syntax.Name && !base.qualifier && !/sampler|texture/i.test(base.text))
+        this.expected("';'");
       this.ignoreEffect("a state block");
       this.skipGroup(Token.LeftBrace, Token.RightBrace);
     } else if (isAssigned) {
@@ -260,7 +341,7 @@ export class Parser extends StatementParser {
     this.expect(Token.LeftParen);
     const register = { letter: "", index: 0, space: 0 };
     do {
-      const match = /^(?:([a-z]|space)(\d+)|[vphdgc]s(?:_\w+)?)$/.exec(
+      const match = /^(?:([a-z]|space)(\d+)|[a-z]|[vphdgc]s(?:_\w+)?)$/.exec(
         this.word.text.toLowerCase(),
       );
       if (!match) return this.expected("a register such as t0, or a space such as space1");
@@ -291,20 +372,50 @@ export class Parser extends StatementParser {
   }
 
   private function(type: TypeSyntax, attributes: readonly Attribute[]): FunctionSyntax {
-    const name = this.declaredName(WordClass.Plain);
-    const scope = this.openScope();
+    // A member that is defined outside its struct or namespace sees their names.
+    const owner = this.scannedQualifier?.members;
+    const name = this.declaredName(PLAIN);
+    const outer = this.openScope();
+    this.scope.import(owner);
     const parameters = this.parameters();
     const head = this.declarator(name, type, attributes);
     if (this.word.modifier === Modifier.Const) this.advance();
     this.suffixes(head);
+    const { position } = name;
+    const assigned = this.assignedSince(this.targets.length);
+    const fn: FunctionSyntax = {
+      kind: Syntax.Function,
+      position,
+      head,
+      parameters,
+      body: undefined,
+      end: position,
+      assigned,
+    };
+    if (!this.accept(Token.Semicolon)) this.bodyOrLater(fn);
+    this.scope = outer;
+    return fn;
+  }
+
+  private bodyOrLater(fn: FunctionSyntax): void {
+    const { index, scope } = this;
+    const isInTemplate = this.openTemplates > 0;
+    if (!this.laterBodies || !this.sees(Token.LeftBrace)) return this.body(fn, isInTemplate);
+    this.skipGroup(Token.LeftBrace, Token.RightBrace);
+    this.laterBodies.push(() => {
+      this.moveTo(index);
+      this.scope = scope;
+      this.body(fn, isInTemplate);
+    });
+  }
+
+  private body(fn: FunctionSyntax, isInTemplate: boolean): void {
     const start = this.targets.length;
-    const body = this.accept(Token.Semicolon) ? undefined : this.block();
-    this.closeScope(scope);
-    const assigned = this.assignedSince(start);
-    if (this.openTemplates > 0 && parameters.some((each) => isAssignedOutput(each, assigned))) {
-      (this.assigners ??= new Set()).add(name.text);
-    }
-    return { kind: Syntax.Function, position: name.position, head, parameters, body, assigned };
+    fn.body = this.block();
+    fn.end = this.tokens.positions[this.index - 1];
+    fn.assigned = this.assignedSince(start);
+    if (isInTemplate && fn.parameters.some((each) => isAssignedOutput(each, fn.assigned)))
+      (this.assigners ??= new Set()).add(fn.head.name.text);
   }
 
   private parameters(): Declarator[] {
@@ -321,7 +432,7 @@ export class Parser extends StatementParser {
         });
       }
       const isNamed = this.sees(Token.Identifier);
-      const name = isNamed ? this.declaredName(WordClass.Plain) : nameOf("", type.position);
+      const name = isNamed ? this.declaredName(PLAIN) : nameOf("", type.position);
       parameters = extended(parameters, this.variable(name, type, attributes));
     } while (this.accept(Token.Comma));
     if (!this.accept(Token.RightParen)) this.expected("',' or ')'");
@@ -341,14 +452,23 @@ export class Parser extends StatementParser {
     };
     this.suffixes(suffixes);
     const { register } = suffixes;
-    const members = this.members();
+    const members = this.members(this.scope);
     return { kind: Syntax.Buffer, position, name, isTexture, register, attributes, members };
   }
 
-  /** `namespace A = B;` means a namespace that has only `using namespace B`. */
-  private namespaceAlias(position: Position): DeclarationSyntax {
-    const name = this.identifier();
+  private namespace(): DeclarationSyntax {
+    const { position, scope } = this;
     this.advance();
+    if (this.sees(Token.LeftBrace))
+      return { kind: Syntax.Namespace, position, name: "", members: this.members(scope) };
+    const { word } = this;
+    const name = this.identifier();
+    const members = scope.own(word)?.members ?? new NameScope(scope);
+    this.enter(word, { wordClass: WordClass.Namespace, members });
+    if (!this.accept(Token.Equal))
+      return { kind: Syntax.Namespace, position, name, members: this.members(members) };
+    // `namespace A = B;` means a namespace that has only `using namespace B`.
+    members.import(this.membersAhead());
     const using: DeclarationSyntax = {
       kind: Syntax.Using,
       position,
@@ -364,14 +484,28 @@ export class Parser extends StatementParser {
     this.advance();
     let declaration: DeclarationSyntax;
     if (this.peek() === Token.Equal) {
-      const name = this.declaredName(WordClass.Type);
+      // The alias is not in scope in what it names.
+      const { word, homeScope } = this;
+      const template = this.templateHome ? WordClass.Template : WordClass.None;
+      this.templateHome = undefined;
+      const name = this.name();
       this.advance();
+      const start = this.index;
       const aliased = this.abstractType();
+      const entry = this.aliasOf(aliased, start);
+      this.enter(
+        word,
+        template ? { ...entry, wordClass: WordClass.Type | template } : entry,
+        homeScope,
+      );
       const type = { ...aliased, modifiers: aliased.modifiers | Modifier.Typedef };
       const declarators = [this.declarator(name, type, [])];
       declaration = { kind: Syntax.Variables, position, type, declarators };
     } else {
       const isNamespace = this.acceptKeyword(Keyword.Namespace);
+      const last = this.wordAt(this.nameEnd() - 1);
+      if (isNamespace) this.scope.import(this.scanned.members);
+      else this.enter(last, this.scanned);
       declaration = { kind: Syntax.Using, position, name: this.name(), isNamespace };
     }
     this.expect(Token.Semicolon);
@@ -381,23 +515,25 @@ export class Parser extends StatementParser {
   private template(attributes: readonly Attribute[]): TemplateSyntax | undefined {
     const { position } = this;
     this.advance();
-    if (!this.accept(Token.Less)) {
+    if (!this.sees(Token.Less)) {
       // An explicit instantiation changes nothing in a whole program.
       while (!this.accept(Token.Semicolon) && !this.sees(Token.End)) this.advance();
       return undefined;
     }
-    const scope = this.openScope();
-    const parameters: TemplateParameter[] = [];
-    if (!this.sees(Token.Greater)) {
-      do parameters.push(this.templateParameter());
-      while (this.accept(Token.Comma));
-    }
-    this.closeAngle();
-    this.declaresTemplate = true;
+    const home = this.homeScope;
+    this.templateHome = undefined;
+    const outer = this.openScope();
+    const parameters = this.templateParameters();
+    let declaration: DeclarationSyntax | undefined;
+    this.templateHome = home;
     this.openTemplates++;
-    const declaration = this.declaration([...attributes, ...this.attributes()]);
-    this.openTemplates--;
-    this.closeScope(scope);
+    try {
+      declaration = this.declaration([...attributes, ...this.attributes()]);
+    } finally {
+      this.openTemplates--;
+      this.templateHome = undefined;
+      this.scope = outer;
+    }
     if (
       declaration?.kind === Syntax.Template &&
       declaration.declaration.kind === Syntax.Function &&
@@ -411,9 +547,26 @@ export class Parser extends StatementParser {
     return { kind: Syntax.Template, position, parameters, ownParameters: undefined, declaration };
   }
 
+  private templateParameters(): TemplateParameter[] {
+    const parameters: TemplateParameter[] = [];
+    this.expect(Token.Less);
+    if (!this.sees(Token.Greater)) {
+      do parameters.push(this.templateParameter());
+      while (this.accept(Token.Comma));
+    }
+    this.closeAngle();
+    return parameters;
+  }
+
   private templateParameter(): TemplateParameter {
-    if (this.word.keyword === Keyword.Template) {
-      fail("unsupported-feature", "template template parameters are not supported", this.position);
+    const isTemplate = this.acceptKeyword(Keyword.Template);
+    if (isTemplate) {
+      // What its own parameters are shows when it is used.
+      const outer = this.openScope();
+      this.deepen();
+      this.templateParameters();
+      this.nesting--;
+      this.scope = outer;
     }
     const isQualified = this.peek(2) === Token.ColonColon || this.peek(2) === Token.Less;
     const isType =
@@ -423,9 +576,15 @@ export class Parser extends StatementParser {
       fail("unsupported-feature", "HLSL has no variadic templates", this.position);
     }
     const isNamed = this.sees(Token.Identifier);
-    if (isNamed) this.shadow(isType ? WordClass.Type : WordClass.Plain);
+    const entry = isTemplate ? { wordClass: WordClass.Type | WordClass.Template } : TYPE_PARAMETER;
+    if (isNamed) this.enter(this.word, isType ? entry : PLAIN);
     const name = isNamed ? this.identifier() : "";
-    return { name, type, fallback: this.accept(Token.Equal) ? this.templateArgument() : undefined };
+    return {
+      name,
+      isTemplate,
+      type,
+      fallback: this.accept(Token.Equal) ? this.templateArgument() : undefined,
+    };
   }
 
   private ignoreEffect(what: string): void {

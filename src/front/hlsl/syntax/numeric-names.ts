@@ -2,20 +2,24 @@
 import { lazy } from "../../../base/lazy.js";
 import { BOOL, F16, F32, F64, I16, I32, I64, type Type, U16, U32, U64 } from "../../../ir/types.js";
 
-/** By rank. A second name is the scalar that it means when 16-bit types are enabled. */
-export const SCALARS: readonly (readonly [name: string, Type, narrow?: string])[] = [
+/** By rank. A second type is what it is when 16-bit types are enabled. */
+export const SCALARS: readonly (readonly [name: string, Type, narrow?: Type])[] = [
   ["bool", BOOL],
-  ["min16int", I32, "int16_t"],
-  ["min16uint", U32, "uint16_t"],
+  ["min12int", I32, I16],
+  ["min16int", I32, I16],
+  ["min16uint", U32, U16],
   ["int16_t", I16],
   ["uint16_t", U16],
+  ["int8_t4_packed", U32],
+  ["uint8_t4_packed", U32],
   ["int", I32],
   ["uint", U32],
   ["int64_t", I64],
   ["uint64_t", U64],
-  ["min16float", F32, "float16_t"],
+  ["min10float", F32, F16],
+  ["min16float", F32, F16],
   ["float16_t", F16],
-  ["half", F32, "float16_t"],
+  ["half", F32, F16],
   ["float", F32],
   ["double", F64],
 ];
@@ -26,18 +30,13 @@ const SYNONYMS: Record<string, string> = {
   uint32_t: "uint",
   float32_t: "float",
   float64_t: "double",
-  min10float: "min16float",
-  min12int: "min16int",
-  int8_t4_packed: "uint",
-  uint8_t4_packed: "uint",
 };
 
 /** What a name such as `half3x2` spells out. */
 export interface NumericName {
   /** The scalar's place in `SCALARS`. */
   readonly scalar: number;
-  /** The same when 16-bit types are enabled. */
-  readonly narrow: number;
+
   /** 0 for a vector or a scalar. */
   readonly rows: number;
   /** 0 for a scalar. */
@@ -46,14 +45,12 @@ export interface NumericName {
 
 export const numericNames = lazy(() => {
   const names = new Map<string, NumericName>();
-  const placeOf = (name: string): number => SCALARS.findIndex(([each]) => each === name);
   function add(stem: string, meaning: string): void {
-    const scalar = placeOf(meaning);
-    const narrow = placeOf(SCALARS[scalar][2] ?? meaning);
-    names.set(stem, { scalar, narrow, rows: 0, columns: 0 });
+    const scalar = SCALARS.findIndex(([name]) => name === meaning);
+    names.set(stem, { scalar, rows: 0, columns: 0 });
     for (let columns = 1; columns <= 4; columns++) {
       for (let rows = 0; rows <= 4; rows++) {
-        names.set(`${stem}${rows ? `${rows}x` : ""}${columns}`, { scalar, narrow, rows, columns });
+        names.set(`${stem}${rows ? `${rows}x` : ""}${columns}`, { scalar, rows, columns });
       }
     }
   }

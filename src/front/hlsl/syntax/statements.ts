@@ -15,6 +15,7 @@ import {
 } from "./ast.js";
 import { knownAttribute } from "./attribute-names.js";
 import { ExpressionParser } from "./expressions.js";
+import { NameScope } from "./name-scope.js";
 import { Keyword } from "./words.js";
 
 const NO_ATTRIBUTES: readonly Attribute[] = [];
@@ -35,23 +36,23 @@ export abstract class StatementParser extends ExpressionParser {
   /** Without the semicolon. */
   protected abstract variables(attributes: readonly Attribute[]): VariablesSyntax;
 
-  /** Items between braces. */
-  protected braced<T>(item: (this: this) => T | undefined): T[] {
+  /** Items between braces, which declare their names in `scope`. */
+  protected braced<T>(item: (this: this) => T | undefined, scope: NameScope): T[] {
     this.expect(Token.LeftBrace);
-    const scope = this.openScope();
+    const outer = this.scope;
+    this.scope = scope;
     const items = this.itemsUntil(Token.RightBrace, item);
-    this.closeScope(scope);
+    this.scope = outer;
     this.expect(Token.RightBrace);
     return items;
   }
 
   /** After an error, it goes on with the next item. */
   protected itemsUntil<T>(end: Token, item: (this: this) => T | undefined): T[] {
-    const { depth, nesting, argumentNesting } = this;
+    const { depth, nesting, argumentNesting, scope } = this;
     let items: T[] = [];
     while (this.kind !== end && this.kind !== Token.End) {
       const { index } = this;
-      const scope = this.openScope();
       try {
         const isEmpty = this.accept(Token.Semicolon) || this.acceptPragma();
         const parsed = isEmpty ? undefined : item.call(this);
@@ -61,7 +62,7 @@ export abstract class StatementParser extends ExpressionParser {
         this.depth = depth;
         this.nesting = nesting;
         this.argumentNesting = argumentNesting;
-        this.closeScope(scope);
+        this.scope = scope;
         this.skipItem(index);
         if (this.sees(Token.End)) this.diagnostics.check();
       }
@@ -70,7 +71,7 @@ export abstract class StatementParser extends ExpressionParser {
   }
 
   protected block(): StatementSyntax[] {
-    return this.braced(this.statement);
+    return this.braced(this.statement, new NameScope(this.scope));
   }
 
   /** glslang's `layout(set = 1, binding = 2)`, as the attributes that say the same. */
@@ -265,7 +266,7 @@ export abstract class StatementParser extends ExpressionParser {
       this.expect(Token.RightParen);
       this.expect(Token.Semicolon);
     }
-    this.closeScope(scope);
+    this.scope = scope;
     return { kind: Syntax.Loop, position, attributes, start, condition, step, body, testsLast };
   }
 }

@@ -4,17 +4,16 @@ import { Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_NESTING } from "../../shared/limits.js";
 import {
   type ArraySizes,
-  type EnumSyntax,
   type ExpressionSyntax,
   Modifier,
   nameOf,
   type NameSyntax,
-  type StructSyntax,
   Syntax,
   type TemplateArgument,
   type TypeSyntax,
 } from "./ast.js";
 import { Cursor } from "./cursor.js";
+import { type Entry, type NameScope, PLAIN } from "./name-scope.js";
 import { Keyword, WordClass } from "./words.js";
 
 const NO_SIZES: ArraySizes = [];
@@ -23,10 +22,11 @@ export abstract class TypeParser extends Cursor {
   protected nesting = 0;
   /** The `nesting` of the innermost template argument, where `>` is no operator. */
   protected argumentNesting = -1;
-  /** Where `nameEnd` found the last identifier of the name. */
-  private lastNamePart = 0;
+  /** What the name is that `nameEnd` last went over, and what its qualifier is. */
+  protected scanned: Entry = PLAIN;
+  protected scannedQualifier: Entry | undefined = undefined;
 
-  protected abstract definition(): StructSyntax | EnumSyntax;
+  protected abstract definition(): TypeSyntax["base"];
   protected abstract expression(): ExpressionSyntax;
   protected abstract assignment(): ExpressionSyntax;
 
@@ -35,7 +35,7 @@ export abstract class TypeParser extends Cursor {
     const next = this.tokens.kinds[this.index + 1];
     const isSimple =
       this.kind === Token.Identifier && next !== Token.ColonColon && next !== Token.Less;
-    if (!isSimple || word.meaning & WordClass.Reserved) return this.compoundName(isMember);
+    if (!isSimple || word.wordClass & WordClass.Reserved) return this.compoundName(isMember);
     this.moveTo(this.index + 1);
     return nameOf(word.text, position, undefined, undefined, word.numeric);
   }
@@ -43,13 +43,19 @@ export abstract class TypeParser extends Cursor {
   /** One that may have qualifiers or template arguments, or be an operator's. */
   private compoundName(isMember: boolean): NameSyntax {
     let qualifier = this.kind === Token.ColonColon ? nameOf("", this.position) : undefined;
+    let entry: Entry | undefined = qualifier && {
+      wordClass: WordClass.Plain,
+      members: this.globalScope,
+    };
     if (qualifier) this.advance();
     for (;;) {
       const isMarked = this.acceptKeyword(Keyword.Template);
       const { position } = this;
       if (this.acceptKeyword(Keyword.Operator))
         return nameOf(this.operatorName(), position, qualifier);
-      const isTemplate = isMarked || (this.word.meaning & WordClass.Template) !== 0;
+      // The parser does not know the type of an object, so its members go by their word alone.
+      entry = isMember && !entry ? this.word : this.lookUp(this.word, entry);
+      const isTemplate = isMarked || (entry.wordClass & WordClass.Template) !== 0;
       const text = this.identifier();
       const hasArguments =
         this.kind === Token.Less &&
@@ -69,7 +75,7 @@ export abstract class TypeParser extends Cursor {
       base = this.definition();
     } else if (keyword === Keyword.DeclType) {
       base = this.declType();
-    } else if (modifiers & Modifier.Unsigned && !(this.word.meaning & WordClass.Type)) {
+    } else if (modifiers & Modifier.Unsigned && !this.seesClass(WordClass.Type)) {
       base = nameOf("int", position);
     } else {
       if (keyword === Keyword.Union)
@@ -78,7 +84,7 @@ export abstract class TypeParser extends Cursor {
       if (this.kind !== Token.Identifier && this.kind !== Token.ColonColon) this.expected("a type");
       base = this.name();
     }
-    while (this.word.meaning === (WordClass.Reserved | WordClass.Modifier))
+    while (this.word.wordClass === (WordClass.Reserved | WordClass.Modifier))
       modifiers |= this.modifiers();
     return { kind: Syntax.Type, position, base, modifiers, sizes: NO_SIZES };
   }
@@ -140,9 +146,11 @@ export abstract class TypeParser extends Cursor {
   /** Whether a type starts here, and not a constructor call or one of a type's members. */
   protected seesType(): boolean {
     if (this.seesTypeKeyword()) return true;
+    const { kind, word } = this;
+    if (kind !== Token.Identifier && kind !== Token.ColonColon) return false;
+    if (word.wordClass === WordClass.Plain && this.peek() !== Token.ColonColon) return false;
     const next = this.tokens.kinds[this.nameEnd()];
-    if (!(this.wordAt(this.lastNamePart).meaning & WordClass.Type)) return false;
-    // A variable of another scope, such as a cbuffer's, may have a type's name.
+    if (!(this.scanned.wordClass & WordClass.Type)) return false;
     if (next >= Token.Plus) return next === Token.Greater || next === Token.ShiftRight;
     return next !== Token.LeftParen && next !== Token.Dot;
   }
@@ -155,17 +163,35 @@ export abstract class TypeParser extends Cursor {
   /** The index after the name that starts here, with its qualifiers and template arguments. */
   protected nameEnd(): number {
     const { kinds } = this.tokens;
-    let index = this.kind === Token.ColonColon ? this.index + 1 : this.index;
-    for (this.lastNamePart = index; kinds[index] === Token.Identifier; index++) {
-      const { keyword, meaning } = this.wordAt(index);
-      if (keyword === Keyword.Template) continue;
-      this.lastNamePart = index++;
-      if (kinds[index] === Token.Less && meaning & WordClass.Template) {
-        index = this.angleEnd(index);
-      }
-      if (kinds[index] !== Token.ColonColon) break;
+    let { index } = this;
+    let entry: Entry | undefined;
+    if (this.kind === Token.ColonColon) {
+      entry = { wordClass: WordClass.Plain, members: this.globalScope };
+      index++;
     }
+    this.scannedQualifier = undefined;
+    for (let isMarked = false; kinds[index] === Token.Identifier; index++) {
+      const word = this.wordAt(index);
+      if (word.keyword === Keyword.Template) {
+        isMarked = true;
+        continue;
+      }
+      const isPlain = word.wordClass === WordClass.Plain;
+      this.scannedQualifier = entry;
+      entry = isPlain ? PLAIN : this.lookUp(word, entry);
+      if (kinds[++index] === Token.Less && (isMarked || entry.wordClass & WordClass.Template))
+        index = this.angleEnd(index);
+      if (kinds[index] !== Token.ColonColon) break;
+      isMarked = false;
+    }
+    this.scanned = entry ?? PLAIN;
     return index;
+  }
+
+  /** The members of the namespace or the type whose name starts here. */
+  protected membersAhead(): NameScope | undefined {
+    this.nameEnd();
+    return this.scanned.members;
   }
 
   private angleEnd(index: number): number {

@@ -14,6 +14,7 @@ export const enum WordClass {
   Template = 1 << 2,
   Reserved = 1 << 3,
   Modifier = 1 << 4,
+  Namespace = 1 << 5,
 }
 
 /** The words that the parser looks for. Not all of them are reserved. */
@@ -86,7 +87,7 @@ const UNRESERVED: readonly (readonly [names: string, WordClass, Keyword?])[] = [
   ["layout", WordClass.Plain, Keyword.Layout],
   ["packoffset", WordClass.Plain, Keyword.PackOffset],
   ["_Pragma", WordClass.Plain, Keyword.Pragma],
-  ["register", WordClass.Plain, Keyword.Register],
+  ["register", WordClass.Reserved, Keyword.Register],
   ["sampler_state", WordClass.Plain, Keyword.SamplerState],
   ["static_assert _Static_assert", WordClass.Plain, Keyword.StaticAssert],
   ["static_cast", WordClass.Plain | WordClass.Template, Keyword.StaticCast],
@@ -96,7 +97,7 @@ const UNRESERVED: readonly (readonly [names: string, WordClass, Keyword?])[] = [
   ],
   ["BufferPointer SpirvType SpirvOpaqueType SampledTexture2D", WordClass.Type | WordClass.Template],
   ["void", WordClass.Type, Keyword.Void],
-  ["string RayDesc BuiltInTriangleIntersectionAttributes", WordClass.Type],
+  ["auto string RayDesc BuiltInTriangleIntersectionAttributes", WordClass.Type],
   ["vector matrix", WordClass.Type | WordClass.Template],
 ];
 
@@ -146,8 +147,10 @@ const CONTEXTUAL_MODIFIERS: Record<string, Modifier> = {
 /** A file has one for each of its spellings. */
 export interface Word {
   readonly text: string;
-  /** Declarations change it. */
-  meaning: WordClass;
+  /** All that it has been declared as, in any scope. Most words are only ever plain. */
+  wordClass: WordClass;
+  /** What it is where nothing hides it. */
+  readonly builtInClass: WordClass;
   readonly keyword: Keyword;
   readonly modifier: Modifier;
   /** The built-in type that it names, until the file declares the name itself. */
@@ -156,22 +159,22 @@ export interface Word {
 
 export function newWord(
   text: string,
-  meaning: WordClass,
+  wordClass: WordClass,
   keyword = Keyword.None,
   modifier = Modifier.None,
   numeric?: NumericName,
 ): Word {
-  return { text, meaning, keyword, modifier, numeric };
+  return { text, wordClass, builtInClass: wordClass, keyword, modifier, numeric };
 }
 
 const vocabulary = lazy(() => {
   const words = new NameTable<Word>();
-  function add(text: string, meaning: WordClass, keyword?: Keyword, modifier?: Modifier): void {
-    words.add(text, newWord(text, meaning, keyword, modifier, numericNames().get(text)));
+  function add(text: string, wordClass: WordClass, keyword?: Keyword, modifier?: Modifier): void {
+    words.add(text, newWord(text, wordClass, keyword, modifier, numericNames().get(text)));
   }
   RESERVED.split(/\s+/).forEach((text, i) => add(text, WordClass.Reserved, Keyword.Break + i));
-  for (const [names, meaning, keyword] of UNRESERVED) {
-    for (const text of names.split(/\s+/)) add(text, meaning, keyword);
+  for (const [names, wordClass, keyword] of UNRESERVED) {
+    for (const text of names.split(/\s+/)) add(text, wordClass, keyword);
   }
   for (const [text, modifier] of Object.entries(MODIFIERS)) {
     add(text, WordClass.Reserved | WordClass.Modifier, Keyword.None, modifier);
@@ -188,5 +191,5 @@ const vocabulary = lazy(() => {
 export function identifierWord(text: string): Word {
   const known = vocabulary().get(text);
   if (!known) return newWord(text, WordClass.Plain);
-  return newWord(known.text, known.meaning, known.keyword, known.modifier, known.numeric);
+  return newWord(known.text, known.wordClass, known.keyword, known.modifier, known.numeric);
 }

@@ -4,17 +4,24 @@ import { placeOf, Typed } from "../state/typed.js";
 import { Form, hasRows, type HlslType } from "../state/types.js";
 import { cast, toNumeric } from "./conversions.js";
 import { derivesFrom } from "./costs.js";
-import { type Cell, cellsOfMatrix, swizzle, viewOf } from "./parts.js";
-import { openPlace } from "./places.js";
-
-const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+import { type Cell, cellsOfMatrix, element, swizzle, viewOf } from "./parts.js";
+import { openPlace, pinned, upTo } from "./places.js";
+import { joined } from "./stored-matrices.js";
 
 function isShortened(from: HlslType, to: HlslType): boolean {
+  if (from.form === Form.Array)
+    return to.form === Form.Array && from.element === to.element && to.count < from.count;
   const keepsForm = from.form === to.form || (from.form === Form.Vector && to.form === Form.Scalar);
   return keepsForm && from.scalar === to.scalar && to.size < from.size;
 }
 
 function shortened(c: Context, whole: Typed, to: HlslType, value: Typed): Typed {
+  if (to.form === Form.Array) {
+    return joined(c, to, undefined, (steps) => {
+      const array = whole.ways?.open ? whole : placeOf(whole.type, pinned(steps, whole.node));
+      return upTo(to.count).map((i) => element(c, array, c.tree.int(i)));
+    });
+  }
   if (!hasRows(whole.type)) return viewOf(swizzle(c, whole, upTo(to.size)), to);
   return placeOf(to, value.node).with({
     open: (steps) => {
@@ -52,5 +59,6 @@ export function writtenCast(c: Context, operand: Typed, to: HlslType): Typed {
   const value = cast(c, operand, to);
   if (operand.readOnly !== undefined) return value;
   if (isShortened(operand.type, to)) return shortened(c, operand, to, value);
+
   return isRenamed(operand.type, to) ? renamed(c, operand, value) : value;
 }

@@ -116,13 +116,13 @@ function cannotConvert(c: Context, from: HlslType, to: HlslType): never {
 export function coerce(c: Context, value: Typed, to: HlslType): Expression {
   const from = value.type;
   if (from === to) return value.node;
-  if (conversionCost(value, to) >= IMPOSSIBLE) cannotConvert(c, from, to);
+  if (conversionCost(c.types, value, to) >= IMPOSSIBLE) cannotConvert(c, from, to);
   if (isNumeric(from)) {
     if (to.size < from.size) c.warn("truncation", `${from.name} is truncated to ${to.name}`);
     return toNumeric(c, value, to);
   }
   if (value.ways?.becomes) return settled(value, to).node;
-  if (from.form === Form.Struct) return upcast(c, value, to).node;
+  if (derivesFrom(from, to)) return upcast(c, value, to).node;
   if (from.object?.family === Family.Constants) return coerce(c, constantsOf(c, value), to);
   if (from.form === Form.Table && to.form === Form.Array) return ticketsOf(c, value, to);
   if (from.ir !== to.ir) return regroup(c, [value], to);
@@ -143,7 +143,7 @@ export function cast(c: Context, value: Typed, to: HlslType): Typed {
   }
   if (from === to) return value;
   if (derivesFrom(from, to)) return upcast(c, value, to);
-  if (conversionCost(value, to) < IMPOSSIBLE) return converted(c, value, to);
+  if (conversionCost(c.types, value, to) < IMPOSSIBLE) return converted(c, value, to);
   if (from.object?.family === Family.Constants) return cast(c, constantsOf(c, value), to);
   if (from.form > Form.Struct || to.form > Form.Struct) cannotConvert(c, from, to);
   if (isNumeric(from) && from.size === 1) return new Typed(to, fill(c, value, to));

@@ -1,13 +1,19 @@
 // Which conversions are allowed, what each costs, and the type in which two operands meet.
+import { type Type, U32 } from "../../../ir/types.js";
+import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
+import type { TypeTable } from "../state/type-table.js";
 import type { Ways } from "../state/typed.js";
 import {
   Form,
   hasRows,
   type HlslType,
+  innermost,
   isArray,
   isBool,
+  isEnum,
   isFloat,
+  isInteger,
   isNumeric,
 } from "../state/types.js";
 import { Family } from "../syntax/objects.js";
@@ -64,7 +70,38 @@ export function derivesFrom(type: HlslType, base: HlslType): boolean {
   return type.base !== undefined && (type.base === base || derivesFrom(type.base, base));
 }
 
-export function conversionCost({ type: from, literal, ways }: Argument, to: HlslType): number {
+const isAggregate = ({ form }: HlslType): boolean => form === Form.Array || form === Form.Struct;
+
+/** The runs of one scalar type in a value, in order. Undefined if it holds anything else. */
+function runsOf(
+  type: HlslType,
+  runs: [scalar: Type, count: number][] = [],
+): typeof runs | undefined {
+  const leaf = innermost(type);
+  if (isNumeric(leaf)) {
+    const last = runs.at(-1);
+    if (last?.[0] === leaf.scalar.ir) last[1] += type.size;
+    else runs.push([leaf.scalar.ir, type.size]);
+    return runs;
+  }
+  if (leaf.form !== Form.Struct || type.size > MAX_EXPANDED_SCALARS) return undefined;
+  for (let size = 0; size < type.size; size += leaf.size) {
+    if (!leaf.fields.every((field) => runsOf(field.type, runs))) return undefined;
+  }
+  return runs;
+}
+
+/** An array, and before HLSL 2021 a struct, converts to any other that has the same scalars. */
+function haveSameScalars({ convertsStructs }: TypeTable, from: HlslType, to: HlslType): boolean {
+  if (!isAggregate(from) || !isAggregate(to) || from.size !== to.size) return false;
+  if (!convertsStructs && (from.form === Form.Struct || to.form === Form.Struct)) return false;
+  const [ours, theirs] = [runsOf(from), runsOf(to)];
+  if (!ours || ours.length !== theirs?.length) return false;
+  return ours.every(([scalar, count], i) => scalar === theirs[i][0] && count === theirs[i][1]);
+}
+
+export function conversionCost(types: TypeTable, argument: Argument, to: HlslType): number {
+  const { type: from, literal, ways } = argument;
   if (from === to) return 0;
   if (isNumeric(from) && isNumeric(to)) {
     return shapeCost(from, to) + scalarCost(from.scalar, to.scalar, literal !== undefined);
@@ -72,7 +109,7 @@ export function conversionCost({ type: from, literal, ways }: Argument, to: Hlsl
   if (ways?.becomes) return to.form === Form.Resource ? Cost.Conversion : IMPOSSIBLE;
   if (derivesFrom(from, to)) return Cost.Conversion + from.depth - to.depth;
   if (from.object?.family === Family.Constants) {
-    return Cost.Conversion + conversionCost({ type: from.element }, to);
+    return Cost.Conversion + conversionCost(types, { type: from.element }, to);
   }
   if (from.form === Form.Resource && from.object === to.object) {
     // Texture2D<half4> is a Texture2D<float4> in all but name.
@@ -80,11 +117,11 @@ export function conversionCost({ type: from, literal, ways }: Argument, to: Hlsl
     return isSame && from.object?.family === Family.Texture ? Cost.Conversion : IMPOSSIBLE;
   }
   if (isArray(from) && isArray(to) && from.count === to.count) {
-    if (from.element.size !== to.element.size) return IMPOSSIBLE;
-    const cost = conversionCost({ type: from.element }, to.element);
-    return cost === 0 ? Cost.Reshape : Cost.Aggregate + cost;
+    const fits = from.element.size === to.element.size;
+    const cost = fits ? conversionCost(types, { type: from.element }, to.element) : IMPOSSIBLE;
+    if (cost < IMPOSSIBLE) return cost === 0 ? Cost.Reshape : Cost.Aggregate + cost;
   }
-  return IMPOSSIBLE;
+  return haveSameScalars(types, from, to) ? 2 * Cost.Aggregate : IMPOSSIBLE;
 }
 
 export const canReshape = (from: HlslType, to: HlslType): boolean =>
@@ -94,20 +131,85 @@ export const canReshape = (from: HlslType, to: HlslType): boolean =>
 export const isUntyped = ({ literal, ways }: Argument): boolean =>
   literal !== undefined || ways?.retyped !== undefined;
 
-/** Whether it is a literal that takes the other operand's scalar type. */
+/** Whether it has so little of a type that it takes the other operand's. */
 function yields(operand: Argument, other: HlslType): boolean {
-  if (!isUntyped(operand)) return false;
-  const { type } = operand;
-  return isFloat(other) || (!isFloat(type) && !isBool(other) && type.ir.width < 64);
+  const { scalar } = operand.type;
+  if (isEnum(scalar)) return !isBool(other);
+  if (!isUntyped(operand)) return isBool(scalar);
+  return isFloat(other) || (!isFloat(scalar) && !isBool(other) && scalar.ir.width < 64);
 }
 
-/** The scalar type in which two operands meet. */
-export function commonScalar(a: Argument, b: Argument): HlslType {
-  const x = a.type.scalar.element;
-  const y = b.type.scalar.element;
-  if (x === y) return x;
+const isPacked = ({ name }: HlslType): boolean => name.endsWith("_packed");
+
+/** What a scalar counts as beside one of another type. */
+function plain(types: TypeTable, scalar: HlslType): HlslType {
+  if (isEnum(scalar)) return types.int;
+  return scalar.ir === U32 && isPacked(scalar) ? types.uint : scalar.element;
+}
+
+/** The scalar type in which two operands meet. Unlike in C, it is unsigned if either is. */
+export function commonScalar(types: TypeTable, a: Argument, b: Argument): HlslType {
+  if (a.type.scalar === b.type.scalar) return a.type.scalar.element;
+  const x = plain(types, a.type.scalar);
+  const y = plain(types, b.type.scalar);
   if (yields(a, y) !== yields(b, x)) return yields(a, y) ? y : x;
-  return x.rank > y.rank ? x : y;
+  const [lower, higher] = x.rank > y.rank ? [y, x] : [x, y];
+  if (isFloat(higher)) return higher.name === "half" && lower !== higher ? types.float : higher;
+  return isInteger(lower) && !lower.ir.signed ? types.unsigned(higher) : higher;
+}
+
+/** From the mildest to the worst. One of any kind outweighs any number of the milder kinds. */
+const enum Penalty {
+  Splat = 1,
+  /** The kinds for a scalar are about the type in which the argument and the parameter meet. */
+  ArgumentPromoted = Splat * 128,
+  ParameterChangesSign = ArgumentPromoted * 128,
+  ArgumentChangesSign = ParameterChangesSign * 128,
+  ParameterConverted = ArgumentChangesSign * 128,
+  ArgumentConverted = ParameterConverted * 128,
+  Truncation = ArgumentConverted * 128,
+}
+
+const isPlainInteger = (scalar: HlslType): boolean =>
+  isInteger(scalar) && !scalar.isMinimum && !isPacked(scalar) && !isEnum(scalar);
+
+const differInSign = (a: HlslType, b: HlslType): boolean =>
+  isPlainInteger(a) && isPlainInteger(b) && a.ir.width === b.ir.width;
+
+function isPromotion(from: HlslType, to: HlslType): boolean {
+  if (isFloat(from)) return true;
+  if (!isInteger(to)) return false;
+  if (!from.isMinimum) return isPlainInteger(from) && to.ir.width > from.ir.width;
+  return from.ir.signed === to.ir.signed && (to.isMinimum || to.ir.width >= 32);
+}
+
+function scalarPenalty(types: TypeTable, argument: Argument, to: HlslType): number {
+  const from = argument.type.scalar;
+  if (from === to) return 0;
+  if (isUntyped(argument)) {
+    if (from.ir.kind === to.ir.kind && !to.isMinimum && !isPacked(to)) return 0;
+    const isKept = isFloat(from) ? !isFloat(to) : isBool(to) || isPacked(to);
+    return isKept ? Penalty.ParameterConverted : Penalty.ArgumentConverted;
+  }
+  const met = commonScalar(types, argument, { type: to });
+  let penalty = 0;
+  if (met !== to)
+    penalty += differInSign(to, met) ? Penalty.ParameterChangesSign : Penalty.ParameterConverted;
+  if (met === from) return penalty;
+  if (isPromotion(from, met)) return penalty + Penalty.ArgumentPromoted;
+  return (
+    penalty + (differInSign(from, met) ? Penalty.ArgumentChangesSign : Penalty.ArgumentConverted)
+  );
+}
+
+/** How DXC ranks a conversion among overloads. */
+export function penaltyOf(types: TypeTable, argument: Argument, to: HlslType): number {
+  const from = argument.type;
+  if (from === to) return 0;
+  if (!isNumeric(from) || !isNumeric(to)) return Penalty.ParameterConverted;
+  const shape =
+    from.size === to.size ? 0 : from.size < to.size ? Penalty.Splat : Penalty.Truncation;
+  return shape + scalarPenalty(types, argument, to.scalar);
 }
 
 /** The one of two operands' types whose shape they meet in. */
@@ -121,4 +223,14 @@ export function commonShape(a: HlslType, b: HlslType): HlslType | undefined {
   }
   if (canReshape(b, a)) return a;
   return canReshape(a, b) ? b : undefined;
+}
+
+/** The same for an intrinsic, which spreads only a true scalar, and takes a vector for a row. */
+export function intrinsicShape(types: TypeTable, a: HlslType, b: HlslType): HlslType {
+  if (a.form === Form.Scalar || a === b) return b;
+  if (b.form === Form.Scalar) return a;
+  const columns = Math.min(a.columns, b.columns);
+  if (a.form === Form.Vector && b.form === Form.Vector) return types.vector(a.scalar, columns);
+  if (a.form !== b.form && a.size === b.size) return a;
+  return types.matrix(a.scalar, Math.min(a.rows, b.rows), columns);
 }

@@ -1,10 +1,11 @@
 // Numbers. One without a suffix is exact: a bigint for an integer, and a double otherwise.
-import { F32 } from "../../../ir/types.js";
+import { F32, intType } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Token } from "../../preprocess/tokens.js";
 import type { Context } from "../state/context.js";
 import { Typed } from "../state/typed.js";
 import type { HlslType } from "../state/types.js";
+import { HEX_FLOAT } from "../syntax/expressions.js";
 
 type Exact = number | bigint;
 
@@ -75,22 +76,34 @@ function plainNumber({ tree, types }: Context, text: string): Typed | undefined 
 export const number = (c: Context, text: string): Typed =>
   plainNumber(c, text) ?? anyNumber(c, text);
 
+function floatOf(c: Context, value: number, suffix: string): Typed {
+  if (suffix === "") return literalOf(c, value);
+  const name = /^f/i.test(suffix) ? "float" : /^h/i.test(suffix) ? "half" : "double";
+  return constantOf(c, c.types.named(name), value);
+}
+
 function anyNumber(c: Context, text: string): Typed {
   const { types } = c;
   const float = FLOAT.exec(text);
-  if (float) {
-    const suffix = float[2].toLowerCase();
-    if (suffix === "") return literalOf(c, Number(float[1]));
-    const type = suffix === "f" ? types.float : types.named(suffix === "h" ? "half" : "double");
-    return constantOf(c, type, Number(float[1]));
+  if (float) return floatOf(c, Number(float[1]), float[2]);
+  const hex = HEX_FLOAT.exec(text);
+  if (hex) {
+    const [, whole, fraction, exponent, suffix] = hex;
+    const power = Number(exponent) - 4 * fraction.length;
+    // In two steps, since the power alone may be out of range where the number is not.
+    const value = Number(`0x${whole}${fraction}`) * 2 ** (power >> 1) * 2 ** (power - (power >> 1));
+    return floatOf(c, value || 0, suffix);
   }
   const integer = INTEGER.exec(text) ?? c.fail("invalid-literal", `'${text}' is not a number`);
   const value = BigInt(integer[2] ?? `0o${integer[1]}`);
   if (value >> 64n) c.fail("invalid-literal", `${text} does not fit in 64 bits`);
   const suffix = integer[3].toLowerCase();
   if (suffix === "") return literalOf(c, value);
-  const width = suffix.includes("l") || value >> 32n ? 64 : 32;
-  return constantOf(c, types.named(`${suffix.includes("u") ? "uint" : "int"}${width}_t`), value);
+  const width = suffix.includes("ll") ? 64 : 32;
+  if (width === 32 && value >> 32n)
+    c.warn("literal-truncated", `as in DXC, ${text} has only 32 bits: give it the suffix ull`);
+  const isMask = width === 32 && text[0] === "0" && value > 0x7fffffffn;
+  return constantOf(c, types.scalarFor(intType(width, !suffix.includes("u") && !isMask)), value);
 }
 
 function foldIntegers(operator: Token, a: bigint, b: bigint): bigint | undefined {

@@ -8,9 +8,9 @@ import { IMPOSSIBLE } from "../../shared/overloads.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import { Typed } from "../state/typed.js";
-import { Form, type HlslType, isBool, isFloat, isNumeric } from "../state/types.js";
+import { Form, type HlslType, isBool, isEnum, isFloat, isNumeric } from "../state/types.js";
 import { byRows, coerce, toCondition, toNumeric, toScalar, untyped } from "./conversions.js";
-import { commonScalar, commonShape, conversionCost, isUntyped } from "./costs.js";
+import { commonScalar, commonShape, conversionCost, intrinsicShape, isUntyped } from "./costs.js";
 import { chosenElement } from "./heaps.js";
 import { compareLiterals, foldLiterals, literalOf, maskOf } from "./literals.js";
 
@@ -38,7 +38,7 @@ const OPCODES: Partial<Record<Token, shared.ByScalar>> = {
 const BITWISE: readonly Token[] = [Token.Ampersand, Token.Caret, Token.Bar];
 
 const promoted = (c: Context, scalar: HlslType): HlslType =>
-  isBool(scalar) ? c.types.int : scalar.element;
+  isBool(scalar) ? c.types.int : scalar;
 
 /** Like `coerce`, but a scalar stays one: the shared operators spread it. */
 const operandAs = (c: Context, value: Typed, type: HlslType): Expression =>
@@ -80,6 +80,7 @@ function shift(c: Context, opcodes: shared.ByScalar, type: HlslType, a: Typed, b
 
 /** In DXC, a literal that is shifted by a variable is a uint if that is one, and else an int. */
 function shiftedScalar(c: Context, operator: Token, value: Typed, amount: Typed): HlslType {
+  if (isEnum(value.type.scalar)) return promoted(c, commonScalar(c.types, value, amount));
   if (!isUntyped(value) || isUntyped(amount)) return promoted(c, value.type.scalar);
   const scalar = amount.type.scalar === c.types.uint ? c.types.uint : c.types.int;
   const { literal, type } = value;
@@ -113,6 +114,13 @@ function comparison(
   );
 }
 
+/** An operator that may skip an operand cannot work by components, so HLSL 2021 refuses that. */
+function noteOldEdition(c: Context, what: string, replacement: string): void {
+  if (c.options.edition < 2021) return;
+  const message = `${what} works on each component here, as in HLSL 2018. HLSL 2021 has ${replacement}()`;
+  c.warn("hlsl-2018", message);
+}
+
 export function binary(c: Context, operator: Token, spelling: string, a: Typed, b: Typed): Typed {
   const { tree, types } = c;
   if (!isNumeric(a.type) || !isNumeric(b.type)) refuse(c, spelling, a, b);
@@ -133,11 +141,13 @@ export function binary(c: Context, operator: Token, spelling: string, a: Typed, 
       operator === Token.Star ? "for a matrix product, use mul()" : undefined,
     );
   const isLogical = operator >= Token.AmpersandAmpersand;
-  if (isLogical && shape.size === 1) {
+  if (isLogical && shape.size > 1)
+    noteOldEdition(c, `'${spelling}'`, operator === Token.BarBar ? "or" : "and");
+  else if (isLogical && c.options.edition >= 2021) {
     const op = operator === Token.BarBar ? Op.LogicalOr : Op.LogicalAnd;
     return new Typed(types.bool, tree.shortCircuit(op, toCondition(c, a), toCondition(c, b)));
   }
-  let scalar = isLogical ? types.bool : commonScalar(a, b);
+  let scalar = isLogical ? types.bool : commonScalar(c.types, a, b);
   if (opcodes[0] === Op.Nop && isFloat(scalar))
     refuse(c, spelling, a, b, "its operands must be integers");
   if (operator === Token.ShiftLeft || operator === Token.ShiftRight)
@@ -203,26 +213,34 @@ export function stepped(c: Context, operator: Token, spelling: string, value: Ty
   return arithmetic(c, operator === Token.PlusPlus ? shared.ADD : shared.SUBTRACT, type, node, one);
 }
 
-function commonType(c: Context, a: Typed, b: Typed): HlslType | undefined {
+function commonType(c: Context, a: Typed, b: Typed, isOperator: boolean): HlslType | undefined {
   if (a.type === b.type) return a.type;
   if (!isNumeric(a.type) || !isNumeric(b.type)) {
-    if (conversionCost(b, a.type) < IMPOSSIBLE) return a.type;
-    return conversionCost(a, b.type) < IMPOSSIBLE ? b.type : undefined;
+    if (conversionCost(c.types, b, a.type) < IMPOSSIBLE) return a.type;
+    return conversionCost(c.types, a, b.type) < IMPOSSIBLE ? b.type : undefined;
   }
-  const shape = commonShape(a.type, b.type);
-  return shape && c.types.withScalar(shape, commonScalar(a, b));
+  const shape = isOperator ? commonShape(a.type, b.type) : intrinsicShape(c.types, a.type, b.type);
+  return shape && c.types.withScalar(shape, commonScalar(c.types, a, b));
 }
 
-/** `?:` runs only one arm if the condition is a scalar. `select` always runs both. */
-export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy: boolean): Typed {
+/** From HLSL 2021 on, `?:` runs only one arm. Before that, and in `select`, both run. */
+export function choose(
+  c: Context,
+  condition: Typed,
+  a: Typed,
+  b: Typed,
+  isOperator: boolean,
+): Typed {
   const { tree, types } = c;
   const cannot = (): never =>
     c.fail("invalid-operands", `cannot choose between ${a.type.name} and ${b.type.name}`);
   if (a.ways?.becomes && b.ways?.becomes && a.type.name === b.type.name)
     return chosenElement(c, toCondition(c, condition), a, b);
-  const arms = commonType(c, a, b) ?? cannot();
+  const arms = commonType(c, a, b, isOperator) ?? cannot();
   if (arms.form > Form.Table && arms !== types.void) cannot();
   const isScalar = !isNumeric(condition.type) || condition.type.size === 1;
+  const isLazy = isOperator && (c.options.edition >= 2021 || (isUntyped(a) && isUntyped(b)));
+  if (!isScalar && isOperator) noteOldEdition(c, "'?:'", "select");
   if (!isNumeric(arms) || (isScalar && isLazy)) {
     const test = toCondition(c, condition);
     const chosen = new Typed(arms, tree.conditional(test, coerce(c, a, arms), coerce(c, b, arms)));
@@ -232,7 +250,10 @@ export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy:
       retyped: (scalar) => tree.conditional(test, toScalar(c, a, scalar), toScalar(c, b, scalar)),
     });
   }
-  const shape = (isNumeric(condition.type) && commonShape(condition.type, arms)) || cannot();
+  if (!isNumeric(condition.type)) cannot();
+  const shape = isOperator
+    ? (commonShape(condition.type, arms) ?? cannot())
+    : intrinsicShape(types, condition.type, arms);
   const type = types.withScalar(shape, arms.scalar);
   const test = coerce(c, condition, types.withScalar(shape, types.bool));
   const operands = [test, coerce(c, a, type), coerce(c, b, type)];
@@ -241,5 +262,5 @@ export function choose(c: Context, condition: Typed, a: Typed, b: Typed, isLazy:
     byRows(c, type, operands, (x, row) => tree.operation(Op.Select, row, x)),
   );
   if (!isUntyped(a) || !isUntyped(b)) return selected;
-  return untyped(c, selected, [a, b], (x, y) => choose(c, condition, x, y, isLazy));
+  return untyped(c, selected, [a, b], (x, y) => choose(c, condition, x, y, isOperator));
 }

@@ -8,6 +8,7 @@ import type { Context } from "../state/context.js";
 import { type Accessor, placeOf, type Steps, type Typed, type Ways } from "../state/typed.js";
 import { type Bits, type Field, Form, hasRows, type HlslType } from "../state/types.js";
 import { extractBits, insertBits, openPlace, pinned, store, withSelection } from "./places.js";
+import { joined, storedView } from "./stored-matrices.js";
 import { tableElement } from "./tickets.js";
 
 /** Takes a part from a whole, by a member's number, by lanes or by an index. */
@@ -16,6 +17,8 @@ type Select<Key> = (tree: TreeBuilder, whole: Expression, key: Key) => Expressio
 const byMember: Select<number> = (tree, struct, member) => tree.member(struct, member);
 const byLanes: Select<readonly number[]> = (tree, vector, lanes) => tree.swizzle(vector, lanes);
 const byIndex: Select<Expression> = (tree, whole, index) => tree.index(whole, index);
+
+const NO_WAYS: Ways = {};
 
 /** A part of `whole`, which is a place if that is. */
 function partOf<Key>(
@@ -65,9 +68,20 @@ function afterEffectsOf(c: Context, index: Expression, place: Typed): Typed {
   });
 }
 
-export function selectField(c: Context, struct: Typed, { type, index, bits }: Field): Typed {
+export function selectField(
+  c: Context,
+  struct: Typed,
+  { type, index, bits, stored }: Field,
+): Typed {
+  if (stored) return storedView(c, partOf(c, struct, stored, byMember, index), type);
   const member = partOf(c, struct, type, byMember, index);
   return bits ? bitField(c, member, bits) : member;
+}
+
+/** Several fields deep, for a member of an anonymous struct. */
+export function selectPath(c: Context, struct: Typed, path: readonly Field[]): Typed {
+  for (const field of path) struct = selectField(c, struct, field);
+  return struct;
 }
 
 function bitField(c: Context, member: Typed, bits: Bits): Typed {
@@ -89,6 +103,16 @@ export function upcast(c: Context, struct: Typed, base: HlslType): Typed {
   return struct;
 }
 
+function someLanes(c: Context, vector: Typed, type: HlslType, lanes: readonly number[]): Typed {
+  const { part, parts } = vector.ways ?? NO_WAYS;
+  if (part && lanes.length === 1) return part(c.tree.int(lanes[0]));
+  if (!parts || lanes.length === 1) return partOf(c, vector, type, byLanes, lanes);
+  return joined(c, type, vector.readOnly, (steps) => {
+    const all = parts(steps);
+    return lanes.map((lane) => all[lane]);
+  });
+}
+
 export function swizzle(c: Context, vector: Typed, lanes: readonly number[]): Typed {
   let isWhole = lanes.length === vector.type.size;
   let seen = 0;
@@ -99,7 +123,7 @@ export function swizzle(c: Context, vector: Typed, lanes: readonly number[]): Ty
     seen |= 1 << lanes[i];
   }
   const type = c.types.lanes(vector.type.scalar, lanes.length);
-  const part = isWhole ? viewOf(vector, type) : partOf(c, vector, type, byLanes, lanes);
+  const part = isWhole ? viewOf(vector, type) : someLanes(c, vector, type, lanes);
   if (repeats) part.readOnly ??= "it names a component twice";
   return part;
 }
@@ -146,6 +170,19 @@ export function cellsOfMatrix(
     const isLine = held.type.kind === TypeKind.Vector;
     return cells.map((cell, i) => (isLine ? tree.part(held, i) : cellOf(tree, held, cell)));
   };
+  const rows = matrix.ways?.parts?.(steps);
+  if (rows) {
+    const put = (part: Expression, i: number): Expression =>
+      store(c, element(c, rows[cells[i][0]], tree.int(cells[i][1])), part);
+    const whole = tree.construct(
+      matrix.type.ir,
+      rows.map(({ node }) => node),
+    );
+    return {
+      read: () => gather(steps.hold(whole)),
+      write: (value) => tree.sequence(scatter(value).map(put)),
+    };
+  }
   const outer = matrix.ways?.open?.(steps);
   if (outer) {
     const insert = (whole: Expression, part: Expression, i: number): Expression => {
@@ -202,5 +239,6 @@ export function element(c: Context, whole: Typed, index: Expression): Typed {
   if (type.form === Form.Matrix) part = types.vector(type.scalar, type.columns);
   // The IR has no dimension of size 1.
   if (part.ir === type.ir) return afterEffectsOf(c, index, viewOf(whole, part));
+  if (whole.ways?.part) return viewOf(whole.ways.part(index), part);
   return partOf(c, whole, part, byIndex, index);
 }

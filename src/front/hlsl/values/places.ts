@@ -3,6 +3,7 @@ import { fail } from "../../../base/diagnostics.js";
 import { TypeKind } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import {
   AND,
   componentWise,
@@ -158,3 +159,10 @@ export function insertBits(
 }
 
 export const hasEffects = ({ node }: Typed): boolean => (node.traits & Trait.HasEffects) !== 0;
+
+export const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+
+export function checkSize(c: Context, type: HlslType): void {
+  if (type.size <= MAX_EXPANDED_SCALARS) return;
+  c.fail("limit-exceeded", `${type.name} has more than ${MAX_EXPANDED_SCALARS} scalars to convert`);
+}

@@ -1,6 +1,5 @@
 // Constructors, initializer lists and casts between aggregates all see their operands as one flat
 // row of scalars. This regroups that row, and keeps whole whatever already has the right shape.
-import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import { type Expression, Trait } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import { type Steps, Typed } from "../state/typed.js";
@@ -16,13 +15,12 @@ import {
 import { Family } from "../syntax/objects.js";
 import { cast, coerce, toScalar } from "./conversions.js";
 import { element, selectField } from "./parts.js";
-import { insertBits } from "./places.js";
+import { checkSize, insertBits } from "./places.js";
+import { toStored } from "./stored-matrices.js";
 import { constantsOf } from "./tickets.js";
 
-function checkSize(c: Context, type: HlslType): void {
-  if (type.size <= MAX_EXPANDED_SCALARS) return;
-  c.fail("limit-exceeded", `${type.name} has more than ${MAX_EXPANDED_SCALARS} scalars to convert`);
-}
+const asMember = (c: Context, { type, stored }: Field, value: Expression): Expression =>
+  stored ? toStored(c, value, type, stored) : value;
 
 export function buildStruct(
   c: Context,
@@ -30,7 +28,7 @@ export function buildStruct(
   valueOf: (field: Field, index: number) => Expression,
 ): Expression {
   if (type.fields.length === 0) return c.tree.filled(type.ir, 0);
-  const values = type.fields.map(valueOf);
+  const values = type.fields.map((field, i) => asMember(c, field, valueOf(field, i)));
   if (!hasBitFields(type)) return c.tree.construct(type.ir, values);
   const members: (Expression | undefined)[] = [];
   const memberAt = (index: number): Expression =>
@@ -166,7 +164,9 @@ export function fill(c: Context, scalar: Typed, type: HlslType): Expression {
     // As in DXC, it goes to each word as a whole, so that `(Bits)word` unpacks it.
     const members = part.ir.members.map(({ type: word }, i) => {
       const field = part.fields.find(({ index, bits }) => index === i && !bits);
-      return field ? filled(field.type) : toScalar(c, held, c.types.scalarFor(word));
+      return field
+        ? filled(field.stored ?? field.type)
+        : toScalar(c, held, c.types.scalarFor(word));
     });
     return c.tree.construct(part.ir, members);
   };

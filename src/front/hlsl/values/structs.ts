@@ -20,7 +20,7 @@ export function newStruct(c: Context, name: string, identifier = name): HlslType
 export function appendField(c: Context, struct: HlslType, field: Field): void {
   const { name, type, declarator, position } = field;
   if (type !== struct.base || struct.fields.length > 0) {
-    c.declare(name, position, { kind: Entity.Field, owner: struct, field }, struct.scope);
+    c.declare(name, position, { kind: Entity.Field, owner: struct, path: [field] }, struct.scope);
   }
   struct.fields.push(field);
   struct.holdsPrecise ||=

@@ -1,13 +1,14 @@
 // HLSL lets a resource be stored, returned and chosen at run time, and SPIR-V does not. So the
 // value of a resource is a ticket: plain data that names a descriptor and an element of it. Nearly
 // every ticket is known where it is used, and leaves no trace. finish/redeem.ts settles the others.
-import { type Type, U32 } from "../../../ir/types.js";
+import { U32 } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { ADD, componentWise, convert, MULTIPLY } from "../../shared/operators.js";
 import { type Expression, Trait } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import { Placeholder, soleInstruction } from "../state/placeholders.js";
 import { type Binding, placeOf, type Typed } from "../state/typed.js";
+import type { Companion } from "../state/types.js";
 
 export function ticketFor(c: Context, id: number, element?: Expression): Expression {
   if (!element) return c.tree.constant(c.types.ticket, [id, 0]);
@@ -27,25 +28,23 @@ function knownTicket(
 }
 
 /** The variable, or element of one, that a resource stands for: an image, a sampler or a block. */
-export function redeem(
-  c: Context,
-  { type, node }: Typed,
-  part: "contents" | "counter" = "contents",
-): Expression {
+export function redeem(c: Context, { type, node }: Typed, companion?: Companion): Expression {
   const { tree, resources } = c;
   const known = knownTicket(c, node);
   const descriptor = known && resources.descriptors[known.id - 1];
   if (!descriptor) {
     resources.hasOpenTickets = true;
-    if (part === "counter") (resources.openlyCounted ??= new Set()).add(type);
-    const pointer = resources.pointersOf(type)[part] as Type;
+    if (companion) (resources.openCompanions ??= new Map()).set(type, companion);
+    const pointer = companion
+      ? resources.companionPointer(type, companion)
+      : resources.pointersOf(type).contents;
     const descriptor = soleInstruction(tree, Placeholder.Descriptor, pointer, [node]);
     // An extended instruction is taken to have effects, and this one has none.
     descriptor.traits = node.traits & Trait.HasEffects;
     return tree.dereference(descriptor);
   }
   const variable = tree.variable(
-    part === "counter" ? resources.counterOf(descriptor) : descriptor.variable,
+    companion ? resources.companionOf(descriptor, companion) : descriptor.variable,
   );
   return descriptor.count === undefined ? variable : tree.index(variable, known.element);
 }
