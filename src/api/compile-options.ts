@@ -42,7 +42,7 @@ export interface Options {
   /** Default: from `#pragma shader_stage`, or from `fileName`. */
   stage?: Stage;
   /** Default: `main` for GLSL, and every entry point of a module that can have several. */
-  entryPoint?: string;
+  entryPoint?: string | readonly string[];
   /** For GLSL. Default: "webgl" with no `#version`, `100` or `300 es`, else "vulkan". */
   dialect?: Dialect;
   /** Default: the lowest Vulkan that the shader allows. SPIR-V input keeps its version. */
@@ -124,7 +124,13 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   from: oneOf(["glsl", "hlsl", "wgsl", "spirv"]),
   to: oneOf(["spirv", "wgsl", "glsl", "essl"]),
   stage: oneOf(allStages()),
-  entryPoint: ofType("string"),
+  entryPoint: {
+    expected: "a string, or an array of one or more",
+    accepts: (value) => {
+      const names = [value].flat();
+      return names.length > 0 && names.every((name) => typeof name === "string");
+    },
+  },
   dialect: oneOf(["vulkan", "webgl", "shadertoy", "opengl"]),
   target: oneOf(Object.keys(TARGETS)),
   wgslFeatures: {
@@ -188,6 +194,13 @@ export const optionRules = lazy((): OptionRules<Options> => ({
     accepts: (value) => Array.isArray(value) && value.every(isBindingShift),
   },
 }));
+
+/** For the languages other than HLSL, which give one entry point or all. */
+export function oneEntryPoint({ entryPoint }: Options): string | undefined {
+  if (typeof entryPoint !== "object") return entryPoint;
+  if (entryPoint.length === 1) return entryPoint[0];
+  throw new TypeError('option "entryPoint" can name several functions only for HLSL');
+}
 
 /** For an import that has one route, so that `from` and `to` may be left out. */
 export function onRoute<To extends OutputLanguage>(

@@ -92,7 +92,12 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     flag: "-S, --stage <stage>",
     help: `${allStages().join(", ")} (default: from the input's suffix)`,
   },
-  { option: "entryPoint", flag: "-e, --entry-point <name>", help: "the function to start from" },
+  {
+    option: "entryPoint",
+    flag: "-e, --entry-point <name>",
+    help: "the function to start from; for HLSL, may be repeated",
+    parse: (name, earlier: Options["entryPoint"]) => (earlier ? [earlier, name].flat() : name),
+  },
   {
     option: "dialect",
     flag: "--dialect <dialect>",

@@ -81,6 +81,8 @@ export class Layout {
         const size = matrixStride * (rowMajor ? rows : type.count) - padding;
         return { type, size, alignment, matrixStride };
       }
+      case TypeKind.Foreign:
+        return { type, size: type.size, alignment: type.alignment || 1, matrixStride: 0 };
       case TypeKind.Pointer:
         return { type, size: 8, alignment: 8, matrixStride: 0 };
       default:

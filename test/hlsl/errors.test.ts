@@ -75,7 +75,7 @@ testRefusals(OPTIONS, [
   [inMain("QuadReadLaneAt(n, 4);"), /must be below 4/],
   [inMain("WaveReadLaneAt(n, 128);"), /must be below 128/],
   [inMain("vk::RawBufferLoad<int>(8, 3);"), /constant power of 2/],
-  [inMain("vk::SpirvType<1, 2> v;"), /'vk::SpirvType' is not supported/],
+  [inMain("vk::Unheard v;"), /'vk::Unheard' is not supported/],
   ["struct V { float a : A;\nfloat a : B; }; //!\nvoid main(V v) {}", /'a' is already declared/],
   [
     "groupshared int n;\nvoid main() { n = 1; } //!",

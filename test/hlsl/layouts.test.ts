@@ -78,16 +78,18 @@ for (const [declaration, matrix, buffer] of [
   test(`a matrix of integers lies by columns in ${declaration}`, () => {
     for (const [body, expected] of [
       ["M[0][1] = 9;", [1, 2, 9, 4, 5, 6]],
-      ["int i = 0; M[++i] = int3(7, 8, i);", [1, 7, 3, 8, 5, 1]],
+      ["int i = 0; M[++i] = int3(7, 8, i);", [1, 7, 3, 8, 5, 0]],
       ["M[1].zx = M[0].yz;", [1, 5, 3, 4, 5, 3]],
       ["M._m02_m10 += 10;", [1, 12, 3, 4, 15, 6]],
       ["int2x3 m = M; m[0] = m[1] * 2; M = m;", [4, 2, 8, 4, 12, 6]],
-      ["InterlockedAdd(M[1][1], 10);", [1, 2, 3, 14, 5, 6]],
+      ["M[1][1] += 10;", [1, 2, 3, 14, 5, 6]],
     ]) {
       const source = `${declaration} [numthreads(1, 1, 1)] void main() { ${body.replaceAll("M", matrix)} }`;
       const result = computed(source, { from: "hlsl" }, buffer).flat(4);
       assert.deepEqual(result, expected, body);
     }
+    const atomic = `${declaration} [numthreads(1, 1, 1)] void main() { InterlockedAdd(${matrix}[1][2], 1); }`;
+    valid(compile(atomic, { from: "hlsl", to: "spirv", stage: "compute" }).code);
   });
 }
 

@@ -1,13 +1,14 @@
 import { type GlslOptions, preprocessGlsl, readGlsl } from "../../front/glsl/index.js";
 import { OPENGL, VULKAN } from "../../lower/program/conventions.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
-import type { Options } from "../compile-options.js";
+import { oneEntryPoint, type Options } from "../compile-options.js";
 import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
 import type { Expander, FrontEnd } from "../pipeline.js";
 
 function glslOptions(options: Options): GlslOptions {
-  const { fileName = "shader.glsl", stage, dialect, entryPoint, defines, include, to } = options;
+  const { fileName = "shader.glsl", stage, dialect, defines, include, to } = options;
+  const entryPoint = oneEntryPoint(options);
   return { fileName, stage, dialect, entryPoint, defines, include, packsVaryings: to === "wgsl" };
 }
 

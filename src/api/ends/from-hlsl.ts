@@ -12,7 +12,7 @@ import type { Expander, FrontEnd } from "../pipeline.js";
 function hlslSource(input: Input, options: Options): HlslSource {
   const {
     fileName = "shader.hlsl",
-    entryPoint = "main",
+    entryPoint,
     stage,
     target,
     to = "spirv",
@@ -24,7 +24,7 @@ function hlslSource(input: Input, options: Options): HlslSource {
     source: textOf(input, "HLSL"),
     options: {
       fileName,
-      entryPoint,
+      entryPoints: entryPoint === undefined ? undefined : [...new Set([entryPoint].flat())],
       stage,
       defines,
       include,

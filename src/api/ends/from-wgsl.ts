@@ -5,6 +5,7 @@ import { keepStaticUses } from "../../lower/guarantees/static-uses.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
 import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import { oneEntryPoint } from "../compile-options.js";
 import { textOf } from "../options.js";
 import { type FrontEnd, stageByStage } from "../pipeline.js";
 
@@ -17,7 +18,7 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
   const read = readWgsl(
     file,
     {
-      entryPoint: options.entryPoint,
+      entryPoint: oneEntryPoint(options),
       stage: options.stage,
       features: options.wgslFeatures,
       overrides: options.specializations,

@@ -9,24 +9,22 @@
 //   check/index.ts         syntax to the typed tree
 //   stages/index.ts        the entry point and its varyings
 //   finish/index.ts        bindings, lowering, and what must wait for the IR
-import { type Diagnostics, fail, Fault } from "../../base/diagnostics.js";
-import { NOWHERE } from "../../base/sources.js";
-import { type Stage, stageOfFileName } from "../../base/stage.js";
+import { type Diagnostics, Fault } from "../../base/diagnostics.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
+import { Capability, MemoryModel } from "../../spirv/grammar/enums.generated.js";
 import { expandText, tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
-import type { EntryDefinition } from "../shared/tree.js";
 import { checkUnreached, declareFile } from "./check/index.js";
 import { assignBindings } from "./finish/bindings.js";
 import { lowerChecked } from "./finish/index.js";
 import { prepareCompanions } from "./finish/redeem.js";
 import type { HlslOptions } from "./options.js";
-import { stageOfAttributes } from "./stages/attributes.js";
-import { buildEntryPoint, findEntryFunction } from "./stages/index.js";
+import { buildEntryPoints } from "./stages/index.js";
+import { chooseEntries } from "./stages/selection.js";
 import { Context } from "./state/context.js";
+import type { CheckedEntry } from "./state/stage.js";
 import { Fitting } from "./state/varyings.js";
-import { type FunctionSyntax, Syntax } from "./syntax/ast.js";
 import { type FileSyntax, Parser } from "./syntax/index.js";
 import { hlslLanguage } from "./syntax/macros.js";
 import { markCoherentViews } from "./values/heaps.js";
@@ -53,24 +51,8 @@ interface Parsed extends FileSyntax {
 
 interface Checked {
   readonly c: Context;
-  readonly entry: EntryDefinition;
+  readonly entries: CheckedEntry[];
   readonly file: Parsed;
-}
-
-function stageOf({ declarations, options: { entryPoint, fileName } }: Parsed): Stage {
-  const entry = declarations.find(
-    (each): each is FunctionSyntax =>
-      each.kind === Syntax.Function &&
-      each.head.name.text === entryPoint &&
-      each.body !== undefined,
-  );
-  return (
-    stageOfAttributes(entry?.head.attributes ?? []) ??
-    stageOfFileName(fileName) ??
-    fail("unknown-stage", "the shader's stage is not known", NOWHERE, {
-      hint: 'give the stage, a file name such as lit.frag.hlsl, or [shader("pixel")]',
-    })
-  );
 }
 
 function parse({ source, options }: HlslSource, diagnostics: Diagnostics): Parsed {
@@ -87,15 +69,22 @@ function parse({ source, options }: HlslSource, diagnostics: Diagnostics): Parse
   return { declarations, assigned, options, includes, warned: new Set() };
 }
 
-function check(file: Parsed, diagnostics: Diagnostics, fitting?: Fitting): Checked {
+function check(
+  file: Parsed,
+  diagnostics: Diagnostics,
+  fitting?: Fitting,
+  memoryModel = MemoryModel.GLSL450,
+): Checked {
   const { declarations, options } = file;
-  const stage = options.stage ?? stageOf(file);
-  const c = new Context(options, diagnostics, file.warned, file.assigned, stage);
+  const choices = chooseEntries(declarations, options);
+  const stages = choices.map(({ stage }) => stage);
+  const c = new Context(options, diagnostics, file.warned, file.assigned, stages);
+  c.module.memoryModel = memoryModel;
   c.stage.varyings.fitting = fitting;
   declareFile(c, declarations);
-  let entry: EntryDefinition | undefined;
+  let entries: CheckedEntry[] = [];
   try {
-    entry = buildEntryPoint(c, findEntryFunction(c, options.entryPoint));
+    entries = buildEntryPoints(c, choices);
     prepareCompanions(c);
     markCoherentViews(c.resources);
     for (const block of c.constantBlocks) block.finish();
@@ -104,15 +93,19 @@ function check(file: Parsed, diagnostics: Diagnostics, fitting?: Fitting): Check
     if (!c.hasErrors || !(caught instanceof Fault) || caught.code !== "missing-entry-point")
       c.recover(caught);
   }
+  // Inline SPIR-V can ask for Vulkan's memory model, which changes how memory is declared.
+  const changesModel = c.module.capabilities.has(Capability.VulkanMemoryModel);
+  if (changesModel && memoryModel !== MemoryModel.Vulkan)
+    return check(file, diagnostics, fitting, MemoryModel.Vulkan);
   checkUnreached(c);
   c.reportErrors();
-  return { c, entry: entry as EntryDefinition, file };
+  return { c, entries, file };
 }
 
 /** Checks again the stages whose varyings must be declared otherwise to fit their neighbours'. */
 function withMatchingVaryings(shaders: Checked[], diagnostics: Diagnostics): Checked[] {
   if (shaders.length === 1) return shaders;
-  const varyings = shaders.map(({ c }) => c.stage.varyings);
+  const varyings = shaders.map(({ entries }) => entries[0].state.varyings);
   const fittings = shaders.map(() => new Fitting());
   for (let i = 1; i < shaders.length; i++)
     varyings[i].fitTo(varyings[i - 1], fittings[i], fittings[i - 1]);
@@ -129,12 +122,14 @@ export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics
     shaders.map(({ c }) => c.resources),
     stages[0].options.shifts,
   );
-  const varyings = shaders.map(({ c }) => c.stage.varyings);
-  varyings.forEach((each, i) => each.assignLocations(i > 0 ? varyings[i - 1] : undefined));
-  return shaders.map(({ c, entry, file: { includes } }) => ({
+  shaders.forEach(({ entries }, i) => {
+    const before = i > 0 ? shaders[i - 1].entries[0].state.varyings : undefined;
+    for (const { state } of entries) state.varyings.assignLocations(before);
+  });
+  return shaders.map(({ c, entries, file: { includes } }) => ({
     module: c.module,
     includes,
-    needsOptimizer: lowerChecked(c, entry),
+    needsOptimizer: lowerChecked(c, entries),
     assigned: c.resources.assigned.flatMap(({ lowered }) => lowered ?? []),
   }));
 }

@@ -12,7 +12,8 @@ export type HlslShifts = Partial<Record<"b" | "t" | "s" | "u", number | ShiftsBy
 
 export interface HlslOptions extends LoweringOptions {
   readonly stage: Stage | undefined;
-  readonly entryPoint: string;
+  /** Without any, see stages/selection.ts. */
+  readonly entryPoints: readonly string[] | undefined;
   /** Of the language: 2018 or 2021. */
   readonly edition: number;
   /** Such as "6.6". It only sets macros. */

@@ -28,6 +28,7 @@ import {
 import { resourceBinding } from "../values/tickets.js";
 import { instanceFor } from "./functions.js";
 import { initialValue } from "./initializers.js";
+import { callInline, isByReference } from "./inline-spirv.js";
 import { selfAs } from "./names.js";
 import { defaultOf } from "./overloads.js";
 
@@ -37,6 +38,8 @@ const BOUND_STORAGE = [
   StorageClass.TaskPayloadWorkgroupEXT,
   StorageClass.IncomingRayPayloadKHR,
   StorageClass.IncomingCallableDataKHR,
+  StorageClass.RayPayloadKHR,
+  StorageClass.CallableDataKHR,
 ];
 
 const BOUND_SELF_STORAGE = [...BOUND_STORAGE, StorageClass.StorageBuffer];
@@ -45,12 +48,12 @@ const BOUND_SELF_STORAGE = [...BOUND_STORAGE, StorageClass.StorageBuffer];
 function placeBinding(
   c: Context,
   place: Typed,
-  storages: readonly StorageClass[],
+  storages: readonly StorageClass[] | undefined,
 ): Binding | undefined {
   const { tree } = c;
   const root = rootVariable(place.node);
   if (place.ways?.open || root?.role !== Role.Global) return undefined;
-  if (!storages.includes(root.storage) && !c.stage.redirection(place.node)) return undefined;
+  if (storages && !storages.includes(root.storage) && !c.redirection(place.node)) return undefined;
   let key = `${c.globals.indexOf(root)} ${root.name}`;
   for (let node = place.node; isSelection(node); node = node.operands[0]) {
     key += node.kind === Kind.Index ? "[]" : `.${node.member}${node.components.join("")}`;
@@ -87,7 +90,9 @@ function bindingOf(c: Context, fn: UserFunction, index: number, arg: Typed): Bin
       ? undefined
       : resourceBinding(c, arg);
   }
-  if (fn.passing[index] === Passing.In || arg.type !== type) return undefined;
+  if (arg.type !== type) return undefined;
+  if (isByReference(fn, index)) return placeBinding(c, arg, undefined);
+  if (fn.passing[index] === Passing.In) return undefined;
   if (type.form === Form.RayQuery && arg.node.kind !== Kind.Variable)
     c.needsOptimizer ||= c.isReachable; // SPIR-V can pass only a whole variable.
   return placeBinding(c, arg, BOUND_STORAGE);
@@ -153,6 +158,8 @@ export function callFunction(
     );
   });
   tree.position = position;
+  const inline = callInline(c, fn, args);
+  if (inline) return inline;
   let self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
   const selfBinding = self && objectBinding(c, self);
   const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));
@@ -179,7 +186,7 @@ export function callFunction(
     if (!isResources(type)) requireWritable(c, arg, `pass as output ${i + 1} of '${fn.name}'`);
     if (passing === Passing.Reference) return operands.push(tree.address(arg.node).operands[0]);
     const copiesIn =
-      passing === Passing.InOut || (keepsUnwritten(arg, type) && !c.stage.redirection(arg.node));
+      passing === Passing.InOut || (keepsUnwritten(arg, type) && !c.redirection(arg.node));
     return operands.push(outputArgument(c, arg, type, copiesIn, steps, after));
   });
   let result = tree.call(definition, operands);

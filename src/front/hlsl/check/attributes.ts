@@ -4,13 +4,11 @@ import type { Context } from "../state/context.js";
 import { type Attribute, type ExpressionSyntax, Syntax } from "../syntax/ast.js";
 import { constantInteger } from "./expressions.js";
 
-/** Warns of those that mean nothing, and refuses those whose meaning would be lost. */
+/** Warns of those that mean nothing. */
 export function checkAttributes(c: Context, attributes: readonly Attribute[]): void {
   for (const { name, isKnown, position } of attributes) {
     if (isKnown) continue;
-    if (name.startsWith("vk::ext_")) {
-      fail("unsupported-feature", `inline SPIR-V ('${name}') is not supported`, position);
-    }
+
     c.warn("unknown-attribute", `unknown attribute '${name}' is ignored`, position);
   }
 }
@@ -37,8 +35,8 @@ export function attributeCount(c: Context, attribute: Attribute): number {
   );
 }
 
-export function attributeText(attribute: Attribute): string {
-  const syntax = attributeArgument(attribute, 0);
+export function attributeText(attribute: Attribute, index = 0): string {
+  const syntax = attributeArgument(attribute, index);
   if (syntax.kind === Syntax.String) return syntax.text;
   return fail("invalid-attribute", `'${attribute.name}' needs a string`, syntax.position);
 }

@@ -18,6 +18,7 @@ import { noteDependence } from "./dependence.js";
 import { expression, unevaluated } from "./expressions.js";
 import { declareBuffer } from "./externals.js";
 import { declareFunction, overloadsIn } from "./functions.js";
+import { addNeeds } from "./inline-spirv.js";
 import { lookUpPlain, scopeNamed, undeclared } from "./names.js";
 import { addAnonymous } from "./structs.js";
 import { declareTemplate } from "./template-declarations.js";
@@ -69,6 +70,7 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
         noteDependence(c, declarator);
         continue;
       }
+      addNeeds(c, type, attributes);
       if (type.form === Form.Struct && type.name === "Anonymous")
         type.name = type.ir.name = name.text;
       c.declare(name.text, name.position, {

@@ -22,6 +22,7 @@ import {
 } from "../syntax/ast.js";
 import { Family, type ObjectKind } from "../syntax/objects.js";
 import { attributeInteger, attributeText } from "./attributes.js";
+import { annotate } from "./inline-spirv.js";
 import { modifiersOf } from "./type-names.js";
 
 export function wishesOf(
@@ -95,8 +96,8 @@ export function declareDescriptor(
   const { variable } = descriptor;
   if (explicit?.fits === false)
     descriptor.flaw = `the format of '${name}' does not hold ${type.element.name}`;
-  if (modifiersOf(c, syntax) & Modifier.Coherent || isOrdered)
-    decorate(variable, Decoration.Coherent);
+  if (modifiersOf(c, syntax) & Modifier.Coherent || isOrdered) c.resources.makeCoherent(descriptor);
+  annotate(c, attributes, variable);
   // Without an index, it is the depth or stencil attachment.
   const index = dim === Dim.SubpassData && findAttribute(attributes, "vk::input_attachment_index");
   if (index) decorate(variable, Decoration.InputAttachmentIndex, attributeInteger(c, index));

@@ -1,7 +1,8 @@
 // The variables that the application fills: resources, constant buffers, and loose globals.
+import { withoutArrays } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
-import type { Expression } from "../../shared/tree.js";
+import { type Expression, Role } from "../../shared/tree.js";
 import { ConstantBlock } from "../state/constant-block.js";
 import type { Context } from "../state/context.js";
 import type { BindingWishes } from "../state/resources.js";
@@ -24,6 +25,7 @@ import { checkAttributes } from "./attributes.js";
 import { declareAll } from "./declarations.js";
 import { declareDescriptor, successor, wishesOf } from "./descriptors.js";
 import { tableOf } from "./functions.js";
+import { annotate, isDecoration } from "./inline-spirv.js";
 import { memberFor } from "./structs.js";
 
 /** The storage class that an attribute asks for in place of a descriptor. */
@@ -116,7 +118,7 @@ function asOwnValue(c: Context, type: HlslType, use: () => Expression): () => Ex
 
 function declareSpecial(
   c: Context,
-  { name }: Declarator,
+  { name, attributes }: Declarator,
   declared: HlslType,
   storage: StorageClass,
 ): () => Typed {
@@ -125,6 +127,7 @@ function declareSpecial(
     c.fail("invalid-attribute", `'${name.text}' must be a struct of plain data`);
   const variable = c.global(name.text, type.ir, storage);
   variable.storedType = c.layouts.blockLike(type.ir, storage);
+  annotate(c, attributes, variable);
   return () => placeOf(type, c.tree.variable(variable), "it is constant");
 }
 
@@ -132,12 +135,19 @@ export function declareExternal(c: Context, declarator: Declarator, type: HlslTy
   const { name, attributes, initializer, register } = declarator;
   const storage = specialStorage(attributes);
   if (storage !== undefined) return declareSpecial(c, declarator, type, storage);
-  const isUnsized = type.form === Form.Array && type.count === 0;
   if (
-    innermost(type).form > Form.Resource ||
-    !type.isComplete ||
-    (isUnsized && !isResources(type))
+    innermost(type).form === Form.Inline &&
+    withoutArrays(type.ir).holdsHandle &&
+    !withoutArrays(type.ir).size
   ) {
+    const variable = c.variable(Role.Global, name.text, type, StorageClass.UniformConstant);
+    annotate(c, attributes, variable);
+    c.globals.push(variable);
+    c.resources.bound.push({ variable, wishes: wishesOf(c, attributes, register) });
+    return () => placeOf(type, c.tree.variable(variable), "it is a descriptor");
+  }
+  const isUnsized = type.form === Form.Array && type.count === 0;
+  if (innermost(type).form > Form.Inline || !type.isComplete || (isUnsized && !isResources(type))) {
     c.fail("invalid-variable", `the application cannot give a value of type ${type.name}`, {
       hint: "declare it static",
     });
@@ -173,6 +183,8 @@ export function declareBuffer(
   if (c.frame || c.scope.owner)
     c.fail("misplaced-buffer", "a cbuffer must stand outside functions and structs");
   checkAttributes(c, attributes);
+  if (attributes.some(isDecoration))
+    c.fail("unsupported-feature", "a cbuffer cannot be decorated, though a ConstantBuffer can");
   const storage =
     specialStorage(attributes) ?? (isTexture ? StorageClass.StorageBuffer : StorageClass.Uniform);
   const outer = c.openBlock;

@@ -20,6 +20,7 @@ import {
 import { OBJECT_KINDS } from "../syntax/objects.js";
 import { checkAttributes } from "./attributes.js";
 import { noteDependence } from "./dependence.js";
+import { annotate, defineNumberedType, isDecoration, needsOf } from "./inline-spirv.js";
 import { scopeNamed } from "./names.js";
 import { checkBody } from "./statements.js";
 import { declaredType } from "./type-names.js";
@@ -122,6 +123,7 @@ export function declareFunction(
       );
     }
     overloads.push(fn);
+    defineNumberedType(c, fn);
     if (!scope.isInTemplate) c.userFunctions.push(fn);
     return;
   }
@@ -165,6 +167,7 @@ function declareParameters(
       const role = fn.passing[i] === Passing.In ? Role.Parameter : Role.Reference;
       const variable = c.variable(role, name.text || "unused", type);
       if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
+      if (c.callDepth > 1) annotate(c, parameter.attributes, variable);
       definition.parameters.push(variable);
       const readOnly = modifiers & Modifier.Const ? IS_CONST : undefined;
       use = () => placeOf(type, c.tree.variable(variable), readOnly);
@@ -220,11 +223,15 @@ export function instanceFor(
   if (fn.isBeingChecked) {
     c.fail("recursion", `'${fn.name}' calls itself, and HLSL has no recursion`);
   }
-  if (instance) return instance;
+  if (instance && (!instance.stage || instance.stage === c.stage)) return instance;
 
   const { head, position, body } = fn.syntax;
   if (!body && c.isReachable)
     c.fail(UNDEFINED_FUNCTION, `'${fn.name}' is declared, but never defined`);
+  if (head.attributes.length > 0)
+    c.need(c.within(fn.scope, () => needsOf(c, head.attributes), fn.horizon));
+  if (c.callDepth > 0 && head.attributes.some(isDecoration))
+    fail("unsupported-feature", "only an entry point's result can be decorated", position);
   if (c.callDepth >= MAX_CALL_DEPTH) {
     c.fail("limit-exceeded", `calls are nested more than ${MAX_CALL_DEPTH} deep`);
   }
@@ -242,11 +249,11 @@ export function instanceFor(
     control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
   };
   c.usesPrecise ||= definition.isPrecise;
-  instance = { definition, changesSelf: false };
+  instance = { definition, changesSelf: false, stage: undefined };
   if (isBound) (fn.boundInstances ??= new Map()).set(key, instance);
   else fn.plainInstance = instance;
 
-  const { scope, block, frame, horizon, isDead } = c;
+  const { scope, block, frame, horizon, isDead, stageUses } = c;
   c.isDead = false;
   const caller = c.tree.position;
   c.callDepth++;
@@ -268,6 +275,7 @@ export function instanceFor(
     c.tree.position = caller;
     fn.isBeingChecked = false;
   }
+  if (c.stageUses !== stageUses) instance.stage = c.stage;
   c.definitions.push(definition);
   return instance;
 }

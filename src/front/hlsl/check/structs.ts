@@ -33,6 +33,7 @@ import { attributeInteger } from "./attributes.js";
 import { declareAll } from "./declarations.js";
 import { isDependent } from "./dependence.js";
 import { constantInteger, expression } from "./expressions.js";
+import { addNeeds, annotate, isDecoration } from "./inline-spirv.js";
 import { checkDepth, isRowMajor, resolveType, typeNamed } from "./type-names.js";
 
 function offsetOf(c: Context, { attributes, offset }: Declarator): Offset | undefined {
@@ -55,6 +56,7 @@ export function memberFor(
   const stored = storedForm(c, type, byRows);
   const member = new Member(text, (stored ?? type).ir, declarator.name.position);
   if (leaf.scalar.isRelaxed) decorate(member, Decoration.RelaxedPrecision);
+  annotate(c, declarator.attributes, member);
   c.layouts.wish(member, byRows, offsetOf(c, declarator));
   return { member, stored };
 }
@@ -138,6 +140,7 @@ export function addField(
     const made = declarator && memberFor(c, declarator, type);
     members.push(made?.member ?? new Member(name, type.ir, position));
     stored = made?.stored;
+    if (declarator) addNeeds(c, struct, declarator.attributes);
     struct.freeBits = 0;
   }
   appendField(c, struct, {
@@ -157,6 +160,13 @@ export function completeStruct(c: Context, type: HlslType, syntax: StructSyntax)
   const { bases, members } = syntax;
   if (!members) return;
   const scope = type.scope as Scope;
+  addNeeds(c, type, syntax.attributes);
+  if (syntax.attributes.some(isDecoration))
+    fail(
+      "unsupported-feature",
+      "a struct cannot be decorated, though its members can",
+      syntax.position,
+    );
   for (const name of bases) {
     const base = typeNamed(c, name);
     if (base.isInterface) continue;

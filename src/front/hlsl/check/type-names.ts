@@ -21,6 +21,7 @@ import {
 import { Family, OBJECT_KINDS, type ObjectKind } from "../syntax/objects.js";
 import { builtInStruct } from "../values/structs.js";
 import { constantInteger, unevaluated } from "./expressions.js";
+import { inlineTypeNamed } from "./inline-spirv.js";
 import { fullName, lookUp, lookUpLazily, undeclared } from "./names.js";
 import { defineEnum, defineStruct } from "./structs.js";
 import { argumentValue } from "./templates.js";
@@ -92,7 +93,11 @@ function objectType(c: Context, kind: ObjectKind, name: NameSyntax): HlslType {
   const arity = family === Family.Patch ? 2 : 1;
   checkArity(name, arity, arity);
   const element = typeArgument(c, args[0]);
-  if (element.form > Form.Struct || element.holdsResources || !element.isComplete) {
+  const isData =
+    element.form <= Form.Struct ||
+    (element.form === Form.Inline && !element.ir.holdsHandle) ||
+    element.ir.size > 0;
+  if (!isData || element.holdsResources || !element.isComplete) {
     refuse("plain data", element);
   }
   if (family === Family.Patch) {
@@ -115,7 +120,7 @@ export function builtInType(c: Context, name: NameSyntax): HlslType | undefined 
   if (text === "__decltype") return unevaluated(c, name.args?.[0] as ExpressionSyntax).type;
   if (text === "vk::BufferPointer") return bufferPointer(c, name);
   const kind = OBJECT_KINDS().get(text);
-  return kind ? objectType(c, kind, name) : builtInStruct(c, text);
+  return kind ? objectType(c, kind, name) : (builtInStruct(c, text) ?? inlineTypeNamed(c, name));
 }
 
 export function typeNamed(c: Context, name: NameSyntax): HlslType {

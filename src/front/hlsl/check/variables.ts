@@ -1,9 +1,21 @@
 // Variables that the shader owns: locals, statics, group-shared memory and constants.
 import { decorate } from "../../../ir/annotations.js";
 import { BOOL } from "../../../ir/types.js";
-import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import {
+  Decoration,
+  MemoryModel,
+  Op,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
-import { type Expression, Role, StatementKind, Trait, type Variable } from "../../shared/tree.js";
+import {
+  Access,
+  type Expression,
+  Role,
+  StatementKind,
+  Trait,
+  type Variable,
+} from "../../shared/tree.js";
 import type { Context, Frame } from "../state/context.js";
 import { Entity, type Meaning, Scope } from "../state/scope.js";
 import { WORKGROUP_STAGES } from "../state/stage.js";
@@ -25,6 +37,7 @@ import { attributeInteger } from "./attributes.js";
 import { expression } from "./expressions.js";
 import { declareExternal } from "./externals.js";
 import { initialValue, listItems } from "./initializers.js";
+import { annotate, builtInVariable, needsOf } from "./inline-spirv.js";
 import { scopeNamed } from "./names.js";
 import { postpone, unlessTooEarly } from "./postponed.js";
 import { addField } from "./structs.js";
@@ -235,6 +248,7 @@ function initialized(
     c.warn("uninitialized", `const '${text}' never gets a value`);
   const variable =
     early ?? (isStatic ? staticVariable(c, declarator, type) : c.variable(Role.Local, text, type));
+  annotate(c, declarator.attributes, variable);
   if (isStatic) initializeStatic(c, variable, value);
   else if (early && value) c.evaluate(c.tree.assign(c.tree.variable(early), value));
   else declareLocal(c, variable, value);
@@ -243,7 +257,7 @@ function initialized(
 
 function groupShared(
   c: Context,
-  { name, initializer }: Declarator,
+  { name, initializer, attributes }: Declarator,
   declared: HlslType,
   modifiers: Modifier,
 ): Meaning {
@@ -252,6 +266,8 @@ function groupShared(
     c.warn("ignored-initializer", "the initializer of a groupshared variable is ignored");
   const type = completeType(c, declared, undefined);
   const variable = c.variable(Role.Global, name.text, type, StorageClass.Workgroup);
+  if (c.module.memoryModel === MemoryModel.Vulkan) variable.access = Access.WorkgroupCoherent;
+  annotate(c, attributes, variable);
   c.globals.push(variable);
   const { use } = meaningOf(c, variable, type, modifiers);
   const what = `groupshared '${name.text}'`;
@@ -259,6 +275,51 @@ function groupShared(
     c.stage.require(what, WORKGROUP_STAGES);
     return use();
   });
+}
+
+/** `[[vk::ext_storage_class]]`. SPIR-V has such variables only outside functions. */
+function variableIn(
+  c: Context,
+  storage: StorageClass,
+  declarator: Declarator,
+  declared: HlslType,
+  modifiers: Modifier,
+): Meaning {
+  const { attributes, initializer } = declarator;
+  const type = completeType(c, declared, undefined);
+  const needs = needsOf(c, attributes);
+  const variable = staticVariable(c, declarator, type);
+  variable.storage = storage;
+  variable.storedType = c.layouts.pointee(type.ir, storage);
+  annotate(c, attributes, variable);
+  if (initializer)
+    c.evaluate(c.tree.assign(c.tree.variable(variable), initialValue(c, initializer, type)));
+  const { use } = meaningOf(c, variable, type, modifiers);
+  const isVarying = storage === StorageClass.Input || storage === StorageClass.Output;
+  return valueMeaning(() => {
+    c.need(needs);
+    if (isVarying && !c.stage.varyings.all.includes(variable)) c.stage.varyings.all.push(variable);
+    return use();
+  });
+}
+
+/** Undefined unless inline SPIR-V says where the variable is. */
+function inlineVariable(
+  c: Context,
+  declarator: Declarator,
+  type: HlslType,
+  modifiers: Modifier,
+): Meaning | undefined {
+  const { attributes } = declarator;
+  if (attributes.length === 0) return undefined;
+  const builtIn = builtInVariable(c, declarator, type);
+  if (builtIn) return valueMeaning(builtIn);
+  const attribute = findAttribute(attributes, "vk::ext_storage_class");
+  const storage = attribute ? attributeInteger(c, attribute) : StorageClass.Function;
+  if (storage !== StorageClass.Function && storage !== StorageClass.UniformConstant)
+    return variableIn(c, storage, declarator, type, modifiers);
+  c.need(needsOf(c, attributes));
+  return undefined;
 }
 
 function specialization(
@@ -335,7 +396,8 @@ export function declareVariable(
     if (initializer) c.fail("invalid-member", "a member cannot have an initializer");
     return addField(c, owner, name.text, type, name.position, declarator);
   }
-  let meaning: Meaning;
+  let meaning = inlineVariable(c, declarator, type, modifiers);
+  if (meaning) return c.declare(name.text, name.position, meaning);
   if (id) meaning = specialization(c, declarator, type, id);
   else if (modifiers & Modifier.GroupShared) meaning = groupShared(c, declarator, type, modifiers);
   else if (owner && !initializer) meaning = promisedMember(c, declarator, type, modifiers);

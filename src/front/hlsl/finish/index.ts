@@ -4,9 +4,9 @@ import type { Module } from "../../../ir/module.js";
 import { walkModule } from "../../../ir/walk.js";
 import { lowerProgram } from "../../shared/lower/index.js";
 import { propagateNonUniform, propagatePrecise } from "../../shared/lower/propagate.js";
-import type { EntryDefinition } from "../../shared/tree.js";
 import { refuseOutputReads } from "../stages/mesh.js";
 import type { Context } from "../state/context.js";
+import type { CheckedEntry } from "../state/stage.js";
 import { hasDerivatives, refuseDerivatives } from "./derivatives.js";
 import { interpolateInputs } from "./interpolation.js";
 import { redeemTickets, refuseEmptyTickets } from "./redeem.js";
@@ -16,17 +16,19 @@ import { checkUsedResources, removeUnusedVariables } from "./usage.js";
 // resource. These passes work on the IR because they follow values through calls and variables.
 
 /** Gives true if the optimizer must run, and `finishOptimized` after it. */
-export function lowerChecked(c: Context, entry: EntryDefinition): boolean {
+export function lowerChecked(c: Context, entries: readonly CheckedEntry[]): boolean {
   const { module, globals, definitions: functions } = c;
-  lowerProgram(module, { globals, functions, entryPoints: [entry] }, c.options);
-  if (c.stage.redirections) refuseOutputReads(c);
+  lowerProgram(module, { globals, functions, entryPoints: entries }, c.options);
+  if (c.redirections) refuseOutputReads(c);
   const choosesResources = c.resources.hasOpenTickets && redeemTickets(c);
   if (c.usesPrecise) propagatePrecise(module);
   if (c.usesNonUniform) propagateNonUniform(module);
 
   removeUnusedVariables(module);
   checkUsedResources(c);
-  const lacksDerivatives = c.stage.usesDerivatives && !hasDerivatives(entry);
+  const lacksDerivatives = entries.some(
+    (entry) => entry.state.usesDerivatives && !hasDerivatives(entry),
+  );
   return choosesResources || lacksDerivatives || c.needsOptimizer;
 }
 

@@ -1,12 +1,16 @@
 // The attributes of an entry point, as execution modes.
 import { fail } from "../../../base/diagnostics.js";
-import type { Stage } from "../../../base/stage.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import { F32, type Type } from "../../../ir/types.js";
 import { BuiltIn, ExecutionMode, Op } from "../../../spirv/grammar/enums.generated.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import { type Expression, isConstantOrSpecialized } from "../../shared/tree.js";
-import { attributeArgument, attributeChoice, attributeText } from "../check/attributes.js";
+import {
+  attributeArgument,
+  attributeChoice,
+  attributeInteger,
+  attributeText,
+} from "../check/attributes.js";
 import { expression } from "../check/expressions.js";
 import { initialValue } from "../check/initializers.js";
 import type { Context } from "../state/context.js";
@@ -48,28 +52,6 @@ const TESSELLATION_MODES: Record<string, Record<string, ExecutionMode | undefine
   },
 };
 
-const SHADER_KINDS: Record<string, Stage> = {
-  vertex: "vertex",
-  hull: "tess-control",
-  domain: "tess-evaluation",
-  geometry: "geometry",
-  pixel: "fragment",
-  compute: "compute",
-  amplification: "task",
-  mesh: "mesh",
-  raygeneration: "ray-generation",
-  intersection: "intersection",
-  anyhit: "any-hit",
-  closesthit: "closest-hit",
-  miss: "miss",
-  callable: "callable",
-};
-
-export function stageOfAttributes(attributes: readonly Attribute[]): Stage | undefined {
-  const shader = findAttribute(attributes, "shader");
-  return shader && attributeChoice(shader, SHADER_KINDS);
-}
-
 export function requiredAttribute(c: Context, { syntax }: UserFunction, name: string): Attribute {
   return (
     findAttribute(syntax.head.attributes, name) ??
@@ -81,6 +63,7 @@ export function addAttributeModes(c: Context, { syntax }: UserFunction): void {
   const { stage } = c;
   for (const attribute of syntax.head.attributes) {
     const { name } = attribute;
+    if (name === "vk::spvexecutionmode") stage.addOwnMode(attributeInteger(c, attribute), []);
     const choices =
       stage.stage.startsWith("tess") && Object.hasOwn(TESSELLATION_MODES, name)
         ? TESSELLATION_MODES[name]
@@ -113,6 +96,7 @@ const MAX_THREADS = 1 << 24;
 /** Each part is a constant or a specialization constant. */
 export function workgroupSizeOf(c: Context, fn: UserFunction): Instruction[] {
   const attribute = findAttribute(fn.syntax.head.attributes, "numthreads");
+  if (c.stage.workgroupSize) return c.stage.workgroupSize;
   if (!attribute) {
     c.warn(
       "glslang-hlsl",

@@ -20,16 +20,11 @@ import {
 } from "../../../spirv/grammar/enums.generated.js";
 import { compare, EQUAL } from "../../shared/operators.js";
 import { Passing } from "../../shared/signatures.js";
-import {
-  type EntryDefinition,
-  type FunctionDefinition,
-  Precision,
-  type Statement,
-} from "../../shared/tree.js";
+import { type FunctionDefinition, Precision, type Statement } from "../../shared/tree.js";
 import { attributeCount, attributeInteger, attributeText } from "../check/attributes.js";
 import { barrier } from "../intrinsics/memory.js";
 import type { Context } from "../state/context.js";
-import { WORKGROUP_STAGES } from "../state/stage.js";
+import { type CheckedEntry, WORKGROUP_STAGES } from "../state/stage.js";
 import type { HlslType } from "../state/types.js";
 import type { UserFunction } from "../state/user-function.js";
 import { type Direction, OUTPUT } from "../state/varyings.js";
@@ -44,10 +39,11 @@ import {
 } from "./attributes.js";
 import { checkTopology } from "./mesh.js";
 import { EntryCall } from "./parameters.js";
+import type { EntryChoice } from "./selection.js";
 
 const canStart = ({ syntax, self }: UserFunction): boolean => syntax.body !== undefined && !self;
 
-export function findEntryFunction(c: Context, name: string, position = NOWHERE): UserFunction {
+function findEntryFunction(c: Context, name: string, position = NOWHERE): UserFunction {
   const matches = c.userFunctions.filter((fn) => fn.name === name && canStart(fn));
   const outermost =
     matches.length > 1 ? matches.filter((fn) => fn.scope === c.globalScope) : matches;
@@ -155,31 +151,33 @@ const INTERLOCKS: readonly (readonly [BuiltIn, ExecutionMode])[] = [
 ];
 
 /** Accesses to rasterizer ordered views are kept in order by one lock around the whole shader. */
-function withInterlock(c: Context, body: Statement[]): void {
+function lock(c: Context, body: Statement[]): void {
   const isOrdered = c.resources.descriptors.some(({ type }) => type.object?.isOrdered);
   if (!isOrdered || c.stage.stage !== "fragment") return;
   const finer = INTERLOCKS.find(([builtIn]) => c.stage.varyings.has(builtIn));
   c.stage.addMode(finer?.[1] ?? ExecutionMode.PixelInterlockOrderedEXT);
-  body.unshift(
-    ...c.into([], () => c.evaluate(c.tree.operation(Op.BeginInvocationInterlockEXT, VOID, []))),
-  );
-  c.evaluate(c.tree.operation(Op.EndInvocationInterlockEXT, VOID, []));
+  const statement = (op: Op): Statement[] =>
+    c.into([], () => c.evaluate(c.tree.operation(op, VOID, [])));
+  body.unshift(...statement(Op.BeginInvocationInterlockEXT));
+  body.push(...statement(Op.EndInvocationInterlockEXT));
 }
 
-export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
-  const { stage, varyings, modes } = c.stage;
+function buildEntryPoint(c: Context, fn: UserFunction): CheckedEntry {
+  const state = c.stage;
+  const { stage, varyings, modes } = state;
   const { name } = fn;
   const { position } = fn.syntax;
   c.tree.position = position;
   // The wrapper takes the name.
   fn.identifier = `${name}Body`;
   addStageModes(c, fn);
+  const body = c.into([], () => {
+    if (stage === "tess-control") callHull(c, fn);
+    else new EntryCall(c, fn, OUTPUT).run();
+    c.tree.position = position;
+    addClipPlanes(c, fn);
+  });
   const workgroupSize = WORKGROUP_STAGES.includes(stage) ? workgroupSizeOf(c, fn) : undefined;
-  if (stage === "tess-control") callHull(c, fn);
-  else new EntryCall(c, fn, OUTPUT).run();
-  c.tree.position = position;
-  addClipPlanes(c, fn);
-  withInterlock(c, c.prologue);
   finishModes(c, workgroupSize);
   checkWaveSize(c, fn);
   if (stage === "mesh") checkTopology(c, fn.syntax.head.attributes);
@@ -189,11 +187,26 @@ export function buildEntryPoint(c: Context, fn: UserFunction): EntryDefinition {
     precision: Precision.None,
     isPrecise: false,
     parameters: [],
-    body: c.prologue,
+    body,
     position,
     control: 0,
   };
 
   c.definitions.push(definition);
-  return { name, stage, definition, modes, workgroupSize, varyings: varyings.all.slice() };
+  return { name, stage, definition, modes, workgroupSize, varyings: varyings.all.slice(), state };
+}
+
+export function buildEntryPoints(c: Context, choices: readonly EntryChoice[]): CheckedEntry[] {
+  const initial = c.stage;
+  const entries = choices.map(({ name, stage }) => {
+    if (choices.length > 1) c.stage = initial.fork(stage);
+    return buildEntryPoint(c, findEntryFunction(c, name));
+  });
+  // Checking an entry point can add to the prologue, for a template's static members.
+  for (const { definition, state } of entries) {
+    c.stage = state;
+    definition.body = [...c.prologue, ...definition.body];
+    lock(c, definition.body);
+  }
+  return entries;
 }

@@ -1,11 +1,17 @@
 // Declares the varyings for a stage's parameter or result, by its semantics and attributes.
 import type { Position } from "../../../base/sources.js";
-import { decorate } from "../../../ir/annotations.js";
+import {
+  type Annotated,
+  decorate,
+  decorationValue,
+  NO_ANNOTATIONS,
+} from "../../../ir/annotations.js";
 import { isRayStage } from "../../../ir/stages.js";
 import { locationCount } from "../../../ir/varyings.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Precision, type Variable } from "../../shared/tree.js";
 import { attributeInteger, attributeText } from "../check/attributes.js";
+import { annotate, needsOf } from "../check/inline-spirv.js";
 import type { Context } from "../state/context.js";
 import type { Port } from "../state/stage.js";
 import {
@@ -121,6 +127,7 @@ function builtInPort(
   for (const mode of value.modes) stage.addMode(mode);
   const ir = count === undefined ? stored.ir : c.module.arrayOf(stored.ir, count);
   const variable = stage.varyings.builtIn(builtIn, ir, direction, lineage.name);
+  annotate(c, lineage.attributes, variable);
   if (lineage.modifiers & Modifier.Precise) {
     c.usesPrecise = variable.isPrecise = true;
     if (builtIn === BuiltIn.Position) decorate(variable, Decoration.Invariant);
@@ -172,6 +179,15 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
   const stored = withoutBools(c, wide);
   const slots = locationCount(stored.ir);
   const index = semantic ? (semantic.next += slots) - slots : 0;
+  const decorated: Annotated = { annotations: NO_ANNOTATIONS };
+  annotate(c, attributes, decorated);
+  c.need(needsOf(c, attributes));
+  const ownBuiltIn = decorationValue(decorated, Decoration.BuiltIn);
+  if (ownBuiltIn !== undefined) {
+    const variable = varyings.builtIn(ownBuiltIn, type.ir, direction, name);
+    annotate(c, attributes, variable);
+    return new VaryingPort(c, type, variable, type);
+  }
   const attribute = findAttribute(attributes, "vk::builtin");
   const meaning = attribute ? attributeText(attribute) : semantic?.name;
   const isSystem = meaning !== undefined && (attribute !== undefined || meaning.startsWith("SV_"));
@@ -196,7 +212,10 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
   if (!semantic) c.warn("missing-semantic", `'${name}' has no semantic`);
 
   const explicit = lineage.location && (lineage.location.next += slots) - slots;
-  const location = explicit ?? (meaning === "SV_TARGET" ? index : undefined);
+  const location =
+    decorationValue(decorated, Decoration.Location) ??
+    explicit ??
+    (meaning === "SV_TARGET" ? index : undefined);
   const source = blendSourceOf(c, attributes, isOutput);
   const variable = varyings.located(
     name,
@@ -207,6 +226,7 @@ function leafPort(c: Context, type: HlslType, lineage: Lineage, direction: Direc
     location,
     source,
   );
+  annotate(c, attributes, variable);
   if (source !== undefined) decorate(variable, Decoration.Index, source);
   if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
   if (innermost(type).scalar.isRelaxed) variable.precision = Precision.Medium;

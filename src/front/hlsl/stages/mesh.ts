@@ -10,8 +10,8 @@ import {
 } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, isSelection } from "../../shared/tree.js";
 import { attributeChoice } from "../check/attributes.js";
-import type { Context } from "../state/context.js";
-import type { Port, Redirection } from "../state/stage.js";
+import type { Context, Redirection } from "../state/context.js";
+import type { Port } from "../state/stage.js";
 import { placeOf, type Typed } from "../state/typed.js";
 import { Form, hasBitFields, type HlslType, isNumeric } from "../state/types.js";
 import { type Attribute, type Declarator, findAttribute, Modifier } from "../syntax/ast.js";
@@ -118,13 +118,13 @@ export function meshOutput(c: Context, parameter: Declarator, type: HlslType): (
           decoration,
         });
   const standIn = c.global(parameter.name.text, type.ir, StorageClass.Private);
-  (stage.redirections ??= new Map()).set(standIn, redirectionTo(c, port));
+  (c.redirections ??= new Map()).set(standIn, redirectionTo(c, port));
   return () => placeOf(type, c.tree.variable(standIn));
 }
 
 /** After lowering, only a read can still name a stand-in. */
-export function refuseOutputReads({ stage, module }: Context): void {
-  const standIns = [...(stage.redirections?.keys() ?? [])].map(({ lowered }) => lowered);
+export function refuseOutputReads({ redirections, module }: Context): void {
+  const standIns = [...(redirections?.keys() ?? [])].map(({ lowered }) => lowered);
   walkModule(module, ({ operands, position }) => {
     if (standIns.includes(operands[0]))
       fail("invalid-read", "a mesh shader cannot read its outputs", position);

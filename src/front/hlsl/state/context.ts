@@ -10,6 +10,7 @@ import {
   type FunctionDefinition,
   Precision,
   Role,
+  rootVariable,
   type Statement,
   StatementKind,
   Variable,
@@ -43,6 +44,9 @@ const ONLY_IF_REACHED = ["unsupported-feature", "wrong-stage", "invalid-atomic"]
 
 export const UNDEFINED_FUNCTION = "undefined-function";
 
+/** Writes to a part of a variable that stands for several others. */
+export type Redirection = (place: Expression, value: Expression) => Expression;
+
 /** A global's initializer that waits for a function's body: see check/postponed.ts. */
 interface Postponed {
   /** How many statements of the prologue come before its own. */
@@ -52,7 +56,13 @@ interface Postponed {
 
 export class Context extends Unit {
   readonly resources = new ResourceTable(this);
-  readonly stage: StageState;
+  /** That of the entry point which is being checked. */
+  private stageState: StageState;
+  /** How often code has asked for `stage`. Code that never does suits every entry point. */
+  stageUses = 0;
+  redirections: Map<Variable, Redirection> | undefined = undefined;
+  /** The types of `vk::ext_type`, by the user's number. */
+  numberedTypes: Map<number, HlslType> | undefined = undefined;
 
   readonly globalScope = new Scope(undefined, true);
   /** Every `cbuffer` and `tbuffer`, and `$Globals`. */
@@ -101,10 +111,23 @@ export class Context extends Unit {
     diagnostics: Diagnostics,
     warned: Set<string>,
     readonly everAssigned: Assignments,
-    stage: Stage,
+    stages: readonly Stage[],
   ) {
     super(options, diagnostics, warned);
-    this.stage = new StageState(this, stage);
+    this.stageState = new StageState(this, stages[0], stages);
+  }
+
+  get stage(): StageState {
+    this.stageUses++;
+    return this.stageState;
+  }
+
+  set stage(state: StageState) {
+    this.stageState = state;
+  }
+
+  redirection(place: Expression): Redirection | undefined {
+    return this.redirections?.get(rootVariable(place) as Variable);
   }
 
   /** The horizon for code that is written here, and checked later. */
@@ -216,6 +239,7 @@ export class Context extends Unit {
     const variable = new Variable(role, name, type.ir, storage, this.tree.position);
     const leaf = innermost(type);
     if (leaf.scalar.isRelaxed) variable.precision = Precision.Medium;
+    if (leaf.needs) this.need(leaf.needs);
     if (leaf.holdsPrecise) this.usesPrecise = variable.isPrecise = true;
     return variable;
   }

@@ -32,6 +32,14 @@ const RULES: Record<HlslLayout, readonly [LayoutRules, LayoutRules]> = {
   scalar: [NATURAL, NATURAL],
 };
 
+const LAID_OUT: readonly StorageClass[] = [
+  StorageClass.Uniform,
+  StorageClass.StorageBuffer,
+  StorageClass.PhysicalStorageBuffer,
+  StorageClass.PushConstant,
+  StorageClass.ShaderRecordBufferKHR,
+];
+
 const MAX_OFFSET = 0x7fffffff;
 
 /** What a member's declaration says, where that is not the default. */
@@ -64,6 +72,11 @@ export class Layouts {
     return this.natural.place(type.ir);
   }
 
+  /** What a pointer into this storage points to. */
+  pointee(type: Type, storage: StorageClass): Type {
+    return LAID_OUT.includes(storage) ? this.layoutOf(storage).place(type).type : type;
+  }
+
   /** Whether constants in this storage are packed into Direct3D's registers, as a tbuffer's are too. */
   private hasRegisters(storage: StorageClass): boolean {
     const isBuffer = storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer;
@@ -77,11 +90,7 @@ export class Layouts {
 
   /** The stored form of a buffer whose contents are these members. */
   block(struct: Type, storage: StorageClass): Type {
-    const [uniform, other] = RULES[this.options.layout];
-    const layout =
-      storage === StorageClass.Uniform
-        ? (this.uniform ??= this.layoutFor(uniform))
-        : (this.storage ??= this.layoutFor(other));
+    const layout = this.layoutOf(storage);
     struct.isBlock = true;
     if (!this.placings) return layout.place(struct).type;
     placeAfterExplicit(layout, struct.members, this.placings);
@@ -113,6 +122,13 @@ export class Layouts {
     const pointer = pointerTo(block, StorageClass.PhysicalStorageBuffer);
     this.addresses.push({ type, alignment, pointer });
     return pointer;
+  }
+
+  private layoutOf(storage: StorageClass): Layout {
+    const [uniform, other] = RULES[this.options.layout];
+    return storage === StorageClass.Uniform
+      ? (this.uniform ??= this.layoutFor(uniform))
+      : (this.storage ??= this.layoutFor(other));
   }
 
   private layoutFor(rules: LayoutRules): Layout {

@@ -1,8 +1,8 @@
 // The shader's descriptors, and the variables that stand for them.
 import { decorate } from "../../../ir/annotations.js";
 import { I32, Member, pointerTo, structOf, type Type, U64 } from "../../../ir/types.js";
-import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { Role, Variable } from "../../shared/tree.js";
+import { Decoration, MemoryModel, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Access, Role, Variable } from "../../shared/tree.js";
 import type { Register } from "../syntax/ast.js";
 import type { ObjectKind } from "../syntax/objects.js";
 import { arrayBlock, storageOf, storedType } from "./resource-types.js";
@@ -108,6 +108,16 @@ export class ResourceTable {
     this.descriptors.push(descriptor);
     this.bound.push(descriptor);
     return descriptor;
+  }
+
+  /** Under Vulkan's memory model each access says so, which must be known before the first. */
+  makeCoherent(descriptor: Descriptor, isLate = false): void {
+    const { variable } = descriptor;
+    if (this.unit.module.memoryModel !== MemoryModel.Vulkan)
+      decorate(variable, Decoration.Coherent);
+    else if (!isLate && variable.storage === StorageClass.StorageBuffer)
+      variable.access = Access.QueueFamilyCoherent;
+    else descriptor.flaw = `'${variable.name}' cannot be coherent under Vulkan's memory model`;
   }
 
   /** A buffer has one only if something uses it. A view shares its buffer's binding. */

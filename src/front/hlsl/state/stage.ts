@@ -1,5 +1,6 @@
 // What the stage that is being compiled offers to the code in it.
 import type { Stage } from "../../../base/stage.js";
+import type { Instruction } from "../../../ir/instruction.js";
 import type { Mode } from "../../../ir/module.js";
 import { isRayStage } from "../../../ir/stages.js";
 import { type Type, VOID } from "../../../ir/types.js";
@@ -10,13 +11,14 @@ import {
   type StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../../spirv/version.js";
-import { type Expression, rootVariable, type Variable } from "../../shared/tree.js";
+import type { EntryDefinition, Expression, Variable } from "../../shared/tree.js";
 import type { HlslType } from "./types.js";
 import type { Unit } from "./unit.js";
 import { INPUT, Varyings } from "./varyings.js";
 
-/** Writes to a part of a variable that stands for several others. */
-export type Redirection = (place: Expression, value: Expression) => Expression;
+export interface CheckedEntry extends EntryDefinition {
+  readonly state: StageState;
+}
 
 export const WORKGROUP_STAGES: readonly Stage[] = ["compute", "task", "mesh"];
 
@@ -25,7 +27,8 @@ export class StageState {
   readonly modes: Mode[] = [];
   /** A geometry shader's outputs, by stream. */
   readonly streams: Port[] = [];
-  redirections: Map<Variable, Redirection> | undefined = undefined;
+  /** From inline SPIR-V, in place of `[numthreads]`. */
+  workgroupSize: Instruction[] | undefined = undefined;
   usesDerivatives = false;
   usesQuads = false;
   usesWaves = false;
@@ -37,8 +40,20 @@ export class StageState {
   constructor(
     private readonly unit: Unit,
     readonly stage: Stage,
+    /** Those that the code will run in. A library's static initializers run in all of its stages. */
+    private readonly hosts: readonly Stage[] = [stage],
   ) {
     this.varyings = new Varyings(unit, stage);
+  }
+
+  /** For an entry point of a library, whose static initializers were checked with this state. */
+  fork(stage: Stage): StageState {
+    const state = new StageState(this.unit, stage);
+    state.varyings.inherit(this.varyings);
+    state.usesDerivatives = this.usesDerivatives;
+    state.usesQuads = this.usesQuads;
+    state.usesWaves = this.usesWaves;
+    return state;
   }
 
   /** SPV_KHR_ray_tracing needs SPIR-V 1.4. Before that, there is NVIDIA's extension. */
@@ -53,6 +68,13 @@ export class StageState {
     this.modes.push({ mode, operands: literals.map((word) => this.unit.module.literal(word)) });
   }
 
+  /** One that inline SPIR-V asks for, which may come again with other operands. */
+  addOwnMode(mode: ExecutionMode, operands: readonly Instruction[]): void {
+    const isSame = (other: Mode): boolean =>
+      other.mode === mode && other.operands.every((each, i) => each === operands[i]);
+    if (this.unit.isReachable && !this.modes.some(isSame)) this.modes.push({ mode, operands });
+  }
+
   /** For what a shader has only one of, though several parameters or calls can give it. */
   agreeOn(what: string, value: unknown): void {
     if (!this.unit.isReachable) return;
@@ -63,8 +85,10 @@ export class StageState {
   }
 
   require(what: string, stages: readonly Stage[]): void {
-    if (stages.includes(this.stage)) return;
-    this.unit.fail("wrong-stage", `${what} cannot be used in a ${this.stage} shader`);
+    for (const host of this.hosts) {
+      if (!stages.includes(host))
+        this.unit.fail("wrong-stage", `${what} cannot be used in a ${host} shader`);
+    }
   }
 
   /** Where the stage has none, it is an error only if the optimizer leaves the instruction. */
@@ -91,10 +115,6 @@ export class StageState {
     const variable = this.unit.global("payload", type.ir, storage);
     this.exchanges.push({ type, variable });
     return variable;
-  }
-
-  redirection(place: Expression): Redirection | undefined {
-    return this.redirections?.get(rootVariable(place) as Variable);
   }
 }
 

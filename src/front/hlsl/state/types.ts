@@ -1,7 +1,9 @@
 // HLSL tells apart types that the IR does not, such as float, half, float1 and float1x1. Each type
 // here knows the IR type that stands for it. Two types are the same when they are the same object.
 import type { Position } from "../../../base/sources.js";
+import type { Instruction } from "../../../ir/instruction.js";
 import { BOOL, type Type, TypeKind } from "../../../ir/types.js";
+import type { Capability } from "../../../spirv/grammar/enums.generated.js";
 import type { Declarator } from "../syntax/ast.js";
 import type { ObjectKind } from "../syntax/objects.js";
 import type { Scope } from "./scope.js";
@@ -17,6 +19,8 @@ export const enum Form {
   Resource,
   /** An array of descriptors. Its value is the ticket of its first element. */
   Table,
+  /** A type of inline SPIR-V. */
+  Inline,
   Stream,
   RayQuery,
   /** What is no value: void, a string, a descriptor heap, a texture's `mips`. */
@@ -46,6 +50,9 @@ export interface Field {
 export type Companion = "counter" | "longs";
 
 export type Pointers = { readonly contents: Type } & Partial<Record<Companion, Type>>;
+
+/** Capabilities, and the names of extensions, that inline SPIR-V asks for. */
+export type Needs = readonly (Capability | string)[];
 
 export class HlslType {
   /** The component type of a vector or matrix. Any other type is its own. */
@@ -86,6 +93,10 @@ export class HlslType {
   holdsPrecise = false;
   /** For a `vk::BufferPointer`, which is otherwise an enum of 64 bits. Its `count` is the alignment. */
   pointee: HlslType | undefined = undefined;
+  /** What a module needs if it has a variable of this type. */
+  needs: Needs | undefined = undefined;
+  /** For a `vk::Literal` or a `vk::integral_constant`: the operand that it is in a `vk::SpirvType`. */
+  operand: Instruction | undefined = undefined;
   /** Arrays and structs around one another. */
   depth = 0;
   /** The scalars and resources in it. */

@@ -10,6 +10,7 @@ import { Role, Variable } from "../../shared/tree.js";
 import type { HlslOptions } from "../options.js";
 import { Layouts } from "./layouts.js";
 import { TypeTable } from "./type-table.js";
+import type { Needs } from "./types.js";
 
 export class Unit {
   readonly module = new Module();
@@ -41,6 +42,13 @@ export class Unit {
 
   inexact(name: Approximation, difference: string, position: Position, exactWay?: string): void {
     if (this.isNews(name, position)) this.diagnostics.inexact(name, difference, position, exactWay);
+  }
+
+  need(needs: Needs): void {
+    for (const each of this.isReachable ? needs : []) {
+      if (typeof each === "string") this.module.extensions.add(each);
+      else this.module.capabilities.add(each);
+    }
   }
 
   global(name: string, type: Type, storage: StorageClass): Variable {

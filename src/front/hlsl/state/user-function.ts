@@ -1,13 +1,21 @@
 // A function of the user's, and the instances of it that have been checked.
 import { Passing } from "../../shared/signatures.js";
 import type { FunctionDefinition, Variable } from "../../shared/tree.js";
-import { type Declarator, type FunctionSyntax, Modifier } from "../syntax/ast.js";
+import {
+  type Attribute,
+  type Declarator,
+  findAttribute,
+  type FunctionSyntax,
+  Modifier,
+} from "../syntax/ast.js";
 import type { Scope } from "./scope.js";
 import { Form, type HlslType, identifierFor } from "./types.js";
 
 export interface Instance {
   readonly definition: FunctionDefinition;
   changesSelf: boolean;
+  /** The entry point that it was checked for, if it would differ for another. */
+  stage: object | undefined;
 }
 
 function passingOf({ type: { modifiers } }: Declarator, type: HlslType): Passing {
@@ -59,6 +67,14 @@ export class UserFunction {
 
   get isInstantiated(): boolean {
     return (this.plainInstance ?? this.boundInstances) !== undefined;
+  }
+
+  /** One of any of its declarations. */
+  attribute(name: string): Attribute | undefined {
+    const { syntax, prototype } = this;
+    return (
+      findAttribute(syntax.head.attributes, name) ?? findAttribute(prototype.head.attributes, name)
+    );
   }
 
   hasSignatureOf({ parameters }: UserFunction): boolean {

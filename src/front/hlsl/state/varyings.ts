@@ -146,6 +146,11 @@ export class Varyings {
     private readonly stage: Stage,
   ) {}
 
+  inherit({ all, builtIns }: Varyings): void {
+    this.all.push(...all);
+    this.builtIns.push(...builtIns);
+  }
+
   builtIn(builtIn: BuiltIn, type: Type, direction: Direction, name: string): Variable {
     for (const earlier of this.builtIns) {
       if (earlier.builtIn === builtIn && isSameWay(earlier.direction, direction))

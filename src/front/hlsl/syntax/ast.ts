@@ -199,6 +199,7 @@ export interface FunctionSyntax extends Node<Syntax.Function> {
 
 export interface StructSyntax extends Node<Syntax.Struct> {
   readonly name: NameSyntax;
+  readonly attributes: readonly Attribute[];
   readonly isInterface: boolean;
   readonly bases: readonly NameSyntax[];
   /** Undefined for a forward declaration. */

@@ -12,7 +12,10 @@ const VULKAN = `location index builtin binding counter_binding push_constant off
   shader_record_ext shader_record_nv post_depth_coverage early_and_late_tests aliased_pointer
   depth_unchanged stencil_ref_unchanged_front stencil_ref_unchanged_back
   stencil_ref_greater_equal_front stencil_ref_greater_equal_back
-  stencil_ref_less_equal_front stencil_ref_less_equal_back`;
+  stencil_ref_less_equal_front stencil_ref_less_equal_back
+  ext_instruction ext_reference ext_literal ext_capability ext_extension ext_type_def
+  ext_decorate ext_decorate_id ext_decorate_string ext_builtin_input ext_builtin_output
+  ext_storage_class spvexecutionmode`;
 
 function tableOf(names: string, prefix: string): NameTable<string> {
   const table = new NameTable<string>();

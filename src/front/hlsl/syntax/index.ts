@@ -63,7 +63,7 @@ export class Parser extends StatementParser {
       case Keyword.Namespace:
         return this.namespace();
       case Keyword.Using:
-        return this.using();
+        return this.using(attributes);
       case Keyword.Template:
         return this.template(attributes);
       case Keyword.StaticAssert: {
@@ -100,7 +100,7 @@ export class Parser extends StatementParser {
     const isScoped =
       keyword === Keyword.Enum &&
       (this.acceptKeyword(Keyword.Class) || this.acceptKeyword(Keyword.Struct));
-    this.attributes();
+    const attributes = this.attributes();
     const end = this.nameEnd();
     const after = this.tokens.kinds[end];
     const isMention = after === Token.Identifier && this.scanned.wordClass & WordClass.Type;
@@ -135,7 +135,7 @@ export class Parser extends StatementParser {
     }
     this.defined = scope;
     const isInterface = keyword === Keyword.Interface;
-    return { kind: Syntax.Struct, position, name, isInterface, bases, members };
+    return { kind: Syntax.Struct, position, name, attributes, isInterface, bases, members };
   }
 
   private get homeScope(): NameScope {
@@ -479,17 +479,18 @@ export class Parser extends StatementParser {
     return { kind: Syntax.Namespace, position, name, members: [using] };
   }
 
-  private using(): DeclarationSyntax {
+  private using(attributes: readonly Attribute[]): DeclarationSyntax {
     const { position } = this;
     this.advance();
     let declaration: DeclarationSyntax;
-    if (this.peek() === Token.Equal) {
+    if (this.peek() === Token.Equal || this.peek() === Token.LeftBracket) {
       // The alias is not in scope in what it names.
       const { word, homeScope } = this;
       const template = this.templateHome ? WordClass.Template : WordClass.None;
       this.templateHome = undefined;
       const name = this.name();
-      this.advance();
+      attributes = [...attributes, ...this.attributes()];
+      this.expect(Token.Equal);
       const start = this.index;
       const aliased = this.abstractType();
       const entry = this.aliasOf(aliased, start);
@@ -499,7 +500,7 @@ export class Parser extends StatementParser {
         homeScope,
       );
       const type = { ...aliased, modifiers: aliased.modifiers | Modifier.Typedef };
-      const declarators = [this.declarator(name, type, [])];
+      const declarators = [this.declarator(name, type, attributes)];
       declaration = { kind: Syntax.Variables, position, type, declarators };
     } else {
       const isNamespace = this.acceptKeyword(Keyword.Namespace);

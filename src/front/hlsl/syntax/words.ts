@@ -95,7 +95,11 @@ const UNRESERVED: readonly (readonly [names: string, WordClass, Keyword?])[] = [
     "RawBufferLoad RawBufferStore static_pointer_cast reinterpret_pointer_cast",
     WordClass.Plain | WordClass.Template,
   ],
-  ["BufferPointer SpirvType SpirvOpaqueType SampledTexture2D", WordClass.Type | WordClass.Template],
+  [
+    `BufferPointer SampledTexture2D SpirvType SpirvOpaqueType Literal integral_constant
+    ext_type ext_result_id`,
+    WordClass.Type | WordClass.Template,
+  ],
   ["void", WordClass.Type, Keyword.Void],
   ["auto string RayDesc BuiltInTriangleIntersectionAttributes", WordClass.Type],
   ["vector matrix", WordClass.Type | WordClass.Template],

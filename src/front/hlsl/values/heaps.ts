@@ -1,7 +1,5 @@
 // Shader Model 6.6's descriptor heaps.
-import { decorate } from "../../../ir/annotations.js";
 import { U32, VOID } from "../../../ir/types.js";
-import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
@@ -43,8 +41,9 @@ export function chosenElement(c: Context, test: Expression, a: Typed, b: Typed):
 }
 
 /** A heap has no declaration, so its view of a type is coherent if any declaration of that type is. */
-export function markCoherentViews({ heapViews, coherentTypes }: ResourceTable): void {
-  for (const [type, { variable }] of heapViews ?? []) {
-    if (coherentTypes?.has(type) || type.object?.isOrdered) decorate(variable, Decoration.Coherent);
+export function markCoherentViews(resources: ResourceTable): void {
+  const { heapViews, coherentTypes } = resources;
+  for (const [type, view] of heapViews ?? []) {
+    if (coherentTypes?.has(type) || type.object?.isOrdered) resources.makeCoherent(view, true);
   }
 }

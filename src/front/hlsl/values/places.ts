@@ -48,12 +48,12 @@ export const pinned = (steps: Steps, place: Expression): Expression =>
 
 /** Whether the shared tree can assign to it, and take its address. */
 export const isPlainPlace = (c: Context, { ways, node }: Typed): boolean =>
-  !ways?.open && !c.stage.redirection(node);
+  !ways?.open && !c.redirection(node);
 
 export function openPlace(c: Context, place: Typed, steps: Steps): Accessor {
   if (place.ways?.open) return place.ways.open(steps);
   const node = pinned(steps, place.node);
-  const redirect = c.stage.redirection(node);
+  const redirect = c.redirection(node);
   return {
     read: () => node,
     write: (value) => redirect?.(node, value) ?? c.tree.assign(node, value),

@@ -26,6 +26,9 @@ export function appendField(c: Context, struct: HlslType, field: Field): void {
   struct.holdsPrecise ||=
     innermost(type).holdsPrecise ||
     (declarator !== undefined && (declarator.type.modifiers & Modifier.Precise) !== 0);
+  struct.ir.holdsHandle ||= type.ir.holdsHandle;
+  const { needs } = innermost(type);
+  if (needs) struct.needs = [...new Set([...(struct.needs ?? []), ...needs])];
   struct.size += type.size;
   struct.holdsResources ||= type.holdsResources;
   struct.depth = Math.max(struct.depth, type.depth + 1);

@@ -1,0 +1,163 @@
+// The types of inline SPIR-V: `vk::SpirvType` and `vk::SpirvOpaqueType`, and their operands.
+import { NOWHERE } from "../../../base/sources.js";
+import { type Instruction, numberOf, type Value } from "../../../ir/instruction.js";
+import { Ir } from "../../../ir/opcodes.js";
+import {
+  ACCELERATION_STRUCTURE,
+  BOOL,
+  floatType,
+  imageOf,
+  intType,
+  isScalar,
+  matrixOf,
+  pointerTo,
+  RAY_QUERY,
+  sampledImageOf,
+  SAMPLER,
+  Type,
+  TypeKind,
+  vectorOf,
+  VOID,
+} from "../../../ir/types.js";
+import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
+import { type GrammarEntry, instructionTable } from "../../../spirv/grammar/grammar.js";
+import type { Expression } from "../../shared/tree.js";
+import type { Context } from "../state/context.js";
+import type { TemplateValue } from "../state/template.js";
+import { Typed } from "../state/typed.js";
+import { Form, HlslType } from "../state/types.js";
+import { toNumeric } from "../values/conversions.js";
+import { checkOperands } from "./inline-instructions.js";
+
+function constantOf(c: Context, value: TemplateValue | undefined, what: string): Expression {
+  if (value instanceof Typed) return value.node;
+  return c.fail("invalid-template-argument", `expected a constant for ${what}`);
+}
+
+function operandType(c: Context, name: string, operand: Instruction): HlslType {
+  return c.types.interned(`operand ${operand.index}`, () => {
+    const type = new HlslType(Form.Other, name, VOID);
+    type.operand = operand;
+    return type;
+  });
+}
+
+/** `vk::integral_constant<T, value>` */
+export function constantOperand(c: Context, [type, value]: readonly TemplateValue[]): HlslType {
+  if (!(type instanceof HlslType) || type.form !== Form.Scalar || !(value instanceof Typed))
+    c.fail("invalid-template-argument", "vk::integral_constant takes a scalar type and a constant");
+  const constant = c.module.constant(type.ir, toNumeric(c, value, type).value as Value);
+  return operandType(c, `vk::integral_constant<${type.name}, ${constant.value}>`, constant);
+}
+
+/** `vk::Literal<vk::integral_constant<T, value>>` */
+export function literalOperand(c: Context, [constant]: readonly TemplateValue[]): HlslType {
+  if (!(constant instanceof HlslType) || !constant.operand)
+    c.fail("invalid-template-argument", "vk::Literal takes a vk::integral_constant");
+  const literal = c.module.literal(numberOf(constant.operand) >>> 0);
+  return operandType(c, `vk::Literal<${constant.name}>`, literal);
+}
+
+/** What a variable of this type is in SPIR-V, where a resource is its handle. */
+const declaredAs = (c: Context, type: HlslType): Type =>
+  type.form === Form.Resource ? c.resources.pointersOf(type).contents.element : type.ir;
+
+/** SPIR-V allows no second declaration of a type that the IR has, so that one must be used. */
+function knownType(c: Context, op: Op, operands: readonly Instruction[]): Type | undefined {
+  const [first, second] = operands.map(({ type }) => type);
+  const numbers = operands.map(numberOf);
+  const isLine = numbers[1] >= 2 && numbers[1] <= 4;
+  switch (op) {
+    case Op.TypeBool:
+      return BOOL;
+    case Op.TypeInt:
+      return [8, 16, 32, 64].includes(numbers[0])
+        ? intType(numbers[0], numbers[1] !== 0)
+        : undefined;
+    case Op.TypeFloat:
+      return [16, 32, 64].includes(numbers[0]) && !second ? floatType(numbers[0]) : undefined;
+    case Op.TypeVector:
+      return isLine && isScalar(first) ? vectorOf(first, numbers[1]) : undefined;
+    case Op.TypeMatrix:
+      return isLine && first.kind === TypeKind.Vector ? matrixOf(first, numbers[1]) : undefined;
+    case Op.TypeArray:
+      return numbers[1] > 0 ? c.module.arrayOf(first, numbers[1]) : undefined;
+    case Op.TypeRuntimeArray:
+      return c.module.arrayOf(first, 0);
+    case Op.TypePointer:
+      return pointerTo(c.layouts.pointee(second, numbers[0]), numbers[0]);
+    case Op.TypeImage: {
+      const [, dim, depth, arrayed, multisampled, sampled, format] = numbers;
+      const flags = {
+        arrayed: arrayed > 0,
+        multisampled: multisampled > 0,
+        storage: sampled === 2,
+      };
+      return imageOf(first, { dim, depth, format, ...flags });
+    }
+    case Op.TypeSampler:
+      return SAMPLER;
+    case Op.TypeSampledImage:
+      return first.kind === TypeKind.Image ? sampledImageOf(first) : undefined;
+    case Op.TypeAccelerationStructureKHR:
+      return ACCELERATION_STRUCTURE;
+    case Op.TypeRayQueryKHR:
+      return RAY_QUERY;
+    default:
+      return undefined;
+  }
+}
+
+function typeEntry(c: Context, op: Op): GrammarEntry | undefined {
+  const entry = instructionTable().get(op);
+  if (op >= Std.Base || (entry && !entry.name.startsWith("Type")))
+    c.fail("invalid-inline-spirv", `opcode ${op} declares no type`);
+  return entry;
+}
+
+/** Without `operands`, they come later, by `completeInlineType`. */
+export function inlineType(c: Context, op: Op, operands?: Instruction[]): HlslType {
+  const entry = typeEntry(c, op);
+  const name = `Op${entry?.name ?? op}`;
+  if (operands) checkOperands(c, entry, operands);
+  let ir = operands && knownType(c, op, operands);
+  if (!ir) {
+    ir = new Type(TypeKind.Foreign);
+    ir.name = name;
+    ir.definition = c.module.create(op, VOID, operands ?? [], c.tree.position);
+  }
+  return new HlslType(Form.Inline, name, ir);
+}
+
+export function completeInlineType(c: Context, { ir }: HlslType, operands: Instruction[]): void {
+  if (!ir.definition) return;
+  checkOperands(c, typeEntry(c, ir.definition.op as Op), operands);
+  ir.definition.operands = operands;
+}
+
+/** `vk::SpirvType<opcode, size, alignment, operands...>`, or without those two, `vk::SpirvOpaqueType`. */
+export function spirvType(c: Context, args: readonly TemplateValue[], isSized: boolean): HlslType {
+  const numberAt = (i: number, what: string): number => Number(constantOf(c, args[i], what).value);
+  const op = numberAt(0, "the opcode");
+  const given = args.slice(isSized ? 3 : 1).map((each) => {
+    if (each instanceof HlslType) return each.isConst ? each.element : each;
+    return c.fail(
+      "invalid-template-argument",
+      "an operand is a type, such as a vk::integral_constant",
+    );
+  });
+  const type = c.types.interned(
+    `inline ${op} ${given.map((each) => c.types.idOf(each.operand ?? declaredAs(c, each)))}`,
+    () => {
+      const operands = given.map(
+        (each) => each.operand ?? c.module.create(Ir.TypeOperand, declaredAs(c, each), [], NOWHERE),
+      );
+      return inlineType(c, op, operands);
+    },
+  );
+  if (isSized && type.ir.kind === TypeKind.Foreign) {
+    type.ir.size = numberAt(1, "the size");
+    type.ir.alignment = numberAt(2, "the alignment");
+  }
+  return type;
+}
