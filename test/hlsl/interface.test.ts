@@ -507,3 +507,11 @@ uint64_t old; float f; b.InterlockedMax64(8, 5ull, old); b.InterlockedExchangeFl
   assert.match(text, /OpAccessChain %\w+ %bLongs %int_0 %uint_1\n.*OpAtomicUMax %ulong/);
   assert.match(text, /OpAtomicExchange %uint[^]*OpMemoryBarrier/);
 });
+
+test("discard, group memory and undefined functions may stand where they cannot run", () => {
+  const source = (flag) => `groupshared float g; float later();
+float f(bool isOther) { if (!isOther) return 1; GroupMemoryBarrierWithGroupSync(); clip(g); return g; }
+float4 main() : SV_Position { return false ? later() : f(${flag}); }`;
+  assert.doesNotMatch(disassemble(compiled(source(false), { stage: "vertex" }).code), /Workgroup/);
+  assert.throws(() => compiled(source(true), { stage: "vertex" }), /:2:.*a group's barrier/);
+});

@@ -41,6 +41,12 @@ testValues([
     overloads("min10float", "min16float", "min12int", "min16int", "uint8_t4_packed", "uint"),
   ],
   [
+    "an output takes only a variable, and makes another overload",
+    [1, 1, 3, 4],
+    "a[0] = f(1); a[1] = g(1);",
+    "int f(inout int x) { return 0; } int f(float x) { return 1; } int g(out int x) { return x = 0; } int g(int x) { return 1; }",
+  ],
+  [
     "an array converts to another with the same scalars",
     [3, 4, 3, 4],
     "int flat[4] = { 1, 2, 3, 4 }; int2 pairs[2] = flat; int grid[2][2] = flat; a[0] = pairs[1].x; a[1] = grid[1][1];",

@@ -160,6 +160,10 @@ export function callFunction(
   tree.position = position;
   const inline = callInline(c, fn, args);
   if (inline) return inline;
+  if (c.isDead && !fn.syntax.body && !c.mayPostpone)
+    return fn.result === c.types.void
+      ? c.effect()
+      : new Typed(fn.result, c.temporary("result", fn.result.ir));
   let self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
   const selfBinding = self && objectBinding(c, self);
   const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));

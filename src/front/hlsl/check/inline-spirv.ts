@@ -68,7 +68,7 @@ function annotationOf(c: Context, attribute: Attribute): Annotation {
   return { decoration, operands };
 }
 
-export const annotationsOf = (c: Context, attributes: readonly Attribute[]): Annotation[] =>
+const annotationsOf = (c: Context, attributes: readonly Attribute[]): Annotation[] =>
   attributes.filter(isDecoration).map((each) => annotationOf(c, each));
 
 export function annotate(c: Context, attributes: readonly Attribute[], target: Annotated): void {

@@ -5,7 +5,7 @@ import type { Context } from "../state/context.js";
 import type { Overloads } from "../state/scope.js";
 import type { TypeTable } from "../state/type-table.js";
 import { listTypes, type Typed } from "../state/typed.js";
-import type { HlslType } from "../state/types.js";
+import { type HlslType, isNumeric } from "../state/types.js";
 import type { UserFunction } from "../state/user-function.js";
 import type { ExpressionSyntax, NameSyntax } from "../syntax/ast.js";
 import { type Argument, conversionCost, derivesFrom, penaltyOf } from "../values/costs.js";
@@ -16,6 +16,7 @@ export const defaultOf = (fn: UserFunction, index: number): ExpressionSyntax | u
 
 interface Candidate {
   readonly fn: UserFunction;
+  lacksPlace: boolean;
   penalty: number;
   /** Finer than the penalty, so it settles some calls that DXC finds ambiguous. */
   cost: number;
@@ -30,12 +31,20 @@ function candidateFor(
   const { parameters, passing } = fn;
   if (args.length > parameters.length) return undefined;
   for (let i = args.length; i < parameters.length; i++) if (!defaultOf(fn, i)) return undefined;
-  const candidate = { fn, penalty: 0, cost: 0 };
+  const candidate = { fn, lacksPlace: false, penalty: 0, cost: 0 };
   for (let i = 0; i < args.length; i++) {
     // A derived struct lends its base, so nothing is converted on the way back.
     const how = derivesFrom(args[i].type, parameters[i]) ? Passing.In : passing[i];
     if (how !== Passing.Out && !charge(types, candidate, args[i], parameters[i])) return undefined;
     const copiesOut = how === Passing.Out || how === Passing.InOut;
+    // Such a candidate is left only to say what is wrong with the argument.
+    if (
+      copiesOut &&
+      args[i].readOnly !== undefined &&
+      !args[i].ways?.asOutput &&
+      isNumeric(args[i].type)
+    )
+      candidate.lacksPlace = true;
     if (copiesOut && !charge(types, candidate, { type: parameters[i] }, args[i].type))
       return undefined;
   }
@@ -53,6 +62,7 @@ function charge(types: TypeTable, candidate: Candidate, from: Argument, to: Hlsl
 }
 
 const compare = (a: Candidate, b: Candidate): number =>
+  Number(a.lacksPlace) - Number(b.lacksPlace) ||
   a.penalty - b.penalty ||
   a.cost - b.cost ||
   Number(a.fn.specificity < b.fn.specificity) - Number(a.fn.specificity > b.fn.specificity);

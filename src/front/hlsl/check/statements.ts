@@ -288,7 +288,7 @@ function statement(c: Context, syntax: StatementSyntax): void {
       return;
     case Syntax.Discard:
       frame.returns = true;
-      return c.evaluate(c.stage.discard("discard"));
+      return c.evaluate(c.stage.discard());
     case Syntax.Return: {
       frame.returns = true;
       const value = returned(c, frame.fn, syntax.value);

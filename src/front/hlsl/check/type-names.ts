@@ -130,6 +130,8 @@ export function typeNamed(c: Context, name: NameSyntax): HlslType {
   const type = builtInType(c, name);
   if (type) return type;
   if (meaning) fail("not-a-type", `'${fullName(name)}' is not a type`, name.position);
+  if (name.text.startsWith("FeedbackTexture"))
+    fail("unsupported-feature", "Vulkan has no sampler feedback", name.position);
   if (LEGACY_TYPE.test(name.text)) {
     fail("unsupported-feature", `Direct3D 9's '${name.text}' is not supported`, name.position, {
       hint: "use a Texture2D and a SamplerState",
@@ -167,7 +169,8 @@ export function withSizes(c: Context, element: HlslType, sizes: ArraySizes): Hls
   for (let i = sizes.length - 1; i >= 0; i--) {
     const syntax = sizes[i];
     const count = syntax ? constantInteger(c, syntax, "an array's size") : 0;
-    if (syntax && (count < 1 || count > MAX_ARRAY_SIZE)) {
+    // As in DXC, an array of 0 resources has no size.
+    if (syntax && (count < (type.form === Form.Resource ? 0 : 1) || count > MAX_ARRAY_SIZE)) {
       fail("invalid-array", `an array cannot have ${count} elements`, syntax.position);
     }
     if (type.form === Form.Other || !type.isComplete || (type.form === Form.Array && !type.count)) {

@@ -270,9 +270,9 @@ function groupShared(
   annotate(c, attributes, variable);
   c.globals.push(variable);
   const { use } = meaningOf(c, variable, type, modifiers);
-  const what = `groupshared '${name.text}'`;
+
   return valueMeaning(() => {
-    c.stage.require(what, WORKGROUP_STAGES);
+    c.stage.expect(WORKGROUP_STAGES);
     return use();
   });
 }

@@ -7,9 +7,9 @@ import { propagateNonUniform, propagatePrecise } from "../../shared/lower/propag
 import { refuseOutputReads } from "../stages/mesh.js";
 import type { Context } from "../state/context.js";
 import type { CheckedEntry } from "../state/stage.js";
-import { hasDerivatives, refuseDerivatives } from "./derivatives.js";
 import { interpolateInputs } from "./interpolation.js";
 import { redeemTickets, refuseEmptyTickets } from "./redeem.js";
+import { mayExceedStage, refuseMisuses } from "./stage-limits.js";
 import { checkUsedResources, removeUnusedVariables } from "./usage.js";
 
 // Takes a checked file, and leaves its IR with bindings, and with no placeholder and no unused
@@ -26,16 +26,13 @@ export function lowerChecked(c: Context, entries: readonly CheckedEntry[]): bool
 
   removeUnusedVariables(module);
   checkUsedResources(c);
-  const lacksDerivatives = entries.some(
-    (entry) => entry.state.usesDerivatives && !hasDerivatives(entry),
-  );
-  return choosesResources || lacksDerivatives || c.needsOptimizer;
+  return choosesResources || entries.some(mayExceedStage) || c.needsOptimizer;
 }
 
 /** Ends what the optimizer was needed for. */
 export function finishOptimized(module: Module): void {
   refuseEmptyTickets(module);
-  refuseDerivatives(module);
+  refuseMisuses(module);
   interpolateInputs(module);
   removeUnusedVariables(module);
   walkModule(module, (instruction) => {

@@ -3,7 +3,7 @@ import { Scope } from "../../../spirv/grammar/enums.generated.js";
 import type { Context } from "../state/context.js";
 import { Typed } from "../state/typed.js";
 import { descriptorHeap } from "../values/heaps.js";
-import { BarrierFlag } from "./memory.js";
+import { BarrierFlag, MemoryFlag } from "./memory.js";
 
 const CONSTANTS: Record<string, number | undefined> = {
   RAY_FLAG_NONE: 0,
@@ -20,9 +20,9 @@ const CONSTANTS: Record<string, number | undefined> = {
 
   RAYQUERY_FLAG_NONE: 0,
   RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS: 1,
-  UAV_MEMORY: BarrierFlag.Views,
-  GROUP_SHARED_MEMORY: BarrierFlag.GroupShared,
-  ALL_MEMORY: BarrierFlag.AllMemory,
+  UAV_MEMORY: MemoryFlag.Views,
+  GROUP_SHARED_MEMORY: MemoryFlag.GroupShared,
+  ALL_MEMORY: MemoryFlag.AllMemory,
   GROUP_SYNC: BarrierFlag.GroupSync,
   GROUP_SCOPE: BarrierFlag.GroupScope,
   DEVICE_SCOPE: BarrierFlag.DeviceScope,

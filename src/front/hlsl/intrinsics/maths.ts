@@ -150,11 +150,7 @@ function clip(call: Call): Typed {
   meet(call, Domain.Any);
   const isNegative = binary(c, Token.Less, "<", call.args[0], literalOf(c, 0));
   return c.effect(
-    tree.conditional(
-      reduce(tree, Op.Any, isNegative.node),
-      c.stage.discard("clip"),
-      tree.sequence([]),
-    ),
+    tree.conditional(reduce(tree, Op.Any, isNegative.node), c.stage.discard(), tree.sequence([])),
   );
 }
 

@@ -125,15 +125,18 @@ const barrierHandler =
     const { c, name } = call;
     const waits = name.endsWith("Sync");
     call.expectCount(0);
-    if (waits || scope === Scope.Workgroup) c.stage.require(`'${name}'`, WORKGROUP_STAGES);
+    if (waits || scope === Scope.Workgroup) c.stage.expect(WORKGROUP_STAGES);
     return c.effect(barrier(c, scope, memory, waits));
   };
 
-/** The flags of Shader Model 6.8's `Barrier`. */
-export const enum BarrierFlag {
+/** The two kinds of flag that Shader Model 6.8's `Barrier` takes. */
+export const enum MemoryFlag {
   Views = 1,
   GroupShared = 2,
   AllMemory = 15,
+}
+
+export const enum BarrierFlag {
   GroupSync = 1,
   GroupScope = 2,
   DeviceScope = 4,
@@ -146,14 +149,14 @@ function flaggedBarrier(call: Call): Typed {
   const flagsAt = (index: number): number =>
     (call.converted(index, c.types.uint).value as number | undefined) ??
     c.fail("not-constant", "the flags of a barrier must be constants");
-  const kinds = args[0].type.object?.isWritable ? BarrierFlag.Views : flagsAt(0);
+  const kinds = args[0].type.object?.isWritable ? MemoryFlag.Views : flagsAt(0);
   const flags = flagsAt(1);
   const hasGroups = WORKGROUP_STAGES.includes(c.stage.stage);
   const waits = (flags & BarrierFlag.GroupSync) !== 0;
   const memory =
-    (kinds & BarrierFlag.Views ? DEVICE_MEMORY : 0) |
-    (kinds & BarrierFlag.GroupShared && hasGroups ? MemorySemantics.WorkgroupMemory : 0);
-  if (waits) c.stage.require("GROUP_SYNC", WORKGROUP_STAGES);
+    (kinds & MemoryFlag.Views ? DEVICE_MEMORY : 0) |
+    (kinds & MemoryFlag.GroupShared && hasGroups ? MemorySemantics.WorkgroupMemory : 0);
+  if (waits) c.stage.expect(WORKGROUP_STAGES);
   if (!waits && !memory) return c.effect();
   const isWide = (flags & BarrierFlag.DeviceScope) !== 0 || !hasGroups;
   return c.effect(barrier(c, isWide ? Scope.Device : Scope.Workgroup, memory, waits));

@@ -7,8 +7,8 @@ import type { UserFunction } from "./user-function.js";
 /** The functions whose parameters begin with one list of types. */
 class Branch {
   count = 0;
-  /** The first that has no further parameters. */
-  fn: UserFunction | undefined = undefined;
+  /** Those that have no further parameters, which differ in their outputs. */
+  functions: UserFunction[] = [];
   next: Map<HlslType, Branch> | undefined = undefined;
 
   after(type: HlslType): Branch {
@@ -43,16 +43,16 @@ export class SignatureIndex {
   ) {}
 
   withSignatureOf(fn: UserFunction): UserFunction | undefined {
-    if (this.overloads.length <= FEW)
-      return this.overloads.find((other) => other.hasSignatureOf(fn));
-    return this.branchFor(fn.parameters)?.fn;
+    const { overloads } = this;
+    const alike = overloads.length <= FEW ? overloads : this.branchFor(fn.parameters)?.functions;
+    return alike?.find((other) => other.hasSignatureOf(fn));
   }
 
   /** A shortcut to a function that no other can rival. Undefined means that all must be ranked. */
   exactMatch(args: readonly { readonly type: HlslType }[]): UserFunction | undefined {
     if (this.overloads.length <= FEW) return undefined;
     const branch = this.branchFor(args.map(({ type }) => type));
-    return branch?.count === 1 ? branch.fn : undefined;
+    return branch?.count === 1 ? branch.functions[0] : undefined;
   }
 
   /** All that may take the arguments, and few others. */
@@ -86,7 +86,7 @@ export class SignatureIndex {
       branch = branch.after(type);
       branch.count++;
     }
-    branch.fn ??= fn;
+    branch.functions.push(fn);
     this.listFor(fn).push(fn);
   }
 

@@ -32,6 +32,8 @@ export class StageState {
   usesDerivatives = false;
   usesQuads = false;
   usesWaves = false;
+  /** It has something that the stage lacks, unless that turns out never to run. */
+  mayBeMisused = false;
   /** For a hull shader: how many it writes. */
   controlPoints = 0;
   private readonly exchanges: { type: HlslType; variable: Variable }[] = [];
@@ -53,6 +55,7 @@ export class StageState {
     state.usesDerivatives = this.usesDerivatives;
     state.usesQuads = this.usesQuads;
     state.usesWaves = this.usesWaves;
+    state.mayBeMisused = this.mayBeMisused;
     return state;
   }
 
@@ -91,13 +94,18 @@ export class StageState {
     }
   }
 
-  /** Where the stage has none, it is an error only if the optimizer leaves the instruction. */
+  /** `require`, for what finish/stage-limits.ts can find again. */
+  expect(stages: readonly Stage[]): void {
+    for (const host of this.hosts)
+      this.mayBeMisused ||= this.unit.isReachable && !stages.includes(host);
+  }
+
   useDerivatives(): void {
     this.usesDerivatives ||= this.unit.isReachable;
   }
 
-  discard(name: string): Expression {
-    this.require(`'${name}'`, ["fragment"]);
+  discard(): Expression {
+    this.expect(["fragment"]);
     const { demotes } = this.unit.options;
     return this.unit.tree.operation(demotes ? Op.DemoteToHelperInvocation : Op.Kill, VOID, []);
   }

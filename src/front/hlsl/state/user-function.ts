@@ -77,10 +77,14 @@ export class UserFunction {
     );
   }
 
-  hasSignatureOf({ parameters }: UserFunction): boolean {
+  hasSignatureOf({ parameters, passing }: UserFunction): boolean {
     return (
       parameters.length === this.parameters.length &&
-      parameters.every((type, i) => type === this.parameters[i])
+      parameters.every(
+        (type, i) =>
+          type === this.parameters[i] &&
+          (passing[i] === Passing.In) === (this.passing[i] === Passing.In),
+      )
     );
   }
 

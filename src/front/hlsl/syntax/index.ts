@@ -190,6 +190,9 @@ export class Parser extends StatementParser {
   private declaredName(entry: Entry): NameSyntax {
     const { word, homeScope, templateHome } = this;
     this.templateHome = undefined;
+    // A local hides only what is declared already, and most words have never been types.
+    if (entry === PLAIN && word.wordClass === WordClass.Plain && !templateHome && this.depth > 0)
+      return this.name();
     const isSimple = this.sees(Token.Identifier) && this.nameEnd() === this.index + 1;
     if (!isSimple || word.wordClass & WordClass.Reserved) return this.name();
     // A plain overload leaves the name a template's, and a variable leaves a struct's members.
@@ -287,9 +290,8 @@ export class Parser extends StatementParser {
     this.suffixes(declarator);
     const isAssigned = this.accept(Token.Equal);
     if (isAssigned ? this.acceptKeyword(Keyword.SamplerState) : this.sees(Token.LeftBrace)) {
-      const { base } = type;
-      if (base.kind === Syntax.Name && !base.qualifier && !/sampler|texture/i.test(base.text))
-        this.expected("';'");
+      // What looks like one after an unknown name is more likely a struct with a misspelled keyword.
+      if (!this.isKnownType(type)) this.expected("';'");
       this.ignoreEffect("a state block");
       this.skipGroup(Token.LeftBrace, Token.RightBrace);
     } else if (isAssigned) {
@@ -298,6 +300,14 @@ export class Parser extends StatementParser {
       declarator.namesItself = this.mentionsSince(start, name.text);
     }
     return declarator;
+  }
+
+  /** For the type of the declaration that is being parsed. */
+  private isKnownType({ base }: TypeSyntax): boolean {
+    if (base.kind !== Syntax.Name || base.qualifier || /^texture/.test(base.text)) return true;
+    let { index } = this;
+    while (index > 0 && this.wordAt(index).text !== base.text) index--;
+    return (this.wordAt(index).wordClass & WordClass.Type) !== 0;
   }
 
   /** Whether the tokens from `start` on have this name for a value, and not for a member. */
@@ -432,7 +442,12 @@ export class Parser extends StatementParser {
         });
       }
       const isNamed = this.sees(Token.Identifier);
-      const name = isNamed ? this.declaredName(PLAIN) : nameOf("", type.position);
+      const isPlain = this.word.wordClass === WordClass.Plain;
+      const name = isPlain
+        ? this.name()
+        : isNamed
+          ? this.declaredName(PLAIN)
+          : nameOf("", type.position);
       parameters = extended(parameters, this.variable(name, type, attributes));
     } while (this.accept(Token.Comma));
     if (!this.accept(Token.RightParen)) this.expected("',' or ')'");

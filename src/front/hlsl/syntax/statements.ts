@@ -30,7 +30,7 @@ const LAYOUT_NAMES = [
 ];
 
 export abstract class StatementParser extends ExpressionParser {
-  private depth = 0;
+  protected depth = 0;
 
   protected abstract declaration(attributes: readonly Attribute[]): DeclarationSyntax | undefined;
   /** Without the semicolon. */

@@ -102,7 +102,7 @@ const UNRESERVED: readonly (readonly [names: string, WordClass, Keyword?])[] = [
   ],
   ["void", WordClass.Type, Keyword.Void],
   ["auto string RayDesc BuiltInTriangleIntersectionAttributes", WordClass.Type],
-  ["vector matrix", WordClass.Type | WordClass.Template],
+  ["vector matrix FeedbackTexture2D FeedbackTexture2DArray", WordClass.Type | WordClass.Template],
 ];
 
 /** Reserved. Those without an effect map to `None`. */
@@ -132,6 +132,7 @@ const MODIFIERS: Record<string, Modifier> = {
 const CONTEXTUAL_MODIFIERS: Record<string, Modifier> = {
   precise: Modifier.Precise,
   globallycoherent: Modifier.Coherent,
+  reordercoherent: Modifier.Coherent,
   centroid: Modifier.Centroid,
   sample: Modifier.Sample,
   point: Modifier.Point,
