@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { link } from "spirant";
+import { link } from "../../src/api/index.js";
 import { errorsOf } from "../support/diagnostics.js";
 
 const OPTIONS = { from: "glsl", to: "wgsl" } as const;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile } from "spirant";
+import { compile } from "../../src/api/index.js";
 import * as glslToSpirv from "spirant/glsl-to-spirv";
 import * as glslToWgsl from "spirant/glsl-to-wgsl";
 

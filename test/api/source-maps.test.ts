@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decode } from "@jridgewell/sourcemap-codec";
-import { compile, mapCompilationInfo } from "spirant";
+import { compile, mapCompilationInfo } from "../../src/api/index.js";
 
 const source =
   '#version 450\n#include "wave.glsl"\nlayout(location = 0) out vec4 color;\nvoid main() {\n  color = vec4(wave(gl_FragCoord.x));\n}';

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile } from "spirant";
+import { compile } from "../../src/api/index.js";
 import { errorsOf, firstError, testRefusals } from "../support/diagnostics.js";
 
 const OPTIONS = { from: "glsl", to: "spirv", stage: "fragment" } as const;

@@ -1,7 +1,7 @@
 // The functions of a huge shader are lowered as they are parsed. That must change nothing.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, type CompileOptions } from "spirant";
+import { compile, type CompileOptions } from "../../src/api/index.js";
 import { randomProgram } from "../programs/generator.js";
 import { seeds } from "../programs/routes.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble, reflect } from "spirant";
+import { compile, disassemble, reflect } from "../../src/api/index.js";
 
 const MEMBERS = "float a; vec3 b; float c[2]; mat3x2 d; layout(row_major) mat3x2 e; S f; bool g;";
 const OFFSETS = {

@@ -1,7 +1,7 @@
 // What a shader means, where only the instructions show it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, type CompileOptions, disassemble } from "spirant";
+import { compile, type CompileOptions, disassemble } from "../../src/api/index.js";
 import { valid } from "../support/spirv.js";
 
 const assembly = (source: string, options: Partial<CompileOptions> = {}) =>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { reflect } from "spirant";
+import { reflect } from "../../src/api/index.js";
 
 const reflected = (declarations: string, colour: string) =>
   reflect(`${declarations}\nvoid mainImage(out vec4 c, vec2 p) { c = ${colour}; }`, {

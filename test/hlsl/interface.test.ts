@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble, link } from "spirant";
+import { compile, disassemble, link } from "../../src/api/index.js";
 import { valid } from "../support/spirv.js";
 
 const compiled = (source: string, options = {}) => {

@@ -1,7 +1,7 @@
 import { seeded } from "../support/random.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile } from "spirant";
+import { compile } from "../../src/api/index.js";
 import { computed } from "../support/ir.js";
 import { shader, testValues } from "./support.js";
 

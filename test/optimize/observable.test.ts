@@ -1,7 +1,7 @@
 // What a shader could observe must stay. Each case counts instructions in the optimized SPIR-V.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble } from "spirant";
+import { compile, disassemble } from "../../src/api/index.js";
 import { valid } from "../support/spirv.js";
 
 const HEAD = `#version 450

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { compile } from "spirant";
+import { compile } from "../../src/api/index.js";
 import { optimizeModule } from "../../src/optimize/index.js";
 import { run } from "../support/interpreter.js";
 import { irOf } from "../support/ir.js";

@@ -1,7 +1,7 @@
 // Declarations that SPIR-V allows in more forms than GLSL does.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble } from "spirant";
+import { compile, disassemble } from "../../src/api/index.js";
 import { firstError } from "../support/diagnostics.js";
 import { valid } from "../support/spirv.js";
 import { computeModule } from "./support.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assemble, compile, disassemble } from "spirant";
+import { assemble, compile, disassemble } from "../../src/api/index.js";
 import { examples } from "../sturdiness/mutations.js";
 import { firstError, testRefusals } from "../support/diagnostics.js";
 import { computed } from "../support/ir.js";

@@ -1,7 +1,7 @@
 // What SPIR-V can say and text cannot, in both text targets.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assemble, compile, disassemble } from "spirant";
+import { assemble, compile, disassemble } from "../../src/api/index.js";
 import { firstError } from "../support/diagnostics.js";
 import { computed } from "../support/ir.js";
 import { computeModule } from "./support.js";

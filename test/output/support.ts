@@ -1,4 +1,4 @@
-import { assemble } from "spirant";
+import { assemble } from "../../src/api/index.js";
 
 /** A compute module over one buffer of ints, `%ints`, of which `%at0` and `%at1` point to the first two. */
 export const computeModule = (body: string, decorations = "", declarations = "") =>

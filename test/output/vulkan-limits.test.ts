@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble } from "spirant";
+import { compile, disassemble } from "../../src/api/index.js";
 import { testRefusals } from "../support/diagnostics.js";
 import { valid } from "../support/spirv.js";
 

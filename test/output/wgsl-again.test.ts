@@ -1,7 +1,7 @@
 // WGSL that is written again fits the pipelines that its source fitted.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bindGroupLayouts, compile, reflect } from "spirant";
+import { bindGroupLayouts, compile, reflect } from "../../src/api/index.js";
 
 const MAIN = "@compute @workgroup_size(1) fn main()";
 

@@ -1,7 +1,7 @@
 // Characters that cannot be seen or that pass for others, and directives that are nearly right.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assemble, compile, preprocess } from "spirant";
+import { assemble, compile, preprocess } from "../../src/api/index.js";
 import { errorsOf, firstError } from "../support/diagnostics.js";
 
 const SHADERS = {

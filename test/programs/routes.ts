@@ -1,5 +1,5 @@
 // The ways from a source to WGSL or SPIR-V, through every front end and back end.
-import { compile, type InputLanguage, type Options } from "spirant";
+import { compile, type InputLanguage, type Options } from "../../src/api/index.js";
 import { valid } from "../support/spirv.js";
 
 /** Each is a list of steps before the last one. */

@@ -1,7 +1,7 @@
 // Modules that must still be valid once they are read and written again.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble } from "spirant";
+import { compile, disassemble } from "../../src/api/index.js";
 import { computeModule } from "../output/support.js";
 import { valid } from "../support/spirv.js";
 

@@ -1,7 +1,7 @@
 // Rules of single features. Each case is one edit to a small module that is valid.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { validate } from "spirant";
+import { validate } from "../../src/api/index.js";
 
 interface Parts {
   features?: string;

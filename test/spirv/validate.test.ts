@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble, validate } from "spirant";
+import { compile, disassemble, validate } from "../../src/api/index.js";
 import { Diagnostics } from "../../src/base/diagnostics.js";
 import { loadModule } from "../../src/spirv/text/assemble.js";
 import { validateModule } from "../../src/spirv/validate/index.js";

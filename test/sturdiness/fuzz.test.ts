@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, validate } from "spirant";
+import { compile, validate } from "../../src/api/index.js";
 import { fuzzCount, mutant, outputsOf, samples } from "./mutations.js";
 
 function check(sample, optimizes: boolean): boolean {

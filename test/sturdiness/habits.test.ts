@@ -1,7 +1,7 @@
 // Files as people save them, names that JavaScript has a meaning for, and one compile inside another.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile } from "spirant";
+import { compile } from "../../src/api/index.js";
 import { examples } from "./mutations.js";
 
 const HABITS = {

@@ -9,7 +9,7 @@ import {
   optimize,
   remap,
   ShaderError,
-} from "spirant";
+} from "../../src/api/index.js";
 import { LANGUAGES, randomProgram } from "../programs/generator.js";
 import { ROOT } from "../support/command.js";
 import { seeded } from "../support/random.js";

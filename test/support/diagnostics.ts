@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, type CompileOptions, type Input, ShaderError } from "spirant";
+import { compile, type CompileOptions, type Input, ShaderError } from "../../src/api/index.js";
 
 /** The diagnostics of work that must fail. */
 export function errorsOf(work: () => unknown) {

@@ -1,6 +1,6 @@
 // The IR of a shader, and what a compute shader leaves in its buffer.
 import { EVERYTHING } from "../../src/api/compile.js";
-import { compile, type Input, type Options } from "spirant";
+import { compile, type Input, type Options } from "../../src/api/index.js";
 import { collecting, Diagnostics } from "../../src/base/diagnostics.js";
 import { run } from "./interpreter.js";
 import { valid } from "./spirv.js";

@@ -1,6 +1,6 @@
 // Every SPIR-V module that a test produces goes through `valid`.
 import assert from "node:assert/strict";
-import { formatDiagnostic, validate, type ValidateOptions } from "spirant";
+import { formatDiagnostic, validate, type ValidateOptions } from "../../src/api/index.js";
 
 /**
  * Gives the module back, or fails the test with the validator's messages. The default target

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, reflect } from "spirant";
+import { compile, reflect } from "../../src/api/index.js";
 import { follow, ROUTES, seeds } from "../programs/routes.js";
 import { testRefusals } from "../support/diagnostics.js";
 import { computed } from "../support/ir.js";

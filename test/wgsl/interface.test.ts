@@ -1,7 +1,7 @@
 // What reflection and WGSL output keep of a WGSL shader's interface.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble, reflect } from "spirant";
+import { compile, disassemble, reflect } from "../../src/api/index.js";
 import { valid } from "../support/spirv.js";
 
 test("a resource that is only named is used", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, disassemble } from "spirant";
+import { compile, disassemble } from "../../src/api/index.js";
 import { computed } from "../support/ir.js";
 
 const shader = (body: string, declarations = "") =>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { reflect } from "spirant";
+import { reflect } from "../../src/api/index.js";
 import { forEachDifference, valueAt, withValue } from "../../src/front/wgsl/analysis/slots.js";
 import { errorsOf } from "../support/diagnostics.js";
 import { seeded } from "../support/random.js";
