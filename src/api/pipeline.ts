@@ -15,6 +15,7 @@ import {
   VULKAN,
   WEBGPU,
 } from "../lower/program/conventions.js";
+import { checkFlatVaryings } from "../lower/program/flat-varyings.js";
 import type { ProgramBindings } from "../lower/program/program-bindings.js";
 import { shiftBindings } from "../lower/program/shift-bindings.js";
 import type { Reflection } from "../reflect/reflection.js";
@@ -164,8 +165,11 @@ export class Route<To extends OutputLanguage> {
   /** Everything after the front end. */
   finish(parsed: Parsed, options: CompileOptions<To>, diagnostics: Diagnostics): CompileResult<To> {
     const { module, conventions } = parsed;
+    const wanted = TARGET_CONVENTIONS[options.to];
+    if (conventions.flatVertex !== wanted.flatVertex)
+      checkFlatVaryings(module, wanted.flatVertex, diagnostics);
     if (options.keepConventions)
-      keepConventions(module, conventions, TARGET_CONVENTIONS[options.to], options.keepConventions);
+      keepConventions(module, conventions, wanted, options.keepConventions);
     if (options.invertY) invertY(module);
     if (needsOptimizer(options)) this.toolchain.optimizer?.(parsed, options);
     return new Result(parsed, this.write(parsed, options, diagnostics), diagnostics.list);

@@ -113,6 +113,13 @@ export function writeBlock(
   if (view.byteLength < size) {
     throw new RangeError(`the block needs ${size} bytes, and the target has ${view.byteLength}`);
   }
-  new BlockWriter(view).write(type, 0, values);
+  const writer = new BlockWriter(view);
+  if (!target && type.kind === "struct")
+    writer.write(
+      type,
+      0,
+      type.members.map((member) => member.default),
+    );
+  writer.write(type, 0, values);
   return bytes;
 }

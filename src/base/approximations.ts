@@ -4,6 +4,7 @@
  */
 export const APPROXIMATIONS = [
   "compute-derivatives",
+  "dependent-override",
   "early-tests",
   "flat-vertex",
   "memory-order",

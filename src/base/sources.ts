@@ -10,6 +10,8 @@ export interface Location {
   readonly source: SourceFile;
   /** Into the text, or in words for binary input. */
   readonly offset: number;
+  /** In the text, whatever `#line` says. */
+  readonly physicalLine: number;
   /** The name and line follow `#line`. */
   readonly fileName: string;
   readonly line: number;
@@ -76,12 +78,14 @@ export class SourceFile {
   }
 
   locate(offset: number): Location {
-    if (this.isBinary) return { source: this, offset, fileName: this.name, line: 0, column: 0 };
+    if (this.isBinary)
+      return { source: this, offset, physicalLine: 0, fileName: this.name, line: 0, column: 0 };
     const index = this.lineIndex(offset);
     const renumbering = this.renumberings[lastAtMost(this.renumberings, index, (r) => r.from)];
     return {
       source: this,
       offset,
+      physicalLine: index + 1,
       fileName: renumbering ? renumbering.fileName : this.name,
       line: renumbering ? renumbering.line + index - renumbering.from : index + 1,
       column: offset - this.lineStarts()[index] + 1,

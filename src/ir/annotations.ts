@@ -4,8 +4,22 @@ import { appended } from "../base/lists.js";
 import type { Decoration } from "../spirv/grammar/enums.generated.js";
 import type { Instruction } from "./instruction.js";
 
+/** What the IR says of a declaration, and SPIR-V has no decoration for. */
+export const enum Note {
+  /** On a flat varying: it may come from a primitive's first vertex or from its last. */
+  EitherVertex = -1,
+  /** On an output: the stage that it is linked with does not read it. */
+  Unread = -2,
+  /** On a member of a uniform block, with a constant: what it holds until the host writes it. */
+  Initializer = -3,
+}
+
+export type Label = Decoration | Note;
+
+export const isNote = (label: Label): label is Note => label < 0;
+
 export interface Annotation {
-  readonly decoration: Decoration;
+  readonly decoration: Label;
   readonly operands: readonly (number | string | Instruction)[];
 }
 
@@ -16,29 +30,29 @@ export interface Annotated {
 
 export const NO_ANNOTATIONS: readonly Annotation[] = [];
 
-function findAnnotation(target: Annotated, decoration: Decoration): Annotation | undefined {
+export function findAnnotation(target: Annotated, decoration: Label): Annotation | undefined {
   for (const annotation of target.annotations) {
     if (annotation.decoration === decoration) return annotation;
   }
   return undefined;
 }
 
-export function hasDecoration(target: Annotated, decoration: Decoration): boolean {
+export function hasDecoration(target: Annotated, decoration: Label): boolean {
   return findAnnotation(target, decoration) !== undefined;
 }
 
 /** The operand of a decoration such as Location or BuiltIn. */
-export function decorationValue(target: Annotated, decoration: Decoration): number | undefined {
+export function decorationValue(target: Annotated, decoration: Label): number | undefined {
   return findAnnotation(target, decoration)?.operands[0] as number | undefined;
 }
 
-export function undecorate(target: Annotated, decoration: Decoration): void {
+export function undecorate(target: Annotated, decoration: Label): void {
   if (!hasDecoration(target, decoration)) return;
   target.annotations = target.annotations.filter((a) => a.decoration !== decoration);
 }
 
 /** Adds a decoration, or replaces its value. */
-export function decorate(target: Annotated, decoration: Decoration, value?: number): void {
+export function decorate(target: Annotated, decoration: Label, value?: number | Instruction): void {
   undecorate(target, decoration);
   const annotation = { decoration, operands: value === undefined ? [] : [value] };
   target.annotations = appended(target.annotations, annotation);

@@ -89,3 +89,9 @@ export const isComparison = (op: Opcode): boolean => has(op, OpTrait.ComparesDep
 /** The type of what a handle names. */
 export const handleType = ({ type }: Instruction): Type =>
   type.kind === TypeKind.Pointer ? type.element : type;
+
+/** Whether a level is known to be a whole number. */
+export const isWholeNumber = ({ op, value }: Instruction): boolean =>
+  op === Op.Constant
+    ? Number.isInteger(value)
+    : op === Op.ConstantNull || op === Op.ConvertSToF || op === Op.ConvertUToF;

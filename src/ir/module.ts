@@ -23,6 +23,7 @@ import {
   U32,
   VOID,
 } from "./types.js";
+import type { Uses } from "./uses.js";
 import { uniformValue } from "./values.js";
 
 export interface Mode {
@@ -43,6 +44,8 @@ export interface EntryPoint {
   modes: Mode[];
   /** From SPIR-V input, if it is a vendor's and not the stage's usual one. */
   model?: ExecutionModel;
+  /** What it used before any pass could change that. Without it, the code tells. */
+  uses?: Uses;
 }
 
 const SMALL = 8;

@@ -6,7 +6,15 @@ import type { Module } from "./module.js";
 import { Ir, type Opcode, OPCODE_LIMIT } from "./opcodes.js";
 import { isLocalPointer } from "./pointers.js";
 import { isSpecialization, OpTrait, traitsOf } from "./traits.js";
-import { BOOL, isComposite, isHandle, isScalarOrVector, TypeKind, withoutArrays } from "./types.js";
+import {
+  BOOL,
+  isComposite,
+  isHandle,
+  isNarrow,
+  isScalarOrVector,
+  TypeKind,
+  withoutArrays,
+} from "./types.js";
 
 /** What opcodes alone do not tell. */
 export const enum Has {
@@ -43,6 +51,8 @@ function featuresOf({ op, type, operands, annotations }: Instruction): Has {
         (type.storage === StorageClass.Function ? Has.LocalPart : 0) |
         (hasNegativeIndex(operands) ? Has.Shorthand : 0)
       );
+    case Op.Store:
+      return isNarrowConstant(operands[1]) ? Has.Shorthand : 0;
     case Ir.StoreSwizzle:
       return Has.Shorthand | (isLocalPointer(operands[0]) ? Has.LocalPart : 0);
     case Ir.ExtractDynamic:
@@ -58,6 +68,9 @@ function featuresOf({ op, type, operands, annotations }: Instruction): Has {
 
 export const isNegativeConstant = ({ op, value }: Instruction): boolean =>
   op === Op.Constant && (value as number) < 0;
+
+export const isNarrowConstant = ({ op, type }: Instruction): boolean =>
+  op === Op.Constant && isNarrow(type.scalar);
 
 function hasNegativeIndex(chain: readonly Instruction[]): boolean {
   for (let i = 1; i < chain.length; i++) if (isNegativeConstant(chain[i])) return true;
@@ -123,7 +136,7 @@ export class Scan {
         else if (isSpecialization(source)) features |= Has.Specialization;
       }
       if (instruction.flags & Flag.Precise) features |= Has.Precise;
-      if (op === Op.Load || op === Op.Store) continue;
+      if (op === Op.Load) continue;
       if (op === Ir.Break || op === Ir.Continue) {
         if (operands[0] !== (op === Ir.Break ? breakable : loop)) features |= Has.FarJump;
       } else if (blocks.length > 0) {

@@ -306,3 +306,6 @@ export function haveSameShape(a: Type, b: Type): boolean {
     ({ name, type }, i) => name === b.members[i].name && haveSameShape(type, b.members[i].type),
   );
 }
+
+/** Of a number. */
+export const isNarrow = ({ width }: Type): boolean => width === 8 || width === 16;

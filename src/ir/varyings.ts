@@ -1,8 +1,9 @@
 // The variables through which a stage talks to its neighbours.
 import type { Stage } from "../base/stage.js";
 import { BuiltIn, Decoration, StorageClass } from "../spirv/grammar/enums.generated.js";
-import { type Annotated, decorationValue, hasDecoration } from "./annotations.js";
+import { type Annotated, decorate, decorationValue, hasDecoration } from "./annotations.js";
 import type { Instruction } from "./instruction.js";
+import type { EntryPoint, Module } from "./module.js";
 import { type Type, TypeKind, withoutArrays } from "./types.js";
 
 export const isVarying = ({ type: { storage } }: Instruction): boolean =>
@@ -53,4 +54,29 @@ export function locationCount(type: Type): number {
     default:
       return type.scalar.width === 64 && type.count > 2 ? 2 : 1;
   }
+}
+
+/** The constants that stand for `gl_DepthRange`. They have the last ids that WebGPU allows. */
+export const DEPTH_RANGE = [
+  { name: "depthRangeNear", id: 65534, value: 0, inOpenGl: "gl_DepthRange.near" },
+  { name: "depthRangeFar", id: 65535, value: 1, inOpenGl: "gl_DepthRange.far" },
+];
+
+/** An entry point's variable for a built-in input. It is added if there is none. */
+export function builtInInput(
+  module: Module,
+  { varyings, fn, stage }: EntryPoint,
+  builtIn: BuiltIn,
+  type: Type,
+  name = "",
+): Instruction {
+  let variable = varyings.find(
+    (each) => builtInIn(each) === builtIn && each.type.storage === StorageClass.Input,
+  );
+  if (variable) return variable;
+  variable = module.addGlobal(name, type, StorageClass.Input, fn.position);
+  decorate(variable, Decoration.BuiltIn, builtIn);
+  if (stage === "fragment" && type.kind === TypeKind.Int) decorate(variable, Decoration.Flat);
+  varyings.push(variable);
+  return variable;
 }

@@ -176,7 +176,7 @@ export function makeBindGroupLayouts(
   // What is used comes first, and so decides a binding that it shares with what is not.
   visible.sort((a, b) => Number(b.visibility > 0) - Number(a.visibility > 0));
   for (const { resource, visibility } of visible) {
-    if (visibility === 0 && !options.unused) continue;
+    if (resource.immediate || (visibility === 0 && !options.unused)) continue;
     const layout = maker.layoutOf(resource);
     const { group, binding } = resource;
     if (group === undefined || binding === undefined) refuse(resource, "it has no binding");

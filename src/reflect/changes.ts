@@ -1,6 +1,8 @@
 // What the lowerings did to a module's interface. Reflection reads it beside the lowered module.
 import type { Instruction } from "../ir/instruction.js";
-import type { Type } from "../ir/types.js";
+import type { EntryPoint } from "../ir/module.js";
+import { COMPARISON_SAMPLER, type Type } from "../ir/types.js";
+import { Use } from "../ir/uses.js";
 
 /** Where a resource of the output comes from. */
 export interface Origin {
@@ -9,7 +11,7 @@ export interface Origin {
   /** Its indices, if the source is an array of resources. */
   readonly element: readonly number[];
   /** Set if it is not what the source declared, or only half of that. */
-  readonly role?: "texture" | "sampler" | "push-constants";
+  readonly role?: "texture" | "sampler" | "push-constants" | "immediate";
   /** For the sampler of a combined sampler: the texture. */
   readonly texture?: Instruction;
   /** For a combined sampler that was made from a texture: the sampler, or null if it needs none. */
@@ -29,10 +31,20 @@ export class Changes {
    */
   readonly outputNames = new Map<Instruction, string>();
 
-  /** The varyings that stand for parameters and results, and that no instruction mentions. */
-  readonly carried = new Set<Instruction>();
-  /** Knows the instructions that the printer left out, whose mentions are no uses. */
-  liveness: { isDead(instruction: Instruction): boolean } | undefined = undefined;
+  /** For the varyings that stand for parameters and results: whether the source uses them. */
+  readonly carried = new Map<Instruction, boolean>();
+  /** For a varying that stands for one of the source's, or for a part of one: the name of that. */
+  readonly sourceNames = new Map<Instruction, string>();
+
+  /** Whether a global of the output stands for something that the entry point was declared to use. */
+  isDeclaredUse({ uses }: EntryPoint, variable: Instruction): boolean {
+    const { source, element, role, texture } = this.originOf(variable);
+    if (!uses?.usesElement(source, element)) return false;
+    if (role !== "sampler") return true;
+    // A sampler that was split off is used only if something sampled with it.
+    const way = variable.type.element === COMPARISON_SAMPLER ? Use.Compared : Use.Sampled;
+    return (uses.wayOf(source) & way) !== 0 || (!texture && variable === source);
+  }
 
   originOf(variable: Instruction): Origin {
     return this.origins.get(variable) ?? { source: variable, element: [] };

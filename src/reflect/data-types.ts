@@ -1,4 +1,6 @@
 // Describes the IR's types.
+import { findAnnotation, Note } from "../ir/annotations.js";
+import type { Instruction, Value } from "../ir/instruction.js";
 import { roundUp } from "../ir/layout.js";
 import { texelFormats } from "../ir/texel-formats.js";
 import {
@@ -14,6 +16,7 @@ import { Dim } from "../spirv/grammar/enums.generated.js";
 import type {
   ArrayType,
   DataType,
+  DefaultValue,
   MatrixType,
   ScalarName,
   StructMember,
@@ -36,6 +39,9 @@ function scalarName({ kind, signed, width }: Type): ScalarName {
   if (kind === TypeKind.Bool) return "bool";
   return `${kind === TypeKind.Float ? "f" : signed ? "i" : "u"}${width}` as ScalarName;
 }
+
+const asData = (value: Value): DefaultValue =>
+  typeof value === "object" ? value.map(asData) : typeof value === "bigint" ? Number(value) : value;
 
 /** A bool takes a word. */
 export const scalarSize = (name: ScalarName): number => (Number(name.slice(1)) || 32) / 8;
@@ -137,7 +143,14 @@ export class TypeDescriber {
       end = Math.max(end, offset + sizeOf(placed));
       alignment = Math.max(alignment, own);
       isPacked ||= offset % own !== 0;
-      return { name: member.name, offset, type: placed };
+      const initializer = findAnnotation(member, Note.Initializer)?.operands[0] as
+        Instruction | undefined;
+      return {
+        name: member.name,
+        offset,
+        type: placed,
+        ...(initializer && { default: asData(initializer.value as Value) }),
+      };
     });
     const last = type.members.at(-1);
     const isOpen = last !== undefined && isRuntimeArray(last.type);

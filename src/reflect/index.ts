@@ -5,25 +5,22 @@ import type { Module } from "../ir/module.js";
 import { isSpecialization } from "../ir/traits.js";
 import { Decoration, Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { builtInName } from "../spirv/grammar/grammar.js";
-import type { Changes } from "./changes.js";
+import { Changes } from "./changes.js";
 import { TypeDescriber } from "./data-types.js";
 import type { Describer } from "./describer.js";
+import { namesOf } from "./names.js";
 import type { EntryPointInfo, Override, Reflection } from "./reflection.js";
 import { asTranslated, reflectResource, resourceKind } from "./resources.js";
-import { Usage } from "./usage.js";
+import { User } from "./user.js";
 import { reflectVaryings } from "./varyings.js";
 
-function namesOf(name: string, outputName = name): { name: string; sourceName?: string } {
-  return outputName === name ? { name } : { name: outputName, sourceName: name };
-}
-
-function reflectEntryPoint(usage: Usage, describer: Describer): EntryPointInfo {
+function reflectEntryPoint(user: User, describer: Describer): EntryPointInfo {
   const { changes } = describer;
-  const { entry } = usage;
+  const { entry } = user;
   const { stage, workgroupSize } = entry;
-  const inputs = reflectVaryings(usage, StorageClass.Input, describer);
-  const outputs = reflectVaryings(usage, StorageClass.Output, describer);
-  const info: EntryPointInfo = { ...namesOf(entry.name, usage.name), stage, inputs, outputs };
+  const inputs = reflectVaryings(user, StorageClass.Input, describer);
+  const outputs = reflectVaryings(user, StorageClass.Output, describer);
+  const info: EntryPointInfo = { ...namesOf(entry.name, user.name), stage, inputs, outputs };
   if (workgroupSize) info.workgroupSize = workgroupSize.map((size) => numberOf(size) || 0);
   if (workgroupSize?.some(({ op }) => isSpecialization(op))) {
     info.workgroupSizeOverrides = workgroupSize.map((size) =>
@@ -35,20 +32,20 @@ function reflectEntryPoint(usage: Usage, describer: Describer): EntryPointInfo {
 
 function reflectOverride(
   constant: Instruction,
-  usages: Usage[],
+  users: User[],
   { types, changes }: Describer,
 ): Override {
   const id = decorationValue(constant, Decoration.SpecId);
   const value = typeof constant.value === "boolean" ? constant.value : numberOf(constant);
   // JSON has no infinity, no NaN and no -0.
   const hasDefault = Number.isFinite(Number(value)) && !(constant.flags & Flag.NoDefault);
-  const users = usages.filter((usage) => usage.uses(constant));
+
   return {
     ...namesOf(constant.name, changes?.outputNames.get(constant)),
     ...(id === undefined ? {} : { id }),
     type: types.describe(constant.type),
     ...(hasDefault ? { default: value === 0 ? 0 : value } : {}),
-    usedBy: [...new Set(users.map(({ name }) => name))],
+    usedBy: [...new Set(users.filter((user) => user.uses(constant)).map(({ name }) => name))],
   };
 }
 
@@ -60,17 +57,19 @@ export function describeModule(
 ): Reflection {
   const types = new TypeDescriber();
   const describer = { types, builtInName, changes };
-  const usages = module.entryPoints.map((entry) => new Usage(module, entry, changes));
+  const users = module.entryPoints.map(
+    (entry) => new User(module, entry, changes ?? new Changes()),
+  );
   return {
     version: 1,
-    entryPoints: usages.map((usage) => reflectEntryPoint(usage, describer)),
+    entryPoints: users.map((user) => reflectEntryPoint(user, describer)),
     resources: module.globals.flatMap((variable) => {
       const kind = resourceKind(variable.type);
       if (!kind) return [];
       const resource = reflectResource(
         variable,
         kind,
-        usages,
+        users,
         types,
         changes?.declaredTypes.get(variable),
       );
@@ -78,7 +77,7 @@ export function describeModule(
     }),
     overrides: module.specializations
       .filter(({ op }) => op === Op.SpecConstant)
-      .map((constant) => reflectOverride(constant, usages, describer)),
+      .map((constant) => reflectOverride(constant, users, describer)),
   };
 }
 

@@ -26,6 +26,8 @@ export interface EntryPointInfo {
 /** A stage's input or output. A block or struct gives one for each member. */
 export interface Varying {
   name: string;
+  /** The name in the source of it, or of what it is a part of, if the output has another. */
+  sourceName?: string;
   location?: number;
   /** SPIR-V's name for it, such as "Position" or "FragCoord". */
   builtin?: string;
@@ -81,6 +83,8 @@ export interface Resource {
   /** Of a texture: the samplers that it is used with. Of a pair that ESSL combined: its sampler. */
   samplers?: BindingPoint[];
   inputAttachmentIndex?: number;
+  /** Push constants that WGSL output declares as `var<immediate>`. They need no binding. */
+  immediate?: true;
   /** What it was in the source, if a translation renamed, moved or split it. */
   source?: ResourceSource;
 }
@@ -167,7 +171,11 @@ export interface StructMember {
   name: string;
   offset: number;
   type: DataType;
+  /** A uniform's initializer, as nested lists. `writeBlock` starts a new buffer with it. */
+  default?: DefaultValue;
 }
+
+export type DefaultValue = number | boolean | DefaultValue[];
 
 /** A buffer device address. */
 export interface AddressType {

@@ -8,7 +8,7 @@ import { Decoration, Dim, StorageClass } from "../spirv/grammar/enums.generated.
 import type { Changes } from "./changes.js";
 import { describeTexture, type TypeDescriber } from "./data-types.js";
 import type { DataType, Resource, ResourceKind, ResourceSource } from "./reflection.js";
-import type { Usage } from "./usage.js";
+import type { User } from "./user.js";
 
 const BUFFER_KINDS: Partial<Record<StorageClass, ResourceKind>> = {
   [StorageClass.Uniform]: "uniform-buffer",
@@ -45,10 +45,10 @@ function accessOf(variable: Instruction): Resource["access"] {
 function contentsOf(
   variable: Instruction,
   type: Type,
-  users: Usage[],
+  users: User[],
   types: TypeDescriber,
 ): DataType {
-  const isCompared = users.some(({ compared }) => compared.has(variable));
+  const isCompared = users.some((user) => user.compares(variable));
   if (type.image) return describeTexture(type, isCompared);
   if (type.kind === TypeKind.Sampler) {
     return { kind: "sampler", comparison: isCompared || type === COMPARISON_SAMPLER };
@@ -63,13 +63,13 @@ function contentsOf(
 export function reflectResource(
   variable: Instruction,
   kind: ResourceKind,
-  usages: readonly Usage[],
+  usages: readonly User[],
   types: TypeDescriber,
   /** As the source laid it out, which is how users want to write it. */
   declared = variable.type.element,
 ): Resource {
   const { name: blockName, members } = withoutArrays(declared);
-  const users = usages.filter((usage) => usage.uses(variable));
+  const users = usages.filter((user) => user.uses(variable));
   const resource: Resource = {
     name: variable.name || blockName,
     kind,
@@ -86,13 +86,13 @@ export function reflectResource(
     const stored = withoutArrays(variable.type.element).members;
     const used = members.filter(({ name }, i) => {
       const index = stored[i]?.name === name ? i : stored.findIndex((each) => each.name === name);
-      return users.some((usage) => index < 0 || usage.usesMember(variable, index));
+      return users.some((user) => user.usesMember(variable, i, index));
     });
     resource.usedMembers = used.map(({ name }) => name);
   }
   if (kind.startsWith("storage-")) resource.access = accessOf(variable);
   if (kind === "texture") {
-    const samplers = new Set(users.flatMap((usage) => [...(usage.samplers.get(variable) ?? [])]));
+    const samplers = new Set(users.flatMap((user) => user.samplersOf(variable)));
     resource.samplers = [...samplers].flatMap((sampler) => bindingPointOf(sampler) ?? []);
   }
   const attachment = decorationValue(variable, Decoration.InputAttachmentIndex);
@@ -123,6 +123,7 @@ export function asTranslated(
           : resource.kind,
     ...(isPushed ? {} : (binding ?? bindingPointOf(source))),
   };
+  if (role === "immediate") translated.immediate = true;
   if (sampler) translated.samplers = [bindingPointOf(sampler) ?? []].flat();
   const keys = ["name", "kind", "group", "binding"] as const;
   if (keys.some((key) => before[key] !== translated[key])) translated.source = before;

@@ -6,8 +6,9 @@ import { type Type, TypeKind } from "../ir/types.js";
 import { isArrayed, locationCount } from "../ir/varyings.js";
 import { Decoration, type StorageClass } from "../spirv/grammar/enums.generated.js";
 import type { Describer } from "./describer.js";
+import { namesOf } from "./names.js";
 import type { Varying } from "./reflection.js";
-import type { Usage } from "./usage.js";
+import type { User } from "./user.js";
 
 const QUALIFIERS: readonly (readonly [Decoration, Partial<Varying>])[] = [
   [Decoration.NoPerspective, { interpolation: "linear" }],
@@ -31,14 +32,14 @@ function qualifiersOf(target: Annotated): Partial<Varying> {
 
 function flatten(
   variable: Instruction,
-  usage: Usage,
+  user: User,
   { types, builtInName, changes }: Describer,
 ): Varying[] {
   const varyings: Varying[] = [];
   const declared = variable.type.element;
-  const arrayed = isArrayed(variable, usage.entry.stage);
-  // A back end that makes varyings parameters keeps only those that are used.
-  const used = changes?.carried.has(variable) || usage.uses(variable);
+  const arrayed = isArrayed(variable, user.entry.stage);
+  const used = changes?.carried.get(variable) ?? user.uses(variable);
+  const sourceName = changes?.sourceNames.get(variable) ?? variable.name;
   let location: number | undefined;
 
   function visit(name: string, type: Type, holder: Annotated, outer: Partial<Varying>): void {
@@ -47,7 +48,7 @@ function flatten(
     location = decorationValue(holder, Decoration.Location) ?? location;
     if (type.kind === TypeKind.Struct && builtIn === undefined) {
       type.members.forEach((member, i) => {
-        const used = holder === variable ? usage.usesMember(variable, i) : outer.used;
+        const used = holder === variable ? user.usesMember(variable, i) : outer.used;
         const path = name && member.name ? `${name}.${member.name}` : name || member.name;
         visit(path, member.type, member, { ...qualifiers, used });
       });
@@ -62,7 +63,13 @@ function flatten(
     }
     const own = types.describe(type);
     const whole = arrayed ? types.array(declared, own) : own;
-    varyings.push({ name, ...place, type: whole, used, ...qualifiers });
+    varyings.push({
+      ...namesOf(holder === variable ? sourceName : name, name),
+      ...place,
+      type: whole,
+      used,
+      ...qualifiers,
+    });
   }
 
   const name = changes?.outputNames.get(variable) ?? variable.name;
@@ -71,11 +78,11 @@ function flatten(
 }
 
 export function reflectVaryings(
-  usage: Usage,
+  user: User,
   storage: StorageClass,
   describer: Describer,
 ): Varying[] {
-  return usage.entry.varyings
+  return user.entry.varyings
     .filter(({ type }) => type.storage === storage)
-    .flatMap((variable) => flatten(variable, usage, describer));
+    .flatMap((variable) => flatten(variable, user, describer));
 }

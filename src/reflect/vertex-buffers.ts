@@ -75,11 +75,29 @@ function vertexEntryPoint({ entryPoints }: Reflection, name: string | undefined)
   throw new TypeError(`option "entryPoint" must be one of ${names}`);
 }
 
-function findInput(inputs: readonly Varying[], key: string | number): Varying {
-  const input = inputs.find(({ name, location }) => name === key || `${location}` === `${key}`);
-  if (input) return input;
-  const names = inputs.map(({ name, location }) => `${name} (${location})`).join(", ");
+/** A name of the source's can stand for several inputs, such as the columns of a matrix. */
+function findInputs(inputs: readonly Varying[], key: string | number): Varying[] {
+  const bySource = inputs.filter(({ name, sourceName = name }) => sourceName === key);
+  const found =
+    bySource.length > 0
+      ? bySource
+      : inputs.filter(({ name, location }) => name === key || `${location}` === `${key}`);
+  if (found.length > 0) return found;
+  const names = inputs
+    .map(({ name, sourceName = name, location }) => `${sourceName} (${location})`)
+    .join(", ");
   throw new TypeError(`there is no vertex input '${key}'; there are ${names}`);
+}
+
+/** One list for each input of the source. */
+function bySourceInput(inputs: readonly Varying[]): Varying[][] {
+  const lists: Varying[][] = [];
+  inputs.forEach((input, i) => {
+    if (input.sourceName && input.sourceName === inputs[i - 1]?.sourceName)
+      lists[lists.length - 1].push(input);
+    else lists.push([input]);
+  });
+  return lists;
 }
 
 function interleave(
@@ -109,17 +127,19 @@ export function makeVertexBufferLayouts(
     .inputs.filter(({ location }) => location !== undefined)
     .sort((a, b) => (a.location as number) - (b.location as number));
   const chosen = new Map(
-    Object.entries(formats).map(([key, format]) => [findInput(inputs, key), format]),
+    Object.entries(formats).flatMap(([key, format]) =>
+      findInputs(inputs, key).map((input) => [input, format]),
+    ),
   );
-  if (buffers === "separate") return inputs.map((input) => interleave([input], chosen));
+  if (buffers === "separate") return bySourceInput(inputs).map((list) => interleave(list, chosen));
   if (buffers === "interleaved") return inputs.length > 0 ? [interleave(inputs, chosen)] : [];
 
-  const lists = buffers.map((buffer) => buffer.inputs.map((key) => findInput(inputs, key)));
+  const lists = buffers.map((buffer) => buffer.inputs.flatMap((key) => findInputs(inputs, key)));
   for (const input of inputs) {
     const count = lists.flat().filter((each) => each === input).length;
-    if (count === 1) continue;
+    if (count === 1 || (count === 0 && !input.used)) continue;
     throw new TypeError(
-      `the vertex input '${input.name}' must be in one buffer, and is in ${count}`,
+      `the vertex input '${input.sourceName ?? input.name}' must be in one buffer, and is in ${count}`,
     );
   }
   return lists.map((list, i) => interleave(list, chosen, buffers[i].stepMode));

@@ -1,6 +1,15 @@
-import { type GlslOptions, preprocessGlsl, readGlsl } from "../../front/glsl/index.js";
+import {
+  type GlslOptions,
+  type GlslShader,
+  preprocessGlsl,
+  readGlsl,
+} from "../../front/glsl/index.js";
+import { zeroTexelsOutside } from "../../lower/guarantees/texels.js";
+import { zeroVariables } from "../../lower/guarantees/zeroing.js";
 import { OPENGL, VULKAN } from "../../lower/program/conventions.js";
-import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import { demoteDiscards } from "../../lower/shared/demotion.js";
+import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import { SpirvVersion, TARGETS } from "../../spirv/version.js";
 import { oneEntryPoint, type Options } from "../compile-options.js";
 import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
@@ -12,12 +21,27 @@ function glslOptions(options: Options): GlslOptions {
   return { fileName, stage, dialect, entryPoint, defines, include, packsVaryings: to === "wgsl" };
 }
 
+/** Adds what the source's API defines and the target's does not. */
+function keepPromises(
+  { module, language: { dialect } }: GlslShader,
+  { to, optimize, target }: Options,
+): void {
+  const isForWeb = dialect === "webgl" || dialect === "shadertoy";
+  if (isForWeb && (optimize || to === "spirv" || to === "glsl")) zeroVariables(module);
+  if (dialect !== "vulkan" && to !== undefined && to !== "essl")
+    zeroTexelsOutside(module, isForWeb ? Op.ImageFetch : Op.ImageRead);
+  // As glslang does, so that derivatives after a discard stay what they are on most devices.
+  const demotes = to === "spirv" && target && TARGETS[target].version >= SpirvVersion.V1_6;
+  if (demotes && module.entryPoints[0].stage === "fragment") demoteDiscards(module, [Op.Kill]);
+}
+
 export const fromGlsl: FrontEnd = (stages, diagnostics) => {
   const sources = stages.map(({ input, options }) => ({
     source: textOf(input, "GLSL"),
     options: glslOptions(options),
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
+  for (const shader of shaders) keepPromises(shader, stages[0].options);
   return shaders.map(({ module, includes, assigned, language, isOriginUpperLeft }) => ({
     module,
     includes,

@@ -1,8 +1,9 @@
 import { finishOptimized } from "../../front/hlsl/finish/index.js";
 import { type HlslSource, preprocessHlsl, readHlsl } from "../../front/hlsl/index.js";
+import { zeroTexelsOutside } from "../../lower/guarantees/texels.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
 import { optimizeModule } from "../../optimize/index.js";
-import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion, TARGETS } from "../../spirv/version.js";
 import type { Input, Options } from "../compile-options.js";
 import { loweringOptions } from "../lowering-options.js";
@@ -51,6 +52,8 @@ export const fromHlsl: FrontEnd = (stages, diagnostics) => {
       optimizeModule(module, { goal: "speed" });
       finishOptimized(module);
     }
+    // In SPIR-V that is left to the device's robustness, as DXC leaves it.
+    if (stages[0].options.to === "wgsl") zeroTexelsOutside(module, Op.ImageFetch, Op.ImageRead);
     // Direct3D and WebGPU agree on depth and on Y.
     return {
       module,

@@ -1,13 +1,27 @@
+import type { Diagnostics } from "../../base/diagnostics.js";
 import { readWgsl } from "../../front/wgsl/index.js";
+import type { Module } from "../../ir/module.js";
 import { addGuarantees } from "../../lower/guarantees/index.js";
 import { tracePointers } from "../../lower/guarantees/pointers.js";
-import { keepStaticUses } from "../../lower/guarantees/static-uses.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
-import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import { keepStaticUses } from "../../lower/shared/static-uses.js";
+import { ExecutionMode, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { oneEntryPoint } from "../compile-options.js";
 import { textOf } from "../options.js";
 import { type FrontEnd, stageByStage } from "../pipeline.js";
+
+/** Other APIs take the size when a pipeline is made. */
+function dropSubgroupSizes({ entryPoints }: Module, diagnostics: Diagnostics): void {
+  for (const entry of entryPoints) {
+    const others = entry.modes.filter(({ mode }) => mode !== ExecutionMode.SubgroupSize);
+    if (others.length === entry.modes.length) continue;
+    entry.modes = others;
+    const difference =
+      "the output cannot keep '@subgroup_size', so the pipeline must ask for that size";
+    diagnostics.inexact("subgroup-size", difference, entry.fn.position);
+  }
+}
 
 export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, diagnostics) => {
   // WebGL keeps indices and texel coordinates in range by itself.
@@ -32,8 +46,11 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
   );
   const { module } = read;
   if (read.needsTracing) tracePointers(read, clampAccesses && !staysWgsl);
-  if (staysWgsl) keepStaticUses(module, read.staticUses);
-  else addGuarantees(module, clampAccesses);
+  keepStaticUses(module, read.staticUses);
+  if (!staysWgsl) {
+    addGuarantees(module, clampAccesses);
+    dropSubgroupSizes(module, diagnostics);
+  }
   // To the optimizer, a variable without an initializer holds anything at all.
   if (staysWgsl && options.optimize) zeroVariables(module);
   return {

@@ -1,15 +1,33 @@
+import { isResource } from "../../ir/resources.js";
+import { declareUses } from "../../ir/uses.js";
+import { reachableFrom } from "../../ir/walk.js";
+import { keepStaticUses } from "../../lower/shared/static-uses.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { specialize } from "../../optimize/specialize.js";
 import type { Optimizer } from "../pipeline.js";
 
 export const optimizer: Optimizer = ({ module, isSpecialized }, options) => {
-  const { optimize, specializations, freezeSpecializations = false } = options;
-  if (!isSpecialized && (specializations || freezeSpecializations)) {
+  const {
+    optimize,
+    specializations,
+    freezeSpecializations = false,
+    removeUnusedBindings,
+  } = options;
+  if (optimize) declareUses(module);
+  if (!isSpecialized && (specializations || freezeSpecializations))
     specialize(module, specializations ?? {}, freezeSpecializations);
-  }
   if (!optimize) return;
-  optimizeModule(module, {
-    goal: optimize === "size" ? "size" : "speed",
-    removeUnusedBindings: options.removeUnusedBindings,
-  });
+  const resources = module.globals.filter(isResource);
+  optimizeModule(module, { goal: optimize === "size" ? "size" : "speed", removeUnusedBindings });
+  if (removeUnusedBindings) {
+    for (const { fn, uses } of module.entryPoints) {
+      const { globals } = reachableFrom(module, [fn]);
+      for (const resource of resources) if (!globals.includes(resource)) uses?.forget(resource);
+    }
+  } else if (options.to === "spirv") {
+    const declared = module.entryPoints.map(({ uses }) =>
+      resources.filter((resource) => uses?.uses(resource)),
+    );
+    keepStaticUses(module, declared);
+  }
 };

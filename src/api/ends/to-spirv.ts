@@ -1,5 +1,6 @@
 import { writeSpirv } from "../../back/spirv/index.js";
 import { reflectModule } from "../../reflect/index.js";
+import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { TARGETS } from "../../spirv/version.js";
 import type { BackEnd } from "../pipeline.js";
 
@@ -10,6 +11,7 @@ export const toSpirv: BackEnd = (parsed, { target, strip, debug, optimize }, { s
     isVulkan: target && TARGETS[target].vulkan !== undefined,
     strip,
     optimize: Boolean(optimize),
+    isFromWgsl: language === SourceLanguage.WGSL,
     debug: debug ? { sources, language, languageVersion } : undefined,
   });
   return { code, reflection: () => reflectModule(module) };

@@ -1,5 +1,8 @@
 import { writeWgsl } from "../../back/wgsl/index.js";
 import type { BackEnd } from "../pipeline.js";
 
-export const toWgsl: BackEnd = ({ module, programBindings, spirvNames }, options, diagnostics) =>
-  writeWgsl(module, { ...options, programBindings, spirvNames }, diagnostics);
+export const toWgsl: BackEnd = (
+  { module, language, programBindings, spirvNames },
+  options,
+  diagnostics,
+) => writeWgsl(module, { ...options, language, programBindings, spirvNames }, diagnostics);

@@ -111,7 +111,7 @@ export function addressedLayout(
 export function layOutBuffers(context: GlslContext): void {
   const { layouts } = context;
   const irregular: Instruction[] = [];
-  for (const variable of context.scan.usedGlobals) {
+  for (const variable of context.usedGlobals()) {
     const { storage, element } = variable.type;
     if (!BLOCK_STORAGE.includes(storage)) continue;
     if (storage === StorageClass.StorageBuffer) context.need("storage buffers", variable.position);

@@ -3,10 +3,12 @@ import type { Diagnostics } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
-import type { Type } from "../../ir/types.js";
+import { isResource } from "../../ir/resources.js";
+import { type ImageShape, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
 import { TextContext, type TextOptions } from "../text/context.js";
 import { type Feature, type Profile, profileHas } from "./profile.js";
 import { targetOf } from "./target.js";
+import { shapeProblemInEs } from "./type-names.js";
 
 /** How a block is laid out. */
 export interface BlockLayout {
@@ -35,6 +37,14 @@ export class GlslContext extends TextContext {
     diagnostics: Diagnostics,
   ) {
     super(module, targetOf(profile), options, diagnostics);
+  }
+
+  override canDeclare(resource: Instruction): boolean {
+    const { kind, image } = withoutArrays(resource.type.element);
+    const isPlain =
+      kind === TypeKind.Struct ||
+      (kind === TypeKind.SampledImage && !shapeProblemInEs(image as ImageShape));
+    return isResource(resource) && (isPlain || this.has("separate samplers"));
   }
 
   has(feature: Feature): boolean {

@@ -62,6 +62,7 @@ export function flattenVaryings(context: GlslContext): void {
           whole.position,
         );
         variable.annotations = part.annotations;
+        context.changes.sourceNames.set(variable, whole.name);
         if (!used.has(whole)) return variable;
         const path = part.path.map((index) => module.int(index));
         if (storage === StorageClass.Input)

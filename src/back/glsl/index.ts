@@ -13,7 +13,7 @@ import { hasFeature, hasTrait, type Pass } from "../../ir/passes.js";
 import { Has } from "../../ir/scan.js";
 import { isRayStage } from "../../ir/stages.js";
 import { OpTrait } from "../../ir/traits.js";
-import { dropUnreachable, rewriteModule, type Rewriter } from "../../ir/walk.js";
+import { rewriteModule, type Rewriter } from "../../ir/walk.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import type { TextOptions } from "../text/context.js";
@@ -21,7 +21,7 @@ import { type TextOutput, textOutput } from "../text/index.js";
 import { fitAtomicSigns } from "../text/passes/atomic-signs.js";
 import { discardPasses } from "../text/passes/discard.js";
 import { endWithReturns } from "../text/passes/function-ends.js";
-import { hasHandles, resourcePasses } from "../text/passes/handle-names.js";
+import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { simplify } from "../text/passes/simplify.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
 import { analyse } from "../text/print/analysis.js";
@@ -88,7 +88,7 @@ function settleNames({ module, entry, fixedNames, kept }: GlslContext): void {
 const passes = lazy((): Pass<GlslContext>[] => [
   { run: checkStage },
   { run: settleInitializers },
-  { run: ({ module }) => dropUnreachable(module) },
+  ...interfacePasses(),
   { run: settleSpecializations, when: hasFeature(Has.Specialization) },
   ...sourceFormPasses(),
   ...discardPasses(),

@@ -1,14 +1,12 @@
 // GLSL's part in the lowering of instructions.
-import { decorate } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo } from "../../ir/emit/casts.js";
-import { Flag, type Instruction, numberOf } from "../../ir/instruction.js";
+import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
-import { rootOf } from "../../ir/pointers.js";
 import { Effect, has, OpTrait } from "../../ir/traits.js";
 import { I32, VOID } from "../../ir/types.js";
 import { rewrite, type Rewriter } from "../../ir/walk.js";
-import { Decoration, MemoryAccess, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import { DEBUG_PRINTF, instructionLowering } from "../text/passes/instructions.js";
 import { lowerGlslArithmetic } from "./arithmetic.js";
@@ -30,15 +28,6 @@ export const JUMP_WORDS: Partial<Record<Opcode, string>> = {
   [Op.TerminateRayKHR]: "terminateRayEXT",
 };
 
-/** GLSL says of a variable what the Vulkan memory model says of each access. */
-function keepMemoryOperands({ op, operands }: Instruction): undefined {
-  const mask = operands.at(op === Op.Load ? 1 : 2);
-  const root = rootOf(operands[0]);
-  if (!mask || root.type.storage !== StorageClass.StorageBuffer) return;
-  if (numberOf(mask) & MemoryAccess.Volatile) decorate(root, Decoration.Volatile);
-  if (numberOf(mask) & MemoryAccess.NonPrivatePointer) decorate(root, Decoration.Coherent);
-}
-
 /** The forms of `discard` that Vulkan adds. Elsewhere the plain one stands for them. */
 export const DISCARD_EXTENSIONS: Partial<Record<Opcode, string>> = {
   [Op.TerminateInvocation]: "EXT_terminate_invocation",
@@ -52,7 +41,7 @@ function lowerCall(
 ): Instruction | null | undefined {
   const { op, type, operands, position, flags } = instruction;
   noteScalar(context, type.scalar, position);
-  if (op === Op.Load || op === Op.Store) return keepMemoryOperands(instruction);
+  if (op === Op.Load || op === Op.Store) return undefined;
   if (op === Op.ArrayLength) return castTo(builder, builder.emit(op, I32, operands), type);
   if (op === Op.ExtInst && operands[0].name === DEBUG_PRINTF && context.has("printing")) {
     context.extensions.add("EXT_debug_printf");

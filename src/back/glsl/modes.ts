@@ -4,6 +4,7 @@ import { decorationValue } from "../../ir/annotations.js";
 import { numberOf } from "../../ir/instruction.js";
 import { Decoration, ExecutionMode, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
+import { checkEarlyTests } from "../text/passes/early-tests.js";
 import { isSpecializedExpression } from "../text/passes/specializations.js";
 import { COMPONENTS } from "../text/print/expressions.js";
 import type { GlslContext } from "./context.js";
@@ -113,6 +114,9 @@ const IMPLIED: readonly ExecutionMode[] = [
   ExecutionMode.Xfb,
 ];
 
+/** An evaluation shader must say its domain, so a control shader need not. */
+const DOMAINS = [ExecutionMode.Triangles, ExecutionMode.Quads, ExecutionMode.Isolines];
+
 /** A stage must declare one of these modes, though SPIR-V may leave that to its neighbour. */
 const REQUIRED: Partial<Record<Stage, readonly [what: string, ...ExecutionMode[]]>> = {
   geometry: ["a number of output vertices", ExecutionMode.OutputVertices],
@@ -183,11 +187,20 @@ export function stageModes(context: GlslContext): StageModes {
         operands.length > 0 ? `${layout} = ${numberOf(operands[0])}` : layout,
       );
       if (extension) context.extensions.add(extension);
-    } else if (mode !== ExecutionMode.OutputVertices) {
-      const message = row
-        ? `${context.profile.name} has no mode like ${name}`
-        : `in GLSL, ${name} must be declared in the ${rows[0][3].split(" ").at(-1)} shader`;
-      context.diagnostics.warning("ignored-mode", message, fn.position);
+    } else if (row) {
+      // The other modes are about instructions and built-ins that such a profile refuses.
+      if (mode === ExecutionMode.EarlyFragmentTests) checkEarlyTests(context, context.entry);
+    } else if (
+      mode !== ExecutionMode.OutputVertices &&
+      !(stage === "tess-control" && DOMAINS.includes(mode))
+    ) {
+      const difference = `GLSL says ${name} only in the evaluation shader, so this one loses it`;
+      context.diagnostics.inexact(
+        "tessellation-modes",
+        difference,
+        fn.position,
+        "link the two stages",
+      );
     }
   }
   const declared = (list: string[], direction: string): string[] =>

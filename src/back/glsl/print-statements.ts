@@ -124,7 +124,7 @@ export class GlslStatementPrinter {
   private fitHeader(steps: readonly Statement[]): boolean {
     if (!this.context.has("arrays as operands") && steps.length > 1 && !steps.every(fitsWebGlComma))
       return false;
-    return steps.every((step) => isSimple(step) && !isRun(step, (op) => op in JUMP_WORDS));
+    return steps.every(isSimple);
   }
 
   private loop(loop: StatementOf<Form.Loop>, indent: string): string {

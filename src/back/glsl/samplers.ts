@@ -147,9 +147,12 @@ export function typeSamplers(context: GlslContext): void {
   if (views.byTexture.size === 0 && !mustCombine) return;
 
   const used = new Set(reachableFrom(module, module.functions).globals);
+  const staysDeclared = (variable: Instruction): boolean =>
+    context.changes.isDeclaredUse(context.entry, variable) && context.canDeclare(variable);
   const isReplaced = (variable: Instruction): boolean =>
     !used.has(variable) &&
-    (views.byTexture.has(variable) || (mustCombine && isHandle(variable.type.element)));
+    (views.byTexture.has(variable) ||
+      (mustCombine && isHandle(variable.type.element) && !staysDeclared(variable)));
   module.globals = module.globals.flatMap((variable) => [
     ...(isReplaced(variable) ? [] : [variable]),
     ...(views.byTexture.get(variable)?.values() ?? []),

@@ -1,14 +1,16 @@
 // GLSL has specialization constants, and takes an expression of them as an array's size only if the
 // same constant stands for it everywhere. ESSL has none, so they are fixed there.
 import { NOWHERE } from "../../base/sources.js";
+import { decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { visitOperandsFirst } from "../../ir/operands-first.js";
 import { isScalar, U32, VOID } from "../../ir/types.js";
+import { DEPTH_RANGE } from "../../ir/varyings.js";
 import { rewrite } from "../../ir/walk.js";
 import { specialize } from "../../optimize/specialize.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
 import { lowerToSourceForm } from "../text/passes/source-forms.js";
 import {
   computeSpecialized,
@@ -87,7 +89,17 @@ export function settleSpecializations(context: GlslContext): void {
           "give it a value with the option specializations",
         );
     }
+    // OpenGL has the depth range itself.
+    for (const constant of module.specializations) {
+      const end = DEPTH_RANGE.find(
+        ({ name, id }) =>
+          name === constant.name && id === decorationValue(constant, Decoration.SpecId),
+      );
+      if (end) context.fixedNames.set(constant, end.inOpenGl);
+    }
+    module.specializations = module.specializations.filter((each) => !context.fixedNames.has(each));
     specialize(module, {}, true);
+    for (const fn of module.functions) computeWhereUsed(module, fn);
     return;
   }
   // The workgroup's layout may repeat an id, so its own sizes take no part in the merging.

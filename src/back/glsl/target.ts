@@ -39,6 +39,7 @@ export const targetOf = (profile: Profile): TextTarget => ({
   countsAreSigned: true,
   hasLooseBitOperators: true,
   hasSwizzleStores: true,
+  hasPrecise: profileHas(profile, "precise"),
   hasConditionalOperator: true,
   hasFallThrough: true,
   lastTestSeesBody: false,

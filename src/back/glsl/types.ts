@@ -4,16 +4,7 @@ import { containsType, type ImageShape, type Type, TypeKind } from "../../ir/typ
 import { Dim, ImageFormat, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import type { GlslContext } from "./context.js";
-import { prefixOf, scalarName } from "./type-names.js";
-
-const DIMENSIONS: Partial<Record<Dim, string>> = {
-  [Dim.Dim1D]: "1D",
-  [Dim.Dim2D]: "2D",
-  [Dim.Dim3D]: "3D",
-  [Dim.Cube]: "Cube",
-  [Dim.Rect]: "2DRect",
-  [Dim.Buffer]: "Buffer",
-};
+import { DIMENSIONS, prefixOf, scalarName, shapeProblemInEs } from "./type-names.js";
 
 /** WebGL's `?:` and comma take no such type. */
 export const holdsArray = (type: Type): boolean =>
@@ -28,14 +19,6 @@ export function noteScalar(context: GlslContext, { kind, width }: Type, position
       ? undefined
       : `EXT_shader_explicit_arithmetic_types_${isFloat ? "float" : "int"}${width}`;
   context.need(`${width}-bit ${isFloat ? "floats" : "integers"}`, position, extension);
-}
-
-/** What ESSL 3.00 lacks of a texture's shape. */
-function shapeProblemInEs({ dim, arrayed, multisampled, storage }: ImageShape): string | undefined {
-  if (storage) return dim === Dim.SubpassData ? "input attachments" : "storage textures";
-  if (multisampled) return "multisampled textures in shaders";
-  if (dim === Dim.Cube) return arrayed ? "arrays of cube textures" : undefined;
-  return dim === Dim.Dim2D || dim === Dim.Dim3D ? undefined : `${DIMENSIONS[dim]} textures`;
 }
 
 /** Of an image, or of a sampled image. */

@@ -59,6 +59,8 @@ class Flattener {
   /** Undefined after a terminator. */
   private current: BasicBlock | undefined = undefined;
   private loopDepth = 0;
+  /** Inside a continuing block: the merge blocks that nothing reaches, and that have no way on yet. */
+  private deadEnds: BasicBlock[] | undefined = undefined;
 
   function(fn: Instruction): void {
     this.enter(new BasicBlock());
@@ -121,7 +123,7 @@ class Flattener {
       }
       this.branch(merge);
     }
-    this.start(merge);
+    this.startMerge(merge);
     if (values.length > 0) merge.phis = [{ result: construct, values }];
   }
 
@@ -130,6 +132,8 @@ class Flattener {
     const header = new BasicBlock();
     const body = new BasicBlock();
     const continuing = new BasicBlock();
+    const { deadEnds } = this;
+    const firstDeadEnd = deadEnds?.length;
     this.branch(header);
     this.loopDepth++;
     this.start(header);
@@ -148,16 +152,19 @@ class Flattener {
     const test =
       tail.length > 0 && breakingArm(tail[tail.length - 1]) >= 0 ? tail.at(-1) : undefined;
     this.enter(continuing);
+    this.deadEnds = [];
     this.block(tail, NO_TARGETS, test ? tail.length - 1 : tail.length);
+    this.deadEnds = deadEnds;
     if (test) this.test(test, header, exit);
     else this.branch(header);
     this.loopDepth--;
-    this.start(exit);
+    this.startMerge(exit, firstDeadEnd);
   }
 
   private switch(construct: Instruction, { continuing }: Targets): void {
     const [cases] = construct.blocks;
     const exit = this.head(construct);
+    const firstDeadEnd = this.deadEnds?.length;
     const starts = cases.map(() => new BasicBlock());
     const fallback = starts[cases.findIndex(({ flags }) => flags & Flag.DefaultCase)] ?? exit;
     this.end(Op.Switch, [fallback, ...starts], construct);
@@ -166,7 +173,7 @@ class Flattener {
       this.block(clause.blocks[0], { exit, continuing, nextCase: starts[i + 1] ?? exit });
       this.branch(exit);
     });
-    this.start(exit);
+    this.startMerge(exit, firstDeadEnd);
   }
 
   /** An `If` that only breaks needs no construct of its own. */
@@ -193,6 +200,22 @@ class Flattener {
   private start(block: BasicBlock): void {
     this.enter(block);
     if (block.predecessors.length === 0) this.current = undefined;
+  }
+
+  /**
+   * Every path through a continue construct must lead to its end, even one that cannot be taken. So
+   * the dead ends inside a loop or a switch there, from `firstDeadEnd` on, break from it.
+   */
+  private startMerge(merge: BasicBlock, firstDeadEnd?: number): void {
+    const isReached = merge.predecessors.length > 0;
+    for (const deadEnd of this.deadEnds?.splice(firstDeadEnd ?? Infinity) ?? NONE) {
+      this.current = deadEnd;
+      this.branch(merge);
+    }
+    this.enter(merge);
+    if (isReached) return;
+    this.current = undefined;
+    this.deadEnds?.push(merge);
   }
 
   private branch(target: BasicBlock): void {

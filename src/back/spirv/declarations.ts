@@ -2,7 +2,7 @@
 import { float16Bits, float32Bits } from "../../base/floats.js";
 import { wordPool } from "../../base/pool.js";
 import type { Stage } from "../../base/stage.js";
-import { type Annotated, type Annotation, hasDecoration } from "../../ir/annotations.js";
+import { type Annotated, type Annotation, hasDecoration, isNote } from "../../ir/annotations.js";
 import { Flag, type Instruction, type Scalar } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
@@ -445,6 +445,7 @@ export class Declarations {
 
   private annotate(id: number, member: number, target: Annotated): void {
     for (const { decoration, operands } of target.annotations) {
+      if (isNote(decoration)) continue;
       const first = operands.length > 0 ? operands[0] : undefined;
       if (decoration !== Decoration.BuiltIn) {
         this.needs.enumerant(OperandKind.Decoration, decoration);

@@ -8,7 +8,7 @@ import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
 import { afterPass } from "../../ir/passes.js";
 import { rootOf } from "../../ir/pointers.js";
-import { Has, isNegativeConstant, type Scan } from "../../ir/scan.js";
+import { Has, isNarrowConstant, isNegativeConstant, type Scan } from "../../ir/scan.js";
 import { isRayStage } from "../../ir/stages.js";
 import { isFloating } from "../../ir/traits.js";
 import {
@@ -34,6 +34,7 @@ import {
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { isBareTexelBuffer } from "./declarations.js";
+import { widenStoredConstant } from "./narrow-types.js";
 import { stripLayoutsFromLocals } from "./plain-locals.js";
 
 /** The most instructions that copying or selecting one composite part by part may take. */
@@ -117,6 +118,8 @@ function needsExpanding(instruction: Instruction, version: SpirvVersion): boolea
       return (
         operands.some(isNegativeConstant) && type.storage !== StorageClass.PhysicalStorageBuffer
       );
+    case Op.Store:
+      return isNarrowConstant(operands[1]);
     case Op.SampledImage:
       return isBareTexelBuffer(type, version);
     case Op.Image:
@@ -173,6 +176,8 @@ function expandFunction(
         // An index that has become a negative constant is invalid, even in code that never runs.
         instruction.operands = operands.map((x) => (isNegativeConstant(x) ? module.int(0) : x));
         return undefined;
+      case Op.Store:
+        return widenStoredConstant(builder, instruction);
       case Ir.StoreSwizzle:
         return storeSwizzle(builder, operands);
       case Ir.ExtractDynamic:

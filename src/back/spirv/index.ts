@@ -8,6 +8,7 @@ import {
   Capability,
   Op,
   OperandKind,
+  SourceLanguage,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion, TARGETS, versionText } from "../../spirv/version.js";
@@ -30,6 +31,8 @@ export interface SpirvOptions {
   /** Promotes locals to phis, and merges blocks. */
   readonly optimize?: boolean;
   readonly debug?: DebugOptions;
+  /** It is noted, so that WGSL made from the module can have the declarations of the first. */
+  readonly isFromWgsl?: boolean;
 }
 
 /** What these allow a pointer into a StorageBuffer, they do not allow one into a BufferBlock. */
@@ -82,6 +85,8 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
     !options.strip,
   );
   const debug = options.debug && new DebugInfo(declarations, options.debug);
+  if (options.isFromWgsl && !debug) layout.sources.put(Op.Source, SourceLanguage.WGSL, 0);
+
   needs.capability(Capability.Shader);
   needs.enumerant(OperandKind.MemoryModel, module.memoryModel);
   for (const capability of module.capabilities) needs.capability(capability);

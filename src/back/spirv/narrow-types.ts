@@ -1,9 +1,20 @@
 // 8 and 16-bit types have one capability for each kind of storage, and another for computing with
 // them. Many devices have only the first, so a module that only loads and converts asks for no more.
-import type { Instruction } from "../../ir/instruction.js";
+import type { Builder } from "../../ir/builder.js";
+import { converted } from "../../ir/emit/casts.js";
+import type { Instruction, Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { isFloating } from "../../ir/traits.js";
-import { containsType, isBasic, type Type, TypeKind } from "../../ir/types.js";
+import {
+  containsType,
+  F32,
+  intType,
+  isBasic,
+  isScalarOrVector,
+  type Type,
+  TypeKind,
+  withScalar,
+} from "../../ir/types.js";
 import { walkModule } from "../../ir/walk.js";
 import { Capability, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Requirements } from "./requirements.js";
@@ -67,13 +78,24 @@ export function requireNarrowType(
   }
   if (isComputed || !isStored) return needs.capability(arithmeticCapability(narrow));
 
-  const isNarrowConstant = (operand: Instruction): boolean =>
-    isFloating(operand.op) && (holds(operand.type) || operand.operands.some(isNarrowConstant));
+  const holdsNarrowConstant = (operand: Instruction): boolean =>
+    isFloating(operand.op) && (holds(operand.type) || operand.operands.some(holdsNarrowConstant));
   walkModule(module, (instruction) => {
-    const { type, operands } = instruction;
+    const { op, type, operands } = instruction;
     isComputed ||=
-      operands.some(isNarrowConstant) ||
+      // A local's pointer type is not declared if it has become a phi.
+      (op === Op.Variable && holds(type.element)) ||
+      operands.some(holdsNarrowConstant) ||
       (!onlyMoves(instruction) && (holds(type) || operands.some((x) => holds(x.type))));
   });
   if (isComputed) needs.capability(arithmeticCapability(narrow));
+}
+
+/** The storage capabilities allow no narrow constant, but they allow a wide one to be converted. */
+export function widenStoredConstant(builder: Builder, { operands }: Instruction): undefined {
+  const [pointer, { type, value }] = operands;
+  const { kind, signed } = type.scalar;
+  if (!STORAGE[pointer.type.storage] || !isScalarOrVector(type)) return;
+  const wide = withScalar(type, kind === TypeKind.Float ? F32 : intType(32, signed));
+  operands[1] = converted(builder, builder.module.constant(wide, value as Value), type.scalar);
 }

@@ -98,6 +98,9 @@ export class Requirements {
   }
 
   finish(): void {
+    // A narrow choice, such as a stage's, often settles a wide one.
+    if (this.capabilityChoices.length > 1)
+      this.capabilityChoices.sort(([a], [b]) => a.length - b.length);
     for (const [choices, position] of this.capabilityChoices) {
       if (choices.some((capability) => this.has(capability))) continue;
       const entries = choices.map(capabilityEntry);

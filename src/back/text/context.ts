@@ -5,10 +5,11 @@ import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { PassContext } from "../../ir/passes.js";
+import { isResource } from "../../ir/resources.js";
 import type { Member, Type } from "../../ir/types.js";
 import type { ProgramBindings } from "../../lower/program/program-bindings.js";
 import { Changes } from "../../reflect/changes.js";
-import type { BuiltIn } from "../../spirv/grammar/enums.generated.js";
+import { type BuiltIn, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { StructTable } from "./struct-table.js";
 import type { TextTarget } from "./target.js";
 
@@ -21,6 +22,8 @@ export interface SpirvNames {
 export interface TextOptions {
   /** The input's language. */
   readonly from?: string;
+  /** The language that the shader was first written in, which SPIR-V input may tell. */
+  readonly language?: SourceLanguage;
   readonly minify?: boolean;
   /** For a stage that is linked with others. */
   readonly programBindings?: ProgramBindings;
@@ -59,6 +62,26 @@ export class TextContext<Options extends TextOptions = TextOptions> extends Pass
     readonly diagnostics: Diagnostics,
   ) {
     super(module);
+  }
+
+  /** Whether the source was WGSL, so that its declarations say just what the pipeline binds. */
+  get isFromWgsl(): boolean {
+    return this.options.language === SourceLanguage.WGSL;
+  }
+
+  /** Those that the code names, and those that the output must use because the source did. */
+  usedGlobals(): Instruction[] {
+    const { module, changes, scan } = this;
+    const named = new Set(scan.usedGlobals);
+    return module.globals.filter(
+      (each) =>
+        named.has(each) || module.entryPoints.some((entry) => changes.isDeclaredUse(entry, each)),
+    );
+  }
+
+  /** Whether a resource that no printed code needs could still be declared. */
+  canDeclare(resource: Instruction): boolean {
+    return isResource(resource);
   }
 
   /** `what` completes "WebGPU has no ...". */

@@ -43,7 +43,6 @@ function recordNames(
   for (const declared of [...module.globals, ...module.specializations, ...entries])
     changes.outputNames.set(declared, hostName?.(declared) ?? names.of(declared) ?? declared.name);
   for (const [varying, carrier] of carriers) {
-    changes.carried.add(varying);
     changes.outputNames.set(
       varying,
       carrier instanceof Instruction
@@ -58,7 +57,7 @@ export function textOutput(context: TextContext, analysis: Analysis, printer: Pr
   const { module, options, changes, diagnostics } = context;
   const text = (mark: Marker): string =>
     options.minify ? squeeze(printer.print(mark)) : printer.print(mark);
-  changes.liveness = analysis.usage;
+
   return {
     code: text(withoutMarks),
     sourceMap: () => sourceMapOf(text(withMarks), diagnostics.sources),

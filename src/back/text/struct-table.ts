@@ -37,7 +37,8 @@ export class StructTable {
     return key;
   }
 
-  private spelling(type: Type): string {
+  /** The same for types that print alike. */
+  spelling(type: Type): string {
     if (type.kind === TypeKind.Array) {
       const { element, count, countValue } = type;
       const size = countValue?.op === Op.SpecConstant ? `%${countValue.index}` : count;

@@ -32,6 +32,9 @@ export interface TextTarget {
   /** Whether `v.xy = ...` is a statement. */
   readonly hasSwizzleStores: boolean;
 
+  /** Whether a declaration can forbid the compiler to fuse or reorder arithmetic. */
+  readonly hasPrecise: boolean;
+
   // Control flow.
   /** Whether an `If` that yields can be a `?:`. It can be `&&` or `||` in any target. */
   readonly hasConditionalOperator: boolean;

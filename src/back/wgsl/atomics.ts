@@ -1,8 +1,10 @@
 // In WGSL it is memory that is atomic, and not the access. This finds which memory must be.
 import { unsupported } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
+import { hasDecoration } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo } from "../../ir/emit/casts.js";
+import { term } from "../../ir/emit/term.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
@@ -12,6 +14,7 @@ import {
   atomicOf,
   BOOL,
   childType,
+  F32,
   I32,
   isScalar,
   Member,
@@ -20,10 +23,12 @@ import {
   TypeKind,
   U32,
   VOID,
+  withoutArrays,
 } from "../../ir/types.js";
 import { walkModule } from "../../ir/walk.js";
-import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
+import { isCoherent } from "../text/passes/memory-qualifiers.js";
 import {
   type Atomics,
   SAME,
@@ -53,9 +58,41 @@ function atomicsAt<Key>(level: Map<Key, Atomics>, key: Key): Atomics {
   return atomics;
 }
 
-/** By variable. */
-export function findAtomics(module: Module): Map<Instruction, Atomics> {
+/** Undefined if nothing in the type is coherent and 32 bits wide. */
+function coherentIn(type: Type, isInCoherent: boolean): Atomics | undefined {
+  const { kind, members, scalar } = withoutArrays(type);
+  if (kind !== TypeKind.Struct)
+    return isInCoherent && scalar.width === 32
+      ? { members: new Map(), scalar: scalar === F32 ? U32 : scalar }
+      : undefined;
+  const found = new Map<number, Atomics>();
+  members.forEach((member, i) => {
+    const inner =
+      !hasDecoration(member, Decoration.NonWritable) &&
+      coherentIn(member.type, isInCoherent || isCoherent(member));
+    if (inner) found.set(i, inner);
+  });
+  return found.size > 0 ? { members: found, scalar: undefined } : undefined;
+}
+
+/** Only an atomic access of WGSL's sees what other workgroups write, or is sure to be made at all. */
+export function findCoherent(used: readonly Instruction[]): Map<Instruction, Atomics> {
   const found = new Map<Instruction, Atomics>();
+  for (const variable of used) {
+    const { storage, element } = variable.type;
+    const isWritable =
+      storage === StorageClass.StorageBuffer && !hasDecoration(variable, Decoration.NonWritable);
+    const atomics =
+      isWritable &&
+      [variable, ...element.members].some(isCoherent) &&
+      coherentIn(element, isCoherent(variable));
+    if (atomics) found.set(variable, atomics);
+  }
+  return found;
+}
+
+/** Adds the memory of atomic operations to `found`, by variable. */
+export function findAtomics(module: Module, found: Map<Instruction, Atomics>): void {
   walkModule(module, ({ op, operands, position }) => {
     if (!has(op, OpTrait.Atomic)) return;
     const root = rootOf(operands[0]);
@@ -75,7 +112,6 @@ export function findAtomics(module: Module): Map<Instruction, Atomics> {
     if (op === Op.AtomicSMin || op === Op.AtomicSMax) atomics.scalar = I32;
     if (op === Op.AtomicUMin || op === Op.AtomicUMax) atomics.scalar = U32;
   });
-  return found;
 }
 
 /** For workgroup memory, which has no layout. */
@@ -109,6 +145,9 @@ export function withAtomics(
   return { type: struct, form: { kind: StoredAs.Parts, parts } };
 }
 
+/** Far more than an exchange fails for no reason. */
+const MAX_TRIES = 1024;
+
 /** WGSL's exchange may fail for no reason, and must then be tried again. */
 function compareExchange(
   builder: Builder,
@@ -122,6 +161,8 @@ function compareExchange(
     new Member("exchanged", BOOL, NOWHERE),
   ]);
   const original = builder.variable("original", type);
+  const isFragment = builder.module.entryPoints.some(({ stage }) => stage === "fragment");
+  const tries = isFragment && builder.variable("tries", U32, builder.module.uint(0));
   const loop = builder.loop();
   builder.within(loop.blocks[0], () => {
     const args = [pointer, expected, value];
@@ -137,6 +178,10 @@ function compareExchange(
     const differs = builder.emit(Op.INotEqual, BOOL, [builder.load(original), expected]);
     const isDone = builder.emit(Op.LogicalOr, BOOL, [builder.extract(attempt, 1), differs]);
     builder.breakUnless(builder.emit(Op.LogicalNot, BOOL, [isDone]), loop);
+    // A helper invocation's exchange never succeeds.
+    if (!tries) return;
+    builder.store(tries, term(builder, builder.load(tries)).plus(1).value);
+    builder.breakUnless(term(builder, builder.load(tries)).lt(MAX_TRIES).value, loop);
   });
   return builder.load(original);
 }

@@ -1,5 +1,5 @@
 // Spells what WGSL says of an entry point's parameters and results, and of padded members.
-import { hasDecoration } from "../../ir/annotations.js";
+import { hasDecoration, Note } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import type { Member } from "../../ir/types.js";
@@ -8,10 +8,11 @@ import { BuiltIn, Decoration, StorageClass } from "../../spirv/grammar/enums.gen
 import { isInterpolated } from "../text/passes/varying-parts.js";
 import { builtInValues } from "./built-in-values.js";
 import type { WgslContext } from "./context.js";
-import { isSecondSource } from "./stages.js";
+import { depthModeOf, isSecondSource } from "./stages.js";
 
 function interpolationOf(slot: Instruction): string {
-  if (hasDecoration(slot, Decoration.Flat)) return "@interpolate(flat) ";
+  if (hasDecoration(slot, Decoration.Flat))
+    return `@interpolate(flat${hasDecoration(slot, Note.EitherVertex) ? ", either" : ""}) `;
   const isLinear = hasDecoration(slot, Decoration.NoPerspective);
   const sampling = hasDecoration(slot, Decoration.Sample)
     ? ", sample"
@@ -23,15 +24,17 @@ function interpolationOf(slot: Instruction): string {
     : "";
 }
 
-function varyingAttributes({ module }: WgslContext, slot: Instruction): string {
+function varyingAttributes(context: WgslContext, slot: Instruction): string {
+  const entry = context.module.entryPoints.find(({ varyings }) =>
+    varyings.includes(slot),
+  ) as EntryPoint;
+  const { stage, varyings } = entry;
   const builtIn = builtInIn(slot);
   if (builtIn !== undefined) {
     const isInvariant = builtIn === BuiltIn.Position && hasDecoration(slot, Decoration.Invariant);
-    return `@builtin(${builtInValues().get(builtIn)?.name}) ${isInvariant ? "@invariant " : ""}`;
+    const mode = builtIn === BuiltIn.FragDepth && depthModeOf(context, entry);
+    return `@builtin(${builtInValues().get(builtIn)?.name}${mode ? `, ${mode}` : ""}) ${isInvariant ? "@invariant " : ""}`;
   }
-  const { stage, varyings } = module.entryPoints.find((entry) =>
-    entry.varyings.includes(slot),
-  ) as EntryPoint;
   const { storage } = slot.type;
   const location = `@location(${locationOf(slot) ?? 0}) `;
   if (isInterpolated(stage, storage)) return location + interpolationOf(slot);

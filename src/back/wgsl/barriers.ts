@@ -19,23 +19,11 @@ import type { WgslContext } from "./context.js";
 const semanticsOf = ({ operands }: Instruction): MemorySemantics =>
   numberOf(operands[operands.length - 1]) || 0;
 
-export function lowerBarriers({ module, diagnostics }: WgslContext): void {
+export function lowerBarriers({ module }: WgslContext): void {
   let fenced = MemorySemantics.Relaxed;
-  let lone: Instruction | undefined;
-  let previous: Instruction | undefined;
   walkModule(module, (instruction) => {
-    const { op } = instruction;
-    if (op === Op.MemoryBarrier) fenced |= semanticsOf(instruction);
-    const endsRun = previous?.op === Op.MemoryBarrier && op !== Op.MemoryBarrier;
-    if (endsRun && op !== Op.ControlBarrier) lone ??= previous;
-    // A memory barrier just after a control barrier belongs to that one.
-    if (op !== Op.MemoryBarrier || previous?.op !== Op.ControlBarrier) previous = instruction;
+    if (instruction.op === Op.MemoryBarrier) fenced |= semanticsOf(instruction);
   });
-  if (previous?.op === Op.MemoryBarrier) lone ??= previous;
-  if (lone) {
-    const message = "WebGPU orders memory only at a barrier that the whole workgroup waits at";
-    diagnostics.warning("ignored-barrier", message, lone.position);
-  }
 
   const writable = module.globals.filter((each) => !hasDecoration(each, Decoration.NonWritable));
   const hasBuffers = writable.some(({ type }) => type.storage === StorageClass.StorageBuffer);

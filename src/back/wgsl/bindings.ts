@@ -23,6 +23,9 @@ import { MAX_INDEX } from "./types.js";
 const SAMPLER_BINDING_OFFSET = 256;
 const PUSH_CONSTANTS: BindingPoint = { group: 0, binding: 255 };
 
+export const needsBinding = ({ changes }: WgslContext, variable: Instruction): boolean =>
+  isResource(variable) && changes.originOf(variable).role !== "immediate";
+
 const isSampler = ({ type }: Instruction): boolean => type.element.kind === TypeKind.Sampler;
 
 /** An array's later elements follow its first if there is room, and else take the next free run. */
@@ -65,10 +68,13 @@ function placeSamplers({ changes, options }: WgslContext, resources: Instruction
 }
 
 /** Resources may share a binding if no entry point uses both. */
-function checkClashes({ module }: WgslContext): void {
+function checkClashes(context: WgslContext): void {
+  const { module } = context;
   for (const { fn } of module.entryPoints) {
     const owners = new Map<string, Instruction>();
-    for (const resource of reachableFrom(module, [fn]).globals.filter(isResource)) {
+    for (const resource of reachableFrom(module, [fn]).globals.filter((each) =>
+      needsBinding(context, each),
+    )) {
       const owner = owners.get(slotOf(resource));
       owners.set(slotOf(resource), resource);
       if (!owner) continue;
@@ -84,13 +90,18 @@ function checkClashes({ module }: WgslContext): void {
 
 export function assignBindings(context: WgslContext): false {
   const { module, options, changes } = context;
-  const resources = module.globals.filter(isResource);
-  for (const resource of resources) {
+  for (const resource of module.globals) {
     if (resource.type.storage !== StorageClass.PushConstant) continue;
+    if (context.isFromWgsl) {
+      context.requires.add("immediate_address_space");
+      changes.origins.set(resource, { source: resource, element: [], role: "immediate" });
+      continue;
+    }
     const { group, binding } = options.pushConstants ?? PUSH_CONSTANTS;
     bind(resource, group, binding);
     changes.origins.set(resource, { source: resource, element: [], role: "push-constants" });
   }
+  const resources = module.globals.filter((each) => needsBinding(context, each));
   if (changes.origins.size > 0) placeElements(context, resources);
   if (resources.some(isSampler)) placeSamplers(context, resources);
   for (const resource of resources) {

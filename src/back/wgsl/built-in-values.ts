@@ -83,10 +83,17 @@ export function builtInSlot(
   context: WgslContext,
   variable: Instruction,
   stage: Stage,
+  isNeeded: boolean,
 ): BuiltInSlot | number {
   const { name, type, position } = variable;
   const builtIn = builtInIn(variable) as BuiltIn;
   const fixed = FIXED_INPUTS[builtIn];
+  if (builtIn === BuiltIn.PointCoord && isNeeded)
+    context.diagnostics.inexact(
+      "point-size",
+      "WebGPU's points are one pixel wide, so the place in a point is always (0.5, 0.5)",
+      position,
+    );
   if (fixed !== undefined) return fixed;
   const value = builtInValues().get(builtIn);
   const isInput = type.storage === StorageClass.Input;
@@ -95,6 +102,7 @@ export function builtInSlot(
       ? isInput
       : value?.extension === "subgroups" && stage === "vertex";
   if (!value || isMisplaced) {
+    if (!isNeeded) return 0;
     const known = name || context.options.spirvNames?.builtInName(builtIn);
     context.refuse(
       `built-in ${isInput ? "input" : "output"} like '${known}' in a ${stage} shader`,

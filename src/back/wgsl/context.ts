@@ -1,6 +1,6 @@
 // What the WGSL passes are asked for, and what they leave for the printer.
-import type { Position } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
+import { isResource } from "../../ir/resources.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
 import { TextContext, type TextOptions } from "../text/context.js";
 
@@ -15,13 +15,20 @@ export interface WgslOptions extends TextOptions {
 }
 
 export type LanguageFeature =
+  | "fragment_depth"
+  | "immediate_address_space"
   | "readonly_and_readwrite_storage_textures"
   | "subgroup_id"
   | "texture_formats_tier1"
   | "uniform_buffer_standard_layout";
 
 export type Extension =
-  "clip_distances" | "dual_source_blending" | "f16" | "primitive_index" | "subgroups";
+  | "clip_distances"
+  | "dual_source_blending"
+  | "f16"
+  | "primitive_index"
+  | "subgroup_size_control"
+  | "subgroups";
 
 export class WgslContext extends TextContext<WgslOptions> {
   readonly enables = new Set<Extension>();
@@ -32,15 +39,14 @@ export class WgslContext extends TextContext<WgslOptions> {
   readonly unwrapped = new Set<Instruction>();
   /** The constant arrays and structs that were found to hold no infinity or NaN. */
   readonly finite = new Set<Instruction>();
-  /** The first statement that is nested too deeply for Tint. */
-  tooDeep: Position | undefined = undefined;
+  /** Whether a declaration that the host may name has this name in the source. */
+  wantsName(word: string): boolean {
+    return this.hostNamed().some(({ name }) => name === word);
+  }
 
-  /** The resources that each entry point must mention. */
-  staticUses: readonly Instruction[][] = [];
-
-  /** Whether the source was WGSL too, so that its declarations say just what the pipeline binds. */
-  get isFromWgsl(): boolean {
-    return this.options.from === "wgsl";
+  hostNamed(): Instruction[] {
+    const { entryPoints, specializations, globals } = this.module;
+    return [...entryPoints.map(({ fn }) => fn), ...specializations, ...globals.filter(isResource)];
   }
 
   mayUse(feature: LanguageFeature): boolean {

@@ -1,5 +1,6 @@
 // Many compute shaders let surplus invocations return before a barrier, which WGSL forbids. Here
-// those run on to the barriers instead, and write nothing.
+// those run on to the barriers instead, and write nothing. If all of a workgroup's invocations have
+// returned, they leave together before any loop, as the return may be what guards its bounds.
 import { Builder } from "../../ir/builder.js";
 import { choose } from "../../ir/emit/control.js";
 import { canComplete } from "../../ir/flow.js";
@@ -8,13 +9,14 @@ import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
 import { Effect } from "../../ir/traits.js";
 import { BOOL, VOID } from "../../ir/types.js";
-import { reachableFrom, rewrite, walkModule } from "../../ir/walk.js";
+import { contains, reachableFrom, rewrite, walkModule } from "../../ir/walk.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { effectOfInstruction, intrinsicName } from "../text/intrinsics.js";
+import { effectOfInstruction, intrinsic, intrinsicName } from "../text/intrinsics.js";
 import type { WgslContext } from "./context.js";
 
 export const isBarrier = (instruction: Instruction): boolean =>
-  instruction.op === Ir.Intrinsic && intrinsicName(instruction).endsWith("Barrier");
+  instruction.op === Ir.Intrinsic &&
+  /Barrier$|^workgroupUniformLoad/.test(intrinsicName(instruction));
 
 function writesSharedMemory(instruction: Instruction): boolean {
   const { op, operands } = instruction;
@@ -42,6 +44,16 @@ function mainOf(module: Module, entry: Instruction): Instruction {
   return calls === 1 ? last.operands[0] : entry;
 }
 
+function returnIfAllHave(builder: Builder, isActive: Instruction): void {
+  const { module, position } = builder;
+  const anyActive = module.addGlobal("isAnyActive", BOOL, StorageClass.Workgroup, position);
+  builder.within(builder.if(builder.load(isActive)).blocks[0], () =>
+    builder.store(anyActive, module.constant(BOOL, true)),
+  );
+  const isAny = intrinsic(builder, "workgroupUniformLoad", BOOL, [anyActive], Effect.Anything);
+  builder.within(builder.if(isAny).blocks[1], () => builder.emit(Op.Return, VOID, []));
+}
+
 /** Tells whether there were any. */
 export function postponeEarlyReturns({ module, enables }: WgslContext): boolean {
   // A subgroup operation would see the invocations that run on.
@@ -65,7 +77,15 @@ export function postponeEarlyReturns({ module, enables }: WgslContext): boolean 
 
   const flag = module.addGlobal("isActive", BOOL, StorageClass.Private, entries[0].position);
   flag.operands = [module.constant(BOOL, true)];
-  const guard = (block: Block): Block => {
+  const looping = new Set<Instruction>();
+  const loops = (each: Instruction): boolean =>
+    (each.op === Ir.Loop && waits(each)) ||
+    (each.op === Op.FunctionCall && looping.has(each.operands[0]));
+  for (const fn of functions) if (contains(bodyOf(fn), loops)) looping.add(fn);
+  let mayHaveReturned = false;
+
+  /** `isOutermost` is for the parts of a main function that only `If`s enclose. */
+  const guard = (block: Block, isOutermost: boolean): Block => {
     const builder = new Builder(module);
     for (const instruction of block) {
       const { op, type, blocks } = instruction;
@@ -75,10 +95,13 @@ export function postponeEarlyReturns({ module, enables }: WgslContext): boolean 
       const isSkipped =
         writesSharedMemory(instruction) ||
         (op === Ir.Loop && !waits(instruction) && canComplete(instruction));
+      if (isOutermost && mayHaveReturned && op !== Ir.If && contains([instruction], loops))
+        returnIfAllHave(builder, flag);
       if (returns.has(instruction)) {
+        mayHaveReturned = true;
         builder.store(flag, module.constant(BOOL, false));
       } else if (!isSkipped) {
-        instruction.blocks = blocks.map(guard);
+        instruction.blocks = blocks.map((nested) => guard(nested, isOutermost && op === Ir.If));
         builder.block.push(instruction);
       } else if (type === VOID) {
         builder.if(builder.load(flag)).blocks[0].push(instruction);
@@ -95,7 +118,7 @@ export function postponeEarlyReturns({ module, enables }: WgslContext): boolean 
   for (const fn of functions) {
     const guarded = mains.includes(fn) ? waitingPart(fn) : bodyOf(fn);
     const rest = bodyOf(fn).slice(guarded.length);
-    const builder = new Builder(module, guard(guarded));
+    const builder = new Builder(module, guard(guarded, mains.includes(fn)));
     if (rest.length > 0)
       builder.within(builder.if(builder.load(flag)).blocks[1], () =>
         builder.emit(Op.Return, VOID, []),

@@ -1,13 +1,16 @@
 // Image instructions as calls of WGSL's texture functions. Their handles have been split.
+import type { Approximation } from "../../base/approximations.js";
 import { unsupported } from "../../base/diagnostics.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo, converted, withSign } from "../../ir/emit/casts.js";
 import { paddedTexel, slice } from "../../ir/emit/lanes.js";
+import { type Term, term } from "../../ir/emit/term.js";
 import {
   axisCount,
   decodeImageOptions,
   type ImageOptions,
   isComparison,
+  isWholeNumber,
   sizeCount,
 } from "../../ir/images.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
@@ -25,7 +28,9 @@ import {
 import { scalarsOf } from "../../ir/values.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
+import { callHelper } from "../text/passes/helpers.js";
 import type { WgslContext } from "./context.js";
+import { SAMPLE_INTEGERS } from "./integer-sampling.js";
 import { hasDerivativeGroups } from "./stages.js";
 
 const MIN_OFFSET = -8;
@@ -73,19 +78,26 @@ class TextureAccess {
     }
     if (shape.external) return this.call("textureSampleBaseClampToEdge", [coordinate]);
     if (options.minLod) this.refuse("clamp the level of detail in a shader");
-    if (this.texel.kind === TypeKind.Int) return this.sampleIntegers(coordinate);
 
     const { bias, gradientX, gradientY } = options;
     const isImplicit = !options.lod && !gradientX && hasDerivatives;
     if (!options.lod && !gradientX && !hasDerivatives && hasDerivativeGroups(builder.module))
-      this.warnOfFirstLevel("where it has no derivatives");
+      this.differs(
+        "compute-derivatives",
+        "a compute shader of WebGPU has no derivatives, so this samples the first level",
+      );
+    if (this.texel.kind === TypeKind.Int) return this.sampleIntegers(coordinate, isImplicit);
     const lod = options.lod ?? builder.module.constant(F32, 0);
     const isBiased = isImplicit && bias && !isZero(bias);
     // Constant gradients are how ESSL reads a shadow map without derivatives. Zero ones mean the finest level.
     const gradients = gradientX && gradientY ? [gradientX, gradientY] : [];
     const areDropped = shape.depth && gradients.every(reference ? isConstant : isZero);
     if (areDropped && !gradients.every(isZero))
-      this.warnOfFirstLevel("in a comparison with gradients");
+      this.differs(
+        "shadow-level",
+        "WebGPU compares with gradients only at the first level",
+        "use a level of 0",
+      );
     const hasGradients = gradientX && gradientY && !areDropped;
     if (shape.depth && (isBiased || hasGradients))
       this.refuse("sample a depth texture with a bias or gradients");
@@ -114,6 +126,8 @@ class TextureAccess {
       ]);
     if (isBiased)
       return this.call("textureSampleBias", [...args, this.float(bias), ...offset], true);
+    if (shape.depth && !isImplicit && !isWholeNumber(lod))
+      this.differs("shadow-level", "WebGPU samples a depth texture only at whole levels");
     if (isImplicit) return this.call("textureSample", [...args, ...offset], true);
     return this.call("textureSampleLevel", [
       ...args,
@@ -184,9 +198,8 @@ class TextureAccess {
     return unsupported(`WebGPU cannot ${what}`, this.instruction.position);
   }
 
-  private warnOfFirstLevel(where: string): void {
-    const message = `WebGPU samples only the first level ${where}`;
-    this.context.diagnostics.warning("ignored-level", message, this.instruction.position);
+  private differs(name: Approximation, difference: string, exactWay?: string): void {
+    this.context.diagnostics.inexact(name, difference, this.instruction.position, exactWay);
   }
 
   private apply(op: Op | Std, ...operands: Instruction[]): Instruction {
@@ -289,25 +302,45 @@ class TextureAccess {
     );
   }
 
-  /** WGSL only gathers from integer textures. That still wraps as the sampler says. */
-  private sampleIntegers(coordinate: Instruction): Instruction {
+  /** The level that the sampler would choose, before it is rounded. */
+  private levelOfDetail(coordinate: Term, isImplicit: boolean): Term {
     const { builder, options } = this;
+    const given = (value: Instruction | undefined): Term | undefined =>
+      value && term(builder, this.float(value));
+    if (!isImplicit && !options.gradientX)
+      return given(options.lod) ?? term(builder, builder.module.constant(F32, 0));
+    const size = this.float(this.dimensions());
+    const [x, y] = [
+      given(options.gradientX) ?? coordinate.call(Op.DPdx),
+      given(options.gradientY) ?? coordinate.call(Op.DPdy),
+    ].map((step) => step.times(size).emit(Std.Length, F32));
+    return x
+      .max(y)
+      .call(Std.Log2)
+      .plus(given(options.bias) ?? 0);
+  }
+
+  private sampleIntegers(coordinate: Instruction, isImplicit: boolean): Instruction {
+    const { context, builder, options, texture, sampler } = this;
     const { module } = builder;
     if (this.shape.dim !== Dim.Dim2D) this.refuse("sample an integer texture that is not 2D");
-    if (!options.lod || !isZero(options.lod)) this.warnOfFirstLevel("of an integer texture");
-    // At a texel's far corner, that texel is the last of the four that are gathered.
-    const size = this.float(this.dimensions());
-    const cell = this.apply(Std.Floor, this.apply(Op.FMul, coordinate, size));
-    const corner = this.apply(
-      Op.FDiv,
-      this.apply(Op.FAdd, cell, module.filled(size.type, 1)),
-      size,
+    const lod = this.levelOfDetail(term(builder, coordinate), isImplicit).value;
+    const offset = withSign(
+      builder,
+      options.constOffset ?? options.offset ?? module.filled(vectorOf(I32, 2), 0),
+      true,
     );
-    const offset = options.constOffset ?? options.offset;
-    const channels = [0, 1, 2, 3].map((i) =>
-      builder.extract(this.gatherAt(corner, offset, module.int(i)), 3),
+    const args = [
+      texture,
+      sampler as Instruction,
+      coordinate,
+      lod,
+      offset,
+      ...this.layer().map((layer) => withSign(builder, layer, true)),
+    ];
+    return this.fitted(
+      callHelper(context, builder, SAMPLE_INTEGERS, vectorOf(this.texel, 4), args),
     );
-    return this.fitted(builder.construct(vectorOf(this.texel, 4), channels));
   }
 
   private call(name: string, args: Instruction[], usesDerivatives = false): Instruction {

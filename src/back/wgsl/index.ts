@@ -8,13 +8,12 @@ import type { Module } from "../../ir/module.js";
 import { hasFeature, hasOpcode, type Pass } from "../../ir/passes.js";
 import { Has } from "../../ir/scan.js";
 import { has, OpTrait } from "../../ir/traits.js";
-import { dropUnreachable } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { type TextOutput, textOutput } from "../text/index.js";
 import { fitAtomicSigns, ordersAtomics } from "../text/passes/atomic-signs.js";
 import { discardPasses } from "../text/passes/discard.js";
-import { hasHandles, resourcePasses } from "../text/passes/handle-names.js";
 import { refuseAll } from "../text/passes/instructions.js";
+import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { separateSamplers } from "../text/passes/separate-samplers.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
 import { analyse } from "../text/print/analysis.js";
@@ -24,21 +23,20 @@ import { builtInValues } from "./built-in-values.js";
 import { simplifyAndGuard } from "./constants.js";
 import { WgslContext, type WgslOptions } from "./context.js";
 import { legalizeControlFlow } from "./control-flow.js";
+import { fixUnneededWords, warnOfNewNames } from "./host-names.js";
 import { settleInitializers } from "./initializers.js";
 import { lowerInstructions } from "./instructions.js";
+import { checkMemoryOrder } from "./memory-order.js";
 import { layOutMemory } from "./memory.js";
 import { keepOverrides, lowerSpecializations } from "./overrides.js";
 import { ModulePrinter } from "./print-module.js";
-import { deriveOverrides, mentionResources, noteStaticUses } from "./same-interface.js";
-import { checkStages, lowerStageInterface, warnOfSquareQuads } from "./stages.js";
+import { checkQuads, checkStages, lowerStageInterface } from "./stages.js";
 import { WGSL } from "./target.js";
 import { textureTypeOf } from "./texture-types.js";
 import { satisfyUniformity } from "./uniformity.js";
 import { findWrappers } from "./wrappers.js";
 
 const LACKING = OpTrait.Interpolation | OpTrait.RayQuery | OpTrait.Sparse;
-
-const isFromWgsl = ({ isFromWgsl }: WgslContext): boolean => isFromWgsl;
 
 /** With one sign throughout, the memory is simply declared with that. */
 const ordersBothWays = ({ scan }: WgslContext): boolean =>
@@ -50,16 +48,15 @@ const mayDiverge = ({ scan, enables }: WgslContext): boolean =>
 const passes = lazy((): Pass<WgslContext>[] => [
   { run: checkStages },
   { run: settleInitializers },
-  { run: ({ module }) => dropUnreachable(module) },
+  ...interfacePasses(),
   {
     run: (context) => refuseAll(context, (op) => has(op, LACKING) || op === Op.ImageTexelPointer),
     when: ({ scan }) => scan.traits & LACKING || scan.finds(Op.ImageTexelPointer),
   },
-  { run: noteStaticUses, when: isFromWgsl },
-  { run: deriveOverrides, when: isFromWgsl },
+
   { run: lowerSpecializations, when: hasFeature(Has.Specialization) },
   {
-    run: warnOfSquareQuads,
+    run: checkQuads,
     when: hasOpcode(Op.GroupNonUniformQuadBroadcast, Op.GroupNonUniformQuadSwap),
   },
   ...sourceFormPasses(),
@@ -67,11 +64,14 @@ const passes = lazy((): Pass<WgslContext>[] => [
   ...discardPasses(),
   ...resourcePasses(),
   {
-    run: (context) =>
-      separateSamplers(context, (texture, use) => textureTypeOf(context, texture, use)),
+    run: (context) => separateSamplers(context, (...texture) => textureTypeOf(context, ...texture)),
     when: hasHandles,
   },
   { run: assignBindings },
+  {
+    run: checkMemoryOrder,
+    when: ({ scan }) => scan.traits & OpTrait.Atomic || scan.finds(Op.MemoryBarrier),
+  },
   { run: lowerBarriers, when: hasOpcode(Op.ControlBarrier, Op.MemoryBarrier) },
   { run: lowerStageInterface },
   { run: lowerInstructions },
@@ -82,7 +82,7 @@ const passes = lazy((): Pass<WgslContext>[] => [
 
   { run: satisfyUniformity, when: mayDiverge },
   { run: findWrappers },
-  { run: mentionResources, when: isFromWgsl },
+
   { run: keepOverrides },
 ]);
 
@@ -93,16 +93,11 @@ export function writeWgsl(
 ): TextOutput {
   const context = new WgslContext(module, WGSL, options, diagnostics);
   context.run(passes());
-  const analysis = analyse(context);
-  const output = textOutput(context, analysis, {
+  const first = analyse(context);
+  const analysis = fixUnneededWords(context, first) ? analyse(context) : first;
+  warnOfNewNames(context, analysis);
+  return textOutput(context, analysis, {
     print: (mark) => new ModulePrinter(context, analysis, mark).text(),
     builtInName: (builtIn) => builtInValues().get(builtIn)?.spirvName,
   });
-  if (context.tooDeep)
-    diagnostics.warning(
-      "deep-nesting",
-      "Chrome refuses this many levels of if and else",
-      context.tooDeep,
-    );
-  return output;
 }

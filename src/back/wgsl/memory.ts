@@ -15,7 +15,7 @@ import {
   type StoredForm,
 } from "../text/passes/stored-forms.js";
 import { placeOf } from "../text/passes/stored-places.js";
-import { findAtomics, lowerAtomic, withAtomics } from "./atomics.js";
+import { findAtomics, findCoherent, lowerAtomic, withAtomics } from "./atomics.js";
 import type { WgslContext } from "./context.js";
 import { checkScalar } from "./types.js";
 
@@ -45,6 +45,9 @@ export function writtenBuffers(functions: readonly Instruction[]): Map<Instructi
 function settleAccess({ module, options, changes }: WgslContext, buffers: Instruction[]): void {
   const written = writtenBuffers(module.functions);
   const { globals } = reachedBy(module, "vertex");
+  for (const entry of module.entryPoints)
+    if (entry.stage === "vertex")
+      globals.push(...buffers.filter((buffer) => changes.isDeclaredUse(entry, buffer)));
   for (const buffer of buffers) {
     const write = written.get(buffer);
     if (write && globals.includes(buffer)) {
@@ -76,9 +79,10 @@ function rearrangeGlobals(
   const isStorage = ({ type }: Instruction): boolean => type.storage === StorageClass.StorageBuffer;
   for (const variable of [...used.filter((each) => !isStorage(each)), ...used.filter(isStorage)]) {
     const { storage, element: declared } = variable.type;
-    const isUniform = storage === StorageClass.Uniform || storage === StorageClass.PushConstant;
+    const isPushed = storage === StorageClass.PushConstant;
+    const isUniform = storage === StorageClass.Uniform || (isPushed && !context.isFromWgsl);
     const own = atomics.get(variable);
-    if (!isUniform && !isStorage(variable) && !own) continue;
+    if (!isUniform && !isPushed && !isStorage(variable) && !own) continue;
     if (isUniform && hasStandardLayout) context.requires.add("uniform_buffer_standard_layout");
     const { type, form } =
       storage === StorageClass.Workgroup
@@ -96,8 +100,11 @@ export function layOutMemory(context: WgslContext): boolean {
   const { module, scan } = context;
   const buffers = module.globals.filter(({ type }) => type.storage === StorageClass.StorageBuffer);
   if (buffers.length > 0) settleAccess(context, buffers);
-  const atomics = scan.traits & OpTrait.Atomic ? findAtomics(module) : new Map();
-  const rearranged = rearrangeGlobals(context, scan.usedGlobals, atomics);
+  const used = context.usedGlobals();
+  // What was WGSL first needs no more coherence than WGSL gives.
+  const atomics = findCoherent(context.isFromWgsl ? [] : used);
+  if (scan.traits & OpTrait.Atomic) findAtomics(module, atomics);
+  const rearranged = rearrangeGlobals(context, used, atomics);
   if (rearranged.size === 0) return false;
   redirectAccesses(
     module,

@@ -13,18 +13,24 @@ import {
   mergeSharedIds,
 } from "../text/passes/specializations.js";
 import type { WgslContext } from "./context.js";
+import { deriveOverrides } from "./derived-overrides.js";
 
 const MAX_OVERRIDE_ID = 65535;
 
-function fix(context: WgslContext, constant: Instruction, why: string): void {
-  if (constant.op !== Op.SpecConstant) {
-    for (const operand of constant.operands)
-      if (isSpecialization(operand.op)) fix(context, operand, why);
-    return;
+/** The host can then give no value at all, as WebGPU refuses one for an override that is not there. */
+function fix(context: WgslContext, expression: Instruction, why: string): void {
+  const parts = new Set([expression]);
+  for (const part of parts) {
+    if (isSpecializedExpression(part)) for (const operand of part.operands) parts.add(operand);
+    if (part.op !== Op.SpecConstant) continue;
+    part.op = Op.Constant;
+    const id = decorationValue(part, Decoration.SpecId);
+    for (const other of context.module.specializations)
+      if (id !== undefined && decorationValue(other, Decoration.SpecId) === id) parts.add(other);
+    const message = `'${part.name || "a specialization constant"}' is no override, because WGSL needs a constant for ${why}`;
+    const hint = `it is ${String(part.value)}, unless the option specializations gives another value`;
+    context.diagnostics.warning("fixed-specialization", message, part.position, { hint });
   }
-  constant.op = Op.Constant;
-  const message = `'${constant.name || "a specialization constant"}' is fixed at ${String(constant.value)}, because WGSL needs a constant for ${why}`;
-  context.diagnostics.warning("fixed-specialization", message, constant.position);
 }
 
 /** Fixes an expression, and gives its value. */
@@ -51,8 +57,7 @@ function fixWhereNeeded(context: WgslContext, used: readonly Instruction[]): voi
     containsType(type, visit, seen);
   };
   for (const { type } of used) {
-    const isFree =
-      type.storage === StorageClass.Workgroup && type.element.countValue?.op === Op.SpecConstant;
+    const isFree = type.storage === StorageClass.Workgroup && type.element.countValue !== undefined;
     fixIn(isFree ? type.element.element : type.element);
   }
   walkModule(context.module, ({ op, type, operands }) => {
@@ -65,7 +70,14 @@ function fixWhereNeeded(context: WgslContext, used: readonly Instruction[]): voi
 
 export function lowerSpecializations(context: WgslContext): void {
   const { module } = context;
-  fixWhereNeeded(context, context.scan.usedGlobals);
+  fixWhereNeeded(context, context.usedGlobals());
+  mergeSharedIds(module);
+  deriveOverrides(context);
+  for (const { type } of context.usedGlobals()) {
+    const { countValue } = type.element;
+    if (countValue && isSpecializedExpression(countValue))
+      fix(context, countValue, "this array's size");
+  }
   for (const entry of module.entryPoints) {
     entry.workgroupSize = entry.workgroupSize?.map((size, axis) => {
       if (size.op === Op.SpecConstant) size.name ||= `workgroup_size_${"xyz"[axis]}`;
@@ -75,7 +87,7 @@ export function lowerSpecializations(context: WgslContext): void {
     });
   }
   module.specializations = module.specializations.filter(({ op }) => op === Op.SpecConstant);
-  mergeSharedIds(module);
+
   for (const constant of module.specializations) {
     const id = decorationValue(constant, Decoration.SpecId);
     if (id === undefined) continue;
@@ -91,7 +103,10 @@ export function lowerSpecializations(context: WgslContext): void {
  * those that were fixed as the sizes of arrays.
  */
 export function keepOverrides({ module, kept }: WgslContext): false {
-  const sizes = module.entryPoints.flatMap(({ workgroupSize }) => workgroupSize ?? []);
+  const sizes = module.entryPoints.flatMap(({ workgroupSize = [], modes }) => [
+    ...workgroupSize,
+    ...modes.flatMap(({ operands }) => operands),
+  ]);
   const overrides = [...module.specializations, ...sizes].filter(
     ({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8,
   );

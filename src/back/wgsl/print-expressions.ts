@@ -15,7 +15,6 @@ import { Precedence } from "../text/print/operators.js";
 import type { Marker } from "../text/print/source-map.js";
 import type { WgslContext } from "./context.js";
 import type { TypePrinter } from "./print-types.js";
-import { PHONY } from "./target.js";
 
 export class ExpressionPrinter implements Speller {
   readonly common: Expressions;
@@ -100,7 +99,6 @@ export class ExpressionPrinter implements Speller {
       case Op.FunctionCall:
         return this.call(this.value(first), operands.slice(1));
       case Ir.Intrinsic:
-        if (intrinsicName(value) === PHONY) return `_ = ${this.argument(third)}`;
         return this.call(intrinsicName(value), operands.slice(FIRST_ARGUMENT));
       case Op.Bitcast: {
         const keepsBits =
@@ -121,7 +119,8 @@ export class ExpressionPrinter implements Speller {
     }
   }
 
-  private argument(value: Instruction): string {
+  /** A pointer or a handle, as a function would be given it. */
+  argument(value: Instruction): string {
     const { op, type } = value;
     if (type.kind !== TypeKind.Pointer || op === Op.FunctionParameter) return this.value(value);
     return isHandle(type.element) && op === Op.Variable

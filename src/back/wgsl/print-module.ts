@@ -5,10 +5,16 @@ import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import { bindingOf, groupOf, isResource } from "../../ir/resources.js";
 import { childType, isScalar, VOID } from "../../ir/types.js";
-import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import {
+  Decoration,
+  ExecutionMode,
+  Op,
+  StorageClass,
+} from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "../text/print/analysis.js";
 import type { Marker } from "../text/print/source-map.js";
 import { attributesOf } from "./attributes.js";
+import { needsBinding } from "./bindings.js";
 import type { WgslContext } from "./context.js";
 import { isFiniteValue } from "./initializers.js";
 import { ExpressionPrinter } from "./print-expressions.js";
@@ -99,21 +105,26 @@ export class ModulePrinter {
     const isReadOnly =
       type.storage === StorageClass.StorageBuffer &&
       hasDecoration(variable, Decoration.NonWritable);
-    const space = isReadOnly ? "<storage, read>" : ADDRESS_SPACES[type.storage];
+    const isBound = needsBinding(this.context, variable);
+    // `read` is the default, and the user may have given the word another meaning.
+    const readOnly = this.context.wantsName("read") ? "<storage>" : "<storage, read>";
+    const space = isReadOnly
+      ? readOnly
+      : isResource(variable) && !isBound
+        ? "<immediate>"
+        : ADDRESS_SPACES[type.storage];
     if (space === undefined) {
       unsupported(`WebGPU has no memory like that of '${variable.name}'`, position);
     }
     if (type.storage !== StorageClass.StorageBuffer) this.types.checkSize(type.element);
-    const binding = isResource(variable)
-      ? `@group(${groupOf(variable)}) @binding(${bindingOf(variable)}) `
-      : "";
+    const binding = isBound ? `@group(${groupOf(variable)}) @binding(${bindingOf(variable)}) ` : "";
     const head = `${binding}var${space} ${this.analysis.names.of(variable)}`;
     if (operands.length > 0) return `${head} = ${this.expressions.value(operands[0])};`;
     const stored = this.context.unwrapped.has(variable) ? childType(type.element, 0) : type.element;
     return `${head}: ${this.types.name(stored)};`;
   }
 
-  private stageAttributes({ stage, workgroupSize = [] }: EntryPoint): string {
+  private stageAttributes({ stage, modes, workgroupSize = [] }: EntryPoint): string {
     if (stage !== "compute") return `@${stage}\n`;
     // Sizes must have one type, which abstract integers take from the others.
     const isMixed =
@@ -124,12 +135,14 @@ export class ModulePrinter {
       return isMixed ? `u32(${this.expressions.value(size)})` : this.expressions.value(size);
     });
     while (sizes.at(-1) === "1") sizes.pop();
-    return `@compute @workgroup_size(${sizes.join(", ") || 1})\n`;
+    const lanes = modes.find(({ mode }) => mode === ExecutionMode.SubgroupSize)?.operands[0];
+    const subgroup = lanes ? ` @subgroup_size(${this.expressions.value(lanes)})` : "";
+    return `@compute @workgroup_size(${sizes.join(", ") || 1})${subgroup}\n`;
   }
 
   private function(fn: Instruction): string {
     const { context } = this;
-    const { names, bodies } = this.analysis;
+    const { names, bodies, unmentioned } = this.analysis;
     const entry = context.module.entryPoints.find((each) => each.fn === fn);
     const parameters = fn.operands.map(
       (parameter) =>
@@ -142,6 +155,10 @@ export class ModulePrinter {
     const result =
       fn.type === VOID ? "" : `-> ${attributesOf(context, fn)}${this.types.name(fn.type)} `;
     const head = `${entry ? this.stageAttributes(entry) + this.mark(fn.position) : ""}fn ${names.of(fn)}(${list}) ${result}`;
-    return `${head}${this.statements.block(bodies.get(fn) ?? [], "")}\n`;
+    const uses = (unmentioned.get(fn) ?? [])
+      .map((resource) => `\n  _ = ${this.expressions.argument(resource)};`)
+      .join("");
+    const body = this.statements.block(bodies.get(fn) ?? [], "");
+    return `${head}${uses ? `{${uses}${body === "{}" ? "\n}" : body.slice(1)}` : body}\n`;
   }
 }

@@ -1,8 +1,9 @@
 // Spells the statements of one function.
+import { fail } from "../../base/diagnostics.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { isFloating } from "../../ir/traits.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "../text/print/analysis.js";
 import type { Marker } from "../text/print/source-map.js";
 import {
@@ -27,6 +28,8 @@ const MAX_LEVELS = 126;
 
 export class StatementPrinter {
   private loopDepth = 0;
+  /** Of the `else if`s around the statement, which the indent does not show. */
+  private chainLength = 0;
   /** The locals that were declared with `const`. */
   private readonly constants = new Set<Instruction>();
 
@@ -46,6 +49,12 @@ export class StatementPrinter {
   ): string {
     if (statements.length === 0 && !more) return "{}";
     const inner = `${indent}  `;
+    if (indent.length + this.chainLength > MAX_LEVELS)
+      fail(
+        "limit-exceeded",
+        "WebGPU takes no statements that are nested this deeply",
+        this.types.position,
+      );
     let text = "{\n";
     for (const statement of statements) {
       text += `${inner}${this.mark(statement.position)}${this.statement(statement, inner)}\n`;
@@ -57,8 +66,12 @@ export class StatementPrinter {
     this.expressions.common.indent = indent;
     this.types.position = statement.position;
     switch (statement.form) {
-      case Form.If:
-        return this.if(statement, indent);
+      case Form.If: {
+        const { chainLength } = this;
+        const text = this.if(statement, indent);
+        this.chainLength = chainLength;
+        return text;
+      }
       case Form.Loop: {
         this.loopDepth++;
         const text = this.loop(statement, indent);
@@ -125,13 +138,19 @@ export class StatementPrinter {
     const isImplied =
       initializer?.op === Op.Undef || (initializer?.op === Op.ConstantNull && this.loopDepth === 0);
     if (initializer && !isImplied) return `var ${name} = ${this.expressions.value(initializer)}`;
-    return `var ${name}: ${this.types.name(type)}`;
+    // WebGL starts every variable at zero.
+    const zero =
+      this.loopDepth > 0 &&
+      declared.op === Op.Variable &&
+      this.context.options.language === SourceLanguage.ESSL;
+    return zero
+      ? `var ${name} = ${this.types.name(type)}()`
+      : `var ${name}: ${this.types.name(type)}`;
   }
 
   private if(statement: StatementOf<Form.If>, indent: string): string {
     let text = "";
-    for (let link = statement, level = indent.length; ; level++) {
-      if (level >= MAX_LEVELS) this.context.tooDeep ??= link.position;
+    for (let link = statement; ; this.chainLength++) {
       const { condition, then, otherwise } = link;
       this.expressions.common.indent = indent;
       text += `if ${this.expressions.common.condition(condition)} ${this.block(then, indent)}`;

@@ -12,6 +12,7 @@ import {
   Op,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
+import { checkEarlyTests } from "../text/passes/early-tests.js";
 import { lowerEntryPoints } from "../text/passes/entry-points.js";
 import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
 import { builtInSlot } from "./built-in-values.js";
@@ -28,20 +29,19 @@ export const hasDerivativeGroups = ({ entryPoints }: Module): boolean =>
     ),
   );
 
-export function checkStages({ module, diagnostics }: WgslContext): void {
-  for (const { stage, fn, modes, workgroupSize = [] } of module.entryPoints) {
+export function checkStages(context: WgslContext): void {
+  for (const entry of context.module.entryPoints) {
+    const { stage, fn, modes, workgroupSize = [] } = entry;
     if (workgroupSize.reduce((count, size) => count * numberOf(size), 1) > MAX_INDEX)
       unsupported("WebGPU has no workgroups this large", fn.position);
     if (stage !== "vertex" && stage !== "fragment" && stage !== "compute") {
       unsupported(`WebGPU has no ${stage} stage`, fn.position);
     }
-    if (modes.some(({ mode }) => mode === ExecutionMode.EarlyFragmentTests)) {
-      diagnostics.warning(
-        "ignored-mode",
-        "WebGPU cannot be told to run fragment tests early",
-        fn.position,
-      );
-    }
+    if (modes.some(({ mode }) => mode === ExecutionMode.SubgroupSize))
+      context.enables.add("subgroups").add("subgroup_size_control");
+    if (depthModeOf(context, entry)) context.requires.add("fragment_depth");
+    if (modes.some(({ mode }) => mode === ExecutionMode.EarlyFragmentTests))
+      checkEarlyTests(context, entry);
   }
 }
 
@@ -53,11 +53,12 @@ function dropPointSize({ module, diagnostics }: WgslContext, variable: Instructi
     walk(bodyOf(fn), ({ op, operands, position }) => {
       if (operands[0] !== variable) return;
       isRead ||= op !== Op.Store;
-      if (op !== Op.Store || operands[1].value === 1 || warned) return;
+      if (op !== Op.Store || (operands[1].op === Op.Constant && operands[1].value === 1) || warned)
+        return;
       warned = true;
-      diagnostics.warning(
-        "ignored-point-size",
-        "WebGPU draws every point one pixel wide",
+      diagnostics.inexact(
+        "point-size",
+        "WebGPU draws every point one pixel wide, whatever its size",
         position,
       );
     });
@@ -71,6 +72,7 @@ export const isSecondSource = (slot: Instruction): boolean =>
 
 function checkSlots(context: WgslContext, { varyings }: EntryPoint): void {
   for (const slot of varyings) {
+    if (slot.type.storage === StorageClass.Input && !context.carriers.has(slot)) continue;
     checkScalar(slot.type.element.scalar, slot.position);
     if ((locationOf(slot) ?? 0) > MAX_INDEX)
       context.refuse(`location ${locationOf(slot)}`, slot.position);
@@ -97,15 +99,27 @@ export function lowerStageInterface(context: WgslContext): void {
   splitVaryingBlocks(module);
   for (const variable of module.globals)
     if (builtInIn(variable) === BuiltIn.PointSize) dropPointSize(context, variable);
-  lowerEntryPoints(context, (variable, stage) => builtInSlot(context, variable, stage));
+  lowerEntryPoints(context, (...builtIn) => builtInSlot(context, ...builtIn));
   for (const entry of module.entryPoints) checkSlots(context, entry);
 }
 
-export function warnOfSquareQuads({ module, diagnostics }: WgslContext): void {
+export function checkQuads({ module, diagnostics }: WgslContext): void {
   for (const { modes, fn } of module.entryPoints) {
     if (!modes.some(({ mode }) => mode === ExecutionMode.DerivativeGroupQuadsKHR)) continue;
     const message =
       "in WebGPU the quads of a compute shader need not be squares of 2 by 2 invocations";
-    diagnostics.warning("ignored-mode", message, fn.position);
+    diagnostics.inexact("compute-derivatives", message, fn.position);
   }
 }
+
+const DEPTH_MODES: Partial<Record<ExecutionMode, string>> = {
+  [ExecutionMode.DepthLess]: "less",
+  [ExecutionMode.DepthGreater]: "greater",
+};
+
+/** It is only a promise, and not every browser takes it, so only a source in WGSL keeps it. */
+export const depthModeOf = (
+  { isFromWgsl }: WgslContext,
+  { modes }: EntryPoint,
+): string | undefined =>
+  isFromWgsl ? modes.map(({ mode }) => DEPTH_MODES[mode]).find(Boolean) : undefined;

@@ -69,9 +69,6 @@ const rows = (): FunctionRow[] => [
   ["unpack4x8unorm", Std.UnpackUnorm4x8],
 ];
 
-/** The name of the intrinsic that prints as an assignment to `_`. */
-export const PHONY = "_";
-
 const builtIns = lazy(() => functionTable(rows()));
 
 function identifierOf(name: string): string {
@@ -93,6 +90,7 @@ export const WGSL: TextTarget = {
   countsAreSigned: false,
   hasLooseBitOperators: false,
   hasSwizzleStores: false,
+  hasPrecise: false,
   hasConditionalOperator: false,
   hasFallThrough: false,
   lastTestSeesBody: true,

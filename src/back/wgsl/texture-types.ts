@@ -12,8 +12,8 @@ import {
   type Type,
   TypeKind,
 } from "../../ir/types.js";
+import { Use } from "../../ir/uses.js";
 import { Decoration, Dim, ImageFormat } from "../../spirv/grammar/enums.generated.js";
-import { Use } from "../text/passes/separate-samplers.js";
 import type { WgslContext } from "./context.js";
 import { checkScalar, shapeProblem } from "./types.js";
 
@@ -24,14 +24,15 @@ function declaredAccess(texture: Instruction): ImageAccess {
 
 function neededAccess(texture: Instruction, use: Use): ImageAccess {
   if (use & Use.Read) return use & Use.Written ? "read-write" : "read";
-  return use === Use.None && declaredAccess(texture) === "read" ? "read" : "write";
+  return !(use & Use.Written) && declaredAccess(texture) === "read" ? "read" : "write";
 }
 
-/** None for an unused variable that WebGPU has no type for. */
+/** None for a variable that WebGPU has no type for, and that no code needs. */
 export function textureTypeOf(
   context: WgslContext,
   variable: Instruction,
   use: Use,
+  isNeeded: boolean,
 ): Type | undefined {
   const { name, position } = variable;
   const { isFromWgsl } = context;
@@ -48,7 +49,7 @@ export function textureTypeOf(
     declaredFormat === ImageFormat.Unknown;
   const isDepth =
     use & Use.Compared ||
-    (image.image.depth === 1 && canBeDepth && (isFromWgsl || !(use & Use.Sampled)));
+    (image.image.depth === 1 && canBeDepth && (isFromWgsl || !(use & Use.SampledFreely)));
   const access = isFromWgsl ? declaredAccess(variable) : neededAccess(variable, use);
   const isReadOnly = access === "read";
   // A texture that is only read needs no storage access, which not every browser has.
@@ -59,7 +60,7 @@ export function textureTypeOf(
 
   const problem =
     shapeProblem(shape) ?? (image.image.storage ? shapeProblem(image.image) : undefined);
-  if (use === Use.None && (problem || texel.width !== 32)) return undefined;
+  if (!isNeeded && (problem || texel.width !== 32)) return undefined;
   if (problem) unsupported(`WebGPU has no ${problem}, such as '${name}'`, position);
   checkScalar(texel, position);
   if (!storage) return imageOf(texel, { ...shape, format: ImageFormat.Unknown });
@@ -91,7 +92,9 @@ function formatOf(
   const declared = texelFormats()[shape.format];
   if (declared && !chosen) return declared;
   const kind = texel.kind === TypeKind.Float ? "float" : texel.signed ? "sint" : "uint";
-  const wanted = chosen ?? `${access === "read-write" ? "r" : "rgba"}32${kind}`;
+  // Every device reads and writes one channel, and only some do four.
+  const isNarrow = access === "read-write" && !(use & Use.WrittenWide);
+  const wanted = chosen ?? `${isNarrow ? "r" : "rgba"}32${kind}`;
   const format = texelFormats().find((each) => each?.name === wanted);
   if (!format || wanted.includes("64") || !wanted.replace(/[us]norm$/, "float").endsWith(kind)) {
     unsupported(`'${name}' holds ${kind} texels, so it cannot have the format ${wanted}`, position);

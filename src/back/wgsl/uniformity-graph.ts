@@ -7,7 +7,7 @@ import { Effect, has, OpTrait } from "../../ir/traits.js";
 import { TypeKind } from "../../ir/types.js";
 import { walk } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { effectOfInstruction, FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
+import { effectOfInstruction, intrinsicName } from "../text/intrinsics.js";
 
 /** A value or a point in control flow. It is uniform if all that it depends on is. */
 export interface Node {
@@ -150,12 +150,12 @@ export class Graph {
     const effect = effectOfInstruction(instruction);
     if (isDemanding(instruction)) this.demands.push({ instruction, control });
     const node = this.combine(operands);
-    const isAtomicLoad = op === Ir.Intrinsic && intrinsicName(instruction) === "atomicLoad";
-    if (isAtomicLoad && operands[FIRST_ARGUMENT].type.storage === StorageClass.Workgroup)
-      this.loads.add(instruction);
+    const name = op === Ir.Intrinsic ? intrinsicName(instruction) : "";
+    if (name === "atomicLoad") this.loads.add(instruction);
+    const isUniform = effect === Effect.Pure || op === Ir.Yield || name === "workgroupUniformLoad";
     this.values.set(instruction, {
       inputs: node.inputs,
-      cause: effect === Effect.Pure || op === Ir.Yield ? undefined : instruction,
+      cause: isUniform ? undefined : instruction,
     });
     return true;
   }

@@ -34,7 +34,7 @@ function loadUniformly(
   let pointer = operands[op === Op.Load ? 0 : FIRST_ARGUMENT];
   const isComponent = pointer.op === Op.AccessChain && isVectorComponent(pointer);
   if (pointer.type.storage !== StorageClass.Workgroup || isComponent) {
-    const value = builder.emit(Op.Load, type, operands);
+    const value = builder.emit(op, type, operands);
     pointer = module.addGlobal("broadcast", type, StorageClass.Workgroup, position);
     builder.store(pointer, value);
   }
@@ -90,6 +90,8 @@ function guardBarriers(context: WgslContext, graph: Graph, mayPostpone: boolean)
     return undefined;
   });
   rewriteModule(module, rewriter);
+  // A uniform load is a barrier too, and its function may have other callers.
+  satisfyUniformity(context, mayPostpone);
 }
 
 export function satisfyUniformity(context: WgslContext, mayPostpone = true): void {

@@ -23,10 +23,17 @@ import { checkAtomicsOnParameters } from "./builtins/images.js";
 import { checkCallGraph } from "./declarations/call-graph.js";
 import { parseTranslationUnit } from "./declarations/parser.js";
 import { assignInterface } from "./interface/assignment.js";
+import { broadcastColour } from "./interface/broadcast.js";
 import type { ProgramUniforms } from "./interface/loose-uniforms.js";
 import { isVaryingStorage } from "./interface/varyings.js";
 import { GlslHooks, stageOfPragma } from "./language/directives.js";
-import { COMPUTE, GEOMETRY, TESSELLATION, WORKGROUP_STAGES } from "./language/features.js";
+import {
+  COMPUTE,
+  GEOMETRY,
+  SEVERAL_DRAW_BUFFERS,
+  TESSELLATION,
+  WORKGROUP_STAGES,
+} from "./language/features.js";
 import type { Availability, Dialect, Language } from "./language/language.js";
 import { declareShadertoyInputs, shadertoyMain } from "./shadertoy.js";
 import type { UserFunction } from "./syntax/binding.js";
@@ -178,6 +185,9 @@ function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   const { module, globals, language } = unit;
   const functions = unit.functions.map(({ definition }) => definition);
   unit.lowering.finish({ globals, functions, entryPoints: [entry] });
+  const colour = unit.builtIns.get("gl_FragColor")?.variable;
+  if (colour?.isWritten && language.allows(SEVERAL_DRAW_BUFFERS))
+    broadcastColour(module, colour.lowered as Instruction);
   if (unit.hasAtomicsOnParameters) checkAtomicsOnParameters(module);
   if (unit.usesPrecise) propagatePrecise(module);
   if (unit.usesNonUniform) propagateNonUniform(module);

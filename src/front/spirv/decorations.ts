@@ -119,7 +119,7 @@ export class Decorations {
     if (instruction.op !== Op.FunctionCall || instruction.type !== VOID)
       instruction.name = description.name;
     for (const annotation of description.annotations) {
-      const flag = FLAGS[annotation.decoration];
+      const flag = FLAGS[annotation.decoration as Decoration];
       if (flag) instruction.flags |= flag;
       else annotate(instruction, annotation);
     }

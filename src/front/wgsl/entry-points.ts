@@ -1,7 +1,7 @@
 // An entry point's parameters and result become the global variables through which a stage talks
 // in the IR. Nothing can call an entry point, so its own body is rewritten and needs no wrapper.
 import type { Position } from "../../base/sources.js";
-import { decorate } from "../../ir/annotations.js";
+import { decorate, type Label, Note } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Mode } from "../../ir/module.js";
 import { type Type, TypeKind, U32, vectorOf, VOID } from "../../ir/types.js";
@@ -26,7 +26,8 @@ import type { Checker } from "./check/checker.js";
 import type { Binding, Io, ShaderStage, UserFunction } from "./check/model.js";
 import { builtInValues, type Direction, type Varying, varyingsOf } from "./check/stage-io.js";
 
-const QUALIFIERS: Record<string, Decoration | undefined> = {
+const QUALIFIERS: Record<string, Label | undefined> = {
+  either: Note.EitherVertex,
   flat: Decoration.Flat,
   linear: Decoration.NoPerspective,
   centroid: Decoration.Centroid,
@@ -55,6 +56,8 @@ class EntryBuilder {
     private readonly stage: ShaderStage,
   ) {
     if (stage === "fragment") this.addMode(ExecutionMode.OriginUpperLeft);
+    if (fn.subgroupSize)
+      this.modes.push({ mode: ExecutionMode.SubgroupSize, operands: [fn.subgroupSize] });
   }
 
   /** The statements that give the parameters their values. */

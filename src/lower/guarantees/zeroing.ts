@@ -1,14 +1,13 @@
 // Every WGSL variable starts as zeros.
-import { decorate, decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
-import type { EntryPoint, Module } from "../../ir/module.js";
+import type { Module } from "../../ir/module.js";
 import { isSpecialization } from "../../ir/traits.js";
 import { BOOL, containsType, isBasic, type Type, TypeKind, U32, VOID } from "../../ir/types.js";
+import { builtInInput } from "../../ir/varyings.js";
 import { reachableFrom, walkModule } from "../../ir/walk.js";
 import {
   BuiltIn,
-  Decoration,
   MemorySemantics,
   Op,
   Scope,
@@ -28,23 +27,6 @@ export function zeroVariables(module: Module): void {
   };
   module.globals.forEach(zero);
   walkModule(module, zero);
-}
-
-function invocationIndex(builder: Builder, { varyings }: EntryPoint): Instruction {
-  let variable = varyings.find(
-    (each) => decorationValue(each, Decoration.BuiltIn) === BuiltIn.LocalInvocationIndex,
-  );
-  if (!variable) {
-    variable = builder.module.addGlobal(
-      "local_invocation_index",
-      U32,
-      StorageClass.Input,
-      builder.position,
-    );
-    decorate(variable, Decoration.BuiltIn, BuiltIn.LocalInvocationIndex);
-    varyings.push(variable);
-  }
-  return builder.load(variable);
 }
 
 function product(builder: Builder, factors: readonly Instruction[]): Instruction {
@@ -135,7 +117,9 @@ export function zeroWorkgroupMemory(module: Module): void {
     builder.position = fn.position;
     const zeroer = new Zeroer(
       builder,
-      invocationIndex(builder, entry),
+      builder.load(
+        builtInInput(module, entry, BuiltIn.LocalInvocationIndex, U32, "local_invocation_index"),
+      ),
       product(builder, workgroupSize),
     );
     for (const variable of variables) zeroer.zero(variable, variable.type.element);

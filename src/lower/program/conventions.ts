@@ -23,6 +23,8 @@ export interface Conventions {
   /** The clip-space Y that the first row of a render target has. */
   readonly firstRowY: 1 | -1;
   readonly showsFirstRowAtTop: boolean;
+  /** Which vertex of a primitive gives a flat varying its value. */
+  readonly flatVertex: "first" | "last";
   /** `FragCoord` counts from the last row, as a shader can ask of OpenGL. */
   readonly countsFromLastRow?: boolean;
 }
@@ -31,17 +33,20 @@ export const OPENGL: Conventions = {
   depthStartsAtZero: false,
   firstRowY: -1,
   showsFirstRowAtTop: false,
+  flatVertex: "last",
 };
 export const VULKAN: Conventions = {
   depthStartsAtZero: true,
   firstRowY: -1,
   showsFirstRowAtTop: true,
+  flatVertex: "first",
 };
 /** Direct3D's are the same. */
 export const WEBGPU: Conventions = {
   depthStartsAtZero: true,
   firstRowY: 1,
   showsFirstRowAtTop: true,
+  flatVertex: "first",
 };
 
 /** A texture must hold the same rows, and a canvas must show the same picture. */

@@ -8,15 +8,16 @@ import {
   decorate,
   decorationValue,
   hasDecoration,
+  Note,
   undecorate,
 } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import type { EntryPoint, Module } from "../../ir/module.js";
+import type { EntryPoint, Mode, Module } from "../../ir/module.js";
 import { isBound, slotOf } from "../../ir/resources.js";
 import { haveSameShape, type Member, type Type, withoutArrays } from "../../ir/types.js";
 import { isArrayed, locationCount } from "../../ir/varyings.js";
 import { reachedBy } from "../../ir/walk.js";
-import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, ExecutionMode, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 /** A variable or a block's member that has a location. */
 interface Slot {
@@ -32,6 +33,22 @@ const INTERPOLATION = [
   Decoration.NoPerspective,
   Decoration.Centroid,
   Decoration.Sample,
+  Note.EitherVertex,
+];
+
+const TESSELLATION_MODES = [
+  ...[
+    ExecutionMode.Triangles,
+    ExecutionMode.Quads,
+    ExecutionMode.Isolines,
+    ExecutionMode.PointMode,
+  ],
+  ...[
+    ExecutionMode.SpacingEqual,
+    ExecutionMode.SpacingFractionalEven,
+    ExecutionMode.SpacingFractionalOdd,
+  ],
+  ...[ExecutionMode.VertexOrderCw, ExecutionMode.VertexOrderCcw],
 ];
 
 /** By location and component. */
@@ -63,8 +80,10 @@ function linkVaryings(producer: Module, consumer: Module, diagnostics: Diagnosti
   const [[from], [to]] = [producer.entryPoints, consumer.entryPoints];
   const outputs = slotsOf(from, StorageClass.Output);
   const used = reachedBy(consumer).globals;
+  for (const { holder } of outputs.values()) decorate(holder, Note.Unread);
   for (const [place, input] of slotsOf(to, StorageClass.Input)) {
     const output = outputs.get(place);
+    if (output && used.includes(input.variable)) undecorate(output.holder, Note.Unread);
     if (!output) {
       if (!used.includes(input.variable)) continue;
       const hint = didYouMean(
@@ -88,6 +107,18 @@ function linkVaryings(producer: Module, consumer: Module, diagnostics: Diagnosti
       }
     }
   }
+}
+
+/** SPIR-V lets either tessellation stage say how to tessellate, and GLSL only the second. */
+function shareTessellationModes(entries: readonly EntryPoint[]): void {
+  const [control, evaluation] = ["tess-control", "tess-evaluation"].map((stage) =>
+    entries.find((entry) => entry.stage === stage),
+  );
+  if (!control || !evaluation) return;
+  const isMoved = ({ mode }: Mode): boolean => TESSELLATION_MODES.includes(mode);
+  for (const moved of control.modes.filter(isMoved))
+    if (!evaluation.modes.some(({ mode }) => mode === moved.mode)) evaluation.modes.push(moved);
+  control.modes = control.modes.filter((mode) => !isMoved(mode));
 }
 
 function checkBindings(modules: readonly Module[], diagnostics: Diagnostics): void {
@@ -125,6 +156,7 @@ function canShare(a: Type, b: Type): boolean {
 
 /** The modules have one entry point each, and are in the order of the pipeline. */
 export function linkStages(modules: readonly Module[], diagnostics: Diagnostics): void {
+  shareTessellationModes(modules.map(({ entryPoints }) => entryPoints[0]));
   for (let i = 1; i < modules.length; i++) linkVaryings(modules[i - 1], modules[i], diagnostics);
   checkBindings(modules, diagnostics);
 }

@@ -15,8 +15,6 @@ import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 /** Enough for the loops of real shaders, in whose derivatives the neighbours then get its help. */
 const MAX_TRIPS = 256;
 
-const isDiscard = ({ op }: Instruction): boolean => op === Op.Kill || op === Op.TerminateInvocation;
-
 /** For `for (int i = 0; i < 8; i++)` and its kin, with constants throughout and a counter that only the step changes. */
 function isShort(loop: Instruction): boolean {
   const [body, step] = loop.blocks;
@@ -54,7 +52,7 @@ const LESS: readonly Opcode[] = [
 const ADD: readonly Opcode[] = [Op.IAdd, Op.FAdd];
 
 /** The loops that a discarded invocation can be in, and that may not end for it. */
-function endangeredLoops(module: Module): Instruction[] {
+function endangeredLoops(module: Module, isDiscard: (each: Instruction) => boolean): Instruction[] {
   const { functions } = reachedBy(module, "fragment");
   const discarding = new Set<Instruction>();
   const discards = (each: Instruction): boolean =>
@@ -95,8 +93,9 @@ function limitTrips(module: Module, loops: readonly Instruction[]): Instruction 
   return trips;
 }
 
-export function demoteDiscards(module: Module): void {
-  const loops = endangeredLoops(module);
+export function demoteDiscards(module: Module, opcodes: readonly Opcode[]): void {
+  const isDiscard = ({ op }: Instruction): boolean => opcodes.includes(op);
+  const loops = endangeredLoops(module, isDiscard);
   const trips = loops.length > 0 ? limitTrips(module, loops) : undefined;
   for (const fn of module.functions) {
     const demote = (block: Block, owner: Instruction): void => {

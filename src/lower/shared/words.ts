@@ -12,6 +12,7 @@ import {
   F16,
   intType,
   isComposite,
+  isNarrow,
   isRuntimeArray,
   type Type,
   TypeKind,
@@ -307,5 +308,3 @@ export class Words {
     builder.emit(Op.AtomicOr, U32, [...on, term(builder, bits).shl(shift).value]);
   }
 }
-
-const isNarrow = ({ width }: Type): boolean => width === 8 || width === 16;

@@ -32,7 +32,7 @@ export const discardPasses = (): Pass<TextContext>[] => [
       scan.traits & (OpTrait.Derivative | OpTrait.Samples),
   },
   {
-    run: ({ module }) => demoteDiscards(module),
+    run: ({ module }) => demoteDiscards(module, [Op.Kill, Op.TerminateInvocation]),
     when: ({ target, scan }) =>
       target.discard === "demotes" && scan.finds(Op.Kill, Op.TerminateInvocation),
   },

@@ -1,5 +1,6 @@
 // Turns inputs into an entry point's parameters, and outputs into its result. A varying that other
 // functions use becomes a private variable, which the entry point copies in or out.
+import type { Position } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
 import { decorate, hasDecoration } from "../../../ir/annotations.js";
 import { Builder } from "../../../ir/builder.js";
@@ -75,34 +76,52 @@ class EntryLowering {
     const declared = varyings.filter((each) => each.type.storage === StorageClass.Input);
     const read = declared.filter((each) => used.has(each));
     const written = varyings.filter((each) => each.type.storage === StorageClass.Output);
+    const isUsed = (variable: Instruction): boolean =>
+      used.has(variable) || Boolean(entry.uses?.uses(variable));
+
     // The stages must agree on a location's type, even if one reads only its first components.
-    for (const variable of declared) {
-      const isNeeded =
-        used.has(variable) ||
-        (hasDecoration(variable, Decoration.Component) &&
-          read.some((other) => shareLocation(variable, other)));
-      if (isNeeded) inputs.add(variable);
+    const isTaken = (variable: Instruction): boolean =>
+      this.context.isFromWgsl ||
+      isUsed(variable) ||
+      (hasDecoration(variable, Decoration.Component) &&
+        read.some((other) => shareLocation(variable, other)));
+    // An attribute that nothing reads still has its place in a vertex buffer.
+    const isAttribute = (variable: Instruction): boolean =>
+      entry.stage === "vertex" && builtInIn(variable) === undefined;
+    for (const variable of declared)
+      if (isTaken(variable) || isAttribute(variable)) inputs.add(variable, used.has(variable));
+    this.addOutputs(written, isUsed);
+    for (const [variable, leaves] of [...inputs.leaves, ...outputs.leaves]) {
+      const { carried } = this.context.changes;
+      for (const { slot } of leaves) carried.set(slot, carried.get(slot) || isUsed(variable));
     }
-    this.addOutputs(written, used);
-    this.declareParameters();
+
+    const slotsOf = (variables: Instruction[]): Set<Instruction> =>
+      new Set(
+        variables.flatMap((variable) => inputs.leaves.get(variable) ?? []).map(({ slot }) => slot),
+      );
+    // A parameter would hide the private variable of its name, where a member does not.
+    const isGrouped = read.some((variable) => isAttribute(variable) && this.shared.has(variable));
+    this.declareParameters([...slotsOf(declared.filter(isTaken))], isGrouped);
     for (const variable of read) this.receive(variable);
     this.declareResult(written.filter((each) => used.has(each)));
     entry.varyings = [...inputs.list, ...outputs.list];
     this.rewriteBody();
   }
 
-  private addOutputs(variables: Instruction[], used: ReadonlySet<Instruction>): void {
+  private addOutputs(variables: Instruction[], isUsed: (variable: Instruction) => boolean): void {
     const { entry, outputs } = this;
     if (entry.stage === "vertex") {
       outputs.add(
         variables.find((each) => builtInIn(each) === BuiltIn.Position) ?? this.unwrittenPosition(),
+        true,
       );
     }
     for (const variable of variables) {
       const builtIn = builtInIn(variable);
       if (builtIn === BuiltIn.Position || builtIn === BuiltIn.PointSize) continue;
       // The next stage may read a varying that this one never writes.
-      if (builtIn === undefined || used.has(variable)) outputs.add(variable);
+      if (builtIn === undefined || isUsed(variable)) outputs.add(variable, true);
     }
   }
 
@@ -113,15 +132,37 @@ class EntryLowering {
     return variable;
   }
 
-  private declareParameters(): void {
+  /** A struct with a member for each slot. */
+  private declareStruct(name: string, slots: readonly Instruction[]): Type {
+    const { structs, carried, carriers } = this.context;
+    const struct = structOf(
+      name,
+      slots.map((slot) => new Member(slot.name, slot.type.element, slot.position)),
+    );
+    structs.isolate(struct);
+    slots.forEach((slot, index) => {
+      carried.set(struct.members[index], slot);
+      carriers.set(slot, { struct, index });
+    });
+    return struct;
+  }
+
+  private declareParameters(slots: readonly Instruction[], isGrouped: boolean): void {
     const { module, carried, carriers } = this.context;
-    this.entry.fn.operands = this.inputs.list.map((slot) => {
-      const parameter = module.create(Op.FunctionParameter, slot.type.element, [], slot.position);
-      parameter.name = slot.name;
+    const { fn } = this.entry;
+    const declare = (name: string, type: Type, position: Position): Instruction => {
+      const parameter = module.create(Op.FunctionParameter, type, [], position);
+      parameter.name = name;
+      fn.operands = [...fn.operands, parameter];
+      return parameter;
+    };
+    const group = isGrouped && declare("in", this.declareStruct("VertexInput", slots), fn.position);
+    slots.forEach((slot, i) => {
+      if (group) return this.parameters.set(slot, this.prologue.extract(group, i));
+      const parameter = declare(slot.name, slot.type.element, slot.position);
       carried.set(parameter, slot);
       carriers.set(slot, parameter);
-      this.parameters.set(slot, parameter);
-      return parameter;
+      return this.parameters.set(slot, parameter);
     });
   }
 
@@ -160,15 +201,10 @@ class EntryLowering {
       entry.fn.type = slots[0].type.element;
       context.carried.set(entry.fn, slots[0]);
     } else if (slots.length > 1) {
-      const members = slots.map(
-        ({ name, type, position }) => new Member(name, type.element, position),
-      );
-      const struct = (entry.fn.type = structOf(OUTPUT_STRUCTS[entry.stage] ?? "Output", members));
-      context.structs.isolate(struct);
-      slots.forEach((slot, index) => {
-        context.carried.set(members[index], slot);
-        context.carriers.set(slot, { struct, index });
-      });
+      const struct = (entry.fn.type = this.declareStruct(
+        OUTPUT_STRUCTS[entry.stage] ?? "Output",
+        slots,
+      ));
       this.result = prologue.variable("out", struct);
     }
 

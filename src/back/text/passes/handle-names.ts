@@ -3,14 +3,10 @@
 import { unsupported } from "../../../base/diagnostics.js";
 import { numberOf } from "../../../ir/instruction.js";
 import { Ir } from "../../../ir/opcodes.js";
-import { hasFeature, type Pass } from "../../../ir/passes.js";
-import { Has } from "../../../ir/scan.js";
 import { isHandle, pointerTo, RAY_QUERY, type Type, withoutArrays } from "../../../ir/types.js";
 import { rewrite } from "../../../ir/walk.js";
-import { specializePointerParameters } from "../../../lower/shared/pointer-parameters.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
-import { isResourceArray, splitResourceArrays } from "./resource-arrays.js";
 
 const isHandleOrArray = (type: Type): boolean =>
   isHandle(withoutArrays(type)) && withoutArrays(type) !== RAY_QUERY;
@@ -18,7 +14,7 @@ const isHandleOrArray = (type: Type): boolean =>
 const UNKNOWN_HANDLE =
   "a texture or sampler cannot be stored in a variable, returned or chosen at run time";
 
-function referToHandlesByName({ module }: TextContext): void {
+export function referToHandlesByName({ module }: TextContext): void {
   for (const fn of module.functions) {
     if (fn.type.holdsHandle) unsupported(UNKNOWN_HANDLE, fn.position);
     for (const parameter of fn.operands) {
@@ -55,24 +51,3 @@ function referToHandlesByName({ module }: TextContext): void {
     });
   }
 }
-
-export const hasHandles = ({ module }: TextContext): boolean =>
-  module.globals.some(({ type }) => type.storage === StorageClass.UniformConstant);
-
-/**
- * They leave every resource a variable that the target can declare, and every pointer parameter one
- * to a whole local. `cannotPass` tells which handles must be named where they are used.
- */
-export const resourcePasses = <Context extends TextContext>(
-  cannotPass?: (context: Context) => (handle: Type) => boolean,
-): Pass<Context>[] => [
-  { run: referToHandlesByName, when: hasHandles },
-  {
-    run: (context) => specializePointerParameters(context.module, cannotPass?.(context)),
-    when: hasFeature(Has.ReferenceParameter),
-  },
-  {
-    run: splitResourceArrays,
-    when: ({ target, module }) => !target.hasResourceArrays && module.globals.some(isResourceArray),
-  },
-];

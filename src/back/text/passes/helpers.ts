@@ -5,7 +5,7 @@ import { Builder } from "../../../ir/builder.js";
 import { castTo } from "../../../ir/emit/casts.js";
 import { type Term, terms } from "../../../ir/emit/term.js";
 import { bodyOf, Flag, type Instruction } from "../../../ir/instruction.js";
-import { type Type, VOID } from "../../../ir/types.js";
+import { isBasic, type Type, VOID } from "../../../ir/types.js";
 import { rewrite, type Rewriter } from "../../../ir/walk.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
@@ -19,21 +19,21 @@ export interface Helper {
 
 /** `lowering` goes over the function's body when that is made. */
 export function callHelper(
-  { module, target, helpers }: TextContext,
+  { module, target, helpers, structs }: TextContext,
   builder: Builder,
   { name: stem, parameters: names, body }: Helper,
   type: Type,
   args: readonly Instruction[],
   lowering?: Rewriter,
 ): Instruction {
-  const typeNames = args.map((arg) => target.basicTypeName(arg.type));
-  const key = `${stem} ${typeNames} ${target.basicTypeName(type)}`;
+  const key = `${stem} ${[type, ...args.map((arg) => arg.type)].map((each) => structs.spelling(each))}`;
   let fn = helpers.get(key);
   if (!fn) {
     const parameters = args.map((arg, i) =>
       Object.assign(module.create(Op.FunctionParameter, arg.type, [], NOWHERE), { name: names[i] }),
     );
-    fn = module.addFunction(`${stem}_${typeNames[0]}`, type, parameters, NOWHERE);
+    const namesake = isBasic(args[0].type) ? args[0].type : type;
+    fn = module.addFunction(`${stem}_${target.basicTypeName(namesake)}`, type, parameters, NOWHERE);
     fn.flags = Flag.Pure;
     const inner = new Builder(module, bodyOf(fn));
     inner.position = builder.position;

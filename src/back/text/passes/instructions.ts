@@ -94,7 +94,7 @@ class Lowering implements Expander {
     switch (op) {
       case Op.Load:
       case Op.Store:
-        // The target has taken what it can from the memory operands.
+        // What the memory operands said is on the variable by now.
         operands.length = op === Op.Load ? 1 : 2;
         return undefined;
       case Op.AccessChain:

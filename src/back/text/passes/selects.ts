@@ -14,13 +14,18 @@ import { shortCircuitOf } from "../print/inlining.js";
 /** The most arithmetic that both arms may have together. */
 const MAX_OPERATIONS = 8;
 
+const hasVaryingIndex = ({ op, operands }: Instruction): boolean =>
+  (op === Op.AccessChain || op === Op.VectorExtractDynamic || op === Ir.ExtractDynamic) &&
+  operands.some((index, i) => i > 0 && index.op !== Op.Constant);
+
 /** Infinity if running the arm when the source would not could be noticed. */
 function costOf(arm: Block): number {
   if (arm.at(-1)?.op !== Ir.Yield) return Infinity;
   let cost = 0;
   for (const instruction of arm.slice(0, -1)) {
     const { op, type, name, operands } = instruction;
-    if (name !== "") return Infinity;
+    // The condition may be what keeps an index in range.
+    if (name !== "" || hasVaryingIndex(instruction)) return Infinity;
     if (op === Ir.If) {
       cost += canSelect(instruction)
         ? 1 + costOf(instruction.blocks[0]) + costOf(instruction.blocks[1])

@@ -1,9 +1,8 @@
 // For a target whose textures and samplers are apart. It finds how each is used, and splits combined
 // samplers, in parameters too. A sampler that both filters and compares becomes two.
 import { cloneFunction } from "../../../ir/copier.js";
-import { handleType, isComparison } from "../../../ir/images.js";
+import { handleType } from "../../../ir/images.js";
 import { bodyOf, type Instruction } from "../../../ir/instruction.js";
-import type { Opcode } from "../../../ir/opcodes.js";
 import { bind, bindingOf, groupOf } from "../../../ir/resources.js";
 import { has, OpTrait } from "../../../ir/traits.js";
 import {
@@ -14,28 +13,13 @@ import {
   type Type,
   TypeKind,
 } from "../../../ir/types.js";
+import { Use, useBy } from "../../../ir/uses.js";
 import { reachedBy, rewrite, walk } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 
-export const enum Use {
-  None = 0,
-  Queried = 1 << 0,
-  Sampled = 1 << 1,
-  Compared = 1 << 2,
-  Read = 1 << 3,
-  Written = 1 << 4,
-}
-
-/** The target's type for a texture. None for an unused one that it has no type for. */
-export type TextureRule = (variable: Instruction, use: Use) => Type | undefined;
-
-function useBy(op: Opcode): Use {
-  if (has(op, OpTrait.ImageQuery)) return Use.Queried;
-  if (has(op, OpTrait.Texel)) return op === Op.ImageWrite ? Use.Written : Use.Read;
-  if (isComparison(op)) return Use.Compared;
-  return has(op, OpTrait.Image) ? Use.Sampled : Use.None;
-}
+/** The target's type for a texture. None for one that it has no type for, and that no code needs. */
+export type TextureRule = (variable: Instruction, use: Use, isNeeded: boolean) => Type | undefined;
 
 const enum Part {
   Texture,
@@ -63,23 +47,32 @@ class HandleSplitter {
 
   /** Callees come before callers. */
   findUses(fn: Instruction): void {
-    walk(bodyOf(fn), ({ op, operands }) => {
+    walk(bodyOf(fn), (instruction) => {
+      const { op, operands } = instruction;
       if (op === Op.FunctionCall) {
         operands[0].operands.forEach((parameter, i) => {
           if (isHandleName(parameter))
             this.note(operands[i + 1], this.useOf(parameter) | Use.Queried);
         });
-      } else if (useBy(op) !== Use.None) {
-        this.note(operands[0], useBy(op));
+      } else if (has(op, OpTrait.Image)) {
+        this.note(operands[0], useBy(instruction));
       }
     });
   }
 
   splitGlobal(variable: Instruction): Instruction[] {
-    const { changes } = this.context;
+    const { module, changes } = this.context;
     const { kind } = variable.type.element;
+    const origin = changes.originOf(variable);
+    const isNeeded = this.uses.has(variable);
+    for (const entry of module.entryPoints) {
+      const way = entry.uses?.wayOf(origin.source) ?? Use.None;
+      if (changes.isDeclaredUse(entry, variable)) this.note(variable, way | Use.Queried);
+    }
     const texture =
-      kind === TypeKind.Sampler ? undefined : this.textureTypeOf(variable, this.useOf(variable));
+      kind === TypeKind.Sampler
+        ? undefined
+        : this.textureTypeOf(variable, this.useOf(variable), isNeeded);
     if (kind !== TypeKind.Sampler && !texture) return [];
     // A declared sampler has its binding, used or not.
     if (kind !== TypeKind.Image && !(this.useOf(variable) & (Use.Sampled | Use.Compared))) {
@@ -88,7 +81,6 @@ class HandleSplitter {
         : variable.type.element === COMPARISON_SAMPLER;
       this.note(variable, compares ? Use.Compared : Use.Sampled);
     }
-    const origin = changes.originOf(variable);
     const parts = this.split(variable);
     if (texture) variable.type = handleTo(texture);
     if (kind === TypeKind.SampledImage) {
@@ -108,11 +100,11 @@ class HandleSplitter {
       const { op, operands } = instruction;
       if (op === Op.SampledImage || op === Op.Image) return null;
       if (op === Op.FunctionCall) instruction.operands = this.splitArguments(operands);
-      const use = useBy(op);
+      const use = useBy(instruction);
       if (use === Use.None) return undefined;
       const texture = this.partOf(operands[0], Part.Texture);
       const sampler =
-        use === Use.Sampled ? Part.Sampler : use === Use.Compared ? Part.Comparison : undefined;
+        use & Use.Sampled ? Part.Sampler : use & Use.Compared ? Part.Comparison : undefined;
       operands[0] = sampler
         ? builder.emit(Op.SampledImage, SAMPLER, [texture, this.partOf(operands[0], sampler)])
         : texture;

@@ -26,8 +26,12 @@ export interface BuiltInSlot {
   readonly type: Type | undefined;
 }
 
-/** It refuses a built-in that the target lacks. A number is the one value that an input can have. */
-export type BuiltInRule = (variable: Instruction, stage: Stage) => BuiltInSlot | number;
+/** It refuses a built-in that code needs and the target lacks. A number is the one value that an input can have. */
+export type BuiltInRule = (
+  variable: Instruction,
+  stage: Stage,
+  isNeeded: boolean,
+) => BuiltInSlot | number;
 
 /** WGSL's limit on a function's parameters. No device comes near it. */
 const MAX_SLOTS = 255;
@@ -46,9 +50,11 @@ export class Slots {
     private readonly builtInRule: BuiltInRule,
   ) {}
 
-  add(variable: Instruction): void {
+  add(variable: Instruction, isNeeded: boolean): void {
     const builtIn =
-      builtInIn(variable) === undefined ? undefined : this.builtInRule(variable, this.stage);
+      builtInIn(variable) === undefined
+        ? undefined
+        : this.builtInRule(variable, this.stage, isNeeded);
     if (typeof builtIn === "number") return void this.constants.set(variable, builtIn);
     const leaves = builtIn
       ? [this.builtInLeaf(variable, builtIn)]
@@ -67,6 +73,10 @@ export class Slots {
     );
     slot.name = name;
     slot.annotations = from.annotations;
+    this.context.changes.sourceNames.set(
+      slot,
+      this.context.changes.sourceNames.get(source) ?? source.name,
+    );
     this.list.push(slot);
     return slot;
   }

@@ -1,6 +1,6 @@
 // Rewrites the code that SPIR-V, an optimizer or another language can say and the target cannot.
 import { NOWHERE } from "../../../base/sources.js";
-import { decorate, hasDecoration } from "../../../ir/annotations.js";
+import { hasDecoration } from "../../../ir/annotations.js";
 import type { Builder } from "../../../ir/builder.js";
 import { gather, lanesOf } from "../../../ir/emit/lanes.js";
 import { keepingNames } from "../../../ir/emit/names.js";
@@ -9,20 +9,22 @@ import { Ir, type Opcode } from "../../../ir/opcodes.js";
 import { hasFeature, hasOpcode, type Pass } from "../../../ir/passes.js";
 import { Has } from "../../../ir/scan.js";
 import { Member, structOf, TypeKind, U32 } from "../../../ir/types.js";
-import { builtInIn } from "../../../ir/varyings.js";
+import { builtInIn, builtInInput } from "../../../ir/varyings.js";
 import { rewriteModule } from "../../../ir/walk.js";
 import { makeExitsSingleLevel } from "../../../lower/shared/single-level-exits.js";
 import {
   BuiltIn,
   Decoration,
+  MemoryModel,
   Op,
   Std,
-  StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 import { tidyDeclarations } from "./declarations.js";
 import { restoreEarlyReturns } from "./early-exits.js";
 import { removeFallThrough } from "./fall-through.js";
+import { qualifyByAccesses } from "./memory-qualifiers.js";
+import { keepPrecise } from "./precise.js";
 import { checkForText } from "./refusals.js";
 import { formSelects } from "./selects.js";
 import { passByValue } from "./values.js";
@@ -114,29 +116,18 @@ export function lowerToSourceForm(
 
 /** A position that is taken at each sample runs the shader for each. In text, naming the sample does. */
 function keepSampleRate({ module, scan }: TextContext): boolean {
-  let isChanged = false;
-  for (const { fn, varyings } of module.entryPoints) {
-    const inputOf = (builtIn: BuiltIn): Instruction | undefined =>
-      varyings.find((each) => builtInIn(each) === builtIn);
-    const position = inputOf(BuiltIn.FragCoord);
-    if (
-      !position ||
-      !scan.usedGlobals.includes(position) ||
-      !hasDecoration(position, Decoration.Sample)
-    )
-      continue;
-    let sample = inputOf(BuiltIn.SampleId);
-    if (!sample) {
-      sample = module.addGlobal("", U32, StorageClass.Input, position.position);
-      decorate(sample, Decoration.BuiltIn, BuiltIn.SampleId);
-      varyings.push(sample);
-    }
-    const mention = module.create(Op.Load, sample.type.element, [sample], position.position);
+  const isPerSample = (input: Instruction): boolean =>
+    builtInIn(input) === BuiltIn.FragCoord &&
+    hasDecoration(input, Decoration.Sample) &&
+    scan.usedGlobals.includes(input);
+  const entries = module.entryPoints.filter(({ varyings }) => varyings.some(isPerSample));
+  for (const entry of entries) {
+    const sample = builtInInput(module, entry, BuiltIn.SampleId, U32);
+    const mention = module.create(Op.Load, sample.type.element, [sample], entry.fn.position);
     mention.name = "current_sample";
-    bodyOf(fn).unshift(mention);
-    isChanged = true;
+    bodyOf(entry.fn).unshift(mention);
   }
-  return isChanged;
+  return entries.length > 0;
 }
 
 /** What glslang and DXC call the variables that they make for their own needs. */
@@ -145,6 +136,11 @@ const MADE_UP_NAME = /^(?:param|indexable|temp\.var\.\w+|param\.var\..*)$/;
 /** They come after expressions of specialization constants have become instructions. */
 export const sourceFormPasses = (): Pass<TextContext>[] => [
   { run: checkForText },
+  {
+    run: qualifyByAccesses,
+    when: ({ options, module }) =>
+      options.from === "spirv" || module.memoryModel === MemoryModel.Vulkan,
+  },
   { run: keepSampleRate },
   { run: restoreEarlyReturns, when: hasOpcode(Ir.Loop, Ir.Switch) },
   { run: ({ module, scan }) => makeExitsSingleLevel(module, scan), when: hasFeature(Has.FarJump) },
@@ -157,6 +153,10 @@ export const sourceFormPasses = (): Pass<TextContext>[] => [
     run: ({ module, options }) =>
       tidyDeclarations(module, options.from === "glsl" ? undefined : MADE_UP_NAME),
     when: hasFeature(Has.UninitializedLocal),
+  },
+  {
+    run: keepPrecise,
+    when: ({ target, scan }) => !target.hasPrecise && scan.features & Has.Precise,
   },
   {
     run: removeFallThrough,

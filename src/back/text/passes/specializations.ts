@@ -54,7 +54,7 @@ export function mergeSharedIds(module: Module): void {
   const owners = new Map<number, Instruction>();
   module.specializations = module.specializations.filter((constant) => {
     const id = decorationValue(constant, Decoration.SpecId);
-    if (id === undefined) return true;
+    if (id === undefined || constant.op === Op.Constant) return true;
     const owner = owners.get(id);
     if (!owner) return owners.set(id, constant);
     if (

@@ -186,7 +186,8 @@ export class FormFinder {
       return stored && { ...stored, form: { kind: StoredAs.Transposed, inner: stored.form } };
     }
     const stored = natural(type);
-    if (stored.alignment === matrixStride && stored.alignment <= alignment) return stored;
+    if (!source.atomics && stored.alignment === matrixStride && stored.alignment <= alignment)
+      return stored;
     return this.isUniform && alignment < VEC4_BYTES
       ? undefined
       : this.array(source, matrixStride, alignment);

@@ -42,7 +42,10 @@ export function splitVaryingBlocks(
   if (blocks.size === 0) return;
   const split = (variable: Instruction): Instruction[] => blocks.get(variable) ?? [variable];
   module.globals = module.globals.flatMap(split);
-  for (const entry of module.entryPoints) entry.varyings = entry.varyings.flatMap(split);
+  for (const entry of module.entryPoints) {
+    entry.varyings = entry.varyings.flatMap(split);
+    for (const [block, members] of blocks) entry.uses?.split(block, members);
+  }
 
   const rewriter = keepingNames((instruction, builder) => {
     const { op, type, operands } = instruction;

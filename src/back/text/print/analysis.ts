@@ -1,5 +1,6 @@
 // All that a printer needs to know about a module that has been lowered for its target.
 import type { Instruction } from "../../../ir/instruction.js";
+import type { EntryPoint } from "../../../ir/module.js";
 import { reachableFrom } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
@@ -18,6 +19,8 @@ export interface Analysis {
   readonly constants: readonly Instruction[];
   /** The global variables to declare, in the module's order. */
   readonly variables: readonly Instruction[];
+  /** By entry point's function: the resources that it uses, and that no printed code mentions. */
+  readonly unmentioned: ReadonlyMap<Instruction, readonly Instruction[]>;
   /** The statements of each function, callees first. */
   readonly bodies: ReadonlyMap<Instruction, Statement[]>;
 }
@@ -27,6 +30,24 @@ const isInterface = ({ op, type }: Instruction): boolean =>
   (op === Op.Variable &&
     type.storage !== StorageClass.Private &&
     type.storage !== StorageClass.Workgroup);
+
+function unmentionedBy(
+  context: TextContext,
+  entry: EntryPoint,
+  mentions: ReadonlyMap<Instruction, Set<Instruction>>,
+): Instruction[] {
+  const { module, changes } = context;
+  const printed = new Set([entry.fn]);
+  for (const each of printed) for (const named of mentions.get(each) ?? []) printed.add(named);
+  const missing = module.globals.filter(
+    (global) => !printed.has(global) && context.canDeclare(global),
+  );
+  if (missing.length === 0) return missing;
+  const { globals } = reachableFrom(module, [entry.fn]);
+  return missing.filter(
+    (resource) => globals.includes(resource) || changes.isDeclaredUse(entry, resource),
+  );
+}
 
 /** `reserved` are names that no global may have, though a local may. */
 export function analyse(context: TextContext, reserved: readonly string[] = []): Analysis {
@@ -48,6 +69,17 @@ export function analyse(context: TextContext, reserved: readonly string[] = []):
     for (const name of own.builtIns) builtIns.add(name);
     return own;
   });
+
+  const unmentioned = new Map<Instruction, Instruction[]>();
+  const byFunction = new Map(functions.map((fn, i) => [fn, mentions[i].declarations]));
+  for (const entry of module.entryPoints) {
+    const resources = unmentionedBy(context, entry, byFunction);
+    unmentioned.set(entry.fn, resources);
+    for (const resource of resources) {
+      mentioned.add(resource);
+      byFunction.get(entry.fn)?.add(resource);
+    }
+  }
 
   const variables = module.globals.filter((variable) => mentioned.has(variable));
   for (const { operands } of variables) {
@@ -72,5 +104,5 @@ export function analyse(context: TextContext, reserved: readonly string[] = []):
   functions.forEach((fn, i) => {
     names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
   });
-  return { target, usage, inlining, names, constants, variables, bodies };
+  return { target, usage, inlining, names, constants, variables, unmentioned, bodies };
 }

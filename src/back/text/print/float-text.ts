@@ -13,8 +13,9 @@ function shortestEquivalent(value: number, width: number): number {
   for (let digits = width === 16 ? 3 : 6; ; digits++) {
     const candidate = Number(value.toPrecision(digits));
     // Compilers refuse a literal above the largest float, even one that would round down to it.
-    if (roundToWidth(candidate, width) === value && Math.abs(candidate) <= largest)
-      return candidate;
+    if (roundToWidth(candidate, width) !== value || Math.abs(candidate) > largest) continue;
+    // Tint and glslang cut a half's literal toward zero, so it must not lie on that side.
+    if (width === 32 || Math.abs(candidate) >= Math.abs(value)) return candidate;
   }
 }
 

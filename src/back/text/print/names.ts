@@ -115,10 +115,10 @@ export class Names {
     return this.names[index] as string;
   }
 
-  /** Gives a name that the target prescribes, and that its rules keep from all others. */
+  /** Gives a name whatever the target's rules say of it. */
   fix(named: Instruction | Member, name: string): void {
     if (named instanceof Member) this.members.set(named, name);
-    else this.names[named.index] = name;
+    else this.globals.taken.add((this.names[named.index] = name));
   }
 
   /** Globals come before any function's locals. Minifying leaves the interface's names alone. */

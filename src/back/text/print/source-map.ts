@@ -4,9 +4,9 @@ import { NOWHERE, type Position, type Sources } from "../../../base/sources.js";
 
 export interface SourceMap {
   version: 3;
-  /** File names, as diagnostics give them. */
+  /** The names of the files, whatever `#line` calls them. */
   sources: string[];
-  /** The text of each, or null for a name that only `#line` gave. */
+  /** The text of each. */
   sourcesContent: (string | null)[];
   names: string[];
   mappings: string;
@@ -64,16 +64,17 @@ export function sourceMapOf(marked: string, sources: Sources): SourceMap {
       const [position, text] = piece.split(MARK_END);
       const location = sources.locate(Number(position));
       // Of several marks at one place, the last is the most exact.
-      if (text !== "" && location && location.line > 0) {
-        const { fileName, source } = location;
-        if (!map.sources.includes(fileName)) {
-          map.sources.push(fileName);
-          map.sourcesContent.push(fileName === source.name ? source.text : null);
+      if (text !== "" && location && !location.source.isBinary) {
+        // A map must lead into `sourcesContent`, so it does not follow `#line`.
+        const { source, physicalLine } = location;
+        if (!map.sources.includes(source.name)) {
+          map.sources.push(source.name);
+          map.sourcesContent.push(source.text);
         }
         const fields = [
           column,
-          map.sources.indexOf(fileName),
-          location.line - 1,
+          map.sources.indexOf(source.name),
+          physicalLine - 1,
           location.column - 1,
         ];
         segments.push(fields.map((field, i) => encodeNumber(field - previous[i])).join(""));

@@ -4,6 +4,7 @@ import type { Position } from "../../../base/sources.js";
 import { isTargetOf } from "../../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../../ir/instruction.js";
 import { Ir } from "../../../ir/opcodes.js";
+import { isTerminator } from "../../../ir/traits.js";
 import { isScalar, TypeKind, VOID } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TextTarget } from "../target.js";
@@ -65,8 +66,10 @@ export type Statement = Shapes & { position: Position };
 export type StatementOf<F extends Form> = Extract<Statement, { form: F }>;
 
 /** Whether it can stand in a loop's header. */
-export const isSimple = ({ form }: Statement): boolean =>
-  form === Form.Assign || form === Form.Step || form === Form.Run;
+export const isSimple = (step: Statement): boolean =>
+  step.form === Form.Run
+    ? step.instruction.op !== Op.DemoteToHelperInvocation && !isTerminator(step.instruction.op)
+    : step.form === Form.Assign || step.form === Form.Step;
 
 /** Whether a loop prints as `for (start; firstTest; step)`. */
 export const isCounted = ({ continuing, lastTest }: StatementOf<Form.Loop>): boolean =>

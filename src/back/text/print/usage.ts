@@ -41,7 +41,7 @@ export class Usage {
     return this.mentions;
   }
 
-  /** A value that the user named stays, because dropping it could change what a stage binds. */
+  /** A value that the user named stays. */
   isDead(instruction: Instruction): boolean {
     const { op, index, name, type } = instruction;
     if (this.counts[index] > 0 || type === VOID) return false;

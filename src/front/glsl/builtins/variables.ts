@@ -15,6 +15,7 @@ import {
   vectorOf,
   withoutArrays,
 } from "../../../ir/types.js";
+import { DEPTH_RANGE } from "../../../ir/varyings.js";
 import {
   BuiltIn,
   Capability,
@@ -25,7 +26,7 @@ import {
 } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, Precision, Role, Variable } from "../../shared/tree.js";
 import { varyingAccess } from "../interface/varyings.js";
-import { BEFORE_MODERN, WORKGROUP_STAGES } from "../language/features.js";
+import { BEFORE_MODERN, SEVERAL_DRAW_BUFFERS, WORKGROUP_STAGES } from "../language/features.js";
 import { allOf, type Availability, type Language } from "../language/language.js";
 import { typeInSignature, typeNamed } from "../language/type-names.js";
 import { type Binding, expandingBinding, variableBinding } from "../syntax/binding.js";
@@ -119,7 +120,7 @@ function colourOutput(type: string): Candidate {
     if (unit.builtIns.has("gl_FragColor") || unit.builtIns.has("gl_FragData")) {
       fail("bad-output", "a shader cannot use both gl_FragColor and gl_FragData", position);
     }
-    const isSingle = type.endsWith("[]") && !unit.language.allows("110 EXT_draw_buffers");
+    const isSingle = type.endsWith("[]") && !unit.language.allows(SEVERAL_DRAW_BUFFERS);
     const variable = addVariable(
       unit,
       name,
@@ -133,11 +134,23 @@ function colourOutput(type: string): Candidate {
   return { availability: `fragment & gl 110..410 & ${BEFORE_MODERN}`, declare };
 }
 
-/** OpenGL's state, which the application now has to supply. */
-const depthRange: Candidate["declare"] = (unit, position, text) => {
+/** OpenGL's state becomes two specialization constants, whose defaults are OpenGL's. */
+const depthRange: Candidate["declare"] = ({ module, tree }, position) => {
   const members = ["near", "far", "diff"].map((name) => new Member(name, F32, position));
   const type = structOf("gl_DepthRangeParameters", members);
-  return unit.looseUniforms.declare({ text, position }, type, Precision.High);
+  const ends = DEPTH_RANGE.map(({ name, id, value }) => {
+    const constant = Object.assign(module.create(Op.SpecConstant, F32, [], position), {
+      name,
+      value,
+    });
+    decorate(constant, Decoration.SpecId, id);
+    module.specializations.push(constant);
+    return constant;
+  });
+  return expandingBinding(() => {
+    const [near, far] = ends.map((end) => tree.specialized(end));
+    return tree.construct(type, [near, far, tree.operation(Op.FSub, F32, [far, near])]);
+  }, position);
 };
 
 const workgroupSize: Candidate["declare"] = ({ tree, stageLayout }, position) =>

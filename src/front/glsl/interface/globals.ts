@@ -1,6 +1,7 @@
 // Global variables that have a storage qualifier, other than blocks.
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
+import type { Value } from "../../../ir/instruction.js";
 import { isHandle, withoutArrays } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
@@ -114,7 +115,7 @@ function declareExchange(unit: Unit, declarator: Declarator, storage: StorageCla
 }
 
 function declareLooseData(unit: Unit, declarator: Declarator): Binding {
-  const { cursor, language, diagnostics } = unit;
+  const { cursor, language, module } = unit;
   const { qualifiers, name } = declarator;
   if (language.dialect === "vulkan") {
     fail(
@@ -126,17 +127,23 @@ function declareLooseData(unit: Unit, declarator: Declarator): Binding {
       },
     );
   }
-  let { type } = declarator;
-  if (!language.isEs && cursor.accept(Token.Equal)) {
-    type = parseInitializer(unit, type).type;
-    const message = `'${name.text}' lives in a buffer, so the application must write this value`;
-    diagnostics.warning("ignored-initializer", message, name.position);
-  }
+  const given =
+    !language.isEs && cursor.accept(Token.Equal)
+      ? parseInitializer(unit, declarator.type)
+      : undefined;
+  if (given && given.value === undefined)
+    fail("bad-initializer", "a uniform's initializer must be a constant", name.position);
+  const { type } = given ?? declarator;
   requireValueType(type, name);
   requireSizes(type, name);
   qualifiers.allowOnly("a uniform", Mark.Precise);
   const precision = precisionOf(unit, qualifiers.precision, type, name.position);
-  return unit.looseUniforms.declare(name, type, precision);
+  return unit.looseUniforms.declare(
+    name,
+    type,
+    precision,
+    given && module.constant(type, given.value as Value),
+  );
 }
 
 function declareMixedUniform(unit: Unit, declarator: Declarator): Binding {

@@ -1,7 +1,8 @@
 // Uniforms outside any block, which become the members of one.
 import { fail } from "../../../base/diagnostics.js";
 import { NOWHERE } from "../../../base/sources.js";
-import { decorate } from "../../../ir/annotations.js";
+import { decorate, findAnnotation, Note } from "../../../ir/annotations.js";
+import type { Instruction } from "../../../ir/instruction.js";
 import { STD140 } from "../../../ir/layout.js";
 import { haveSameShape, Member, structOf, type Type } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
@@ -27,7 +28,12 @@ export class LooseUniforms {
     private readonly program: ProgramUniforms,
   ) {}
 
-  declare({ text, position }: Omit<Name, "word">, type: Type, precision: Precision): Binding {
+  declare(
+    { text, position }: Omit<Name, "word">,
+    type: Type,
+    precision: Precision,
+    initializer?: Instruction,
+  ): Binding {
     const member = new Member(text, type, position);
     decoratePrecision(member, precision);
     const slot = this.program.get(text) ?? { index: this.program.size, member };
@@ -38,6 +44,8 @@ export class LooseUniforms {
         notes: [{ message: note, position: slot.member.position }],
       });
     }
+    // One stage may give the value for all.
+    if (initializer) decorate(slot.member, Note.Initializer, initializer);
     this.program.set(text, slot);
     this.members[slot.index] = member;
     return memberBinding((this.block ??= this.createBlock(position)), slot.index, position);
@@ -47,7 +55,11 @@ export class LooseUniforms {
   finish(): void {
     const { block, unit } = this;
     if (!block) return;
-    for (const { index, member } of this.program.values()) this.members[index] ??= member;
+    for (const { index, member } of this.program.values()) {
+      const initializer = findAnnotation(member, Note.Initializer)?.operands[0];
+      this.members[index] ??= member;
+      if (initializer) decorate(this.members[index], Note.Initializer, initializer as Instruction);
+    }
     unit.layouts.store(block, { rules: STD140, rowMajor: false });
     unit.globals.unshift(block);
   }

@@ -34,3 +34,5 @@ export const RAY_STAGES = "ray-generation intersection any-hit closest-hit miss 
 export const DERIVATIVE_GROUPS = "derivative_group";
 /** Where neighbouring invocations give derivatives. */
 export const DERIVATIVES = `fragment ${DERIVATIVE_GROUPS}`;
+
+export const SEVERAL_DRAW_BUFFERS = "110 EXT_draw_buffers";

@@ -151,6 +151,7 @@ export class UserFunction {
   mustUse = false;
   stage: ShaderStage | undefined = undefined;
   workgroupSize: Instruction[] | undefined = undefined;
+  subgroupSize: Instruction | undefined = undefined;
   parameterIo: (Io | undefined)[] = [];
   resultIo: Io | undefined = undefined;
   readonly calls: CallSite[] = [];

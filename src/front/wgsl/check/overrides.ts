@@ -123,9 +123,13 @@ export function checkOverride(cx: Checker, binding: Binding, syntax: ValueDeclar
   if (constant && !initializer) constant.flags |= Flag.NoDefault;
   if (id === undefined) return;
   if (constant) return decorate(constant, Decoration.SpecId, id);
-  const message = `'${name}' follows the overrides in its initializer, and is no specialization constant of its own`;
-  const hint = "to give it another value, use the option 'specializations'";
-  cx.diagnostics.warning("dependent-override", message, position, { hint });
+  const difference = `SPIR-V cannot compute the default of '${name}', so it follows its initializer and ignores the id ${id}`;
+  cx.diagnostics.inexact(
+    "dependent-override",
+    difference,
+    position,
+    "give it a value with the option specializations",
+  );
 }
 
 /** A positive size that may depend on overrides. `what` is as in "an array's size". */

@@ -78,16 +78,13 @@ function checkWorkgroupSize(cx: Checker, { args, position }: Attribute): Instruc
   });
 }
 
-/** The host sets a pipeline's subgroup size, so the attribute is only checked. */
-function checkSubgroupSize(cx: Checker, { args, position }: Attribute): void {
+function checkSubgroupSize(cx: Checker, { args, position }: Attribute): Instruction {
   cx.needExtension("subgroup_size_control", "'@subgroup_size'", position);
   const size = checkSize(cx, args[0], "a subgroup's size");
   if (typeof size === "number" && !isPowerOfTwo(size)) {
     fail("invalid-attribute", `'@subgroup_size' must be a power of two, not ${size}`, position);
   }
-  const message = "the output does not keep '@subgroup_size'";
-  const hint = "ask for this size when the pipeline is made";
-  cx.diagnostics.warning("dropped-attribute", message, position, { hint });
+  return typeof size === "number" ? cx.module.uint(size) : size;
 }
 
 const isStage = (name: string): name is ShaderStage =>
@@ -109,7 +106,7 @@ function checkFunctionAttributes(cx: Checker, fn: UserFunction): void {
     } else if (name === "workgroup_size" || name === "subgroup_size") {
       if (fn.stage !== "compute")
         fail("invalid-attribute", `'@${name}' is only for '@compute' functions`, position);
-      if (name === "subgroup_size") checkSubgroupSize(cx, attribute);
+      if (name === "subgroup_size") fn.subgroupSize = checkSubgroupSize(cx, attribute);
       else fn.workgroupSize = checkWorkgroupSize(cx, attribute);
     }
   }

@@ -1,15 +1,45 @@
 // What an entry point uses, and how. As in Vulkan and WebGPU, a use is static: any mention in a
-// function that the entry point can call.
-import { isComparison } from "../ir/images.js";
-import { bodyOf, type Instruction, numberOf } from "../ir/instruction.js";
-import type { EntryPoint, Module } from "../ir/module.js";
-import { Ir } from "../ir/opcodes.js";
-import { isAccessChain } from "../ir/pointers.js";
-import { isSpecialization } from "../ir/traits.js";
-import { isHandle, type Type, TypeKind, withoutArrays } from "../ir/types.js";
-import { reachableFrom, walk } from "../ir/walk.js";
+// function that the entry point can call. A host builds its layouts on that, so `declareUses` notes
+// it before any pass can remove a mention.
 import { Op } from "../spirv/grammar/enums.generated.js";
-import type { Changes } from "./changes.js";
+import { decodeImageOptions, isComparison, isWholeNumber } from "./images.js";
+import { bodyOf, type Instruction, numberOf } from "./instruction.js";
+import type { EntryPoint, Module } from "./module.js";
+import { Ir } from "./opcodes.js";
+import { fixedIndex, isAccessChain } from "./pointers.js";
+import { isResource } from "./resources.js";
+import { has, isSpecialization, OpTrait } from "./traits.js";
+import { isHandle, type Type, TypeKind, withoutArrays } from "./types.js";
+import { reachableFrom, walk } from "./walk.js";
+
+export const enum Use {
+  None = 0,
+  Queried = 1 << 0,
+  Sampled = 1 << 1,
+  Compared = 1 << 2,
+  Read = 1 << 3,
+  Written = 1 << 4,
+  /** With more than one channel. */
+  WrittenWide = 1 << 5,
+  /** In a way that a depth texture of WGSL's cannot be. */
+  SampledFreely = 1 << 6,
+}
+
+export function useBy(instruction: Instruction): Use {
+  const { op, operands } = instruction;
+  if (!has(op, OpTrait.Image)) return Use.None;
+  if (has(op, OpTrait.ImageQuery)) return Use.Queried;
+  if (op === Op.ImageWrite) return Use.Written | (operands[2].type.count > 1 ? Use.WrittenWide : 0);
+  if (has(op, OpTrait.Texel)) return Use.Read;
+  if (isComparison(op)) return Use.Compared;
+  const { bias, gradientX, lod } = decodeImageOptions(instruction);
+  const isFree =
+    bias ||
+    gradientX ||
+    (lod && !isWholeNumber(lod)) ||
+    (has(op, OpTrait.Gathers) && operands[2].value !== 0);
+  return Use.Sampled | (isFree ? Use.SampledFreely : 0);
+}
 
 /** Stands for every member, where the index of one could stand. */
 const WHOLE = -1;
@@ -32,46 +62,77 @@ function selectedMember(user: Instruction, variable: Instruction): number {
   return type.kind === TypeKind.Struct && user.operands[at] ? numberOf(user.operands[at]) : WHOLE;
 }
 
-export class Usage {
-  /** The textures and samplers that take part in a depth comparison. */
-  readonly compared = new Set<Instruction>();
+function selectedElements(user: Instruction, array: Instruction): string {
+  let path = "";
+  let type = array.type.element;
+  for (const index of isAccessChain(user) ? user.operands.slice(1) : []) {
+    if (type.kind !== TypeKind.Array || fixedIndex(index, type.count) === undefined) break;
+    path += `${numberOf(index) || 0} `;
+    type = type.element;
+  }
+  return path;
+}
+
+export class Uses {
+  /** How each texture and sampler is used. */
+  private readonly ways = new Map<Instruction, Use>();
   /** For each texture, the samplers that it is used with. */
   readonly samplers = new Map<Instruction, Set<Instruction>>();
 
   private readonly members = new Map<Instruction, Set<number>>();
+  /** For each array of resources: the constant indices that its uses start with. */
+  private readonly elements = new Map<Instruction, Set<string>>();
   private readonly specializations = new Set<Instruction>();
   private readonly seenTypes = new Set<Type>();
   /** The handles that go into each parameter, local variable, function result or `If`. */
   private readonly inflows = new Map<Instruction, Set<Instruction>>();
   private readonly globals: Set<Instruction>;
 
-  /** The entry point's name in the output. */
-  readonly name: string;
-
   constructor(
     module: Module,
     readonly entry: EntryPoint,
-    changes: Changes | undefined,
   ) {
-    this.name = changes?.outputNames.get(entry.fn) ?? entry.name;
     this.globals = new Set(module.globals);
     const imageUses: Instruction[] = [];
     for (const size of entry.workgroupSize ?? []) this.noteConstant(size);
     for (const fn of reachableFrom(module, [entry.fn]).functions) {
       walk(bodyOf(fn), (instruction) => {
-        if (changes?.liveness?.isDead(instruction)) return;
         const { op } = instruction;
         this.note(instruction, fn);
-        if (op === Op.SampledImage || op === Ir.Intrinsic || isComparison(op))
+        if (op === Op.SampledImage || op === Ir.Intrinsic || has(op, OpTrait.Image))
           imageUses.push(instruction);
       });
     }
     for (const use of imageUses) this.noteImageUse(use);
   }
 
+  wayOf(handle: Instruction): Use {
+    return this.ways.get(handle) ?? Use.None;
+  }
+
   /** Of a global variable or a specialization constant. */
   uses(thing: Instruction): boolean {
     return this.members.has(thing) || this.specializations.has(thing);
+  }
+
+  usesElement(array: Instruction, indices: readonly number[]): boolean {
+    const path = indices.map((index) => `${index} `).join("");
+    return (
+      this.uses(array) &&
+      [...(this.elements.get(array) ?? [""])].some((start) => path.startsWith(start))
+    );
+  }
+
+  /** For a block whose members have become these variables. */
+  split(block: Instruction, variables: readonly Instruction[]): void {
+    variables.forEach(
+      (variable, i) => this.usesMember(block, i) && addTo(this.members, variable, WHOLE),
+    );
+  }
+
+  /** For a global that the user lets go. */
+  forget(variable: Instruction): void {
+    this.members.delete(variable);
   }
 
   usesMember(variable: Instruction, index: number): boolean {
@@ -88,6 +149,8 @@ export class Usage {
         continue;
       }
       addTo(this.members, operand, selectedMember(instruction, operand));
+      if (operand.type.element.kind === TypeKind.Array && isResource(operand))
+        addTo(this.elements, operand, selectedElements(instruction, operand));
       this.noteType(operand.type.element);
       for (const initializer of operand.operands) this.noteConstant(initializer);
     }
@@ -122,13 +185,10 @@ export class Usage {
     if (holdsHandle(value.type)) addTo(this.inflows, into, value);
   }
 
-  private noteImageUse({ op, operands }: Instruction): void {
-    const [image, sampler] = operands.filter(({ type }) => holdsHandle(type));
+  private noteImageUse(use: Instruction): void {
+    const [image, sampler] = use.operands.filter(({ type }) => holdsHandle(type));
     const sources = image ? this.sourcesOf(image) : [];
-    if (isComparison(op)) {
-      for (const source of sources) this.compared.add(source);
-      return;
-    }
+    for (const source of sources) this.ways.set(source, this.wayOf(source) | useBy(use));
     for (const partner of sampler ? this.sourcesOf(sampler) : []) {
       for (const texture of sources) addTo(this.samplers, texture, partner);
     }
@@ -145,4 +205,8 @@ export class Usage {
     }
     return [...reached].filter((value) => this.globals.has(value));
   }
+}
+
+export function declareUses(module: Module): void {
+  for (const entry of module.entryPoints) entry.uses ??= new Uses(module, entry);
 }

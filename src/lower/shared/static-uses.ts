@@ -1,5 +1,5 @@
-// In WebGPU, to name a resource is to use it, and a pipeline's default layout follows from that. So
-// one that is named without leaving an instruction, as in `_ = &buffer`, is given one.
+// To name a resource is to use it, and a pipeline's layout may follow from that. So one whose mention
+// left no instruction, as in `_ = &buffer`, or whose instructions were optimized away, is given one.
 import { Builder } from "../../ir/builder.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
