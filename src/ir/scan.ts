@@ -8,6 +8,7 @@ import { isLocalPointer } from "./pointers.js";
 import { isSpecialization, OpTrait, traitsOf } from "./traits.js";
 import {
   BOOL,
+  isAggregate,
   isComposite,
   isHandle,
   isNarrow,
@@ -35,6 +36,8 @@ export const enum Has {
   Shorthand = 1 << 8,
   /** A `Select` between composites by one condition. */
   WholeSelect = 1 << 9,
+  /** A constant array or struct. */
+  AggregateConstant = 1 << 10,
 }
 
 function featuresOf({ op, type, operands, annotations }: Instruction): Has {
@@ -97,6 +100,9 @@ export class Scan {
     // By opcode, and after those by the index of a variable or a function.
     const isSeen = bytePool.borrowZeroed(OPCODE_LIMIT + module.instructionCount);
     if (module.specializations.length > 0) this.features = Has.Specialization;
+    for (const { operands } of module.globals)
+      if (operands.length > 0 && isAggregate(operands[0].type))
+        this.features |= Has.AggregateConstant;
     for (const fn of module.functions) {
       let features = this.block(bodyOf(fn), isSeen, undefined, undefined);
       if (fn.operands.some(isReference)) features |= Has.ReferenceParameter;
@@ -133,6 +139,8 @@ export class Scan {
         const source = operands[i].op;
         if (source === Op.Variable || source === Op.Function)
           isSeen[OPCODE_LIMIT + operands[i].index] = 1;
+        else if (source === Op.Constant)
+          features |= isAggregate(operands[i].type) ? Has.AggregateConstant : 0;
         else if (isSpecialization(source)) features |= Has.Specialization;
       }
       if (instruction.flags & Flag.Precise) features |= Has.Precise;

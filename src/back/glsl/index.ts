@@ -22,6 +22,7 @@ import { fitAtomicSigns } from "../text/passes/atomic-signs.js";
 import { discardPasses } from "../text/passes/discard.js";
 import { endWithReturns } from "../text/passes/function-ends.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
+import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { simplify } from "../text/passes/simplify.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
 import { analyse } from "../text/print/analysis.js";
@@ -115,6 +116,7 @@ const passes = lazy((): Pass<GlslContext>[] => [
   rewriting(hidingBadIndices),
   rewriting(() => nameConstantAddress),
   { run: copySpecializedArrays, when: ({ kept }) => kept.length > 0 },
+  { run: declareSharedConstants, when: hasFeature(Has.AggregateConstant) },
   { run: settleNames },
 ]);
 

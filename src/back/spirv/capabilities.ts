@@ -32,24 +32,15 @@ const DIM_CAPABILITIES: Partial<Record<Dim, readonly Capability[]>> = {
   [Dim.SubpassData]: [Capability.InputAttachment, Capability.InputAttachment],
 };
 
-/** For indexing an array of descriptors: by a uniform value, then by any value. */
+/**
+ * For indexing an array of descriptors: by a uniform value, then by any value. No other compiler
+ * declares those of Vulkan 1.0, so hosts do not enable their features.
+ */
 const INDEXING = {
-  uniformBuffer: [
-    Capability.UniformBufferArrayDynamicIndexing,
-    Capability.UniformBufferArrayNonUniformIndexing,
-  ],
-  storageBuffer: [
-    Capability.StorageBufferArrayDynamicIndexing,
-    Capability.StorageBufferArrayNonUniformIndexing,
-  ],
-  sampledImage: [
-    Capability.SampledImageArrayDynamicIndexing,
-    Capability.SampledImageArrayNonUniformIndexing,
-  ],
-  storageImage: [
-    Capability.StorageImageArrayDynamicIndexing,
-    Capability.StorageImageArrayNonUniformIndexing,
-  ],
+  uniformBuffer: [undefined, Capability.UniformBufferArrayNonUniformIndexing],
+  storageBuffer: [undefined, Capability.StorageBufferArrayNonUniformIndexing],
+  sampledImage: [undefined, Capability.SampledImageArrayNonUniformIndexing],
+  storageImage: [undefined, Capability.StorageImageArrayNonUniformIndexing],
   uniformTexels: [
     Capability.UniformTexelBufferArrayDynamicIndexing,
     Capability.UniformTexelBufferArrayNonUniformIndexing,
@@ -132,7 +123,7 @@ export function requireBuiltIn(needs: Requirements, builtIn: BuiltIn, stages: St
   needs.enumerant(OperandKind.BuiltIn, builtIn);
 }
 
-function indexingOf({ storage, element }: Type): readonly Capability[] | undefined {
+function indexingOf({ storage, element }: Type): readonly (Capability | undefined)[] | undefined {
   if (storage === StorageClass.Uniform) return INDEXING.uniformBuffer;
   if (storage === StorageClass.StorageBuffer) return INDEXING.storageBuffer;
   if (storage !== StorageClass.UniformConstant) return undefined;
@@ -154,7 +145,8 @@ function requireAccess(needs: Requirements, { operands }: Instruction, stages: S
     if (isOptionalMember(builtIn)) requireBuiltIn(needs, builtIn as BuiltIn, stages);
   } else if (type.element.kind === TypeKind.Array && !type.element.stride && operands[1]) {
     const indexing = operands[1].value === undefined && indexingOf(type);
-    if (indexing) needs.capability(indexing[operands[1].flags & Flag.NonUniform ? 1 : 0]);
+    const capability = indexing && indexing[operands[1].flags & Flag.NonUniform ? 1 : 0];
+    if (capability) needs.capability(capability);
   }
 }
 

@@ -15,6 +15,7 @@ import { discardPasses } from "../text/passes/discard.js";
 import { refuseAll } from "../text/passes/instructions.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { separateSamplers } from "../text/passes/separate-samplers.js";
+import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
 import { analyse } from "../text/print/analysis.js";
 import { lowerBarriers } from "./barriers.js";
@@ -83,6 +84,7 @@ const passes = lazy((): Pass<WgslContext>[] => [
   { run: satisfyUniformity, when: mayDiverge },
   { run: findWrappers },
 
+  { run: declareSharedConstants, when: hasFeature(Has.AggregateConstant) },
   { run: keepOverrides },
 ]);
 

@@ -99,7 +99,8 @@ export function analyse(context: TextContext, reserved: readonly string[] = []):
   for (const declared of [...constants, ...variables, ...module.functions]) {
     names.nameGlobal(declared, false);
   }
-  // Any function may spell an array's type, and with it the constant that gives its size.
+  // Any function may spell a constant that has a shared part, or a type that has a named size.
+  for (const declared of kept) if (declared.op === Op.Constant) names.keepVisible(declared);
   for (const { countValue } of module.arrayTypes()) if (countValue) names.keepVisible(countValue);
   functions.forEach((fn, i) => {
     names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
