@@ -16,6 +16,8 @@ import { makeOnce, moveContinuingIntoBody, openOnce } from "./shared/once.js";
 
 /** The most instructions that inlining may add to a module. */
 const INLINING_BUDGET = 200_000;
+/** A larger function is not copied: the call costs next to nothing, and copies of copies multiply. */
+const MAX_COPIED_SIZE = 4_000;
 /** A function stays one if the constructs and inlined calls in it nest deeper than this. */
 const MAX_INLINED_DEPTH = 64;
 /** What a call costs, and each of its arguments, in instructions of code not yet optimized. */
@@ -105,6 +107,7 @@ class Inliner {
       callees.set(fn, callee);
       const growth = (callee.calls - 1) * callee.size;
       if (callee.calls === 0 || growth > budget || callee.depth > MAX_INLINED_DEPTH) continue;
+      if (callee.calls > 1 && callee.size > MAX_COPIED_SIZE) continue;
       if (hasDecoration(fn, Decoration.LinkageAttributes) || !policy(callee)) continue;
       budget -= growth;
       callee.isInlined = true;

@@ -75,13 +75,6 @@ function badOperand(instruction: Instruction): number {
   }
 }
 
-function isFiniteConstant({ finite }: WgslContext, constant: Instruction): boolean {
-  const { type, value } = constant;
-  if (isBasic(type)) return isFiniteValue(value);
-  if (!finite.has(constant) && isFiniteValue(value)) finite.add(constant);
-  return finite.has(constant);
-}
-
 const FLOAT_FROM_BITS: Helper = {
   name: "float_from",
   parameters: ["bits"],
@@ -93,15 +86,19 @@ function computeNonFinite(
   context: WgslContext,
   builder: Builder,
   constant: Instruction,
+  known = new Map<Instruction, Instruction>(),
 ): Instruction {
   const { module } = builder;
   const { type, value, operands } = constant;
-  if (isFiniteConstant(context, constant)) return constant;
-  if (isComposite(type))
+  if (isFiniteValue(value)) return constant;
+  if (isComposite(type)) {
+    for (const part of operands)
+      if (!known.has(part)) known.set(part, computeNonFinite(context, builder, part, known));
     return builder.construct(
       type,
-      operands.map((part) => computeNonFinite(context, builder, part)),
+      operands.map((part) => known.get(part) as Instruction),
     );
+  }
   const float = callHelper(context, builder, FLOAT_FROM_BITS, F32, [
     module.uint(float32Bits(value as number)),
   ]);
@@ -119,8 +116,7 @@ function guardConstants(
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
     if (operand.op === Op.Constant) {
-      if (!isFiniteConstant(context, operand))
-        operands[i] = computeNonFinite(context, builder, operand);
+      if (!isFiniteValue(operand.value)) operands[i] = computeNonFinite(context, builder, operand);
     } else if (
       (operand.op === Op.Undef || operand.op === Op.ConstantNull) &&
       isBasic(operand.type) &&

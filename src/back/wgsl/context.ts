@@ -37,8 +37,6 @@ export class WgslContext extends TextContext<WgslOptions> {
   readonly silenced = new Set<"derivative_uniformity" | "subgroup_uniformity">();
   /** The buffers that are declared as the only member of their struct. */
   readonly unwrapped = new Set<Instruction>();
-  /** The constant arrays and structs that were found to hold no infinity or NaN. */
-  readonly finite = new Set<Instruction>();
   /** Whether a declaration that the host may name has this name in the source. */
   wantsName(word: string): boolean {
     return this.hostNamed().some(({ name }) => name === word);

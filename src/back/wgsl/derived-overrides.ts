@@ -2,7 +2,7 @@
 import { Builder } from "../../ir/builder.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import { Effect } from "../../ir/traits.js";
-import { VOID } from "../../ir/types.js";
+import { isScalar, VOID } from "../../ir/types.js";
 import { rewrite } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { effectOfInstruction } from "../text/intrinsics.js";
@@ -19,7 +19,6 @@ function initializerOf(context: WgslContext, expression: Instruction): Instructi
   builder.position = expression.position;
   const leaves: Instruction[] = [];
   const compute = (value: Instruction): Instruction => {
-    if (value.name !== "" && context.options.from === "wgsl") deriveOverride(context, value);
     if (isSpecializedExpression(value)) return computeSpecialized(builder, value, compute);
     if (isDeclaredOutside(value)) leaves.push(value);
     return value;
@@ -37,20 +36,36 @@ function initializerOf(context: WgslContext, expression: Instruction): Instructi
 }
 
 /** Its first operand becomes its initializer, and the others are the declarations that this names. */
-function deriveOverride(context: WgslContext, expression: Instruction): void {
-  const operands = expression.op === Op.SpecConstantOp && initializerOf(context, expression);
-  if (!operands) return;
+function declareOverride(context: WgslContext, expression: Instruction): boolean {
+  const operands = initializerOf(context, expression);
+  if (!operands) return false;
   expression.op = Op.SpecConstant;
   expression.operands = operands;
   context.kept.push(expression, ...operands.slice(1));
+  return true;
+}
+
+/** How often an expression names each of its parts, which come before what they are a part of. */
+function partsOf(expression: Instruction, uses = new Map<Instruction, number>()): typeof uses {
+  const count = uses.get(expression) ?? 0;
+  if (count === 0 && isSpecializedExpression(expression))
+    for (const operand of expression.operands) partsOf(operand, uses);
+  return uses.set(expression, count + 1);
+}
+
+/** A part that is named twice becomes an override too, or it would be written twice. */
+function deriveOverride(context: WgslContext, expression: Instruction): void {
+  const keepsNames = context.options.from === "wgsl";
+  for (const [part, uses] of partsOf(expression)) {
+    const isDeclared = part === expression || uses > 1 || (keepsNames && part.name !== "");
+    if (part.op !== Op.SpecConstantOp || !isDeclared || !isScalar(part.type)) continue;
+    if (!declareOverride(context, part)) return;
+  }
 }
 
 /** Whether any part of an expression can still be specialized. */
-function isOpen(expression: Instruction): boolean {
-  const parts = new Set([expression]);
-  for (const { operands } of parts) for (const operand of operands) parts.add(operand);
-  return [...parts].some(({ op }) => op === Op.SpecConstant);
-}
+const isOpen = (expression: Instruction): boolean =>
+  [...partsOf(expression).keys()].some(({ op }) => op === Op.SpecConstant);
 
 /** For the sizes that depend on overrides, and for the overrides of WGSL input that do. */
 export function deriveOverrides(context: WgslContext): void {

@@ -6,10 +6,15 @@ import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.j
 import { moveInitializers } from "../text/passes/initializers.js";
 import type { WgslContext } from "./context.js";
 
-export const isFiniteValue = (value: Value | undefined): boolean =>
-  typeof value === "object"
-    ? value.every(isFiniteValue)
-    : typeof value !== "number" || Number.isFinite(value);
+/** A table is asked about at each use, and can be a part of another many times. */
+const finiteTables = new WeakSet<object>();
+
+export function isFiniteValue(value: Value | undefined): boolean {
+  if (typeof value !== "object") return typeof value !== "number" || Number.isFinite(value);
+  if (value.length <= 4 && typeof value[0] !== "object") return value.every(isFiniteValue);
+  if (!finiteTables.has(value) && value.every(isFiniteValue)) finiteTables.add(value);
+  return finiteTables.has(value);
+}
 
 function needsStore({ type, operands }: Instruction): boolean {
   const [{ op, value }] = operands;

@@ -7,11 +7,13 @@ import { repeat } from "./control.js";
 import { gather, lanesOf } from "./lanes.js";
 import { extractPath } from "./paths.js";
 
-/** A longer array is copied in a loop. */
+/** An array that is longer, or has more levels in it, is copied in a loop. */
 const MAX_UNROLLED = 8;
+const MAX_UNROLLED_DEPTH = 3;
 
-const needsLoop = ({ kind, count, countValue }: Type): boolean =>
-  kind === TypeKind.Array && (count > MAX_UNROLLED || countValue?.op === Op.SpecConstant);
+const needsLoop = ({ kind, count, countValue, depth }: Type): boolean =>
+  kind === TypeKind.Array &&
+  (count > MAX_UNROLLED || depth > MAX_UNROLLED_DEPTH || countValue?.op === Op.SpecConstant);
 
 /** For a target that cannot assign to several components at once. */
 export function lowerSwizzleStore(builder: Builder, { operands }: Instruction): null {

@@ -1,5 +1,6 @@
 // Refuses what SPIR-V allows and no text can say.
-import { unsupported } from "../../../base/diagnostics.js";
+import { fail, unsupported } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import type { Opcode } from "../../../ir/opcodes.js";
@@ -23,13 +24,37 @@ const PLACES: readonly Opcode[] = [
   Op.ImageTexelPointer,
 ];
 const MAX_BUFFER_BYTES = 2 ** 32 - 1;
+/** Copying between layouts takes a statement for each member, and nesting multiplies them. */
+const MAX_MEMBERS = 65_536;
+const LAID_OUT_STORAGE = [
+  StorageClass.Uniform,
+  StorageClass.PushConstant,
+  StorageClass.StorageBuffer,
+];
 const SIZED_STORAGE = [StorageClass.Uniform, StorageClass.PushConstant];
 const GATHERS: readonly Opcode[] = [Op.ImageGather, Op.ImageSparseGather];
 
 const isLogicalPointer = ({ kind, storage }: Type): boolean =>
   kind === TypeKind.Pointer && storage !== StorageClass.PhysicalStorageBuffer;
 
+/** With those of the structs in it. An array counts as one element. */
+function countMembers(type: Type, known: Map<Type, number>): number {
+  const struct = withoutArrays(type);
+  let count = known.get(struct) ?? 0;
+  if (count > 0 || struct.kind !== TypeKind.Struct) return count;
+  for (const member of struct.members) count += 1 + countMembers(member.type, known);
+  known.set(struct, count);
+  return count;
+}
+
+function checkMembers(type: Type, position: Position): void {
+  if (type.depth <= 2 || countMembers(type, new Map()) <= MAX_MEMBERS) return;
+  const message = `this struct has more than ${MAX_MEMBERS} members, with those of the structs in it`;
+  fail("limit-exceeded", message, position);
+}
+
 function checkInstruction({ op, type, operands, position }: Instruction): void {
+  if (op === Op.CopyLogical) checkMembers(type, position);
   if (isLogicalPointer(type) && (!PLACES.includes(op) || isLogicalPointer(type.element)))
     unsupported("text has no variable pointers, which are chosen, stored or returned", position);
   if (GATHERS.includes(op) && numberOf(operands[2]) >>> 0 > 3)
@@ -39,6 +64,7 @@ function checkInstruction({ op, type, operands, position }: Instruction): void {
 function checkGlobals(module: Module, used: readonly Instruction[]): void {
   for (const { type, position } of used) {
     const contents = withoutArrays(type.element);
+    if (LAID_OUT_STORAGE.includes(type.storage)) checkMembers(contents, position);
     if (contents.kind === TypeKind.Struct && type.storage === StorageClass.UniformConstant)
       unsupported("text has no struct among its textures and samplers", position);
     if (SIZED_STORAGE.includes(type.storage) && containsType(contents, isRuntimeArray))
@@ -57,7 +83,7 @@ function checkGlobals(module: Module, used: readonly Instruction[]): void {
 export function checkForText({ module, scan }: TextContext): false {
   checkGlobals(module, scan.usedGlobals);
   // A pointer can be a value only under a capability.
-  if (module.capabilities.size > 0 || scan.traits & OpTrait.Gathers)
+  if (module.capabilities.size > 0 || scan.traits & OpTrait.Gathers || scan.finds(Op.CopyLogical))
     walkModule(module, checkInstruction);
   return false;
 }
