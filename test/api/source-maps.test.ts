@@ -35,3 +35,11 @@ test("a browser's messages are mapped back", () => {
   const [{ file, line, column }] = mapCompilationInfo({ messages }, sourceMap);
   assert.deepEqual([file, line, column], ["wave.glsl", 3, 10]);
 });
+
+test("a #line does not move a source map out of its text", () => {
+  const source =
+    "#version 450\nlayout(location = 0) out float c;\n#line 900\nvoid main() { c = sin(c); }";
+  const { sourceMap } = compile(source, { ...OPTIONS, to: "wgsl" });
+  const lines = decode(sourceMap.mappings).flatMap((row) => row.map(([, , line]) => line));
+  assert.equal(Math.max(...lines), 3);
+});

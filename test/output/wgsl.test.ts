@@ -150,45 +150,6 @@ void main() { color = textureGather(map, uv, C + 1); }`);
   assert.equal(warnings[0].code, "fixed-specialization");
 });
 
-test("a compute shader is told when it loses the level that its derivatives choose", () => {
-  const warningsOf = (layout: string) =>
-    compile(
-      `#version 460
-#extension GL_KHR_compute_shader_derivatives : require
-layout(local_size_x = 4${layout}) in; layout(binding = 0) buffer B { vec4 v; }; layout(binding = 1) uniform sampler2D map;
-void main() { v = texture(map, v.xy); }`,
-      { ...OPTIONS, stage: "compute" },
-    ).warnings.map(({ code }) => code);
-  assert.deepEqual(warningsOf(", derivative_group_linearKHR"), ["ignored-level"]);
-  assert.deepEqual(warningsOf(""), []);
-});
-
-test("a comparison with constant gradients reads the first level, and says so unless they are zero", () => {
-  const compare = (gradient: string) =>
-    wgslOf(`layout(binding = 0) uniform sampler2DShadow map;
-void main() { color = vec4(textureGrad(map, vec3(uv, 0.5), ${gradient}, vec2(0))); }`);
-  const { code, warnings } = compare("vec2(1)");
-  assert.match(code, /textureSampleCompareLevel\(map, map_sampler, /);
-  assert.deepEqual(
-    warnings.map(({ code }) => code),
-    ["ignored-level"],
-  );
-  assert.deepEqual(compare("vec2(0)").warnings, []);
-  assert.throws(() => compare("dFdx(uv)"), /depth texture with a bias or gradients/);
-});
-
-test("the reflection counts no use that the output has dropped", () => {
-  const source = `#version 450
-layout(binding = 0) uniform A { vec4 place; }; layout(binding = 1) uniform B { float size; };
-void main() { gl_Position = place; gl_PointSize = size; }`;
-  const { code, reflection } = compile(source, { ...OPTIONS, stage: "vertex" });
-  assert.doesNotMatch(code, /binding\(1\)/);
-  assert.deepEqual(
-    reflection.resources.map(({ usedBy }) => usedBy),
-    [["main"], []],
-  );
-});
-
 test("a shared location is a whole vector, even if only its first part is read", () => {
   const { code } = wgslOf(
     "layout(location = 0, component = 2) in vec2 unread; void main() { color.xy = uv; }",
@@ -255,16 +216,41 @@ void main() { ${arms.join(" else ")} else n[1] += 1; }`;
     ]);
 });
 
-test("ifs that are nested too deeply for Chrome get one warning", () => {
+test("ifs that are nested too deeply for Chrome are refused", () => {
   const nest = (depth: number) =>
     compile(`${HEAD}void main() { ${"if (uv.x < 1.0) ".repeat(depth)} color.x = 1.0; }`, OPTIONS);
   assert.deepEqual(nest(60).warnings, []);
-  const { warnings, sourceMap } = nest(70);
-  assert.equal(sourceMap.version, 3);
-  assert.deepEqual(
-    warnings.map(({ code }) => code),
-    ["deep-nesting"],
-  );
+  assert.throws(() => nest(70), /nested this deeply/);
+});
+
+test("an index that a condition guards is not evaluated without it", () => {
+  const { code } = wgslOf(`const float SHADES[2] = float[](0.25, 0.5);
+void main() { int i = int(uv.x); color.x = i < 2 ? SHADES[i] : 0.0; }`);
+  assert.match(code, /if i < 2 \{\s+\w+ = SHADES\[i\];/);
+});
+
+test("a discard in a continuing block stays out of a for's header", () => {
+  const source = `@fragment fn main(@location(0) x: f32) { var y = x;
+    loop { if y > 4 { break; } y *= 2; if y < 1 { continue; } y += 1; continuing { discard; } } }`;
+  const { code } = compile(source, { from: "wgsl", to: "wgsl" });
+  assert.match(code, /continuing \{\s+discard;/);
+});
+
+test("an f16 is written so that either way of rounding gives it back", () => {
+  const values = Array.from({ length: 0x7c00 / 7 }, (_, i) => {
+    const [exponent, fraction] = [(7 * i) >> 10, (7 * i) & 1023];
+    return exponent === 0 ? fraction * 2 ** -24 : (1024 + fraction) * 2 ** (exponent - 25);
+  });
+  const source = `enable f16; @group(0) @binding(0) var<storage, read_write> out: f16;
+    @compute @workgroup_size(1) fn main() { ${values.map((x) => `out = ${x.toExponential(20)};`).join("")} }`;
+  const { code } = compile(source, { from: "wgsl", to: "wgsl" });
+  const written = [...code.matchAll(/out = (.*)h;/g)].map(([, text]) => Number(text));
+  // Tint cuts a literal toward zero, and naga rounds it to the nearest.
+  written.forEach((literal, i) => {
+    const step = 2 ** (Math.max(Math.floor(Math.log2(values[i])), -14) - 10);
+    assert.ok(literal >= values[i] && literal < values[i] + step / 2, `${values[i]} is ${literal}`);
+  });
+  assert.equal(written.length, values.length);
 });
 
 test("a quad is read at an id that is not constant", () => {

@@ -12,7 +12,7 @@ const vertex = () =>
      layout(location = 0) in vec3 position;
      layout(location = 2) in mat2 model;
      layout(location = 5) in uint id;
-     void main() { gl_Position = camera.view[gl_VertexIndex]; }`,
+     void main() { gl_Position = camera.view[gl_VertexIndex] + color; }`,
     "vertex",
   );
 

@@ -112,3 +112,69 @@ export async function dispatch(
   }
   return contents;
 }
+
+const COVER = `@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+  return vec4f(f32(i / 2) * 4 - 1, f32(i % 2) * 4 - 1, 0, 1);
+}`;
+
+/**
+ * Runs a fragment shader over a row of pixels, and gives the four floats of each in the last of its
+ * targets. `resources` are those of group 0, by binding.
+ */
+export async function shade(code: string, { resources = {}, width = 1, targets = 1 } = {}) {
+  const [vertex, fragment] = [await shaderModule(COVER), await shaderModule(code)];
+  const buffer = await validated((device) => {
+    const format = "rgba32float";
+    const pipeline = device.createRenderPipeline({
+      layout: "auto",
+      vertex: { module: vertex },
+      fragment: { module: fragment, targets: new Array(targets).fill({ format }) },
+    });
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+    const textures = Array.from({ length: targets }, () =>
+      device.createTexture({ size: [width, 1], format, usage }),
+    );
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: textures.map((texture) => ({
+        view: texture.createView(),
+        loadOp: "clear",
+        storeOp: "store",
+      })),
+    });
+    pass.setPipeline(pipeline);
+    const entries = Object.entries(resources).map(([at, resource]) => ({ binding: +at, resource }));
+    if (entries.length > 0)
+      pass.setBindGroup(
+        0,
+        device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
+      );
+    pass.draw(3);
+    pass.end();
+    const { COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const buffer = device.createBuffer({ size: 16 * width, usage: COPY_SRC | COPY_DST });
+    encoder.copyTextureToBuffer({ texture: textures.at(-1) }, { buffer }, [width, 1]);
+    device.queue.submit([encoder.finish()]);
+    return buffer;
+  });
+  return [...new Float32Array(await readBuffer(buffer))];
+}
+
+/** A square texture of one byte a channel. Each level is a list of its red values, row by row. */
+export async function textureOf(format: GPUTextureFormat, levels: number[][]) {
+  return validated((device) => {
+    const side = Math.sqrt(levels[0].length);
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const mipLevelCount = levels.length;
+    const texture = device.createTexture({ size: [side, side], format, usage, mipLevelCount });
+    levels.forEach((reds, mipLevel) => {
+      const size = side >> mipLevel;
+      const bytes = new Uint8Array(reds.flatMap((red) => [red, 0, 0, 1]));
+      device.queue.writeTexture({ texture, mipLevel }, bytes, { bytesPerRow: 4 * size }, [
+        size,
+        size,
+      ]);
+    });
+    return texture.createView();
+  });
+}

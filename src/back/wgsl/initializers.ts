@@ -7,7 +7,7 @@ import { moveInitializers } from "../text/passes/initializers.js";
 import type { WgslContext } from "./context.js";
 
 /** A table is asked about at each use, and can be a part of another many times. */
-const finiteTables = new WeakSet<object>();
+const finiteTables = /* @__PURE__ */ new WeakSet<object>();
 
 export function isFiniteValue(value: Value | undefined): boolean {
   if (typeof value !== "object") return typeof value !== "number" || Number.isFinite(value);

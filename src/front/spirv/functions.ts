@@ -1,5 +1,6 @@
 // Reads a function's instructions into basic blocks, and hands those to the structurizer.
 import type { Instruction } from "../../ir/instruction.js";
+import { isResource } from "../../ir/resources.js";
 import { isTerminator } from "../../ir/traits.js";
 import { pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
 import { scalarFromBits } from "../../ir/values.js";
@@ -172,7 +173,13 @@ export class FunctionReader {
     const isRetyped = isPointer && declared.storage !== base.type.storage;
     const type = isRetyped ? pointerTo(declared.element, base.type.storage) : declared;
     const isSame = isPointer && operands.length === 1 && type === base.type;
-    if (isSame && !this.decorations.isDecorated(resultId)) return this.alias(base);
+    if (isSame && !this.decorations.isDecorated(resultId)) {
+      this.alias(base);
+      // It may be the only mention that makes a resource used.
+      if (base.op !== Op.Variable || !isResource(base)) return undefined;
+      return this.symbols.module.create(Op.AccessChain, type, operands, this.decoder.position);
+    }
+
     return this.create(op === Op.CopyObject ? op : Op.AccessChain, type, operands);
   }
 
