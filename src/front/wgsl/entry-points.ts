@@ -22,9 +22,9 @@ import {
   StatementKind,
   Variable,
 } from "../shared/tree.js";
-import type { Checker } from "./check/checker.js";
-import type { Binding, Io, ShaderStage, UserFunction } from "./check/model.js";
-import { builtInValues, type Direction, type Varying, varyingsOf } from "./check/stage-io.js";
+import type { Checker } from "./state/index.js";
+import type { Binding, Io, ShaderStage, UserFunction } from "./state/model.js";
+import { builtInValues, type Direction, type Varying, varyingsOf } from "./values/stage-io.js";
 
 const QUALIFIERS: Record<string, Label | undefined> = {
   either: Note.EitherVertex,

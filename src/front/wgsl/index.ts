@@ -1,5 +1,15 @@
-// The WGSL front end: parse, check into the typed tree, analyse, lower. The IR that it gives means
-// what the source means wherever WGSL and SPIR-V agree; lower/guarantees covers where they differ.
+// The WGSL front end. It takes the source of a module, and leaves IR that means the same wherever
+// WGSL and SPIR-V agree; lower/guarantees covers where they differ. A folder imports only those
+// above it here, and its index says more.
+//
+//   syntax           text to a syntax tree
+//   types            WGSL's types, in terms of the IR's
+//   state            scopes, and what is known of names and functions
+//   values           operations on checked expressions and types
+//   builtins         the built-in functions
+//   check            syntax to the typed tree
+//   analysis         the rules about a whole module
+//   entry-points.ts  parameters and results to varyings
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE, type SourceFile } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
@@ -10,15 +20,12 @@ import { Module } from "../../ir/module.js";
 import type { Type } from "../../ir/types.js";
 import { lowerProgram } from "../shared/lower/index.js";
 import type { Variable } from "../shared/tree.js";
-import { checkAliasing } from "./analysis/aliasing.js";
-import { reachedFrom } from "./analysis/call-graph.js";
-import { checkStage } from "./analysis/stages.js";
-import { checkUniformity } from "./analysis/uniformity.js";
-import type { Settings } from "./check/checker.js";
+import { analyse } from "./analysis/index.js";
 import { check } from "./check/index.js";
-import { type Binding, Meaning, type UserFunction } from "./check/model.js";
 import { makeEntryPoint } from "./entry-points.js";
-import { parse } from "./syntax/declarations.js";
+import type { Settings } from "./state/index.js";
+import { type Binding, Meaning, type UserFunction } from "./state/model.js";
+import { parse } from "./syntax/index.js";
 
 export interface WgslOptions extends Settings {
   /** Default: every entry point, of `stage` if that is given. */
@@ -63,17 +70,7 @@ export function readWgsl(
   diagnostics.check();
   const module = new Module();
   const { cx, functions } = check(unit, module, diagnostics, options);
-  const calleesFirst = [...reachedFrom(functions).keys()];
-  diagnostics.check();
-
-  const globalsOf = new Map<UserFunction, Set<Binding>>();
-  for (const fn of functions) {
-    const { stage } = fn;
-    if (stage) cx.attempt(() => globalsOf.set(fn, checkStage(fn, stage)));
-  }
-  if (cx.passesPointers) checkAliasing(cx, calleesFirst);
-  checkUniformity(cx, calleesFirst);
-  diagnostics.check();
+  const globalsOf = analyse(cx, functions);
 
   const selected = selectEntryPoints([...globalsOf.keys()], options);
   const isWanted = (global: Binding): boolean =>

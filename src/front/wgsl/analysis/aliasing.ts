@@ -1,8 +1,8 @@
 // Alias analysis: no function may reach the same memory by two names if it writes through either.
 import { fail } from "../../../base/diagnostics.js";
 import { TypeKind } from "../../../ir/types.js";
-import { type Binding, type CallSite, Meaning, Use, type UserFunction } from "../check/model.js";
-import type { Checker } from "../check/checker.js";
+import type { Checker } from "../state/index.js";
+import { type Binding, type CallSite, Meaning, Use, type UserFunction } from "../state/model.js";
 
 /** Of the module's variables and a function's pointer parameters, with all that it calls. */
 type Uses = Map<Binding, Use>;

@@ -1,5 +1,5 @@
 import { fail } from "../../../base/diagnostics.js";
-import type { CallSite, UserFunction } from "../check/model.js";
+import type { CallSite, UserFunction } from "../state/model.js";
 
 interface Frame {
   readonly fn: UserFunction;

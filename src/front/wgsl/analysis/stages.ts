@@ -4,11 +4,11 @@ import type { Position } from "../../../base/sources.js";
 import {
   type Binding,
   type CallSite,
+  declaredHere,
   Meaning,
   type ShaderStage,
   type UserFunction,
-} from "../check/model.js";
-import { declaredHere } from "../check/names.js";
+} from "../state/model.js";
 import { Space } from "../types/spaces.js";
 import { textureOf } from "../types/textures.js";
 import { reachedFrom } from "./call-graph.js";

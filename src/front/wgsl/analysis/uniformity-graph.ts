@@ -14,7 +14,7 @@ import {
   StatementKind,
   type Variable,
 } from "../../shared/tree.js";
-import type { Collective, Spread } from "../check/model.js";
+import type { Collective, Spread } from "../state/model.js";
 import { afterLoop, afterSwitch, Behavior } from "./behavior.js";
 import { mentionedIn } from "./mentions.js";
 import { forEachDifference, type Slots, valueAt, withValue } from "./slots.js";

@@ -3,16 +3,16 @@
 // leaves a summary for its callers.
 import type { Note } from "../../../base/diagnostics.js";
 import type { FunctionDefinition, Variable } from "../../shared/tree.js";
-import type { Checker } from "../check/checker.js";
+import type { Checker } from "../state/index.js";
 import {
   type Binding,
   type Collective,
   type Severity,
   Spread,
   type UserFunction,
-} from "../check/model.js";
-import { builtInValues, varyingsOf } from "../check/stage-io.js";
+} from "../state/model.js";
 import { Space, SPACES } from "../types/spaces.js";
+import { builtInValues, varyingsOf } from "../values/stage-io.js";
 import {
   contentsInput,
   type Demand,

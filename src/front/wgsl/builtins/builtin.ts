@@ -9,25 +9,30 @@ import { bestOverloads } from "../../shared/overloads.js";
 import { expandSignature, type Signature, type Vocabulary } from "../../shared/signatures.js";
 import { type Expression, Trait } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import type { Checker } from "../check/checker.js";
-import { argumentList } from "../check/constructors.js";
-import { materialize } from "../check/conversions.js";
+import type { Extension, LanguageFeature } from "../features.js";
+import type { Checker } from "../state/index.js";
 import {
   type FilterableRule,
   type Operand,
   Phase,
   type ShaderStage,
   type Spread,
-} from "../check/model.js";
-import type { Extension, LanguageFeature } from "../features.js";
-import type { Term } from "../syntax/ast.js";
+} from "../state/model.js";
 import { ABSTRACT_FLOAT, ABSTRACT_INT, conversionRank, isAbstract } from "../types/abstract.js";
 import { namedTypes, typeName } from "../types/index.js";
+import { argumentList } from "../values/constructors.js";
+import { materialize } from "../values/index.js";
+
+export interface Template {
+  readonly type: Type;
+  readonly position: Position;
+}
 
 export interface Call {
   readonly cx: Checker;
   readonly name: string;
-  readonly term: Term;
+  /** Of a function that takes one: the type in its template list. */
+  readonly template: Template | undefined;
   readonly args: readonly Operand[];
   readonly position: Position;
   /** The latest of the arguments'. */

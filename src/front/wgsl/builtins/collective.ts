@@ -3,7 +3,7 @@ import type { Opcode } from "../../../ir/opcodes.js";
 import { U32 } from "../../../ir/types.js";
 import { GroupOperation, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
 import { type ByScalar, convert } from "../../shared/operators.js";
-import { Spread } from "../check/model.js";
+import { Spread } from "../state/model.js";
 import { type Build, checkRange, type Facts, opcodeOf, overloaded, type Row } from "./builtin.js";
 
 export const DERIVATIVE: Facts = {

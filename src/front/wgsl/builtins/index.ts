@@ -1,10 +1,12 @@
+// The built-in functions. Each is a row that takes a `Call`, whose arguments and template are checked
+// already, and leaves the typed tree that computes it. What SPIR-V lacks is made of its operations
+// here, so that one evaluator serves every constant and no back end needs to know WGSL's library.
 import { lazy } from "../../../base/lazy.js";
-import type { Checker } from "../check/checker.js";
-import { latestPhase } from "../check/conversions.js";
-import { Operand, Phase } from "../check/model.js";
-import { expectTemplates } from "../check/type-expressions.js";
+import type { Checker } from "../state/index.js";
+import { Operand, Phase } from "../state/model.js";
 import type { Term } from "../syntax/ast.js";
-import type { Builtin } from "./builtin.js";
+import { latestPhase } from "../values/index.js";
+import type { Builtin, Template } from "./builtin.js";
 import { collectiveRows } from "./collective.js";
 import { memoryRows } from "./memory.js";
 import { numericRows } from "./numeric.js";
@@ -25,18 +27,17 @@ export const builtins = lazy(
 export function callBuiltin(
   cx: Checker,
   { facts, check }: Builtin,
-  term: Term,
+  { text: name, position }: Term,
   args: readonly Operand[],
+  template: Template | undefined,
 ): Operand {
-  const { text: name, position } = term;
-  const { isConst, takesTemplate, stages, extension, feature, uniformity } = facts;
-  if (!takesTemplate) expectTemplates(term, 0);
+  const { isConst, stages, extension, feature, uniformity } = facts;
   if (extension) cx.needExtension(extension, `'${name}'`, position);
   if (feature) cx.needFeature(feature, `'${name}'`, position);
   if (stages) cx.restrict(`'${name}'`, stages, position);
 
   const phase = isConst ? latestPhase(args) : Phase.Runtime;
-  const node = check({ cx, name, term, args, position, phase });
+  const node = check({ cx, name, template, args, position, phase });
   if (node instanceof Operand) return node;
   if (uniformity) {
     const { rule, result, ofLastArgument } = uniformity;

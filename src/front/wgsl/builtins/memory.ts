@@ -4,11 +4,11 @@ import { MemorySemantics, Op, Scope } from "../../../spirv/grammar/enums.generat
 import type { ByScalar } from "../../shared/operators.js";
 import { type Expression, isSelection, Kind, Trait } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { access, materialize } from "../check/conversions.js";
-import { type Binding, Spread, Use } from "../check/model.js";
+import { type Binding, Spread, Use } from "../state/model.js";
 import { converts } from "../types/abstract.js";
 import { isAtomic } from "../types/index.js";
 import { Space } from "../types/spaces.js";
+import { access, materialize } from "../values/index.js";
 import {
   type Builtin,
   type Call,

@@ -30,11 +30,9 @@ import {
 } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { concretized, converted } from "../check/conversions.js";
-import { fits } from "../check/literals.js";
-import { checkType, expectTemplates } from "../check/type-expressions.js";
-import { ABSTRACT_INT } from "../types/abstract.js";
+import { ABSTRACT_INT, fits } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
+import { concretized, converted } from "../values/index.js";
 import {
   type Build,
   type Call,
@@ -44,6 +42,7 @@ import {
   operation,
   overloaded,
   type Row,
+  type Template,
 } from "./builtin.js";
 
 const CONST: Facts = { isConst: true };
@@ -257,9 +256,8 @@ const bitsIn = (type: Type): number =>
   isScalarOrVector(type) && type.scalar !== BOOL ? type.count * type.scalar.width : NaN;
 
 function bitcast(call: Call): Expression {
-  const { cx, term, args, position } = call;
-  expectTemplates(term, 1);
-  const to = checkType(cx, term.templates[0]);
+  const { cx, template, args, position } = call;
+  const to = (template as Template).type;
   if (args.length !== 1) noOverload(call, [`a value of the size of ${typeName(to)}`]);
   const isIdentity = withScalar(to, ABSTRACT_INT) === args[0].type && to.scalar === U32;
   const { type, node } = isIdentity ? converted(cx, args[0], to) : concretized(cx, args[0]);

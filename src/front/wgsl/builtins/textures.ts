@@ -5,8 +5,8 @@ import {
   COMPARISON_SAMPLER,
   F32,
   I32,
-  SAMPLER,
   sampledImageOf,
+  SAMPLER,
   type Type,
   U32,
   vectorOf,
@@ -16,11 +16,11 @@ import { Dim, Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import { componentWise, convert, DIVIDE, SUBTRACT } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { materialize } from "../check/conversions.js";
-import { Spread } from "../check/model.js";
+import { Spread } from "../state/model.js";
 import { converts } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
 import { type Texture, TextureClass, textureOf } from "../types/textures.js";
+import { materialize } from "../values/index.js";
 import { type Call, checkRange, type Facts, noOverload, type Row } from "./builtin.js";
 import { DERIVATIVE } from "./collective.js";
 

@@ -7,14 +7,20 @@ import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { checkViewedType, requiredAlignment } from "../check/address-spaces.js";
-import { lengthOf } from "../check/buffers.js";
-import { concretized } from "../check/conversions.js";
-import { Operand, Phase } from "../check/model.js";
-import { checkType, expectTemplates } from "../check/type-expressions.js";
+import { Operand, Phase } from "../state/model.js";
 import { isBuffer } from "../types/buffers.js";
 import { typeName } from "../types/index.js";
-import { type Call, type Facts, noOverload, pointeeOf, type Row } from "./builtin.js";
+import { checkViewedType, requiredAlignment } from "../values/address-spaces.js";
+import { lengthOf } from "../values/buffers.js";
+import { concretized } from "../values/index.js";
+import {
+  type Call,
+  type Facts,
+  noOverload,
+  pointeeOf,
+  type Row,
+  type Template,
+} from "./builtin.js";
 
 /** What a view of a type needs, in bytes. */
 interface Extent {
@@ -37,10 +43,8 @@ function matchArguments(call: Call, integers: readonly string[]): Type {
   return noOverload(call, [`ptr<AS, buffer, AM>${more}`, `ptr<AS, buffer<N>, AM>${more}`]);
 }
 
-function checkView({ cx, term, args }: Call, buffer: Type): Extent {
-  expectTemplates(term, 1);
-  const { position } = term.templates[0];
-  const type = checkType(cx, term.templates[0]);
+function checkView({ cx, template, args }: Call, buffer: Type): Extent {
+  const { type, position } = template as Template;
   const space = cx.types.spaceOf(args[0].type);
   checkViewedType(cx, type, space, position);
 
@@ -145,13 +149,13 @@ function bufferView(call: Call): Operand {
 }
 
 function bufferArrayView(call: Call): Operand {
-  const { cx, term, args, position } = call;
+  const { cx, template, args, position } = call;
   const buffer = matchArguments(call, ["offset", "size"]);
   const extent = checkView(call, buffer);
   const { type, least, arrayOffset, stride } = extent;
   if (!stride) {
     const message = `'bufferArrayView' needs a type that ends in an array without a size, not ${typeName(type)}`;
-    fail("invalid-type", message, term.templates[0].position, { hint: "use 'bufferView'" });
+    fail("invalid-type", message, (template as Template).position, { hint: "use 'bufferView'" });
   }
   const offset = checkOffset(call, extent);
   const size = checkBytes(call, 2, (bytes) =>

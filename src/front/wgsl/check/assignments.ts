@@ -1,16 +1,23 @@
 import { fail } from "../../../base/diagnostics.js";
 import { TypeKind } from "../../../ir/types.js";
 import { type Expression, Kind, Precision } from "../../shared/tree.js";
+import type { Checker } from "../state/index.js";
+import {
+  type Binding,
+  declaredHere,
+  describe,
+  Meaning,
+  Operand,
+  Phase,
+  Use,
+} from "../state/model.js";
 import type { Assignment, Term } from "../syntax/ast.js";
 import { ASSIGNMENT_OFFSET, spellingOf, Token } from "../syntax/tokens.js";
 import { isAtomic, typeName } from "../types/index.js";
 import { Space, SPACES } from "../types/spaces.js";
-import type { Checker } from "./checker.js";
-import { access, coerce } from "./conversions.js";
+import { access, coerce } from "../values/index.js";
+import { applyOperator } from "../values/operators.js";
 import { checkExpression, checkValue } from "./expressions.js";
-import { type Binding, Meaning, Operand, Phase, Use } from "./model.js";
-import { declaredHere, describe } from "./names.js";
-import { applyOperator } from "./operators.js";
 
 function refuseValue({ type, source, position }: Operand): never {
   if (type.kind === TypeKind.Pointer) {

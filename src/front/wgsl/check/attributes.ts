@@ -1,14 +1,10 @@
 // Attributes: where each may stand, and what their arguments must be.
 import { fail } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
-import { TypeKind } from "../../../ir/types.js";
+import type { Checker } from "../state/index.js";
+import type { FilterableRule, Severities, Severity } from "../state/model.js";
 import type { Attribute, Attributes } from "../syntax/ast.js";
-import { typeName } from "../types/index.js";
-import type { Checker } from "./checker.js";
-import { concretized } from "./conversions.js";
-import { checkConstant } from "./expressions.js";
-import type { FilterableRule, Severities, Severity } from "./model.js";
-import { oneOf } from "./names.js";
+import { oneOf } from "../syntax/words.js";
 
 export const enum Site {
   Member = 1 << 0,
@@ -76,23 +72,6 @@ export function attributeNamed(attributes: Attributes, name: string): Attribute 
 }
 
 export const isPowerOfTwo = (value: number): boolean => (value & (value - 1)) === 0;
-
-/** The one argument of an attribute such as `@location`. */
-export function integerArgument(
-  cx: Checker,
-  { name, args }: Attribute,
-  least = 0,
-  most = Infinity,
-): number {
-  const { type, node, position } = concretized(cx, checkConstant(cx, args[0], `'@${name}'`));
-  if (type.kind !== TypeKind.Int) {
-    fail("type-mismatch", `'@${name}' must be i32 or u32, not ${typeName(type)}`, position);
-  }
-  const value = node.value as number;
-  if (value >= least && value <= most) return value;
-  const range = most === Infinity ? `at least ${least}` : `from ${least} to ${most}`;
-  return fail("invalid-attribute", `'@${name}' must be ${range}, not ${value}`, position);
-}
 
 const SEVERITIES: readonly Severity[] = ["error", "warning", "info", "off"];
 const FILTERABLE_RULES: readonly string[] = ["derivative_uniformity", "subgroup_uniformity"];

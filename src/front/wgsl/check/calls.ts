@@ -1,21 +1,39 @@
+// Calls of built-in functions, of types, and of the user's functions.
 import { fail } from "../../../base/diagnostics.js";
 import { Kinds, TypeKind } from "../../../ir/types.js";
 import { isSelection, type Variable } from "../../shared/tree.js";
+import type { Builtin, Template } from "../builtins/builtin.js";
 import { builtins, callBuiltin } from "../builtins/index.js";
+import type { Checker } from "../state/index.js";
+import {
+  type Binding,
+  declaredHere,
+  Meaning,
+  Operand,
+  Phase,
+  type UserFunction,
+} from "../state/model.js";
 import type { Term } from "../syntax/ast.js";
-import { lengthOf, narrows } from "./buffers.js";
-import type { Checker } from "./checker.js";
-import { construct, inferType } from "./constructors.js";
-import { coerce } from "./conversions.js";
+import { expectTemplates } from "../syntax/words.js";
+import { typeGenerators } from "../types/generators.js";
+import { lengthOf, narrows } from "../values/buffers.js";
+import { construct, inferType } from "../values/constructors.js";
+import { coerce } from "../values/index.js";
 import { checkValue } from "./expressions.js";
-import { type Binding, Meaning, Operand, Phase, type UserFunction } from "./model.js";
-import { declaredHere, misused, resolve } from "./names.js";
-import { predeclaredType, typeGenerators } from "./type-expressions.js";
+import { misused } from "./misuse.js";
+import { resolve } from "./names.js";
+import { checkType, predeclaredType } from "./type-expressions.js";
 
 function checkArguments(cx: Checker, { operands }: Term): Operand[] {
   const args: Operand[] = [];
   for (const operand of operands) args.push(checkValue(cx, operand));
   return args;
+}
+
+function checkTemplate(cx: Checker, { facts }: Builtin, term: Term): Template | undefined {
+  expectTemplates(term, facts.takesTemplate ? 1 : 0);
+  const argument = term.templates.at(0);
+  return argument && { type: checkType(cx, argument), position: argument.position };
 }
 
 /** `isStatement` is for a call whose result is dropped. */
@@ -27,7 +45,13 @@ export function checkCall(cx: Checker, term: Term, isStatement = false): Operand
 
   let result: Operand;
   if (builtin) {
-    result = callBuiltin(cx, builtin, term, checkArguments(cx, term));
+    result = callBuiltin(
+      cx,
+      builtin,
+      term,
+      checkArguments(cx, term),
+      checkTemplate(cx, builtin, term),
+    );
   } else if (binding?.fn) {
     result = callFunction(cx, binding, term);
   } else {

@@ -2,7 +2,7 @@
 // those that it uses become variables in front of the loop.
 import { type Expression, type Statement, StatementKind } from "../../shared/tree.js";
 import { mentionedIn } from "../analysis/mentions.js";
-import type { Checker } from "./checker.js";
+import type { Checker } from "../state/index.js";
 
 /** Gives the new body, and adds the declarations to `before`. */
 export function hoistForContinuing(

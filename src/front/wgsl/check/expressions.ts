@@ -1,27 +1,26 @@
-// Names, selections, and the operators that make and follow pointers.
+// Checks the parts of an expression in order, and hands them to values/ to be put together.
 import { fail } from "../../../base/diagnostics.js";
-import { didYouMean } from "../../../base/suggest.js";
-import {
-  isComposite,
-  isRuntimeArray,
-  type Type,
-  TypeKind,
-  vectorOf,
-  VOID,
-} from "../../../ir/types.js";
-import { type Expression, isSelection, Trait, type Variable } from "../../shared/tree.js";
+import { VOID } from "../../../ir/types.js";
+import { MAX_EXPRESSION_DEPTH } from "../../shared/limits.js";
+import type { Variable } from "../../shared/tree.js";
+import type { Checker } from "../state/index.js";
+import { declaredHere, describe, Meaning, Operand, Phase, Use } from "../state/model.js";
 import { Form, type Term } from "../syntax/ast.js";
 import { Token } from "../syntax/tokens.js";
-import { isAbstract } from "../types/abstract.js";
-import { typeName } from "../types/index.js";
 import { Space } from "../types/spaces.js";
+import { load } from "../values/index.js";
+import { checkLiteral } from "../values/literals.js";
+import { applyOperator, applyUnary, decides, shortCircuit } from "../values/operators.js";
+import {
+  addressOf,
+  dereference,
+  selectable,
+  selectElement,
+  selectMember,
+} from "../values/selections.js";
 import { checkCall } from "./calls.js";
-import type { Checker } from "./checker.js";
-import { concretized, load } from "./conversions.js";
-import { checkLiteral } from "./literals.js";
-import { type Binding, Meaning, Operand, Phase, Use } from "./model.js";
-import { declaredHere, describe, misused, resolve } from "./names.js";
-import { checkBinary, checkUnary } from "./operators.js";
+import { misused } from "./misuse.js";
+import { resolve } from "./names.js";
 
 /** It may give a reference, or the nothing of a call without a result. */
 export function checkExpression(cx: Checker, term: Term): Operand {
@@ -35,12 +34,10 @@ export function checkExpression(cx: Checker, term: Term): Operand {
     case Form.Binary:
       return checkBinary(cx, term);
     case Form.Index:
-      return checkIndex(cx, term);
+      return selectElement(cx, checkBase(cx, term), checkValue(cx, term.operands[1]), term);
     case Form.Member:
-      return checkMember(cx, term);
+      return selectMember(cx, checkBase(cx, term), term);
     case Form.Unary:
-      if (term.operator === Token.And) return checkAddress(cx, term);
-      if (term.operator === Token.Star) return dereference(checkValue(cx, term.operands[0]), term);
       return checkUnary(cx, term);
   }
 }
@@ -77,126 +74,39 @@ function checkName(cx: Checker, term: Term): Operand {
   return operand;
 }
 
-function dereference(pointer: Operand, { position }: Term | Operand): Operand {
-  const { type, node } = pointer;
-  if (type.kind !== TypeKind.Pointer) {
-    fail("invalid-operand", `'*' takes a pointer, not ${typeName(type)}`, position);
-  }
-  const reference = new Operand(type.element, node, Phase.Runtime, position);
-  reference.root = pointer.root;
-  reference.isReference = true;
-  return reference;
+const checkBase = (cx: Checker, term: Term): Operand =>
+  selectable(cx, checkExpression(cx, term.operands[0]), term);
+
+function checkUnary(cx: Checker, term: Term): Operand {
+  const { operator, operands } = term;
+  if (operator === Token.And) return addressOf(cx, checkExpression(cx, operands[0]), term);
+  const operand = checkValue(cx, operands[0]);
+  return operator === Token.Star ? dereference(operand, term) : applyUnary(cx, term, operand);
 }
 
-function checkAddress(cx: Checker, { operands, position }: Term): Operand {
-  const { type, node, root, isReference, source } = checkExpression(cx, operands[0]);
-  if (!isReference) {
-    const what =
-      source && source.meaning !== Meaning.Var
-        ? describe(source)
-        : `a value of type ${typeName(type)}`;
-    const notes = source ? [declaredHere(source)] : [];
-    fail("invalid-operand", `cannot take the address of ${what}`, position, { notes });
+/** A long chain such as `a + b + c + ...` leans left, so it is checked by a loop. */
+function checkBinary(cx: Checker, term: Term): Operand {
+  if (term.operands[0].form !== Form.Binary)
+    return extend(cx, checkValue(cx, term.operands[0]), term);
+  const chain: Term[] = [];
+  for (; term.form === Form.Binary; term = term.operands[0]) chain.push(term);
+  if (chain.length > MAX_EXPRESSION_DEPTH) {
+    const message = `this expression is more than ${MAX_EXPRESSION_DEPTH} operations deep`;
+    fail("limit-exceeded", message, term.position, { hint: "split it into several statements" });
   }
-  if (isSelection(node) && node.operands[0].type.kind === TypeKind.Vector) {
-    fail("invalid-operand", "cannot take the address of a vector's component", position);
-  }
-  const pointer = new Operand(
-    cx.types.pointer((root as Binding).space, type),
-    node,
-    Phase.Runtime,
-    position,
-  );
-  pointer.root = root;
-  return pointer;
+  let result = checkValue(cx, term);
+  for (let i = chain.length - 1; i >= 0; i--) result = extend(cx, result, chain[i]);
+  return result;
 }
 
-/** What a selection selects from. A pointer stands for what it points to. */
-function checkBase(cx: Checker, { operands, position }: Term): Operand {
-  const base = checkExpression(cx, operands[0]);
-  if (base.type.kind !== TypeKind.Pointer) return base;
-  cx.needFeature("pointer_composite_access", "selecting through a pointer without '*'", position);
-  return dereference(base, base);
-}
-
-function selection(base: Operand, type: Type, node: Expression, phase = base.phase): Operand {
-  const part = new Operand(type, node, phase, base.position);
-  part.root = base.root;
-  part.isReference = base.isReference;
-  part.isSwizzled = base.isSwizzled;
-  // A part of a constant must not be printed by the name of the whole.
-  part.source = base.phase === Phase.Const ? undefined : base.source;
-  return part;
-}
-
-function checkIndex(cx: Checker, term: Term): Operand {
-  let base = checkBase(cx, term);
-  let index = concretized(cx, checkValue(cx, term.operands[1]));
-  if (!isComposite(base.type) || base.type.kind === TypeKind.Struct) {
-    fail("invalid-operand", `cannot index ${typeName(base.type)}`, term.position);
-  }
-  if (index.type.kind !== TypeKind.Int) {
-    const message = `an index must be i32 or u32, not ${typeName(index.type)}`;
-    fail("type-mismatch", message, index.position);
-  }
-  if (index.phase !== Phase.Const && isAbstract(base.type)) base = concretized(cx, base);
-
-  const { type, node } = base;
-  const known = index.node.value as number | undefined;
-  const count = isRuntimeArray(type) || type.countValue ? Infinity : type.count;
-  if (known !== undefined && (known < 0 || known >= count)) {
-    cx.evaluationError(`the index ${known} is outside ${typeName(type)}`, index.position);
-    index = new Operand(index.type, cx.tree.constant(index.type, 0), index.phase, index.position);
-  }
-  const tree = cx.at(term.position);
-  // A value is read before its index is computed, even where the tree sees a place in it.
-  const part =
-    !base.isReference && index.node.traits & Trait.HasEffects
-      ? tree.bind(node, (whole) => tree.index(whole, index.node))
-      : tree.index(node, index.node);
-  return selection(base, type.element, part, Math.max(base.phase, index.phase));
-}
-
-function checkMember(cx: Checker, term: Term): Operand {
-  const { text, position } = term;
-  const base = checkBase(cx, term);
-  const { type, node } = base;
-  if (type.kind === TypeKind.Vector) {
-    const lanes = swizzleOf(term, type);
-    const swizzle = cx.at(position).swizzle(node, lanes);
-    const part = selection(base, vectorOf(type.scalar, lanes.length), swizzle);
-    part.isSwizzled ||= lanes.length > 1;
-    return part;
-  }
-  const { members } = type;
-  const index = cx.types.memberIndex(type, text);
-  if (index >= 0) return selection(base, members[index].type, cx.at(position).member(node, index));
-  const hint = didYouMean(
-    text,
-    members.map(({ name }) => name),
-  );
-  const owner = type.kind === TypeKind.Struct ? `struct ${type.name}` : typeName(type);
-  return fail("no-such-member", `no member '${text}' in ${owner}`, position, { hint });
-}
-
-function swizzleOf({ text, position }: Term, vector: Type): number[] {
-  const refuse = (hint: string): never =>
-    fail("invalid-swizzle", `'${text}' is not a swizzle of ${typeName(vector)}`, position, {
-      hint,
-    });
-  if (text.length > 4) refuse("a swizzle has at most four letters");
-  const letters = "rgba".includes(text[0]) ? "rgba" : "xyzw";
-  const lanes: number[] = [];
-  for (let i = 0; i < text.length; i++) {
-    const lane = letters.indexOf(text[i]);
-    if (lane < 0 || lane >= vector.count) {
-      refuse(
-        `use letters from either '${"xyzw".slice(0, vector.count)}' or '${"rgba".slice(0, vector.count)}'`,
-      );
-    }
-    lanes.push(lane);
-  }
-  return lanes;
+function extend(cx: Checker, left: Operand, { operator, operands, position }: Term): Operand {
+  if (operator !== Token.AndAnd && operator !== Token.OrOr)
+    return applyOperator(cx, operator, left, checkValue(cx, operands[1]), position);
+  const { isEvaluating } = cx;
+  if (decides(operator, left)) cx.isEvaluating = false;
+  const right = checkValue(cx, operands[1]);
+  cx.isEvaluating = isEvaluating;
+  return shortCircuit(cx, operator, left, right, position);
 }
 
 /** The value of a const-expression. `what` is as in "a case's selector". */

@@ -1,13 +1,18 @@
-// Checks a whole module into the typed tree.
+// Takes a module's syntax, and leaves the typed tree of each function and the records of state/.
+// A declaration at module scope is checked when it is first named, because WGSL has no order among
+// them. So some files here call one another as the language's rules do: an expression names a
+// declaration, a declaration has types and attributes, and those hold expressions. A function's body
+// is never needed by another declaration, so statements are outside that circle.
 import type { Diagnostics } from "../../../base/diagnostics.js";
 import type { Module } from "../../../ir/module.js";
 import { EXTENSIONS, LANGUAGE_FEATURES } from "../features.js";
+import { Checker, type Settings } from "../state/index.js";
+import { Binding, Meaning, type UserFunction } from "../state/model.js";
 import type { TranslationUnit } from "../syntax/ast.js";
+import { oneOf } from "../syntax/words.js";
+import { checkSuppliedNames, numberOverrides } from "../values/overrides.js";
 import { applyFilters, checkAttributes, Site } from "./attributes.js";
-import { Checker, type Settings } from "./checker.js";
-import { Binding, Meaning, type UserFunction } from "./model.js";
-import { oneOf, settle } from "./names.js";
-import { checkSuppliedNames, numberOverrides } from "./overrides.js";
+import { settle } from "./names.js";
 import { checkAssertion, checkBody } from "./statements.js";
 
 function checkDirectives(cx: Checker, { enables, requires, filters }: TranslationUnit): void {

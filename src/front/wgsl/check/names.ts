@@ -1,17 +1,9 @@
 // From a name to what it means. A declaration at module scope is checked when it is first needed.
 import { fail } from "../../../base/diagnostics.js";
-import { lazy } from "../../../base/lazy.js";
-import type { Position } from "../../../base/sources.js";
-import { didYouMean } from "../../../base/suggest.js";
-import { builtins } from "../builtins/index.js";
+import { Cascade, type Checker } from "../state/index.js";
+import { type Binding, declaredHere, describe, Meaning } from "../state/model.js";
 import type { Term } from "../syntax/ast.js";
-import { namedTypes } from "../types/index.js";
-import { ACCESS_MODES, SPACE_NAMES } from "../types/spaces.js";
-import { formatNames, textureGenerators } from "../types/textures.js";
-import { Cascade, type Checker } from "./checker.js";
-import { checkGlobal } from "./globals.js";
-import { type Binding, Meaning } from "./model.js";
-import { typeGenerators } from "./type-expressions.js";
+import { checkDeclaration } from "./declarations.js";
 
 /** Declarations that each need the next to be checked first. */
 const MAX_TRAIL = 256;
@@ -41,7 +33,7 @@ export function settle(cx: Checker, binding: Binding): void {
   binding.meaning = Meaning.InProgress;
   cx.trail.push(binding);
   try {
-    checkGlobal(cx, binding);
+    checkDeclaration(cx, binding);
   } catch (caught) {
     binding.meaning = Meaning.Broken;
     cx.report(caught);
@@ -72,68 +64,4 @@ export function resolve(cx: Checker, { text, templates, position }: Term): Bindi
     });
   }
   return binding;
-}
-
-const MEANING_NAMES: Partial<Record<Meaning, string>> = {
-  [Meaning.Type]: "the type",
-  [Meaning.Function]: "the function",
-  [Meaning.Const]: "the 'const'",
-  [Meaning.Override]: "the 'override'",
-  [Meaning.Let]: "the 'let'",
-  [Meaning.Parameter]: "the parameter",
-  [Meaning.Var]: "the variable",
-};
-
-export const describe = ({ meaning, name }: Binding): string =>
-  `${MEANING_NAMES[meaning]} '${name}'`;
-
-export const declaredHere = ({
-  name,
-  position,
-}: Binding): { message: string; position: Position } => ({
-  message: `'${name}' is declared here`,
-  position,
-});
-
-const predeclared = lazy(() => {
-  const kinds = new Map<string, string>();
-  const add = (kind: string, names: Iterable<string>): void => {
-    for (const name of names) kinds.set(name, kind);
-  };
-  add("the type", [
-    "buffer",
-    ...namedTypes().keys(),
-    ...typeGenerators().keys(),
-    ...textureGenerators().keys(),
-  ]);
-  add("the built-in function", builtins().keys());
-  add("the address space", SPACE_NAMES);
-  add("the access mode", ACCESS_MODES);
-  add("the texel format", formatNames());
-  return kinds;
-});
-
-/** Reports a name that does not mean `wanted`, such as "a value". */
-export function misused(cx: Checker, { text, position }: Term, wanted: string): never {
-  const binding = cx.lookUp(text);
-  if (binding) {
-    const notes = [declaredHere(binding)];
-    fail("misused-name", `${describe(binding)} is not ${wanted}`, position, { notes });
-  }
-  const kind = predeclared().get(text);
-  if (kind) fail("misused-name", `${kind} '${text}' is not ${wanted}`, position);
-  const hint = didYouMean(text, [...cx.visibleNames(), ...predeclared().keys()]);
-  return fail("undeclared-identifier", `'${text}' is not declared`, position, { hint });
-}
-
-/** The text of a term that must be one of a few fixed names. */
-export function oneOf<Name extends string>(
-  { text, position }: Term,
-  names: readonly Name[],
-  what: string,
-  code = "invalid-attribute",
-): Name {
-  if (names.includes(text as Name)) return text as Name;
-  const hint = didYouMean(text, names) ?? `use one of ${names.join(", ")}`;
-  return fail(code, text ? `'${text}' is not ${what}` : `expected ${what}`, position, { hint });
 }

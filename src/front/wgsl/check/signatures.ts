@@ -4,20 +4,20 @@ import type { Instruction } from "../../../ir/instruction.js";
 import { I32, type Type, TypeKind, U32, VOID } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { type FunctionDefinition, Precision, Role, Variable } from "../../shared/tree.js";
+import type { Checker } from "../state/index.js";
+import { Binding, Meaning, type ShaderStage, UserFunction } from "../state/model.js";
 import type { Attribute, Field, FunctionDeclaration } from "../syntax/ast.js";
 import { ABSTRACT_INT, commonType } from "../types/abstract.js";
 import { isRuntimeBuffer } from "../types/buffers.js";
-import { typeName } from "../types/index.js";
+import { isHandleType, typeName } from "../types/index.js";
 import { Space, SPACES } from "../types/spaces.js";
+import { converted } from "../values/index.js";
+import { pipelineConstant } from "../values/sizes.js";
+import { checkInterface } from "../values/stage-io.js";
+import { checkIo } from "./attribute-values.js";
 import { applyFilters, checkAttributes, isPowerOfTwo, Site } from "./attributes.js";
-import type { Checker } from "./checker.js";
-import { converted } from "./conversions.js";
 import { checkValue } from "./expressions.js";
-import { Binding, Meaning, type ShaderStage, UserFunction } from "./model.js";
-import { pipelineConstant } from "./overrides.js";
-import { checkInterface } from "./stage-io.js";
 import { checkSize, checkType } from "./type-expressions.js";
-import { isHandleType } from "./values.js";
 
 /** WGSL's limit, and SPIR-V's. */
 const MAX_PARAMETERS = 255;
@@ -116,6 +116,13 @@ function checkFunctionAttributes(cx: Checker, fn: UserFunction): void {
   }
 }
 
+function checkEntryPoint(cx: Checker, fn: UserFunction, stage: ShaderStage): void {
+  const { parameters, result } = fn.syntax;
+  fn.parameterIo = fn.parameters.map(({ type }, i) => checkIo(cx, parameters[i].attributes, type));
+  fn.resultIo = result && checkIo(cx, result.attributes, fn.definition.result);
+  checkInterface(cx, fn, stage);
+}
+
 export function checkSignature(cx: Checker, syntax: FunctionDeclaration): UserFunction {
   const { name, attributes, position, result } = syntax;
   checkAttributes(attributes, Site.Function, "a function");
@@ -149,7 +156,7 @@ export function checkSignature(cx: Checker, syntax: FunctionDeclaration): UserFu
     : "a function's parameter or result, unless it is an entry point";
   for (const field of syntax.parameters) checkAttributes(field.attributes, site, owner);
   if (result) checkAttributes(result.attributes, site, owner);
-  if (!fn.stage) return fn;
-  cx.attempt(() => checkInterface(cx, fn, fn.stage as ShaderStage));
+  const { stage } = fn;
+  if (stage) cx.attempt(() => checkEntryPoint(cx, fn, stage));
   return fn;
 }

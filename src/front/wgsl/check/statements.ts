@@ -11,6 +11,8 @@ import {
   type SwitchCase,
 } from "../../shared/tree.js";
 import { Behavior, behaviorOf } from "../analysis/behavior.js";
+import type { Checker } from "../state/index.js";
+import { Binding, Meaning, type UserFunction } from "../state/model.js";
 import {
   type Assertion,
   type Attributes,
@@ -25,15 +27,14 @@ import {
   type ValueDeclaration,
 } from "../syntax/ast.js";
 import { typeName } from "../types/index.js";
+import { coerce } from "../values/index.js";
 import { checkAssignment } from "./assignments.js";
 import { applyFilters, checkAttributes, Site } from "./attributes.js";
 import { checkCall } from "./calls.js";
-import type { Checker } from "./checker.js";
 import { hoistForContinuing } from "./continuing.js";
-import { coerce } from "./conversions.js";
+import { checkConst } from "./declarations.js";
 import { checkConstant, checkValue } from "./expressions.js";
-import { Binding, Meaning, type UserFunction } from "./model.js";
-import { checkConst, checkLet, checkLocalVar } from "./values.js";
+import { checkLet, checkLocalVar } from "./locals.js";
 
 const NO_HINTS: Hints = [];
 /** SPIR-V's limit. */

@@ -2,18 +2,14 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { MemberWishes } from "../../../ir/layout.js";
 import { Member, structOf, type Type, TypeKind } from "../../../ir/types.js";
+import type { Checker } from "../state/index.js";
 import type { Field, StructDeclaration } from "../syntax/ast.js";
 import { Holds, typeName } from "../types/index.js";
-import {
-  attributeNamed,
-  checkAttributes,
-  integerArgument,
-  isPowerOfTwo,
-  Site,
-} from "./attributes.js";
-import type { Checker } from "./checker.js";
-import { checkIo, checkStructIo } from "./stage-io.js";
-import { checkExtent, checkType } from "./type-expressions.js";
+import { checkExtent } from "../values/sizes.js";
+import { checkStructIo } from "../values/stage-io.js";
+import { checkIo, integerArgument } from "./attribute-values.js";
+import { attributeNamed, checkAttributes, isPowerOfTwo, Site } from "./attributes.js";
+import { checkType } from "./type-expressions.js";
 
 /** SPIR-V's limit, which is above WGSL's. */
 const MAX_MEMBERS = 16383;

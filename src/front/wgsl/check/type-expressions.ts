@@ -1,7 +1,5 @@
 // From the spelling of a type to the type.
 import { fail } from "../../../base/diagnostics.js";
-import { lazy } from "../../../base/lazy.js";
-import type { Position } from "../../../base/sources.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import {
   F16,
@@ -14,9 +12,11 @@ import {
   U32,
   vectorOf,
 } from "../../../ir/types.js";
-import { Op } from "../../../spirv/grammar/enums.generated.js";
-import { MAX_TYPE_NESTING } from "../../shared/limits.js";
+import type { Checker } from "../state/index.js";
+import { Meaning } from "../state/model.js";
 import { Form, startOf, type Term } from "../syntax/ast.js";
+import { expectTemplates, oneOf } from "../syntax/words.js";
+import { type TypeGenerator, typeGenerators } from "../types/generators.js";
 import { Holds, namedTypes, typeName } from "../types/index.js";
 import { ACCESS_MODES, Space, SPACE_NAMES } from "../types/spaces.js";
 import {
@@ -27,39 +27,13 @@ import {
   textureType,
   TIER_1_FORMATS,
 } from "../types/textures.js";
-import { checkStoreType } from "./address-spaces.js";
-import { checkBuffer } from "./buffers.js";
-import type { Checker } from "./checker.js";
-import { concretized } from "./conversions.js";
+import { checkStoreType } from "../values/address-spaces.js";
+import { WORD_BYTES } from "../values/buffers.js";
+import { concretized } from "../values/index.js";
+import { checkExtent, distinctCopy, pipelineConstant } from "../values/sizes.js";
 import { checkValue } from "./expressions.js";
-import { Meaning } from "./model.js";
-import { misused, oneOf, resolve } from "./names.js";
-import { pipelineConstant } from "./overrides.js";
-
-export interface TypeGenerator {
-  readonly kind: TypeKind;
-  /** Of a vector or a matrix. A vector has one column. */
-  readonly columns: number;
-  readonly rows: number;
-}
-
-export const typeGenerators = lazy(() => {
-  const generators = new Map<string, TypeGenerator>([
-    ["array", { kind: TypeKind.Array, columns: 0, rows: 0 }],
-    ["ptr", { kind: TypeKind.Pointer, columns: 0, rows: 0 }],
-    ["atomic", { kind: TypeKind.Atomic, columns: 0, rows: 0 }],
-  ]);
-  for (const rows of [2, 3, 4]) {
-    generators.set(`vec${rows}`, { kind: TypeKind.Vector, columns: 1, rows });
-    for (const columns of [2, 3, 4]) {
-      generators.set(`mat${columns}x${rows}`, { kind: TypeKind.Matrix, columns, rows });
-    }
-  }
-  return generators;
-});
-
-/** Sizes and offsets are 32-bit words. */
-const MAX_BYTES = 2 ** 32 - 1;
+import { misused } from "./misuse.js";
+import { resolve } from "./names.js";
 
 export function checkType(cx: Checker, term: Term): Type {
   if (term.form !== Form.Name) fail("invalid-type", "expected a type, not a value", startOf(term));
@@ -68,17 +42,6 @@ export function checkType(cx: Checker, term: Term): Type {
     ? binding.meaning === Meaning.Type && binding.type
     : predeclaredType(cx, term);
   return type || misused(cx, term, "a type");
-}
-
-export function expectTemplates(
-  { text, templates, position }: Term,
-  least: number,
-  most = least,
-): void {
-  if (templates.length >= least && templates.length <= most) return;
-  const range = most === 0 ? "no" : least === most ? least : `${least} or ${most}`;
-  const message = `'${text}' takes ${range} template argument${most === 1 ? "" : "s"}`;
-  fail("invalid-type", message, position);
 }
 
 export function predeclaredType(cx: Checker, term: Term): Type | undefined {
@@ -116,17 +79,6 @@ function generatedType(cx: Checker, term: Term, { kind, columns, rows }: TypeGen
   return isWide || element.kind === TypeKind.Int ? cx.types.atomic(element) : refuse("i32 or u32");
 }
 
-/** Checks the limits on an array or a struct. */
-export function checkExtent(cx: Checker, type: Type, position: Position): Type {
-  if (cx.types.depthOf(type) > MAX_TYPE_NESTING) {
-    fail("limit-exceeded", `this type is nested more than ${MAX_TYPE_NESTING} deep`, position);
-  }
-  if (cx.types.placed(type).size > MAX_BYTES) {
-    fail("limit-exceeded", `${typeName(type)} takes more than ${MAX_BYTES} bytes`, position);
-  }
-  return type;
-}
-
 function checkArray(cx: Checker, term: Term): Type {
   expectTemplates(term, 1, 2);
   const [elementTerm, countTerm] = term.templates;
@@ -138,6 +90,19 @@ function checkArray(cx: Checker, term: Term): Type {
   }
   const count = countTerm ? checkSize(cx, countTerm, "an array's size") : 0;
   return checkExtent(cx, cx.module.arrayOf(element, count), term.position);
+}
+
+function checkBuffer(cx: Checker, term: Term): Type {
+  cx.needFeature("buffer_view", "'buffer'", term.position);
+  expectTemplates(term, 0, 1);
+  if (term.templates.length === 0) return cx.types.buffers.ofSize(0);
+  const size = checkSize(cx, term.templates[0], "a buffer's size");
+  const unit = cx.enabled.has("f16") ? 2 : WORD_BYTES;
+  if (typeof size === "number" && size % unit !== 0) {
+    const message = `a buffer's size must be a multiple of ${unit}, not ${size}`;
+    fail("invalid-type", message, term.templates[0].position);
+  }
+  return cx.types.buffers.ofSize(size);
 }
 
 /** `what` is as in "an array's size". */
@@ -153,16 +118,6 @@ export function checkSize(cx: Checker, term: Term, what: string): number | Instr
   const override = term.form === Form.Name ? resolve(cx, term) : undefined;
   if (!override) return known.name ? known : distinctCopy(cx, known);
   return known.name === override.name ? known : (override.asSize ??= distinctCopy(cx, known));
-}
-
-/** A specialization constant that always has the value of `size`, and is no other's equal. */
-function distinctCopy({ module }: Checker, size: Instruction): Instruction {
-  const { op, type, operands, position } = size;
-  const computation =
-    op === Op.SpecConstantOp ? operands : [module.literal(Op.IAdd), size, module.filled(type, 0)];
-  const copy = module.create(Op.SpecConstantOp, type, computation, position);
-  copy.value = size.value;
-  return copy;
 }
 
 function enumerant(cx: Checker, term: Term, names: readonly string[], what: string): string {

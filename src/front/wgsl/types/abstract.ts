@@ -58,3 +58,16 @@ export const converts = (from: Type, to: Type): boolean => conversionRank(from, 
 export function commonType(a: Type, b: Type): Type | undefined {
   return converts(a, b) ? b : converts(b, a) ? a : undefined;
 }
+
+const LARGEST_F16 = 65504;
+const LARGEST_F32 = 3.4028234663852886e38;
+
+/** Whether a number lies in the finite range of a scalar type. */
+export function fits(number: number | bigint, type: Type): boolean {
+  if (type.kind === TypeKind.Float) {
+    const largest = type === F32 ? LARGEST_F32 : type === F16 ? LARGEST_F16 : Number.MAX_VALUE;
+    return number <= largest && number >= -largest;
+  }
+  if (type === ABSTRACT_INT) return number < 2 ** 63 && number >= -(2 ** 63);
+  return type.signed ? number < 2 ** 31 && number >= -(2 ** 31) : number < 2 ** 32 && number >= 0;
+}

@@ -1,5 +1,7 @@
-// WGSL's types. They are the IR's wherever those say enough. Atomics, buffers, pointers and textures
-// say more in WGSL, so they are types of their own, and `erased` gives what the typed tree holds.
+// WGSL's types. This folder takes the IR's types, which serve as they are wherever they say enough,
+// and leaves the rules about them: names, conversions, layout and what each holds. Atomics, buffers,
+// pointers and textures say more in WGSL, so they are types of their own, and `erased` gives what the
+// typed tree holds. It reports no errors, since a type does not know where it was written.
 import { lazy } from "../../../base/lazy.js";
 import { Layout, type MemberWishes, type Placement, STD430 } from "../../../ir/layout.js";
 import type { Module } from "../../../ir/module.js";
@@ -94,6 +96,9 @@ export function typeName(type: Type): string {
 }
 
 export const isAtomic = (type: Type): boolean => type.kind === TypeKind.Atomic;
+
+export const isHandleType = ({ kind }: Type): boolean =>
+  kind === TypeKind.Image || kind === TypeKind.Sampler;
 
 /** A larger struct gets a table of its members. */
 const MAX_SEARCHED_MEMBERS = 16;

@@ -3,10 +3,10 @@ import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { roundUp } from "../../../ir/layout.js";
 import { type Member, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import type { Checker } from "../state/index.js";
 import { isBuffer } from "../types/buffers.js";
 import { Holds, typeName } from "../types/index.js";
 import { isStorage, Space, SPACES } from "../types/spaces.js";
-import type { Checker } from "./checker.js";
 
 const FORBIDDEN: Record<Exclude<Space, Space.Handle>, Holds> = {
   [Space.Function]: Holds.NotConstructible,

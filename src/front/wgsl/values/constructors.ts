@@ -19,6 +19,8 @@ import { saturationRange, uniformValue } from "../../../ir/values.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import { convert } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
+import type { Checker } from "../state/index.js";
+import { Operand } from "../state/model.js";
 import type { Term } from "../syntax/ast.js";
 import {
   ABSTRACT_FLOAT,
@@ -27,11 +29,10 @@ import {
   converts,
   isAbstract,
 } from "../types/abstract.js";
+import type { TypeGenerator } from "../types/generators.js";
 import { typeName } from "../types/index.js";
-import type { Checker } from "./checker.js";
-import { coerce, latestPhase, materialize, withComponents } from "./conversions.js";
-import { Operand } from "./model.js";
-import { checkExtent, type TypeGenerator } from "./type-expressions.js";
+import { coerce, latestPhase, materialize, withComponents } from "./index.js";
+import { checkExtent } from "./sizes.js";
 
 export const argumentList = (args: readonly Operand[]): string =>
   args.map(({ type }) => typeName(type)).join(", ");

@@ -29,6 +29,11 @@ export const enum Meaning {
   Var,
 }
 
+export interface Slot {
+  readonly group: number;
+  readonly binding: number;
+}
+
 /** A name that the user declared. */
 export class Binding {
   /** A variable's is the type that it stores. */
@@ -46,7 +51,7 @@ export class Binding {
   root: Binding | undefined = undefined;
   fn: UserFunction | undefined = undefined;
   /** Of a resource. */
-  slot: { group: number; binding: number } | undefined = undefined;
+  slot: Slot | undefined = undefined;
   /** Of a parameter that points to a buffer of any size: the hidden one that gives the size. */
   bufferLength: Variable | undefined = undefined;
   /** Of a local: how many scopes are around it, and the local that it hides. */
@@ -63,6 +68,27 @@ export class Binding {
     readonly declaration?: Declaration,
   ) {}
 }
+
+const MEANING_NAMES: Partial<Record<Meaning, string>> = {
+  [Meaning.Type]: "the type",
+  [Meaning.Function]: "the function",
+  [Meaning.Const]: "the 'const'",
+  [Meaning.Override]: "the 'override'",
+  [Meaning.Let]: "the 'let'",
+  [Meaning.Parameter]: "the parameter",
+  [Meaning.Var]: "the variable",
+};
+
+export const describe = ({ meaning, name }: Binding): string =>
+  `${MEANING_NAMES[meaning]} '${name}'`;
+
+export const declaredHere = ({
+  name,
+  position,
+}: Binding): { message: string; position: Position } => ({
+  message: `'${name}' is declared here`,
+  position,
+});
 
 /**
  * A checked expression. The tree has no pointers: the node of a pointer, as of a reference, is the

@@ -1,3 +1,4 @@
+// Unary and binary operators: which operands each takes, and what it refuses of constants.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { zip } from "../../../ir/evaluate/rule.js";
@@ -13,18 +14,15 @@ import {
 } from "../../../ir/types.js";
 import { scalarsOf } from "../../../ir/values.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
-import { MAX_EXPRESSION_DEPTH } from "../../shared/limits.js";
 import * as shared from "../../shared/operators.js";
 import { type Expression, Trait } from "../../shared/tree.js";
-import { Form, type Term } from "../syntax/ast.js";
+import type { Checker } from "../state/index.js";
+import { Operand, Phase } from "../state/model.js";
+import type { Term } from "../syntax/ast.js";
 import { spellingOf, Token } from "../syntax/tokens.js";
-import { ABSTRACT_FLOAT, ABSTRACT_INT, commonType, converts } from "../types/abstract.js";
+import { ABSTRACT_FLOAT, ABSTRACT_INT, commonType, converts, fits } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
-import type { Checker } from "./checker.js";
-import { concretized, materialize, withComponents } from "./conversions.js";
-import { checkValue } from "./expressions.js";
-import { fits } from "./literals.js";
-import { Operand, Phase } from "./model.js";
+import { concretized, materialize, withComponents } from "./index.js";
 
 const OPCODES: Partial<Record<Token, shared.ByScalar>> = {
   [Token.Equal]: shared.EQUAL,
@@ -61,33 +59,11 @@ function unaryNode(
   return scalar.signed && shared.negate(tree, node);
 }
 
-export function checkUnary(cx: Checker, term: Term): Operand {
-  const operand = checkValue(cx, term.operands[0]);
+export function applyUnary(cx: Checker, term: Term, operand: Operand): Operand {
   const node = unaryNode(cx, term, operand);
   if (node) return new Operand(operand.type, node, operand.phase, term.position);
   const message = `'${spellingOf(term.operator)}' cannot be applied to ${typeName(operand.type)}`;
   return fail("invalid-operand", message, term.position);
-}
-
-/** A long chain such as `a + b + c + ...` leans left, so it is checked by a loop. */
-export function checkBinary(cx: Checker, term: Term): Operand {
-  if (term.operands[0].form !== Form.Binary)
-    return extend(cx, checkValue(cx, term.operands[0]), term);
-  const chain: Term[] = [];
-  for (; term.form === Form.Binary; term = term.operands[0]) chain.push(term);
-  if (chain.length > MAX_EXPRESSION_DEPTH) {
-    const message = `this expression is more than ${MAX_EXPRESSION_DEPTH} operations deep`;
-    fail("limit-exceeded", message, term.position, { hint: "split it into several statements" });
-  }
-  let result = checkValue(cx, term);
-  for (let i = chain.length - 1; i >= 0; i--) result = extend(cx, result, chain[i]);
-  return result;
-}
-
-function extend(cx: Checker, left: Operand, term: Term): Operand {
-  const { operator, operands, position } = term;
-  if (operator === Token.AndAnd || operator === Token.OrOr) return shortCircuit(cx, left, term);
-  return applyOperator(cx, operator, left, checkValue(cx, operands[1]), position);
 }
 
 function mismatch(
@@ -107,12 +83,17 @@ function mismatch(
   return fail("invalid-operand", message, position, { hint });
 }
 
-function shortCircuit(cx: Checker, left: Operand, { operator, operands, position }: Term): Operand {
-  const isDecided = left.node.value === (operator === Token.OrOr);
-  const { isEvaluating } = cx;
-  if (isDecided) cx.isEvaluating = false;
-  const right = checkValue(cx, operands[1]);
-  cx.isEvaluating = isEvaluating;
+/** Whether the left operand of `&&` or `||` is known to give the result. */
+export const decides = (operator: Token, left: Operand): boolean =>
+  left.node.value === (operator === Token.OrOr);
+
+export function shortCircuit(
+  cx: Checker,
+  operator: Token,
+  left: Operand,
+  right: Operand,
+  position: Position,
+): Operand {
   if (left.type !== BOOL || right.type !== BOOL) mismatch(operator, left, right, position);
 
   const tree = cx.at(position);
@@ -120,7 +101,7 @@ function shortCircuit(cx: Checker, left: Operand, { operator, operands, position
   const phase = Math.max(left.phase, right.phase);
   let node: Expression;
   if (phase === Phase.Runtime) node = tree.shortCircuit(op, left.node, right.node);
-  else if (isDecided) node = left.node;
+  else if (decides(operator, left)) node = left.node;
   else node = tree.operation(op, BOOL, [left.node, right.node]);
   return new Operand(BOOL, node, phase, left.position);
 }

@@ -1,3 +1,6 @@
+// Takes source text, and leaves the tree of ast.ts. It knows nothing of what names mean: the lexer
+// finds template lists by itself, and a type is parsed as any other expression. A whole tree is
+// built before checking begins, because a name can be used before it is declared.
 import { type Diagnostics, fail } from "../../../base/diagnostics.js";
 import type { SourceFile } from "../../../base/sources.js";
 import {

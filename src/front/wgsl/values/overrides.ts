@@ -6,40 +6,16 @@ import { NOWHERE } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { decorate, hasDecoration } from "../../../ir/annotations.js";
 import { Flag, type Instruction, type Scalar, type Value } from "../../../ir/instruction.js";
-import { BOOL, isScalar, TypeKind } from "../../../ir/types.js";
+import { BOOL, isScalar, type Type, TypeKind } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import { type Expression, Role, Trait, Variable } from "../../shared/tree.js";
-import type { ValueDeclaration } from "../syntax/ast.js";
+import type { Checker } from "../state/index.js";
+import { type Binding, Meaning, type Operand } from "../state/model.js";
+import { fits } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
-import { attributeNamed, checkAttributes, integerArgument, Site } from "./attributes.js";
-import type { Checker } from "./checker.js";
-import { constantVariable } from "./conversions.js";
-import { fits } from "./literals.js";
-import { type Binding, Meaning, type Operand, Phase } from "./model.js";
-import { checkInitializer } from "./values.js";
-
-const MAX_ID = 65535;
-const GIVE_VALUES = "give the overrides in it their values with the option 'specializations'";
-
-function checkId(
-  cx: Checker,
-  binding: Binding,
-  { attributes }: ValueDeclaration,
-): number | undefined {
-  checkAttributes(attributes, Site.Override, "an 'override'");
-  const attribute = attributeNamed(attributes, "id");
-  if (!attribute) return undefined;
-  const id = integerArgument(cx, attribute, 0, MAX_ID);
-  const owner = cx.overrideIds.get(id);
-  if (owner) {
-    const notes = [{ message: `'${owner.name}' has it`, position: owner.position }];
-    fail("invalid-attribute", `'@id(${id})' is used twice`, attribute.position, { notes });
-  }
-  cx.overrideIds.set(id, binding);
-  return id;
-}
+import { constantVariable } from "./index.js";
 
 function suppliedValue(
   cx: Checker,
@@ -96,10 +72,14 @@ function derive(cx: Checker, binding: Binding, initializer: Expression): Instruc
   return specialization(cx, binding, Op.SpecConstantOp, operands, lowered.value);
 }
 
-export function checkOverride(cx: Checker, binding: Binding, syntax: ValueDeclaration): void {
+export function declareOverride(
+  cx: Checker,
+  binding: Binding,
+  id: number | undefined,
+  type: Type,
+  initializer: Operand | undefined,
+): void {
   const { name, position } = binding;
-  const id = checkId(cx, binding, syntax);
-  const { type, initializer } = checkInitializer(cx, syntax, Phase.Override);
   if (!isScalar(type)) {
     fail("invalid-type", `an 'override' must be a scalar, not ${typeName(type)}`, position);
   }
@@ -130,28 +110,6 @@ export function checkOverride(cx: Checker, binding: Binding, syntax: ValueDeclar
     position,
     "give it a value with the option specializations",
   );
-}
-
-/** A positive size that may depend on overrides. `what` is as in "an array's size". */
-export function pipelineConstant(
-  cx: Checker,
-  { node, phase, position }: Operand,
-  what: string,
-): number | Instruction {
-  if (phase === Phase.Runtime) {
-    fail("not-constant", `${what} must be a constant or an override expression`, position);
-  }
-  if (node.value !== undefined) {
-    const size = node.value as number;
-    return size > 0
-      ? size
-      : fail("invalid-constant", `${what} must be positive, not ${size}`, position);
-  }
-  if (!cx.settings.staysWgsl && !(node.traits & Trait.Specialized)) {
-    const message = `SPIR-V cannot specialize ${what} by float arithmetic or a built-in function`;
-    fail("unsupported-feature", message, position, { hint: GIVE_VALUES });
-  }
-  return lowerConstant(cx.module, node);
 }
 
 /** As WebGPU does, this refuses a value for an override that the module does not have. */

@@ -2,25 +2,12 @@ import { fail } from "../../../base/diagnostics.js";
 import { roundToWidth } from "../../../base/floats.js";
 import type { Scalar } from "../../../ir/instruction.js";
 import { BOOL, F16, F32, I32, type Type, TypeKind, U32 } from "../../../ir/types.js";
+import type { Checker } from "../state/index.js";
+import { Operand, Phase } from "../state/model.js";
 import type { Term } from "../syntax/ast.js";
 import { Token } from "../syntax/tokens.js";
-import { ABSTRACT_FLOAT, ABSTRACT_INT } from "../types/abstract.js";
+import { ABSTRACT_FLOAT, ABSTRACT_INT, fits } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
-import type { Checker } from "./checker.js";
-import { Operand, Phase } from "./model.js";
-
-const LARGEST_F16 = 65504;
-const LARGEST_F32 = 3.4028234663852886e38;
-
-/** Whether a number lies in the finite range of a scalar type. */
-export function fits(number: number | bigint, type: Type): boolean {
-  if (type.kind === TypeKind.Float) {
-    const largest = type === F32 ? LARGEST_F32 : type === F16 ? LARGEST_F16 : Number.MAX_VALUE;
-    return number <= largest && number >= -largest;
-  }
-  if (type === ABSTRACT_INT) return number < 2 ** 63 && number >= -(2 ** 63);
-  return type.signed ? number < 2 ** 31 && number >= -(2 ** 31) : number < 2 ** 32 && number >= 0;
-}
 
 const isHex = (text: string): boolean => text[1] === "x" || text[1] === "X";
 

@@ -1,4 +1,7 @@
-// The conversions that WGSL makes by itself: from abstract numbers, and from a reference to a value.
+// This folder takes operands and types that are checked already, and leaves the typed tree of what
+// is made of them, or an error. It never looks up a name or walks an expression, which keeps it out
+// of the recursion in check/. This file has the conversions that WGSL makes by itself, which all the
+// others use: from abstract numbers, and from a reference to a value.
 import { fail } from "../../../base/diagnostics.js";
 import { roundToWidth } from "../../../base/floats.js";
 import type { Position } from "../../../base/sources.js";
@@ -13,12 +16,11 @@ import {
 } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, Role, Variable } from "../../shared/tree.js";
-import { converts } from "../types/abstract.js";
+import type { Checker } from "../state/index.js";
+import { type Binding, Meaning, Operand, Phase, Use } from "../state/model.js";
+import { converts, fits } from "../types/abstract.js";
 import { Holds, typeName } from "../types/index.js";
 import { Space } from "../types/spaces.js";
-import type { Checker } from "./checker.js";
-import { fits } from "./literals.js";
-import { type Binding, Meaning, Operand, Phase, Use } from "./model.js";
 
 function convertValue(cx: Checker, value: Value, to: Type, position: Position): Value {
   if (isComposite(to)) {

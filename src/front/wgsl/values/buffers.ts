@@ -1,6 +1,5 @@
 // Buffer types, their variables, and the sizes that pointers to them carry. A pointer can only be
 // passed on as a smaller buffer, so a type's size is always the least that was met on the way.
-import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { type Type, TypeKind, U32, vectorOf } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
@@ -8,28 +7,13 @@ import { lowerConstant } from "../../shared/lower/expressions.js";
 import { ADD, componentWise, convert, DIVIDE, MULTIPLY } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import type { Term } from "../syntax/ast.js";
+import type { Checker } from "../state/index.js";
+import type { Binding, Operand } from "../state/model.js";
 import { isBuffer, isRuntimeBuffer, WORDS } from "../types/buffers.js";
 import { Space } from "../types/spaces.js";
-import type { Checker } from "./checker.js";
-import type { Binding, Operand } from "./model.js";
-import { checkSize, expectTemplates } from "./type-expressions.js";
 
-const WORD_BYTES = 4;
+export const WORD_BYTES = 4;
 const ROW_BYTES = 16;
-
-export function checkBuffer(cx: Checker, term: Term): Type {
-  cx.needFeature("buffer_view", "'buffer'", term.position);
-  expectTemplates(term, 0, 1);
-  if (term.templates.length === 0) return cx.types.buffers.ofSize(0);
-  const size = checkSize(cx, term.templates[0], "a buffer's size");
-  const unit = cx.enabled.has("f16") ? 2 : WORD_BYTES;
-  if (typeof size === "number" && size % unit !== 0) {
-    const message = `a buffer's size must be a multiple of ${unit}, not ${size}`;
-    fail("invalid-type", message, term.templates[0].position);
-  }
-  return cx.types.buffers.ofSize(size);
-}
 
 const fixedSize = (tree: TreeBuilder, { count, countValue }: Type): Expression =>
   countValue ? convert(tree, tree.specialized(countValue), U32) : tree.uint(count);

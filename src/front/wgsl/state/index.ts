@@ -1,4 +1,6 @@
-// The state that checking one module shares: scopes, what is enabled, and the function at hand.
+// The state of checking one module: scopes, what is enabled, and the function at hand. It takes what
+// the later folders work out, and leaves that in the records of model.ts for the analysis and for
+// lowering. It calls none of them, so that all of them can use it.
 import { type Details, type Diagnostics, fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { Hazard } from "../../../ir/evaluate/index.js";
@@ -9,14 +11,14 @@ import { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Extension, LanguageFeature } from "../features.js";
 import { ABSTRACT_INT } from "../types/abstract.js";
 import { typeName, Types } from "../types/index.js";
-import {
-  type Binding,
-  type Collective,
-  type Io,
-  type Severities,
-  type ShaderStage,
-  type Use,
-  type UserFunction,
+import type {
+  Binding,
+  Collective,
+  Io,
+  Severities,
+  ShaderStage,
+  Use,
+  UserFunction,
 } from "./model.js";
 
 export interface Settings {

@@ -15,12 +15,11 @@ import {
 } from "../../../ir/types.js";
 import { BuiltIn } from "../../../spirv/grammar/enums.generated.js";
 import type { Extension, LanguageFeature } from "../features.js";
-import type { Attribute, Attributes } from "../syntax/ast.js";
+import type { Checker } from "../state/index.js";
+import { type Io, type ShaderStage, Spread, type UserFunction } from "../state/model.js";
+import type { Attribute } from "../syntax/ast.js";
+import { oneOf } from "../syntax/words.js";
 import { typeName } from "../types/index.js";
-import { integerArgument } from "./attributes.js";
-import type { Checker } from "./checker.js";
-import { type Io, type ShaderStage, Spread, type UserFunction } from "./model.js";
-import { oneOf } from "./names.js";
 
 export type Direction = "input" | "output";
 
@@ -114,7 +113,7 @@ function refuse(message: string, position: Position, hint?: string): never {
   return fail("invalid-interface", message, position, { hint });
 }
 
-function checkBuiltIn(cx: Checker, io: Io, { args, position }: Attribute, type: Type): void {
+export function checkBuiltIn(cx: Checker, io: Io, { args, position }: Attribute, type: Type): void {
   const name = (io.builtin = oneOf(args[0], builtInNames(), "a built-in value"));
   const { type: expected, extension, feature } = builtInValues()[name];
   if (extension) cx.needExtension(extension, `'${name}'`, position);
@@ -134,7 +133,7 @@ function checkBuiltIn(cx: Checker, io: Io, { args, position }: Attribute, type: 
   io.depthMode = oneOf(args[1], ["less", "greater"], "a depth mode");
 }
 
-function checkInterpolation(io: Io, { args }: Attribute, type: Type): void {
+export function checkInterpolation(io: Io, { args }: Attribute, type: Type): void {
   io.interpolation = oneOf(args[0], ["perspective", "linear", "flat"], "an interpolation type");
   const isFlat = io.interpolation === "flat";
   if (!isFlat && type.scalar.kind === TypeKind.Int) {
@@ -145,30 +144,13 @@ function checkInterpolation(io: Io, { args }: Attribute, type: Type): void {
   io.sampling = oneOf(args[1], samplings, `a sampling of '${io.interpolation}'`);
 }
 
-/** What the attributes of a member, parameter or result say of the interface, if anything. */
-export function checkIo(cx: Checker, attributes: Attributes, type: Type): Io | undefined {
-  let io: Io | undefined;
-  for (const attribute of attributes) {
-    const { name, position } = attribute;
-    if (name === "align" || name === "size") continue;
-    io ??= { position };
-    if (name === "location") {
-      io.location = integerArgument(cx, attribute);
-      if (!isScalarOrVector(type) || type.scalar === BOOL) {
-        refuse(`'@location' takes a numeric scalar or vector, not ${typeName(type)}`, position);
-      }
-    } else if (name === "blend_src") {
-      cx.needExtension("dual_source_blending", "'@blend_src'", position);
-      io.blendSource = integerArgument(cx, attribute, 0, 1);
-    } else if (name === "builtin") {
-      checkBuiltIn(cx, io, attribute, type);
-    } else if (name === "interpolate") {
-      checkInterpolation(io, attribute, type);
-    } else {
-      io.isInvariant = true;
-    }
-  }
-  if (!io) return undefined;
+export function checkLocated(type: Type, position: Position): void {
+  if (isScalarOrVector(type) && type.scalar !== BOOL) return;
+  refuse(`'@location' takes a numeric scalar or vector, not ${typeName(type)}`, position);
+}
+
+/** Which attributes of one input or output go together. */
+export function checkCombination(io: Io): void {
   const { location, builtin, position } = io;
   if (builtin && location !== undefined)
     refuse("'@builtin' and '@location' exclude each other", position);
@@ -178,7 +160,6 @@ export function checkIo(cx: Checker, attributes: Attributes, type: Type): Io | u
     refuse("'@interpolate' needs '@location'", position);
   if (io.blendSource !== undefined && location !== 0)
     refuse("'@blend_src' needs '@location(0)'", position);
-  return io;
 }
 
 /** One input or output. */
@@ -270,9 +251,7 @@ function checkSide(stage: ShaderStage, direction: Direction, varyings: readonly 
 }
 
 export function checkInterface(cx: Checker, fn: UserFunction, stage: ShaderStage): void {
-  const { name, position, parameters, result } = fn.syntax;
-  fn.parameterIo = fn.parameters.map(({ type }, i) => checkIo(cx, parameters[i].attributes, type));
-  fn.resultIo = result && checkIo(cx, result.attributes, fn.definition.result);
+  const { name, position, result } = fn.syntax;
   const inputs: Varying[] = [];
   fn.parameters.forEach((parameter, i) =>
     inputs.push(...varyingsOf(cx, parameter, fn.parameterIo[i])),
