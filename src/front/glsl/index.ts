@@ -1,5 +1,11 @@
-// The GLSL front end. A shader is parsed into a `Unit`; then the units of a program get their
-// locations and bindings together; then each is lowered to the IR.
+// The GLSL front end. It takes the text of one stage, or of a program's stages, and leaves a module
+// for each. GLSL declares before it uses, so one pass parses, checks and builds the typed tree.
+// Then the stages get their locations and bindings together, and each is lowered to the IR.
+//
+// Each folder imports only those before it: `language` (versions, extensions, type names), `syntax`
+// (words, scopes, qualifiers), `state` (the `Unit` that every other function takes), and then the
+// grammar. There `expressions` use `builtins`, `interface` declares what other stages and the host
+// see, and `declarations` and `statements` hold each other.
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
@@ -24,8 +30,6 @@ import { checkCallGraph } from "./declarations/call-graph.js";
 import { parseTranslationUnit } from "./declarations/parser.js";
 import { assignInterface } from "./interface/assignment.js";
 import { broadcastColour } from "./interface/broadcast.js";
-import type { ProgramUniforms } from "./interface/loose-uniforms.js";
-import { isVaryingStorage } from "./interface/varyings.js";
 import { GlslHooks, stageOfPragma } from "./language/directives.js";
 import {
   COMPUTE,
@@ -36,8 +40,10 @@ import {
 } from "./language/features.js";
 import type { Availability, Dialect, Language } from "./language/language.js";
 import { declareShadertoyInputs, shadertoyMain } from "./shadertoy.js";
+import type { ProgramUniforms } from "./state/loose-uniforms.js";
+import { isVaryingStorage } from "./state/shader.js";
+import { Unit } from "./state/unit.js";
 import type { UserFunction } from "./syntax/binding.js";
-import { Unit } from "./unit.js";
 
 export interface GlslOptions extends PreprocessOptions {
   readonly stage?: Stage;

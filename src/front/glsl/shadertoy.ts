@@ -5,15 +5,15 @@ import { decorate, decorationValue } from "../../ir/annotations.js";
 import { F32, vectorOf, VOID } from "../../ir/types.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { Passing } from "../shared/signatures.js";
-import { type FunctionDefinition, Precision, Role, Variable } from "../shared/tree.js";
-import { declareBuiltInVariable, typeOfRow } from "./builtins/variables.js";
-import { Qualifiers } from "./declarations/qualifiers.js";
+import { evaluation, type FunctionDefinition, Precision, Role, Variable } from "../shared/tree.js";
+import { typeOfRow } from "./builtins/variable-table.js";
+import { declareBuiltInVariable } from "./builtins/variables.js";
 import { declareHandle } from "./interface/resources.js";
 import { typeNamed } from "./language/type-names.js";
-import { evaluation } from "./statements.js";
+import type { Unit } from "./state/unit.js";
 import { type UserFunction, variableBinding } from "./syntax/binding.js";
+import { Qualifiers } from "./syntax/qualifiers.js";
 import { GLOBAL_DEPTH } from "./syntax/scopes.js";
-import type { Unit } from "./unit.js";
 
 /** Every shader gets them all, so that one buffer serves any. */
 const INPUTS = [

@@ -321,3 +321,7 @@ export function rootVariable(expression: Expression): Variable | undefined {
 /** Whether it is known by the time that a pipeline is made. */
 export const isConstantOrSpecialized = ({ value, traits }: Expression): boolean =>
   value !== undefined || (traits & Trait.Specialized) !== 0;
+
+export function evaluation(expression: Expression): Statement {
+  return { kind: StatementKind.Evaluate, position: expression.position, expression };
+}

@@ -7,10 +7,9 @@ import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.
 import { Access, Role, Variable } from "../../shared/tree.js";
 import { addVarying } from "../interface/varyings.js";
 import type { Availability } from "../language/language.js";
+import type { Unit } from "../state/unit.js";
 import { memberBinding, variableBinding } from "../syntax/binding.js";
-import type { Unit } from "../unit.js";
-import { CLIP_DISTANCES, CULL_DISTANCES, type VariableRow } from "./variable-table.js";
-import { typeOfRow } from "./variables.js";
+import { CLIP_DISTANCES, CULL_DISTANCES, typeOfRow, type VariableRow } from "./variable-table.js";
 
 export interface BlockRow {
   readonly name: string;

@@ -6,7 +6,7 @@ import { Passing } from "../../shared/signatures.js";
 import { type Expression, Precision } from "../../shared/tree.js";
 import { convertImplicitly } from "../expressions/conversions.js";
 import type { Availability } from "../language/language.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 import type { Build, CallSite, Implementation, Overload } from "./row.js";
 
 export const opcodeOf = (choice: Opcode | ByScalar, { scalar }: Type): Opcode =>

@@ -23,8 +23,8 @@ import {
 import { coherenceScope } from "../../shared/lower/memory.js";
 import { Passing } from "../../shared/signatures.js";
 import { Access, type Expression, Kind, Role, rootVariable } from "../../shared/tree.js";
-import { hasOneWideChannel } from "../interface/image-formats.js";
 import { IMAGES } from "../language/features.js";
+import { hasOneWideChannel } from "../language/image-formats.js";
 import { allOf } from "../language/language.js";
 import { type Atomic, atomicOperation, ATOMICS, resultOf, scopeCounts, SCOPED } from "./atomics.js";
 import { byValue, highp, pairOf, splitPair, withPrecision } from "./call.js";

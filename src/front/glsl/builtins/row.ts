@@ -6,7 +6,7 @@ import type { Signature } from "../../shared/signatures.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Availability } from "../language/language.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 
 /** A call whose arguments have their parameters' types. An output argument is still its place. */
 export interface CallSite {

@@ -18,7 +18,7 @@ import {
   WORKGROUP_STAGES,
 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 import { highp } from "./call.js";
 import { givenScope, givenSemantics, widestScope } from "./memory-order.js";
 import type { Build, CallSite, Group, Row } from "./row.js";

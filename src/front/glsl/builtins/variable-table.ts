@@ -1,7 +1,10 @@
 // The built-in variables that are not in a block.
+import { type Type, TypeKind } from "../../../ir/types.js";
 import { BuiltIn } from "../../../spirv/grammar/enums.generated.js";
 import { GEOMETRY, HIT_STAGES, RAY_STAGES, WORKGROUP_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
+import { typeInSignature } from "../language/type-names.js";
+import type { Unit } from "../state/unit.js";
 
 /** The name has no "gl_". A type can end in `[]` or `[size]`. */
 export type VariableRow = readonly [name: string, type: string, BuiltIn, Availability?];
@@ -219,3 +222,8 @@ export const outputGroups = (): VariableGroup[] => [
     ],
   ],
 ];
+
+export function typeOfRow({ module }: Unit, text: string): Type {
+  const type = typeInSignature(text);
+  return type.kind === TypeKind.Array ? module.arrayOf(type.element, type.count) : type;
+}

@@ -28,24 +28,19 @@ import { type Expression, Precision, Role, Variable } from "../../shared/tree.js
 import { varyingAccess } from "../interface/varyings.js";
 import { BEFORE_MODERN, SEVERAL_DRAW_BUFFERS, WORKGROUP_STAGES } from "../language/features.js";
 import { allOf, type Availability, type Language } from "../language/language.js";
-import { typeInSignature, typeNamed } from "../language/type-names.js";
+import { typeNamed } from "../language/type-names.js";
+import { hasGlPrefix } from "../state/names.js";
+import type { Unit } from "../state/unit.js";
 import { type Binding, expandingBinding, variableBinding } from "../syntax/binding.js";
-import { hasGlPrefix } from "../syntax/names.js";
-import type { Unit } from "../unit.js";
 import { blockRows, declareBuiltInBlock, isBlockDeclared } from "./blocks.js";
 import { builtInConstants } from "./constants.js";
 import { ballotAsUint64 } from "./subgroups.js";
-import { inputGroups, outputGroups, type VariableRow } from "./variable-table.js";
+import { inputGroups, outputGroups, typeOfRow, type VariableRow } from "./variable-table.js";
 
 /** One meaning of a name. A name can have another in each stage. */
 interface Candidate {
   readonly availability: Availability;
   readonly declare: (unit: Unit, position: Position, name: string) => Binding;
-}
-
-export function typeOfRow({ module }: Unit, text: string): Type {
-  const type = typeInSignature(text);
-  return type.kind === TypeKind.Array ? module.arrayOf(type.element, type.count) : type;
 }
 
 function addVariable(

@@ -9,7 +9,7 @@ import {
 import { Token } from "../../preprocess/tokens.js";
 import type { Hints } from "../../shared/tree.js";
 import { parseNatural } from "../expressions/parser.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 
 export interface Attribute {
   readonly name: string;

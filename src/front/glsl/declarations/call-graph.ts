@@ -2,8 +2,8 @@
 import type { Diagnostics } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
+import type { Unit } from "../state/unit.js";
 import { Search, type UserFunction } from "../syntax/binding.js";
-import type { Unit } from "../unit.js";
 
 export function noteCall(unit: Unit, callee: UserFunction, position: Position): void {
   const caller = unit.current?.fn;

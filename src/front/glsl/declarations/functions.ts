@@ -13,21 +13,23 @@ import {
   Variable,
 } from "../../shared/tree.js";
 import { exactOverload, hasUsableOverload } from "../builtins/table.js";
+import { parseArraySuffix } from "../expressions/array-sizes.js";
 import { checkArrayValue } from "../expressions/operators.js";
 import { typeName } from "../language/type-names.js";
-import { parseStatementsUntilBrace } from "../statements.js";
+import { checkNotReserved, parseName } from "../state/names.js";
+import type { Unit } from "../state/unit.js";
+import { parseStatementsUntilBrace } from "../statements/index.js";
 import {
   Binding,
   expandingBinding,
   Meaning,
+  type Name,
   Search,
   type UserFunction,
   variableBinding,
 } from "../syntax/binding.js";
-import { checkNotReserved, type Name, parseName } from "../syntax/names.js";
 import { Mark, Storage } from "../syntax/qualifier-words.js";
 import { failRedefinition, GLOBAL_DEPTH } from "../syntax/scopes.js";
-import type { Unit } from "../unit.js";
 import {
   type Attribute,
   ENTRY_MODES,
@@ -35,11 +37,11 @@ import {
   hintsOf,
   parseAttributes,
 } from "./attributes.js";
+import { accessFor, type Declarator, newVariable, requireSizes } from "./declarators.js";
 import { bundle, dataOf, handlesOf, isMixed } from "./handles.js";
 import { precisionOf } from "./precision.js";
 import { parseQualifiers } from "./qualifiers.js";
-import { parseArraySuffix, parseTypeSpecifier, requireSizes } from "./types.js";
-import { accessFor, type Declarator, newVariable } from "./variables.js";
+import { parseTypeSpecifier } from "./types.js";
 
 interface Parameter {
   readonly name: Name;

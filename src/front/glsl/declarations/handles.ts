@@ -6,7 +6,7 @@ import type { Module } from "../../../ir/module.js";
 import { isHandle, structOf, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { Expression, Kind, Trait } from "../../shared/tree.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 
 /** A struct that holds a handle, or an array of such. */
 export const isMixed = (type: Type): boolean => type.holdsHandle && !isHandle(withoutArrays(type));

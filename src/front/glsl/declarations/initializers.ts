@@ -16,8 +16,8 @@ import { checkArrayValue } from "../expressions/operators.js";
 import { enterExpression, parseAssignment } from "../expressions/parser.js";
 import { PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
-import { sizedLike } from "./types.js";
+import type { Unit } from "../state/unit.js";
+import { sizedLike } from "./declarators.js";
 
 export function zeroOf({ tree, module }: Unit, type: Type): Expression {
   return tree.verbatim(module.null(type));

@@ -1,5 +1,4 @@
-// `layout(...)`. A declaration takes the qualifiers that it understands, and any that are left over
-// are an error, so the table needs to say only what exists.
+// Reads `layout(...)`. The table says only what exists: each declaration knows what applies to it.
 import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import { extended } from "../../../base/lists.js";
@@ -8,10 +7,11 @@ import type { Position } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { Token } from "../../preprocess/tokens.js";
 import { parseNatural } from "../expressions/parser.js";
-import { FORMAT_GROUPS } from "../interface/image-formats.js";
 import { ENHANCED_LAYOUTS, IMAGES, STORAGE_BUFFERS } from "../language/features.js";
+import { FORMAT_GROUPS } from "../language/image-formats.js";
 import type { Availability } from "../language/language.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
+import type { LayoutList } from "../syntax/qualifiers.js";
 
 /** A name that ends in "=" takes a value. */
 const QUALIFIERS: readonly (readonly [Availability, names: string])[] = [
@@ -70,49 +70,6 @@ const qualifierTable = lazy(() => {
 
   return table;
 });
-
-export interface LayoutQualifier {
-  /** In lower case. */
-  readonly name: string;
-  readonly value: number;
-  readonly position: Position;
-  isTaken: boolean;
-}
-
-const NO_QUALIFIERS: LayoutQualifier[] = [];
-
-export class LayoutList {
-  all: LayoutQualifier[] = NO_QUALIFIERS;
-
-  /** The last qualifier that has one of the names, since later ones override. */
-  take(names: string | readonly string[]): LayoutQualifier | undefined {
-    let last: LayoutQualifier | undefined;
-    for (const qualifier of this.all) {
-      if (typeof names === "string" ? qualifier.name !== names : !names.includes(qualifier.name)) {
-        continue;
-      }
-      qualifier.isTaken = true;
-      last = qualifier;
-    }
-    return last;
-  }
-
-  value(name: string): number | undefined {
-    return this.take(name)?.value;
-  }
-
-  get isAllTaken(): boolean {
-    for (const { isTaken } of this.all) if (!isTaken) return false;
-    return true;
-  }
-
-  /** `what` is the declaration, such as "an input". */
-  rejectRest(what: string): void {
-    for (const { name, position, isTaken } of this.all) {
-      if (!isTaken) fail("bad-layout", `'${name}' does not apply to ${what}`, position);
-    }
-  }
-}
 
 function parseValue(unit: Unit, name: string): number {
   const { cursor, language } = unit;

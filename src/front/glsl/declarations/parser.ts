@@ -2,26 +2,28 @@
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
 import { isRuntimeArray, TypeKind } from "../../../ir/types.js";
-import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Capability, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
-import type { Statement } from "../../shared/tree.js";
+import type { Precision, Statement } from "../../shared/tree.js";
 import { declareBuiltInVariable } from "../builtins/variables.js";
+import { parseArraySuffix } from "../expressions/array-sizes.js";
 import { parseBlock, parseForwardReference } from "../interface/blocks.js";
 import { declareStorage } from "../interface/globals.js";
 import { redeclareBuiltIn } from "../interface/redeclarations.js";
+import { failUndeclared, hasGlPrefix, parseName } from "../state/names.js";
+import { recover } from "../state/recovery.js";
+import type { Unit } from "../state/unit.js";
 import { Meaning, NO_MEMBER } from "../syntax/binding.js";
-import { failUndeclared, hasGlPrefix, parseName } from "../syntax/names.js";
 import { Mark, Storage } from "../syntax/qualifier-words.js";
-import { recover } from "../syntax/recovery.js";
+import { NO_QUALIFIERS, type Qualifiers } from "../syntax/qualifiers.js";
 import { GLOBAL_DEPTH } from "../syntax/scopes.js";
-import type { Unit } from "../unit.js";
 import { parseAttributes } from "./attributes.js";
+import type { Declarator } from "./declarators.js";
 import { parseFunction } from "./functions.js";
-import { parsePrecisionStatement } from "./precision.js";
-import { NO_QUALIFIERS, parseQualifiers, type Qualifiers } from "./qualifiers.js";
-import { parseArraySuffix, parseTypeSpecifier } from "./types.js";
+import { governingType } from "./precision.js";
+import { parseQualifiers } from "./qualifiers.js";
+import { parseTypeSpecifier } from "./types.js";
 import {
-  type Declarator,
   declareGlobalConstant,
   declareLocal,
   declarePrivate,
@@ -75,6 +77,20 @@ function declareGlobal(unit: Unit, declarator: Declarator): void {
   else declarePrivate(unit, declarator);
 }
 
+const BLOCK_STORAGE = [Storage.Uniform, Storage.Buffer, Storage.Shared];
+
+/** A declaration that is only qualifiers. */
+function declareDefaults(unit: Unit, qualifiers: Qualifiers): void {
+  const { storage, layout } = qualifiers;
+  qualifiers.allowOnly("a default layout", Mark.None);
+  if (layout.take("primitive_culling"))
+    unit.module.capabilities.add(Capability.RayTraversalPrimitiveCullingKHR);
+  if (BLOCK_STORAGE.includes(storage)) unit.layouts.setDefault(qualifiers);
+  if (storage === Storage.Out) unit.feedback.setDefaults(layout);
+  unit.stageLayout.declare(qualifiers);
+  layout.rejectRest(`'${qualifiers.storageName}' in a ${unit.stage} shader`);
+}
+
 const AFTER_TYPELESS_NAME = [Token.LeftBrace, Token.Semicolon, Token.Comma];
 
 /** The declarations that have qualifiers and no type. */
@@ -89,7 +105,7 @@ function parseTypeless(unit: Unit, qualifiers: Qualifiers): boolean {
   if (id) {
     specializeBuiltIn(unit, qualifiers, id);
   } else if (!unit.current && cursor.at(Token.Semicolon)) {
-    unit.stageLayout.declareDefaults(qualifiers);
+    declareDefaults(unit, qualifiers);
     cursor.advance();
   } else if (!isName || !AFTER_TYPELESS_NAME.includes(next)) {
     return false;
@@ -103,6 +119,21 @@ function parseTypeless(unit: Unit, qualifiers: Qualifiers): boolean {
     return false;
   }
   return true;
+}
+
+function parsePrecisionStatement(unit: Unit): void {
+  const { cursor, scopes } = unit;
+  cursor.advance();
+  const precision = cursor.at(Token.Identifier) && scopes.lookUp(cursor.word).qualifier?.precision;
+  if (!precision) cursor.unexpected("lowp, mediump or highp");
+  cursor.advance();
+  const { position } = cursor;
+  const type = parseTypeSpecifier(unit);
+  if (governingType(type) !== type) {
+    fail("bad-qualifier", "only float, int and opaque types have a default precision", position);
+  }
+  cursor.expect(Token.Semicolon);
+  unit.precisions = { type, precision: precision as Precision, earlier: unit.precisions };
 }
 
 /** A local declaration adds its statements to `out`. */

@@ -1,7 +1,7 @@
 // Constants, locals and plain globals: the variables that no other stage or program sees.
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
-import { isRuntimeArray, isScalar, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { isScalar, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
@@ -18,54 +18,21 @@ import {
 } from "../../shared/tree.js";
 import { declareBuiltInVariable } from "../builtins/variables.js";
 import { PACK_420 } from "../language/features.js";
-import { typeName } from "../language/type-names.js";
-import { variableBinding } from "../syntax/binding.js";
-import { checkNotReserved, type Name, parseName } from "../syntax/names.js";
+import { parseName } from "../state/names.js";
+import type { Unit } from "../state/unit.js";
+import { type Name, variableBinding } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
-import type { Unit } from "../unit.js";
+import type { LayoutQualifier, Qualifiers } from "../syntax/qualifiers.js";
+import {
+  accessFor,
+  addGlobal,
+  bindVariable,
+  type Declarator,
+  newVariable,
+  requireData,
+  requireSizes,
+} from "./declarators.js";
 import { parseInitializer, zeroOf } from "./initializers.js";
-import type { LayoutQualifier } from "./layout-qualifiers.js";
-import { precisionOf } from "./precision.js";
-import type { Qualifiers } from "./qualifiers.js";
-import { hasPreciseMember, requireSizes, requireValueType } from "./types.js";
-
-/** One name in a declaration, with its whole type. */
-export interface Declarator {
-  readonly qualifiers: Qualifiers;
-  readonly name: Name;
-  readonly type: Type;
-}
-
-/** A buffer reference's memory qualifiers are about what it points to. */
-export const accessFor = (type: Type): Access =>
-  withoutArrays(type).kind === TypeKind.Pointer ? Access.Any : Access.None;
-
-export function newVariable(
-  unit: Unit,
-  role: Role,
-  storage: StorageClass,
-  { qualifiers, name, type }: Declarator,
-): Variable {
-  requireValueType(type, name);
-  const variable = new Variable(role, name.text, type, storage, name.position);
-  variable.precision = precisionOf(unit, qualifiers.precision, type, name.position);
-  variable.isPrecise =
-    unit.usesPrecise && ((qualifiers.marks & Mark.Precise) !== 0 || hasPreciseMember(type));
-  variable.isNonUniform = (qualifiers.marks & Mark.NonUniform) !== 0;
-  if (qualifiers.access) variable.access = qualifiers.access & accessFor(type) & Access.Ordering;
-  return variable;
-}
-
-export function bindVariable(unit: Unit, name: Name, variable: Variable): void {
-  checkNotReserved(unit, name);
-  unit.scopes.declare(name.word, variableBinding(variable));
-}
-
-export function requireData({ name, type }: Declarator): void {
-  if (!type.holdsHandle) return;
-  const message = `'${name.text}' holds ${typeName(withoutArrays(type))}, so it must be a uniform`;
-  fail("bad-type", message, name.position);
-}
 
 /** The name is not yet in scope in its own initializer. */
 function parseOptionalInitializer(unit: Unit, declarator: Declarator): Expression | undefined {
@@ -188,18 +155,6 @@ function checkGlobalInitializer({ language }: Unit, value: Expression, name: Nam
   if (language.version === 100 && !(value.traits & Trait.HasEffects)) return;
   const what = `a global initializer that is not constant`;
   language.require("110 EXT_shader_non_constant_global_initializers", what, name.position);
-}
-
-/** Adds a global. Desktop GLSL lets it be an array whose size is settled later. */
-export function addGlobal(unit: Unit, variable: Variable, name: Name): void {
-  const { type } = variable;
-  if (type.kind === TypeKind.Array) requireSizes(type.element, name);
-  if (isRuntimeArray(type)) {
-    const what = "an array without a size";
-    unit.language.require("110 EXT_nonuniform_qualifier", what, name.position);
-    unit.implicitArrays.watch(variable);
-  }
-  unit.globals.push(variable);
 }
 
 export function declarePrivate(unit: Unit, declarator: Declarator): void {

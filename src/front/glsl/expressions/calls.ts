@@ -12,13 +12,13 @@ import {
   Kind,
 } from "../../shared/tree.js";
 import { callBuiltIn } from "../builtins/call.js";
-import { allOverloads, exactOverload, usableOverloads } from "../builtins/table.js";
 import type { Overload } from "../builtins/row.js";
+import { allOverloads, exactOverload, usableOverloads } from "../builtins/table.js";
 import { noteCall } from "../declarations/call-graph.js";
 import { isBundle } from "../declarations/handles.js";
 import { typeName } from "../language/type-names.js";
+import type { Unit } from "../state/unit.js";
 import type { UserFunction } from "../syntax/binding.js";
-import type { Unit } from "../unit.js";
 import { conversionCost, convertImplicitly, readable } from "./conversions.js";
 import { checkWritable } from "./places.js";
 

@@ -1,8 +1,8 @@
 // `vec3(...)`, `mat4(...)`, `Light(...)`, `float[](...)` and the rest. `tree.position` is at the type.
 import { fail } from "../../../base/diagnostics.js";
 import {
-  type ImageShape,
   imageOf,
+  type ImageShape,
   isBasic,
   isRuntimeArray,
   isScalar,
@@ -15,10 +15,10 @@ import {
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, Precision } from "../../shared/tree.js";
-import { sizedLike } from "../declarations/types.js";
+import { sizedLike } from "../declarations/declarators.js";
 import { ARRAY_VALUES } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 import { convertComponents, convertImplicitly, readable } from "./conversions.js";
 import { asValue } from "./places.js";
 import { castReference, isReference } from "./references.js";

@@ -3,15 +3,15 @@ import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import {
   BOOL,
+  containsType,
   F32,
   floatType,
   I32,
-  type ImageShape,
   imageOf,
+  type ImageShape,
   intType,
   isBasic,
   isHandle,
-  containsType,
   isRuntimeArray,
   type Type,
   TypeKind,
@@ -24,7 +24,7 @@ import { IMPOSSIBLE } from "../../shared/overloads.js";
 import { Access, type Expression, rootVariable } from "../../shared/tree.js";
 import type { Language } from "../language/language.js";
 import { arithmeticAvailability, typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 
 const ANY_CONVERSION = "120 EXT_shader_implicit_conversions";
 const SIGN_CONVERSION = "400 ARB_gpu_shader5 EXT_shader_implicit_conversions";

@@ -4,7 +4,7 @@ import { fitScalar } from "../../../ir/values.js";
 import type { Expression } from "../../shared/tree.js";
 import { MODERN } from "../language/features.js";
 import { arithmeticAvailability } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 
 const INTEGER = /^(0x[\da-f]+|\d+)(u?)([ls]?)$/i;
 const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i;

@@ -25,8 +25,8 @@ import {
   GREATER_EQUAL,
   LESS,
   LESS_EQUAL,
-  multiply,
   MULTIPLY,
+  multiply,
   negate,
   NOT_EQUAL,
   OR,
@@ -39,7 +39,7 @@ import {
 import { type Expression, Kind, Trait } from "../../shared/tree.js";
 import { ARRAY_VALUES, MODERN } from "../language/features.js";
 import { arithmeticAvailability, typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 import { commonScalar, convertComponents, convertImplicitly, readable } from "./conversions.js";
 import { asValue, checkWritable } from "./places.js";
 import { referenceArithmetic } from "./references.js";

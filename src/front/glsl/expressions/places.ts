@@ -14,9 +14,9 @@ import {
   Role,
   type Variable,
 } from "../../shared/tree.js";
-import { isPerVertex } from "../interface/varyings.js";
 import { typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import { isPerVertex } from "../state/shader.js";
+import type { Unit } from "../state/unit.js";
 
 const READ_ONLY_STORAGE: Partial<Record<StorageClass, string>> = {
   [StorageClass.Input]: "an input",

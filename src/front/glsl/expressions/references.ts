@@ -8,7 +8,7 @@ import { compare, convert, EQUAL, NOT_EQUAL } from "../../shared/operators.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, Kind } from "../../shared/tree.js";
 import { typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 import { asValue } from "./places.js";
 
 export const isReference = ({ kind }: Type): boolean => kind === TypeKind.Pointer;

@@ -26,7 +26,7 @@ import {
 import { bundleElement, bundleMember, isBundle } from "../declarations/handles.js";
 import { ARRAY_VALUES, GPU_SHADER_5, PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
-import type { Unit } from "../unit.js";
+import type { Unit } from "../state/unit.js";
 import { readable } from "./conversions.js";
 import { isReference, referenceArithmetic } from "./references.js";
 

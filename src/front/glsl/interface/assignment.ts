@@ -11,8 +11,8 @@ import { isScalarOrVector, type Type, withoutArrays } from "../../../ir/types.js
 import { locationCount } from "../../../ir/varyings.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
-import { hasGlPrefix } from "../syntax/names.js";
-import type { Unit } from "../unit.js";
+import { hasGlPrefix } from "../state/names.js";
+import type { Unit } from "../state/unit.js";
 import { packVaryings } from "./packing.js";
 import { locatedType } from "./varyings.js";
 

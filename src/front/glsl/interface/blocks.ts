@@ -6,24 +6,25 @@ import { locationCount } from "../../../ir/varyings.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Access, Role, Variable } from "../../shared/tree.js";
-import type { LayoutList } from "../declarations/layout-qualifiers.js";
-import type { Qualifiers } from "../declarations/qualifiers.js";
 import {
+  addGlobal,
+  bindVariable,
+  type Block,
   hasPreciseMember,
-  type MemberDeclaration,
-  parseArraySuffix,
-  parseMembers,
+  requireData,
   requireSizes,
-  structOfMembers,
-} from "../declarations/types.js";
-import { addGlobal, bindVariable, requireData } from "../declarations/variables.js";
+} from "../declarations/declarators.js";
+import { parseMembers, structOfMembers } from "../declarations/types.js";
+import { parseArraySuffix } from "../expressions/array-sizes.js";
 import { RAY_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
-import { Meaning, memberBinding, typeBinding } from "../syntax/binding.js";
-import { checkNotReserved, hasGlPrefix, type Name, parseName } from "../syntax/names.js";
+import { takeRowMajor } from "../state/buffer-layouts.js";
+import { checkNotReserved, hasGlPrefix, parseName } from "../state/names.js";
+import { isVaryingStorage } from "../state/shader.js";
+import type { Unit } from "../state/unit.js";
+import { Meaning, memberBinding, type Name, typeBinding } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
-import type { Unit } from "../unit.js";
-import { takeRowMajor } from "./buffer-layouts.js";
+import type { LayoutList, Qualifiers } from "../syntax/qualifiers.js";
 import { checkIsOnlyOne, qualifyExchange, storageClassOf } from "./globals.js";
 import { redeclareBuiltInBlock } from "./redeclarations.js";
 import { decorateAccess, takeBinding } from "./resources.js";
@@ -33,19 +34,9 @@ import {
   checkVaryingType,
   decorateMarks,
   isAtPipelineEnd,
-  isVaryingStorage,
   locatedType,
   takeLocation,
 } from "./varyings.js";
-
-export interface Block {
-  readonly qualifiers: Qualifiers;
-  readonly name: Name;
-  readonly members: MemberDeclaration[];
-  readonly instance: Name | undefined;
-  /** For a block without an instance name, its name is "". */
-  readonly variable: Variable;
-}
 
 const IO_BLOCKS = "150 320es EXT_shader_io_blocks OES_shader_io_blocks EXT_mesh_shader";
 

@@ -13,28 +13,30 @@ import {
   Role,
   type Variable,
 } from "../../shared/tree.js";
-import { bundle, dataOf, handlesOf, isMixed } from "../declarations/handles.js";
-import { parseInitializer } from "../declarations/initializers.js";
-import { precisionOf } from "../declarations/precision.js";
-import { Qualifiers } from "../declarations/qualifiers.js";
-import { requireSizes, requireValueType } from "../declarations/types.js";
 import {
   addGlobal,
   bindVariable,
   type Declarator,
   newVariable,
   requireData,
-} from "../declarations/variables.js";
+  requireSizes,
+  requireValueType,
+} from "../declarations/declarators.js";
+import { bundle, dataOf, handlesOf, isMixed } from "../declarations/handles.js";
+import { parseInitializer } from "../declarations/initializers.js";
+import { precisionOf } from "../declarations/precision.js";
 import { HIT_STAGES, RAY_STAGES, WORKGROUP_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 import { replaceChannel } from "../shadertoy.js";
+import { checkNotReserved } from "../state/names.js";
+import { isVaryingStorage } from "../state/shader.js";
+import type { Unit } from "../state/unit.js";
 import { type Binding, expandingBinding } from "../syntax/binding.js";
-import { checkNotReserved } from "../syntax/names.js";
 import { Mark, Storage } from "../syntax/qualifier-words.js";
+import { Qualifiers } from "../syntax/qualifiers.js";
 import { failRedefinition } from "../syntax/scopes.js";
-import type { Unit } from "../unit.js";
 import { declareHandle } from "./resources.js";
-import { declareVarying, isVaryingStorage } from "./varyings.js";
+import { declareVarying } from "./varyings.js";
 
 const GRAPHICS = "vertex tess-control tess-evaluation geometry fragment";
 

@@ -10,15 +10,15 @@ import {
   findBlockRow,
   isBlockDeclared,
 } from "../builtins/blocks.js";
-import { declareBuiltInVariable, typeOfRow } from "../builtins/variables.js";
-import type { LayoutList } from "../declarations/layout-qualifiers.js";
-import type { Declarator } from "../declarations/variables.js";
+import { typeOfRow } from "../builtins/variable-table.js";
+import { declareBuiltInVariable } from "../builtins/variables.js";
+import type { Block, Declarator } from "../declarations/declarators.js";
 import { typeName } from "../language/type-names.js";
-import { NO_MEMBER } from "../syntax/binding.js";
-import { checkNotReserved, type Name } from "../syntax/names.js";
+import { checkNotReserved } from "../state/names.js";
+import type { Unit } from "../state/unit.js";
+import { type Name, NO_MEMBER } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
-import type { Unit } from "../unit.js";
-import type { Block } from "./blocks.js";
+import type { LayoutList } from "../syntax/qualifiers.js";
 import { storageClassOf } from "./globals.js";
 import { checkVaryingQualifiers, decorateMarks } from "./varyings.js";
 

@@ -1,7 +1,7 @@
 // What a descriptor binds: samplers, textures and images, and the qualifiers that buffers share.
 import { fail } from "../../../base/diagnostics.js";
 import { type Annotated, decorate } from "../../../ir/annotations.js";
-import { type ImageShape, imageOf, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { imageOf, type ImageShape, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import {
   Decoration,
   Dim,
@@ -9,12 +9,12 @@ import {
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { Access, Role, type Variable } from "../../shared/tree.js";
-import type { LayoutList } from "../declarations/layout-qualifiers.js";
-import { addGlobal, type Declarator, newVariable } from "../declarations/variables.js";
+import { addGlobal, type Declarator, newVariable } from "../declarations/declarators.js";
+import { formatNames, hasOneWideChannel, texelOf } from "../language/image-formats.js";
 import { typeName } from "../language/type-names.js";
+import type { Unit } from "../state/unit.js";
 import { Mark } from "../syntax/qualifier-words.js";
-import type { Unit } from "../unit.js";
-import { formatNames, hasOneWideChannel, texelOf } from "./image-formats.js";
+import type { LayoutList } from "../syntax/qualifiers.js";
 
 /** The Vulkan memory model says the last two at each access instead. */
 const MEMORY_DECORATIONS: readonly (readonly [Access, Decoration])[] = [

@@ -1,12 +1,7 @@
 // The inputs and outputs of a stage.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import {
-  type Annotated,
-  decorate,
-  decorationValue,
-  hasDecoration,
-} from "../../../ir/annotations.js";
+import { type Annotated, decorate, decorationValue } from "../../../ir/annotations.js";
 import {
   BOOL,
   containsType,
@@ -19,20 +14,20 @@ import {
 } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Access, Role, type Variable } from "../../shared/tree.js";
-import type { LayoutList } from "../declarations/layout-qualifiers.js";
-import type { Qualifiers } from "../declarations/qualifiers.js";
-import { requireSizes } from "../declarations/types.js";
 import {
   addGlobal,
   bindVariable,
   type Declarator,
   newVariable,
   requireData,
-} from "../declarations/variables.js";
+  requireSizes,
+} from "../declarations/declarators.js";
 import { typeName } from "../language/type-names.js";
-import type { Name } from "../syntax/names.js";
+import { isPerVertex } from "../state/shader.js";
+import type { Unit } from "../state/unit.js";
+import type { Name } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
-import type { Unit } from "../unit.js";
+import type { LayoutList, Qualifiers } from "../syntax/qualifiers.js";
 
 const MARK_DECORATIONS: readonly (readonly [Mark, Decoration])[] = [
   [Mark.Flat, Decoration.Flat],
@@ -48,24 +43,6 @@ const MARK_DECORATIONS: readonly (readonly [Mark, Decoration])[] = [
 export function decorateMarks(target: Annotated, marks: Mark): void {
   if (!(marks & Mark.Varying)) return;
   for (const [mark, decoration] of MARK_DECORATIONS) if (marks & mark) decorate(target, decoration);
-}
-
-export const isVaryingStorage = (storage: StorageClass): boolean =>
-  storage === StorageClass.Input || storage === StorageClass.Output;
-
-/** Whether it is an array with an element for each vertex or primitive of the stage. */
-export function isPerVertex({ stage }: Unit, variable: Variable): boolean {
-  const { storage, type } = variable;
-  const isInput = storage === StorageClass.Input;
-  if (!isVaryingStorage(storage)) return false;
-  if (stage === "fragment") return hasDecoration(variable, Decoration.PerVertexKHR);
-  if (stage === "mesh") return !isInput;
-  const hasVertices =
-    stage === "tess-control" || (isInput && (stage === "tess-evaluation" || stage === "geometry"));
-  if (!hasVertices || hasDecoration(variable, Decoration.Patch)) return false;
-  const isPatchBlock =
-    type.isBlock && type.members.every((m) => hasDecoration(m, Decoration.Patch));
-  return !isPatchBlock && !hasDecoration(variable, Decoration.BuiltIn);
 }
 
 /** Without the array that has an element for each vertex, which takes no locations. */

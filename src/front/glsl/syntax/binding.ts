@@ -117,3 +117,9 @@ export function typeBinding(meaning: Meaning, type: Type, position?: Position): 
   binding.type = type;
   return binding;
 }
+
+export interface Name {
+  readonly text: string;
+  readonly word: number;
+  readonly position: Position;
+}

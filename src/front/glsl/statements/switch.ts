@@ -1,24 +1,25 @@
-import { fail } from "../../base/diagnostics.js";
-import type { Position } from "../../base/sources.js";
-import type { Value } from "../../ir/instruction.js";
-import { type Type, TypeKind } from "../../ir/types.js";
-import { Token } from "../preprocess/tokens.js";
-import { IMPOSSIBLE } from "../shared/overloads.js";
+import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
+import type { Value } from "../../../ir/instruction.js";
+import { type Type, TypeKind } from "../../../ir/types.js";
+import { Token } from "../../preprocess/tokens.js";
+import { IMPOSSIBLE } from "../../shared/overloads.js";
 import {
+  evaluation,
   type Expression,
   type Hints,
   Role,
   type Statement,
   StatementKind,
   type SwitchCase,
-} from "../shared/tree.js";
-import { defaultValue } from "./declarations/variables.js";
-import { conversionCost, convertComponents, readable } from "./expressions/conversions.js";
-import { parseExpression } from "./expressions/parser.js";
-import { typeName } from "./language/type-names.js";
-import { evaluation, inScope, parseStatement, stateOf } from "./statements.js";
-import { Meaning } from "./syntax/binding.js";
-import type { Unit } from "./unit.js";
+} from "../../shared/tree.js";
+import { defaultValue } from "../declarations/variables.js";
+import { conversionCost, convertComponents, readable } from "../expressions/conversions.js";
+import { parseExpression } from "../expressions/parser.js";
+import { typeName } from "../language/type-names.js";
+import type { Unit } from "../state/unit.js";
+import { Meaning } from "../syntax/binding.js";
+import { inScope, parseStatement, stateOf } from "./index.js";
 
 /** Stands for `default` among the values of labels. */
 const DEFAULT = "default";

@@ -1,35 +1,25 @@
 // Everything that is known about one shader while it is parsed. GLSL declares before it uses, so
 // one pass parses, checks and builds the typed tree; the other files are functions over a `Unit`.
-import type { Diagnostics } from "../../base/diagnostics.js";
-import { ListStack } from "../../base/lists.js";
-import type { Stage } from "../../base/stage.js";
-import type { MemberWishes } from "../../ir/layout.js";
-import { Module } from "../../ir/module.js";
-import type { Member } from "../../ir/types.js";
-import { MemoryModel } from "../../spirv/grammar/enums.generated.js";
-import { type Directive, Token, type TokenList } from "../preprocess/tokens.js";
-import { type LoweringOptions, ProgramLowering } from "../shared/lower/index.js";
-import { TreeBuilder } from "../shared/tree-builder.js";
-import type { Access, Expression, Variable } from "../shared/tree.js";
-import { ImplicitArrays } from "./declarations/implicit-arrays.js";
-import { type DefaultPrecisions, initialPrecisions } from "./declarations/precision.js";
-import { BufferLayouts } from "./interface/buffer-layouts.js";
-import { LooseUniforms, type ProgramUniforms } from "./interface/loose-uniforms.js";
-import { StageLayout } from "./interface/stage-layout.js";
-import { TransformFeedback } from "./interface/transform-feedback.js";
-import { applyExtension, pragmaText } from "./language/directives.js";
-import { DERIVATIVE_GROUPS } from "./language/features.js";
-import type { Availability, Language } from "./language/language.js";
-import { type Binding, type CallEdge, Meaning, type UserFunction } from "./syntax/binding.js";
-import { Cursor } from "./syntax/cursor.js";
-import { Scopes } from "./syntax/scopes.js";
-
-/** What a block's member has besides its type and decorations. */
-export interface MemberTraits extends MemberWishes {
-  readonly access: Access;
-  /** Of a built-in member. */
-  readonly availability?: Availability;
-}
+import type { Diagnostics } from "../../../base/diagnostics.js";
+import { ListStack } from "../../../base/lists.js";
+import type { Stage } from "../../../base/stage.js";
+import { MemoryModel } from "../../../spirv/grammar/enums.generated.js";
+import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
+import { type LoweringOptions, ProgramLowering } from "../../shared/lower/index.js";
+import type { Expression, Variable } from "../../shared/tree.js";
+import { applyExtension, pragmaText } from "../language/directives.js";
+import { DERIVATIVE_GROUPS } from "../language/features.js";
+import type { Language } from "../language/language.js";
+import { type Binding, type CallEdge, Meaning, type UserFunction } from "../syntax/binding.js";
+import { Cursor } from "../syntax/cursor.js";
+import { Scopes } from "../syntax/scopes.js";
+import { BufferLayouts } from "./buffer-layouts.js";
+import { ImplicitArrays } from "./implicit-arrays.js";
+import { LooseUniforms, type ProgramUniforms } from "./loose-uniforms.js";
+import { type DefaultPrecisions, initialPrecisions } from "./precisions.js";
+import { Shader } from "./shader.js";
+import { StageLayout } from "./stage-layout.js";
+import { TransformFeedback } from "./transform-feedback.js";
 
 /** The function whose body is being parsed. */
 export interface FunctionState {
@@ -40,23 +30,20 @@ export interface FunctionState {
   hasReturn: boolean;
 }
 
-export class Unit {
-  readonly module = new Module();
-  readonly tree = new TreeBuilder(this.module);
+export class Unit extends Shader {
   /** Where the arguments of calls and constructors are gathered. */
   readonly lists = new ListStack<Expression>();
   readonly lowering: ProgramLowering;
   readonly cursor: Cursor;
   readonly scopes: Scopes;
 
-  readonly globals: Variable[] = [];
   /** Those whose location or binding the source leaves open. */
   readonly assigned: Variable[] = [];
   /** In the order of their definitions. */
   readonly functions: UserFunction[] = [];
   /** The calls in the initializers of globals. */
   readonly initializerCalls: CallEdge[] = [];
-  readonly memberTraits = new Map<Member, MemberTraits>();
+
   /** Of the specialization constants, by their ids. */
   readonly constantNames: (string | undefined)[] = [];
   /** The built-in variables and blocks that have been used or redeclared. */
@@ -66,8 +53,6 @@ export class Unit {
   readonly looseUniforms: LooseUniforms;
   readonly stageLayout: StageLayout;
   readonly feedback: TransformFeedback;
-  /** Work that needs the whole shader. */
-  readonly deferred: (() => void)[] = [];
 
   precisions: DefaultPrecisions;
   current: FunctionState | undefined = undefined;
@@ -85,12 +70,13 @@ export class Unit {
   constructor(
     tokens: TokenList,
     private readonly directives: readonly Directive[],
-    readonly language: Language,
-    readonly stage: Stage,
-    readonly diagnostics: Diagnostics,
+    language: Language,
+    stage: Stage,
+    diagnostics: Diagnostics,
     programUniforms: ProgramUniforms,
     options: LoweringOptions,
   ) {
+    super(language, stage, diagnostics);
     this.lowering = new ProgramLowering(this.module, options);
     language.setStage(stage);
     this.cursor = new Cursor(tokens);
@@ -98,9 +84,9 @@ export class Unit {
     this.precisions = initialPrecisions(language, stage);
     this.layouts = new BufferLayouts(this);
     this.implicitArrays = new ImplicitArrays(this);
-    this.looseUniforms = new LooseUniforms(this, programUniforms);
-    this.stageLayout = new StageLayout(this);
-    this.feedback = new TransformFeedback(this);
+    this.looseUniforms = new LooseUniforms(this, this.layouts, programUniforms);
+    this.stageLayout = new StageLayout(this, this.implicitArrays);
+    this.feedback = new TransformFeedback(this, this.stageLayout);
     for (const directive of directives) {
       if (directive.name === "pragma") this.applyPragma(pragmaText(directive));
     }

@@ -7,11 +7,11 @@ import { STD140 } from "../../../ir/layout.js";
 import { haveSameShape, Member, structOf, type Type } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Access, type Precision, Role, Variable } from "../../shared/tree.js";
-import { decoratePrecision } from "../declarations/precision.js";
 import { typeName } from "../language/type-names.js";
-import { type Binding, memberBinding } from "../syntax/binding.js";
-import type { Name } from "../syntax/names.js";
-import type { Unit } from "../unit.js";
+import { type Binding, memberBinding, type Name } from "../syntax/binding.js";
+import type { BufferLayouts } from "./buffer-layouts.js";
+import { decoratePrecision } from "./precisions.js";
+import type { Shader } from "./shader.js";
 
 /** The members by name, in order. The stages of one program share it, and so agree on offsets. */
 export type ProgramUniforms = Map<string, { readonly index: number; readonly member: Member }>;
@@ -24,7 +24,8 @@ export class LooseUniforms {
   block: Variable | undefined = undefined;
 
   constructor(
-    private readonly unit: Unit,
+    private readonly shader: Shader,
+    private readonly layouts: BufferLayouts,
     private readonly program: ProgramUniforms,
   ) {}
 
@@ -53,15 +54,15 @@ export class LooseUniforms {
 
   /** Once every stage has been parsed. */
   finish(): void {
-    const { block, unit } = this;
+    const { block, shader } = this;
     if (!block) return;
     for (const { index, member } of this.program.values()) {
       const initializer = findAnnotation(member, Note.Initializer)?.operands[0];
       this.members[index] ??= member;
       if (initializer) decorate(this.members[index], Note.Initializer, initializer as Instruction);
     }
-    unit.layouts.store(block, { rules: STD140, rowMajor: false });
-    unit.globals.unshift(block);
+    this.layouts.store(block, { rules: STD140, rowMajor: false });
+    shader.globals.unshift(block);
   }
 
   private createBlock(position = NOWHERE): Variable {

@@ -3,10 +3,9 @@ import { fail } from "../../../base/diagnostics.js";
 import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../../ir/layout.js";
 import { isRuntimeArray, type Type, TypeKind } from "../../../ir/types.js";
 import type { Variable } from "../../shared/tree.js";
-import type { LayoutList } from "../declarations/layout-qualifiers.js";
-import type { Qualifiers } from "../declarations/qualifiers.js";
 import { Storage } from "../syntax/qualifier-words.js";
-import type { Unit } from "../unit.js";
+import type { LayoutList, Qualifiers } from "../syntax/qualifiers.js";
+import type { Shader } from "./shader.js";
 
 export interface Packing {
   readonly rules: LayoutRules;
@@ -37,7 +36,7 @@ export class BufferLayouts {
   private defaults: Map<Storage, Packing> | undefined = undefined;
   private layouts: Map<LayoutRules, Layout> | undefined = undefined;
 
-  constructor(private readonly unit: Unit) {}
+  constructor(private readonly shader: Shader) {}
 
   /** Push constants and shader records take their word's default matrix order, but not its rules. */
   takePacking({ layout, storage }: Qualifiers, takesDefaultRules = true): Packing {
@@ -47,7 +46,7 @@ export class BufferLayouts {
     const chosen = layout.take(RULE_NAMES);
     if (isUniform && chosen?.name === "std430") {
       const what = "std430 in a uniform block";
-      this.unit.language.require("EXT_scalar_block_layout", what, chosen.position);
+      this.shader.language.require("EXT_scalar_block_layout", what, chosen.position);
     }
     return {
       rules: chosen ? RULES[chosen.name] : (defaultRules ?? (isUniform ? STD140 : STD430)),
@@ -76,11 +75,11 @@ export class BufferLayouts {
 
   private stored(type: Type, packing: Packing): Type {
     if (type.kind !== TypeKind.Array) return this.place(type, packing).type;
-    return this.unit.module.arrayLike(type, this.stored(type.element, packing));
+    return this.shader.module.arrayLike(type, this.stored(type.element, packing));
   }
 
   private layoutFor(rules: LayoutRules): Layout {
-    const { memberTraits, module } = this.unit;
+    const { memberTraits, module } = this.shader;
     const layouts = (this.layouts ??= new Map());
     if (!layouts.has(rules)) {
       layouts.set(rules, new Layout(module, rules, (member) => memberTraits.get(member)));
@@ -94,7 +93,7 @@ export class BufferLayouts {
     const { type } = layout.place(block, rowMajor);
     let hasOffsets = false;
     const extents = block.members.map((member, i) => {
-      const traits = this.unit.memberTraits.get(member);
+      const traits = this.shader.memberTraits.get(member);
       const { size, alignment } = layout.place(member.type, traits?.rowMajor ?? rowMajor);
       hasOffsets ||= traits?.offset !== undefined;
       if ((traits?.offset ?? 0) % alignment !== 0) {

@@ -6,8 +6,9 @@ import { Layout, roundUp, SCALAR } from "../../../ir/layout.js";
 import { type Member, type Type, withoutArrays } from "../../../ir/types.js";
 import { Decoration, ExecutionMode, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
-import type { LayoutList } from "../declarations/layout-qualifiers.js";
-import type { Unit } from "../unit.js";
+import type { LayoutList } from "../syntax/qualifiers.js";
+import type { Shader } from "./shader.js";
+import type { StageLayout } from "./stage-layout.js";
 
 class FeedbackBuffer {
   declaredStride: number | undefined = undefined;
@@ -20,7 +21,10 @@ export class TransformFeedback {
   private defaultStream = 0;
   private buffers: Map<number, FeedbackBuffer> | undefined = undefined;
 
-  constructor(private readonly unit: Unit) {}
+  constructor(
+    private readonly shader: Shader,
+    private readonly stageLayout: StageLayout,
+  ) {}
 
   /** `layout(...) out;` */
   setDefaults(layout: LayoutList): void {
@@ -50,8 +54,8 @@ export class TransformFeedback {
   private addToBuffer(variable: Variable, index: number): void {
     const buffer = this.buffer(index);
     decorate(variable, Decoration.XfbBuffer, index);
-    this.unit.stageLayout.addMode(ExecutionMode.Xfb);
-    this.unit.deferred.push(() => {
+    this.stageLayout.addMode(ExecutionMode.Xfb);
+    this.shader.deferred.push(() => {
       const stride = buffer.declaredStride ?? roundUp(buffer.end, buffer.alignment);
       if (stride < buffer.end) {
         fail(
@@ -65,7 +69,7 @@ export class TransformFeedback {
   }
 
   private isPossible(): boolean {
-    return this.unit.stage !== "fragment" && this.unit.stage !== "mesh";
+    return this.shader.stage !== "fragment" && this.shader.stage !== "mesh";
   }
 
   /** If the block has an offset, all its members are captured, one after another. */
@@ -97,7 +101,7 @@ export class TransformFeedback {
   }
 
   private extent(type: Type): { size: number; alignment: number } {
-    return new Layout(this.unit.module, SCALAR).place(type);
+    return new Layout(this.shader.module, SCALAR).place(type);
   }
 
   private place(index: number, type: Type, offset: number, position: Position): number {
@@ -118,7 +122,7 @@ export class TransformFeedback {
   }
 
   private takeStream(layout: LayoutList): number {
-    return (this.unit.stage === "geometry" ? layout.value("stream") : 0) ?? this.defaultStream;
+    return (this.shader.stage === "geometry" ? layout.value("stream") : 0) ?? this.defaultStream;
   }
 
   private takeBuffer(layout: LayoutList): number {

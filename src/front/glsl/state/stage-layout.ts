@@ -17,13 +17,12 @@ import {
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
-import type { LayoutQualifier } from "../declarations/layout-qualifiers.js";
-import type { Qualifiers } from "../declarations/qualifiers.js";
 import { WORKGROUP_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
-import { Mark, Storage } from "../syntax/qualifier-words.js";
-import type { Unit } from "../unit.js";
-import { isPerVertex } from "./varyings.js";
+import { Storage } from "../syntax/qualifier-words.js";
+import type { LayoutQualifier, Qualifiers } from "../syntax/qualifiers.js";
+import type { ImplicitArrays } from "./implicit-arrays.js";
+import { isPerVertex, type Shader } from "./shader.js";
 
 /** The qualifiers of one `setting` exclude one another. Without one, a name is its own setting. */
 type Row = readonly [name: string, stages: Availability, mode?: ExecutionMode, setting?: string];
@@ -107,8 +106,6 @@ const VERTEX_COUNTS: Record<string, number> = {
   triangles_adjacency: 6,
 };
 const MAX_PATCH_VERTICES = 32;
-const BLOCK_STORAGE = [Storage.Uniform, Storage.Buffer, Storage.Shared];
-
 const PRIMITIVE_INDICES = [
   BuiltIn.PrimitivePointIndicesEXT,
   BuiltIn.PrimitiveLineIndicesEXT,
@@ -127,7 +124,10 @@ export class StageLayout {
   private modes: Mode[] = [];
   private readonly specializedSizes: (Instruction | undefined)[] = [];
 
-  constructor(private readonly unit: Unit) {}
+  constructor(
+    private readonly shader: Shader,
+    private readonly implicitArrays: ImplicitArrays,
+  ) {}
 
   has(setting: string): boolean {
     return this.settings?.has(setting) ?? false;
@@ -139,41 +139,36 @@ export class StageLayout {
 
   addMode(mode: ExecutionMode, count?: number): void {
     for (const earlier of this.modes) if (earlier.mode === mode) return;
-    const operands = count === undefined ? [] : [this.unit.module.literal(count)];
+    const operands = count === undefined ? [] : [this.shader.module.literal(count)];
     this.modes = extended(this.modes, { mode, operands });
   }
 
-  /** A declaration that is only qualifiers. */
-  declareDefaults(qualifiers: Qualifiers): void {
-    const { unit } = this;
-    const { storage, layout } = qualifiers;
-    qualifiers.allowOnly("a default layout", Mark.None);
-    if (layout.take("primitive_culling")) {
-      unit.module.capabilities.add(Capability.RayTraversalPrimitiveCullingKHR);
-    }
-    if (BLOCK_STORAGE.includes(storage)) unit.layouts.setDefault(qualifiers);
-    if (storage === Storage.Out) unit.feedback.setDefaults(layout);
-
+  /** Takes what applies to this stage from `layout(...) in;` or `layout(...) out;`. */
+  declare({ storage, layout }: Qualifiers): void {
+    const { shader } = this;
     const rows = storage === Storage.In ? INPUT_ROWS : storage === Storage.Out ? OUTPUT_ROWS : [];
     for (const qualifier of layout.all) {
       const row = rows.find(([name]) => name === qualifier.name);
-      if (!row || !unit.language.allows(row[1])) continue;
+      if (!row || !shader.language.allows(row[1])) continue;
       qualifier.isTaken = true;
       this.set(row, qualifier);
     }
-    layout.rejectRest(`'${qualifiers.storageName}' in a ${unit.stage} shader`);
-    for (const variable of unit.globals)
-      if (isPerVertex(unit, variable)) this.sizePerVertex(variable);
+    for (const variable of shader.globals)
+      if (isPerVertex(shader, variable)) this.sizePerVertex(variable);
   }
 
   /** Does nothing until the layout that decides the size has been declared. */
   sizePerVertex(variable: Variable): void {
-    const { module, implicitArrays, stage } = this.unit;
+    const { module, stage } = this.shader;
     const { type, name, position } = variable;
     const count = this.vertexCount(variable);
     if (count === undefined) return;
     if (isRuntimeArray(type)) {
-      implicitArrays.resize(variable, module.arrayOf(type.element, Math.max(count, 1)), position);
+      this.implicitArrays.resize(
+        variable,
+        module.arrayOf(type.element, Math.max(count, 1)),
+        position,
+      );
     } else if (type.count !== Math.max(count, 1) && (stage !== "fragment" || type.count > count)) {
       fail("bad-array-size", `'${name}' must have ${count} elements in this stage`, position);
     }
@@ -181,7 +176,7 @@ export class StageLayout {
 
   /** Constants, or specialization constants for the axes that have an id. */
   workgroupSize(): Instruction[] {
-    const { module } = this.unit;
+    const { module } = this.shader;
     return AXES.map((axis, i) => {
       const size = this.value(`local_size_${axis}`) ?? 1;
       const id = this.settings?.get(`local_size_${axis}_id`);
@@ -208,7 +203,7 @@ export class StageLayout {
 
   /** `position` is the entry point's. */
   finish(position: Position): Mode[] {
-    const { stage, module } = this.unit;
+    const { stage, module } = this.shader;
     for (const [setting, byDefault] of REQUIRED[stage] ?? []) {
       if (this.has(setting)) continue;
       const row = INPUT_ROWS.find(([name]) => name === byDefault);
@@ -251,7 +246,7 @@ export class StageLayout {
   }
 
   private vertexCount(variable: Variable): number | undefined {
-    switch (this.unit.stage) {
+    switch (this.shader.stage) {
       case "geometry":
         return VERTEX_COUNTS[this.settings?.get(INPUT)?.name ?? ""];
       case "mesh":

@@ -6,8 +6,7 @@ import { isRuntimeArray, type Member, type Type } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, Kind, type Variable } from "../../shared/tree.js";
 import { MAX_DRAW_BUFFERS } from "../builtins/constants.js";
-import { isPerVertex } from "../interface/varyings.js";
-import type { Unit } from "../unit.js";
+import { isPerVertex, type Shader } from "./shader.js";
 
 export type Holder = Variable | Member;
 
@@ -25,7 +24,7 @@ export class ImplicitArrays {
   private sizes: Map<Holder, number> | undefined = undefined;
   private bufferTails: Set<Holder> | undefined = undefined;
 
-  constructor(private readonly unit: Unit) {}
+  constructor(private readonly shader: Shader) {}
 
   /** Whether there has been one, so that the type of something declared may still change. */
   get exist(): boolean {
@@ -58,13 +57,13 @@ export class ImplicitArrays {
     }
     const { variable } = array;
     // The stage's layout will size it, however late that is declared.
-    if (variable && isPerVertex(this.unit, variable)) return;
+    if (variable && isPerVertex(this.shader, variable)) return;
     if (!variable || !DESCRIPTOR_STORAGE.includes(variable.storage)) {
       const message = `'${holder.name}' needs a size before a variable can index it`;
       fail("unsized-array", message, index.position);
     }
     const what = "an array of resources without a size";
-    this.unit.language.require("EXT_nonuniform_qualifier", what, index.position);
+    this.shader.language.require("EXT_nonuniform_qualifier", what, index.position);
     this.sizes?.delete(holder);
   }
 
@@ -82,7 +81,7 @@ export class ImplicitArrays {
   settle(): void {
     if (!this.sizes) return;
     for (const [holder, size] of this.sizes) {
-      holder.type = this.unit.module.arrayOf(holder.type.element, Math.max(size, 1));
+      holder.type = this.shader.module.arrayOf(holder.type.element, Math.max(size, 1));
     }
   }
 }

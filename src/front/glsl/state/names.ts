@@ -3,15 +3,9 @@ import { fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { Token } from "../../preprocess/tokens.js";
-import type { Unit } from "../unit.js";
-import { Meaning } from "./binding.js";
-import { keywordNames, whyNoKeyword } from "./keywords.js";
-
-export interface Name {
-  readonly text: string;
-  readonly word: number;
-  readonly position: Position;
-}
+import { Meaning, type Name } from "../syntax/binding.js";
+import { keywordNames, whyNoKeyword } from "../syntax/keywords.js";
+import type { Unit } from "./unit.js";
 
 /** The code of a Fault that only follows from an earlier one, and is not reported. */
 export const CONSEQUENCE = "consequence";

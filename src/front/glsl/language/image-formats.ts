@@ -1,7 +1,7 @@
 import { lazy } from "../../../base/lazy.js";
 import { F32, I32, I64, type Type, U32, U64 } from "../../../ir/types.js";
 import { ImageFormat } from "../../../spirv/grammar/enums.generated.js";
-import type { Availability } from "../language/language.js";
+import type { Availability } from "./language.js";
 
 /** In the order of SPIR-V's `ImageFormat`, after `Unknown`. */
 export const FORMAT_GROUPS: readonly (readonly [Availability, names: string])[] = [

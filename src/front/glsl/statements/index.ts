@@ -1,42 +1,39 @@
 // Statements. Each function adds what it parses to a list, since the tree's blocks have no scopes.
-import { fail } from "../../base/diagnostics.js";
-import { VOID } from "../../ir/types.js";
-import { Token } from "../preprocess/tokens.js";
-import { MAX_STATEMENT_NESTING } from "../shared/limits.js";
+import { fail } from "../../../base/diagnostics.js";
+import { VOID } from "../../../ir/types.js";
+import { Token } from "../../preprocess/tokens.js";
+import { MAX_STATEMENT_NESTING } from "../../shared/limits.js";
 import {
   Access,
+  evaluation,
   type Expression,
   type Hints,
   type Statement,
   StatementKind,
   Trait,
-} from "../shared/tree.js";
+} from "../../shared/tree.js";
 import {
   hintsOf,
   LOOP_HINTS,
   parseAttributes,
   SELECTION_HINTS,
-} from "./declarations/attributes.js";
-import { parseDeclaration } from "./declarations/parser.js";
-import { parseQualifiers } from "./declarations/qualifiers.js";
-import { parseTypeSpecifier } from "./declarations/types.js";
-import { declareLocal } from "./declarations/variables.js";
-import { asCondition, convertImplicitly, lacksSize, readable } from "./expressions/conversions.js";
-import { parseExpression } from "./expressions/parser.js";
-import { typeName } from "./language/type-names.js";
+} from "../declarations/attributes.js";
+import { parseDeclaration } from "../declarations/parser.js";
+import { parseQualifiers } from "../declarations/qualifiers.js";
+import { parseTypeSpecifier } from "../declarations/types.js";
+import { declareLocal } from "../declarations/variables.js";
+import { asCondition, convertImplicitly, lacksSize, readable } from "../expressions/conversions.js";
+import { parseExpression } from "../expressions/parser.js";
+import { typeName } from "../language/type-names.js";
+import { isAtTwoWords, parseName } from "../state/names.js";
+import { recover } from "../state/recovery.js";
+import type { FunctionState, Unit } from "../state/unit.js";
+import { Meaning } from "../syntax/binding.js";
+import { JUMPS } from "../syntax/keywords.js";
+import { Mark } from "../syntax/qualifier-words.js";
 import { parseSwitch } from "./switch.js";
-import { Meaning } from "./syntax/binding.js";
-import { JUMPS } from "./syntax/keywords.js";
-import { isAtTwoWords, parseName } from "./syntax/names.js";
-import { Mark } from "./syntax/qualifier-words.js";
-import { recover } from "./syntax/recovery.js";
-import type { FunctionState, Unit } from "./unit.js";
 
 export const stateOf = (unit: Unit): FunctionState => unit.current as FunctionState;
-
-export function evaluation(expression: Expression): Statement {
-  return { kind: StatementKind.Evaluate, position: expression.position, expression };
-}
 
 export function inScope(unit: Unit, parse: () => void): void {
   const { precisions } = unit;

@@ -1,9 +1,9 @@
 // After an error the parser skips the statement or declaration that it was in, and goes on.
 import { Fault } from "../../../base/diagnostics.js";
 import { Token } from "../../preprocess/tokens.js";
-import type { Unit } from "../unit.js";
-import { Meaning } from "./binding.js";
+import { Meaning } from "../syntax/binding.js";
 import { CONSEQUENCE } from "./names.js";
+import type { Unit } from "./unit.js";
 
 /** Whether the `}` that was just passed leaves its statement unfinished. */
 function continuesAfterBrace(unit: Unit, first: Meaning): boolean {
