@@ -1,4 +1,4 @@
-// Bit patterns of 16, 32 and 64-bit floats.
+// Bit patterns of floats.
 
 const scratch = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
@@ -34,24 +34,53 @@ export function binaryExponent(value: number): number {
   return 2 ** estimate > size ? estimate - 1 : estimate;
 }
 
-/** Rounds to the nearest half, ties to even. */
-export function float16Bits(value: number): number {
-  if (Number.isNaN(value)) return 0x7e00;
-  const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
-  const size = Math.abs(value);
-  if (size >= 65520) return sign | 0x7c00;
-  const exponent = Math.max(binaryExponent(size), -14);
-  // A significand that rounds up to 2048 carries into the exponent by itself.
-  return sign | (((exponent + 14) << 10) + roundToEven(size * 2 ** (10 - exponent)));
+/** A float of 16 bits or fewer. */
+export interface FloatFormat {
+  readonly exponentBits: number;
+  readonly fractionBits: number;
+  /** Without it, the highest exponent holds numbers too, and only the pattern of all ones is NaN. */
+  readonly hasInfinity: boolean;
 }
 
-export function float16FromBits(bits: number): number {
-  const sign = bits & 0x8000 ? -1 : 1;
-  const exponent = (bits >> 10) & 0x1f;
-  const fraction = bits & 0x3ff;
-  if (exponent === 0x1f) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
+/** By the names that reflection gives them. */
+export const FLOAT_FORMATS = {
+  f16: { exponentBits: 5, fractionBits: 10, hasInfinity: true },
+  bf16: { exponentBits: 8, fractionBits: 7, hasInfinity: true },
+  f8e4m3: { exponentBits: 4, fractionBits: 3, hasInfinity: false },
+  f8e5m2: { exponentBits: 5, fractionBits: 2, hasInfinity: true },
+} satisfies Record<string, FloatFormat>;
+
+/** Rounds to the nearest, ties to even. What is too large becomes infinite, or else NaN. */
+export function smallFloatBits(value: number, format: FloatFormat): number {
+  const { exponentBits, fractionBits, hasInfinity } = format;
+  const signBit = 1 << (exponentBits + fractionBits);
+  const overflow = signBit - (hasInfinity ? 1 << fractionBits : 1);
+  if (Number.isNaN(value)) return overflow | (1 << (fractionBits - 1));
+  const sign = value < 0 || Object.is(value, -0) ? signBit : 0;
+  const size = Math.min(Math.abs(value), 2 ** 256);
+  const lowest = 2 - 2 ** (exponentBits - 1);
+  const exponent = Math.max(binaryExponent(size), lowest);
+  // A significand that rounds up to the next power of two carries into the exponent by itself.
+  const significand = roundToEven(size * 2 ** (fractionBits - exponent));
+  return sign | Math.min(((exponent - lowest) << fractionBits) + significand, overflow);
 }
+
+export function smallFloatFromBits(bits: number, format: FloatFormat): number {
+  const { exponentBits, fractionBits, hasInfinity } = format;
+  const signBit = 1 << (exponentBits + fractionBits);
+  const one = 1 << fractionBits;
+  const [sign, size] = [bits & signBit ? -1 : 1, bits & (signBit - 1)];
+  if (size > signBit - (hasInfinity ? one : 2)) return NaN;
+  if (hasInfinity && size === signBit - one) return sign * Infinity;
+  const exponent = size >> fractionBits;
+  const significand = (size & (one - 1)) + (exponent ? one : 0);
+  return sign * significand * 2 ** ((exponent || 1) + 1 - 2 ** (exponentBits - 1) - fractionBits);
+}
+
+export const float16Bits = (value: number): number => smallFloatBits(value, FLOAT_FORMATS.f16);
+
+export const float16FromBits = (bits: number): number =>
+  smallFloatFromBits(bits, FLOAT_FORMATS.f16);
 
 /** The nearest value that a float of `width` bits can hold. */
 export function roundToWidth(value: number, width: number): number {

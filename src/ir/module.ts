@@ -63,6 +63,10 @@ export class Module {
   /** What a writer could not tell from the instructions. */
   readonly capabilities = new Set<Capability>();
   readonly extensions = new Set<string>();
+  /** By their definitions. See `foreignType`. */
+  readonly foreignTypes = new Map<Instruction, Type>();
+  /** Whether it may hold types or instructions that only SPIR-V has, which text must look for. */
+  usesExtensions = false;
   instructionCount = 0;
 
   /** The literals below `SMALL`, and after them the signed constants: mostly indices. */
@@ -175,6 +179,10 @@ export class Module {
   /** A `SpecConstantComposite`, or a `SpecConstantOp` whose first operand is a literal opcode. */
   specialized(op: Op, type: Type, operands: Instruction[], value: Value | undefined): Instruction {
     return this.interned(op, type, `${op}:${keyOf(operands)}`, value, operands);
+  }
+
+  typeOperand(type: Type): Instruction {
+    return this.interned(Ir.TypeOperand, type, "type", undefined, NO_OPERANDS);
   }
 
   /** An `Op.String` or an `Op.ExtInstImport`. */

@@ -1,5 +1,6 @@
 // The types of the IR, which the typed tree uses too. Two types are the same when they are the same
 // object: structs are nominal, arrays are interned by their module, and the rest are interned here.
+import type { FLOAT_FORMATS } from "../base/floats.js";
 import { appended } from "../base/lists.js";
 import type { Position } from "../base/sources.js";
 import { type Dim, type ImageFormat, StorageClass } from "../spirv/grammar/enums.generated.js";
@@ -26,7 +27,10 @@ export const enum TypeKind {
   Atomic = 1 << 14,
   /** Memory that has a size and no type until it is viewed. It never gets past a front end. */
   Bytes = 1 << 15,
-  /** A SPIR-V type that no pass looks into. Its `definition` declares it. */
+  /**
+   * A SPIR-V type that no pass looks into. Its `definition` declares it. One that holds numbers, as
+   * a cooperative matrix does, has them as its `element`, and may be indexed.
+   */
   Foreign = 1 << 16,
 }
 
@@ -59,6 +63,8 @@ export interface ImageShape {
 }
 
 export type ImageAccess = "read" | "write" | "read-write";
+
+export type FloatEncoding = Exclude<keyof typeof FLOAT_FORMATS, "f16">;
 
 export const NO_OFFSET = -1;
 
@@ -119,6 +125,9 @@ export class Type implements Annotated {
   /** Whether it is opaque, or an array or struct with something opaque in it, as it was made. */
   holdsHandle: boolean;
   signed = false;
+  /** Of a float that IEEE 754 does not define. */
+  encoding: FloatEncoding | undefined = undefined;
+
   name = "";
   members: readonly Member[] = NO_MEMBERS;
   /** A struct that is a buffer's contents or a stage's interface block. */
@@ -143,8 +152,14 @@ export class Type implements Annotated {
   }
 }
 
-function scalarType(kind: TypeKind, width: number, signed: boolean): Type {
+function scalarType(
+  kind: TypeKind,
+  width: number,
+  signed: boolean,
+  encoding?: FloatEncoding,
+): Type {
   const type = new Type(kind);
+  type.encoding = encoding;
   type.width = width;
   type.signed = signed;
   return type;
@@ -163,6 +178,10 @@ export const U64 = /* @__PURE__ */ scalarType(TypeKind.Int, 64, false);
 export const F16 = /* @__PURE__ */ scalarType(TypeKind.Float, 16, true);
 export const F32 = /* @__PURE__ */ scalarType(TypeKind.Float, 32, true);
 export const F64 = /* @__PURE__ */ scalarType(TypeKind.Float, 64, true);
+/** These are only stored, converted, and multiplied as vectors and cooperative matrices. */
+export const BF16 = /* @__PURE__ */ scalarType(TypeKind.Float, 16, true, "bf16");
+export const F8E4M3 = /* @__PURE__ */ scalarType(TypeKind.Float, 8, true, "f8e4m3");
+export const F8E5M2 = /* @__PURE__ */ scalarType(TypeKind.Float, 8, true, "f8e5m2");
 export const SAMPLER = /* @__PURE__ */ new Type(TypeKind.Sampler);
 /** The same as `SAMPLER` in SPIR-V, but not in any source language. */
 export const COMPARISON_SAMPLER = /* @__PURE__ */ new Type(TypeKind.Sampler);

@@ -1,12 +1,13 @@
 // Constants as plain values: fitting them to a type, and their bits.
 import {
-  float16Bits,
-  float16FromBits,
   float32Bits,
   float32FromBits,
   float64Bits,
   float64FromBits,
+  FLOAT_FORMATS,
   roundToWidth,
+  smallFloatBits,
+  smallFloatFromBits,
 } from "../base/floats.js";
 import type { Scalar, Value } from "./instruction.js";
 import { childCount, childType, isComposite, type Type, TypeKind } from "./types.js";
@@ -14,6 +15,7 @@ import { childCount, childType, isComposite, type Type, TypeKind } from "./types
 /** Wraps an integer or rounds a float into a scalar type. */
 export function fitScalar(value: Scalar, type: Type): Scalar {
   if (type.kind === TypeKind.Bool) return Boolean(value);
+  if (type.encoding) return scalarFromBits(scalarBits(Number(value), type), type);
   if (type.kind === TypeKind.Float) return roundToWidth(Number(value), type.width);
   if (type.width === 32 && typeof value === "number") return type.signed ? value | 0 : value >>> 0;
   const wrapped = (type.signed ? BigInt.asIntN : BigInt.asUintN)(type.width, BigInt(value));
@@ -29,18 +31,21 @@ export function uniformValue(type: Type, number: number): Value {
 }
 
 /** A number's bit pattern, unsigned. */
-export function scalarBits(value: Scalar, { kind, width }: Type): bigint {
+export function scalarBits(value: Scalar, { kind, width, encoding }: Type): bigint {
   if (kind !== TypeKind.Float) return BigInt.asUintN(width, BigInt(value));
   const float = value as number;
   if (width === 64) return float64Bits(float);
-  return BigInt(width === 32 ? float32Bits(float) : float16Bits(float));
+  return BigInt(
+    width === 32 ? float32Bits(float) : smallFloatBits(float, FLOAT_FORMATS[encoding ?? "f16"]),
+  );
 }
 
 export function scalarFromBits(bits: bigint, type: Type): Scalar {
   if (type.kind !== TypeKind.Float) return fitScalar(bits, type);
   if (type.width === 64) return float64FromBits(BigInt.asUintN(64, bits));
   const word = Number(BigInt.asUintN(type.width, bits));
-  return type.width === 32 ? float32FromBits(word) : float16FromBits(word);
+  if (type.width === 32) return float32FromBits(word);
+  return smallFloatFromBits(word, FLOAT_FORMATS[type.encoding ?? "f16"]);
 }
 
 /** Every scalar of a value, in order. */

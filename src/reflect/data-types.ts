@@ -35,7 +35,8 @@ const DIMENSIONS: Partial<Record<Dim, TextureDimension>> = {
 
 const ADDRESS_SIZE = 8;
 
-function scalarName({ kind, signed, width }: Type): ScalarName {
+function scalarName({ kind, signed, width, encoding }: Type): ScalarName {
+  if (encoding) return encoding;
   if (kind === TypeKind.Bool) return "bool";
   return `${kind === TypeKind.Float ? "f" : signed ? "i" : "u"}${width}` as ScalarName;
 }
@@ -44,7 +45,8 @@ const asData = (value: Value): DefaultValue =>
   typeof value === "object" ? value.map(asData) : typeof value === "bigint" ? Number(value) : value;
 
 /** A bool takes a word. */
-export const scalarSize = (name: ScalarName): number => (Number(name.slice(1)) || 32) / 8;
+export const scalarSize = (name: ScalarName): number =>
+  (parseInt(name.slice(name === "bf16" ? 2 : 1)) || 32) / 8;
 
 export const sizeOf = (type: DataType): number => ("size" in type ? type.size : 0);
 

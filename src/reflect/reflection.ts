@@ -108,7 +108,8 @@ export interface Override {
   usedBy: string[];
 }
 
-export type ScalarName = "bool" | `${"i" | "u"}${8 | 16 | 32 | 64}` | `f${16 | 32 | 64}`;
+export type ScalarName =
+  "bool" | `${"i" | "u"}${8 | 16 | 32 | 64}` | `f${16 | 32 | 64}` | "bf16" | "f8e4m3" | "f8e5m2";
 
 export type DataType =
   | ScalarType

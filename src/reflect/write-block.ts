@@ -1,5 +1,5 @@
 // Writes JavaScript values into a buffer's bytes, where a reflected type says that they go.
-import { float16Bits } from "../base/floats.js";
+import { FLOAT_FORMATS, smallFloatBits } from "../base/floats.js";
 import { scalarSize, sizeOf } from "./data-types.js";
 import type { DataType, MatrixType, ScalarName, StructType } from "./reflection.js";
 
@@ -19,6 +19,8 @@ type List = ArrayLike<BlockValue>;
 
 const isList = (value: unknown): value is List =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof DataView));
+
+const isSmallFloat = (name: string): name is keyof typeof FLOAT_FORMATS => name in FLOAT_FORMATS;
 
 const isFlat = (list: List): boolean =>
   list.length > 0 && typeof list[0] !== "object" && list[0] !== undefined;
@@ -178,13 +180,13 @@ export class BlockWriter {
     }
     if (scalar === "f32") view.setFloat32(offset, Number(value), true);
     else if (scalar === "f64") view.setFloat64(offset, Number(value), true);
-    else if (scalar === "f16") view.setUint16(offset, float16Bits(Number(value)), true);
+    else if (isSmallFloat(scalar))
+      this.word(scalarSize(scalar), offset, smallFloatBits(Number(value), FLOAT_FORMATS[scalar]));
     else if (scalar === "bool") view.setUint32(offset, value ? 1 : 0, true);
     else this.integer(scalar, offset, typeof value === "boolean" ? Number(value) : value);
   }
 
   private integer(scalar: ScalarName, offset: number, value: number | bigint): void {
-    const { view } = this;
     const size = scalarSize(scalar);
     const range = 256 ** size;
     const least = scalar[0] === "i" ? -range / 2 : 0;
@@ -192,6 +194,11 @@ export class BlockWriter {
     if (!isWhole || value < least || value >= least + range) {
       this.refuse(`has the type ${scalar}, which cannot hold ${value}`, RangeError);
     }
+    this.word(size, offset, value);
+  }
+
+  private word(size: number, offset: number, value: number | bigint): void {
+    const { view } = this;
     if (size === 8) view.setBigUint64(offset, BigInt(value), true);
     else if (size === 4) view.setUint32(offset, Number(value), true);
     else if (size === 2) view.setUint16(offset, Number(value), true);

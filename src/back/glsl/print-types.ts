@@ -121,8 +121,6 @@ export class GlslTypePrinter {
       case TypeKind.Foreign:
         return context.refuse("type like this", position);
       default:
-        if (Math.max(type.count, type.element.count) > 4)
-          context.refuse("vectors this long", position);
         noteScalar(context, type.scalar, position);
         return plainTypeName(type);
     }

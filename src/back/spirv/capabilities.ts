@@ -1,11 +1,12 @@
 // The capabilities that depend on how a thing is used, which the grammar cannot say.
 import type { Stage } from "../../base/stage.js";
 import { decorationValue } from "../../ir/annotations.js";
+import { ENCODINGS } from "../../ir/encodings.js";
 import { imageMaskIndex } from "../../ir/images.js";
 import { Flag, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { isFloating, OpTrait, traitsOf } from "../../ir/traits.js";
-import { type ImageShape, type Type, TypeKind, VOID, withoutArrays } from "../../ir/types.js";
+import { BF16, type ImageShape, type Type, TypeKind, VOID, withoutArrays } from "../../ir/types.js";
 import {
   BuiltIn,
   Capability,
@@ -85,8 +86,23 @@ function requireImageType(needs: Requirements, texel: Type, shape: ImageShape): 
   needs.enumerant(OperandKind.ImageFormat, shape.format);
 }
 
+function requireForeignType(needs: Requirements, { definition, element }: Type): void {
+  const { op } = definition as Instruction;
+  needs.entry(instructionTable().get(op));
+  if (op === Op.TypeVector && numberOf((definition as Instruction).operands[1]) === 1)
+    needs.capability(Capability.LongVectorEXT);
+  if (op === Op.TypeCooperativeMatrixKHR && element.encoding)
+    needs.capability(ENCODINGS[element.encoding].inCooperativeMatrix);
+}
+
 export function requireType(needs: Requirements, type: Type): void {
-  if (type.width === 64) {
+  if (type.kind === TypeKind.Foreign) {
+    requireForeignType(needs, type);
+  } else if (type.kind === TypeKind.Vector) {
+    if (type.count > 4) needs.anyCapability([Capability.LongVectorEXT, Capability.Vector16]);
+  } else if (type.encoding) {
+    needs.capability(ENCODINGS[type.encoding].capability);
+  } else if (type.width === 64) {
     needs.capability(type.kind === TypeKind.Int ? Capability.Int64 : Capability.Float64);
   } else if (type.kind === TypeKind.Pointer) {
     needs.enumerant(OperandKind.StorageClass, type.storage);
@@ -221,6 +237,8 @@ export function requireInstruction(
     return;
   }
   if (op === Op.AccessChain) return requireAccess(needs, instruction, stages);
+  if (op === Op.Dot && instruction.type === BF16)
+    needs.capability(Capability.BFloat16DotProductKHR);
   const traits = traitsOf(op);
   if (traits & NEEDS_NOTHING) return;
   if (traits & OpTrait.Interpolation) return needs.capability(Capability.InterpolationFunction);

@@ -1,8 +1,9 @@
 // Gives ids, and writes types, constants and global variables when they are first needed.
-import { float16Bits, float32Bits } from "../../base/floats.js";
+import { float32Bits } from "../../base/floats.js";
 import { wordPool } from "../../base/pool.js";
 import type { Stage } from "../../base/stage.js";
 import { type Annotated, type Annotation, hasDecoration, isNote } from "../../ir/annotations.js";
+import { ENCODINGS } from "../../ir/encodings.js";
 import { Flag, type Instruction, type Scalar } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
@@ -56,9 +57,9 @@ export function numberWords(value: Scalar, type: Type): number[] {
   return [Number(bits & 0xffffffffn) | 0, Number(bits >> 32n) | 0];
 }
 
-function numberWord(value: number, { kind, width }: Type): number {
-  if (kind === TypeKind.Int) return value | 0;
-  return width === 32 ? float32Bits(value) | 0 : float16Bits(value);
+function numberWord(value: number, type: Type): number {
+  if (type.kind === TypeKind.Int) return value | 0;
+  return type.width === 32 ? float32Bits(value) | 0 : Number(scalarBits(value, type));
 }
 
 /** A tree of function types, which branches at the result's type and then at each parameter's. */
@@ -189,6 +190,7 @@ export class Declarations {
         return this.typeId(type);
       case Ir.ForeignConstant: {
         const [opcode, ...words] = this.wordsOf(operands);
+        this.needs.entry(instructionTable().get(opcode));
         return this.declareValue(operand, opcode, words);
       }
       case Op.Function:
@@ -300,7 +302,11 @@ export class Declarations {
       case TypeKind.Int:
         return this.putType(Op.TypeInt, type.width, type.signed ? 1 : 0);
       case TypeKind.Float:
-        return this.putType(Op.TypeFloat, type.width);
+        return this.putType(
+          Op.TypeFloat,
+          type.width,
+          type.encoding && ENCODINGS[type.encoding].operand,
+        );
       case TypeKind.Vector:
         return this.putType(Op.TypeVector, this.typeId(type.element), type.count);
       case TypeKind.Matrix:

@@ -64,7 +64,11 @@ export function requireNarrowType(
   declared: Iterable<Type>,
   narrow: Type,
 ): void {
-  const holds = (type: Type): boolean => containsType(type, (part) => part.scalar === narrow);
+  const holds = (type: Type): boolean =>
+    containsType(
+      type,
+      ({ kind, element, scalar }) => (kind === TypeKind.Foreign ? element : scalar) === narrow,
+    );
   let isStored = false;
   let isComputed = module.specializations.some(({ type }) => holds(type));
 
@@ -76,6 +80,8 @@ export function requireNarrowType(
     if (capability) isStored = true;
     else isComputed = true;
   }
+  // Its own capability allows all that can be done with it.
+  if (narrow.encoding) return;
   if (isComputed || !isStored) return needs.capability(arithmeticCapability(narrow));
 
   const holdsNarrowConstant = (operand: Instruction): boolean =>
@@ -95,7 +101,7 @@ export function requireNarrowType(
 export function widenStoredConstant(builder: Builder, { operands }: Instruction): undefined {
   const [pointer, { type, value }] = operands;
   const { kind, signed } = type.scalar;
-  if (!STORAGE[pointer.type.storage] || !isScalarOrVector(type)) return;
+  if (!STORAGE[pointer.type.storage] || !isScalarOrVector(type) || type.scalar.encoding) return;
   const wide = withScalar(type, kind === TypeKind.Float ? F32 : intType(32, signed));
   operands[1] = converted(builder, builder.module.constant(wide, value as Value), type.scalar);
 }

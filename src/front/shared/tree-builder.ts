@@ -24,6 +24,7 @@ import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generate
 import { MAX_EXPRESSION_DEPTH } from "./limits.js";
 import { canSpecialize } from "./lower/specialize.js";
 import {
+  type Emitter,
   Expression,
   type FunctionDefinition,
   isConstantOrSpecialized,
@@ -150,7 +151,10 @@ export class TreeBuilder {
   /** `count` components from `first` on. */
   slice(vector: Expression, first: number, count: number): Expression {
     if (count === vector.type.count) return vector;
-    return this.swizzle(vector, [0, 1, 2, 3].slice(first, first + count));
+    return this.swizzle(
+      vector,
+      Array.from({ length: count }, (_, i) => first + i),
+    );
   }
 
   /** A member, element, column or component. */
@@ -178,6 +182,20 @@ export class TreeBuilder {
       operation.traits &= ~Trait.Specialized;
     }
     return operation;
+  }
+
+  /** It is never folded, and is taken to have effects. */
+  emitted(type: Type, operands: readonly Expression[], emit: Emitter): Expression {
+    const emitted = this.runtime(Kind.Emitted, type, operands);
+    emitted.detail = emit;
+    emitted.traits |= Trait.HasEffects;
+    return emitted;
+  }
+
+  function(definition: FunctionDefinition): Expression {
+    const named = this.runtime(Kind.Function, VOID, NO_OPERANDS);
+    named.detail = definition;
+    return named;
   }
 
   splat(scalar: Expression, count: number): Expression {

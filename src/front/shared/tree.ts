@@ -2,6 +2,7 @@
 // are explicit, names are resolved, and operators and built-ins have become opcodes.
 import type { Position } from "../../base/sources.js";
 import { type Annotated, type Annotation, NO_ANNOTATIONS } from "../../ir/annotations.js";
+import type { Builder } from "../../ir/builder.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
@@ -26,7 +27,11 @@ export const enum Kind {
   Address,
   /** One instruction of the IR, with the same operands. */
   Operation,
+  /** Whatever IR its `Emitter` makes of the operands, where one plain instruction will not do. */
+  Emitted,
   Call,
+  /** A function itself, for an instruction that calls it. Its parameters are passed by value. */
+  Function,
   /**
    * An argument that is copied out: `[place, outbound, inbound?]`. The last two convert `Current`
    * from the parameter's type and to it. Without `inbound`, nothing is copied in.
@@ -90,6 +95,8 @@ export const enum Access {
   Any = ReadOnly | WriteOnly | Restrict | Ordering,
 }
 
+export type Emitter = (builder: Builder, operands: Instruction[]) => Instruction;
+
 const NO_COMPONENTS: readonly number[] = [];
 
 /** Where the small fields of an expression lie in its `facts`. */
@@ -110,7 +117,7 @@ export class Expression {
   /** Set if it is known at compile time. The operands stay, so that text output can keep names. */
   value: Value | undefined = undefined;
   /** What its kind needs besides operands. */
-  detail: number | readonly number[] | Variable | FunctionDefinition | Instruction = 0;
+  detail: number | readonly number[] | Variable | FunctionDefinition | Instruction | Emitter = 0;
   private facts = 0;
 
   constructor(
@@ -173,7 +180,8 @@ export class Expression {
   }
 
   get callee(): FunctionDefinition | undefined {
-    return this.kind === Kind.Call ? (this.detail as FunctionDefinition) : undefined;
+    const hasCallee = this.kind === Kind.Call || this.kind === Kind.Function;
+    return hasCallee ? (this.detail as FunctionDefinition) : undefined;
   }
 
   get verbatim(): Instruction | undefined {

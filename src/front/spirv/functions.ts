@@ -38,7 +38,7 @@ export class FunctionReader {
   read(): void {
     const { symbols, decoder } = this;
     const { module } = symbols;
-    const fn = this.function(decoder.resultId);
+    const fn = symbols.function(decoder.resultId);
     fn.type = symbols.type(decoder.typeId);
     fn.position = decoder.position;
     fn.value = decoder.word(2) || undefined;
@@ -66,12 +66,6 @@ export class FunctionReader {
     const { decoder } = this;
     do decoder.next();
     while (decoder.op === Op.Line || decoder.op === Op.NoLine || decoder.op === Op.Nop);
-  }
-
-  /** A function can be called before it is defined. */
-  private function(id: number): Instruction {
-    const { module, values } = this.symbols;
-    return (values[id] ??= module.create(Op.Function, VOID, [], this.decoder.position));
   }
 
   private block(id: number): BasicBlock {
@@ -130,7 +124,7 @@ export class FunctionReader {
       case Op.UntypedVariableKHR:
         return symbols.unsupported("a local variable with an untyped pointer");
       case Op.FunctionCall:
-        return this.create(op, type, [this.function(decoder.word(2)), ...symbols.operands(3)]);
+        return this.create(op, type, [symbols.function(decoder.word(2)), ...symbols.operands(3)]);
       case Op.ExtInst:
       case Op.ExtInstWithForwardRefsKHR:
         return this.extended(type);

@@ -78,6 +78,7 @@ class ModuleReader {
       case Op.Capability:
         if (decoder.word(0) === Capability.Kernel) symbols.unsupported("OpenCL's SPIR-V");
         module.capabilities.add(decoder.word(0));
+        module.usesExtensions = true;
         break;
       case Op.Extension:
         module.extensions.add(decoder.string(0));

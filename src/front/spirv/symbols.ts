@@ -1,13 +1,17 @@
 // What each id of the module stands for, and the operands of the instruction that is being read.
 import { fail } from "../../base/diagnostics.js";
-import { NOWHERE } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { Ir } from "../../ir/opcodes.js";
-import type { Type } from "../../ir/types.js";
+import { type Type, VOID } from "../../ir/types.js";
 import { type Decoder, isIdKind } from "../../spirv/binary/decoder.js";
 import { denseIdCount } from "../../spirv/binary/id-table.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
+
+const TAKE_FUNCTIONS = [
+  Op.CooperativeMatrixReduceNV,
+  Op.CooperativeMatrixPerElementOpNV,
+  Op.CooperativeMatrixLoadTensorNV,
+];
 
 export class Symbols {
   readonly types: (Type | undefined)[];
@@ -28,8 +32,18 @@ export class Symbols {
 
   value(id: number): Instruction {
     const value = this.values[id] ?? this.typeOperand(id);
-    if (value.op === Op.Function) this.refuse(`cannot use the function %${id} as a value`);
+    if (value.op === Op.Function && !this.takesFunction)
+      this.refuse(`cannot use the function %${id} as a value`);
     return value;
+  }
+
+  /** A function can be named before it is defined. */
+  function(id: number): Instruction {
+    return (this.values[id] ??= this.module.create(Op.Function, VOID, [], this.decoder.position));
+  }
+
+  private get takesFunction(): boolean {
+    return TAKE_FUNCTIONS.includes(this.decoder.op);
   }
 
   /** The current instruction's operands from `first` on, in the IR's form. */
@@ -58,7 +72,8 @@ export class Symbols {
 
   private typeOperand(id: number): Instruction {
     const type = this.types[id];
+    if (!type && this.takesFunction) return this.function(id);
     if (!type) this.refuse(`needs a value defined before it, and %${id} is not one`, "invalid-id");
-    return (this.values[id] = this.module.create(Ir.TypeOperand, type, [], NOWHERE));
+    return (this.values[id] = this.module.typeOperand(type));
   }
 }

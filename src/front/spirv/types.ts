@@ -1,22 +1,13 @@
 // Reads type declarations. One that the IR has no kind for becomes a foreign type.
+import { foreignType, nativeType, newForeignType } from "../../ir/declared-types.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { isSpecialization } from "../../ir/traits.js";
 import {
-  ACCELERATION_STRUCTURE,
-  BOOL,
-  floatType,
-  imageOf,
-  intType,
-  isScalar,
-  matrixOf,
   Member,
   pointerTo,
-  RAY_QUERY,
-  sampledImageOf,
-  SAMPLER,
   structOf,
   Type,
   TypeKind,
-  vectorOf,
   VOID,
   withoutArrays,
 } from "../../ir/types.js";
@@ -24,15 +15,11 @@ import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generate
 import type { Decorations } from "./decorations.js";
 import type { Symbols } from "./symbols.js";
 
-/** The `Sampled` operand of an image that is used without a sampler. */
-const STORAGE_IMAGE = 2;
 const MAX_ARRAY_LENGTH = 0xffffffff;
 
 export class TypeReader {
   /** The structs decorated BufferBlock, which is how SPIR-V 1.0 says "storage buffer". */
   private readonly bufferBlocks = new Set<Type>();
-  /** By opcode and operands. Equal constants are one here, so types that name them must be too. */
-  private readonly foreignTypes = new Map<string, Type>();
 
   constructor(
     private readonly symbols: Symbols,
@@ -50,25 +37,6 @@ export class TypeReader {
     const { symbols } = this;
     const { decoder } = symbols;
     switch (decoder.op) {
-      case Op.TypeVoid:
-        return VOID;
-      case Op.TypeBool:
-        return BOOL;
-      case Op.TypeInt: {
-        const type = intType(decoder.word(1), decoder.word(2) !== 0);
-        return type.width === decoder.word(1) ? type : this.foreign();
-      }
-      case Op.TypeFloat: {
-        const type = floatType(decoder.word(1));
-        return type.width === decoder.word(1) && decoder.operandCount === 2 ? type : this.foreign();
-      }
-      case Op.TypeVector:
-      case Op.TypeMatrix: {
-        const element = symbols.type(decoder.word(1));
-        // To the IR, a vector of one is a scalar.
-        if (element.kind === TypeKind.Foreign || decoder.word(2) === 1) return this.foreign();
-        return (decoder.op === Op.TypeVector ? vectorOf : matrixOf)(element, decoder.word(2));
-      }
       case Op.TypeArray:
       case Op.TypeRuntimeArray:
         return this.withStrideId(this.array());
@@ -76,18 +44,13 @@ export class TypeReader {
         return this.struct();
       case Op.TypePointer:
         return this.pointer();
-      case Op.TypeImage:
-        return this.image();
-      case Op.TypeSampler:
-        return SAMPLER;
-      case Op.TypeSampledImage:
-        return sampledImageOf(symbols.type(decoder.word(1)));
-      case Op.TypeAccelerationStructureKHR:
-        return ACCELERATION_STRUCTURE;
-      case Op.TypeRayQueryKHR:
-        return RAY_QUERY;
-      default:
-        return this.foreign();
+      default: {
+        const operands = symbols.operands(1);
+        const native = nativeType(symbols.module, decoder.op, operands);
+        if (!native && decoder.op === Op.TypeImage)
+          symbols.unsupported("an image whose texels are not plain numbers");
+        return native ?? this.foreign(operands);
+      }
     }
   }
 
@@ -160,32 +123,12 @@ export class TypeReader {
     return pointer;
   }
 
-  private image(): Type {
-    const { symbols } = this;
-    const { decoder } = symbols;
-    const texel = symbols.type(decoder.word(1));
-    if (!isScalar(texel)) symbols.unsupported("an image whose texels are not plain numbers");
-    return imageOf(texel, {
-      dim: decoder.word(2),
-      depth: decoder.word(3),
-      arrayed: decoder.word(4) !== 0,
-      multisampled: decoder.word(5) !== 0,
-      storage: decoder.word(6) === STORAGE_IMAGE,
-      format: decoder.word(7),
-    });
-  }
-
-  private foreign(): Type {
-    const { symbols } = this;
-    const { decoder, module } = symbols;
-    const operands = symbols.operands(1);
-    const isPlain = !this.decorations.isDecorated(decoder.resultId);
-    const key = `${decoder.op} ${operands.map(({ index }) => index).join()}`;
-    const known = isPlain && this.foreignTypes.get(key);
-    if (known) return known;
-    const type = new Type(TypeKind.Foreign);
-    if (isPlain) this.foreignTypes.set(key, type);
-    type.definition = module.create(decoder.op, VOID, operands, decoder.position);
+  private foreign(operands: Instruction[]): Type {
+    const { decoder, module } = this.symbols;
+    // Equal constants are one here, so the types that name them must be too.
+    const type = this.decorations.isDecorated(decoder.resultId)
+      ? newForeignType(module.create(decoder.op, VOID, operands, decoder.position))
+      : foreignType(module, decoder.op, operands);
     if (decoder.op === Op.TypeUntypedPointerKHR) type.storage = decoder.word(1);
     this.decorations.describeType(decoder.resultId, type);
     type.name ||= `Op${decoder.entry.name}`;

@@ -8,6 +8,7 @@ import { OpTrait } from "../../../ir/traits.js";
 import {
   containsType,
   isRuntimeArray,
+  Kinds,
   type Type,
   TypeKind,
   withoutArrays,
@@ -53,6 +54,27 @@ function checkMembers(type: Type, position: Position): void {
   fail("limit-exceeded", message, position);
 }
 
+function checkNumbers({ kind, name, count, element, scalar }: Type, position: Position): false {
+  if (kind === TypeKind.Foreign) unsupported(`only SPIR-V has the type ${name}`, position);
+  if (scalar.encoding) unsupported(`only SPIR-V has ${scalar.encoding} floats`, position);
+  if (kind & Kinds.Basic && Math.max(count, element.count) > 4)
+    unsupported("only SPIR-V has vectors of more than four components", position);
+  return false;
+}
+
+/** Before any pass can take such a float for an ordinary one of its width. */
+function checkTypes(module: Module): void {
+  const checked = new Set<Type>();
+  walkModule(module, (instruction) => {
+    for (const { type } of [instruction, ...instruction.operands]) {
+      if (checked.has(type)) continue;
+      checked.add(type);
+      const held = type.kind === TypeKind.Pointer ? type.element : type;
+      containsType(held, (part) => checkNumbers(part, instruction.position));
+    }
+  });
+}
+
 function checkInstruction({ op, type, operands, position }: Instruction): void {
   if (op === Op.CopyLogical) checkMembers(type, position);
   if (isLogicalPointer(type) && (!PLACES.includes(op) || isLogicalPointer(type.element)))
@@ -82,6 +104,7 @@ function checkGlobals(module: Module, used: readonly Instruction[]): void {
 
 export function checkForText({ module, scan }: TextContext): false {
   checkGlobals(module, scan.usedGlobals);
+  if (module.usesExtensions) checkTypes(module);
   // A pointer can be a value only under a capability.
   if (module.capabilities.size > 0 || scan.traits & OpTrait.Gathers || scan.finds(Op.CopyLogical))
     walkModule(module, checkInstruction);

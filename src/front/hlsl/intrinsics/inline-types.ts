@@ -1,24 +1,7 @@
 // The types of inline SPIR-V: `vk::SpirvType` and `vk::SpirvOpaqueType`, and their operands.
-import { NOWHERE } from "../../../base/sources.js";
+import { nativeType, newForeignType } from "../../../ir/declared-types.js";
 import { type Instruction, numberOf, type Value } from "../../../ir/instruction.js";
-import { Ir } from "../../../ir/opcodes.js";
-import {
-  ACCELERATION_STRUCTURE,
-  BOOL,
-  floatType,
-  imageOf,
-  intType,
-  isScalar,
-  matrixOf,
-  pointerTo,
-  RAY_QUERY,
-  sampledImageOf,
-  SAMPLER,
-  Type,
-  TypeKind,
-  vectorOf,
-  VOID,
-} from "../../../ir/types.js";
+import { pointerTo, Type, TypeKind, VOID } from "../../../ir/types.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import { type GrammarEntry, instructionTable } from "../../../spirv/grammar/grammar.js";
 import type { Expression } from "../../shared/tree.js";
@@ -62,50 +45,10 @@ export function literalOperand(c: Context, [constant]: readonly TemplateValue[])
 const declaredAs = (c: Context, type: HlslType): Type =>
   type.form === Form.Resource ? c.resources.pointersOf(type).contents.element : type.ir;
 
-/** SPIR-V allows no second declaration of a type that the IR has, so that one must be used. */
 function knownType(c: Context, op: Op, operands: readonly Instruction[]): Type | undefined {
-  const [first, second] = operands.map(({ type }) => type);
-  const numbers = operands.map(numberOf);
-  const isLine = numbers[1] >= 2 && numbers[1] <= 4;
-  switch (op) {
-    case Op.TypeBool:
-      return BOOL;
-    case Op.TypeInt:
-      return [8, 16, 32, 64].includes(numbers[0])
-        ? intType(numbers[0], numbers[1] !== 0)
-        : undefined;
-    case Op.TypeFloat:
-      return [16, 32, 64].includes(numbers[0]) && !second ? floatType(numbers[0]) : undefined;
-    case Op.TypeVector:
-      return isLine && isScalar(first) ? vectorOf(first, numbers[1]) : undefined;
-    case Op.TypeMatrix:
-      return isLine && first.kind === TypeKind.Vector ? matrixOf(first, numbers[1]) : undefined;
-    case Op.TypeArray:
-      return numbers[1] > 0 ? c.module.arrayOf(first, numbers[1]) : undefined;
-    case Op.TypeRuntimeArray:
-      return c.module.arrayOf(first, 0);
-    case Op.TypePointer:
-      return pointerTo(c.layouts.pointee(second, numbers[0]), numbers[0]);
-    case Op.TypeImage: {
-      const [, dim, depth, arrayed, multisampled, sampled, format] = numbers;
-      const flags = {
-        arrayed: arrayed > 0,
-        multisampled: multisampled > 0,
-        storage: sampled === 2,
-      };
-      return imageOf(first, { dim, depth, format, ...flags });
-    }
-    case Op.TypeSampler:
-      return SAMPLER;
-    case Op.TypeSampledImage:
-      return first.kind === TypeKind.Image ? sampledImageOf(first) : undefined;
-    case Op.TypeAccelerationStructureKHR:
-      return ACCELERATION_STRUCTURE;
-    case Op.TypeRayQueryKHR:
-      return RAY_QUERY;
-    default:
-      return undefined;
-  }
+  if (op !== Op.TypePointer) return nativeType(c.module, op, operands);
+  const storage = numberOf(operands[0]);
+  return pointerTo(c.layouts.pointee(operands[1].type, storage), storage);
 }
 
 function typeEntry(c: Context, op: Op): GrammarEntry | undefined {
@@ -122,9 +65,9 @@ export function inlineType(c: Context, op: Op, operands?: Instruction[]): HlslTy
   if (operands) checkOperands(c, entry, operands);
   let ir = operands && knownType(c, op, operands);
   if (!ir) {
-    ir = new Type(TypeKind.Foreign);
+    ir = newForeignType(c.module.create(op, VOID, operands ?? [], c.tree.position));
     ir.name = name;
-    ir.definition = c.module.create(op, VOID, operands ?? [], c.tree.position);
+    c.module.usesExtensions = true;
   }
   return new HlslType(Form.Inline, name, ir);
 }
@@ -150,7 +93,7 @@ export function spirvType(c: Context, args: readonly TemplateValue[], isSized: b
     `inline ${op} ${given.map((each) => c.types.idOf(each.operand ?? declaredAs(c, each)))}`,
     () => {
       const operands = given.map(
-        (each) => each.operand ?? c.module.create(Ir.TypeOperand, declaredAs(c, each), [], NOWHERE),
+        (each) => each.operand ?? c.module.typeOperand(declaredAs(c, each)),
       );
       return inlineType(c, op, operands);
     },

@@ -9,6 +9,7 @@ import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import {
   Access,
   baseOf,
+  type Emitter,
   type Expression,
   type FunctionDefinition,
   isSelection,
@@ -27,7 +28,7 @@ export interface Surroundings {
   /** Whether the output is text, which keeps the user's named constants unfolded. */
   readonly keepsConstants: boolean;
   /** The function's instance for these arguments. */
-  callee(definition: FunctionDefinition, args: readonly Instruction[]): Instruction;
+  callee(definition: FunctionDefinition, args: readonly { readonly type: Type }[]): Instruction;
 }
 
 /** Where an assignment goes. */
@@ -107,6 +108,15 @@ export class ExpressionLowering {
         return this.operation(expression);
       case Kind.Call:
         return this.call(expression);
+      case Kind.Emitted: {
+        const values = this.values(operands);
+        this.builder.position = expression.position;
+        return (expression.detail as Emitter)(this.builder, values);
+      }
+      case Kind.Function: {
+        const definition = expression.callee as FunctionDefinition;
+        return this.surroundings.callee(definition, definition.parameters);
+      }
       case Kind.Assign:
       case Kind.PostAssign:
         return this.assign(expression);

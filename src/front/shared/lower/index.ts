@@ -128,7 +128,7 @@ export class ProgramLowering implements Surroundings {
     }
   }
 
-  callee(definition: FunctionDefinition, args: readonly Instruction[]): Instruction {
+  callee(definition: FunctionDefinition, args: readonly Typed[]): Instruction {
     const caller = this.current as Instance;
     const callee = this.instanceFor(definition, args);
     caller.callees = extended(caller.callees, callee);

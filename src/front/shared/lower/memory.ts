@@ -2,6 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { Builder } from "../../../ir/builder.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
+import type { Module } from "../../../ir/module.js";
 import {
   BOOL,
   childCount,
@@ -77,16 +78,21 @@ function largestScalar(type: Type): number {
 const needsMemoryOperands = ({ type }: Instruction, access: Access): boolean =>
   type.storage === StorageClass.PhysicalStorageBuffer || access >= Access.Volatile;
 
-function addMemoryOperands({ module }: Builder, instruction: Instruction, access: Access): void {
-  const { op, operands } = instruction;
-  const { storage } = operands[0].type;
+/** The mask and its parameters, for an instruction that reads or writes through `pointer`. */
+export function memoryOperands(
+  module: Module,
+  pointer: Instruction,
+  access: Access,
+  isRead: boolean,
+): Instruction[] {
+  const { storage } = pointer.type;
   const isPhysical = storage === StorageClass.PhysicalStorageBuffer;
 
   let mask = MemoryAccess.None;
   const parameters: Instruction[] = [];
   if (isPhysical) {
     mask |= MemoryAccess.Aligned;
-    const alignment = Math.max(alignmentOf(operands[0]), largestScalar(operands[0].type.element));
+    const alignment = Math.max(alignmentOf(pointer), largestScalar(pointer.type.element));
     parameters.push(module.literal(alignment));
   }
   if (storage !== StorageClass.UniformConstant && access & Access.Nontemporal) {
@@ -97,11 +103,11 @@ function addMemoryOperands({ module }: Builder, instruction: Instruction, access
     if (access & Access.Volatile) mask |= MemoryAccess.Volatile;
     if (access & Access.NonPrivate || scope !== undefined) mask |= MemoryAccess.NonPrivatePointer;
     if (scope !== undefined) {
-      mask |= op === Op.Load ? MemoryAccess.MakePointerVisible : MemoryAccess.MakePointerAvailable;
+      mask |= isRead ? MemoryAccess.MakePointerVisible : MemoryAccess.MakePointerAvailable;
       parameters.push(module.uint(scope));
     }
   }
-  if (mask !== MemoryAccess.None) operands.push(module.literal(mask), ...parameters);
+  return mask === MemoryAccess.None ? [] : [module.literal(mask), ...parameters];
 }
 
 const holdsBool = (type: Type): boolean => containsType(type, ({ scalar }) => scalar === BOOL);
@@ -145,7 +151,8 @@ export function load(
   access: Access,
 ): Instruction {
   const value = builder.load(pointer);
-  if (needsMemoryOperands(pointer, access)) addMemoryOperands(builder, value, access);
+  if (needsMemoryOperands(pointer, access))
+    value.operands.push(...memoryOperands(builder.module, pointer, access, true));
   return value.type === type ? value : restructure(builder, value, type);
 }
 
@@ -158,5 +165,6 @@ export function store(
   const type = pointer.type.element;
   const stored = value.type === type ? value : restructure(builder, value, type);
   const instruction = builder.store(pointer, stored);
-  if (needsMemoryOperands(pointer, access)) addMemoryOperands(builder, instruction, access);
+  if (needsMemoryOperands(pointer, access))
+    instruction.operands.push(...memoryOperands(builder.module, pointer, access, false));
 }
