@@ -6,6 +6,8 @@ import { bytesOf, drawWithWebGpu } from "./webgpu.js";
 
 /** Of 255, in any channel. */
 const TOLERANCE = 3;
+/** `face` is the same at all three corners, which only the way of drawing shows. */
+const approximate = ["flat-vertex"];
 
 /** A canvas shows WebGL's first row at the bottom, and WebGPU's at the top. */
 function compare(gl, gpu, surface) {
@@ -31,8 +33,13 @@ const blocksOf = (resources, values) =>
 
 export async function fromWebGl(sources, given, surface) {
   const values = { ...given, height: SIZE };
-  const program = link(sources, { from: "glsl", to: "wgsl", keepConventions: surface });
-  const own = link(sources, { from: "glsl", to: "spirv" }).reflection.resources.filter(
+  const program = link(sources, {
+    from: "glsl",
+    to: "wgsl",
+    keepConventions: surface,
+    approximate,
+  });
+  const own = link(sources, { from: "glsl", to: "spirv", approximate }).reflection.resources.filter(
     ({ name }) => name !== "Uniforms",
   );
   const gl = drawWithWebGl(sources, { values, blocks: blocksOf(own, values), near: -1 });
@@ -51,6 +58,7 @@ export async function fromWebGpu(source, given, surface) {
     from: "wgsl",
     to: "essl",
     keepConventions: surface,
+    approximate,
   });
   const gl = drawWithWebGl(
     { vertex: vertex.code, fragment: fragment.code },
