@@ -9,6 +9,7 @@ import { FRAGMENT, VERTEX } from "../support/pairs.js";
 
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
   ...readdirSync(join(ROOT, "docs"))
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),

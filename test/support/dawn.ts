@@ -1,16 +1,11 @@
 // WebGPU in Node: Dawn, on lavapipe. Importing this file closes the device after the last test.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { after } from "node:test";
 import { create, globals } from "webgpu";
-import { referencePath } from "./references.js";
+import { useLavapipe } from "./references.js";
 
 async function open() {
-  const drivers = referencePath("share/vulkan/icd.d");
-  const lavapipe = readdirSync(drivers).find((name) => name.startsWith("lvp_icd"));
-  assert.ok(lavapipe, `lavapipe is not in ${drivers}`);
-  process.env.VK_DRIVER_FILES = join(drivers, lavapipe);
+  useLavapipe();
   Object.assign(globalThis, globals);
   const gpu = create(["backend=vulkan"]);
   const adapter = await gpu.requestAdapter();

@@ -1,13 +1,28 @@
-// The reference tools that external tests run: conda-forge's glslang, SPIRV-Tools and lavapipe.
+// The programs that external tests run, which `scripts/install-references.sh` installs.
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
 const FOLDER = process.env.SHADER_REFERENCES ?? join(homedir(), ".cache/shader-references");
 
+function installed(...parts: string[]) {
+  const path = join(FOLDER, ...parts);
+  if (!existsSync(path)) throw new Error(`${path} is missing; run scripts/install-references.sh`);
+  return path;
+}
+
 /** A path in the environment that holds the tools, such as `bin/spirv-val`. */
-export const referencePath = (path: string) => join(FOLDER, "env", path);
+export const referencePath = (path: string) => installed("env", path);
 
 export const referenceTool = (name: string) => referencePath(`bin/${name}`);
 
-/** Bun, Deno or a recent Node, from conda-forge. */
-export const runtime = (name: string) => join(FOLDER, "runtimes/bin", name);
+/** Bun, Deno or a recent Node. */
+export const runtime = (name: string) => installed("runtimes/bin", name);
+
+/** Makes lavapipe the only driver that this process's Vulkan loader finds. */
+export function useLavapipe() {
+  const drivers = referencePath("share/vulkan/icd.d");
+  const lavapipe = readdirSync(drivers).find((name) => name.startsWith("lvp_icd"));
+  if (!lavapipe) throw new Error(`lavapipe is not in ${drivers}`);
+  process.env.VK_DRIVER_FILES = join(drivers, lavapipe);
+}

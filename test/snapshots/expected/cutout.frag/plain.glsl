@@ -1,0 +1,21 @@
+#version 460
+
+layout(set = 0, binding = 0) uniform sampler2D leaves;
+layout(set = 0, binding = 1) uniform texture2DArray seasons;
+layout(set = 0, binding = 2) uniform sampler nearest;
+layout(set = 0, binding = 3) uniform sampler2DShadow sun;
+
+layout(location = 0) in vec2 uv;
+layout(location = 1) centroid in vec3 inSun;
+layout(location = 0) out vec4 color;
+
+void main() {
+  color = texture(leaves, uv);
+  if (color.w < 0.5) {
+    discard;
+  }
+  if (gl_FrontFacing) {
+    color.xyz = color.xyz * texture(sampler2DArray(seasons, nearest), vec3(uv, 2.0)).xyz;
+  }
+  color.xyz = color.xyz * mix(0.3, 1.0, texture(sun, inSun));
+}

@@ -1,0 +1,30 @@
+#version 460
+
+layout(local_size_x = 16) in;
+
+layout(constant_id = 3) const uint SHIFT = 4u;
+
+layout(std430, set = 0, binding = 0) readonly buffer Values {
+  readonly uint values[];
+} values;
+
+layout(std430, set = 0, binding = 1) buffer Totals {
+  uint totals[16];
+} totals;
+
+shared uint bins[16];
+
+void main() {
+  uint lane = gl_LocalInvocationIndex;
+  bins[lane] = 0u;
+  barrier();
+  for (uint i = lane;; i += 16u) {
+    uint i_value = i;
+    if (i_value >= uint(values.values.length())) {
+      break;
+    }
+    atomicAdd(bins[bitfieldExtract(values.values[i_value], int(SHIFT), 4)], 1u);
+  }
+  barrier();
+  atomicAdd(totals.totals[lane], bins[lane]);
+}

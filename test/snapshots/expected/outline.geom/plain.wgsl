@@ -1,0 +1,3 @@
+outline.geom:8:6: error: WebGPU has no geometry stage
+    8 | void main() {
+      |      ^^^^

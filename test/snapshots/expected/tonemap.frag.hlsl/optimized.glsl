@@ -1,0 +1,21 @@
+#version 460
+#extension GL_EXT_demote_to_helper_invocation : require
+#extension GL_EXT_samplerless_texture_functions : require
+
+layout(std140, set = 0, binding = 0) uniform _GlobalsBlock {
+  float exposure;
+} _Globals;
+
+layout(set = 0, binding = 1) uniform texture2D scene;
+
+layout(location = 0) out vec4 result;
+
+void main() {
+  vec4 texel = texelFetch(scene, ivec2(gl_FragCoord.xy), 0);
+  if (texel.w < 0.0) {
+    demote;
+  }
+  vec3 temp = texel.xyz * _Globals.exposure;
+  result = vec4(clamp(temp * (1.0 + temp / 16.0) / (1.0 + temp), 0.0, 1.0), 1.0 / _Globals.exposure);
+  gl_FragDepth = fract(texel.w - 3.0 * trunc(texel.w / 3.0));
+}

@@ -1,0 +1,39 @@
+#version 460
+#extension GL_EXT_demote_to_helper_invocation : require
+#extension GL_EXT_samplerless_texture_functions : require
+
+struct Curve {
+  float white;
+};
+
+layout(std140, set = 0, binding = 0) uniform _GlobalsBlock {
+  float exposure;
+} _Globals;
+
+layout(set = 0, binding = 1) uniform texture2D scene;
+
+layout(location = 0) out vec4 result;
+
+float squared(float value) {
+  return value * value;
+}
+
+vec3 Curve_apply(Curve self, vec3 x) {
+  return x * (1.0 + x / squared(self.white)) / (1.0 + x);
+}
+
+vec4 mainBody(vec4 position, inout float depth) {
+  vec4 texel = texelFetch(scene, ivec3(ivec2(position.xy), 0).xy, 0);
+  if (texel.w < 0.0) {
+    demote;
+  }
+  Curve curve = Curve(4.0);
+  depth = fract(texel.w - 3.0 * trunc(texel.w / 3.0));
+  return vec4(clamp(Curve_apply(curve, texel.xyz * _Globals.exposure), 0.0, 1.0), 1.0 / _Globals.exposure);
+}
+
+void main() {
+  float depth;
+  result = mainBody(gl_FragCoord, depth);
+  gl_FragDepth = depth;
+}

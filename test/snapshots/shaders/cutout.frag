@@ -1,0 +1,17 @@
+#version 450
+// Combined, separate and shadow samplers, a discard, and a sample under a condition.
+layout(binding = 0) uniform sampler2D leaves;
+layout(binding = 1) uniform texture2DArray seasons;
+layout(binding = 2) uniform sampler nearest;
+layout(binding = 3) uniform sampler2DShadow sun;
+
+layout(location = 0) in vec2 uv;
+layout(location = 1) centroid in vec3 inSun;
+layout(location = 0) out vec4 color;
+
+void main() {
+  color = texture(leaves, uv);
+  if (color.a < 0.5) discard;
+  if (gl_FrontFacing) color.rgb *= texture(sampler2DArray(seasons, nearest), vec3(uv, 2)).rgb;
+  color.rgb *= mix(0.3, 1.0, texture(sun, inSun));
+}

@@ -1,0 +1,15 @@
+#version 450
+// A stage that only some targets have.
+layout(triangles) in;
+layout(line_strip, max_vertices = 4) out;
+layout(location = 0) in float heights[];
+layout(location = 0) out float height;
+
+void main() {
+  for (int i = 0; i < 4; i++) {
+    height = heights[i % 3];
+    gl_Position = gl_in[i % 3].gl_Position;
+    EmitVertex();
+  }
+  EndPrimitive();
+}
