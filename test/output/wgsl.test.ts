@@ -195,7 +195,7 @@ testRefusals(OPTIONS, [
     { stage: "vertex" },
   ],
   [
-    "#version 450\nlayout(local_size_x = 4) in;\nvoid main() { if (gl_LocalInvocationIndex > 1)\nbarrier(); //!\n}",
+    "#version 450\nlayout(local_size_x = 4) in;\nvoid main() { for (uint i = 0; i < gl_LocalInvocationIndex; i++)\nbarrier(); //!\n}",
     /reach a barrier/,
     { stage: "compute" },
   ],

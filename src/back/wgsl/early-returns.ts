@@ -33,7 +33,7 @@ const plainReturns = (block: Block): Instruction[] =>
   );
 
 /** The function whose return ends the invocation. An entry point may only wrap it, as for HLSL. */
-function mainOf(module: Module, entry: Instruction): Instruction {
+export function mainOf(module: Module, entry: Instruction): Instruction {
   const last = bodyOf(entry)
     .filter(({ op }) => op !== Op.Return)
     .at(-1);

@@ -1,13 +1,21 @@
-// What each value and each point of control flow depends on, as WGSL's uniformity analysis sees it.
+// What each value and each point of control flow depends on, by the rules of WGSL's uniformity
+// analysis and the facts of ir/uniformity.ts. It must be no kinder than those rules, even about paths
+// that cannot be taken. Not every browser has the scope of a subgroup, so it uses the workgroup's.
 import { hasDecoration } from "../../ir/annotations.js";
 import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
-import { rootOf } from "../../ir/pointers.js";
+import { isLocalPointer, rootOf } from "../../ir/pointers.js";
 import { Effect, has, OpTrait } from "../../ir/traits.js";
-import { TypeKind } from "../../ir/types.js";
+import {
+  type Collective,
+  collectiveNamed,
+  type FilterableRule,
+  loadsUniformly,
+  Spread,
+} from "../../ir/uniformity.js";
 import { walk } from "../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { effectOfInstruction, intrinsicName } from "../text/intrinsics.js";
+import { effectOfInstruction, FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
 
 /** A value or a point in control flow. It is uniform if all that it depends on is. */
 export interface Node {
@@ -20,24 +28,41 @@ const nodeOf = (...inputs: (Node | undefined)[]): Node => ({
   inputs: inputs.filter((each) => each !== undefined),
 });
 
-/** Everything that some nodes depend on. */
-export function closure(starts: readonly Node[]): Set<Node> {
-  const reached = new Set(starts);
-  for (const node of reached) for (const input of node.inputs) reached.add(input);
-  return reached;
+/** If WGSL wants control flow to be uniform here: the facts of the function that it calls. */
+export function collectiveOf(instruction: Instruction): Collective | undefined {
+  const { op } = instruction;
+  if (op === Ir.Intrinsic) return collectiveNamed(intrinsicName(instruction));
+  // All derivatives have the same facts.
+  return has(op, OpTrait.Derivative) ? collectiveNamed("dpdx") : undefined;
 }
 
-/** Whether WGSL wants control flow to be uniform here. */
-export function isDemanding(instruction: Instruction): boolean {
-  const { op } = instruction;
-  const isBuiltIn = op === Ir.Intrinsic || has(op, OpTrait.Derivative);
-  return isBuiltIn && (effectOfInstruction(instruction) & Effect.Convergent) !== 0;
+/** That a node must be uniform, for the sake of an instruction. */
+export interface Demand {
+  readonly instruction: Instruction;
+  readonly rule: FilterableRule | undefined;
+  readonly node: Node;
+}
+
+function isTexelUniform({ operands }: Instruction): boolean {
+  const { image } = operands[FIRST_ARGUMENT].type.element;
+  return loadsUniformly(StorageClass.Image, image?.access !== "read");
+}
+
+/** A loop whose body's end cannot be reached. */
+export interface CutLoop {
+  readonly loop: Instruction;
+  /** Whether a `continue` leads to another trip. */
+  readonly repeats: boolean;
+  /** What would depend on that end if it could be. */
+  readonly tops: readonly Node[];
 }
 
 /** What a caller needs to know of a function, by the numbers of its parameters. */
 interface Summary {
   readonly control: Node;
   readonly parameters: Node[];
+  /** What its pointer parameters point to when it is called. */
+  readonly contents: Node[];
   readonly result: Node;
   /** What it leaves in what its pointer parameters point to. */
   readonly outputs: Node[];
@@ -45,23 +70,23 @@ interface Summary {
 
 /** Where paths meet. Each path that arrives adds an input to these nodes. */
 interface Join {
-  readonly control: Node;
+  isReached: boolean;
   /** Only those that the paths can have changed, or the work would grow with every other. */
   readonly locals: Map<Instruction, Node>;
 }
 
 const joinOf = (variables: readonly Instruction[]): Join => ({
-  control: nodeOf(),
+  isReached: false,
   locals: new Map(variables.map((variable) => [variable, nodeOf()])),
 });
 
 export class Graph {
-  /** The places that must be uniform. */
-  readonly demands: { instruction: Instruction; control: Node }[] = [];
-  /** The loads from memory that can change, of which WGSL has a uniform kind. */
+  readonly demands: Demand[] = [];
+  /** The causes that only read memory which can change. */
   readonly loads = new Set<Instruction>();
   /** What is stored in each private variable. */
   readonly stores = new Map<Instruction, Node>();
+  readonly cutLoops: CutLoop[] = [];
   private readonly values = new Map<Instruction, Node>();
   private readonly summaries = new Map<Instruction, Summary>();
   private readonly breaks = new Map<Instruction, Join>();
@@ -76,16 +101,21 @@ export class Graph {
 
   /** Callees come first. */
   add(fn: Instruction, varies: (parameter: Instruction) => boolean): void {
-    const parameters = fn.operands.map((parameter): Node => {
-      const node = { inputs: [], cause: varies(parameter) ? parameter : undefined };
-      (parameter.type.kind === TypeKind.Pointer ? this.locals : this.values).set(parameter, node);
-      return node;
+    const parameters = fn.operands.map((parameter): Node => ({
+      inputs: [],
+      cause: varies(parameter) ? parameter : undefined,
+    }));
+    const contents = parameters.map(() => nodeOf());
+    fn.operands.forEach((parameter, i) => {
+      this.values.set(parameter, parameters[i]);
+      if (isLocalPointer(parameter)) this.locals.set(parameter, contents[i]);
     });
     this.fn = fn;
     this.control = nodeOf();
     this.summaries.set(fn, {
       control: this.control,
       parameters,
+      contents,
       result: nodeOf(),
       outputs: parameters.map(() => nodeOf()),
     });
@@ -111,7 +141,7 @@ export class Graph {
 
   private step(instruction: Instruction): boolean {
     const { op, operands } = instruction;
-    const { control, locals } = this;
+    const { locals } = this;
     switch (op) {
       case Ir.If:
       case Ir.Switch:
@@ -131,15 +161,9 @@ export class Graph {
       case Op.Variable:
         locals.set(instruction, this.combine(operands));
         return true;
-      case Op.Store: {
-        const root = rootOf(operands[0]);
-        const stored = this.combine(operands);
-        if (locals.has(root))
-          locals.set(root, root === operands[0] ? stored : nodeOf(stored, locals.get(root)));
-        else if (root.type.storage === StorageClass.Private)
-          this.stores.set(root, nodeOf(stored, this.stores.get(root)));
+      case Op.Store:
+        this.store(operands[0], this.combine(operands));
         return true;
-      }
       case Op.Load:
         this.values.set(instruction, this.load(instruction));
         return true;
@@ -147,28 +171,47 @@ export class Graph {
         this.call(instruction);
         return true;
     }
-    const effect = effectOfInstruction(instruction);
-    if (isDemanding(instruction)) this.demands.push({ instruction, control });
-    const node = this.combine(operands);
-    const name = op === Ir.Intrinsic ? intrinsicName(instruction) : "";
-    if (name === "atomicLoad") this.loads.add(instruction);
-    const isUniform = effect === Effect.Pure || op === Ir.Yield || name === "workgroupUniformLoad";
-    this.values.set(instruction, {
-      inputs: node.inputs,
-      cause: isUniform ? undefined : instruction,
-    });
+    this.values.set(instruction, this.operation(instruction));
     return true;
+  }
+
+  private operation(instruction: Instruction): Node {
+    const { op, operands } = instruction;
+    const node = this.combine(operands);
+    const varying = { inputs: node.inputs, cause: instruction };
+    const collective = collectiveOf(instruction);
+    if (collective) {
+      const { rule, result, needsUniformArgument } = collective;
+      const demanded = needsUniformArgument ? this.combine(operands.slice(-1)) : this.control;
+      this.demands.push({ instruction, rule, node: demanded });
+      return result === Spread.Workgroup ? node : varying;
+    }
+    const effect = effectOfInstruction(instruction);
+    if (effect === Effect.Pure || op === Ir.Yield) return node;
+    const name = op === Ir.Intrinsic ? intrinsicName(instruction) : "";
+    if (name === "textureLoad" && isTexelUniform(instruction)) return node;
+    if (name === "textureLoad" || name === "atomicLoad") this.loads.add(instruction);
+    return varying;
   }
 
   private load(load: Instruction): Node {
     const root = rootOf(load.operands[0]);
     const address = this.combine(load.operands);
-    const { storage } = root.type;
-    if (storage === StorageClass.Function) return nodeOf(address, this.locals.get(root));
-    const isFixed = storage === StorageClass.Uniform || storage === StorageClass.PushConstant;
-    if (isFixed || hasDecoration(root, Decoration.NonWritable)) return address;
+    if (isLocalPointer(root)) return nodeOf(address, this.locals.get(root));
+    const isWritable = !hasDecoration(root, Decoration.NonWritable);
+    if (loadsUniformly(root.type.storage, isWritable)) return address;
     this.loads.add(load);
     return { inputs: [address], cause: load };
+  }
+
+  private store(pointer: Instruction, stored: Node): void {
+    const { locals, stores } = this;
+    const root = rootOf(pointer);
+    // What is not overwritten stays as uniform as it was.
+    if (locals.has(root))
+      locals.set(root, root === pointer ? stored : nodeOf(stored, locals.get(root)));
+    else if (root.type.storage === StorageClass.Private)
+      stores.set(root, nodeOf(stored, stores.get(root)));
   }
 
   /** A node of a callee, as it is at one call. */
@@ -196,12 +239,16 @@ export class Graph {
     const [callee, ...args] = call.operands;
     const summary = this.summaries.get(callee) as Summary;
     const outer = new Map([[summary.control, control]]);
-    args.forEach((arg, i) =>
-      outer.set(summary.parameters[i], nodeOf(control, this.values.get(arg), locals.get(arg))),
-    );
-    this.values.set(call, this.instantiate(summary.result, outer));
     args.forEach((arg, i) => {
-      if (locals.has(arg)) locals.set(arg, this.instantiate(summary.outputs[i], outer));
+      const value = this.combine([arg]);
+      outer.set(summary.parameters[i], value);
+      if (isLocalPointer(arg))
+        outer.set(summary.contents[i], nodeOf(value, locals.get(rootOf(arg))));
+    });
+    this.values.set(call, nodeOf(control, this.instantiate(summary.result, outer)));
+    args.forEach((arg, i) => {
+      if (isLocalPointer(arg))
+        this.store(arg, nodeOf(this.combine([arg]), this.instantiate(summary.outputs[i], outer)));
     });
     for (const [inner, node] of outer) inner.inputs.push(node);
   }
@@ -217,18 +264,17 @@ export class Graph {
   }
 
   private arrive(join: Join): void {
-    join.control.inputs.push(this.control);
+    join.isReached = true;
     for (const [variable, node] of join.locals) node.inputs.push(this.locals.get(variable) as Node);
   }
 
   /** Goes on from a join, and tells whether any path leads there. */
   private resume(join: Join): boolean {
-    this.control = join.control;
     for (const [variable, node] of join.locals) this.locals.set(variable, node);
-    return join.control.inputs.length > 0;
+    return join.isReached;
   }
 
-  /** `follow` takes every path through the construct to `end`. */
+  /** `follow` takes every path through the construct to `end`, and leaves control as they do. */
   private construct(
     construct: Instruction,
     follow: (start: Join, end: Join, changed: Instruction[]) => void,
@@ -255,13 +301,16 @@ export class Graph {
     const yielded = nodeOf(control);
     this.values.set(construct, yielded);
     return this.construct(construct, (start, end) => {
+      const ends = nodeOf();
       for (const arm of op === Ir.If ? blocks : blocks[0].map((clause) => clause.blocks[0])) {
         this.resume(start);
         this.control = control;
         if (this.block(arm)) this.arrive(end);
         const last = arm.at(-1);
         if (last?.op === Ir.Yield) yielded.inputs.push(nodeOf(this.values.get(last)));
+        ends.inputs.push(this.control);
       }
+      this.control = ends;
     });
   }
 
@@ -270,8 +319,21 @@ export class Graph {
       const continuing = joinOf(changed);
       this.continues.set(loop, continuing);
       this.resume(start);
-      if (this.block(loop.blocks[0])) this.arrive(continuing);
-      if (this.resume(continuing) && this.block(loop.blocks[1])) this.arrive(start);
+      const eachTrip = (this.control = nodeOf(this.control));
+      const [body] = loop.blocks;
+      if (this.block(body)) {
+        this.arrive(continuing);
+      } else if (body.at(-1)?.op !== Ir.Continue) {
+        const repeats = continuing.isReached;
+        this.cutLoops.push({
+          loop,
+          repeats,
+          tops: repeats ? [...start.locals.values()] : [eachTrip],
+        });
+      }
+      if (!this.resume(continuing)) return;
+      if (this.block(loop.blocks[1])) this.arrive(start);
+      eachTrip.inputs.push(this.control);
     });
   }
 }

@@ -1,29 +1,26 @@
-// WGSL refuses a derivative or a barrier unless it can prove that control flow is uniform there.
-// The rule for derivatives is turned off if it would be broken.
-// That for barriers cannot be, so what guards one is made provably uniform.
+// WGSL refuses a derivative, a subgroup operation or a barrier unless it can prove that control flow
+// is uniform there. The rules for the first two are turned off if they would be broken. That for
+// barriers cannot be, so what guards one is made provably uniform.
 import { fail } from "../../base/diagnostics.js";
 import { decorate } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { keepingNames } from "../../ir/emit/names.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
-import { Ir } from "../../ir/opcodes.js";
 import { rootOf } from "../../ir/pointers.js";
 import { Effect } from "../../ir/traits.js";
 import { childType, TypeKind } from "../../ir/types.js";
+import { Spread, spreadOfInput } from "../../ir/uniformity.js";
 import { builtInIn } from "../../ir/varyings.js";
 import { contains, reachedBy, rewriteModule } from "../../ir/walk.js";
-import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../text/intrinsics.js";
+import { type BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { FIRST_ARGUMENT, intrinsic } from "../text/intrinsics.js";
+import { builtInValues } from "./built-in-values.js";
 import type { WgslContext } from "./context.js";
-import { isBarrier, postponeEarlyReturns } from "./early-returns.js";
+import { postponeEarlyReturns } from "./early-returns.js";
 import { writtenBuffers } from "./memory.js";
-import { closure, Graph, isDemanding, type Node } from "./uniformity-graph.js";
-
-const UNIFORM_INPUTS: readonly (BuiltIn | undefined)[] = [
-  BuiltIn.WorkgroupId,
-  BuiltIn.NumWorkgroups,
-  BuiltIn.NumSubgroups,
-];
+import { collectiveOf, type Demand, Graph, type Node } from "./uniformity-graph.js";
+import { localizePrivates } from "./uniformity-privates.js";
+import { respellCutLoops, returnBeforeLastBranches } from "./uniformity-shapes.js";
 
 /** Reads a value that is the same for the whole workgroup in a way that WGSL knows to be so. */
 function loadUniformly(
@@ -48,77 +45,106 @@ function isVectorComponent({ operands }: Instruction): boolean {
   return type.kind === TypeKind.Vector;
 }
 
-function guardBarriers(context: WgslContext, graph: Graph, mayPostpone: boolean): void {
-  const { module } = context;
-  const loads = new Set<Instruction>();
+/** What keeps some demands from being met, each with the first instruction that it fails. */
+function causesOf(graph: Graph, demands: readonly Demand[]): Map<Instruction, Instruction> {
+  const causes = new Map<Instruction, Instruction>();
   const seen = new Set<Node>();
-  for (const { instruction, control } of graph.demands.filter((each) =>
-    isBarrier(each.instruction),
-  )) {
-    const reached = new Set([control]);
+  for (const { instruction, node: start } of demands) {
+    const reached = [start];
     for (const node of reached) {
       if (seen.has(node)) continue;
       seen.add(node);
-      for (const input of node.inputs) reached.add(input);
+      for (const input of node.inputs) reached.push(input);
       const { cause } = node;
       if (!cause) continue;
-      if (!graph.loads.has(cause)) {
-        if (mayPostpone && postponeEarlyReturns(context)) return satisfyUniformity(context, false);
-        fail(
-          "unsupported-feature",
-          "WebGPU needs every invocation of a workgroup to reach a barrier, and here some may not",
-          instruction.position,
-          {
-            notes: [{ message: "whether it is reached depends on this", position: cause.position }],
-          },
-        );
-      }
-      loads.add(cause);
-      const stored = graph.stores.get(rootOf(cause.operands[0]));
-      if (stored) reached.add(stored);
+      causes.set(cause, instruction);
+      const stored = cause.op === Op.Load && graph.stores.get(rootOf(cause.operands[0]));
+      if (stored) reached.push(stored);
     }
   }
-  if (loads.size === 0) return;
-
-  const written = writtenBuffers(module.functions);
-  const rewriter = keepingNames((load, builder) => {
-    if (!loads.has(load)) return undefined;
-    const root = rootOf(load.operands[0]);
-    if (root.type.storage !== StorageClass.StorageBuffer || written.has(root))
-      return loadUniformly(context, builder, load);
-    decorate(root, Decoration.NonWritable);
-    return undefined;
-  });
-  rewriteModule(module, rewriter);
-  // A uniform load is a barrier too, and its function may have other callers.
-  satisfyUniformity(context, mayPostpone);
+  return causes;
 }
 
-export function satisfyUniformity(context: WgslContext, mayPostpone = true): void {
-  const { module, carriers, silenced } = context;
-  if (!module.functions.some((fn) => contains(bodyOf(fn), isDemanding))) return;
-
-  const varying = new Set<unknown>();
-  for (const [slot, carrier] of carriers) {
-    if (!UNIFORM_INPUTS.includes(builtInIn(slot))) varying.add(carrier);
-  }
-  const graph = new Graph();
-  for (const fn of reachedBy(module).functions)
-    graph.add(fn, (parameter) => varying.has(parameter));
-
-  const isSubgroup = (instruction: Instruction): boolean =>
-    instruction.op === Ir.Intrinsic && /^(?:subgroup|quad)/.test(intrinsicName(instruction));
-  const subgroups = graph.demands.filter(({ instruction }) => isSubgroup(instruction));
-  const derivatives = graph.demands.filter(
-    ({ instruction }) => !isSubgroup(instruction) && !isBarrier(instruction),
+/** Declares the memory that some loads read so that WGSL trusts it. Tells whether it could for any. */
+function redeclare({ module }: WgslContext, causes: readonly Instruction[]): boolean {
+  const roots = causes
+    .filter(({ op }) => op === Op.Load)
+    .map(({ operands }) => rootOf(operands[0]));
+  const written = writtenBuffers(module.functions);
+  const unwritten = roots.filter(
+    (root) => root.type.storage === StorageClass.StorageBuffer && !written.has(root),
   );
-  const varies = (demands: Graph["demands"]): boolean =>
-    [...closure(demands.map(({ control }) => control))].some(({ cause }) => cause);
-  if (varies(derivatives)) silenced.add("derivative_uniformity");
-  // The distance of a shuffle must be uniform too.
-  const hasDistance = ({ instruction }: (typeof subgroups)[0]): boolean =>
-    /Shuffle./.test(intrinsicName(instruction)) &&
-    instruction.operands[FIRST_ARGUMENT + 1].value === undefined;
-  if (varies(subgroups) || subgroups.some(hasDistance)) silenced.add("subgroup_uniformity");
-  guardBarriers(context, graph, mayPostpone);
+  for (const buffer of new Set(unwritten)) decorate(buffer, Decoration.NonWritable);
+  const privates = new Set(roots.filter(({ type }) => type.storage === StorageClass.Private));
+  return (privates.size > 0 && localizePrivates(module, privates)) || unwritten.length > 0;
+}
+
+function postponeReturns(context: WgslContext): boolean {
+  if (postponeEarlyReturns(context)) return true;
+  returnBeforeLastBranches(context.module);
+  return postponeEarlyReturns(context);
+}
+
+function refuse(barrier: Instruction, cause: Instruction): never {
+  const message =
+    "WebGPU needs every invocation of a workgroup to reach a barrier, and here some may not";
+  const notes = [{ message: "whether it is reached depends on this", position: cause.position }];
+  return fail("unsupported-feature", message, barrier.position, { notes });
+}
+
+function buildGraph({ module, carried }: WgslContext): Graph {
+  const stages = new Map(module.entryPoints.map(({ fn, stage }) => [fn, stage]));
+  const graph = new Graph();
+  for (const fn of reachedBy(module).functions) {
+    const stage = stages.get(fn);
+    graph.add(fn, (parameter) => {
+      if (!stage) return false;
+      const slot = carried.get(parameter);
+      const builtIn = slot && builtInValues().get(builtInIn(slot) as BuiltIn);
+      return spreadOfInput(stage, builtIn?.name) !== Spread.Workgroup;
+    });
+  }
+  return graph;
+}
+
+/** Gives the graph of the module as it is left. */
+function guardBarriers(context: WgslContext): Graph {
+  let mayPostpone = true;
+  // Each remedy changes the graph. A uniform load, for one, is a barrier too.
+  for (;;) {
+    const graph = buildGraph(context);
+    const barriers = causesOf(
+      graph,
+      graph.demands.filter(({ rule }) => !rule),
+    );
+    if (barriers.size === 0) return graph;
+    const causes = [...barriers.keys()];
+    if (redeclare(context, causes)) continue;
+
+    // All invocations find the same at one address, unless each has its own memory there.
+    const isShared = (cause: Instruction): boolean =>
+      graph.loads.has(cause) && cause.operands[0].type.storage !== StorageClass.Private;
+    const stubborn = causes.find((cause) => !isShared(cause));
+    if (!stubborn) {
+      const rewriter = keepingNames((load, builder) =>
+        barriers.has(load) ? loadUniformly(context, builder, load) : undefined,
+      );
+      rewriteModule(context.module, rewriter);
+    } else if (mayPostpone && postponeReturns(context)) {
+      mayPostpone = false;
+    } else {
+      refuse(barriers.get(stubborn) as Instruction, stubborn);
+    }
+  }
+}
+
+export function satisfyUniformity(context: WgslContext): void {
+  const isCollective = (instruction: Instruction): boolean => !!collectiveOf(instruction);
+  if (!context.module.functions.some((fn) => contains(bodyOf(fn), isCollective))) return;
+  const graph = guardBarriers(context);
+  respellCutLoops(context.module, graph);
+  for (const rule of ["derivative_uniformity", "subgroup_uniformity"] as const) {
+    const demands = graph.demands.filter((demand) => demand.rule === rule);
+    if (causesOf(graph, demands).size > 0) context.silenced.add(rule);
+  }
 }

@@ -2,6 +2,7 @@
 // says "this is uniform only if that is". The rules are the specification's, on the typed tree,
 // where a pointer is already the place that it points to.
 import type { Position } from "../../../base/sources.js";
+import type { Spread } from "../../../ir/uniformity.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import {
   type Expression,
@@ -14,7 +15,7 @@ import {
   StatementKind,
   type Variable,
 } from "../../shared/tree.js";
-import type { Collective, Spread } from "../state/model.js";
+import type { CollectiveCall } from "../state/model.js";
 import { afterLoop, afterSwitch, Behavior } from "./behavior.js";
 import { mentionedIn } from "./mentions.js";
 import { forEachDifference, type Slots, valueAt, withValue } from "./slots.js";
@@ -43,7 +44,7 @@ export function sourceNode(note: string, position: Position): Node {
 /** That a node must be uniform, for the sake of a built-in call here or in a callee. */
 export interface Demand {
   readonly node: Node;
-  readonly collective: Collective;
+  readonly collective: CollectiveCall;
   /** Whether it is the built-in's argument that must be uniform, and not its control flow. */
   readonly isOfArgument: boolean;
   /** If a callee passed it on: the call, and what the callee demanded. */
@@ -73,11 +74,12 @@ export interface Summary {
 export interface Program {
   /** Among which invocations a value must be the same to count as uniform. */
   readonly scope: Spread;
-  readonly collectives: ReadonlyMap<Expression, Collective>;
-  readonly isDemanding: (collective: Collective) => boolean;
+  readonly collectives: ReadonlyMap<Expression, CollectiveCall>;
+  readonly isDemanding: (collective: CollectiveCall) => boolean;
   readonly summaries: ReadonlyMap<FunctionDefinition, Summary>;
   /** Variables at module scope and pointer parameters, whose memory another invocation may change. */
   readonly mutable: ReadonlySet<Variable>;
+  readonly changingTexels: ReadonlySet<Expression>;
 }
 
 /** The node of each local variable in scope, by slot. */
@@ -358,11 +360,19 @@ export class GraphBuilder {
     const root = rootVariable(expression);
     if (root) return this.read(expression, root, this.address(expression));
     if (operands.length === 1) return this.value(operands[0]);
-    return new Node([this.control, ...operands.map((operand) => this.value(operand))]);
+    const node = new Node([this.control, ...operands.map((operand) => this.value(operand))]);
+    if (!this.program.changingTexels.has(expression)) return node;
+    return sourceNode(
+      "this texture is writable, so its texels may differ between invocations",
+      expression.position,
+    );
   }
 
-  private collective(expression: Expression, collective: Collective): Node {
-    const { name, position, rule, uniformArgument, result } = collective;
+  private collective(expression: Expression, collective: CollectiveCall): Node {
+    const { name, position, facts } = collective;
+    const { rule, result, needsUniformArgument } = facts;
+    // A barrier's argument is a place, which comes before the operands that SPIR-V adds.
+    const uniformArgument = needsUniformArgument && expression.operands.at(rule ? -1 : 0);
     const isDemanding = this.program.isDemanding(collective);
     const edges = [this.control];
     for (const operand of expression.operands) {

@@ -1,18 +1,19 @@
 // Uniformity analysis: derivatives, barriers and subgroup operations may be called only where every
-// invocation that they involve is sure to call them too. Each function's graph is searched once, and
-// leaves a summary for its callers.
+// invocation that they involve is sure to call them too. ir/uniformity.ts has the facts. Each
+// function's graph is searched once, and leaves a summary for its callers.
 import type { Note } from "../../../base/diagnostics.js";
+import { loadsUniformly, scopeOf, type Spread, spreadOfInput } from "../../../ir/uniformity.js";
 import type { FunctionDefinition, Variable } from "../../shared/tree.js";
 import type { Checker } from "../state/index.js";
-import {
-  type Binding,
-  type Collective,
-  type Severity,
-  Spread,
-  type UserFunction,
+import type {
+  Binding,
+  CollectiveCall,
+  Severity,
+  ShaderStage,
+  UserFunction,
 } from "../state/model.js";
 import { Space, SPACES } from "../types/spaces.js";
-import { builtInValues, varyingsOf } from "../values/stage-io.js";
+import { varyingsOf } from "../values/stage-io.js";
 import {
   contentsInput,
   type Demand,
@@ -63,7 +64,8 @@ function chainOf(demand: Demand, source: Node): Note[] {
 }
 
 function report({ diagnostics }: Checker, demand: Demand, source: Node): void {
-  const { name, position, rule, severity } = demand.collective;
+  const { name, position, facts, severity } = demand.collective;
+  const { rule } = facts;
   const message = demand.isOfArgument
     ? `the ${rule ? "last argument" : "pointer"} of '${name}' must be uniform`
     : `'${name}' must be called in uniform control flow`;
@@ -76,10 +78,9 @@ function report({ diagnostics }: Checker, demand: Demand, source: Node): void {
 /** An entry point's parameter is uniform only if all of it is built-in values that are. */
 function entryInput(cx: Checker, fn: UserFunction, index: number, scope: Spread): Node {
   const parameter = fn.parameters[index];
-  const varying = varyingsOf(cx, parameter, fn.parameterIo[index]).find(({ io }) => {
-    const spread = fn.stage === "compute" && io.builtin && builtInValues()[io.builtin].spread;
-    return (spread || Spread.Invocation) < scope;
-  });
+  const varying = varyingsOf(cx, parameter, fn.parameterIo[index]).find(
+    ({ io }) => spreadOfInput(fn.stage as ShaderStage, io.builtin) < scope,
+  );
   if (!varying) return new Node([]);
   const name =
     varying.io === fn.parameterIo[index] ? parameter.name : `${parameter.name}.${varying.name}`;
@@ -120,31 +121,26 @@ function summarize(cx: Checker, program: Program, fn: UserFunction): Summary {
 
 function mutableVariables(cx: Checker, functions: readonly UserFunction[]): Set<Variable> {
   const isMutable = ({ root, space }: Binding): boolean =>
-    !!root && space !== Space.Function && SPACES[space].isWritable;
+    !!root &&
+    space !== Space.Function &&
+    !loadsUniformly(SPACES[space].storage, SPACES[space].isWritable);
   const roots = [...cx.globals.values(), ...functions.flatMap(({ parameters }) => parameters)];
   return new Set(roots.filter(isMutable).map(({ variable }) => variable as Variable));
 }
 
 /** `functions` has callees before their callers. */
 export function checkUniformity(cx: Checker, functions: readonly UserFunction[]): void {
-  const { collectives } = cx;
-  const scopeOf = ({ rule }: Collective): Spread =>
-    rule === "subgroup_uniformity" && cx.hasFeature(rule) ? Spread.Subgroup : Spread.Workgroup;
-  const scopes = new Set<Spread>();
-  for (const collective of collectives.values())
-    if (collective.severity !== "off") scopes.add(scopeOf(collective));
+  const { collectives, changingTexels } = cx;
+  const hasSubgroupScope = cx.hasFeature("subgroup_uniformity");
+  const demandedScope = ({ facts, severity }: CollectiveCall): Spread | undefined =>
+    severity === "off" ? undefined : scopeOf(facts, hasSubgroupScope);
 
-  for (const scope of scopes) {
+  for (const scope of new Set([...collectives.values()].map(demandedScope))) {
+    if (scope === undefined) continue;
     const summaries = new Map<FunctionDefinition, Summary>();
-    const isDemanding = (collective: Collective): boolean =>
-      collective.severity !== "off" && scopeOf(collective) === scope;
-    const program = {
-      scope,
-      collectives,
-      isDemanding,
-      summaries,
-      mutable: mutableVariables(cx, functions),
-    };
+    const isDemanding = (call: CollectiveCall): boolean => demandedScope(call) === scope;
+    const mutable = mutableVariables(cx, functions);
+    const program = { scope, collectives, isDemanding, summaries, mutable, changingTexels };
     for (const fn of functions) summaries.set(fn.definition, summarize(cx, program, fn));
   }
 }

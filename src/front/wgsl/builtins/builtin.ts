@@ -11,13 +11,7 @@ import { type Expression, Trait } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Extension, LanguageFeature } from "../features.js";
 import type { Checker } from "../state/index.js";
-import {
-  type FilterableRule,
-  type Operand,
-  Phase,
-  type ShaderStage,
-  type Spread,
-} from "../state/model.js";
+import { type Operand, Phase, type ShaderStage } from "../state/model.js";
 import { ABSTRACT_FLOAT, ABSTRACT_INT, conversionRank, isAbstract } from "../types/abstract.js";
 import { namedTypes, typeName } from "../types/index.js";
 import { argumentList } from "../values/constructors.js";
@@ -47,18 +41,11 @@ export interface Facts {
   readonly stages?: readonly ShaderStage[];
   readonly extension?: Extension;
   readonly feature?: LanguageFeature;
-  /** That it must be called in uniform control flow, and how uniform its result is then. */
-  readonly uniformity?: {
-    readonly rule: FilterableRule | undefined;
-    readonly result: Spread;
-    /** Whether its last argument must be uniform too. */
-    readonly ofLastArgument?: boolean;
-  };
 }
 
 export interface Builtin {
   readonly facts: Facts;
-  /** A pointer says more than its node does, so it comes as an operand. */
+  /** An operand is taken as it is. A pointer comes as one, since it says more than its node. */
   readonly check: (call: Call) => Expression | Operand;
 }
 

@@ -3,13 +3,9 @@ import type { Opcode } from "../../../ir/opcodes.js";
 import { U32 } from "../../../ir/types.js";
 import { GroupOperation, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
 import { type ByScalar, convert } from "../../shared/operators.js";
-import { Spread } from "../state/model.js";
 import { type Build, checkRange, type Facts, opcodeOf, overloaded, type Row } from "./builtin.js";
 
-export const DERIVATIVE: Facts = {
-  stages: ["fragment"],
-  uniformity: { rule: "derivative_uniformity", result: Spread.Invocation },
-};
+export const DERIVATIVE: Facts = { stages: ["fragment"] };
 
 const DERIVATIVES: Record<string, Opcode> = {
   dpdx: Op.DPdx,
@@ -26,11 +22,7 @@ const DERIVATIVES: Record<string, Opcode> = {
 const MAX_SUBGROUP_SIZE = 128;
 const QUAD_SIZE = 4;
 
-const subgroupFacts = (result: Spread, ofLastArgument = false): Facts => ({
-  stages: ["fragment", "compute"],
-  extension: "subgroups",
-  uniformity: { rule: "subgroup_uniformity", result, ofLastArgument },
-});
+const SUBGROUP: Facts = { stages: ["fragment", "compute"], extension: "subgroups" };
 
 const plain =
   (op: Op): Build =>
@@ -63,9 +55,6 @@ const swap =
     plain(Op.GroupNonUniformQuadSwap)(tree, [value, tree.uint(direction)], result, call);
 
 export function collectiveRows(): Row[] {
-  const shared = subgroupFacts(Spread.Subgroup);
-  const own = subgroupFacts(Spread.Invocation);
-  const shifted = subgroupFacts(Spread.Invocation, true);
   const add: ByScalar = [Op.GroupNonUniformFAdd, Op.GroupNonUniformIAdd, Op.GroupNonUniformIAdd];
   const multiply: ByScalar = [
     Op.GroupNonUniformFMul,
@@ -75,57 +64,41 @@ export function collectiveRows(): Row[] {
   const min: ByScalar = [Op.GroupNonUniformFMin, Op.GroupNonUniformSMin, Op.GroupNonUniformUMin];
   const max: ByScalar = [Op.GroupNonUniformFMax, Op.GroupNonUniformSMax, Op.GroupNonUniformUMax];
   const byId = "C (C, i32) | C (C, u32)";
-  const entries: [string, string, Build, Facts][] = [
-    ["subgroupAdd", "C (C)", arithmetic(add), shared],
-    ["subgroupExclusiveAdd", "C (C)", arithmetic(add, GroupOperation.ExclusiveScan), own],
-    ["subgroupInclusiveAdd", "C (C)", arithmetic(add, GroupOperation.InclusiveScan), own],
-    ["subgroupMul", "C (C)", arithmetic(multiply), shared],
-    ["subgroupExclusiveMul", "C (C)", arithmetic(multiply, GroupOperation.ExclusiveScan), own],
-    ["subgroupInclusiveMul", "C (C)", arithmetic(multiply, GroupOperation.InclusiveScan), own],
-    ["subgroupMin", "C (C)", arithmetic(min), shared],
-    ["subgroupMax", "C (C)", arithmetic(max), shared],
-    ["subgroupAnd", "I (I)", arithmetic(Op.GroupNonUniformBitwiseAnd), shared],
-    ["subgroupOr", "I (I)", arithmetic(Op.GroupNonUniformBitwiseOr), shared],
-    ["subgroupXor", "I (I)", arithmetic(Op.GroupNonUniformBitwiseXor), shared],
-    ["subgroupAll", "bool (bool)", plain(Op.GroupNonUniformAll), shared],
-    ["subgroupAny", "bool (bool)", plain(Op.GroupNonUniformAny), shared],
-    ["subgroupBallot", "vec4u (bool)", plain(Op.GroupNonUniformBallot), shared],
-    ["subgroupElect", "bool ()", plain(Op.GroupNonUniformElect), own],
-    ["subgroupBroadcastFirst", "C (C)", plain(Op.GroupNonUniformBroadcastFirst), shared],
-    [
-      "subgroupBroadcast",
-      byId,
-      fromLane(Op.GroupNonUniformBroadcast, MAX_SUBGROUP_SIZE, true),
-      shared,
-    ],
-    ["subgroupShuffle", byId, fromLane(Op.GroupNonUniformShuffle, MAX_SUBGROUP_SIZE), own],
-    [
-      "subgroupShuffleXor",
-      "C (C, u32)",
-      fromLane(Op.GroupNonUniformShuffleXor, MAX_SUBGROUP_SIZE),
-      shifted,
-    ],
-    [
-      "subgroupShuffleUp",
-      "C (C, u32)",
-      fromLane(Op.GroupNonUniformShuffleUp, MAX_SUBGROUP_SIZE),
-      shifted,
-    ],
+  const entries: [string, string, Build][] = [
+    ["subgroupAdd", "C (C)", arithmetic(add)],
+    ["subgroupExclusiveAdd", "C (C)", arithmetic(add, GroupOperation.ExclusiveScan)],
+    ["subgroupInclusiveAdd", "C (C)", arithmetic(add, GroupOperation.InclusiveScan)],
+    ["subgroupMul", "C (C)", arithmetic(multiply)],
+    ["subgroupExclusiveMul", "C (C)", arithmetic(multiply, GroupOperation.ExclusiveScan)],
+    ["subgroupInclusiveMul", "C (C)", arithmetic(multiply, GroupOperation.InclusiveScan)],
+    ["subgroupMin", "C (C)", arithmetic(min)],
+    ["subgroupMax", "C (C)", arithmetic(max)],
+    ["subgroupAnd", "I (I)", arithmetic(Op.GroupNonUniformBitwiseAnd)],
+    ["subgroupOr", "I (I)", arithmetic(Op.GroupNonUniformBitwiseOr)],
+    ["subgroupXor", "I (I)", arithmetic(Op.GroupNonUniformBitwiseXor)],
+    ["subgroupAll", "bool (bool)", plain(Op.GroupNonUniformAll)],
+    ["subgroupAny", "bool (bool)", plain(Op.GroupNonUniformAny)],
+    ["subgroupBallot", "vec4u (bool)", plain(Op.GroupNonUniformBallot)],
+    ["subgroupElect", "bool ()", plain(Op.GroupNonUniformElect)],
+    ["subgroupBroadcastFirst", "C (C)", plain(Op.GroupNonUniformBroadcastFirst)],
+    ["subgroupBroadcast", byId, fromLane(Op.GroupNonUniformBroadcast, MAX_SUBGROUP_SIZE, true)],
+    ["subgroupShuffle", byId, fromLane(Op.GroupNonUniformShuffle, MAX_SUBGROUP_SIZE)],
+    ["subgroupShuffleXor", "C (C, u32)", fromLane(Op.GroupNonUniformShuffleXor, MAX_SUBGROUP_SIZE)],
+    ["subgroupShuffleUp", "C (C, u32)", fromLane(Op.GroupNonUniformShuffleUp, MAX_SUBGROUP_SIZE)],
     [
       "subgroupShuffleDown",
       "C (C, u32)",
       fromLane(Op.GroupNonUniformShuffleDown, MAX_SUBGROUP_SIZE),
-      shifted,
     ],
-    ["quadBroadcast", byId, fromLane(Op.GroupNonUniformQuadBroadcast, QUAD_SIZE, true), own],
-    ["quadSwapX", "C (C)", swap(0), own],
-    ["quadSwapY", "C (C)", swap(1), own],
-    ["quadSwapDiagonal", "C (C)", swap(2), own],
+    ["quadBroadcast", byId, fromLane(Op.GroupNonUniformQuadBroadcast, QUAD_SIZE, true)],
+    ["quadSwapX", "C (C)", swap(0)],
+    ["quadSwapY", "C (C)", swap(1)],
+    ["quadSwapDiagonal", "C (C)", swap(2)],
   ];
   return [
-    ...entries.map(([name, signatures, build, facts]): Row => [
+    ...entries.map(([name, signatures, build]): Row => [
       name,
-      overloaded(signatures, build, facts),
+      overloaded(signatures, build, SUBGROUP),
     ]),
     ...Object.entries(DERIVATIVES).map(([name, op]): Row => [
       name,

@@ -31,7 +31,7 @@ export function callBuiltin(
   args: readonly Operand[],
   template: Template | undefined,
 ): Operand {
-  const { isConst, stages, extension, feature, uniformity } = facts;
+  const { isConst, stages, extension, feature } = facts;
   if (extension) cx.needExtension(extension, `'${name}'`, position);
   if (feature) cx.needFeature(feature, `'${name}'`, position);
   if (stages) cx.restrict(`'${name}'`, stages, position);
@@ -39,11 +39,7 @@ export function callBuiltin(
   const phase = isConst ? latestPhase(args) : Phase.Runtime;
   const node = check({ cx, name, template, args, position, phase });
   if (node instanceof Operand) return node;
-  if (uniformity) {
-    const { rule, result, ofLastArgument } = uniformity;
-    const severity = rule ? cx.severities[rule] : "error";
-    const uniformArgument = ofLastArgument ? node.operands.at(-1) : undefined;
-    cx.collectives.set(node, { name, position, rule, severity, uniformArgument, result });
-  }
+  // Only what some stages lack can need uniformity.
+  if (stages) cx.noteCollective(node, name, position);
   return new Operand(node.type, node, phase, position);
 }

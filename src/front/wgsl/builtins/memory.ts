@@ -4,7 +4,7 @@ import { MemorySemantics, Op, Scope } from "../../../spirv/grammar/enums.generat
 import type { ByScalar } from "../../shared/operators.js";
 import { type Expression, isSelection, Kind, Trait } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { type Binding, Spread, Use } from "../state/model.js";
+import { type Binding, Operand, Phase, Use } from "../state/model.js";
 import { converts } from "../types/abstract.js";
 import { isAtomic } from "../types/index.js";
 import { Space } from "../types/spaces.js";
@@ -20,11 +20,7 @@ import {
 } from "./builtin.js";
 
 const ATOMIC: Facts = { mayIgnoreResult: true, stages: ["fragment", "compute"] };
-const BARRIER: Facts = {
-  mayIgnoreResult: true,
-  stages: ["compute"],
-  uniformity: { rule: undefined, result: Spread.Workgroup },
-};
+const BARRIER: Facts = { mayIgnoreResult: true, stages: ["compute"] };
 
 /** Computes a place's indices now, where `use` would get to them after something else. */
 function withPlace(
@@ -136,7 +132,8 @@ const barrier = (memory: MemorySemantics, facts = BARRIER): Builtin => ({
     call.args.length > 0 ? noOverload(call, [""]) : barrierOn(call.cx.at(call.position), memory),
 });
 
-function workgroupUniformLoad(call: Call): Expression {
+/** The load in the middle is what uniformity analysis sees of it. */
+function workgroupUniformLoad(call: Call): Operand {
   const { cx, name, args, position } = call;
   const [pointer] = args;
   const pointee = pointeeOf(pointer);
@@ -155,18 +152,11 @@ function workgroupUniformLoad(call: Call): Expression {
           tree.uint(MemorySemantics.Relaxed),
         ])
       : tree.sequence([place]);
-    const uniformArgument = loaded.operands[0];
-    cx.collectives.set(loaded, {
-      name,
-      position,
-      rule: undefined,
-      severity: "error",
-      uniformArgument,
-      result: Spread.Workgroup,
-    });
+    cx.noteCollective(loaded, name, position);
     return tree.sequence([fence(), tree.bind(loaded, (value) => tree.sequence([fence(), value]))]);
   };
-  return withPlace(tree, pointer.node, loadBetweenBarriers);
+  const node = withPlace(tree, pointer.node, loadBetweenBarriers);
+  return new Operand(node.type, node, Phase.Runtime, position);
 }
 
 function arrayLength(call: Call): Expression {

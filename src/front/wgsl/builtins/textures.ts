@@ -12,11 +12,11 @@ import {
   vectorOf,
   VOID,
 } from "../../../ir/types.js";
-import { Dim, Op, Std } from "../../../spirv/grammar/enums.generated.js";
+import { loadsUniformly } from "../../../ir/uniformity.js";
+import { Dim, Op, Std, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { componentWise, convert, DIVIDE, SUBTRACT } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { Spread } from "../state/model.js";
 import { converts } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
 import { type Texture, TextureClass, textureOf } from "../types/textures.js";
@@ -248,7 +248,7 @@ function sampleClamped(call: TextureCall, { cx }: Call): Expression {
   return sample({ ...call, coords: clamped, level });
 }
 
-function load(call: TextureCall, { cx, name, position }: Call): Expression {
+function load(call: TextureCall, { cx }: Call): Expression {
   const { tree, kind, texture, texel, mip } = call;
   const lod = kind.class === TextureClass.External ? tree.int(0) : mip;
   const operands = [
@@ -261,17 +261,7 @@ function load(call: TextureCall, { cx, name, position }: Call): Expression {
     texelType(call),
     operands,
   );
-  if (kind.isWritable) {
-    const result = Spread.Invocation;
-    cx.collectives.set(loaded, {
-      name,
-      position,
-      rule: undefined,
-      severity: "off",
-      uniformArgument: undefined,
-      result,
-    });
-  }
+  if (!loadsUniformly(StorageClass.Image, kind.isWritable)) cx.changingTexels.add(loaded);
   return narrowed(call, reordered(call, loaded));
 }
 

@@ -1,8 +1,9 @@
 // Attributes: where each may stand, and what their arguments must be.
 import { fail } from "../../../base/diagnostics.js";
 import { didYouMean } from "../../../base/suggest.js";
+import type { FilterableRule } from "../../../ir/uniformity.js";
 import type { Checker } from "../state/index.js";
-import type { FilterableRule, Severities, Severity } from "../state/model.js";
+import type { Severities, Severity } from "../state/model.js";
 import type { Attribute, Attributes } from "../syntax/ast.js";
 import { oneOf } from "../syntax/words.js";
 

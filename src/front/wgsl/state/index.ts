@@ -6,6 +6,7 @@ import type { Position } from "../../../base/sources.js";
 import { Hazard } from "../../../ir/evaluate/index.js";
 import type { Module } from "../../../ir/module.js";
 import type { Member, Type } from "../../../ir/types.js";
+import { collectiveNamed } from "../../../ir/uniformity.js";
 import type { Expression } from "../../shared/tree.js";
 import { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Extension, LanguageFeature } from "../features.js";
@@ -13,7 +14,7 @@ import { ABSTRACT_INT } from "../types/abstract.js";
 import { typeName, Types } from "../types/index.js";
 import type {
   Binding,
-  Collective,
+  CollectiveCall,
   Io,
   Severities,
   ShaderStage,
@@ -46,7 +47,9 @@ export class Checker {
   readonly enabled = new Set<Extension>();
   readonly required = new Set<string>();
   readonly memberIo = new Map<Member, Io>();
-  readonly collectives = new Map<Expression, Collective>();
+  readonly collectives = new Map<Expression, CollectiveCall>();
+  /** The loads from textures that the shader may write. */
+  readonly changingTexels = new Set<Expression>();
   /** The module-scope declarations that are being checked, outermost first. */
   readonly trail: Binding[] = [];
   /** Overrides by their `@id`. */
@@ -168,6 +171,14 @@ export class Checker {
     const known = uses.get(root);
     if (known) known.use |= use;
     else uses.set(root, { use, position });
+  }
+
+  /** Notes that a node does the work of a built-in function, if that needs uniformity. */
+  noteCollective(node: Expression, name: string, position: Position): void {
+    const facts = collectiveNamed(name);
+    if (!facts) return;
+    const severity = facts.rule ? this.severities[facts.rule] : "error";
+    this.collectives.set(node, { name, position, facts, severity });
   }
 
   restrict(what: string, stages: readonly ShaderStage[], position: Position): void {

@@ -2,6 +2,7 @@
 import { NOWHERE, type Position } from "../../../base/sources.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import { type Type, VOID } from "../../../ir/types.js";
+import type { Collective, FilterableRule } from "../../../ir/uniformity.js";
 import type { Expression, FunctionDefinition, Variable } from "../../shared/tree.js";
 import type { Declaration, FunctionDeclaration } from "../syntax/ast.js";
 import { Space } from "../types/spaces.js";
@@ -149,28 +150,15 @@ export interface Restriction {
 }
 
 export type Severity = "error" | "warning" | "info" | "off";
-export type FilterableRule = "derivative_uniformity" | "subgroup_uniformity";
 export type Severities = Readonly<Record<FilterableRule, Severity>>;
 
-/** A call of a built-in function that uniformity analysis has something to say about. */
-export interface Collective {
+/** A call of a built-in function that needs uniformity. */
+export interface CollectiveCall {
   readonly name: string;
   readonly position: Position;
-  /** None for a barrier, whose rule cannot be filtered. */
-  readonly rule: FilterableRule | undefined;
+  readonly facts: Collective;
   /** Of calling it in control flow that is not uniform. */
   readonly severity: Severity;
-  /** An argument that must be uniform too. */
-  readonly uniformArgument: Expression | undefined;
-  readonly result: Spread;
-}
-
-/** Among which invocations a value is sure to be the same. */
-export const enum Spread {
-  /** None. */
-  Invocation,
-  Subgroup,
-  Workgroup,
 }
 
 export class UserFunction {

@@ -16,7 +16,7 @@ import {
 import { BuiltIn } from "../../../spirv/grammar/enums.generated.js";
 import type { Extension, LanguageFeature } from "../features.js";
 import type { Checker } from "../state/index.js";
-import { type Io, type ShaderStage, Spread, type UserFunction } from "../state/model.js";
+import type { Io, ShaderStage, UserFunction } from "../state/model.js";
 import type { Attribute } from "../syntax/ast.js";
 import { oneOf } from "../syntax/words.js";
 import { typeName } from "../types/index.js";
@@ -30,8 +30,6 @@ interface BuiltInValue {
   readonly uses: Partial<Record<`${ShaderStage} ${Direction}`, BuiltIn | "computed">>;
   readonly extension?: Extension;
   readonly feature?: LanguageFeature;
-  /** In a compute shader. */
-  readonly spread?: Spread;
 }
 
 const MAX_CLIP_DISTANCES = 8;
@@ -39,7 +37,6 @@ const MAX_CLIP_DISTANCES = 8;
 export const builtInValues = lazy((): Record<string, BuiltInValue> => {
   const vec3u = vectorOf(U32, 3);
   const extension = "subgroups";
-  const spread = Spread.Workgroup;
   const inBoth = (builtIn: BuiltIn): BuiltInValue["uses"] => ({
     "compute input": builtIn,
     "fragment input": builtIn,
@@ -76,33 +73,30 @@ export const builtInValues = lazy((): Record<string, BuiltInValue> => {
       uses: { "compute input": "computed" },
       feature: "linear_indexing",
     },
-    workgroup_id: { type: vec3u, uses: { "compute input": BuiltIn.WorkgroupId }, spread },
+    workgroup_id: { type: vec3u, uses: { "compute input": BuiltIn.WorkgroupId } },
     workgroup_index: {
       type: U32,
       uses: { "compute input": "computed" },
       feature: "linear_indexing",
-      spread,
     },
-    num_workgroups: { type: vec3u, uses: { "compute input": BuiltIn.NumWorkgroups }, spread },
+    num_workgroups: { type: vec3u, uses: { "compute input": BuiltIn.NumWorkgroups } },
     subgroup_invocation_id: {
       type: U32,
       uses: inBoth(BuiltIn.SubgroupLocalInvocationId),
       extension,
     },
-    subgroup_size: { type: U32, uses: inBoth(BuiltIn.SubgroupSize), extension, spread },
+    subgroup_size: { type: U32, uses: inBoth(BuiltIn.SubgroupSize), extension },
     subgroup_id: {
       type: U32,
       uses: { "compute input": BuiltIn.SubgroupId },
       extension,
       feature: "subgroup_id",
-      spread: Spread.Subgroup,
     },
     num_subgroups: {
       type: U32,
       uses: { "compute input": BuiltIn.NumSubgroups },
       extension,
       feature: "subgroup_id",
-      spread,
     },
   };
 });
