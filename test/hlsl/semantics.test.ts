@@ -423,6 +423,11 @@ template <> struct S<float> { int f(); static const int k = 5; }; int S<float>::
     "static int n = 0; int next() { return ++n; }",
   ],
   [
+    "a variable that a loop does not initialize keeps its value",
+    [1, 7, 3, 4],
+    "for (int i = 0; i < 2; i++) { int kept; if (i == 0) kept = 7; else a[1] = kept; }",
+  ],
+  [
     "what a callee leaves of an output is what the caller had",
     [9, 4, 3, 4],
     "S s[2] = { 1, 2, 3, 4 }; f(s[a[0]]); a[0] = s[1].p; a[1] = s[1].q;",

@@ -28,7 +28,7 @@ import {
 import { resourceBinding } from "../values/tickets.js";
 import { instanceFor } from "./functions.js";
 import { initialValue } from "./initializers.js";
-import { callInline, isByReference } from "./inline-spirv.js";
+import { callInline, inlineAttribute, isByReference } from "./inline-spirv.js";
 import { selfAs } from "./names.js";
 import { defaultOf } from "./overloads.js";
 
@@ -136,6 +136,36 @@ function outputArgument(
   return tree.output(copy, current(type), current(type));
 }
 
+function referenceArgument(
+  c: Context,
+  { name, parameters, passing }: UserFunction,
+  index: number,
+  arg: Typed,
+  steps: Steps,
+  after: (() => Expression)[],
+): Expression {
+  const type = parameters[index];
+  if (!isResources(type)) requireWritable(c, arg, `pass as output ${index + 1} of '${name}'`);
+  if (passing[index] === Passing.Reference) return c.tree.address(arg.node).operands[0];
+  const copiesIn =
+    passing[index] === Passing.InOut || (keepsUnwritten(arg, type) && !c.redirection(arg.node));
+  return outputArgument(c, arg, type, copiesIn, steps, after);
+}
+
+/** The argument for a parameter: the one that is given, or else the default. */
+function argumentFor(c: Context, fn: UserFunction, index: number, given: Typed | undefined): Typed {
+  const type = fn.parameters[index];
+  if (!given) return new Typed(type, defaultValue(c, fn, index));
+  const arg = (fn.passing[index] !== Passing.In && given.ways?.asOutput) || given;
+  return derivesFrom(arg.type, type) ? upcast(c, arg, type) : settled(arg, type);
+}
+
+function defaultValue(c: Context, fn: UserFunction, index: number): Expression {
+  const syntax = defaultOf(fn, index) as ExpressionSyntax;
+  const horizon = fn.prototype.parameters[index].initializer ? fn.prototypeHorizon : fn.horizon;
+  return c.within(fn.scope, () => initialValue(c, syntax, fn.parameters[index]), horizon);
+}
+
 export function callFunction(
   c: Context,
   fn: UserFunction,
@@ -145,21 +175,10 @@ export function callFunction(
   const { tree } = c;
   if (!c.isEvaluated) return new Typed(fn.result, c.temporary("result", fn.result.ir));
   const { position } = tree;
-  const args = fn.parameters.map((type, i) => {
-    if (i < given.length) {
-      const arg = (fn.passing[i] !== Passing.In && given[i].ways?.asOutput) || given[i];
-      return derivesFrom(arg.type, type) ? upcast(c, arg, type) : settled(arg, type);
-    }
-    const syntax = defaultOf(fn, i) as ExpressionSyntax;
-    const horizon = fn.prototype.parameters[i].initializer ? fn.prototypeHorizon : fn.horizon;
-    return new Typed(
-      type,
-      c.within(fn.scope, () => initialValue(c, syntax, type), horizon),
-    );
-  });
+  const args = fn.parameters.map((_, i) => argumentFor(c, fn, i, given[i]));
   tree.position = position;
-  const inline = callInline(c, fn, args);
-  if (inline) return inline;
+  const inline = inlineAttribute(fn);
+  if (inline) return callInline(c, fn, inline, args);
   if (c.isDead && !fn.syntax.body && !c.mayPostpone)
     return fn.result === c.types.void
       ? c.effect()
@@ -173,26 +192,22 @@ export function callFunction(
   const after: (() => Expression)[] = [];
   const operands: Expression[] = [];
   // An argument may change the object, so that is found before them and read after them.
-  let early = (node: Expression): Expression => node;
-  if (self && !selfBinding && self.readOnly === undefined && args.some(hasEffects)) {
-    if (isPlainPlace(c, self)) self = placeOf(self.type, pinned(steps, self.node));
-    early = (node) => steps.hold(node);
-  }
+  const isHeld = self && !selfBinding && self.readOnly === undefined && args.some(hasEffects);
+  if (self && isHeld && isPlainPlace(c, self)) self = placeOf(self.type, pinned(steps, self.node));
   if (selfBinding) operands.push(...selfBinding.carried);
   else if (self)
     operands.push(changesSelf ? outputArgument(c, self, self.type, true, steps, after) : self.node);
-  args.forEach((arg, i) => {
-    const type = fn.parameters[i];
-    const passing = fn.passing[i];
+  for (let i = 0; i < args.length; i++) {
     const binding = bindings[i];
-    if (binding) return operands.push(...binding.carried.map(early));
-    if (passing === Passing.In) return operands.push(early(coerce(c, arg, type)));
-    if (!isResources(type)) requireWritable(c, arg, `pass as output ${i + 1} of '${fn.name}'`);
-    if (passing === Passing.Reference) return operands.push(tree.address(arg.node).operands[0]);
-    const copiesIn =
-      passing === Passing.InOut || (keepsUnwritten(arg, type) && !c.redirection(arg.node));
-    return operands.push(outputArgument(c, arg, type, copiesIn, steps, after));
-  });
+    if (binding) {
+      for (const node of binding.carried) operands.push(isHeld ? steps.hold(node) : node);
+    } else if (fn.passing[i] === Passing.In) {
+      const node = coerce(c, args[i], fn.parameters[i]);
+      operands.push(isHeld ? steps.hold(node) : node);
+    } else {
+      operands.push(referenceArgument(c, fn, i, args[i], steps, after));
+    }
+  }
   let result = tree.call(definition, operands);
   if (after.length > 0) {
     result = steps.hold(result);

@@ -19,8 +19,7 @@ import { expression } from "./expressions.js";
 import { findMember, fullName, lookUp, undeclared } from "./names.js";
 import { noOverload, resolve, type Visible } from "./overloads.js";
 import { member } from "./selections.js";
-import { completed } from "./struct-templates.js";
-import { argumentValue, quietly } from "./templates.js";
+import { completedArguments, quietly } from "./templates.js";
 import { builtInType } from "./type-names.js";
 
 function callOverloads(
@@ -37,7 +36,7 @@ function callOverloads(
 const NO_VALUES: readonly TemplateValue[] = [];
 
 function builtInCall(c: Context, name: NameSyntax, args: readonly Typed[]): Call {
-  const values = name.args?.map((each) => completed(c, argumentValue(c, each))) ?? NO_VALUES;
+  const values = name.args ? completedArguments(c, name) : NO_VALUES;
   c.tree.position = name.position;
   return new Call(c, fullName(name), args, values);
 }

@@ -87,8 +87,14 @@ function sizeOf(c: Context, operand: TemplateArgument): Typed {
   return new Typed(c.types.uint, c.tree.uint(c.layouts.packed(type).size));
 }
 
-const operandIf = (c: Context, { node }: Typed, truth: boolean, syntax: ExpressionSyntax): Typed =>
-  c.under(node, truth, () => expression(c, syntax));
+function operandIf(c: Context, condition: Typed, truth: boolean, syntax: ExpressionSyntax): Typed {
+  const isDead = c.enterArm(condition.node, truth);
+  try {
+    return expression(c, syntax);
+  } finally {
+    c.isDead = isDead;
+  }
+}
 
 function operation(c: Context, syntax: OperatorSyntax<Syntax>): Typed {
   const { kind, operator, spelling, operands } = syntax;

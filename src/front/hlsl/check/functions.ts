@@ -111,8 +111,14 @@ export function declareFunction(
   if (isLocal) return declareOuter(c, name);
   const { overloads, signatures } = overloadsIn(c, scope, name);
   c.declarationCount++;
-  const inner = scope === c.scope ? scope : scope.reopened(c.scope);
-  const fn = c.within(inner, () => newFunction(c, syntax, scope.owner));
+  const outer = c.scope;
+  if (scope !== outer) c.scope = scope.reopened(outer);
+  let fn: UserFunction;
+  try {
+    fn = newFunction(c, syntax, scope.owner);
+  } finally {
+    c.scope = outer;
+  }
   const earlier = signatures.withSignatureOf(fn);
   if (!earlier) {
     if (name.qualifier && scope.owner) {
@@ -127,6 +133,12 @@ export function declareFunction(
     if (!scope.isInTemplate) c.userFunctions.push(fn);
     return;
   }
+  redeclare(earlier, fn, isSpecialization);
+}
+
+function redeclare(earlier: UserFunction, fn: UserFunction, isSpecialization: boolean): void {
+  const { syntax } = fn;
+  const { name } = syntax.head;
   const refuse = (problem: string): never =>
     fail("redeclaration", `'${fn.name}' ${problem}`, name.position, {
       notes: [{ message: "the earlier declaration is here", position: earlier.syntax.position }],
@@ -190,7 +202,14 @@ function checkInstance(
 ): void {
   const { definition } = instance;
   const { self } = fn;
-  const frame: Frame = (c.frame = { fn, self: undefined, loops: 0, switches: 0, returns: false });
+  const frame: Frame = (c.frame = {
+    fn,
+    self: undefined,
+    hoisted: [],
+    loops: 0,
+    switches: 0,
+    returns: false,
+  });
   c.scope = new Scope(fn.scope);
   c.block = definition.body;
   c.horizon = fn.horizon;
@@ -204,11 +223,19 @@ function checkInstance(
   }
   declareParameters(c, fn, instance, bindings);
   checkBody(c, fn);
+  if (frame.hoisted.length > 0) definition.body = [...frame.hoisted, ...definition.body];
   // Only a method that changes its object needs a pointer to it.
   if (variable?.isWritten) {
     variable.role = Role.Reference;
     instance.changesSelf = true;
   }
+}
+
+function obeyAttributes(c: Context, { syntax, scope, horizon }: UserFunction): void {
+  const { attributes } = syntax.head;
+  c.need(c.within(scope, () => needsOf(c, attributes), horizon));
+  if (c.callDepth > 0 && attributes.some(isDecoration))
+    fail("unsupported-feature", "only an entry point's result can be decorated", syntax.position);
 }
 
 export function instanceFor(
@@ -228,10 +255,7 @@ export function instanceFor(
   const { head, position, body } = fn.syntax;
   if (!body && c.isReachable)
     c.fail(UNDEFINED_FUNCTION, `'${fn.name}' is declared, but never defined`);
-  if (head.attributes.length > 0)
-    c.need(c.within(fn.scope, () => needsOf(c, head.attributes), fn.horizon));
-  if (c.callDepth > 0 && head.attributes.some(isDecoration))
-    fail("unsupported-feature", "only an entry point's result can be decorated", position);
+  if (head.attributes.length > 0) obeyAttributes(c, fn);
   if (c.callDepth >= MAX_CALL_DEPTH) {
     c.fail("limit-exceeded", `calls are nested more than ${MAX_CALL_DEPTH} deep`);
   }

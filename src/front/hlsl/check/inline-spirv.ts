@@ -30,8 +30,7 @@ import { isPlainPlace } from "../values/places.js";
 import { redeem } from "../values/tickets.js";
 import { attributeInteger, attributeText } from "./attributes.js";
 import { expression } from "./expressions.js";
-import { completed } from "./struct-templates.js";
-import { argumentValue } from "./templates.js";
+import { completedArguments } from "./templates.js";
 
 function capabilityOf(c: Context, attribute: Attribute): Capability {
   const number = attributeInteger(c, attribute);
@@ -113,7 +112,7 @@ const TYPES: Record<
 export function inlineTypeNamed(c: Context, name: NameSyntax): HlslType | undefined {
   const make = TYPES[`vk::${name.text}`];
   if (!make || (name.qualifier && name.qualifier.text !== "vk")) return undefined;
-  const args = name.args?.map((each) => completed(c, argumentValue(c, each))) ?? [];
+  const args = completedArguments(c, name);
   c.tree.position = name.position;
   return make(c, args);
 }
@@ -156,13 +155,15 @@ function operandsFor(
 }
 
 /** Undefined if the function is an ordinary one. */
+export const inlineAttribute = (fn: UserFunction): Attribute | undefined =>
+  fn.attribute("vk::ext_instruction") ?? fn.attribute("vk::ext_type_def");
+
 export function callInline(
   c: Context,
   fn: UserFunction,
+  attribute: Attribute,
   args: readonly Typed[],
-): Typed | undefined {
-  const attribute = fn.attribute("vk::ext_instruction") ?? fn.attribute("vk::ext_type_def");
-  if (!attribute) return undefined;
+): Typed {
   const { position } = c.tree;
   const { attributes } = fn.syntax.head;
   const declared = <T>(work: () => T): T => c.within(fn.scope, work, fn.horizon);

@@ -92,6 +92,12 @@ export interface Visible {
   horizon: number;
 }
 
+const isVisible = (fn: UserFunction | undefined, horizon: number): fn is UserFunction =>
+  fn !== undefined && fn.order <= horizon;
+
+const isHidden = (fn: UserFunction, nearer: readonly Visible[]): boolean =>
+  nearer.some(({ set, horizon }) => isVisible(set.signatures.withSignatureOf(fn), horizon));
+
 /** The function that a call means, if any fits. Of two with one signature, the earlier set's is taken. */
 export function resolve(
   c: Context,
@@ -104,16 +110,17 @@ export function resolve(
   for (let i = 0; i < sets.length; i++) {
     const { set, horizon } = sets[i];
     const { signatures, templates } = set;
-    const isVisible = (fn: UserFunction | undefined): fn is UserFunction =>
-      fn !== undefined && fn.order <= horizon;
+
     const exact = name.args ? undefined : signatures.exactMatch(args);
-    const plain = isVisible(exact) ? [exact] : name.args ? [] : signatures.candidates(args);
+    const plain = isVisible(exact, horizon)
+      ? [exact]
+      : name.args
+        ? []
+        : signatures.candidates(args);
     for (const fn of plain) {
-      const isHidden =
-        i > 0 && sets.slice(0, i).some(({ set }) => isVisible(set.signatures.withSignatureOf(fn)));
-      if (!isHidden && isVisible(fn)) functions.push(fn);
+      if (isVisible(fn, horizon) && !(i > 0 && isHidden(fn, sets.slice(0, i)))) functions.push(fn);
     }
-    for (const template of isVisible(exact) ? [] : templates) {
+    for (const template of isVisible(exact, horizon) ? [] : templates) {
       const instance =
         template.order > horizon ? undefined : functionInstance(c, template, name, args);
       const list = instance?.isLoose ? loose : functions;

@@ -48,12 +48,13 @@ function hintsOf(c: Context, attributes: readonly Attribute[], table: typeof HIN
 }
 
 function attempt(c: Context, syntax: StatementSyntax): void {
-  const { scope, block } = c;
+  const { scope, block, isDead } = c;
   try {
     statement(c, syntax);
   } catch (caught) {
     c.scope = scope;
     c.block = block;
+    c.isDead = isDead;
     c.recover(caught);
   }
 }
@@ -92,6 +93,18 @@ function condition(c: Context, syntax: ExpressionSyntax | VariablesSyntax): Expr
   }
 }
 
+function arm(
+  c: Context,
+  test: Expression,
+  truth: boolean,
+  syntax: StatementSyntax | undefined,
+): Statement[] {
+  const isDead = c.enterArm(test, truth);
+  const block = nested(c, syntax);
+  c.isDead = isDead;
+  return block;
+}
+
 function ifStatement(c: Context, syntax: IfSyntax): void {
   c.scope = new Scope(c.scope);
   const hints = hintsOf(c, syntax.attributes, BRANCH_HINTS);
@@ -100,8 +113,8 @@ function ifStatement(c: Context, syntax: IfSyntax): void {
     kind: StatementKind.If,
     hints,
     condition: test,
-    then: c.under(test, true, () => nested(c, syntax.then)),
-    otherwise: c.under(test, false, () => nested(c, syntax.otherwise)),
+    then: arm(c, test, true, syntax.then),
+    otherwise: arm(c, test, false, syntax.otherwise),
     position: syntax.position,
   });
   c.scope = c.scope.parent as Scope;

@@ -21,6 +21,7 @@ import { toNumeric } from "../values/conversions.js";
 import type { Bindings } from "./deduction.js";
 import { expression } from "./expressions.js";
 import { lookUpLazily, lookUpPlain } from "./names.js";
+import { completed } from "./struct-templates.js";
 import { modifiersOf, resolveType, typeArgument } from "./type-names.js";
 
 const MAX_TEMPLATE_DEPTH = 128;
@@ -82,6 +83,10 @@ export const argumentValues = (
   template: Template | undefined,
   { args = [] }: NameSyntax,
 ): TemplateValue[] => args.map((each, i) => argumentValue(c, each, template?.syntax.parameters[i]));
+
+/** For a built-in template, which needs its types whole. */
+export const completedArguments = (c: Context, name: NameSyntax): TemplateValue[] =>
+  argumentValues(c, undefined, name).map((value) => completed(c, value));
 
 export function argumentValue(
   c: Context,

@@ -80,7 +80,10 @@ function completeType(c: Context, type: HlslType, initializer: Typed | undefined
 
 function declareLocal(c: Context, variable: Variable, initializer: Expression | undefined): void {
   const { position } = variable;
-  c.block.push({ kind: StatementKind.Declare, variable, initializer, position });
+  // In DXC's SPIR-V, a variable that a loop does not initialize keeps its value from the last trip.
+  const lasts = !initializer && c.frame?.loops && !c.options.keepsConstants;
+  const block = lasts ? (c.frame as Frame).hoisted : c.block;
+  block.push({ kind: StatementKind.Declare, variable, initializer, position });
 }
 
 /** A resource variable that is never assigned to again is only another name for its initializer. */

@@ -30,6 +30,8 @@ import type { UserFunction } from "./user-function.js";
 export interface Frame {
   readonly fn: UserFunction;
   self: (() => Typed) | undefined;
+  /** What it declares before all else. */
+  readonly hoisted: Statement[];
   loops: number;
   switches: number;
   /** It has a `return` or a `discard`. */
@@ -193,16 +195,11 @@ export class Context extends Unit {
     }
   }
 
-  /** Runs `work`, which checks code that runs only if `condition` has this truth. */
-  under<T>(condition: Expression, truth: boolean, work: () => T): T {
-    if (condition.value === undefined || Boolean(condition.value) === truth) return work();
+  /** For code that runs only if `condition` has this truth. Gives the `isDead` to go back to. */
+  enterArm({ value }: Expression, truth: boolean): boolean {
     const { isDead } = this;
-    this.isDead = true;
-    try {
-      return work();
-    } finally {
-      this.isDead = isDead;
-    }
+    if (value !== undefined && Boolean(value) !== truth) this.isDead = true;
+    return isDead;
   }
 
   /** Runs `work` with statements going to `block`. */

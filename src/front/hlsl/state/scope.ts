@@ -96,6 +96,10 @@ export class Scope {
     const declared = this.names?.get(name);
     if (declared && declared.order <= horizon) return declared;
     if (!this.imports || (this.hasDependentBase && !isQualified)) return undefined;
+    return this.imported(name, horizon);
+  }
+
+  private imported(name: string, horizon: number): Declared | undefined {
     for (const scope of this.withImports(horizon)) {
       const imported = scope.own(name);
       if (imported && imported.order <= horizon) return imported;

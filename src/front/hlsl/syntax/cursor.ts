@@ -110,6 +110,7 @@ export class Cursor {
     if (qualifier === TYPE_PARAMETER) return PLAIN;
     // The members of `vk`, or of a type that only an instance can tell, go by their word alone.
     if (qualifier) return qualifier.members?.member(word) ?? word;
+    if (word.numeric) return word;
     const entry = this.scope.find(word);
     if (entry) return entry;
     return word.builtInClass === word.wordClass ? word : { wordClass: word.builtInClass };
@@ -174,12 +175,14 @@ export class Cursor {
 
   /** Skips from an opening token to just after the one that closes it. */
   protected skipGroup(open: Token, close: Token): void {
-    let depth = 0;
-    do {
-      if (this.kind === Token.End) this.expect(close);
-      if (this.kind === open) depth++;
-      else if (this.kind === close) depth--;
-      this.advance();
-    } while (depth > 0);
+    const { kinds } = this.tokens;
+    let { index } = this;
+    for (let depth = 0; kinds[index] !== Token.End; index++) {
+      if (kinds[index] === open) depth++;
+      else if (kinds[index] === close) depth--;
+      if (depth <= 0) return this.moveTo(index + 1);
+    }
+    this.moveTo(index);
+    this.expect(close);
   }
 }

@@ -193,7 +193,9 @@ export class Parser extends StatementParser {
     // A local hides only what is declared already, and most words have never been types.
     if (entry === PLAIN && word.wordClass === WordClass.Plain && !templateHome && this.depth > 0)
       return this.name();
-    const isSimple = this.sees(Token.Identifier) && this.nameEnd() === this.index + 1;
+    const next = this.peek();
+    const mayGoOn = next === Token.ColonColon || next === Token.Less;
+    const isSimple = this.sees(Token.Identifier) && (!mayGoOn || this.nameEnd() === this.index + 1);
     if (!isSimple || word.wordClass & WordClass.Reserved) return this.name();
     // A plain overload leaves the name a template's, and a variable leaves a struct's members.
     const earlier = homeScope.own(word);
@@ -286,6 +288,7 @@ export class Parser extends StatementParser {
     type: TypeSyntax,
     attributes: readonly Attribute[],
   ): Declarator {
+    const spelling = this.tokens.words[this.index - 1];
     const declarator = this.declarator(name, type, attributes);
     this.suffixes(declarator);
     const isAssigned = this.accept(Token.Equal);
@@ -297,7 +300,7 @@ export class Parser extends StatementParser {
     } else if (isAssigned) {
       const start = this.index;
       declarator.initializer = this.initializer();
-      declarator.namesItself = this.mentionsSince(start, name.text);
+      declarator.namesItself = name.text !== "" && this.mentionsSince(start, spelling);
     }
     return declarator;
   }
@@ -311,10 +314,10 @@ export class Parser extends StatementParser {
   }
 
   /** Whether the tokens from `start` on have this name for a value, and not for a member. */
-  private mentionsSince(start: number, text: string): boolean {
-    const { kinds, words, spellings } = this.tokens;
+  private mentionsSince(start: number, spelling: number): boolean {
+    const { kinds, words } = this.tokens;
     for (let i = start; i < this.index; i++) {
-      if (spellings[words[i]] !== text || kinds[i + 1] === Token.LeftParen) continue;
+      if (words[i] !== spelling || kinds[i + 1] === Token.LeftParen) continue;
       if (kinds[i - 1] !== Token.Dot && kinds[i - 1] !== Token.ColonColon) return true;
     }
     return false;

@@ -176,6 +176,7 @@ export abstract class TypeParser extends Cursor {
         isMarked = true;
         continue;
       }
+
       const isPlain = word.wordClass === WordClass.Plain;
       this.scannedQualifier = entry;
       entry = isPlain ? PLAIN : this.lookUp(word, entry);

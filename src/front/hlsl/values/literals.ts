@@ -1,4 +1,5 @@
 // Numbers. One without a suffix is exact: a bigint for an integer, and a double otherwise.
+import { lazy } from "../../../base/lazy.js";
 import { F32, intType } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Token } from "../../preprocess/tokens.js";
@@ -15,8 +16,13 @@ const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+|\d+(?=[fh]))([fhl
 const ZERO = 48;
 const DOT = 46;
 const LOWER_F = 102;
+const LOWER_U = 117;
 /** Up to here, the digits and their power of ten are exact doubles, so their quotient is right. */
 const MAX_PLAIN_LENGTH = 15;
+
+/** Making a bigint is slow, and most integers are small. */
+const SMALL = 64;
+const smallIntegers = lazy(() => Array.from({ length: SMALL }, (_, i) => BigInt(i)));
 
 const constantOf = (c: Context, type: HlslType, value: Exact): Typed =>
   new Typed(type, c.tree.constant(type.ir, fitScalar(value, type.ir)));
@@ -44,9 +50,10 @@ export function maskOf(c: Context, value: Exact, operands: readonly Typed[]): Ty
   return mask;
 }
 
-/** Most numbers are a few decimal digits, perhaps with a point and an `f`. */
+/** Most numbers are a few decimal digits, perhaps with a point, and an `f` or a `u`. */
 function plainNumber({ tree, types }: Context, text: string): Typed | undefined {
-  const hasSuffix = text.charCodeAt(text.length - 1) === LOWER_F;
+  const last = text.charCodeAt(text.length - 1);
+  const hasSuffix = last === LOWER_F || last === LOWER_U;
   const length = hasSuffix ? text.length - 1 : text.length;
   if (length > MAX_PLAIN_LENGTH) return undefined;
   let digits = 0;
@@ -61,15 +68,19 @@ function plainNumber({ tree, types }: Context, text: string): Typed | undefined 
     digits = digits * 10 + (code - ZERO);
     scale *= 10;
   }
+  const isOctal = length > 1 && text.charCodeAt(0) === ZERO;
+  if (last === LOWER_U)
+    return scale > 0 || isOctal || digits > 0x7fffffff
+      ? undefined
+      : new Typed(types.uint, tree.uint(digits | 0));
   if (scale > 0) {
     const float = new Typed(types.float, tree.constant(F32, Math.fround(digits / scale)));
     if (!hasSuffix) float.literal = digits / scale;
     return float;
   }
-  const isOctal = length > 1 && text.charCodeAt(0) === ZERO;
   if (hasSuffix || isOctal || digits > 0x7fffffff) return undefined;
   const integer = new Typed(types.int, tree.int(digits | 0));
-  integer.literal = BigInt(digits);
+  integer.literal = digits < SMALL ? smallIntegers()[digits] : BigInt(digits);
   return integer;
 }
 
