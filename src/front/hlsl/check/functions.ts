@@ -300,6 +300,8 @@ export function instanceFor(
     fn.isBeingChecked = false;
   }
   if (c.stageUses !== stageUses) instance.stage = c.stage;
+  // What no entry point calls was checked only for its errors, so its tree can die young.
+  if (!c.isReachable) definition.body = [];
   c.definitions.push(definition);
   return instance;
 }
