@@ -515,3 +515,14 @@ float4 main() : SV_Position { return false ? later() : f(${flag}); }`;
   assert.doesNotMatch(disassemble(compiled(source(false), { stage: "vertex" }).code), /Workgroup/);
   assert.throws(() => compiled(source(true), { stage: "vertex" }), /:2:.*a group's barrier/);
 });
+
+test("a mesh shader's payload is read in place, and copied only to be changed", () => {
+  const source = (change) => `struct P { uint ids[64]; }; struct V { float4 p : SV_Position; };
+uint pick(P p, uint i) { ${change} return p.ids[i]; }
+[outputtopology("line")] [numthreads(2, 1, 1)]
+void main(uint i : SV_GroupIndex, in payload P p, out vertices V v[2], out indices uint2 l[1]) {
+  SetMeshOutputCounts(2, 1); v[i].p = pick(p, i); l[0] = uint2(0, 1); }`;
+  const text = (change) => disassemble(compiled(source(change), { stage: "mesh" }).code);
+  assert.doesNotMatch(text(""), /OpLoad %P /);
+  assert.match(text("p.ids[0] = 1;"), /OpLoad %P /);
+});

@@ -12,7 +12,7 @@ import {
 import type { Context } from "../state/context.js";
 import { type Binding, placeOf, settled, type Steps, Typed } from "../state/typed.js";
 import { Form, type HlslType, isResources } from "../state/types.js";
-import type { UserFunction } from "../state/user-function.js";
+import type { Instance, UserFunction } from "../state/user-function.js";
 import type { ExpressionSyntax } from "../syntax/ast.js";
 import { coerce } from "../values/conversions.js";
 import { derivesFrom } from "../values/costs.js";
@@ -136,6 +136,27 @@ function outputArgument(
   return tree.output(copy, current(type), current(type));
 }
 
+/** What another shader has passed, which can be kilobytes. */
+const RECEIVED_STORAGE = [StorageClass.HitAttributeKHR, StorageClass.TaskPayloadWorkgroupEXT];
+
+/** A callee that turns out only to read such an argument needs no copy. Gives true if there is one. */
+function bindReceived(
+  c: Context,
+  { variables }: Instance,
+  args: readonly Typed[],
+  bindings: (Binding | undefined)[],
+): boolean {
+  let isChanged = false;
+  for (let i = 0; i < variables.length; i++) {
+    const variable = variables[i];
+    if (variable?.type !== args[i].type.ir || variable.isWritten || args[i].readOnly === undefined)
+      continue;
+    bindings[i] = placeBinding(c, args[i], RECEIVED_STORAGE);
+    isChanged ||= bindings[i] !== undefined;
+  }
+  return isChanged;
+}
+
 function referenceArgument(
   c: Context,
   { name, parameters, passing }: UserFunction,
@@ -186,7 +207,10 @@ export function callFunction(
   let self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
   const selfBinding = self && objectBinding(c, self);
   const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));
-  const { definition, changesSelf } = instanceFor(c, fn, bindings, selfBinding);
+  let instance = instanceFor(c, fn, bindings, selfBinding);
+  if (bindReceived(c, instance, args, bindings))
+    instance = instanceFor(c, fn, bindings, selfBinding);
+  const { definition, changesSelf } = instance;
 
   const steps = c.steps();
   const after: (() => Expression)[] = [];

@@ -163,7 +163,7 @@ function bound(c: Context, name: string, binding: Binding, into: Variable[]): ()
 function declareParameters(
   c: Context,
   fn: UserFunction,
-  { definition }: Instance,
+  { definition, variables }: Instance,
   bindings: readonly (Binding | undefined)[],
 ): void {
   fn.syntax.parameters.forEach((parameter, i) => {
@@ -181,6 +181,7 @@ function declareParameters(
       if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
       if (c.callDepth > 1) annotate(c, parameter.attributes, variable);
       definition.parameters.push(variable);
+      if (type.form === Form.Struct) variables[i] = variable;
       const readOnly = modifiers & Modifier.Const ? IS_CONST : undefined;
       use = () => placeOf(type, c.tree.variable(variable), readOnly);
     }
@@ -273,7 +274,7 @@ export function instanceFor(
     control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
   };
   c.usesPrecise ||= definition.isPrecise;
-  instance = { definition, changesSelf: false, stage: undefined };
+  instance = { definition, changesSelf: false, variables: [], stage: undefined };
   if (isBound) (fn.boundInstances ??= new Map()).set(key, instance);
   else fn.plainInstance = instance;
 

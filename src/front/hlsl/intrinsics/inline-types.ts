@@ -1,7 +1,7 @@
 // The types of inline SPIR-V: `vk::SpirvType` and `vk::SpirvOpaqueType`, and their operands.
 import { nativeType, newForeignType } from "../../../ir/declared-types.js";
 import { type Instruction, numberOf, type Value } from "../../../ir/instruction.js";
-import { pointerTo, Type, TypeKind, VOID } from "../../../ir/types.js";
+import { pointerTo, type Type, TypeKind, VOID } from "../../../ir/types.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import { type GrammarEntry, instructionTable } from "../../../spirv/grammar/grammar.js";
 import type { Expression } from "../../shared/tree.js";

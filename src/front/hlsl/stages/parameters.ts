@@ -148,14 +148,19 @@ export class EntryCall {
     return () => new Typed(type, ticketFor(c, stream));
   }
 
-  private exchanged({ name }: Declarator, type: HlslType, storage: StorageClass): Supply {
+  private exchanged(
+    { name, type: declared }: Declarator,
+    type: HlslType,
+    storage: StorageClass,
+  ): Supply {
     const { c } = this;
     if (type.form > Form.Struct)
       c.fail("invalid-parameter", `another shader cannot pass ${type.name}`);
     const variable = c.global(name.text, type.ir, storage);
     const role = storage === StorageClass.HitAttributeKHR ? "a hit's attributes" : "a payload";
     c.stage.agreeOn(`parameter for ${role}`, variable);
-    return () => placeOf(type, c.tree.variable(variable));
+    const readOnly = declared.modifiers & Modifier.Out ? undefined : "it is an input";
+    return () => placeOf(type, c.tree.variable(variable), readOnly);
   }
 }
 

@@ -14,6 +14,8 @@ import { Form, type HlslType, identifierFor } from "./types.js";
 export interface Instance {
   readonly definition: FunctionDefinition;
   changesSelf: boolean;
+  /** For each parameter that is a struct and is not bound: its variable. */
+  readonly variables: (Variable | undefined)[];
   /** The entry point that it was checked for, if it would differ for another. */
   stage: object | undefined;
 }
