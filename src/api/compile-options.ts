@@ -2,9 +2,11 @@ import { type Allowance, APPROXIMATIONS } from "../base/approximations.js";
 import { lazy } from "../base/lazy.js";
 import { allStages, type Stage } from "../base/stage.js";
 import type { HlslLayout, HlslShifts } from "../front/hlsl/options.js";
+import { EXECUTION_MODES, type ExecutionModeName } from "../lower/program/execution-modes.js";
+import type { BindingPlace } from "../lower/program/place-bindings.js";
 import { BINDING_KINDS, type BindingShift } from "../lower/program/shift-bindings.js";
-import { type Target, TARGETS } from "../spirv/version.js";
-import { isRecord, ofType, oneOf, type OptionRules } from "./options.js";
+import { SpirvVersion, type Target, TARGETS } from "../spirv/version.js";
+import { isRecord, listOf, ofType, oneOf, type OptionRules } from "./options.js";
 
 export type InputLanguage = "glsl" | "hlsl" | "wgsl" | "spirv";
 export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl";
@@ -22,6 +24,7 @@ const SHADER_MODELS = [
   "6.6",
   "6.7",
   "6.8",
+  "6.9",
 ] as const;
 export type ShaderModel = (typeof SHADER_MODELS)[number];
 
@@ -70,7 +73,7 @@ export interface Options {
   debug?: boolean;
   /** Leaves names out of SPIR-V. */
   strip?: boolean;
-  /** Negates the Y of the position that a vertex, evaluation or geometry shader gives. */
+  /** Negates the Y of the position that a vertex, evaluation, geometry or mesh shader gives. */
   invertY?: boolean;
   /** Adjusts depth and Y so that the shader draws to this surface as it did under its own API. */
   keepConventions?: "canvas" | "texture";
@@ -82,6 +85,8 @@ export interface Options {
   pushConstants?: { group: number; binding: number };
   /** For WGSL: the formats of storage images, by name, such as `{ result: "rgba8unorm" }`. */
   storageFormats?: Record<string, string>;
+  /** Puts the resources of these names at these places, whatever their source says. */
+  bindings?: Record<string, BindingPlace>;
   /** Moves bindings, given or assigned, by the kind of their resource. */
   bindingShifts?: readonly BindingShift[];
   /** For HLSL: what to add to the registers of each letter, in every space or by space. */
@@ -98,6 +103,18 @@ export interface Options {
   shaderModel?: ShaderModel;
   /** For HLSL input: a pixel's `SV_Position.w` is Direct3D's. Default: only with `keepConventions`. */
   directxPositionW?: boolean;
+  /** From HLSL to SPIR-V: `SV_VertexID` does not include the draw's base vertex. */
+  directxVertexId?: boolean;
+  /** From HLSL to SPIR-V: `SV_InstanceID` does not include the draw's first instance. */
+  directxInstanceId?: boolean;
+  /** From HLSL to SPIR-V: storage images declare no format, unless atomics need one. */
+  hlslUnknownFormats?: boolean;
+  /** From HLSL to SPIR-V: modes that every entry point gets. */
+  executionModes?: readonly ExecutionModeName[];
+  /** From GLSL to SPIR-V: `min`, `max` and `clamp` give the other operand where one is a NaN. */
+  nanClamp?: boolean;
+  /** From GLSL or HLSL to SPIR-V. Default: "demote" from SPIR-V 1.6 on, else "terminate". */
+  discard?: "demote" | "terminate";
 }
 
 export interface CompileOptions<To extends OutputLanguage = OutputLanguage> extends Options {
@@ -112,6 +129,9 @@ const isScalar = (value: unknown): boolean =>
   typeof value === "number" || typeof value === "bigint" || typeof value === "boolean";
 
 const isWord = (value: unknown): boolean => typeof value === "number" && value >>> 0 === value;
+
+const isPlace = (value: unknown): boolean =>
+  isRecord(value) && isWord(value.group) && isWord(value.binding);
 
 function isBindingShift(value: unknown): boolean {
   if (!isRecord(value)) return false;
@@ -164,9 +184,10 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   keepConventions: oneOf(["canvas", "texture"]),
   minify: ofType("boolean"),
   samplerBindingOffset: { expected: "a whole number", accepts: isWord },
-  pushConstants: {
-    expected: "{ group, binding }",
-    accepts: (value) => isRecord(value) && isWord(value.group) && isWord(value.binding),
+  pushConstants: { expected: "{ group, binding }", accepts: isPlace },
+  bindings: {
+    expected: "an object of { group, binding }",
+    accepts: (value) => isRecord(value) && Object.values(value).every(isPlace),
   },
   storageFormats: {
     expected: "an object of format names",
@@ -189,6 +210,12 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   hlslVersion: oneOf([2018, 2021]),
   shaderModel: oneOf(SHADER_MODELS),
   directxPositionW: ofType("boolean"),
+  directxVertexId: ofType("boolean"),
+  directxInstanceId: ofType("boolean"),
+  hlslUnknownFormats: ofType("boolean"),
+  executionModes: listOf(oneOf(Object.keys(EXECUTION_MODES))),
+  nanClamp: ofType("boolean"),
+  discard: oneOf(["demote", "terminate"]),
   bindingShifts: {
     expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
     accepts: (value) => Array.isArray(value) && value.every(isBindingShift),
@@ -201,6 +228,10 @@ export function oneEntryPoint({ entryPoint }: Options): string | undefined {
   if (entryPoint.length === 1) return entryPoint[0];
   throw new TypeError('option "entryPoint" can name several functions only for HLSL');
 }
+
+/** Whether a `discard` in SPIR-V output leaves a helper invocation, as glslang and DXC decide. */
+export const demotesInSpirv = ({ discard, target }: Options): boolean =>
+  discard ? discard === "demote" : TARGETS[target ?? "spv1.0"].version >= SpirvVersion.V1_6;
 
 /** For an import that has one route, so that `from` and `to` may be left out. */
 export function onRoute<To extends OutputLanguage>(

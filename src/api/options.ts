@@ -24,6 +24,11 @@ export const oneOf = (values: readonly unknown[]): OptionRule => ({
   accepts: (value) => values.includes(value),
 });
 
+export const listOf = ({ expected, accepts }: OptionRule): OptionRule => ({
+  expected: `an array, each ${expected}`,
+  accepts: (value) => Array.isArray(value) && value.every(accepts),
+});
+
 export const ofType = (type: "string" | "boolean" | "function"): OptionRule => ({
   expected: `a ${type}`,
   accepts: (value) => typeof value === type,

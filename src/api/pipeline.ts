@@ -16,6 +16,7 @@ import {
   WEBGPU,
 } from "../lower/program/conventions.js";
 import { checkFlatVaryings } from "../lower/program/flat-varyings.js";
+import { placeBindings } from "../lower/program/place-bindings.js";
 import type { ProgramBindings } from "../lower/program/program-bindings.js";
 import { shiftBindings } from "../lower/program/shift-bindings.js";
 import type { Reflection } from "../reflect/reflection.js";
@@ -184,9 +185,17 @@ export function parse(
 ): Parsed[] {
   const parsed = read(stages, diagnostics);
   diagnostics.check();
-  const { bindingShifts, explicitInterface } = stages[0].options;
+  const { bindings, bindingShifts, explicitInterface } = stages[0].options;
   if (explicitInterface && stages.length === 1)
     checkExplicitInterface(parsed[0].module, parsed[0].assigned ?? [], stages[0].options);
+  if (bindings) {
+    const globals = parsed.flatMap(({ module }) => module.globals);
+    placeBindings(
+      globals,
+      parsed.flatMap(({ assigned }) => assigned ?? []),
+      bindings,
+    );
+  }
   if (bindingShifts) for (const { module } of parsed) shiftBindings(module, bindingShifts);
   return parsed;
 }

@@ -3,6 +3,8 @@ import { optionRules, type Options } from "../api/compile-options.js";
 import type { HlslShifts } from "../api/index.js";
 import { APPROXIMATIONS } from "../base/approximations.js";
 import { allStages } from "../base/stage.js";
+import { EXECUTION_MODES } from "../lower/program/execution-modes.js";
+import type { BindingPlace } from "../lower/program/place-bindings.js";
 import { BINDING_KINDS } from "../lower/program/shift-bindings.js";
 import { addApproximations } from "./approximations.js";
 import { withRegisterShift } from "./register-shifts.js";
@@ -52,10 +54,16 @@ function addSpecialization(argument: string, values: Options["specializations"])
   return { ...values, [key]: value };
 }
 
-function bindingPoint(argument: string): Options["pushConstants"] {
+function bindingPoint(argument: string): BindingPlace {
   const match = /^(\d+)@(\d+)$/.exec(argument);
   if (!match) throw new InvalidArgumentError("It must be BINDING@GROUP.");
   return { binding: Number(match[1]), group: Number(match[2]) };
+}
+
+function addBinding(argument: string, places: Options["bindings"]): Options["bindings"] {
+  const match = /^([\w$]+)=(\d+@\d+)$/.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be NAME=BINDING@GROUP.");
+  return { ...places, [match[1]]: bindingPoint(match[2]) };
 }
 
 function addRegisterShift(argument: string, shifts: Options["registerShifts"]): unknown {
@@ -178,6 +186,12 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     parse: addStorageFormat,
   },
   {
+    option: "bindings",
+    flag: "--bind <name=binding@group>",
+    help: "put a resource at this place; may be repeated",
+    parse: addBinding,
+  },
+  {
     option: "bindingShifts",
     flag: "--shift-bindings <kind=n[@group]>",
     help: `add n to the bindings of each ${BINDING_KINDS.join(", ")}; may be repeated`,
@@ -211,6 +225,33 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     option: "directxPositionW",
     flag: "--directx-position-w",
     help: "give an HLSL pixel shader Direct3D's SV_Position.w",
+  },
+  {
+    option: "directxVertexId",
+    flag: "--directx-vertex-id",
+    help: "leave the base vertex out of HLSL's SV_VertexID",
+  },
+  {
+    option: "directxInstanceId",
+    flag: "--directx-instance-id",
+    help: "leave the first instance out of HLSL's SV_InstanceID",
+  },
+  {
+    option: "hlslUnknownFormats",
+    flag: "--hlsl-unknown-formats",
+    help: "declare HLSL's storage images without formats",
+  },
+  {
+    option: "executionModes",
+    flag: "--execution-modes <list>",
+    help: `for HLSL, between commas: ${Object.keys(EXECUTION_MODES).join(", ")}`,
+    parse: commaList,
+  },
+  { option: "nanClamp", flag: "--nan-clamp", help: "make GLSL's min, max and clamp ignore a NaN" },
+  {
+    option: "discard",
+    flag: "--discard <effect>",
+    help: "in SPIR-V: demote or terminate (default: demote from SPIR-V 1.6 on)",
   },
   {
     option: "wgslFeatures",

@@ -7,10 +7,10 @@ import {
 import { zeroTexelsOutside } from "../../lower/guarantees/texels.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
 import { OPENGL, VULKAN } from "../../lower/program/conventions.js";
+import { clampNans } from "../../lower/program/nan-clamp.js";
 import { demoteDiscards } from "../../lower/shared/demotion.js";
 import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
-import { SpirvVersion, TARGETS } from "../../spirv/version.js";
-import { oneEntryPoint, type Options } from "../compile-options.js";
+import { demotesInSpirv, oneEntryPoint, type Options } from "../compile-options.js";
 import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
 import type { Expander, FrontEnd } from "../pipeline.js";
@@ -22,16 +22,15 @@ function glslOptions(options: Options): GlslOptions {
 }
 
 /** Adds what the source's API defines and the target's does not. */
-function keepPromises(
-  { module, language: { dialect } }: GlslShader,
-  { to, optimize, target }: Options,
-): void {
+function keepPromises({ module, language: { dialect } }: GlslShader, options: Options): void {
+  const { to, optimize, nanClamp } = options;
   const isForWeb = dialect === "webgl" || dialect === "shadertoy";
   if (isForWeb && (optimize || to === "spirv" || to === "glsl")) zeroVariables(module);
   if (dialect !== "vulkan" && to !== undefined && to !== "essl")
     zeroTexelsOutside(module, isForWeb ? Op.ImageFetch : Op.ImageRead);
+  if (nanClamp && to === "spirv") clampNans(module);
   // As glslang does, so that derivatives after a discard stay what they are on most devices.
-  const demotes = to === "spirv" && target && TARGETS[target].version >= SpirvVersion.V1_6;
+  const demotes = to === "spirv" && demotesInSpirv(options);
   if (demotes && module.entryPoints[0].stage === "fragment") demoteDiscards(module, [Op.Kill]);
 }
 

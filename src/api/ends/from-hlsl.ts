@@ -1,11 +1,15 @@
 import { finishOptimized } from "../../front/hlsl/finish/index.js";
 import { type HlslSource, preprocessHlsl, readHlsl } from "../../front/hlsl/index.js";
+import type { Module } from "../../ir/module.js";
 import { zeroTexelsOutside } from "../../lower/guarantees/texels.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
+import { subtractBase } from "../../lower/program/draw-indices.js";
+import { addExecutionModes } from "../../lower/program/execution-modes.js";
+import { forgetFormats } from "../../lower/program/unknown-formats.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
-import { SpirvVersion, TARGETS } from "../../spirv/version.js";
-import type { Input, Options } from "../compile-options.js";
+import { TARGETS } from "../../spirv/version.js";
+import { demotesInSpirv, type Input, type Options } from "../compile-options.js";
 import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
 import type { Expander, FrontEnd } from "../pipeline.js";
@@ -30,8 +34,7 @@ function hlslSource(input: Input, options: Options): HlslSource {
       defines,
       include,
       version,
-      // DXC ends the invocation unless it writes for Vulkan 1.3, where no extension is needed.
-      demotes: to !== "spirv" || (version ?? SpirvVersion.V1_0) >= SpirvVersion.V1_6,
+      demotes: to !== "spirv" || demotesInSpirv(options),
       hostSetsWaveSize: to !== "wgsl",
       edition: options.hlslVersion ?? 2021,
       shaderModel: options.shaderModel ?? "6.6",
@@ -45,9 +48,18 @@ function hlslSource(input: Input, options: Options): HlslSource {
   };
 }
 
+/** What DXC's flags for Vulkan ask. Float controls restrain the optimizer, so this comes first. */
+function adaptToVulkan(module: Module, options: Options): void {
+  if (options.executionModes) addExecutionModes(module, options.executionModes);
+  if (options.directxVertexId) subtractBase(module, "vertex");
+  if (options.directxInstanceId) subtractBase(module, "instance");
+  if (options.hlslUnknownFormats) forgetFormats(module);
+}
+
 export const fromHlsl: FrontEnd = (stages, diagnostics) => {
   const sources = stages.map(({ input, options }) => hlslSource(input, options));
   return readHlsl(sources, diagnostics).map(({ module, includes, assigned, needsOptimizer }) => {
+    if (stages[0].options.to === "spirv") adaptToVulkan(module, stages[0].options);
     if (needsOptimizer) {
       optimizeModule(module, { goal: "speed" });
       finishOptimized(module);

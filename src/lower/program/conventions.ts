@@ -7,14 +7,14 @@ import { Builder } from "../../ir/builder.js";
 import { gather, lanesOf } from "../../ir/emit/lanes.js";
 import { keepingNames } from "../../ir/emit/names.js";
 import { extractPath } from "../../ir/emit/paths.js";
-import { bodyOf, type Instruction } from "../../ir/instruction.js";
+import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Layout, STD140 } from "../../ir/layout.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
 import { fixedIndex, indicesOf, rootOf } from "../../ir/pointers.js";
 import { bind } from "../../ir/resources.js";
-import { F32, Member, structOf, VOID } from "../../ir/types.js";
+import { F32, Member, structOf, vectorOf, VOID, withoutArrays } from "../../ir/types.js";
 import { builtInIn } from "../../ir/varyings.js";
-import { reachableFrom, reachedBy, rewrite } from "../../ir/walk.js";
+import { reachableFrom, reachedBy, rewrite, rewriteModule } from "../../ir/walk.js";
 import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 export interface Conventions {
@@ -66,7 +66,7 @@ function findPosition(entry: EntryPoint): { variable: Instruction; path: number[
   for (const variable of entry.varyings) {
     if (variable.type.storage !== StorageClass.Output) continue;
     if (builtInIn(variable) === BuiltIn.Position) return { variable, path: [] };
-    const member = variable.type.element.members.findIndex(
+    const member = withoutArrays(variable.type.element).members.findIndex(
       (each) => builtInIn(each) === BuiltIn.Position,
     );
     if (member >= 0) return { variable, path: [member] };
@@ -75,10 +75,14 @@ function findPosition(entry: EntryPoint): { variable: Instruction; path: number[
 }
 
 /** Runs at the moment that a vertex is finished, so that the shader still reads what it wrote. */
-function adjustPosition(module: Module, adjust: Adjustment): void {
+function adjustPosition(
+  module: Module,
+  adjust: Adjustment,
+  entryPoints = module.entryPoints,
+): void {
   // Entry points may share functions, and an adjustment must be made once.
   const done = new Set<Instruction>();
-  for (const entry of module.entryPoints) {
+  for (const entry of entryPoints) {
     const position = findPosition(entry);
     if (!position) continue;
     const adjustBefore = (fn: Instruction, ops: readonly Op[]): void => {
@@ -109,11 +113,39 @@ function adjustPosition(module: Module, adjust: Adjustment): void {
   }
 }
 
+/** A mesh has no moment at which a vertex is finished, so each access to a position is mirrored. */
+function invertMeshes(module: Module, meshes: readonly EntryPoint[]): void {
+  const paths = new Map<Instruction, number[]>();
+  for (const { variable, path } of meshes.flatMap((entry) => findPosition(entry) ?? []))
+    paths.set(variable, path);
+  const rewriter = keepingNames(({ op, operands, position }, builder) => {
+    const path = (op === Op.Store || op === Op.Load) && paths.get(rootOf(operands[0]));
+    if (!path) return undefined;
+    const [vertex, ...indices] = indicesOf(operands[0]);
+    if (!vertex || indices.length < path.length)
+      unsupported("a mesh's positions can be mirrored only one at a time", position);
+    if (path.length > 0 && numberOf(indices[0]) !== path[0]) return undefined;
+    const component = indices.at(path.length);
+    const signs = module.constant(vectorOf(F32, 4), [1, -1, 1, 1]);
+    const sign = component ? builder.emit(Op.VectorExtractDynamic, F32, [signs, component]) : signs;
+    const value = op === Op.Load ? builder.load(operands[0]) : operands[1];
+    const mirrored = builder.emit(Op.FMul, sign.type, [value, sign]);
+    if (op === Op.Load) return mirrored;
+    operands[1] = mirrored;
+    return undefined;
+  });
+  rewriteModule(module, rewriter);
+}
+
 export function invertY(module: Module): void {
-  adjustPosition(module, (builder, component) => {
+  const meshes = module.entryPoints.filter(({ stage }) => stage === "mesh");
+  if (meshes.length > 0) invertMeshes(module, meshes);
+  const negate: Adjustment = (builder, component) => {
     const y = component(Y);
     builder.store(y, builder.emit(Op.FNegate, F32, [builder.load(y)]));
-  });
+  };
+  const others = module.entryPoints.filter(({ stage }) => stage !== "mesh");
+  adjustPosition(module, negate, others);
 }
 
 function remapDepth(module: Module, startsAtZero: boolean): void {
