@@ -10,6 +10,7 @@ import { extractPath } from "../../ir/emit/paths.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import { Layout, STD140 } from "../../ir/layout.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
+import { Ir } from "../../ir/opcodes.js";
 import { fixedIndex, indicesOf, rootOf } from "../../ir/pointers.js";
 import { bind } from "../../ir/resources.js";
 import { F32, Member, structOf, vectorOf, VOID, withoutArrays } from "../../ir/types.js";
@@ -119,14 +120,19 @@ function invertMeshes(module: Module, meshes: readonly EntryPoint[]): void {
   for (const { variable, path } of meshes.flatMap((entry) => findPosition(entry) ?? []))
     paths.set(variable, path);
   const rewriter = keepingNames(({ op, operands, position }, builder) => {
-    const path = (op === Op.Store || op === Op.Load) && paths.get(rootOf(operands[0]));
+    const isAccess = op === Op.Load || op === Op.Store || op === Ir.StoreSwizzle;
+    const path = isAccess && paths.get(rootOf(operands[0]));
     if (!path) return undefined;
     const [vertex, ...indices] = indicesOf(operands[0]);
     if (!vertex || indices.length < path.length)
       unsupported("a mesh's positions can be mirrored only one at a time", position);
     if (path.length > 0 && numberOf(indices[0]) !== path[0]) return undefined;
     const component = indices.at(path.length);
-    const signs = module.constant(vectorOf(F32, 4), [1, -1, 1, 1]);
+    const lanes = op === Ir.StoreSwizzle ? operands.slice(2).map(numberOf) : [0, Y, Z, W];
+    const signs = module.constant(
+      vectorOf(F32, lanes.length),
+      lanes.map((lane) => (lane === Y ? -1 : 1)),
+    );
     const sign = component ? builder.emit(Op.VectorExtractDynamic, F32, [signs, component]) : signs;
     const value = op === Op.Load ? builder.load(operands[0]) : operands[1];
     const mirrored = builder.emit(Op.FMul, sign.type, [value, sign]);
