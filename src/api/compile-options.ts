@@ -70,7 +70,7 @@ export interface Options {
   /** When optimizing, drops the resources that the code no longer uses. */
   removeUnusedBindings?: boolean;
   /** Puts the source text and line numbers into SPIR-V. */
-  debug?: boolean;
+  debug?: boolean | "source";
   /** Leaves names out of SPIR-V. */
   strip?: boolean;
   /** Negates the Y of the position that a vertex, evaluation, geometry or mesh shader gives. */
@@ -178,7 +178,7 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   },
   freezeSpecializations: ofType("boolean"),
   removeUnusedBindings: ofType("boolean"),
-  debug: ofType("boolean"),
+  debug: oneOf([true, false, "source"]),
   strip: ofType("boolean"),
   invertY: ofType("boolean"),
   keepConventions: oneOf(["canvas", "texture"]),

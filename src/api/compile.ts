@@ -1,4 +1,5 @@
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
+import { describer } from "./ends/describer.js";
 import { fromGlsl } from "./ends/from-glsl.js";
 import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
@@ -14,6 +15,7 @@ export const EVERYTHING: Toolchain = {
   frontEnds: { glsl: fromGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: { spirv: toSpirv, wgsl: toWgsl, glsl: toGlsl, essl: toGlsl },
   optimizer,
+  describer,
 };
 
 /** Translates a shader. A bad shader throws a ShaderError, and a bad option a TypeError. */

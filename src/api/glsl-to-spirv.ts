@@ -1,5 +1,6 @@
 // The entry point `spirant/glsl-to-spirv`: `compile` and `link` for that route alone.
 import { onRoute, type Options } from "./compile-options.js";
+import { describer } from "./ends/describer.js";
 import { fromGlsl } from "./ends/from-glsl.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { type LinkResult, linkWith, type Program } from "./link.js";
@@ -8,7 +9,11 @@ import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 export * from "./common.js";
 export type * from "../reflect/reflection.js";
 
-const TOOLCHAIN: Toolchain = { frontEnds: { glsl: fromGlsl }, backEnds: { spirv: toSpirv } };
+const TOOLCHAIN: Toolchain = {
+  frontEnds: { glsl: fromGlsl },
+  backEnds: { spirv: toSpirv },
+  describer,
+};
 
 export function compile(source: string, options: Options = {}): CompileResult<"spirv"> {
   return compileWith(TOOLCHAIN, source, onRoute("glsl", "spirv", options));

@@ -3,5 +3,5 @@ import type { Options } from "./compile-options.js";
 
 export const loweringOptions = ({ to, debug }: Options): LoweringOptions => ({
   keepsConstants: to !== "spirv",
-  keepsVariables: to === "spirv" && debug === true,
+  keepsVariables: to === "spirv" && Boolean(debug),
 });

@@ -70,10 +70,14 @@ export type BackEnd = (parsed: Parsed, options: Options, diagnostics: Diagnostic
 export type Expander = (source: string, options: Options, diagnostics: Diagnostics) => string;
 export type Optimizer = (parsed: Parsed, options: Options) => void;
 
+export type Describer = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => void;
+
 export interface Toolchain {
   readonly frontEnds: Partial<Record<InputLanguage, FrontEnd>>;
   readonly backEnds: Partial<Record<OutputLanguage, BackEnd>>;
   readonly optimizer?: Optimizer;
+  /** Adds debug information, for SPIR-V. */
+  readonly describer?: Describer;
 }
 
 export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
@@ -172,6 +176,8 @@ export class Route<To extends OutputLanguage> {
     if (options.keepConventions)
       keepConventions(module, conventions, wanted, options.keepConventions);
     if (options.invertY) invertY(module);
+    if (options.debug && options.to === "spirv")
+      this.toolchain.describer?.(parsed, options, diagnostics);
     if (needsOptimizer(options)) this.toolchain.optimizer?.(parsed, options);
     return new Result(parsed, this.write(parsed, options, diagnostics), diagnostics.list);
   }

@@ -140,12 +140,17 @@ export class Sources {
     return -first;
   }
 
+  /** Another position for the same place, which can have a meaning of its own. */
+  alias(position: Position): Position {
+    return this.addExpansion("", [position], position);
+  }
+
   /** The expansions that led to a position, innermost first. */
   expansions(position: Position): MacroExpansion[] {
     const trail: MacroExpansion[] = [];
     while (position < 0) {
       const { first, macroName, spelledAt, usedAt } = this.macroUseAt(position);
-      trail.push({ macroName, spelledAt: spelledAt[-position - first], usedAt });
+      if (macroName) trail.push({ macroName, spelledAt: spelledAt[-position - first], usedAt });
       position = usedAt;
     }
     return trail;

@@ -153,6 +153,12 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     help: "when optimizing, drop the resources that are not used",
   },
   { option: "debug", flag: "-g, --debug", help: "put the source and line numbers into SPIR-V" },
+  {
+    option: "debug",
+    flag: "--debug-source",
+    help: "put functions, scopes and variables into SPIR-V too, for a debugger",
+    value: "source",
+  },
   { option: "strip", flag: "--strip", help: "leave names out of SPIR-V" },
   { option: "invertY", flag: "--invert-y", help: "negate the Y of the output position" },
   {

@@ -28,6 +28,8 @@ export const enum Flag {
   NoDefault = 1 << 5,
   /** On a function: it only computes its result from its arguments. */
   Pure = 1 << 6,
+  /** On a local variable: the user declared it, and a debugger is to show it. */
+  Declared = 1 << 7,
 }
 
 const NO_BLOCKS: Block[] = [];

@@ -9,6 +9,7 @@ import {
   Op,
   type StorageClass,
 } from "../spirv/grammar/enums.generated.js";
+import type { DebugInfo } from "./debug.js";
 import { Instruction, type Value } from "./instruction.js";
 import { Ir, type Opcode } from "./opcodes.js";
 import {
@@ -67,6 +68,7 @@ export class Module {
   readonly foreignTypes = new Map<Instruction, Type>();
   /** Whether it may hold types or instructions that only SPIR-V has, which text must look for. */
   usesExtensions = false;
+  debug: DebugInfo | undefined = undefined;
   instructionCount = 0;
 
   /** The literals below `SMALL`, and after them the signed constants: mostly indices. */

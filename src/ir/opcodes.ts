@@ -9,6 +9,13 @@ export const enum Ir {
   /** `[literal opcode, ...operands]`: a constant that only the SPIR-V reader and writer know. */
   ForeignConstant,
 
+  /** `[literal number, ...operands]`: an instruction of debug information outside any function. */
+  DebugNode,
+  /** `[variable node, pointer, expression, ...indices]`: where a variable of the source lives. */
+  DebugDeclare,
+  /** The same with a value, which that variable has from here on. It keeps the value from no pass. */
+  DebugValue,
+
   /** `[condition]`, blocks `[then, else]`. With a type, each arm that can end does so in `Yield`. */
   If,
   /**

@@ -31,3 +31,12 @@ export function bind(resource: Instruction, group: number, binding: number): voi
   decorate(resource, Decoration.DescriptorSet, group);
   decorate(resource, Decoration.Binding, binding);
 }
+
+const PASSED_IN = [
+  StorageClass.IncomingRayPayloadKHR,
+  StorageClass.IncomingCallableDataKHR,
+  StorageClass.HitAttributeKHR,
+];
+
+/** Whether another ray tracing shader hands it over. */
+export const isPassedIn = ({ type }: Instruction): boolean => PASSED_IN.includes(type.storage);

@@ -54,6 +54,8 @@ export const enum OpTrait {
   /** As harmless, but slower. */
   Costly = 1 << 29,
 
+  /** Only a debugger reads it. */
+  Debug = 1 << 30,
   /** Its first operand is a texture. */
   Image = Samples | Gathers | Texel | ImageQuery,
 }
@@ -61,7 +63,8 @@ export const enum OpTrait {
 /** An opcode is in one row at most. One that is in none may do anything. */
 const rows = (): (readonly [traits: number, opcodes: Opcode[]])[] => [
   [OpTrait.Floating, [Ir.Literal, Ir.TypeOperand, Ir.ForeignConstant, Op.String, Op.ExtInstImport]],
-  [OpTrait.Floating, [Op.Constant, Op.ConstantNull, Op.Undef]],
+  [OpTrait.Floating, [Op.Constant, Op.ConstantNull, Op.Undef, Ir.DebugNode]],
+  [OpTrait.Debug, [Ir.DebugDeclare, Ir.DebugValue]],
   [
     OpTrait.Floating | OpTrait.Specialization,
     [Op.SpecConstant, Op.SpecConstantComposite, Op.SpecConstantOp],

@@ -4,9 +4,11 @@ import { type Block, bodyOf, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir } from "../ir/opcodes.js";
 import { rootOf } from "../ir/pointers.js";
-import { Effect } from "../ir/traits.js";
+import { Effect, has, isFloating, OpTrait } from "../ir/traits.js";
 import { VOID } from "../ir/types.js";
+import { walk } from "../ir/walk.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { forgetValue } from "./debug-info.js";
 import { effectsOf, isStore } from "./shared/memory.js";
 import { countsToABound } from "./trip-counts.js";
 
@@ -24,6 +26,8 @@ function ownVariableOf(pointer: Instruction): Instruction | undefined {
   return root.op === Op.Variable ? root : undefined;
 }
 
+const MAX_REVIVED_DEPTH = 3;
+
 class Marker {
   /** By index. What is dead has none. */
   private readonly liveness: (Liveness | undefined)[];
@@ -33,7 +37,10 @@ class Marker {
   private readonly pending: Instruction[] = [];
   private readonly loops: Instruction[] = [];
 
-  constructor({ instructionCount }: Module) {
+  private readonly debugInstructions: Instruction[] = [];
+
+  constructor(private readonly module: Module) {
+    const { instructionCount } = module;
     this.liveness = new Array(instructionCount);
     this.parents = new Array<Instruction | undefined>(instructionCount);
   }
@@ -46,6 +53,8 @@ class Marker {
         this.livesWith(operands[0], instruction);
       } else if (op === Ir.Case || op === Ir.Fallthrough) {
         this.livesWith(parent as Instruction, instruction);
+      } else if (op === Ir.DebugValue || op === Ir.DebugDeclare) {
+        this.debugInstructions.push(instruction);
       } else if (blocks.length === 0 && op !== Ir.Yield) {
         this.scanEffects(instruction);
       }
@@ -61,9 +70,32 @@ class Marker {
       this.keep(loop);
       this.propagate();
     }
+    for (const instruction of this.debugInstructions) this.keepForDebugger(instruction);
+  }
+
+  /** It keeps no code alive but what regroups values that are computed anyway. */
+  private keepForDebugger(instruction: Instruction): void {
+    const parent = this.parents[instruction.index];
+    const isThere =
+      (!parent || this.liveness[parent.index]) &&
+      instruction.operands.every((x) => this.revive(x, MAX_REVIVED_DEPTH));
+    if (isThere) this.liveness[instruction.index] = Liveness.Runs;
+  }
+
+  private revive(value: Instruction, depth: number): boolean {
+    const { op, operands, index } = value;
+    if (this.liveness[index] === Liveness.Used || isFloating(op) || op === Op.FunctionParameter)
+      return true;
+    // A call that runs for its effects has its result, but an `If` does not.
+    if (this.liveness[index]) return op !== Ir.If;
+    const canRevive =
+      depth > 0 && has(op, OpTrait.MovesParts) && operands.every((x) => this.revive(x, depth - 1));
+    if (canRevive) this.liveness[index] = Liveness.Used;
+    return canRevive;
   }
 
   sweep(block: Block): void {
+    if (this.debugInstructions.length > 0) this.forgetDeadValues(block);
     let length = 0;
     for (const instruction of block) {
       const liveness = this.liveness[instruction.index];
@@ -76,6 +108,21 @@ class Marker {
       block[length++] = instruction;
     }
     if (length < block.length) block.length = length;
+  }
+
+  /** In place of dead code, a debugger is told that the variables which it set are unknown. */
+  private forgetDeadValues(block: Block): void {
+    for (const instruction of block.splice(0)) {
+      if (this.liveness[instruction.index]) {
+        block.push(instruction);
+        continue;
+      }
+      walk([instruction], (dead) => {
+        if (dead.op !== Ir.DebugValue) return;
+        this.liveness[dead.index] = Liveness.Runs;
+        block.push(forgetValue(this.module, dead));
+      });
+    }
   }
 
   private scanEffects(instruction: Instruction): void {

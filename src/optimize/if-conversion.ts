@@ -4,9 +4,10 @@ import { type Block, bodyOf, Flag, type Instruction, numberOf } from "../ir/inst
 import type { Module } from "../ir/module.js";
 import { Ir, type Opcode } from "../ir/opcodes.js";
 import { indicesOf, isAccessChain, rootOf } from "../ir/pointers.js";
-import { has, OpTrait } from "../ir/traits.js";
+import { has, isFloating, OpTrait } from "../ir/traits.js";
 import { childType, isScalarOrVector, VOID } from "../ir/types.js";
 import { Op, SelectionControl, StorageClass } from "../spirv/grammar/enums.generated.js";
+import { forgetValue } from "./debug-info.js";
 import { constantIndex } from "./shared/constants.js";
 import { findLocals, isPlainAccess } from "./shared/memory.js";
 
@@ -72,7 +73,7 @@ class Converter {
   private costOf(instruction: Instruction): number {
     const { op, operands, annotations } = instruction;
     if (annotations.length > 0) return NEVER;
-    if (op === Ir.Yield) return 0;
+    if (op === Ir.Yield || op === Ir.DebugValue) return 0;
     if (isAccessChain(instruction)) return isAlwaysReadable(instruction) ? 0 : NEVER;
     if (op === Op.Store) {
       return isScalarOrVector(operands[1].type) && this.isLocal(operands[0]) ? 1 : NEVER;
@@ -88,7 +89,7 @@ class Converter {
     for (const instruction of arm) {
       const { op, operands } = instruction;
       if (op === Op.Store) stored.set(operands[0], operands[1]);
-      else if (op !== Ir.Yield) out.push(instruction);
+      else if (op !== Ir.Yield && op !== Ir.DebugValue) out.push(instruction);
       const value = op === Op.Load && stored.get(operands[0]);
       if (!value) continue;
       instruction.op = Op.CopyObject;
@@ -97,17 +98,34 @@ class Converter {
     return stored;
   }
 
+  /** What an arm told a debugger of the value that it stored is now said of the chosen one. */
+  private sayResults(arm: Block, results: Map<Instruction, Instruction>, out: Block): void {
+    let store: Instruction | undefined;
+    for (const instruction of arm) {
+      const { op, operands } = instruction;
+      if (op === Op.Store) store = instruction;
+      if (op !== Ir.DebugValue) continue;
+      const isOfStore =
+        store?.operands[1] === operands[1] && operands.slice(3).every((x) => isFloating(x.op));
+      if (store && isOfStore) operands[1] = results.get(store.operands[0]) as Instruction;
+      out.push(isOfStore ? instruction : forgetValue(this.module, instruction));
+    }
+  }
+
   private convert(construct: Instruction, builder: Builder): void {
     const { type, blocks, position } = construct;
     const [condition] = construct.operands;
     const arms = blocks.map((arm) => this.hoist(arm, builder.block));
     builder.position = position;
+    const results = new Map<Instruction, Instruction>();
     for (const variable of new Set(arms.flatMap((stored) => [...stored.keys()]))) {
       const values = arms.map((stored) => stored.get(variable) ?? builder.load(variable));
       const chosen = builder.emit(Op.Select, variable.type.element, [condition, ...values]);
       chosen.flags = variable.flags & Flag.Relaxed;
       builder.store(variable, chosen);
+      results.set(variable, chosen);
     }
+    if (this.module.debug) for (const arm of blocks) this.sayResults(arm, results, builder.block);
     if (type !== VOID) {
       construct.op = Op.Select;
       construct.operands = [condition, ...blocks.map((arm) => arm[arm.length - 1].operands[0])];

@@ -10,6 +10,7 @@ import { shareConstantTables } from "./constant-tables.js";
 import { removeDeadCode } from "./dead-code.js";
 import { removeUnusedFunctions, removeUnusedGlobals } from "./dead-declarations.js";
 import { removeDeadStores } from "./dead-stores.js";
+import { forgetIndexedValues, trackValues } from "./debug-info.js";
 import { convertIfs } from "./if-conversion.js";
 import { inlineForSize, inlineForSpeed, inlineFunctions } from "./inline.js";
 import { localizePrivateVariables } from "./localize.js";
@@ -52,6 +53,7 @@ const pipeline = lazy((): Record<"prepare" | "clean" | "reshape" | "finish", Pas
       { run: ({ module }) => removeUnusedFunctions(module) },
       { run: ({ module, options }) => inlineFunctions(module, GOALS[options.goal].inlining) },
       { run: ({ module }) => removeUnusedFunctions(module) },
+      { run: ({ module }) => trackValues(module), when: hasOpcode(Ir.DebugDeclare) },
       { run: ({ module }) => localizePrivateVariables(module) },
       ...split,
     ],
@@ -72,6 +74,7 @@ const pipeline = lazy((): Record<"prepare" | "clean" | "reshape" | "finish", Pas
       },
     ],
     finish: [
+      { run: ({ module }) => forgetIndexedValues(module), when: hasOpcode(Ir.DebugValue) },
       { run: ({ module }) => removeUnusedFunctions(module) },
       { run: ({ module, options }) => removeUnusedGlobals(module, options.removeUnusedBindings) },
     ],

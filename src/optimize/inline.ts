@@ -1,8 +1,10 @@
 // Inlines calls. What to inline is decided from the leaves up, where sizes are known. The copying
 // goes from the roots down, so that no instruction is copied more often than the output has it.
+import type { Position } from "../base/sources.js";
 import { hasDecoration } from "../ir/annotations.js";
 import { Builder } from "../ir/builder.js";
 import { Copier } from "../ir/copier.js";
+import { NO_SITE } from "../ir/debug.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
 import { Ir, type Opcode } from "../ir/opcodes.js";
@@ -10,6 +12,7 @@ import { has, isTerminator, OpTrait } from "../ir/traits.js";
 import { VOID } from "../ir/types.js";
 import { reachableFrom, rewrite, walk, walkModule } from "../ir/walk.js";
 import { Decoration, FunctionControl, Op } from "../spirv/grammar/enums.generated.js";
+import { inlinedPositions } from "./debug-info.js";
 import { isVolatileOrCoherent } from "./shared/memory.js";
 import { standIn } from "./shared/non-uniform.js";
 import { makeOnce, moveContinuingIntoBody, openOnce } from "./shared/once.js";
@@ -121,9 +124,15 @@ class Inliner {
   }
 
   /** Appends the callee's code to `out`, and gives its result. */
-  expand(call: Instruction, args: readonly Instruction[], out: Block): Instruction | null {
+  expand(
+    call: Instruction,
+    args: readonly Instruction[],
+    out: Block,
+    at: Position,
+  ): Instruction | null {
     const [fn] = call.operands;
-    const copier = new InliningCopier(this);
+    const { debug } = this.module;
+    const copier = new InliningCopier(this, debug && inlinedPositions(debug, at));
     fn.operands.forEach((parameter, i) => {
       copier.map(parameter, standIn(this.module, parameter, args[i], out));
     });
@@ -161,17 +170,23 @@ class Inliner {
 }
 
 class InliningCopier extends Copier {
-  constructor(private readonly inliner: Inliner) {
+  constructor(
+    private readonly inliner: Inliner,
+    private readonly moved: ((position: Position) => Position) | undefined,
+  ) {
     super(inliner.module);
   }
 
   protected override instruction(original: Instruction, out: Block): void {
     const { op, operands } = original;
+    const position = this.moved ? this.moved(original.position) : original.position;
     if (op !== Op.FunctionCall || !this.inliner.isInlined(operands[0])) {
-      return super.instruction(original, out);
+      super.instruction(original, out);
+      out[out.length - 1].position = position;
+      return;
     }
     const args = operands.slice(1).map((argument) => this.copyOf(argument));
-    const result = this.inliner.expand(original, args, out);
+    const result = this.inliner.expand(original, args, out, position);
     if (result) this.map(original, result);
   }
 }
@@ -189,7 +204,9 @@ export function inlineFunctions(module: Module, policy: InliningPolicy): void {
     rewrite(module, fn, (instruction, { block }) => {
       const { op, operands } = instruction;
       if (op !== Op.FunctionCall || !inliner.isInlined(operands[0])) return undefined;
-      return inliner.expand(instruction, operands.slice(1), block);
+      // A wrapper that a debugger knows nothing of becomes the function that it wraps.
+      if (module.debug?.siteOf(fn.position) === NO_SITE) fn.position = operands[0].position;
+      return inliner.expand(instruction, operands.slice(1), block, instruction.position);
     });
   }
 }

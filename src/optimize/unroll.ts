@@ -65,7 +65,7 @@ class Unroller {
       size++;
       // Forwarding will take these away, and folding the steps.
       const isLocalAccess = (op === Op.Load || op === Op.Store) && isLocalPointer(operands[0]);
-      if (!isLocalAccess && op !== Op.Variable) lasting++;
+      if (!isLocalAccess && op !== Op.Variable && op !== Ir.DebugValue) lasting++;
     });
     const growth = control & LoopControl.Unroll ? this.limits.marked : this.limits.unmarked;
     const affordable = 1 + (growth + LOOP_OVERHEAD) / Math.max(lasting, 1);

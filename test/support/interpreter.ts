@@ -12,9 +12,9 @@ const GARBAGE = 77;
 const MAX_STEPS = 5_000_000;
 
 const partAt = (value, path) => path.reduce((whole, index) => whole[index], value);
-const withPart = (whole, [index, ...rest], part) =>
+export const withPart = (whole, [index, ...rest], part) =>
   index === undefined ? part : whole.with(index, withPart(whole[index], rest, part));
-const load = ({ cell, path }) => partAt(cell.value, path);
+export const load = ({ cell, path }) => partAt(cell.value, path);
 const store = ({ cell, path }, value) => (cell.value = withPart(cell.value, path, value));
 
 class Invocation {
@@ -24,7 +24,11 @@ class Invocation {
   private values = new Map();
   private steps = 0;
 
-  constructor(module, numbers) {
+  constructor(
+    module,
+    numbers,
+    private watch,
+  ) {
     this.buffer = { value: [numbers] };
     for (const variable of module.globals) {
       if (variable.type.storage !== StorageClass.StorageBuffer) this.declare(variable);
@@ -60,7 +64,11 @@ class Invocation {
     const { op, type, operands, blocks } = instruction;
     const args = operands.map((operand) => this.valueOf(operand));
     const give = (value) => void this.values.set(instruction, value);
+    this.watch?.(instruction, args);
     switch (op) {
+      case Ir.DebugDeclare:
+      case Ir.DebugValue:
+        return undefined;
       case Op.Variable:
         return this.declare(instruction);
       case Op.Load:
@@ -130,9 +138,9 @@ class Invocation {
   }
 }
 
-/** The buffer at each barrier and at the end. */
-export function run(module, numbers) {
-  const invocation = new Invocation(module, numbers);
+/** The buffer at each barrier and at the end. `watch` sees each instruction, with its operands. */
+export function run(module, numbers, watch = undefined) {
+  const invocation = new Invocation(module, numbers, watch);
   invocation.block(module.entryPoints[0].fn.blocks[0]);
   return [...invocation.seen, invocation.buffer.value[0]];
 }

@@ -13,6 +13,7 @@ import { demotesInSpirv, type Input, type Options } from "../compile-options.js"
 import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
 import type { Expander, FrontEnd } from "../pipeline.js";
+import { describer } from "./describer.js";
 
 function hlslSource(input: Input, options: Options): HlslSource {
   const {
@@ -57,17 +58,11 @@ function adaptToVulkan(module: Module, options: Options): void {
 }
 
 export const fromHlsl: FrontEnd = (stages, diagnostics) => {
+  const [{ options }] = stages;
   const sources = stages.map(({ input, options }) => hlslSource(input, options));
   return readHlsl(sources, diagnostics).map(({ module, includes, assigned, needsOptimizer }) => {
-    if (stages[0].options.to === "spirv") adaptToVulkan(module, stages[0].options);
-    if (needsOptimizer) {
-      optimizeModule(module, { goal: "speed" });
-      finishOptimized(module);
-    }
-    // In SPIR-V that is left to the device's robustness, as DXC leaves it.
-    if (stages[0].options.to === "wgsl") zeroTexelsOutside(module, Op.ImageFetch, Op.ImageRead);
     // Direct3D and WebGPU agree on depth and on Y.
-    return {
+    const parsed = {
       module,
       includes,
       assigned,
@@ -75,6 +70,15 @@ export const fromHlsl: FrontEnd = (stages, diagnostics) => {
       languageVersion: 660,
       conventions: WEBGPU,
     };
+    if (options.to === "spirv") adaptToVulkan(module, options);
+    if (needsOptimizer) {
+      if (options.debug && options.to === "spirv") describer(parsed, options, diagnostics);
+      optimizeModule(module, { goal: "speed" });
+      finishOptimized(module);
+    }
+    // In SPIR-V that is left to the device's robustness, as DXC leaves it.
+    if (options.to === "wgsl") zeroTexelsOutside(module, Op.ImageFetch, Op.ImageRead);
+    return parsed;
   });
 };
 

@@ -18,7 +18,8 @@ export const fromSpirv: FrontEnd = /* @__PURE__ */ stageByStage((input, options,
   const isForText = to !== undefined && to !== "spirv";
   validateModule(binary, { ...RULES, isForText }, diagnostics);
   diagnostics.check();
-  const result = readSpirv(binary, { entryPoint, stage, isForText });
+  const debugSources = to === "spirv" && !options.strip ? diagnostics.sources : undefined;
+  const result = readSpirv(binary, { entryPoint, stage, isForText, debugSources });
   return {
     ...result,
     includes: [],

@@ -40,7 +40,7 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
       staysWgsl,
       hasOutput: to !== undefined,
       keepsConstants: to !== "spirv",
-      keepsVariables: to === "spirv" && options.debug === true,
+      keepsVariables: to === "spirv" && Boolean(options.debug),
     },
     diagnostics,
   );

@@ -1,4 +1,4 @@
-import { isResource } from "../../ir/resources.js";
+import { isPassedIn, isResource } from "../../ir/resources.js";
 import { declareUses } from "../../ir/uses.js";
 import { reachableFrom } from "../../ir/walk.js";
 import { keepStaticUses } from "../../lower/shared/static-uses.js";
@@ -25,9 +25,8 @@ export const optimizer: Optimizer = ({ module, isSpecialized }, options) => {
       for (const resource of resources) if (!globals.includes(resource)) uses?.forget(resource);
     }
   } else if (options.to === "spirv") {
-    const declared = module.entryPoints.map(({ uses }) =>
-      resources.filter((resource) => uses?.uses(resource)),
-    );
+    const seen = module.globals.filter((each) => isResource(each) || isPassedIn(each));
+    const declared = module.entryPoints.map(({ uses }) => seen.filter((each) => uses?.uses(each)));
     keepStaticUses(module, declared);
   }
 };

@@ -4,15 +4,14 @@ import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { TARGETS } from "../../spirv/version.js";
 import type { BackEnd } from "../pipeline.js";
 
-export const toSpirv: BackEnd = (parsed, { target, strip, debug, optimize }, { sources }) => {
-  const { module, language, languageVersion, spirvVersion } = parsed;
+export const toSpirv: BackEnd = (parsed, { target, strip, optimize }) => {
+  const { module, language, spirvVersion } = parsed;
   const code = writeSpirv(module, {
     version: target ? TARGETS[target].version : spirvVersion,
     isVulkan: target && TARGETS[target].vulkan !== undefined,
     strip,
     optimize: Boolean(optimize),
     isFromWgsl: language === SourceLanguage.WGSL,
-    debug: debug ? { sources, language, languageVersion } : undefined,
   });
   return { code, reflection: () => reflectModule(module) };
 };

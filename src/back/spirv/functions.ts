@@ -1,14 +1,14 @@
 // Writes functions, block by block.
 import { type Instruction, numberOf, type Scalar } from "../../ir/instruction.js";
 import { Ir, stdNumberOf } from "../../ir/opcodes.js";
-import { isFloating } from "../../ir/traits.js";
+import { has, isFloating, OpTrait } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
 import { LoopControl, Op, OperandKind, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { instructionTable } from "../../spirv/grammar/grammar.js";
 import { SpirvVersion } from "../../spirv/version.js";
 import { type BasicBlock, flatten, type Phi } from "./blocks.js";
 import { requireInstruction } from "./capabilities.js";
-import type { DebugInfo } from "./debug.js";
+import type { DebugWriter } from "./debug.js";
 import { type Declarations, numberWords } from "./declarations.js";
 import { mergeBlocks } from "./merge-blocks.js";
 import { promoteToPhis } from "./phis.js";
@@ -44,7 +44,7 @@ export class FunctionWriter {
 
   constructor(
     private readonly declarations: Declarations,
-    private readonly debug: DebugInfo | undefined,
+    private readonly debug: DebugWriter | undefined,
     private readonly optimizes: boolean,
   ) {
     this.head = declarations.layout.functions;
@@ -58,8 +58,7 @@ export class FunctionWriter {
 
     const control = (fn.value as number | undefined) ?? 0;
     declarations.needs.position = fn.position;
-    this.debug?.startBlock();
-    this.debug?.markLine(head, fn.position);
+    this.debug?.startFunction(head, fn);
     const result = declarations.typeId(fn.type);
     head.put(
       Op.Function,
@@ -81,6 +80,8 @@ export class FunctionWriter {
     for (const block of blocks) block.id = declarations.newId();
     for (const block of blocks) {
       (block === blocks[0] ? head : code).put(Op.Label, block.id);
+      this.debug?.startBlock();
+      if (block === blocks[0]) this.debug?.defineFunction(code, fn);
       this.block(block);
     }
     for (const { at, value } of this.phiOperands) code.words[at] = declarations.wordOf(value);
@@ -90,18 +91,18 @@ export class FunctionWriter {
 
   private block(block: BasicBlock): void {
     const { declarations, code, debug } = this;
-    debug?.startBlock();
     for (const phi of block.phis) this.phi(phi, block);
     for (const instruction of block.code) {
       declarations.needs.position = instruction.position;
-      debug?.markLine(code, instruction.position);
+      debug?.mark(code, instruction.position);
       if (instruction.op === Op.Variable) this.variable(instruction, block);
+      else if (debug && has(instruction.op, OpTrait.Debug)) debug.instruction(code, instruction);
       else this.instruction(instruction, block);
     }
     const source = block.construct ?? block.choice;
     if (source) {
       declarations.needs.position = source.position;
-      debug?.markLine(code, source.position);
+      debug?.mark(code, source.position);
     }
     if (block.construct) this.merge(block, block.construct);
     this.ending(block);

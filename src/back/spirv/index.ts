@@ -12,7 +12,7 @@ import {
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { SpirvVersion, TARGETS, versionText } from "../../spirv/version.js";
-import { DebugInfo, type DebugOptions } from "./debug.js";
+import { DebugWriter } from "./debug.js";
 import { Declarations } from "./declarations.js";
 import { writeEntryPoint, writeModes } from "./entry-points.js";
 import { expandForSpirv } from "./expand.js";
@@ -30,7 +30,7 @@ export interface SpirvOptions {
   readonly strip?: boolean;
   /** Promotes locals to phis, and merges blocks. */
   readonly optimize?: boolean;
-  readonly debug?: DebugOptions;
+
   /** It is noted, so that WGSL made from the module can have the declarations of the first. */
   readonly isFromWgsl?: boolean;
 }
@@ -84,8 +84,9 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
     bufferBlocksOf(module, version),
     !options.strip,
   );
-  const debug = options.debug && new DebugInfo(declarations, options.debug);
-  if (options.isFromWgsl && !debug) layout.sources.put(Op.Source, SourceLanguage.WGSL, 0);
+  const debug = module.debug && new DebugWriter(declarations, module.debug);
+  if (options.isFromWgsl && !module.debug?.texts.length)
+    layout.sources.put(Op.Source, SourceLanguage.WGSL, 0);
 
   needs.capability(Capability.Shader);
   needs.enumerant(OperandKind.MemoryModel, module.memoryModel);
@@ -94,6 +95,7 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
 
   for (const constant of module.specializations) declarations.wordOf(constant);
   for (const variable of module.globals) declarations.wordOf(variable);
+  debug?.writeGlobals();
   const { entries } = layout;
   for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry, scan);
 

@@ -7,6 +7,7 @@ import { scalarFromBits } from "../../ir/values.js";
 import { isDebugInfo } from "../../spirv/binary/debug-sets.js";
 import type { Decoder } from "../../spirv/binary/decoder.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
+import type { DebugReader } from "./debug.js";
 import type { Decorations } from "./decorations.js";
 import { BasicBlock, type Phi } from "./graph.js";
 import { unsupportedImageUse } from "./images.js";
@@ -29,6 +30,7 @@ export class FunctionReader {
   constructor(
     private readonly symbols: Symbols,
     private readonly decorations: Decorations,
+    private readonly debug: DebugReader,
   ) {
     this.decoder = symbols.decoder;
     this.scopes = new ScopeRepairer(symbols.module);
@@ -40,7 +42,7 @@ export class FunctionReader {
     const { module } = symbols;
     const fn = symbols.function(decoder.resultId);
     fn.type = symbols.type(decoder.typeId);
-    fn.position = decoder.position;
+    fn.position = this.debug.position;
     fn.value = decoder.word(2) || undefined;
     this.decorations.describe(decoder.resultId, fn);
     module.functions.push(fn);
@@ -53,6 +55,8 @@ export class FunctionReader {
     const entry = this.readBlock();
     while ((decoder.op as Op) !== Op.FunctionEnd) this.readBlock();
     this.resolvePhis();
+    this.debug.endFunction(fn);
+
     fn.blocks = [structurize(module, entry)];
     this.scopes.repair(fn, base);
 
@@ -64,8 +68,10 @@ export class FunctionReader {
 
   private advance(): void {
     const { decoder } = this;
-    do decoder.next();
-    while (decoder.op === Op.Line || decoder.op === Op.NoLine || decoder.op === Op.Nop);
+    for (decoder.next(); ; decoder.next()) {
+      if (decoder.op === Op.Line || decoder.op === Op.NoLine) this.debug.readText();
+      else if (decoder.op !== Op.Nop) return;
+    }
   }
 
   private block(id: number): BasicBlock {
@@ -79,7 +85,8 @@ export class FunctionReader {
     const block = this.block(decoder.resultId);
     do this.advance();
     while (!this.readInstruction(block));
-    block.position = decoder.position;
+    block.position = this.debug.position;
+    this.debug.endBlock();
     do this.advance();
     while ((decoder.op as Op) === Op.ExtInst && isNonSemantic(decoder));
     return block;
@@ -147,7 +154,9 @@ export class FunctionReader {
     if (decoder.set?.name === "GLSL.std.450") {
       return this.create(Std.Base + decoder.word(3), type, symbols.operands(4));
     }
-    // Debug information describes code as it was, so it is dropped. DebugPrintf is kept.
+    if (this.debug.isAtNode) return this.debug.readNode();
+    // Other sets of debug information would not stay true, so they are dropped. DebugPrintf is kept.
+
     if (isNonSemantic(decoder)) {
       if (isDebugInfo(decoder.set)) return undefined;
       for (let i = 4; i < decoder.operandCount; i++) {
@@ -178,8 +187,8 @@ export class FunctionReader {
   }
 
   private create(op: Instruction["op"], type: Type, operands: Instruction[]): Instruction {
-    const { resultId, position } = this.decoder;
-    const instruction = this.symbols.module.create(op, type, operands, position);
+    const { resultId } = this.decoder;
+    const instruction = this.symbols.module.create(op, type, operands, this.debug.position);
     if (resultId === 0) return instruction;
     this.alias(instruction);
     this.decorations.describe(resultId, instruction);

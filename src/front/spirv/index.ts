@@ -1,5 +1,6 @@
 // The SPIR-V front end. It reads a valid module in one trip, and structurizes each function as it ends.
-// What no pass knows is carried in the IR as it is. Debug information other than names is dropped.
+// What no pass knows is carried in the IR as it is. So is debug information, if that is asked for.
+import type { Sources } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import { undecorate } from "../../ir/annotations.js";
 import { Module } from "../../ir/module.js";
@@ -14,6 +15,7 @@ import {
   SourceLanguage,
 } from "../../spirv/grammar/enums.generated.js";
 import { ConstantReader } from "./constants.js";
+import { DebugReader } from "./debug.js";
 import { Decorations } from "./decorations.js";
 import { readEntryPoints, selectEntryPoint } from "./entry-points.js";
 import { FunctionReader, isNonSemantic } from "./functions.js";
@@ -28,6 +30,8 @@ export interface ReadOptions {
   readonly stage?: Stage;
   /** Gives the code the shapes that a source language would have. */
   readonly isForText?: boolean;
+  /** Where the module came from, if its debug information is to be kept. */
+  readonly debugSources?: Sources;
 }
 
 export interface ReadResult {
@@ -51,16 +55,18 @@ class ModuleReader {
   private readonly decorations: Decorations;
   private readonly types: TypeReader;
   private readonly constants: ConstantReader;
+  private readonly debug: DebugReader;
   private readonly functions: FunctionReader;
   private readonly entryOffsets: number[] = [];
 
-  constructor(binary: BinaryModule, isForText: boolean) {
+  constructor(binary: BinaryModule, { isForText = false, debugSources }: ReadOptions) {
     this.decoder = new Decoder(binary);
     this.symbols = new Symbols(this.module, this.decoder);
     this.decorations = new Decorations(this.symbols);
     this.types = new TypeReader(this.symbols, this.decorations);
     this.constants = new ConstantReader(this.symbols, this.decorations, isForText);
-    this.functions = new FunctionReader(this.symbols, this.decorations);
+    this.debug = new DebugReader(this.symbols, debugSources);
+    this.functions = new FunctionReader(this.symbols, this.decorations, this.debug);
   }
 
   read(): void {
@@ -69,6 +75,7 @@ class ModuleReader {
       if (!this.decorations.read()) this.readInstruction();
     }
     this.decorations.resolveReferences();
+    this.debug.finish();
     readEntryPoints(symbols, this.entryOffsets, this.constants.workgroupSize);
   }
 
@@ -98,6 +105,12 @@ class ModuleReader {
       case Op.Source:
         this.language = decoder.word(0);
         this.languageVersion = decoder.word(1);
+        this.debug.readText();
+        break;
+      case Op.SourceContinued:
+      case Op.Line:
+      case Op.NoLine:
+        this.debug.readText();
         break;
       case Op.Variable:
       case Op.UntypedVariableKHR:
@@ -107,11 +120,8 @@ class ModuleReader {
         this.functions.read();
         break;
       case Op.Nop:
-      case Op.SourceContinued:
       case Op.SourceExtension:
       case Op.ModuleProcessed:
-      case Op.Line:
-      case Op.NoLine:
         break;
       default:
         this.readDeclaration();
@@ -122,6 +132,7 @@ class ModuleReader {
     const { decoder, symbols } = this;
     const { op, entry } = decoder;
     const isExtended = op === Op.ExtInst || op === Op.ExtInstWithForwardRefsKHR;
+    if (this.debug.isAtNode) this.debug.readNode();
     if (isExtended && isNonSemantic(decoder)) return;
     if (entry.name.startsWith("Type")) this.types.read();
     else if (/^(Spec)?Constant|^Undef|^Poison/.test(entry.name)) this.constants.read();
@@ -152,8 +163,8 @@ class ModuleReader {
 }
 
 export function readSpirv(binary: BinaryModule, options: ReadOptions = {}): ReadResult {
-  const { entryPoint, stage, isForText = false } = options;
-  const reader = new ModuleReader(binary, isForText);
+  const { entryPoint, stage, isForText } = options;
+  const reader = new ModuleReader(binary, options);
   reader.read();
   const { module, language, languageVersion } = reader;
   if (entryPoint !== undefined) selectEntryPoint(module, entryPoint, stage);

@@ -3,7 +3,7 @@
 import { Builder } from "../../ir/builder.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { isHandle } from "../../ir/types.js";
+import { TypeKind } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
 
 /** `uses` is by entry point. */
@@ -15,8 +15,10 @@ export function keepStaticUses(module: Module, uses: readonly Instruction[][]): 
     builder.position = fn.position;
     for (const resource of uses[i]) {
       if (mentioned.has(resource)) continue;
-      if (isHandle(resource.type.element)) builder.load(resource);
-      else builder.access(resource, []);
+      // A buffer or an array of resources may have no size, and so cannot be loaded.
+      const { element } = resource.type;
+      if (element.isBlock || element.kind === TypeKind.Array) builder.access(resource, []);
+      else builder.load(resource);
     }
     fn.blocks[0] = builder.block.concat(bodyOf(fn));
   });

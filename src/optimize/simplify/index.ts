@@ -49,6 +49,8 @@ class Simplifier {
         if (op === Ir.Continue) this.continued.add(operands[0]);
         out.push(instruction);
         return op === Ir.Yield || op === Ir.Fallthrough;
+      } else if (op === Ir.DebugValue || op === Ir.DebugDeclare) {
+        out.push(instruction);
       } else {
         this.values.simplify(instruction, out);
       }

@@ -58,6 +58,7 @@ export class StatementLowering {
       const parameter = definition.parameters[i];
       parameter.lowered = fn.operands[i];
       if (parameter.role === Role.Parameter && this.needsMemory(parameter)) {
+        builder.position = parameter.position;
         this.allocate(parameter, fn.operands[i]);
       }
     }
@@ -129,6 +130,7 @@ export class StatementLowering {
   private allocate(variable: Variable, initializer: Instruction | undefined): void {
     const memory = this.builder.variable(variable.name, variable.type, initializer);
     memory.flags = variableFlags(variable);
+    if (this.keepsVariables && variable.name) memory.flags |= Flag.Declared;
     memory.annotations = variable.annotations;
     variable.lowered = memory;
   }
@@ -136,7 +138,18 @@ export class StatementLowering {
   private declare(variable: Variable, initializer: Expression | undefined): void {
     const { builder } = this;
     const isConstant = variable.role === Role.Constant;
-    if (isConstant && !this.surroundings.keepsConstants) return;
+    if (isConstant && !this.surroundings.keepsConstants) {
+      // Its uses stay constants, and only a debugger looks at this.
+      if (!this.keepsVariables || !initializer) return;
+      const shown = builder.variable(
+        variable.name,
+        variable.type,
+        this.expressions.value(initializer),
+      );
+      shown.flags = Flag.Declared;
+      return;
+    }
+
     const firstNew = this.module.instructionCount;
     let value = initializer && this.expressions.value(initializer);
     builder.position = variable.position;
