@@ -71,6 +71,8 @@ export interface Options {
   removeUnusedBindings?: boolean;
   /** Puts the source text and line numbers into SPIR-V. */
   debug?: boolean | "source";
+  /** For GLSL and HLSL: exports and imports functions, and needs no entry point. */
+  library?: boolean;
   /** Leaves names out of SPIR-V. */
   strip?: boolean;
   /** Negates the Y of the position that a vertex, evaluation, geometry or mesh shader gives. */
@@ -179,6 +181,7 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   freezeSpecializations: ofType("boolean"),
   removeUnusedBindings: ofType("boolean"),
   debug: oneOf([true, false, "source"]),
+  library: ofType("boolean"),
   strip: ofType("boolean"),
   invertY: ofType("boolean"),
   keepConventions: oneOf(["canvas", "texture"]),

@@ -159,6 +159,11 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     help: "put functions, scopes and variables into SPIR-V too, for a debugger",
     value: "source",
   },
+  {
+    option: "library",
+    flag: "--library",
+    help: "export functions from SPIR-V, with no need of an entry point",
+  },
   { option: "strip", flag: "--strip", help: "leave names out of SPIR-V" },
   { option: "invertY", flag: "--invert-y", help: "negate the Y of the output position" },
   {

@@ -1,14 +1,11 @@
 // Removes unused functions and globals. Types and constants need no pass: a writer declares only
 // those that it meets.
-import { hasDecoration } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
+import { isLinked } from "../ir/linkage.js";
 import type { Module } from "../ir/module.js";
 import { isResource } from "../ir/resources.js";
 import { reachableFrom } from "../ir/walk.js";
-import { Decoration, StorageClass } from "../spirv/grammar/enums.generated.js";
-
-const isLinked = (target: Instruction): boolean =>
-  hasDecoration(target, Decoration.LinkageAttributes);
+import { StorageClass } from "../spirv/grammar/enums.generated.js";
 
 export function removeUnusedFunctions(module: Module): void {
   if (module.functions.length === 1 && module.entryPoints.length > 0) return;

@@ -1,17 +1,17 @@
 // Inlines calls. What to inline is decided from the leaves up, where sizes are known. The copying
 // goes from the roots down, so that no instruction is copied more often than the output has it.
 import type { Position } from "../base/sources.js";
-import { hasDecoration } from "../ir/annotations.js";
 import { Builder } from "../ir/builder.js";
 import { Copier } from "../ir/copier.js";
 import { NO_SITE } from "../ir/debug.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../ir/instruction.js";
+import { isLinked } from "../ir/linkage.js";
 import type { Module } from "../ir/module.js";
 import { Ir, type Opcode } from "../ir/opcodes.js";
 import { has, isTerminator, OpTrait } from "../ir/traits.js";
 import { VOID } from "../ir/types.js";
 import { reachableFrom, rewrite, walk, walkModule } from "../ir/walk.js";
-import { Decoration, FunctionControl, Op } from "../spirv/grammar/enums.generated.js";
+import { FunctionControl, Op } from "../spirv/grammar/enums.generated.js";
 import { inlinedPositions } from "./debug-info.js";
 import { isVolatileOrCoherent } from "./shared/memory.js";
 import { standIn } from "./shared/non-uniform.js";
@@ -111,7 +111,7 @@ class Inliner {
       const growth = (callee.calls - 1) * callee.size;
       if (callee.calls === 0 || growth > budget || callee.depth > MAX_INLINED_DEPTH) continue;
       if (callee.calls > 1 && callee.size > MAX_COPIED_SIZE) continue;
-      if (hasDecoration(fn, Decoration.LinkageAttributes) || !policy(callee)) continue;
+      if (isLinked(fn) || !policy(callee)) continue;
       budget -= growth;
       callee.isInlined = true;
       makeSingleExit(module, fn);

@@ -31,7 +31,7 @@ function keepPromises({ module, language: { dialect } }: GlslShader, options: Op
   if (nanClamp && to === "spirv") clampNans(module);
   // As glslang does, so that derivatives after a discard stay what they are on most devices.
   const demotes = to === "spirv" && demotesInSpirv(options);
-  if (demotes && module.entryPoints[0].stage === "fragment") demoteDiscards(module, [Op.Kill]);
+  if (demotes && module.entryPoints[0]?.stage === "fragment") demoteDiscards(module, [Op.Kill]);
 }
 
 export const fromGlsl: FrontEnd = (stages, diagnostics) => {

@@ -1,5 +1,6 @@
 // Writes functions, block by block.
 import { type Instruction, numberOf, type Scalar } from "../../ir/instruction.js";
+import { isImported } from "../../ir/linkage.js";
 import { Ir, stdNumberOf } from "../../ir/opcodes.js";
 import { has, isFloating, OpTrait } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
@@ -72,6 +73,7 @@ export class FunctionWriter {
       head.put(Op.FunctionParameter, type, declarations.defineHolder(parameter));
     }
 
+    if (isImported(fn)) return code.put(Op.FunctionEnd);
     let blocks = flatten(fn);
     if (this.optimizes) {
       promoteToPhis(declarations.module, blocks, (declarations.substitutes ??= new Map()));

@@ -1,5 +1,7 @@
 // The SPIR-V back end. A module declares only the capabilities and extensions that it needs.
 import { fail } from "../../base/diagnostics.js";
+import type { Instruction } from "../../ir/instruction.js";
+import { isImported } from "../../ir/linkage.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
 import { Scan } from "../../ir/scan.js";
 import { containsType, type Type, withoutArrays } from "../../ir/types.js";
@@ -102,7 +104,13 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   for (const entry of oneForEachFunction(module.entryPoints))
     writeModes(entries, declarations, entry);
   const functions = new FunctionWriter(declarations, debug, options.optimize ?? false);
-  for (const fn of module.functions) functions.write(fn);
+  // Declarations come before any definition.
+  const hasImports = module.functions.some(isImported);
+  const order = (fn: Instruction): number => Number(!isImported(fn));
+  for (const fn of hasImports
+    ? [...module.functions].sort((a, b) => order(a) - order(b))
+    : module.functions)
+    functions.write(fn);
 
   for (const type of declarations.narrowTypes) {
     requireNarrowType(needs, module, declarations.typeIds.types, type);

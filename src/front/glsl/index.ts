@@ -70,7 +70,8 @@ export interface GlslShader {
 
 interface ParsedShader {
   readonly unit: Unit;
-  readonly entry: EntryDefinition;
+  /** A library need have none. */
+  readonly entry: EntryDefinition | undefined;
   readonly includes: string[];
 }
 
@@ -87,7 +88,7 @@ function availabilityOf(stage: Stage): Availability {
   return isRayStage(stage) ? "460" : (STAGE_AVAILABILITY[stage] ?? "");
 }
 
-function findEntry(unit: Unit, name: string): UserFunction {
+function findEntry(unit: Unit, name: string): UserFunction | undefined {
   if (unit.language.dialect === "shadertoy") return shadertoyMain(unit);
   const named = (wanted: string): UserFunction | undefined =>
     unit.functions.find(
@@ -95,6 +96,7 @@ function findEntry(unit: Unit, name: string): UserFunction {
     );
   // Another name is given to `main` if no function has it.
   const entry = named(name) ?? named("main");
+  if (!entry && unit.isLibrary) return undefined;
   if (!entry) fail("missing-entry-point", `there is no function 'void ${name}()'`, NOWHERE);
   if (entry.result !== VOID) {
     fail(
@@ -120,14 +122,13 @@ function finishOutputs({ globals, stageLayout, outputsAreInvariant, stage }: Uni
   }
 }
 
-function finishEntry(unit: Unit, name: string): EntryDefinition {
+function finishEntry(unit: Unit, name: string): EntryDefinition | undefined {
   const { language, stage, stageLayout, diagnostics } = unit;
   const entry = findEntry(unit, name);
-  const { definition } = entry;
   language.require(availabilityOf(stage), `a ${stage} shader`, NOWHERE);
   checkCallGraph(unit, entry);
   finishOutputs(unit);
-  const modes = stageLayout.finish(definition.position);
+  const modes = entry ? stageLayout.finish(entry.definition.position) : [];
   unit.implicitArrays.settle();
   for (const work of unit.deferred) {
     try {
@@ -139,6 +140,9 @@ function finishEntry(unit: Unit, name: string): EntryDefinition {
   // A ray's data is found by location in GLSL, and by pointer in SPIR-V.
   for (const variable of unit.globals)
     if (!isVarying(variable)) undecorate(variable, Decoration.Location);
+  if (!entry) return undefined;
+  const { definition } = entry;
+  definition.linkage = undefined;
   const workgroupSize = language.allows(WORKGROUP_STAGES) ? stageLayout.workgroupSize() : undefined;
   return {
     name,
@@ -189,10 +193,10 @@ function parse(
 
 function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   const { module, globals, language } = unit;
-  const functions = unit.functions.map(({ definition }) => definition);
-  unit.lowering.finish({ globals, functions, entryPoints: [entry] });
+  const functions = [...unit.imports, ...unit.functions.map(({ definition }) => definition)];
+  unit.lowering.finish({ globals, functions, entryPoints: entry ? [entry] : [] });
   const colour = unit.builtIns.get("gl_FragColor")?.variable;
-  if (colour?.isWritten && language.allows(SEVERAL_DRAW_BUFFERS))
+  if (entry && colour?.isWritten && language.allows(SEVERAL_DRAW_BUFFERS))
     broadcastColour(module, colour.lowered as Instruction);
   if (unit.hasAtomicsOnParameters) checkAtomicsOnParameters(module);
   if (unit.usesPrecise) propagatePrecise(module);

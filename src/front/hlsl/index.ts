@@ -15,7 +15,8 @@ import type { Module } from "../../ir/module.js";
 import { Capability, MemoryModel } from "../../spirv/grammar/enums.generated.js";
 import { expandText, tokenize } from "../preprocess/index.js";
 import type { PreprocessOptions } from "../preprocess/language.js";
-import { checkUnreached, declareFile } from "./check/index.js";
+import { refuseLibraryInitializer } from "../shared/lower/index.js";
+import { checkExports, checkUnreached, declareFile } from "./check/index.js";
 import { assignBindings } from "./finish/bindings.js";
 import { lowerChecked } from "./finish/index.js";
 import { prepareCompanions } from "./finish/redeem.js";
@@ -77,7 +78,9 @@ function check(
 ): Checked {
   const { declarations, options } = file;
   const choices = chooseEntries(declarations, options);
-  const stages = choices.map(({ stage }) => stage);
+  // A library's functions may be called from any stage, and this one allows the most.
+  const stages =
+    choices.length > 0 ? choices.map(({ stage }) => stage) : [options.stage ?? "fragment"];
   const c = new Context(options, diagnostics, file.warned, file.assigned, stages);
   c.module.memoryModel = memoryModel;
   c.stage.varyings.fitting = fitting;
@@ -85,6 +88,9 @@ function check(
   let entries: CheckedEntry[] = [];
   try {
     entries = buildEntryPoints(c, choices);
+    if (options.isLibrary) checkExports(c);
+    if (entries.length === 0 && c.prologue.length > 0)
+      refuseLibraryInitializer(c.prologue[0].position);
     prepareCompanions(c);
     markCoherentViews(c.resources);
     for (const block of c.constantBlocks) block.finish();

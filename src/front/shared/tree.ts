@@ -7,7 +7,7 @@ import type { Instruction, Value } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import type { Type } from "../../ir/types.js";
-import { Op, type StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { type LinkageType, Op, type StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 /** Operands are evaluated in order. */
 export const enum Kind {
@@ -298,6 +298,8 @@ export interface FunctionDefinition {
   position: Position;
   /** SPIR-V's function control mask. */
   control: number;
+  /** In a library. An imported function has parameters and no body. */
+  linkage?: LinkageType;
 }
 
 export interface EntryDefinition extends Omit<EntryPoint, "fn" | "varyings"> {

@@ -1,5 +1,6 @@
 // Reads a function's instructions into basic blocks, and hands those to the structurizer.
 import type { Instruction } from "../../ir/instruction.js";
+import { leaveWithoutBody } from "../../ir/linkage.js";
 import { isResource } from "../../ir/resources.js";
 import { isTerminator } from "../../ir/traits.js";
 import { pointerTo, type Type, TypeKind, VOID } from "../../ir/types.js";
@@ -51,7 +52,7 @@ export class FunctionReader {
     for (this.advance(); decoder.op === Op.FunctionParameter; this.advance()) {
       fn.operands.push(this.create(decoder.op, symbols.type(decoder.typeId), []));
     }
-    if (decoder.op === Op.FunctionEnd) symbols.unsupported("linking to a function with no body");
+    if (decoder.op === Op.FunctionEnd) return leaveWithoutBody(module, fn);
     const entry = this.readBlock();
     while ((decoder.op as Op) !== Op.FunctionEnd) this.readBlock();
     this.resolvePhis();

@@ -4,6 +4,7 @@
 import { type Location, NOWHERE, type Sources } from "../../base/sources.js";
 import { Debug, DebugInfo, NO_SITE } from "../../ir/debug.js";
 import type { Instruction } from "../../ir/instruction.js";
+import { isImported } from "../../ir/linkage.js";
 import type { Module } from "../../ir/module.js";
 import { walkModule } from "../../ir/walk.js";
 import { Op, type SourceLanguage } from "../../spirv/grammar/enums.generated.js";
@@ -71,6 +72,7 @@ export function describeSource(module: Module, { sources, language }: Origin): v
   }
   const functions = new FunctionDescriber(module, debug, files, types);
   for (const fn of module.functions) {
+    if (isImported(fn)) continue;
     const node = functions.describe(fn);
     if (module.entryPoints.some((entry) => entry.fn === fn))
       debug.node(Debug.EntryPoint, node, files.unit, "Spirant", "");

@@ -2,6 +2,7 @@
 import { fail, unsupported } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
+import { isImported } from "../../../ir/linkage.js";
 import type { Module } from "../../../ir/module.js";
 import type { Opcode } from "../../../ir/opcodes.js";
 import { OpTrait } from "../../../ir/traits.js";
@@ -104,6 +105,8 @@ function checkGlobals(module: Module, used: readonly Instruction[]): void {
 
 export function checkForText({ module, scan }: TextContext): false {
   checkGlobals(module, scan.usedGlobals);
+  const imported = module.functions.find(isImported);
+  if (imported) unsupported("text cannot call a function of another module", imported.position);
   if (module.usesExtensions) checkTypes(module);
   // A pointer can be a value only under a capability.
   if (module.capabilities.size > 0 || scan.traits & OpTrait.Gathers || scan.finds(Op.CopyLogical))

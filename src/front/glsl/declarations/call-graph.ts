@@ -2,6 +2,7 @@
 import type { Diagnostics } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
+import { LinkageType } from "../../../spirv/grammar/enums.generated.js";
 import type { Unit } from "../state/unit.js";
 import { Search, type UserFunction } from "../syntax/binding.js";
 
@@ -41,8 +42,20 @@ function search(root: UserFunction, needsBodies: boolean, diagnostics: Diagnosti
   }
 }
 
-export function checkCallGraph(unit: Unit, entry: UserFunction): void {
-  for (const call of unit.initializerCalls) entry.calls.push(call);
-  search(entry, true, unit.diagnostics);
-  for (const fn of unit.functions) search(fn, unit.language.isWebGl, unit.diagnostics);
+/** A library imports what it calls and does not define. */
+function addImports({ functions, imports }: Unit): void {
+  for (const { callee } of functions.flatMap(({ calls }) => calls)) {
+    const { definition } = callee;
+    if (callee.isDefined || imports.includes(definition)) continue;
+    definition.linkage = LinkageType.Import;
+    imports.push(definition);
+  }
+}
+
+export function checkCallGraph(unit: Unit, entry: UserFunction | undefined): void {
+  const { isLibrary, diagnostics } = unit;
+  for (const call of unit.initializerCalls) entry?.calls.push(call);
+  if (isLibrary) addImports(unit);
+  else search(entry as UserFunction, true, diagnostics);
+  for (const fn of unit.functions) search(fn, unit.language.isWebGl && !isLibrary, diagnostics);
 }

@@ -2,7 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { isHandle, type Type, TypeKind, VOID, withoutArrays } from "../../../ir/types.js";
-import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { LinkageType, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Passing } from "../../shared/signatures.js";
 import {
@@ -174,7 +174,7 @@ function signatureOf(unit: Unit, header: Declarator, parameters: Parameter[]): U
     result: type,
     precision: precisionOf(unit, qualifiers.precision, type, name.position),
     isPrecise: (qualifiers.marks & Mark.Precise) !== 0,
-    parameters: [],
+    parameters: unit.isLibrary ? parameters.map(({ variable }) => variable) : [],
     body: [],
     position: name.position,
     control: 0,
@@ -244,6 +244,7 @@ function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Paramet
     failRedefinition(`'${name.text}' has a body already`, name.position, definition.position);
   }
   fn.isDefined = true;
+  if (unit.isLibrary) definition.linkage = LinkageType.Export;
   definition.position = name.position;
   unit.functions.push(fn);
 

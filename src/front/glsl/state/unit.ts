@@ -6,7 +6,7 @@ import type { Stage } from "../../../base/stage.js";
 import { MemoryModel } from "../../../spirv/grammar/enums.generated.js";
 import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
 import { type LoweringOptions, ProgramLowering } from "../../shared/lower/index.js";
-import type { Expression, Variable } from "../../shared/tree.js";
+import type { Expression, FunctionDefinition, Variable } from "../../shared/tree.js";
 import { applyExtension, pragmaText } from "../language/directives.js";
 import { DERIVATIVE_GROUPS } from "../language/features.js";
 import type { Language } from "../language/language.js";
@@ -34,6 +34,7 @@ export class Unit extends Shader {
   /** Where the arguments of calls and constructors are gathered. */
   readonly lists = new ListStack<Expression>();
   readonly lowering: ProgramLowering;
+  readonly isLibrary: boolean;
   readonly cursor: Cursor;
   readonly scopes: Scopes;
 
@@ -41,6 +42,8 @@ export class Unit extends Shader {
   readonly assigned: Variable[] = [];
   /** In the order of their definitions. */
   readonly functions: UserFunction[] = [];
+  /** What a library calls and does not define. */
+  readonly imports: FunctionDefinition[] = [];
   /** The calls in the initializers of globals. */
   readonly initializerCalls: CallEdge[] = [];
 
@@ -78,6 +81,7 @@ export class Unit extends Shader {
   ) {
     super(language, stage, diagnostics);
     this.lowering = new ProgramLowering(this.module, options);
+    this.isLibrary = options.isLibrary ?? false;
     language.setStage(stage);
     this.cursor = new Cursor(tokens);
     this.scopes = new Scopes(tokens.spellings, language);

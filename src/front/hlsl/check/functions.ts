@@ -1,7 +1,11 @@
 // The user's functions. A body is checked when it is first called, and again for each other set of
 // arguments that it knows by name: see `Binding`.
 import { fail } from "../../../base/diagnostics.js";
-import { FunctionControl, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import {
+  FunctionControl,
+  LinkageType,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
 import { Passing } from "../../shared/signatures.js";
 import { type FunctionDefinition, Precision, Role, Variable } from "../../shared/tree.js";
 import { type Context, type Frame, UNDEFINED_FUNCTION } from "../state/context.js";
@@ -254,7 +258,7 @@ export function instanceFor(
   if (instance && (!instance.stage || instance.stage === c.stage)) return instance;
 
   const { head, position, body } = fn.syntax;
-  if (!body && c.isReachable)
+  if (!body && c.isReachable && !c.options.isLibrary)
     c.fail(UNDEFINED_FUNCTION, `'${fn.name}' is declared, but never defined`);
   if (head.attributes.length > 0) obeyAttributes(c, fn);
   if (c.callDepth >= MAX_CALL_DEPTH) {
@@ -273,6 +277,7 @@ export function instanceFor(
     position,
     control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
   };
+  if (!body) definition.linkage = LinkageType.Import;
   c.usesPrecise ||= definition.isPrecise;
   instance = { definition, changesSelf: false, variables: [], stage: undefined };
   if (isBound) (fn.boundInstances ??= new Map()).set(key, instance);

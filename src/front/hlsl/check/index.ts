@@ -2,8 +2,11 @@
 // the grammar's rules do: a type holds expressions, a call instantiates a template, and a template
 // holds declarations. A body is checked when it is first called, because resources and templates
 // make it differ from call to call.
+import { LinkageType } from "../../../spirv/grammar/enums.generated.js";
+import { unsupported } from "../../../base/diagnostics.js";
 import type { Context } from "../state/context.js";
-import type { DeclarationSyntax } from "../syntax/ast.js";
+import { Form } from "../state/types.js";
+import { type DeclarationSyntax, Modifier } from "../syntax/ast.js";
 import { declareAll } from "./declarations.js";
 import { instanceFor } from "./functions.js";
 import { finishPostponed } from "./postponed.js";
@@ -27,4 +30,19 @@ export function checkUnreached(c: Context): void {
     }
   }
   bound.length = boundCount;
+}
+
+/** A library has the functions that are marked `export`, whether an entry point calls them or not. */
+export function checkExports(c: Context): void {
+  for (const fn of c.userFunctions) {
+    const { syntax, prototype, parameters } = fn;
+    if (
+      !syntax.body ||
+      !((syntax.head.type.modifiers | prototype.head.type.modifiers) & Modifier.Export)
+    )
+      continue;
+    if ([fn.result, ...parameters].some(({ form }) => form === Form.Resource))
+      unsupported("an exported function cannot take or return a resource", syntax.position);
+    instanceFor(c, fn).definition.linkage = LinkageType.Export;
+  }
 }

@@ -1,6 +1,7 @@
 // One file often serves several entry points, so only the resources in use count, as in DXC.
 import { fail } from "../../../base/diagnostics.js";
 import type { Instruction } from "../../../ir/instruction.js";
+import { isLinked } from "../../../ir/linkage.js";
 import type { EntryPoint, Module } from "../../../ir/module.js";
 import { reachableFrom } from "../../../ir/walk.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
@@ -8,10 +9,10 @@ import type { Context } from "../state/context.js";
 
 export function removeUnusedVariables(module: Module): void {
   const { entryPoints } = module;
-  const used = reachableFrom(
-    module,
-    entryPoints.map(({ fn }) => fn),
-  ).globals;
+  const used = reachableFrom(module, [
+    ...entryPoints.map(({ fn }) => fn),
+    ...module.functions.filter(isLinked),
+  ]).globals;
   // Both lists are in the same order.
   let next = 0;
   module.globals = module.globals.filter((variable) => {

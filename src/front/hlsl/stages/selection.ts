@@ -47,7 +47,7 @@ function candidatesIn(
 
 export function chooseEntries(
   declarations: readonly DeclarationSyntax[],
-  { entryPoints, stage, fileName }: HlslOptions & PreprocessOptions,
+  { entryPoints, stage, fileName, isLibrary }: HlslOptions & PreprocessOptions,
 ): EntryChoice[] {
   const candidates = candidatesIn(declarations);
   const implied = stage ?? stageOfFileName(fileName);
@@ -60,7 +60,7 @@ export function chooseEntries(
     const fits = (name: string): boolean =>
       stage ? markedStage(name) === stage : markedStage(name) !== undefined;
     const marked = [...candidates.keys()].filter(fits);
-    return marked.length > 0 ? marked : ["main"];
+    return marked.length > 0 || isLibrary ? marked : ["main"];
   }
   const names = entryPoints ?? defaults();
   return names.map((name) => ({

@@ -75,6 +75,7 @@ export const enum Modifier {
   Indices = 1 << 24,
   Primitives = 1 << 25,
   Payload = 1 << 26,
+  Export = 1 << 27,
   Interpolation = NoInterpolation | NoPerspective | Centroid | Sample,
 }
 

@@ -122,7 +122,7 @@ const MODIFIERS: Record<string, Modifier> = {
   noperspective: Modifier.NoPerspective,
   extern: Modifier.None,
   inline: Modifier.None,
-  export: Modifier.None,
+  export: Modifier.Export,
   volatile: Modifier.None,
   snorm: Modifier.None,
   unorm: Modifier.None,

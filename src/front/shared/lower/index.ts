@@ -1,11 +1,14 @@
 // Lowers a checked program to the IR. It starts at the entry points and lowers what they call.
-import { Fault } from "../../../base/diagnostics.js";
+import { Fault, unsupported } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
+import type { Position } from "../../../base/sources.js";
 import { Flag, type Instruction } from "../../../ir/instruction.js";
+import { addLinkage, leaveWithoutBody } from "../../../ir/linkage.js";
 import type { Module } from "../../../ir/module.js";
-import { isHandle, pointerTo, type Type, withoutArrays } from "../../../ir/types.js";
-import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { isHandle, pointerTo, RAY_QUERY, type Type, withoutArrays } from "../../../ir/types.js";
+import { LinkageType, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import {
+  Access,
   type FunctionDefinition,
   isConstantOrSpecialized,
   Kind,
@@ -21,6 +24,8 @@ export interface LoweringOptions {
   readonly keepsConstants: boolean;
   /** For debugging: every local is a variable. */
   readonly keepsVariables: boolean;
+  /** It needs no entry point, exports functions, and imports those that it only declares. */
+  readonly isLibrary?: boolean;
 }
 
 interface Typed {
@@ -54,9 +59,15 @@ const NO_VARIABLES: readonly Variable[] = [];
 const takesHandle = ({ parameters }: FunctionDefinition): boolean =>
   parameters.some(({ type }) => isHandle(withoutArrays(type)));
 
+const storageOfArgument = (type: Type): StorageClass =>
+  type.holdsHandle && type !== RAY_QUERY ? StorageClass.UniformConstant : StorageClass.Function;
+
 const asArgument = ({ role, type }: Variable): Typed => ({
-  type: role === Role.Reference ? pointerTo(type, StorageClass.Function) : type,
+  type: role !== Role.Reference ? type : pointerTo(type, storageOfArgument(type)),
 });
+
+export const refuseLibraryInitializer = (position: Position): never =>
+  unsupported("a library has no entry point to run an initializer that is not constant", position);
 
 export class ProgramLowering implements Surroundings {
   readonly keepsConstants: boolean;
@@ -109,6 +120,14 @@ export class ProgramLowering implements Surroundings {
     }
 
     const entryCount = reached.length;
+    for (const definition of functions) {
+      if (definition.linkage !== LinkageType.Export) continue;
+      const instance = this.instanceFor(definition, definition.parameters.map(asArgument));
+      if (!instance.isReached) reached.push(instance);
+      instance.isReached = true;
+    }
+    if (entryCount === 0 && computed.length > 0) refuseLibraryInitializer(computed[0].position);
+
     // The list grows as calls are met.
     for (let i = 0; i < reached.length; i++) {
       const instance = reached[i];
@@ -123,6 +142,8 @@ export class ProgramLowering implements Surroundings {
     for (const definition of functions) {
       for (const { fn, isReached } of this.instances.get(definition) ?? []) {
         fn.value = definition.control;
+        if (isReached && definition.linkage !== undefined) addLinkage(fn, definition.linkage);
+
         if (isReached) module.functions.push(fn);
       }
     }
@@ -138,7 +159,10 @@ export class ProgramLowering implements Surroundings {
   private lower(instance: Instance, prologue: readonly Variable[]): void {
     this.current = instance;
     this.statements ??= new StatementLowering(this.module, this, this.keepsVariables);
-    this.statements.function(instance.fn, instance.definition, prologue);
+    const { fn, definition } = instance;
+    if (definition.linkage === LinkageType.Import) leaveWithoutBody(this.module, fn);
+    else this.statements.function(fn, definition, prologue);
+
     instance.isLowered = true;
   }
 
@@ -159,6 +183,8 @@ export class ProgramLowering implements Surroundings {
       const parameter = module.create(Op.FunctionParameter, args[i].type, [], declared.position);
       parameter.name = declared.name;
       parameter.flags = variableFlags(declared);
+      if (definition.linkage !== undefined && declared.access & Access.ReadOnly)
+        parameter.flags |= Flag.Constant;
       parameter.annotations = declared.annotations;
       return parameter;
     });
