@@ -21,6 +21,7 @@ import type { Type } from "../../ir/types.js";
 import { lowerProgram } from "../shared/lower/index.js";
 import type { Variable } from "../shared/tree.js";
 import { analyse } from "./analysis/index.js";
+import { checkPipeline, reachedDeclarations } from "./analysis/pipeline.js";
 import { check } from "./check/index.js";
 import { makeEntryPoint } from "./entry-points.js";
 import type { Settings } from "./state/index.js";
@@ -73,15 +74,18 @@ export function readWgsl(
   const globalsOf = analyse(cx, functions);
 
   const selected = selectEntryPoints([...globalsOf.keys()], options);
+  const reached = reachedDeclarations(cx, selected);
+  checkPipeline(cx, reached);
   const isWanted = (global: Binding): boolean =>
-    !(options.entryPoint || options.stage) || selected.some((fn) => globalsOf.get(fn)?.has(global));
-  const variables = [...cx.globals.values()].filter(
-    (global) => global.meaning === Meaning.Var && isWanted(global),
-  );
+    !(options.entryPoint || options.stage) ||
+    reached.has(global) ||
+    selected.some((fn) => globalsOf.get(fn)?.has(global));
+  const variables = [...cx.globals.values()].filter(({ meaning }) => meaning === Meaning.Var);
+  const globals = [...cx.computedOverrides, ...variables].filter(isWanted);
   const entryPoints = selected.map((fn) => makeEntryPoint(cx, fn));
   const definitions = new Map(selected.map((fn, i) => [fn, entryPoints[i].definition]));
   const program = {
-    globals: [...cx.computedOverrides, ...variables].map(({ variable }) => variable as Variable),
+    globals: globals.map(({ variable }) => variable as Variable),
     functions: functions.map((fn) => definitions.get(fn) ?? fn.definition),
     entryPoints,
   };

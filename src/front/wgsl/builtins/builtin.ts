@@ -16,6 +16,7 @@ import { ABSTRACT_FLOAT, ABSTRACT_INT, conversionRank, isAbstract } from "../typ
 import { namedTypes, typeName } from "../types/index.js";
 import { argumentList } from "../values/constructors.js";
 import { materialize } from "../values/index.js";
+import { checkIntermediates } from "../values/intermediates.js";
 
 export interface Template {
   readonly type: Type;
@@ -164,7 +165,7 @@ export function overloaded(
       const { cx, args, position } = call;
       const { parameters, result } = overloads.choose(call);
       const nodes = args.map((arg, i) => materialize(cx, arg, parameters[i]));
-      return make(cx.at(position), nodes, result, call);
+      return checkIntermediates(cx, make(cx.at(position), nodes, result, call));
     },
   };
 }

@@ -44,7 +44,7 @@ const fromLane =
     const known = lane.value as number | undefined;
     if (known !== undefined && (known < 0 || known >= limit)) {
       const message = `the last argument of '${call.name}' must be from 0 to ${limit - 1}, not ${known}`;
-      call.cx.evaluationError(message, call.args[1].position);
+      call.cx.evaluationError(message, call.args[1].position, call.args[1].phase);
     }
     return plain(op)(tree, [value, tree.folded(convert(tree, lane, U32))], result, call);
   };

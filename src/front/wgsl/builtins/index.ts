@@ -37,6 +37,7 @@ export function callBuiltin(
   if (stages) cx.restrict(`'${name}'`, stages, position);
 
   const phase = isConst ? latestPhase(args) : Phase.Runtime;
+  cx.foldingPhase = phase;
   const node = check({ cx, name, template, args, position, phase });
   if (node instanceof Operand) return node;
   // Only what some stages lack can need uniformity.

@@ -30,9 +30,10 @@ import {
 } from "../../shared/operators.js";
 import type { Expression } from "../../shared/tree.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { ABSTRACT_INT, fits } from "../types/abstract.js";
+import type { Checker } from "../state/index.js";
+import { ABSTRACT_FLOAT, ABSTRACT_INT, fits, isAbstract } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
-import { concretized, converted } from "../values/index.js";
+import { converted } from "../values/index.js";
 import {
   type Build,
   type Call,
@@ -61,7 +62,6 @@ const FLOAT_FUNCTIONS: Record<string, Opcode> = {
   ceil: Std.Ceil,
   cos: Std.Cos,
   cosh: Std.Cosh,
-  degrees: Std.Degrees,
   exp: Std.Exp,
   exp2: Std.Exp2,
   floor: Std.Floor,
@@ -69,7 +69,6 @@ const FLOAT_FUNCTIONS: Record<string, Opcode> = {
   inverseSqrt: Std.InverseSqrt,
   log: Std.Log,
   log2: Std.Log2,
-  radians: Std.Radians,
   round: Std.RoundEven,
   sin: Std.Sin,
   sinh: Std.Sinh,
@@ -79,17 +78,20 @@ const FLOAT_FUNCTIONS: Record<string, Opcode> = {
   trunc: Std.Trunc,
 };
 
-/** Fails if two arguments are constants, and a pair of their components is wrong. */
+/** Fails if the arguments at two indices are known, and a pair of their components is wrong. */
 function checkPairs(
-  call: Call,
-  a: Expression,
-  b: Expression,
+  { cx, name, args, position }: Call,
+  nodes: readonly Expression[],
+  [first, second]: readonly [number, number],
   problem: (a: number, b: number) => string | false,
 ): void {
-  if (a.value === undefined || b.value === undefined) return;
-  zip([a.value, b.value], ([x, y]) => {
+  const a = nodes[first].value;
+  const b = nodes[second].value;
+  if (a === undefined || b === undefined) return;
+  const phase = Math.max(args[first].phase, args[second].phase);
+  zip([a, b], ([x, y]) => {
     const message = problem(x as number, y as number);
-    if (message) call.cx.evaluationError(`in '${call.name}', ${message}`, call.position);
+    if (message) cx.evaluationError(`in '${name}', ${message}`, position, phase);
     return 0;
   });
 }
@@ -114,20 +116,24 @@ const abs: Build = (tree, [x], result, call) => {
 const clamp: Build = (tree, args, result, call) => {
   checkPairs(
     call,
-    args[1],
-    args[2],
+    args,
+    [1, 2],
     (low, high) => low > high && `the low end ${low} is above the high end ${high}`,
   );
   return operation(CLAMP)(tree, args, result, call);
 };
 
 const smoothstep: Build = (tree, args, result, call) => {
-  checkPairs(call, args[0], args[1], (low, high) => low === high && `both edges are ${low}`);
+  checkPairs(call, args, [0, 1], (low, high) => low === high && `both edges are ${low}`);
   return tree.operation(Std.SmoothStep, result, args);
 };
 
 const pow: Build = (tree, args, result, call) => {
-  checkPairs(call, args[0], args[1], (base) => base < 0 && `the base ${base} is negative`);
+  checkPairs(call, args, [0, 1], (base, exponent) =>
+    base < 0
+      ? `the base ${base} is negative`
+      : base === 0 && exponent === 0 && "both the base and the exponent are 0",
+  );
   return tree.operation(Std.Pow, result, args);
 };
 
@@ -136,21 +142,38 @@ const ldexp: Build = (tree, args, result, call) => {
   const limit = width === 16 ? 16 : width === 32 ? 128 : 1024;
   checkPairs(
     call,
-    args[1],
-    args[1],
+    args,
+    [1, 1],
     (exponent) => exponent > limit && `the exponent ${exponent} is above ${limit}`,
   );
   return tree.operation(Std.Ldexp, result, args);
 };
 
+// The shared evaluator takes the next three by ways that can overflow a double where the result
+// does not. Only an abstract float is large enough for that.
+
+const scaling =
+  (op: Opcode, factor: number): Build =>
+  (tree, [x], result) =>
+    result.scalar === ABSTRACT_FLOAT
+      ? componentWise(tree, MULTIPLY, x, tree.constant(ABSTRACT_FLOAT, factor))
+      : tree.operation(op, result, [x]);
+
+const length: Build = (tree, [x], result) =>
+  tree.operation(x.type === ABSTRACT_FLOAT ? Std.FAbs : Std.Length, result, [x]);
+
+const distance: Build = (tree, [a, b], result, call) =>
+  a.type === ABSTRACT_FLOAT
+    ? length(tree, [componentWise(tree, SUBTRACT, a, b)], result, call)
+    : tree.operation(Std.Distance, result, [a, b]);
+
 const bitField =
   (opcodes: Opcode | ByScalar): Build =>
   (tree, args, result, call) => {
-    const [offset, count] = args.slice(-2);
     checkPairs(
       call,
-      offset,
-      count,
+      args,
+      [args.length - 2, args.length - 1],
       (at, size) => at + size > 32 && `${size} bits from bit ${at} on do not fit in 32`,
     );
     return operation(opcodes)(tree, args, result, call);
@@ -159,7 +182,7 @@ const bitField =
 const packHalves: Build = (tree, [halves], result, call) => {
   for (const half of halves.value === undefined ? [] : scalarsOf(halves.value)) {
     if (!fits(half as number, F16))
-      call.cx.evaluationError(`${half} is out of the range of f16`, call.position);
+      call.cx.evaluationError(`${half} is out of the range of f16`, call.position, call.phase);
   }
   return tree.operation(Std.PackHalf2x16, result, [halves]);
 };
@@ -255,12 +278,18 @@ const packClamped =
 const bitsIn = (type: Type): number =>
   isScalarOrVector(type) && type.scalar !== BOOL ? type.count * type.scalar.width : NaN;
 
+/** An abstract number becomes the first concrete type that has the right size. */
+function bitcastSource(cx: Checker, from: Type, to: Type): Type {
+  if (to.scalar === U32 && withScalar(to, ABSTRACT_INT) === from) return to;
+  const isHalves = isAbstract(from) && bitsIn(from) === 4 * bitsIn(to) && cx.enabled.has("f16");
+  return isHalves ? withScalar(from, F16) : cx.types.concrete(from);
+}
+
 function bitcast(call: Call): Expression {
   const { cx, template, args, position } = call;
   const to = (template as Template).type;
   if (args.length !== 1) noOverload(call, [`a value of the size of ${typeName(to)}`]);
-  const isIdentity = withScalar(to, ABSTRACT_INT) === args[0].type && to.scalar === U32;
-  const { type, node } = isIdentity ? converted(cx, args[0], to) : concretized(cx, args[0]);
+  const { type, node } = converted(cx, args[0], bitcastSource(cx, args[0].type, to));
   if (bitsIn(type) !== bitsIn(to)) {
     const hint = "both must be numeric scalars or vectors with the same number of bits";
     fail("no-matching-overload", `cannot bitcast ${typeName(type)} to ${typeName(to)}`, position, {
@@ -279,6 +308,8 @@ type Entry = readonly [
 
 const entries = (): Entry[] => [
   ...Object.entries(FLOAT_FUNCTIONS).map(([name, op]): Entry => [name, "F (F)", op]),
+  ["degrees", "F (F)", scaling(Std.Degrees, 180 / Math.PI)],
+  ["radians", "F (F)", scaling(Std.Radians, Math.PI / 180)],
   ["atan2", "F (F, F)", Std.Atan2],
   ["pow", "F (F, F)", pow],
   ["step", "F (F, F)", Std.Step],
@@ -288,7 +319,7 @@ const entries = (): Entry[] => [
   ["saturate", "F (F)", saturate],
   ["frexp", "F (F)", splitting("frexp", Std.FrexpStruct)],
   ["modf", "F (F)", splitting("modf", Std.ModfStruct)],
-  ["ldexp", "X (X, abstractN) | H (H, i32N)", ldexp],
+  ["ldexp", "X (X, abstractN) | X (X, i32N) | H (H, i32N)", ldexp],
   ["quantizeToF16", "G (G)", Op.QuantizeToF16],
 
   ["abs", "A (A)", abs],
@@ -301,8 +332,8 @@ const entries = (): Entry[] => [
   ["any", "bool (B)", vote(Op.Any)],
   ["select", "T (T, T, bool) | Tv (Tv, Tv, boolN)", select],
 
-  ["length", "f (F)", Std.Length],
-  ["distance", "f (F, F)", Std.Distance],
+  ["length", "f (F)", length],
+  ["distance", "f (F, F)", distance],
   ["dot", "a (Av, Av)", dot],
   ["cross", "F3 (F3, F3)", Std.Cross],
   ["normalize", "Fv (Fv)", Std.Normalize],

@@ -12,7 +12,7 @@ import { isBuffer } from "../types/buffers.js";
 import { typeName } from "../types/index.js";
 import { checkViewedType, requiredAlignment } from "../values/address-spaces.js";
 import { lengthOf } from "../values/buffers.js";
-import { concretized } from "../values/index.js";
+import { concretized, latestPhase } from "../values/index.js";
 import {
   type Call,
   type Facts,
@@ -67,11 +67,11 @@ function checkBytes(
   index: number,
   problem: (bytes: number) => string | false,
 ): Expression {
-  const { node, position } = concretized(cx, args[index]);
+  const { node, phase, position } = concretized(cx, args[index]);
   const bytes = node.value as number | undefined;
   const message = bytes !== undefined && (bytes < 0 ? "is negative" : problem(bytes));
   const what = index === 1 ? "offset" : "size";
-  if (message) cx.evaluationError(`in '${name}', the ${what} ${bytes} ${message}`, position);
+  if (message) cx.evaluationError(`in '${name}', the ${what} ${bytes} ${message}`, position, phase);
   return convert(cx.at(position), node, U32);
 }
 
@@ -91,7 +91,10 @@ function checkOffset(call: Call, { type, alignment }: Extent): Expression {
 function checkEnd(call: Call, buffer: Type, offset: Expression, size: number | undefined): void {
   const end = Number(offset.value ?? 0) + (size ?? 0);
   if (buffer.count === 0 || end <= buffer.count) return;
-  call.cx.evaluationError(`this view ends at byte ${end}, outside ${buffer.name}`, call.position);
+  const { cx, args, position } = call;
+  const known = args.filter(({ node }) => node.value !== undefined);
+  const phase = Math.max(latestPhase(known), cx.phaseOfSize(buffer.count));
+  cx.evaluationError(`this view ends at byte ${end}, outside ${buffer.name}`, position, phase);
 }
 
 function compute(tree: TreeBuilder, op: Opcode, a: Expression, b: Expression | number): Expression {

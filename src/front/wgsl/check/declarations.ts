@@ -100,7 +100,8 @@ function checkGlobalVar(cx: Checker, binding: Binding, syntax: ValueDeclaration)
     SPACES[space].storage,
     position,
   );
-  variable.initializer = initializer?.node;
+  // An initializer that cannot be evaluated is an error only if the variable is used.
+  if (!cx.postponed.has(binding)) variable.initializer = initializer?.node;
   binding.type = type;
   binding.space = space;
   if (isResource) bindResource(cx, binding, variable, checkSlot(cx, syntax));

@@ -102,10 +102,10 @@ function checkBinary(cx: Checker, term: Term): Operand {
 function extend(cx: Checker, left: Operand, { operator, operands, position }: Term): Operand {
   if (operator !== Token.AndAnd && operator !== Token.OrOr)
     return applyOperator(cx, operator, left, checkValue(cx, operands[1]), position);
-  const { isEvaluating } = cx;
-  if (decides(operator, left)) cx.isEvaluating = false;
+  const { skippedFrom } = cx;
+  if (decides(operator, left) && left.phase < skippedFrom) cx.skippedFrom = left.phase;
   const right = checkValue(cx, operands[1]);
-  cx.isEvaluating = isEvaluating;
+  cx.skippedFrom = skippedFrom;
   return shortCircuit(cx, operator, left, right, position);
 }
 

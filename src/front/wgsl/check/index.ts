@@ -8,7 +8,7 @@ import type { Module } from "../../../ir/module.js";
 import { EXTENSIONS, LANGUAGE_FEATURES } from "../features.js";
 import { Checker, type Settings } from "../state/index.js";
 import { Binding, Meaning, type UserFunction } from "../state/model.js";
-import type { TranslationUnit } from "../syntax/ast.js";
+import { Syntax, type TranslationUnit } from "../syntax/ast.js";
 import { oneOf } from "../syntax/words.js";
 import { checkSuppliedNames, numberOverrides } from "../values/overrides.js";
 import { applyFilters, checkAttributes, Site } from "./attributes.js";
@@ -37,6 +37,7 @@ export function check(
   checkDirectives(cx, unit);
   for (const declaration of unit.declarations) {
     const { name, position } = declaration;
+    cx.hasOverrides ||= declaration.kind === Syntax.Override;
     const first = cx.globals.get(name);
     if (first) cx.redeclared(declaration, first);
     else cx.globals.set(name, new Binding(Meaning.Pending, name, position, declaration));
@@ -48,8 +49,10 @@ export function check(
     const { fn } = binding;
     if (!fn) continue;
     functions.push(fn);
+    cx.owner = binding;
     cx.attempt(() => checkBody(cx, fn));
   }
+  cx.owner = undefined;
   for (const assertion of unit.assertions) cx.attempt(() => checkAssertion(cx, assertion));
   if (cx.failures === 0) checkSuppliedNames(cx);
   numberOverrides(cx);

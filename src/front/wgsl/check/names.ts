@@ -1,7 +1,7 @@
 // From a name to what it means. A declaration at module scope is checked when it is first needed.
 import { fail } from "../../../base/diagnostics.js";
 import { Cascade, type Checker } from "../state/index.js";
-import { type Binding, declaredHere, describe, Meaning } from "../state/model.js";
+import { type Binding, declaredHere, describe, Meaning, Phase } from "../state/model.js";
 import type { Term } from "../syntax/ast.js";
 import { checkDeclaration } from "./declarations.js";
 
@@ -27,9 +27,10 @@ export function settle(cx: Checker, binding: Binding): void {
     const message = `more than ${MAX_TRAIL} declarations in a row each use a later one`;
     fail("limit-exceeded", message, binding.position, { hint: "declare them before their uses" });
   }
-  const { fn, isEvaluating } = cx;
+  const { fn, owner, skippedFrom } = cx;
   cx.fn = undefined;
-  cx.isEvaluating = true;
+  cx.owner = binding;
+  cx.skippedFrom = Phase.Runtime;
   binding.meaning = Meaning.InProgress;
   cx.trail.push(binding);
   try {
@@ -40,7 +41,8 @@ export function settle(cx: Checker, binding: Binding): void {
   }
   cx.trail.pop();
   cx.fn = fn;
-  cx.isEvaluating = isEvaluating;
+  cx.owner = owner;
+  cx.skippedFrom = skippedFrom;
 }
 
 /** The user's declaration that a name refers to. It hides whatever is predeclared. */
@@ -52,6 +54,8 @@ export function resolve(cx: Checker, { text, templates, position }: Term): Bindi
     settle(cx, binding);
     if (binding.meaning === Meaning.Broken) throw new Cascade();
   }
+  if (cx.hasOverrides && binding.declaration && cx.owner)
+    (cx.owner.named ??= new Set()).add(binding);
   if (binding.skippedBy) {
     const notes = [declaredHere(binding), { message: "'continuing' uses it here", position }];
     fail("invalid-jump", `this 'continue' skips the declaration of '${text}'`, binding.skippedBy, {

@@ -82,7 +82,8 @@ function checkSubgroupSize(cx: Checker, { args, position }: Attribute): Instruct
   cx.needExtension("subgroup_size_control", "'@subgroup_size'", position);
   const size = checkSize(cx, args[0], "a subgroup's size");
   if (typeof size === "number" && !isPowerOfTwo(size)) {
-    fail("invalid-attribute", `'@subgroup_size' must be a power of two, not ${size}`, position);
+    const message = `'@subgroup_size' must be a power of two, not ${size}`;
+    cx.refuseValue("invalid-attribute", message, position, cx.phaseOfSize(size));
   }
   return typeof size === "number" ? cx.module.uint(size) : size;
 }

@@ -100,7 +100,7 @@ function checkBuffer(cx: Checker, term: Term): Type {
   const unit = cx.enabled.has("f16") ? 2 : WORD_BYTES;
   if (typeof size === "number" && size % unit !== 0) {
     const message = `a buffer's size must be a multiple of ${unit}, not ${size}`;
-    fail("invalid-type", message, term.templates[0].position);
+    cx.refuseValue("invalid-type", message, term.templates[0].position, cx.phaseOfSize(size));
   }
   return cx.types.buffers.ofSize(size);
 }

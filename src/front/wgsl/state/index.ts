@@ -1,7 +1,7 @@
 // The state of checking one module: scopes, what is enabled, and the function at hand. It takes what
 // the later folders work out, and leaves that in the records of model.ts for the analysis and for
 // lowering. It calls none of them, so that all of them can use it.
-import { type Details, type Diagnostics, fail, Fault } from "../../../base/diagnostics.js";
+import { type Diagnostics, fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { Hazard } from "../../../ir/evaluate/index.js";
 import type { Module } from "../../../ir/module.js";
@@ -12,14 +12,15 @@ import { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Extension, LanguageFeature } from "../features.js";
 import { ABSTRACT_INT } from "../types/abstract.js";
 import { typeName, Types } from "../types/index.js";
-import type {
-  Binding,
-  CollectiveCall,
-  Io,
-  Severities,
-  ShaderStage,
-  Use,
-  UserFunction,
+import {
+  type Binding,
+  type CollectiveCall,
+  type Io,
+  Phase,
+  type Severities,
+  type ShaderStage,
+  type Use,
+  type UserFunction,
 } from "./model.js";
 
 export interface Settings {
@@ -56,6 +57,10 @@ export class Checker {
   readonly overrideIds = new Map<number, Binding>();
   /** Variables at module scope that hold overrides which SPIR-V cannot specialize. */
   readonly computedOverrides: Binding[] = [];
+  /** By declaration: what to report if a chosen entry point reaches it. */
+  readonly postponed = new Map<Binding, () => void>();
+  /** The sizes that were computed from the values of overrides. A type has only the number. */
+  readonly overriddenSizes = new Set<number>();
   /** For each variable of a buffer type: its type in memory. */
   readonly bufferWords = new Map<Binding, Type>();
 
@@ -63,8 +68,16 @@ export class Checker {
   fn: UserFunction | undefined = undefined;
   moduleSeverities: Severities = { derivative_uniformity: "error", subgroup_uniformity: "error" };
   severities = this.moduleSeverities;
-  /** False in an operand that `&&` or `||` skips, where evaluation cannot fail. */
-  isEvaluating = true;
+  /** The declaration at module scope that is being checked, or whose body is. */
+  owner: Binding | undefined = undefined;
+  hasOverrides = false;
+  /**
+   * In an operand that `&&` or `||` skips: the phase that decides so, from which on nothing there is
+   * evaluated. Elsewhere it is `Phase.Runtime`.
+   */
+  skippedFrom = Phase.Runtime;
+  /** Of the operation whose tree is being built, for the errors in folding it. */
+  foldingPhase = Phase.Const;
   /** Counts cascades too. */
   failures = 0;
   /** Whether some function has a pointer parameter. */
@@ -94,7 +107,7 @@ export class Checker {
 
   report(caught: unknown): void {
     this.failures++;
-    this.isEvaluating = true;
+    this.skippedFrom = Phase.Runtime;
     if (caught instanceof Cascade) return;
     // A struct's fault is met again by each entry point or variable that uses the struct.
     if (caught instanceof Fault) {
@@ -113,9 +126,28 @@ export class Checker {
     }
   }
 
+  /** Runs `report` later, and only if a chosen entry point reaches what is being checked. */
+  postpone(report: () => void): void {
+    const { owner, postponed } = this;
+    // A later error may only follow from the first.
+    if (owner && !postponed.has(owner)) postponed.set(owner, report);
+  }
+
+  /** Refuses a value that is known in `phase`. For that of an override, the caller must go on. */
+  refuseValue(code: string, message: string, position: Position, phase: Phase): void {
+    if (phase !== Phase.Override) fail(code, message, position);
+    this.postpone(() => fail(code, message, position));
+  }
+
   /** An error in computing a constant, which is none where the constant is not computed. */
-  evaluationError(message: string, position: Position, details?: Details): void {
-    if (this.isEvaluating) fail("invalid-constant", message, position, details);
+  evaluationError(message: string, position: Position, phase: Phase): void {
+    const evaluatedIn = phase === Phase.Override ? phase : Phase.Const;
+    if (evaluatedIn < this.skippedFrom)
+      this.refuseValue("invalid-constant", message, position, phase);
+  }
+
+  phaseOfSize(size: number): Phase {
+    return this.overriddenSizes.has(size) ? Phase.Override : Phase.Const;
   }
 
   lookUp(name: string): Binding | undefined {
@@ -211,6 +243,10 @@ export class Checker {
         : hazard === Hazard.NotFinite
           ? "is not a finite"
           : "is not a defined";
-    this.evaluationError(`the result ${problem} ${typeName(type.scalar)}`, this.tree.position);
+    this.evaluationError(
+      `the result ${problem} ${typeName(type.scalar)}`,
+      this.tree.position,
+      this.foldingPhase,
+    );
   }
 }

@@ -51,6 +51,8 @@ export class Binding {
   /** Of a variable or a pointer: the variable or parameter whose memory it is. */
   root: Binding | undefined = undefined;
   fn: UserFunction | undefined = undefined;
+  /** At module scope, in a module with overrides: the declarations there that it names. */
+  named: Set<Binding> | undefined = undefined;
   /** Of a resource. */
   slot: Slot | undefined = undefined;
   /** Of a parameter that points to a buffer of any size: the hidden one that gives the size. */

@@ -171,7 +171,8 @@ export function construct(
       position,
     );
   }
-  return new Operand(type, build(cx, type, args, position), latestPhase(args), position);
+  const phase = (cx.foldingPhase = latestPhase(args));
+  return new Operand(type, build(cx, type, args, position), phase, position);
 }
 
 /** The type that `vec3`, `mat2x2` or `array` means with these arguments and no template list. */

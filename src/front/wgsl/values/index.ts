@@ -28,7 +28,7 @@ function convertValue(cx: Checker, value: Value, to: Type, position: Position): 
   }
   const number = Number(value);
   if (!fits(number, to)) {
-    cx.evaluationError(`${value} is out of the range of ${typeName(to)}`, position);
+    cx.evaluationError(`${value} is out of the range of ${typeName(to)}`, position, Phase.Const);
     return 0;
   }
   return to.kind === TypeKind.Float ? roundToWidth(number, to.width) : number;
@@ -48,7 +48,7 @@ export function materialize(cx: Checker, operand: Operand, to: Type): Expression
   const value = instance?.value ?? convertValue(cx, node.value as Value, to, position);
   const tree = cx.at(position);
   // Where nothing is evaluated, a value that does not fit has raised no error.
-  if (source && !instance && cx.isEvaluating)
+  if (source && !instance && cx.skippedFrom !== Phase.Const)
     (source.instances ??= []).push((instance = constantVariable(source, to, value)));
   const isNamed = cx.settings.keepsConstants && to.scalar.width !== 64;
   return isNamed && instance ? tree.variable(instance) : tree.constant(to, value);

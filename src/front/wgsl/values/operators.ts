@@ -2,7 +2,7 @@
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { zip } from "../../../ir/evaluate/rule.js";
-import type { Value } from "../../../ir/instruction.js";
+import type { Scalar, Value } from "../../../ir/instruction.js";
 import {
   BOOL,
   isBasic,
@@ -23,6 +23,7 @@ import { spellingOf, Token } from "../syntax/tokens.js";
 import { ABSTRACT_FLOAT, ABSTRACT_INT, commonType, converts, fits } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
 import { concretized, materialize, withComponents } from "./index.js";
+import { checkIntermediates } from "./intermediates.js";
 
 const OPCODES: Partial<Record<Token, shared.ByScalar>> = {
   [Token.Equal]: shared.EQUAL,
@@ -42,6 +43,9 @@ const OPCODES: Partial<Record<Token, shared.ByScalar>> = {
   [Token.ShiftRight]: shared.SHIFT_RIGHT,
 };
 
+/** The most negative integer is its own negation, even where it is abstract. */
+const negateAbstract = ([x]: Scalar[]): bigint => BigInt.asIntN(64, -BigInt(x));
+
 function unaryNode(
   cx: Checker,
   { operator, position }: Term,
@@ -56,6 +60,8 @@ function unaryNode(
     return scalar.kind === TypeKind.Int && tree.operation(Op.Not, type, [node]);
   // Every negative literal comes this way.
   if (type === ABSTRACT_FLOAT) return tree.constant(type, -(node.value as number));
+  if (scalar === ABSTRACT_INT)
+    return tree.constant(type, zip([node.value as Value], negateAbstract));
   return scalar.signed && shared.negate(tree, node);
 }
 
@@ -129,11 +135,12 @@ export function applyOperator(
   right: Operand,
   position: Position,
 ): Operand {
+  const phase = (cx.foldingPhase = Math.max(left.phase, right.phase));
   const node =
     operator >= Token.ShiftLeft
       ? shift(cx, operator, left, right, position)
       : combine(cx, operator, left, right, position);
-  return new Operand(node.type, node, Math.max(left.phase, right.phase), left.position);
+  return new Operand(node.type, node, phase, left.position);
 }
 
 function combine(
@@ -150,11 +157,11 @@ function combine(
   const a = withComponents(cx, left, scalar);
   const b = withComponents(cx, right, scalar);
   const tree = cx.at(position);
-  if (operator === Token.Star) return shared.multiply(tree, a, b);
+  if (operator === Token.Star) return checkIntermediates(cx, shared.multiply(tree, a, b));
   const opcodes = OPCODES[operator] as shared.ByScalar;
   if (operator < Token.Plus) return shared.compare(tree, opcodes, a, b);
   if ((operator === Token.Slash || operator === Token.Percent) && scalar.kind === TypeKind.Int) {
-    checkDivision(cx, a, b, position);
+    checkDivision(cx, a, b, right.phase, position);
     const result = shared.componentWise(tree, opcodes, a, b);
     const isUndefined =
       result.op === Op.SRem && result.traits & Trait.Specialized && !cx.settings.staysWgsl;
@@ -163,24 +170,29 @@ function combine(
     const whole = shared.multiply(tree, shared.componentWise(tree, shared.DIVIDE, a, b), b);
     return shared.componentWise(tree, shared.SUBTRACT, a, whole);
   }
-  return shared.componentWise(tree, opcodes, a, b);
+  return checkIntermediates(cx, shared.componentWise(tree, opcodes, a, b));
 }
 
 function checkDivision(
   cx: Checker,
   dividend: Expression,
   divisor: Expression,
+  divisorPhase: Phase,
   position: Position,
 ): void {
   if (divisor.value === undefined) return;
   if (scalarsOf(divisor.value).some((lane) => Number(lane) === 0)) {
-    cx.evaluationError("integer division by zero", position);
+    cx.evaluationError("integer division by zero", position, divisorPhase);
   }
   const { scalar } = dividend.type;
   if (dividend.value === undefined || !scalar.signed) return;
   zip([dividend.value, divisor.value], ([a, b]) => {
     if (Number(b) === -1 && !fits(-BigInt(a), scalar)) {
-      cx.evaluationError(`dividing ${a} by -1 overflows ${typeName(scalar)}`, position);
+      cx.evaluationError(
+        `dividing ${a} by -1 overflows ${typeName(scalar)}`,
+        position,
+        cx.foldingPhase,
+      );
     }
     return 0;
   });
@@ -207,7 +219,11 @@ function shift(
   if (scalar !== ABSTRACT_INT && by.value !== undefined) {
     const tooFar = scalarsOf(by.value).find((count) => (count as number) >= scalar.width);
     if (tooFar)
-      cx.evaluationError(`cannot shift ${typeName(scalar)} by ${tooFar} bits`, right.position);
+      cx.evaluationError(
+        `cannot shift ${typeName(scalar)} by ${tooFar} bits`,
+        right.position,
+        right.phase,
+      );
   }
   let exact: Value | undefined;
   if (node.value !== undefined && by.value !== undefined) {
@@ -215,7 +231,11 @@ function shift(
       const bits = BigInt(Math.min(count as number, MAX_ABSTRACT_SHIFT));
       const shifted = operator === Token.ShiftLeft ? BigInt(x) << bits : BigInt(x) >> bits;
       if (fits(shifted, scalar)) return shifted;
-      cx.evaluationError(`${x} << ${count} overflows ${typeName(scalar)}`, position);
+      cx.evaluationError(
+        `${x} << ${count} overflows ${typeName(scalar)}`,
+        position,
+        cx.foldingPhase,
+      );
       return 0n;
     });
   }

@@ -9,13 +9,13 @@ import { Flag, type Instruction, type Scalar, type Value } from "../../../ir/ins
 import { BOOL, isScalar, type Type, TypeKind } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
-import { lowerConstant } from "../../shared/lower/expressions.js";
-import { type Expression, Role, Trait, Variable } from "../../shared/tree.js";
+import { type Expression, Role, Variable } from "../../shared/tree.js";
 import type { Checker } from "../state/index.js";
 import { type Binding, Meaning, type Operand } from "../state/model.js";
 import { fits } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
 import { constantVariable } from "./index.js";
+import { specialize } from "./specializing.js";
 
 function suppliedValue(
   cx: Checker,
@@ -57,13 +57,13 @@ function specialization(
 function derive(cx: Checker, binding: Binding, initializer: Expression): Instruction | undefined {
   const { module, settings } = cx;
   const { name, type, position } = binding;
-  if (!settings.staysWgsl && !(initializer.traits & Trait.Specialized)) {
+  const lowered = specialize(cx, initializer);
+  if (!lowered) {
     binding.variable = new Variable(Role.Global, name, type, StorageClass.Private, position);
     binding.variable.initializer = initializer;
     cx.computedOverrides.push(binding);
     return undefined;
   }
-  const lowered = lowerConstant(module, initializer);
   if (!settings.staysWgsl) {
     (binding.variable as Variable).lowered = lowered;
     return undefined;
@@ -86,6 +86,13 @@ export function declareOverride(
   binding.type = type;
   binding.variable = constantVariable(binding, type, suppliedValue(cx, binding, id));
   binding.meaning = Meaning.Override;
+  if (binding.variable.value !== undefined) {
+    // Its initializer is not evaluated.
+    binding.named = undefined;
+    cx.postponed.delete(binding);
+    return;
+  }
+  if (cx.postponed.has(binding)) initializer = undefined;
   if (cx.settings.freezesOverrides)
     binding.variable.value ??= initializer?.node.value ?? fitScalar(0, type);
   if (binding.variable.value !== undefined) return;
@@ -104,12 +111,8 @@ export function declareOverride(
   if (id === undefined) return;
   if (constant) return decorate(constant, Decoration.SpecId, id);
   const difference = `SPIR-V cannot compute the default of '${name}', so it follows its initializer and ignores the id ${id}`;
-  cx.diagnostics.inexact(
-    "dependent-override",
-    difference,
-    position,
-    "give it a value with the option specializations",
-  );
+  const exactWay = "give it a value with the option specializations";
+  cx.postpone(() => cx.diagnostics.inexact("dependent-override", difference, position, exactWay));
 }
 
 /** As WebGPU does, this refuses a value for an override that the module does not have. */

@@ -8,6 +8,7 @@ import { type Binding, declaredHere, describe, Meaning, Operand, Phase } from ".
 import type { Term } from "../syntax/ast.js";
 import { isAbstract } from "../types/abstract.js";
 import { typeName } from "../types/index.js";
+import { Space } from "../types/spaces.js";
 import { concretized } from "./index.js";
 
 export function dereference(pointer: Operand, { position }: Term | Operand): Operand {
@@ -76,7 +77,10 @@ export function selectElement(cx: Checker, base: Operand, index: Operand, term: 
   const known = index.node.value as number | undefined;
   const count = isRuntimeArray(type) || type.countValue ? Infinity : type.count;
   if (known !== undefined && (known < 0 || known >= count)) {
-    cx.evaluationError(`the index ${known} is outside ${typeName(type)}`, index.position);
+    const sizePhase =
+      known >= 0 && base.root?.space === Space.Workgroup ? cx.phaseOfSize(count) : Phase.Const;
+    const message = `the index ${known} is outside ${typeName(type)}`;
+    cx.evaluationError(message, index.position, Math.max(index.phase, sizePhase));
     index = new Operand(index.type, cx.tree.constant(index.type, 0), index.phase, index.position);
   }
   const tree = cx.at(term.position);

@@ -5,11 +5,10 @@ import type { Instruction } from "../../../ir/instruction.js";
 import type { Type } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
-import { lowerConstant } from "../../shared/lower/expressions.js";
-import { Trait } from "../../shared/tree.js";
 import type { Checker } from "../state/index.js";
 import { type Operand, Phase } from "../state/model.js";
 import { typeName } from "../types/index.js";
+import { specialize } from "./specializing.js";
 
 const GIVE_VALUES = "give the overrides in it their values with the option 'specializations'";
 
@@ -27,7 +26,10 @@ export function checkExtent(cx: Checker, type: Type, position: Position): Type {
   return type;
 }
 
-/** A positive size that may depend on overrides. `what` is as in "an array's size". */
+/**
+ * A positive size that may depend on overrides. `what` is as in "an array's size". One that only a
+ * pipeline would refuse is 1 for now.
+ */
 export function pipelineConstant(
   cx: Checker,
   { node, phase, position }: Operand,
@@ -38,15 +40,17 @@ export function pipelineConstant(
   }
   if (node.value !== undefined) {
     const size = node.value as number;
-    return size > 0
-      ? size
-      : fail("invalid-constant", `${what} must be positive, not ${size}`, position);
+    if (phase === Phase.Override) cx.overriddenSizes.add(Math.max(size, 1));
+    if (size > 0) return size;
+    cx.refuseValue("invalid-constant", `${what} must be positive, not ${size}`, position, phase);
+    return 1;
   }
-  if (!cx.settings.staysWgsl && !(node.traits & Trait.Specialized)) {
-    const message = `SPIR-V cannot specialize ${what} by float arithmetic or a built-in function`;
-    fail("unsupported-feature", message, position, { hint: GIVE_VALUES });
-  }
-  return lowerConstant(cx.module, node);
+  const specialized = specialize(cx, node);
+  if (specialized) return specialized;
+  const message = `SPIR-V cannot specialize ${what} by float arithmetic`;
+  cx.postpone(() => fail("unsupported-feature", message, position, { hint: GIVE_VALUES }));
+  cx.overriddenSizes.add(1);
+  return 1;
 }
 
 /** A specialization constant that always has the value of `size`, and is no other's equal. */
