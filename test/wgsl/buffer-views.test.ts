@@ -133,7 +133,11 @@ testRefusals({ from: "wgsl", to: "spirv" }, [
   [outside("var<workgroup> w: buffer;"), /'workgroup' cannot hold buffer/],
   [outside(`${UNIFORM}: buffer;`), /'uniform' cannot hold buffer$/],
   [outside(`override n = 4; ${UNIFORM}: buffer<n>;`), /'uniform' cannot hold buffer<n>/],
-  [outside("override n = 4; var<workgroup> w: buffer<n>;"), /not 6/, { specializations: { n: 6 } }],
+  [
+    "override n = 4; var<workgroup> w: buffer<n>; //!\n@compute @workgroup_size(1) fn main() { _ = &w; }",
+    /not 6/,
+    { specializations: { n: 6 } },
+  ],
   [outside("fn f(b: buffer<4>) {}"), /a parameter cannot be buffer<4>/],
   [inMain("let copy = b;"), /buffer<32> cannot be loaded/],
   [inMain("_ = bufferView<bool>(&b, 0);"), /cannot be viewed as bool/],
