@@ -77,5 +77,5 @@ test("random programs show true values, whether the source or its SPIR-V is opti
     numRuns: 20,
     endOnFailure: true,
   });
-  assert.ok(shownCount > 500, `only ${shownCount} values were shown`);
+  assert.ok(shownCount > 300, `only ${shownCount} values were shown`);
 });

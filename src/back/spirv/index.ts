@@ -1,4 +1,6 @@
-// The SPIR-V back end. A module declares only the capabilities and extensions that it needs.
+// The SPIR-V back end. It takes any valid module and leaves its words. `expand.ts` first rewrites the
+// few things that the IR allows and this version of SPIR-V does not. Everything is then declared when
+// it is first named, so the output has only the types, capabilities and extensions that it needs.
 import { fail } from "../../base/diagnostics.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { isImported } from "../../ir/linkage.js";

@@ -1,4 +1,6 @@
-// The preprocessor that GLSL and HLSL share: text in, tokens out.
+// The preprocessor that GLSL and HLSL share. It takes text and a language's hooks, and leaves tokens in
+// typed arrays, with the directives that the language must see. No token is an object, because a
+// production shader has hundreds of thousands, most of them in headers that it barely uses.
 import type { Diagnostics } from "../../base/diagnostics.js";
 import type { Language, Preprocessed, PreprocessOptions } from "./language.js";
 import { Preprocessor } from "./preprocessor.js";

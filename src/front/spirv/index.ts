@@ -1,5 +1,6 @@
-// The SPIR-V front end. It reads a valid module in one trip, and structurizes each function as it ends.
-// What no pass knows is carried in the IR as it is. So is debug information, if that is asked for.
+// The SPIR-V front end. It takes a module that the validator has passed, reads it in one trip, and
+// structurizes each function as it ends, which leaves no phis. What no pass knows is carried in the IR
+// as it is, so that new extensions survive the optimizer. So is debug information, if it is asked for.
 import type { Sources } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import { undecorate } from "../../ir/annotations.js";

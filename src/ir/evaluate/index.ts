@@ -1,4 +1,6 @@
-// Computes an operation on constants, for every front end and for the optimizer.
+// Computes an operation on constants, for every front end, the optimizer and the text back ends, so
+// that all of them agree. It tells its caller of overflow and the like, since each language has its own
+// verdict on those.
 import { lazy } from "../../base/lazy.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import type { Scalar, Value } from "../instruction.js";

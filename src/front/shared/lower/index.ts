@@ -1,4 +1,6 @@
-// Lowers a checked program to the IR. It starts at the entry points and lowers what they call.
+// Lowers the typed tree to the IR. It takes a program that has no errors, starts at the entry points,
+// and leaves only the functions that they can call. A local gets memory only if it needs it, which
+// spares the optimizer work and keeps text output close to its source.
 import { Fault, unsupported } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
