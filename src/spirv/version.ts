@@ -13,6 +13,9 @@ export const enum SpirvVersion {
 
 export const MAGIC_NUMBER = 0x07230203;
 
+/** The largest id bound that every device takes. */
+export const MAX_BOUND = 0x3fffff;
+
 /** Khronos has given us no number, and 0 is the one for that. */
 export const GENERATOR = 0;
 

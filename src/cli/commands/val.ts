@@ -1,5 +1,6 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { validate, type ValidateOptions } from "../../api/validate.js";
+import { RELAXATIONS } from "../../spirv/validate/settings.js";
 import { displayName, readSpirv } from "../files.js";
 import { examples } from "../help.js";
 import { addOptionFlags } from "../option-flags.js";
@@ -10,9 +11,9 @@ interface Flags extends ValidateOptions {
   readonly json?: boolean;
 }
 
-function run(paths: string[], { target, scalarBlockLayout, json }: Flags): void {
+function run(paths: string[], { json, ...options }: Flags): void {
   const diagnostics = paths.flatMap((path) =>
-    validate(readSpirv(path), { target, scalarBlockLayout, fileName: displayName(path) }),
+    validate(readSpirv(path), { ...options, fileName: displayName(path) }),
   );
   printDiagnostics(diagnostics, { json });
   if (diagnostics.some(({ severity }) => severity === "error")) raiseStatus(Status.BadShader);
@@ -25,6 +26,7 @@ export function valCommand(program: Command): void {
     .argument("<inputs...>", "binary modules or assembly text; - reads standard input");
   addOptionFlags(command, ["target"])
     .option("--scalar-block-layout", "hold blocks only to scalar alignment")
+    .addOption(new Option("--relax <rules...>", "ease these rules").choices(RELAXATIONS))
     .option("--json", "print diagnostics as a JSON array")
     .addHelpText(
       "after",

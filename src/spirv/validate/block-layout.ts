@@ -195,18 +195,27 @@ function laidOutStruct(instruction: Instruction, storage: StorageClass): Type | 
   }
 }
 
-function rulesFor({ settings, isVulkan }: Module, struct: Type, storage: StorageClass): Rules {
-  if (!isVulkan) return Rules.Any;
-  if (settings.scalarBlockLayout) return Rules.Scalar;
+const isRelaxed = (module: Module): boolean =>
+  module.settings.vulkan !== 0 || module.allows("relax-block-layout");
+
+function rulesFor(module: Module, struct: Type, storage: StorageClass): Rules {
+  if (!module.isVulkan || module.allows("skip-block-layout")) return Rules.Any;
+  const isShared = storage === StorageClass.Workgroup;
+  if (module.allows(isShared ? "workgroup-scalar-block-layout" : "scalar-block-layout"))
+    return Rules.Scalar;
+  if (module.allows("uniform-buffer-standard-layout")) return Rules.Storage;
   const isUniform = storage === StorageClass.Uniform && struct.declaration.has(Decoration.Block);
   return isUniform ? Rules.Uniform : Rules.Storage;
 }
 
 /** What an address leads to has a sound layout in every environment: at the least, the scalar one. */
 function checkAddressedLayouts(module: Module): void {
-  const { isVulkan, settings } = module;
-  const rules = isVulkan && !settings.scalarBlockLayout ? Rules.Storage : Rules.Scalar;
-  const layout = new Layout(rules, settings.vulkan !== 0);
+  const rules =
+    module.isVulkan && !module.allows("scalar-block-layout") ? Rules.Storage : Rules.Scalar;
+  const layout = new Layout(
+    module.allows("skip-block-layout") ? Rules.Any : rules,
+    isRelaxed(module),
+  );
   const mark = module.newMark();
   for (const { type } of module.instructions) {
     if (type.storage !== StorageClass.PhysicalStorageBuffer || type.declaration.mark === mark)
@@ -228,6 +237,6 @@ export function checkBlockLayouts(module: Module): void {
     const struct = laidOutStruct(instruction, storage);
     if (!struct) continue;
     const rules = rulesFor(module, struct, storage);
-    (layouts[rules] ??= new Layout(rules, module.settings.vulkan !== 0)).struct(struct);
+    (layouts[rules] ??= new Layout(rules, isRelaxed(module))).struct(struct);
   }
 }

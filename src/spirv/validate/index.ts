@@ -11,11 +11,12 @@ import { checkOperands } from "./instructions/index.js";
 import { checkBuiltInTypes } from "./interface/built-ins.js";
 import { checkCallGraph, checkInterface, gatherEntryPoints } from "./interface/entry-points.js";
 import { checkExecutionModes } from "./interface/execution-modes.js";
-import { Module, type Settings } from "./module.js";
+import { Module } from "./module.js";
 import { checkHeader, readInstructions } from "./read.js";
 import { checkReferences } from "./references.js";
 import { Reporter } from "./report.js";
 import { checkRoundedValues } from "./rounding.js";
+import type { Settings } from "./settings.js";
 
 /** Reports to `diagnostics`. A module that the grammar cannot read throws a Fault. */
 export function validateModule(

@@ -15,6 +15,7 @@ import type { ExtendedSet } from "../grammar/extended.js";
 import type { SpirvVersion } from "../version.js";
 import type { Models } from "./models.js";
 import { opcodeFacts, Trait } from "./opcodes.js";
+import { IMPLIED, type Limit, LIMITS, type Relaxation, type Settings } from "./settings.js";
 import { Kind, Type } from "./type.js";
 
 export interface AppliedDecoration {
@@ -192,15 +193,10 @@ export interface EntryPoint {
   readonly modes: Modes;
 }
 
-export interface Settings {
-  /** The newest SPIR-V allowed. */
-  readonly version: SpirvVersion;
-  /** The x of Vulkan 1.x, if Vulkan's rules apply. */
-  readonly vulkan: number | undefined;
-  readonly scalarBlockLayout: boolean;
-  /** Whether the module is to be written in a shading language. See `Module.hasShaderRules`. */
-  readonly isForText?: boolean;
-}
+const SCALAR_LAYOUTS: readonly Relaxation[] = [
+  "scalar-block-layout",
+  "workgroup-scalar-block-layout",
+];
 
 export class Module {
   readonly words: Uint32Array;
@@ -239,6 +235,9 @@ export class Module {
   /** The narrow numbers that the module may store and convert, but not compute with. */
   storageOnly = 0;
 
+  readonly limits: Record<Limit, number>;
+
+  private readonly relaxations: ReadonlySet<Relaxation>;
   private marks = 0;
 
   constructor(
@@ -249,6 +248,14 @@ export class Module {
     this.version = binary.version;
     this.isVulkan = settings.vulkan !== undefined;
     this.hasShaderRules = this.isVulkan || settings.isForText === true;
+    const { relax = [], scalarBlockLayout, limits } = settings;
+    const scalar = scalarBlockLayout ? SCALAR_LAYOUTS : [];
+    this.relaxations = new Set([
+      ...relax,
+      ...scalar,
+      ...relax.flatMap((name) => IMPLIED[name] ?? []),
+    ]);
+    this.limits = { ...LIMITS, ...limits };
     this.definitions = new Array(Math.min(binary.bound, binary.words.length));
     this.nothing = new Instruction(this, Op.Nop, Trait.None, 0, 0, 0, 0, 0);
     this.noType = this.nothing.type = this.nothing.declared = new Type(Op.Nop, this.nothing);
@@ -258,6 +265,15 @@ export class Module {
   get hasAddresses(): boolean {
     const { addressing } = this;
     return addressing === AddressingModel.Physical32 || addressing === AddressingModel.Physical64;
+  }
+
+  /** Whether a logical pointer may be kept in a variable, returned and passed as any other value. */
+  get hasFreePointers(): boolean {
+    return this.hasAddresses || this.allows("relax-logical-pointer");
+  }
+
+  allows(relaxation: Relaxation): boolean {
+    return this.relaxations.has(relaxation);
   }
 
   definition(id: number): Instruction {

@@ -16,8 +16,6 @@ import { opcodeFacts, Section, Trait } from "./opcodes.js";
 import { Type } from "./type.js";
 import { checkLimit, opName, reject } from "./violation.js";
 
-const MAX_BOUND = 0x3fffff;
-
 const SECTION_NAMES: Readonly<Record<Section, string>> = {
   [Section.Capabilities]: "capabilities",
   [Section.Extensions]: "extensions",
@@ -204,7 +202,7 @@ class Reader {
     } else if (instruction.isVariable) {
       const isLocal = instruction.word(0) === StorageClass.Function;
       if (!isLocal) reject(instruction, "a variable in a function must be in Function storage");
-      checkLimit(instruction, ++this.locals, 524287, "local variables");
+      checkLimit(instruction, ++this.locals, "local-variables", "local variables");
       if (block.index > 0 || !this.atBlockStart) {
         reject(instruction, "variables must be at the start of their function's first block");
       }
@@ -241,13 +239,16 @@ class Reader {
   }
 }
 
-export function checkHeader({ binary, settings, nothing, words }: Module): void {
+export function checkHeader({ binary, settings, nothing, words, limits }: Module): void {
   if (binary.version > settings.version) {
     const [found, newest] = [binary.version, settings.version].map(versionText);
     reject(nothing, `the module is SPIR-V ${found}, and the target takes ${newest} at most`);
   }
-  if (binary.bound > MAX_BOUND) {
-    reject(nothing, `the id bound of ${binary.bound} is more than the limit of ${MAX_BOUND}`);
+  if (binary.bound > limits["id-bound"]) {
+    reject(
+      nothing,
+      `the id bound of ${binary.bound} is more than the limit of ${limits["id-bound"]}`,
+    );
   }
   if (words[4] !== 0) reject(nothing, "the header's last word is reserved, and must be 0");
 }

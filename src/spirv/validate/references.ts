@@ -13,7 +13,7 @@ const isLogicalPointer = (type: Type): boolean =>
 
 function checkPointerRole(user: Instruction, traits: Trait, always: Trait, variable: Trait): void {
   const { module } = user;
-  if (traits & always || module.hasAddresses) return;
+  if (traits & always || module.hasFreePointers) return;
   if (traits & variable && module.hasVariablePointers) return;
   const verb = always === Trait.MakesPointer ? "give" : "take";
   const unless = traits & variable ? " without a variable pointers capability" : "";

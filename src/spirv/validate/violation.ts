@@ -1,6 +1,7 @@
 import type { OperandKind } from "../grammar/enums.generated.js";
 import { enumerantTable, instructionTable } from "../grammar/grammar.js";
 import type { Instruction } from "./module.js";
+import type { Limit } from "./settings.js";
 
 /** A broken rule. The step that was running gives it its diagnostic code. */
 export class Violation extends Error {
@@ -50,6 +51,12 @@ export function rejectResult(instruction: Instruction, expected: string): never 
 }
 
 /** One of the specification's universal limits. */
-export function checkLimit(at: Instruction, count: number, limit: number, what: string): void {
-  if (count > limit) reject(at, `${count} ${what} are more than the limit of ${limit}`);
+export function checkLimit(
+  at: Instruction,
+  count: number,
+  limit: Limit | number,
+  what: string,
+): void {
+  const most = typeof limit === "number" ? limit : at.module.limits[limit];
+  if (count > most) reject(at, `${count} ${what} are more than the limit of ${most}`);
 }

@@ -158,7 +158,12 @@ class Structure {
     if (!merge) return;
     const selection = block.terminator.op === Op.Switch ? Sort.Switch : Sort.Selection;
     this.inner[index] = new Construct(isLoopHeader(block) ? Sort.Loop : selection, block, outer);
-    checkLimit(merge, this.inner[index].depth, 1023, "levels of control flow");
+    checkLimit(
+      merge,
+      this.inner[index].depth,
+      "control-flow-nesting-depth",
+      "levels of control flow",
+    );
   }
 
   private checkTerminator(block: Block): void {

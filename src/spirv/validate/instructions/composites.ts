@@ -4,7 +4,7 @@ import { countsAgree, Form, type Type } from "../type.js";
 import { checkLimit, reject, rejectOperand, rejectResult } from "../violation.js";
 import type { Rules } from "./rules.js";
 
-export const MAX_INDEXES = 255;
+const MAX_INDEXES = 255;
 const UNDEFINED_COMPONENT = 0xffffffff;
 
 /** Whether a type has parts that are all of its `element` type. */
@@ -111,7 +111,7 @@ function checkShuffle(instruction: Instruction): void {
 }
 
 /** Whether two types differ only in decorations. Each pair is compared once in a module. */
-function matchLogically(a: Type, b: Type): boolean {
+export function matchLogically(a: Type, b: Type): boolean {
   const { logicalMatches } = a.declaration.module;
   const pending = [[a, b]];
   const seen = new Set<string>();

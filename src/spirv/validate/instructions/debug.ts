@@ -1,5 +1,5 @@
 // Debug instructions, and those of extended sets.
-import { Capability, Op, Std } from "../../grammar/enums.generated.js";
+import { Capability, Op, Std, StorageClass } from "../../grammar/enums.generated.js";
 import { type GrammarEntry, Quantifier } from "../../grammar/grammar.js";
 import { requireCapability } from "../capabilities.js";
 import type { Instruction } from "../module.js";
@@ -42,9 +42,16 @@ function checkExtended(instruction: Instruction): void {
     checkLimit(instruction, instruction.length - 2, 255, "operands");
   else reject(instruction, "only a non-semantic instruction can have forward references");
   const signature = extendedSignatures().get(set.name)?.get(number);
-  if (signature) checkSignature(instruction, signature, 2);
   const std = Std.Base + number;
   const interpolates = std >= Std.InterpolateAtCentroid && std <= Std.InterpolateAtOffset;
+  // Until it is legalized, HLSL interpolates a value and not the input that it came from.
+  const value = instruction.operand(2);
+  const isPending =
+    interpolates &&
+    value.op === Op.Load &&
+    value.typeOf(0).storage === StorageClass.Input &&
+    instruction.module.allows("before-hlsl-legalization");
+  if (signature && !isPending) checkSignature(instruction, signature, 2);
   if (interpolates && set.name === "GLSL.std.450") {
     requireCapability(instruction, "interpolation", Capability.InterpolationFunction);
   }

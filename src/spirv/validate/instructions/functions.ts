@@ -11,8 +11,9 @@ import {
 import { SpirvVersion } from "../../version.js";
 import { requireCapability } from "../capabilities.js";
 import { findDecoration, type Instruction, type Routine } from "../module.js";
-import { Holds } from "../type.js";
+import { Holds, type Type } from "../type.js";
 import { checkLimit, reject, rejectOperand, rejectResult } from "../violation.js";
+import { matchLogically } from "./composites.js";
 import type { Rules } from "./rules.js";
 import { checkChosenPointer, storageName } from "./variables.js";
 
@@ -69,7 +70,15 @@ function checkPointerArgument(call: Instruction, argument: Instruction): void {
   reject(call, `the pointer argument ${argument} must be a whole variable or a parameter`);
 }
 
+/** DXC passes a pointer to one form of a struct for another, and leaves that to inlining. */
+const fitsOnceLegal = (given: Type, wanted: Type): boolean =>
+  given.declaration.module.allows("before-hlsl-legalization") &&
+  given.op === Op.TypePointer &&
+  wanted.op === Op.TypePointer &&
+  matchLogically(given.element, wanted.element);
+
 function checkCall(call: Instruction): void {
+  const { module } = call;
   const callee = call.operand(0);
   if (callee.op !== Op.Function) reject(call, `${callee} is not a function`);
   if (callee.type !== call.type) rejectResult(call, `${callee.type}, which ${callee} returns`);
@@ -82,8 +91,13 @@ function checkCall(call: Instruction): void {
     const argument = call.operand(i);
     const { type } = parameters[i - 1];
     if (argument.op === Op.Function) reject(call, `${argument} is a function, not a value`);
-    if (argument.type !== type) rejectOperand(call, i, "argument", `of type ${type}`);
-    if (type.isPointer && call.module.addressing === AddressingModel.Logical) {
+    if (argument.type !== type && !fitsOnceLegal(argument.type, type))
+      rejectOperand(call, i, "argument", `of type ${type}`);
+    if (
+      type.isPointer &&
+      module.addressing === AddressingModel.Logical &&
+      !module.hasFreePointers
+    ) {
       checkPointerArgument(call, argument);
     }
   }
@@ -109,7 +123,7 @@ function checkLabel(instruction: Instruction, label: Instruction): void {
 function checkPhi(phi: Instruction): void {
   const { type, module } = phi;
   if (type.op === Op.TypeVoid) reject(phi, "an OpPhi cannot be void");
-  if (type.holds & Holds.Texture && module.isShader) {
+  if (type.holds & Holds.Texture && module.isShader && !module.allows("before-hlsl-legalization")) {
     requireCapability(phi, "an OpPhi of images or samplers", Capability.BindlessTextureNV);
   }
   checkChosenPointer(phi);
@@ -129,7 +143,7 @@ function checkConditional(branch: Instruction): void {
 function checkSwitch(instruction: Instruction): void {
   const stride = instruction.typeOf(0).width > 32 ? 3 : 2;
   const seen = new Set<number | string>();
-  checkLimit(instruction, (instruction.length - 2) / stride, 16383, "cases");
+  checkLimit(instruction, (instruction.length - 2) / stride, "switch-branches", "cases");
   for (let i = 2; i < instruction.length; i += stride) {
     const low = instruction.word(i);
     const value = stride === 2 ? low : `${low} ${instruction.word(i + 1)}`;

@@ -117,7 +117,9 @@ function checkMask(user: Instruction, mask: number, access: Access, image: Image
   if (isExtended && image.texel.kind === Kind.Float) {
     reject(user, "SignExtend and ZeroExtend are for images of integers");
   }
-  if (mask & ImageOperands.Offset && user.module.isVulkan && !(access & Access.Gather)) {
+  const isMisplaced =
+    mask & ImageOperands.Offset && user.module.isVulkan && !(access & Access.Gather);
+  if (isMisplaced && !user.module.allows("allow-offset-texture-operand")) {
     reject(user, "in Vulkan, only a gather can have an Offset that is not a ConstOffset");
   }
 }

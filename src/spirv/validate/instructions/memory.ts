@@ -11,10 +11,10 @@ import {
 import { SpirvVersion } from "../../version.js";
 import { requireCapability } from "../capabilities.js";
 import { allowOnlyIn, forbidIn, Models } from "../models.js";
-import type { Instruction } from "../module.js";
+import { findDecoration, type Instruction } from "../module.js";
 import { Form, Holds, Kind, type Type } from "../type.js";
 import { checkLimit, reject, rejectInVulkan, rejectOperand, rejectResult } from "../violation.js";
-import { isUniformComposite, MAX_INDEXES } from "./composites.js";
+import { isUniformComposite } from "./composites.js";
 import type { Rules } from "./rules.js";
 import { checkMemoryScope } from "./synchronization.js";
 import { isBlock, typeOperand } from "./types.js";
@@ -128,19 +128,35 @@ export function checkWritable(instruction: Instruction, { storage }: Type): void
   }
 }
 
+/** Whether two structs have members of the same types, or such structs, at no different offsets. */
+function haveOneLayout(a: Type, b: Type): boolean {
+  if (a.op !== Op.TypeStruct || b.op !== Op.TypeStruct || a.count !== b.count) return false;
+  return a.members.every((member, i) => {
+    const [first, second] = [a, b].map(
+      ({ declaration }) => findDecoration(declaration.member(i), Decoration.Offset)?.value,
+    );
+    const isSame = member === b.members[i] || haveOneLayout(member, b.members[i]);
+    return isSame && (first ?? second) === (second ?? first);
+  });
+}
+
 function checkStore(instruction: Instruction): void {
   const { module } = instruction;
   const pointer = pointerOperand(instruction, 0);
   const type = instruction.typeOf(1);
   checkWritable(instruction, pointer);
-  if (pointer.element !== type && pointer.op === Op.TypePointer) {
+  const isTolerated = (): boolean =>
+    module.allows("relax-struct-store") && haveOneLayout(pointer.element, type);
+  if (pointer.element !== type && pointer.op === Op.TypePointer && !isTolerated()) {
     const expected = `of type ${pointer.element}, which ${instruction.operand(0)} points to`;
     rejectOperand(instruction, 1, "object", expected);
   }
   checkTransferred(instruction, type);
   checkMemoryOperands(instruction, 2, pointer, Direction.Write);
   const isResource = type.holds & (Holds.Texture | Holds.AccelerationStructure);
-  if (isResource && module.isVulkan && !module.has(Capability.BindlessTextureNV)) {
+  const isAllowed = (): boolean =>
+    module.has(Capability.BindlessTextureNV) || module.allows("before-hlsl-legalization");
+  if (isResource && module.isVulkan && !isAllowed()) {
     const message = "an image, sampler or acceleration structure cannot be stored";
     rejectInVulkan(instruction, "OpTypeImage-06924", message);
   }
@@ -178,7 +194,7 @@ function checkCopyMemory(instruction: Instruction): void {
 
 /** The type that the ids from a word on lead to. */
 function followIndexes(instruction: Instruction, first: number, base: Type): Type {
-  checkLimit(instruction, instruction.length - first, MAX_INDEXES, "indexes");
+  checkLimit(instruction, instruction.length - first, "access-chain-indexes", "indexes");
   const isLogical = (instruction.type.holds & Holds.LogicalPointer) !== 0;
   let type = base;
   for (let i = first; i < instruction.length; i++) {

@@ -152,7 +152,10 @@ export const createTerms = (): Readonly<Record<string, Term>> => ({
   ),
   vulkan32: term(
     "be 32 bits wide in Vulkan",
-    (type, user) => type.width === 32 || !user.module.isVulkan,
+    (type, user) =>
+      type.width === 32 ||
+      !user.module.isVulkan ||
+      user.module.allows("allow-vulkan-32-bit-bitwise"),
   ),
   reserved: term("be left out: the instruction is reserved", () => false),
   image: is(Op.TypeImage, "an image"),

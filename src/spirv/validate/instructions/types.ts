@@ -240,7 +240,9 @@ function checkVulkanMember(instruction: Instruction, member: Type, index: number
     }
   }
   const allowsOpaque =
-    module.has(Capability.BindlessTextureNV) || module.has(Capability.DescriptorHeapEXT);
+    module.has(Capability.BindlessTextureNV) ||
+    module.has(Capability.DescriptorHeapEXT) ||
+    module.allows("before-hlsl-legalization");
   if (member.holds & Holds.Opaque && !allowsOpaque) {
     rejectInVulkan(instruction, "None-04667", `a struct cannot hold the opaque type ${member}`);
   }
@@ -250,7 +252,7 @@ function checkStruct(instruction: Instruction): void {
   const type = instruction.declared;
   const members: Type[] = [];
   let builtIns = 0;
-  checkLimit(instruction, instruction.length, 16383, "members");
+  checkLimit(instruction, instruction.length, "struct-members", "members");
   for (let i = 0; i < instruction.length; i++) {
     const member = dataOperand(instruction, i, "member type");
     const decorations = instruction.member(i);
@@ -268,7 +270,7 @@ function checkStruct(instruction: Instruction): void {
   }
   type.members = members;
   type.count = members.length;
-  checkLimit(instruction, ++type.structDepth, 255, "levels of struct");
+  checkLimit(instruction, ++type.structDepth, "struct-depth", "levels of struct");
   if (builtIns > 0 && builtIns < members.length) {
     reject(instruction, "if one member of a struct is a built-in, all must be");
   }
@@ -321,7 +323,7 @@ function checkForwardPointer(instruction: Instruction): void {
 
 function checkFunctionType(instruction: Instruction): void {
   checkUnique(instruction);
-  checkLimit(instruction, instruction.length - 1, 255, "parameters");
+  checkLimit(instruction, instruction.length - 1, "function-args", "parameters");
   const parameters: Type[] = [];
   instruction.declared.element = typeOperand(instruction, 0, "return type");
   for (let i = 1; i < instruction.length; i++) {

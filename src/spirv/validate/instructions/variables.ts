@@ -151,7 +151,7 @@ function checkInitializer(variable: Instruction, index: number, data: Type): voi
 }
 
 function checkHeldPointer(variable: Instruction, data: Type): void {
-  if (variable.module.hasAddresses) return;
+  if (variable.module.hasFreePointers) return;
   const subject = "a variable that holds a logical pointer";
   requireCapability(variable, subject, Capability.VariablePointersStorageBuffer);
   if (!isInvocationStorage(variable.type.storage)) {
@@ -172,7 +172,7 @@ export function checkVariablePointer(at: Instruction, { storage }: Type): void {
 /** For the result of an OpSelect or an OpPhi. */
 export function checkChosenPointer(instruction: Instruction): void {
   const { type, module } = instruction;
-  if (!type.isPointer || !(type.holds & Holds.LogicalPointer) || module.hasAddresses) return;
+  if (!type.isPointer || !(type.holds & Holds.LogicalPointer) || module.hasFreePointers) return;
   checkVariablePointer(instruction, type);
   if (type.element.holds & Holds.Matrix)
     reject(instruction, "a variable pointer cannot point to a matrix");

@@ -113,7 +113,7 @@ export function gatherEntryPoints(module: Module): void {
       "a module cannot have both NV and EXT mesh stages",
     );
   }
-  checkLimit(module.nothing, module.variables.length, 65535, "global variables");
+  checkLimit(module.nothing, module.variables.length, "global-variables", "global variables");
 }
 
 /** Gives each function the models of all that call it. Each bit crosses each call once. */

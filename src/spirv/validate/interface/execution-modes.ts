@@ -203,7 +203,12 @@ function checkVulkanMode(instruction: Instruction, mode: ExecutionMode, models: 
   if (mode === ExecutionMode.PixelCenterInteger) {
     rejectInVulkan(instruction, "PixelCenterInteger-04654", "pixel centres are at half-integers");
   }
-  if (mode === ExecutionMode.LocalSizeId && (instruction.module.settings.vulkan ?? 0) < 3) {
+  const isEarly = (instruction.module.settings.vulkan ?? 0) < 3;
+  if (
+    mode === ExecutionMode.LocalSizeId &&
+    isEarly &&
+    !instruction.module.allows("allow-localsizeid")
+  ) {
     reject(instruction, "LocalSizeId needs Vulkan 1.3");
   }
   const isCount =
