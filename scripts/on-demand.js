@@ -11,6 +11,7 @@ const PARTS = new Map(
     ["api/assemble.ts", "assemble"],
     ["api/disassemble.ts", "disassemble"],
     ["api/validate.ts", "validate"],
+    ["api/link-modules.ts", "link-modules"],
     ["api/remap.ts", "remap"],
     ["api/reflection-helpers.ts", "reflection-helpers"],
     ["reflect/index.ts", "reflect"],

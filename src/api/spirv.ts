@@ -4,5 +4,6 @@ export type { BinaryInput } from "../spirv/binary/module.js";
 export type { Target } from "../spirv/version.js";
 export { assemble, type AssembleOptions } from "./assemble.js";
 export { disassemble, type DisassembleOptions } from "./disassemble.js";
+export { linkModules, type LinkModulesOptions } from "./link-modules.js";
 export { remap, type RemapOptions } from "./remap.js";
 export { validate, type ValidateOptions } from "./validate.js";

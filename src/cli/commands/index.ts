@@ -5,6 +5,7 @@ import { asCommand } from "./as.js";
 import { checkCommand } from "./check.js";
 import { compileCommand } from "./compile.js";
 import { disCommand } from "./dis.js";
+import { linkCommand } from "./link.js";
 import { optCommand } from "./opt.js";
 import { playgroundCommand } from "./playground.js";
 import { reflectCommand } from "./reflect.js";
@@ -25,6 +26,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   disCommand,
   valCommand,
   optCommand,
+  linkCommand,
   remapCommand,
   playgroundCommand,
 ];
