@@ -35,6 +35,20 @@ export const searching =
     return undefined;
   };
 
+/** As `searching`, but also beside each file that led to the including one, as DXC and glslang do. */
+export function searchingIncluders(folders: readonly string[]): Finder {
+  const open: string[] = [];
+  return (name, from, system, reads) => {
+    const depth = open.lastIndexOf(from);
+    if (depth < 0) open.push(from);
+    else open.length = depth + 1;
+    const outer = system ? [] : open.slice(0, -1).map(dirname).reverse();
+    const path = searching([...outer, ...folders])(name, from, system, reads);
+    if (path !== undefined) open.push(path);
+    return path;
+  };
+}
+
 /** For one compile of the shaders at `roots`. */
 export function includeResolver(
   find: Finder,

@@ -29,9 +29,17 @@ export function sourceOptions(path: string, flags: SourceFlags): SourceOptions {
   return forInput(path, optionsFrom(flags));
 }
 
+export function checkEntryPoints({ entryPoint }: Options, from: InputLanguage): void {
+  if (typeof entryPoint === "object" && from !== "hlsl")
+    throw new UsageError(
+      `-e is given ${entryPoint.length} times, which only HLSL allows; name one entry point, or none for all`,
+    );
+}
+
 export function forInput(path: string, options: Options): SourceOptions {
   const fileName = options.fileName ?? displayName(path);
   const from = options.from ?? inputLanguageOf(fileName);
   if (!from) throw new UsageError(`cannot tell the language of '${fileName}'; name it with --from`);
+  checkEntryPoints(options, from);
   return { ...options, from, fileName };
 }

@@ -80,3 +80,21 @@ for (const [line, message] of MISTAKES) {
     assert.deepEqual(workspace.list(), Object.keys(files));
   });
 }
+
+test("a repeated -e gives each of HLSL's entry points, and is refused for other languages", () => {
+  const workspace = new Workspace({
+    "a.hlsl": ["a", "b", "c"].map((name) => `[shader("pixel")] void ${name}() {}`).join("\n"),
+    "a.wgsl": "@fragment fn a() {} @fragment fn b() {}",
+  });
+  assert.equal(workspace.spirant("compile a.hlsl -e a -e c -o a.spv").status, 0);
+  const { entryPoints } = JSON.parse(workspace.spirant("reflect a.spv").stdout);
+  assert.deepEqual(
+    entryPoints.map(({ name }) => name),
+    ["a", "c"],
+  );
+  for (const line of ["compile a.wgsl -o b.spv", "reflect a.wgsl", "opt a.spv -o b.spv"]) {
+    const { status, stderr } = workspace.spirant(`${line} -e a -e b`);
+    assert.match(stderr, /^error: -e is given 2 times/, line);
+    assert.equal(status, 2);
+  }
+});

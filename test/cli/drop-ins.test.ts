@@ -8,13 +8,16 @@ const SOURCE = "#version 450\nvoid main() { int unused = 1; }";
 
 for (const line of [
   "glslang -V a.comp -G",
-  "glslang -V a.comp -gVS",
-  "glslang -V a.comp --nan-clamp",
-  "glslc a.comp -fnan-clamp",
+  "glslang -V a.comp --hlsl-offsets",
+  "glslc a.comp -fauto-combined-image-sampler",
+  "dxc -spirv -T cs_6_0 a.comp -fspv-flatten-resource-arrays",
+  "dxc -spirv -T cs_6_0 a.comp -fvk-stage-io-order=alpha",
+  "dxc -spirv -T cs_6_0 a.comp -flegacy-macro-expansion",
+  "spirv-link a.spv --allow-pointer-mismatch",
   "glslc a.comp --target-env=opengl",
   "spirv-dis a.spv --comment",
-  "spirv-val a.spv --skip-block-layout",
-  "spirv-opt a.spv -o b.spv --loop-fusion",
+  "spirv-val a.spv --unheard-of",
+  "spirv-opt a.spv -o b.spv --graphics-robust-access",
 ]) {
   test(`an unsupported flag is refused by name: ${line}`, () => {
     const workspace = new Workspace({ "a.comp": SOURCE });

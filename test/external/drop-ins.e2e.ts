@@ -20,6 +20,26 @@ OpReturn
 OpFunctionEnd
 `;
 
+const CONSTANTS = ASSEMBLY.replace(
+  "OpMemoryModel",
+  `OpExtension "SPV_GOOGLE_user_type"\n$&`,
+).replace(
+  "%void =",
+  `OpDecorate %count SpecId 1
+OpDecorate %flag SpecId 2
+OpDecorate %sampler DescriptorSet 3
+OpDecorate %sampler Binding 4
+OpDecorateString %sampler UserTypeGOOGLE "sampler"
+%int = OpTypeInt 32 1
+%bool = OpTypeBool
+%count = OpSpecConstant %int 5
+%flag = OpSpecConstantFalse %bool
+%type = OpTypeSampler
+%pointer = OpTypePointer UniformConstant %type
+%sampler = OpVariable %pointer UniformConstant
+$&`,
+);
+
 const FILES = {
   "a.comp":
     "#version 450\n#ifndef N\n#define N 1\n#endif\nlayout(local_size_x = N) in;\nvoid main() {}",
@@ -58,6 +78,24 @@ RWTexture2D<float4> picture : register(u6);
 float4 Shade() : SV_Target {
   return u + written[0] + read[0] + plain.Sample(filtering, 0) + picture[int2(0, 0)];
 }`,
+  "unused.frag": `#version 450
+layout(binding = 1) uniform sampler2D never;
+layout(binding = 2) uniform sampler2D idly;
+layout(location = 0) in float x;
+layout(location = 0) out vec4 c;
+void main() { vec4 t = texture(idly, vec2(0)); if (x > 1) discard; c = vec4(min(x, 2)); }`,
+  "relaxed.vert": `#version 450
+uniform float scale;
+layout(binding = 5) uniform sampler2D s;
+void main() { gl_Position = scale * texture(s, vec2(gl_VertexID, gl_InstanceIndex + VULKAN)); }`,
+  "half.comp.hlsl": `RWBuffer<float> b : register(u0);
+[numthreads(1, 1, 1)] void main() { b[0] = half(b[0]) * half(b[1]); }`,
+  "part.comp": "#version 450\nfloat twice(float x) { return 2 * x; }",
+  "gives.vert": "#version 330\nout vec2 p;\nvoid main() { p = vec2(0); }",
+  "takes.frag": "#version 330\nin vec2 p;\nout vec4 c;\nvoid main() { c = p.xyxy; }",
+  "other.frag": "#version 330\nin vec4 p;\nout vec4 c;\nvoid main() { c = p; }",
+  "passes.cfg": "# A comment\n--merge-blocks --strip-debug",
+  "constants.spv": assemble(CONSTANTS),
   "m.spvasm": ASSEMBLY,
   "m.spv": assemble(ASSEMBLY),
   "invalid.spv": assemble(ASSEMBLY.replace("OpReturn", "OpReturnValue %7")),
@@ -68,10 +106,13 @@ function facts(workspace: Workspace, name: string) {
   assert.equal(workspace.run(referenceTool("spirv-val"), [name]).status, 0);
   const text = workspace.run(referenceTool("spirv-dis"), [name]).stdout;
   const wanted = /Version: .*|EntryPoint \w+|LocalSize .*|Binding \d+|OpFNegate/g;
+  const features =
+    /DescriptorSet \d+|OpKill|OpDemote|OpTerminate| [FN]Min |OpTypeFloat \d+|Buffer 0 0 0 2 \w+|Linkage.*|Shader\.DebugInfo|"gl_Default\w+|UserTypeGOOGLE|OpSpecConstant.*/g;
   return {
-    entryPoint: /OpEntryPoint \w+ %\w+ (".*")/.exec(text)[1],
+    entryPoint: /OpEntryPoint \w+ %\w+ (".*")/.exec(text)?.[1],
     hasNames: text.includes("OpName"),
     hasLines: text.includes("OpLine"),
+    features: [...new Set(text.match(features))].sort(),
     others: text.match(wanted).sort(),
   };
 }
@@ -81,6 +122,7 @@ const shape = (text: string) =>
   text
     .replaceAll(referenceTool("glslang"), "glslang")
     .replace(/^ERROR: .*compilation terminated.*\n/gm, "")
+    .replace(/^ERROR: Linking[^]*/m, "ERROR: Linking…")
     .replace(/^ERROR: \d+ compilation/gm, "ERROR: N compilation")
     .replace(/^((?:ERROR|WARNING): \S+ ).* : .*/gm, "$1…")
     .replace(/^(\S+:\d+: (?:error|warning): |glslang: Error: |glslc: error: ).*/gm, "$1…")
@@ -126,6 +168,21 @@ const LINES = [
   "glslang -V kinds.frag --stb 10 0 20 1 --sub vert 5 --shift-ssbo-binding frag 30",
   `glslang -V -D -S frag -e Shade kinds.hlsl ${SHIFTS}`,
   `glslang -V -D -S frag -e Shade kinds.hlsl ${SHIFTS} --hlsl-iomap`,
+  "glslang -V a.comp -gV",
+  "glslang -V a.comp -gVS",
+  "glslang -V -l a.comp",
+  "glslang -V -Os unused.frag --nan-clamp",
+  "glslang --target-env vulkan1.3 unused.frag",
+  "glslang --target-env vulkan1.3 unused.frag --discard-is-terminate",
+  "glslang -V -R --amb relaxed.vert",
+  "glslang -V -R relaxed.vert --sdub Loose 2 3",
+  "glslang -V -R kinds.frag",
+  "glslang -V -R bad.frag",
+  "glslang -V -e main half.comp.hlsl --hlsl-enable-16bit-types --nsf",
+  "glslang -V --no-link part.comp",
+  "glslang part.comp",
+  "glslang -l gives.vert takes.frag",
+  "glslang -l gives.vert other.frag",
   "glslang -V bad.frag a.comp",
   "glslang -V bad.frag --error-column",
   "glslang -V bad.frag -s",
@@ -153,6 +210,9 @@ const LINES = [
   "glslc loose.frag -fauto-bind-uniforms -fauto-map-locations",
   `glslc kinds.frag ${BASES}`,
   `glslc -fshader-stage=frag -fentry-point=Shade kinds.hlsl -fhlsl-iomap ${BASES}`,
+  "glslc -O unused.frag -fnan-clamp",
+  "glslc -O unused.frag -fpreserve-bindings",
+  "glslc -fshader-stage=comp half.comp.hlsl -fhlsl-16bit-types",
   "glslc -c bad.frag a.comp",
   "glslc warn.frag",
   "glslc warn.frag -w",
@@ -173,7 +233,13 @@ const LINES = [
   "spirv-val m.spv --target-env unheard-of",
   "spirv-opt -O m.spv -o out.spv",
   "spirv-opt -Os --strip-debug --canonicalize-ids m.spv -o out.spv",
-
+  "spirv-opt --ssa-rewrite --scalar-replacement=100 --compact-ids --validate-after-all m.spv -o out.spv",
+  "spirv-opt --legalize-hlsl --preserve-interface m.spv -o out.spv",
+  "spirv-opt -Oconfig=passes.cfg m.spv -o out.spv",
+  "spirv-opt -O --freeze-spec-const constants.spv -o out.spv --strip-nonsemantic",
+  "spirv-opt --freeze-spec-const -O --preserve-bindings constants.spv -o out.spv",
+  "spirv-opt --switch-descriptorset=3:6 --set-spec-const-default-value=1:-7 constants.spv -o out.spv",
+  "spirv-opt --set-spec-const-default-value 2:true --strip-reflect constants.spv -o out.spv",
   "spirv-opt -O m.spv",
 ];
 
@@ -194,6 +260,28 @@ test("spirv-opt fails like the original on an invalid module, but writes nothing
   const workspace = new Workspace(FILES);
   const { status, stderr, made } = outcome(workspace, workspace.spirant(`spirv-opt ${line}`));
   assert.deepEqual([status, stderr, made], [theirs.status, shape(theirs.stderr), []]);
+});
+
+test("glslang's preamble follows the version, and moves no line", () => {
+  const preamble = ["-V", "-P#define N 7\n", "--preamble-text", "#define x y\n"];
+  for (const file of ["a.comp", "bad.frag"]) {
+    const [theirs, ours] = [new Workspace(FILES), new Workspace(FILES)];
+    assert.deepEqual(
+      outcome(ours, ours.spirant(["glslang", ...preamble, file])),
+      outcome(theirs, theirs.run(referenceTool("glslang"), [...preamble, file])),
+    );
+  }
+});
+
+test("glslang looks for an include beside every file that led to it", () => {
+  const files = {
+    "dir/a.comp":
+      '#version 450\n#extension GL_GOOGLE_include_directive : require\n#include "../lib/b.glsl"',
+    "lib/b.glsl": '#include "c.glsl"\n',
+    "dir/c.glsl": "void main() {}\n",
+  };
+  assert.equal(new Workspace(files).run(referenceTool("glslang"), ["-V", "dir/a.comp"]).status, 0);
+  assert.equal(new Workspace(files).spirant("glslang -V dir/a.comp").status, 0);
 });
 
 test("-E gives the originals' tokens", () => {

@@ -4,9 +4,11 @@ import { displayName, readSpirv } from "../files.js";
 import { examples } from "../help.js";
 import { addOptionFlags, optionsFrom } from "../option-flags.js";
 import { writeOutput } from "../outputs.js";
+import { checkEntryPoints } from "../source-flags.js";
 
 function run(path: string, flags: { readonly output?: string }): void {
   const { optimize: level, fileName = displayName(path), ...options } = optionsFrom(flags);
+  checkEntryPoints(options, "spirv");
   const goal = level === "size" ? "size" : "speed";
   const input = readSpirv(path);
   // A binary may be optimized in place, but assembly is a source.

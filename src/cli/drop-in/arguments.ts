@@ -4,6 +4,8 @@ import { UsageError } from "../status.js";
 
 /** The arguments that have not been read yet. */
 export class Arguments {
+  /** The one whose values are being read. */
+  flag = "";
   private next = 0;
 
   constructor(private readonly list: readonly string[]) {}
@@ -14,6 +16,12 @@ export class Arguments {
 
   take(): string | undefined {
     return this.list[this.next++];
+  }
+
+  takeValue(): string {
+    const value = this.take();
+    if (value === undefined) throw new UsageError(`${this.flag}: a value must follow`);
+    return value;
   }
 
   /** Takes the next argument if it is a whole number. */
@@ -33,37 +41,54 @@ export type FlagTable<Settings> = Record<string, FlagAction<Settings>>;
 /** For a flag that asks for what Spirant always does. */
 export const alreadySo = (): void => {};
 
+/** For a flag that changes neither what the output means nor what a program could read from it. */
+export const noEffect = (): void => {};
+
+/** The spelling in a table that an argument has, if any. */
+function spellingOf(
+  spellings: ReadonlySet<string> | ReadonlyMap<string, unknown>,
+  argument: string,
+): string | undefined {
+  if (argument === "-" || !argument.startsWith("-")) return "X";
+  if (spellings.has(argument) && !argument.endsWith("X")) return argument;
+  if (spellings.has(`${argument} X`)) return `${argument} X`;
+  for (let length = argument.length; length > 1; length--) {
+    const joined = `${argument.slice(0, length)}X`;
+    if (spellings.has(joined)) return joined;
+  }
+  return undefined;
+}
+
+export const isFlagIn = (table: object, argument: string): boolean =>
+  spellingOf(new Set(Object.keys(table).flatMap((key) => key.split(", "))), argument) !== undefined;
+
+/** `respell` gives an argument the form that the table has. It does not see values. */
 export function readArguments<Settings>(
   list: readonly string[],
   table: FlagTable<Settings>,
   settings: NoInfer<Settings>,
+  respell = (argument: string): string => argument,
 ): Settings {
   const actions = new Map<string, FlagAction<Settings>>();
   for (const [spellings, action] of Object.entries(table)) {
     for (const spelling of spellings.split(", ")) actions.set(spelling, action);
   }
-  const prefixes = [...actions.keys()].flatMap((key) => /^-\S*(?=X$)/.exec(key) ?? []);
-
   const rest = new Arguments(list);
-  function match(argument: string): [spelling: string, value: string] {
-    if (argument === "-" || !argument.startsWith("-")) return ["X", argument];
-    if (actions.has(argument) && !argument.endsWith("X")) return [argument, ""];
-    if (actions.has(`${argument} X`)) {
-      const value = rest.take();
-      if (value === undefined) throw new UsageError(`${argument}: a value must follow`);
-      return [`${argument} X`, value];
-    }
-    const prefix = prefixes.find((prefix) => argument.startsWith(prefix));
-    return [prefix ? `${prefix}X` : "", argument.slice(prefix?.length)];
-  }
-
-  for (let argument = rest.take(); argument !== undefined; argument = rest.take()) {
-    const [spelling, value] = match(argument);
+  for (let given = rest.take(); given !== undefined; given = rest.take()) {
+    const argument = respell(given);
+    const spelling = spellingOf(actions, argument) ?? "";
     const action = actions.get(spelling);
-    if (!action) throw new UsageError(`unsupported option: '${argument}'`);
-    action(settings, value, rest);
+    if (!action) throw new UsageError(`unsupported option: '${given}'`);
+    rest.flag = given;
+    const joined = spelling.endsWith("X") ? argument.slice(spelling.length - 1) : "";
+    action(settings, spelling.endsWith(" X") ? rest.takeValue() : joined, rest);
   }
   return settings;
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 0xffffffff) return Number(text);
+  throw new UsageError(`'${text}' is not a whole number of 32 bits`);
 }
 
 /** The meaning of a flag's value. */

@@ -7,7 +7,7 @@ import { allStages, type Stage, STAGE_SUFFIXES } from "../../base/stage.js";
 import type { BindingKind, BindingShift } from "../../lower/program/shift-bindings.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
 import { addApproximations } from "../approximations.js";
-import { includeResolver, searching } from "../includes.js";
+import { type Finder, includeResolver, searching } from "../includes.js";
 import type { Reads } from "../reads.js";
 import { withRegisterShift } from "../register-shifts.js";
 import { UsageError } from "../status.js";
@@ -32,9 +32,11 @@ export class CompilerSettings {
   spirv: string | undefined;
   output: string | undefined;
   showsWarnings = true;
+  /** Whether the optimizer leaves resources that are not used. All the originals drop them. */
+  preservesBindings = false;
 
-  define(definition: string): void {
-    const [, name, value = ""] = /^([^=]*)(?:=(.*))?$/s.exec(definition) ?? [];
+  define(definition: string, bare = ""): void {
+    const [, name, value = bare] = /^([^=]*)(?:=(.*))?$/s.exec(definition) ?? [];
     if (!/^[A-Za-z_]/.test(name)) throw new UsageError(`'${definition}' defines no macro`);
     this.defines.set(name, value);
   }
@@ -110,24 +112,18 @@ export function optionsFor<File extends Options & { fileName: string }>(
   settings: CompilerSettings,
   file: File,
   reads: Reads,
+  search: (folders: readonly string[]) => Finder = searching,
 ): Options & File {
   return {
     dialect: "vulkan",
     target: targetOf(settings),
+    removeUnusedBindings: !settings.preservesBindings,
     ...settings.options,
     ...shiftOptions(settings, file),
     defines: Object.fromEntries(settings.defines),
-    include: includeResolver(searching(settings.includeDirs), reads, [file.fileName]),
+    include: includeResolver(search(settings.includeDirs), reads, [file.fileName]),
     ...file,
   };
-}
-
-const VERSION_LINE = /^\uFEFF?[ \t]*#[ \t]*version\b.*/m;
-
-export function withVersion(source: string, version: string | undefined): string {
-  if (version === undefined) return source;
-  if (VERSION_LINE.test(source)) return source.replace(VERSION_LINE, `#version ${version}`);
-  return `#version ${version}\n#line 1\n${source.replace(/^\uFEFF/, "")}`;
 }
 
 /** Gives the result of `work`, or else the diagnostics of its ShaderError. */
@@ -141,6 +137,11 @@ export function attempt<T extends { warnings: Diagnostic[] }>(
     if (error instanceof ShaderError) return { diagnostics: error.diagnostics };
     throw error;
   }
+}
+
+export function cName(flag: string, name: string): string {
+  if (!/^[A-Za-z_]\w*$/.test(name)) throw new UsageError(`${flag}: '${name}' is not a C name`);
+  return name;
 }
 
 /** The words as hexadecimal C literals, in rows. */

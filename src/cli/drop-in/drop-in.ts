@@ -5,6 +5,8 @@ export interface DropIn {
   readonly summary: string;
   /** The keys of its flag table, for the help. */
   readonly flags: readonly string[];
+  /** Those that it has besides `-h` and `--help`. */
+  readonly helpFlags?: readonly string[];
   /** Gives the exit status. It may throw a UsageError. */
   run(args: readonly string[]): number | Promise<number>;
   /** The line that the original prints for a bad command line. */
@@ -17,4 +19,6 @@ export interface DropIn {
 export const oneLine = ({ message, hint }: Diagnostic): string =>
   (hint ? `${message}; ${hint}` : message)
     .replace(/\s*\n\s*/g, " ")
-    .replace("the option approximate", "--approximate");
+    .replace("the option approximate", "--approximate")
+    .replace("the option useHighestVersion", "--use-highest-version")
+    .replace("the option library", "--create-library");

@@ -1,13 +1,28 @@
 import type { Stage } from "../../base/stage.js";
 import { UsageError } from "../status.js";
-import { alreadySo, choose, type FlagAction, type FlagTable } from "./arguments.js";
-import { CompilerSettings, stagesBySuffix } from "./compiler.js";
+import {
+  alreadySo,
+  choose,
+  type FlagAction,
+  type FlagTable,
+  noEffect,
+  wholeNumber,
+} from "./arguments.js";
+import { cName, CompilerSettings, stagesBySuffix } from "./compiler.js";
+import type { LooseBlock } from "./relaxed.js";
 
 export class GlslangSettings extends CompilerSettings {
   readonly files: string[] = [];
   /** Without it, shaders are checked by OpenGL's rules and nothing is written. */
   makesSpirv = false;
   onlyPreprocesses = false;
+  /** Without -V: whether each stage must be whole, and the stages must fit together. */
+  links = false;
+  isRelaxed = false;
+  looseBlock: LooseBlock = { name: "gl_DefaultUniformBlock" };
+  readonly preamble: string[] = [];
+  /** Of a source without `#version`, when it is only checked. */
+  defaultVersion = "100";
   isHlsl = false;
   readsStandardInput = false;
   stage: Stage | undefined;
@@ -36,8 +51,7 @@ function setEnvironment(settings: GlslangSettings, name: string): void {
 }
 
 function setVariableName(settings: GlslangSettings, name: string): void {
-  if (!/^[A-Za-z_]\w*$/.test(name)) throw new UsageError(`--vn: '${name}' is not a C name`);
-  settings.variableName = name;
+  settings.variableName = cName("--vn", name);
   settings.writesHex = true;
 }
 
@@ -57,7 +71,16 @@ export const GLSLANG_FLAGS: FlagTable<GlslangSettings> = {
   "-e X, --entry-point X": (s, name) => (s.entryPoint = name),
   "--source-entrypoint X, --sep X": (s, name) => (s.sourceEntryPoint = name),
   "--glsl-version X": (s, version) => s.forceVersion(version),
+  "-d": (s) => (s.defaultVersion = "110"),
+  "-l": (s) => (s.links = true),
+  "--no-link": (s) => (s.options.library = true),
+  "-R": (s) => (s.isRelaxed = true),
+  "--set-default-uniform-block X, --sdub X": (s, name, rest) => {
+    const [group, binding] = [rest.takeValue(), rest.takeValue()].map(wholeNumber);
+    s.looseBlock = { name, place: { group, binding } };
+  },
 
+  "-PX, --P X, --preamble-text X": (s, text) => s.preamble.push(text),
   "-DX, --D X, --define-macro X": (s, definition) => s.define(definition),
   "-UX, --U X, --undef-macro X": (s, name) => s.defines.delete(name),
   "-IX": (s, folder) => s.includeDirs.push(folder),
@@ -67,11 +90,17 @@ export const GLSLANG_FLAGS: FlagTable<GlslangSettings> = {
   "--client X": (s, name) => (s.makesSpirv = choose("--client", name, { vulkan100: true })),
   "--target-env X": setEnvironment,
   "-g": (s) => (s.options.debug = true),
+  "-gV, -gVS": (s) => (s.options.debug = "source"),
   "-g0": (s) => (s.options.strip = true),
   "-O": (s) => (s.options.optimize = "speed"),
   "-Os": (s) => (s.options.optimize = "size"),
   "-Od": (s) => (s.options.optimize = false),
   "--invert-y, --iy": (s) => (s.options.invertY = true),
+  "--nan-clamp": (s) => (s.options.nanClamp = true),
+  "--discard-is-terminate": (s) => (s.options.discard = "terminate"),
+  "--hlsl-enable-16bit-types": (s) => (s.options.hlsl16BitTypes = true),
+  "--hlsl-dx-position-w": (s) => (s.options.directxPositionW = true),
+  "--no-storage-format, --nsf": (s) => (s.options.hlslUnknownFormats = true),
   "--approximate X, --approximate=X": (s, names) => s.approximate(names),
   "--spirv-val": (s) => (s.validates = true),
 
@@ -100,5 +129,6 @@ export const GLSLANG_FLAGS: FlagTable<GlslangSettings> = {
   "-w, --suppress-warnings": (s) => (s.showsWarnings = false),
   "--error-column": (s) => (s.showsColumns = true),
   "--absolute-path": (s) => (s.showsAbsolutePaths = true),
-  "-C, --enhanced-msgs": alreadySo,
+  "-C, --enhanced-msgs, --relax-set-binding-limits": alreadySo,
+  "-t, --keep-uncalled, --ku": noEffect,
 };

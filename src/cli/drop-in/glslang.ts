@@ -1,23 +1,28 @@
 import { resolve } from "node:path";
-import type { Dialect } from "../../api/compile-options.js";
-import { compile, disassemble, preprocess, validate } from "../../api/index.js";
+import type { CompileOptions, Dialect } from "../../api/compile-options.js";
+import { compile, disassemble, link, preprocess, validate } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
-import { type Stage, STAGE_SUFFIXES, stageOfFileName } from "../../base/stage.js";
+import { PIPELINE, type Stage, STAGE_SUFFIXES, stageOfFileName } from "../../base/stage.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
 import { dependencyRule, phonyRules } from "../depfile.js";
 import { isError } from "../diagnostics.js";
 import { readText, STANDARD_STREAM } from "../files.js";
+import { searchingIncluders } from "../includes.js";
 import { inputLanguageOf } from "../languages.js";
 import { Outputs } from "../outputs.js";
 import { Reads } from "../reads.js";
 import { UsageError } from "../status.js";
 import { writeStandardError, writeStandardOutput } from "../streams.js";
 import { readArguments } from "./arguments.js";
-import { attempt, hexRows, optionsFor, withVersion } from "./compiler.js";
+import { attempt, hexRows, optionsFor } from "./compiler.js";
 import { type DropIn, oneLine } from "./drop-in.js";
 import { GLSLANG_FLAGS, GlslangSettings } from "./glslang-flags.js";
-import { renameEntryPoint } from "./rename-entry-point.js";
+import { withPreamble, withVersion } from "./preamble.js";
+import { compileRelaxed } from "./relaxed.js";
+import { rename } from "./words.js";
 
 const COMPILE_FAILED = 2;
+const LINK_FAILED = 3;
 
 interface Unit {
   readonly fileName: string;
@@ -38,11 +43,12 @@ function readUnit(path: string, settings: GlslangSettings): Unit {
 function checkCombination(settings: GlslangSettings, units: readonly Unit[]): void {
   const { makesSpirv, output, depfile, writesHex, printsAssembly, onlyPreprocesses } = settings;
   if (units.length === 0) throw new UsageError("no input files");
-  if (makesSpirv && onlyPreprocesses) throw new UsageError("can't use -E when linking is selected");
+  const links = makesSpirv || settings.links;
+  if (links && onlyPreprocesses) throw new UsageError("can't use -E when linking is selected");
   if (!makesSpirv && (output || depfile || writesHex || printsAssembly)) {
     throw new UsageError("no binary generation requested (e.g., -V)");
   }
-  if (makesSpirv && new Set(units.map(({ stage }) => stage)).size < units.length) {
+  if (links && new Set(units.map(({ stage }) => stage)).size < units.length) {
     throw new UsageError("linking several files of one stage is not supported; use #include");
   }
   if (output && units.length > 1) throw new UsageError("-o needs a single input file");
@@ -51,7 +57,7 @@ function checkCombination(settings: GlslangSettings, units: readonly Unit[]): vo
 /** Without -V, the original checks a shader by the rules of OpenGL or of OpenGL ES. */
 function dialectOf({ source }: Unit, settings: GlslangSettings): Dialect | undefined {
   if (settings.makesSpirv) return "vulkan";
-  const version = /^\s*#\s*version\s+(\d+)/m.exec(source)?.[1] ?? "100";
+  const version = /^\s*#\s*version\s+(\d+)/m.exec(source)?.[1] ?? settings.defaultVersion;
   return version === "100" || version === "300" ? "webgl" : "opengl";
 }
 
@@ -67,16 +73,64 @@ function describe(diagnostic: Diagnostic, unit: Unit, settings: GlslangSettings)
 
 function report(unit: Unit, diagnostics: Diagnostic[], settings: GlslangSettings): void {
   const { makesSpirv, onlyPreprocesses, showsMessages, showsWarnings } = settings;
-  const shown = diagnostics.filter((d) => showsMessages && (showsWarnings || isError(d)));
+  const matters = ({ code }: Diagnostic): boolean => makesSpirv || code !== "inexact-translation";
+  const shown = diagnostics.filter(
+    (d) => showsMessages && ((showsWarnings && matters(d)) || isError(d)),
+  );
   const errorCount = shown.filter(isError).length;
   let text = shown.map((diagnostic) => describe(diagnostic, unit, settings)).join("");
   if (errorCount > 0) text += `ERROR: ${errorCount} compilation errors.  No code generated.\n\n`;
   if (text) text += "\n";
-  if (settings.showsFileNames && !onlyPreprocesses && (makesSpirv || text)) {
+  if (settings.showsFileNames && !onlyPreprocesses && (makesSpirv || settings.links || text)) {
     text = `${unit.fileName}\n${text}`;
   }
-  if (makesSpirv || onlyPreprocesses) writeStandardError(text);
+  if (makesSpirv || onlyPreprocesses || settings.links) writeStandardError(text);
   else writeStandardOutput(text);
+}
+
+function prepare(
+  unit: Unit,
+  settings: GlslangSettings,
+  reads: Reads,
+): [string, CompileOptions<"spirv">] {
+  const { source, ...file } = unit;
+  const { entryPoint: name, sourceEntryPoint } = settings;
+  const entryPoint = sourceEntryPoint ?? (unit.from === "hlsl" ? name : undefined);
+  const dialect = dialectOf(unit, settings);
+  const options = optionsFor(
+    settings,
+    { ...file, entryPoint, dialect, to: "spirv" as const },
+    reads,
+    searchingIncluders,
+  );
+  if (!settings.makesSpirv) {
+    options.target = undefined;
+    // Nothing is written, so nothing can differ.
+    options.approximate = true;
+    // What is not linked may lack `main`, and the bodies of its functions.
+    options.library = !settings.links;
+  }
+  return withPreamble(settings.preamble, source, options);
+}
+
+/** For -l without -V. Each stage has passed by itself. */
+function stagesFit(units: readonly Unit[], settings: GlslangSettings, reads: Reads): boolean {
+  const stages = units.filter(({ stage }) => PIPELINE.includes(stage));
+  if (stages.length < 2) return true;
+  const prepared = stages.map((unit) => prepare(unit, settings, reads));
+  const program = prepared.map(([source, { stage, fileName, entryPoint }]) => [
+    stage,
+    { source, fileName, entryPoint },
+  ]);
+  const options = { ...prepared[0][1], stage: undefined };
+  const { diagnostics } = attempt(() => ({
+    ...link(Object.fromEntries(program), options),
+    warnings: [],
+  }));
+  const errors = diagnostics.filter(isError);
+  for (const error of settings.showsMessages ? errors : [])
+    writeStandardError(`ERROR: Linking stages: ${error.file}:${error.line}: ${oneLine(error)}\n`);
+  return errors.length === 0;
 }
 
 function translate(
@@ -84,20 +138,22 @@ function translate(
   settings: GlslangSettings,
   reads: Reads,
 ): { code: Uint32Array | string; warnings: Diagnostic[] } {
-  const { source, ...file } = unit;
   const { entryPoint: name, sourceEntryPoint } = settings;
-  const entryPoint = sourceEntryPoint ?? (unit.from === "hlsl" ? name : undefined);
-  const dialect = dialectOf(unit, settings);
-  const options = optionsFor(settings, { ...file, entryPoint, dialect }, reads);
-  if (!settings.makesSpirv) options.target = undefined;
+  const [source, options] = prepare(unit, settings, reads);
   if (settings.onlyPreprocesses) return { code: preprocess(source, options), warnings: [] };
 
-  const { code, warnings } = compile(source, { ...options, to: "spirv" });
+  const { code, warnings } =
+    settings.isRelaxed && unit.from === "glsl"
+      ? compileRelaxed(source, options, settings.looseBlock)
+      : compile(source, options);
   const problems = settings.validates
-    ? validate(code, { target: options.target, scalarBlockLayout: true })
+    ? validate(code, {
+        target: options.library ? undefined : options.target,
+        scalarBlockLayout: true,
+      })
     : [];
   if (problems.length > 0) throw new ShaderError(problems);
-  return { code: sourceEntryPoint && name ? renameEntryPoint(code, name) : code, warnings };
+  return { code: sourceEntryPoint && name ? rename(code, Op.EntryPoint, name) : code, warnings };
 }
 
 function asHex(words: Uint32Array, variableName: string | undefined): string {
@@ -132,7 +188,8 @@ function run(args: readonly string[]): number {
   }
 
   if (settings.onlyPreprocesses) writeStandardOutput(codes.join(""));
-  if (!settings.makesSpirv) return 0;
+  if (!settings.makesSpirv)
+    return settings.links && !stagesFit(units, settings, reads) ? LINK_FAILED : 0;
   const outputs = new Outputs([...paths, ...reads.files]);
   const targets = units.map(({ stage }) => settings.output ?? `${STAGE_SUFFIXES[stage]}.spv`);
   outputs.check(settings.depfile);

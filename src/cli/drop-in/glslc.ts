@@ -12,9 +12,10 @@ import { admitSignals } from "../signals.js";
 import { UsageError } from "../status.js";
 import { writeStandardError } from "../streams.js";
 import { readArguments } from "./arguments.js";
-import { attempt, hexRows, optionsFor, withVersion } from "./compiler.js";
+import { attempt, hexRows, optionsFor } from "./compiler.js";
 import { type DropIn, oneLine } from "./drop-in.js";
 import { GLSLC_FLAGS, type GlslcInput, GlslcSettings } from "./glslc-flags.js";
+import { withVersion } from "./preamble.js";
 
 const stopsEarly = (settings: GlslcSettings): boolean =>
   settings.onlyPreprocesses || settings.dependencies === "only";

@@ -3,8 +3,10 @@ import manifest from "../../../package.json" with { type: "json" };
 import { UsageError } from "../status.js";
 import { writeStandardError, writeStandardOutput } from "../streams.js";
 import type { DropIn } from "./drop-in.js";
+import { dxc } from "./dxc/index.js";
 import { glslang } from "./glslang.js";
 import { glslc } from "./glslc.js";
+import { spirvLink } from "./spirv-link.js";
 import { spirvOpt } from "./spirv-opt.js";
 import { spirvRemap } from "./spirv-remap.js";
 import { spirvAs, spirvDis, spirvVal } from "./spirv-tools.js";
@@ -13,10 +15,12 @@ export const DROP_INS = new Map<string, DropIn>([
   ["glslang", glslang],
   ["glslangValidator", glslang],
   ["glslc", glslc],
+  ["dxc", dxc],
   ["spirv-as", spirvAs],
   ["spirv-dis", spirvDis],
   ["spirv-val", spirvVal],
   ["spirv-opt", spirvOpt],
+  ["spirv-link", spirvLink],
   ["spirv-remap", spirvRemap],
 ]);
 
@@ -31,7 +35,8 @@ function help(name: string, { summary, flags }: DropIn): string {
 
 async function run(name: string, dropIn: DropIn, args: readonly string[]): Promise<number> {
   try {
-    if (args.includes("-h") || args.includes("--help")) writeStandardOutput(help(name, dropIn));
+    const helpFlags = ["-h", "--help", ...(dropIn.helpFlags ?? [])];
+    if (helpFlags.some((flag) => args.includes(flag))) writeStandardOutput(help(name, dropIn));
     else if (args.includes("--version"))
       writeStandardOutput(`spirant ${manifest.version}, standing in for ${name}\n`);
     else return await dropIn.run(args);

@@ -4,13 +4,14 @@ import { join } from "node:path";
 import type { AssembleOptions, DisassembleOptions, ValidateOptions } from "../../api/index.js";
 import { assemble, disassemble, validate } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
+import { type Limit, LIMITS, type Relaxation, RELAXATIONS } from "../../spirv/validate/settings.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
 import { isError } from "../diagnostics.js";
 import { isFolder, readBytes, readText, STANDARD_STREAM } from "../files.js";
 import { writeOutput } from "../outputs.js";
 import { UsageError } from "../status.js";
 import { writeStandardError } from "../streams.js";
-import { type FlagTable, readArguments } from "./arguments.js";
+import { type FlagAction, type FlagTable, readArguments, wholeNumber } from "./arguments.js";
 import { type DropIn, oneLine } from "./drop-in.js";
 
 // The originals exit with the low byte of their library's error code.
@@ -28,7 +29,7 @@ function setInput(settings: ToolSettings<unknown>, path: string): void {
   settings.input = path;
 }
 
-function setTarget({ options }: ToolSettings<{ target?: Target }>, name: string): void {
+export function setTarget({ options }: ToolSettings<{ target?: Target }>, name: string): void {
   if (!Object.hasOwn(TARGETS, name)) throw new UsageError(`Unrecognized target env: ${name}`);
   options.target = name as Target;
 }
@@ -65,7 +66,7 @@ export const describeIn =
   (error: Diagnostic): string =>
     `line ${instructionNumber(bytes, error.wordOffset ?? 0)}: ${oneLine(error)}`;
 
-export function assertValid(bytes: Uint8Array, options: ValidateOptions): void {
+export function assertValid(bytes: Uint8Array | Uint32Array, options: ValidateOptions): void {
   const diagnostics = validate(bytes, options);
   if (diagnostics.some(isError)) throw new ShaderError(diagnostics);
 }
@@ -119,10 +120,28 @@ export const spirvDis: DropIn = {
   },
 };
 
+type ValidationAction = FlagAction<ToolSettings<ValidateOptions>>;
+
+const relaxing =
+  (name: Relaxation): ValidationAction =>
+  ({ options }) =>
+    (options.relax = [...(options.relax ?? []), name]);
+
+const limiting =
+  (name: Limit): ValidationAction =>
+  ({ options }, most) =>
+    (options.limits = { ...options.limits, [name]: wholeNumber(most) });
+
 export const VALIDATION_FLAGS: FlagTable<ToolSettings<ValidateOptions>> = {
   X: setInput,
   "--target-env X, --target-env=X": setTarget,
-  "--scalar-block-layout": (s) => (s.options.scalarBlockLayout = true),
+  ...Object.fromEntries(RELAXATIONS.map((name) => [`--${name}`, relaxing(name)])),
+  ...Object.fromEntries(
+    (Object.keys(LIMITS) as Limit[]).map((name) => [
+      `--max-${name} X, --max-${name}=X`,
+      limiting(name),
+    ]),
+  ),
 };
 
 function modulesAt(path: string): string[] {
