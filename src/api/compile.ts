@@ -1,3 +1,5 @@
+import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
+import { placeBindings } from "../lower/program/place-bindings.js";
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
 import { describer } from "./ends/describer.js";
 import { fromGlsl } from "./ends/from-glsl.js";
@@ -15,6 +17,8 @@ export const EVERYTHING: Toolchain = {
   frontEnds: { glsl: fromGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: { spirv: toSpirv, wgsl: toWgsl, glsl: toGlsl, essl: toGlsl },
   optimizer,
+  placeBindings,
+  invertY: invertYWithMeshes,
   describer,
 };
 

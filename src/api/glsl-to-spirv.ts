@@ -1,4 +1,5 @@
 // The entry point `spirant/glsl-to-spirv`: `compile` and `link` for that route alone.
+import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
 import { onRoute, type Options } from "./compile-options.js";
 import { describer } from "./ends/describer.js";
 import { fromGlsl } from "./ends/from-glsl.js";
@@ -13,6 +14,7 @@ const TOOLCHAIN: Toolchain = {
   frontEnds: { glsl: fromGlsl },
   backEnds: { spirv: toSpirv },
   describer,
+  invertY: invertYWithMeshes,
 };
 
 export function compile(source: string, options: Options = {}): CompileResult<"spirv"> {

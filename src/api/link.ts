@@ -92,7 +92,7 @@ export function linkWith<Stages extends Program, To extends OutputLanguage>(
 
   const diagnostics = new Diagnostics(options.approximate);
   const results = collecting(diagnostics, () => {
-    const parsed = parse(route.read, sources, diagnostics);
+    const parsed = parse(toolchain, route.read, sources, diagnostics);
     const modules = parsed.map(({ module }) => module);
     modules.forEach(({ entryPoints }, i) => {
       if (entryPoints.length === 1) return;

@@ -16,7 +16,7 @@ import {
   WEBGPU,
 } from "../lower/program/conventions.js";
 import { checkFlatVaryings } from "../lower/program/flat-varyings.js";
-import { placeBindings } from "../lower/program/place-bindings.js";
+import type { BindingPlacer } from "../lower/program/place-bindings.js";
 import type { ProgramBindings } from "../lower/program/program-bindings.js";
 import { shiftBindings } from "../lower/program/shift-bindings.js";
 import type { Reflection } from "../reflect/reflection.js";
@@ -76,6 +76,9 @@ export interface Toolchain {
   readonly frontEnds: Partial<Record<InputLanguage, FrontEnd>>;
   readonly backEnds: Partial<Record<OutputLanguage, BackEnd>>;
   readonly optimizer?: Optimizer;
+  /** In the place of the one that knows no mesh shaders. */
+  readonly invertY?: (module: Module) => void;
+  readonly placeBindings?: BindingPlacer;
   /** Adds debug information, for SPIR-V. */
   readonly describer?: Describer;
 }
@@ -175,7 +178,7 @@ export class Route<To extends OutputLanguage> {
       checkFlatVaryings(module, wanted.flatVertex, diagnostics);
     if (options.keepConventions)
       keepConventions(module, conventions, wanted, options.keepConventions);
-    if (options.invertY) invertY(module);
+    if (options.invertY) (this.toolchain.invertY ?? invertY)(module);
     if (options.debug && options.to === "spirv")
       this.toolchain.describer?.(parsed, options, diagnostics);
     if (needsOptimizer(options)) this.toolchain.optimizer?.(parsed, options);
@@ -185,6 +188,7 @@ export class Route<To extends OutputLanguage> {
 
 /** Runs a front end, and leaves modules that have no error and have their final bindings. */
 export function parse(
+  { placeBindings }: Toolchain,
   read: FrontEnd,
   stages: readonly StageSource[],
   diagnostics: Diagnostics,
@@ -194,14 +198,8 @@ export function parse(
   const { bindings, bindingShifts, explicitInterface } = stages[0].options;
   if (explicitInterface && stages.length === 1)
     checkExplicitInterface(parsed[0].module, parsed[0].assigned ?? [], stages[0].options);
-  if (bindings) {
-    const globals = parsed.flatMap(({ module }) => module.globals);
-    placeBindings(
-      globals,
-      parsed.flatMap(({ assigned }) => assigned ?? []),
-      bindings,
-    );
-  }
+  if (bindings && !placeBindings) throw new TypeError('this import lacks the option "bindings"');
+  if (bindings) placeBindings?.(parsed, bindings);
   if (bindingShifts) for (const { module } of parsed) shiftBindings(module, bindingShifts);
   return parsed;
 }
@@ -214,6 +212,10 @@ export function compileWith<To extends OutputLanguage>(
   const route = new Route(toolchain, options);
   const diagnostics = new Diagnostics(options.approximate);
   return collecting(diagnostics, () =>
-    route.finish(parse(route.read, [{ input, options }], diagnostics)[0], options, diagnostics),
+    route.finish(
+      parse(toolchain, route.read, [{ input, options }], diagnostics)[0],
+      options,
+      diagnostics,
+    ),
   );
 }

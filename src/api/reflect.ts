@@ -17,6 +17,7 @@ export function reflect(input: Input, options: ReflectOptions): Reflection {
   const diagnostics = new Diagnostics(options.approximate);
   return collecting(diagnostics, () => {
     const [{ module }] = parse(
+      EVERYTHING,
       frontEnd,
       [{ input, options: { ...options, to: undefined } }],
       diagnostics,

@@ -7,15 +7,14 @@ import { Builder } from "../../ir/builder.js";
 import { gather, lanesOf } from "../../ir/emit/lanes.js";
 import { keepingNames } from "../../ir/emit/names.js";
 import { extractPath } from "../../ir/emit/paths.js";
-import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
+import { bodyOf, type Instruction } from "../../ir/instruction.js";
 import { Layout, STD140 } from "../../ir/layout.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
-import { Ir } from "../../ir/opcodes.js";
 import { fixedIndex, indicesOf, rootOf } from "../../ir/pointers.js";
 import { bind } from "../../ir/resources.js";
-import { F32, Member, structOf, vectorOf, VOID, withoutArrays } from "../../ir/types.js";
+import { F32, Member, structOf, VOID, withoutArrays } from "../../ir/types.js";
 import { builtInIn } from "../../ir/varyings.js";
-import { reachableFrom, reachedBy, rewrite, rewriteModule } from "../../ir/walk.js";
+import { reachableFrom, reachedBy, rewrite } from "../../ir/walk.js";
 import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 export interface Conventions {
@@ -63,7 +62,9 @@ const W = 3;
 type Adjustment = (builder: Builder, component: (index: number) => Instruction) => void;
 
 /** The output variable that holds the position, and the indices that lead to it. */
-function findPosition(entry: EntryPoint): { variable: Instruction; path: number[] } | undefined {
+export function findPosition(
+  entry: EntryPoint,
+): { variable: Instruction; path: number[] } | undefined {
   for (const variable of entry.varyings) {
     if (variable.type.storage !== StorageClass.Output) continue;
     if (builtInIn(variable) === BuiltIn.Position) return { variable, path: [] };
@@ -114,44 +115,12 @@ function adjustPosition(
   }
 }
 
-/** A mesh has no moment at which a vertex is finished, so each access to a position is mirrored. */
-function invertMeshes(module: Module, meshes: readonly EntryPoint[]): void {
-  const paths = new Map<Instruction, number[]>();
-  for (const { variable, path } of meshes.flatMap((entry) => findPosition(entry) ?? []))
-    paths.set(variable, path);
-  const rewriter = keepingNames(({ op, operands, position }, builder) => {
-    const isAccess = op === Op.Load || op === Op.Store || op === Ir.StoreSwizzle;
-    const path = isAccess && paths.get(rootOf(operands[0]));
-    if (!path) return undefined;
-    const [vertex, ...indices] = indicesOf(operands[0]);
-    if (!vertex || indices.length < path.length)
-      unsupported("a mesh's positions can be mirrored only one at a time", position);
-    if (path.length > 0 && numberOf(indices[0]) !== path[0]) return undefined;
-    const component = indices.at(path.length);
-    const lanes = op === Ir.StoreSwizzle ? operands.slice(2).map(numberOf) : [0, Y, Z, W];
-    const signs = module.constant(
-      vectorOf(F32, lanes.length),
-      lanes.map((lane) => (lane === Y ? -1 : 1)),
-    );
-    const sign = component ? builder.emit(Op.VectorExtractDynamic, F32, [signs, component]) : signs;
-    const value = op === Op.Load ? builder.load(operands[0]) : operands[1];
-    const mirrored = builder.emit(Op.FMul, sign.type, [value, sign]);
-    if (op === Op.Load) return mirrored;
-    operands[1] = mirrored;
-    return undefined;
-  });
-  rewriteModule(module, rewriter);
-}
-
-export function invertY(module: Module): void {
-  const meshes = module.entryPoints.filter(({ stage }) => stage === "mesh");
-  if (meshes.length > 0) invertMeshes(module, meshes);
+export function invertY(module: Module, entryPoints = module.entryPoints): void {
   const negate: Adjustment = (builder, component) => {
     const y = component(Y);
     builder.store(y, builder.emit(Op.FNegate, F32, [builder.load(y)]));
   };
-  const others = module.entryPoints.filter(({ stage }) => stage !== "mesh");
-  adjustPosition(module, negate, others);
+  adjustPosition(module, negate, entryPoints);
 }
 
 function remapDepth(module: Module, startsAtZero: boolean): void {

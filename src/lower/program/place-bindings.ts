@@ -1,5 +1,6 @@
 // Puts resources where the caller asks, by name.
 import type { Instruction } from "../../ir/instruction.js";
+import type { Module } from "../../ir/module.js";
 import { bind, bindingOf, groupOf, isBound, slotOf } from "../../ir/resources.js";
 import { withoutArrays } from "../../ir/types.js";
 
@@ -42,14 +43,20 @@ function closeUp(
   return moves;
 }
 
-/** For the globals of all the stages. `assigned` are those whose source leaves a number open. */
+interface Stage {
+  readonly module: Module;
+  /** The variables whose source leaves a number open. */
+  readonly assigned?: readonly Instruction[];
+}
+
+export type BindingPlacer = typeof placeBindings;
+
 export function placeBindings(
-  globals: readonly Instruction[],
-  assigned: readonly Instruction[],
+  stages: readonly Stage[],
   places: Readonly<Record<string, BindingPlace>>,
 ): void {
-  const resources = globals.filter(isBound);
-  const open = assigned.filter(isBound);
+  const resources = stages.flatMap(({ module }) => module.globals).filter(isBound);
+  const open = stages.flatMap(({ assigned = [] }) => assigned).filter(isBound);
   // A second view of a buffer has another name, and the very same list of decorations.
   const named = new Map(
     [...resources, ...open]
