@@ -13,6 +13,7 @@ const LAYERS = [
   "optimize",
   "lower",
   "reflect",
+  "webgpu",
   "back",
   "api",
   "cli",

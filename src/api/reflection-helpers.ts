@@ -4,30 +4,30 @@ import {
   type BindGroupLayout,
   type BindGroupOptions,
   makeBindGroupLayouts,
-} from "../reflect/bind-groups.js";
+} from "../webgpu/bind-group-layouts.js";
 import { mergeReflections } from "../reflect/merge.js";
 import type { DataType, Reflection, Resource } from "../reflect/reflection.js";
 import {
   makeVertexBufferLayouts,
   type VertexBufferLayout,
   type VertexBufferOptions,
-} from "../reflect/vertex-buffers.js";
-import { type BlockValue, BlockWriter, byteLengthOf } from "../reflect/write-block.js";
+} from "../webgpu/vertex-buffers.js";
+import { type BlockValue, BlockWriter, byteLengthOf } from "../webgpu/write-block.js";
 import { checkOptions, isRecord, ofType, type OptionRule, type OptionRules } from "./options.js";
 
 export type {
   BindGroupLayout,
   BindGroupLayoutEntry,
   BindGroupOptions,
-} from "../reflect/bind-groups.js";
+} from "../webgpu/bind-group-layouts.js";
 export type * from "../reflect/reflection.js";
 export type {
   VertexBufferContents,
   VertexBufferLayout,
   VertexBufferOptions,
   VertexFormat,
-} from "../reflect/vertex-buffers.js";
-export type { BlockValue } from "../reflect/write-block.js";
+} from "../webgpu/vertex-buffers.js";
+export type { BlockValue } from "../webgpu/write-block.js";
 
 const NAMES: OptionRule = {
   expected: "an array of strings",

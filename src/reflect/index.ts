@@ -1,6 +1,6 @@
 // Reflection. It takes a module at any point of its way, with the `Changes` that a text back end has
 // noted so far, and leaves plain JSON data. It reads the IR and no language's tree, so every route has
-// the same shape. The helpers that make WebGPU's descriptors read only that data.
+// the same shape.
 import { decorationValue } from "../ir/annotations.js";
 import { Flag, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";

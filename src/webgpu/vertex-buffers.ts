@@ -1,6 +1,12 @@
 // WebGPU vertex buffer layouts from a reflection.
 import { roundUp } from "../ir/layout.js";
-import type { DataType, EntryPointInfo, Reflection, ScalarName, Varying } from "./reflection.js";
+import type {
+  DataType,
+  EntryPointInfo,
+  Reflection,
+  ScalarName,
+  Varying,
+} from "../reflect/reflection.js";
 
 /** A `GPUVertexFormat`. */
 export type VertexFormat =

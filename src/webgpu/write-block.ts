@@ -1,7 +1,7 @@
 // Writes JavaScript values into a buffer's bytes, where a reflected type says that they go.
 import { FLOAT_FORMATS, smallFloatBits } from "../base/floats.js";
-import { scalarSize, sizeOf } from "./data-types.js";
-import type { DataType, MatrixType, ScalarName, StructType } from "./reflection.js";
+import { scalarSize, sizeOf } from "../reflect/data-types.js";
+import type { DataType, MatrixType, ScalarName, StructType } from "../reflect/reflection.js";
 
 /**
  * A struct is an object, or a list of its members. A vector, matrix or array is a list of its parts

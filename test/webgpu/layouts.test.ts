@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bindGroupLayouts, vertexBufferLayouts } from "../../src/api/reflection-helpers.js";
-import { fields, ofGlsl } from "./support.js";
+import { fields, ofGlsl } from "../reflect/support.js";
 
 const CAMERA = "layout(set = 2, binding = 0) uniform Camera { mat4 view; } camera;";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { writeBlock } from "../../src/api/reflection-helpers.js";
-import { ofGlsl } from "./support.js";
+import { ofGlsl } from "../reflect/support.js";
 
 const blockOf = (members: string, layout = "std140", before = "") =>
   ofGlsl(`${before}\nlayout(binding = 0, ${layout}) buffer Block { ${members} }; void main() {}`)

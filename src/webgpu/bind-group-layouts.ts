@@ -1,6 +1,6 @@
 // WebGPU bind group layouts from a reflection.
 import type { Stage } from "../base/stage.js";
-import type { BindingPoint, Reflection, Resource, TextureType } from "./reflection.js";
+import type { BindingPoint, Reflection, Resource, TextureType } from "../reflect/reflection.js";
 
 type ViewDimension = "1d" | "2d" | "2d-array" | "cube" | "cube-array" | "3d";
 
