@@ -21,12 +21,15 @@ import { effectOfInstruction, FIRST_ARGUMENT, intrinsicName } from "../text/intr
 export interface Node {
   readonly inputs: Node[];
   /** Set if it can differ between invocations whatever its inputs are. */
-  readonly cause?: Instruction;
+  readonly cause: Instruction | undefined;
 }
 
-const nodeOf = (...inputs: (Node | undefined)[]): Node => ({
-  inputs: inputs.filter((each) => each !== undefined),
-});
+function nodeOf(first?: Node, second?: Node): Node {
+  const inputs: Node[] = [];
+  if (first) inputs.push(first);
+  if (second) inputs.push(second);
+  return { inputs, cause: undefined };
+}
 
 /** If WGSL wants control flow to be uniform here: the facts of the function that it calls. */
 export function collectiveOf(instruction: Instruction): Collective | undefined {
@@ -131,7 +134,16 @@ export class Graph {
   }
 
   private combine(operands: readonly Instruction[]): Node {
-    return nodeOf(this.control, ...operands.map((operand) => this.values.get(operand)));
+    const { control } = this;
+    // Most values depend on nothing but control flow, and need no node of their own.
+    let node = control;
+    for (const operand of operands) {
+      const value = this.values.get(operand);
+      if (!value || value === control) continue;
+      if (node === control) node = nodeOf(control, value);
+      else node.inputs.push(value);
+    }
+    return node;
   }
 
   /** Tells whether its end can be reached, as `step` and the constructs do. */
@@ -178,20 +190,19 @@ export class Graph {
   private operation(instruction: Instruction): Node {
     const { op, operands } = instruction;
     const node = this.combine(operands);
-    const varying = { inputs: node.inputs, cause: instruction };
     const collective = collectiveOf(instruction);
     if (collective) {
       const { rule, result, needsUniformArgument } = collective;
       const demanded = needsUniformArgument ? this.combine(operands.slice(-1)) : this.control;
       this.demands.push({ instruction, rule, node: demanded });
-      return result === Spread.Workgroup ? node : varying;
+      return result === Spread.Workgroup ? node : { inputs: [node], cause: instruction };
     }
     const effect = effectOfInstruction(instruction);
     if (effect === Effect.Pure || op === Ir.Yield) return node;
     const name = op === Ir.Intrinsic ? intrinsicName(instruction) : "";
     if (name === "textureLoad" && isTexelUniform(instruction)) return node;
     if (name === "textureLoad" || name === "atomicLoad") this.loads.add(instruction);
-    return varying;
+    return { inputs: [node], cause: instruction };
   }
 
   private load(load: Instruction): Node {
@@ -231,6 +242,7 @@ export class Graph {
     }
     return {
       inputs: [...known.causes, ...[...known.starts].map((start) => outer.get(start) as Node)],
+      cause: undefined,
     };
   }
 
@@ -256,10 +268,13 @@ export class Graph {
   /** The locals from outside a construct that it can write. */
   private changedIn({ blocks }: Instruction): Instruction[] {
     const changed = new Set<Instruction>();
-    walk(blocks.flat(), ({ op, operands }) => {
-      if (op !== Op.Store && op !== Op.FunctionCall) return;
-      for (const root of operands.map(rootOf)) if (this.locals.has(root)) changed.add(root);
-    });
+    const note = (pointer: Instruction): unknown =>
+      this.locals.has(rootOf(pointer)) && changed.add(rootOf(pointer));
+    const visit = ({ op, operands }: Instruction): void => {
+      if (op === Op.Store) note(operands[0]);
+      else if (op === Op.FunctionCall) operands.forEach(note);
+    };
+    for (const block of blocks) walk(block, visit);
     return [...changed];
   }
 

@@ -14,22 +14,25 @@ function collectFromExpression(
   for (const operand of operands) collectFromExpression(operand, used);
 }
 
-function partsOf(statement: Statement): [(Expression | undefined)[], Statement[][]] {
+function collectFromStatement(statement: Statement, used: Set<Variable>): unknown {
   switch (statement.kind) {
     case StatementKind.Evaluate:
-      return [[statement.expression], []];
+      return collectFromExpression(statement.expression, used);
     case StatementKind.Declare:
-      return [[statement.initializer], []];
+      return statement.initializer && collectFromExpression(statement.initializer, used);
     case StatementKind.Return:
-      return [[statement.value], []];
+      return statement.value && collectFromExpression(statement.value, used);
     case StatementKind.If:
-      return [[statement.condition], [statement.then, statement.otherwise]];
+      collectFromExpression(statement.condition, used);
+      return mentionedIn(statement.otherwise, mentionedIn(statement.then, used));
     case StatementKind.Loop:
-      return [[statement.firstTest], [statement.body, statement.continuing]];
+      if (statement.firstTest) collectFromExpression(statement.firstTest, used);
+      return mentionedIn(statement.continuing, mentionedIn(statement.body, used));
     case StatementKind.Switch:
-      return [[statement.selector], statement.cases.map(({ body }) => body)];
+      collectFromExpression(statement.selector, used);
+      return statement.cases.forEach(({ body }) => mentionedIn(body, used));
     default:
-      return [[], []];
+      return undefined;
   }
 }
 
@@ -38,10 +41,6 @@ export function mentionedIn(
   statements: readonly Statement[],
   used = new Set<Variable>(),
 ): Set<Variable> {
-  for (const statement of statements) {
-    const [expressions, blocks] = partsOf(statement);
-    for (const expression of expressions) if (expression) collectFromExpression(expression, used);
-    for (const block of blocks) mentionedIn(block, used);
-  }
+  for (const statement of statements) collectFromStatement(statement, used);
   return used;
 }

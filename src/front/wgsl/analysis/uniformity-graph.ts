@@ -288,6 +288,12 @@ export class GraphBuilder {
     return new Node(edges, name && `'${name}' gets its value here`, position);
   }
 
+  /** What depends on two values. Each depends on control flow already, so most need no new node. */
+  private both(a: Node, b: Node): Node {
+    if (a === b || b === this.control) return a;
+    return a === this.control && b.edges[0] === a ? b : new Node([a, b]);
+  }
+
   /** The uniformity of where a place is. */
   private address(place: Expression): Node {
     if (!isSelection(place)) {
@@ -295,7 +301,7 @@ export class GraphBuilder {
       return pointer ? new Node([this.control, pointer]) : this.control;
     }
     const whole = this.address(place.operands[0]);
-    return place.kind === Kind.Index ? new Node([whole, this.value(place.operands[1])]) : whole;
+    return place.kind === Kind.Index ? this.both(whole, this.value(place.operands[1])) : whole;
   }
 
   /** The uniformity of what is at a place, or of a part of a named value. */
@@ -325,7 +331,8 @@ export class GraphBuilder {
 
   private value(expression: Expression): Node {
     if (expression.value !== undefined) return this.control;
-    const collective = this.program.collectives.get(expression);
+    const collective =
+      expression.kind !== Kind.Variable && this.program.collectives.get(expression);
     return collective ? this.collective(expression, collective) : this.ordinary(expression);
   }
 
@@ -360,8 +367,9 @@ export class GraphBuilder {
     const root = rootVariable(expression);
     if (root) return this.read(expression, root, this.address(expression));
     if (operands.length === 1) return this.value(operands[0]);
-    const node = new Node([this.control, ...operands.map((operand) => this.value(operand))]);
-    if (!this.program.changingTexels.has(expression)) return node;
+    let node = this.control;
+    for (const operand of operands) node = this.both(node, this.value(operand));
+    if (expression.op !== Op.ImageRead || !this.program.changingTexels.has(expression)) return node;
     return sourceNode(
       "this texture is writable, so its texels may differ between invocations",
       expression.position,

@@ -128,6 +128,18 @@ function mutableVariables(cx: Checker, functions: readonly UserFunction[]): Set<
   return new Set(roots.filter(isMutable).map(({ variable }) => variable as Variable));
 }
 
+/** The functions from which one of these calls is reached, and all that they call. */
+function involvedIn(
+  calls: readonly CollectiveCall[],
+  functions: readonly UserFunction[],
+): Set<UserFunction | undefined> {
+  const involved = new Set(calls.map(({ caller }) => caller));
+  for (const fn of functions)
+    if (fn.calls.some(({ callee }) => involved.has(callee))) involved.add(fn);
+  for (const fn of involved) fn?.calls.forEach(({ callee }) => involved.add(callee));
+  return involved;
+}
+
 /** `functions` has callees before their callers. */
 export function checkUniformity(cx: Checker, functions: readonly UserFunction[]): void {
   const { collectives, changingTexels } = cx;
@@ -135,12 +147,15 @@ export function checkUniformity(cx: Checker, functions: readonly UserFunction[])
   const demandedScope = ({ facts, severity }: CollectiveCall): Spread | undefined =>
     severity === "off" ? undefined : scopeOf(facts, hasSubgroupScope);
 
-  for (const scope of new Set([...collectives.values()].map(demandedScope))) {
+  const calls = [...collectives.values()];
+  for (const scope of new Set(calls.map(demandedScope))) {
     if (scope === undefined) continue;
     const summaries = new Map<FunctionDefinition, Summary>();
     const isDemanding = (call: CollectiveCall): boolean => demandedScope(call) === scope;
     const mutable = mutableVariables(cx, functions);
     const program = { scope, collectives, isDemanding, summaries, mutable, changingTexels };
-    for (const fn of functions) summaries.set(fn.definition, summarize(cx, program, fn));
+    const involved = involvedIn(calls.filter(isDemanding), functions);
+    for (const fn of functions)
+      if (involved.has(fn)) summaries.set(fn.definition, summarize(cx, program, fn));
   }
 }

@@ -4,6 +4,7 @@
 import { type Diagnostics, fail, Fault } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
 import { Hazard } from "../../../ir/evaluate/index.js";
+import type { Scalar } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import type { Member, Type } from "../../../ir/types.js";
 import { collectiveNamed } from "../../../ir/uniformity.js";
@@ -47,6 +48,8 @@ export class Checker {
   readonly globals = new Map<string, Binding>();
   readonly enabled = new Set<Extension>();
   readonly required = new Set<string>();
+  /** By spelling. Shaders use the same few again and again. */
+  readonly literals = new Map<string, { readonly type: Type; readonly value: Scalar }>();
   readonly memberIo = new Map<Member, Io>();
   readonly collectives = new Map<Expression, CollectiveCall>();
   /** The loads from textures that the shader may write. */
@@ -210,7 +213,7 @@ export class Checker {
     const facts = collectiveNamed(name);
     if (!facts) return;
     const severity = facts.rule ? this.severities[facts.rule] : "error";
-    this.collectives.set(node, { name, position, facts, severity });
+    this.collectives.set(node, { caller: this.fn, name, position, facts, severity });
   }
 
   restrict(what: string, stages: readonly ShaderStage[], position: Position): void {

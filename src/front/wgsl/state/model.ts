@@ -156,6 +156,7 @@ export type Severities = Readonly<Record<FilterableRule, Severity>>;
 
 /** A call of a built-in function that needs uniformity. */
 export interface CollectiveCall {
+  readonly caller: UserFunction | undefined;
   readonly name: string;
   readonly position: Position;
   readonly facts: Collective;

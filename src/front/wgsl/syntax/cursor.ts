@@ -11,17 +11,19 @@ export class Cursor {
   index = 0;
   expressionDepth = 0;
   statementDepth = 0;
-  private readonly kinds: Token[];
-  private readonly positions: Position[];
-  private readonly texts: string[];
+  private readonly kinds: Uint8Array;
+  private readonly positions: Int32Array;
+  private readonly words: Int32Array;
+  private readonly spellings: readonly string[];
 
   constructor(
-    { kinds, positions, texts }: Tokens,
+    { kinds, positions, words, spellings }: Tokens,
     readonly diagnostics: Diagnostics,
   ) {
     this.kinds = kinds;
     this.positions = positions;
-    this.texts = texts;
+    this.words = words;
+    this.spellings = spellings;
     this.token = kinds[0];
   }
 
@@ -30,7 +32,7 @@ export class Cursor {
   }
 
   get text(): string {
-    return this.texts[this.index];
+    return this.spellings[this.words[this.index]];
   }
 
   at(token: Token): boolean {
@@ -39,7 +41,7 @@ export class Cursor {
 
   /** The kind of the token after the next. */
   peek(): Token {
-    return this.kinds[this.index + 1] ?? Token.End;
+    return this.at(Token.End) ? Token.End : this.kinds[this.index + 1];
   }
 
   advance(): void {
@@ -125,7 +127,7 @@ export class Cursor {
   }
 
   private spelling(index: number): string {
-    return this.texts[index] || spellingOf(this.kinds[index]);
+    return this.spellings[this.words[index]] || spellingOf(this.kinds[index]);
   }
 
   private previousEnd(): Position {

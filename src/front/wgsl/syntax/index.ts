@@ -15,7 +15,7 @@ import {
 } from "./ast.js";
 import { Cursor } from "./cursor.js";
 import { parseAttribute, parseAttributes, parseType, parseWord } from "./expressions.js";
-import { tokenize } from "./lexer.js";
+import { release, tokenize } from "./lexer.js";
 import {
   parseAssertion,
   parseBlock,
@@ -126,7 +126,8 @@ function parseDeclaration(cursor: Cursor, { declarations, assertions }: Translat
 
 /** Reports every syntax error that it can get past, and throws a `Fault` for one that it cannot. */
 export function parse(file: SourceFile, diagnostics: Diagnostics): TranslationUnit {
-  const cursor = new Cursor(tokenize(file), diagnostics);
+  const tokens = tokenize(file);
+  const cursor = new Cursor(tokens, diagnostics);
   const unit = { enables: [], requires: [], filters: [], declarations: [], assertions: [] };
   while (isDirective(cursor.token)) parseDirective(cursor, unit);
   while (!cursor.at(Token.End)) {
@@ -139,5 +140,6 @@ export function parse(file: SourceFile, diagnostics: Diagnostics): TranslationUn
       cursor.statementDepth = 0;
     }
   }
+  release(tokens);
   return unit;
 }

@@ -1,10 +1,14 @@
 // Splits source into tokens. Template lists are discovered in the same trip, by the
 // specification's algorithm, so the parser never has to guess what a '<' is.
+import { characterCodes } from "../../../base/character-codes.js";
 import { characterHint, characterName } from "../../../base/characters.js";
 import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
+import { bytePool, wordPool } from "../../../base/pool.js";
 import type { Position, SourceFile } from "../../../base/sources.js";
-import { ASSIGNMENT_OFFSET, punctuation, Token, words } from "./tokens.js";
+import { Token as WordKind } from "../../preprocess/tokens.js";
+import { hashStep, Words } from "../../preprocess/words.js";
+import { ASSIGNMENT_OFFSET, keywords, punctuation, Token } from "./tokens.js";
 
 const enum Char {
   Null = 0,
@@ -30,7 +34,8 @@ const enum Char {
   U = 117,
   X = 120,
   Z = 122,
-  LastAscii = 127,
+  /** In the codes of a text, it also stands for all that is not ASCII. */
+  Delete = 127,
   NextLine = 0x85,
   LeftToRight = 0x200e,
   RightToLeft = 0x200f,
@@ -39,11 +44,14 @@ const enum Char {
 }
 
 const LOWER_CASE_BIT = 0x20;
+const NO_WORD = 0;
 
 /** V8 takes long to read the Unicode classes. */
 const unicodeIdentifier = lazy(() => /[_\p{XID_Start}]\p{XID_Continue}*/uy);
 const HEX_FLOAT =
   /0[xX](?:(?:[\da-fA-F]*\.[\da-fA-F]+|[\da-fA-F]+\.)(?:[pP][+-]?\d+[fh]?)?|[\da-fA-F]+[pP][+-]?\d+[fh]?)/y;
+/** To a line break, or to a null character, which is an error even there. */
+const REST_OF_LINE = /[^\0\n\v\f\r\x85\u2028\u2029]*/y;
 const HEX_INTEGER = /0[xX][\da-fA-F]+[iu]?/y;
 
 const isDigit = (char: number): boolean => char >= Char.Zero && char <= Char.Nine;
@@ -52,59 +60,79 @@ const isLetter = (char: number): boolean =>
   ((char | LOWER_CASE_BIT) >= Char.A && (char | LOWER_CASE_BIT) <= Char.Z) ||
   char === Char.Underscore;
 
-const isLineBreak = (char: number): boolean =>
-  char <= Char.Return
-    ? char >= Char.LineFeed
-    : char === Char.NextLine || char === Char.LineSeparator || char === Char.ParagraphSeparator;
+const isUnicodeBlank = (char: number): boolean =>
+  char === Char.NextLine ||
+  char === Char.LeftToRight ||
+  char === Char.RightToLeft ||
+  char === Char.LineSeparator ||
+  char === Char.ParagraphSeparator;
 
-/** Parallel arrays that end in `Token.End`. */
+/** Parallel arrays that end in `Token.End`. They are borrowed, so what follows that is arbitrary. */
 export interface Tokens {
-  readonly kinds: Token[];
-  readonly positions: Position[];
-  /** Of words and numbers. */
-  readonly texts: string[];
+  readonly kinds: Uint8Array;
+  readonly positions: Int32Array;
+  /** The index in `spellings` of a word or a number. That of any other token has "". */
+  readonly words: Int32Array;
+  /** Each is there once, so that later tables hash it once and compare it at a glance. */
+  readonly spellings: readonly string[];
 }
 
 class Lexer implements Tokens {
-  readonly kinds: Token[] = [];
-  readonly positions: Position[] = [];
-  readonly texts: string[] = [];
+  readonly kinds: Uint8Array;
+  readonly positions: Int32Array;
+  readonly words: Int32Array;
+  private readonly table = new Words();
+  readonly spellings = this.table.spellings;
+  /** By word. */
+  private readonly kindsOfWords = this.spellings.map(() => Token.End);
+  private readonly codes: Uint8Array;
+  private count = 0;
   /** Each '<' that may yet turn out to start a template list, and the brackets open around it. */
   private readonly candidates: number[] = [];
   private readonly candidateDepths: number[] = [];
   private depth = 0;
-  private readonly words = words();
   private readonly punctuation = punctuation();
 
   constructor(
     private readonly text: string,
     private readonly base: Position,
-  ) {}
+  ) {
+    this.codes = characterCodes(text);
+    this.kinds = bytePool.borrow(text.length + 1);
+    this.positions = wordPool.borrow(text.length + 1);
+    this.words = wordPool.borrow(text.length + 1);
+  }
 
   run(): void {
-    const { text } = this;
+    const { text, codes } = this;
+    const { length } = text;
     let at = 0;
-    while (at < text.length) {
-      const char = text.charCodeAt(at);
+    while (at < length) {
+      const char = codes[at];
       if (char === Char.Space || (char >= Char.Tab && char <= Char.Return)) at++;
       else if (isLetter(char)) at = this.word(at);
       else if (isDigit(char)) at = this.number(at);
-      else if (char <= Char.LastAscii) at = this.symbol(at, char);
-      else if (isLineBreak(char) || char === Char.LeftToRight || char === Char.RightToLeft) at++;
-      else at = this.word(at);
+      else if (char !== Char.Delete) at = this.symbol(at, char);
+      else if (isUnicodeBlank(text.charCodeAt(at))) at++;
+      else at = this.unicodeWord(at);
     }
-    this.add(Token.End, at, "");
+    this.add(Token.End, at, NO_WORD);
+    bytePool.giveBack(codes);
+    this.table.close();
   }
 
-  private add(kind: Token, at: number, text: string): void {
-    this.kinds.push(kind);
-    this.positions.push(this.base + at);
-    this.texts.push(text);
+  private add(kind: Token, at: number, word: number): void {
+    const index = this.count++;
+    this.kinds[index] = kind;
+    this.positions[index] = this.base + at;
+    this.words[index] = word;
   }
 
-  /** Reading past the end of a string would take the optimized code down a slow path. */
-  private charAt(at: number): number {
-    return at < this.text.length ? this.text.charCodeAt(at) : Char.Space;
+  private addSpelled(kind: Token, start: number, end: number, as: WordKind): number {
+    const word = this.table.internRange(this.text, start, end, as);
+    this.kindsOfWords[word] = kind;
+    this.add(kind, start, word);
+    return end;
   }
 
   private matchEnd(pattern: RegExp, start: number): number {
@@ -113,75 +141,80 @@ class Lexer implements Tokens {
   }
 
   private word(start: number): number {
+    const { codes, kindsOfWords } = this;
     let end = start;
-    let char = this.charAt(end);
-    while (isLetter(char) || isDigit(char)) char = this.charAt(++end);
-    if (char > Char.LastAscii) end = this.matchEnd(unicodeIdentifier(), start);
-    if (end === start) this.invalidCharacter(start);
-    const word = this.text.slice(start, end);
-    this.add(this.words.get(word) ?? Token.Identifier, start, word);
+    let hash = 0;
+    let char = codes[end];
+    for (; isLetter(char) || isDigit(char); char = codes[++end]) hash = hashStep(hash, char);
+    if (char === Char.Delete) return this.unicodeWord(start);
+    const word = this.table.internHashed(this.text, start, end, WordKind.Identifier, hash);
+    if (word === kindsOfWords.length)
+      kindsOfWords.push(keywords().get(this.spellings[word]) ?? Token.Identifier);
+    this.add(kindsOfWords[word], start, word);
     return end;
   }
 
+  /** It may yet be ASCII, before a character that is no letter. */
+  private unicodeWord(start: number): number {
+    const end = this.matchEnd(unicodeIdentifier(), start);
+    if (end === start) this.invalidCharacter(start);
+    const kind = keywords().get(this.text.slice(start, end)) ?? Token.Identifier;
+    // The table tells short identifiers apart by their hashes, which holds only for ASCII.
+    return this.addSpelled(kind, start, end, WordKind.String);
+  }
+
   private digits(at: number): number {
-    while (isDigit(this.charAt(at))) at++;
+    while (isDigit(this.codes[at])) at++;
     return at;
   }
 
   private number(start: number): number {
-    const isZero = this.charAt(start) === Char.Zero;
-    if (isZero && (this.charAt(start + 1) | LOWER_CASE_BIT) === Char.X) return this.hex(start);
+    const isZero = this.codes[start] === Char.Zero;
+    if (isZero && (this.codes[start + 1] | LOWER_CASE_BIT) === Char.X) return this.hex(start);
 
     const wholeEnd = this.digits(start);
-    let end = this.charAt(wholeEnd) === Char.Dot ? this.digits(wholeEnd + 1) : wholeEnd;
-    if ((this.charAt(end) | LOWER_CASE_BIT) === Char.E) {
-      const sign = this.charAt(end + 1);
+    let end = this.codes[wholeEnd] === Char.Dot ? this.digits(wholeEnd + 1) : wholeEnd;
+    if ((this.codes[end] | LOWER_CASE_BIT) === Char.E) {
+      const sign = this.codes[end + 1];
       const first = sign === Char.Plus || sign === Char.Minus ? end + 2 : end + 1;
-      if (isDigit(this.charAt(first))) end = this.digits(first);
+      if (isDigit(this.codes[first])) end = this.digits(first);
     }
     let kind = end === wholeEnd ? Token.Integer : Token.Float;
     if (kind === Token.Integer && isZero && end > start + 1) {
       const details = { hint: "WGSL has no octal numbers" };
       fail("invalid-literal", "a whole number cannot start with 0", this.base + start, details);
     }
-    const suffix = this.charAt(end);
+    const suffix = this.codes[end];
     if (suffix === Char.F || suffix === Char.H) {
       kind = Token.Float;
       end++;
     } else if (kind === Token.Integer && (suffix === Char.I || suffix === Char.U)) {
       end++;
     }
-    this.add(kind, start, this.text.slice(start, end));
-    return end;
+    return this.addSpelled(kind, start, end, WordKind.Number);
   }
 
   private hex(start: number): number {
     const floatEnd = this.matchEnd(HEX_FLOAT, start);
     const end = floatEnd > start ? floatEnd : this.matchEnd(HEX_INTEGER, start);
     if (end === start) fail("invalid-literal", "'0x' needs digits after it", this.base + start);
-    this.add(floatEnd > start ? Token.Float : Token.Integer, start, this.text.slice(start, end));
-    return end;
-  }
-
-  private lineComment(at: number): number {
-    const { text } = this;
-    for (; at < text.length; at++) {
-      const char = text.charCodeAt(at);
-      if (isLineBreak(char)) break;
-      if (char === Char.Null) this.invalidCharacter(at);
-    }
-    return at;
+    return this.addSpelled(
+      floatEnd > start ? Token.Float : Token.Integer,
+      start,
+      end,
+      WordKind.Number,
+    );
   }
 
   private blockComment(start: number): number {
     let depth = 1;
     for (let at = start + 2; at < this.text.length; at++) {
-      const char = this.charAt(at);
+      const char = this.codes[at];
       if (char === Char.Null) this.invalidCharacter(at);
-      if (char === Char.Slash && this.charAt(at + 1) === Char.Star) {
+      if (char === Char.Slash && this.codes[at + 1] === Char.Star) {
         depth++;
         at++;
-      } else if (char === Char.Star && this.charAt(at + 1) === Char.Slash) {
+      } else if (char === Char.Star && this.codes[at + 1] === Char.Slash) {
         at++;
         if (--depth === 0) return at + 1;
       }
@@ -191,7 +224,7 @@ class Lexer implements Tokens {
   }
 
   private symbol(at: number, char: number): number {
-    const next = this.charAt(at + 1);
+    const next = this.codes[at + 1];
     let kind: Token = this.punctuation[char];
     let length = 1;
     switch (kind) {
@@ -201,7 +234,7 @@ class Lexer implements Tokens {
         if (isDigit(next)) return this.number(at);
         break;
       case Token.Slash:
-        if (next === Char.Slash) return this.lineComment(at);
+        if (next === Char.Slash) return this.matchEnd(REST_OF_LINE, at);
         if (next === Char.Star) return this.blockComment(at);
         break;
       case Token.Greater:
@@ -211,12 +244,12 @@ class Lexer implements Tokens {
     const longer = longerToken(kind, char, next);
     if (longer !== kind) length++;
     kind = longer;
-    if (kind >= Token.Plus && this.charAt(at + length) === Char.Equals) {
+    if (kind >= Token.Plus && this.codes[at + length] === Char.Equals) {
       kind += ASSIGNMENT_OFFSET;
       length++;
     }
     this.track(kind);
-    this.add(kind, at, "");
+    this.add(kind, at, NO_WORD);
     return at + length;
   }
 
@@ -234,9 +267,9 @@ class Lexer implements Tokens {
   private track(kind: Token): void {
     switch (kind) {
       case Token.Less: {
-        const previous = this.kinds.at(-1);
+        const previous = this.kinds[this.count - 1];
         if (previous !== Token.Identifier && previous !== Token.Var) return;
-        this.candidates.push(this.kinds.length);
+        this.candidates.push(this.count);
         this.candidateDepths.push(this.depth);
         return;
       }
@@ -315,4 +348,11 @@ export function tokenize({ text, base }: SourceFile): Tokens {
   const lexer = new Lexer(text, base);
   lexer.run();
   return lexer;
+}
+
+/** Nothing may read the tokens after this. */
+export function release({ kinds, positions, words }: Tokens): void {
+  bytePool.giveBack(kinds);
+  wordPool.giveBack(positions);
+  wordPool.giveBack(words);
 }

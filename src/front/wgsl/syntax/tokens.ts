@@ -120,7 +120,7 @@ const spellings = lazy(() => SPELLINGS.split(/\s+/));
 export const spellingOf = (token: Token): string => spellings()[token - Token.TemplateStart];
 
 /** The words that are not identifiers. */
-export const words = lazy(() => {
+export const keywords = lazy(() => {
   const table = new Map<string, Token>([["_", Token.Underscore]]);
   for (let token = Token.Alias; token <= Token.While; token++) table.set(spellingOf(token), token);
   for (const word of RESERVED.trim().split(/\s+/)) table.set(word, Token.Reserved);

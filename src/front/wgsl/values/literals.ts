@@ -50,10 +50,20 @@ function valueOfNumber({ text, position }: Term, type: Type): Scalar {
   return rounded;
 }
 
-export function checkLiteral(cx: Checker, term: Term): Operand {
-  const { operator, position } = term;
+function readLiteral(cx: Checker, term: Term): { type: Type; value: Scalar } {
+  const { operator, text, position } = term;
   const type = operator === Token.True || operator === Token.False ? BOOL : typeOfNumber(term);
   if (type === F16) cx.needExtension("f16", "the suffix 'h'", position);
-  const value = type === BOOL ? operator === Token.True : valueOfNumber(term, type);
+  const literal = {
+    type,
+    value: type === BOOL ? operator === Token.True : valueOfNumber(term, type),
+  };
+  cx.literals.set(text, literal);
+  return literal;
+}
+
+export function checkLiteral(cx: Checker, term: Term): Operand {
+  const { text, position } = term;
+  const { type, value } = cx.literals.get(text) ?? readLiteral(cx, term);
   return new Operand(type, cx.at(position).constant(type, value), Phase.Const, position);
 }
