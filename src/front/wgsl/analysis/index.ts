@@ -1,7 +1,8 @@
 // Takes functions that are each right by themselves, and checks what only the whole of a module
 // shows: recursion, what a stage may reach, aliasing and uniformity. It changes nothing in the tree,
 // and leaves the variables that each entry point uses. It runs after checking because each rule
-// needs the callees' results first, and functions are declared in any order.
+// needs the callees' results first, and functions are declared in any order. pipeline.ts comes
+// later still, once the entry points are chosen.
 import type { Checker } from "../state/index.js";
 import type { Binding, UserFunction } from "../state/model.js";
 import { checkAliasing } from "./aliasing.js";
