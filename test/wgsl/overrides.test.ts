@@ -113,3 +113,12 @@ test("nested calls on overrides do not double the output", () => {
   for (const to of ["spirv", "glsl"] as const)
     assert.ok(compile(source, { from: "wgsl", to }).code.length < 20_000);
 });
+
+test("a module without entry points may compute its variables from overrides", () => {
+  const source = "override scale = 2.0; var<private> root = sqrt(scale);";
+  const { overrides } = reflect(source, { from: "wgsl" });
+  assert.deepEqual(
+    overrides.map(({ name }) => name),
+    ["scale"],
+  );
+});

@@ -76,8 +76,11 @@ export function readWgsl(
   const selected = selectEntryPoints([...globalsOf.keys()], options);
   const reached = reachedDeclarations(cx, selected);
   checkPipeline(cx, reached);
+  // Only an entry point can run an initializer.
+  const isKeptUnused = ({ variable }: Binding): boolean =>
+    !(options.entryPoint || options.stage) && (selected.length > 0 || !variable?.initializer);
   const isWanted = (global: Binding): boolean =>
-    !(options.entryPoint || options.stage) ||
+    isKeptUnused(global) ||
     reached.has(global) ||
     selected.some((fn) => globalsOf.get(fn)?.has(global));
   const variables = [...cx.globals.values()].filter(({ meaning }) => meaning === Meaning.Var);
