@@ -40,7 +40,8 @@ missing=()
 has_any "${CHROMIUM:-chromium}" chromium-browser google-chrome || missing+=(chromium)
 has_any ninja || missing+=(ninja-build)
 has_any make || missing+=(make)
-has_any cc || missing+=(gcc libc6-dev)
+has_any c++ || missing+=(g++)
+[ -f /usr/include/vulkan/vulkan.hpp ] || missing+=(libvulkan-dev)
 has_any cmake || missing+=(cmake)
 from_debian "${missing[@]}"
 
