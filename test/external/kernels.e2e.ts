@@ -31,7 +31,7 @@ layout(binding = 1) buffer Reversed { float reversed[]; };
 shared float values[64];
 void main() {
   uint i = gl_LocalInvocationIndex;
-  values[i] = texelFetch(given, int(offset + i)).x;
+  values[i] = texelFetch(given, int(offset + i + gl_WorkGroupID.x)).x;
   WAIT;
   if (i < count) reversed[i] = values[63 - i];
 }`,
