@@ -1,6 +1,6 @@
 // Standard output and standard error, which may be a terminal, a pipe or a file.
-import { fstatSync, writeFileSync } from "node:fs";
-import { accessing, reasonOf } from "./files.js";
+import { fstatSync, writeFileSync, writeSync } from "node:fs";
+import { accessing, reasonOf, unlessUnreachable } from "./files.js";
 import { raiseStatus, Status, UsageError } from "./status.js";
 
 function onOutputError(error: NodeJS.ErrnoException): void {
@@ -24,8 +24,16 @@ export function writeStandardOutput(data: string | Uint8Array): void {
 /** There is nowhere left to complain, and the exit status still tells how the work went. */
 const ignore = (): void => {};
 
+/** Node's stream takes longer to load than a small shader does to compile. Windows's console needs it. */
+let needsStream = process.platform === "win32";
+
 export function writeStandardError(text: string): void {
+  const bytes = Buffer.from(text);
+  const written = needsStream ? 0 : (unlessUnreachable(() => writeSync(2, bytes)) ?? 0);
+  if (written === bytes.length) return;
+  // A pipe is full. The rest must wait, and all that follows must come after it.
+  needsStream = true;
   const { stderr } = process;
   if (!stderr.listeners("error").includes(ignore)) stderr.on("error", ignore);
-  stderr.write(text);
+  stderr.write(bytes.subarray(written));
 }
