@@ -154,6 +154,17 @@ export const needsOptimizer = ({
   freezeSpecializations,
 }: Options): boolean => Boolean(optimize || specializations || freezeSpecializations);
 
+/** Where the two APIs show the same rows the other way up, triangles wind the other way. */
+const mirrored = (written: Written): Written => ({
+  ...written,
+  reflection() {
+    const reflection = written.reflection();
+    for (const entry of reflection.entryPoints)
+      if (entry.outputs.some(({ builtin }) => builtin === "Position")) entry.swapsWinding = true;
+    return reflection;
+  },
+});
+
 /** The ends that a call's options choose. */
 export class Route<To extends OutputLanguage> {
   readonly read: FrontEnd;
@@ -182,7 +193,11 @@ export class Route<To extends OutputLanguage> {
     if (options.debug && options.to === "spirv")
       this.toolchain.describer?.(parsed, options, diagnostics);
     if (needsOptimizer(options)) this.toolchain.optimizer?.(parsed, options);
-    return new Result(parsed, this.write(parsed, options, diagnostics), diagnostics.list);
+    const written = this.write(parsed, options, diagnostics);
+    const isMirrored =
+      options.keepConventions === "texture" &&
+      conventions.showsFirstRowAtTop !== wanted.showsFirstRowAtTop;
+    return new Result(parsed, isMirrored ? mirrored(written) : written, diagnostics.list);
   }
 }
 

@@ -21,6 +21,8 @@ export interface EntryPointInfo {
   workgroupSize?: number[];
   /** For each axis, the name of the override that sets it, if any axis has one. */
   workgroupSizeOverrides?: (string | null)[];
+  /** `keepConventions` has mirrored what it draws, so a pipeline needs the other front face. */
+  swapsWinding?: true;
 }
 
 /** A stage's input or output. A block or struct gives one for each member. */

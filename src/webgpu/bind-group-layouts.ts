@@ -1,6 +1,7 @@
 // WebGPU bind group layouts from a reflection.
 import type { Stage } from "../base/stage.js";
 import type { BindingPoint, Reflection, Resource, TextureType } from "../reflect/reflection.js";
+import { unknownName } from "./names.js";
 
 type ViewDimension = "1d" | "2d" | "2d-array" | "cube" | "cube-array" | "3d";
 
@@ -64,8 +65,12 @@ type Layout = Omit<BindGroupLayoutEntry, "binding" | "visibility">;
 const isAt = (a: Partial<BindingPoint>, b: Partial<BindingPoint>): boolean =>
   a.group === b.group && a.binding === b.binding;
 
-const isNamedIn = (names: readonly string[] = [], { name, source }: Resource): boolean =>
-  names.includes(name) || (source !== undefined && names.includes(source.name));
+/** The name of an array stands for all of its elements. */
+const namesOf = ({ name, source }: Resource): string[] =>
+  source ? [name, source.name, source.name.replace(/(\[\d+\])+$/, "")] : [name];
+
+const isNamedIn = (names: readonly string[] | undefined, resource: Resource): boolean =>
+  names !== undefined && namesOf(resource).some((name) => names.includes(name));
 
 function refuse({ name }: Resource, problem: string): never {
   throw new TypeError(`WebGPU cannot bind '${name}': ${problem}`);
@@ -129,12 +134,7 @@ class LayoutMaker {
 }
 
 function checkNames(what: string, wanted: readonly string[] = [], known: string[]): void {
-  for (const name of wanted) {
-    if (known.includes(name)) continue;
-    throw new TypeError(
-      `there is no ${what} '${name}'; there are ${[...new Set(known)].join(", ")}`,
-    );
-  }
+  for (const name of wanted) if (!known.includes(name)) throw unknownName(what, name, known);
 }
 
 function visibilityOf(
@@ -155,7 +155,7 @@ export function makeBindGroupLayouts(
   options: BindGroupOptions,
 ): BindGroupLayout[] {
   const { resources, entryPoints } = reflection;
-  const names = resources.flatMap(({ name, source }) => (source ? [name, source.name] : name));
+  const names = resources.flatMap(namesOf);
   checkNames(
     "entry point",
     options.entryPoints,

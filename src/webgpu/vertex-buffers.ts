@@ -22,21 +22,25 @@ export interface VertexBufferLayout {
   attributes: { shaderLocation: number; offset: number; format: VertexFormat }[];
 }
 
-export interface VertexBufferOptions {
+export interface VertexBufferOptions<Input extends string | number = string | number> {
   /** Needed if there are several vertex entry points. */
   entryPoint?: string;
   /**
    * One buffer for all inputs (the default), one for each, or the inputs of each buffer by name or
    * by location, in the order in which they are interleaved.
    */
-  buffers?: "interleaved" | "separate" | readonly VertexBufferContents[];
+  buffers?: "interleaved" | "separate" | readonly VertexBufferContents<Input>[];
   /** By name or location, where the data is not stored as the input's own type. */
-  formats?: Readonly<Record<string, VertexFormat>>;
+  formats?: { readonly [Name in Input]?: VertexFormat };
 }
 
-export interface VertexBufferContents {
-  inputs: readonly (string | number)[];
+export interface VertexBufferContents<Input extends string | number = string | number> {
+  inputs: readonly Input[];
   stepMode?: "vertex" | "instance";
+  /** In bytes. Default: just enough for the inputs. */
+  arrayStride?: number;
+  /** In bytes. An input that has none follows the one before it. */
+  offsets?: { readonly [Name in Input]?: number };
 }
 
 const COMPONENT_FORMATS: Partial<Record<ScalarName, string>> = {
@@ -108,21 +112,37 @@ function bySourceInput(inputs: readonly Varying[]): Varying[][] {
 
 function interleave(
   inputs: readonly Varying[],
-  formats: Map<Varying, VertexFormat>,
-  stepMode: VertexBufferLayout["stepMode"] = "vertex",
+  formats: Map<Varying, VertexFormat | undefined>,
+  { stepMode = "vertex", arrayStride, offsets = {} }: Partial<VertexBufferContents> = {},
 ): VertexBufferLayout {
+  const starts = new Map(
+    Object.entries(offsets).map(([key, offset]) => [findInputs(inputs, key)[0], offset]),
+  );
+  if (arrayStride && arrayStride % WORD !== 0)
+    throw new RangeError(`WebGPU needs a stride that is a multiple of 4, not ${arrayStride}`);
   const attributes: VertexBufferLayout["attributes"] = [];
   let end = 0;
+  let furthest = 0;
   for (const input of inputs) {
+    const refuse = (problem: string): never => {
+      throw new RangeError(`the vertex input '${input.sourceName ?? input.name}' ${problem}`);
+    };
     naturalFormats(input.type, input.name).forEach((natural, i) => {
       const format = formats.get(input) ?? (natural as VertexFormat);
       const size = formatSize(format);
-      const offset = roundUp(end, Math.min(size, WORD));
+      const alignment = Math.min(size, WORD);
+      const offset = (i === 0 ? starts.get(input) : undefined) ?? roundUp(end, alignment);
+      if (offset % alignment !== 0)
+        refuse(`needs an offset that is a multiple of ${alignment}, not ${offset}`);
       attributes.push({ shaderLocation: (input.location as number) + i, offset, format });
       end = offset + size;
+      furthest = Math.max(furthest, end);
+      // With a stride of 0, every vertex reads the same bytes.
+      if (arrayStride && end > arrayStride)
+        refuse(`ends at byte ${end}, past the stride of ${arrayStride}`);
     });
   }
-  return { arrayStride: roundUp(end, WORD), stepMode, attributes };
+  return { arrayStride: arrayStride ?? roundUp(furthest, WORD), stepMode, attributes };
 }
 
 export function makeVertexBufferLayouts(
@@ -134,7 +154,7 @@ export function makeVertexBufferLayouts(
     .sort((a, b) => (a.location as number) - (b.location as number));
   const chosen = new Map(
     Object.entries(formats).flatMap(([key, format]) =>
-      findInputs(inputs, key).map((input) => [input, format]),
+      findInputs(inputs, key).map((input): [Varying, VertexFormat | undefined] => [input, format]),
     ),
   );
   if (buffers === "separate") return bySourceInput(inputs).map((list) => interleave(list, chosen));
@@ -148,5 +168,5 @@ export function makeVertexBufferLayouts(
       `the vertex input '${input.sourceName ?? input.name}' must be in one buffer, and is in ${count}`,
     );
   }
-  return lists.map((list, i) => interleave(list, chosen, buffers[i].stepMode));
+  return lists.map((list, i) => interleave(list, chosen, buffers[i]));
 }

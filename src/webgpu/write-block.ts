@@ -1,11 +1,12 @@
-// Writes JavaScript values into a buffer's bytes, where a reflected type says that they go.
-import { FLOAT_FORMATS, smallFloatBits } from "../base/floats.js";
-import { scalarSize, sizeOf } from "../reflect/data-types.js";
-import type { DataType, MatrixType, ScalarName, StructType } from "../reflect/reflection.js";
+// Writes JavaScript values into a buffer's bytes, where the plan of a type says that they go.
+import type { MatrixType } from "../reflect/reflection.js";
+import { type Place, type Plan, Shape, Word } from "./block-plan.js";
+import { type Memory, Refusal } from "./memory.js";
 
 /**
  * A struct is an object, or a list of its members. A vector, matrix or array is a list of its parts
- * or one flat list of its scalars, and a matrix goes column by column whatever its layout.
+ * or one flat list of its scalars, and a matrix goes column by column whatever its layout. A key may
+ * be one of WebGL's names, such as `lights[0].color`.
  */
 export type BlockValue =
   | number
@@ -16,198 +17,207 @@ export type BlockValue =
   | { readonly [member: string]: BlockValue };
 
 type List = ArrayLike<BlockValue>;
+type Members = Readonly<Record<string, BlockValue>>;
 
 const isList = (value: unknown): value is List =>
-  Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof DataView));
+  Array.isArray(value) || (ArrayBuffer.isView(value) && (value as Uint8Array).length !== undefined);
 
-const isSmallFloat = (name: string): name is keyof typeof FLOAT_FORMATS => name in FLOAT_FORMATS;
+const isFlat = (list: List): boolean => typeof list[0] !== "object" && list[0] !== undefined;
 
-const isFlat = (list: List): boolean =>
-  list.length > 0 && typeof list[0] !== "object" && list[0] !== undefined;
+function within(step: string, caught: unknown): unknown {
+  if (caught instanceof Refusal) caught.path = step + caught.path;
+  return caught;
+}
 
-function scalarCount(type: DataType): number {
-  switch (type.kind) {
-    case "vector":
-      return type.count;
-    case "matrix":
-      return type.columns * type.rows;
-    case "array":
-      return (type.count ?? 0) * scalarCount(type.element);
-    case "struct":
-      return type.members.reduce((sum, member) => sum + scalarCount(member.type), 0);
-    default:
-      return 1;
+/** As in WebGL, a list that is given to an element of an array runs on into those after it. */
+function planAt({ plan, rest }: Place, value: BlockValue): Plan {
+  if (!rest || plan.shape > Shape.Numbers || !isList(value)) return plan;
+  return isFlat(value) || plan.type.kind !== "matrix" ? rest : plan;
+}
+
+/** A block that wraps a variable takes that variable's value, as well as a list of that one. */
+function isBare({ plan }: Place, value: BlockValue): boolean {
+  if (!isList(value)) return typeof value !== "object";
+  return value.length !== 1 || (plan.shape === Shape.Array && !isList(value[0]));
+}
+
+/** Takes the scalars from `list[next]` on. */
+function writeFlat(memory: Memory, plan: Plan, offset: number, list: List, next: number): void {
+  if (plan.shape === Shape.Array) {
+    const { element, stride, count, scalarCount } = plan;
+    for (let i = 0; i < count && scalarCount > 0; i++)
+      writeFlat(memory, element, offset + i * stride, list, next + i * element.scalarCount);
+  } else if (plan.shape === Shape.Struct) {
+    for (const member of plan.members) {
+      writeFlat(memory, member.plan, offset + member.offset, list, next);
+      next += member.plan.scalarCount;
+    }
+  } else {
+    writeScalars(memory, plan, offset, list, next);
   }
 }
 
-/** How many elements of an array a list holds. */
-const elementCount = (list: List, element: DataType): number =>
-  isFlat(list) ? list.length / scalarCount(element) : list.length;
+function writeScalars(memory: Memory, plan: Plan, offset: number, list: List, next: number): void {
+  const { offsets } = plan;
+  const { view } = memory;
+  const isFloat = plan.word === Word.Float;
+  for (let i = 0; i < offsets.length; i++) {
+    const value = list[next + i];
+    // A number that is passed to a function may be boxed, so the usual case stays here.
+    if (isFloat && typeof value === "number") view.setFloat32(offset + offsets[i], value, true);
+    else memory.store(plan, offset + offsets[i], value);
+  }
+}
 
-function memberValue(value: BlockValue, type: StructType, index: number): BlockValue {
-  if (isList(value)) return value[index];
-  const { name } = type.members[index];
-  const isThere = typeof value === "object" && value !== null && Object.hasOwn(value, name);
-  return isThere ? (value as Record<string, BlockValue>)[name] : undefined;
+function joinColumns({ rows }: MatrixType, columns: List): List {
+  const scalars: BlockValue[] = [];
+  for (let i = 0; i < columns.length; i++) {
+    const column = columns[i];
+    if (!isList(column) || column.length !== rows)
+      throw new Refusal(`must have columns of ${rows} numbers`);
+    for (let row = 0; row < rows; row++) scalars.push(column[row]);
+  }
+  return scalars;
+}
+
+function writeNumbers(memory: Memory, plan: Plan, offset: number, list: List): void {
+  const { scalarCount, type } = plan;
+  if (list.length !== scalarCount && type.kind === "matrix" && !isFlat(list))
+    list = joinColumns(type, list);
+  if (list.length !== scalarCount) {
+    const wanted = scalarCount === 1 ? "be one number" : `have ${scalarCount} numbers`;
+    throw new Refusal(`must ${wanted}, not ${list.length}`);
+  }
+  writeScalars(memory, plan, offset, list, 0);
+}
+
+function writeArray(memory: Memory, plan: Plan, offset: number, list: List): void {
+  const { element, stride } = plan;
+  const { scalarCount, shape } = element;
+  const flat = isFlat(list);
+  const count = flat ? list.length / scalarCount : list.length;
+  if (count % 1 !== 0)
+    throw new Refusal(`must have a multiple of ${scalarCount} numbers, not ${list.length}`);
+  if (count > plan.count)
+    throw new Refusal(`has room for ${plan.count} elements, not ${count}`, RangeError);
+  let i = 0;
+  try {
+    for (; i < count; i++, offset += stride) {
+      if (!flat) write(memory, element, offset, list[i]);
+      else if (shape <= Shape.Numbers) writeScalars(memory, element, offset, list, i * scalarCount);
+      else writeFlat(memory, element, offset, list, i * scalarCount);
+    }
+  } catch (caught) {
+    throw within(`[${i}]`, caught);
+  }
+}
+
+function writeAt(memory: Memory, place: Place | string, offset: number, value: BlockValue): void {
+  if (typeof place === "string") throw new Refusal(place);
+  try {
+    write(memory, planAt(place, value), offset + place.offset, value);
+  } catch (caught) {
+    throw within(place.name && `.${place.name}`, caught);
+  }
+}
+
+function writeStruct(memory: Memory, plan: Plan, offset: number, value: BlockValue): void {
+  const { members, wrapped } = plan;
+  if (wrapped && isBare(wrapped, value))
+    return write(memory, wrapped.plan, offset + wrapped.offset, value);
+  if (typeof value !== "object" || value === null) throw new Refusal("must be an object");
+  if (!isList(value)) {
+    let index = 0;
+    // V8 makes this form of the loop, with its check, free of lookups.
+    for (const name in value) {
+      if (Object.prototype.hasOwnProperty.call(value, name))
+        writeAt(memory, plan.findKey(name, index++), offset, (value as Members)[name]);
+    }
+  } else if (value.length > members.length) {
+    throw new Refusal(`has ${members.length} members, not ${value.length}`);
+  } else {
+    for (let i = 0; i < value.length; i++) writeAt(memory, members[i], offset, value[i]);
+  }
+}
+
+/** What is undefined is left as it is. */
+function write(memory: Memory, plan: Plan, offset: number, value: BlockValue): void {
+  const { shape } = plan;
+  if (value === undefined) return;
+  if (shape === Shape.Scalar && typeof value !== "object") return memory.store(plan, offset, value);
+  if (shape === Shape.Struct) return writeStruct(memory, plan, offset, value);
+  if (shape === Shape.Opaque) throw new Refusal(`is a ${plan.type.kind}, which has no bytes`);
+  if (memory.copy(plan, offset, value)) return;
+  if (!isList(value)) {
+    if (shape === Shape.Scalar) return memory.store(plan, offset, value);
+    throw new Refusal("must be an array or a typed array");
+  }
+  if (shape === Shape.Array) writeArray(memory, plan, offset, value);
+  else writeNumbers(memory, plan, offset, value);
 }
 
 /** With as many elements as the value has, for an array at the end that has no count. */
-export function byteLengthOf(type: DataType, value: BlockValue): number {
-  if (type.kind === "array" && type.count === undefined && isList(value)) {
-    return Math.ceil(elementCount(value, type.element)) * type.stride;
+export function byteLengthOf(plan: Plan, value: BlockValue): number {
+  const { size, members, wrapped } = plan;
+  if (!plan.isOpen || typeof value !== "object" || value === null) return size;
+  const endOf = (place: Place | string, part: BlockValue): number =>
+    typeof place === "string" ? 0 : place.offset + byteLengthOf(planAt(place, part), part);
+  if (!isList(value)) {
+    return Object.entries(value).reduce((end, [name, part]) => {
+      const endOfPart = endOf(plan.find(name), part);
+      return Math.max(end, wholeElements(plan, endOfPart));
+    }, size);
   }
-  const last = type.kind === "struct" && type.members.at(-1);
-  if (!last) return sizeOf(type);
-  const end =
-    last.offset + byteLengthOf(last.type, memberValue(value, type, type.members.length - 1));
-  return Math.max(type.size, end);
+  if (plan.shape === Shape.Array)
+    return Math.ceil(value.length / (isFlat(value) ? plan.element.scalarCount : 1)) * plan.stride;
+  const last = members.length - 1;
+  return Math.max(
+    size,
+    endOf(members[last], wrapped && isBare(wrapped, value) ? value : value[last]),
+  );
 }
 
-const elementOffset = (
-  { scalar, stride, rowMajor }: MatrixType,
-  column: number,
-  row: number,
-): number =>
-  rowMajor
-    ? row * stride + column * scalarSize(scalar)
-    : column * stride + row * scalarSize(scalar);
+/** A name may reach only part of an element of the open array, and the whole must have room. */
+function wholeElements({ shape, members, stride }: Plan, end: number): number {
+  if (shape === Shape.Array) return Math.ceil(end / stride) * stride;
+  const { plan, offset } = members[members.length - 1];
+  return end > offset ? offset + wholeElements(plan, end - offset) : end;
+}
 
-export class BlockWriter {
-  /** The way to what is being written, for messages. */
-  private readonly path: (string | number)[] = [];
+function checkRoom({ size }: Memory, needed: number): void {
+  if (size < needed)
+    throw new RangeError(`the block needs ${needed} bytes, and the target has ${size}`);
+}
 
-  constructor(private readonly view: DataView) {}
+function errorOf(caught: unknown): unknown {
+  if (!(caught instanceof Refusal)) return caught;
+  const place = caught.path.replace(/^\./, "");
+  return new caught.kind(`${place ? `'${place}'` : "the block"} ${caught.problem}`);
+}
 
-  /** What is undefined is left as it is. */
-  write(type: DataType, offset: number, value: BlockValue): void {
-    if (value === undefined) return;
-    if (type.kind === "scalar") return this.scalar(type.scalar, offset, value);
-    if (type.kind === "address") return this.scalar("u64", offset, value);
-    if (type.kind === "struct") return this.struct(type, offset, value);
-    if (type.kind !== "vector" && type.kind !== "matrix" && type.kind !== "array") {
-      this.refuse(`is a ${type.kind}, which has no bytes`);
-    }
-    if (!isList(value)) this.refuse("must be an array or a typed array");
-    if (type.kind === "array") {
-      const count = elementCount(value, type.element);
-      if (count % 1 !== 0)
-        this.refuse(
-          `must have a multiple of ${scalarCount(type.element)} numbers, not ${value.length}`,
-        );
-      if (count > (type.count ?? count))
-        this.refuse(`has room for ${type.count} elements, not ${count}`, RangeError);
-      for (let i = 0, next = 0; i < count; i++) {
-        this.path.push(i);
-        if (isFlat(value)) next = this.flat(type.element, offset + i * type.stride, value, next);
-        else this.write(type.element, offset + i * type.stride, value[i]);
-        this.path.pop();
-      }
-      return;
-    }
-    const scalars = type.kind === "matrix" && !isFlat(value) ? this.columns(type, value) : value;
-    if (scalars.length !== scalarCount(type)) {
-      this.refuse(`must have ${scalarCount(type)} numbers, not ${scalars.length}`);
-    }
-    this.flat(type, offset, scalars, 0);
+export function writeValues(memory: Memory, block: Plan, values: BlockValue): void {
+  checkRoom(memory, block.isOpen ? byteLengthOf(block, values) : block.size);
+  try {
+    write(memory, block, 0, values);
+  } catch (caught) {
+    throw errorOf(caught);
   }
+}
 
-  private columns({ rows }: MatrixType, columns: List): BlockValue[] {
-    return Array.from(columns).flatMap((column) => {
-      if (!isList(column) || column.length !== rows)
-        this.refuse(`must have columns of ${rows} numbers`);
-      return Array.from(column);
-    });
+/** The memory must have room for the part of the block that has a fixed size. */
+export function writeValue(memory: Memory, block: Plan, name: string, value: BlockValue): void {
+  if (block.isOpen) return writeValues(memory, block, { [name]: value });
+  try {
+    writeAt(memory, block.find(name), 0, value);
+  } catch (caught) {
+    throw errorOf(caught);
   }
+}
 
-  private struct(type: StructType, offset: number, value: BlockValue): void {
-    const { members } = type;
-    if (typeof value !== "object" || value === null) this.refuse("must be an object");
-    if (!isList(value)) {
-      const unknown = Object.keys(value).find((key) => !members.some(({ name }) => name === key));
-      if (unknown !== undefined) {
-        this.refuse(
-          `has no member '${unknown}'; it has ${members.map(({ name }) => name).join(", ")}`,
-        );
-      }
-    } else if (value.length > members.length) {
-      this.refuse(`has ${members.length} members, not ${value.length}`);
-    }
-    members.forEach((member, i) => {
-      this.path.push(member.name || i);
-      this.write(member.type, offset + member.offset, memberValue(value, type, i));
-      this.path.pop();
-    });
-  }
-
-  /** Takes the type's scalars from `list[next]` on, and gives the index after them. */
-  private flat(type: DataType, offset: number, list: List, next: number): number {
-    switch (type.kind) {
-      case "vector":
-        for (let i = 0; i < type.count; i++) {
-          this.scalar(type.scalar, offset + i * scalarSize(type.scalar), list[next++]);
-        }
-        return next;
-      case "matrix":
-        for (let column = 0; column < type.columns; column++) {
-          for (let row = 0; row < type.rows; row++) {
-            this.scalar(type.scalar, offset + elementOffset(type, column, row), list[next++]);
-          }
-        }
-        return next;
-      case "array":
-        for (let i = 0; i < (type.count ?? 0); i++) {
-          next = this.flat(type.element, offset + i * type.stride, list, next);
-        }
-        return next;
-      case "struct":
-        for (const member of type.members) {
-          next = this.flat(member.type, offset + member.offset, list, next);
-        }
-        return next;
-      default:
-        this.write(type, offset, list[next]);
-        return next + 1;
-    }
-  }
-
-  private scalar(scalar: ScalarName, offset: number, value: BlockValue): void {
-    const { view } = this;
-    if (value === undefined) return;
-    if (typeof value !== "number" && typeof value !== "boolean" && typeof value !== "bigint") {
-      this.refuse(
-        `must hold numbers, not ${value === null ? "null" : `a value of type ${typeof value}`}`,
-      );
-    }
-    if (scalar === "f32") view.setFloat32(offset, Number(value), true);
-    else if (scalar === "f64") view.setFloat64(offset, Number(value), true);
-    else if (isSmallFloat(scalar))
-      this.word(scalarSize(scalar), offset, smallFloatBits(Number(value), FLOAT_FORMATS[scalar]));
-    else if (scalar === "bool") view.setUint32(offset, value ? 1 : 0, true);
-    else this.integer(scalar, offset, typeof value === "boolean" ? Number(value) : value);
-  }
-
-  private integer(scalar: ScalarName, offset: number, value: number | bigint): void {
-    const size = scalarSize(scalar);
-    const range = 256 ** size;
-    const least = scalar[0] === "i" ? -range / 2 : 0;
-    const isWhole = typeof value === "bigint" || Number.isInteger(value);
-    if (!isWhole || value < least || value >= least + range) {
-      this.refuse(`has the type ${scalar}, which cannot hold ${value}`, RangeError);
-    }
-    this.word(size, offset, value);
-  }
-
-  private word(size: number, offset: number, value: number | bigint): void {
-    const { view } = this;
-    if (size === 8) view.setBigUint64(offset, BigInt(value), true);
-    else if (size === 4) view.setUint32(offset, Number(value), true);
-    else if (size === 2) view.setUint16(offset, Number(value), true);
-    else view.setUint8(offset, Number(value));
-  }
-
-  private refuse(problem: string, kind: ErrorConstructor = TypeError): never {
-    const steps = this.path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
-    const place = steps.join("").replace(/^\./, "");
-    throw new kind(`${place ? `'${place}'` : "the block"} ${problem}`);
-  }
+/** Writes the initializers of loose uniforms. */
+export function writeDefaults(memory: Memory, { type, members }: Plan): void {
+  if (type.kind !== "struct") return;
+  type.members.forEach((member, i) =>
+    write(memory, members[i].plan, member.offset, member.default),
+  );
 }

@@ -10,6 +10,7 @@ const KILOBYTES = {
   'export * from "spirant"': 520,
   'export { disassemble } from "spirant"': 45,
   'export { writeBlock } from "spirant"': 5,
+  'export * from "spirant/reflection"': 13,
 };
 
 for (const [contents, kilobytes] of Object.entries(KILOBYTES)) {

@@ -47,3 +47,17 @@ for (const material of ["standard", "physical", "skinned", "instanced", "shadow"
     assert.ok((await inPage("three", "pipelinesFor", material)) >= 2);
   });
 }
+
+["lines", "line-loop", "line-strip", "triangles", "triangle-strip", "triangle-fan"].forEach(
+  (name, i) => {
+    test(`reordered ${name} have WebGL's flat varyings and facing`, async () => {
+      for (const indices of [9, [1, 0, 2, 3, 255, 4, 255, 5, 4, 6, 7, 8]]) {
+        const { covered, different } = await inPage("flat", "compare", i + 1, indices);
+        assert.ok(covered > 100, `only ${covered} pixels are covered`);
+        // A line that runs the other way has its other end.
+        const allowed = name.startsWith("line") ? 12 : 0;
+        assert.ok(different <= allowed, `${different} of ${covered} pixels differ`);
+      }
+    });
+  },
+);

@@ -117,3 +117,27 @@ test("a wrong vertex layout is refused", () => {
   refuses({ buffer: "separate" }, /unknown option/);
   assert.throws(() => vertexBufferLayouts(fragment()), /no vertex entry point/);
 });
+
+test("a stride and offsets can be given, as to vertexAttribPointer", () => {
+  const layoutOf = (placing) =>
+    vertexBufferLayouts(vertex(), {
+      buffers: [{ inputs: ["color", "model", "id"], ...placing }],
+    })[0];
+  const padded = layoutOf({ arrayStride: 64, offsets: { color: 32, model: 4 } });
+  assert.deepEqual(attributes(padded), [
+    "1 32 float32x4",
+    "2 4 float32x2",
+    "3 12 float32x2",
+    "5 20 uint32",
+  ]);
+  assert.equal(padded.arrayStride, 64);
+  assert.equal(layoutOf({ offsets: { 1: 32, model: 4 } }).arrayStride, 48);
+  assert.equal(layoutOf({ arrayStride: 0 }).arrayStride, 0);
+  assert.throws(() => layoutOf({ arrayStride: 32 }), /'id' ends at byte 36, past the stride of 32/);
+  assert.throws(() => layoutOf({ arrayStride: 38 }), /multiple of 4, not 38/);
+  assert.throws(
+    () => layoutOf({ offsets: { id: 34 } }),
+    /'id' needs an offset that is a multiple of 4/,
+  );
+  assert.throws(() => layoutOf({ offsets: { position: 0 } }), /no vertex input 'position'/);
+});
