@@ -4,7 +4,7 @@
 declare module "spirant:shader" {
   export const code: string;
   export const reflection: import("spirant").Reflection;
-  /** Only an import with `?link=` has it: both stages, and one reflection for the two. */
+  /** Only a shader that is linked has it: both stages, and one reflection for the two. */
   export const program: {
     vertex: { code: string; reflection: import("spirant").Reflection };
     fragment: { code: string; reflection: import("spirant").Reflection };

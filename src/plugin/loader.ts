@@ -79,13 +79,13 @@ export class Loader {
     const reads = new Reads();
     try {
       const { result, program } = this.compile(shader, text, reads);
-      const named = partner === undefined ? undefined : program;
+      const whole = partner === undefined ? result : (program ?? result);
       if (this.writesDeclarations && !/[\\/]node_modules[\\/]/.test(fileName))
         updateDeclarations(
           declarationsPath(shader),
-          declarationsOf(result.code, result.reflection, named),
+          declarationsOf(result.code, result.reflection, program, whole.reflection),
         );
-      return { reads, module: moduleOf(result, named), diagnostics: result.warnings };
+      return { reads, module: moduleOf(result, program), diagnostics: result.warnings };
     } catch (error) {
       if (error instanceof ShaderError) return { reads, diagnostics: error.diagnostics };
       if (!(error instanceof UsageError)) throw error;
