@@ -1,12 +1,14 @@
 // Builds the playground into dist/playground, a folder that any static host can serve.
 import { build } from "esbuild";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { licenseNotices } from "./licenses.js";
 
 function exampleFiles() {
   const entries = readdirSync("examples", { recursive: true })
     .filter((name) => statSync(join("examples", name)).isFile())
+    // A folder with a page of its own is an application.
+    .filter((name) => !existsSync(join("examples", dirname(name), "index.html")))
     .sort()
     .map((name) => [name.replaceAll("\\", "/"), readFileSync(join("examples", name), "utf8")]);
   // An editor holds only \n, and a checkout on Windows may not.
