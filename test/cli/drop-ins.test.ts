@@ -8,7 +8,7 @@ const SOURCE = "#version 450\nvoid main() { int unused = 1; }";
 
 for (const line of [
   "glslang -V a.comp -G",
-  "glslang -V a.comp --hlsl-offsets",
+  "glslang -V a.comp --auto-sampled-textures",
   "glslc a.comp -fauto-combined-image-sampler",
   "dxc -spirv -T cs_6_0 a.comp -fspv-flatten-resource-arrays",
   "dxc -spirv -T cs_6_0 a.comp -fvk-stage-io-order=alpha",
@@ -43,6 +43,15 @@ test("spirv-remap writes each input under its name in the output folder", () => 
 
 test("a stand-in's help lists its flags", () => {
   assert.match(new Workspace().spirant("glslc --help").stdout, /^ {2}-fshader-stage=X$/m);
+});
+
+test("HLSL's offsets are taken for HLSL alone", () => {
+  const workspace = new Workspace({ "a.comp": SOURCE, "a.frag.hlsl": "void main() {}" });
+  assert.equal(workspace.spirant("glslc -fhlsl-offsets a.frag.hlsl").status, 0);
+  assert.match(
+    workspace.spirant("glslang -V --hlsl-offsets a.comp").stderr,
+    /offsets are not supported/,
+  );
 });
 
 test("a shift for one space leaves the shift of the others", () => {

@@ -113,17 +113,17 @@ test("a profile sets the macros, and -HV the edition", () => {
   }
 });
 
-test("a library has every marked entry point and its exports, whatever -E says", () => {
+test("a library has every marked entry point and its exports, whatever -E and the file's name say", () => {
   const files = {
-    "rays.hlsl": `struct P { float x; };
+    "rays.rgen.hlsl": `struct P { float x; };
 [shader("miss")] void Miss(inout P p) { p.x = 1; }
-[shader("raygeneration")] void Cast() {}
+[shader("raygeneration")] void main() {}
 export float twice(float x) { return 2 * x; }`,
   };
-  const line = "-T lib_6_x -E Cast -fspv-target-env=vulkan1.2 rays.hlsl";
+  const line = "-T lib_6_x -E Miss -fspv-target-env=vulkan1.2 rays.rgen.hlsl";
   const names = (text) => text.match(/(?<=(OpEntryPoint \w+ \S+|LinkageAttributes) ")\w+/g);
-  assert.deepEqual(names(dxc(line, files).stdout), ["Miss", "Cast", "twice"]);
-  assert.deepEqual(names(dxc(`${line} -export-shaders-only`, files).stdout), ["Miss", "Cast"]);
+  assert.deepEqual(names(dxc(line, files).stdout), ["Miss", "main", "twice"]);
+  assert.deepEqual(names(dxc(`${line} -export-shaders-only`, files).stdout), ["Miss", "main"]);
 });
 
 test("-fspv-entrypoint-name renames the entry point", () => {
@@ -188,12 +188,13 @@ test("a response file may have quotes, comments, CRLF, a byte order mark and ano
   assert.deepEqual(moduleOf("@first.rsp", files), moduleOf(`${SHADE} -DGAIN=7`));
 });
 
-test("a path that starts like a flag is a path if it exists", () => {
+test("a path that starts like a flag is a path if it exists, and an empty argument is nothing", () => {
   const workspace = new Workspace(FILES);
   const args = [
     "dxc",
     "-spirv",
     "/Tvs_6_0",
+    "",
     workspace.path("vertex.hlsl"),
     "/Fo",
     workspace.path("a.spv"),

@@ -284,6 +284,14 @@ test("glslang looks for an include beside every file that led to it", () => {
   assert.equal(new Workspace(files).spirant("glslang -V dir/a.comp").status, 0);
 });
 
+test("glslang gives the version that builds look for, and then its own", () => {
+  const workspace = new Workspace();
+  const [theirs] = workspace.run(referenceTool("glslang"), ["-v"]).stdout.split("\n");
+  const [first, second] = workspace.spirant("glslang --quiet -v").stdout.split("\n");
+  assert.equal(first, theirs);
+  assert.match(second, /^spirant /);
+});
+
 test("-E gives the originals' tokens", () => {
   const workspace = new Workspace(FILES);
   const tokens = ({ stdout }) => stdout.replace(/^#(line|extension).*/gm, "").replace(/\s+/g, "");

@@ -34,6 +34,8 @@ export class CompilerSettings {
   showsWarnings = true;
   /** Whether the optimizer leaves resources that are not used. All the originals drop them. */
   preservesBindings = false;
+  /** HLSL has them anyway. */
+  wantsHlslOffsets = false;
 
   define(definition: string, bare = ""): void {
     const [, name, value = bare] = /^([^=]*)(?:=(.*))?$/s.exec(definition) ?? [];
@@ -114,6 +116,8 @@ export function optionsFor<File extends Options & { fileName: string }>(
   reads: Reads,
   search: (folders: readonly string[]) => Finder = searching,
 ): Options & File {
+  if (settings.wantsHlslOffsets && file.from === "glsl")
+    throw new UsageError("HLSL's offsets are not supported for GLSL; use layout(offset = …)");
   return {
     dialect: "vulkan",
     target: targetOf(settings),

@@ -7,6 +7,10 @@ export interface DropIn {
   readonly flags: readonly string[];
   /** Those that it has besides `-h` and `--help`. */
   readonly helpFlags?: readonly string[];
+  /** The line in which the original gives its version, for the one whose flags these are. Builds read it. */
+  readonly version?: string;
+  /** Those that it has besides `--version`. */
+  readonly versionFlags?: readonly string[];
   /** Gives the exit status. It may throw a UsageError. */
   run(args: readonly string[]): number | Promise<number>;
   /** The line that the original prints for a bad command line. */

@@ -99,6 +99,7 @@ export const GLSLANG_FLAGS: FlagTable<GlslangSettings> = {
   "--nan-clamp": (s) => (s.options.nanClamp = true),
   "--discard-is-terminate": (s) => (s.options.discard = "terminate"),
   "--hlsl-enable-16bit-types": (s) => (s.options.hlsl16BitTypes = true),
+  "--hlsl-offsets": (s) => (s.wantsHlslOffsets = true),
   "--hlsl-dx-position-w": (s) => (s.options.directxPositionW = true),
   "--no-storage-format, --nsf": (s) => (s.options.hlslUnknownFormats = true),
   "--approximate X, --approximate=X": (s, names) => s.approximate(names),

@@ -203,6 +203,8 @@ function run(args: readonly string[]): number {
 export const glslang: DropIn = {
   summary: "compile GLSL or HLSL with glslang's flags",
   flags: Object.keys(GLSLANG_FLAGS),
+  version: "Glslang Version: 11:16.6.0",
+  versionFlags: ["-v"],
   complaint: (message) => `glslang: Error: ${message} (use -h for usage)`,
   run,
 };

@@ -1,6 +1,6 @@
 import type { Stage } from "../../base/stage.js";
 import { UsageError } from "../status.js";
-import { alreadySo, choose, type FlagAction, type FlagTable, noEffect } from "./arguments.js";
+import { alreadySo, choose, type FlagAction, type FlagTable } from "./arguments.js";
 import { CompilerSettings, stagesBySuffix } from "./compiler.js";
 
 /** What some flags say about the files that follow them. */
@@ -72,6 +72,7 @@ export const GLSLC_FLAGS: FlagTable<GlslcSettings> = {
   "-finvert-y": (s) => (s.options.invertY = true),
   "-fnan-clamp": (s) => (s.options.nanClamp = true),
   "-fhlsl-16bit-types": (s) => (s.options.hlsl16BitTypes = true),
+  "-fhlsl-offsets": (s) => (s.wantsHlslOffsets = true),
   "-fpreserve-bindings": (s) => (s.preservesBindings = true),
   "--approximate X, --approximate=X": (s, names) => s.approximate(names),
 
@@ -95,9 +96,6 @@ export const GLSLC_FLAGS: FlagTable<GlslcSettings> = {
   "-MP": (s) => (s.printsPhonyRules = true),
   "-MF X": (s, path) => (s.depfile = path),
   "-MT X": (s, target) => (s.depfileTarget = target),
-
-  // These only raise or lower limits, which Spirant leaves to the device.
-  "-flimit=X, -flimit-file X": noEffect,
 
   "-w": (s) => (s.showsWarnings = false),
   "-Werror": (s) => (s.warningsAreErrors = true),

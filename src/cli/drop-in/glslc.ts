@@ -136,6 +136,7 @@ async function run(args: readonly string[]): Promise<number> {
 export const glslc: DropIn = {
   summary: "compile GLSL or HLSL with glslc's flags",
   flags: Object.keys(GLSLC_FLAGS),
+  version: "shaderc v2026.3",
   complaint: (message) => `glslc: error: ${message}`,
   run,
 };

@@ -33,12 +33,16 @@ function help(name: string, { summary, flags }: DropIn): string {
   );
 }
 
+const versions = (name: string, { version }: DropIn): string =>
+  `${version ? `${version}\n` : ""}spirant ${manifest.version}, standing in for ${name}\n`;
+
 async function run(name: string, dropIn: DropIn, args: readonly string[]): Promise<number> {
   try {
     const helpFlags = ["-h", "--help", ...(dropIn.helpFlags ?? [])];
+    const versionFlags = ["--version", ...(dropIn.versionFlags ?? [])];
     if (helpFlags.some((flag) => args.includes(flag))) writeStandardOutput(help(name, dropIn));
-    else if (args.includes("--version"))
-      writeStandardOutput(`spirant ${manifest.version}, standing in for ${name}\n`);
+    else if (versionFlags.some((flag) => args.includes(flag)))
+      writeStandardOutput(versions(name, dropIn));
     else return await dropIn.run(args);
     return 0;
   } catch (error) {

@@ -9,7 +9,7 @@ export function withVersion(source: string, version: string | undefined): string
   return `#version ${version}\n#line 1\n${source.replace(/^\uFEFF/, "")}`;
 }
 
-const PREAMBLE = "<preamble>";
+export const PREAMBLE = "<preamble>";
 
 /** The preamble becomes a file that includes the shader, whose lines so keep their numbers. */
 export function withPreamble<Given extends Options & { fileName: string }>(

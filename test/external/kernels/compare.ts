@@ -6,7 +6,7 @@ import { isFloat, readScalar, type Scalar, sizeOf } from "./scalars.js";
 
 export interface Modules {
   readonly reference: Uint32Array;
-  /** The same after spirv-opt. What the two disagree on is undefined, and is not compared. */
+  /** The same in another form. What the two disagree on is undefined, and is not compared. */
   readonly twin: Uint32Array;
   readonly ours: Record<string, Uint32Array>;
 }

@@ -1,6 +1,6 @@
 // Compiles a kernel with glslang, and with Spirant plain and optimized.
 import { readFileSync } from "node:fs";
-import { compile } from "../../../src/api/index.js";
+import { assemble, compile, disassemble } from "../../../src/api/index.js";
 import { includeResolver, searchingIncluders } from "../../../src/cli/includes.js";
 import { Reads } from "../../../src/cli/reads.js";
 import { Workspace } from "../../support/command.js";
@@ -23,6 +23,16 @@ function made(tool: string, args: string[]) {
   return workspace.words(`${tool}.spv`);
 }
 
+/** An access past the end of one shared array lands in the next, so their order must not matter. */
+function withSharedReversed(words: Uint32Array) {
+  const SHARED = /^.* OpVariable \S+ Workgroup\b.*\n/gm;
+  const text = disassemble(words, { rawIds: true });
+  const reversed = (text.match(SHARED) ?? []).reverse().join("");
+  return assemble(
+    text.replace(SHARED, "").replace(/^.* OpFunction /m, (first) => reversed + first),
+  );
+}
+
 /** `path` and `includeDirs` are absolute. Throws a ShaderError if Spirant refuses the kernel. */
 export function modulesOf({
   path,
@@ -36,7 +46,9 @@ export function modulesOf({
     ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
     ...includeDirs.map((folder) => `-I${folder}`),
   ]);
-  const twin = made("spirv-opt", ["-O", "--skip-validation", "glslang.spv"]);
+  const twin = withSharedReversed(
+    made("spirv-opt", ["-O", "--skip-validation", "--strip-debug", "glslang.spv"]),
+  );
   const compiled = (optimize: boolean) => {
     const include = includeResolver(searchingIncluders(includeDirs), new Reads(), [path]);
     const options = { stage: "compute", fileName: path, target, defines, include, optimize };

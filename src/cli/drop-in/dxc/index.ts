@@ -2,6 +2,7 @@
 import type { Options } from "../../../api/compile-options.js";
 import { compile, disassemble, preprocess } from "../../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../../base/shader-error.js";
+import { stageOfFileName } from "../../../base/stage.js";
 import { HeaderWord } from "../../../spirv/binary/module.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { dependencyRule, phonyRules } from "../../depfile.js";
@@ -15,6 +16,7 @@ import { writeStandardError } from "../../streams.js";
 import { isFlagIn, readArguments } from "../arguments.js";
 import { attempt, optionsFor } from "../compiler.js";
 import type { DropIn } from "../drop-in.js";
+import { withPreamble } from "../preamble.js";
 import { namesIn, rename } from "../words.js";
 import { DXC_FLAGS, DxcSettings } from "./flags.js";
 import { asHeader } from "./header.js";
@@ -108,8 +110,13 @@ function translate(
   settings: DxcSettings,
   reads: Reads,
 ): { code: Uint32Array | string; warnings: Diagnostic[] } {
-  const source = readText(path);
-  const options = optionsOf(path, settings, reads);
+  // The library would take a stage from a name such as rays.rgen.hlsl, and then only `main`.
+  const hidesName = !settings.profile?.stage && stageOfFileName(path) !== undefined;
+  const [source, options] = withPreamble(
+    hidesName ? [""] : [],
+    readText(path),
+    optionsOf(path, settings, reads),
+  );
   if (!needsCode(settings)) return { code: preprocess(source, options), warnings: [] };
   const bindings = bindingsFor(source, options, settings);
   const { code, warnings } = compile(source, { ...options, bindings, from: "hlsl", to: "spirv" });
@@ -144,7 +151,8 @@ function writeDependencies(
 
 function run(args: readonly string[]): number {
   const responseFiles: string[] = [];
-  const list = expandResponseFiles(args, responseFiles);
+  // Scripts pass an empty argument in the place of a flag that they leave out.
+  const list = expandResponseFiles(args, responseFiles).filter(Boolean);
   const settings = readArguments(list, DXC_FLAGS, new DxcSettings(), withDash);
   const path = checkCombination(settings);
   if (!settings.warnings.areHidden)
@@ -171,6 +179,7 @@ export const dxc: DropIn = {
   summary: "compile HLSL to SPIR-V with DXC's flags",
   flags: Object.keys(DXC_FLAGS),
   helpFlags: ["-help", "/help", "-?", "/?"],
+  version: "libdxcompiler.so: 1.9",
   complaint: (message) => `dxc failed : ${message}`,
   run,
 };

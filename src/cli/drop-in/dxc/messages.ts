@@ -1,6 +1,7 @@
 // Diagnostics as DXC grades and prints them.
 import type { Diagnostic } from "../../../base/shader-error.js";
 import { oneLine } from "../drop-in.js";
+import { PREAMBLE } from "../preamble.js";
 
 /**
  * The group in which DXC has each of our warnings. Builds pass -WX, and must not fail on a warning
@@ -56,7 +57,7 @@ const isIncludeNote = ({ message }: Diagnostic): boolean => message === "include
 
 export function describe(diagnostic: Diagnostic, place: Format): string {
   const { severity, column, lineText, notes } = diagnostic;
-  const includers = notes.filter(isIncludeNote).reverse();
+  const includers = notes.filter((note) => isIncludeNote(note) && note.file !== PREAMBLE).reverse();
   let text = includers.map(({ file, line }) => `In file included from ${file}:${line}:\n`).join("");
   text += `${column > 0 ? place(diagnostic) : ""}${severity}: ${oneLine(diagnostic)}\n`;
   if (lineText !== undefined) {
