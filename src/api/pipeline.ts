@@ -62,6 +62,8 @@ export type Written =
 export interface StageSource {
   readonly input: Input;
   readonly options: Options;
+  /** For GLSL: files that are read before the input. */
+  readonly preludes?: readonly { fileName: string; source: string }[];
 }
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */

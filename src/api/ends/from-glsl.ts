@@ -35,9 +35,9 @@ function keepPromises({ module, language: { dialect } }: GlslShader, options: Op
 }
 
 export const fromGlsl: FrontEnd = (stages, diagnostics) => {
-  const sources = stages.map(({ input, options }) => ({
+  const sources = stages.map(({ input, options, preludes }) => ({
     source: textOf(input, "GLSL"),
-    options: glslOptions(options),
+    options: { ...glslOptions(options), preludes },
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
   for (const shader of shaders) keepPromises(shader, stages[0].options);

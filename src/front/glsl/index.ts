@@ -89,7 +89,6 @@ function availabilityOf(stage: Stage): Availability {
 }
 
 function findEntry(unit: Unit, name: string): UserFunction | undefined {
-  if (unit.language.dialect === "shadertoy") return shadertoyMain(unit);
   const named = (wanted: string): UserFunction | undefined =>
     unit.functions.find(
       ({ definition, parameters }) => definition.name === wanted && parameters.length === 0,
@@ -122,9 +121,14 @@ function finishOutputs({ globals, stageLayout, outputsAreInvariant, stage }: Uni
   }
 }
 
-function finishEntry(unit: Unit, name: string): EntryDefinition | undefined {
+function finishEntry(
+  unit: Unit,
+  { entryPoint: name = "main", preludes }: GlslOptions,
+): EntryDefinition | undefined {
   const { language, stage, stageLayout, diagnostics } = unit;
-  const entry = findEntry(unit, name);
+  // A Shadertoy shader has no `main`, unless a prelude has brought one.
+  const entry =
+    language.dialect === "shadertoy" && !preludes ? shadertoyMain(unit) : findEntry(unit, name);
   language.require(availabilityOf(stage), `a ${stage} shader`, NOWHERE);
   checkCallGraph(unit, entry);
   finishOutputs(unit);
@@ -188,7 +192,7 @@ function parse(
     assignInterface([unit]);
     diagnostics.check();
   }
-  return { unit, entry: finishEntry(unit, options.entryPoint ?? "main"), includes };
+  return { unit, entry: finishEntry(unit, options), includes };
 }
 
 function lower({ unit, entry, includes }: ParsedShader): GlslShader {

@@ -10,6 +10,8 @@ export interface Language {
 
 export interface Rules {
   readonly predefinedPrefixes: readonly string[];
+  /** A predefined macro that the source may define in its own way. */
+  readonly replaceableMacro?: string;
   /** Names that start with it cannot be defined or undefined. */
   readonly reservedPrefix: string | undefined;
   /** Also refuses a `defined` that comes out of a macro, which ESSL leaves undefined. */
@@ -30,6 +32,8 @@ export interface Rules {
 export interface PreprocessOptions {
   readonly fileName: string;
   readonly defines?: Readonly<Record<string, string | number | boolean>>;
+  /** Files that are read before the source, each with its own name and lines. */
+  readonly preludes?: readonly { fileName: string; source: string }[];
   /** The user's own function, which may say that it found nothing by `null` too. */
   readonly include?: (
     name: string,

@@ -94,7 +94,7 @@ export class MacroTable {
     this.checkOperators(macro);
 
     const earlier = this.get(word);
-    if (earlier && !earlier.equals(macro)) {
+    if (earlier && earlier.position !== NOWHERE && !earlier.equals(macro)) {
       this.diagnostics[this.rules.followsCpp ? "warning" : "error"](
         "macro-redefined",
         `macro '${macro.name}' is redefined differently`,
@@ -144,10 +144,11 @@ export class MacroTable {
       fail("invalid-directive", `expected a macro name after #${directive}`, lexer.position);
     }
     const name = this.words.spellings[lexer.word];
-    const { reservedPrefix } = this.rules;
+    const { reservedPrefix, replaceableMacro } = this.rules;
     const refuse = (reason: string): never =>
       fail("reserved-name", `cannot #${directive} '${name}': ${reason}`, lexer.position);
-    if (this.get(lexer.word)?.position === NOWHERE) refuse("it is predefined");
+    if (this.get(lexer.word)?.position === NOWHERE && name !== replaceableMacro)
+      refuse("it is predefined");
     if (name === "defined") refuse("it is an operator");
     if (reservedPrefix !== undefined && name.startsWith(reservedPrefix)) {
       refuse(`names that start with '${reservedPrefix}' are reserved`);

@@ -69,6 +69,10 @@ export class Preprocessor implements Input {
 
   run(): Preprocessed {
     if (this.options.defines) this.defineOptions(this.options.defines);
+    for (const { fileName, source } of [...(this.options.preludes ?? [])].reverse()) {
+      this.includers.push(this.file);
+      this.file = this.open(this.diagnostics.sources.addText(fileName, source));
+    }
     for (;;) {
       const kind = this.copyPlainTokens();
       const { word, position } = this.file.lexer;

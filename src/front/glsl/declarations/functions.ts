@@ -112,10 +112,17 @@ function checkAgainstBuiltIns({ language }: Unit, name: Name, parameters: Parame
   if (isTaken) fail("redefinition", `'${name.text}' is a built-in function`, name.position);
 }
 
-function checkAgainstEarlier(earlier: UserFunction, later: UserFunction, position: Position): void {
+function checkAgainstEarlier(
+  { language }: Unit,
+  earlier: UserFunction,
+  later: UserFunction,
+  position: Position,
+): void {
+  // Shadertoy declares `mainImage` before any `precision` statement, and browsers let that pass.
+  const ignoresPrecision = language.dialect === "shadertoy";
   const sameQualifiers = later.parameterTraits.every(({ access, precision }, i) => {
     const traits = earlier.parameterTraits[i];
-    const isSame = traits.access === access && traits.precision === precision;
+    const isSame = traits.access === access && (ignoresPrecision || traits.precision === precision);
     return isSame && earlier.passing[i] === later.passing[i];
   });
   if (sameQualifiers && earlier.result === later.result) return;
@@ -137,7 +144,7 @@ function register(unit: Unit, name: Name, fn: UserFunction): UserFunction {
       parameters.every((type, i) => type === fn.parameters[i]),
   );
   if (earlier) {
-    checkAgainstEarlier(earlier, fn, name.position);
+    checkAgainstEarlier(unit, earlier, fn, name.position);
     return earlier;
   }
   if (visible) {

@@ -10,7 +10,9 @@ import { DESKTOP_VERSIONS, type Dialect, ES_VERSIONS, Language } from "./languag
 
 const ES_PROFILES = ["es"];
 const DESKTOP_PROFILES = ["core", "compatibility"];
-const PREDEFINED_PREFIXES = ["GL_", "__VERSION__", "VULKAN"];
+/** Shadertoy's. It is 0 only on a weak device. */
+const PERFORMANCE = "HW_PERFORMANCE";
+const PREDEFINED_PREFIXES = ["GL_", "__VERSION__", "VULKAN", PERFORMANCE];
 const DIRECTIVES = ["version", "extension", "pragma"];
 
 /** What a shader without `#version` is. */
@@ -77,6 +79,7 @@ export class GlslHooks implements PreprocessorHooks {
     this.version = version;
     return {
       predefinedPrefixes: PREDEFINED_PREFIXES,
+      replaceableMacro: PERFORMANCE,
       reservedPrefix: "GL_",
       undefinedInConditionIsError: language.isEs,
       lineNumbersNextLine: language.allows("330 100es"),
@@ -93,6 +96,8 @@ export class GlslHooks implements PreprocessorHooks {
         return String(language.version);
       case "VULKAN":
         return language.dialect === "vulkan" ? "100" : undefined;
+      case PERFORMANCE:
+        return flag(language.dialect === "shadertoy");
       case "GL_ES":
         return flag(language.isEs);
       case "GL_FRAGMENT_PRECISION_HIGH":
