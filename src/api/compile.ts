@@ -10,6 +10,11 @@ import { optimizer } from "./ends/optimizer.js";
 import { toGlsl } from "./ends/to-glsl.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { toWgsl } from "./ends/to-wgsl.js";
+import {
+  linkShadertoyWith,
+  type ShadertoyOptions,
+  type ShadertoyProgram,
+} from "./link-shadertoy.js";
 import { type LinkResult, linkWith, type Program } from "./link.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 
@@ -36,4 +41,12 @@ export function link<Stages extends Program, To extends OutputLanguage>(
   options: CompileOptions<To>,
 ): LinkResult<Stages, To> {
   return linkWith(EVERYTHING, program, options);
+}
+
+/** Makes a whole program from one of Shadertoy's tabs. */
+export function linkShadertoy<To extends OutputLanguage = "wgsl">(
+  source: string,
+  options: ShadertoyOptions<To> = {},
+): ShadertoyProgram<To> {
+  return linkShadertoyWith(EVERYTHING, source, options);
 }

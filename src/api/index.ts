@@ -1,7 +1,8 @@
 // The entry point `spirant`.
 export * from "./common.js";
 export { type CompilationInfo, mapCompilationInfo } from "./compilation-info.js";
-export { compile, link } from "./compile.js";
+export { compile, link, linkShadertoy } from "./compile.js";
+export type { ShadertoyOptions, ShadertoyProgram } from "./link-shadertoy.js";
 export { optimize, type OptimizeOptions } from "./optimize.js";
 export { preprocess } from "./preprocess.js";
 export { reflect, type ReflectOptions } from "./reflect.js";

@@ -13,6 +13,7 @@ import { searchingPackages } from "./includes.js";
 import { moduleOf } from "./module.js";
 import { checkPluginOptions, type PluginOptions } from "./options.js";
 import { parseId, type ShaderId } from "./queries.js";
+import { compileTab } from "./shadertoy.js";
 
 export interface Loaded {
   /** None if the shader has errors. */
@@ -45,6 +46,7 @@ export class Loader {
   private readonly includeDirs: readonly string[];
   private readonly writesDeclarations: boolean;
   private readonly isAlone: boolean;
+  private readonly shadertoy: PluginOptions["shadertoy"];
   private readonly options: Options;
 
   constructor(options: PluginOptions) {
@@ -54,12 +56,14 @@ export class Loader {
       includeDirs = [],
       declarations = true,
       alone = false,
+      shadertoy,
       ...compileOptions
     } = options;
     this.filter = filter;
     this.includeDirs = includeDirs;
     this.writesDeclarations = declarations;
     this.isAlone = alone;
+    this.shadertoy = shadertoy;
     this.options = compileOptions;
   }
 
@@ -101,6 +105,7 @@ export class Loader {
     const rewritten =
       text !== undefined && !isBinary(path) && isRewritten(path, text, reads) ? text : undefined;
     const input: Input = rewritten ?? reads.shader(path, from);
+    if (this.shadertoy) return compileTab(this.shadertoy, { path, input, options, find }, reads);
 
     const partnerPath = partner && find(partner.replaceAll("\\", "/"), path, false, reads);
     if (partner && !partnerPath) throw new UsageError(`cannot find '${partner}' to link with`);

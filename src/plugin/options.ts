@@ -1,5 +1,6 @@
 import { optionRules, type Options } from "../api/compile-options.js";
-import { checkOptions, ofType, type OptionRules } from "../api/options.js";
+import { type ShadertoyTab, tabRules } from "../api/link-shadertoy.js";
+import { checkOptions, isRecord, ofType, type OptionRules } from "../api/options.js";
 
 /** The options of `compile`, where `to` is "wgsl" by default and `from` follows the suffix. */
 export interface PluginOptions extends Omit<Options, "fileName" | "include"> {
@@ -11,6 +12,8 @@ export interface PluginOptions extends Omit<Options, "fileName" | "include"> {
   declarations?: boolean;
   /** Compiles every import as `?alone` does, unless it names a partner. */
   alone?: boolean;
+  /** Compiles each file as such a tab of Shadertoy. `common` names a file, as an `#include` would. */
+  shadertoy?: Omit<ShadertoyTab, "common"> & { common?: string };
 }
 
 export function checkPluginOptions(options: PluginOptions): void {
@@ -26,5 +29,8 @@ export function checkPluginOptions(options: PluginOptions): void {
     },
     declarations: ofType("boolean"),
     alone: ofType("boolean"),
+    shadertoy: { expected: "{ pass?, channels?, common? }", accepts: isRecord },
   });
+  if (options.shadertoy)
+    checkOptions(options.shadertoy, { ...tabRules(), common: ofType("string") });
 }

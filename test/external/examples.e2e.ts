@@ -38,3 +38,26 @@ test("the shadowed scene looks as it does in WebGL", async (t) => {
     assert.ok(fromUnshadowed > 0.01);
   }
 });
+
+test("the Shadertoy trail fades by frame, the right way up", async () => {
+  const { call, complaints } = await open("shadertoy-trail");
+  const frames = 8;
+  const penAt = (frame: number) =>
+    [640, 480].map((size, i) => size * (0.5 + 0.4 * Math.sin(((2 + i) * frame) / 30 + 0.5)));
+  const places = [0, 2, 4, 7].map((frame) => penAt(frame).map(Math.floor));
+  places.push([places[0][0], 479 - places[0][1]]);
+  const colours = await call(`coloursAfter(${frames}, ${JSON.stringify(places)})`);
+  assert.deepEqual(complaints, []);
+  places.forEach(([x, y], i) => {
+    let heat = 0;
+    for (let frame = 0; frame < frames; frame++) {
+      const [penX, penY] = penAt(frame);
+      heat = Math.hypot(x + 0.5 - penX, y + 0.5 - penY) <= 12 ? 1 : heat * 0.96;
+    }
+    const expected = [heat, heat * heat, 0.2, 1].map((channel) => 255 * channel);
+    assert.ok(
+      expected.every((channel, j) => Math.abs(channel - colours[i][j]) < 2),
+      `(${x}, ${y}) is ${colours[i]}, not ${expected}`,
+    );
+  });
+});
