@@ -93,7 +93,7 @@ export class Layout {
   private placeVector(declared: Type, count: number): Placement {
     const type = declared.scalar.kind === TypeKind.Bool ? withScalar(declared, U32) : declared;
     const bytes = type.scalar.width / 8;
-    const alignment = this.rules.packsVectors ? bytes : bytes * (count === 3 ? 4 : count);
+    const alignment = this.rules.packsVectors ? bytes : bytes * (count >= 3 ? 4 : count);
     return { type, size: bytes * count, alignment, matrixStride: 0 };
   }
 

@@ -105,7 +105,7 @@ export class Module {
     let type = arrays.get(key);
     if (!type) {
       type = new Type(TypeKind.Array, element);
-      type.count = Number(countValue ? countValue.value : count);
+      type.count = Number(countValue ? (countValue.value ?? 1) : count);
       type.countValue = countValue;
       type.stride = stride;
       type.depth = element.depth + 1;
@@ -178,8 +178,13 @@ export class Module {
     return this.interned(Op.Undef, type, "undefined", undefined, []);
   }
 
-  /** A `SpecConstantComposite`, or a `SpecConstantOp` whose first operand is a literal opcode. */
-  specialized(op: Op, type: Type, operands: Instruction[], value: Value | undefined): Instruction {
+  /** A `SpecConstantComposite`, or a `SpecConstantOp` or `ForeignConstant` with its literal opcode. */
+  specialized(
+    op: Opcode,
+    type: Type,
+    operands: Instruction[],
+    value: Value | undefined,
+  ): Instruction {
     return this.interned(op, type, `${op}:${keyOf(operands)}`, value, operands);
   }
 

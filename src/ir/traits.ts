@@ -185,6 +185,21 @@ const rows = (): (readonly [traits: number, opcodes: Opcode[]])[] => [
     ],
   ],
 
+  // Cooperative matrices, and the layouts by which they are loaded.
+  [Effect.Convergent, [Op.CooperativeMatrixMulAddKHR, Op.CooperativeMatrixMulAddNV]],
+  [Effect.Convergent, [Op.CooperativeMatrixConvertNV, Op.CooperativeMatrixTransposeNV]],
+  [Effect.Pure, [Op.CooperativeMatrixLengthKHR, Op.CooperativeMatrixLengthNV]],
+  [
+    Effect.Pure,
+    [Op.CreateTensorLayoutNV, Op.TensorLayoutSetDimensionNV, Op.TensorLayoutSetStrideNV],
+  ],
+  [
+    Effect.Pure,
+    [Op.TensorLayoutSliceNV, Op.TensorLayoutSetClampValueNV, Op.TensorLayoutSetBlockSizeNV],
+  ],
+  [Effect.Pure, [Op.CreateTensorViewNV, Op.TensorViewSetDimensionNV, Op.TensorViewSetStrideNV]],
+  [Effect.Pure, [Op.TensorViewSetClipNV, Op.CompositeConstructReplicateEXT]],
+
   // Images. The rows of the sparse forms follow from `SPARSE_FORMS`.
   [Effect.Pure, [Op.SampledImage, Op.Image]],
   [OpTrait.Sparse, [Op.ImageSparseTexelsResident]],

@@ -47,7 +47,14 @@ export function isArrayed(variable: Instruction, stage: Stage): boolean {
 export function locationCount(type: Type): number {
   switch (type.kind) {
     case TypeKind.Struct:
-      return type.members.reduce((sum, member) => sum + locationCount(member.type), 0);
+      return type.members.reduce(
+        (sum, member) =>
+          sum +
+          locationCount(
+            hasDecoration(member, Decoration.PerViewNV) ? member.type.element : member.type,
+          ),
+        0,
+      );
     case TypeKind.Array:
     case TypeKind.Matrix:
       return Math.max(type.count, 1) * locationCount(type.element);

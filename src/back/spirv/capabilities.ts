@@ -30,6 +30,10 @@ const DIM_CAPABILITIES: Partial<Record<Dim, readonly Capability[]>> = {
   [Dim.Dim1D]: [Capability.Sampled1D, Capability.Image1D],
   [Dim.Rect]: [Capability.SampledRect, Capability.ImageRect],
   [Dim.Buffer]: [Capability.SampledBuffer, Capability.ImageBuffer],
+  [Dim.TileImageDataEXT]: [
+    Capability.TileImageColorReadAccessEXT,
+    Capability.TileImageColorReadAccessEXT,
+  ],
   [Dim.SubpassData]: [Capability.InputAttachment, Capability.InputAttachment],
 };
 
@@ -87,9 +91,10 @@ function requireImageType(needs: Requirements, texel: Type, shape: ImageShape): 
 }
 
 function requireForeignType(needs: Requirements, { definition, element }: Type): void {
-  const { op } = definition as Instruction;
+  const { op, operands } = definition as Instruction;
   needs.entry(instructionTable().get(op));
-  if (op === Op.TypeVector && numberOf((definition as Instruction).operands[1]) === 1)
+  if (op === Op.TypeBufferEXT) needs.enumerant(OperandKind.StorageClass, numberOf(operands[0]));
+  if (op === Op.TypeVector && numberOf(operands[1]) === 1)
     needs.capability(Capability.LongVectorEXT);
   if (op === Op.TypeCooperativeMatrixKHR && element.encoding)
     needs.capability(ENCODINGS[element.encoding].inCooperativeMatrix);
@@ -99,7 +104,8 @@ export function requireType(needs: Requirements, type: Type): void {
   if (type.kind === TypeKind.Foreign) {
     requireForeignType(needs, type);
   } else if (type.kind === TypeKind.Vector) {
-    if (type.count > 4) needs.anyCapability([Capability.LongVectorEXT, Capability.Vector16]);
+    if (type.count > 4 && !needs.has(Capability.Vector16))
+      needs.capability(Capability.LongVectorEXT);
   } else if (type.encoding) {
     needs.capability(ENCODINGS[type.encoding].capability);
   } else if (type.width === 64) {
@@ -190,6 +196,10 @@ function requireImageAccess(needs: Requirements, { op, operands }: Instruction):
   if (maskIndex < operands.length) {
     const mask = numberOf(operands[maskIndex]);
     needs.mask(OperandKind.ImageOperands, mask);
+    if (mask & (ImageOperands.Bias | ImageOperands.Lod)) {
+      if (traitsOf(op) & OpTrait.Gathers) needs.capability(Capability.ImageGatherBiasLodAMD);
+      else if (operands[0].type.image?.storage) needs.capability(Capability.ImageReadWriteLodAMD);
+    }
     // Memory scopes come last.
     if (mask & (ImageOperands.MakeTexelAvailable | ImageOperands.MakeTexelVisible)) {
       requireScope(needs, operands[operands.length - 1]);
@@ -263,6 +273,8 @@ export function requireInstruction(
     if (!isFloating(operands[2].op)) {
       needs.atLeast(SpirvVersion.V1_5, "a broadcast from a lane that is not a constant");
     }
+  } else if (op === Op.ImageSampleFootprintNV) {
+    if (operands.length > 4) needs.mask(OperandKind.ImageOperands, numberOf(operands[4]));
   } else if (op === Op.CopyMemory) {
     if (hasTwoMasks(instruction)) needs.atLeast(SpirvVersion.V1_4, "a second memory operand");
   } else if (traits & OpTrait.IntegerDot) {

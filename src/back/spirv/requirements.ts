@@ -133,7 +133,9 @@ export class Requirements {
   private enable(capability: Capability): void {
     if (this.has(capability)) return;
     this.enabled.push(capability);
-    const entry = capabilityEntry(capability);
+    // A shader can give the number of one that is newer than the grammar, with its extension.
+    const entry = enumerantTable(OperandKind.Capability).get(capability);
+    if (!entry) return;
     this.availability(entry);
     // Several are alternatives that it goes with, and the module has its own use of one.
     if (entry.capabilities.length === 1) this.enable(entry.capabilities[0]);

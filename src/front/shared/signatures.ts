@@ -67,25 +67,34 @@ function typeOf(word: string, { scalar, size, rows }: Choice, vocabulary: Vocabu
   }
 }
 
-function choicesFor(words: readonly string[], { families }: Vocabulary): Choice[] {
+function choicesFor(
+  words: readonly string[],
+  { families }: Vocabulary,
+  only?: readonly number[],
+): Choice[] {
   const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   const letter = words.find((word) => /^[a-z]$/.test(word) || GENERIC.test(word))?.[0];
   const scalars = families[letter?.toUpperCase() ?? ""] ?? [undefined as never];
   const sizes = has(/^[A-Z][vmtqcr]$/) ? [2, 3, 4] : has(/^[A-Z]$|N$/) ? [1, 2, 3, 4] : [1];
+  if (only && (sizes.length === 1 || has(/^[A-Z][mtqcr]$/))) return [];
   const rowCounts = has(/^[A-Z][mtc]$/) ? [2, 3, 4] : [1];
   return scalars.flatMap((scalar) =>
-    sizes.flatMap((size) => rowCounts.map((rows) => ({ scalar, size, rows }))),
+    (only ?? sizes).flatMap((size) => rowCounts.map((rows) => ({ scalar, size, rows }))),
   );
 }
 
-/** Every overload that a signature's text stands for. */
-export function expandSignature(text: string, vocabulary: Vocabulary): Signature[] {
+/** Every overload that a signature's text stands for, or those for vectors of the given sizes. */
+export function expandSignature(
+  text: string,
+  vocabulary: Vocabulary,
+  sizes?: readonly number[],
+): Signature[] {
   const open = text.indexOf(" (");
   const list = text.slice(open + 2, -1);
   const parameters = list ? list.split(", ").map((parameter) => parameter.split(" ")) : [];
   const passing = parameters.map(([first, second]) => (second ? PASSING[first] : Passing.In));
   const words = [text.slice(0, open), ...parameters.map(([first, second]) => second ?? first)];
-  return choicesFor(words, vocabulary).map((choice) => {
+  return choicesFor(words, vocabulary, sizes).map((choice) => {
     const [result, ...types] = words.map((word) => typeOf(word, choice, vocabulary));
     return { result, parameters: types, passing };
   });

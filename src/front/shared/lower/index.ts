@@ -59,10 +59,12 @@ class Instance {
 const NO_VARIABLES: readonly Variable[] = [];
 
 const takesHandle = ({ parameters }: FunctionDefinition): boolean =>
-  parameters.some(({ type }) => isHandle(withoutArrays(type)));
+  parameters.some(({ type }) => type.holdsHandle);
 
 const storageOfArgument = (type: Type): StorageClass =>
-  type.holdsHandle && type !== RAY_QUERY ? StorageClass.UniformConstant : StorageClass.Function;
+  isHandle(withoutArrays(type)) && type !== RAY_QUERY
+    ? StorageClass.UniformConstant
+    : StorageClass.Function;
 
 const asArgument = ({ role, type }: Variable): Typed => ({
   type: role !== Role.Reference ? type : pointerTo(type, storageOfArgument(type)),

@@ -35,7 +35,9 @@ export function canSpecialize(op: Opcode, result: Type, operand: Type): boolean 
 export class SpecializingBuilder extends Builder {
   override emit(op: Opcode, type: Type, operands: Instruction[]): Instruction {
     const { module } = this;
-    const byDefault = evaluate(op, type, operands);
+    // What only a device knows, such as the length of a cooperative matrix, has no default.
+    const isKnown = operands.every(({ value }) => value !== undefined);
+    const byDefault = isKnown ? evaluate(op, type, operands) : undefined;
     if (op !== Op.CompositeConstruct && op !== Ir.Splat) {
       return module.specialized(
         Op.SpecConstantOp,
