@@ -3,14 +3,18 @@
 import { fail } from "../../../base/diagnostics.js";
 import { type Annotated, type Annotation, undecorate } from "../../../ir/annotations.js";
 import { numberOf } from "../../../ir/instruction.js";
-import { isScalarOrVector, withScalar } from "../../../ir/types.js";
-import { type Capability, OperandKind } from "../../../spirv/grammar/enums.generated.js";
+import { isScalarOrVector, TypeKind, withScalar } from "../../../ir/types.js";
+import {
+  type Capability,
+  OperandKind,
+  StorageClass,
+} from "../../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../../spirv/grammar/grammar.js";
+import { inlineInstruction, literalWords } from "../../shared/inline-spirv.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import { convert } from "../../shared/operators.js";
 import { Passing } from "../../shared/signatures.js";
 import { baseOf, type Expression, isConstantOrSpecialized, Kind, Role } from "../../shared/tree.js";
-import { inlineInstruction, literalWords } from "../intrinsics/inline-instructions.js";
 import {
   completeInlineType,
   constantOperand,
@@ -59,7 +63,7 @@ function annotationOf(c: Context, attribute: Attribute): Annotation {
   const operands = attribute.args.slice(1).flatMap((syntax, i): Annotation["operands"] => {
     if (attribute.name.endsWith("_string")) return [attributeText(attribute, i + 1)];
     const node = c.tree.folded(expression(c, syntax).node);
-    if (!attribute.name.endsWith("_id")) return literalWords(c, node).map(numberOf);
+    if (!attribute.name.endsWith("_id")) return literalWords(c.tree, node).map(numberOf);
     if (!isConstantOrSpecialized(node))
       c.fail("not-constant", "a decoration's operand must be a constant");
     return [lowerConstant(c.module, node)];
@@ -151,7 +155,7 @@ function operandsFor(
   if (type.form === Form.Resource) return [redeem(c, arg)];
   const value = coerce(c, arg, type);
   if (!findAttribute(fn.syntax.parameters[index].attributes, "vk::ext_literal")) return [value];
-  return literalWords(c, value).map((word) => c.tree.verbatim(word));
+  return literalWords(c.tree, value).map((word) => c.tree.verbatim(word));
 }
 
 /** Undefined if the function is an ordinary one. */
@@ -179,9 +183,13 @@ export function callInline(
     const set = attribute.args.length > 1 ? attributeText(attribute, 1) : "";
     if (fn.result.holdsResources)
       c.fail("unsupported-feature", "an inline instruction cannot give a resource");
+    const { kind, storage } = fn.result.ir;
+    // Only a pointer that is an address may be kept in a variable or passed on.
+    if (kind === TypeKind.Pointer && storage !== StorageClass.PhysicalStorageBuffer)
+      c.needsOptimizer ||= c.isReachable;
     return new Typed(
       fn.result,
-      steps.finish(inlineInstruction(c, number, set, fn.result.ir, operands)),
+      steps.finish(inlineInstruction(c.tree, number, set, fn.result.ir, operands)),
     );
   }
   if (!operands.every((each) => each.verbatim ?? isConstantOrSpecialized(each)))

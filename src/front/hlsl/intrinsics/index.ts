@@ -6,7 +6,7 @@ import { addressRows } from "./addresses.js";
 import { algebraRows } from "./algebra.js";
 import { bitRows } from "./bits.js";
 import { type Handler, tableOfRows } from "./call.js";
-import { inlineRows } from "./inline-instructions.js";
+import { inlineRows } from "./inline-modes.js";
 import { mathRows } from "./maths.js";
 import { memoryRows } from "./memory.js";
 import { rayRows } from "./rays.js";

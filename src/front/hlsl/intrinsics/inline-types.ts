@@ -2,15 +2,14 @@
 import { nativeType, newForeignType } from "../../../ir/declared-types.js";
 import { type Instruction, numberOf, type Value } from "../../../ir/instruction.js";
 import { pointerTo, type Type, TypeKind, VOID } from "../../../ir/types.js";
-import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
-import { type GrammarEntry, instructionTable } from "../../../spirv/grammar/grammar.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { checkOperands, typeEntry } from "../../shared/inline-spirv.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import type { TemplateValue } from "../state/template.js";
 import { Typed } from "../state/typed.js";
 import { Form, HlslType } from "../state/types.js";
 import { toNumeric } from "../values/conversions.js";
-import { checkOperands } from "./inline-instructions.js";
 
 function constantOf(c: Context, value: TemplateValue | undefined, what: string): Expression {
   if (value instanceof Typed) return value.node;
@@ -51,18 +50,11 @@ function knownType(c: Context, op: Op, operands: readonly Instruction[]): Type |
   return pointerTo(c.layouts.pointee(operands[1].type, storage), storage);
 }
 
-function typeEntry(c: Context, op: Op): GrammarEntry | undefined {
-  const entry = instructionTable().get(op);
-  if (op >= Std.Base || (entry && !entry.name.startsWith("Type")))
-    c.fail("invalid-inline-spirv", `opcode ${op} declares no type`);
-  return entry;
-}
-
 /** Without `operands`, they come later, by `completeInlineType`. */
 export function inlineType(c: Context, op: Op, operands?: Instruction[]): HlslType {
-  const entry = typeEntry(c, op);
+  const entry = typeEntry(c.tree, op);
   const name = `Op${entry?.name ?? op}`;
-  if (operands) checkOperands(c, entry, operands);
+  if (operands) checkOperands(c.tree, entry, operands);
   let ir = operands && knownType(c, op, operands);
   if (!ir) {
     ir = newForeignType(c.module.create(op, VOID, operands ?? [], c.tree.position));
@@ -74,7 +66,7 @@ export function inlineType(c: Context, op: Op, operands?: Instruction[]): HlslTy
 
 export function completeInlineType(c: Context, { ir }: HlslType, operands: Instruction[]): void {
   if (!ir.definition) return;
-  checkOperands(c, typeEntry(c, ir.definition.op as Op), operands);
+  checkOperands(c.tree, typeEntry(c.tree, ir.definition.op as Op), operands);
   ir.definition.operands = operands;
 }
 
