@@ -57,7 +57,10 @@ async function splitForNode() {
       comments: { jsdoc: false },
       // Each file takes time to load, so the many small things that the parts share go in one.
       codeSplitting: {
-        groups: [{ name: "core", test: /src.(?:base|ir|api)\b|on-demand/, minShareCount: 2 }],
+        groups: [
+          { name: "core", test: /src.(?:base|ir|api)\b|on-demand/, minShareCount: 2 },
+          { name: "tree", test: /src.front.shared.(?!inline-spirv|limits)/, minShareCount: 2 },
+        ],
       },
     },
   });

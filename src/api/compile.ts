@@ -2,7 +2,6 @@ import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
 import { placeBindings } from "../lower/program/place-bindings.js";
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
 import { describer } from "./ends/describer.js";
-import { fromGlsl } from "./ends/from-glsl.js";
 import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
@@ -17,9 +16,10 @@ import {
 } from "./link-shadertoy.js";
 import { type LinkResult, linkWith, type Program } from "./link.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
+import { fromWholeGlsl } from "./whole-glsl.js";
 
 export const EVERYTHING: Toolchain = {
-  frontEnds: { glsl: fromGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
+  frontEnds: { glsl: fromWholeGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: { spirv: toSpirv, wgsl: toWgsl, glsl: toGlsl, essl: toGlsl },
   optimizer,
   placeBindings,

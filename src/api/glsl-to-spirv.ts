@@ -2,16 +2,16 @@
 import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
 import { onRoute, type Options } from "./compile-options.js";
 import { describer } from "./ends/describer.js";
-import { fromGlsl } from "./ends/from-glsl.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { type LinkResult, linkWith, type Program } from "./link.js";
 import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
+import { fromWholeGlsl } from "./whole-glsl.js";
 
 export * from "./common.js";
 export type * from "../reflect/reflection.js";
 
 const TOOLCHAIN: Toolchain = {
-  frontEnds: { glsl: fromGlsl },
+  frontEnds: { glsl: fromWholeGlsl },
   backEnds: { spirv: toSpirv },
   describer,
   invertY: invertYWithMeshes,

@@ -1,11 +1,11 @@
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { optionRules, type Options } from "./compile-options.js";
-import { expandGlsl } from "./ends/from-glsl.js";
 import { expandHlsl } from "./ends/from-hlsl.js";
 import { checkOptions } from "./options.js";
 import { endFor } from "./pipeline.js";
+import { expandWholeGlsl } from "./whole-glsl.js";
 
-const PREPROCESSORS = { glsl: expandGlsl, hlsl: expandHlsl };
+const PREPROCESSORS = { glsl: expandWholeGlsl, hlsl: expandHlsl };
 
 /** Expands macros and includes. Tokens stay on their lines. The language is GLSL by default. */
 export function preprocess(source: string, options: Options = {}): string {

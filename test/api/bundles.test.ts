@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
+import { compile as toWgsl } from "../../src/api/glsl-to-wgsl.js";
 import { compile } from "../../src/api/index.js";
 import { mutant, samples } from "../sturdiness/mutations.js";
 import { ROOT } from "../support/command.js";
@@ -40,7 +41,13 @@ for (const [name, { froms, tos, optimizes }] of Object.entries(ROUTES)) {
     for (const { input, options } of inputs.filter(({ options }) => froms.includes(options.from))) {
       for (const to of tos) {
         const all = { ...options, to, optimize: optimizes && to === "spirv" };
-        assert.deepEqual(outcome(bundle.compile, input, all), outcome(compile, input, all));
+        const expected = outcome(compile, input, all);
+        // That import lacks some extensions, so it refuses a shader that has them in other words.
+        const isRefused = name === "glsl-to-wgsl" && Array.isArray(expected);
+        assert.deepEqual(
+          outcome(bundle.compile, input, all),
+          isRefused ? outcome(toWgsl as typeof compile, input, all) : expected,
+        );
       }
     }
   });
@@ -55,10 +62,14 @@ test("Node loads only the parts that a call needs", () => {
       .split(" ");
   }
   const ends = (names: string[]) =>
-    names.filter((name) => /^(from-|to-|optimize|validate|grammar)/.test(name));
+    names.filter((name) => /^(from-|to-|glsl-|optimize|validate|grammar)/.test(name));
   assert.deepEqual(loadedBy(""), ["library", "core"]);
   const glsl = `spirant.compile("void main() {}", { from: "glsl", to: "wgsl", stage: "vertex" })`;
   assert.deepEqual(ends(loadedBy(glsl)), ["from-glsl", "to-wgsl"]);
+  const withExtension = (name: string) =>
+    ends(loadedBy(glsl.replace("void", `#version 460\\n#extension GL_${name} : enable\\nvoid`)));
+  assert.deepEqual(withExtension("EXT_control_flow_attributes"), ["from-glsl", "to-wgsl"]);
+  assert.ok(withExtension("EXT_ray_query").includes("glsl-extensions"));
   const hlsl = `spirant.compile("void main() {}", { from: "hlsl", to: "glsl", stage: "fragment" })`;
   assert.deepEqual(
     ends(loadedBy(hlsl)).filter((name) => name !== "grammar"),

@@ -1,3 +1,4 @@
+import type { Diagnostics } from "../../base/diagnostics.js";
 import {
   type GlslOptions,
   type GlslShader,
@@ -13,12 +14,23 @@ import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { demotesInSpirv, oneEntryPoint, type Options } from "../compile-options.js";
 import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
-import type { Expander, FrontEnd } from "../pipeline.js";
+import type { Parsed, StageSource } from "../pipeline.js";
 
-function glslOptions(options: Options): GlslOptions {
+type Extensions = GlslOptions["extensions"];
+
+function glslOptions(options: Options, extensions: Extensions): GlslOptions {
   const { fileName = "shader.glsl", stage, dialect, defines, include, to } = options;
   const entryPoint = oneEntryPoint(options);
-  return { fileName, stage, dialect, entryPoint, defines, include, packsVaryings: to === "wgsl" };
+  return {
+    fileName,
+    stage,
+    dialect,
+    entryPoint,
+    defines,
+    include,
+    packsVaryings: to === "wgsl",
+    extensions,
+  };
 }
 
 /** Adds what the source's API defines and the target's does not. */
@@ -34,10 +46,14 @@ function keepPromises({ module, language: { dialect } }: GlslShader, options: Op
   if (demotes && module.entryPoints[0]?.stage === "fragment") demoteDiscards(module, [Op.Kill]);
 }
 
-export const fromGlsl: FrontEnd = (stages, diagnostics) => {
+export function fromGlsl(
+  stages: readonly StageSource[],
+  diagnostics: Diagnostics,
+  extensions?: Extensions,
+): Parsed[] {
   const sources = stages.map(({ input, options, preludes }) => ({
     source: textOf(input, "GLSL"),
-    options: { ...glslOptions(options), preludes },
+    options: { ...glslOptions(options, extensions), preludes },
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
   for (const shader of shaders) keepPromises(shader, stages[0].options);
@@ -50,7 +66,11 @@ export const fromGlsl: FrontEnd = (stages, diagnostics) => {
     conventions:
       language.dialect === "vulkan" ? VULKAN : { ...OPENGL, countsFromLastRow: isOriginUpperLeft },
   }));
-};
+}
 
-export const expandGlsl: Expander = (source, options, diagnostics) =>
-  preprocessGlsl(textOf(source, "GLSL"), glslOptions(options), diagnostics);
+export const expandGlsl = (
+  source: string,
+  options: Options,
+  diagnostics: Diagnostics,
+  extensions?: Extensions,
+): string => preprocessGlsl(textOf(source, "GLSL"), glslOptions(options, extensions), diagnostics);

@@ -5,11 +5,12 @@
 // Each folder imports only those before it: `language` (versions, extensions, type names), `syntax`
 // (words, scopes, qualifiers), `state` (the `Unit` that every other function takes), and then the
 // grammar. There `expressions` use `builtins`, `interface` declares what other stages and the host
-// see, and `declarations` and `statements` hold each other.
-import { type Diagnostics, fail } from "../../base/diagnostics.js";
+// see, and `declarations` and `statements` hold each other. `extensions` comes last, and nothing
+// here imports it: the caller hands it in, as the rows and hooks that state/extensions.ts describes.
+import { type Diagnostics, fail, unsupported } from "../../base/diagnostics.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
-import { decorate, decorationValue, undecorate } from "../../ir/annotations.js";
+import { decorate, decorationValue } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { isRayStage } from "../../ir/stages.js";
@@ -30,6 +31,7 @@ import { checkCallGraph } from "./declarations/call-graph.js";
 import { parseTranslationUnit } from "./declarations/parser.js";
 import { assignInterface } from "./interface/assignment.js";
 import { broadcastColour } from "./interface/broadcast.js";
+import { Catalog } from "./language/catalog.js";
 import { GlslHooks, stageOfPragma } from "./language/directives.js";
 import {
   COMPUTE,
@@ -40,7 +42,9 @@ import {
 } from "./language/features.js";
 import type { Availability, Dialect, Language } from "./language/language.js";
 import { declareShadertoyInputs, shadertoyMain } from "./shadertoy.js";
+import type { Extensions } from "./state/extensions.js";
 import type { ProgramUniforms } from "./state/loose-uniforms.js";
+import { checkWebGlTokens } from "./state/names.js";
 import { isVaryingStorage } from "./state/shader.js";
 import { Unit } from "./state/unit.js";
 import type { UserFunction } from "./syntax/binding.js";
@@ -51,6 +55,8 @@ export interface GlslOptions extends PreprocessOptions {
   readonly entryPoint?: string;
   /** Whether linked stages may share locations among their varyings. */
   readonly packsVaryings?: boolean;
+  /** Loads the extensions that only SPIR-V can express. Without it they are refused. */
+  readonly extensions?: () => Extensions;
 }
 
 export interface GlslSource {
@@ -74,6 +80,9 @@ interface ParsedShader {
   readonly entry: EntryDefinition | undefined;
   readonly includes: string[];
 }
+
+/** The others need the catalog. */
+const PLAIN_STAGES: readonly Stage[] = ["vertex", "fragment", "compute"];
 
 const STAGE_AVAILABILITY: Partial<Record<Stage, Availability>> = {
   geometry: GEOMETRY,
@@ -132,7 +141,8 @@ function finishEntry(
   language.require(availabilityOf(stage), `a ${stage} shader`, NOWHERE);
   checkCallGraph(unit, entry);
   finishOutputs(unit);
-  const modes = entry ? stageLayout.finish(entry.definition.position) : [];
+  unit.hooks?.finish(unit, entry?.definition);
+  const modes = entry ? stageLayout.finish() : [];
   unit.implicitArrays.settle();
   for (const work of unit.deferred) {
     try {
@@ -141,9 +151,6 @@ function finishEntry(
       diagnostics.report(caught);
     }
   }
-  // A ray's data is found by location in GLSL, and by pointer in SPIR-V.
-  for (const variable of unit.globals)
-    if (!isVarying(variable)) undecorate(variable, Decoration.Location);
   if (!entry) return undefined;
   const { definition } = entry;
   definition.linkage = undefined;
@@ -158,6 +165,12 @@ function finishEntry(
   };
 }
 
+const hooksFor = (
+  source: string,
+  { dialect, stage, fileName }: GlslOptions,
+  catalog: Catalog<Extensions>,
+): GlslHooks => new GlslHooks(source, dialect, stage ?? stageOfFileName(fileName), catalog);
+
 function parse(
   source: string,
   options: GlslOptions,
@@ -165,12 +178,17 @@ function parse(
   lowering: LoweringOptions,
   diagnostics: Diagnostics,
 ): ParsedShader {
-  const hooks = new GlslHooks(options.dialect);
+  const catalog = new Catalog(options.extensions);
+  const hooks = hooksFor(source, options, catalog);
   const { tokens, directives, includes } = tokenize(source, options, hooks, diagnostics);
   const { language } = hooks;
   for (const { name, position } of directives) {
     if (name !== "version" || position === hooks.version?.position) continue;
     fail("bad-version", "#version must come first, and only once", position);
+  }
+  if (language.dialect === "webgl" && language.version === 300 && !/^\uFEFF?[ \t]*#/.test(source)) {
+    const message = "WebGL refuses a #version 300 es that is not on the first line";
+    diagnostics.warning("bad-version", message, hooks.version?.position ?? NOWHERE);
   }
   const isShadertoy = language.dialect === "shadertoy";
   const stage =
@@ -183,7 +201,23 @@ function parse(
     });
   }
 
-  const unit = new Unit(tokens, directives, language, stage, diagnostics, uniforms, lowering);
+  if (!PLAIN_STAGES.includes(stage) && !catalog.rows && !catalog.open())
+    unsupported(
+      `WebGPU has no ${stage} shaders, and this import has only what it can run`,
+      NOWHERE,
+    );
+
+  const unit = new Unit(
+    tokens,
+    directives,
+    language,
+    catalog,
+    stage,
+    diagnostics,
+    uniforms,
+    lowering,
+  );
+  if (language.isWebGl) checkWebGlTokens(unit);
   if (isShadertoy) declareShadertoyInputs(unit);
   parseTranslationUnit(unit);
   tokens.close();
@@ -200,11 +234,13 @@ function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   const functions = [...unit.imports, ...unit.functions.map(({ definition }) => definition)];
   unit.lowering.finish({ globals, functions, entryPoints: entry ? [entry] : [] });
   const colour = unit.builtIns.get("gl_FragColor")?.variable;
-  if (entry && colour?.isWritten && language.allows(SEVERAL_DRAW_BUFFERS))
+  const hasSecondSource = unit.builtIns.has("gl_SecondaryFragColorEXT");
+  if (entry && colour?.isWritten && language.allows(SEVERAL_DRAW_BUFFERS) && !hasSecondSource)
     broadcastColour(module, colour.lowered as Instruction);
   if (unit.hasAtomicsOnParameters) checkAtomicsOnParameters(module);
   if (unit.usesPrecise) propagatePrecise(module);
   if (unit.usesNonUniform) propagateNonUniform(module);
+  unit.hooks?.lowered(unit);
   const assigned = unit.assigned.flatMap(({ lowered }) => lowered ?? []);
   return { module, includes, assigned, language, isOriginUpperLeft: unit.isOriginUpperLeft };
 }
@@ -231,5 +267,6 @@ export function preprocessGlsl(
   options: GlslOptions,
   diagnostics: Diagnostics,
 ): string {
-  return expandText(source, options, new GlslHooks(options.dialect), diagnostics);
+  const hooks = hooksFor(source, options, new Catalog(options.extensions));
+  return expandText(source, options, hooks, diagnostics);
 }

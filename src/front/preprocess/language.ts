@@ -6,6 +6,10 @@ export interface Language {
   start(version: Directive | undefined): Rules;
   /** The replacement text of a macro. Asked once for each name with a predefined prefix. */
   predefined(name: string): string | undefined;
+  /** Told of each directive that is passed on to the parser. */
+  notice?(directive: Directive): void;
+  /** Whether predefined macros and those with the reserved prefix may be defined from here on. */
+  readonly allowsReserved?: boolean;
 }
 
 export interface Rules {
@@ -14,6 +18,7 @@ export interface Rules {
   readonly replaceableMacro?: string;
   /** Names that start with it cannot be defined or undefined. */
   readonly reservedPrefix: string | undefined;
+
   /** Also refuses a `defined` that comes out of a macro, which ESSL leaves undefined. */
   readonly undefinedInConditionIsError: boolean;
   /** If false, the line after `#line N` is N + 1. */

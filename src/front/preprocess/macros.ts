@@ -147,12 +147,12 @@ export class MacroTable {
     const { reservedPrefix, replaceableMacro } = this.rules;
     const refuse = (reason: string): never =>
       fail("reserved-name", `cannot #${directive} '${name}': ${reason}`, lexer.position);
+    const hasPrefix = reservedPrefix !== undefined && name.startsWith(reservedPrefix);
+    if (hasPrefix && this.language.allowsReserved) return lexer.word;
     if (this.get(lexer.word)?.position === NOWHERE && name !== replaceableMacro)
       refuse("it is predefined");
     if (name === "defined") refuse("it is an operator");
-    if (reservedPrefix !== undefined && name.startsWith(reservedPrefix)) {
-      refuse(`names that start with '${reservedPrefix}' are reserved`);
-    }
+    if (hasPrefix) refuse(`names that start with '${reservedPrefix}' are reserved`);
     return lexer.word;
   }
 

@@ -53,7 +53,7 @@ export class Preprocessor implements Input {
   constructor(
     text: string,
     private readonly options: PreprocessOptions,
-    language: Language,
+    private readonly language: Language,
     private readonly diagnostics: Diagnostics,
   ) {
     const source = diagnostics.sources.addText(options.fileName, text);
@@ -234,6 +234,7 @@ export class Preprocessor implements Input {
       (this.includedOnce ??= new Set()).add(this.file.source.name);
     } else if (isPassedOn) {
       this.directives.push(directive);
+      this.language.notice?.(directive);
     }
   }
 

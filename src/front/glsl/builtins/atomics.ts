@@ -102,7 +102,7 @@ const ATOMIC_STORAGE = [
   StorageClass.TaskPayloadWorkgroupEXT,
 ];
 
-function onMemory(atomic: Atomic): Build {
+export function onMemory(atomic: Atomic): Build {
   return (site) => {
     const { unit, tree, name, args } = site;
     const [place, ...rest] = args;
@@ -134,7 +134,7 @@ function rowsOf(atomic: Atomic): Row[] {
   const { suffix, valueCount, forFloats } = atomic;
   const families: [string, Availability | undefined][] = [
     ["w", ""],
-    ["l", "EXT_shader_atomic_int64"],
+    ["l", `EXT_shader_atomic_int64 NV_shader_atomic_int64 ${SCOPED}`],
     ["float", forFloats],
     ["double", forFloats],
     ["float16_t", forFloats && FLOAT_2],

@@ -1,74 +1,58 @@
 // The built-in blocks, such as `gl_PerVertex`.
-import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
 import { decorate } from "../../../ir/annotations.js";
 import { Member, structOf, withoutArrays } from "../../../ir/types.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Access, Role, Variable } from "../../shared/tree.js";
 import { addVarying } from "../interface/varyings.js";
+import { catalogTable } from "../language/catalog.js";
 import type { Availability } from "../language/language.js";
+import type { ExtensionRows } from "../state/extensions.js";
 import type { Unit } from "../state/unit.js";
 import { memberBinding, variableBinding } from "../syntax/binding.js";
-import { CLIP_DISTANCES, CULL_DISTANCES, typeOfRow, type VariableRow } from "./variable-table.js";
+import type { BlockRow, VariableRow } from "./row.js";
+import { CLIP_DISTANCES, CULL_DISTANCES, typeOfRow } from "./variable-table.js";
 
-export interface BlockRow {
-  readonly name: string;
-  /** A block that has an instance name is an array. */
-  readonly instance: string;
-  readonly storage: StorageClass;
-  readonly stages: Availability;
-  /** Their names are whole, with the `gl_`. */
-  readonly members: readonly VariableRow[];
-}
-
-const PER_VERTEX: readonly VariableRow[] = [
+export const PER_VERTEX: readonly VariableRow[] = [
   ["gl_Position", "vec4", BuiltIn.Position],
   ["gl_PointSize", "float", BuiltIn.PointSize],
   ["gl_ClipDistance", "float[]", BuiltIn.ClipDistance, CLIP_DISTANCES],
   ["gl_CullDistance", "float[]", BuiltIn.CullDistance, CULL_DISTANCES],
 ];
 
-const PER_PRIMITIVE: readonly VariableRow[] = [
-  ["gl_PrimitiveID", "int", BuiltIn.PrimitiveId],
-  ["gl_Layer", "int", BuiltIn.Layer],
-  ["gl_ViewportIndex", "int", BuiltIn.ViewportIndex],
-  ["gl_CullPrimitiveEXT", "bool", BuiltIn.CullPrimitiveEXT],
-  [
-    "gl_PrimitiveShadingRateEXT",
-    "int",
-    BuiltIn.PrimitiveShadingRateKHR,
-    "EXT_fragment_shading_rate",
-  ],
-];
+export const blockRows = /* @__PURE__ */ catalogTable(
+  (rows: ExtensionRows | undefined): BlockRow[] => {
+    const members = [...PER_VERTEX, ...(rows?.perVertex ?? [])];
+    const perVertex = (
+      instance: string,
+      storage: StorageClass,
+      stages: Availability,
+    ): BlockRow => ({
+      name: "gl_PerVertex",
+      instance,
+      storage,
+      stages,
+      // A viewport's mask is no input of any stage.
+      members: members.filter(([, type]) => storage === StorageClass.Output || type !== "int[]"),
+    });
+    return [
+      perVertex("", StorageClass.Output, "vertex tess-evaluation geometry"),
+      perVertex("gl_in", StorageClass.Input, "tess-control tess-evaluation geometry"),
+      perVertex("gl_out", StorageClass.Output, "tess-control"),
+      ...(rows?.blocks ?? []),
+    ];
+  },
+);
 
-const block = (
-  name: string,
-  instance: string,
-  storage: StorageClass,
-  stages: Availability,
-  members = PER_VERTEX,
-): BlockRow => ({ name, instance, storage, stages, members });
-
-export const blockRows = lazy((): BlockRow[] => [
-  block("gl_PerVertex", "", StorageClass.Output, "vertex tess-evaluation geometry"),
-  block("gl_PerVertex", "gl_in", StorageClass.Input, "tess-control tess-evaluation geometry"),
-  block("gl_PerVertex", "gl_out", StorageClass.Output, "tess-control"),
-  block("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", StorageClass.Output, "mesh"),
-  block(
-    "gl_MeshPerPrimitiveEXT",
-    "gl_MeshPrimitivesEXT",
-    StorageClass.Output,
-    "mesh",
-    PER_PRIMITIVE,
-  ),
-]);
+export const isBuiltInBlock = ({ catalog }: Unit, name: string): boolean =>
+  blockRows(catalog).some((row) => row.name === name);
 
 export const findBlockRow = (
-  { language }: Unit,
+  { language, catalog }: Unit,
   instance: string,
   storage: StorageClass,
 ): BlockRow | undefined =>
-  blockRows().find(
+  blockRows(catalog).find(
     (row) => row.instance === instance && row.storage === storage && language.allows(row.stages),
   );
 
@@ -82,7 +66,7 @@ export const isBlockDeclared = ({ builtIns }: Unit, { instance, name }: BlockRow
 export function addBuiltInBlock(unit: Unit, row: BlockRow, variable: Variable): void {
   const { builtIns, implicitArrays } = unit;
   const { position } = variable;
-  const isPerPrimitive = row.members === PER_PRIMITIVE;
+  const { isPerPrimitive } = row;
   withoutArrays(variable.type).members.forEach((member, i) => {
     const [, , builtIn, availability] = blockMemberRow(row, member.name) as VariableRow;
     decorate(member, Decoration.BuiltIn, builtIn);

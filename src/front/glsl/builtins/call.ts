@@ -1,10 +1,9 @@
 // Turns a call of a built-in function into the typed tree, and the pieces that many rows share.
 import type { Opcode } from "../../../ir/opcodes.js";
-import { Member, structOf, type Type, VOID } from "../../../ir/types.js";
-import { type ByScalar, opcodeFor } from "../../shared/operators.js";
+import { isBasic, Member, structOf, type Type, VOID } from "../../../ir/types.js";
+import { type ByScalar, convert, opcodeFor } from "../../shared/operators.js";
 import { Passing } from "../../shared/signatures.js";
 import { type Expression, Precision } from "../../shared/tree.js";
-import { convertImplicitly } from "../expressions/conversions.js";
 import type { Availability } from "../language/language.js";
 import type { Unit } from "../state/unit.js";
 import type { Build, CallSite, Implementation, Overload } from "./row.js";
@@ -74,12 +73,8 @@ export function pairOf(first: Type, second: Type): Type {
 }
 
 /** Writes an output argument. */
-export function storeOutput(
-  { unit, tree }: CallSite,
-  place: Expression,
-  value: Expression,
-): Expression {
-  return tree.assign(place, convertImplicitly(unit, value, place.type));
+export function storeOutput({ tree }: CallSite, place: Expression, value: Expression): Expression {
+  return tree.assign(place, isBasic(value.type) ? convert(tree, value, place.type.scalar) : value);
 }
 
 /** Of a pair, the first is the call's result, and the second goes to an output argument. */

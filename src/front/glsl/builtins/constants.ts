@@ -1,12 +1,12 @@
 // The built-in constants, without their "gl_".
-import { lazy } from "../../../base/lazy.js";
-import { ACCELERATION_STRUCTURES, COMPUTE, IMAGES } from "../language/features.js";
+import { catalogTable } from "../language/catalog.js";
+import { COMPUTE, IMAGES, MAX_DRAW_BUFFERS, SAMPLE_INTERPOLATION } from "../language/features.js";
 import type { Availability } from "../language/language.js";
-
-export const MAX_DRAW_BUFFERS = 8;
+import type { ExtensionRows } from "../state/extensions.js";
+import type { ConstantGroup } from "./row.js";
 
 /** A limit is what most devices offer, since the compiler cannot know the one that will run it. */
-const GROUPS: readonly (readonly [Availability, type: string, constants: string])[] = [
+const GROUPS: readonly ConstantGroup[] = [
   [
     "",
     "int",
@@ -33,18 +33,7 @@ const GROUPS: readonly (readonly [Availability, type: string, constants: string]
     MaxTransformFeedbackInterleavedComponents=64 MaxImageSamples=0
     MaxCombinedImageUnitsAndFragmentOutputs=8`,
   ],
-  [
-    "150 310es",
-    "int",
-    `MaxGeometryInputComponents=64 MaxGeometryOutputComponents=128 MaxGeometryTextureImageUnits=16
-    MaxGeometryOutputVertices=256 MaxGeometryTotalOutputComponents=1024
-    MaxGeometryUniformComponents=1024 MaxTessControlInputComponents=128
-    MaxTessControlOutputComponents=128 MaxTessControlTextureImageUnits=16
-    MaxTessControlUniformComponents=1024 MaxTessControlTotalOutputComponents=4096
-    MaxTessEvaluationInputComponents=128 MaxTessEvaluationOutputComponents=128
-    MaxTessEvaluationTextureImageUnits=16 MaxTessEvaluationUniformComponents=1024
-    MaxTessPatchComponents=120 MaxPatchVertices=32 MaxTessGenLevel=64 MaxSamples=4`,
-  ],
+  ["150 310es OES_sample_variables", "int", "MaxSamples=4"],
   [
     IMAGES,
     "int",
@@ -69,6 +58,13 @@ const GROUPS: readonly (readonly [Availability, type: string, constants: string]
     "ivec3",
     "MaxComputeWorkGroupCount=65535,65535,65535 MaxComputeWorkGroupSize=1024,1024,64",
   ],
+
+  [
+    SAMPLE_INTERPOLATION,
+    "float",
+    "MinFragmentInterpolationOffset=-0.5 MaxFragmentInterpolationOffset=0.4375",
+  ],
+  [SAMPLE_INTERPOLATION, "int", "FragmentInterpolationOffsetBits=4"],
   ["EXT_blend_func_extended", "int", "MaxDualSourceDrawBuffersEXT=1"],
 
   [
@@ -80,33 +76,6 @@ const GROUPS: readonly (readonly [Availability, type: string, constants: string]
     SemanticsVolatile=32768 StorageSemanticsNone=0 StorageSemanticsBuffer=64
     StorageSemanticsShared=256 StorageSemanticsImage=2048 StorageSemanticsOutput=4096`,
   ],
-  [
-    "EXT_fragment_shading_rate",
-    "int",
-    `ShadingRateFlag2VerticalPixelsEXT=1 ShadingRateFlag4VerticalPixelsEXT=2
-    ShadingRateFlag2HorizontalPixelsEXT=4 ShadingRateFlag4HorizontalPixelsEXT=8`,
-  ],
-  [
-    ACCELERATION_STRUCTURES,
-    "uint",
-    `RayFlagsNoneEXT=0 RayFlagsOpaqueEXT=1 RayFlagsNoOpaqueEXT=2 RayFlagsTerminateOnFirstHitEXT=4
-    RayFlagsSkipClosestHitShaderEXT=8 RayFlagsCullBackFacingTrianglesEXT=16
-    RayFlagsCullFrontFacingTrianglesEXT=32 RayFlagsCullOpaqueEXT=64 RayFlagsCullNoOpaqueEXT=128
-    HitKindFrontFacingTriangleEXT=254 HitKindBackFacingTriangleEXT=255`,
-  ],
-  [
-    "EXT_ray_flags_primitive_culling",
-    "uint",
-    "RayFlagsSkipTrianglesEXT=256 RayFlagsSkipAABBEXT=512",
-  ],
-  [
-    "EXT_ray_query",
-    "uint",
-    `RayQueryCandidateIntersectionEXT=0 RayQueryCommittedIntersectionEXT=1
-    RayQueryCommittedIntersectionNoneEXT=0 RayQueryCommittedIntersectionTriangleEXT=1
-    RayQueryCommittedIntersectionGeneratedEXT=2 RayQueryCandidateIntersectionTriangleEXT=0
-    RayQueryCandidateIntersectionAABBEXT=1`,
-  ],
 ];
 
 export interface BuiltInConstant {
@@ -116,12 +85,13 @@ export interface BuiltInConstant {
   readonly availability: Availability;
 }
 
-export const builtInConstants = lazy((): BuiltInConstant[] =>
-  GROUPS.flatMap(([availability, type, constants]) =>
-    constants.split(/\s+/).map((constant) => {
-      const [name, text] = constant.split("=");
-      const value = text.includes(",") ? text.split(",").map(Number) : Number(text);
-      return { name: `gl_${name}`, type, value, availability };
-    }),
-  ),
+export const builtInConstants = /* @__PURE__ */ catalogTable(
+  (rows: ExtensionRows | undefined): BuiltInConstant[] =>
+    [...GROUPS, ...(rows?.constants ?? [])].flatMap(([availability, type, constants]) =>
+      constants.split(/\s+/).map((constant) => {
+        const [name, text] = constant.split("=");
+        const value = text.includes(",") ? text.split(",").map(Number) : Number(text);
+        return { name: `gl_${name}`, type, value, availability };
+      }),
+    ),
 );

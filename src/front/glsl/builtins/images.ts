@@ -27,11 +27,11 @@ import { IMAGES } from "../language/features.js";
 import { hasOneWideChannel } from "../language/image-formats.js";
 import { allOf } from "../language/language.js";
 import { type Atomic, atomicOperation, ATOMICS, resultOf, scopeCounts, SCOPED } from "./atomics.js";
-import { byValue, highp, pairOf, splitPair, withPrecision } from "./call.js";
+import { byValue, highp, withPrecision } from "./call.js";
 import type { Build, CallSite, Group, Overload, OverloadsFor, Row } from "./row.js";
 
 /** The image, the coordinate and perhaps the sample. */
-function locator(image: Type): Type[] {
+export function locator(image: Type): Type[] {
   const shape = image.image as ImageShape;
   // A cube's faces are layers already.
   const size = shape.dim === Dim.Cube ? 3 : axisCount(shape) + Number(shape.arrayed);
@@ -39,8 +39,8 @@ function locator(image: Type): Type[] {
 }
 
 const isStorageImage = ({ image }: Type): boolean =>
-  !!image?.storage && image.dim !== Dim.SubpassData;
-const texelVectorOf = (image: Type): Type => vectorOf(image.element, 4);
+  !!image?.storage && image.dim !== Dim.SubpassData && image.dim !== Dim.TileImageDataEXT;
+export const texelVectorOf = (image: Type): Type => vectorOf(image.element, 4);
 
 function checkAccess({ name, args: [image] }: CallSite, forbidden: Access): void {
   if (!(image.access & forbidden)) return;
@@ -51,11 +51,13 @@ function checkAccess({ name, args: [image] }: CallSite, forbidden: Access): void
 function optionOperands(
   site: CallSite,
   scopeName: "visibleScope" | "availableScope",
+  lod?: Expression,
 ): Expression[] {
   const { unit, tree, args } = site;
   const [{ access, type }] = args;
   const options: ImageOptions<Expression> = {
     sample: type.image?.multisampled ? args[2] : undefined,
+    lod,
   };
   let flags = access & Access.Nontemporal ? ImageOperands.Nontemporal : ImageOperands.None;
   if (unit.usesMemoryModel) {
@@ -68,10 +70,10 @@ function optionOperands(
   return encodeImageOptions(options, (mask) => tree.literal(mask));
 }
 
-function read(site: CallSite, op: Op, type: Type): Expression {
+export function read(site: CallSite, op: Op, type: Type, lod?: Expression): Expression {
   const [image, coordinate] = site.args;
   checkAccess(site, Access.WriteOnly);
-  const operands = [image, coordinate, ...optionOperands(site, "visibleScope")];
+  const operands = [image, coordinate, ...optionOperands(site, "visibleScope", lod)];
   return withPrecision(site.tree.operation(op, type, operands), image.precision);
 }
 
@@ -79,28 +81,16 @@ const load: OverloadsFor = (image) => [
   byValue(texelVectorOf(image), locator(image), (site) => read(site, Op.ImageRead, site.result)),
 ];
 
-const sparseLoad: OverloadsFor = (image) => {
-  const dim = image.image?.dim;
-  if (dim === Dim.Dim1D || dim === Dim.Buffer) return [];
-  const texel = texelVectorOf(image);
-  const overload = byValue(I32, [...locator(image), texel], (site) =>
-    splitPair(
-      site,
-      read(site, Op.ImageSparseRead, pairOf(I32, texel)),
-      site.args[site.args.length - 1],
-    ),
-  );
-  return [{ ...overload, passing: [...overload.passing.slice(1), Passing.Out] }];
-};
+export function write(site: CallSite, lod?: Expression): Expression {
+  const { tree, args } = site;
+  checkAccess(site, Access.ReadOnly);
+  const texel = args[args.length - 1];
+  const operands = [args[0], args[1], texel, ...optionOperands(site, "availableScope", lod)];
+  return tree.operation(Op.ImageWrite, VOID, operands);
+}
 
 const store: OverloadsFor = (image) => [
-  byValue(VOID, [...locator(image), texelVectorOf(image)], (site) => {
-    const { tree, args } = site;
-    checkAccess(site, Access.ReadOnly);
-    const texel = args[args.length - 1];
-    const operands = [args[0], args[1], texel, ...optionOperands(site, "availableScope")];
-    return tree.operation(Op.ImageWrite, VOID, operands);
-  }),
+  byValue(VOID, [...locator(image), texelVectorOf(image)], write),
 ];
 
 const size: OverloadsFor = (image) => [
@@ -117,23 +107,25 @@ function checkAtomicFormat(name: string, { image }: Type, position: Position): v
 
 /** A parameter has the format of whatever is passed, which only the IR shows. */
 export function checkAtomicsOnParameters(module: Module): void {
-  walkModule(module, ({ op, operands, position }) => {
-    if (op === Op.ImageTexelPointer)
+  walkModule(module, ({ op, type, operands, position }) => {
+    if (op === Op.ImageTexelPointer && type.element.count === 1)
       checkAtomicFormat("an atomic operation", operands[0].type.element, position);
   });
 }
 
-function onTexel(atomic: Atomic): Build {
+export function onTexel(atomic: Atomic): Build {
   return (site) => {
     const { unit, tree, name, args } = site;
     const [given, coordinate] = args;
     const image = given.kind === Kind.Operation ? given.operands[0] : given;
     if (atomic.op !== Op.AtomicLoad) checkAccess(site, Access.ReadOnly);
     const { format, multisampled } = image.type.image as ImageShape;
+    // An atomic on several channels has checked the format itself.
+    const isOnChannels = site.result.count > 1;
+    const scalar = isOnChannels ? site.result : image.type.element;
     if (rootVariable(image)?.role === Role.Reference && format === ImageFormat.Unknown)
       unit.hasAtomicsOnParameters = true;
-    else checkAtomicFormat(name, image.type, image.position);
-    const scalar = image.type.element;
+    else if (!isOnChannels) checkAtomicFormat(name, image.type, image.position);
     const pointer = tree.operation(Op.ImageTexelPointer, pointerTo(scalar, StorageClass.Image), [
       tree.address(image),
       coordinate,
@@ -184,19 +176,19 @@ const subpassLoad: OverloadsFor = (input) => {
   ];
 };
 
-const row = (name: string, overloads: OverloadsFor): Row => [
+export const imageRow = (name: string, overloads: OverloadsFor): Row => [
   name,
   (type) => (isStorageImage(type) ? overloads(type) : []),
 ];
 
 export const imageFunctions = (): Group[] => [
-  [IMAGES, [row("imageLoad", load), row("imageStore", store)]],
-  ["420 310es ARB_shader_image_size", [row("imageSize", size)]],
-  ["450 ARB_shader_texture_image_samples", [row("imageSamples", samples)]],
-  ["ARB_sparse_texture2", [row("sparseImageLoadARB", sparseLoad)]],
+  [IMAGES, [imageRow("imageLoad", load), imageRow("imageStore", store)]],
+  ["420 310es ARB_shader_image_size", [imageRow("imageSize", size)]],
+  ["450 ARB_shader_texture_image_samples", [imageRow("imageSamples", samples)]],
+
   [
     "420 320es ARB_shader_image_load_store OES_shader_image_atomic",
-    ATOMICS.map((atomic) => row(`imageAtomic${atomic.suffix}`, atomicOverloads(atomic))),
+    ATOMICS.map((atomic) => imageRow(`imageAtomic${atomic.suffix}`, atomicOverloads(atomic))),
   ],
   ["vulkan & fragment", [["subpassLoad", subpassLoad]]],
 ];

@@ -1,10 +1,11 @@
 // The built-in functions that only compute.
 import type { Opcode } from "../../../ir/opcodes.js";
-import { I32, type Type, withScalar } from "../../../ir/types.js";
+import { I32, intType, type Type, withScalar } from "../../../ir/types.js";
 import { Op, PackedVectorFormat, Std } from "../../../spirv/grammar/enums.generated.js";
 import {
   type ByScalar,
   componentWise,
+  convert,
   EQUAL,
   GREATER,
   GREATER_EQUAL,
@@ -12,10 +13,12 @@ import {
   LESS_EQUAL,
   MULTIPLY,
   NOT_EQUAL,
+  SHIFT_RIGHT,
 } from "../../shared/operators.js";
+import type { Expression } from "../../shared/tree.js";
 import { BIT_FUNCTIONS, GPU_SHADER_5, MODERN } from "../language/features.js";
-import { highp, pairOf, splitPair, storeOutput, widening } from "./call.js";
-import type { Build, Group, Row } from "./row.js";
+import { build, highp, pairOf, splitPair, storeOutput, widening } from "./call.js";
+import type { Build, CallSite, Group, Implementation, Row } from "./row.js";
 
 const MIN: ByScalar = [Std.FMin, Std.SMin, Std.UMin];
 const MAX: ByScalar = [Std.FMax, Std.SMax, Std.UMax];
@@ -92,7 +95,7 @@ function integerDotRows(): Row[] {
 }
 
 /** A function that reinterprets bits, and perhaps its inverse. */
-function bitcasts(name: string, inverse: string, from: string, to: string): Row[] {
+export function bitcasts(name: string, inverse: string, from: string, to: string): Row[] {
   return [
     [name, `${to} (${from})`, highp(Op.Bitcast)],
     [inverse, `${from} (${to})`, highp(Op.Bitcast)],
@@ -186,19 +189,70 @@ const modern = (): Row[] => [
   ["mix", "Z (Z, Z, boolN); B (B, B, B)", select, "450 310es EXT_shader_integer_mix"],
 ];
 
+const FIND_MSB: ByScalar = [Op.Nop, Std.FindSMsb, Std.FindUMsb];
+const EXTRACT: ByScalar = [Op.Nop, Op.BitFieldSExtract, Op.BitFieldUExtract];
+
+/** Vulkan has these only for 32 bits. Each gets the width of its argument, and the values as words. */
+function onWords(
+  operate: (site: CallSite, width: number) => Expression,
+  extendsSign = true,
+): Build {
+  return (site) => {
+    const { tree, args, result } = site;
+    const { width, signed } = args[0].type.scalar;
+    const widened = (value: Expression): Expression =>
+      convert(
+        tree,
+        convert(tree, value, intType(width, signed && extendsSign)),
+        intType(32, signed && extendsSign),
+      );
+    const words = args.map((value) => (value.type.scalar.width < 32 ? widened(value) : value));
+    return convert(
+      tree,
+      operate({ ...site, args: words, result: words[0].type }, width),
+      result.scalar,
+    );
+  };
+}
+
+function narrowBitFunctions(): Row[] {
+  const plain = (implementation: Implementation, extendsSign?: boolean): Build =>
+    onWords((site) => build(implementation, site), extendsSign);
+  const counts = ["8", "16"]
+    .flatMap((bits) => [`int${bits}_tN (int${bits}_tN)`, `int${bits}_tN (uint${bits}_tN)`])
+    .join("; ");
+  const reverse = onWords((site, width) =>
+    componentWise(site.tree, SHIFT_RIGHT, build(Op.BitReverse, site), site.tree.int(32 - width)),
+  );
+  return [
+    ["bitfieldExtract", "E (E, int, int)", plain(EXTRACT)],
+    ["bitfieldInsert", "E (E, E, int, int)", plain(Op.BitFieldInsert)],
+    ["bitfieldReverse", "E (E)", reverse],
+    ["bitCount", counts, plain(Op.BitCount, false)],
+    ["findLSB", counts, plain(Std.FindILsb)],
+    ["findMSB", counts, plain(FIND_MSB)],
+  ];
+}
+
 const bitFunctions = (): Row[] => [
   ["frexp", "F (F, out intN)", withOutput(Std.FrexpStruct, (type) => withScalar(type, I32))],
   ["ldexp", "F (F, intN)", highp(Std.Ldexp)],
+  [
+    "frexp",
+    "float16_tN (float16_tN, out int16_tN)",
+    withOutput(Std.FrexpStruct, (type) => withScalar(type, I32)),
+  ],
   ["uaddCarry", "U (U, U, out U)", withOutput(Op.IAddCarry)],
   ["usubBorrow", "U (U, U, out U)", withOutput(Op.ISubBorrow)],
   ["umulExtended", "void (U, U, out U, out U)", multiplyExtended],
   ["imulExtended", "void (intN, intN, out intN, out intN)", multiplyExtended],
-  ["bitfieldExtract", "W (W, int, int)", [Op.Nop, Op.BitFieldSExtract, Op.BitFieldUExtract]],
+  ["bitfieldExtract", "W (W, int, int)", EXTRACT],
   ["bitfieldInsert", "W (W, W, int, int)", Op.BitFieldInsert],
   ["bitfieldReverse", "W (W)", highp(Op.BitReverse)],
   ["bitCount", "intN (W)", Op.BitCount],
   ["findLSB", "intN (W)", Std.FindILsb],
-  ["findMSB", "intN (W)", [Op.Nop, Std.FindSMsb, Std.FindUMsb]],
+  ["findMSB", "intN (W)", FIND_MSB],
+  ...narrowBitFunctions(),
 ];
 
 /** The types say which extension each of these needs. */

@@ -1,7 +1,6 @@
-// The built-in functions that belong to a stage: derivatives, emission, barriers, clocks, printing.
+// The built-in functions that belong to a stage: derivatives, emission, barriers and printing.
 import { fail } from "../../../base/diagnostics.js";
-import type { Opcode } from "../../../ir/opcodes.js";
-import { isScalarOrVector, VOID } from "../../../ir/types.js";
+import { F32, F64, VOID } from "../../../ir/types.js";
 import {
   MemorySemantics,
   Op,
@@ -9,6 +8,8 @@ import {
   Std,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
+import { convert } from "../../shared/operators.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, Kind, rootVariable } from "../../shared/tree.js";
 import {
   COMPUTE,
@@ -17,31 +18,46 @@ import {
   SAMPLE_INTERPOLATION,
   WORKGROUP_STAGES,
 } from "../language/features.js";
-import { typeName } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
-import { highp } from "./call.js";
+import { build } from "./call.js";
 import { givenScope, givenSemantics, widestScope } from "./memory-order.js";
-import type { Build, CallSite, Group, Row } from "./row.js";
+import type { Build, CallSite, Group, Implementation, Row } from "./row.js";
+
+/** Vulkan has derivatives only in single precision. */
+function inSinglePrecision(tree: TreeBuilder, op: Op, value: Expression): Expression {
+  const single = convert(tree, value, F32);
+  return convert(tree, tree.operation(op, single.type, [single]), value.type.scalar);
+}
 
 function derivative(name: string, op: Op): Row {
   return [
     name,
-    "S (S)",
-    ({ tree, result, args }) =>
-      args[0].value === undefined ? tree.operation(op, result, args) : tree.filled(result, 0),
+    "F (F)",
+    ({ unit, tree, result, args: [value] }) => {
+      if (value.value !== undefined) return tree.filled(result, 0);
+      if (result.scalar === F64)
+        unit.tolerate("bad-argument", `${name} takes a double as a float`, value.position);
+      return inSinglePrecision(tree, op, value);
+    },
   ];
 }
 
-function interpolate(op: Opcode): Build {
-  return ({ tree, name, result, args: [input, ...rest] }) => {
+export function interpolate(implementation: Implementation): Build {
+  return (site) => {
+    const { tree, name, result } = site;
+    const [input, ...rest] = site.args;
     if (rootVariable(input)?.storage !== StorageClass.Input) {
       fail("bad-argument", `${name} needs an input of the shader`, input.position);
     }
-    if (input.kind !== Kind.Swizzle)
-      return tree.operation(op, result, [tree.address(input), ...rest]);
-    const [whole] = input.operands;
-    const value = tree.operation(op, whole.type, [tree.address(whole), ...rest]);
-    return tree.swizzle(value, input.components);
+    // A double is flat, and so the same everywhere.
+    if (result.scalar === F64) return tree.sequence([...rest, input]);
+    const whole = input.kind === Kind.Swizzle ? input.operands[0] : input;
+    const value = build(implementation, {
+      ...site,
+      args: [tree.address(whole), ...rest],
+      result: whole.type,
+    });
+    return whole === input ? value : tree.swizzle(value, input.components);
   };
 }
 
@@ -60,7 +76,7 @@ function memoryBarrier(name: string, memory: MemorySemantics, scope?: Scope): Ro
   return [name, "void ()", implementation];
 }
 
-function controlBarrier(
+export function controlBarrier(
   { tree }: CallSite,
   execution: Scope,
   memory: Scope,
@@ -84,7 +100,7 @@ const subgroupBarrier: Build = (site) =>
   controlBarrier(site, Scope.Subgroup, Scope.Subgroup, ordering(ALL_MEMORY));
 
 /** The last two arguments are the storage and the order, and the others are scopes. */
-function scopedBarrier(op: Op): Build {
+export function scopedBarrier(op: Op): Build {
   return (site) => {
     const { tree, args } = site;
     const scopes = args.slice(0, -2).map((scope) => givenScope(site, scope));
@@ -93,35 +109,6 @@ function scopedBarrier(op: Op): Build {
   };
 }
 
-const emitMeshTasks: Build = ({ unit, tree, args }) => {
-  const operands = [...args];
-  // The payload may be declared further down.
-  unit.deferred.push(() => {
-    const payload = unit.globals.find(
-      ({ storage }) => storage === StorageClass.TaskPayloadWorkgroupEXT,
-    );
-    if (payload) operands.push(tree.address(tree.variable(payload)));
-  });
-  return tree.operation(Op.EmitMeshTasksEXT, VOID, operands);
-};
-
-const MESH_LIMITS = ["max_vertices", "max_primitives"];
-
-const setMeshOutputs: Build = ({ unit, tree, args }) => {
-  // The layout may be declared further down.
-  unit.deferred.push(() => {
-    MESH_LIMITS.forEach((setting, i) => {
-      const { value, position } = args[i];
-      const limit = unit.stageLayout.value(setting) ?? Infinity;
-      if (Number(value) > limit) fail("bad-argument", `${setting} is only ${limit}`, position);
-    });
-  });
-  return tree.operation(Op.SetMeshOutputsEXT, VOID, args);
-};
-
-const clock = (scope: Scope): Build =>
-  highp(({ tree, result }) => tree.operation(Op.ReadClockKHR, result, [tree.uint(scope)]));
-
 const DEBUG_PRINTF = 1;
 
 export function debugPrintf(
@@ -129,14 +116,10 @@ export function debugPrintf(
   format: string,
   args: Expression[],
 ): Expression {
-  for (const { type, position } of args) {
-    if (!isScalarOrVector(type))
-      fail("bad-argument", `${typeName(type)} cannot be printed`, position);
-  }
   return tree.operation(Op.ExtInst, VOID, [
     tree.verbatim(module.text(Op.ExtInstImport, "NonSemantic.DebugPrintf")),
     tree.literal(DEBUG_PRINTF),
-    tree.verbatim(module.text(Op.String, format.split("\0")[0])),
+    tree.verbatim(module.text(Op.String, format)),
     ...args,
   ]);
 }
@@ -147,7 +130,7 @@ export const stageFunctions = (): Group[] => [
     [derivative("dFdx", Op.DPdx), derivative("dFdy", Op.DPdy), derivative("fwidth", Op.Fwidth)],
   ],
   [
-    `450 ARB_derivative_control & ${DERIVATIVES}`,
+    `450 ARB_derivative_control KHR_compute_shader_derivatives & ${DERIVATIVES}`,
     [
       derivative("dFdxFine", Op.DPdxFine),
       derivative("dFdyFine", Op.DPdyFine),
@@ -160,9 +143,13 @@ export const stageFunctions = (): Group[] => [
   [
     `${SAMPLE_INTERPOLATION} & fragment`,
     [
-      ["interpolateAtCentroid", "S (ref S)", interpolate(Std.InterpolateAtCentroid)],
-      ["interpolateAtSample", "S (ref S, int)", interpolate(Std.InterpolateAtSample)],
-      ["interpolateAtOffset", "S (ref S, vec2)", interpolate(Std.InterpolateAtOffset)],
+      ["interpolateAtCentroid", "F (ref F)", interpolate(Std.InterpolateAtCentroid)],
+      ["interpolateAtSample", "F (ref F, int)", interpolate(Std.InterpolateAtSample)],
+      [
+        "interpolateAtOffset",
+        "F (ref F, vec2); doubleN (ref doubleN, dvec2)",
+        interpolate(Std.InterpolateAtOffset),
+      ],
     ],
   ],
   [
@@ -174,34 +161,6 @@ export const stageFunctions = (): Group[] => [
         Op.IsHelperInvocationEXT,
         "EXT_demote_to_helper_invocation",
       ],
-      [
-        "beginInvocationInterlockARB",
-        "void ()",
-        Op.BeginInvocationInterlockEXT,
-        "ARB_fragment_shader_interlock",
-      ],
-      [
-        "endInvocationInterlockARB",
-        "void ()",
-        Op.EndInvocationInterlockEXT,
-        "ARB_fragment_shader_interlock",
-      ],
-    ],
-  ],
-  [
-    "geometry",
-    [
-      ["EmitVertex", "void ()", Op.EmitVertex],
-      ["EndPrimitive", "void ()", Op.EndPrimitive],
-      ["EmitStreamVertex", "void (const int)", Op.EmitStreamVertex, "400 ARB_gpu_shader5"],
-      ["EndStreamPrimitive", "void (const int)", Op.EndStreamPrimitive, "400 ARB_gpu_shader5"],
-    ],
-  ],
-  [
-    "EXT_mesh_shader",
-    [
-      ["EmitMeshTasksEXT", "void (uint, uint, uint)", emitMeshTasks, "task"],
-      ["SetMeshOutputsEXT", "void (uint, uint)", setMeshOutputs, "mesh"],
     ],
   ],
 
@@ -244,21 +203,6 @@ export const stageFunctions = (): Group[] => [
         scopedBarrier(Op.ControlBarrier),
       ],
       ["memoryBarrier", "void (const int, const int, const int)", scopedBarrier(Op.MemoryBarrier)],
-    ],
-  ],
-
-  [
-    "ARB_shader_clock",
-    [
-      ["clock2x32ARB", "uvec2 ()", clock(Scope.Subgroup)],
-      ["clockARB", "uint64_t ()", clock(Scope.Subgroup)],
-    ],
-  ],
-  [
-    "EXT_shader_realtime_clock",
-    [
-      ["clockRealtime2x32EXT", "uvec2 ()", clock(Scope.Device)],
-      ["clockRealtimeEXT", "uint64_t ()", clock(Scope.Device)],
     ],
   ],
 ];

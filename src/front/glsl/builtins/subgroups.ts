@@ -1,15 +1,12 @@
 // The built-in functions in which the invocations of a subgroup work together.
 import { fail } from "../../../base/diagnostics.js";
-import { U32, U64, vectorOf } from "../../../ir/types.js";
 import { GroupOperation, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
 import type { ByScalar } from "../../shared/operators.js";
-import type { TreeBuilder } from "../../shared/tree-builder.js";
-import type { Expression } from "../../shared/tree.js";
 import { highp, opcodeOf } from "./call.js";
 import type { Build, Group, Row } from "./row.js";
 
 /** The instruction takes the scope, perhaps an operation, the arguments, and perhaps one more. */
-function inSubgroup(op: Op | ByScalar, operation?: GroupOperation, last?: number): Build {
+export function inSubgroup(op: Op | ByScalar, operation?: GroupOperation, last?: number): Build {
   return ({ tree, result, args }) => {
     const operands = [tree.uint(Scope.Subgroup), ...args];
     if (operation !== undefined) operands.splice(1, 0, tree.literal(operation));
@@ -29,7 +26,7 @@ function inClusters(op: Op | ByScalar, operation?: GroupOperation): Build {
   };
 }
 
-const REDUCTIONS: readonly (readonly [name: string, families: string, ByScalar])[] = [
+export const REDUCTIONS: readonly (readonly [name: string, families: string, ByScalar])[] = [
   ["Add", "A", [Op.GroupNonUniformFAdd, Op.GroupNonUniformIAdd, Op.GroupNonUniformIAdd]],
   ["Mul", "A", [Op.GroupNonUniformFMul, Op.GroupNonUniformIMul, Op.GroupNonUniformIMul]],
   ["Min", "A", [Op.GroupNonUniformFMin, Op.GroupNonUniformSMin, Op.GroupNonUniformUMin]],
@@ -68,23 +65,6 @@ function reductions(prefix: string, operation: GroupOperation): Row[] {
     [...families].map((f) => `${f} (${f}${isClustered ? ", const uint" : ""})`).join("; "),
     (isClustered ? inClusters : inSubgroup)(op, operation),
   ]);
-}
-
-/** ARB_shader_ballot has 64 bits where SPIR-V has four words. */
-export const ballotAsUint64 = (tree: TreeBuilder, ballot: Expression): Expression =>
-  tree.operation(Op.Bitcast, U64, [tree.slice(ballot, 0, 2)]);
-
-const ballotArb: Build = ({ tree, args }) =>
-  ballotAsUint64(tree, tree.operation(Op.SubgroupBallotKHR, vectorOf(U32, 4), args));
-
-/** These instructions take only scalars. */
-function byComponents(op: Op): Build {
-  return ({ tree, result, args }) => {
-    if (result.count === 1) return tree.operation(op, result, args);
-    return tree.bindAll(args, ([value, ...rest]) =>
-      tree.mapParts(value, result, (part, type) => tree.operation(op, type, [part, ...rest])),
-    );
-  };
 }
 
 const bitCount = (operation: GroupOperation): Build =>
@@ -163,21 +143,6 @@ export const subgroupFunctions = (): Group[] => [
       ["subgroupQuadSwapHorizontal", "T (T)", inSubgroup(Op.GroupNonUniformQuadSwap, undefined, 0)],
       ["subgroupQuadSwapVertical", "T (T)", inSubgroup(Op.GroupNonUniformQuadSwap, undefined, 1)],
       ["subgroupQuadSwapDiagonal", "T (T)", inSubgroup(Op.GroupNonUniformQuadSwap, undefined, 2)],
-    ],
-  ],
-  [
-    "EXT_shader_quad_control",
-    [
-      ["subgroupQuadAll", "bool (bool)", Op.GroupNonUniformQuadAllKHR],
-      ["subgroupQuadAny", "bool (bool)", Op.GroupNonUniformQuadAnyKHR],
-    ],
-  ],
-  [
-    "ARB_shader_ballot",
-    [
-      ["ballotARB", "uint64_t (bool)", ballotArb],
-      ["readInvocationARB", "S (S, uint); W (W, uint)", byComponents(Op.SubgroupReadInvocationKHR)],
-      ["readFirstInvocationARB", "S (S); W (W)", byComponents(Op.SubgroupFirstInvocationKHR)],
     ],
   ],
   ...[

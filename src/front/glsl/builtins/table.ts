@@ -1,5 +1,4 @@
 // Finds built-in functions. A row becomes overloads the first time that its name is called.
-import { lazy } from "../../../base/lazy.js";
 import { NameTable } from "../../../base/name-table.js";
 import {
   BOOL,
@@ -11,6 +10,7 @@ import {
   I64,
   I8,
   type Type,
+  TypeKind,
   U16,
   U32,
   U64,
@@ -18,18 +18,20 @@ import {
 } from "../../../ir/types.js";
 import { matchesExactly } from "../../shared/overloads.js";
 import { expandSignature, type Vocabulary } from "../../shared/signatures.js";
-import { allOf, type Availability, type Language } from "../language/language.js";
+import { catalogTable } from "../language/catalog.js";
+import { allOf, type Availability } from "../language/language.js";
 import { arithmeticAvailability, typeInSignature } from "../language/type-names.js";
+import type { ExtensionRows } from "../state/extensions.js";
+import type { Unit } from "../state/unit.js";
 import { atomicFunctions } from "./atomics.js";
 import { imageFunctions } from "./images.js";
 import { mathFunctions } from "./math.js";
-import { rayFunctions } from "./rays.js";
 import type { Overload, Row } from "./row.js";
 import { stageFunctions } from "./stage-functions.js";
 import { subgroupFunctions } from "./subgroups.js";
 import { textureFunctions } from "./textures.js";
 
-const vocabulary = lazy((): Vocabulary => {
+function vocabularyOf(rows: ExtensionRows | undefined): Vocabulary {
   const floats = [F32, F64, F16];
   const integers = [I32, U32, I64, U64, I16, U16, I8, U8];
   const families = {
@@ -47,6 +49,8 @@ const vocabulary = lazy((): Vocabulary => {
     /** Unsigned, one word. */
     U: [U32],
     B: [BOOL],
+    /** Narrow. */
+    E: [I16, U16, I8, U8],
     /** Long. */
     L: [I64, U64],
     /** Any number. */
@@ -54,8 +58,10 @@ const vocabulary = lazy((): Vocabulary => {
     /** Any scalar. */
     T: [...floats, ...integers, BOOL],
   };
-  return { families, typeNamed: typeInSignature };
-});
+  const typeNamed = (name: string): Type =>
+    rows?.types.find((row) => row[0] === name)?.[2] ?? typeInSignature(name);
+  return { families, typeNamed };
+}
 
 interface Typed {
   readonly type: Type;
@@ -73,11 +79,14 @@ const NO_OVERLOADS: readonly Overload[] = [];
 
 class Entry {
   private fixed: Overload[] | undefined = undefined;
+  /** Those of the last length that was asked for. */
+  private long: readonly [length: number, readonly Overload[]] | undefined = undefined;
   private byFirstType: Map<Type, Overload[]> | undefined = undefined;
 
   constructor(
     private readonly row: Row,
     private readonly groupAvailability: Availability,
+    private readonly vocabulary: Vocabulary,
   ) {}
 
   get availability(): Availability {
@@ -88,16 +97,26 @@ class Entry {
     return this.fixed ?? this.byFirstType?.get(args[0]?.type) ?? this.expand(args);
   }
 
+  /** For vectors of more than four components. */
+  ofLength(length: number): readonly Overload[] {
+    if (this.long?.[0] !== length) this.long = [length, this.fromText([length])];
+    return this.long[1];
+  }
+
+  private fromText(sizes?: readonly number[]): Overload[] {
+    const { row } = this;
+    if (row.length === 2) return [];
+    const [, signatures, implementation] = row;
+    const overloads = signatures
+      .split("; ")
+      .flatMap((text) => expandSignature(text, this.vocabulary, sizes))
+      .map((signature) => ({ ...signature, implementation, availability: row[3] ?? "" }));
+    return this.restricted(overloads);
+  }
+
   private expand(args: readonly Typed[]): readonly Overload[] {
     const { row } = this;
-    if (row.length !== 2) {
-      const [, signatures, implementation] = row;
-      const overloads = signatures
-        .split("; ")
-        .flatMap((text) => expandSignature(text, vocabulary()))
-        .map((signature) => ({ ...signature, implementation, availability: row[3] ?? "" }));
-      return (this.fixed = this.restricted(overloads));
-    }
+    if (row.length !== 2) return (this.fixed = this.fromText());
     const first = args[0]?.type;
     if (!first?.image) return NO_OVERLOADS;
     const overloads = this.restricted(row[1](first));
@@ -114,7 +133,8 @@ class Entry {
   }
 }
 
-const table = lazy(() => {
+const table = /* @__PURE__ */ catalogTable((extensions: ExtensionRows | undefined) => {
+  const vocabulary = vocabularyOf(extensions);
   const entries = new NameTable<Entry[]>();
   const groups = [
     ...mathFunctions(),
@@ -123,52 +143,55 @@ const table = lazy(() => {
     ...atomicFunctions(),
     ...subgroupFunctions(),
     ...stageFunctions(),
-    ...rayFunctions(),
+    ...(extensions?.functions ?? []),
   ];
   for (const [availability, rows] of groups) {
     for (const row of rows) {
       const list = entries.get(row[0]);
-      if (list) list.push(new Entry(row, availability));
-      else entries.add(row[0], [new Entry(row, availability)]);
+      if (list) list.push(new Entry(row, availability, vocabulary));
+      else entries.add(row[0], [new Entry(row, availability, vocabulary)]);
     }
   }
   return entries;
 });
 
 const NO_ENTRIES: readonly Entry[] = [];
-const entriesOf = (name: string): readonly Entry[] => table().get(name) ?? NO_ENTRIES;
+const entriesOf = ({ catalog }: Unit, name: string): readonly Entry[] =>
+  table(catalog).get(name) ?? NO_ENTRIES;
 
 /** In any version, stage or extension. */
-export const isBuiltInFunction = (name: string): boolean => table().get(name) !== undefined;
+export const isBuiltInFunction = (unit: Unit, name: string): boolean =>
+  entriesOf(unit, name) !== NO_ENTRIES;
 
 export function exactOverload(
-  language: Language,
+  unit: Unit,
   name: string,
   args: readonly Typed[],
 ): Overload | undefined {
-  for (const entry of entriesOf(name)) {
+  for (const entry of entriesOf(unit, name)) {
     for (const overload of entry.overloads(args)) {
-      if (matchesExactly(overload, args) && language.allows(overload.availability)) return overload;
+      if (matchesExactly(overload, args) && unit.language.allows(overload.availability))
+        return overload;
     }
   }
   return undefined;
 }
 
-export function allOverloads(name: string, args: readonly Typed[]): Overload[] {
+export function allOverloads(unit: Unit, name: string, args: readonly Typed[]): Overload[] {
+  const long = args.find(({ type }) => type.kind === TypeKind.Vector && type.count > 4);
   const overloads: Overload[] = [];
-  for (const entry of entriesOf(name)) overloads.push(...entry.overloads(args));
+  for (const entry of entriesOf(unit, name)) {
+    overloads.push(...entry.overloads(args));
+    if (long) overloads.push(...entry.ofLength(long.type.count));
+  }
   return overloads;
 }
 
-export const usableOverloads = (
-  language: Language,
-  name: string,
-  args: readonly Typed[],
-): Overload[] =>
-  allOverloads(name, args).filter(({ availability }) => language.allows(availability));
+export const usableOverloads = (unit: Unit, name: string, args: readonly Typed[]): Overload[] =>
+  allOverloads(unit, name, args).filter(({ availability }) => unit.language.allows(availability));
 
-export const hasUsableOverload = (language: Language, name: string): boolean =>
-  entriesOf(name).some(({ availability }) => language.allows(availability));
+export const hasUsableOverload = (unit: Unit, name: string): boolean =>
+  entriesOf(unit, name).some(({ availability }) => unit.language.allows(availability));
 
-export const builtInFunctionNames = (language: Language): string[] =>
-  table().names.filter((name) => hasUsableOverload(language, name));
+export const builtInFunctionNames = (unit: Unit): string[] =>
+  table(unit.catalog).names.filter((name) => hasUsableOverload(unit, name));

@@ -134,10 +134,13 @@ export function textureSignatures(features: Feature, sampler: Type): TextureSign
       ? availabilityOf(features, shape)
       : "EXT_samplerless_texture_functions";
   const optional = optionalParameter(features, shape);
-  // A gather's offset may vary where GPU_SHADER_5 allows, and that overload comes first.
+  // Where an offset may vary, that overload comes first.
   const offsetForms: (readonly [Passing, Availability])[] = [[Passing.Constant, ""]];
-  if (features & Feature.Gather && features & Feature.Offset) {
-    offsetForms.unshift([Passing.In, GPU_SHADER_5]);
+  if (features & Feature.Offset) {
+    offsetForms.unshift([
+      Passing.In,
+      features & Feature.Gather ? GPU_SHADER_5 : "EXT_texture_offset_non_const",
+    ]);
   }
 
   return coordinateSizes(features, shape).flatMap((size) =>

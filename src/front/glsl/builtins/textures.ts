@@ -1,7 +1,9 @@
 // The built-in functions that sample and query textures.
 import { fail } from "../../../base/diagnostics.js";
 import { axisCount, encodeImageOptions, type ImageOptions, sizeCount } from "../../../ir/images.js";
+import type { Scalar } from "../../../ir/instruction.js";
 import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf } from "../../../ir/types.js";
+import { scalarsOf } from "../../../ir/values.js";
 import { Dim, Op } from "../../../spirv/grammar/enums.generated.js";
 import { Passing } from "../../shared/signatures.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
@@ -23,7 +25,7 @@ import {
 type Arguments = Partial<Record<ParameterName, Expression>>;
 
 /** For the instructions that take no sampler. */
-function imageOfSampler(tree: TreeBuilder, sampler: Expression): Expression {
+export function imageOfSampler(tree: TreeBuilder, sampler: Expression): Expression {
   const { type, kind, op, operands } = sampler;
   if (type.kind !== TypeKind.SampledImage) return sampler;
   if (kind === Kind.Operation && op === Op.SampledImage) return operands[0];
@@ -64,6 +66,13 @@ function optionsOf(
   const lod = needsLevel && !unit.language.allows(DERIVATIVES) ? tree.filled(F32, 0) : args.lod;
   const isFixed = offset && isConstantOrSpecialized(offset);
   const constOffset = isFixed ? tree.folded(offset) : undefined;
+  const isOutside = (part: Scalar): boolean => Number(part) < -8 || Number(part) > 7;
+  if (
+    unit.language.isWebGl &&
+    offset?.value !== undefined &&
+    scalarsOf(offset.value).some(isOutside)
+  )
+    fail("bad-argument", "a texel offset is from -8 to 7", offset.position);
   const variableOffset = isFixed ? undefined : offset;
   return {
     bias,
@@ -127,7 +136,7 @@ function withHandles(
  * Evaluates the arguments first if one is used twice, or if the sampler is combined in the call:
  * SPIR-V wants that done right before its use.
  */
-function afterArguments(
+export function afterArguments(
   site: CallSite,
   isUsedTwice: boolean,
   output: number,
@@ -145,9 +154,9 @@ function afterArguments(
   );
 }
 
-function lookUpOverloads(features: Feature): OverloadsFor {
+function lookUpOverloads(features: Feature, signaturesOf = textureSignatures): OverloadsFor {
   return (sampler) =>
-    textureSignatures(features, sampler).map(({ parameters, availability }) => {
+    signaturesOf(features, sampler).map(({ parameters, availability }) => {
       const names = parameters.map(([name]) => name);
       const isShadow = sampler.image?.depth === 1;
       const isPlain = features === Feature.None && !isShadow && names.length === 2;
@@ -184,14 +193,14 @@ const featuresOf = (name: string): Feature =>
   FEATURE_WORDS.reduce((all, [word, bit]) => (word.test(name) ? all | bit : all), Feature.None);
 
 /** A lookup's name spells out what it does. */
-function lookUps(names: string): Row[] {
+export function lookUps(names: string, signaturesOf = textureSignatures): Row[] {
   return names
     .split(/\s+/)
-    .map((name) => [name, (type) => lookUpOverloads(featuresOf(name))(type)]);
+    .map((name) => [name, (type) => lookUpOverloads(featuresOf(name), signaturesOf)(type)]);
 }
 
 /** Before GLSL 1.30 a lookup's name had its sampler's type too, and a shadow lookup gave a vector. */
-function oldLookUps(names: string): Row[] {
+export function oldLookUps(names: string): Row[] {
   const widened = ({ implementation, ...rest }: Overload): Overload => ({
     ...rest,
     result: vectorOf(F32, 4),
@@ -201,15 +210,15 @@ function oldLookUps(names: string): Row[] {
   return names.split(/\s+/).map((name) => [
     name,
     (type) => {
-      const [, stem, shape] = /^(texture|shadow)(Cube|\dD(?:Rect)?)/.exec(name) as string[];
+      const [, stem, shape] = /^(texture|shadow)(Cube|\dD(?:Rect|Array)?)/.exec(name) as string[];
       if (type !== typeNamed(`sampler${shape}${stem === "shadow" ? "Shadow" : ""}`)) return [];
       const overloads = lookUpOverloads(featuresOf(name))(type);
-      return stem === "shadow" ? overloads.map(widened) : overloads;
+      return stem === "shadow" && !name.endsWith("EXT") ? overloads.map(widened) : overloads;
     },
   ]);
 }
 
-const hasLevels = ({ dim, multisampled }: ImageShape): boolean =>
+export const hasLevels = ({ dim, multisampled }: ImageShape): boolean =>
   !multisampled && dim !== Dim.Rect && dim !== Dim.Buffer;
 
 /** `describe` gives the result and the further parameters, if the shape has the query. */
@@ -270,28 +279,6 @@ export function textureFunctions(): Group[] {
     [`ARB_texture_query_lod & ${DERIVATIVES}`, [["textureQueryLOD", queryLod]]],
     ["400 310es ARB_texture_gather ARB_gpu_shader5", lookUps("textureGather textureGatherOffset")],
     [GPU_SHADER_5, lookUps("textureGatherOffsets")],
-    [
-      "ARB_sparse_texture2",
-      lookUps(`sparseTextureARB sparseTextureLodARB sparseTextureOffsetARB sparseTexelFetchARB
-        sparseTexelFetchOffsetARB sparseTextureLodOffsetARB sparseTextureGradARB
-        sparseTextureGradOffsetARB sparseTextureGatherARB sparseTextureGatherOffsetARB
-        sparseTextureGatherOffsetsARB`),
-    ],
-    [
-      "ARB_sparse_texture2 ARB_sparse_texture_clamp",
-      [["sparseTexelsResidentARB", "bool (int)", Op.ImageSparseTexelsResident]],
-    ],
-    [
-      "ARB_sparse_texture_clamp",
-      lookUps(`textureGradClampARB textureGradOffsetClampARB sparseTextureGradClampARB
-        sparseTextureGradOffsetClampARB`),
-    ],
-    [
-      `ARB_sparse_texture_clamp & ${DERIVATIVES}`,
-      lookUps(
-        "textureClampARB textureOffsetClampARB sparseTextureClampARB sparseTextureOffsetClampARB",
-      ),
-    ],
 
     [old, oldLookUps("texture2D texture2DProj textureCube")],
     [`${old} & 110 vertex`, oldLookUps("texture2DLod texture2DProjLod textureCubeLod")],

@@ -1,12 +1,10 @@
 // Declares a built-in variable when it is first named, so that a module has only those it uses.
 import { fail } from "../../../base/diagnostics.js";
-import { lazy } from "../../../base/lazy.js";
 import type { Position } from "../../../base/sources.js";
 import { decorate, decorationValue } from "../../../ir/annotations.js";
 import { numberOf } from "../../../ir/instruction.js";
 import {
   F32,
-  matrixOf,
   Member,
   structOf,
   type Type,
@@ -16,26 +14,22 @@ import {
   withoutArrays,
 } from "../../../ir/types.js";
 import { DEPTH_RANGE } from "../../../ir/varyings.js";
-import {
-  BuiltIn,
-  Capability,
-  Decoration,
-  ExecutionMode,
-  Op,
-  StorageClass,
-} from "../../../spirv/grammar/enums.generated.js";
+import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, Precision, Role, Variable } from "../../shared/tree.js";
 import { varyingAccess } from "../interface/varyings.js";
+import { catalogTable } from "../language/catalog.js";
 import { BEFORE_MODERN, SEVERAL_DRAW_BUFFERS, WORKGROUP_STAGES } from "../language/features.js";
 import { allOf, type Availability, type Language } from "../language/language.js";
 import { typeNamed } from "../language/type-names.js";
+import type { ExtensionRows } from "../state/extensions.js";
 import { hasGlPrefix } from "../state/names.js";
+import { isPerVertex } from "../state/shader.js";
 import type { Unit } from "../state/unit.js";
 import { type Binding, expandingBinding, variableBinding } from "../syntax/binding.js";
 import { blockRows, declareBuiltInBlock, isBlockDeclared } from "./blocks.js";
 import { builtInConstants } from "./constants.js";
-import { ballotAsUint64 } from "./subgroups.js";
-import { inputGroups, outputGroups, typeOfRow, type VariableRow } from "./variable-table.js";
+import type { VariableRow } from "./row.js";
+import { inputGroups, outputGroups, SAMPLES, typeOfRow } from "./variable-table.js";
 
 /** One meaning of a name. A name can have another in each stage. */
 interface Candidate {
@@ -79,12 +73,7 @@ function variableFor(
   if (builtIn === BuiltIn.TessLevelOuter || builtIn === BuiltIn.TessLevelInner) {
     decorate(variable, Decoration.Patch);
   }
-  if (stage === "mesh" && storage === StorageClass.Output) stageLayout.sizePerVertex(variable);
-  if (builtIn === BuiltIn.FragStencilRefEXT)
-    stageLayout.addMode(ExecutionMode.StencilRefReplacingEXT);
-  if (name.endsWith("ARB") && name.startsWith("SubGroup")) {
-    unit.module.capabilities.add(Capability.SubgroupBallotKHR);
-  }
+  if (stage === "mesh" && isPerVertex(unit, variable)) stageLayout.sizePerVertex(variable);
   return variable;
 }
 
@@ -93,28 +82,28 @@ function rowCandidate(
   storage: StorageClass,
   availability: Availability,
 ): Candidate {
-  const declare: Candidate["declare"] = (unit, position, name) => {
+  const declare: Candidate["declare"] = (unit, position) => {
     const { tree } = unit;
     const variable = variableFor(unit, row, storage, position);
-    if (name.endsWith("MaskARB")) {
-      return expandingBinding(() => ballotAsUint64(tree, tree.variable(variable)), position);
-    }
-    if (!name.endsWith("3x4EXT")) return variableBinding(variable);
-    const transposed = matrixOf(vectorOf(F32, 4), 3);
-    return expandingBinding(
-      () => tree.operation(Op.Transpose, transposed, [tree.variable(variable)]),
-      position,
-    );
+    const view = row[4];
+    if (!view) return variableBinding(variable);
+    return expandingBinding(() => view(tree, tree.variable(variable)), position);
   };
   return { availability: allOf(availability, row[3] ?? ""), declare };
 }
 
-/** `gl_FragColor` and `gl_FragData`, which are the outputs from location 0 on. */
-function colourOutput(type: string): Candidate {
+const COLOUR_OUTPUTS = `fragment & gl 110..410 & ${BEFORE_MODERN}`;
+
+export const isColourOutput = (language: Language, name: string): boolean =>
+  (name === "gl_FragColor" || name === "gl_FragData") && language.allows(COLOUR_OUTPUTS);
+
+/** `gl_FragColor` and `gl_FragData`, the outputs from location 0 on, or their second sources. */
+function colourOutput(type: string, isSecond = false): Candidate {
   const declare: Candidate["declare"] = (unit, position, name) => {
-    if (unit.builtIns.has("gl_FragColor") || unit.builtIns.has("gl_FragData")) {
-      fail("bad-output", "a shader cannot use both gl_FragColor and gl_FragData", position);
-    }
+    const other = [...unit.builtIns.keys()].find((each) =>
+      (type === "vec4" ? /FragData/ : /FragColor/).test(each),
+    );
+    if (other) fail("bad-output", `a shader cannot use both ${other} and ${name}`, position);
     const isSingle = type.endsWith("[]") && !unit.language.allows(SEVERAL_DRAW_BUFFERS);
     const variable = addVariable(
       unit,
@@ -124,10 +113,19 @@ function colourOutput(type: string): Candidate {
       position,
     );
     decorate(variable, Decoration.Location, 0);
+    if (isSecond) decorate(variable, Decoration.Index, 1);
     return variableBinding(variable);
   };
-  return { availability: `fragment & gl 110..410 & ${BEFORE_MODERN}`, declare };
+  return {
+    availability: allOf(COLOUR_OUTPUTS, isSecond ? "EXT_blend_func_extended" : ""),
+    declare,
+  };
 }
+
+const sampleCount: Candidate["declare"] = (_, position) =>
+  fail("unsupported-feature", "neither Vulkan nor WebGPU has gl_NumSamples", position, {
+    hint: "pass the number in a uniform",
+  });
 
 /** OpenGL's state becomes two specialization constants, whose defaults are OpenGL's. */
 const depthRange: Candidate["declare"] = ({ module, tree }, position) => {
@@ -167,12 +165,12 @@ const workgroupSize: Candidate["declare"] = ({ tree, stageLayout }, position) =>
     );
   }, position);
 
-const variableTable = lazy(() => {
+const variableTable = /* @__PURE__ */ catalogTable((rows: ExtensionRows | undefined) => {
   const table = new Map<string, Candidate[]>();
   const add = (name: string, candidate: Candidate): void =>
     void table.set(name, [...(table.get(name) ?? []), candidate]);
 
-  for (const row of blockRows()) {
+  for (const row of blockRows({ rows })) {
     const declare: Candidate["declare"] = (unit, position, name) => {
       if (!isBlockDeclared(unit, row)) declareBuiltInBlock(unit, row, position);
       const message = `'${name}' is not among the members that ${row.name} was declared with`;
@@ -184,8 +182,8 @@ const variableTable = lazy(() => {
     }
   }
   for (const [groups, storage] of [
-    [inputGroups(), StorageClass.Input],
-    [outputGroups(), StorageClass.Output],
+    [[...inputGroups(), ...(rows?.inputs ?? [])], StorageClass.Input],
+    [[...outputGroups(), ...(rows?.outputs ?? [])], StorageClass.Output],
   ] as const) {
     for (const [availability, rows] of groups) {
       for (const row of rows) add(`gl_${row[0]}`, rowCandidate(row, storage, availability));
@@ -193,13 +191,16 @@ const variableTable = lazy(() => {
   }
   add("gl_FragColor", colourOutput("vec4"));
   add("gl_FragData", colourOutput("vec4[]"));
+  add("gl_SecondaryFragColorEXT", colourOutput("vec4", true));
+  add("gl_SecondaryFragDataEXT", colourOutput("vec4[1]", true));
+  add("gl_NumSamples", { availability: `fragment & ${SAMPLES}`, declare: sampleCount });
   add("gl_DepthRange", { availability: "gl", declare: depthRange });
   add("gl_WorkGroupSize", { availability: WORKGROUP_STAGES, declare: workgroupSize });
   return table;
 });
 
-function constantCandidates(wanted: string): Candidate[] {
-  return builtInConstants()
+function constantCandidates({ catalog }: Unit, wanted: string): Candidate[] {
+  return builtInConstants(catalog)
     .filter(({ name }) => name === wanted)
     .map(({ type, value, availability }) => ({
       availability,
@@ -219,28 +220,30 @@ export function declareBuiltInVariable(
   name: string,
   position: Position,
 ): Binding | undefined {
-  const { builtIns, language, stage } = unit;
+  const { builtIns, language, stage, catalog } = unit;
   if (!hasGlPrefix(name)) return undefined;
   const known = builtIns.get(name);
   if (known) return known;
-  const candidates = variableTable().get(name) ?? constantCandidates(name);
+  const variables = variableTable(catalog).get(name);
+  const candidates = variables ?? constantCandidates(unit, name);
+  let usable = candidates.find(({ availability }) => language.allows(availability));
+  if (!usable && catalog.open()) return declareBuiltInVariable(unit, name, position);
   if (candidates.length === 0) return undefined;
-  const usable = candidates.find(({ availability }) => language.allows(availability));
   if (!usable) {
-    const { availability } =
-      candidates.find((each) => each.availability.includes(stage)) ?? candidates[0];
+    usable = candidates.find((each) => each.availability.includes(stage)) ?? candidates[0];
+    const problem = `'${name}' ${language.whyNot(usable.availability)}`;
     const other = language.dialect === "vulkan" && VULKAN_NAMES.get(name);
-    fail("not-available", `'${name}' ${language.whyNot(availability)}`, position, {
-      hint: other ? `Vulkan has ${other}` : undefined,
-    });
+    const hint = other ? `Vulkan has ${other}` : undefined;
+    if (variables || language.isEs) fail("not-available", problem, position, { hint });
+    unit.tolerate("not-available", problem, position);
   }
   const binding = usable.declare(unit, position, name);
   builtIns.set(name, binding);
   return binding;
 }
 
-export function builtInVariableNames(language: Language): string[] {
-  return [...variableTable()]
+export function builtInVariableNames({ language, catalog }: Unit): string[] {
+  return [...variableTable(catalog)]
     .filter(([, candidates]) =>
       candidates.some(({ availability }) => language.allows(availability)),
     )

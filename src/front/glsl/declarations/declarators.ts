@@ -31,6 +31,12 @@ export interface Declarator {
 export const accessFor = (type: Type): Access =>
   withoutArrays(type).kind === TypeKind.Pointer ? Access.Any : Access.None;
 
+/** An opaque type that a shader has variables of, such as a ray query. They are never copied. */
+export function isObject(type: Type): boolean {
+  const { kind, holdsHandle } = withoutArrays(type);
+  return holdsHandle && (kind === TypeKind.RayQuery || kind === TypeKind.Foreign);
+}
+
 export function newVariable(
   unit: Unit,
   role: Role,
@@ -44,6 +50,7 @@ export function newVariable(
     unit.usesPrecise && ((qualifiers.marks & Mark.Precise) !== 0 || hasPreciseMember(type));
   variable.isNonUniform = (qualifiers.marks & Mark.NonUniform) !== 0;
   if (qualifiers.access) variable.access = qualifiers.access & accessFor(type) & Access.Ordering;
+  unit.hooks?.qualify(unit, variable, qualifiers);
   return variable;
 }
 
@@ -64,7 +71,7 @@ export function addGlobal(unit: Unit, variable: Variable, name: Name): void {
   if (type.kind === TypeKind.Array) requireSizes(type.element, name);
   if (isRuntimeArray(type)) {
     const what = "an array without a size";
-    unit.language.require("110 EXT_nonuniform_qualifier", what, name.position);
+    unit.language.require("110 EXT_nonuniform_qualifier EXT_descriptor_heap", what, name.position);
     unit.implicitArrays.watch(variable);
   }
   unit.globals.push(variable);
@@ -99,10 +106,13 @@ export const preciseStructs = /* @__PURE__ */ new WeakSet<Type>();
 export const hasPreciseMember = (type: Type): boolean =>
   containsType(type, (part) => preciseStructs.has(part));
 
-export interface Block {
+export interface BlockType {
   readonly qualifiers: Qualifiers;
   readonly name: Name;
   readonly members: MemberDeclaration[];
+}
+
+export interface Block extends BlockType {
   readonly instance: Name | undefined;
   /** For a block without an instance name, its name is "". */
   readonly variable: Variable;

@@ -1,7 +1,7 @@
 // Prototypes and definitions of functions.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import { isHandle, type Type, TypeKind, VOID, withoutArrays } from "../../../ir/types.js";
+import { type Type, VOID, withoutArrays } from "../../../ir/types.js";
 import { LinkageType, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Passing } from "../../shared/signatures.js";
@@ -37,7 +37,7 @@ import {
   hintsOf,
   parseAttributes,
 } from "./attributes.js";
-import { accessFor, type Declarator, newVariable, requireSizes } from "./declarators.js";
+import { accessFor, type Declarator, isObject, newVariable, requireSizes } from "./declarators.js";
 import { bundle, dataOf, handlesOf, isMixed } from "./handles.js";
 import { precisionOf } from "./precision.js";
 import { parseQualifiers } from "./qualifiers.js";
@@ -73,19 +73,19 @@ function parseParameter(unit: Unit): Parameter {
   requireSizes(type, name);
 
   const element = withoutArrays(type);
-  const isQuery = element.kind === TypeKind.RayQuery;
-  const passing = (!isQuery && PASSING[qualifiers.storage]) || Passing.In;
+  const isOpaque = type.holdsHandle && !isMixed(type);
+  const passing = (!isObject(type) && PASSING[qualifiers.storage]) || Passing.In;
   const access = element.image?.storage ? Access.Any : accessFor(type);
-  const marks = Mark.Precise | Mark.NonUniform | (passing === Passing.In ? Mark.Const : Mark.None);
+  const marks = Mark.Precise | Mark.Uniformity | (passing === Passing.In ? Mark.Const : Mark.None);
   qualifiers.allowOnly("this parameter", marks, access, PARAMETER_STORAGE);
   qualifiers.layout.rejectRest("a parameter");
   if (passing !== Passing.In && type.holdsHandle) {
     fail("bad-qualifier", `${typeName(type)} cannot be an output parameter`, name.position);
   }
 
-  const role = passing !== Passing.In || isHandle(element) ? Role.Reference : Role.Parameter;
+  const role = passing !== Passing.In || isOpaque ? Role.Reference : Role.Parameter;
   const variable = newVariable(unit, role, StorageClass.Function, { qualifiers, name, type });
-  if (isHandle(element)) variable.access = qualifiers.access;
+  if (isOpaque) variable.access = qualifiers.access;
   else if (qualifiers.marks & Mark.Const) variable.access |= Access.ReadOnly;
   return { name, passing, variable };
 }
@@ -102,13 +102,14 @@ function parseParameters(unit: Unit): Parameter[] {
   return parameters;
 }
 
-function checkAgainstBuiltIns({ language }: Unit, name: Name, parameters: Parameter[]): void {
+function checkAgainstBuiltIns(unit: Unit, name: Name, parameters: Parameter[]): void {
+  const { language } = unit;
   if (!language.isEs) return;
   const variables = parameters.map(({ variable }) => variable);
   const isTaken =
     language.version === 100
-      ? exactOverload(language, name.text, variables)
-      : hasUsableOverload(language, name.text);
+      ? exactOverload(unit, name.text, variables)
+      : hasUsableOverload(unit, name.text);
   if (isTaken) fail("redefinition", `'${name.text}' is a built-in function`, name.position);
 }
 
@@ -164,7 +165,7 @@ function signatureOf(unit: Unit, header: Declarator, parameters: Parameter[]): U
   checkNotReserved(unit, name);
   qualifiers.allowOnlyMarks(
     "a function",
-    Mark.Precise | Mark.NonUniform | (unit.language.isEs ? Mark.None : Mark.Const),
+    Mark.Precise | Mark.Uniformity | (unit.language.isEs ? Mark.None : Mark.Const),
   );
   requireSizes(type, name);
   unit.tree.position = name.position;
@@ -197,6 +198,7 @@ function signatureOf(unit: Unit, header: Declarator, parameters: Parameter[]): U
     calls: [],
     lastCaller: undefined,
     search: Search.Unseen,
+    inline: undefined,
   };
 }
 
@@ -237,10 +239,10 @@ function bindParameters(unit: Unit, parameters: readonly Parameter[]): Variable[
 const MAX_TOKENS_HELD_AS_TREES = 20_000;
 
 /** Whether nothing later in the source can change what the function means. */
-function isSettled(unit: Unit, { result, parameters, calls }: UserFunction): boolean {
+function isSettled(unit: Unit, { result, parameters, calls, inline }: UserFunction): boolean {
   const mayBeEntry = result === VOID && parameters.length === 0;
   const hasOpenTypes = unit.implicitArrays.exist || unit.looseUniforms.block !== undefined;
-  if (mayBeEntry || hasOpenTypes || unit.deferred.length > 0) return false;
+  if (mayBeEntry || inline || hasOpenTypes || unit.deferred.length > 0) return false;
   return unit.diagnostics.errorCount === 0 && calls.every(({ callee }) => callee.isDefined);
 }
 
@@ -297,6 +299,7 @@ export function parseFunction(unit: Unit, header: Declarator, leading: readonly 
   if (unit.current) language.require("110", "a prototype inside a function", name.position);
   const parameters = parseParameters(unit);
   const fn = register(unit, name, signatureOf(unit, header, parameters));
+  unit.hooks?.prototype(unit, fn, header.qualifiers);
   applyAttributes(unit, fn, leading);
   applyAttributes(unit, fn, parseAttributes(unit));
   if (!unit.current && cursor.at(Token.LeftBrace)) return parseBody(unit, fn, name, parameters);

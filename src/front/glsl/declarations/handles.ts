@@ -3,13 +3,14 @@
 // their expressions; nothing else can be done with it but passing it to a function.
 import { fail } from "../../../base/diagnostics.js";
 import type { Module } from "../../../ir/module.js";
-import { isHandle, structOf, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { structOf, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { Expression, Kind, Trait } from "../../shared/tree.js";
 import type { Unit } from "../state/unit.js";
 
 /** A struct that holds a handle, or an array of such. */
-export const isMixed = (type: Type): boolean => type.holdsHandle && !isHandle(withoutArrays(type));
+export const isMixed = (type: Type): boolean =>
+  type.holdsHandle && withoutArrays(type).kind === TypeKind.Struct;
 
 const dataStructs = new WeakMap<Type, Type | undefined>();
 

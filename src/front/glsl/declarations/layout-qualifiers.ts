@@ -1,20 +1,22 @@
 // Reads `layout(...)`. The table says only what exists: each declaration knows what applies to it.
 import { fail } from "../../../base/diagnostics.js";
-import { lazy } from "../../../base/lazy.js";
 import { extended } from "../../../base/lists.js";
 import { NameTable } from "../../../base/name-table.js";
 import type { Position } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { Token } from "../../preprocess/tokens.js";
-import { parseNatural } from "../expressions/parser.js";
+import { parseConditional, parseNatural } from "../expressions/parser.js";
+import { catalogTable } from "../language/catalog.js";
+import type { WordGroup } from "../language/extensions.js";
 import { ENHANCED_LAYOUTS, IMAGES, STORAGE_BUFFERS } from "../language/features.js";
 import { FORMAT_GROUPS } from "../language/image-formats.js";
 import type { Availability } from "../language/language.js";
+import type { ExtensionRows } from "../state/extensions.js";
 import type { Unit } from "../state/unit.js";
 import type { LayoutList } from "../syntax/qualifiers.js";
 
-/** A name that ends in "=" takes a value. */
-const QUALIFIERS: readonly (readonly [Availability, names: string])[] = [
+/** A name that ends in "=" takes a constant, and one that ends in ":" any integer. */
+const QUALIFIERS: readonly WordGroup[] = [
   ["", "std140 row_major column_major location="],
   ["110 310es & gl", "shared packed"],
   [`${STORAGE_BUFFERS} vulkan`, "std430"],
@@ -24,15 +26,11 @@ const QUALIFIERS: readonly (readonly [Availability, names: string])[] = [
   [`${ENHANCED_LAYOUTS} vulkan`, "offset= align="],
   [ENHANCED_LAYOUTS, "component= xfb_buffer= xfb_offset= xfb_stride="],
   ["330 ARB_explicit_attrib_location EXT_blend_func_extended", "index="],
-  ["400 ARB_gpu_shader5", "stream="],
-  ["EXT_buffer_reference", "buffer_reference buffer_reference_align="],
-  ["EXT_ray_tracing", "shaderrecordext"],
+  ["150 ARB_gpu_shader5", "stream="],
 
   [
     "110 310es",
-    `points lines lines_adjacency triangles triangles_adjacency line_strip triangle_strip quads
-    isolines equal_spacing fractional_even_spacing fractional_odd_spacing cw ccw point_mode
-    vertices= invocations= max_vertices= max_primitives= local_size_x= local_size_y= local_size_z=
+    `local_size_x= local_size_y= local_size_z=
     local_size_x_id= local_size_y_id= local_size_z_id=`,
   ],
   ["150 ARB_fragment_coord_conventions", "origin_upper_left pixel_center_integer"],
@@ -41,30 +39,21 @@ const QUALIFIERS: readonly (readonly [Availability, names: string])[] = [
     "depth_any depth_greater depth_less depth_unchanged",
   ],
   [IMAGES, "early_fragment_tests"],
-  ["ARB_post_depth_coverage EXT_post_depth_coverage", "post_depth_coverage"],
-  [
-    "ARB_fragment_shader_interlock",
-    `pixel_interlock_ordered pixel_interlock_unordered sample_interlock_ordered
-    sample_interlock_unordered`,
-  ],
   ["OVR_multiview", "num_views="],
-  ["EXT_shader_quad_control", "quad_derivatives full_quads"],
-  ["KHR_compute_shader_derivatives", "derivative_group_quadskhr derivative_group_linearkhr"],
-  ["EXT_ray_flags_primitive_culling", "primitive_culling"],
 ];
 
 interface Row {
   readonly name: string;
   readonly availability: Availability;
-  readonly takesValue: boolean;
+  readonly suffix: string;
 }
 
-const qualifierTable = lazy(() => {
+const qualifierTable = /* @__PURE__ */ catalogTable((rows: ExtensionRows | undefined) => {
   const table = new NameTable<Row>();
-  for (const [availability, words] of [...QUALIFIERS, ...FORMAT_GROUPS]) {
+  for (const [availability, words] of [...QUALIFIERS, ...FORMAT_GROUPS, ...(rows?.layouts ?? [])]) {
     for (const word of words.split(/\s+/)) {
-      const name = word.replace("=", "");
-      table.add(name, { name, availability, takesValue: name !== word });
+      const name = word.replace(/[=:]/, "");
+      table.add(name, { name, availability, suffix: word.slice(name.length) });
     }
   }
 
@@ -83,28 +72,31 @@ function parseValue(unit: Unit, name: string): number {
   return value;
 }
 
-function findInAnyCase({ language }: Unit, text: string, position: Position): Row {
+function findInAnyCase({ language, catalog }: Unit, text: string, position: Position): Row {
   const name = language.isWebGl ? text : text.toLowerCase();
-  const row = qualifierTable().get(name);
+  if (!qualifierTable(catalog).get(name)) catalog.open();
+  const row = qualifierTable(catalog).get(name);
   if (row) return row;
-  const hint = didYouMean(name, qualifierTable().names);
+  const hint = didYouMean(name, qualifierTable(catalog).names);
   return fail("bad-layout", `unknown layout qualifier '${text}'`, position, { hint });
 }
 
 /** The cursor is after the word `layout`. */
 export function parseLayout(unit: Unit, list: LayoutList): void {
-  const { cursor, language } = unit;
+  const { cursor, language, catalog } = unit;
   cursor.expect(Token.LeftParen);
   do {
     const { text } = cursor;
     const position = cursor.expect(Token.Identifier);
-    const row = qualifierTable().get(text) ?? findInAnyCase(unit, text, position);
+    const row = qualifierTable(catalog).get(text) ?? findInAnyCase(unit, text, position);
     const { name } = row;
     if (!language.allows(row.availability))
       language.require(row.availability, `'${text}'`, position);
-    const value = row.takesValue ? parseValue(unit, name) : 0;
+    const value = row.suffix === "=" ? parseValue(unit, name) : 0;
+    if (row.suffix === ":") cursor.expect(Token.Equal);
+    const expression = row.suffix === ":" ? parseConditional(unit) : undefined;
     if (cursor.at(Token.Equal)) fail("bad-layout", `'${text}' takes no value`, cursor.position);
-    list.all = extended(list.all, { name, value, position, isTaken: false });
+    list.all = extended(list.all, { name, value, expression, position, isTaken: false });
   } while (cursor.accept(Token.Comma));
   cursor.expect(Token.RightParen);
 }

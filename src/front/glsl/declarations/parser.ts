@@ -2,12 +2,12 @@
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
 import { isRuntimeArray, TypeKind } from "../../../ir/types.js";
-import { Capability, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import type { Precision, Statement } from "../../shared/tree.js";
-import { declareBuiltInVariable } from "../builtins/variables.js";
+import { declareBuiltInVariable, isColourOutput } from "../builtins/variables.js";
 import { parseArraySuffix } from "../expressions/array-sizes.js";
-import { parseBlock, parseForwardReference } from "../interface/blocks.js";
+import { parseBlock } from "../interface/blocks.js";
 import { declareStorage } from "../interface/globals.js";
 import { redeclareBuiltIn } from "../interface/redeclarations.js";
 import { failUndeclared, hasGlPrefix, parseName } from "../state/names.js";
@@ -40,6 +40,11 @@ function parseRequalification(unit: Unit, qualifiers: Qualifiers): void {
   );
   do {
     const { text, position } = cursor;
+    // No target lets a colour be invariant, and saying so is not a use of it.
+    if (isInvariant && isColourOutput(language, text)) {
+      cursor.advance();
+      continue;
+    }
     const { variable, member, lastUse } =
       declareBuiltInVariable(unit, text, position) ?? scopes.lookUp(cursor.word);
     if (!variable) failUndeclared(unit, "variable");
@@ -47,7 +52,8 @@ function parseRequalification(unit: Unit, qualifiers: Qualifiers): void {
     variable.isPrecise ||= (qualifiers.marks & Mark.Precise) !== 0;
     if (!isInvariant) continue;
     const isAllowedInput =
-      variable.storage === StorageClass.Input && language.allows("110 100es..100es");
+      variable.storage === StorageClass.Input &&
+      language.allows(text === "gl_FrontFacing" ? "110" : "110 100es..100es");
     if (variable.storage !== StorageClass.Output && !isAllowedInput) {
       fail("bad-qualifier", `only an output can be invariant, and '${text}' is none`, position);
     }
@@ -70,9 +76,9 @@ function resizeEarlierArray(unit: Unit, { name, type }: Declarator): boolean {
 
 function declareGlobal(unit: Unit, declarator: Declarator): void {
   const { qualifiers, name } = declarator;
-  if (hasGlPrefix(name.text)) redeclareBuiltIn(unit, declarator);
-  else if (resizeEarlierArray(unit, declarator)) return;
-  else if (qualifiers.storage !== Storage.None) declareStorage(unit, declarator);
+  if (hasGlPrefix(name.text) && redeclareBuiltIn(unit, declarator)) return;
+  if (resizeEarlierArray(unit, declarator)) return;
+  if (qualifiers.storage !== Storage.None) declareStorage(unit, declarator);
   else if (qualifiers.marks & Mark.Const) declareGlobalConstant(unit, declarator);
   else declarePrivate(unit, declarator);
 }
@@ -83,8 +89,6 @@ const BLOCK_STORAGE = [Storage.Uniform, Storage.Buffer, Storage.Shared];
 function declareDefaults(unit: Unit, qualifiers: Qualifiers): void {
   const { storage, layout } = qualifiers;
   qualifiers.allowOnly("a default layout", Mark.None);
-  if (layout.take("primitive_culling"))
-    unit.module.capabilities.add(Capability.RayTraversalPrimitiveCullingKHR);
   if (BLOCK_STORAGE.includes(storage)) unit.layouts.setDefault(qualifiers);
   if (storage === Storage.Out) unit.feedback.setDefaults(layout);
   unit.stageLayout.declare(qualifiers);
@@ -111,8 +115,6 @@ function parseTypeless(unit: Unit, qualifiers: Qualifiers): boolean {
     return false;
   } else if (next === Token.LeftBrace && isInterface) {
     parseBlock(unit, qualifiers);
-  } else if (isInterface && qualifiers.layout.take("buffer_reference")) {
-    parseForwardReference(unit, qualifiers);
   } else if (meaning !== Meaning.UserType && next !== Token.LeftBrace) {
     parseRequalification(unit, qualifiers);
   } else {
@@ -142,13 +144,19 @@ export function parseDeclaration(unit: Unit, out?: Statement[]): void {
   if (unit.meaning() === Meaning.Precision) return parsePrecisionStatement(unit);
   const attributes = parseAttributes(unit);
   const qualifiers = parseQualifiers(unit);
-  if (qualifiers !== NO_QUALIFIERS && parseTypeless(unit, qualifiers)) return;
+  if (
+    qualifiers !== NO_QUALIFIERS &&
+    (unit.hooks?.declaration(unit, qualifiers) || parseTypeless(unit, qualifiers))
+  )
+    return;
   const definesStruct = unit.meaning() === Meaning.Struct;
   const base = parseTypeSpecifier(unit);
   if (cursor.accept(Token.Semicolon)) return;
 
+  // The grammar lets the first declarator be empty.
+  const isFirstEmpty = cursor.accept(Token.Comma);
   let name = parseName(unit);
-  if (cursor.at(Token.LeftParen)) {
+  if (cursor.at(Token.LeftParen) && !isFirstEmpty) {
     if (definesStruct) unit.language.require("110", "a struct in a return type", name.position);
     return parseFunction(unit, { qualifiers, name, type: base }, attributes);
   }

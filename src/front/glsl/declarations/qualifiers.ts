@@ -30,6 +30,7 @@ export function parseQualifiers(unit: Unit): Qualifiers {
     const position = cursor.advance();
     if (word) qualifiers.add(word, position);
     else parseLayout(unit, qualifiers.layout);
+    if (word) unit.hooks?.qualifier(unit, word.name, qualifiers);
     if (qualifiers.marks & Mark.Precise) unit.usesPrecise = true;
     if (qualifiers.marks & Mark.NonUniform) unit.usesNonUniform = true;
   }

@@ -1,11 +1,18 @@
 // Type specifiers: names and structs.
 import { fail } from "../../../base/diagnostics.js";
-import { Member, structOf, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { Member, structOf, type Type } from "../../../ir/types.js";
 import { Token } from "../../preprocess/tokens.js";
 import { checkNesting, parseArraySuffix } from "../expressions/array-sizes.js";
 import { enterExpression } from "../expressions/parser.js";
 import { ARRAY_VALUES } from "../language/features.js";
-import { checkNotReserved, failReserved, failUndeclared, parseName } from "../state/names.js";
+import { typeName } from "../language/type-names.js";
+import {
+  checkNotReserved,
+  failReserved,
+  failUndeclared,
+  parseName,
+  parseTypeName,
+} from "../state/names.js";
 import { decoratePrecision } from "../state/precisions.js";
 import type { Unit } from "../state/unit.js";
 import { Meaning, typeBinding } from "../syntax/binding.js";
@@ -13,6 +20,7 @@ import { Mark } from "../syntax/qualifier-words.js";
 import type { Qualifiers } from "../syntax/qualifiers.js";
 import { failRedefinition } from "../syntax/scopes.js";
 import {
+  isObject,
   type MemberDeclaration,
   preciseStructs,
   requireSizes,
@@ -28,11 +36,15 @@ function declareMember(unit: Unit, qualifiers: Qualifiers, base: Type): MemberDe
   const member = new Member(name.text, type, name.position);
   const precision = precisionOf(unit, qualifiers.precision, type, name.position);
   decoratePrecision(member, precision);
+  unit.hooks?.qualify(unit, member, qualifiers);
   return { member, name, qualifiers };
 }
 
 /** The braces of a struct or a block. */
-export function parseMembers(unit: Unit): MemberDeclaration[] {
+export function parseMembers(
+  unit: Unit,
+  parseType: (unit: Unit, qualifiers: Qualifiers) => Type = parseTypeSpecifier,
+): MemberDeclaration[] {
   const { cursor } = unit;
   const declared: MemberDeclaration[] = [];
   const byName = new Map<number, MemberDeclaration>();
@@ -42,7 +54,7 @@ export function parseMembers(unit: Unit): MemberDeclaration[] {
     if (unit.meaning() === Meaning.Struct) {
       unit.language.require("110..110", "a struct defined inside another type", cursor.position);
     }
-    const base = parseTypeSpecifier(unit);
+    const base = parseType(unit, qualifiers);
     do {
       const declaration = declareMember(unit, qualifiers, base);
       const { word, text, position } = declaration.name;
@@ -79,8 +91,8 @@ function parseStruct(unit: Unit): Type {
     checkNotReserved(unit, memberName);
     qualifiers.allowOnlyMarks("a struct's member", Mark.Precise);
     requireSizes(member.type, memberName);
-    if (withoutArrays(member.type).kind === TypeKind.RayQuery) {
-      fail("bad-type", "a struct cannot hold a rayQueryEXT", memberName.position);
+    if (isObject(member.type)) {
+      fail("bad-type", `a struct cannot hold a ${typeName(member.type)}`, memberName.position);
     }
   }
   const struct = structOfMembers(unit, name?.text ?? "", declared);
@@ -89,12 +101,11 @@ function parseStruct(unit: Unit): Type {
 }
 
 export function parseTypeSpecifier(unit: Unit): Type {
-  const { cursor, scopes, language } = unit;
+  const { cursor, language } = unit;
   const meaning = unit.meaning();
   let type: Type;
   if (meaning === Meaning.Type || meaning === Meaning.UserType) {
-    type = scopes.lookUp(cursor.word).type;
-    cursor.advance();
+    type = parseTypeName(unit);
   } else if (meaning === Meaning.Struct) {
     type = parseStruct(unit);
   } else {
@@ -103,6 +114,7 @@ export function parseTypeSpecifier(unit: Unit): Type {
     return cursor.unexpected("a type");
   }
   if (!cursor.at(Token.LeftBracket)) return type;
-  language.require(ARRAY_VALUES, "an array's size before its name", cursor.position);
+  // ESSL 1.00's grammar has it, though its text does not.
+  language.require(`${ARRAY_VALUES} 100es`, "an array's size before its name", cursor.position);
   return parseArraySuffix(unit, type);
 }

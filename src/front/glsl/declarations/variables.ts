@@ -1,7 +1,7 @@
 // Constants, locals and plain globals: the variables that no other stage or program sees.
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
-import { isScalar, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { isScalar, type Type } from "../../../ir/types.js";
 import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
@@ -19,6 +19,7 @@ import {
 import { declareBuiltInVariable } from "../builtins/variables.js";
 import { PACK_420 } from "../language/features.js";
 import { parseName } from "../state/names.js";
+import { isVaryingStorage } from "../state/shader.js";
 import type { Unit } from "../state/unit.js";
 import { type Name, variableBinding } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
@@ -28,6 +29,7 @@ import {
   addGlobal,
   bindVariable,
   type Declarator,
+  isObject,
   newVariable,
   requireData,
   requireSizes,
@@ -37,7 +39,7 @@ import { parseInitializer, zeroOf } from "./initializers.js";
 /** The name is not yet in scope in its own initializer. */
 function parseOptionalInitializer(unit: Unit, declarator: Declarator): Expression | undefined {
   const { name, type } = declarator;
-  if (withoutArrays(type).kind === TypeKind.RayQuery) return undefined;
+  if (isObject(type)) return undefined;
   requireData(declarator);
   if (unit.cursor.accept(Token.Equal)) return parseInitializer(unit, type);
   if (declarator.qualifiers.marks & Mark.Const) {
@@ -68,7 +70,7 @@ export function declareLocal(unit: Unit, declarator: Declarator, out: Statement[
   const { qualifiers, name } = declarator;
   qualifiers.allowOnlyMarks(
     "a local variable",
-    Mark.Const | Mark.Precise | Mark.NonUniform,
+    Mark.Const | Mark.Precise | Mark.Uniformity,
     accessFor(declarator.type),
   );
   const given = parseOptionalInitializer(unit, declarator);
@@ -149,10 +151,16 @@ export function declareGlobalConstant(unit: Unit, declarator: Declarator): void 
   bindVariable(unit, name, constant);
 }
 
-/** ESSL 1.00 asks for a constant too, but browsers take whatever has no side effect. */
+function readsOnlyGlobals({ traits, type, variable, operands }: Expression): boolean {
+  if (traits & Trait.HasEffects || type.holdsHandle) return false;
+  return !(variable && isVaryingStorage(variable.storage)) && operands.every(readsOnlyGlobals);
+}
+
+/** ESSL 1.00 asks for a constant too, but browsers take other globals and uniforms as well. */
 function checkGlobalInitializer({ language }: Unit, value: Expression, name: Name): void {
   if (value.kind === Kind.Verbatim || isConstantOrSpecialized(value)) return;
-  if (language.version === 100 && !(value.traits & Trait.HasEffects)) return;
+  const isPlain = language.isWebGl ? readsOnlyGlobals(value) : !(value.traits & Trait.HasEffects);
+  if (language.version === 100 && isPlain) return;
   const what = `a global initializer that is not constant`;
   language.require("110 EXT_shader_non_constant_global_initializers", what, name.position);
 }
@@ -161,7 +169,7 @@ export function declarePrivate(unit: Unit, declarator: Declarator): void {
   const { qualifiers, name } = declarator;
   qualifiers.allowOnlyMarks(
     "a global variable",
-    Mark.Precise | Mark.NonUniform,
+    Mark.Precise | Mark.Uniformity,
     accessFor(declarator.type),
   );
   const given = parseOptionalInitializer(unit, declarator);

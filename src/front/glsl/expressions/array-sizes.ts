@@ -1,6 +1,6 @@
 // The brackets of an array type, which a constructor has as well as a declaration.
 import { fail } from "../../../base/diagnostics.js";
-import { type Instruction, numberOf } from "../../../ir/instruction.js";
+import type { Instruction } from "../../../ir/instruction.js";
 import { type Type, TypeKind, VOID } from "../../../ir/types.js";
 import { Token } from "../../preprocess/tokens.js";
 import { MAX_TYPE_NESTING } from "../../shared/limits.js";
@@ -21,7 +21,7 @@ function parseArraySize(unit: Unit): number | Instruction {
     fail("not-constant", "an array's size must be a constant integer", position);
   }
   const specialized = size.value === undefined ? lowerConstant(unit.module, size) : undefined;
-  const count = specialized ? numberOf(specialized) : Number(size.value);
+  const count = Number((specialized ?? size).value ?? 1);
   if (!(count >= (specialized ? 0 : 1) && count <= MAX_ARRAY_SIZE)) {
     fail("bad-array-size", `an array's size must be from 1 to ${MAX_ARRAY_SIZE}`, position);
   }

@@ -1,7 +1,6 @@
 // Resolves a call to one of the user's functions or to a built-in one.
 import { fail } from "../../../base/diagnostics.js";
-import type { Position } from "../../../base/sources.js";
-import { isHandle, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
+import { type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { bestOverloads, matchesExactly } from "../../shared/overloads.js";
 import { Passing, type Signature } from "../../shared/signatures.js";
 import {
@@ -15,12 +14,12 @@ import { callBuiltIn } from "../builtins/call.js";
 import type { Overload } from "../builtins/row.js";
 import { allOverloads, exactOverload, usableOverloads } from "../builtins/table.js";
 import { noteCall } from "../declarations/call-graph.js";
-import { isBundle } from "../declarations/handles.js";
+import { isBundle, isMixed } from "../declarations/handles.js";
 import { typeName } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
-import type { UserFunction } from "../syntax/binding.js";
+import type { Call, UserFunction } from "../syntax/binding.js";
 import { conversionCost, convertImplicitly, readable } from "./conversions.js";
-import { checkWritable } from "./places.js";
+import { checkWritable, tolerateRead } from "./places.js";
 
 type Callee = UserFunction | Overload;
 
@@ -58,25 +57,32 @@ function failCall(
   return fail(code, `${problem} ${name}(${given})`, position, { notes });
 }
 
-export interface Call {
-  readonly name: string;
-  readonly args: Expression[];
-  readonly position: Position;
-}
-
 /** For a call that no overload matches exactly. */
-function resolve({ language }: Unit, call: Call, declared: readonly UserFunction[]): Callee {
-  const { name, args, position } = call;
+export function resolve(
+  unit: Unit,
+  call: Call,
+  declared: readonly UserFunction[],
+): Callee | undefined {
+  const { language } = unit;
+  const { name, args } = call;
   const cost = (from: Type, to: Type): number => conversionCost(language, from, to);
-  const candidates = [...declared, ...usableOverloads(language, name, args)];
+  const candidates = [...declared, ...usableOverloads(unit, name, args)];
   const best = bestOverloads(candidates, args, cost);
   // The user's functions hide built-in ones, whose ties differ only in the width of their types.
   const own = best.filter(isUsers);
   if (own.length > 1) failCall("ambiguous-call", "ambiguous call to", call, own);
-  if (best.length > 0) return own[0] ?? best[0];
+  return own[0] ?? best[0];
+}
 
-  const [locked] = bestOverloads(allOverloads(name, args), args, cost);
+function failUnresolved(unit: Unit, call: Call, declared: readonly UserFunction[]): never {
+  const { language, catalog } = unit;
+  const { name, args, position } = call;
+  catalog.open();
+  const [locked] = bestOverloads(allOverloads(unit, name, args), args, (from, to) =>
+    conversionCost(language, from, to),
+  );
   if (locked) language.require(locked.availability, signatureText(name, locked), position);
+  const candidates = [...declared, ...usableOverloads(unit, name, args)];
   return failCall("no-matching-overload", "no overload matches", call, candidates);
 }
 
@@ -84,7 +90,7 @@ function resolve({ language }: Unit, call: Call, declared: readonly UserFunction
 const KEPT_ACCESS = Access.ReadOnly | Access.WriteOnly | Access.Volatile | Access.AnyCoherent;
 
 function checkHandleArgument(argument: Expression, access: Access): void {
-  if (baseOf(argument).kind !== Kind.Variable) {
+  if (baseOf(argument).kind !== Kind.Variable || isMixed(argument.type)) {
     const message = `this ${typeName(argument.type)} can be passed only to a built-in function`;
     fail("bad-argument", message, argument.position);
   }
@@ -104,7 +110,11 @@ function outputArgument(unit: Unit, place: Expression, type: Type, passing: Pass
   return tree.output(place, converted(type, place.type), inbound);
 }
 
-function callUserFunction(unit: Unit, fn: UserFunction, { args, position }: Call): Expression {
+export function callUserFunction(
+  unit: Unit,
+  fn: UserFunction,
+  { args, position }: Call,
+): Expression {
   const passed = unit.lists;
   const start = passed.height;
   for (let i = 0; i < args.length; i++) {
@@ -115,9 +125,8 @@ function callUserFunction(unit: Unit, fn: UserFunction, { args, position }: Call
     } else if (isBundle(argument)) {
       for (const part of argument.operands) passed.push(part);
     } else {
-      if (isHandle(withoutArrays(type)))
-        checkHandleArgument(argument, fn.parameterTraits[i].access);
-      passed.push(convertImplicitly(unit, argument, type));
+      if (type.holdsHandle) checkHandleArgument(argument, fn.parameterTraits[i].access);
+      passed.push(convertImplicitly(unit, tolerateRead(unit, argument), type));
     }
   }
   noteCall(unit, fn, position);
@@ -138,13 +147,16 @@ function builtInArgument(
     checkWritable(unit, argument, argument.position);
     return argument;
   }
-  const value = convertImplicitly(unit, argument, overload.parameters[i]);
+  const value = convertImplicitly(unit, tolerateRead(unit, argument), overload.parameters[i]);
   if (passing !== Passing.Constant) return value;
   if (!isConstantOrSpecialized(value)) {
     fail("not-constant", `argument ${i + 1} of ${name} must be a constant`, argument.position);
   }
   return unit.tree.folded(value);
 }
+
+const callDeclared = (unit: Unit, fn: UserFunction, call: Call): Expression =>
+  fn.inline ? fn.inline(call) : callUserFunction(unit, fn, call);
 
 function callOverload(unit: Unit, overload: Overload, call: Call): Expression {
   const { name, args, position } = call;
@@ -159,10 +171,11 @@ export function callFunction(
   call: Call,
   declared: readonly UserFunction[],
 ): Expression {
-  for (const fn of declared)
-    if (matchesExactly(fn, call.args)) return callUserFunction(unit, fn, call);
-  const exact = exactOverload(unit.language, call.name, call.args);
+  for (const fn of declared) if (matchesExactly(fn, call.args)) return callDeclared(unit, fn, call);
+  const exact = exactOverload(unit, call.name, call.args);
   if (exact) return callOverload(unit, exact, call);
   const callee = resolve(unit, call, declared);
-  return isUsers(callee) ? callUserFunction(unit, callee, call) : callOverload(unit, callee, call);
+  if (!callee)
+    return unit.hooks?.call(unit, call, declared) ?? failUnresolved(unit, call, declared);
+  return isUsers(callee) ? callDeclared(unit, callee, call) : callOverload(unit, callee, call);
 }

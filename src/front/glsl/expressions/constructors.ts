@@ -3,14 +3,12 @@ import { fail } from "../../../base/diagnostics.js";
 import {
   imageOf,
   type ImageShape,
+  isAggregate,
   isBasic,
   isRuntimeArray,
   isScalar,
   type Type,
   TypeKind,
-  U32,
-  U64,
-  vectorOf,
 } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
@@ -21,12 +19,11 @@ import { typeName } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
 import { convertComponents, convertImplicitly, readable } from "./conversions.js";
 import { asValue } from "./places.js";
-import { castReference, isReference } from "./references.js";
 
 const componentCount = ({ count, element }: Type): number => count * element.count;
 const isMatrix = ({ type }: Expression): boolean => type.kind === TypeKind.Matrix;
 
-function failConstruct(
+export function failConstruct(
   { tree }: Unit,
   type: Type,
   args: readonly Expression[],
@@ -201,18 +198,13 @@ function combineSampler(unit: Unit, type: Type, args: readonly Expression[]): Ex
 export function construct(unit: Unit, type: Type, args: readonly Expression[]): Expression {
   const { tree, language } = unit;
   for (const argument of args) readable(argument);
-  const only = args.length === 1 ? args[0] : undefined;
-  const isAggregate = type.kind === TypeKind.Array || type.kind === TypeKind.Struct;
-  if (only && !isAggregate && (isReference(type) || isReference(only.type))) {
-    return castReference(unit, only, type) ?? failConstruct(unit, type, args);
-  }
+  const extended = unit.hooks?.construct(unit, type, args);
+  if (extended) return extended;
   if (isBasic(type)) return constructBasic(unit, type, args);
   if (type.kind === TypeKind.Array) {
     language.require(ARRAY_VALUES, "an array constructor", tree.position);
   }
-  if (isAggregate) return constructFromParts(unit, type, args);
+  if (isAggregate(type)) return constructFromParts(unit, type, args);
   if (type.kind === TypeKind.SampledImage) return combineSampler(unit, type, args);
-  const isAddress = only?.type === U64 || only?.type === vectorOf(U32, 2);
-  if (type.kind !== TypeKind.AccelerationStructure || !isAddress) failConstruct(unit, type, args);
-  return tree.operation(Op.ConvertUToAccelerationStructureKHR, type, args);
+  return failConstruct(unit, type, args);
 }

@@ -5,6 +5,7 @@ import {
   BOOL,
   containsType,
   F32,
+  F64,
   floatType,
   I32,
   imageOf,
@@ -25,6 +26,8 @@ import { Access, type Expression, rootVariable } from "../../shared/tree.js";
 import type { Language } from "../language/language.js";
 import { arithmeticAvailability, typeName } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
+import { literalAsDouble } from "./literals.js";
+import { tolerateRead } from "./places.js";
 
 const ANY_CONVERSION = "120 EXT_shader_implicit_conversions";
 const SIGN_CONVERSION = "400 ARB_gpu_shader5 EXT_shader_implicit_conversions";
@@ -41,6 +44,9 @@ function scalarCost(language: Language, from: Type, to: Type): number {
   if (from === to) return Cost.Exact;
   if (from === BOOL || to === BOOL || to.width < from.width) return IMPOSSIBLE;
   if (!language.allows(ANY_CONVERSION)) return IMPOSSIBLE;
+  // A small float only widens, and only from another.
+  if (to.encoding && !from.encoding) return IMPOSSIBLE;
+  if (from.encoding && to.width === from.width) return IMPOSSIBLE;
   if (from.kind === TypeKind.Float) {
     if (to.kind !== TypeKind.Float) return IMPOSSIBLE;
     return to.width === from.width * 2 ? Cost.Promotion : Cost.Conversion;
@@ -91,6 +97,8 @@ function computable(language: Language, scalar: Type): Type {
 export function convertComponents(unit: Unit, value: Expression, to: Type): Expression {
   const { tree, language } = unit;
   if (value.type.scalar === to) return value;
+  const double = to === F64 && literalAsDouble(tree, value);
+  if (double) return double;
   const source = convert(tree, value, computable(language, value.type.scalar));
   return convert(tree, convert(tree, source, computable(language, to)), to);
 }
@@ -126,6 +134,8 @@ export function convertImplicitly(
   const from = readable(value).type;
   if (from === to) return value;
   if (conversionCost(unit.language, from, to) >= IMPOSSIBLE) {
+    const converted = unit.hooks?.convert(unit, value, to);
+    if (converted) return converted;
     const couldConstruct = isBasic(from) && isBasic(to) && withScalar(from, to.scalar) === to;
     fail("type-mismatch", `cannot convert ${typeName(from)} to ${typeName(to)}`, position, {
       hint: couldConstruct ? `write ${typeName(to)}(...)` : undefined,
@@ -136,7 +146,7 @@ export function convertImplicitly(
   return convertComponents(unit, value, to.scalar);
 }
 
-export function asCondition(value: Expression): Expression {
+export function asCondition(unit: Unit, value: Expression): Expression {
   if (value.type !== BOOL) {
     fail(
       "type-mismatch",
@@ -144,5 +154,5 @@ export function asCondition(value: Expression): Expression {
       value.position,
     );
   }
-  return readable(value);
+  return readable(tolerateRead(unit, value));
 }

@@ -1,7 +1,9 @@
 import { fail } from "../../../base/diagnostics.js";
 import { F16, F32, F64, I32, intType, type Type } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
-import type { Expression } from "../../shared/tree.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TreeBuilder } from "../../shared/tree-builder.js";
+import { type Expression, Kind } from "../../shared/tree.js";
 import { MODERN } from "../language/features.js";
 import { arithmeticAvailability } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
@@ -20,6 +22,21 @@ const LOWER_F = 102;
 /** Up to here, the digits and their power of ten are exact doubles, so their quotient is right. */
 const MAX_PLAIN_LENGTH = 15;
 
+/** It keeps the number as it was written, for `literalAsDouble`. */
+function singleLiteral(tree: TreeBuilder, written: number): Expression {
+  const literal = tree.constant(F32, Math.fround(written));
+  if (literal.value !== written) literal.detail = written;
+  return literal;
+}
+
+/** A constant may be evaluated with more precision than it has, and glslang keeps all its digits. */
+export function literalAsDouble(tree: TreeBuilder, value: Expression): Expression | undefined {
+  const isNegated = value.op === Op.FNegate;
+  const { kind, detail } = isNegated ? value.operands[0] : value;
+  if (kind !== Kind.Constant || !detail) return undefined;
+  return tree.constant(F64, isNegated ? -(detail as number) : (detail as number));
+}
+
 /** Most numbers are a few decimal digits, perhaps with a point and an `f`. */
 function plainNumber({ tree, language }: Unit, text: string): Expression | undefined {
   if (text.length > MAX_PLAIN_LENGTH) return undefined;
@@ -36,7 +53,7 @@ function plainNumber({ tree, language }: Unit, text: string): Expression | undef
       return undefined;
     }
   }
-  if (scale > 0) return tree.constant(F32, Math.fround(digits / scale));
+  if (scale > 0) return singleLiteral(tree, digits / scale);
   const isOctal = text.length > 1 && text.charCodeAt(0) === ZERO;
   return isOctal || digits > 0x7fffffff ? undefined : tree.constant(I32, digits | 0);
 }
@@ -69,9 +86,8 @@ export function parseNumber(unit: Unit): Expression {
     const [, digits, suffix] = float;
     const type = FLOAT_SUFFIXES[suffix?.toLowerCase() ?? "f"];
     if (suffix) language.require(SUFFIXES, "a suffix on a float", tree.position);
-    if (type !== F32) {
-      language.require(arithmeticAvailability(type), `the literal ${text}`, tree.position);
-    }
+    if (type === F32) return singleLiteral(tree, Number(digits));
+    language.require(arithmeticAvailability(type), `the literal ${text}`, tree.position);
     return tree.constant(type, fitScalar(Number(digits), type));
   }
   const match = INTEGER.exec(text);

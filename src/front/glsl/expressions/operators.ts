@@ -41,8 +41,7 @@ import { ARRAY_VALUES, MODERN } from "../language/features.js";
 import { arithmeticAvailability, typeName } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
 import { commonScalar, convertComponents, convertImplicitly, readable } from "./conversions.js";
-import { asValue, checkWritable } from "./places.js";
-import { referenceArithmetic } from "./references.js";
+import { asValue, checkWritable, tolerateRead } from "./places.js";
 
 type Rule = (
   unit: Unit,
@@ -57,6 +56,8 @@ const isInteger = ({ scalar }: Type): boolean => scalar.kind === TypeKind.Int;
 function checkComputable({ language, tree }: Unit, { scalar }: Type): void {
   if (scalar.width !== 8 && scalar.width !== 16) return;
   const what = `arithmetic on ${typeName(scalar)}`;
+  if (scalar.encoding)
+    fail("bad-operands", `there is no ${what}`, tree.position, { hint: "convert it to float" });
   language.require(arithmeticAvailability(scalar), what, tree.position);
 }
 
@@ -120,13 +121,15 @@ const shift: Rule = (unit, operator, a, b) => {
 
 const ordering: Rule = (unit, operator, a, b) => {
   if (!isScalar(a.type) || !isScalar(b.type) || a.type === BOOL) return undefined;
-  checkComputable(unit, a.type);
   if (a.type !== b.type) return unified(ordering, unit, operator, a, b);
+  checkComputable(unit, a.type);
   return compare(unit.tree, operator, a, b);
 };
 
 const isIncomparable = (type: Type): boolean =>
-  type === VOID || type.kind === TypeKind.Pointer || type.countValue !== undefined;
+  type === VOID ||
+  (type.kind & (TypeKind.Pointer | TypeKind.Foreign)) !== 0 ||
+  !!(type.countValue ?? type.scalar.encoding);
 
 const equality: Rule = (unit, operator, a, b) => {
   if (!isBasic(a.type)) {
@@ -134,7 +137,9 @@ const equality: Rule = (unit, operator, a, b) => {
     checkArrayValue(unit, a.type);
   }
   if (a.type.scalar !== b.type.scalar) return unified(equality, unit, operator, a, b);
-  return a.type === b.type ? compareWhole(unit.tree, operator, a, b) : undefined;
+  return a.type === b.type && !a.type.scalar.encoding
+    ? compareWhole(unit.tree, operator, a, b)
+    : undefined;
 };
 
 const logical: Rule = ({ tree }, operator, a, b) => {
@@ -165,10 +170,19 @@ const BINARY: Record<number, readonly [Rule, ByScalar]> = {
   [Token.CaretCaret]: [logical, XOR],
 };
 
-export function binary(unit: Unit, token: Token, a: Expression, b: Expression): Expression {
+/** By the rules of GLSL's own types. */
+export function plainBinary(
+  unit: Unit,
+  token: Token,
+  a: Expression,
+  b: Expression,
+): Expression | undefined {
   const [rule, operator] = BINARY[token];
-  const result =
-    rule(unit, operator, readable(a), readable(b)) ?? referenceArithmetic(unit, token, a, b);
+  return rule(unit, operator, readable(a), readable(b));
+}
+
+export function binary(unit: Unit, token: Token, a: Expression, b: Expression): Expression {
+  const result = plainBinary(unit, token, a, b) ?? unit.hooks?.binary(unit, token, a, b);
   if (result) return result;
   const symbol = unit.cursor.spellings[token];
   const message = `operator '${symbol}' cannot take ${typeName(a.type)} and ${typeName(b.type)}`;
@@ -186,6 +200,8 @@ function failUnary({ tree, cursor }: Unit, token: Token, type: Type): never {
 export function unary(unit: Unit, token: Token, operand: Expression): Expression {
   const { tree } = unit;
   const { type } = readable(operand);
+  if (!isBasic(type))
+    return unit.hooks?.unary(unit, token, operand) ?? failUnary(unit, token, type);
   checkComputable(unit, type);
   if (token === Token.Bang) {
     if (type !== BOOL) failUnary(unit, token, type);
@@ -205,16 +221,17 @@ export function step(unit: Unit, token: Token, place: Expression, kind: Kind): E
   const { tree } = unit;
   const { type, precision } = readable(place);
 
-  if (!isNumeric(type)) failUnary(unit, token, type);
+  const current = tree.current(type, precision);
   checkComputable(unit, type);
+  const next = isNumeric(type)
+    ? componentWise(
+        tree,
+        token === Token.PlusPlus ? ADD : SUBTRACT,
+        current,
+        tree.filled(type.scalar, 1),
+      )
+    : (unit.hooks?.unary(unit, token, current) ?? failUnary(unit, token, type));
   checkWritable(unit, place, tree.position);
-  const one = tree.filled(type.scalar, 1);
-  const next = componentWise(
-    tree,
-    token === Token.PlusPlus ? ADD : SUBTRACT,
-    tree.current(type, precision),
-    one,
-  );
   return tree.assign(place, next, kind);
 }
 
@@ -251,7 +268,12 @@ export function assignment(
     return tree.assign(place, converted);
   }
 
-  const result = combine(unit, token - Token.PlusEqual + Token.Plus, readable(place), value);
+  const result = combine(
+    unit,
+    token - Token.PlusEqual + Token.Plus,
+    readable(tolerateRead(unit, place)),
+    value,
+  );
   if (result.type !== type) {
     const message = `the result is ${typeName(result.type)}, which cannot be assigned to ${typeName(type)}`;
     fail("type-mismatch", message, position);

@@ -1,16 +1,25 @@
 // The grammar of expressions. Each function gives a checked expression of the typed tree.
 import { fail } from "../../../base/diagnostics.js";
-import { BOOL, isHandle, TypeKind, VOID } from "../../../ir/types.js";
+import {
+  BOOL,
+  containsType,
+  isHandle,
+  isScalarOrVector,
+  TypeKind,
+  VOID,
+} from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { unquote } from "../../preprocess/strings.js";
 import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_NESTING } from "../../shared/limits.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import { type Expression, Kind, type Variable } from "../../shared/tree.js";
+import type { Special } from "../builtins/row.js";
 import { debugPrintf } from "../builtins/stage-functions.js";
 import { builtInFunctionNames, isBuiltInFunction } from "../builtins/table.js";
 import { builtInVariableNames, declareBuiltInVariable } from "../builtins/variables.js";
-import { failReserved, failUndeclared } from "../state/names.js";
+import { typeName } from "../language/type-names.js";
+import { failReserved, failUndeclared, parseTypeName } from "../state/names.js";
 import type { Unit } from "../state/unit.js";
 import { type Binding, Meaning, NO_MEMBER, type UserFunction } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
@@ -42,12 +51,17 @@ function parseSequence(unit: Unit, first: Expression): Expression {
   while (cursor.accept(Token.Comma)) operands.push(parseAssignment(unit));
   const isWebGl2 = unit.language.allows("webgl & 300es");
   for (const { type, position: at } of operands.map(readable)) {
-    if (type.holdsHandle || (isWebGl2 && (type === VOID || type.kind === TypeKind.Array))) {
+    if (
+      type.holdsHandle ||
+      (isWebGl2 && containsType(type, (part) => part === VOID || part.kind === TypeKind.Array))
+    ) {
       fail("bad-operands", "this cannot be an operand of ','", at);
     }
   }
   tree.position = position;
-  return tree.sequence(operands);
+  const isConstant =
+    unit.language.version === 100 && operands.every(({ value }) => value !== undefined);
+  return isConstant ? tree.folded(operands[operands.length - 1]) : tree.sequence(operands);
 }
 
 export function parseAssignment(unit: Unit): Expression {
@@ -70,7 +84,7 @@ export function parseConditional(unit: Unit): Expression {
   const condition = parseOperators(unit, parseUnary(unit), 1);
   if (!cursor.at(Token.Question)) return condition;
   const position = cursor.advance();
-  asCondition(condition);
+  asCondition(unit, condition);
   const then = parseExpression(unit);
   cursor.expect(Token.Colon);
   const otherwise = parseAssignment(unit);
@@ -87,7 +101,7 @@ export function parseNatural(unit: Unit, code: string, name: string): number {
 }
 
 /** Takes the binary operators that bind at least as tightly as `lowest`. */
-function parseOperators(unit: Unit, first: Expression, lowest: number): Expression {
+export function parseOperators(unit: Unit, first: Expression, lowest: number): Expression {
   const { cursor } = unit;
   let left = first;
   for (let level = precedenceOf(cursor.kind); level >= lowest; level = precedenceOf(cursor.kind)) {
@@ -100,7 +114,7 @@ function parseOperators(unit: Unit, first: Expression, lowest: number): Expressi
   return left;
 }
 
-function parseUnary(unit: Unit): Expression {
+export function parseUnary(unit: Unit): Expression {
   const { cursor } = unit;
   const { kind } = cursor;
   if (kind < Token.Bang || kind > Token.Minus) return parseSuffixes(unit, parsePrimary(unit));
@@ -139,15 +153,24 @@ function parseField(unit: Unit, base: Expression): Expression {
   const { cursor } = unit;
   const name = cursor.text;
   unit.tree.position = cursor.expect(Token.Identifier);
-  if (name !== "length" || !cursor.accept(Token.LeftParen)) return field(unit, base, name);
+  const isMethod = (name === "length" || name === "length64") && cursor.accept(Token.LeftParen);
+  if (!isMethod) return unit.hooks?.field(unit, base, name) ?? field(unit, base, name);
   cursor.expect(Token.RightParen);
-  return length(unit, base);
+  if (name !== "length")
+    unit.language.require("EXT_shader_64bit_indexing", `${name}()`, unit.tree.position);
+  return unit.hooks?.method(unit, base, name) ?? length(unit, base);
 }
 
 function parsePrimary(unit: Unit): Expression {
   const { cursor } = unit;
   if (cursor.at(Token.Identifier)) return parseWord(unit);
   if (cursor.at(Token.Number)) return parseNumber(unit);
+  const extended = unit.hooks?.primary(unit);
+  if (extended) return extended;
+  if (cursor.at(Token.String) && unit.language.allows("EXT_debug_printf")) {
+    unit.tolerate("syntax-error", "a string means nothing here", cursor.advance());
+    return unit.tree.discarded([]);
+  }
   if (!cursor.accept(Token.LeftParen)) cursor.unexpected("an expression");
   const inner = parseExpression(unit);
   cursor.expect(Token.RightParen);
@@ -166,8 +189,8 @@ function parseWord(unit: Unit): Expression {
       return parseBuiltIn(unit);
     case Meaning.Type:
     case Meaning.UserType: {
-      const position = cursor.advance();
-      const type = parseArraySuffix(unit, binding.type);
+      const { position } = cursor;
+      const type = parseArraySuffix(unit, parseTypeName(unit));
       const args = parseArguments(unit);
       tree.position = position;
       return construct(unit, type, args);
@@ -180,7 +203,7 @@ function parseWord(unit: Unit): Expression {
       return failReserved(unit);
     default:
       if (binding.qualifier?.mark === Mark.NonUniform) return parseNonUniform(unit);
-      return cursor.unexpected("an expression");
+      return unit.hooks?.primary(unit) ?? cursor.unexpected("an expression");
   }
 }
 
@@ -199,20 +222,28 @@ function parseVariable(unit: Unit, binding: Binding): Expression {
 }
 
 function parseBuiltIn(unit: Unit): Expression {
-  const { cursor, language } = unit;
+  const { cursor, language, catalog } = unit;
   const { text } = cursor;
   if (cursor.peek(1) !== Token.LeftParen) {
     const binding = declareBuiltInVariable(unit, text, cursor.position);
-    if (!binding) failUndeclared(unit, "identifier", builtInVariableNames(language));
+    if (!binding) failUndeclared(unit, "identifier", builtInVariableNames(unit));
     unit.scopes.declareOutermost(cursor.word, binding);
     return parseVariable(unit, binding);
   }
-  if (isBuiltInFunction(text)) return parseCall(unit, NO_FUNCTIONS);
-  if (text === "debugPrintfEXT") return parseDebugPrintf(unit);
-  return failUndeclared(unit, "function", builtInFunctionNames(language));
+  if (isBuiltInFunction(unit, text)) return parseCall(unit, NO_FUNCTIONS);
+  const special =
+    text === DEBUG_PRINTF[0]
+      ? DEBUG_PRINTF
+      : catalog.rows?.specials.find(([name]) => name === text);
+  if (special) {
+    language.require(special[1], text, cursor.position);
+    return special[2](unit, text, cursor.advance());
+  }
+  if (catalog.open()) return parseBuiltIn(unit);
+  return failUndeclared(unit, "function", builtInFunctionNames(unit));
 }
 
-function parseArguments(unit: Unit): Expression[] {
+export function parseArguments(unit: Unit): Expression[] {
   const { cursor, lists } = unit;
   const start = lists.height;
   cursor.expect(Token.LeftParen);
@@ -257,17 +288,28 @@ function nonUniform(tree: TreeBuilder, value: Expression): Expression {
   return marked;
 }
 
-/** It alone takes a string, and any number of arguments. */
-function parseDebugPrintf(unit: Unit): Expression {
+/** A format, and any number of scalars and vectors, up to the `)`. */
+export function parseMessage(unit: Unit): [format: string, args: Expression[]] {
   const { cursor } = unit;
-  const position = cursor.advance();
-  unit.language.require("EXT_debug_printf", "debugPrintfEXT", position);
-  cursor.expect(Token.LeftParen);
-  const format = unquote(cursor.text);
+  const [format] = unquote(cursor.text).split("\0");
   cursor.expect(Token.String);
   const args: Expression[] = [];
   while (cursor.accept(Token.Comma)) args.push(readable(parseAssignment(unit)));
+  for (const { type, position } of args) {
+    if (!isScalarOrVector(type))
+      fail("bad-argument", `${typeName(type)} cannot be printed`, position);
+  }
   cursor.expect(Token.RightParen);
-  unit.tree.position = position;
-  return debugPrintf(unit, format, args);
+  return [format, args];
 }
+
+const DEBUG_PRINTF: Special = [
+  "debugPrintfEXT",
+  "EXT_debug_printf",
+  (unit, _, position) => {
+    unit.cursor.expect(Token.LeftParen);
+    const [format, args] = parseMessage(unit);
+    unit.tree.position = position;
+    return debugPrintf(unit, format, args);
+  },
+];

@@ -1,7 +1,8 @@
 // What may be assigned to.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import { decorationValue } from "../../../ir/annotations.js";
+import { decorationValue, undecorate } from "../../../ir/annotations.js";
+import { withoutArrays } from "../../../ir/types.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import {
@@ -56,6 +57,32 @@ function repeatsComponent(components: readonly number[]): boolean {
   return false;
 }
 
+/** Takes a decoration off a buffer's member and its block, so that no driver relies on it. */
+function withdrawPromise(place: Expression, decoration: Decoration): void {
+  const { variable, operands } = baseOf(place);
+  const stored = withoutArrays(
+    variable ? (variable.storedType ?? variable.type) : operands[0].type.element,
+  );
+  if (variable) undecorate(variable, decoration);
+  for (let part = place; isSelection(part); part = part.operands[0]) {
+    const { type } = part.operands[0];
+    if (!type.isBlock) continue;
+    for (const block of [type, stored])
+      if (block.logical === type) undecorate(block.members[part.member], decoration);
+  }
+}
+
+/** For where glslang lets a buffer be read that is writeonly, as shipping code does. */
+export function tolerateRead(unit: Unit, value: Expression): Expression {
+  if (!(value.access & Access.WriteOnly) || value.type.holdsHandle) return value;
+  const { kind, variable } = baseOf(value);
+  if (kind !== Kind.Dereference && variable?.storage !== StorageClass.StorageBuffer) return value;
+  unit.tolerate("write-only", "this is writeonly, and is read", value.position);
+  withdrawPromise(value, Decoration.NonReadable);
+  value.access &= ~Access.WriteOnly;
+  return value;
+}
+
 export function checkWritable(unit: Unit, place: Expression, position: Position): void {
   let base = place;
   for (; isSelection(base); base = base.operands[0]) {
@@ -73,7 +100,10 @@ export function checkWritable(unit: Unit, place: Expression, position: Position)
   }
   const isConstant =
     base.kind === Kind.Variable && (base.variable as Variable).role === Role.Constant;
-  if (isConstant || place.access & Access.ReadOnly) failReadOnly(place, position);
+  if (!isConstant && !(place.access & Access.ReadOnly)) return;
+  if (base.kind !== Kind.Dereference) failReadOnly(place, position);
+  unit.tolerate("not-assignable", "this is readonly, and is written", position);
+  withdrawPromise(place, Decoration.NonWritable);
 }
 
 /** For an operator or constructor that changes nothing, whose result is still not assignable. */

@@ -5,30 +5,23 @@ import { NameTable } from "../../../base/name-table.js";
 import { didYouMean } from "../../../base/suggest.js";
 import {
   I32,
+  intType,
   isComposite,
   isRuntimeArray,
   isScalar,
   type Type,
   TypeKind,
-  U32,
 } from "../../../ir/types.js";
-import { Op } from "../../../spirv/grammar/enums.generated.js";
-import { Token } from "../../preprocess/tokens.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { convert } from "../../shared/operators.js";
-import {
-  Access,
-  type Expression,
-  Kind,
-  Precision,
-  rootVariable,
-  Trait,
-} from "../../shared/tree.js";
+import { type Expression, Kind, Precision, rootVariable, Trait } from "../../shared/tree.js";
 import { bundleElement, bundleMember, isBundle } from "../declarations/handles.js";
 import { ARRAY_VALUES, GPU_SHADER_5, PACK_420 } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
+import { isVaryingStorage } from "../state/shader.js";
 import type { Unit } from "../state/unit.js";
 import { readable } from "./conversions.js";
-import { isReference, referenceArithmetic } from "./references.js";
+import { tolerateRead } from "./places.js";
 
 /** A member by its index, with what its declaration says. */
 export function memberAt(unit: Unit, struct: Expression, index: number): Expression {
@@ -59,7 +52,7 @@ function indexOfMember(struct: Type, name: string): number {
   return indices.get(name) ?? -1;
 }
 
-function member(unit: Unit, struct: Expression, name: string): Expression {
+export function member(unit: Unit, struct: Expression, name: string): Expression {
   const { type } = struct;
   const index = indexOfMember(type, name);
   if (index >= 0) {
@@ -107,11 +100,6 @@ export function field(unit: Unit, base: Expression, name: string): Expression {
   const { type } = base;
   if (type.kind === TypeKind.Vector) return swizzle(unit, base, name);
   if (type.kind === TypeKind.Struct) return member(unit, base, name);
-  if (isReference(type)) {
-    const pointee = tree.dereference(readable(base));
-    pointee.access = base.access & Access.Ordering;
-    return member(unit, pointee, name);
-  }
   if (!isScalar(type)) {
     fail("unknown-member", `${typeName(type)} has no member '${name}'`, tree.position);
   }
@@ -131,14 +119,15 @@ const VARIABLE_INDICES = `${GPU_SHADER_5} 100es..100es 110..120 vulkan`;
 export function element(unit: Unit, base: Expression, index: Expression): Expression {
   const { tree, language } = unit;
   const { type } = base;
-  if (readable(index).type.kind !== TypeKind.Int) {
+  if (readable(tolerateRead(unit, index)).type.kind !== TypeKind.Int) {
     fail(
       "type-mismatch",
       `an index must be an integer, not ${typeName(index.type)}`,
       index.position,
     );
   }
-  if (isReference(type)) return referenceArithmetic(unit, Token.Plus, base, index) as Expression;
+  const extended = unit.hooks?.element(unit, base, index);
+  if (extended) return extended;
   if (!isComposite(type) || type.kind === TypeKind.Struct) {
     fail("bad-operands", `${typeName(type)} cannot be indexed`, tree.position);
   }
@@ -146,7 +135,8 @@ export function element(unit: Unit, base: Expression, index: Expression): Expres
   if (index.value !== undefined) {
     checkRange(base, index);
   } else if (!(index.traits & Trait.Specialized) && (type.element.isBlock || type.holdsHandle)) {
-    if (!language.allows(VARIABLE_INDICES)) {
+    const isVarying = base.variable && isVaryingStorage(base.variable.storage);
+    if (!isVarying && !language.allows(VARIABLE_INDICES)) {
       language.require(VARIABLE_INDICES, `a variable index into ${typeName(type)}`, index.position);
     }
   }
@@ -154,7 +144,8 @@ export function element(unit: Unit, base: Expression, index: Expression): Expres
   return isBundle(base) ? bundleElement(unit, base, index) : tree.index(base, index);
 }
 
-export function length(unit: Unit, base: Expression): Expression {
+/** `result` is a signed integer type. */
+export function length(unit: Unit, base: Expression, result = I32): Expression {
   const { tree, language } = unit;
   const { type } = base;
   if (!isComposite(type) || type.kind === TypeKind.Struct) {
@@ -165,17 +156,18 @@ export function length(unit: Unit, base: Expression): Expression {
 
   if (isRuntimeArray(type)) {
     // A buffer reference has no descriptor to tell its size.
-    const isBound = base.kind === Kind.Member && rootVariable(base);
+    const isBound =
+      base.kind === Kind.Member && rootVariable(base)?.storage === StorageClass.StorageBuffer;
     if (!isBound || !unit.implicitArrays.isSizedByBuffer(base)) {
       fail("unsized-array", "this array has no size here", tree.position);
     }
     const operands = [tree.address(base.operands[0]), tree.literal(base.member)];
-    const count = tree.operation(Op.ArrayLength, U32, operands);
+    const count = tree.operation(Op.ArrayLength, intType(result.width, false), operands);
     count.precision = Precision.High;
-    return convert(tree, count, I32);
+    return convert(tree, count, result);
   }
   const count = type.countValue
-    ? convert(tree, tree.specialized(type.countValue), I32)
-    : tree.int(type.count);
+    ? convert(tree, tree.specialized(type.countValue), result)
+    : tree.filled(result, type.count);
   return base.traits & Trait.HasEffects ? tree.sequence([base, count]) : count;
 }

@@ -1,22 +1,25 @@
-// Interface blocks: buffers, buffer references, and blocks of inputs and outputs.
+// Interface blocks: buffers, and blocks of inputs and outputs.
 import { fail } from "../../../base/diagnostics.js";
 import { decorate, decorationValue, undecorate } from "../../../ir/annotations.js";
-import { isRuntimeArray, pointerTo, structOf, type Type, TypeKind } from "../../../ir/types.js";
+import { isRuntimeArray, TypeKind } from "../../../ir/types.js";
 import { locationCount } from "../../../ir/varyings.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import { Access, Role, Variable } from "../../shared/tree.js";
+import { isBuiltInBlock } from "../builtins/blocks.js";
 import {
   addGlobal,
   bindVariable,
   type Block,
+  type BlockType,
   hasPreciseMember,
+  type MemberDeclaration,
   requireData,
   requireSizes,
 } from "../declarations/declarators.js";
 import { parseMembers, structOfMembers } from "../declarations/types.js";
 import { parseArraySuffix } from "../expressions/array-sizes.js";
-import { RAY_STAGES } from "../language/features.js";
+import { INTRINSICS, RAY_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 import { takeRowMajor } from "../state/buffer-layouts.js";
 import { checkNotReserved, hasGlPrefix, parseName } from "../state/names.js";
@@ -38,7 +41,8 @@ import {
   takeLocation,
 } from "./varyings.js";
 
-const IO_BLOCKS = "150 320es EXT_shader_io_blocks OES_shader_io_blocks EXT_mesh_shader";
+const IO_BLOCKS =
+  "150 320es EXT_shader_io_blocks OES_shader_io_blocks EXT_mesh_shader NV_mesh_shader";
 
 const AVAILABILITY: Partial<Record<StorageClass, Availability>> = {
   [StorageClass.Uniform]: "140 300es ARB_uniform_buffer_object",
@@ -49,16 +53,7 @@ const AVAILABILITY: Partial<Record<StorageClass, Availability>> = {
 };
 
 const BUFFER_STORAGE = [StorageClass.StorageBuffer, StorageClass.ShaderRecordBufferKHR];
-const MEMORY_STORAGE = [
-  StorageClass.Uniform,
-  StorageClass.PushConstant,
-  StorageClass.Workgroup,
-  StorageClass.StorageBuffer,
-  StorageClass.ShaderRecordBufferKHR,
-];
-const DEFAULT_REFERENCE_ALIGNMENT = 16;
-
-function takeAlignment(layout: LayoutList, name: string): number | undefined {
+export function takeAlignment(layout: LayoutList, name: string): number | undefined {
   const given = layout.take(name);
   if (given && (given.value === 0 || given.value & (given.value - 1))) {
     fail("bad-layout", `'${name}' must be a power of two`, given.position);
@@ -67,11 +62,7 @@ function takeAlignment(layout: LayoutList, name: string): number | undefined {
 }
 
 /** Applies the qualifiers that the members of any block in memory can have. */
-function qualifyBufferMembers(
-  unit: Unit,
-  block: Omit<Block, "variable">,
-  storage: StorageClass,
-): void {
+export function qualifyBufferMembers(unit: Unit, block: BlockType, storage: StorageClass): void {
   const { qualifiers: outer, members } = block;
   const isBuffer = BUFFER_STORAGE.includes(storage);
   const isWritable = isBuffer || storage === StorageClass.Workgroup;
@@ -93,7 +84,11 @@ function qualifyBufferMembers(
     if (isBuffer) decorateAccess(unit, member, access);
 
     if (!isRuntimeArray(member.type)) continue;
-    if (isBuffer && declaration === members.at(-1)) unit.implicitArrays.leaveToBuffer(member);
+    const mayBeOpen =
+      isBuffer ||
+      (storage === StorageClass.Uniform &&
+        unit.language.allows("EXT_uniform_buffer_unsized_array"));
+    if (mayBeOpen && declaration === members.at(-1)) unit.implicitArrays.leaveToBuffer(member);
     else if (unit.language.isEs) requireSizes(member.type, name);
     else unit.implicitArrays.watch(member);
   }
@@ -117,7 +112,10 @@ function declareBuffer(unit: Unit, block: Block): void {
   } else if (storage === StorageClass.StorageBuffer) {
     decorateAccess(unit, variable, qualifiers.access);
   } else {
-    checkIsOnlyOne(unit, variable);
+    if (storage === StorageClass.ShaderRecordBufferKHR)
+      checkIsOnlyOne(unit, variable, "shader record");
+    else if (isRecord && !unit.language.allows("NV_push_constant_bank"))
+      checkIsOnlyOne(unit, variable, "push constant block");
     variable.access = Access.ReadOnly;
   }
   addGlobal(unit, variable, block.instance ?? name);
@@ -151,7 +149,7 @@ function spreadLocations(unit: Unit, { variable, members }: Block): void {
 }
 
 /** What says how often a varying is given, and so belongs to the variable. */
-const RATE_MARKS = Mark.Patch | Mark.PerPrimitive | Mark.PerVertex;
+const RATE_MARKS = Mark.PerPrimitive | Mark.PerVertex;
 
 function declareVaryingBlock(unit: Unit, block: Block): void {
   const { qualifiers: outer, variable, members, name } = block;
@@ -171,8 +169,10 @@ function declareVaryingBlock(unit: Unit, block: Block): void {
     const marks = outer.marks | qualifiers.marks;
     checkVaryingQualifiers(unit, qualifiers, storage);
     qualifiers.allowOnly("this member", marks, Access.None, [outer.storage]);
-    checkVaryingType(unit, member.type, marks, storage, memberName);
-    decorateMarks(member, marks & ~Mark.PerVertex);
+    decorateMarks(
+      member,
+      checkVaryingType(unit, member.type, marks, storage, memberName) & ~Mark.PerVertex,
+    );
     takeLocation(member, member.type, qualifiers.layout);
     qualifiers.layout.rejectRest("this member");
     unit.implicitArrays.watch(member);
@@ -191,57 +191,25 @@ function declareExchangeBlock(unit: Unit, { qualifiers, variable, members, name 
   addGlobal(unit, variable, name);
 }
 
-/** The reference's type. Its block gets members later, since they can refer to it. */
-function declareReference(unit: Unit, qualifiers: Qualifiers, name: Name): Type {
-  const { scopes } = unit;
-  if (storageClassOf(unit, qualifiers) !== StorageClass.StorageBuffer) {
-    fail("bad-layout", "only a buffer block can be a buffer_reference", name.position);
-  }
-  const earlier = scopes.own(name.word)?.type;
-  if (earlier?.kind === TypeKind.Pointer) return earlier;
-  checkNotReserved(unit, name);
-  const stored = structOf(name.text, []);
-  stored.logical = structOf(name.text, []);
-  stored.isBlock = stored.logical.isBlock = true;
-  const reference = pointerTo(stored, StorageClass.PhysicalStorageBuffer);
-  scopes.declare(name.word, typeBinding(Meaning.UserType, reference, name.position));
-  return reference;
-}
-
-/** `layout(buffer_reference) buffer Node;` */
-export function parseForwardReference(unit: Unit, qualifiers: Qualifiers): void {
-  declareReference(unit, qualifiers, parseName(unit));
-  unit.cursor.expect(Token.Semicolon);
-}
-
-function defineReference(unit: Unit, reference: Type, block: Omit<Block, "variable">): void {
-  const { qualifiers, name, members } = block;
-  const stored = reference.element;
-  if (stored.members.length > 0) {
-    fail("redefinition", `'${name.text}' is already defined`, name.position);
-  }
-  const packing = unit.layouts.takePacking(qualifiers);
-  qualifyBufferMembers(unit, block, StorageClass.StorageBuffer);
-  for (const each of members.slice(0, -1)) requireSizes(each.member.type, each.name);
-  stored.logical.members = members.map(({ member }) => member);
-  stored.alignment =
-    takeAlignment(qualifiers.layout, "buffer_reference_align") ?? DEFAULT_REFERENCE_ALIGNMENT;
-  unit.layouts.complete(reference, packing);
-}
-
 function storageOfBlock(unit: Unit, qualifiers: Qualifiers, name: Name): StorageClass {
   const { layout } = qualifiers;
   let storage = storageClassOf(unit, qualifiers);
   if (storage === StorageClass.Uniform && layout.take("push_constant")) {
     storage = StorageClass.PushConstant;
-  } else if (storage === StorageClass.StorageBuffer && layout.take("shaderrecordext")) {
+  } else if (
+    storage === StorageClass.StorageBuffer &&
+    layout.take(["shaderrecordext", "shaderrecordnv"])
+  ) {
     storage = StorageClass.ShaderRecordBufferKHR;
   }
   unit.language.require(AVAILABILITY[storage] ?? "", "this kind of block", name.position);
   return storage;
 }
 
-function bindNames(unit: Unit, { qualifiers, name, members, instance, variable }: Block): void {
+export function bindNames(
+  unit: Unit,
+  { qualifiers, name, members, instance, variable }: Block,
+): void {
   const { scopes } = unit;
   checkNotReserved(unit, name);
   // Blocks of different interfaces can share a name.
@@ -257,50 +225,65 @@ function bindNames(unit: Unit, { qualifiers, name, members, instance, variable }
   });
 }
 
-function declareBlock(unit: Unit, block: Block): void {
+export function declareBlock(unit: Unit, block: Block): void {
   const { storage } = block.variable;
-  if (isVaryingStorage(storage)) {
-    declareVaryingBlock(unit, block);
-  } else if (MEMORY_STORAGE.includes(storage)) {
-    declareBuffer(unit, block);
-  } else {
+  if (block.qualifiers.exchange) {
     declareExchangeBlock(unit, block);
+  } else if (isVaryingStorage(storage)) {
+    declareVaryingBlock(unit, block);
+  } else {
+    declareBuffer(unit, block);
   }
+}
+
+/** The braces of a block, whose members hold only data. */
+export function parseBlockMembers(unit: Unit, isBuiltIn = false): MemberDeclaration[] {
+  const members = parseMembers(unit);
+  for (const { member, name, qualifiers } of members) {
+    if (!isBuiltIn) checkNotReserved(unit, name);
+    requireData({ qualifiers, name, type: member.type });
+    if (member.type.kind === TypeKind.Array) requireSizes(member.type.element, name);
+  }
+  return members;
+}
+
+/** What follows a block's braces, up to the `;`. */
+export function parseInstance(
+  unit: Unit,
+  { qualifiers, name, members }: BlockType,
+  storage: StorageClass,
+): Block {
+  const instance = unit.cursor.at(Token.Identifier) ? parseName(unit) : undefined;
+  const struct = structOfMembers(unit, name.text, members);
+  struct.isBlock = !qualifiers.exchange;
+  const type = instance ? parseArraySuffix(unit, struct) : struct;
+  const { position } = instance ?? name;
+  const variable = new Variable(Role.Global, instance?.text ?? "", type, storage, position);
+  variable.isPrecise =
+    (qualifiers.marks & Mark.Precise) !== 0 || (unit.usesPrecise && hasPreciseMember(struct));
+  unit.hooks?.qualify(unit, variable, qualifiers);
+  return { qualifiers, name, members, instance, variable };
+}
+
+export function endBlock({ cursor }: Unit, { layout }: Qualifiers): void {
+  layout.rejectRest("this block");
+  cursor.expect(Token.Semicolon);
 }
 
 /** The cursor is at the block's name. */
 export function parseBlock(unit: Unit, qualifiers: Qualifiers): void {
-  const { cursor } = unit;
   const name = parseName(unit);
   const storage = storageOfBlock(unit, qualifiers, name);
-  const reference =
-    qualifiers.layout.take("buffer_reference") && declareReference(unit, qualifiers, name);
-  const isBuiltIn = hasGlPrefix(name.text);
-  const members = parseMembers(unit);
-  for (const { member, name: memberName } of members) {
-    if (!isBuiltIn) checkNotReserved(unit, memberName);
-    requireData({ qualifiers, name: memberName, type: member.type });
-    if (member.type.kind === TypeKind.Array) requireSizes(member.type.element, memberName);
+  const isBuiltIn =
+    hasGlPrefix(name.text) &&
+    (isBuiltInBlock(unit, name.text) || !unit.language.allows(INTRINSICS));
+  const members = parseBlockMembers(unit, isBuiltIn);
+  const block = parseInstance(unit, { qualifiers, name, members }, storage);
+  if (isBuiltIn) {
+    redeclareBuiltInBlock(unit, block);
+  } else {
+    bindNames(unit, block);
+    declareBlock(unit, block);
   }
-  const instance = cursor.at(Token.Identifier) ? parseName(unit) : undefined;
-  if (reference) defineReference(unit, reference, { qualifiers, name, members, instance });
-
-  if (!reference || instance) {
-    const struct = structOfMembers(unit, name.text, members);
-    struct.isBlock = MEMORY_STORAGE.includes(storage) || isVaryingStorage(storage);
-    const type = instance ? parseArraySuffix(unit, struct) : struct;
-    const { position } = instance ?? name;
-    const variable = new Variable(Role.Global, instance?.text ?? "", type, storage, position);
-    variable.isPrecise =
-      (qualifiers.marks & Mark.Precise) !== 0 || (unit.usesPrecise && hasPreciseMember(struct));
-    const block = { qualifiers, name, members, instance, variable };
-    if (isBuiltIn) redeclareBuiltInBlock(unit, block);
-    else if (reference) bindVariable(unit, instance as Name, variable);
-    else bindNames(unit, block);
-    if (!isBuiltIn) declareBlock(unit, block);
-  }
-  // A reference's block takes a binding and ignores it.
-  if (reference) qualifiers.layout.take(["set", "binding"]);
-  qualifiers.layout.rejectRest("this block");
-  cursor.expect(Token.Semicolon);
+  endBlock(unit, qualifiers);
 }

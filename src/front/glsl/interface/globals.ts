@@ -2,7 +2,6 @@
 import { fail } from "../../../base/diagnostics.js";
 import { decorate } from "../../../ir/annotations.js";
 import type { Value } from "../../../ir/instruction.js";
-import { isHandle, withoutArrays } from "../../../ir/types.js";
 import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Token } from "../../preprocess/tokens.js";
 import {
@@ -25,7 +24,7 @@ import {
 import { bundle, dataOf, handlesOf, isMixed } from "../declarations/handles.js";
 import { parseInitializer } from "../declarations/initializers.js";
 import { precisionOf } from "../declarations/precision.js";
-import { HIT_STAGES, RAY_STAGES, WORKGROUP_STAGES } from "../language/features.js";
+import { WORKGROUP_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 import { replaceChannel } from "../shadertoy.js";
 import { checkNotReserved } from "../state/names.js";
@@ -48,17 +47,14 @@ const STORAGE: Partial<Record<Storage, readonly [StorageClass, Availability]>> =
   [Storage.Uniform]: [StorageClass.Uniform, ""],
   [Storage.Buffer]: [StorageClass.StorageBuffer, ""],
   [Storage.Shared]: [StorageClass.Workgroup, WORKGROUP_STAGES],
-  [Storage.RayPayload]: [StorageClass.RayPayloadKHR, "ray-generation closest-hit miss"],
-  [Storage.IncomingRayPayload]: [StorageClass.IncomingRayPayloadKHR, "any-hit closest-hit miss"],
-  [Storage.HitAttribute]: [StorageClass.HitAttributeKHR, HIT_STAGES],
-  [Storage.CallableData]: [StorageClass.CallableDataKHR, RAY_STAGES],
-  [Storage.IncomingCallableData]: [StorageClass.IncomingCallableDataKHR, "callable"],
-  [Storage.TaskPayload]: [StorageClass.TaskPayloadWorkgroupEXT, "task mesh"],
 };
 
 export function storageClassOf({ language, stage }: Unit, qualifiers: Qualifiers): StorageClass {
   const { storageName: name, storagePosition: position } = qualifiers;
-  const row = STORAGE[qualifiers.storage];
+  const { exchange } = qualifiers;
+  const row = exchange
+    ? ([exchange.storage, exchange.stages] as const)
+    : STORAGE[qualifiers.storage];
   if (!row) fail("bad-qualifier", "only a parameter can be both in and out", position);
   if (!language.allows(row[1])) language.require(row[1], `a global '${name}'`, position);
   return qualifiers.storage === Storage.Varying && stage === "vertex"
@@ -66,44 +62,33 @@ export function storageClassOf({ language, stage }: Unit, qualifiers: Qualifiers
     : row[0];
 }
 
-/** A shader can have one variable of each of these. */
-const SINGLE_STORAGE: Partial<Record<StorageClass, string>> = {
-  [StorageClass.PushConstant]: "push constant block",
-  [StorageClass.ShaderRecordBufferKHR]: "shader record",
-  [StorageClass.IncomingRayPayloadKHR]: "rayPayloadInEXT",
-  [StorageClass.IncomingCallableDataKHR]: "callableDataInEXT",
-  [StorageClass.HitAttributeKHR]: "hitAttributeEXT",
-  [StorageClass.TaskPayloadWorkgroupEXT]: "taskPayloadSharedEXT",
-};
-
-export function checkIsOnlyOne({ globals }: Unit, { storage, position }: Variable): void {
-  const what = SINGLE_STORAGE[storage];
-  const earlier = what && globals.find((other) => other.storage === storage);
+export function checkIsOnlyOne(
+  { globals }: Unit,
+  { storage, position }: Variable,
+  what: string,
+): void {
+  const earlier = globals.find((other) => other.storage === storage);
   if (earlier) failRedefinition(`a shader can have only one ${what}`, position, earlier.position);
 }
 
 /** Workgroup memory, and what ray and task shaders pass on. Variables and blocks share this. */
 export function qualifyExchange(unit: Unit, variable: Variable, qualifiers: Qualifiers): void {
-  const { storage } = variable;
-  const what = `'${qualifiers.storageName}'`;
-  checkIsOnlyOne(unit, variable);
-  const access = storage === StorageClass.Workgroup ? Access.Any : Access.None;
-  qualifiers.allowOnly(what, Mark.Precise | Mark.NonUniform, access);
-  if (storage === StorageClass.Workgroup) {
+  const { exchange, storageName, layout } = qualifiers;
+  const access = exchange ? Access.None : Access.Any;
+  qualifiers.allowOnly(`'${storageName}'`, Mark.Precise | Mark.Uniformity, access);
+  if (!exchange) {
     variable.access = qualifiers.access | Access.WorkgroupCoherent;
-  } else if (storage === StorageClass.HitAttributeKHR) {
-    if (unit.stage !== "intersection") variable.access = Access.ReadOnly;
-  } else if (storage === StorageClass.TaskPayloadWorkgroupEXT) {
-    if (unit.stage === "mesh") variable.access = Access.ReadOnly;
-  } else {
-    const location = qualifiers.layout.value("location");
-    if (location !== undefined) decorate(variable, Decoration.Location, location);
+    return;
   }
+  if (exchange.isSingle) checkIsOnlyOne(unit, variable, storageName);
+  if (!unit.language.allows(exchange.writers ?? "")) variable.access = Access.ReadOnly;
+  const location = exchange.writers ? undefined : layout.value("location");
+  if (location !== undefined) decorate(variable, Decoration.Location, location);
 }
 
 function declareExchange(unit: Unit, declarator: Declarator, storage: StorageClass): void {
   const { qualifiers, name, type } = declarator;
-  requireData(declarator);
+  if (!qualifiers.exchange?.holdsHandles) requireData(declarator);
   const variable = newVariable(unit, Role.Global, storage, declarator);
   qualifyExchange(unit, variable, qualifiers);
   if (storage === StorageClass.Workgroup && unit.cursor.accept(Token.Equal)) {
@@ -174,7 +159,7 @@ function declareUniform(unit: Unit, declarator: Declarator): void {
   if (unit.language.allows("gl & 430 310es ARB_explicit_uniform_location")) {
     qualifiers.layout.take("location");
   }
-  if (isHandle(withoutArrays(type))) {
+  if (type.holdsHandle && !isMixed(type)) {
     const handle = declareHandle(unit, declarator);
     replaceChannel(unit, name.word, handle);
     return bindVariable(unit, name, handle);
@@ -187,7 +172,9 @@ function declareUniform(unit: Unit, declarator: Declarator): void {
 export function declareStorage(unit: Unit, declarator: Declarator): void {
   const { qualifiers, name } = declarator;
   const storage = storageClassOf(unit, qualifiers);
-  if (storage === StorageClass.Uniform) {
+  if (qualifiers.exchange) {
+    declareExchange(unit, declarator, storage);
+  } else if (storage === StorageClass.Uniform) {
     declareUniform(unit, declarator);
   } else if (isVaryingStorage(storage)) {
     declareVarying(unit, declarator, storage);

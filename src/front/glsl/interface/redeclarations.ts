@@ -11,10 +11,10 @@ import {
   isBlockDeclared,
 } from "../builtins/blocks.js";
 import { typeOfRow } from "../builtins/variable-table.js";
-import { declareBuiltInVariable } from "../builtins/variables.js";
+import { builtInVariableNames, declareBuiltInVariable } from "../builtins/variables.js";
 import type { Block, Declarator } from "../declarations/declarators.js";
+import { INTRINSICS } from "../language/features.js";
 import { typeName } from "../language/type-names.js";
-import { checkNotReserved } from "../state/names.js";
 import type { Unit } from "../state/unit.js";
 import { type Name, NO_MEMBER } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
@@ -53,12 +53,29 @@ function takeBuiltInLayout(unit: Unit, variable: Variable, layout: LayoutList): 
   unit.feedback.capture(variable, layout);
 }
 
-export function redeclareBuiltIn(unit: Unit, { qualifiers, name, type }: Declarator): void {
+/** All that WebGL lets a shader declare again. */
+const WEBGL_NAMES = ["gl_FragDepth", "gl_ClipDistance", "gl_CullDistance"];
+
+/** False if the name is not that of a built-in which is declared so. */
+export function redeclareBuiltIn(unit: Unit, { qualifiers, name, type }: Declarator): boolean {
+  const { language } = unit;
   const { text, position } = name;
-  const binding = unit.language.isWebGl ? undefined : declareBuiltInVariable(unit, text, position);
+  if (
+    language.isWebGl &&
+    !(
+      WEBGL_NAMES.includes(text) && language.allows("EXT_clip_cull_distance EXT_conservative_depth")
+    )
+  )
+    return false;
+  if (
+    language.allows(INTRINSICS) &&
+    (qualifiers.has("spirv_decorate") || !builtInVariableNames(unit).includes(text))
+  )
+    return false;
+  const binding = declareBuiltInVariable(unit, text, position);
   const variable = binding?.variable;
   if (!variable || !qualifiers.storage || storageClassOf(unit, qualifiers) !== variable.storage) {
-    return checkNotReserved(unit, name);
+    return false;
   }
   const target = binding.member === NO_MEMBER ? variable : variable.type.members[binding.member];
   checkSameType(target.type, type, name);
@@ -69,7 +86,9 @@ export function redeclareBuiltIn(unit: Unit, { qualifiers, name, type }: Declara
   decorateMarks(target, qualifiers.marks);
   variable.isPrecise ||= (qualifiers.marks & Mark.Precise) !== 0;
   if (target === variable) takeBuiltInLayout(unit, variable, qualifiers.layout);
+  unit.hooks?.qualify(unit, target, qualifiers);
   qualifiers.layout.rejectRest(`'${text}'`);
+  return true;
 }
 
 export function redeclareBuiltInBlock(unit: Unit, block: Block): void {

@@ -76,6 +76,13 @@ function withElement(unit: Unit, type: Type, element: Type): Type {
   return unit.module.arrayLike(type, withElement(unit, type.element, element));
 }
 
+/** The type of a storage image, or of an array of them, with the format that its layout gives. */
+export function withFormat(unit: Unit, declarator: Declarator): Type {
+  const image = withoutArrays(declarator.type);
+  const shape = { ...(image.image as ImageShape), format: takeFormat(unit, declarator, image) };
+  return withElement(unit, declarator.type, imageOf(image.element, shape));
+}
+
 /** A uniform that is a handle or an array of them. It is not yet in scope. */
 export function declareHandle(unit: Unit, declarator: Declarator): Variable {
   const { qualifiers, name } = declarator;
@@ -89,15 +96,11 @@ export function declareHandle(unit: Unit, declarator: Declarator): Variable {
   const isStorage = element.image?.storage && !isAttachment;
   const access = isStorage ? Access.Any : Access.NonPrivate | Access.Nontemporal;
   if (qualifiers.marks || qualifiers.access) {
-    qualifiers.allowOnly(typeName(element), Mark.Precise | Mark.NonUniform, access);
+    qualifiers.allowOnly(typeName(element), Mark.Precise | Mark.Uniformity, access);
   }
 
   if (isStorage) {
-    const shape = {
-      ...(element.image as ImageShape),
-      format: takeFormat(unit, declarator, element),
-    };
-    variable.type = withElement(unit, variable.type, imageOf(element.element, shape));
+    variable.type = withFormat(unit, declarator);
     variable.access = qualifiers.access;
     decorateAccess(unit, variable, qualifiers.access);
   } else if (isAttachment) {

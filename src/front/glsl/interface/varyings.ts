@@ -1,11 +1,17 @@
 // The inputs and outputs of a stage.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import { type Annotated, decorate, decorationValue } from "../../../ir/annotations.js";
+import {
+  type Annotated,
+  decorate,
+  decorationValue,
+  hasDecoration,
+} from "../../../ir/annotations.js";
 import {
   BOOL,
   containsType,
   F32,
+  isNarrow,
   isRuntimeArray,
   isScalarOrVector,
   type Type,
@@ -37,6 +43,8 @@ const MARK_DECORATIONS: readonly (readonly [Mark, Decoration])[] = [
   [Mark.Sample, Decoration.Sample],
   [Mark.Patch, Decoration.Patch],
   [Mark.PerPrimitive, Decoration.PerPrimitiveEXT],
+  [Mark.PerView, Decoration.PerViewNV],
+  [Mark.Explicit, Decoration.ExplicitInterpAMD],
   [Mark.Invariant, Decoration.Invariant],
 ];
 
@@ -45,9 +53,11 @@ export function decorateMarks(target: Annotated, marks: Mark): void {
   for (const [mark, decoration] of MARK_DECORATIONS) if (marks & mark) decorate(target, decoration);
 }
 
-/** Without the array that has an element for each vertex, which takes no locations. */
-export const locatedType = (unit: Unit, variable: Variable): Type =>
-  isPerVertex(unit, variable) ? variable.type.element : variable.type;
+/** Without the arrays that have an element for each vertex or view, which take no locations. */
+export function locatedType(unit: Unit, variable: Variable): Type {
+  const type = isPerVertex(unit, variable) ? variable.type.element : variable.type;
+  return hasDecoration(variable, Decoration.PerViewNV) ? type.element : type;
+}
 
 /** A vertex attribute or a colour attachment, which no other stage sees. */
 export const isAtPipelineEnd = ({ stage }: Unit, storage: StorageClass): boolean =>
@@ -61,7 +71,7 @@ export function checkVaryingQualifiers(
   if (!qualifiers.marks && !qualifiers.access) return;
   const { stage, language } = unit;
   const isInput = storage === StorageClass.Input;
-  let marks = Mark.Precise | Mark.NonUniform;
+  let marks = Mark.Precise | Mark.Uniformity;
   if (!isAtPipelineEnd(unit, storage)) {
     marks |= Mark.Smooth | Mark.Flat | Mark.NoPerspective | Mark.Centroid | Mark.Sample;
   }
@@ -69,11 +79,16 @@ export function checkVaryingQualifiers(
     marks |= Mark.Invariant;
   if (stage === (isInput ? "tess-evaluation" : "tess-control")) marks |= Mark.Patch;
   if (stage === (isInput ? "fragment" : "mesh")) marks |= Mark.PerPrimitive;
-  if (stage === "fragment" && isInput) marks |= Mark.PerVertex;
+  if (stage === "fragment" && isInput) marks |= Mark.PerVertex | Mark.Explicit;
+  if (stage === "mesh") marks |= Mark.PerView;
   qualifiers.allowOnly(`a ${stage} ${isInput ? "input" : "output"}`, marks);
 }
 
-const isBoolean = ({ scalar }: Type): boolean => scalar === BOOL;
+const isNoVarying = ({ kind, scalar, count }: Type): boolean =>
+  scalar === BOOL ||
+  !!scalar.encoding ||
+  kind === TypeKind.Foreign ||
+  (kind === TypeKind.Vector && count > 4);
 const isArray = ({ kind }: Type): boolean => kind === TypeKind.Array;
 const isStruct = ({ kind }: Type): boolean => kind === TypeKind.Struct;
 
@@ -84,7 +99,7 @@ const needsFlat = ({ kind, scalar }: Type): boolean =>
 function isVaryingType(unit: Unit, type: Type, storage: StorageClass): boolean {
   const { language, stage } = unit;
   const element = withoutArrays(type);
-  if (containsType(type, isBoolean)) return false;
+  if (containsType(type, isNoVarying)) return false;
   if (language.version === 100 && element.scalar !== F32) return false;
   if (!isAtPipelineEnd(unit, storage)) {
     if (!language.isEs || !(stage === "vertex" || stage === "fragment")) return true;
@@ -96,13 +111,14 @@ function isVaryingType(unit: Unit, type: Type, storage: StorageClass): boolean {
   return !isStruct(element) && (!isArray(type) || language.allows("150"));
 }
 
+/** Gives the marks that it must have. */
 export function checkVaryingType(
   unit: Unit,
   type: Type,
   marks: Mark,
   storage: StorageClass,
   name: Name,
-): void {
+): Mark {
   const { stage, language } = unit;
   const isInput = storage === StorageClass.Input;
   if (!isVaryingType(unit, type, storage)) {
@@ -110,13 +126,16 @@ export function checkVaryingType(
     fail("bad-type", `${what} cannot be ${typeName(type)}`, name.position);
   }
   const isInterpolated = isInput ? stage === "fragment" : stage === "vertex" && language.isWebGl;
-  if (isInterpolated && !(marks & (Mark.Flat | Mark.PerVertex)) && containsType(type, needsFlat)) {
-    fail(
-      "bad-qualifier",
-      `'${name.text}' cannot be interpolated, so it must be flat`,
-      name.position,
-    );
-  }
+  if (
+    !isInterpolated ||
+    marks & (Mark.Flat | Mark.PerVertex | Mark.Explicit) ||
+    !containsType(type, needsFlat)
+  )
+    return marks;
+  const problem = `'${name.text}' cannot be interpolated, so it must be flat`;
+  if (!isNarrow(withoutArrays(type).scalar)) fail("bad-qualifier", problem, name.position);
+  unit.tolerate("bad-qualifier", problem, name.position);
+  return marks | Mark.Flat;
 }
 
 function checkComponent(type: Type, component: number, position: Position): void {
@@ -154,9 +173,9 @@ function checkGivenLocation(unit: Unit, variable: Variable, layout: LayoutList):
   decorate(variable, Decoration.Index, index.value);
 }
 
-export function varyingAccess({ stage }: Unit, storage: StorageClass): Access {
+export function varyingAccess({ stage, language }: Unit, storage: StorageClass): Access {
   if (storage === StorageClass.Input) return Access.ReadOnly;
-  return stage === "mesh" ? Access.WriteOnly : Access.None;
+  return stage === "mesh" && !language.allows("NV_mesh_shader") ? Access.WriteOnly : Access.None;
 }
 
 /** Adds an input or output whose qualifiers have been applied. */
@@ -180,8 +199,8 @@ export function declareVarying(unit: Unit, declarator: Declarator, storage: Stor
   const variable = newVariable(unit, Role.Global, storage, declarator);
   bindVariable(unit, name, variable);
   checkVaryingQualifiers(unit, qualifiers, storage);
-  checkVaryingType(unit, type, marks, storage, name);
-  decorateMarks(variable, marks);
+  const isBuiltIn = hasDecoration(variable, Decoration.BuiltIn);
+  decorateMarks(variable, isBuiltIn ? marks : checkVaryingType(unit, type, marks, storage, name));
   takeLocation(variable, type, layout);
   checkGivenLocation(unit, variable, layout);
   unit.feedback.capture(variable, layout);

@@ -3,10 +3,19 @@ import { type Diagnostics, fail } from "../../../base/diagnostics.js";
 import { NOWHERE } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
 import { didYouMean } from "../../../base/suggest.js";
+import { isRayStage } from "../../../ir/stages.js";
 import type { Language as PreprocessorHooks, Rules } from "../../preprocess/index.js";
 import { type Directive, Token } from "../../preprocess/tokens.js";
-import { extensionTable, impliedBy } from "./extensions.js";
-import { DESKTOP_VERSIONS, type Dialect, ES_VERSIONS, Language } from "./language.js";
+import type { Catalog } from "./catalog.js";
+import { type ExtensionNames, extensionTable, impliedBy } from "./extensions.js";
+import { INTRINSICS } from "./features.js";
+import {
+  type Availability,
+  DESKTOP_VERSIONS,
+  type Dialect,
+  ES_VERSIONS,
+  Language,
+} from "./language.js";
 
 const ES_PROFILES = ["es"];
 const DESKTOP_PROFILES = ["core", "compatibility"];
@@ -61,9 +70,27 @@ function languageOf(directive: Directive | undefined, asked: Dialect | undefined
   return language;
 }
 
-function isSupported(language: Language, name: string): boolean {
-  const availability = name.startsWith("GL_") ? extensionTable().get(name.slice(3)) : undefined;
+/** Where an extension exists, by its name with the "GL_". WebGL has none of the catalog's. */
+function availabilityOf(
+  language: Language,
+  catalog: Catalog<ExtensionNames>,
+  name: string,
+): Availability | undefined {
+  if (!/^GL_[A-Z\d]+_.*[a-z]/.test(name)) return undefined;
+  const extension = name.slice(3);
+  if (!extensionTable(catalog).has(extension) && !language.isWebGl) catalog.open();
+  return extensionTable(catalog).get(extension);
+}
+
+function isSupported(language: Language, catalog: Catalog<ExtensionNames>, name: string): boolean {
+  const availability = availabilityOf(language, catalog, name);
   return availability !== undefined && language.allows(availability);
+}
+
+/** Such as GL_TESSELLATION_CONTROL_SHADER and GL_ANY_HIT_SHADER_EXT. */
+function macroOf(stage: Stage): string {
+  const words = stage.replace("tess", "tessellation").replace("-", "_").toUpperCase();
+  return `GL_${words}_SHADER${isRayStage(stage) || stage === "task" || stage === "mesh" ? "_EXT" : ""}`;
 }
 
 /** Learns the language from the preprocessor, and answers its questions. */
@@ -71,7 +98,15 @@ export class GlslHooks implements PreprocessorHooks {
   language!: Language;
   version: Directive | undefined = undefined;
 
-  constructor(private readonly dialect: Dialect | undefined) {}
+  /** Those that an `#extension` line has asked for so far, with their "GL_". */
+  private readonly requested = new Set<string>();
+
+  constructor(
+    private readonly source: string,
+    private readonly dialect: Dialect | undefined,
+    private readonly stage: Stage | undefined,
+    private readonly catalog: Catalog<ExtensionNames>,
+  ) {}
 
   start(version: Directive | undefined): Rules {
     const language = languageOf(version, this.dialect);
@@ -81,11 +116,24 @@ export class GlslHooks implements PreprocessorHooks {
       predefinedPrefixes: PREDEFINED_PREFIXES,
       replaceableMacro: PERFORMANCE,
       reservedPrefix: "GL_",
+
       undefinedInConditionIsError: language.isEs,
       lineNumbersNextLine: language.allows("330 100es"),
       allowsPasting: !language.isWebGl,
       directives: DIRECTIVES,
     };
+  }
+
+  /** The catalog is open before parsing starts, if any line needs it. */
+  notice({ name, operands: [extension, , behaviour] }: Directive): void {
+    if (name !== "extension" || !behaviour || behaviour.text === "disable") return;
+    const { language, catalog } = this;
+    if (extension.text === "all" && !language.isWebGl) catalog.open();
+    else if (isSupported(language, catalog, extension.text)) this.requested.add(extension.text);
+  }
+
+  get allowsReserved(): boolean {
+    return this.requested.has(`GL_${INTRINSICS}`);
   }
 
   predefined(name: string): string | undefined {
@@ -106,8 +154,16 @@ export class GlslHooks implements PreprocessorHooks {
         return flag(language.allows("150"));
       case "GL_compatibility_profile":
         return flag(this.version?.operands[1]?.text === "compatibility");
-      default:
-        return flag(isSupported(language, name));
+      case "GL_ANGLE_multi_draw": {
+        // A page has it only if it asks, and three.js takes the macro to mean that it is enabled.
+        const isAsked =
+          this.requested.has(name) || /#\s*extension\s+GL_ANGLE_multi_draw/.test(this.source);
+        return flag(language.isWebGl && isAsked);
+      }
+      default: {
+        const isOfStage = this.stage && !language.isWebGl && name === macroOf(this.stage);
+        return flag(isOfStage || isSupported(language, this.catalog, name));
+      }
     }
   }
 }
@@ -116,6 +172,7 @@ const BEHAVIOURS = ["require", "enable", "warn", "disable"];
 
 export function applyExtension(
   language: Language,
+  catalog: Catalog<ExtensionNames>,
   { operands, position }: Directive,
   diagnostics: Diagnostics,
 ): void {
@@ -134,18 +191,28 @@ export function applyExtension(
     if (behaviour.text === "require" || behaviour.text === "enable") {
       fail("syntax-error", "'all' can only be set to warn or disable", behaviour.position);
     }
-    for (const [extension, availability] of extensionTable()) {
+    for (const [extension, availability] of extensionTable(catalog)) {
       if (language.allows(availability)) set(extension);
     }
-  } else if (isSupported(language, name.text)) {
+  } else if (isSupported(language, catalog, name.text)) {
     const extension = name.text.slice(3);
-    set(extension);
-    if (behaviour.text !== "disable") impliedBy(extension).forEach(set);
+    if (behaviour.text === "disable") set(extension);
+    else impliedBy(catalog, extension).forEach(set);
   } else if (behaviour.text !== "disable") {
-    const isKnown = extensionTable().has(name.text.slice(3));
-    const message = `the extension ${name.text} is not supported${isKnown ? ` in ${language.name}` : ""}`;
-    const names = [...extensionTable().keys()].map((each) => `GL_${each}`);
-    const details = { hint: isKnown ? undefined : didYouMean(name.text, names) };
+    catalog.open();
+    const names = [...extensionTable(catalog).keys()].map((each) => `GL_${each}`);
+    // Builds probe for an extension by looking for these words.
+    const message = `extension not supported: ${name.text}`;
+    const isKnown = names.includes(name.text);
+    const elsewhere =
+      language.isWebGl || catalog.rows
+        ? undefined
+        : 'this import has only what WebGPU can run, and "spirant" has more';
+    const details = {
+      hint: isKnown
+        ? `${language.name} in the dialect "${language.dialect}" does not have it`
+        : (elsewhere ?? didYouMean(name.text, names)),
+    };
     const severity = behaviour.text === "require" ? "error" : "warning";
     diagnostics[severity]("unsupported-extension", message, name.position, details);
   }

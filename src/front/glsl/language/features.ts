@@ -18,17 +18,17 @@ export const TESSELLATION =
   "400 320es ARB_tessellation_shader EXT_tessellation_shader OES_tessellation_shader";
 export const SAMPLE_INTERPOLATION =
   "400 320es ARB_gpu_shader5 OES_shader_multisample_interpolation";
-export const ACCELERATION_STRUCTURES = "EXT_ray_tracing EXT_ray_query";
+export const MESH = "EXT_mesh_shader NV_mesh_shader";
+/** It lifts the rules that reserve `gl_` and `GL_`. */
+export const INTRINSICS = "EXT_spirv_intrinsics";
 
 export const DOUBLES = "400 ARB_gpu_shader_fp64 EXT_shader_explicit_arithmetic_types_float64";
 export const INT64 = "EXT_shader_explicit_arithmetic_types_int64 ARB_gpu_shader_int64";
-export const INT16 = "EXT_shader_explicit_arithmetic_types_int16";
+export const INT16 = "EXT_shader_explicit_arithmetic_types_int16 AMD_gpu_shader_int16";
 export const INT8 = "EXT_shader_explicit_arithmetic_types_int8";
-export const FLOAT16 = "EXT_shader_explicit_arithmetic_types_float16";
+export const FLOAT16 = "EXT_shader_explicit_arithmetic_types_float16 AMD_gpu_shader_half_float";
 
 export const WORKGROUP_STAGES = "compute task mesh";
-export const HIT_STAGES = "intersection any-hit closest-hit";
-export const TRACING_STAGES = "ray-generation closest-hit miss";
 export const RAY_STAGES = "ray-generation intersection any-hit closest-hit miss callable";
 /** Stands among the extensions for a `derivative_group_...` layout anywhere in the shader. */
 export const DERIVATIVE_GROUPS = "derivative_group";
@@ -36,3 +36,5 @@ export const DERIVATIVE_GROUPS = "derivative_group";
 export const DERIVATIVES = `fragment ${DERIVATIVE_GROUPS}`;
 
 export const SEVERAL_DRAW_BUFFERS = "110 EXT_draw_buffers";
+
+export const MAX_DRAW_BUFFERS = 8;

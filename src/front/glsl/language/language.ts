@@ -12,7 +12,7 @@ export type Dialect = "vulkan" | "webgl" | "shadertoy" | "opengl";
  *     400   310es   110..410   100es..100es     from a version on, or a range of versions
  *     EXT_ray_query                             an extension that is enabled
  *     fragment   any-hit                        the stage
- *     vulkan   gl   webgl                       the dialect; "gl" is any but Vulkan's
+ *     vulkan   opengl   webgl   gl              the dialect; "gl" is any but Vulkan's
  *
  * The empty string is everywhere.
  */
@@ -41,7 +41,7 @@ export const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 43
 
 /** No number is a version of both kinds. */
 const versions = lazy(() => [...ES_VERSIONS, ...DESKTOP_VERSIONS]);
-const settings = lazy((): string[] => ["vulkan", "gl", "webgl", ...allStages()]);
+const settings = lazy((): string[] => ["vulkan", "opengl", "webgl", "gl", ...allStages()]);
 
 function bitOf<T>(all: readonly T[], item: T): number {
   const index = all.indexOf(item);
@@ -83,6 +83,7 @@ function decode(availability: Availability): readonly Clause[] {
 const DIALECT_FACTS: Record<string, string | undefined> = {
   vulkan: 'the dialect "vulkan"',
   gl: 'the dialect "opengl" or "webgl"',
+  opengl: 'the dialect "opengl"',
   webgl: 'the dialect "webgl"',
 };
 
@@ -106,8 +107,8 @@ export class Language {
   ) {
     this.isWebGl = dialect === "webgl" || dialect === "shadertoy";
     this.versionBit = bitOf(versions(), version);
-    this.settingBits = bitOf(settings(), dialect === "vulkan" ? "vulkan" : "gl");
-    if (this.isWebGl) this.settingBits |= bitOf(settings(), "webgl");
+    this.settingBits = bitOf(settings(), this.isWebGl ? "webgl" : dialect);
+    if (dialect !== "vulkan") this.settingBits |= bitOf(settings(), "gl");
   }
 
   /** The stage can come from a pragma, so it is known only after preprocessing. */

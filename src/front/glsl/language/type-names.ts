@@ -2,11 +2,14 @@
 import { lazy } from "../../../base/lazy.js";
 import {
   ACCELERATION_STRUCTURE,
+  BF16,
   BOOL,
   COMPARISON_SAMPLER,
   F16,
   F32,
   F64,
+  F8E4M3,
+  F8E5M2,
   I16,
   I32,
   I64,
@@ -28,16 +31,7 @@ import {
   withoutArrays,
 } from "../../../ir/types.js";
 import { Dim, ImageFormat } from "../../../spirv/grammar/enums.generated.js";
-import {
-  ACCELERATION_STRUCTURES,
-  DOUBLES,
-  FLOAT16,
-  IMAGES,
-  INT16,
-  INT64,
-  INT8,
-  MODERN,
-} from "./features.js";
+import { DOUBLES, FLOAT16, IMAGES, INT16, INT64, INT8, MODERN } from "./features.js";
 import type { Availability } from "./language.js";
 
 export interface TypeName {
@@ -66,6 +60,9 @@ const SCALARS: readonly (readonly [name: string, prefix: string, Type, Availabil
   ["uint32_t", "u32", U32, `${EXPLICIT}_int32`],
   ["float32_t", "f32", F32, `${EXPLICIT}_float32`],
   ["float64_t", "f64", F64, `${EXPLICIT}_float64`],
+  ["bfloat16_t", "bf16", BF16, "EXT_bfloat16"],
+  ["floate4m3_t", "fe4m3", F8E4M3, "EXT_float_e4m3"],
+  ["floate5m2_t", "fe5m2", F8E5M2, "EXT_float_e5m2"],
 ];
 
 type ShapeRow = readonly [
@@ -81,14 +78,14 @@ const CUBE_ARRAYS =
 const MULTISAMPLED_ARRAYS =
   "150 320es ARB_texture_multisample OES_texture_storage_multisample_2d_array";
 
-const SHAPES: readonly ShapeRow[] = [
+export const SHAPES: readonly ShapeRow[] = [
   ["2D", Dim.Dim2D, false, false, ""],
   ["Cube", Dim.Cube, false, false, ""],
-  ["3D", Dim.Dim3D, false, false, "110 300es"],
+  ["3D", Dim.Dim3D, false, false, "110 300es OES_texture_3D"],
   ["1D", Dim.Dim1D, false, false, "110"],
   ["2DRect", Dim.Rect, false, false, "140 ARB_texture_rectangle"],
-  ["1DArray", Dim.Dim1D, true, false, "130"],
-  ["2DArray", Dim.Dim2D, true, false, MODERN],
+  ["1DArray", Dim.Dim1D, true, false, "130 EXT_texture_array"],
+  ["2DArray", Dim.Dim2D, true, false, `${MODERN} EXT_texture_array`],
   ["CubeArray", Dim.Cube, true, false, CUBE_ARRAYS],
   ["Buffer", Dim.Buffer, false, false, "140 320es EXT_texture_buffer OES_texture_buffer"],
   ["2DMS", Dim.Dim2D, false, true, "150 310es ARB_texture_multisample"],
@@ -101,7 +98,11 @@ const OTHERS: readonly (readonly [string, Type, Availability])[] = [
   ["void", VOID, ""],
   ["sampler", SAMPLER, "vulkan"],
   ["samplerShadow", COMPARISON_SAMPLER, "vulkan"],
-  ["accelerationStructureEXT", ACCELERATION_STRUCTURE, ACCELERATION_STRUCTURES],
+  [
+    "accelerationStructureEXT",
+    ACCELERATION_STRUCTURE,
+    "EXT_ray_tracing EXT_ray_query NV_displacement_micromap",
+  ],
   ["rayQueryEXT", RAY_QUERY, "EXT_ray_query"],
 ];
 
@@ -112,7 +113,7 @@ function addNumbers(add: Add): void {
     add(name, availability, () => scalar);
     for (let size = 2; size <= 4; size++) {
       add(`${prefix}vec${size}`, availability, () => vectorOf(scalar, size));
-      if (scalar.kind !== TypeKind.Float) continue;
+      if (scalar.kind !== TypeKind.Float || scalar.encoding) continue;
       add(`${prefix}mat${size}`, availability, () => matrixOf(vectorOf(scalar, size), size));
       for (let rows = 2; rows <= 4; rows++) {
         const matrix = (): Type => matrixOf(vectorOf(scalar, rows), size);
@@ -141,10 +142,8 @@ function addImages(add: Add, [suffix, dim, arrayed, multisampled, ofShape]: Shap
     );
   }
   if (dim === Dim.SubpassData) return;
-  add(`i64image${suffix}`, "EXT_shader_image_int64", () => image(I64, true));
-  add(`u64image${suffix}`, "EXT_shader_image_int64", () => image(U64, true));
   if (multisampled || dim === Dim.Dim3D || dim === Dim.Buffer) return;
-  add(`sampler${suffix}Shadow`, `110 300es & ${ofShape}`, () =>
+  add(`sampler${suffix}Shadow`, `110 300es EXT_shadow_samplers & ${ofShape}`, () =>
     sampledImageOf(image(F32, false, 1)),
   );
 }
@@ -182,7 +181,9 @@ const rowOf = (scalar: Type): (typeof SCALARS)[number] =>
 const prefixOf = (scalar: Type): string => rowOf(scalar)[1];
 
 /** Where a scalar type can be computed with, which takes more than being stored. */
-export function arithmeticAvailability({ kind, width }: Type): Availability {
+export function arithmeticAvailability(scalar: Type): Availability {
+  const { kind, width, encoding } = scalar;
+  if (encoding) return rowOf(scalar)[3];
   if (width === 8) return INT8;
   if (width === 16) return kind === TypeKind.Float ? FLOAT16 : INT16;
   if (width === 64) return kind === TypeKind.Float ? DOUBLES : INT64;
@@ -194,9 +195,10 @@ function imageName(image: Type, isCombined: boolean): string {
   const shape = SHAPES.find(
     (row) => row[1] === dim && row[2] === arrayed && row[3] === multisampled,
   );
-  const storageStem = dim === Dim.SubpassData ? "subpassInput" : "image";
+  const storageStem = dim === Dim.SubpassData ? "subpassInput" : shape ? "image" : "attachmentEXT";
+
   const stem = isCombined ? "sampler" : storage ? storageStem : "texture";
-  return `${prefixOf(image.element)}${stem}${shape?.[0]}${depth ? "Shadow" : ""}`;
+  return `${prefixOf(image.element)}${stem}${shape?.[0] ?? ""}${depth ? "Shadow" : ""}`;
 }
 
 export function typeName(type: Type): string {
@@ -207,10 +209,11 @@ export function typeName(type: Type): string {
     case TypeKind.Float:
       return rowOf(type)[0];
     case TypeKind.Vector:
-      return `${prefixOf(scalar)}vec${count}`;
+      return count > 4 ? `vector<${typeName(scalar)}, ${count}>` : `${prefixOf(scalar)}vec${count}`;
     case TypeKind.Matrix:
       return `${prefixOf(scalar)}mat${count}${element.count === count ? "" : `x${element.count}`}`;
     case TypeKind.Array: {
+      if (type.name) return type.name;
       let sizes = "";
       for (let array = type; array.kind === TypeKind.Array; array = array.element) {
         sizes += `[${array.countValue?.name || array.count || ""}]`;
@@ -220,12 +223,12 @@ export function typeName(type: Type): string {
     case TypeKind.Struct:
       return type.name || "struct";
     case TypeKind.Pointer:
-      return element.name;
+      return element.name || `a pointer to ${typeName(element)}`;
     case TypeKind.Image:
       return imageName(type, false);
     case TypeKind.SampledImage:
       return imageName(element, true);
     default:
-      return OTHERS.find((row) => row[1] === type)?.[0] ?? "?";
+      return OTHERS.find((row) => row[1] === type)?.[0] ?? type.name;
   }
 }

@@ -1,7 +1,7 @@
 // Where the members of buffers go.
 import { fail } from "../../../base/diagnostics.js";
-import { Layout, type LayoutRules, roundUp, SCALAR, STD140, STD430 } from "../../../ir/layout.js";
-import { isRuntimeArray, type Type, TypeKind } from "../../../ir/types.js";
+import { Layout, type LayoutRules, SCALAR, STD140, STD430 } from "../../../ir/layout.js";
+import { type Type, TypeKind } from "../../../ir/types.js";
 import type { Variable } from "../../shared/tree.js";
 import { Storage } from "../syntax/qualifier-words.js";
 import type { LayoutList, Qualifiers } from "../syntax/qualifiers.js";
@@ -31,8 +31,6 @@ export function takeRowMajor(layout: LayoutList): boolean | undefined {
 }
 
 export class BufferLayouts {
-  /** What adding 1 to each buffer reference of a fixed size adds to its address. */
-  referenceStrides: Map<Type, number> | undefined = undefined;
   private defaults: Map<Storage, Packing> | undefined = undefined;
   private layouts: Map<LayoutRules, Layout> | undefined = undefined;
 
@@ -64,15 +62,6 @@ export class BufferLayouts {
     variable.storedType = this.stored(variable.type, packing);
   }
 
-  /** Fills in what a buffer reference points to, which was declared before its members were. */
-  complete(reference: Type, packing: Packing): void {
-    const pointee = reference.element;
-    const { type, size } = this.place(pointee.logical, packing);
-    pointee.members = type.members;
-    if (isRuntimeArray(type.members[type.members.length - 1].type)) return;
-    (this.referenceStrides ??= new Map()).set(reference, roundUp(size, pointee.alignment));
-  }
-
   private stored(type: Type, packing: Packing): Type {
     if (type.kind !== TypeKind.Array) return this.place(type, packing).type;
     return this.shader.module.arrayLike(type, this.stored(type.element, packing));
@@ -88,7 +77,7 @@ export class BufferLayouts {
   }
 
   /** The size is up to the end of the last member. */
-  private place(block: Type, { rules, rowMajor }: Packing): { type: Type; size: number } {
+  place(block: Type, { rules, rowMajor }: Packing): { type: Type; size: number } {
     const layout = this.layoutFor(rules);
     const { type } = layout.place(block, rowMajor);
     let hasOffsets = false;

@@ -5,7 +5,7 @@ import type { Position } from "../../../base/sources.js";
 import { isRuntimeArray, type Member, type Type } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, Kind, type Variable } from "../../shared/tree.js";
-import { MAX_DRAW_BUFFERS } from "../builtins/constants.js";
+import { MAX_DRAW_BUFFERS } from "../language/features.js";
 import { isPerVertex, type Shader } from "./shader.js";
 
 export type Holder = Variable | Member;
@@ -63,7 +63,11 @@ export class ImplicitArrays {
       fail("unsized-array", message, index.position);
     }
     const what = "an array of resources without a size";
-    this.shader.language.require("EXT_nonuniform_qualifier", what, index.position);
+    this.shader.language.require(
+      "EXT_nonuniform_qualifier EXT_descriptor_heap",
+      what,
+      index.position,
+    );
     this.sizes?.delete(holder);
   }
 

@@ -1,9 +1,11 @@
 // Reading a name that is being declared, and complaining of one that is not.
 import { fail, Fault } from "../../../base/diagnostics.js";
-import type { Position } from "../../../base/sources.js";
+import { NOWHERE, type Position } from "../../../base/sources.js";
 import { didYouMean } from "../../../base/suggest.js";
+import type { Type } from "../../../ir/types.js";
 import { Token } from "../../preprocess/tokens.js";
-import { Meaning, type Name } from "../syntax/binding.js";
+import { INTRINSICS } from "../language/features.js";
+import { Meaning, type Name, PARAMETERIZED } from "../syntax/binding.js";
 import { keywordNames, whyNoKeyword } from "../syntax/keywords.js";
 import type { Unit } from "./unit.js";
 
@@ -16,11 +18,11 @@ const OPENGL_ONLY: Record<string, string | undefined> = {
   atomic_uint: "atomic counters",
 };
 
-export function failReserved({ cursor, language }: Unit): never {
+export function failReserved({ cursor, language, catalog }: Unit): never {
   const { text, position } = cursor;
   const feature = OPENGL_ONLY[text];
   if (feature) fail("unsupported-feature", `${feature} are not supported`, position);
-  const hint = whyNoKeyword(text, language);
+  const hint = whyNoKeyword(text, language, catalog);
   return fail("reserved-word", `'${text}' is a reserved word`, position, { hint });
 }
 
@@ -34,9 +36,6 @@ export function parseName(unit: Unit): Name {
   return { text: cursor.text, word: cursor.word, position: cursor.advance() };
 }
 
-/** WebGL's limits, in ESSL 1.00 and 3.00. */
-const maxNameLength = (version: number): number => (version === 100 ? 256 : 1024);
-
 const UNDERSCORE = 95;
 
 export const hasGlPrefix = (name: string): boolean =>
@@ -47,27 +46,24 @@ function failReservedName(which: string, position: Position): never {
 }
 
 export function checkNotReserved({ language }: Unit, { text, position }: Name): void {
-  if (hasGlPrefix(text)) failReservedName("start with 'gl_'", position);
+  if (hasGlPrefix(text) && !language.allows(INTRINSICS))
+    failReservedName("start with 'gl_'", position);
   if (!language.isWebGl) return;
   if (/^_?webgl_/.test(text)) failReservedName("start with 'webgl_' or '_webgl_'", position);
   if (language.version === 100 && text.includes("__")) failReservedName("contain '__'", position);
-  if (text.length > maxNameLength(language.version)) {
-    const message = `WebGL allows names of ${maxNameLength(language.version)} characters`;
-    fail("limit-exceeded", message, position);
-  }
 }
 
 /** For the word at the cursor. `builtIns` are further names that it may be a slip for. */
 export function failUndeclared(unit: Unit, what: string, builtIns: readonly string[] = []): never {
-  const { cursor, language, scopes } = unit;
+  const { cursor, language, scopes, catalog } = unit;
   const { text, position } = cursor;
   if (unit.suspects?.has(cursor.word)) throw new Fault(CONSEQUENCE, "", position);
-  const why = whyNoKeyword(text, language);
+  const why = whyNoKeyword(text, language, catalog);
   if (why) fail("not-available", why, position);
   const hint = didYouMean(text, [
     ...scopes.names().reverse(),
     ...builtIns,
-    ...keywordNames(language),
+    ...keywordNames(language, catalog),
   ]);
   return fail("undeclared-identifier", `undeclared ${what} '${text}'`, position, { hint });
 }
@@ -75,3 +71,31 @@ export function failUndeclared(unit: Unit, what: string, builtIns: readonly stri
 /** Whether the cursor is at two words in a row, which only a declaration can start with. */
 export const isAtTwoWords = ({ cursor }: Unit): boolean =>
   cursor.at(Token.Identifier) && cursor.peek(1) === Token.Identifier;
+
+/** The cursor is at the name of a type. */
+export function parseTypeName(unit: Unit): Type {
+  const { cursor, scopes } = unit;
+  const { type } = scopes.lookUp(cursor.word);
+  if (type !== PARAMETERIZED) {
+    cursor.advance();
+    return type;
+  }
+  const keyword = cursor.text;
+  unit.tree.position = cursor.advance();
+  return unit.hooks?.type(unit, keyword) as Type;
+}
+
+/** A WebGL 2 context allows as many in ESSL 1.00 too. */
+const MAX_WEBGL_TOKEN_LENGTH = 1024;
+
+/** It holds for the words in macros that are never used, too. */
+export function checkWebGlTokens({ cursor }: Unit): void {
+  const word = cursor.spellings.findIndex(({ length }) => length > MAX_WEBGL_TOKEN_LENGTH);
+  if (word < 0) return;
+  while (!cursor.at(Token.End) && cursor.word !== word) cursor.advance();
+  fail(
+    "limit-exceeded",
+    `WebGL allows names of ${MAX_WEBGL_TOKEN_LENGTH} characters`,
+    cursor.at(Token.End) ? NOWHERE : cursor.position,
+  );
+}

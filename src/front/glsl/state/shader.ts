@@ -1,11 +1,12 @@
 // What is known of a shader that has no rules of its own. The other parts of the state build on it.
 import type { Diagnostics } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
-import { hasDecoration } from "../../../ir/annotations.js";
+import { decorationValue, hasDecoration } from "../../../ir/annotations.js";
 import type { MemberWishes } from "../../../ir/layout.js";
 import { Module } from "../../../ir/module.js";
-import type { Member } from "../../../ir/types.js";
-import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { type Member, withoutArrays } from "../../../ir/types.js";
+import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { TreeBuilder } from "../../shared/tree-builder.js";
 import type { Access, Variable } from "../../shared/tree.js";
 import type { Availability, Language } from "../language/language.js";
@@ -30,6 +31,11 @@ export class Shader {
     readonly stage: Stage,
     readonly diagnostics: Diagnostics,
   ) {}
+
+  /** For what the specification forbids, glslang takes, and has one meaning. */
+  tolerate(code: string, problem: string, position: Position): void {
+    this.diagnostics.warning(code, `${problem}; other compilers may refuse this`, position);
+  }
 }
 
 export const isVaryingStorage = (storage: StorageClass): boolean =>
@@ -41,11 +47,14 @@ export function isPerVertex({ stage }: Shader, variable: Variable): boolean {
   const isInput = storage === StorageClass.Input;
   if (!isVaryingStorage(storage)) return false;
   if (stage === "fragment") return hasDecoration(variable, Decoration.PerVertexKHR);
-  if (stage === "mesh") return !isInput;
+  if (stage === "mesh") {
+    const builtIn = decorationValue(variable, Decoration.BuiltIn);
+    return !isInput && builtIn !== BuiltIn.PrimitiveCountNV;
+  }
   const hasVertices =
     stage === "tess-control" || (isInput && (stage === "tess-evaluation" || stage === "geometry"));
   if (!hasVertices || hasDecoration(variable, Decoration.Patch)) return false;
-  const isPatchBlock =
-    type.isBlock && type.members.every((m) => hasDecoration(m, Decoration.Patch));
+  const { isBlock, members } = withoutArrays(type);
+  const isPatchBlock = isBlock && members.every((m) => hasDecoration(m, Decoration.Patch));
   return !isPatchBlock && !hasDecoration(variable, Decoration.BuiltIn);
 }

@@ -6,6 +6,7 @@ import { Layout, roundUp, SCALAR } from "../../../ir/layout.js";
 import { type Member, type Type, withoutArrays } from "../../../ir/types.js";
 import { Decoration, ExecutionMode, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
+import { GPU_SHADER_5 } from "../language/features.js";
 import type { LayoutList } from "../syntax/qualifiers.js";
 import type { Shader } from "./shader.js";
 import type { StageLayout } from "./stage-layout.js";
@@ -122,7 +123,15 @@ export class TransformFeedback {
   }
 
   private takeStream(layout: LayoutList): number {
-    return (this.shader.stage === "geometry" ? layout.value("stream") : 0) ?? this.defaultStream;
+    const { shader } = this;
+    const given = shader.stage === "geometry" ? layout.take("stream") : undefined;
+    if (given && !shader.language.allows(GPU_SHADER_5))
+      shader.tolerate(
+        "not-available",
+        `'stream' ${shader.language.whyNot(GPU_SHADER_5)}`,
+        given.position,
+      );
+    return given?.value ?? this.defaultStream;
   }
 
   private takeBuffer(layout: LayoutList): number {

@@ -7,13 +7,14 @@ import { MemoryModel } from "../../../spirv/grammar/enums.generated.js";
 import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
 import { type LoweringOptions, ProgramLowering } from "../../shared/lower/index.js";
 import type { Expression, FunctionDefinition, Variable } from "../../shared/tree.js";
+import type { Catalog } from "../language/catalog.js";
 import { applyExtension, pragmaText } from "../language/directives.js";
-import { DERIVATIVE_GROUPS } from "../language/features.js";
 import type { Language } from "../language/language.js";
 import { type Binding, type CallEdge, Meaning, type UserFunction } from "../syntax/binding.js";
 import { Cursor } from "../syntax/cursor.js";
 import { Scopes } from "../syntax/scopes.js";
 import { BufferLayouts } from "./buffer-layouts.js";
+import type { Extensions, Hooks } from "./extensions.js";
 import { ImplicitArrays } from "./implicit-arrays.js";
 import { LooseUniforms, type ProgramUniforms } from "./loose-uniforms.js";
 import { type DefaultPrecisions, initialPrecisions } from "./precisions.js";
@@ -37,6 +38,8 @@ export class Unit extends Shader {
   readonly isLibrary: boolean;
   readonly cursor: Cursor;
   readonly scopes: Scopes;
+  /** Only a shader that names one of the catalog's extensions has them. */
+  readonly hooks: Hooks | undefined;
 
   /** Those whose location or binding the source leaves open. */
   readonly assigned: Variable[] = [];
@@ -72,8 +75,9 @@ export class Unit extends Shader {
 
   constructor(
     tokens: TokenList,
-    private readonly directives: readonly Directive[],
+    readonly directives: readonly Directive[],
     language: Language,
+    readonly catalog: Catalog<Extensions>,
     stage: Stage,
     diagnostics: Diagnostics,
     programUniforms: ProgramUniforms,
@@ -84,16 +88,18 @@ export class Unit extends Shader {
     this.isLibrary = options.isLibrary ?? false;
     language.setStage(stage);
     this.cursor = new Cursor(tokens);
-    this.scopes = new Scopes(tokens.spellings, language);
+    this.scopes = new Scopes(tokens.spellings, language, catalog);
+    this.hooks = catalog.rows?.hooks;
     this.precisions = initialPrecisions(language, stage);
     this.layouts = new BufferLayouts(this);
     this.implicitArrays = new ImplicitArrays(this);
     this.looseUniforms = new LooseUniforms(this, this.layouts, programUniforms);
-    this.stageLayout = new StageLayout(this, this.implicitArrays);
+    this.stageLayout = new StageLayout(this, this.implicitArrays, catalog.rows);
     this.feedback = new TransformFeedback(this, this.stageLayout);
     for (const directive of directives) {
-      if (directive.name === "pragma") this.applyPragma(pragmaText(directive));
+      if (directive.name === "pragma") this.applyPragma(directive);
     }
+    this.hooks?.start(this);
   }
 
   /** Of the token at the cursor. */
@@ -110,7 +116,7 @@ export class Unit extends Shader {
 
   /** Applies the `#extension` lines that come before the cursor. */
   catchUpWithDirectives(): void {
-    const { directives, cursor, language } = this;
+    const { directives, cursor } = this;
     const first = this.nextDirective;
     while (
       this.nextDirective < directives.length &&
@@ -118,12 +124,7 @@ export class Unit extends Shader {
     ) {
       this.applyDirective(directives[this.nextDirective++]);
     }
-    if (this.nextDirective === first) return;
-    if (cursor.index > 0) this.scopes.forgetKeywords();
-    // The layout can follow the functions that take derivatives.
-    if (language.allows("KHR_compute_shader_derivatives")) {
-      language.setExtension(DERIVATIVE_GROUPS, cursor.mentions(/^derivative_group_/i));
-    }
+    if (this.nextDirective > first && cursor.index > 0) this.scopes.forgetKeywords();
   }
 
   private applyDirective(directive: Directive): void {
@@ -133,17 +134,24 @@ export class Unit extends Shader {
       diagnostics.error("syntax-error", "#extension must come before any code", directive.position);
     }
     try {
-      applyExtension(language, directive, diagnostics);
+      applyExtension(language, this.catalog, directive, diagnostics);
     } catch (caught) {
       diagnostics.report(caught);
     }
   }
 
   /** These apply to the whole shader, wherever they stand. */
-  private applyPragma(pragma: string): void {
+  private applyPragma(directive: Directive): void {
     const { module } = this;
+    const pragma = pragmaText(directive);
     if (pragma === "use_vulkan_memory_model") module.memoryModel = MemoryModel.Vulkan;
-    if (pragma === "STDGLinvariant(all)") this.outputsAreInvariant = true;
+    if (pragma === "STDGLinvariant(all)") {
+      this.outputsAreInvariant = true;
+      if (this.language.dialect === "webgl" && this.language.allows("300es & fragment")) {
+        const message = "a fragment shader cannot make all its outputs invariant";
+        this.diagnostics.error("bad-qualifier", message, directive.position);
+      }
+    }
     if (pragma === "use_storage_buffer") {
       module.extensions.add("SPV_KHR_storage_buffer_storage_class");
     }

@@ -8,6 +8,8 @@ import {
   evaluation,
   type Expression,
   type Hints,
+  Role,
+  rootVariable,
   type Statement,
   StatementKind,
   Trait,
@@ -24,12 +26,12 @@ import { parseTypeSpecifier } from "../declarations/types.js";
 import { declareLocal } from "../declarations/variables.js";
 import { asCondition, convertImplicitly, lacksSize, readable } from "../expressions/conversions.js";
 import { parseExpression } from "../expressions/parser.js";
+import { tolerateRead } from "../expressions/places.js";
 import { typeName } from "../language/type-names.js";
 import { isAtTwoWords, parseName } from "../state/names.js";
 import { recover } from "../state/recovery.js";
 import type { FunctionState, Unit } from "../state/unit.js";
-import { Meaning } from "../syntax/binding.js";
-import { JUMPS } from "../syntax/keywords.js";
+import { type Jump, Meaning } from "../syntax/binding.js";
 import { Mark } from "../syntax/qualifier-words.js";
 import { parseSwitch } from "./switch.js";
 
@@ -43,9 +45,23 @@ export function inScope(unit: Unit, parse: () => void): void {
   unit.precisions = precisions;
 }
 
+/** The distance of the token that follows a type's `<...>`, if it has that. */
+function afterTypeParameters({ cursor }: Unit): number {
+  if (cursor.peek(1) !== Token.Less) return 1;
+  let distance = 2;
+  for (let depth = 0; depth > 0 || cursor.peek(distance) !== Token.Greater; distance++) {
+    const kind = cursor.peek(distance);
+    if (kind === Token.LeftParen) depth++;
+    if (kind === Token.RightParen) depth--;
+    if (kind === Token.End || kind === Token.Semicolon) break;
+  }
+  return distance + 1;
+}
+
 /** A type starts a constructor, and not a declaration, if its brackets lead to a `(`. */
-function isConstructor({ cursor }: Unit): boolean {
-  let distance = 1;
+function isConstructor(unit: Unit): boolean {
+  const { cursor } = unit;
+  let distance = afterTypeParameters(unit);
   for (let depth = 0; depth > 0 || cursor.peek(distance) === Token.LeftBracket; distance++) {
     const kind = cursor.peek(distance);
     if (kind === Token.LeftBracket) depth++;
@@ -60,9 +76,12 @@ function isAtDeclaration(unit: Unit): boolean {
   switch (unit.meaning()) {
     case Meaning.Type:
     case Meaning.UserType:
-      return !isConstructor(unit);
+      return !isConstructor(unit) || cursor.text === "spirv_type";
     case Meaning.Qualifier:
-      return scopes.lookUp(cursor.word).qualifier?.mark !== Mark.NonUniform || !isConstructor(unit);
+      return (
+        !((scopes.lookUp(cursor.word).qualifier?.mark ?? Mark.None) & Mark.Uniformity) ||
+        !isConstructor(unit)
+      );
     case Meaning.Layout:
     case Meaning.Precision:
     case Meaning.Struct:
@@ -78,8 +97,8 @@ function isAtDeclaration(unit: Unit): boolean {
 function parseEvaluation(unit: Unit, out: Statement[]): void {
   const expression = parseExpression(unit);
   const isUnreadable = lacksSize(expression.type) || expression.access & Access.WriteOnly;
-  if (!isUnreadable || expression.traits & Trait.HasEffects)
-    out.push(evaluation(readable(expression)));
+  const isIdle = isUnreadable || rootVariable(expression)?.role === Role.Constant;
+  if (!isIdle || expression.traits & Trait.HasEffects) out.push(evaluation(readable(expression)));
 }
 
 function parseSimpleStatement(unit: Unit, out: Statement[]): void {
@@ -90,7 +109,7 @@ function parseSimpleStatement(unit: Unit, out: Statement[]): void {
 
 function parseParenthesizedCondition(unit: Unit): Expression {
   unit.cursor.expect(Token.LeftParen);
-  const condition = asCondition(parseExpression(unit));
+  const condition = asCondition(unit, parseExpression(unit));
   unit.cursor.expect(Token.RightParen);
   return condition;
 }
@@ -118,7 +137,7 @@ function parseIf(unit: Unit, out: Statement[], hints: Hints): void {
 
 /** A loop's test, which can declare a variable. That is declared in front of the loop. */
 function parseLoopCondition(unit: Unit, out: Statement[]): Expression {
-  if (!isAtDeclaration(unit)) return asCondition(parseExpression(unit));
+  if (!isAtDeclaration(unit)) return asCondition(unit, parseExpression(unit));
   const { cursor, tree } = unit;
   const qualifiers = parseQualifiers(unit);
   const type = parseTypeSpecifier(unit);
@@ -129,9 +148,9 @@ function parseLoopCondition(unit: Unit, out: Statement[]): Expression {
   const [declaration] = declared;
   const use = tree.variable(variable);
   if (declaration?.kind !== StatementKind.Declare || use.value !== undefined)
-    return asCondition(use);
+    return asCondition(unit, use);
   out.push({ ...declaration, initializer: undefined });
-  return asCondition(tree.assign(use, declaration.initializer as Expression));
+  return asCondition(unit, tree.assign(use, declaration.initializer as Expression));
 }
 
 /** Braces here open no further scope: the statement has one already. */
@@ -190,7 +209,7 @@ function parseReturn(unit: Unit): Statement {
     const problem = given ? "returns nothing" : `must return ${typeName(result)}`;
     fail("type-mismatch", `'${name}' ${problem}`, position);
   }
-  const value = given && convertImplicitly(unit, given, result);
+  const value = given && convertImplicitly(unit, tolerateRead(unit, given), result);
   return { kind: StatementKind.Return, position, value };
 }
 
@@ -198,7 +217,7 @@ function parseJump(unit: Unit, meaning: Meaning): Statement {
   const { cursor, tree, language } = unit;
   if (meaning === Meaning.Return) return parseReturn(unit);
   const { loopDepth, switchDepth } = stateOf(unit);
-  const { text } = cursor;
+  const { jump } = unit.scopes.lookUp(cursor.word);
   const position = cursor.advance();
   if (meaning === Meaning.Break) {
     if (loopDepth + switchDepth === 0)
@@ -209,7 +228,7 @@ function parseJump(unit: Unit, meaning: Meaning): Statement {
     if (loopDepth === 0) fail("bad-jump", "'continue' is in no loop", position);
     return { kind: StatementKind.Continue, position };
   }
-  const [op, , stages] = JUMPS[text];
+  const [text, op, , stages] = jump as Jump;
   language.require(stages, `'${text}'`, position);
   tree.position = position;
   return evaluation(tree.operation(op, VOID, []));

@@ -1,8 +1,10 @@
 // What a word means at some point of a shader: a keyword, or something that was declared.
 import { NOWHERE, type Position } from "../../../base/sources.js";
-import { type Type, VOID } from "../../../ir/types.js";
+import { Type, TypeKind, VOID } from "../../../ir/types.js";
+import type { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { Signature } from "../../shared/signatures.js";
 import type { Expression, FunctionDefinition, Variable } from "../../shared/tree.js";
+import type { Availability } from "../language/language.js";
 import type { QualifierWord } from "./qualifier-words.js";
 
 export const enum Meaning {
@@ -44,7 +46,7 @@ export const enum Meaning {
 export interface UserFunction extends Signature {
   readonly definition: FunctionDefinition;
   /** As declared, one for each of `parameters`. */
-  readonly parameterTraits: readonly ParameterTraits[];
+  readonly parameterTraits: readonly Variable[];
   isDefined: boolean;
   hasPrototype: boolean;
   /** Its first call of each function. */
@@ -52,6 +54,14 @@ export interface UserFunction extends Signature {
   /** The last function whose `calls` it was added to. */
   lastCaller: UserFunction | undefined;
   search: Search;
+  /** What a call of it becomes, if that is no plain call. */
+  inline: ((call: Call) => Expression) | undefined;
+}
+
+export interface Call {
+  readonly name: string;
+  readonly args: Expression[];
+  readonly position: Position;
 }
 
 export interface CallEdge {
@@ -66,7 +76,11 @@ export const enum Search {
   Left,
 }
 
-export type ParameterTraits = Pick<Variable, "access" | "precision">;
+/** The type of a keyword whose parameters follow it, such as `coopmat`. */
+export const PARAMETERIZED = /* @__PURE__ */ new Type(TypeKind.Void);
+
+/** A statement that is one word and one instruction. */
+export type Jump = readonly [name: string, Op, isKeyword: Availability, stages: Availability];
 
 export const NO_MEMBER = -1;
 
@@ -80,6 +94,7 @@ export class Binding {
   expand: (() => Expression) | undefined = undefined;
   functions: UserFunction[] | undefined = undefined;
   qualifier: QualifierWord | undefined = undefined;
+  jump: Jump | undefined = undefined;
   /** For a block's name: a bit for the `Storage` of each block that has it. */
   storages = 0;
   /** The depth of its scope. */

@@ -1,12 +1,14 @@
 // Keywords. Where one is not available it is an ordinary name, unless it is reserved.
-import { lazy } from "../../../base/lazy.js";
 import { NameTable } from "../../../base/name-table.js";
+import type { Type } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { type Catalog, catalogTable } from "../language/catalog.js";
+import type { WordGroup } from "../language/extensions.js";
 import { MODERN } from "../language/features.js";
 import type { Availability, Language } from "../language/language.js";
 import { typeNames } from "../language/type-names.js";
-import { Binding, Meaning, typeBinding } from "./binding.js";
-import { qualifierWords } from "./qualifier-words.js";
+import { Binding, type Jump, Meaning, typeBinding } from "./binding.js";
+import { type QualifierWord, qualifierWords } from "./qualifier-words.js";
 
 const GRAMMAR: readonly (readonly [string, Meaning, Availability?])[] = [
   ["layout", Meaning.Layout, "140 300es ARB_explicit_attrib_location ARB_uniform_buffer_object"],
@@ -27,16 +29,19 @@ const GRAMMAR: readonly (readonly [string, Meaning, Availability?])[] = [
   ["false", Meaning.False],
 ];
 
-/** Each with where it is a keyword, and where it may be used. */
-export const JUMPS: Record<string, readonly [Op, Availability, Availability]> = {
-  discard: [Op.Kill, "", "fragment"],
-  demote: [Op.DemoteToHelperInvocation, "EXT_demote_to_helper_invocation", "fragment"],
-  terminateInvocation: [Op.TerminateInvocation, "EXT_terminate_invocation", "fragment"],
-  terminateRayEXT: [Op.TerminateRayKHR, "EXT_ray_tracing", "any-hit"],
-  ignoreIntersectionEXT: [Op.IgnoreIntersectionKHR, "EXT_ray_tracing", "any-hit"],
-};
+const JUMPS: readonly Jump[] = [
+  ["discard", Op.Kill, "", "fragment"],
+  ["demote", Op.DemoteToHelperInvocation, "EXT_demote_to_helper_invocation", "fragment"],
+  ["terminateInvocation", Op.TerminateInvocation, "EXT_terminate_invocation", "fragment"],
+];
 
-const RESERVED: readonly (readonly [Availability, words: string])[] = [
+export interface ExtensionWords {
+  readonly types: readonly (readonly [name: string, Availability, Type])[];
+  readonly qualifiers: readonly QualifierWord[];
+  readonly jumps: readonly Jump[];
+}
+
+const RESERVED: readonly WordGroup[] = [
   [
     "",
     `asm class union enum typedef template this goto switch default inline noinline volatile public
@@ -72,7 +77,7 @@ interface Keyword {
 const UNKNOWN = /* @__PURE__ */ new Binding(Meaning.Unknown);
 const RESERVED_WORD = /* @__PURE__ */ new Binding(Meaning.Reserved);
 
-const keywords = lazy(() => {
+const keywords = /* @__PURE__ */ catalogTable((rows: ExtensionWords | undefined) => {
   const table = new NameTable<Keyword>();
   const add = (
     name: string,
@@ -84,11 +89,16 @@ const keywords = lazy(() => {
   for (const [name, meaning, availability = ""] of GRAMMAR) {
     add(name, availability, () => new Binding(meaning));
   }
-  for (const name in JUMPS) add(name, JUMPS[name][1], () => new Binding(Meaning.Jump));
+  for (const jump of [...JUMPS, ...(rows?.jumps ?? [])]) {
+    add(jump[0], jump[2], () => Object.assign(new Binding(Meaning.Jump), { jump }));
+  }
+  for (const [name, availability, type] of rows?.types ?? []) {
+    add(name, availability, () => typeBinding(Meaning.Type, type));
+  }
   for (const [name, { availability, type }] of typeNames()) {
     add(name, availability, () => typeBinding(Meaning.Type, type()));
   }
-  for (const qualifier of qualifierWords()) {
+  for (const qualifier of [...qualifierWords(), ...(rows?.qualifiers ?? [])]) {
     add(qualifier.name, qualifier.availability, () =>
       Object.assign(new Binding(Meaning.Qualifier), { qualifier }),
     );
@@ -103,8 +113,12 @@ const keywords = lazy(() => {
 });
 
 /** What a word means before any declaration. The result is shared by every compile. */
-export function keywordBinding(name: string, language: Language): Binding {
-  const keyword = keywords().get(name);
+export function keywordBinding(
+  name: string,
+  language: Language,
+  catalog: Catalog<ExtensionWords>,
+): Binding {
+  const keyword = keywords(catalog).get(name);
   if (!keyword) return UNKNOWN;
   const { availability, reservedIn } = keyword;
   if (availability !== undefined && language.allows(availability)) {
@@ -114,15 +128,20 @@ export function keywordBinding(name: string, language: Language): Binding {
 }
 
 /** For a word that is a keyword elsewhere: what it lacks here. */
-export function whyNoKeyword(name: string, language: Language): string | undefined {
-  const availability = keywords().get(name)?.availability;
+export function whyNoKeyword(
+  name: string,
+  language: Language,
+  catalog: Catalog<ExtensionWords>,
+): string | undefined {
+  catalog.open();
+  const availability = keywords(catalog).get(name)?.availability;
   if (availability === undefined || language.allows(availability)) return undefined;
   return `'${name}' ${language.whyNot(availability)}`;
 }
 
-export function keywordNames(language: Language): string[] {
-  return keywords().names.filter((name) => {
-    const availability = keywords().get(name)?.availability;
+export function keywordNames(language: Language, catalog: Catalog<ExtensionWords>): string[] {
+  return keywords(catalog).names.filter((name) => {
+    const availability = keywords(catalog).get(name)?.availability;
     return availability !== undefined && language.allows(availability);
   });
 }

@@ -1,9 +1,11 @@
 // Every qualifier but `layout`.
+import type { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Access, Precision } from "../../shared/tree.js";
 import {
   COMPUTE,
   GPU_SHADER_5,
   IMAGES,
+  MESH,
   MODERN,
   SAMPLE_INTERPOLATION,
   STORAGE_BUFFERS,
@@ -21,12 +23,8 @@ export const enum Storage {
   Uniform,
   Buffer,
   Shared,
-  RayPayload,
-  IncomingRayPayload,
-  HitAttribute,
-  CallableData,
-  IncomingCallableData,
-  TaskPayload,
+  /** One that its word describes: see `ExchangeStorage`. */
+  Exchange,
 }
 
 export const enum Mark {
@@ -43,10 +41,16 @@ export const enum Mark {
   Sample = 1 << 9,
   Patch = 1 << 10,
   PerPrimitive = 1 << 11,
-  Interpolation = Smooth | Flat | NoPerspective | PerVertex,
+  PerView = 1 << 12,
+  /** The shader interpolates it by itself. */
+  Explicit = 1 << 13,
+  SubgroupUniform = 1 << 14,
+  /** These can also stand around an expression. */
+  Uniformity = NonUniform | SubgroupUniform,
+  Interpolation = Smooth | Flat | NoPerspective | PerVertex | Explicit,
   Auxiliary = Centroid | Sample | Patch,
   /** What only a stage's inputs and outputs can have. */
-  Varying = Invariant | Interpolation | Auxiliary | PerPrimitive,
+  Varying = Invariant | Interpolation | Auxiliary | PerPrimitive | PerView,
 }
 
 /** The order that older versions want qualifiers in. */
@@ -61,6 +65,17 @@ export const enum Rank {
   Precision,
 }
 
+/** Memory through which shaders pass data to one another, such as a ray's payload. */
+export interface ExchangeStorage {
+  readonly storage: StorageClass;
+  readonly stages: Availability;
+  /** The one stage that writes it, for the next to read. Without one it can have a location. */
+  readonly writers?: Availability;
+  /** Whether a shader can have only one. */
+  readonly isSingle?: boolean;
+  readonly holdsHandles?: boolean;
+}
+
 export interface QualifierWord {
   readonly name: string;
   readonly availability: Availability;
@@ -69,35 +84,40 @@ export interface QualifierWord {
   readonly mark: Mark;
   readonly access: Access;
   readonly precision: Precision;
+  readonly exchange: ExchangeStorage | undefined;
 }
 
 const MEMORY = `${IMAGES} ARB_shader_storage_buffer_object`;
 const MEMORY_MODEL = "KHR_memory_scope_semantics";
 
+export const qualifierWord = (
+  name: string,
+  availability: Availability,
+  effect: Partial<QualifierWord> = {},
+): QualifierWord => ({
+  name,
+  availability,
+  rank: Rank.Anywhere,
+  storage: effect.exchange ? Storage.Exchange : Storage.None,
+  mark: Mark.None,
+  access: Access.None,
+  precision: Precision.None,
+  exchange: undefined,
+  ...effect,
+});
+
 export function qualifierWords(): QualifierWord[] {
-  const word = (
-    name: string,
-    availability: Availability,
-    rank: Rank,
-    effect: Partial<QualifierWord>,
-  ): QualifierWord => ({
-    name,
-    availability,
-    rank,
-    storage: Storage.None,
-    mark: Mark.None,
-    access: Access.None,
-    precision: Precision.None,
-    ...effect,
-  });
   const storage = (name: string, value: Storage, availability = ""): QualifierWord =>
-    word(name, availability, Rank.Storage, { storage: value });
+    qualifierWord(name, availability, { rank: Rank.Storage, storage: value });
   const mark = (name: string, value: Mark, rank: Rank, availability = ""): QualifierWord =>
-    word(name, availability, rank, { mark: value });
+    qualifierWord(name, availability, { rank, mark: value });
   const memory = (name: string, access: Access, availability: Availability): QualifierWord =>
-    word(name, availability, Rank.Anywhere, { access });
+    qualifierWord(name, availability, { access });
   const precision = (name: string, value: Precision): QualifierWord =>
-    word(name, "130 100es", Rank.Precision, { precision: value });
+    qualifierWord(name, "130 100es NV_desktop_lowp_mediump", {
+      rank: Rank.Precision,
+      precision: value,
+    });
 
   return [
     storage("in", Storage.In),
@@ -107,13 +127,7 @@ export function qualifierWords(): QualifierWord[] {
     storage("varying", Storage.Varying, "110 100es..100es"),
     storage("uniform", Storage.Uniform),
     storage("buffer", Storage.Buffer, STORAGE_BUFFERS),
-    storage("shared", Storage.Shared, `${COMPUTE} EXT_mesh_shader`),
-    storage("rayPayloadEXT", Storage.RayPayload, "EXT_ray_tracing"),
-    storage("rayPayloadInEXT", Storage.IncomingRayPayload, "EXT_ray_tracing"),
-    storage("hitAttributeEXT", Storage.HitAttribute, "EXT_ray_tracing"),
-    storage("callableDataEXT", Storage.CallableData, "EXT_ray_tracing"),
-    storage("callableDataInEXT", Storage.IncomingCallableData, "EXT_ray_tracing"),
-    storage("taskPayloadSharedEXT", Storage.TaskPayload, "EXT_mesh_shader"),
+    storage("shared", Storage.Shared, `${COMPUTE} ${MESH}`),
 
     mark("const", Mark.Const, Rank.Auxiliary),
     mark("precise", Mark.Precise, Rank.Precise, GPU_SHADER_5),
@@ -121,12 +135,15 @@ export function qualifierWords(): QualifierWord[] {
     mark("invariant", Mark.Invariant, Rank.Invariant, "120 100es"),
     mark("smooth", Mark.Smooth, Rank.Interpolation, MODERN),
     mark("flat", Mark.Flat, Rank.Interpolation, MODERN),
-    mark("noperspective", Mark.NoPerspective, Rank.Interpolation, "130"),
-    mark("pervertexEXT", Mark.PerVertex, Rank.Anywhere, "EXT_fragment_shader_barycentric"),
+    mark(
+      "noperspective",
+      Mark.NoPerspective,
+      Rank.Interpolation,
+      "130 NV_shader_noperspective_interpolation",
+    ),
     mark("centroid", Mark.Centroid, Rank.Auxiliary, "120 300es"),
     mark("sample", Mark.Sample, Rank.Auxiliary, SAMPLE_INTERPOLATION),
     mark("patch", Mark.Patch, Rank.Auxiliary, TESSELLATION),
-    mark("perprimitiveEXT", Mark.PerPrimitive, Rank.Anywhere, "EXT_mesh_shader"),
 
     memory("readonly", Access.ReadOnly, MEMORY),
     memory("writeonly", Access.WriteOnly, MEMORY),
@@ -137,7 +154,6 @@ export function qualifierWords(): QualifierWord[] {
     memory("queuefamilycoherent", Access.QueueFamilyCoherent, MEMORY_MODEL),
     memory("workgroupcoherent", Access.WorkgroupCoherent, MEMORY_MODEL),
     memory("subgroupcoherent", Access.SubgroupCoherent, MEMORY_MODEL),
-    memory("shadercallcoherent", Access.ShaderCallCoherent, "EXT_ray_tracing"),
     memory("nonprivate", Access.NonPrivate, MEMORY_MODEL),
     memory("nontemporal", Access.Nontemporal, "EXT_nontemporal_keyword"),
 

@@ -3,13 +3,15 @@
 import { fail } from "../../../base/diagnostics.js";
 import { appended } from "../../../base/lists.js";
 import { NOWHERE, type Position } from "../../../base/sources.js";
-import { Access, Precision } from "../../shared/tree.js";
-import { Mark, type QualifierWord, Storage } from "./qualifier-words.js";
+import { Access, type Expression, Precision } from "../../shared/tree.js";
+import { type ExchangeStorage, Mark, type QualifierWord, Storage } from "./qualifier-words.js";
 
 export interface LayoutQualifier {
   /** In lower case. */
   readonly name: string;
   readonly value: number;
+  /** Of one whose value need not be constant. */
+  readonly expression?: Expression;
   readonly position: Position;
   isTaken: boolean;
 }
@@ -63,6 +65,7 @@ export class Qualifiers {
   /** The first word that gives a storage, and where it is. */
   storageName = "";
   storagePosition: Position = NOWHERE;
+  exchange: ExchangeStorage | undefined = undefined;
   marks = Mark.None;
   access = Access.None;
   precision = Precision.None;
@@ -79,11 +82,16 @@ export class Qualifiers {
     if (word.storage && !this.storage) {
       this.storageName = word.name;
       this.storagePosition = position;
+      this.exchange = word.exchange;
     }
     this.storage = this.storage && word.storage ? Storage.InOut : this.storage || word.storage;
     this.marks |= word.mark;
     this.access |= word.access;
     this.precision ||= word.precision;
+  }
+
+  has(name: string): boolean {
+    return this.words.some(({ word }) => word.name === name);
   }
 
   /**
@@ -108,7 +116,9 @@ export class Qualifiers {
 }
 
 function areExclusive(a: QualifierWord, b: QualifierWord): boolean {
-  if (a === b || (a.precision && b.precision)) return true;
+  // A word with no effect of its own, such as `spirv_decorate`, has arguments that tell it apart.
+  if (a === b) return (a.mark | a.access | a.storage | a.precision) !== 0;
+  if (a.precision && b.precision) return true;
   if (a.mark & Mark.Interpolation && b.mark & Mark.Interpolation) return true;
   if (a.mark & Mark.Auxiliary && b.mark & Mark.Auxiliary) return true;
   const isInAndOut = a.storage <= Storage.Out && b.storage <= Storage.Out;

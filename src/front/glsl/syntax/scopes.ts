@@ -2,9 +2,10 @@
 // declarations, so a look-up is one array read.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
+import type { Catalog } from "../language/catalog.js";
 import type { Language } from "../language/language.js";
 import { type Binding, Meaning } from "./binding.js";
-import { keywordBinding } from "./keywords.js";
+import { type ExtensionWords, keywordBinding } from "./keywords.js";
 
 export const GLOBAL_DEPTH = 1;
 
@@ -22,12 +23,17 @@ export class Scopes {
   constructor(
     private readonly spellings: readonly string[],
     private readonly language: Language,
+    private readonly catalog: Catalog<ExtensionWords>,
   ) {
     this.bindings = new Array<Binding | undefined>(spellings.length);
   }
 
   lookUp(word: number): Binding {
-    return (this.bindings[word] ??= keywordBinding(this.spellings[word], this.language));
+    return (this.bindings[word] ??= keywordBinding(
+      this.spellings[word],
+      this.language,
+      this.catalog,
+    ));
   }
 
   /** What the innermost scope has declared under a name. */
