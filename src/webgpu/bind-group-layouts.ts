@@ -155,17 +155,13 @@ export function makeBindGroupLayouts(
   options: BindGroupOptions,
 ): BindGroupLayout[] {
   const { resources, entryPoints } = reflection;
-  const names = resources.flatMap(namesOf);
   checkNames(
     "entry point",
     options.entryPoints,
     entryPoints.map(({ name }) => name),
   );
-  checkNames(
-    "resource",
-    [...(options.dynamicOffsets ?? []), ...(options.unfilterable ?? [])],
-    names,
-  );
+  const named = [...(options.dynamicOffsets ?? []), ...(options.unfilterable ?? [])];
+  if (named.length > 0) checkNames("resource", named, resources.flatMap(namesOf));
 
   const maker = new LayoutMaker(resources, options);
   const groups: BindGroupLayout[] = [];

@@ -2,7 +2,7 @@
 import type { Reflection, Resource, TextureType } from "../reflect/reflection.js";
 import { type BindGroupOptions, makeBindGroupLayouts } from "./bind-group-layouts.js";
 import { BufferWriter } from "./block-writer.js";
-import { type Slot, type Slots, slotsOf, widestPart } from "./names.js";
+import { type Occupant, type Slot, type Slots, slotsOf, widestPart } from "./names.js";
 import type { BlockValue } from "./write-block.js";
 
 export interface BindOptions extends Pick<BindGroupOptions, "entryPoints" | "unused"> {
@@ -53,7 +53,7 @@ class Binder {
   }
 
   /** Undefined if nothing was given. Any of the resources that share a binding may be. */
-  resourceFor(sharers: readonly [Slot, Resource][]): GPUBindingResource | undefined {
+  resourceFor(sharers: readonly Occupant[]): GPUBindingResource | undefined {
     const { given } = this;
     const [first, ...others] = sharers.filter(([slot]) => given.has(slot));
     if (!first) return undefined;
@@ -124,16 +124,13 @@ export function makeBindGroups(
   const binder = new Binder(device, slots);
   for (const [name, value] of Object.entries(resources)) binder.take(name, value);
 
-  const parts = slots.all.flatMap((slot) =>
-    slot.parts.map((part): [Slot, Resource] => [slot, part]),
-  );
   const isUsed = ({ usedBy }: Resource): boolean =>
     usedBy.some((name) => options.entryPoints?.includes(name) ?? true);
   const missing = new Set<string>();
   const descriptors = (groups ?? [...layouts.keys()]).map((group) => {
     if (!layouts[group]) throw new RangeError(`the pipeline has no group ${group}`);
     const entries = layouts[group].entries.map(({ binding }) => {
-      const sharers = parts.filter(([, part]) => part.group === group && part.binding === binding);
+      const sharers = slots.at(group, binding);
       const resource = binder.resourceFor(sharers);
       if (!resource) {
         const [slot] = sharers.find(([, part]) => isUsed(part)) ?? sharers[0];

@@ -17,6 +17,11 @@ export interface Slot {
   readonly names: readonly string[];
 }
 
+export type Occupant = readonly [slot: Slot, part: Resource];
+
+/** Those at the end of the name of an array's element. */
+const indicesIn = (name: string): string => /(\[\d+\])+$/.exec(name)?.[0] ?? "";
+
 /** WebGL's `lights[1].map` is the reflection's `lights.map[1]`. */
 const indicesLast = (name: string): string =>
   name.replace(/\[\d+\]/g, "") + (name.match(/\[\d+\]/g)?.join("") ?? "");
@@ -25,18 +30,21 @@ export class Slots {
   readonly all: readonly Slot[];
   /** More than one, if a name is ambiguous. */
   private readonly byName = new Map<string, Slot[]>();
+  private readonly byPlace = new Map<string, Occupant[]>();
 
   constructor(resources: readonly Resource[]) {
     const bySource = new Map<string, Slot>();
     for (const resource of resources) {
       const { name, kind, group, binding } = resource.source ?? resource;
       const key = [name, kind, group, binding].join();
-      const element = /(\[\d+\])*$/.exec(name)?.[0];
       const { type } = resource;
-      const block = type.kind === "struct" && type.name ? type.name + element : "";
-      const names = [name, block, resource.name, `${resource.group}:${resource.binding}`];
+      const block = type.kind === "struct" && type.name ? type.name + indicesIn(name) : "";
+      const place = `${resource.group}:${resource.binding}`;
+      const names = [name, block, resource.name, place];
       if (!bySource.has(key)) bySource.set(key, { parts: [], names });
-      bySource.get(key)?.parts.push(resource);
+      const slot = bySource.get(key) as Slot;
+      slot.parts.push(resource);
+      this.byPlace.set(place, [...(this.byPlace.get(place) ?? []), [slot, resource]]);
     }
     this.all = [...bySource.values()];
     const claim = ({ names }: Slot, name: string): number =>
@@ -58,6 +66,11 @@ export class Slots {
       return found?.length === 1 && found[0] === slot;
     };
     return slot.names.find(isOwn) ?? slot.names[0];
+  }
+
+  /** What the output has at a binding. */
+  at(group: number, binding: number): readonly Occupant[] {
+    return this.byPlace.get(`${group}:${binding}`) ?? [];
   }
 
   has(name: string): boolean {
