@@ -89,7 +89,7 @@ project(shaders C)
 find_package(Vulkan REQUIRED COMPONENTS glslc glslangValidator)
 find_program(DXC dxc REQUIRED)
 
-foreach(extension GL_KHR_shader_subgroup_basic)
+foreach(extension GL_KHR_shader_subgroup_basic GL_EXT_unheard_of)
   file(WRITE \${CMAKE_BINARY_DIR}/probe.comp "#version 460\\n#extension \${extension} : require\\nvoid main() {}")
   execute_process(COMMAND \${Vulkan_GLSLC_EXECUTABLE} -o - -fshader-stage=compute --target-env=vulkan1.3
     \${CMAKE_BINARY_DIR}/probe.comp OUTPUT_QUIET ERROR_VARIABLE complaint)

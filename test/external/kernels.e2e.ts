@@ -15,8 +15,11 @@ for (const path of [
   "test/snapshots/shaders/histogram.comp",
 ]) {
   test(`${path} writes what glslang's module does`, () => {
-    const { written, differences } = compareKernels(driver, modulesOf({ path: join(ROOT, path) }));
-    assert.deepEqual(differences, []);
+    const { written, differences, doubts } = compareKernels(
+      driver,
+      modulesOf({ path: join(ROOT, path) }),
+    );
+    assert.deepEqual([...differences, ...doubts], []);
     assert.ok(written > 0);
   });
 }

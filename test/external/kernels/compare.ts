@@ -1,5 +1,5 @@
 // Runs glslang's module and others over the same inputs, and says where they differ.
-import { reflect } from "../../../src/api/index.js";
+import { assemble, disassemble, reflect } from "../../../src/api/index.js";
 import { type Dispatch, GUESSES, madeUpDispatch } from "./inputs.js";
 import type { Lavapipe } from "./lavapipe.js";
 import { isFloat, readScalar, type Scalar, sizeOf } from "./scalars.js";
@@ -17,12 +17,17 @@ export interface Verdict {
   /** How many different values they took. */
   readonly distinct: number;
   readonly differences: string[];
+  /** The differences under inputs for which the kernel seems to have no defined result. */
+  readonly doubts: string[];
 }
 
 /** How many of the guesses are compared, of those under which the reference writes most. */
 const WORLDS = 3;
 /** A guess that gives this many different values needs no rival. */
 const ENOUGH_VALUES = 16;
+
+/** A byte that makes a float of ordinary size, at every width. */
+const GARBAGE = 0x3f;
 
 /** Relative, by a float's size. Constants may be folded with more precision than the driver has. */
 const TOLERANCES = { 1: 0, 2: 2 ** -7, 4: 2 ** -14, 8: 2 ** -40 };
@@ -85,6 +90,10 @@ function differenceIn({ dispatch, expected }: World, results: Buffer[] | undefin
   return undefined;
 }
 
+/** In glslang's module lavapipe reads zero from a variable that was never set. */
+const withZeros = (module: Uint32Array) =>
+  assemble(disassemble(module).replaceAll("OpUndef", "OpConstantNull"));
+
 /** Gives nothing if the driver cannot run the reference. */
 export function compareKernels(
   driver: Lavapipe,
@@ -92,17 +101,27 @@ export function compareKernels(
 ): Verdict | undefined {
   const written = [];
   const differences: string[] = [];
+  const doubts: string[] = [];
   for (const world of bestWorlds(driver, reference)) {
     const { dispatch, expected, guess } = world;
-    const second = driver.run(twin, dispatch, 0x5a);
+    const second = driver.run(twin, dispatch, GARBAGE);
     if (!second) continue;
     const isDefined = (i: number, scalar: Scalar) => agree(expected[i], second[i], scalar);
     written.push(changedValues(dispatch, expected, isDefined));
     for (const [name, module] of Object.entries(ours)) {
       const difference = differenceIn(world, driver.run(module, dispatch), isDefined);
-      if (difference) differences.push(`${name}, guess ${guess}: ${difference}`);
+      if (!difference) continue;
+      const isDoubtful =
+        differenceIn(world, second, () => true) ||
+        !differenceIn(world, driver.run(withZeros(module), dispatch), isDefined);
+      (isDoubtful ? doubts : differences).push(`${name}, guess ${guess}: ${difference}`);
     }
   }
   if (written.length === 0) return undefined;
-  return { written: written.flat().length, distinct: new Set(written.flat()).size, differences };
+  return {
+    written: written.flat().length,
+    distinct: new Set(written.flat()).size,
+    differences,
+    doubts,
+  };
 }

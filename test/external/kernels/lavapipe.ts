@@ -39,9 +39,9 @@ export class Lavapipe {
 
   /**
    * Gives each resource's bytes afterwards, or nothing if the driver crashed or hung. Memory that
-   * nobody has written, such as a workgroup's, is filled with a byte that `garbage` decides.
+   * nobody has written, such as a workgroup's, is filled with the byte `garbage`.
    */
-  run(module: Uint32Array, dispatch: Dispatch, garbage = 0xff): Buffer[] | undefined {
+  run(module: Uint32Array, dispatch: Dispatch, garbage = 0): Buffer[] | undefined {
     const { workspace } = this;
     const { groups, push, constants, resources } = dispatch;
     const file = (name: string, bytes: Uint8Array | Uint32Array) => {
@@ -67,7 +67,8 @@ export class Lavapipe {
         ...process.env,
         // Workgroups run one after another, so that those which collide do so alike each time.
         LP_NUM_THREADS: "0",
-        MALLOC_PERTURB_: String(garbage),
+        // The C library fills with the complement, and only what it does not take from that cache.
+        GLIBC_TUNABLES: `glibc.malloc.perturb=${0xff - garbage}:glibc.malloc.tcache_count=0`,
         MESA_SHADER_CACHE_DIR: workspace.path("cache"),
       },
     });

@@ -52,8 +52,10 @@ function outcomeOf(kernel): [outcome: string, details?: string] {
   try {
     const verdict = compareKernels(driver, modulesOf(kernel));
     if (!verdict) return ["crash or hang the driver, as glslang compiles them"];
-    const { written, distinct, differences } = verdict;
-    if (differences.length > 0) return [DIFFERS, differences.map((text) => `\n  ${text}`).join("")];
+    const { written, distinct, differences, doubts } = verdict;
+    const details = [...differences, ...doubts].map((text) => `\n  ${text}`).join("");
+    if (details)
+      return [differences.length > 0 ? DIFFERS : "differ only where they seem undefined", details];
     return written > 0 ? [AGREES, `${written} numbers, ${distinct} distinct`] : ["write nothing"];
   } catch (error) {
     if (error instanceof Unsupported) return [`need ${error.message}`];
