@@ -61,8 +61,8 @@ export class TypeReader {
     const stride = this.decorations.valueOf(decoder.resultId, Decoration.ArrayStride);
     if (decoder.op === Op.TypeRuntimeArray) return module.arrayOf(element, 0, stride);
     const length = symbols.value(decoder.word(2));
-    if (length.value === undefined) symbols.unsupported("an array whose length cannot be computed");
     if (isSpecialization(length.op)) return module.arrayOf(element, length, stride);
+    if (length.value === undefined) symbols.unsupported("an array whose length cannot be computed");
     const count = Number(length.value);
     if (count < 1 || count > MAX_ARRAY_LENGTH) symbols.unsupported(`an array of ${count} elements`);
     return module.arrayOf(element, count, stride);

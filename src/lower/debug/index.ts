@@ -6,6 +6,7 @@ import { Debug, DebugInfo, NO_SITE } from "../../ir/debug.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { isImported } from "../../ir/linkage.js";
 import type { Module } from "../../ir/module.js";
+import { TypeKind } from "../../ir/types.js";
 import { walkModule } from "../../ir/walk.js";
 import { Op, type SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { Files, textsOf } from "./files.js";
@@ -54,10 +55,10 @@ export function describeSource(module: Module, { sources, language }: Origin): v
 
   for (const global of [...module.specializations, ...module.globals]) {
     const { op, type, position } = global;
-    const held = op === Op.Variable ? type.element : type;
+    const held = type.kind === TypeKind.Pointer ? type.element : type;
     const name = global.name || held.name;
-    // The set can name a variable or a plain constant, and no expression of constants.
-    if (!name || (op !== Op.Variable && op !== Op.SpecConstant)) continue;
+    // The set can name a typed variable or a plain constant, and no expression of constants.
+    if (!name || (type.kind !== TypeKind.Pointer && op !== Op.SpecConstant)) continue;
     const at = files.locate(position);
     debug.node(
       Debug.GlobalVariable,

@@ -109,7 +109,8 @@ const isConstant = ({ op }: Instruction): boolean => op === Op.Constant || op ==
 function applyLaws(module: Module, instruction: Instruction): Outcome {
   const { op, type, operands } = instruction;
   const law = laws().get(op);
-  if (!law) return undefined;
+  // A cooperative matrix has no constant that a law could give.
+  if (!law || type.kind === TypeKind.Foreign) return undefined;
   const [a] = operands;
   if (law.undoesItself) {
     return a.op === op && a.operands[0].type === type ? a.operands[0] : undefined;

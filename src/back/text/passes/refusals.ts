@@ -1,6 +1,7 @@
 // Refuses what SPIR-V allows and no text can say.
 import { fail, unsupported } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
+import type { Label } from "../../../ir/annotations.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import { isImported } from "../../../ir/linkage.js";
 import type { Module } from "../../../ir/module.js";
@@ -16,7 +17,7 @@ import {
 } from "../../../ir/types.js";
 import { holdsBuiltIns } from "../../../ir/varyings.js";
 import { walkModule } from "../../../ir/walk.js";
-import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 
 const PLACES: readonly Opcode[] = [
@@ -35,6 +36,17 @@ const LAID_OUT_STORAGE = [
 ];
 const SIZED_STORAGE = [StorageClass.Uniform, StorageClass.PushConstant];
 const GATHERS: readonly Opcode[] = [Op.ImageGather, Op.ImageSparseGather];
+
+/** Vendors' decorations that change what a variable means, under the words that GLSL has for them. */
+const UNWRITTEN: Partial<Record<Label, string>> = {
+  [Decoration.ExplicitInterpAMD]: "__explicitInterpAMD",
+  [Decoration.OverrideCoverageNV]: "override_coverage",
+  [Decoration.PassthroughNV]: "passthrough",
+  [Decoration.ViewportRelativeNV]: "viewport_relative",
+  [Decoration.SecondaryViewportRelativeNV]: "secondary_view_offset",
+  [Decoration.MemberOffsetNV]: "member_offset",
+  [Decoration.BankNV]: "bank",
+};
 
 const isLogicalPointer = ({ kind, storage }: Type): boolean =>
   kind === TypeKind.Pointer && storage !== StorageClass.PhysicalStorageBuffer;
@@ -76,6 +88,15 @@ function checkTypes(module: Module): void {
   });
 }
 
+function checkDecorations(global: Instruction): void {
+  for (const { annotations } of [global, ...withoutArrays(global.type.element).members]) {
+    for (const { decoration } of annotations) {
+      const word = UNWRITTEN[decoration];
+      if (word) unsupported(`only SPIR-V output keeps the qualifier '${word}'`, global.position);
+    }
+  }
+}
+
 function checkInstruction({ op, type, operands, position }: Instruction): void {
   if (op === Op.CopyLogical) checkMembers(type, position);
   if (isLogicalPointer(type) && (!PLACES.includes(op) || isLogicalPointer(type.element)))
@@ -107,7 +128,10 @@ export function checkForText({ module, scan }: TextContext): false {
   checkGlobals(module, scan.usedGlobals);
   const imported = module.functions.find(isImported);
   if (imported) unsupported("text cannot call a function of another module", imported.position);
-  if (module.usesExtensions) checkTypes(module);
+  if (module.usesExtensions) {
+    checkTypes(module);
+    module.globals.forEach(checkDecorations);
+  }
   // A pointer can be a value only under a capability.
   if (module.capabilities.size > 0 || scan.traits & OpTrait.Gathers || scan.finds(Op.CopyLogical))
     walkModule(module, checkInstruction);

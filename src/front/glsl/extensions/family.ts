@@ -118,7 +118,6 @@ export function declaredType(
 ): Type {
   const type = foreignType(module, op, operands);
   type.name ||= `${keyword}<${operands.map(operandText).join(", ")}>`;
-  module.usesExtensions = true;
   return type;
 }
 

@@ -8,7 +8,7 @@ import { type GrammarEntry, instructionTable } from "../../../spirv/grammar/gram
 import type { Build, Group, Row } from "../builtins/row.js";
 import type { Availability } from "../language/language.js";
 import { qualifierWord } from "../syntax/qualifier-words.js";
-import { asksFor, type Family } from "./family.js";
+import type { Family } from "./family.js";
 import {
   type Located,
   PAYLOAD,
@@ -214,9 +214,5 @@ export function hitObjects(): Family {
       [NV, "hitobjectshaderrecordnv"],
     ],
     functions: [...ext.groups(), ...nv.groups(), ...ownOfExt(ext), ...ownOfNv(nv)],
-
-    start(unit) {
-      if (asksFor(unit, EXT) || asksFor(unit, NV)) unit.module.usesExtensions = true;
-    },
   };
 }

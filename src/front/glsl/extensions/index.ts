@@ -99,10 +99,13 @@ function combined<Name extends keyof Hooks>(families: readonly Family[], name: N
   }) as Hooks[Name];
 }
 
-/** `specializePointers` is a pass, which a front end cannot import.  */
+/** `specializePointers` is a pass, which a front end cannot import. */
 export function extensionCatalog(specializePointers: (module: Module) => void): Extensions {
   const own = FAMILIES.map((family) => family());
   const last: Family = {
+    start({ module }) {
+      module.usesExtensions = true;
+    },
     finish(unit, entry) {
       if (entry) requireLayouts(unit, entry.position);
     },

@@ -185,7 +185,6 @@ function parseType(unit: Unit): Type {
   const known =
     nativeType(module, op, operands) ??
     catalog.rows?.types.find(([, , type]) => opcodeOfType(type) === op)?.[2];
-  if (known && (known.scalar.encoding || known.count > 4)) module.usesExtensions = true;
   return known ?? declaredType(unit, `spirv_type(id = ${op})`, op, operands);
 }
 

@@ -63,7 +63,6 @@ function parseVector(unit: Unit): Type {
   });
   const count = length.op === Op.Constant ? numberOf(length) : undefined;
   if (!isScalar(element)) return subByteVector(element, count, unit.tree.position);
-  module.usesExtensions = true;
   if (count !== undefined && count > 1) return vectorOf(element, count);
   module.capabilities.add(Capability.LongVectorEXT);
   if (count === undefined)

@@ -11,7 +11,7 @@ import { NOT_WEBGL } from "../language/extensions.js";
 import { type Arguments, special } from "./arguments.js";
 import { haveOneShape, isContainer } from "./containers.js";
 import { allowOtherUse } from "./cooperative-matrices.js";
-import { asksFor, type Family } from "./family.js";
+import type { Family } from "./family.js";
 
 const BFLOAT16 = "EXT_bfloat16";
 const FLOAT8 = "EXT_float_e4m3 EXT_float_e5m2";
@@ -78,11 +78,6 @@ export const smallFloats = (): Family => ({
     ["EXT_float_e5m2", bitcastsOf("floate5m2", "Floate5m2", 8)],
   ],
   specials: [special("saturatedConvertEXT", FLOAT8, saturatedConvert)],
-
-  start(unit) {
-    if (`${BFLOAT16} ${FLOAT8}`.split(" ").some((extension) => asksFor(unit, extension)))
-      unit.module.usesExtensions = true;
-  },
 
   construct(unit, type, args) {
     const scalars = [type, ...args.map((each) => each.type)].map(({ scalar }) => scalar);
