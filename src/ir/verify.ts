@@ -6,7 +6,11 @@ import { type Block, bodyOf, type Instruction } from "./instruction.js";
 import type { Module } from "./module.js";
 import { Ir } from "./opcodes.js";
 import { isFloating, isTerminator } from "./traits.js";
-import { BOOL, TypeKind, VOID } from "./types.js";
+import { BOOL, type Type, TypeKind, VOID } from "./types.js";
+
+/** A pointer of a foreign type is untyped. */
+const canPointTo = (pointer: Type, type: Type): boolean =>
+  pointer.element === type || pointer.kind === TypeKind.Foreign;
 
 /** What is wrong with the types of an instruction that the IR's structure depends on. */
 function typeProblem({ op, type, operands }: Instruction, fn: Instruction): string | false {
@@ -17,9 +21,9 @@ function typeProblem({ op, type, operands }: Instruction, fn: Instruction): stri
         operands.length > 0 && first.type !== type.element && "the initializer has another type"
       );
     case Op.Load:
-      return first.type.element !== type && "the pointer is to another type";
+      return !canPointTo(first.type, type) && "the pointer is to another type";
     case Op.Store:
-      return first.type.element !== second.type && "the pointer is to another type";
+      return !canPointTo(first.type, second.type) && "the pointer is to another type";
     case Op.AccessChain:
       return first.type.storage !== type.storage && "the storage class changes";
     case Op.Return:

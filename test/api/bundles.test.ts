@@ -42,12 +42,9 @@ for (const [name, { froms, tos, optimizes }] of Object.entries(ROUTES)) {
       for (const to of tos) {
         const all = { ...options, to, optimize: optimizes && to === "spirv" };
         const expected = outcome(compile, input, all);
-        // That import lacks some extensions, so it refuses a shader that has them in other words.
-        const isRefused = name === "glsl-to-wgsl" && Array.isArray(expected);
-        assert.deepEqual(
-          outcome(bundle.compile, input, all),
-          isRefused ? outcome(toWgsl as typeof compile, input, all) : expected,
-        );
+        // That import lacks some extensions, and refuses them by name.
+        const own = name === "glsl-to-wgsl" && outcome(toWgsl as typeof compile, input, all);
+        assert.deepEqual(outcome(bundle.compile, input, all), Array.isArray(own) ? own : expected);
       }
     }
   });

@@ -42,6 +42,15 @@ export const examples = (): Sample[] =>
       },
     }));
 
+const EXTENSIONS = join(ROOT, "test/glsl/extensions");
+
+/** A shader for each family of GLSL's extensions. */
+export const extensionShaders = () =>
+  readdirSync(EXTENSIONS).map((fileName) => ({
+    input: readFileSync(join(EXTENSIONS, fileName), "utf8"),
+    options: { from: "glsl", fileName, target: "vulkan1.3" } as const,
+  }));
+
 function sources(): Sample[] {
   const generated = [1, 2, 3].flatMap((seed) =>
     LANGUAGES.map((from): Sample => ({
@@ -71,6 +80,10 @@ export function samples(): Record<string, Sample[]> {
         all.filter(({ options }) => options.from === language),
       ]),
     ),
+    "glsl with extensions": extensionShaders().map(({ input, options }) => ({
+      input: input.replace(/\/\/.*/g, ""),
+      options,
+    })),
     assembly: asSpirv((words) => disassemble(words)),
     listing: asSpirv((words) => disassemble(words, { dialect: "glslang" })),
     binary: asSpirv((words) => words),

@@ -1,6 +1,6 @@
 // The built-in functions that belong to a stage: derivatives, emission, barriers and printing.
 import { fail } from "../../../base/diagnostics.js";
-import { F32, F64, VOID } from "../../../ir/types.js";
+import { F16, F32, F64, VOID } from "../../../ir/types.js";
 import {
   MemorySemantics,
   Op,
@@ -51,6 +51,7 @@ export function interpolate(implementation: Implementation): Build {
     }
     // A double is flat, and so the same everywhere.
     if (result.scalar === F64) return tree.sequence([...rest, input]);
+    if (result.scalar === F16) tree.module.extensions.add("SPV_AMD_gpu_shader_half_float");
     const whole = input.kind === Kind.Swizzle ? input.operands[0] : input;
     const value = build(implementation, {
       ...site,

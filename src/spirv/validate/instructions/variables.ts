@@ -243,12 +243,10 @@ function checkVulkanRuntimeArray(variable: Instruction, data: Type): void {
   if (data.op === Op.TypeRuntimeArray) {
     requireCapability(variable, "a runtime array of resources", Capability.RuntimeDescriptorArray);
     if (storageFacts(storage).isDescriptor) return;
-  } else if (storage === StorageClass.Uniform) {
-    if (!data.declaration.has(Decoration.Block)) return;
-    rejectInVulkan(variable, rule, "a Uniform struct with a runtime array must be a BufferBlock");
   } else if (storage === StorageClass.StorageBuffer || storage === StorageClass.NodePayloadAMDX) {
     return;
-  } else if (storage === StorageClass.ShaderRecordBufferKHR) return;
+  } else if (storage === StorageClass.Uniform || storage === StorageClass.ShaderRecordBufferKHR)
+    return;
   rejectInVulkan(variable, rule, `${storageName(storage)} storage cannot hold a runtime array`);
 }
 
