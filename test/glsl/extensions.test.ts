@@ -6,7 +6,7 @@ import { compile as toWgsl } from "../../src/api/glsl-to-wgsl.js";
 import { compile, optimize, preprocess } from "../../src/api/index.js";
 import { extensionShaders } from "../sturdiness/mutations.js";
 import { errorsOf, firstError, testRefusals } from "../support/diagnostics.js";
-import { instructionsOf } from "../support/instructions.js";
+import { assertHolds, instructionsOf } from "../support/instructions.js";
 import { computed } from "../support/ir.js";
 import { seeded } from "../support/random.js";
 import { valid } from "../support/spirv.js";
@@ -23,13 +23,6 @@ const shader = (extensions: string, rest: string) =>
 
 const instructions = (source: string, options = {}) =>
   instructionsOf(valid(compile(source, { ...COMPUTE, ...options }).code));
-
-function assertHolds(lines: string[], expected: string) {
-  assert.ok(
-    lines.some((line) => line.includes(expected)),
-    `no instruction has: ${expected}`,
-  );
-}
 
 /** The instructions that only an extension has. */
 const extended = (words: Uint32Array) =>

@@ -1,4 +1,5 @@
 // A module's instructions in a form that a test can spell out without knowing any id.
+import assert from "node:assert/strict";
 import { disassemble } from "../../src/api/index.js";
 
 const OWN_NAME = /^%(?!\d+$|_|v\d|mat\d|.*_\d+$)/;
@@ -41,4 +42,11 @@ export function instructionsOf(words: Uint32Array): string[] {
     return `(${whole(line, depth)})`;
   }
   return lines.map((line) => whole(line, 0));
+}
+
+export function assertHolds(lines: string[], expected: string) {
+  assert.ok(
+    lines.some((line) => line.includes(expected)),
+    `no instruction has: ${expected}`,
+  );
 }

@@ -21,6 +21,7 @@ import {
   CooperativeMatrixReduce,
   MemoryModel,
   Op,
+  Scope,
   StorageClass,
 } from "../../../spirv/grammar/enums.generated.js";
 import { type Expression, Variable } from "../../shared/tree.js";
@@ -84,6 +85,8 @@ export function parseElement(unit: Unit, takesBool = false): Type {
   return fail("bad-type", `the components cannot be ${typeName(element)}`, position);
 }
 
+const MATRIX_SCOPES = [Scope.Subgroup, Scope.Workgroup];
+
 function parseMatrix(unit: Unit, keyword: string): Type {
   const isKhr = keyword === "coopmat";
   const shape: Instruction[] = [];
@@ -105,6 +108,9 @@ function parseMatrix(unit: Unit, keyword: string): Type {
       "a matrix's use is gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator",
       position,
     );
+  const scope = shape[Part.Scope];
+  if (scope.op === Op.Constant && !MATRIX_SCOPES.includes(numberOf(scope)))
+    fail("bad-type", "a matrix's scope is gl_ScopeSubgroup or gl_ScopeWorkgroup", position);
   if (!isKhr) unit.module.capabilities.add(Capability.CooperativeMatrixNV);
   return containerOf(
     unit,

@@ -28,6 +28,12 @@ const numbersAt = (args: Arguments, index: number): Expression[] => [
   args.constant(index + 2),
 ];
 
+/** The interpretations below it have one number in each component. */
+const FIRST_PACKED = 1000491000;
+
+const mayBeLength = ({ value }: Expression, vector: Type): boolean =>
+  value === undefined || value === (fixedLength(vector) ?? value);
+
 function multiply(hasBias: boolean): (args: Arguments) => Expression {
   return (args) => {
     const { tree } = args;
@@ -35,9 +41,11 @@ function multiply(hasBias: boolean): (args: Arguments) => Expression {
     args.expect(next + 5);
     const { type } = vectorAt(args, 0);
     const input = vectorAt(args, 1);
-    const rows = args.constant(next, U32);
-    if (rows.value !== undefined && rows.value !== (fixedLength(type) ?? rows.value))
-      args.refuse(next, "the length of the result");
+    const interpretation = args.constant(2);
+    const [rows, columns] = [args.constant(next, U32), args.constant(next + 1, U32)];
+    if (!mayBeLength(rows, type)) args.refuse(next, "the length of the result");
+    if (Number(interpretation.value) < FIRST_PACKED && !mayBeLength(columns, input.type))
+      args.refuse(next + 1, "the length of the input");
     const signs =
       (isSignedInteger(input.type.element)
         ? CooperativeMatrixOperands.MatrixBSignedComponentsKHR
@@ -47,11 +55,11 @@ function multiply(hasBias: boolean): (args: Arguments) => Expression {
         : 0);
     const operands = [
       input,
-      args.constant(2),
+      interpretation,
       ...numbersAt(args, 3),
       ...(hasBias ? numbersAt(args, 6) : []),
       rows,
-      args.constant(next + 1, U32),
+      columns,
       args.constant(next + 2),
       args.constant(next + 3, BOOL),
       args.integer(next + 4),

@@ -1,5 +1,6 @@
 // The extensions of subgroups and workgroups that WebGPU has nothing like.
 import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import { decorate } from "../../../ir/annotations.js";
 import { U32, U64, vectorOf } from "../../../ir/types.js";
 import {
@@ -18,7 +19,8 @@ import { inSubgroup, REDUCTIONS } from "../builtins/subgroups.js";
 import { masks } from "../builtins/variable-table.js";
 import { NOT_WEBGL } from "../language/extensions.js";
 import { DERIVATIVE_GROUPS, WORKGROUP_STAGES } from "../language/features.js";
-import type { ModeRow, StageLayout } from "../state/stage-layout.js";
+import type { ModeRow } from "../state/stage-layout.js";
+import type { Unit } from "../state/unit.js";
 import { Meaning } from "../syntax/binding.js";
 import { Mark, qualifierWord } from "../syntax/qualifier-words.js";
 import { Arguments } from "./arguments.js";
@@ -68,8 +70,10 @@ export function byComponents(implementation: Implementation): Build {
 }
 
 /** An axis with an id can still be specialized to fit, so it counts as if it did. */
-function checkDerivativeGroup(layout: StageLayout): void {
+function checkDerivativeGroup({ stageLayout: layout, language }: Unit, position: Position): void {
   const group = layout.choice("group");
+  if (!group && language.allows(DERIVATIVE_GROUPS))
+    fail("bad-layout", "a derivative group is declared with 'layout(...) in;'", position);
   if (!group) return;
   const [x, y, z] = [..."xyz"].map((axis) =>
     layout.has(`local_size_${axis}_id`) ? 4 : (layout.value(`local_size_${axis}`) ?? 1),
@@ -175,10 +179,13 @@ export const groups = (): Family => ({
   start(unit) {
     // The layout can follow the functions that take derivatives.
     if (asksFor(unit, KHR_DERIVATIVES) || asksFor(unit, NV_DERIVATIVES))
-      unit.language.setExtension(DERIVATIVE_GROUPS, unit.cursor.mentions(/^derivative_group_/i));
+      unit.language.setExtension(
+        DERIVATIVE_GROUPS,
+        unit.cursor.mentions(/^derivative_group_(quads|linear)(khr|nv)$/i),
+      );
   },
 
-  finish: ({ stageLayout }) => checkDerivativeGroup(stageLayout),
+  finish: (unit, entry) => checkDerivativeGroup(unit, (entry ?? unit.cursor).position),
 
   qualify(_, target, { marks }) {
     if (marks & Mark.SubgroupUniform && target instanceof Variable)
