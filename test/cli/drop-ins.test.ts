@@ -54,6 +54,16 @@ test("HLSL's offsets are taken for HLSL alone", () => {
   );
 });
 
+test("-Werror spares a warning that the original lacks", () => {
+  const workspace = new Workspace({
+    "a.comp":
+      "#version 450\nlayout(binding = 0) writeonly buffer B { int x; };\nvoid main() { x += 1; }",
+  });
+  const { status, stderr } = workspace.spirant("glslc -Werror a.comp");
+  assert.match(stderr, /warning: this is writeonly/);
+  assert.equal(status, 0);
+});
+
 test("a shift for one space leaves the shift of the others", () => {
   const workspace = new Workspace({
     "a.frag.hlsl": `Buffer<float> a : register(t0), b : register(t0, space1);

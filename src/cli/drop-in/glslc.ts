@@ -96,11 +96,15 @@ function emit(
   if (dependencies) writeRules(depfile ?? `${output ?? named}.d`, output);
 }
 
+/** The original takes such code in silence, so a build that passes -Werror may well have some. */
+const isOurOwn = ({ code, message }: Diagnostic): boolean =>
+  code === "inexact-translation" || message.endsWith("other compilers may refuse this");
+
 /** Applies -w and -Werror. */
 function graded(diagnostics: Diagnostic[], settings: GlslcSettings): Diagnostic[] {
   if (!settings.showsWarnings) return diagnostics.filter(isError);
   if (!settings.warningsAreErrors) return diagnostics;
-  return diagnostics.map(asError);
+  return diagnostics.map((each) => (isOurOwn(each) ? each : asError(each)));
 }
 
 function printTotals(diagnostics: readonly Diagnostic[]): void {
