@@ -2,6 +2,7 @@ import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
 import { placeBindings } from "../lower/program/place-bindings.js";
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
 import { describer } from "./ends/describer.js";
+import { emulate } from "./ends/emulator.js";
 import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
@@ -20,7 +21,12 @@ import { fromWholeGlsl } from "./whole-glsl.js";
 
 export const EVERYTHING: Toolchain = {
   frontEnds: { glsl: fromWholeGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
-  backEnds: { spirv: toSpirv, wgsl: toWgsl, glsl: toGlsl, essl: toGlsl },
+  backEnds: {
+    spirv: toSpirv,
+    wgsl: (...args) => toWgsl(...args, emulate),
+    glsl: toGlsl,
+    essl: toGlsl,
+  },
   optimizer,
   placeBindings,
   invertY: invertYWithMeshes,

@@ -12,6 +12,8 @@ export const enum Note {
   Unread = -2,
   /** On a member of a uniform block, with a constant: what it holds until the host writes it. */
   Initializer = -3,
+  /** On a texel buffer with no format, with a number: how many channels it was declared with. */
+  Channels = -4,
 }
 
 export type Label = Decoration | Note;

@@ -9,6 +9,16 @@ export const isResource = ({ type: { storage } }: Instruction): boolean =>
   storage === StorageClass.StorageBuffer ||
   storage === StorageClass.PushConstant;
 
+/** Whether memory of this class has offsets and strides. */
+export const hasLayout = (storage: StorageClass): boolean =>
+  storage === StorageClass.Uniform ||
+  storage === StorageClass.StorageBuffer ||
+  storage === StorageClass.PushConstant ||
+  storage === StorageClass.PhysicalStorageBuffer;
+
+export const isBuffer = ({ type: { storage } }: Instruction): boolean =>
+  storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer;
+
 export const isBound = (resource: Instruction): boolean =>
   hasDecoration(resource, Decoration.Binding);
 

@@ -12,6 +12,7 @@ import {
   isComposite,
   isHandle,
   isNarrow,
+  isOdd,
   isScalarOrVector,
   TypeKind,
   withoutArrays,
@@ -38,6 +39,8 @@ export const enum Has {
   WholeSelect = 1 << 9,
   /** A constant array or struct. */
   AggregateConstant = 1 << 10,
+  /** A constant or a computed number that `isOdd`. */
+  OddNumber = 1 << 11,
 }
 
 function featuresOf({ op, type, operands, annotations }: Instruction): Has {
@@ -65,9 +68,12 @@ function featuresOf({ op, type, operands, annotations }: Instruction): Has {
     case Op.Select:
       return isComposite(type) && operands[0].type === BOOL ? Has.WholeSelect : 0;
     default:
-      return Has.Nothing;
+      return isOdd(type.scalar) ? Has.OddNumber : Has.Nothing;
   }
 }
+
+const featuresOfConstant = ({ type }: Instruction): Has =>
+  isAggregate(type) ? Has.AggregateConstant : isOdd(type.scalar) ? Has.OddNumber : Has.Nothing;
 
 export const isNegativeConstant = ({ op, value }: Instruction): boolean =>
   op === Op.Constant && (value as number) < 0;
@@ -139,8 +145,7 @@ export class Scan {
         const source = operands[i].op;
         if (source === Op.Variable || source === Op.Function)
           isSeen[OPCODE_LIMIT + operands[i].index] = 1;
-        else if (source === Op.Constant)
-          features |= isAggregate(operands[i].type) ? Has.AggregateConstant : 0;
+        else if (source === Op.Constant) features |= featuresOfConstant(operands[i]);
         else if (isSpecialization(source)) features |= Has.Specialization;
       }
       if (instruction.flags & Flag.Precise) features |= Has.Precise;

@@ -328,3 +328,9 @@ export function haveSameShape(a: Type, b: Type): boolean {
 
 /** Of a number. */
 export const isNarrow = ({ width }: Type): boolean => width === 8 || width === 16;
+
+/** Whether a scalar is a number that some targets lack: any of 64 bits, or a narrow integer. */
+export const isOdd = ({ kind, width }: Type): boolean =>
+  width !== 32 && (kind === TypeKind.Int || width === 64);
+
+export const holdsOdd = (type: Type): boolean => containsType(type, ({ scalar }) => isOdd(scalar));

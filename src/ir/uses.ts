@@ -1,7 +1,7 @@
 // What an entry point uses, and how. As in Vulkan and WebGPU, a use is static: any mention in a
 // function that the entry point can call. A host builds its layouts on that, so `declareUses` notes
 // it before any pass can remove a mention.
-import { Op } from "../spirv/grammar/enums.generated.js";
+import { Dim, Op } from "../spirv/grammar/enums.generated.js";
 import { decodeImageOptions, isComparison, isWholeNumber } from "./images.js";
 import { bodyOf, type Instruction, numberOf } from "./instruction.js";
 import type { EntryPoint, Module } from "./module.js";
@@ -73,9 +73,20 @@ function selectedElements(user: Instruction, array: Instruction): string {
   return path;
 }
 
+const isBufferTexel = ({ op, operands }: Instruction): boolean =>
+  (op === Op.ImageFetch || op === Op.ImageRead) && operands[0].type.image?.dim === Dim.Buffer;
+
+function channelsTaken({ op, operands }: Instruction): number {
+  if (op === Op.CompositeExtract) return numberOf(operands[1]) + 1;
+  const isSwizzle = op === Op.VectorShuffle && operands[0] === operands[1];
+  return isSwizzle ? Math.min(Math.max(...operands.slice(2).map(numberOf)) + 1, 4) : 4;
+}
+
 export class Uses {
   /** How each texture and sampler is used. */
   private readonly ways = new Map<Instruction, Use>();
+  /** For each texel buffer, how many of its channels are used. */
+  private readonly channels = new Map<Instruction, number>();
   /** For each texture, the samplers that it is used with. */
   readonly samplers = new Map<Instruction, Set<Instruction>>();
 
@@ -94,20 +105,29 @@ export class Uses {
   ) {
     this.globals = new Set(module.globals);
     const imageUses: Instruction[] = [];
+    const texelUses: Instruction[] = [];
     for (const size of entry.workgroupSize ?? []) this.noteConstant(size);
     for (const fn of reachableFrom(module, [entry.fn]).functions) {
       walk(bodyOf(fn), (instruction) => {
         const { op } = instruction;
         this.note(instruction, fn);
+        if (instruction.operands.some(isBufferTexel)) texelUses.push(instruction);
         if (op === Op.SampledImage || op === Ir.Intrinsic || has(op, OpTrait.Image))
           imageUses.push(instruction);
       });
     }
     for (const use of imageUses) this.noteImageUse(use);
+    for (const use of texelUses)
+      for (const texel of use.operands.filter(isBufferTexel))
+        this.noteChannels(texel, channelsTaken(use));
   }
 
   wayOf(handle: Instruction): Use {
     return this.ways.get(handle) ?? Use.None;
+  }
+
+  channelsOf(buffer: Instruction): number {
+    return this.channels.get(buffer) ?? 0;
   }
 
   /** Of a global variable or a specialization constant. */
@@ -185,7 +205,13 @@ export class Uses {
     if (holdsHandle(value.type)) addTo(this.inflows, into, value);
   }
 
+  private noteChannels({ operands }: Instruction, count: number): void {
+    for (const buffer of this.sourcesOf(operands[0]))
+      this.channels.set(buffer, Math.max(this.channelsOf(buffer), count));
+  }
+
   private noteImageUse(use: Instruction): void {
+    if (use.op === Op.ImageWrite) this.noteChannels(use, use.operands[2].type.count);
     const [image, sampler] = use.operands.filter(({ type }) => holdsHandle(type));
     const sources = image ? this.sourcesOf(image) : [];
     for (const source of sources) this.ways.set(source, this.wayOf(source) | useBy(use));

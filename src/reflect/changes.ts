@@ -3,6 +3,7 @@ import type { Instruction } from "../ir/instruction.js";
 import type { EntryPoint } from "../ir/module.js";
 import { COMPARISON_SAMPLER, type Type } from "../ir/types.js";
 import { Use } from "../ir/uses.js";
+import type { ResourceKind } from "./reflection.js";
 
 /** Where a resource of the output comes from. */
 export interface Origin {
@@ -18,6 +19,12 @@ export interface Origin {
   readonly sampler?: Instruction | null;
   /** Where the source had it, if the variable itself was moved. */
   readonly binding?: { group: number; binding: number };
+  /** What the source declared, if the target has no such resource. */
+  readonly kind?: ResourceKind;
+  /** For a storage buffer that stands for a texel buffer. */
+  readonly format?: string;
+  /** The other buffers that had its binding, and are no globals any more. */
+  readonly views?: readonly Instruction[];
 }
 
 export class Changes {
@@ -37,8 +44,10 @@ export class Changes {
   readonly sourceNames = new Map<Instruction, string>();
 
   /** Whether a global of the output stands for something that the entry point was declared to use. */
-  isDeclaredUse({ uses }: EntryPoint, variable: Instruction): boolean {
-    const { source, element, role, texture } = this.originOf(variable);
+  isDeclaredUse(entry: EntryPoint, variable: Instruction): boolean {
+    const { uses } = entry;
+    const { source, element, role, texture, views } = this.originOf(variable);
+    if (views?.some((view) => this.isDeclaredUse(entry, view))) return true;
     if (!uses?.usesElement(source, element)) return false;
     if (role !== "sampler") return true;
     // A sampler that was split off is used only if something sampled with it.

@@ -11,7 +11,7 @@ import { Changes } from "./changes.js";
 import { TypeDescriber } from "./data-types.js";
 import type { Describer } from "./describer.js";
 import { namesOf } from "./names.js";
-import type { EntryPointInfo, Override, Reflection } from "./reflection.js";
+import type { EntryPointInfo, Override, Reflection, Resource } from "./reflection.js";
 import { asTranslated, reflectResource, resourceKind } from "./resources.js";
 import { User } from "./user.js";
 import { reflectVaryings } from "./varyings.js";
@@ -51,6 +51,19 @@ function reflectOverride(
   };
 }
 
+function describeResource(variable: Instruction, users: User[], describer: Describer): Resource[] {
+  const { types, changes } = describer;
+  const kind = resourceKind(variable.type);
+  if (!kind) return [];
+  const declared = (each: Instruction): Resource =>
+    reflectResource(each, kind, users, types, changes?.declaredTypes.get(each));
+  if (!changes) return [declared(variable)];
+  const resource = asTranslated(declared(variable), variable, changes);
+  const { views } = changes.originOf(variable);
+  if (views) resource.views = views.map(declared).map(({ name, type }) => ({ name, type }));
+  return [resource];
+}
+
 /** For a back end that leaves only a few built-ins, and so can do without the grammar's names. */
 export function describeModule(
   module: Module,
@@ -65,18 +78,7 @@ export function describeModule(
   return {
     version: 1,
     entryPoints: users.map((user) => reflectEntryPoint(user, describer)),
-    resources: module.globals.flatMap((variable) => {
-      const kind = resourceKind(variable.type);
-      if (!kind) return [];
-      const resource = reflectResource(
-        variable,
-        kind,
-        users,
-        types,
-        changes?.declaredTypes.get(variable),
-      );
-      return changes ? asTranslated(resource, variable, changes) : resource;
-    }),
+    resources: module.globals.flatMap((variable) => describeResource(variable, users, describer)),
     overrides: module.specializations
       .filter(({ op }) => op === Op.SpecConstant)
       .map((constant) => reflectOverride(constant, users, describer)),

@@ -89,6 +89,8 @@ export interface Resource {
   immediate?: true;
   /** What it was in the source, if a translation renamed, moved or split it. */
   source?: ResourceSource;
+  /** Of a buffer in WGSL: the other blocks that the source declared at its binding. */
+  views?: { name: string; type: DataType }[];
 }
 
 export interface ResourceSource {
@@ -97,6 +99,8 @@ export interface ResourceSource {
   kind: ResourceKind;
   group?: number;
   binding?: number;
+  /** Of a texel buffer that became a storage buffer: the format that its bytes must have. */
+  format?: string;
 }
 
 /** A specialization constant, or a WGSL `override`. */

@@ -106,7 +106,8 @@ export function asTranslated(
   variable: Instruction,
   changes: Changes,
 ): Resource {
-  const { source, element, role, texture, sampler, binding } = changes.originOf(variable);
+  const { source, element, role, texture, sampler, binding, kind, format } =
+    changes.originOf(variable);
   const isPushed = role === "push-constants";
   const translated: Resource = {
     ...resource,
@@ -120,9 +121,10 @@ export function asTranslated(
         ? "texture"
         : role === "texture" || texture
           ? "combined-sampler"
-          : resource.kind,
+          : (kind ?? resource.kind),
     ...(isPushed ? {} : (binding ?? bindingPointOf(source))),
   };
+  if (format) before.format = format;
   if (role === "immediate") translated.immediate = true;
   if (sampler) translated.samplers = [bindingPointOf(sampler) ?? []].flat();
   const keys = ["name", "kind", "group", "binding"] as const;

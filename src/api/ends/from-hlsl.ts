@@ -1,6 +1,7 @@
 import { finishOptimized } from "../../front/hlsl/finish/index.js";
 import { type HlslSource, preprocessHlsl, readHlsl } from "../../front/hlsl/index.js";
 import type { Module } from "../../ir/module.js";
+import { guardElements } from "../../lower/guarantees/elements.js";
 import { zeroTexelsOutside } from "../../lower/guarantees/texels.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
 import { subtractBase } from "../../lower/program/draw-indices.js";
@@ -77,7 +78,10 @@ export const fromHlsl: FrontEnd = (stages, diagnostics) => {
       finishOptimized(module);
     }
     // In SPIR-V that is left to the device's robustness, as DXC leaves it.
-    if (options.to === "wgsl") zeroTexelsOutside(module, Op.ImageFetch, Op.ImageRead);
+    if (options.to === "wgsl" && options.clampAccesses !== false) {
+      zeroTexelsOutside(module, Op.ImageFetch, Op.ImageRead);
+      guardElements(module, () => true, "all");
+    }
     return parsed;
   });
 };

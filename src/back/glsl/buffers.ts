@@ -126,5 +126,10 @@ export function layOutBuffers(context: GlslContext): void {
     type.storage === StorageClass.Uniform || !context.has("storage buffers");
   for (const variable of irregular)
     layouts.set(variable, { rules: isInRows(variable) ? "std140" : "std430", members: [[]] });
-  if (irregular.length > 0) storeAsWords(context, irregular, isInRows);
+  if (irregular.length > 0)
+    storeAsWords(
+      context,
+      irregular.map((each) => [each]),
+      isInRows,
+    );
 }

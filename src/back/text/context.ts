@@ -25,6 +25,8 @@ export interface TextOptions {
   /** The language that the shader was first written in, which SPIR-V input may tell. */
   readonly language?: SourceLanguage;
   readonly minify?: boolean;
+  /** By name, for storage images and texel buffers. */
+  readonly storageFormats?: Readonly<Record<string, string>>;
   /** For a stage that is linked with others. */
   readonly programBindings?: ProgramBindings;
   readonly spirvNames?: SpirvNames;

@@ -10,16 +10,16 @@ export interface WgslOptions extends TextOptions {
 
   readonly samplerBindingOffset?: number;
   readonly pushConstants?: BindingPoint;
-  /** By name, for storage images that declare none. */
-  readonly storageFormats?: Readonly<Record<string, string>>;
+  /** Left out by an import that must stay small. */
+  readonly emulate?: (context: TextContext) => void;
 }
 
 export type LanguageFeature =
   | "fragment_depth"
   | "immediate_address_space"
+  | "packed_4x8_integer_dot_product"
   | "readonly_and_readwrite_storage_textures"
   | "subgroup_id"
-  | "texture_formats_tier1"
   | "uniform_buffer_standard_layout";
 
 export type Extension =

@@ -4,10 +4,13 @@
 // instructions their functions, and last comes what only WGSL's own checks demand.
 import type { Diagnostics } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
+import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { hasFeature, hasOpcode, type Pass } from "../../ir/passes.js";
+import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
+import { isBuffer, slotOf } from "../../ir/resources.js";
 import { Has } from "../../ir/scan.js";
 import { has, OpTrait } from "../../ir/traits.js";
+import { holdsOdd, type Type, TypeKind } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { type TextOutput, textOutput } from "../text/index.js";
 import { fitAtomicSigns, ordersAtomics } from "../text/passes/atomic-signs.js";
@@ -34,6 +37,7 @@ import { ModulePrinter } from "./print-module.js";
 import { checkQuads, checkStages, lowerStageInterface } from "./stages.js";
 import { WGSL } from "./target.js";
 import { textureTypeOf } from "./texture-types.js";
+import { isEmulated } from "./types.js";
 import { satisfyUniformity } from "./uniformity.js";
 import { findWrappers } from "./wrappers.js";
 
@@ -46,14 +50,28 @@ const ordersBothWays = ({ scan }: WgslContext): boolean =>
 const mayDiverge = ({ scan, enables }: WgslContext): boolean =>
   enables.has("subgroups") || (scan.traits & OpTrait.Structure) !== 0;
 
+/** naga writes only to a texture that it can name. */
+const cannotPass = (handle: Type): boolean => isEmulated(handle) || handle.image?.storage === true;
+
+function needsEmulation({ module, scan }: WgslContext): boolean {
+  const slots = module.globals.filter(isBuffer).map(slotOf);
+  const held = ({ type }: Instruction): Type =>
+    type.kind === TypeKind.Pointer ? type.element : type;
+  const parameters = module.functions.flatMap(({ operands }) => operands);
+  return (
+    (scan.features & Has.OddNumber) !== 0 ||
+    new Set(slots).size < slots.length ||
+    [...module.globals, ...module.specializations, ...scan.largeLocals, ...parameters]
+      .map(held)
+      .some((type) => isEmulated(type) || holdsOdd(type))
+  );
+}
+
 const passes = lazy((): Pass<WgslContext>[] => [
   { run: checkStages },
   { run: settleInitializers },
   ...interfacePasses(),
-  {
-    run: (context) => refuseAll(context, (op) => has(op, LACKING) || op === Op.ImageTexelPointer),
-    when: ({ scan }) => scan.traits & LACKING || scan.finds(Op.ImageTexelPointer),
-  },
+  { run: (context) => refuseAll(context, (op) => has(op, LACKING)), when: hasTrait(LACKING) },
 
   { run: lowerSpecializations, when: hasFeature(Has.Specialization) },
   {
@@ -63,16 +81,22 @@ const passes = lazy((): Pass<WgslContext>[] => [
   ...sourceFormPasses(),
   { run: fitAtomicSigns, when: ordersBothWays },
   ...discardPasses(),
-  ...resourcePasses(),
+  ...resourcePasses(() => cannotPass),
+  {
+    run: checkMemoryOrder,
+    when: ({ scan }) => scan.traits & OpTrait.Atomic || scan.finds(Op.MemoryBarrier),
+  },
+  { run: (context) => context.options.emulate?.(context), when: needsEmulation },
+  {
+    run: (context) => refuseAll(context, (op) => op === Op.ImageTexelPointer),
+    when: hasOpcode(Op.ImageTexelPointer),
+  },
   {
     run: (context) => separateSamplers(context, (...texture) => textureTypeOf(context, ...texture)),
     when: hasHandles,
   },
   { run: assignBindings },
-  {
-    run: checkMemoryOrder,
-    when: ({ scan }) => scan.traits & OpTrait.Atomic || scan.finds(Op.MemoryBarrier),
-  },
+
   { run: lowerBarriers, when: hasOpcode(Op.ControlBarrier, Op.MemoryBarrier) },
   { run: lowerStageInterface },
   { run: lowerInstructions },

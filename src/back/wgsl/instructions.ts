@@ -41,7 +41,7 @@ function lowerCall(
 export function lowerFunction(context: WgslContext, fn: Instruction, stage: Stage): void {
   const lowering = instructionLowering(context, {
     lowerCall: (instruction, builder) => lowerCall(context, builder, instruction, stage),
-    lowerOperation: lowerArithmetic,
+    lowerOperation: (instruction, builder) => lowerArithmetic(context, instruction, builder),
   });
   rewrite(context.module, fn, (each, builder) =>
     has(each.op, OpTrait.Atomic) ? undefined : lowering(each, builder),

@@ -23,6 +23,7 @@ interface Traffic {
 
 const KINDS: Partial<Record<StorageClass, MemorySemantics>> = {
   [StorageClass.StorageBuffer]: MemorySemantics.UniformMemory,
+  [StorageClass.Image]: MemorySemantics.ImageMemory,
   [StorageClass.Workgroup]: MemorySemantics.WorkgroupMemory,
 };
 
@@ -87,7 +88,7 @@ export function checkMemoryOrder({ module, diagnostics }: WgslContext): false {
   const traffic = trafficOf(module);
   const hasAtomics = traffic.some((each) => each.hasAtomics);
   const signalsAcross = traffic.some(
-    (each) => each.hasAtomics && each.kind === MemorySemantics.UniformMemory,
+    (each) => each.hasAtomics && each.kind !== MemorySemantics.WorkgroupMemory,
   );
   const accesses = traffic.reduce((sum, each) => sum + each.accesses, 0);
 

@@ -17,7 +17,6 @@ import {
 import { placeOf } from "../text/passes/stored-places.js";
 import { findAtomics, findCoherent, lowerAtomic, withAtomics } from "./atomics.js";
 import type { WgslContext } from "./context.js";
-import { checkScalar } from "./types.js";
 
 interface Rearranged {
   readonly declared: Type;
@@ -72,7 +71,8 @@ function rearrangeGlobals(
   used: readonly Instruction[],
   atomics: Map<Instruction, Atomics>,
 ): Map<Instruction, Rearranged> {
-  const finder = new FormFinder(context, checkScalar);
+  const { declaredTypes } = context.changes;
+  const finder = new FormFinder(context);
   const rearranged = new Map<Instruction, Rearranged>();
   const hasStandardLayout = context.mayUse("uniform_buffer_standard_layout");
   // Uniform buffers come first, so that a struct which they share with others is padded for them.
@@ -89,7 +89,7 @@ function rearrangeGlobals(
         ? withAtomics(context.module, declared, own)
         : finder.ofBuffer(declared, own, isUniform && !hasStandardLayout, variable.position);
     if (form.kind === StoredAs.Same) continue;
-    context.changes.declaredTypes.set(variable, declared);
+    if (!declaredTypes.has(variable)) declaredTypes.set(variable, declared);
     variable.type = pointerTo(type, storage);
     rearranged.set(variable, { declared, form });
   }

@@ -2,7 +2,7 @@
 // sizes, they are fixed at their defaults. Expressions of them are computed where they are used.
 import { unsupported } from "../../base/diagnostics.js";
 import { decorationValue } from "../../ir/annotations.js";
-import type { Instruction, Value } from "../../ir/instruction.js";
+import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
 import { isSpecialization } from "../../ir/traits.js";
 import { containsType, isComposite, type Type } from "../../ir/types.js";
 import { walkModule } from "../../ir/walk.js";
@@ -68,10 +68,20 @@ function fixWhereNeeded(context: WgslContext, used: readonly Instruction[]): voi
   });
 }
 
+/** One default would be wrong for one of the constants, so the pipeline has to give the value. */
+function dropDefault({ diagnostics }: WgslContext, owner: Instruction, id: number): void {
+  if (owner.flags & Flag.NoDefault) return;
+  owner.flags |= Flag.NoDefault;
+  const message = `the constants with the id ${id} differ in default, so their override has none`;
+  diagnostics.warning("no-default", message, owner.position, {
+    hint: "give it a value in the pipeline, or give them the same default",
+  });
+}
+
 export function lowerSpecializations(context: WgslContext): void {
   const { module } = context;
   fixWhereNeeded(context, context.usedGlobals());
-  mergeSharedIds(module);
+  mergeSharedIds(module, (owner, id) => dropDefault(context, owner, id));
   deriveOverrides(context);
   for (const { type } of context.usedGlobals()) {
     const { countValue } = type.element;

@@ -104,7 +104,9 @@ export function lowerStageInterface(context: WgslContext): void {
 }
 
 export function checkQuads({ module, diagnostics }: WgslContext): void {
-  for (const { modes, fn } of module.entryPoints) {
+  for (const { modes, fn, workgroupSize } of module.entryPoints) {
+    // In a workgroup that is two wide, a row of four is a square too.
+    if (workgroupSize?.[0].op === Op.Constant && workgroupSize[0].value === 2) continue;
     if (!modes.some(({ mode }) => mode === ExecutionMode.DerivativeGroupQuadsKHR)) continue;
     const message =
       "in WebGPU the quads of a compute shader need not be squares of 2 by 2 invocations";

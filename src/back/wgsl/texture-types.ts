@@ -15,7 +15,7 @@ import {
 import { Use } from "../../ir/uses.js";
 import { Decoration, Dim, ImageFormat } from "../../spirv/grammar/enums.generated.js";
 import type { WgslContext } from "./context.js";
-import { checkScalar, shapeProblem } from "./types.js";
+import { checkScalar, EMULATION_HINT, isEmulated, shapeProblem } from "./types.js";
 
 function declaredAccess(texture: Instruction): ImageAccess {
   if (hasDecoration(texture, Decoration.NonWritable)) return "read";
@@ -61,7 +61,12 @@ export function textureTypeOf(
   const problem =
     shapeProblem(shape) ?? (image.image.storage ? shapeProblem(image.image) : undefined);
   if (!isNeeded && (problem || texel.width !== 32)) return undefined;
-  if (problem) unsupported(`WebGPU has no ${problem}, such as '${name}'`, position);
+  if (problem)
+    unsupported(
+      `WebGPU has no ${problem}, such as '${name}'`,
+      position,
+      isEmulated(image) ? EMULATION_HINT : undefined,
+    );
   checkScalar(texel, position);
   if (!storage) return imageOf(texel, { ...shape, format: ImageFormat.Unknown });
 
@@ -72,7 +77,7 @@ export function textureTypeOf(
     decorate(variable, isReadOnly ? Decoration.NonWritable : Decoration.NonReadable);
   if (use !== Use.None && access !== "write")
     context.requires.add("readonly_and_readwrite_storage_textures");
-  if (use !== Use.None && format.isTier1) context.requires.add("texture_formats_tier1");
+
   return imageOf(texel, { ...shape, format: texelFormats().indexOf(format), access });
 }
 

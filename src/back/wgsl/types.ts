@@ -2,7 +2,7 @@
 import { unsupported } from "../../base/diagnostics.js";
 import type { Position } from "../../base/sources.js";
 import { texelFormats } from "../../ir/texel-formats.js";
-import { COMPARISON_SAMPLER, type ImageShape, Type, TypeKind } from "../../ir/types.js";
+import { COMPARISON_SAMPLER, type ImageShape, isOdd, Type, TypeKind } from "../../ir/types.js";
 import { Dim } from "../../spirv/grammar/enums.generated.js";
 
 const DIMENSIONS: Partial<Record<Dim, string>> = {
@@ -11,6 +11,12 @@ const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Dim3D]: "3d",
   [Dim.Cube]: "cube",
 };
+
+/** Whether the target has no such image, but has another resource that can stand for it. */
+export const isEmulated = ({ image }: Type): boolean =>
+  image?.dim === Dim.Buffer ||
+  image?.dim === Dim.SubpassData ||
+  (image?.dim === Dim.Cube && image.storage);
 
 /** What is wrong with a texture's shape, if WebGPU has no such texture. */
 export function shapeProblem({
@@ -35,13 +41,14 @@ export function shapeProblem({
 export const samplerName = (type: Type): string =>
   type === COMPARISON_SAMPLER ? "sampler_comparison" : "sampler";
 
+/** For what only reaches a refusal in an import that leaves the emulation out. */
+export const EMULATION_HINT = 'the import "spirant" emulates most uses of them';
+
 /** Refuses the numbers that WebGPU lacks. */
-export function checkScalar({ kind, width }: Type, position: Position): void {
-  if (width === 32 || width === 0 || (width === 16 && kind === TypeKind.Float)) return;
-  unsupported(
-    `WebGPU has no ${width}-bit ${kind === TypeKind.Float ? "floats" : "integers"}`,
-    position,
-  );
+export function checkScalar(scalar: Type, position: Position): void {
+  if (!isOdd(scalar)) return;
+  const numbers = scalar.kind === TypeKind.Float ? "floats" : "integers";
+  unsupported(`WebGPU has no ${scalar.width}-bit ${numbers}`, position, EMULATION_HINT);
 }
 
 const suffixOf = ({ kind, width, signed }: Type): string =>
@@ -53,7 +60,7 @@ export function basicTypeName(type: Type): string {
   if (kind === TypeKind.Matrix) return `mat${count}x${type.element.count}${suffixOf(scalar)}`;
   if (scalar.kind === TypeKind.Bool) return count === 1 ? "bool" : `vec${count}<bool>`;
   if (kind === TypeKind.Vector) return `vec${count}${suffixOf(scalar)}`;
-  return kind === TypeKind.Float ? `f${type.width}` : `${suffixOf(type)}32`;
+  return kind === TypeKind.Float ? `f${type.width}` : `${suffixOf(type)}${type.width}`;
 }
 
 export function textureName({ element, image }: Type): string {

@@ -17,7 +17,7 @@ type Family = readonly [Opcode, Opcode, Opcode, Opcode?];
 
 export class Term {
   constructor(
-    private readonly builder: Builder,
+    readonly builder: Builder,
     readonly value: Instruction,
   ) {}
 

@@ -3,7 +3,7 @@
 import { unsupported } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import type { Builder } from "../../../ir/builder.js";
-import { withSign } from "../../../ir/emit/casts.js";
+import { castTo, withSign } from "../../../ir/emit/casts.js";
 import { byLanes } from "../../../ir/emit/lanes.js";
 import { composite, term, type Term, terms } from "../../../ir/emit/term.js";
 import type { Instruction } from "../../../ir/instruction.js";
@@ -33,6 +33,7 @@ import {
   LOWEST_BIT,
   MULTIPLY_HIGH,
   packing,
+  SATURATING_ADD,
   unpacking,
 } from "./integer-helpers.js";
 
@@ -73,6 +74,16 @@ function integerDot(builder: Builder, { op, type, operands }: Instruction): Inst
   ).value;
 }
 
+const accumulating =
+  (dot: Op): Expansion =>
+  (builder, { type, operands }, expander) => {
+    const [a, b, total, ...format] = operands;
+    const args = [builder.emit(dot, type, [a, b, ...format]), total].map((each) =>
+      withSign(builder, each, dot !== Op.UDot),
+    );
+    return castTo(builder, expander.call(builder, SATURATING_ADD, args[0].type, args), type);
+  };
+
 /** For the operations that give a low and a high word. */
 function extended(
   builder: Builder,
@@ -98,6 +109,9 @@ const expansions = lazy((): Partial<Record<Opcode, Expansion>> => ({
   [Op.SDot]: integerDot,
   [Op.UDot]: integerDot,
   [Op.SUDot]: integerDot,
+  [Op.SDotAccSat]: accumulating(Op.SDot),
+  [Op.UDotAccSat]: accumulating(Op.UDot),
+  [Op.SUDotAccSat]: accumulating(Op.SUDot),
   [Op.IAddCarry]: extended,
   [Op.ISubBorrow]: extended,
   [Op.UMulExtended]: extended,

@@ -51,7 +51,6 @@ const FEATURE_BY_TRAIT: readonly (readonly [OpTrait, string])[] = [
   [OpTrait.Sparse, "sparse textures"],
   [OpTrait.RayQuery, "ray queries"],
   [OpTrait.Subgroup, "such subgroup operation"],
-  [OpTrait.IntegerDot, "saturating dot products"],
 ];
 
 const FEATURE_BY_OPCODE: Partial<Record<Opcode, string>> = {

@@ -14,6 +14,19 @@ export const INTEGER_MOD: Helper = {
   },
 };
 
+export const SATURATING_ADD: Helper = {
+  name: "saturating_add",
+  parameters: ["a", "b"],
+  body([a, b]) {
+    const { signed, width } = a.type;
+    const sum = a.plus(b).named("sum");
+    if (!signed) return sum.where(sum.ge(a), -1);
+    // It overflows where both have the sign that the sum has not.
+    const limit = a.shr(width - 1).xor(a.filled(-(2 ** (width - 1))).not());
+    return limit.where(sum.xor(a).and(sum.xor(b)).lt(0), sum);
+  },
+};
+
 /** The high word of an unsigned product. */
 export const MULTIPLY_HIGH: Helper = {
   name: "multiply_high",

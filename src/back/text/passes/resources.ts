@@ -1,21 +1,25 @@
 // The passes that leave resources as the target can declare them.
+import type { Instruction } from "../../../ir/instruction.js";
 import { hasFeature, type Pass } from "../../../ir/passes.js";
 import { Has } from "../../../ir/scan.js";
 import type { Type } from "../../../ir/types.js";
 import { declareUses } from "../../../ir/uses.js";
 import { dropUnreachable } from "../../../ir/walk.js";
 import { specializePointerParameters } from "../../../lower/shared/pointer-parameters.js";
-import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Dim, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 import { referToHandlesByName } from "./handle-names.js";
 import { isResourceArray, splitResourceArrays } from "./resource-arrays.js";
+
+const isPlain = (variable: Instruction): boolean =>
+  !isResourceArray(variable) && variable.type.element.image?.dim !== Dim.Buffer;
 
 /** GLSL's front end leaves an instruction for every use, which no lowering of plain resources drops. */
 export const interfacePasses = (): Pass<TextContext>[] => [
   { run: ({ module }) => dropUnreachable(module) },
   {
     run: ({ module }) => declareUses(module),
-    when: ({ module, options }) => options.from !== "glsl" || module.globals.some(isResourceArray),
+    when: ({ module, options }) => options.from !== "glsl" || !module.globals.every(isPlain),
   },
 ];
 

@@ -78,6 +78,12 @@ export const SUBGROUP_SIGNS: Partial<Record<Opcode, boolean>> = {
   [Op.GroupNonUniformUMax]: false,
 };
 
+/** Whether an operation reads integers as signed. Undefined if it does not matter. */
+export function signOf(op: Opcode): boolean | undefined {
+  const sign = rules().get(op)?.sign ?? Sign.Any;
+  return sign === Sign.Any ? SUBGROUP_SIGNS[op] : sign === Sign.Signed;
+}
+
 /** Casts the operands in place, and gives the type in which the target computes the result. */
 export function fitSigns(builder: Builder, instruction: Instruction, target: TextTarget): Type {
   const { op, type, operands } = instruction;

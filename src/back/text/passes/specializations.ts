@@ -49,24 +49,35 @@ export function computeWhereUsed(module: Module, fn: Instruction): void {
   fn.blocks[0] = [...prologue.block, ...bodyOf(fn)];
 }
 
-/** SPIR-V gives one value to all the constants that have an id. Text allows only one of them. */
-export function mergeSharedIds(module: Module): void {
+/**
+ * SPIR-V gives one value to all the constants that have an id. Text allows only one of them, which
+ * is one with a name if there is any. `differ` is told of one that has another default than that.
+ */
+export function mergeSharedIds(
+  module: Module,
+  differ?: (owner: Instruction, id: number) => void,
+): void {
   const owners = new Map<number, Instruction>();
+  for (const constant of module.specializations) {
+    const id = decorationValue(constant, Decoration.SpecId);
+    const isBetter =
+      id !== undefined && !owners.get(id)?.name && (constant.name || !owners.has(id));
+    if (isBetter && constant.op !== Op.Constant) owners.set(id, constant);
+  }
   module.specializations = module.specializations.filter((constant) => {
     const id = decorationValue(constant, Decoration.SpecId);
     if (id === undefined || constant.op === Op.Constant) return true;
-    const owner = owners.get(id);
-    if (!owner) return owners.set(id, constant);
-    if (
-      owner.type.kind !== constant.type.kind ||
-      owner.type.width !== constant.type.width ||
-      owner.value !== constant.value
-    ) {
-      unsupported(
-        `two constants with the id ${id} differ in type or default, which only SPIR-V allows`,
-        constant.position,
-      );
+    const owner = owners.get(id) as Instruction;
+    if (owner === constant) return true;
+    const isAlike =
+      owner.type.kind === constant.type.kind && owner.type.width === constant.type.width;
+    if (!isAlike || (owner.value !== constant.value && !differ)) {
+      const message = `two constants with the id ${id} differ in ${isAlike ? "default" : "type"}, which only SPIR-V allows`;
+      unsupported(message, constant.position);
     }
+    if (owner.value !== constant.value) differ?.(owner, id);
+    for (const { workgroupSize = [] } of module.entryPoints)
+      workgroupSize.forEach((size, axis) => size === constant && (workgroupSize[axis] = owner));
     constant.op = Op.SpecConstantOp;
     constant.operands = [module.literal(Op.Bitcast), owner];
     undecorate(constant, Decoration.SpecId);

@@ -10,6 +10,7 @@ import {
   childType,
   F16,
   isAggregate,
+  isOdd,
   isRuntimeArray,
   isScalar,
   isScalarOrVector,
@@ -20,6 +21,7 @@ import {
   TypeKind,
   U32,
   vectorOf,
+  withoutArrays,
 } from "../../../ir/types.js";
 import type { Padding, TextContext } from "../context.js";
 
@@ -104,6 +106,12 @@ const padding = (bytes: number): Field => ({
   offset: 0,
 });
 
+/** A buffer in which such numbers are accessed is words by now. In any other they become padding. */
+function isAllOdd(type: Type): boolean {
+  const { scalar, members } = withoutArrays(type);
+  return isOdd(scalar) || (members.length > 0 && members.every((each) => isAllOdd(each.type)));
+}
+
 export const transposedType = (matrix: Type): Type =>
   matrixOf(vectorOf(matrix.scalar, matrix.count), matrix.element.count);
 
@@ -116,10 +124,7 @@ export class FormFinder {
   private isUniform = false;
   private position: Position = 0;
 
-  constructor(
-    private readonly context: TextContext,
-    private readonly checkScalar: (scalar: Type, position: Position) => void,
-  ) {}
+  constructor(private readonly context: TextContext) {}
 
   ofBuffer(
     type: Type,
@@ -150,7 +155,7 @@ export class FormFinder {
     isRoot = false,
   ): Stored | undefined {
     const { type } = source;
-    this.checkScalar(type.scalar, this.position);
+
     if (type.kind === TypeKind.Pointer) this.context.refuse("buffer addresses", this.position);
     if (isAggregate(type) && this.isUniform && alignment < VEC4_BYTES) return undefined;
     let stored: Stored | undefined;
@@ -282,6 +287,7 @@ export class FormFinder {
         end - offset,
       );
     });
+    if (size === undefined && fields.length === 0) fields.push(padding(4));
     const isSame = parts.every(
       (part, i) => part.kind === StoredAs.Field && part.index === i && part.inner === SAME,
     );
@@ -326,6 +332,7 @@ export class FormFinder {
     room: number,
   ): StoredForm {
     const { type } = source;
+    if (isAllOdd(type)) return { kind: StoredAs.Parts, parts: [] };
     const stored = this.find(source, alignment, room);
     if (stored) {
       if (fields.length === 0 && offset > 0) fields.push(padding(offset));

@@ -1,5 +1,5 @@
 // Makes an array of words of each buffer whose layout the target cannot declare.
-import { decorate, hasDecoration } from "../../../ir/annotations.js";
+import { type Annotated, decorate, hasDecoration, undecorate } from "../../../ir/annotations.js";
 import { descend, redirectAccesses } from "../../../ir/emit/places.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import {
@@ -40,61 +40,82 @@ function extentOf(type: Type, member?: Member): number {
 }
 
 /** One member stands for all, so it promises what all did and demands what any did. */
-function keepMemoryQualifiers({ members }: Type, words: Member): void {
-  for (const promise of [Decoration.NonWritable, Decoration.NonReadable])
-    if (members.every((member) => hasDecoration(member, promise))) decorate(words, promise);
+function keepMemoryQualifiers(views: readonly Instruction[], words: Member): void {
+  const holders = views.flatMap((view) =>
+    withoutArrays(view.type.element).members.map((member) => [view, member]),
+  );
+  const saying = (decoration: Decoration) => (pair: Annotated[]) =>
+    pair.some((holder) => hasDecoration(holder, decoration));
+  for (const promise of [Decoration.NonWritable, Decoration.NonReadable]) {
+    if (!holders.every(saying(promise))) undecorate(views[0], promise);
+    else if (!hasDecoration(views[0], promise)) decorate(words, promise);
+  }
   for (const demand of [Decoration.Coherent, Decoration.Volatile])
-    if (members.some((member) => hasDecoration(member, demand))) decorate(words, demand);
+    if (holders.some(saying(demand)) && !hasDecoration(views[0], demand)) decorate(words, demand);
 }
 
-function retype(context: TextContext, variable: Instruction, isInRows: boolean): void {
+function retype(context: TextContext, views: readonly Instruction[], isInRows: boolean): void {
   const { module, changes } = context;
+  const [variable] = views;
+  const blocks = views.map(({ type }) => withoutArrays(type.element));
+  const holds = (test: (part: Type) => boolean): boolean =>
+    blocks.some((each) => containsType(each, test));
   const { storage, element: declared } = variable.type;
-  const block = withoutArrays(declared);
+  const [block] = blocks;
   const element = isInRows ? vectorOf(U32, 4) : U32;
   const stride = WORD_BYTES * element.count;
-  const canGrow = containsType(block, ({ countValue }) => countValue?.op === Op.SpecConstant);
+  const canGrow = holds(({ countValue }) => countValue?.op === Op.SpecConstant);
   if (canGrow && storage !== StorageClass.StorageBuffer) {
     const what = "such layout for a block whose size depends on a specialization constant";
     context.refuse(what, variable.position, LAYOUT_HINT);
   }
-  const isOpen = canGrow || containsType(block, isRuntimeArray);
-  const count = isOpen ? 0 : Math.ceil(extentOf(block) / stride);
-  const member = new Member("words", module.arrayOf(element, count, stride), variable.position);
+  const isOpen = canGrow || holds(isRuntimeArray);
+  const count = isOpen ? 0 : Math.ceil(Math.max(...blocks.map((each) => extentOf(each))) / stride);
+  const member = new Member(
+    block.name && "words",
+    module.arrayOf(element, count, stride),
+    variable.position,
+  );
   member.offset = 0;
-  keepMemoryQualifiers(block, member);
+  keepMemoryQualifiers(views, member);
+  for (const view of views) changes.declaredTypes.set(view, view.type.element);
   const flat = structOf(block.name, [member]);
   flat.isBlock = true;
   const around = (type: Type): Type =>
     type === block ? flat : module.arrayLike(type, around(type.element));
   variable.type = pointerTo(around(declared), storage);
-  changes.declaredTypes.set(variable, declared);
 }
 
-/** A buffer that `isInRows` has rows of four words, as the arrays of a uniform buffer must. */
+/**
+ * Each list has the views of one buffer, and the first of them gets the words. A buffer that
+ * `isInRows` has rows of four, as the arrays of a uniform buffer must.
+ */
 export function storeAsWords(
   context: TextContext,
-  variables: readonly Instruction[],
+  buffers: readonly (readonly Instruction[])[],
   isInRows: (variable: Instruction) => boolean,
 ): void {
   const { module, changes } = context;
-  for (const variable of variables) retype(context, variable, isInRows(variable));
+  for (const views of buffers) retype(context, views, isInRows(views[0]));
+  const owners = new Map(buffers.flatMap((views) => views.map((view) => [view, views[0]])));
   redirectAccesses(
     module,
-    (variable) => variables.includes(variable),
+    (variable) => owners.has(variable),
     (builder, variable, path) => {
       const declared = changes.declaredTypes.get(variable) as Type;
       const block = withoutArrays(declared);
       const toBlock = path.splice(0, declared.depth - block.depth);
-      const words = new Words(builder, variable, [...toBlock, module.int(0)]);
+      const words = new Words(builder, owners.get(variable) as Instruction, [
+        ...toBlock,
+        module.int(0),
+      ]);
       return descend(words.place(block, arranged(block), new Address(builder)), path);
     },
     ({ operands, position }, { type, pointer }) => {
       if (!pointer || type.kind !== TypeKind.Int)
         context.refuse(
-          `atomics on ${pointer ? "floats" : "64 bits"} in this layout`,
+          `atomics on ${pointer ? "floats" : `${type.width} bits`} in this buffer`,
           position,
-          LAYOUT_HINT,
         );
       operands[0] = pointer();
       return undefined;

@@ -1,6 +1,6 @@
 // Declares a resource, with what its attributes and its register ask for.
 import { fail } from "../../../base/diagnostics.js";
-import { decorate } from "../../../ir/annotations.js";
+import { decorate, Note } from "../../../ir/annotations.js";
 import { F32, intType } from "../../../ir/types.js";
 import {
   Decoration,
@@ -98,6 +98,7 @@ export function declareDescriptor(
     descriptor.flaw = `the format of '${name}' does not hold ${type.element.name}`;
   if (modifiersOf(c, syntax) & Modifier.Coherent || isOrdered) c.resources.makeCoherent(descriptor);
   annotate(c, attributes, variable);
+  if (dim === Dim.Buffer) decorate(variable, Note.Channels, type.element.size);
   // Without an index, it is the depth or stencil attachment.
   const index = dim === Dim.SubpassData && findAttribute(attributes, "vk::input_attachment_index");
   if (index) decorate(variable, Decoration.InputAttachmentIndex, attributeInteger(c, index));

@@ -1,0 +1,1 @@
+export { emulate } from "../../back/text/emulate/index.js";
