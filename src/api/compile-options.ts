@@ -52,7 +52,7 @@ export interface Options {
   target?: Target;
   /** The optional WGSL language features that may be used. */
   wgslFeatures?: readonly string[];
-  /** For WGSL input: `false` leaves indices and texel coordinates unclamped. */
+  /** From WGSL, and from HLSL to WGSL: `false` leaves indices and texel coordinates unchecked. */
   clampAccesses?: boolean;
   /** Used in diagnostics and passed to `include`. */
   fileName?: string;
@@ -81,11 +81,19 @@ export interface Options {
   keepConventions?: "canvas" | "texture";
   /** Leaves spaces and long names out of text output. The interface keeps its names. */
   minify?: boolean;
+  /** Carries the source's comments over into text output. */
+  comments?: boolean;
+  /** For WGSL: writes for WebGPU's compatibility mode. */
+  compatibility?: boolean;
+  /** For WGSL: the shaders draw points of any size, each as an instance of two triangles. */
+  points?: boolean;
+  /** The sizes of arrays of resources, by name, whatever their source says. */
+  arraySizes?: Record<string, number>;
   /** For WGSL: what a split sampler adds to its texture's binding. Default: 256. */
   samplerBindingOffset?: number;
   /** For WGSL: the uniform buffer that push constants become. Default: group 0, binding 255. */
   pushConstants?: { group: number; binding: number };
-  /** For WGSL: the formats of storage images, by name, such as `{ result: "rgba8unorm" }`. */
+  /** For WGSL: the formats of storage images and texel buffers, by name, such as `{ result: "rgba8unorm" }`. */
   storageFormats?: Record<string, string>;
   /** Puts the resources of these names at these places, whatever their source says. */
   bindings?: Record<string, BindingPlace>;
@@ -186,6 +194,14 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   invertY: ofType("boolean"),
   keepConventions: oneOf(["canvas", "texture"]),
   minify: ofType("boolean"),
+  comments: ofType("boolean"),
+  compatibility: ofType("boolean"),
+  points: ofType("boolean"),
+  arraySizes: {
+    expected: "an object of whole numbers above 0",
+    accepts: (value) =>
+      isRecord(value) && Object.values(value).every((size) => size && isWord(size)),
+  },
   samplerBindingOffset: { expected: "a whole number", accepts: isWord },
   pushConstants: { expected: "{ group, binding }", accepts: isPlace },
   bindings: {

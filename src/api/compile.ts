@@ -1,6 +1,8 @@
 import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
 import { placeBindings } from "../lower/program/place-bindings.js";
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
+import { adaptInterface, fitCompatibilityMode } from "./ends/adapter.js";
+import { withComments } from "./ends/commenter.js";
 import { describer } from "./ends/describer.js";
 import { emulate } from "./ends/emulator.js";
 import { fromHlsl } from "./ends/from-hlsl.js";
@@ -23,7 +25,7 @@ export const EVERYTHING: Toolchain = {
   frontEnds: { glsl: fromWholeGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: {
     spirv: toSpirv,
-    wgsl: (...args) => toWgsl(...args, emulate),
+    wgsl: toWgsl,
     glsl: toGlsl,
     essl: toGlsl,
   },
@@ -31,6 +33,8 @@ export const EVERYTHING: Toolchain = {
   placeBindings,
   invertY: invertYWithMeshes,
   describer,
+  adapter: { adaptInterface, fitCompatibilityMode },
+  extras: { emulate, withComments },
 };
 
 /** Translates a shader. A bad shader throws a ShaderError, and a bad option a TypeError. */

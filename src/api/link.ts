@@ -4,9 +4,11 @@ import { lazy } from "../base/lazy.js";
 import { NOWHERE } from "../base/sources.js";
 import { allStages, PIPELINE, type Stage, STAGE_SUFFIXES } from "../base/stage.js";
 import { linkStages } from "../lower/program/link.js";
+import { packVaryings } from "../lower/program/pack-varyings.js";
 import { ProgramBindings } from "../lower/program/program-bindings.js";
 import { mergeReflections } from "../reflect/merge.js";
 import type { Reflection } from "../reflect/reflection.js";
+import { defaultLimit } from "../reflect/requirements.js";
 import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
 import { checkOptions, isRecord, ofType, type OptionRule, type OptionRules } from "./options.js";
 import { type CompileResult, parse, Route, type Toolchain } from "./pipeline.js";
@@ -105,7 +107,11 @@ export function linkWith<Stages extends Program, To extends OutputLanguage>(
     });
     linkStages(modules, diagnostics);
     diagnostics.check();
-    const programBindings = new ProgramBindings(modules);
+    const limit = defaultLimit("maxInterStageShaderVariables", options.compatibility);
+    const canPack =
+      options.to === "wgsl" && options.from !== "wgsl" && stages.join() === "vertex,fragment";
+    const varyings = canPack ? packVaryings(modules[0], modules[1], limit) : undefined;
+    const programBindings = new ProgramBindings(modules, varyings);
     return parsed.map((each, i) =>
       route.finish({ ...each, programBindings }, sources[i].options, diagnostics),
     );

@@ -1,5 +1,5 @@
 // Joins a front end to a back end. Each entry point of the package names the ones that it loads.
-import type { SpirvNames } from "../back/text/context.js";
+import type { SpirvNames, TextExtras } from "../back/text/context.js";
 import type { TextOutput } from "../back/text/index.js";
 import type { SourceMap } from "../back/text/print/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
@@ -32,6 +32,7 @@ import {
 } from "./compile-options.js";
 import { checkExplicitInterface } from "./explicit-interface.js";
 import { checkOptions } from "./options.js";
+import type * as Adapter from "./ends/adapter.js";
 
 export interface Parsed {
   readonly module: Module;
@@ -68,7 +69,12 @@ export interface StageSource {
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export type FrontEnd = (stages: readonly StageSource[], diagnostics: Diagnostics) => Parsed[];
-export type BackEnd = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => Written;
+export type BackEnd = (
+  parsed: Parsed,
+  options: Options,
+  diagnostics: Diagnostics,
+  extras?: TextExtras,
+) => Written;
 export type Expander = (source: string, options: Options, diagnostics: Diagnostics) => string;
 export type Optimizer = (parsed: Parsed, options: Options) => void;
 
@@ -83,6 +89,8 @@ export interface Toolchain {
   readonly placeBindings?: BindingPlacer;
   /** Adds debug information, for SPIR-V. */
   readonly describer?: Describer;
+  readonly adapter?: typeof Adapter;
+  readonly extras?: TextExtras;
 }
 
 export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
@@ -129,6 +137,9 @@ const TARGET_CONVENTIONS: Record<OutputLanguage, Conventions> = {
   wgsl: WEBGPU,
   essl: OPENGL,
 };
+
+/** The options that the small imports leave out. */
+const ONLY_IN_WHOLE = ["bindings", "arraySizes", "points", "compatibility", "comments"] as const;
 
 /** The front end of a language whose stages need know nothing of one another. */
 export function stageByStage(
@@ -187,7 +198,9 @@ export class Route<To extends OutputLanguage> {
   finish(parsed: Parsed, options: CompileOptions<To>, diagnostics: Diagnostics): CompileResult<To> {
     const { module, conventions } = parsed;
     const wanted = TARGET_CONVENTIONS[options.to];
-    if (conventions.flatVertex !== wanted.flatVertex)
+    if (options.compatibility && options.to === "wgsl")
+      this.toolchain.adapter?.fitCompatibilityMode(module, diagnostics);
+    else if (conventions.flatVertex !== wanted.flatVertex)
       checkFlatVaryings(module, wanted.flatVertex, diagnostics);
     if (options.keepConventions)
       keepConventions(module, conventions, wanted, options.keepConventions);
@@ -195,7 +208,7 @@ export class Route<To extends OutputLanguage> {
     if (options.debug && options.to === "spirv")
       this.toolchain.describer?.(parsed, options, diagnostics);
     if (needsOptimizer(options)) this.toolchain.optimizer?.(parsed, options);
-    const written = this.write(parsed, options, diagnostics);
+    const written = this.write(parsed, options, diagnostics, this.toolchain.extras);
     const isMirrored =
       options.keepConventions === "texture" &&
       conventions.showsFirstRowAtTop !== wanted.showsFirstRowAtTop;
@@ -205,19 +218,23 @@ export class Route<To extends OutputLanguage> {
 
 /** Runs a front end, and leaves modules that have no error and have their final bindings. */
 export function parse(
-  { placeBindings }: Toolchain,
+  { placeBindings, adapter }: Toolchain,
   read: FrontEnd,
   stages: readonly StageSource[],
   diagnostics: Diagnostics,
 ): Parsed[] {
   const parsed = read(stages, diagnostics);
   diagnostics.check();
-  const { bindings, bindingShifts, explicitInterface } = stages[0].options;
+  const [{ options }] = stages;
+  const { bindings, bindingShifts, explicitInterface } = options;
   if (explicitInterface && stages.length === 1)
-    checkExplicitInterface(parsed[0].module, parsed[0].assigned ?? [], stages[0].options);
-  if (bindings && !placeBindings) throw new TypeError('this import lacks the option "bindings"');
+    checkExplicitInterface(parsed[0].module, parsed[0].assigned ?? [], options);
+  const lacking = !adapter && ONLY_IN_WHOLE.find((name) => options[name]);
+  if (lacking) throw new TypeError(`this import lacks the option "${lacking}"`);
   if (bindings) placeBindings?.(parsed, bindings);
   if (bindingShifts) for (const { module } of parsed) shiftBindings(module, bindingShifts);
+  if (options.arraySizes || options.points || (options.from === "hlsl" && options.to === "wgsl"))
+    adapter?.adaptInterface(parsed, options);
   return parsed;
 }
 

@@ -156,6 +156,12 @@ export class Sources {
     return trail;
   }
 
+  /** The macro whose whole body is the token at this position, if there is one. */
+  macroOfToken(position: Position): Omit<MacroExpansion, "usedAt"> | undefined {
+    const { macroName, spelledAt } = this.macroUseAt(position);
+    return macroName && spelledAt.length === 1 ? { macroName, spelledAt: spelledAt[0] } : undefined;
+  }
+
   /** Where the user wrote it: for an expanded token, the outermost use of a macro. */
   locate(position: Position): Location | undefined {
     while (position < 0) position = this.macroUseAt(position).usedAt;

@@ -12,8 +12,12 @@ export const enum Note {
   Unread = -2,
   /** On a member of a uniform block, with a constant: what it holds until the host writes it. */
   Initializer = -3,
-  /** On a texel buffer with no format, with a number: how many channels it was declared with. */
+  /** On an image that declares no format, with a number: how many channels it has. */
   Channels = -4,
+  /** On a resource that a register binds, with the code of that register's letter. */
+  Register = -5,
+  /** On a resource that was moved out of another's way, with the binding that it had. */
+  SourceBinding = -6,
 }
 
 export type Label = Decoration | Note;

@@ -45,6 +45,8 @@ export interface EntryPoint {
   modes: Mode[];
   /** From SPIR-V input, if it is a vendor's and not the stage's usual one. */
   model?: ExecutionModel;
+  /** For a vertex shader that draws each point as an instance of so many vertices. */
+  verticesPerPoint?: number;
   /** What it used before any pass could change that. Without it, the code tells. */
   uses?: Uses;
 }
@@ -68,6 +70,8 @@ export class Module {
   readonly foreignTypes = new Map<Instruction, Type>();
   /** Whether it may hold types or instructions that only SPIR-V has, which text must look for. */
   usesExtensions = false;
+  /** Where the source picks components by the letters `rgba`, which text output then does too. */
+  readonly colourSwizzles = new Set<Position>();
   debug: DebugInfo | undefined = undefined;
   instructionCount = 0;
 

@@ -87,3 +87,12 @@ export function builtInInput(
   varyings.push(variable);
   return variable;
 }
+
+/** The same for code that any entry point may run. Only those that do run it will use the variable. */
+export function sharedInput(module: Module, builtIn: BuiltIn, type: Type, name = ""): Instruction {
+  const isIt = (each: Instruction): boolean =>
+    builtInIn(each) === builtIn && each.type.storage === StorageClass.Input;
+  return (
+    module.globals.find(isIt) ?? builtInInput(module, module.entryPoints[0], builtIn, type, name)
+  );
+}

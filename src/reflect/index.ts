@@ -19,10 +19,11 @@ import { reflectVaryings } from "./varyings.js";
 function reflectEntryPoint(user: User, describer: Describer): EntryPointInfo {
   const { changes } = describer;
   const { entry } = user;
-  const { stage, workgroupSize } = entry;
+  const { stage, workgroupSize, verticesPerPoint: vertexCount } = entry;
   const inputs = reflectVaryings(user, StorageClass.Input, describer);
   const outputs = reflectVaryings(user, StorageClass.Output, describer);
   const info: EntryPointInfo = { ...namesOf(entry.name, user.name), stage, inputs, outputs };
+  if (vertexCount) info.points = { topology: "triangle-list", vertexCount, stepMode: "instance" };
   if (workgroupSize) info.workgroupSize = workgroupSize.map((size) => numberOf(size) || 0);
   if (workgroupSize?.some(({ op }) => isSpecialization(op))) {
     info.workgroupSizeOverrides = workgroupSize.map((size) =>

@@ -1,5 +1,5 @@
 // Joins the reflections of stages that were compiled one by one.
-import type { Override, Reflection, Resource } from "./reflection.js";
+import type { Override, Reflection, Requirements, Resource } from "./reflection.js";
 
 function union<Item>(a: readonly Item[], b: readonly Item[]): Item[] {
   return [...new Map([...a, ...b].map((item) => [JSON.stringify(item), item])).values()];
@@ -26,8 +26,20 @@ function mergeBy<Item>(
   return [...merged.values()];
 }
 
+function mergeRequirements(a: Requirements, b: Requirements): Requirements {
+  const limits = { ...a.limits };
+  for (const [name, amount] of Object.entries(b.limits))
+    limits[name] = Math.max(amount, limits[name] ?? 0);
+  return {
+    features: union(a.features, b.features),
+    limits,
+    wgslFeatures: union(a.wgslFeatures, b.wgslFeatures),
+  };
+}
+
 /** What several stages declare alike becomes one. What they declare differently stays apart. */
 export function mergeReflections(stages: readonly Reflection[]): Reflection {
+  const requirements = stages.flatMap((stage) => stage.requirements ?? []);
   return {
     version: 1,
     entryPoints: stages.flatMap(({ entryPoints }) => entryPoints),
@@ -41,5 +53,6 @@ export function mergeReflections(stages: readonly Reflection[]): Reflection {
       ({ name, id, type }) => [name, id, type],
       (a, b): Override => ({ ...a, usedBy: union(a.usedBy, b.usedBy) }),
     ),
+    ...(requirements.length > 0 && { requirements: requirements.reduce(mergeRequirements) }),
   };
 }

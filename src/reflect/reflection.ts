@@ -8,6 +8,18 @@ export interface Reflection {
   /** Every one that is declared, used or not. */
   resources: Resource[];
   overrides: Override[];
+  /** Of WGSL output. */
+  requirements?: Requirements;
+}
+
+/** What a WebGPU device needs beyond its defaults. */
+export interface Requirements {
+  /** For `requiredFeatures`. */
+  features: string[];
+  /** For `requiredLimits`, with each override at its default. */
+  limits: Record<string, number>;
+  /** What `navigator.gpu.wgslLanguageFeatures` must have. */
+  wgslFeatures: string[];
 }
 
 export interface EntryPointInfo {
@@ -23,6 +35,8 @@ export interface EntryPointInfo {
   workgroupSizeOverrides?: (string | null)[];
   /** `keepConventions` has mirrored what it draws, so a pipeline needs the other front face. */
   swapsWinding?: true;
+  /** Of a vertex shader that draws points as quads: each point is an instance of these vertices. */
+  points?: { topology: "triangle-list"; vertexCount: number; stepMode: "instance" };
 }
 
 /** A stage's input or output. A block or struct gives one for each member. */

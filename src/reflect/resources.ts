@@ -1,5 +1,5 @@
 // Describes the globals that a pipeline has to supply.
-import { decorationValue, hasDecoration } from "../ir/annotations.js";
+import { decorationValue, hasDecoration, Note } from "../ir/annotations.js";
 import type { Instruction } from "../ir/instruction.js";
 import { roundUp, STD140 } from "../ir/layout.js";
 import { bindingPointOf } from "../ir/resources.js";
@@ -124,6 +124,8 @@ export function asTranslated(
           : (kind ?? resource.kind),
     ...(isPushed ? {} : (binding ?? bindingPointOf(source))),
   };
+  const moved = decorationValue(source, Note.SourceBinding);
+  if (moved !== undefined) before.binding = moved;
   if (format) before.format = format;
   if (role === "immediate") translated.immediate = true;
   if (sampler) translated.samplers = [bindingPointOf(sampler) ?? []].flat();

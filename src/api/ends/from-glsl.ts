@@ -19,7 +19,7 @@ import type { Parsed, StageSource } from "../pipeline.js";
 type Extensions = GlslOptions["extensions"];
 
 function glslOptions(options: Options, extensions: Extensions): GlslOptions {
-  const { fileName = "shader.glsl", stage, dialect, defines, include, to } = options;
+  const { fileName = "shader.glsl", stage, dialect, defines, include } = options;
   const entryPoint = oneEntryPoint(options);
   return {
     fileName,
@@ -28,7 +28,7 @@ function glslOptions(options: Options, extensions: Extensions): GlslOptions {
     entryPoint,
     defines,
     include,
-    packsVaryings: to === "wgsl",
+
     extensions,
   };
 }

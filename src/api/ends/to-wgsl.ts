@@ -1,13 +1,9 @@
-import type { WgslOptions } from "../../back/wgsl/context.js";
 import { writeWgsl } from "../../back/wgsl/index.js";
-import type { Diagnostics } from "../../base/diagnostics.js";
-import type { Options } from "../compile-options.js";
-import type { Parsed, Written } from "../pipeline.js";
+import type { BackEnd } from "../pipeline.js";
 
-export const toWgsl = (
-  { module, language, programBindings, spirvNames }: Parsed,
-  options: Options,
-  diagnostics: Diagnostics,
-  emulate?: WgslOptions["emulate"],
-): Written =>
-  writeWgsl(module, { ...options, language, programBindings, spirvNames, emulate }, diagnostics);
+export const toWgsl: BackEnd = (
+  { module, language, programBindings, spirvNames },
+  options,
+  diagnostics,
+  extras,
+) => writeWgsl(module, { ...options, language, programBindings, spirvNames, extras }, diagnostics);

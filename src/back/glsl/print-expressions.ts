@@ -79,10 +79,10 @@ export class GlslExpressionPrinter implements Speller {
         return this.access(value);
       case Op.ArrayLength:
         return common.primary(
-          `${common.selection(common.base(first), first.type.element, operands)}.length()`,
+          `${common.selection(common.base(first), first.type.element, value)}.length()`,
         );
       case Ir.StoreSwizzle:
-        return `${common.swizzle(common.base(first), operands)} = ${common.value(operands[1])}`;
+        return `${common.swizzle(common.base(first), value)} = ${common.value(operands[1])}`;
       case Op.CompositeConstruct:
         return this.mark(position) + this.construct(type, operands);
       case Op.Select:
@@ -92,7 +92,8 @@ export class GlslExpressionPrinter implements Speller {
     return common.operation(value) ?? this.mark(position) + this.callOf(value);
   }
 
-  private access({ operands, flags }: Instruction): string {
+  private access(chain: Instruction): string {
+    const { operands, flags } = chain;
     const { common } = this;
     const [base, index] = operands;
     const { element, storage } = base.type;
@@ -101,11 +102,11 @@ export class GlslExpressionPrinter implements Speller {
       element.kind === TypeKind.Array &&
       (storage === StorageClass.UniformConstant || withoutArrays(element).isBlock);
     if (!isDescriptors || !(flags & Flag.NonUniform) || !this.context.has("descriptor sets"))
-      return common.selection(text, element, operands);
+      return common.selection(text, element, chain);
     return common.selection(
       `${text}[${this.nonUniform(common.value(index))}]`,
       element.element,
-      operands,
+      chain,
       2,
     );
   }

@@ -1,6 +1,6 @@
 // What the passes of a text back end work on, and what they leave for its printer.
 import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
-import type { Position } from "../../base/sources.js";
+import type { Position, Sources } from "../../base/sources.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
@@ -19,12 +19,21 @@ export interface SpirvNames {
   readonly opcodeName: (op: Opcode) => string;
 }
 
+/** What the imports that must stay small leave out. */
+export interface TextExtras {
+  readonly emulate: (context: TextContext) => void;
+  readonly withComments: (marked: string, sources: Sources, fileName?: string) => string;
+}
+
 export interface TextOptions {
   /** The input's language. */
   readonly from?: string;
   /** The language that the shader was first written in, which SPIR-V input may tell. */
   readonly language?: SourceLanguage;
   readonly minify?: boolean;
+  readonly comments?: boolean;
+  readonly fileName?: string;
+  readonly extras?: TextExtras;
   /** By name, for storage images and texel buffers. */
   readonly storageFormats?: Readonly<Record<string, string>>;
   /** For a stage that is linked with others. */

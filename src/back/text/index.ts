@@ -8,12 +8,13 @@
 // marks, if the source map is read.
 import { Instruction } from "../../ir/instruction.js";
 import { describeModule } from "../../reflect/index.js";
-import type { Reflection } from "../../reflect/reflection.js";
+import type { Reflection, Requirements } from "../../reflect/reflection.js";
 import type { BuiltIn } from "../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "./context.js";
 import type { Analysis } from "./print/analysis.js";
 import { squeeze } from "./print/minify.js";
 import {
+  anyMark,
   type Marker,
   type SourceMap,
   sourceMapOf,
@@ -30,6 +31,7 @@ export interface TextOutput {
 export interface Printer {
   readonly print: (mark: Marker) => string;
   readonly builtInName: (builtIn: BuiltIn) => string | undefined;
+  readonly requirements?: (reflection: Reflection) => Requirements;
   /** For what the host finds by another name than its variable's. */
   readonly hostName?: (declared: Instruction) => string | undefined;
 }
@@ -55,15 +57,22 @@ function recordNames(
 /** For a module that its back end has lowered and analysed. */
 export function textOutput(context: TextContext, analysis: Analysis, printer: Printer): TextOutput {
   const { module, options, changes, diagnostics } = context;
-  const text = (mark: Marker): string =>
-    options.minify ? squeeze(printer.print(mark)) : printer.print(mark);
+  const commenting = options.comments && !options.minify && options.extras?.withComments;
+  const text = (mark: Marker): string => {
+    if (options.minify) return squeeze(printer.print(mark));
+    return commenting
+      ? commenting(printer.print(mark), diagnostics.sources, options.fileName)
+      : printer.print(mark);
+  };
 
   return {
-    code: text(withoutMarks),
+    code: commenting ? text(withMarks).replace(anyMark(), "") : text(withoutMarks),
     sourceMap: () => sourceMapOf(text(withMarks), diagnostics.sources),
     reflection() {
       recordNames(context, analysis, printer);
-      return describeModule(module, printer.builtInName, changes);
+      const reflection = describeModule(module, printer.builtInName, changes);
+      if (printer.requirements) reflection.requirements = printer.requirements(reflection);
+      return reflection;
     },
   };
 }

@@ -14,8 +14,8 @@ import {
 } from "../../ir/resources.js";
 import { TypeKind } from "../../ir/types.js";
 import { reachableFrom } from "../../ir/walk.js";
-import { ProgramBindings } from "../../lower/program/program-bindings.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
+import { defaultLimit } from "../../reflect/requirements.js";
 import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { WgslContext } from "./context.js";
 import { MAX_INDEX } from "./types.js";
@@ -29,22 +29,24 @@ export const needsBinding = ({ changes }: WgslContext, variable: Instruction): b
 const isSampler = ({ type }: Instruction): boolean => type.element.kind === TypeKind.Sampler;
 
 /** An array's later elements follow its first if there is room, and else take the next free run. */
-function placeElements({ changes, options, module }: WgslContext, resources: Instruction[]): void {
+function placeElements({ changes, bindings }: WgslContext, resources: Instruction[]): void {
   const arrays = new Map<Instruction, Instruction[]>();
   for (const resource of resources) {
     const { source, element, role } = changes.originOf(resource);
     if (element.length > 0 && role !== "sampler")
       arrays.set(source, [...(arrays.get(source) ?? []), resource]);
   }
-  if (arrays.size === 0) return;
-  const bindings = options.programBindings ?? new ProgramBindings([module]);
+
   for (const [first, ...rest] of arrays.values()) {
-    const start = bindings.runAfter(groupOf(first), bindingOf(first), rest.length);
+    const start = bindings().runAfter(groupOf(first), bindingOf(first), rest.length);
     rest.forEach((resource, i) => decorate(resource, Decoration.Binding, start + i));
   }
 }
 
-function placeSamplers({ changes, options }: WgslContext, resources: Instruction[]): void {
+function placeSamplers(
+  { changes, options, bindings }: WgslContext,
+  resources: Instruction[],
+): void {
   const offset = options.samplerBindingOffset ?? SAMPLER_BINDING_OFFSET;
   const textures = new Set(resources.filter(({ type }) => type.element.image).map(slotOf));
   let previous: Instruction | undefined;
@@ -61,7 +63,15 @@ function placeSamplers({ changes, options }: WgslContext, resources: Instruction
           element,
           binding: bindingPointOf(sampler),
         });
-      decorate(sampler, Decoration.Binding, bindingOf(partner ?? sampler) + offset);
+      const wanted = bindingOf(partner ?? sampler) + offset;
+      const end = defaultLimit("maxBindingsPerBindGroup");
+      const stays =
+        wanted < end || wanted - offset >= end || options.samplerBindingOffset !== undefined;
+      decorate(
+        sampler,
+        Decoration.Binding,
+        stays ? wanted : bindings().lastFree(groupOf(sampler), end, wanted, offset),
+      );
     }
     previous = sampler;
   }

@@ -93,6 +93,7 @@ export function builtInSlot(
       "point-size",
       "WebGPU's points are one pixel wide, so the place in a point is always (0.5, 0.5)",
       position,
+      "use the option points",
     );
   if (fixed !== undefined) return fixed;
   const value = builtInValues().get(builtIn);

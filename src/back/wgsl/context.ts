@@ -1,6 +1,8 @@
 // What the WGSL passes are asked for, and what they leave for the printer.
+import { lazy } from "../../base/lazy.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { isResource } from "../../ir/resources.js";
+import { ProgramBindings } from "../../lower/program/program-bindings.js";
 import type { BindingPoint } from "../../reflect/reflection.js";
 import { TextContext, type TextOptions } from "../text/context.js";
 
@@ -10,8 +12,7 @@ export interface WgslOptions extends TextOptions {
 
   readonly samplerBindingOffset?: number;
   readonly pushConstants?: BindingPoint;
-  /** Left out by an import that must stay small. */
-  readonly emulate?: (context: TextContext) => void;
+  readonly compatibility?: boolean;
 }
 
 export type LanguageFeature =
@@ -37,6 +38,10 @@ export class WgslContext extends TextContext<WgslOptions> {
   readonly silenced = new Set<"derivative_uniformity" | "subgroup_uniformity">();
   /** The buffers that are declared as the only member of their struct. */
   readonly unwrapped = new Set<Instruction>();
+  readonly bindings = lazy(
+    () => this.options.programBindings ?? new ProgramBindings([this.module]),
+  );
+
   /** Whether a declaration that the host may name has this name in the source. */
   wantsName(word: string): boolean {
     return this.hostNamed().some(({ name }) => name === word);

@@ -11,7 +11,9 @@ import { isBuffer, slotOf } from "../../ir/resources.js";
 import { Has } from "../../ir/scan.js";
 import { has, OpTrait } from "../../ir/traits.js";
 import { holdsOdd, type Type, TypeKind } from "../../ir/types.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
+import { requirementsOf } from "../../reflect/requirements.js";
+import { type BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
 import { type TextOutput, textOutput } from "../text/index.js";
 import { fitAtomicSigns, ordersAtomics } from "../text/passes/atomic-signs.js";
 import { discardPasses } from "../text/passes/discard.js";
@@ -21,12 +23,15 @@ import { separateSamplers } from "../text/passes/separate-samplers.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
 import { analyse } from "../text/print/analysis.js";
+import { countVotes } from "./ballots.js";
 import { lowerBarriers } from "./barriers.js";
 import { assignBindings } from "./bindings.js";
 import { builtInValues } from "./built-in-values.js";
 import { simplifyAndGuard } from "./constants.js";
 import { WgslContext, type WgslOptions } from "./context.js";
 import { legalizeControlFlow } from "./control-flow.js";
+import { demandsOf } from "./demands.js";
+import { drawValueOf, readDrawValues } from "./draw-values.js";
 import { fixUnneededWords, warnOfNewNames } from "./host-names.js";
 import { settleInitializers } from "./initializers.js";
 import { lowerInstructions } from "./instructions.js";
@@ -60,6 +65,8 @@ function needsEmulation({ module, scan }: WgslContext): boolean {
   const parameters = module.functions.flatMap(({ operands }) => operands);
   return (
     (scan.features & Has.OddNumber) !== 0 ||
+    (scan.traits & OpTrait.Subgroup) !== 0 ||
+    module.globals.some((each) => SUBGROUP_MASKS.includes(builtInIn(each) as BuiltIn)) ||
     new Set(slots).size < slots.length ||
     [...module.globals, ...module.specializations, ...scan.largeLocals, ...parameters]
       .map(held)
@@ -86,7 +93,9 @@ const passes = lazy((): Pass<WgslContext>[] => [
     run: checkMemoryOrder,
     when: ({ scan }) => scan.traits & OpTrait.Atomic || scan.finds(Op.MemoryBarrier),
   },
-  { run: (context) => context.options.emulate?.(context), when: needsEmulation },
+  { run: countVotes, when: hasOpcode(Op.GroupNonUniformBallotBitCount) },
+  { run: readDrawValues, when: ({ module }) => module.globals.some(drawValueOf) },
+  { run: (context) => context.options.extras?.emulate(context), when: needsEmulation },
   {
     run: (context) => refuseAll(context, (op) => op === Op.ImageTexelPointer),
     when: hasOpcode(Op.ImageTexelPointer),
@@ -125,5 +134,6 @@ export function writeWgsl(
   return textOutput(context, analysis, {
     print: (mark) => new ModulePrinter(context, analysis, mark).text(),
     builtInName: (builtIn) => builtInValues().get(builtIn)?.spirvName,
+    requirements: (reflection) => requirementsOf(reflection, demandsOf(context)),
   });
 }

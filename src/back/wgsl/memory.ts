@@ -49,7 +49,10 @@ function settleAccess({ module, options, changes }: WgslContext, buffers: Instru
       globals.push(...buffers.filter((buffer) => changes.isDeclaredUse(entry, buffer)));
   for (const buffer of buffers) {
     const write = written.get(buffer);
-    if (write && globals.includes(buffer)) {
+    const isForVertex =
+      globals.includes(buffer) ||
+      options.programBindings?.isUsedByVertex(changes.originOf(buffer).source);
+    if (write && isForVertex) {
       unsupported(
         "WebGPU lets a vertex shader use only buffers that no shader writes",
         write.position,
@@ -58,9 +61,7 @@ function settleAccess({ module, options, changes }: WgslContext, buffers: Instru
     const { members } = buffer.type.element;
     const isDeclared =
       members.length > 0 && members.every((each) => hasDecoration(each, Decoration.NonWritable));
-    const isForVertex =
-      globals.includes(buffer) ||
-      options.programBindings?.isUsedByVertex(changes.originOf(buffer).source);
+
     if (write) undecorate(buffer, Decoration.NonWritable);
     else if (isDeclared || isForVertex) decorate(buffer, Decoration.NonWritable);
   }

@@ -43,12 +43,12 @@ export class ExpressionPrinter implements Speller {
     if (op === Op.AccessChain) {
       const base = this.place(operands[0]);
       if (this.context.unwrapped.has(operands[0])) {
-        return common.selection(base, childType(operands[0].type.element, 0), operands, 2);
+        return common.selection(base, childType(operands[0].type.element, 0), pointer, 2);
       }
       return common.selection(
         common.precedence === Precedence.Unary ? `(${base})` : base,
         operands[0].type.element,
-        operands,
+        pointer,
       );
     }
     const name = common.value(pointer);
@@ -74,7 +74,7 @@ export class ExpressionPrinter implements Speller {
         const [buffer] = operands;
         const array = this.context.unwrapped.has(buffer)
           ? this.place(buffer)
-          : common.selection(this.place(buffer), buffer.type.element, operands);
+          : common.selection(this.place(buffer), buffer.type.element, value);
         return common.primary(`arrayLength(&${array})`);
       }
       case Op.CompositeConstruct:

@@ -1,15 +1,19 @@
 // Fits a stage's kind, modes, inputs and outputs to WebGPU.
 import { unsupported } from "../../base/diagnostics.js";
-import { decorationValue } from "../../ir/annotations.js";
+import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
+import { TypeKind } from "../../ir/types.js";
 import { builtInIn, locationOf } from "../../ir/varyings.js";
 import { rewriteModule, walk } from "../../ir/walk.js";
+import { INTERPOLATION } from "../../lower/program/varying-slots.js";
+import { defaultLimit } from "../../reflect/requirements.js";
 import {
   BuiltIn,
   Decoration,
   ExecutionMode,
   Op,
+  SourceLanguage,
   StorageClass,
 } from "../../spirv/grammar/enums.generated.js";
 import { checkEarlyTests } from "../text/passes/early-tests.js";
@@ -48,7 +52,7 @@ export function checkStages(context: WgslContext): void {
 /** WebGPU's points are one pixel wide, so the size has nowhere to go. */
 function dropPointSize({ module, diagnostics }: WgslContext, variable: Instruction): void {
   let isRead = false;
-  let warned = false;
+  let warned = module.entryPoints.some(({ verticesPerPoint }) => verticesPerPoint);
   for (const fn of module.functions) {
     walk(bodyOf(fn), ({ op, operands, position }) => {
       if (operands[0] !== variable) return;
@@ -60,6 +64,7 @@ function dropPointSize({ module, diagnostics }: WgslContext, variable: Instructi
         "point-size",
         "WebGPU draws every point one pixel wide, whatever its size",
         position,
+        "use the option points",
       );
     });
   }
@@ -70,12 +75,37 @@ function dropPointSize({ module, diagnostics }: WgslContext, variable: Instructi
 export const isSecondSource = (slot: Instruction): boolean =>
   decorationValue(slot, Decoration.Index) === 1;
 
-function checkSlots(context: WgslContext, { varyings }: EntryPoint): void {
+/** Vulkan and Direct3D ask only the fragment shader how to interpolate, and WebGPU asks both stages. */
+function warnOfInterpolation(context: WgslContext, input: Instruction): void {
+  const { module, options, diagnostics, isFromWgsl } = context;
+  const isAlone =
+    !options.programBindings && module.entryPoints.every(({ stage }) => stage !== "vertex");
+  const mustMatch = isFromWgsl || options.language === SourceLanguage.ESSL;
+  if (!isAlone || mustMatch || input.type.element.scalar.kind !== TypeKind.Float) return;
+  if (
+    builtInIn(input) !== undefined ||
+    !INTERPOLATION.some((each) => each >= 0 && hasDecoration(input, each))
+  )
+    return;
+  const message = `WebGPU needs the vertex shader to interpolate '${input.name}' in the same way`;
+  diagnostics.warning("unlinked-interpolation", message, input.position, {
+    hint: "link sees to that",
+  });
+}
+
+function checkSlots(context: WgslContext, { stage, varyings }: EntryPoint): void {
   for (const slot of varyings) {
     if (slot.type.storage === StorageClass.Input && !context.carriers.has(slot)) continue;
     checkScalar(slot.type.element.scalar, slot.position);
-    if ((locationOf(slot) ?? 0) > MAX_INDEX)
-      context.refuse(`location ${locationOf(slot)}`, slot.position);
+    const isTarget = stage === "fragment" && slot.type.storage === StorageClass.Output;
+    if (stage === "fragment" && !isTarget) warnOfInterpolation(context, slot);
+    const limit =
+      isTarget && !context.isFromWgsl ? defaultLimit("maxColorAttachments") : MAX_INDEX + 1;
+    if ((locationOf(slot) ?? 0) >= limit)
+      context.refuse(
+        `${isTarget ? "render target" : "location"} ${locationOf(slot)}`,
+        slot.position,
+      );
   }
   const outputs = varyings.filter(({ type }) => type.storage === StorageClass.Output);
   const second = outputs.find(isSecondSource);

@@ -3,11 +3,11 @@ import { lazy } from "../../base/lazy.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo, withSign } from "../../ir/emit/casts.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
-import { Ir, type Opcode } from "../../ir/opcodes.js";
+import type { Opcode } from "../../ir/opcodes.js";
 import { Effect } from "../../ir/traits.js";
 import { BOOL, type Type, TypeKind, U32, withScalar } from "../../ir/types.js";
 import { GroupOperation, Op } from "../../spirv/grammar/enums.generated.js";
-import { FIRST_ARGUMENT, intrinsic, intrinsicName } from "../text/intrinsics.js";
+import { intrinsic } from "../text/intrinsics.js";
 import { SUBGROUP_SIGNS } from "../text/passes/signs.js";
 import { type FunctionRow, namesByOpcode } from "../text/print/functions.js";
 import type { WgslContext } from "./context.js";
@@ -69,26 +69,6 @@ function chooseInQuad(
   return chosen;
 }
 
-/** Whether fewer invocations may run what follows it. */
-const mayDiverge = ({ op, blocks }: Instruction): boolean =>
-  blocks.length > 0 || op === Op.FunctionCall || op === Op.DemoteToHelperInvocation;
-
-/** The bits of a ballot that the same invocations have just taken are a sum of their votes. */
-function countVotes(builder: Builder, { type, operands }: Instruction): Instruction | undefined {
-  const { module, block } = builder;
-  const [, operation, ballot] = operands;
-  const at = block.lastIndexOf(ballot);
-  const isBallot = ballot.op === Ir.Intrinsic && intrinsicName(ballot) === "subgroupBallot";
-  if (!isBallot || at < 0 || block.slice(at).some(mayDiverge)) return undefined;
-  const vote = builder.emit(Op.Select, type, [
-    ballot.operands[FIRST_ARGUMENT],
-    module.filled(type, 1),
-    module.filled(type, 0),
-  ]);
-  const name = `subgroup${SCANS[numberOf(operation)]}Add`;
-  return intrinsic(builder, name, type, [vote], Effect.Convergent);
-}
-
 /** Gives undefined for an operation that WGSL lacks. */
 export function lowerSubgroupOperation(
   context: WgslContext,
@@ -97,7 +77,7 @@ export function lowerSubgroupOperation(
 ): Instruction | undefined {
   const { module } = builder;
   const { op, type } = instruction;
-  if (op === Op.GroupNonUniformBallotBitCount) return countVotes(builder, instruction);
+
   const args = instruction.operands.slice(1);
   let name = functions().get(op);
   if (name?.includes("*")) name = reductionName(name, numberOf(args.shift() as Instruction));

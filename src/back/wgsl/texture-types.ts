@@ -1,7 +1,7 @@
 // Gives a texture the type that its uses need: WGSL has depth textures and access modes where SPIR-V
 // has none, and wants a format for all storage.
 import { unsupported } from "../../base/diagnostics.js";
-import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
+import { decorate, hasDecoration, Note, undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { type TexelFormat, texelFormats } from "../../ir/texel-formats.js";
 import {
@@ -16,6 +16,9 @@ import { Use } from "../../ir/uses.js";
 import { Decoration, Dim, ImageFormat } from "../../spirv/grammar/enums.generated.js";
 import type { WgslContext } from "./context.js";
 import { checkScalar, EMULATION_HINT, isEmulated, shapeProblem } from "./types.js";
+
+/** With the feature texture-formats-tier2. Without it there are only those of one 32-bit channel. */
+const READ_WRITE_FORMATS = /^(?:r|rgba)(?:8unorm|(?:8|16|32)[su]int|(?:16|32)float)$/;
 
 function declaredAccess(texture: Instruction): ImageAccess {
   if (hasDecoration(texture, Decoration.NonWritable)) return "read";
@@ -82,7 +85,7 @@ export function textureTypeOf(
 }
 
 function formatOf(
-  { options, diagnostics, changes }: WgslContext,
+  { options, diagnostics, changes, isFromWgsl }: WgslContext,
   variable: Instruction,
   texel: Type,
   shape: ImageShape,
@@ -95,15 +98,27 @@ function formatOf(
       ? options.storageFormats[name]
       : undefined;
   const declared = texelFormats()[shape.format];
-  if (declared && !chosen) return declared;
+  const allows = (format: string): boolean =>
+    access !== "read-write" || isFromWgsl || READ_WRITE_FORMATS.test(format);
+  if (declared && !chosen && allows(declared.name)) return declared;
+  // HLSL says only how many channels there are.
+  const known = hasDecoration(variable, Note.Channels)
+    ? declared?.name.replace("rg", "rgba")
+    : declared?.name;
   const kind = texel.kind === TypeKind.Float ? "float" : texel.signed ? "sint" : "uint";
   // Every device reads and writes one channel, and only some do four.
   const isNarrow = access === "read-write" && !(use & Use.WrittenWide);
-  const wanted = chosen ?? `${isNarrow ? "r" : "rgba"}32${kind}`;
+  const wanted = chosen ?? known ?? `${isNarrow ? "r" : "rgba"}32${kind}`;
   const format = texelFormats().find((each) => each?.name === wanted);
   if (!format || wanted.includes("64") || !wanted.replace(/[us]norm$/, "float").endsWith(kind)) {
     unsupported(`'${name}' holds ${kind} texels, so it cannot have the format ${wanted}`, position);
   }
+  if (!allows(wanted))
+    unsupported(
+      `no WebGPU device can both read and write a texture of the format ${wanted}, such as '${name}'`,
+      position,
+      "use one or four channels, or one texture to read and another to write",
+    );
   if (!chosen && use !== Use.None) {
     const hint = "declare one, or use the option storageFormats";
     diagnostics.warning(

@@ -53,8 +53,6 @@ export interface GlslOptions extends PreprocessOptions {
   readonly stage?: Stage;
   readonly dialect?: Dialect;
   readonly entryPoint?: string;
-  /** Whether linked stages may share locations among their varyings. */
-  readonly packsVaryings?: boolean;
   /** Loads the extensions that only SPIR-V can express. Without it they are refused. */
   readonly extensions?: () => Extensions;
 }
@@ -257,7 +255,7 @@ export function readGlsl(
   );
   const units = shaders.map(({ unit }) => unit);
   for (const unit of units) unit.looseUniforms.finish();
-  assignInterface(units, stages[0].options.packsVaryings);
+  assignInterface(units);
   diagnostics.check();
   return shaders.map(lower);
 }

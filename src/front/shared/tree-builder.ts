@@ -1,7 +1,7 @@
 // Makes the typed tree's expressions, folding constants and deriving traits as it goes. It checks
 // nothing: a front end has done that, in its own language's terms.
 import { fail } from "../../base/diagnostics.js";
-import { NOWHERE, type Position } from "../../base/sources.js";
+import { NOWHERE, type Position, type Sources } from "../../base/sources.js";
 import { hasDecoration } from "../../ir/annotations.js";
 import { evaluate, type Hazard } from "../../ir/evaluate/index.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
@@ -49,6 +49,7 @@ const pick = <T>(parts: readonly T[], lanes: readonly number[]): T[] => lanes.ma
 export class TreeBuilder {
   /** Where the next expressions are. A front end sets it after it has parsed their operands. */
   position: Position = NOWHERE;
+  private macroConstants: Map<string, Variable> | undefined = undefined;
 
   constructor(
     readonly module: Module,
@@ -60,6 +61,28 @@ export class TreeBuilder {
     const constant = new Expression(Kind.Constant, type, NO_OPERANDS, this.position);
     constant.value = value;
     return constant;
+  }
+
+  /** A number that is all of a macro becomes a constant of that name, which text output keeps. */
+  namedAfterMacro(number: Expression, position: Position, sources: Sources): Expression {
+    const macro = position < 0 && sources.macroOfToken(position);
+    if (!macro) return number;
+    const { type, value } = number;
+    // A number without a type can be used with several.
+    const key = `${macro.spelledAt} ${type.kind} ${type.width} ${type.signed}`;
+    let constant = (this.macroConstants ??= new Map()).get(key);
+    if (!constant) {
+      constant = new Variable(
+        Role.Constant,
+        macro.macroName,
+        type,
+        StorageClass.Private,
+        macro.spelledAt,
+      );
+      constant.value = value;
+      this.macroConstants.set(key, constant);
+    }
+    return this.variable(constant);
   }
 
   int(value: number): Expression {
@@ -130,6 +153,12 @@ export class TreeBuilder {
     const root = rootVariable(base);
     if (root && base.type.kind !== TypeKind.Vector) root.isIndexed = true;
     return selection;
+  }
+
+  /** For a swizzle that the source spells, at the current position. */
+  noteLetters(letters: string): void {
+    // All other letters for components come after `r`.
+    if (letters < "s") this.module.colourSwizzles.add(this.position);
   }
 
   swizzle(base: Expression, components: readonly number[]): Expression {

@@ -1,21 +1,19 @@
 // Graphics APIs differ in the range of depth and in which way Y points. These passes make a shader
 // that was written for one draw the same under another.
 import { unsupported } from "../../base/diagnostics.js";
-import { lazy } from "../../base/lazy.js";
-import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
 import { gather, lanesOf } from "../../ir/emit/lanes.js";
 import { keepingNames } from "../../ir/emit/names.js";
-import { extractPath } from "../../ir/emit/paths.js";
+import { term } from "../../ir/emit/term.js";
 import { bodyOf, type Instruction } from "../../ir/instruction.js";
-import { Layout, STD140 } from "../../ir/layout.js";
 import type { EntryPoint, Module } from "../../ir/module.js";
 import { fixedIndex, indicesOf, rootOf } from "../../ir/pointers.js";
-import { bind } from "../../ir/resources.js";
-import { F32, Member, structOf, VOID, withoutArrays } from "../../ir/types.js";
+import { F32, VOID, withoutArrays } from "../../ir/types.js";
 import { builtInIn } from "../../ir/varyings.js";
-import { reachableFrom, reachedBy, rewrite } from "../../ir/walk.js";
+import { contains, reachableFrom, reachedBy, rewrite } from "../../ir/walk.js";
 import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { deriveInput } from "../shared/derived-inputs.js";
+import { CANVAS, readHostValue } from "./host-blocks.js";
 
 export interface Conventions {
   /** Clip-space depth runs from 0 to w, and not from -w. */
@@ -52,24 +50,22 @@ export const WEBGPU: Conventions = {
 /** A texture must hold the same rows, and a canvas must show the same picture. */
 export type Surface = "canvas" | "texture";
 
-/** Next to the binding that push constants get. */
-const CANVAS_BINDING = 254;
-
 const Y = 1;
 const Z = 2;
 const W = 3;
 
 type Adjustment = (builder: Builder, component: (index: number) => Instruction) => void;
 
-/** The output variable that holds the position, and the indices that lead to it. */
-export function findPosition(
+/** The output variable that holds a built-in, and the indices that lead to it. */
+export function findOutput(
   entry: EntryPoint,
+  builtIn: BuiltIn,
 ): { variable: Instruction; path: number[] } | undefined {
   for (const variable of entry.varyings) {
     if (variable.type.storage !== StorageClass.Output) continue;
-    if (builtInIn(variable) === BuiltIn.Position) return { variable, path: [] };
+    if (builtInIn(variable) === builtIn) return { variable, path: [] };
     const member = withoutArrays(variable.type.element).members.findIndex(
-      (each) => builtInIn(each) === BuiltIn.Position,
+      (each) => builtInIn(each) === builtIn,
     );
     if (member >= 0) return { variable, path: [member] };
   }
@@ -77,7 +73,7 @@ export function findPosition(
 }
 
 /** Runs at the moment that a vertex is finished, so that the shader still reads what it wrote. */
-function adjustPosition(
+export function adjustPosition(
   module: Module,
   adjust: Adjustment,
   entryPoints = module.entryPoints,
@@ -85,7 +81,7 @@ function adjustPosition(
   // Entry points may share functions, and an adjustment must be made once.
   const done = new Set<Instruction>();
   for (const entry of entryPoints) {
-    const position = findPosition(entry);
+    const position = findOutput(entry, BuiltIn.Position);
     if (!position) continue;
     const adjustBefore = (fn: Instruction, ops: readonly Op[]): void => {
       if (done.has(fn)) return;
@@ -139,36 +135,30 @@ function remapDepth(module: Module, startsAtZero: boolean): void {
   });
 }
 
-/** No shader can learn the height of what it draws to, so the application supplies it. */
-function addCanvasBlock(module: Module): Instruction {
-  const declared = structOf("Canvas", [new Member("height", F32, NOWHERE)]);
-  declared.isBlock = true;
-  const { type } = new Layout(module, STD140).place(declared);
-  const block = module.addGlobal("canvas", type, StorageClass.Uniform, NOWHERE);
-  bind(block, 0, CANVAS_BINDING);
-  return block;
+function mirrorDerivatives(module: Module): void {
+  const rewriter = keepingNames(({ op, type, operands }, builder) =>
+    op === Op.DPdy || op === Op.DPdyFine || op === Op.DPdyCoarse
+      ? builder.emit(Op.FNegate, type, [builder.emit(op, type, operands)])
+      : undefined,
+  );
+  for (const fn of reachedBy(module, "fragment").functions) rewrite(module, fn, rewriter);
 }
 
-/** Makes the derivatives or the coordinates of fragment shaders count rows from the other edge. */
-function mirrorRows(module: Module, derivatives: boolean, coordinates: boolean): void {
-  const canvas = lazy(() => addCanvasBlock(module));
-  const rewriter = keepingNames(({ op, type, operands }, builder) => {
-    if (derivatives && (op === Op.DPdy || op === Op.DPdyFine || op === Op.DPdyCoarse)) {
-      return builder.emit(Op.FNegate, type, [builder.emit(op, type, operands)]);
-    }
-    const root = coordinates && op === Op.Load && rootOf(operands[0]);
-    if (!root || builtInIn(root) !== BuiltIn.FragCoord) return undefined;
-    const indices = indicesOf(operands[0]);
-    if (indices.length > 0 && (fixedIndex(indices[0], 4) ?? Y) !== Y) return undefined;
-    const lanes = lanesOf(builder.load(root));
-    const height = builder.load(builder.access(canvas(), [module.int(0)]));
-    lanes[Y] = {
-      source: builder.emit(Op.FSub, F32, [height, gather(builder, [lanes[Y]])]),
-      index: 0,
-    };
-    return extractPath(builder, gather(builder, lanes), indices);
+/** Makes a fragment's place count rows from the other edge, if its row is read. */
+function mirrorPlace(module: Module, place: Instruction): void {
+  const readsRow = ({ op, operands: [pointer, source] }: Instruction): boolean => {
+    const read = op === Op.Load ? pointer : op === Op.CopyMemory && source;
+    if (!read || rootOf(read) !== place) return false;
+    return indicesOf(read).every((index) => (fixedIndex(index, 4) ?? Y) === Y);
+  };
+  if (!reachedBy(module).functions.some((fn) => contains(bodyOf(fn), readsRow))) return;
+  deriveInput(module, place, (builder) => {
+    const lanes = lanesOf(builder.load(place));
+    // No shader can learn the height of what it draws to.
+    const height = term(builder, readHostValue(builder, CANVAS, "height"));
+    lanes[Y] = { source: height.minus(gather(builder, [lanes[Y]])).value, index: 0 };
+    return gather(builder, lanes);
   });
-  for (const fn of reachedBy(module, "fragment").functions) rewrite(module, fn, rewriter);
 }
 
 export function keepConventions(
@@ -179,8 +169,10 @@ export function keepConventions(
 ): void {
   const isMirrored = surface === "canvas" && from.showsFirstRowAtTop !== to.showsFirstRowAtTop;
   const { countsFromLastRow = false } = from;
-  if (isMirrored || countsFromLastRow)
-    mirrorRows(module, isMirrored, isMirrored !== countsFromLastRow);
+  if (isMirrored) mirrorDerivatives(module);
+  if (isMirrored !== countsFromLastRow)
+    for (const place of module.globals.filter((each) => builtInIn(each) === BuiltIn.FragCoord))
+      mirrorPlace(module, place);
   if ((from.firstRowY !== to.firstRowY) !== isMirrored) invertY(module);
   if (from.depthStartsAtZero !== to.depthStartsAtZero) remapDepth(module, to.depthStartsAtZero);
 }

@@ -76,7 +76,7 @@ const isFlat = (variable: Instruction): boolean =>
 /** For a module whose target takes the other vertex than its source did. */
 export function checkFlatVaryings(
   module: Module,
-  taken: Conventions["flatVertex"],
+  taken: Conventions["flatVertex"] | "either",
   diagnostics: Diagnostics,
 ): void {
   for (const entry of module.entryPoints) {
@@ -86,7 +86,7 @@ export function checkFlatVaryings(
     if (flat.length === 0 || entry.stage === "fragment") continue;
     const differing = differingIn(module, entry);
     for (const { name, position } of flat.filter((each) => differing.has(each))) {
-      const difference = `the flat varying '${name}' can differ between the vertices of a primitive, and the target takes the ${taken} of them`;
+      const difference = `the flat varying '${name}' can differ between the vertices of a primitive, and the target takes ${taken === "either" ? "any" : `the ${taken}`} of them`;
       diagnostics.inexact("flat-vertex", difference, position);
     }
   }

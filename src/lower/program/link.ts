@@ -1,40 +1,15 @@
 // Checks that the stages of a program fit together. A front end that matches by name has given
 // matching varyings one location, so from here on only locations and bindings count.
 import type { Diagnostics } from "../../base/diagnostics.js";
-import type { Position } from "../../base/sources.js";
 import { didYouMean } from "../../base/suggest.js";
-import {
-  type Annotated,
-  decorate,
-  decorationValue,
-  hasDecoration,
-  Note,
-  undecorate,
-} from "../../ir/annotations.js";
+import { decorate, hasDecoration, Note, undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { EntryPoint, Mode, Module } from "../../ir/module.js";
 import { isBound, slotOf } from "../../ir/resources.js";
 import { haveSameShape, type Member, type Type, withoutArrays } from "../../ir/types.js";
-import { isArrayed, locationCount } from "../../ir/varyings.js";
 import { reachedBy } from "../../ir/walk.js";
-import { Decoration, ExecutionMode, StorageClass } from "../../spirv/grammar/enums.generated.js";
-
-/** A variable or a block's member that has a location. */
-interface Slot {
-  readonly holder: Annotated;
-  readonly variable: Instruction;
-  readonly name: string;
-  readonly type: Type;
-  readonly position: Position;
-}
-
-const INTERPOLATION = [
-  Decoration.Flat,
-  Decoration.NoPerspective,
-  Decoration.Centroid,
-  Decoration.Sample,
-  Note.EitherVertex,
-];
+import { ExecutionMode, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { INTERPOLATION, slotsOf } from "./varying-slots.js";
 
 const TESSELLATION_MODES = [
   ...[
@@ -50,31 +25,6 @@ const TESSELLATION_MODES = [
   ],
   ...[ExecutionMode.VertexOrderCw, ExecutionMode.VertexOrderCcw],
 ];
-
-/** By location and component. */
-function slotsOf({ stage, varyings }: EntryPoint, storage: StorageClass): Map<string, Slot> {
-  const slots = new Map<string, Slot>();
-  for (const variable of varyings.filter(({ type }) => type.storage === storage)) {
-    const declared = variable.type.element;
-    const whole = isArrayed(variable, stage) ? declared.element : declared;
-    let location = decorationValue(variable, Decoration.Location);
-    for (const holder of whole.isBlock ? whole.members : [variable]) {
-      const type = holder === variable ? whole : holder.type;
-      location = decorationValue(holder, Decoration.Location) ?? location;
-      if (location === undefined) continue;
-      const { name, position } = holder;
-      slots.set(`${location}.${decorationValue(holder, Decoration.Component) ?? 0}`, {
-        holder,
-        variable,
-        name,
-        type,
-        position,
-      });
-      location += locationCount(type);
-    }
-  }
-  return slots;
-}
 
 function linkVaryings(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
   const [[from], [to]] = [producer.entryPoints, consumer.entryPoints];

@@ -6,15 +6,17 @@ import { Ir } from "../../ir/opcodes.js";
 import { indicesOf, rootOf } from "../../ir/pointers.js";
 import { F32, vectorOf } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
-import { findPosition, invertY } from "./conventions.js";
+import { BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
+import { findOutput, invertY } from "./conventions.js";
 
 const SIGNS = [1, -1, 1, 1];
 
 /** A mesh has no moment at which a vertex is finished, so each access to a position is mirrored. */
 function invertMeshes(module: Module, meshes: readonly EntryPoint[]): void {
   const paths = new Map<Instruction, number[]>();
-  for (const { variable, path } of meshes.flatMap((entry) => findPosition(entry) ?? []))
+  for (const { variable, path } of meshes.flatMap(
+    (entry) => findOutput(entry, BuiltIn.Position) ?? [],
+  ))
     paths.set(variable, path);
   const rewriter = keepingNames(({ op, operands, position }, builder) => {
     const isAccess = op === Op.Load || op === Op.Store || op === Ir.StoreSwizzle;

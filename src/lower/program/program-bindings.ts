@@ -3,6 +3,7 @@ import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { bindingOf, groupOf, isBound } from "../../ir/resources.js";
 import { reachedBy } from "../../ir/walk.js";
+import type { PackedVaryings } from "./pack-varyings.js";
 
 const keyOf = (resource: Instruction): string => `${groupOf(resource)} ${bindingOf(resource)}`;
 
@@ -14,13 +15,29 @@ export class ProgramBindings {
   private readonly usedByVertex: Set<string>;
   private readonly runs = new Map<string, number>();
 
-  constructor(modules: readonly Module[]) {
+  constructor(
+    modules: readonly Module[],
+    readonly varyings?: PackedVaryings,
+  ) {
     this.taken = keysOf(modules.flatMap(({ globals }) => globals));
     this.usedByVertex = keysOf(modules.flatMap((module) => reachedBy(module, "vertex").globals));
   }
 
   isUsedByVertex(resource: Instruction): boolean {
     return this.usedByVertex.has(keyOf(resource));
+  }
+
+  /** The last free binding below `end`, for a sampler that cannot have the one that it `wanted`. */
+  lastFree(group: number, end: number, wanted: number, offset: number): number {
+    let binding = this.runs.get(`${group} ${wanted}`);
+    if (binding !== undefined) return binding;
+    // A texture's sampler will lie at the offset from it, and a second sampler as far again.
+    const isTaken = (at: number): boolean =>
+      [0, 1, 2].some((i) => this.taken.has(`${group} ${at - i * offset}`));
+    for (binding = end - 1; binding > 0 && isTaken(binding);) binding--;
+    this.taken.add(`${group} ${binding}`);
+    this.runs.set(`${group} ${wanted}`, binding);
+    return binding;
   }
 
   /** The first of `count` free bindings after a given one. Every stage gets the same answer. */

@@ -4,10 +4,9 @@ import type { Builder } from "../../../ir/builder.js";
 import { keepingNames } from "../../../ir/emit/names.js";
 import { composite, term } from "../../../ir/emit/term.js";
 import type { Instruction } from "../../../ir/instruction.js";
-import type { Module } from "../../../ir/module.js";
 import { has, OpTrait } from "../../../ir/traits.js";
 import { F32, I32, imageOf, type ImageShape, pointerTo, vectorOf } from "../../../ir/types.js";
-import { builtInInput } from "../../../ir/varyings.js";
+import { sharedInput } from "../../../ir/varyings.js";
 import { rewriteModule } from "../../../ir/walk.js";
 import { BuiltIn, Dim, Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
@@ -20,16 +19,11 @@ function sizeOfCube(builder: Builder, { type, operands }: Instruction): Instruct
   return (type.count === 2 ? side : composite(builder, type, [side, size.at(2).over(FACES)])).value;
 }
 
-/** One variable, which every fragment entry point has among its inputs. */
-function positionOf(module: Module): Instruction {
-  const [first, ...others] = module.entryPoints.filter(({ stage }) => stage === "fragment");
-  const position = builtInInput(module, first, BuiltIn.FragCoord, vectorOf(F32, 4), "position");
-  for (const { varyings } of others) if (!varyings.includes(position)) varyings.push(position);
-  return position;
-}
-
 function readAttachment(builder: Builder, { type, operands }: Instruction): Instruction {
-  const position = term(builder, builder.load(positionOf(builder.module)));
+  const position = term(
+    builder,
+    builder.load(sharedInput(builder.module, BuiltIn.FragCoord, vectorOf(F32, 4))),
+  );
   const place = position.slice(0, 2).emit(Op.ConvertFToS, vectorOf(I32, 2));
   // The coordinate that it had can only be zero.
   return builder.emit(Op.ImageFetch, type, [operands[0], place.value, ...operands.slice(2)]);

@@ -245,7 +245,9 @@ class EntryLowering {
           values.set(slot, castTo(builder, value, wanted));
           continue;
         }
-        const packed = lanes.get(slot) ?? lanesOf(module.filled(wanted, 0));
+        // A colour without alpha is opaque.
+        const blank = module.constant(wanted, [0, 0, 0, Number(this.entry.stage === "fragment")]);
+        const packed = lanes.get(slot) ?? lanesOf(blank);
         packed.splice(
           component,
           type.count,

@@ -5,6 +5,7 @@ import { type Annotated, decorate, decorationValue, undecorate } from "../../../
 import type { Instruction } from "../../../ir/instruction.js";
 import { isScalarOrVector, pointerTo, type Type, TypeKind, vectorOf } from "../../../ir/types.js";
 import { builtInIn, locationOf } from "../../../ir/varyings.js";
+import { keyOfPlace } from "../../../lower/program/varying-slots.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 import { isInterpolated, partsOfVarying, type VaryingPart } from "./varying-parts.js";
@@ -58,7 +59,9 @@ export class Slots {
     if (typeof builtIn === "number") return void this.constants.set(variable, builtIn);
     const leaves = builtIn
       ? [this.builtInLeaf(variable, builtIn)]
-      : partsOfVarying(variable, isScalarOrVector).map((part) => this.locatedLeaf(variable, part));
+      : partsOfVarying(variable, isScalarOrVector).flatMap(
+          (part) => this.locatedLeaf(variable, part) ?? [],
+        );
     this.leaves.set(variable, leaves);
   }
 
@@ -101,23 +104,38 @@ export class Slots {
     };
   }
 
-  private locatedLeaf(variable: Instruction, from: VaryingPart): Leaf {
+  /** Undefined for what the next stage does not read, and there is no room for. */
+  private locatedLeaf(variable: Instruction, from: VaryingPart): Leaf | undefined {
     const { path, type, name } = from;
-    const location = locationOf(from) ?? 0;
-    const component = decorationValue(from, Decoration.Component) ?? 0;
+    const isBetweenStages = isInterpolated(this.stage, this.storage);
+    const declared = {
+      location: locationOf(from) ?? 0,
+      component: decorationValue(from, Decoration.Component) ?? 0,
+    };
+    const packing = isBetweenStages && this.context.options.programBindings?.varyings;
+    const packed = packing
+      ? packing.get(keyOfPlace(declared.location, declared.component))
+      : undefined;
+    if (packing && !packed) return undefined;
+    const { location, component } = packed ?? declared;
     const key = 2 * location + (decorationValue(from, Decoration.Index) ?? 0);
     let slot = this.byLocation.get(key);
-    const isPacked = slot !== undefined || component > 0;
+    const isShared = packed ? packed.row.count > 1 : slot !== undefined || component > 0;
     slot ??= this.create(variable, from, name || `location_${location}`, type);
     this.byLocation.set(key, slot);
-    if (isPacked) {
-      // Text has no components here, so varyings that share a location share a whole vector.
-      slot.type = pointerTo(vectorOf(slot.type.element.scalar, 4), this.storage);
-      slot.name = `location_${location}`;
-      undecorate(slot, Decoration.Component);
-    }
-    if (isInterpolated(this.stage, this.storage) && type.scalar.kind === TypeKind.Int)
-      decorate(slot, Decoration.Flat);
+    if (packed) decorate(slot, Decoration.Location, location);
+    undecorate(slot, Decoration.Component);
+    // Text has no components here, so varyings that share a location share a whole vector. And no
+    // render target has three channels.
+    const isColour =
+      !isBetweenStages && this.storage === StorageClass.Output && !this.context.isFromWgsl;
+    if (isShared || (isColour && type.count === 3))
+      slot.type = pointerTo(
+        vectorOf(packed?.row.scalar ?? slot.type.element.scalar, 4),
+        this.storage,
+      );
+    if (isShared) slot.name = `location_${location}`;
+    if (isBetweenStages && type.scalar.kind === TypeKind.Int) decorate(slot, Decoration.Flat);
     return { path, type, slot, component };
   }
 }

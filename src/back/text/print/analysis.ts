@@ -1,4 +1,5 @@
 // All that a printer needs to know about a module that has been lowered for its target.
+import type { Position } from "../../../base/sources.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import type { EntryPoint } from "../../../ir/module.js";
 import { reachableFrom } from "../../../ir/walk.js";
@@ -21,6 +22,7 @@ export interface Analysis {
   readonly variables: readonly Instruction[];
   /** By entry point's function: the resources that it uses, and that no printed code mentions. */
   readonly unmentioned: ReadonlyMap<Instruction, readonly Instruction[]>;
+  readonly colourSwizzles: ReadonlySet<Position>;
   /** The statements of each function, callees first. */
   readonly bodies: ReadonlyMap<Instruction, Statement[]>;
 }
@@ -105,5 +107,16 @@ export function analyse(context: TextContext, reserved: readonly string[] = []):
   functions.forEach((fn, i) => {
     names.nameLocals(fn, bodies.get(fn) as Statement[], mentions[i], entries.includes(fn));
   });
-  return { target, usage, inlining, names, constants, variables, unmentioned, bodies };
+  const { colourSwizzles } = module;
+  return {
+    target,
+    usage,
+    colourSwizzles,
+    inlining,
+    names,
+    constants,
+    variables,
+    unmentioned,
+    bodies,
+  };
 }

@@ -1,4 +1,5 @@
 // Spells what the languages of the C family spell alike: operators, selections and numbers.
+import type { Position } from "../../../base/sources.js";
 import { splatted } from "../../../ir/emit/lanes.js";
 import { type Instruction, numberOf } from "../../../ir/instruction.js";
 import { Ir, type Opcode } from "../../../ir/opcodes.js";
@@ -98,9 +99,9 @@ export class Expressions {
       case Op.CompositeExtract:
       case Op.VectorExtractDynamic:
       case Ir.ExtractDynamic:
-        return this.selection(this.base(operands[0]), operands[0].type, operands);
+        return this.selection(this.base(operands[0]), operands[0].type, value);
       case Op.VectorShuffle:
-        return this.swizzle(this.base(operands[0]), operands);
+        return this.swizzle(this.base(operands[0]), value);
       case Ir.If: {
         const operator = shortCircuitOf(value);
         if (!operator) return this.conditional(operands[0], armValue(value, 0), armValue(value, 1));
@@ -142,14 +143,16 @@ export class Expressions {
   }
 
   /** Appends the operands from `first` on as members and indices. */
-  selection(text: string, type: Type, operands: readonly Instruction[], first = 1): string {
+  selection(text: string, type: Type, { operands, position }: Instruction, first = 1): string {
     for (let i = first; i < operands.length; i++) {
       const index = operands[i];
       const isLiteral = index.op === Ir.Literal || (index.op === Op.Constant && index.name === "");
       const number = isLiteral || type.kind === TypeKind.Struct ? numberOf(index) : 0;
       if (type.kind === TypeKind.Struct) text += `.${this.speller.member(type, number)}`;
       else if (!isLiteral || number >= 2 ** 31) text += `[${this.value(index)}]`;
-      else text += type.kind === TypeKind.Vector ? `.${COMPONENTS[number]}` : `[${number}]`;
+      else
+        text +=
+          type.kind === TypeKind.Vector ? `.${this.lettersAt(position)[number]}` : `[${number}]`;
       if (type.kind === TypeKind.Array) text += this.speller.afterIndex?.(type) ?? "";
       type = childType(type, number);
     }
@@ -157,10 +160,15 @@ export class Expressions {
   }
 
   /** The components are the operands from the third on. */
-  swizzle(vector: string, operands: readonly Instruction[]): string {
+  swizzle(vector: string, { operands, position }: Instruction): string {
     let text = `${vector}.`;
-    for (let i = 2; i < operands.length; i++) text += COMPONENTS[numberOf(operands[i])];
+    for (let i = 2; i < operands.length; i++)
+      text += this.lettersAt(position)[numberOf(operands[i])];
     return this.primary(text);
+  }
+
+  private lettersAt(position: Position): string {
+    return this.analysis.colourSwizzles.has(position) ? "rgba" : COMPONENTS;
   }
 
   /** A constructor. One that holds a table gets a line for each row. */

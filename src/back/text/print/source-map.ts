@@ -16,6 +16,8 @@ export interface SourceMap {
 export const MARK_START = "\x01";
 export const MARK_END = "\x02";
 
+export const anyMark = (): RegExp => new RegExp(`${MARK_START}(-?\\d+)${MARK_END}`, "g");
+
 /** Gives the text to put in front of what comes from a position. */
 export type Marker = (position: Position) => string;
 

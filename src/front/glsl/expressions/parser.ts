@@ -164,7 +164,10 @@ function parseField(unit: Unit, base: Expression): Expression {
 function parsePrimary(unit: Unit): Expression {
   const { cursor } = unit;
   if (cursor.at(Token.Identifier)) return parseWord(unit);
-  if (cursor.at(Token.Number)) return parseNumber(unit);
+  if (cursor.at(Token.Number)) {
+    const number = parseNumber(unit);
+    return unit.tree.namedAfterMacro(number, number.position, unit.diagnostics.sources);
+  }
   const extended = unit.hooks?.primary(unit);
   if (extended) return extended;
   if (cursor.at(Token.String) && unit.language.allows("EXT_debug_printf")) {

@@ -92,6 +92,7 @@ function swizzle(unit: Unit, vector: Expression, name: string): Expression {
   const { type } = vector;
   const components = swizzles().get(name) ?? readSwizzle(unit, type, name);
   for (const lane of components) if (lane >= type.count) failSwizzle(unit, type, name);
+  unit.tree.noteLetters(name);
   return unit.tree.swizzle(vector, components);
 }
 

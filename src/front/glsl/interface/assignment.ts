@@ -13,7 +13,7 @@ import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated
 import type { Variable } from "../../shared/tree.js";
 import { hasGlPrefix } from "../state/names.js";
 import type { Unit } from "../state/unit.js";
-import { packVaryings } from "./packing.js";
+
 import { locatedType } from "./varyings.js";
 
 const MAX_LOCATIONS = 4096;
@@ -161,12 +161,11 @@ function assignBindings(units: readonly Unit[]): void {
 }
 
 /** `units` are in the order of the pipeline. */
-export function assignInterface(units: readonly Unit[], packs = false): void {
+export function assignInterface(units: readonly Unit[]): void {
   for (let i = 0; i <= units.length; i++) {
     const outputs = i > 0 ? varyingsOf(units[i - 1], StorageClass.Output) : undefined;
     const inputs = i < units.length ? varyingsOf(units[i], StorageClass.Input) : undefined;
-    if (packs && outputs && inputs)
-      packVaryings([...outputs, ...inputs].map(({ variable }) => variable));
+
     assignLocations(outputs && inputs ? [outputs, inputs] : [outputs ?? (inputs as Varying[])]);
   }
   if (units.some(({ globals }) => globals.some(lacksBinding))) assignBindings(units);

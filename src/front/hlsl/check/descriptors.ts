@@ -98,7 +98,7 @@ export function declareDescriptor(
     descriptor.flaw = `the format of '${name}' does not hold ${type.element.name}`;
   if (modifiersOf(c, syntax) & Modifier.Coherent || isOrdered) c.resources.makeCoherent(descriptor);
   annotate(c, attributes, variable);
-  if (dim === Dim.Buffer) decorate(variable, Note.Channels, type.element.size);
+  if (family === Family.Texture && !explicit) decorate(variable, Note.Channels, type.element.size);
   // Without an index, it is the depth or stencil attachment.
   const index = dim === Dim.SubpassData && findAttribute(attributes, "vk::input_attachment_index");
   if (index) decorate(variable, Decoration.InputAttachmentIndex, attributeInteger(c, index));

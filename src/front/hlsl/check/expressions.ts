@@ -1,5 +1,6 @@
 // Checks an expression, and builds its typed tree.
 import { fail } from "../../../base/diagnostics.js";
+import type { Position } from "../../../base/sources.js";
 import { Token } from "../../preprocess/tokens.js";
 import type { Expression } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
@@ -24,6 +25,16 @@ import { valueNamed } from "./names.js";
 import { member, subscript } from "./selections.js";
 import { resolveType } from "./type-names.js";
 
+function namedAfterMacro(c: Context, value: Typed, position: Position): Typed {
+  if (position >= 0 || !c.options.keepsConstants) return value;
+  const named = new Typed(
+    value.type,
+    c.tree.namedAfterMacro(value.node, position, c.diagnostics.sources),
+  );
+  named.literal = value.literal;
+  return named;
+}
+
 export function expression(c: Context, syntax: ExpressionSyntax): Typed {
   const { tree, types } = c;
   tree.position = syntax.position;
@@ -31,7 +42,7 @@ export function expression(c: Context, syntax: ExpressionSyntax): Typed {
     case Syntax.Name:
       return valueNamed(c, syntax);
     case Syntax.Number:
-      return number(c, syntax.text);
+      return namedAfterMacro(c, number(c, syntax.text), syntax.position);
     case Syntax.Boolean:
       return new Typed(types.bool, tree.constant(types.bool.ir, syntax.text === "true"));
     case Syntax.String:

@@ -1,6 +1,6 @@
 // Gives out bindings as DXC does: `vk::binding` first, then registers, then the first that is free.
 import { fail } from "../../../base/diagnostics.js";
-import { decorate } from "../../../ir/annotations.js";
+import { decorate, Note } from "../../../ir/annotations.js";
 import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import type { HlslShifts } from "../options.js";
 import type { Bound, ResourceTable } from "../state/resources.js";
@@ -86,6 +86,8 @@ export function assignBindings(stages: readonly ResourceTable[], shifts: HlslShi
       setBinding(bound, Decoration.DescriptorSet, groupOf(bound));
       if (binding === undefined) table.assigned.push(bound.variable);
       else setBinding(bound, Decoration.Binding, binding);
+      const letter = !bound.owner && !bound.wishes.explicit && bound.wishes.register?.letter;
+      if (letter) decorate(bound.variable, Note.Register, letter.charCodeAt(0));
     }
   }
   if (stages.some(({ assigned }) => assigned.length > 0)) assignRest(stages, shifts);

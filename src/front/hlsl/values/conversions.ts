@@ -6,7 +6,7 @@ import { fitScalar } from "../../../ir/values.js";
 import { MAX_EXPANDED_SCALARS } from "../../shared/limits.js";
 import { convert } from "../../shared/operators.js";
 import { IMPOSSIBLE } from "../../shared/overloads.js";
-import { Expression, Precision } from "../../shared/tree.js";
+import { Expression, Kind, Precision } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import { settled, Typed } from "../state/typed.js";
 import {
@@ -58,7 +58,11 @@ function convertRows(c: Context, { type, node }: Typed, scalar: HlslType): Expre
 export function toScalar(c: Context, value: Typed, scalar: HlslType): Expression {
   const { type, node, literal } = value;
   if (type.scalar === scalar) return node;
-  if (literal !== undefined) return literalAs(c, literal, scalar.ir);
+  if (literal !== undefined) {
+    const number = literalAs(c, literal, scalar.ir);
+    const isMacro = node.kind === Kind.Variable;
+    return isMacro ? c.tree.namedAfterMacro(number, node.position, c.diagnostics.sources) : number;
+  }
   if (value.ways?.retyped) return value.ways.retyped(scalar);
   const converted = hasRows(type)
     ? convertRows(c, value, scalar)

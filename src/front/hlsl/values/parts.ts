@@ -147,6 +147,7 @@ function lanesOf(text: string): readonly number[] | undefined {
 export function vectorSwizzle(c: Context, vector: Typed, text: string): Typed {
   const lanes = lanesOf(text) ?? badSwizzle(c, vector.type, text);
   for (const lane of lanes) if (lane >= vector.type.columns) badSwizzle(c, vector.type, text);
+  c.tree.noteLetters(text);
   return swizzle(c, vector, lanes);
 }
 

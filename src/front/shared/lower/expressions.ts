@@ -1,4 +1,5 @@
 import { ListStack } from "../../../base/lists.js";
+import type { Position } from "../../../base/sources.js";
 import type { Builder } from "../../../ir/builder.js";
 import { type Block, Flag, type Instruction, type Value } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
@@ -33,6 +34,7 @@ export interface Surroundings {
 
 /** Where an assignment goes. */
 interface Place {
+  readonly position: Position;
   readonly pointer: Instruction;
   readonly type: Type;
   readonly access: Access;
@@ -220,10 +222,10 @@ export class ExpressionLowering {
   }
 
   private place(expression: Expression): Place {
-    const { type, access } = expression;
+    const { type, access, position } = expression;
     const components = isWideSwizzle(expression) ? expression.components : undefined;
     const pointer = this.address(components ? expression.operands[0] : expression);
-    return { pointer, type, access, components, lastRead: undefined };
+    return { position, pointer, type, access, components, lastRead: undefined };
   }
 
   /** Reads a place that nothing else needs. */
@@ -254,12 +256,13 @@ export class ExpressionLowering {
   }
 
   private writeComponents(
-    { pointer, type, access }: Place,
+    { position, pointer, type, access }: Place,
     components: readonly number[],
     value: Instruction,
   ): void {
     const { builder, module } = this;
     const { storage, element } = pointer.type;
+    if (module.colourSwizzles.has(position)) module.colourSwizzles.add(builder.position);
     const isPlain = access < Access.Volatile && storage !== StorageClass.PhysicalStorageBuffer;
     if (isPlain && element.scalar === type.scalar) {
       builder.emit(Ir.StoreSwizzle, VOID, [
@@ -320,7 +323,7 @@ export class ExpressionLowering {
     if (needsNoCopy(call, index)) return this.address(target);
     const to = this.place(target);
     const pointer = this.builder.variable(name, type, inbound && this.valueAt(to, inbound));
-    const from = { pointer, type, access: Access.None, components: undefined, lastRead: undefined };
+    const from = { ...to, pointer, type, access: Access.None, components: undefined };
     copies.push({ from, to, outbound });
     return pointer;
   }

@@ -97,7 +97,9 @@ export function selectMember(cx: Checker, base: Operand, term: Term): Operand {
   const { type, node } = base;
   if (type.kind === TypeKind.Vector) {
     const lanes = swizzleOf(term, type);
-    const swizzle = cx.at(position).swizzle(node, lanes);
+    const tree = cx.at(position);
+    tree.noteLetters(text);
+    const swizzle = tree.swizzle(node, lanes);
     const part = selection(base, vectorOf(type.scalar, lanes.length), swizzle);
     part.isSwizzled ||= lanes.length > 1;
     return part;

@@ -1,0 +1,1 @@
+export { withComments } from "../../back/text/print/comments.js";
