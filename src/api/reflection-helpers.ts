@@ -117,6 +117,14 @@ function checkedDevice(device: Device): GPUDevice {
   return device as GPUDevice;
 }
 
+/** The descriptor for `requestDevice`, with the features and the limits that these programs need. */
+export function deviceDescriptor<Feature extends string = never>(
+  ...programs: readonly Reflected[]
+): { requiredFeatures: Feature[]; requiredLimits: Record<string, number> } {
+  const { features = [], limits = {} } = mergeReflections(programs.map(merged)).requirements ?? {};
+  return { requiredFeatures: [...features] as Feature[], requiredLimits: { ...limits } };
+}
+
 /** The descriptor for `createRenderPipeline`, with its modules and its layout. */
 export function renderPipeline<Gpu extends Device, Source extends WgslProgram>(
   device: Gpu,

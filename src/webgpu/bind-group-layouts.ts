@@ -1,7 +1,7 @@
 // WebGPU bind group layouts from a reflection.
 import type { Stage } from "../base/stage.js";
 import type { BindingPoint, Reflection, Resource, TextureType } from "../reflect/reflection.js";
-import { unknownName } from "./names.js";
+import { unknownName, withViews } from "./names.js";
 
 type ViewDimension = "1d" | "2d" | "2d-array" | "cube" | "cube-array" | "3d";
 
@@ -66,8 +66,10 @@ const isAt = (a: Partial<BindingPoint>, b: Partial<BindingPoint>): boolean =>
   a.group === b.group && a.binding === b.binding;
 
 /** The name of an array stands for all of its elements. */
-const namesOf = ({ name, source }: Resource): string[] =>
-  source ? [name, source.name, source.name.replace(/(\[\d+\])+$/, "")] : [name];
+const namesOf = (resource: Resource): string[] =>
+  withViews(resource).flatMap(({ name, source }) =>
+    source ? [name, source.name, source.name.replace(/(\[\d+\])+$/, "")] : name,
+  );
 
 const isNamedIn = (names: readonly string[] | undefined, resource: Resource): boolean =>
   names !== undefined && namesOf(resource).some((name) => names.includes(name));

@@ -59,7 +59,7 @@ export class BufferWriter extends Writer {
 
   constructor(
     private readonly device: GPUDevice,
-    { name, source, kind, access, type }: Resource,
+    { name, source, kind, access, type, views = [] }: Resource,
     values: BlockValue,
   ) {
     const label = source?.name ?? name;
@@ -70,7 +70,8 @@ export class BufferWriter extends Writer {
       );
     }
     const block = planOfBlock(type);
-    const size = bufferSize(block, values);
+    const others = views.map((view) => bufferSize(planOfBlock(view.type), undefined));
+    const size = Math.max(bufferSize(block, values), ...others);
     super(block, size);
     this.size = size;
     super.set(values);

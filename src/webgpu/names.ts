@@ -26,6 +26,26 @@ const indicesIn = (name: string): string => /(\[\d+\])+$/.exec(name)?.[0] ?? "";
 const indicesLast = (name: string): string =>
   name.replace(/\[\d+\]/g, "") + (name.match(/\[\d+\]/g)?.join("") ?? "");
 
+/** Each of the blocks that the source declared at a buffer's binding, as a resource of its own. */
+export function withViews(resource: Resource): Resource[] {
+  const { views = [], source = resource } = resource;
+  const element = indicesIn(source.name);
+  const all = [resource, ...views];
+  return [
+    resource,
+    ...views.map(({ name, type }) => {
+      const own = {
+        name: name + element,
+        kind: source.kind,
+        group: source.group,
+        binding: source.binding,
+      };
+      while (type.kind === "array" && type.stride === 0) type = type.element;
+      return { ...resource, name: own.name, type, views: all, source: own };
+    }),
+  ];
+}
+
 export class Slots {
   readonly all: readonly Slot[];
   /** More than one, if a name is ambiguous. */
@@ -34,7 +54,7 @@ export class Slots {
 
   constructor(resources: readonly Resource[]) {
     const bySource = new Map<string, Slot>();
-    for (const resource of resources) {
+    for (const resource of resources.flatMap(withViews)) {
       const { name, kind, group, binding } = resource.source ?? resource;
       const key = [name, kind, group, binding].join();
       const { type } = resource;

@@ -127,6 +127,14 @@ const depthStencilOf = (given: RenderOptions["depthStencil"]): GPUDepthStencilSt
     : given;
 
 function primitiveOf(vertex: EntryPointInfo, given: GPUPrimitiveState = {}): GPUPrimitiveState {
+  const { points } = vertex;
+  if (points) {
+    const { topology = "point-list" } = given;
+    if (topology !== "point-list" && topology !== points.topology)
+      throw new TypeError(`the program draws points, so its topology cannot be "${topology}"`);
+    // A point is never culled.
+    return { ...given, topology: points.topology, cullMode: "none" };
+  }
   const isClockwise = (given.frontFace === "cw") !== Boolean(vertex.swapsWinding);
   return { ...given, frontFace: isClockwise ? "cw" : "ccw" };
 }

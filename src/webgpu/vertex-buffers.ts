@@ -145,12 +145,12 @@ function interleave(
   return { arrayStride: arrayStride ?? roundUp(furthest, WORD), stepMode, attributes };
 }
 
-export function makeVertexBufferLayouts(
-  reflection: Reflection,
-  { entryPoint, buffers = "interleaved", formats = {} }: VertexBufferOptions,
+function layOut(
+  entry: EntryPointInfo,
+  { buffers = "interleaved", formats = {} }: VertexBufferOptions,
 ): VertexBufferLayout[] {
-  const inputs = vertexEntryPoint(reflection, entryPoint)
-    .inputs.filter(({ location }) => location !== undefined)
+  const inputs = entry.inputs
+    .filter(({ location }) => location !== undefined)
     .sort((a, b) => (a.location as number) - (b.location as number));
   const chosen = new Map(
     Object.entries(formats).flatMap(([key, format]) =>
@@ -169,4 +169,19 @@ export function makeVertexBufferLayouts(
     );
   }
   return lists.map((list, i) => interleave(list, chosen, buffers[i]));
+}
+
+export function makeVertexBufferLayouts(
+  reflection: Reflection,
+  options: VertexBufferOptions,
+): VertexBufferLayout[] {
+  const entry = vertexEntryPoint(reflection, options.entryPoint);
+  const { points } = entry;
+  const layouts = layOut(entry, options);
+  if (!points) return layouts;
+  if (layouts.some(({ stepMode }) => stepMode === "instance"))
+    throw new TypeError(
+      "each point is drawn as an instance, so no buffer can step by the source's instances; leave stepMode out",
+    );
+  return layouts.map((layout) => ({ ...layout, stepMode: points.stepMode }));
 }

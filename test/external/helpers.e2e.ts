@@ -1,7 +1,14 @@
 // Pipelines and bind groups from the helpers, run on Dawn.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bindGroups, blockBuffer, compile, computePipeline } from "../../src/api/index.js";
+import {
+  bindGroups,
+  blockBuffer,
+  compile,
+  computePipeline,
+  link,
+  renderPipeline,
+} from "../../src/api/index.js";
 import { readBuffer, validated } from "../support/dawn.js";
 
 /** `resourcesFor` gives all but `results`, a buffer of floats whose contents come back. */
@@ -88,4 +95,65 @@ test("so do HLSL's globals, and a sampler that was moved", async () => {
     nearest: device.createSampler(),
   }));
   assert.deepEqual(results, [15]);
+});
+
+test("so do views of one buffer, texel buffers, and integers of other widths", async () => {
+  const shader = compile(
+    `#version 450
+     #extension GL_EXT_shader_explicit_arithmetic_types : require
+     layout(binding = 0) buffer Results { float at[]; } results;
+     layout(binding = 1) uniform Wide { vec4 wide[4]; };
+     layout(binding = 1) uniform Short { float first; } brief;
+     layout(binding = 2) readonly buffer Odd { int64_t large; uint8_t small[]; };
+     layout(binding = 3) uniform samplerBuffer texels;
+     void main() {
+       float all[] = {wide[0].x + wide[3].w, brief.first, float(large >> 40), small[2], texelFetch(texels, 1).y};
+       for (int i = 0; i < all.length(); i++) results.at[i] = all[i];
+     }`,
+    { from: "glsl", to: "wgsl", stage: "compute", storageFormats: { texels: "rgba32float" } },
+  );
+  const results = await run(shader, 5, {}, () => ({
+    brief: { first: 1 },
+    Odd: { large: -2n << 40n, small: [0, 0, 3] },
+    texels: Float32Array.of(0, 0, 0, 0, 0, 4, 0, 0),
+  }));
+  assert.deepEqual(results, [1, 1, -2, 3, 4]);
+});
+
+test("WebGL's points are drawn with their size, from its own vertex data", async () => {
+  const program = link(
+    {
+      vertex:
+        "attribute float x; void main() { gl_Position = vec4(x, 0, 0, 1); gl_PointSize = 2.0; }",
+      fragment: "void main() { gl_FragColor = vec4(gl_PointCoord.x); }",
+    },
+    { from: "glsl", to: "wgsl", points: true, keepConventions: "texture" },
+  );
+  const pixels = await validated((device) => {
+    const primitive = { topology: "point-list", cullMode: "front" };
+    const pipeline = device.createRenderPipeline(
+      renderPipeline(device, program, { targets: ["r32float"], primitive }),
+    );
+    const { COPY_DST, COPY_SRC, VERTEX } = GPUBufferUsage;
+    const buffer = device.createBuffer({ size: 32, usage: COPY_DST | COPY_SRC | VERTEX });
+    device.queue.writeBuffer(buffer, 0, Float32Array.of(-0.75, 0.5));
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+    const texture = device.createTexture({ size: [8, 1], format: "r32float", usage });
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }],
+    });
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bindGroups(device, pipeline, program, { draw: { viewport: [8, 1] } })[0]);
+    pass.setVertexBuffer(0, buffer);
+    pass.draw(6, 2);
+    pass.end();
+    encoder.copyTextureToBuffer({ texture }, { buffer }, [8, 1]);
+    device.queue.submit([encoder.finish()]);
+    return buffer;
+  });
+  assert.deepEqual(
+    [...new Float32Array(await readBuffer(pixels))],
+    [0.25, 0.75, 0, 0, 0, 0.25, 0.75, 0],
+  );
 });

@@ -35,7 +35,7 @@ const SHADERS = {
 };
 
 const PRELUDE = `
-  import { bindGroupLayouts, bindGroups, blockBuffer, blockWriter, computePipeline, renderPipeline,
+  import { bindGroupLayouts, bindGroups, blockBuffer, blockWriter, computePipeline, deviceDescriptor, renderPipeline,
     reorderIndices, vertexBufferLayouts, type Resources } from "spirant/reflection";
   import { link, type Reflection } from "spirant";
   import { program } from "./lit.frag";
@@ -70,6 +70,7 @@ const GOOD = [
   `const floats: Float32Array = blockWriter(sum, "sums", new Float32Array(4)).bytes`,
   `device.queue.writeBuffer(buffer, 0, reorderIndices("triangle-fan", 5).indices)`,
   `const plain: Reflection = program.reflection; bindGroupLayouts(program).map((each) => device.createBindGroupLayout(each))`,
+  `declare const adapter: GPUAdapter; adapter.requestDevice(deviceDescriptor(program, sum, [stored]))`,
   // Without declarations, every name is allowed.
   `renderPipeline(device, linked, { targets, constants: { any: 1 }, formats: { any: "uint8" } })`,
   `bindGroups(device, pipeline, linked, { any: buffer, map, list: [map], values: { a: 1 } })`,

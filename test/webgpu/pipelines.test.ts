@@ -4,6 +4,7 @@ import {
   bindGroupLayouts,
   compile,
   computePipeline,
+  deviceDescriptor,
   link,
   renderPipeline,
 } from "../../src/api/index.js";
@@ -116,4 +117,29 @@ test("a wrong pipeline is refused", () => {
   assert.throws(() => computePipeline(device, program), /no compute entry point/);
   const binary = webGlProgram("", "vec4(1)", { to: "spirv" });
   assert.throws(() => renderPipeline(device, binary, { targets }), /compiled to WGSL/);
+});
+
+test("points become instances of triangles", () => {
+  const program = webGlProgram("", "gl_PointCoord.xyxy", { points: true });
+  const given = { topology: "point-list", cullMode: "back" };
+  const { primitive, vertex } = renderPipeline(device, program, { targets, primitive: given });
+  assert.deepEqual(primitive, { topology: "triangle-list", cullMode: "none" });
+  assert.equal(vertex.buffers[0].stepMode, "instance");
+  const refuses = (options, message) =>
+    assert.throws(() => renderPipeline(device, program, { targets, ...options }), message);
+  refuses({ primitive: { topology: "line-list" } }, /draws points/);
+  refuses({ buffers: [{ inputs: ["position"], stepMode: "instance" }] }, /leave stepMode out/);
+});
+
+test("a device gets the most that any of its programs needs", () => {
+  const kernel = (size: number, enables = "") =>
+    compile(
+      `${enables} @compute @workgroup_size(1, 1, ${size}) fn main() { ${enables && "var h = 1h; h += h;"} }`,
+      { from: "wgsl", to: "wgsl" },
+    );
+  assert.deepEqual(deviceDescriptor(kernel(128), kernel(100, "enable f16;"), MODULE), {
+    requiredFeatures: ["shader-f16"],
+    requiredLimits: { maxComputeWorkgroupSizeZ: 128 },
+  });
+  assert.deepEqual(deviceDescriptor(MODULE), { requiredFeatures: [], requiredLimits: {} });
 });
