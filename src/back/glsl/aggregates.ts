@@ -1,32 +1,14 @@
-// GLSL has no zero of an array or a struct, and a block is no value. Both go part by part.
+// In GLSL a block is no value, so it is copied part by part.
 import type { Builder } from "../../ir/builder.js";
 import { buildByParts, forEachPart } from "../../ir/emit/composites.js";
 import { extractPath } from "../../ir/emit/paths.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { rootOf } from "../../ir/pointers.js";
-import { isBasic, type Type, TypeKind, U64, withoutArrays } from "../../ir/types.js";
+import { TypeKind, withoutArrays } from "../../ir/types.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { BLOCK_STORAGE } from "./buffers.js";
 import type { GlslContext } from "./context.js";
 import { isSizedByStage } from "./varyings.js";
-
-const isBlank = ({ op }: Instruction): boolean => op === Op.ConstantNull || op === Op.Undef;
-
-function zeroValue(builder: Builder, type: Type): Instruction {
-  const { module } = builder;
-  if (isBasic(type)) return module.filled(type, 0);
-  if (type.kind === TypeKind.Pointer)
-    return builder.emit(Op.Bitcast, type, [module.filled(U64, 0)]);
-  return buildByParts(builder, type, (_, part) => zeroValue(builder, part));
-}
-
-export function spellOutZeros(instruction: Instruction, builder: Builder): undefined {
-  const { op, operands } = instruction;
-  if (op === Op.Variable && operands[0]?.op === Op.Undef) operands.pop();
-  operands.forEach((operand, i) => {
-    if (isBlank(operand)) operands[i] = zeroValue(builder, operand.type);
-  });
-}
 
 /** Nothing can be stored through an address that is a constant expression. */
 export function nameConstantAddress(address: Instruction): undefined {

@@ -2,40 +2,38 @@
 // with the same locations, bindings and bytes in buffers. The order of the passes is the design:
 // the interface gets the declarations that GLSL allows, then instructions their functions, and last
 // comes what GLSL's syntax demands of expressions.
-import { type Diagnostics, fail, unsupported } from "../../base/diagnostics.js";
+import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
-import { NOWHERE } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
-import { keepingNames } from "../../ir/emit/names.js";
 import type { Instruction } from "../../ir/instruction.js";
-import type { EntryPoint, Module } from "../../ir/module.js";
+import type { Module } from "../../ir/module.js";
 import { hasFeature, hasTrait, type Pass } from "../../ir/passes.js";
 import { Has } from "../../ir/scan.js";
 import { isRayStage } from "../../ir/stages.js";
 import { OpTrait } from "../../ir/traits.js";
-import { rewriteModule, type Rewriter } from "../../ir/walk.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
-import type { TextOptions } from "../text/context.js";
-import { type TextOutput, textOutput } from "../text/index.js";
+import { onlyEntryPoint, rewriting, type TextOptions } from "../text/context.js";
+import { textOutput, type TextOutput } from "../text/index.js";
+import { withdrawBrokenPromises } from "../text/passes/access.js";
 import { fitAtomicSigns } from "../text/passes/atomic-signs.js";
+import { bindTheUnbound } from "../text/passes/bindings.js";
 import { discardPasses } from "../text/passes/discard.js";
 import { endWithReturns } from "../text/passes/function-ends.js";
+import { hidingBadIndices } from "../text/passes/indices.js";
+import { markNonUniformIndices } from "../text/passes/non-uniform.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { simplify } from "../text/passes/simplify.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
+import { spellOutZeros } from "../text/passes/zeros.js";
 import { analyse } from "../text/print/analysis.js";
-import { withdrawBrokenPromises } from "./access.js";
-import { accessBlocksByMembers, nameConstantAddress, spellOutZeros } from "./aggregates.js";
-import { bindTheUnbound } from "./bindings.js";
+import { accessBlocksByMembers, nameConstantAddress } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
 import { GlslContext } from "./context.js";
-import { hidingBadIndices } from "./indices.js";
 import { settleInitializers } from "./initializers.js";
 import { lowerInstructions } from "./instructions.js";
 import { stageModes } from "./modes.js";
-import { markNonUniformIndices } from "./non-uniform.js";
 import { GlslModulePrinter } from "./print-module.js";
 import type { Profile } from "./profile.js";
 import { typeSamplers, unpassableHandles } from "./samplers.js";
@@ -51,18 +49,6 @@ const STAGE_EXTENSIONS: Partial<Record<Stage, string>> = {
   mesh: "EXT_mesh_shader",
 };
 
-function onlyEntryPoint({ entryPoints }: Module): EntryPoint {
-  if (entryPoints.length === 1) return entryPoints[0];
-  return fail(
-    "bad-entry-point",
-    `a GLSL shader has one entry point, and this has ${entryPoints.length}`,
-    entryPoints[1]?.fn.position ?? NOWHERE,
-    {
-      hint: `choose one with the option entryPoint: ${entryPoints.map(({ name }) => name).join(", ")}`,
-    },
-  );
-}
-
 function checkStage(context: GlslContext): void {
   const { stage, fn, model } = context.entry;
   if (model !== undefined)
@@ -74,11 +60,6 @@ function checkStage(context: GlslContext): void {
     isRayStage(stage) ? "EXT_ray_tracing" : STAGE_EXTENSIONS[stage],
   );
 }
-
-/** A pass that is one rewrite. */
-const rewriting = (rewriterOf: (context: GlslContext) => Rewriter): Pass<GlslContext> => ({
-  run: (context) => rewriteModule(context.module, keepingNames(rewriterOf(context))),
-});
 
 function settleNames({ module, entry, fixedNames, kept }: GlslContext): void {
   for (const fn of module.functions) if (isBuiltInFunction(fn.name)) fn.name = `own_${fn.name}`;
@@ -102,7 +83,7 @@ const passes = lazy((): Pass<GlslContext>[] => [
   { run: layOutBuffers },
   // After the layout, which can make memory unsigned.
   { run: fitAtomicSigns, when: hasTrait(OpTrait.Atomic) },
-  rewriting(
+  rewriting<GlslContext>(
     (context) => (instruction, builder) => accessBlocksByMembers(context, builder, instruction),
   ),
   // It finds parts of zeros, so it comes before those are spelled out.
@@ -134,7 +115,13 @@ export function writeGlsl(
   options: TextOptions,
   diagnostics: Diagnostics,
 ): TextOutput {
-  const context = new GlslContext(module, onlyEntryPoint(module), profile, options, diagnostics);
+  const context = new GlslContext(
+    module,
+    onlyEntryPoint(module, "GLSL"),
+    profile,
+    options,
+    diagnostics,
+  );
   context.run(passes());
   const modes = stageModes(context);
   const analysis = analyse(context, reservedGlobals(context));

@@ -22,12 +22,14 @@ import {
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import { isInterpolated } from "../text/passes/varying-parts.js";
 import type { Analysis } from "../text/print/analysis.js";
+import { CStatementPrinter } from "../text/print/c-statements.js";
+import { paragraphs } from "../text/print/paragraphs.js";
 import type { Marker } from "../text/print/source-map.js";
 import { addressedLayout } from "./buffers.js";
 import type { BlockLayout, GlslContext } from "./context.js";
 import type { StageModes } from "./modes.js";
 import { GlslExpressionPrinter } from "./print-expressions.js";
-import { GlslStatementPrinter } from "./print-statements.js";
+import { GlslStatementSpeller } from "./print-statements.js";
 import { GlslTypePrinter } from "./print-types.js";
 import { versionDirective } from "./profile.js";
 import {
@@ -64,19 +66,10 @@ const BLOCK_KINDS: Partial<Record<StorageClass, string>> = {
   [StorageClass.ShaderRecordBufferKHR]: "shaderRecordEXT",
 };
 
-/** One-line declarations stand together, and any longer one stands apart. */
-function paragraphs(declarations: readonly string[]): string {
-  const spaced = declarations.map((text) => (text.includes("\n") ? `\n${text}\n\n` : `${text}\n`));
-  return `${spaced
-    .join("")
-    .replace(/\n{3,}/g, "\n\n")
-    .trim()}\n\n`.trimStart();
-}
-
 export class GlslModulePrinter {
   private readonly types: GlslTypePrinter;
   private readonly expressions: GlslExpressionPrinter;
-  private readonly statements: GlslStatementPrinter;
+  private readonly statements: CStatementPrinter;
 
   constructor(
     private readonly context: GlslContext,
@@ -85,7 +78,10 @@ export class GlslModulePrinter {
   ) {
     this.types = new GlslTypePrinter(context, analysis.names, mark);
     this.expressions = new GlslExpressionPrinter(context, analysis, this.types, mark);
-    this.statements = new GlslStatementPrinter(context, this.types, this.expressions, mark);
+    this.statements = new CStatementPrinter(
+      new GlslStatementSpeller(context, this.types, this.expressions),
+      mark,
+    );
   }
 
   text({ layouts, attributes }: StageModes): string {

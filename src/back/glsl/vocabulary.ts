@@ -2,6 +2,7 @@
 import { lazy } from "../../base/lazy.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
+import { FIRST_TRIP } from "../text/print/c-statements.js";
 import { type FunctionRow, functionTable } from "../text/print/functions.js";
 
 const KEYWORDS = `
@@ -112,9 +113,6 @@ export function identifierOf(name: string): string {
 
 /** What ESSL calls the varying at a location. */
 export const varyingName = (location: number): string => `varying${location}`;
-
-/** The printer may need it in any function: see `loop` in print-statements.ts. */
-export const FIRST_TRIP = "isFirstTrip";
 
 // glslang takes every `.length` for the method, even after a struct.
 export const isKeyword = (name: string): boolean =>

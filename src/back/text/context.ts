@@ -1,12 +1,14 @@
 // What the passes of a text back end work on, and what they leave for its printer.
-import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
-import type { Position, Sources } from "../../base/sources.js";
+import { type Diagnostics, fail, unsupported } from "../../base/diagnostics.js";
+import { NOWHERE, type Position, type Sources } from "../../base/sources.js";
+import { keepingNames } from "../../ir/emit/names.js";
 import type { Instruction } from "../../ir/instruction.js";
-import type { Module } from "../../ir/module.js";
+import type { EntryPoint, Module } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { PassContext } from "../../ir/passes.js";
+import { type Pass, PassContext } from "../../ir/passes.js";
 import { isResource } from "../../ir/resources.js";
 import type { Member, Type } from "../../ir/types.js";
+import { rewriteModule, type Rewriter } from "../../ir/walk.js";
 import type { ProgramBindings } from "../../lower/program/program-bindings.js";
 import { Changes } from "../../reflect/changes.js";
 import { type BuiltIn, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
@@ -100,3 +102,23 @@ export class TextContext<Options extends TextOptions = TextOptions> extends Pass
     return unsupported(`${this.target.name} has no ${what}`, position, hint);
   }
 }
+
+/** For a language that has one in a shader. */
+export function onlyEntryPoint({ entryPoints }: Module, language: string): EntryPoint {
+  if (entryPoints.length === 1) return entryPoints[0];
+  return fail(
+    "bad-entry-point",
+    `${language} output has one entry point, and this shader has ${entryPoints.length}`,
+    entryPoints[1]?.fn.position ?? NOWHERE,
+    {
+      hint: `choose one with the option entryPoint: ${entryPoints.map(({ name }) => name).join(", ")}`,
+    },
+  );
+}
+
+/** A pass that is one rewrite. */
+export const rewriting = <Context extends TextContext>(
+  rewriterOf: (context: Context) => Rewriter,
+): Pass<Context> => ({
+  run: (context) => rewriteModule(context.module, keepingNames(rewriterOf(context))),
+});

@@ -2,12 +2,12 @@
 import { unsupported } from "../../base/diagnostics.js";
 import { decorate, hasDecoration, undecorate } from "../../ir/annotations.js";
 import { descend, redirectAccesses } from "../../ir/emit/places.js";
-import { bodyOf, type Instruction } from "../../ir/instruction.js";
-import { rootOf } from "../../ir/pointers.js";
+import type { Instruction } from "../../ir/instruction.js";
 import { OpTrait } from "../../ir/traits.js";
-import { pointerTo, type Type, TypeKind } from "../../ir/types.js";
-import { reachedBy, walk } from "../../ir/walk.js";
-import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { pointerTo, type Type } from "../../ir/types.js";
+import { reachedBy } from "../../ir/walk.js";
+import { Decoration, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { writtenBuffers } from "../text/passes/access.js";
 import {
   type Atomics,
   FormFinder,
@@ -21,23 +21,6 @@ import type { WgslContext } from "./context.js";
 interface Rearranged {
   readonly declared: Type;
   readonly form: StoredForm;
-}
-
-/** The storage buffers that these functions write, each with one instruction that does. */
-export function writtenBuffers(functions: readonly Instruction[]): Map<Instruction, Instruction> {
-  const written = new Map<Instruction, Instruction>();
-  for (const fn of functions) {
-    walk(bodyOf(fn), (instruction) => {
-      const { op, type, operands } = instruction;
-      if (op === Op.Load || op === Op.ArrayLength || type.kind === TypeKind.Pointer) return;
-
-      for (const operand of operands) {
-        if (operand.type.storage === StorageClass.StorageBuffer)
-          written.set(rootOf(operand), instruction);
-      }
-    });
-  }
-  return written;
 }
 
 /** A buffer is read-only if it is declared so, or if a vertex shader uses it. */

@@ -1,17 +1,22 @@
 // For a target whose textures and samplers are apart. It finds how each is used, and splits combined
 // samplers, in parameters too. A sampler that both filters and compares becomes two.
+import { Builder } from "../../../ir/builder.js";
 import { cloneFunction } from "../../../ir/copier.js";
 import { handleType } from "../../../ir/images.js";
 import { bodyOf, type Instruction } from "../../../ir/instruction.js";
+import { Module } from "../../../ir/module.js";
+import { isAccessChain, rootOf } from "../../../ir/pointers.js";
 import { bind, bindingOf, groupOf } from "../../../ir/resources.js";
 import { has, OpTrait } from "../../../ir/traits.js";
 import {
   COMPARISON_SAMPLER,
   isHandle,
   pointerTo,
+  RAY_QUERY,
   SAMPLER,
   type Type,
   TypeKind,
+  withoutArrays,
 } from "../../../ir/types.js";
 import { Use, useBy } from "../../../ir/uses.js";
 import { reachedBy, rewrite, walk } from "../../../ir/walk.js";
@@ -30,9 +35,17 @@ const enum Part {
 /** What a global or a parameter becomes, by `Part`. */
 type Parts = (Instruction | undefined)[];
 
-const handleTo = (type: Type): Type => pointerTo(type, StorageClass.UniformConstant);
+/** What the type of a handle, or of an array of them, becomes with another type of element. */
+function retyped(module: Module, declared: Type, handle: Type): Type {
+  const inner = (type: Type): Type =>
+    type.kind === TypeKind.Array ? module.arrayLike(type, inner(type.element)) : handle;
+  return pointerTo(inner(declared.element), StorageClass.UniformConstant);
+}
 
-const isHandleName = (value: Instruction): boolean => isHandle(handleType(value));
+const elementType = (handle: Instruction): Type => withoutArrays(handleType(handle));
+
+const isHandleName = (value: Instruction): boolean =>
+  isHandle(elementType(value)) && elementType(value) !== RAY_QUERY;
 
 class HandleSplitter {
   private readonly uses = new Map<Instruction, Use>();
@@ -62,7 +75,9 @@ class HandleSplitter {
 
   splitGlobal(variable: Instruction): Instruction[] {
     const { module, changes } = this.context;
-    const { kind } = variable.type.element;
+    const declared = elementType(variable);
+    const { kind } = declared;
+    if (kind === TypeKind.AccelerationStructure) return this.split(variable);
     const origin = changes.originOf(variable);
     const isNeeded = this.uses.has(variable);
     for (const entry of module.entryPoints) {
@@ -76,13 +91,11 @@ class HandleSplitter {
     if (kind !== TypeKind.Sampler && !texture) return [];
     // A declared sampler has its binding, used or not.
     if (kind !== TypeKind.Image && !(this.useOf(variable) & (Use.Sampled | Use.Compared))) {
-      const compares = texture
-        ? texture.image?.depth === 1
-        : variable.type.element === COMPARISON_SAMPLER;
+      const compares = texture ? texture.image?.depth === 1 : declared === COMPARISON_SAMPLER;
       this.note(variable, compares ? Use.Compared : Use.Sampled);
     }
     const parts = this.split(variable);
-    if (texture) variable.type = handleTo(texture);
+    if (texture) variable.type = retyped(module, variable.type, texture);
     if (kind === TypeKind.SampledImage) {
       changes.origins.set(variable, { ...origin, role: "texture" });
     }
@@ -99,14 +112,18 @@ class HandleSplitter {
     rewrite(this.context.module, fn, (instruction, builder) => {
       const { op, operands } = instruction;
       if (op === Op.SampledImage || op === Op.Image) return null;
-      if (op === Op.FunctionCall) instruction.operands = this.splitArguments(operands);
+      if (isAccessChain(instruction) && isHandleName(instruction)) return null;
+      if (op === Op.FunctionCall) instruction.operands = this.splitArguments(builder, operands);
       const use = useBy(instruction);
       if (use === Use.None) return undefined;
-      const texture = this.partOf(operands[0], Part.Texture);
+      const texture = this.partOf(builder, operands[0], Part.Texture);
       const sampler =
         use & Use.Sampled ? Part.Sampler : use & Use.Compared ? Part.Comparison : undefined;
       operands[0] = sampler
-        ? builder.emit(Op.SampledImage, SAMPLER, [texture, this.partOf(operands[0], sampler)])
+        ? builder.emit(Op.SampledImage, SAMPLER, [
+            texture,
+            this.partOf(builder, operands[0], sampler),
+          ])
         : texture;
       return undefined;
     });
@@ -119,19 +136,20 @@ class HandleSplitter {
   private note(handle: Instruction, use: Use): void {
     const { op, operands } = handle;
     if (op === Op.SampledImage || op === Op.Image) operands.forEach((each) => this.note(each, use));
-    else this.uses.set(handle, this.useOf(handle) | use);
+    else this.uses.set(rootOf(handle), this.useOf(rootOf(handle)) | use);
   }
 
   /** The handle itself becomes its first part. */
   private split(handle: Instruction): Instruction[] {
-    const { kind } = handleType(handle);
+    const { module } = this.context;
+    const { kind } = elementType(handle);
     const use = kind === TypeKind.Image ? Use.None : this.useOf(handle);
     const parts: Parts = [];
     const list: Instruction[] = [];
     const addSampler = (type: Type, suffix: string): Instruction => {
       const { op, name, position } = handle;
-      const part = list.length === 0 ? handle : this.context.module.create(op, type, [], position);
-      part.type = handleTo(type);
+      const part = list.length === 0 ? handle : module.create(op, type, [], position);
+      part.type = retyped(module, handle.type, type);
       if (part !== handle) part.name = `${name || "texture"}_${suffix}`;
       list.push(part);
       return part;
@@ -148,19 +166,25 @@ class HandleSplitter {
     return list;
   }
 
-  private partOf(handle: Instruction, part: Part): Instruction {
+  private partOf(builder: Builder, handle: Instruction, part: Part): Instruction {
     const { op, operands, position } = handle;
-    if (op === Op.Image) return this.partOf(operands[0], part);
-    if (op === Op.SampledImage) return this.partOf(operands[part === Part.Texture ? 0 : 1], part);
+    if (op === Op.Image) return this.partOf(builder, operands[0], part);
+    if (op === Op.SampledImage)
+      return this.partOf(builder, operands[part === Part.Texture ? 0 : 1], part);
+    if (isAccessChain(handle)) {
+      const element = builder.access(this.partOf(builder, operands[0], part), operands.slice(1));
+      element.flags = handle.flags;
+      return element;
+    }
     return this.parts.get(handle)?.[part] ?? this.context.refuse("such resource", position);
   }
 
-  private splitArguments([callee, ...args]: Instruction[]): Instruction[] {
+  private splitArguments(builder: Builder, [callee, ...args]: Instruction[]): Instruction[] {
     const split = [callee];
     this.signatures.get(callee)?.forEach((parameter, i) => {
       const parts = this.parts.get(parameter);
       if (!parts) split.push(args[i]);
-      parts?.forEach((_, part) => split.push(this.partOf(args[i], part)));
+      parts?.forEach((_, part) => split.push(this.partOf(builder, args[i], part)));
     });
     return split;
   }

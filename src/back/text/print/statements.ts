@@ -48,9 +48,16 @@ type Shapes =
   | { form: Form.Run; instruction: Instruction }
   | { form: Form.Return; value: Instruction | undefined }
   /** An `otherwise` that is one `If` is an `else if`. */
-  | { form: Form.If; condition: Condition; then: Statement[]; otherwise: Statement[] }
+  | {
+      form: Form.If;
+      construct: Instruction;
+      condition: Condition;
+      then: Statement[];
+      otherwise: Statement[];
+    }
   | {
       form: Form.Loop;
+      construct: Instruction;
       /** A variable that only the loop uses. It is set only if `isCounted` holds. */
       start: Statement | undefined;
       /** The loop goes on while these hold: one before each trip, and one after `continuing`. */
@@ -60,7 +67,7 @@ type Shapes =
       /** Empty where it could join the body and is no `for` loop's step. */
       continuing: Statement[];
     }
-  | { form: Form.Switch; selector: Instruction; cases: CaseClause[] };
+  | { form: Form.Switch; construct: Instruction; selector: Instruction; cases: CaseClause[] };
 
 export type Statement = Shapes & { position: Position };
 export type StatementOf<F extends Form> = Extract<Statement, { form: F }>;
@@ -150,7 +157,13 @@ export class StatementRecovery {
           isDefault: (clause.flags & Flag.DefaultCase) !== 0,
           body: this.block(clause.blocks[0]),
         }));
-        return { form: Form.Switch, position, selector: operands[0], cases };
+        return {
+          form: Form.Switch,
+          position,
+          construct: instruction,
+          selector: operands[0],
+          cases,
+        };
       }
       default:
         return name !== "" || this.usage.counts[index] > 0
@@ -173,15 +186,17 @@ export class StatementRecovery {
     return { form: Form.Assign, position, target, operator, value };
   }
 
-  private if({ operands, blocks, position }: Instruction, sink?: Sink): Statement {
+  private if(construct: Instruction, sink?: Sink): Statement {
+    const { operands, blocks, position } = construct;
     const condition = { value: operands[0], isNegated: false };
     const then = this.block(blocks[0], sink);
     const otherwise = this.block(blocks[1], sink);
     return then.length > 0 || otherwise.length === 0
-      ? { form: Form.If, position, condition, then, otherwise }
+      ? { form: Form.If, position, construct, condition, then, otherwise }
       : {
           form: Form.If,
           position,
+          construct,
           condition: negated(condition),
           then: otherwise,
           otherwise: then,
@@ -229,6 +244,7 @@ export class StatementRecovery {
     const loop: Statement = {
       form: Form.Loop,
       position,
+      construct,
       start: undefined,
       firstTest,
       lastTest,

@@ -1,11 +1,11 @@
-import { Flag, type Instruction } from "../../ir/instruction.js";
-import { isAccessChain } from "../../ir/pointers.js";
-import { isHandle } from "../../ir/types.js";
-import { walkModule } from "../../ir/walk.js";
-import type { GlslContext } from "./context.js";
+import { Flag, type Instruction } from "../../../ir/instruction.js";
+import { isAccessChain } from "../../../ir/pointers.js";
+import { isHandle } from "../../../ir/types.js";
+import { walkModule } from "../../../ir/walk.js";
+import type { TextContext } from "../context.js";
 
-/** GLSL says so of the index. SPIR-V may say so of anything that follows from it. */
-export function markNonUniformIndices({ module }: GlslContext): void {
+/** Text says so of the index. SPIR-V may say so of anything that follows from it. */
+export function markNonUniformIndices({ module }: TextContext): void {
   const mark = (value: Instruction): void => {
     if (isAccessChain(value)) value.flags |= Flag.NonUniform;
     for (const operand of value.operands)

@@ -1,12 +1,12 @@
-// GLSL refuses an index that is out of range if it can compute it, even in code that never runs.
+// A compiler refuses an index that is out of range if it can compute it, even in code that never runs.
 // Such an index gets a variable.
-import { named } from "../../ir/emit/names.js";
-import { evaluate, Hazard } from "../../ir/evaluate/index.js";
-import type { Instruction, Value } from "../../ir/instruction.js";
-import { Ir } from "../../ir/opcodes.js";
-import { childType, isBasic, TypeKind } from "../../ir/types.js";
-import type { Rewriter } from "../../ir/walk.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { named } from "../../../ir/emit/names.js";
+import { evaluate, Hazard } from "../../../ir/evaluate/index.js";
+import type { Instruction, Value } from "../../../ir/instruction.js";
+import { Ir } from "../../../ir/opcodes.js";
+import { childType, isBasic, TypeKind } from "../../../ir/types.js";
+import type { Rewriter } from "../../../ir/walk.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
 
 /** A compiler takes a greater index for a negative one. */
 const MAX_COUNT = 2 ** 31;

@@ -1,9 +1,9 @@
-import { bind, groupOf, isBound, isResource, slotOf } from "../../ir/resources.js";
-import { StorageClass } from "../../spirv/grammar/enums.generated.js";
-import type { GlslContext } from "./context.js";
+import { bind, groupOf, isBound, isResource, slotOf } from "../../../ir/resources.js";
+import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
-/** Vulkan GLSL wants a binding on every resource. One without takes the first free one of its set. */
-export function bindTheUnbound({ module: { globals } }: GlslContext): void {
+/** For a target that wants a binding on every resource. One without takes the first free one of its set. */
+export function bindTheUnbound({ module: { globals } }: TextContext): void {
   const resources = globals.filter(
     (variable) => isResource(variable) && variable.type.storage !== StorageClass.PushConstant,
   );
