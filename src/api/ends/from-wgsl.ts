@@ -1,5 +1,6 @@
 import type { Diagnostics } from "../../base/diagnostics.js";
 import { readWgsl } from "../../front/wgsl/index.js";
+import { Includes } from "../../front/wgsl/syntax/includes.js";
 import type { Module } from "../../ir/module.js";
 import { addGuarantees } from "../../lower/guarantees/index.js";
 import { tracePointers } from "../../lower/guarantees/pointers.js";
@@ -29,9 +30,11 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
   const clampAccesses = to !== "essl" && options.clampAccesses !== false;
   const file = diagnostics.sources.addText(fileName, textOf(input, "WGSL"));
   const staysWgsl = to === undefined || to === "wgsl";
+  const includes = new Includes(options.include, diagnostics.sources);
   const read = readWgsl(
     file,
     {
+      includes,
       entryPoint: oneEntryPoint(options),
       stage: options.stage,
       features: options.wgslFeatures,
@@ -55,7 +58,7 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
   if (staysWgsl && options.optimize) zeroVariables(module);
   return {
     module,
-    includes: [],
+    includes: [...includes.names],
     language: SourceLanguage.WGSL,
     languageVersion: 0,
     conventions: WEBGPU,

@@ -26,6 +26,7 @@ import { check } from "./check/index.js";
 import { makeEntryPoint } from "./entry-points.js";
 import type { Settings } from "./state/index.js";
 import { type Binding, Meaning, type UserFunction } from "./state/model.js";
+import { Includes } from "./syntax/includes.js";
 import { parse } from "./syntax/index.js";
 
 export interface WgslOptions extends Settings {
@@ -33,6 +34,7 @@ export interface WgslOptions extends Settings {
   readonly entryPoint: string | undefined;
   readonly stage: Stage | undefined;
   readonly keepsVariables: boolean;
+  readonly includes?: Includes;
 }
 
 export interface WgslResult {
@@ -67,7 +69,7 @@ export function readWgsl(
   options: WgslOptions,
   diagnostics: Diagnostics,
 ): WgslResult {
-  const unit = parse(file, diagnostics);
+  const unit = parse(file, diagnostics, options.includes);
   diagnostics.check();
   const module = new Module();
   const { cx, functions } = check(unit, module, diagnostics, options);

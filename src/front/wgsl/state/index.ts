@@ -8,9 +8,10 @@ import type { Scalar } from "../../../ir/instruction.js";
 import type { Module } from "../../../ir/module.js";
 import type { Member, Type } from "../../../ir/types.js";
 import { collectiveNamed } from "../../../ir/uniformity.js";
-import type { Expression } from "../../shared/tree.js";
 import { TreeBuilder } from "../../shared/tree-builder.js";
+import type { Expression } from "../../shared/tree.js";
 import type { Extension, LanguageFeature } from "../features.js";
+import { comesAfter } from "../syntax/includes.js";
 import { ABSTRACT_INT } from "../types/abstract.js";
 import { typeName, Types } from "../types/index.js";
 import {
@@ -189,7 +190,8 @@ export class Checker {
   markSkipped(jump: Position): void {
     const { declared, depth } = this;
     for (let i = declared.length - 1; i >= 0 && declared[i].depth === depth; i--) {
-      if (declared[i].position > jump) declared[i].skippedBy = jump;
+      if (comesAfter(this.diagnostics.sources, declared[i].position, jump))
+        declared[i].skippedBy = jump;
     }
   }
 

@@ -15,6 +15,7 @@ import {
 } from "./ast.js";
 import { Cursor } from "./cursor.js";
 import { parseAttribute, parseAttributes, parseType, parseWord } from "./expressions.js";
+import { Includes } from "./includes.js";
 import { release, tokenize } from "./lexer.js";
 import {
   parseAssertion,
@@ -125,8 +126,12 @@ function parseDeclaration(cursor: Cursor, { declarations, assertions }: Translat
 }
 
 /** Reports every syntax error that it can get past, and throws a `Fault` for one that it cannot. */
-export function parse(file: SourceFile, diagnostics: Diagnostics): TranslationUnit {
-  const tokens = tokenize(file);
+export function parse(
+  file: SourceFile,
+  diagnostics: Diagnostics,
+  includes?: Includes,
+): TranslationUnit {
+  const tokens = tokenize(file, includes);
   const cursor = new Cursor(tokens, diagnostics);
   const unit = { enables: [], requires: [], filters: [], declarations: [], assertions: [] };
   while (isDirective(cursor.token)) parseDirective(cursor, unit);

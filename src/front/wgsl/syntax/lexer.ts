@@ -8,6 +8,7 @@ import { bytePool, wordPool } from "../../../base/pool.js";
 import type { Position, SourceFile } from "../../../base/sources.js";
 import { Token as WordKind } from "../../preprocess/tokens.js";
 import { hashStep, Words } from "../../preprocess/words.js";
+import { Includes } from "./includes.js";
 import { ASSIGNMENT_OFFSET, keywords, punctuation, Token } from "./tokens.js";
 
 const enum Char {
@@ -16,6 +17,7 @@ const enum Char {
   LineFeed = 10,
   Return = 13,
   Space = 32,
+  Hash = 35,
   Star = 42,
   Plus = 43,
   Minus = 45,
@@ -78,14 +80,24 @@ export interface Tokens {
 }
 
 class Lexer implements Tokens {
-  readonly kinds: Uint8Array;
-  readonly positions: Int32Array;
-  readonly words: Int32Array;
+  kinds: Uint8Array;
+  positions: Int32Array;
+  words: Int32Array;
   private readonly table = new Words();
   readonly spellings = this.table.spellings;
   /** By word. */
   private readonly kindsOfWords = this.spellings.map(() => Token.End);
-  private readonly codes: Uint8Array;
+  /** Of the file that is being read. */
+  private text: string;
+  private base: Position;
+  private codes: Uint8Array;
+  /** That file, after those that include it. */
+  private readonly open: SourceFile[];
+  /** How many tokens the files so far can have. */
+  private capacity: number;
+  /** The braces that are open after the first `bracesUpTo` tokens. */
+  private braces = 0;
+  private bracesUpTo = 0;
   private count = 0;
   /** Each '<' that may yet turn out to start a template list, and the brackets open around it. */
   private readonly candidates: number[] = [];
@@ -94,16 +106,26 @@ class Lexer implements Tokens {
   private readonly punctuation = punctuation();
 
   constructor(
-    private readonly text: string,
-    private readonly base: Position,
+    file: SourceFile,
+    private readonly includes: Includes | undefined,
   ) {
-    this.codes = characterCodes(text);
-    this.kinds = bytePool.borrow(text.length + 1);
-    this.positions = wordPool.borrow(text.length + 1);
-    this.words = wordPool.borrow(text.length + 1);
+    this.open = [file];
+    this.text = file.text;
+    this.base = file.base;
+    this.codes = characterCodes(file.text);
+    this.capacity = file.text.length + 1;
+    this.kinds = bytePool.borrow(this.capacity);
+    this.positions = wordPool.borrow(this.capacity);
+    this.words = wordPool.borrow(this.capacity);
   }
 
   run(): void {
+    this.readFile();
+    this.add(Token.End, this.text.length, NO_WORD);
+    this.table.close();
+  }
+
+  private readFile(): void {
     const { text, codes } = this;
     const { length } = text;
     let at = 0;
@@ -116,9 +138,30 @@ class Lexer implements Tokens {
       else if (isUnicodeBlank(text.charCodeAt(at))) at++;
       else at = this.unicodeWord(at);
     }
-    this.add(Token.End, at, NO_WORD);
     bytePool.giveBack(codes);
-    this.table.close();
+  }
+
+  private include(at: number): number {
+    for (; this.bracesUpTo < this.count; this.bracesUpTo++) {
+      if (this.kinds[this.bracesUpTo] === Token.LeftBrace) this.braces++;
+      if (this.kinds[this.bracesUpTo] === Token.RightBrace) this.braces--;
+    }
+    const { end, file } =
+      this.includes?.read(this.open, at, this.braces > 0) ?? this.invalidCharacter(at);
+    if (!file) return end;
+    this.capacity += file.text.length;
+    if (this.capacity > Math.min(this.kinds.length, this.positions.length, this.words.length)) {
+      this.kinds = bytePool.grow(this.kinds, this.capacity * 2);
+      this.positions = wordPool.grow(this.positions, this.capacity * 2);
+      this.words = wordPool.grow(this.words, this.capacity * 2);
+    }
+    const { text, base, codes } = this;
+    this.open.push(file);
+    [this.text, this.base, this.codes] = [file.text, file.base, characterCodes(file.text)];
+    this.readFile();
+    this.open.pop();
+    [this.text, this.base, this.codes] = [text, base, codes];
+    return end;
   }
 
   private add(kind: Token, at: number, word: number): void {
@@ -229,7 +272,7 @@ class Lexer implements Tokens {
     let length = 1;
     switch (kind) {
       case Token.End:
-        return this.invalidCharacter(at);
+        return char === Char.Hash ? this.include(at) : this.invalidCharacter(at);
       case Token.Dot:
         if (isDigit(next)) return this.number(at);
         break;
@@ -315,7 +358,7 @@ class Lexer implements Tokens {
 }
 
 const CHARACTER_HINTS: Record<string, string | undefined> = {
-  "#": "WGSL has no preprocessor",
+  "#": "WGSL has no preprocessor, and only #include is added to it",
   "?": "WGSL has select(ifFalse, ifTrue, condition) in place of '?:'",
   "\0": "is the file saved as UTF-16? It must be UTF-8",
 };
@@ -344,8 +387,8 @@ function longerToken(kind: Token, char: number, next: number): Token {
   }
 }
 
-export function tokenize({ text, base }: SourceFile): Tokens {
-  const lexer = new Lexer(text, base);
+export function tokenize(file: SourceFile, includes?: Includes): Tokens {
+  const lexer = new Lexer(file, includes);
   lexer.run();
   return lexer;
 }
