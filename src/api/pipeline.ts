@@ -5,6 +5,7 @@ import type { SourceMap } from "../back/text/print/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
 import type { Diagnostic } from "../base/shader-error.js";
+import type { Stage } from "../base/stage.js";
 import type { Instruction } from "../ir/instruction.js";
 import { Module } from "../ir/module.js";
 import {
@@ -65,6 +66,8 @@ export interface StageSource {
   readonly options: Options;
   /** For GLSL: files that are read before the input. */
   readonly preludes?: readonly { fileName: string; source: string }[];
+  /** For a check, which needs no entry point: the stage, if nothing else tells it. */
+  readonly likelyStage?: Stage;
 }
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */

@@ -1,6 +1,7 @@
 // Diagnostics as the compiler raises them. Code that cannot go on throws a `Fault`, which knows
 // only a position. A parser catches it to recover; `collecting` catches the rest.
 import type { Allowance, Approximation } from "./approximations.js";
+import type { Observer } from "./observer.js";
 import { type Diagnostic, ShaderError } from "./shader-error.js";
 import { NOWHERE, type Position, Sources } from "./sources.js";
 
@@ -47,6 +48,7 @@ export class Diagnostics {
   readonly sources = new Sources();
   readonly list: Diagnostic[] = [];
   errorCount = 0;
+  observer: Observer | undefined = undefined;
 
   constructor(private readonly allowance: Allowance = false) {}
 
@@ -102,7 +104,7 @@ export class Diagnostics {
     return diagnostic;
   }
 
-  private at(
+  protected at(
     severity: Diagnostic["severity"],
     code: string,
     message: string,

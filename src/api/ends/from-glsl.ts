@@ -51,9 +51,9 @@ export function fromGlsl(
   diagnostics: Diagnostics,
   extensions?: Extensions,
 ): Parsed[] {
-  const sources = stages.map(({ input, options, preludes }) => ({
+  const sources = stages.map(({ input, options, preludes, likelyStage }) => ({
     source: textOf(input, "GLSL"),
-    options: { ...glslOptions(options, extensions), preludes },
+    options: { ...glslOptions(options, extensions), preludes, likelyStage },
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
   for (const shader of shaders) keepPromises(shader, stages[0].options);

@@ -53,6 +53,8 @@ export interface GlslOptions extends PreprocessOptions {
   readonly stage?: Stage;
   readonly dialect?: Dialect;
   readonly entryPoint?: string;
+  /** For a check, which needs no entry point: the stage, if nothing else tells it. */
+  readonly likelyStage?: Stage;
   /** Loads the extensions that only SPIR-V can express. Without it they are refused. */
   readonly extensions?: () => Extensions;
 }
@@ -74,7 +76,7 @@ export interface GlslShader {
 
 interface ParsedShader {
   readonly unit: Unit;
-  /** A library need have none. */
+  /** A library need have none, nor need a shader that is only checked. */
   readonly entry: EntryDefinition | undefined;
   readonly includes: string[];
 }
@@ -95,14 +97,14 @@ function availabilityOf(stage: Stage): Availability {
   return isRayStage(stage) ? "460" : (STAGE_AVAILABILITY[stage] ?? "");
 }
 
-function findEntry(unit: Unit, name: string): UserFunction | undefined {
+function findEntry(unit: Unit, name: string, isOptional: boolean): UserFunction | undefined {
   const named = (wanted: string): UserFunction | undefined =>
     unit.functions.find(
       ({ definition, parameters }) => definition.name === wanted && parameters.length === 0,
     );
   // Another name is given to `main` if no function has it.
   const entry = named(name) ?? named("main");
-  if (!entry && unit.isLibrary) return undefined;
+  if (!entry && isOptional) return undefined;
   if (!entry) fail("missing-entry-point", `there is no function 'void ${name}()'`, NOWHERE);
   if (entry.result !== VOID) {
     fail(
@@ -130,12 +132,18 @@ function finishOutputs({ globals, stageLayout, outputsAreInvariant, stage }: Uni
 
 function finishEntry(
   unit: Unit,
-  { entryPoint: name = "main", preludes }: GlslOptions,
+  { entryPoint, preludes, likelyStage }: GlslOptions,
 ): EntryDefinition | undefined {
   const { language, stage, stageLayout, diagnostics } = unit;
+  const name = entryPoint ?? "main";
+  const isOptional = unit.isLibrary || (likelyStage !== undefined && !entryPoint);
   // A Shadertoy shader has no `main`, unless a prelude has brought one.
   const entry =
-    language.dialect === "shadertoy" && !preludes ? shadertoyMain(unit) : findEntry(unit, name);
+    language.dialect === "shadertoy" &&
+    !preludes &&
+    (!isOptional || unit.cursor.spellings.includes("mainImage"))
+      ? shadertoyMain(unit)
+      : findEntry(unit, name, isOptional);
   language.require(availabilityOf(stage), `a ${stage} shader`, NOWHERE);
   checkCallGraph(unit, entry);
   finishOutputs(unit);
@@ -192,7 +200,8 @@ function parse(
   const stage =
     options.stage ??
     stageOfPragma(directives) ??
-    (isShadertoy ? "fragment" : stageOfFileName(options.fileName));
+    (isShadertoy ? "fragment" : stageOfFileName(options.fileName)) ??
+    options.likelyStage;
   if (!stage) {
     fail("unknown-stage", "the shader's stage is not known", NOWHERE, {
       hint: "give the stage, a file name such as lit.frag, or #pragma shader_stage(fragment)",

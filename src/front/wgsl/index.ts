@@ -70,7 +70,6 @@ export function readWgsl(
   diagnostics: Diagnostics,
 ): WgslResult {
   const unit = parse(file, diagnostics, options.includes);
-  diagnostics.check();
   const module = new Module();
   const { cx, functions } = check(unit, module, diagnostics, options);
   const globalsOf = analyse(cx, functions);

@@ -56,6 +56,6 @@ export function checkCallGraph(unit: Unit, entry: UserFunction | undefined): voi
   const { isLibrary, diagnostics } = unit;
   for (const call of unit.initializerCalls) entry?.calls.push(call);
   if (isLibrary) addImports(unit);
-  else search(entry as UserFunction, true, diagnostics);
+  else if (entry) search(entry, true, diagnostics);
   for (const fn of unit.functions) search(fn, unit.language.isWebGl && !isLibrary, diagnostics);
 }

@@ -299,6 +299,7 @@ export function parseFunction(unit: Unit, header: Declarator, leading: readonly 
   if (unit.current) language.require("110", "a prototype inside a function", name.position);
   const parameters = parseParameters(unit);
   const fn = register(unit, name, signatureOf(unit, header, parameters));
+  unit.diagnostics.observer?.declared(name.text, name.position, fn);
   unit.hooks?.prototype(unit, fn, header.qualifiers);
   applyAttributes(unit, fn, leading);
   applyAttributes(unit, fn, parseAttributes(unit));

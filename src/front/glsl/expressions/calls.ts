@@ -155,11 +155,14 @@ function builtInArgument(
   return unit.tree.folded(value);
 }
 
-const callDeclared = (unit: Unit, fn: UserFunction, call: Call): Expression =>
-  fn.inline ? fn.inline(call) : callUserFunction(unit, fn, call);
+function callDeclared(unit: Unit, fn: UserFunction, call: Call): Expression {
+  unit.diagnostics.observer?.used(call.position, fn);
+  return fn.inline ? fn.inline(call) : callUserFunction(unit, fn, call);
+}
 
 function callOverload(unit: Unit, overload: Overload, call: Call): Expression {
   const { name, args, position } = call;
+  unit.diagnostics.observer?.used(position, overload);
   for (let i = 0; i < args.length; i++) args[i] = builtInArgument(unit, overload, call, i);
   unit.tree.position = position;
   return callBuiltIn(unit, overload, name, args);

@@ -152,6 +152,7 @@ function parseSuffixes(unit: Unit, primary: Expression): Expression {
 function parseField(unit: Unit, base: Expression): Expression {
   const { cursor } = unit;
   const name = cursor.text;
+  unit.diagnostics.observer?.selected(cursor.position, base.type);
   unit.tree.position = cursor.expect(Token.Identifier);
   const isMethod = (name === "length" || name === "length64") && cursor.accept(Token.LeftParen);
   if (!isMethod) return unit.hooks?.field(unit, base, name) ?? field(unit, base, name);
@@ -218,6 +219,7 @@ function parseVariable(unit: Unit, binding: Binding): Expression {
     });
   }
   binding.lastUse = cursor.index;
+  unit.diagnostics.observer?.used(cursor.position, binding);
   tree.position = cursor.advance();
   if (binding.expand) return binding.expand();
   const variable = tree.variable(binding.variable as Variable);

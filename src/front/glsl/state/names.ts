@@ -75,7 +75,9 @@ export const isAtTwoWords = ({ cursor }: Unit): boolean =>
 /** The cursor is at the name of a type. */
 export function parseTypeName(unit: Unit): Type {
   const { cursor, scopes } = unit;
-  const { type } = scopes.lookUp(cursor.word);
+  const binding = scopes.lookUp(cursor.word);
+  const { type } = binding;
+  unit.diagnostics.observer?.used(cursor.position, binding);
   if (type !== PARAMETERIZED) {
     cursor.advance();
     return type;

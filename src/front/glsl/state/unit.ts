@@ -88,7 +88,7 @@ export class Unit extends Shader {
     this.isLibrary = options.isLibrary ?? false;
     language.setStage(stage);
     this.cursor = new Cursor(tokens);
-    this.scopes = new Scopes(tokens.spellings, language, catalog);
+    this.scopes = new Scopes(tokens.spellings, language, catalog, diagnostics.observer);
     this.hooks = catalog.rows?.hooks;
     this.precisions = initialPrecisions(language, stage);
     this.layouts = new BufferLayouts(this);
@@ -100,6 +100,7 @@ export class Unit extends Shader {
       if (directive.name === "pragma") this.applyPragma(directive);
     }
     this.hooks?.start(this);
+    diagnostics.observer?.started(this);
   }
 
   /** Of the token at the cursor. */

@@ -1,6 +1,7 @@
 // Names in scope. There is one binding for each word, and a log by which a scope's end undoes its
 // declarations, so a look-up is one array read.
 import { fail } from "../../../base/diagnostics.js";
+import type { Observer } from "../../../base/observer.js";
 import type { Position } from "../../../base/sources.js";
 import type { Catalog } from "../language/catalog.js";
 import type { Language } from "../language/language.js";
@@ -24,6 +25,7 @@ export class Scopes {
     private readonly spellings: readonly string[],
     private readonly language: Language,
     private readonly catalog: Catalog<ExtensionWords>,
+    private readonly observer: Observer | undefined,
   ) {
     this.bindings = new Array<Binding | undefined>(spellings.length);
   }
@@ -55,6 +57,7 @@ export class Scopes {
     binding.shadowed = this.bindings[word];
     this.bindings[word] = binding;
     this.declared.push(word);
+    this.observer?.declared(this.spellings[word], binding.position, binding);
   }
 
   /** Gives a name that no scope has declared a meaning for the rest of the shader. */

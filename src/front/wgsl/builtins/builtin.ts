@@ -46,6 +46,8 @@ export interface Facts {
 
 export interface Builtin {
   readonly facts: Facts;
+  /** If it was made from signatures. */
+  readonly overloads?: Overloads;
   /** An operand is taken as it is. A pointer comes as one, since it says more than its node. */
   readonly check: (call: Call) => Expression | Operand;
 }
@@ -116,10 +118,16 @@ function codeOf({ kind, scalar, count, element }: Type): number {
 
 /** Overloads, and the choices among them that have been made so far. */
 class Overloads {
-  private signatures: Signature[] | undefined = undefined;
+  private expanded: Signature[] | undefined = undefined;
   private readonly chosen = new Map<number, Signature>();
 
   constructor(private readonly texts: string) {}
+
+  get signatures(): readonly Signature[] {
+    return (this.expanded ??= this.texts
+      .split(" | ")
+      .flatMap((text) => expandSignature(text, vocabulary())));
+  }
 
   choose(call: Call): Signature {
     const { args } = call;
@@ -129,9 +137,6 @@ class Overloads {
     const known = this.chosen.get(key);
     if (known) return known;
 
-    this.signatures ??= this.texts
-      .split(" | ")
-      .flatMap((text) => expandSignature(text, vocabulary()));
     // Only a const-expression can be abstract.
     const allowed = this.signatures.filter(
       ({ parameters }) => isConst || !parameters.some(isAbstract),
@@ -161,6 +166,7 @@ export function overloaded(
   const make = typeof build === "function" ? build : operation(build);
   return {
     facts,
+    overloads,
     check: (call) => {
       const { cx, args, position } = call;
       const { parameters, result } = overloads.choose(call);

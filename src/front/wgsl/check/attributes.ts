@@ -20,7 +20,7 @@ export const enum Site {
 
 type Rule = readonly [sites: Site, leastArguments: number, mostArguments: number];
 
-const RULES = new Map<string, Rule>([
+export const ATTRIBUTE_RULES = new Map<string, Rule>([
   ["align", [Site.Member, 1, 1]],
   ["size", [Site.Member, 1, 1]],
   ["blend_src", [Site.Member, 1, 1]],
@@ -45,9 +45,9 @@ const RULES = new Map<string, Rule>([
 export function checkAttributes(attributes: Attributes, site: Site, owner: string): void {
   for (let i = 0; i < attributes.length; i++) {
     const { name, args, position } = attributes[i];
-    const rule = RULES.get(name);
+    const rule = ATTRIBUTE_RULES.get(name);
     if (!rule) {
-      const hint = didYouMean(name, RULES.keys());
+      const hint = didYouMean(name, ATTRIBUTE_RULES.keys());
       fail("invalid-attribute", `'@${name}' is not an attribute`, position, { hint });
     }
     const [sites, least, most] = rule;

@@ -34,6 +34,8 @@ export function check(
   settings: Settings,
 ): { cx: Checker; functions: UserFunction[] } {
   const cx = new Checker(module, diagnostics, settings);
+  cx.suspects = unit.suspects;
+  diagnostics.observer?.started(cx);
   checkDirectives(cx, unit);
   for (const declaration of unit.declarations) {
     const { name, position } = declaration;
@@ -54,7 +56,7 @@ export function check(
   }
   cx.owner = undefined;
   for (const assertion of unit.assertions) cx.attempt(() => checkAssertion(cx, assertion));
-  if (cx.failures === 0) checkSuppliedNames(cx);
+  if (cx.failures === 0 && !cx.suspects) checkSuppliedNames(cx);
   numberOverrides(cx);
   return { cx, functions };
 }

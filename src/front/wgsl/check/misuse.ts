@@ -3,7 +3,7 @@ import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { builtins } from "../builtins/index.js";
-import type { Checker } from "../state/index.js";
+import { Cascade, type Checker } from "../state/index.js";
 import { declaredHere, describe } from "../state/model.js";
 import type { Term } from "../syntax/ast.js";
 import { typeGenerators } from "../types/generators.js";
@@ -11,7 +11,8 @@ import { namedTypes } from "../types/index.js";
 import { ACCESS_MODES, SPACE_NAMES } from "../types/spaces.js";
 import { formatNames, textureGenerators } from "../types/textures.js";
 
-const predeclared = lazy(() => {
+/** What each name is, as in "the type". */
+export const predeclared = lazy(() => {
   const kinds = new Map<string, string>();
   const add = (kind: string, names: Iterable<string>): void => {
     for (const name of names) kinds.set(name, kind);
@@ -36,6 +37,7 @@ export function misused(cx: Checker, { text, position }: Term, wanted: string): 
     const notes = [declaredHere(binding)];
     fail("misused-name", `${describe(binding)} is not ${wanted}`, position, { notes });
   }
+  if (cx.suspects?.has(text)) throw new Cascade();
   const kind = predeclared().get(text);
   if (kind) fail("misused-name", `${kind} '${text}' is not ${wanted}`, position);
   const hint = didYouMean(text, [...cx.visibleNames(), ...predeclared().keys()]);

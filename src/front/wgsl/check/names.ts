@@ -49,6 +49,7 @@ export function settle(cx: Checker, binding: Binding): void {
 export function resolve(cx: Checker, { text, templates, position }: Term): Binding | undefined {
   const binding = cx.lookUp(text);
   if (!binding) return undefined;
+  cx.diagnostics.observer?.used(position, binding);
   if (binding.meaning <= Meaning.Broken) {
     if (binding.meaning === Meaning.InProgress) failCycle(cx, binding);
     settle(cx, binding);

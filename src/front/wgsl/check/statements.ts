@@ -348,7 +348,7 @@ export function checkBody(cx: Checker, fn: UserFunction): void {
   cx.fn = undefined;
 
   // A statement that had an error is missing from the tree, and may have been a way out.
-  if (cx.failures > failures) return;
+  if (cx.failures > failures || cx.suspects) return;
   if (behaviorOf(definition.body) & Behavior.Next && definition.result !== VOID) {
     const message = `'${syntax.name}' can reach its end without returning ${typeName(definition.result)}`;
     const notes = [{ message: `'${syntax.name}' is declared here`, position: syntax.position }];

@@ -82,6 +82,8 @@ export class Checker {
   skippedFrom = Phase.Runtime;
   /** Of the operation whose tree is being built, for the errors in folding it. */
   foldingPhase = Phase.Const;
+  /** See `TranslationUnit`. */
+  suspects: ReadonlySet<string> | undefined = undefined;
   /** Counts cascades too. */
   failures = 0;
   /** Whether some function has a pointer parameter. */
@@ -184,6 +186,7 @@ export class Checker {
     binding.shadowed = shadowed;
     this.locals.set(binding.name, binding);
     this.declared.push(binding);
+    this.diagnostics.observer?.declared(binding.name, binding.position, binding);
   }
 
   /** Notes that a `continue` jumps over the later declarations of the current scope. */

@@ -206,4 +206,6 @@ export interface TranslationUnit {
   readonly filters: Attribute[];
   readonly declarations: Declaration[];
   readonly assertions: Assertion[];
+  /** Set after a syntax error: the names that what is missing from the tree may have declared. */
+  suspects?: ReadonlySet<string>;
 }

@@ -5,25 +5,41 @@ import type { Position } from "../../../base/sources.js";
 import type { Tokens } from "./lexer.js";
 import { spellingOf, Token } from "./tokens.js";
 
+/** No attribute holds one of these, however broken it is. */
+const ENDS_ATTRIBUTE = [
+  Token.End,
+  Token.Semicolon,
+  Token.LeftBrace,
+  Token.RightBrace,
+  Token.At,
+  Token.Fn,
+];
+
 export class Cursor {
   /** The kind of the next token. */
   token: Token;
   index = 0;
   expressionDepth = 0;
   statementDepth = 0;
+  /** The names in what was skipped after an error, any of which may have been declared there. */
+  suspects: Set<string> | undefined = undefined;
+  /** The index of the token at which the parser last went on after an error. */
+  private resumedAt = -1;
+  private readonly faults: Tokens["faults"];
   private readonly kinds: Uint8Array;
   private readonly positions: Int32Array;
   private readonly words: Int32Array;
   private readonly spellings: readonly string[];
 
   constructor(
-    { kinds, positions, words, spellings }: Tokens,
+    { kinds, positions, words, spellings, faults }: Tokens,
     readonly diagnostics: Diagnostics,
   ) {
     this.kinds = kinds;
     this.positions = positions;
     this.words = words;
     this.spellings = spellings;
+    this.faults = faults;
     this.token = kinds[0];
   }
 
@@ -91,39 +107,77 @@ export class Cursor {
   }
 
   unexpected(expected: string, hint?: string, position = this.position): never {
+    if (this.at(Token.Invalid)) throw this.faults.get(this.index);
     const found = this.at(Token.End)
       ? "the end of the file"
       : quotedToken(this.spelling(this.index));
     return fail("syntax-error", `expected ${expected}, found ${found}`, position, { hint });
   }
 
-  /**
-   * Reports a fault, and skips the rest of the statement or declaration that began at `start`. At
-   * the end of the file there is nothing to go on with, so the fault goes on up.
-   */
+  /** Whether a function is next, perhaps after attributes. No block can hold one. */
+  atFunction(): boolean {
+    return this.kinds[this.afterAttributes(this.index)] === Token.Fn;
+  }
+
+  /** Reports a fault, and skips the rest of the statement or declaration that began at `start`. */
   recover(caught: unknown, start: number): void {
-    const faultAt = this.index;
+    this.diagnostics.report(caught);
+    const { kinds } = this;
+    const end = Math.max(this.endOfBroken(start), kinds[start] === Token.End ? start : start + 1);
+    const suspects = (this.suspects ??= new Set());
+    for (let i = start; i < end; i++)
+      if (kinds[i] === Token.Identifier) suspects.add(this.spelling(i));
+    this.index = this.resumedAt = end;
+    this.token = kinds[end];
+    this.expressionDepth = 0;
+  }
+
+  /** Goes on as if a block's `}` were here. One error serves for all the blocks that are open. */
+  assumeBrace(): void {
+    if (this.resumedAt === this.index) return;
+    try {
+      this.unexpected(this.at(Token.End) ? "'}' to end the block" : "'}' before the next function");
+    } catch (caught) {
+      this.diagnostics.report(caught);
+    }
+    this.suspects ??= new Set();
+    this.resumedAt = this.index;
+  }
+
+  private endOfBroken(start: number): number {
+    const { kinds, index: faultAt } = this;
     let braces = 0;
     let parentheses = 0;
     let index = start;
-    for (; this.kinds[index] !== Token.End; index++) {
-      const kind = this.kinds[index];
+    for (; kinds[index] !== Token.End; index++) {
+      const next = this.afterAttributes(index);
+      if (kinds[next] === Token.Fn && index > start && index >= faultAt) break;
+      index = next;
+      const kind = kinds[index];
+      if (kind === Token.End) break;
       if (kind === Token.LeftParen) parentheses++;
       if (kind === Token.RightParen) parentheses--;
       if (kind === Token.LeftBrace) braces++;
       if (kind === Token.RightBrace && --braces < 0) break;
-      const isInHeader = this.kinds[start] === Token.For && parentheses > 0;
+      const isInHeader = kinds[start] === Token.For && parentheses > 0;
       const isEnd = kind === Token.RightBrace || (kind === Token.Semicolon && !isInHeader);
-      if (isEnd && braces === 0 && index >= faultAt && this.kinds[index + 1] !== Token.Else) {
-        index++;
-        break;
+      if (isEnd && braces === 0 && index >= faultAt && kinds[index + 1] !== Token.Else)
+        return index + 1;
+    }
+    return index;
+  }
+
+  private afterAttributes(index: number): number {
+    const { kinds } = this;
+    while (kinds[index] === Token.At && !ENDS_ATTRIBUTE.includes(kinds[index + 1])) {
+      index += 2;
+      for (let depth = 0; depth > 0 || kinds[index] === Token.LeftParen; index++) {
+        if (ENDS_ATTRIBUTE.includes(kinds[index])) break;
+        if (kinds[index] === Token.LeftParen) depth++;
+        if (kinds[index] === Token.RightParen) depth--;
       }
     }
-    if (this.kinds[index] === Token.End) throw caught;
-    this.diagnostics.report(caught);
-    this.index = Math.max(index, start + 1);
-    this.token = this.kinds[this.index];
-    this.expressionDepth = 0;
+    return index;
   }
 
   private spelling(index: number): string {

@@ -125,7 +125,7 @@ function parseDeclaration(cursor: Cursor, { declarations, assertions }: Translat
   cursor.expect(Token.Semicolon, "after the declaration");
 }
 
-/** Reports every syntax error that it can get past, and throws a `Fault` for one that it cannot. */
+/** Reports syntax errors, and leaves out of the tree each statement or declaration that has one. */
 export function parse(
   file: SourceFile,
   diagnostics: Diagnostics,
@@ -133,18 +133,27 @@ export function parse(
 ): TranslationUnit {
   const tokens = tokenize(file, includes);
   const cursor = new Cursor(tokens, diagnostics);
-  const unit = { enables: [], requires: [], filters: [], declarations: [], assertions: [] };
-  while (isDirective(cursor.token)) parseDirective(cursor, unit);
+  const unit: TranslationUnit = {
+    enables: [],
+    requires: [],
+    filters: [],
+    declarations: [],
+    assertions: [],
+  };
+  let takesDirectives = true;
   while (!cursor.at(Token.End)) {
+    takesDirectives &&= isDirective(cursor.token);
     if (cursor.accept(Token.Semicolon)) continue;
     const start = cursor.index;
     try {
-      parseDeclaration(cursor, unit);
+      if (takesDirectives) parseDirective(cursor, unit);
+      else parseDeclaration(cursor, unit);
     } catch (caught) {
       cursor.recover(caught, start);
       cursor.statementDepth = 0;
     }
   }
   release(tokens);
+  unit.suspects = cursor.suspects;
   return unit;
 }

@@ -2,7 +2,7 @@
 // specification's algorithm, so the parser never has to guess what a '<' is.
 import { characterCodes } from "../../../base/character-codes.js";
 import { characterHint, characterName } from "../../../base/characters.js";
-import { fail } from "../../../base/diagnostics.js";
+import { type Details, Fault } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import { bytePool, wordPool } from "../../../base/pool.js";
 import type { Position, SourceFile } from "../../../base/sources.js";
@@ -77,7 +77,12 @@ export interface Tokens {
   readonly words: Int32Array;
   /** Each is there once, so that later tables hash it once and compare it at a glance. */
   readonly spellings: readonly string[];
+  /** By the index of a `Token.Invalid`. */
+  readonly faults: ReadonlyMap<number, Fault>;
 }
+
+/** With more, the text is no WGSL at all. */
+const MAX_FAULTS = 50;
 
 class Lexer implements Tokens {
   kinds: Uint8Array;
@@ -85,6 +90,7 @@ class Lexer implements Tokens {
   words: Int32Array;
   private readonly table = new Words();
   readonly spellings = this.table.spellings;
+  readonly faults = new Map<number, Fault>();
   /** By word. */
   private readonly kindsOfWords = this.spellings.map(() => Token.End);
   /** Of the file that is being read. */
@@ -146,8 +152,9 @@ class Lexer implements Tokens {
       if (this.kinds[this.bracesUpTo] === Token.LeftBrace) this.braces++;
       if (this.kinds[this.bracesUpTo] === Token.RightBrace) this.braces--;
     }
-    const { end, file } =
-      this.includes?.read(this.open, at, this.braces > 0) ?? this.invalidCharacter(at);
+    const inclusion = this.includes?.read(this.open, at, this.braces > 0);
+    if (!inclusion) return this.invalidCharacter(at);
+    const { end, file } = inclusion;
     if (!file) return end;
     this.capacity += file.text.length;
     if (this.capacity > Math.min(this.kinds.length, this.positions.length, this.words.length)) {
@@ -200,7 +207,7 @@ class Lexer implements Tokens {
   /** It may yet be ASCII, before a character that is no letter. */
   private unicodeWord(start: number): number {
     const end = this.matchEnd(unicodeIdentifier(), start);
-    if (end === start) this.invalidCharacter(start);
+    if (end === start) return this.invalidCharacter(start);
     const kind = keywords().get(this.text.slice(start, end)) ?? Token.Identifier;
     // The table tells short identifiers apart by their hashes, which holds only for ASCII.
     return this.addSpelled(kind, start, end, WordKind.String);
@@ -225,7 +232,13 @@ class Lexer implements Tokens {
     let kind = end === wholeEnd ? Token.Integer : Token.Float;
     if (kind === Token.Integer && isZero && end > start + 1) {
       const details = { hint: "WGSL has no octal numbers" };
-      fail("invalid-literal", "a whole number cannot start with 0", this.base + start, details);
+      return this.invalid(
+        "invalid-literal",
+        "a whole number cannot start with 0",
+        start,
+        end,
+        details,
+      );
     }
     const suffix = this.codes[end];
     if (suffix === Char.F || suffix === Char.H) {
@@ -240,7 +253,8 @@ class Lexer implements Tokens {
   private hex(start: number): number {
     const floatEnd = this.matchEnd(HEX_FLOAT, start);
     const end = floatEnd > start ? floatEnd : this.matchEnd(HEX_INTEGER, start);
-    if (end === start) fail("invalid-literal", "'0x' needs digits after it", this.base + start);
+    if (end === start)
+      return this.invalid("invalid-literal", "'0x' needs digits after it", start, start + 2);
     return this.addSpelled(
       floatEnd > start ? Token.Float : Token.Integer,
       start,
@@ -253,7 +267,7 @@ class Lexer implements Tokens {
     let depth = 1;
     for (let at = start + 2; at < this.text.length; at++) {
       const char = this.codes[at];
-      if (char === Char.Null) this.invalidCharacter(at);
+      if (char === Char.Null) return this.invalidCharacter(at);
       if (char === Char.Slash && this.codes[at + 1] === Char.Star) {
         depth++;
         at++;
@@ -263,7 +277,10 @@ class Lexer implements Tokens {
       }
     }
     const hint = depth > 1 ? "block comments nest, so each '/*' needs its own '*/'" : undefined;
-    return fail("syntax-error", "this comment never ends", this.base + start, { length: 2, hint });
+    return this.invalid("syntax-error", "this comment never ends", start, this.text.length, {
+      length: 2,
+      hint,
+    });
   }
 
   private symbol(at: number, char: number): number {
@@ -345,15 +362,27 @@ class Lexer implements Tokens {
     }
   }
 
-  private invalidCharacter(at: number): never {
+  /** The parser reports it on getting there, so that errors come in order and one to a statement. */
+  private invalid(
+    code: string,
+    message: string,
+    at: number,
+    end: number,
+    details?: Details,
+  ): number {
+    const { faults } = this;
+    faults.set(this.count, new Fault(code, message, this.base + at, details));
+    if (faults.size > MAX_FAULTS || this.codes[at] === Char.Null)
+      throw faults.values().next().value;
+    this.add(Token.Invalid, at, NO_WORD);
+    return end;
+  }
+
+  private invalidCharacter(at: number): number {
     const char = String.fromCodePoint(this.text.codePointAt(at) as number);
     const details = { length: char.length, hint: CHARACTER_HINTS[char] ?? characterHint(char) };
-    return fail(
-      "invalid-character",
-      `invalid character ${characterName(char)}`,
-      this.base + at,
-      details,
-    );
+    const message = `invalid character ${characterName(char)}`;
+    return this.invalid("invalid-character", message, at, at + char.length, details);
   }
 }
 

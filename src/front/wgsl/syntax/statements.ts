@@ -74,6 +74,7 @@ const endsStatements = (cursor: Cursor): boolean =>
   cursor.at(Token.RightBrace) ||
   cursor.at(Token.Continuing) ||
   cursor.at(Token.End) ||
+  cursor.atFunction() ||
   (cursor.at(Token.Break) && cursor.peek() === Token.If);
 
 /** `parseTail` takes what may stand between the statements and the closing brace. */
@@ -89,7 +90,7 @@ export function parseBlock(
   const statements: StatementSyntax[] = [];
   while (!endsStatements(cursor)) {
     if (cursor.accept(Token.Semicolon)) continue;
-    if (cursor.at(Token.Fn)) cursor.unexpected("'}' before the next function");
+
     const start = cursor.index;
     try {
       statements.push(parseStatement(cursor));
@@ -106,7 +107,8 @@ export function parseBlock(
   if (cursor.at(Token.Break)) {
     fail("syntax-error", "'break if' must come last in a 'continuing' block", end);
   }
-  cursor.expect(Token.RightBrace, "to end the block");
+  if (cursor.at(Token.End) || cursor.atFunction()) cursor.assumeBrace();
+  else cursor.expect(Token.RightBrace, "to end the block");
   cursor.statementDepth--;
   return { kind: Syntax.Block, position, attributes, statements, end };
 }
@@ -233,7 +235,13 @@ function parseSwitch(cursor: Cursor, attributes: Attributes): Switch {
   const bodyAttributes = parseAttributes(cursor);
   cursor.expect(Token.LeftBrace, "after the selector");
   const clauses: Clause[] = [];
-  while (!cursor.accept(Token.RightBrace)) clauses.push(parseClause(cursor));
+  while (!cursor.accept(Token.RightBrace)) {
+    if (cursor.at(Token.End) || cursor.atFunction()) {
+      cursor.assumeBrace();
+      break;
+    }
+    clauses.push(parseClause(cursor));
+  }
   return { kind: Syntax.Switch, position, attributes, selector, bodyAttributes, clauses };
 }
 

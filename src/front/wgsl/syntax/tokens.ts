@@ -3,6 +3,8 @@ import { lazy } from "../../../base/lazy.js";
 /** The order is that of `SPELLINGS`, and the parser relies on the ranges that comments name. */
 export const enum Token {
   End,
+  /** Text that is no token. The lexer has a fault for it. */
+  Invalid,
   Identifier,
   Integer,
   Float,

@@ -95,6 +95,7 @@ export function selectElement(cx: Checker, base: Operand, index: Operand, term: 
 export function selectMember(cx: Checker, base: Operand, term: Term): Operand {
   const { text, position } = term;
   const { type, node } = base;
+  cx.diagnostics.observer?.selected(position, type);
   if (type.kind === TypeKind.Vector) {
     const lanes = swizzleOf(term, type);
     const tree = cx.at(position);
