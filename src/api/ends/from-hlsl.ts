@@ -16,7 +16,7 @@ import { textOf } from "../options.js";
 import type { Expander, FrontEnd } from "../pipeline.js";
 import { describer } from "./describer.js";
 
-function hlslSource(input: Input, options: Options): HlslSource {
+function hlslSource(input: Input, options: Options, isOnlyChecked = false): HlslSource {
   const {
     fileName = "shader.hlsl",
     entryPoint,
@@ -31,6 +31,7 @@ function hlslSource(input: Input, options: Options): HlslSource {
     source: textOf(input, "HLSL"),
     options: {
       fileName,
+      isOnlyChecked,
       entryPoints: entryPoint === undefined ? undefined : [...new Set([entryPoint].flat())],
       stage,
       defines,
@@ -60,7 +61,9 @@ function adaptToVulkan(module: Module, options: Options): void {
 
 export const fromHlsl: FrontEnd = (stages, diagnostics) => {
   const [{ options }] = stages;
-  const sources = stages.map(({ input, options }) => hlslSource(input, options));
+  const sources = stages.map(({ input, options, likelyStage }) =>
+    hlslSource(input, options, likelyStage !== undefined),
+  );
   return readHlsl(sources, diagnostics).map(({ module, includes, assigned, needsOptimizer }) => {
     // Direct3D and WebGPU agree on depth and on Y.
     const parsed = {

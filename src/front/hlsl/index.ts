@@ -63,11 +63,12 @@ function parse({ source, options }: HlslSource, diagnostics: Diagnostics): Parse
     hlslLanguage(options),
     diagnostics,
   );
-  const { declarations, assigned } = new Parser(tokens, directives, diagnostics).file();
+  const syntax = new Parser(tokens, directives, diagnostics).file();
   tokens.close();
-  diagnostics.check();
-
-  return { declarations, assigned, options, includes, warned: new Set() };
+  // What follows a bad directive or a limit would only give errors that mislead.
+  if (!syntax.suspects || diagnostics.list.some(({ code }) => code === "limit-exceeded"))
+    diagnostics.check();
+  return { ...syntax, options, includes, warned: new Set() };
 }
 
 function check(
@@ -77,19 +78,22 @@ function check(
   memoryModel = MemoryModel.GLSL450,
 ): Checked {
   const { declarations, options } = file;
-  const choices = chooseEntries(declarations, options);
+  const needsNoEntry = options.isOnlyChecked || file.suspects !== undefined;
+  const choices = chooseEntries(declarations, options, needsNoEntry);
   // A library's functions may be called from any stage, and this one allows the most.
   const stages =
     choices.length > 0 ? choices.map(({ stage }) => stage) : [options.stage ?? "fragment"];
   const c = new Context(options, diagnostics, file.warned, file.assigned, stages);
   c.module.memoryModel = memoryModel;
   c.stage.varyings.fitting = fitting;
+  c.suspects = file.suspects;
+  diagnostics.observer?.started(c);
   declareFile(c, declarations);
   let entries: CheckedEntry[] = [];
   try {
     entries = buildEntryPoints(c, choices);
     if (options.isLibrary) checkExports(c);
-    if (entries.length === 0 && c.prologue.length > 0)
+    if (entries.length === 0 && c.prologue.length > 0 && !needsNoEntry)
       refuseLibraryInitializer(c.prologue[0].position);
     prepareCompanions(c);
     markCoherentViews(c.resources);

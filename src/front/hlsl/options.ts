@@ -14,6 +14,8 @@ export interface HlslOptions extends LoweringOptions {
   readonly stage: Stage | undefined;
   /** Without any, see stages/selection.ts. */
   readonly entryPoints: readonly string[] | undefined;
+  /** Only its diagnostics are wanted, so it needs no entry point. */
+  readonly isOnlyChecked?: boolean;
   /** Of the language: 2018 or 2021. */
   readonly edition: number;
   /** Such as "6.6". It only sets macros. */

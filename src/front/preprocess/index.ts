@@ -20,6 +20,7 @@ export function tokenize(
   diagnostics: Diagnostics,
 ): Preprocessed {
   const preprocessed = new Preprocessor(source, options, language, diagnostics).run();
+  diagnostics.observer?.expanded(preprocessed.tokens);
   refuseStrays(preprocessed.tokens, diagnostics);
   return preprocessed;
 }

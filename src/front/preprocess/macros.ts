@@ -92,6 +92,7 @@ export class MacroTable {
       macro.positions.push(lexer.position);
     }
     this.checkOperators(macro);
+    this.diagnostics.observer?.defined(macro.position);
 
     const earlier = this.get(word);
     if (earlier && earlier.position !== NOWHERE && !earlier.equals(macro)) {

@@ -211,8 +211,9 @@ export class Preprocessor implements Input {
       case "elif":
       case "else":
       case "endif":
-        if (!this.conditional(name, position, false)) this.skipInactive();
-        return;
+        if (this.conditional(name, position, false)) return;
+        this.skipInactive();
+        return this.diagnostics.observer?.skipped(position, lexer.position);
       case "include":
         return this.include();
       case "line":

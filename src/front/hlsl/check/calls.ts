@@ -38,7 +38,9 @@ const NO_VALUES: readonly TemplateValue[] = [];
 function builtInCall(c: Context, name: NameSyntax, args: readonly Typed[]): Call {
   const values = name.args ? completedArguments(c, name) : NO_VALUES;
   c.tree.position = name.position;
-  return new Call(c, fullName(name), args, values);
+  const call = new Call(c, fullName(name), args, values);
+  c.diagnostics.observer?.used(name.position, call);
+  return call;
 }
 
 const allOf = (set: Overloads): Visible[] => [{ set, horizon: Infinity }];
@@ -169,6 +171,7 @@ function callNamed(c: Context, syntax: CallSyntax, args: readonly Typed[]): Type
 
 function callMember(c: Context, object: Typed, name: NameSyntax, args: readonly Typed[]): Typed {
   const { type } = object;
+  c.diagnostics.observer?.selected(name.position, type);
   if (type.object?.family === Family.Constants)
     return callMember(c, constantsOf(c, object), name, args);
   if (type.pointee || (type.object && type.form !== Form.Array))

@@ -22,6 +22,7 @@ export function lookUpPlain(c: Context, name: NameSyntax): Meaning | undefined {
   const declared = qualifier
     ? scopeNamed(c, qualifier)?.member(text, c.horizon)
     : c.scope.find(text, c.horizon);
+  if (declared) c.diagnostics.observer?.used(name.position, declared);
   if (declared?.meaning.kind === Entity.Broken) fail(CONSEQUENCE, "", name.position);
   return declared?.meaning;
 }
@@ -61,7 +62,9 @@ export function findMember(c: Context, struct: HlslType, name: NameSyntax): Mean
   const scope = name.qualifier ? scopeNamed(c, name.qualifier) : struct.scope;
   const owner = scope?.owner;
   if (!owner || (owner !== struct && !derivesFrom(struct, owner))) return undefined;
-  return scope.member(name.text)?.meaning;
+  const declared = scope.member(name.text);
+  if (declared) c.diagnostics.observer?.used(name.position, declared);
+  return declared?.meaning;
 }
 
 export function undeclared(c: Context, name: NameSyntax, what: string, more: string[] = []): never {

@@ -128,7 +128,9 @@ export function resolve(
     }
   }
   c.tree.position = name.position;
-  return bestOf(c, functions, args) ?? bestOf(c, loose, args);
+  const best = bestOf(c, functions, args) ?? bestOf(c, loose, args);
+  if (best) c.diagnostics.observer?.used(name.position, best);
+  return best;
 }
 
 const candidateNote = (fn: UserFunction): { message: string; position: number } => ({

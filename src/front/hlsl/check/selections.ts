@@ -15,6 +15,7 @@ import { findMember } from "./names.js";
 export function member(c: Context, object: Typed, name: NameSyntax): Typed {
   const { type } = object;
   const { text } = name;
+  c.diagnostics.observer?.selected(name.position, type);
   if (type.form === Form.Matrix) return matrixSwizzle(c, object, text);
   if (isNumeric(type)) return vectorSwizzle(c, object, text);
   if (type.object?.family === Family.Constants) return member(c, constantsOf(c, object), name);

@@ -5,7 +5,7 @@ import { Typed } from "../state/typed.js";
 import { descriptorHeap } from "../values/heaps.js";
 import { BarrierFlag, MemoryFlag } from "./memory.js";
 
-const CONSTANTS: Record<string, number | undefined> = {
+export const CONSTANTS: Record<string, number | undefined> = {
   RAY_FLAG_NONE: 0,
   RAY_FLAG_FORCE_OPAQUE: 0x1,
   RAY_FLAG_FORCE_NON_OPAQUE: 0x2,

@@ -17,7 +17,7 @@ import { samplingMethods } from "./sampling.js";
 import { streamMethods } from "./stages.js";
 import { texelAt, texelMethods } from "./texels.js";
 
-const methods = lazy((): Partial<Record<Family, Map<string, Method>>> => ({
+export const methods = lazy((): Partial<Record<Family, Map<string, Method>>> => ({
   [Family.Texture]: tableOfRows([...samplingMethods(), ...texelMethods()]),
   [Family.Structured]: tableOfRows(structuredMethods()),
   [Family.Bytes]: tableOfRows(byteMethods()),

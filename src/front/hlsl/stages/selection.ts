@@ -48,6 +48,7 @@ function candidatesIn(
 export function chooseEntries(
   declarations: readonly DeclarationSyntax[],
   { entryPoints, stage, fileName, isLibrary }: HlslOptions & PreprocessOptions,
+  needsNoEntry: boolean,
 ): EntryChoice[] {
   const candidates = candidatesIn(declarations);
   const implied = stage ?? stageOfFileName(fileName);
@@ -60,7 +61,7 @@ export function chooseEntries(
     const fits = (name: string): boolean =>
       stage ? markedStage(name) === stage : markedStage(name) !== undefined;
     const marked = [...candidates.keys()].filter(fits);
-    return marked.length > 0 || isLibrary ? marked : ["main"];
+    return marked.length > 0 || isLibrary || needsNoEntry ? marked : ["main"];
   }
   const names = entryPoints ?? defaults();
   return names.map((name) => ({

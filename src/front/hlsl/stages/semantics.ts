@@ -103,7 +103,7 @@ function decode([builtIn, text, inputOf, outputOf = "", ...modes]: Row): SystemV
   return { builtIn, type, count: count ? Number(count) : undefined, inputOf, outputOf, modes };
 }
 
-const systemValues = lazy(
+export const systemValues = lazy(
   () => new Map(Object.entries(ROWS).map(([name, rows]) => [name, rows.map(decode)])),
 );
 

@@ -19,7 +19,7 @@ import type { HlslOptions } from "../options.js";
 import type { Assignments } from "../syntax/assignments.js";
 import type { ConstantBlock } from "./constant-block.js";
 import { ResourceTable } from "./resources.js";
-import { Entity, type Meaning, Scope } from "./scope.js";
+import { type Declared, Entity, type Meaning, Scope } from "./scope.js";
 import { StageState } from "./stage.js";
 import { Steps, Typed } from "./typed.js";
 import { type HlslType, innermost } from "./types.js";
@@ -45,6 +45,21 @@ export const CONSEQUENCE = "";
 const ONLY_IF_REACHED = ["unsupported-feature", "wrong-stage", "invalid-atomic"];
 
 export const UNDEFINED_FUNCTION = "undefined-function";
+
+/** After a syntax error, these say only that something is missing from the tree. */
+const FROM_ANY_GAP = [
+  UNDEFINED_FUNCTION,
+  "missing-entry-point",
+  "missing-return",
+  "nested-function",
+];
+/** These do, if they are about a name that was skipped. */
+const FROM_LOST_NAME = ["undeclared-identifier", "unknown-member", "no-matching-overload"];
+
+function followsFromGap({ code, message }: Fault, suspects: ReadonlySet<string>): boolean {
+  if (!FROM_LOST_NAME.includes(code)) return FROM_ANY_GAP.includes(code);
+  return suspects.has(/(\w+)'/.exec(message)?.[1] ?? "");
+}
 
 /** Writes to a part of a variable that stands for several others. */
 export type Redirection = (place: Expression, value: Expression) => Expression;
@@ -106,6 +121,9 @@ export class Context extends Unit {
   usesPrecise = false;
   usesNonUniform = false;
 
+  /** See `FileSyntax`. */
+  suspects: ReadonlySet<string> | undefined = undefined;
+
   private readonly faults: Fault[] = [];
 
   constructor(
@@ -156,7 +174,10 @@ export class Context extends Unit {
       return location ? location.source.base + location.offset : Number.MAX_SAFE_INTEGER;
     };
     const distinct = new Map(this.faults.map((f) => [`${f.position} ${f.message}`, f]));
-    const faults = [...distinct.values()].filter(({ code }) => code !== CONSEQUENCE);
+    const { suspects } = this;
+    const faults = [...distinct.values()].filter(
+      (fault) => fault.code !== CONSEQUENCE && !(suspects && followsFromGap(fault, suspects)),
+    );
     for (const fault of faults.sort((a, b) => placeOf(a) - placeOf(b))) diagnostics.report(fault);
     diagnostics.check();
   }
@@ -165,6 +186,7 @@ export class Context extends Unit {
     if (name === "") return;
     this.checkUndeclared(name, position, scope, meaning);
     scope.set(name, meaning, position, scope.isNamespace ? ++this.declarationCount : 0);
+    this.diagnostics.observer?.declared(name, position, scope.own(name) as Declared);
   }
 
   checkUndeclared(name: string, position: Position, scope: Scope, meaning?: Meaning): void {

@@ -26,6 +26,9 @@ function tableOf(names: string, prefix: string): NameTable<string> {
 const plain = lazy(() => tableOf(PLAIN, ""));
 const vulkan = lazy(() => tableOf(VULKAN, "vk::"));
 
+export const attributeNames = (isVulkan: boolean): string[] =>
+  (isVulkan ? vulkan() : plain()).names;
+
 /** The full name in lower case, or undefined for an unknown attribute. */
 export function knownAttribute(namespace: string, name: string): string | undefined {
   const isVulkan = namespace === "vk" || (namespace !== "" && namespace.toLowerCase() === "vk");

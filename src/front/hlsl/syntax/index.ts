@@ -30,6 +30,8 @@ import { Keyword, WordClass } from "./words.js";
 export interface FileSyntax {
   readonly declarations: readonly DeclarationSyntax[];
   readonly assigned: Assignments;
+  /** Set after a syntax error: the names that what is missing from the tree may have declared. */
+  readonly suspects: ReadonlySet<string> | undefined;
 }
 
 const isAssignedOutput = ({ type, name }: Declarator, assigned: Assignments): boolean =>
@@ -47,7 +49,7 @@ export class Parser extends StatementParser {
 
   file(): FileSyntax {
     const declarations = this.itemsUntil(Token.End, this.member);
-    return { declarations, assigned: this.assignedSince(0) };
+    return { declarations, assigned: this.assignedSince(0), suspects: this.suspects };
   }
 
   protected declaration(attributes: readonly Attribute[]): DeclarationSyntax | undefined {

@@ -1,5 +1,5 @@
 // Parses statements and attributes.
-import { fail } from "../../../base/diagnostics.js";
+import { fail, Fault } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { Token } from "../../preprocess/tokens.js";
@@ -31,6 +31,9 @@ const LAYOUT_NAMES = [
 
 export abstract class StatementParser extends ExpressionParser {
   protected depth = 0;
+  /** Set after an error: the names in what was skipped, any of which may have been declared there. */
+  protected suspects: Set<string> | undefined = undefined;
+  private isEndReported = false;
 
   protected abstract declaration(attributes: readonly Attribute[]): DeclarationSyntax | undefined;
   /** Without the semicolon. */
@@ -43,7 +46,7 @@ export abstract class StatementParser extends ExpressionParser {
     this.scope = scope;
     const items = this.itemsUntil(Token.RightBrace, item);
     this.scope = outer;
-    this.expect(Token.RightBrace);
+    if (!this.accept(Token.RightBrace)) this.assumeBrace();
     return items;
   }
 
@@ -58,13 +61,14 @@ export abstract class StatementParser extends ExpressionParser {
         const parsed = isEmpty ? undefined : item.call(this);
         if (parsed) items = extended(items, parsed);
       } catch (caught) {
-        this.diagnostics.report(caught);
+        if (!(caught instanceof Fault && this.isEndReported && this.sees(Token.End)))
+          this.diagnostics.report(caught);
         this.depth = depth;
         this.nesting = nesting;
         this.argumentNesting = argumentNesting;
         this.scope = scope;
         this.skipItem(index);
-        if (this.sees(Token.End)) this.diagnostics.check();
+        this.isEndReported ||= this.sees(Token.End);
       }
     }
     return items;
@@ -136,13 +140,27 @@ export abstract class StatementParser extends ExpressionParser {
     return { name, isKnown: known !== undefined, args, position };
   }
 
+  /** The file ends in a block. One error serves for all that are open. */
+  private assumeBrace(): void {
+    if (!this.isEndReported)
+      this.diagnostics.error(
+        "syntax-error",
+        "expected '}', but found the end of the file",
+        this.position,
+      );
+    this.isEndReported = true;
+    this.suspects ??= new Set();
+  }
+
   /** Skips the statement or declaration that starts at `start`, up to the error at least. */
   private skipItem(start: number): void {
     const error = this.index;
+    const suspects = (this.suspects ??= new Set());
     this.moveTo(start);
     for (let braces = 0, parentheses = 0; this.kind !== Token.End;) {
       const { kind, index } = this;
       if (kind === Token.RightBrace && braces === 0 && index > start) return;
+      if (kind === Token.Identifier) suspects.add(this.word.text);
       this.advance();
       if (kind === Token.LeftParen) parentheses++;
       if (kind === Token.RightParen) parentheses--;

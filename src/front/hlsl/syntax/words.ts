@@ -172,7 +172,7 @@ export function newWord(
   return { text, wordClass, builtInClass: wordClass, keyword, modifier, numeric };
 }
 
-const vocabulary = lazy(() => {
+export const vocabulary = lazy(() => {
   const words = new NameTable<Word>();
   function add(text: string, wordClass: WordClass, keyword?: Keyword, modifier?: Modifier): void {
     words.add(text, newWord(text, wordClass, keyword, modifier, numericNames().get(text)));
