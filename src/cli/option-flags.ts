@@ -84,6 +84,12 @@ function addStorageFormat(argument: string, formats: Options["storageFormats"]):
   return { ...formats, [match[1]]: match[2] };
 }
 
+function addArraySize(argument: string, sizes: Options["arraySizes"]): unknown {
+  const match = /^(\w+)=(\d+)$/.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be NAME=SIZE.");
+  return { ...sizes, [match[1]]: Number(match[2]) };
+}
+
 const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "from",
@@ -172,6 +178,19 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     help: "keep the source API's depth range and Y direction, on a canvas or a texture",
   },
   { option: "minify", flag: "--minify", help: "leave spaces and long names out of text" },
+  { option: "comments", flag: "--comments", help: "carry the source's comments over into text" },
+  {
+    option: "compatibility",
+    flag: "--compatibility",
+    help: "write WGSL for WebGPU's compatibility mode",
+  },
+  { option: "points", flag: "--points", help: "in WGSL, draw points of any size as quads" },
+  {
+    option: "arraySizes",
+    flag: "--array-size <name=n>",
+    help: "the size of an array of resources; may be repeated",
+    parse: addArraySize,
+  },
   {
     option: "clampAccesses",
     flag: "--unchecked",

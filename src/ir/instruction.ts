@@ -30,6 +30,8 @@ export const enum Flag {
   Pure = 1 << 6,
   /** On a local variable: the user declared it, and a debugger is to show it. */
   Declared = 1 << 7,
+  /** On a copy: a compiler of the text must not work out its value. */
+  Opaque = 1 << 8,
 }
 
 const NO_BLOCKS: Block[] = [];

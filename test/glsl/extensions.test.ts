@@ -57,7 +57,9 @@ for (const { input, options } of extensionShaders()) {
       toWgsl(input, { from: "glsl", to: "wgsl", fileName: options.fileName }),
     );
     assert.match(error.message, /extension not supported: GL_\w+|WebGPU has no [\w-]+ shaders/);
-    assert.ok(firstError(input, { ...options, to: "wgsl" }).line > 0);
+    // The whole import computes four-bit floats in integers.
+    if (options.fileName !== "sub-byte-floats.comp")
+      assert.ok(firstError(input, { ...options, to: "wgsl" }).line > 0);
   });
 }
 

@@ -92,7 +92,7 @@ void main() { atomicAdd(sums[1], 1.0); }`;
   const { code } = compile(source, { from: "glsl", to: "spirv", stage: "compute" });
   assert.match(
     firstError(spacedOut(code), { from: "spirv", to: "glsl" }).message,
-    /no atomics on floats in this layout/,
+    /no atomics on floats in this buffer/,
   );
 });
 

@@ -181,10 +181,6 @@ testRefusals(OPTIONS, [
   ],
   [`${HEAD}void main() {\ncolor.x = float(double(uv.x) * 0.1lf); //!\n}`, /64-bit floats/],
   [
-    `${HEAD}layout(binding = 0) uniform samplerBuffer b; //!\nvoid main() { color = texelFetch(b, 0); }`,
-    /texel buffers/,
-  ],
-  [
     "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;\nvoid main() {} //!",
     /no geometry stage/,
     { stage: "geometry" },
@@ -273,18 +269,6 @@ test("the bits of a fresh ballot are counted as a sum of its votes", () => {
   assert.match(code, /subgroupExclusiveAdd\(u32\(x > 2.0\)\)/);
 });
 
-testRefusals(OPTIONS, [
-  [
-    `#version 450
-#extension GL_KHR_shader_subgroup_ballot : require
-layout(location = 0) out uint n;
-void main() { uvec4 b = subgroupBallot(true); if (gl_FragCoord.x > 1.0) return;
-n = subgroupBallotExclusiveBitCount(b); //!
-}`,
-    /subgroup/,
-  ],
-]);
-
 test("origin_upper_left counts from the top of a canvas, and from a texture's last row", () => {
   const source = `#version 330
 layout(origin_upper_left) in vec4 gl_FragCoord; in float v; out vec2 color;
@@ -292,5 +276,5 @@ void main() { color = vec2(gl_FragCoord.y, dFdy(v)); }`;
   const kept = (keepConventions) =>
     compile(source, { ...OPTIONS, dialect: "opengl", keepConventions }).code;
   assert.match(kept("canvas"), /vec2f\(frag_coord.y, -dpdy\(v\)\)/);
-  assert.match(kept("texture"), /vec2f\(canvas.height - frag_coord.y, dpdy\(v\)\)/);
+  assert.match(kept("texture"), /canvas.height - frag_coord.y[^]*vec2f\(fragCoord.y, dpdy\(v\)\)/);
 });

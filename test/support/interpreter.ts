@@ -73,6 +73,8 @@ class Invocation {
         return this.declare(instruction);
       case Op.Load:
         return give(load(args[0]));
+      case Op.ArrayLength:
+        return give(load(args[0])[args[1]].length);
       case Op.Store:
         return void store(args[0], args[1]);
       case Ir.StoreSwizzle: {

@@ -54,7 +54,8 @@ function placeSamplers(
     const { source, element, role, texture } = changes.originOf(sampler);
     const earlier = previous && changes.originOf(previous);
     // A sampler that both filters and compares is two.
-    const isTwin = role === "sampler" && earlier?.source === source && earlier.element === element;
+    const isTwin =
+      role === "sampler" && earlier?.source === source && `${earlier.element}` === `${element}`;
     const partner = isTwin ? previous : texture;
     if (partner || textures.has(slotOf(sampler))) {
       if (source === sampler)

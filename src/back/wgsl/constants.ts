@@ -1,9 +1,9 @@
-// WGSL evaluates what it can when a shader is created, and refuses the shader if that divides by
-// zero, overflows or indexes out of range, even in code that never runs. A `let` is never constant,
-// so an operand is given a name wherever that would happen.
+// WGSL evaluates what it can when a shader or a pipeline is created, and refuses it if that divides
+// by zero, overflows or indexes out of range, even in code that never runs. So an operand goes through
+// a variable wherever that would happen, or could with some value of an override.
 import { float32Bits } from "../../base/floats.js";
 import type { Builder } from "../../ir/builder.js";
-import { keepingNames, named } from "../../ir/emit/names.js";
+import { keepingNames, opaque } from "../../ir/emit/names.js";
 import { hideBadIndices } from "../../ir/emit/paths.js";
 import { evaluate } from "../../ir/evaluate/index.js";
 import { Flag, type Instruction, type Value } from "../../ir/instruction.js";
@@ -17,6 +17,7 @@ import { callHelper, type Helper } from "../text/passes/helpers.js";
 import { simplify } from "../text/passes/simplify.js";
 import type { WgslContext } from "./context.js";
 import { isFiniteValue } from "./initializers.js";
+import { guardOverrides } from "./override-guards.js";
 
 const WORD_BITS = 32;
 
@@ -70,6 +71,20 @@ function badOperand(instruction: Instruction): number {
       return lastIf(
         somePair(operands[last - 1], operands[last], (offset, count) => offset + count > WORD_BITS),
       );
+    case Std.Pow:
+      return lastIf(somePair(operands[0], operands[1], (x, y) => x === 0 && y <= 0));
+    case Std.Length:
+    case Std.Distance:
+    case Std.Normalize:
+    case Op.Dot: {
+      // The squares would overflow on the way.
+      const limit = instruction.type.scalar === F32 ? 2 ** 62 : 2 ** 6;
+      const isLarge = (each: Instruction): boolean =>
+        numbersOf(each).some((x) => Math.abs(x) > limit);
+      return operands.every(isKnown) && !operands.every(isLiteral)
+        ? operands.findIndex(isLarge)
+        : -1;
+    }
     default:
       return -1;
   }
@@ -112,7 +127,7 @@ function guardConstants(
   instruction: Instruction,
 ): Instruction | undefined {
   const { module } = builder;
-  const { op, type, operands, name, flags } = instruction;
+  const { op, type, operands, flags } = instruction;
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
     if (operand.op === Op.Constant) {
@@ -132,22 +147,25 @@ function guardConstants(
   if (bad < 0 && operands.length > 0 && operands.every(isKnown) && effectOf(op) === Effect.Pure) {
     value = evaluate(op, type, operands, () => (bad = 0));
   }
-  if (bad >= 0) operands[bad] = named(builder, operands[bad], "operand");
+  if (bad >= 0) operands[bad] = opaque(builder, operands[bad], "operand");
   if (bad >= 0 || value === undefined) return undefined;
   if (op !== Op.CopyObject && operands.every(isLiteral)) return module.constant(type, value);
-  if (name === "" || flags & Flag.Constant) instruction.value = value;
+  if (!(flags & Flag.Opaque)) instruction.value = value;
   return undefined;
 }
 
 /** The guards come after the simplification, which can make an operand constant. */
 export function simplifyAndGuard(context: WgslContext): void {
   const { module } = context;
+  // A WGSL source has the errors that its author gave it.
+  const hasOverrides = module.specializations.length > 0 && !context.isFromWgsl;
   const tidy = keepingNames(simplify);
   const guard = keepingNames((instruction, builder) =>
     guardConstants(context, builder, instruction),
   );
   for (const fn of module.functions) {
     rewrite(module, fn, tidy);
+    if (hasOverrides) guardOverrides(module, fn);
     rewrite(module, fn, guard);
   }
 }

@@ -101,7 +101,8 @@ export class StatementPrinter {
           isConstant && declared.type.count === 1 && declared.type.width === 32
             ? `: ${this.types.name(declared.type)}`
             : "";
-        return `${isConstant ? "const" : "let"} ${name}${type} = ${expressions.definition(declared)}`;
+        const keyword = isConstant ? "const" : declared.flags & Flag.Opaque ? "var" : "let";
+        return `${keyword} ${name}${type} = ${expressions.definition(declared)}`;
       }
       case Form.Assign: {
         const right = expressions.common.assigned(statement);

@@ -13,6 +13,13 @@ export function named(builder: Builder, value: Instruction, name: string): Instr
   return copy;
 }
 
+/** A copy that is declared as a variable, because naga sees through anything less. */
+export function opaque(builder: Builder, value: Instruction, name: string): Instruction {
+  const copy = named(builder, value, name);
+  copy.flags |= Flag.Opaque;
+  return copy;
+}
+
 /** The same rewriter, but the replacement of a value that the user named gets that name. */
 export function keepingNames(rewriter: Rewriter): Rewriter {
   return (instruction, builder) => {

@@ -5,7 +5,7 @@ import type { Instruction } from "../instruction.js";
 import { Ir } from "../opcodes.js";
 import { fixedIndex } from "../pointers.js";
 import { childType, TypeKind } from "../types.js";
-import { named } from "./names.js";
+import { opaque } from "./names.js";
 
 export const accessPath = (
   builder: Builder,
@@ -40,7 +40,7 @@ export function hideBadIndices({ op, operands }: Instruction, builder: Builder):
     const index = operands[i].value as number | undefined;
     const count = type.kind === TypeKind.Struct ? Infinity : type.count || Infinity;
     if (index !== undefined && (index < 0 || index >= count))
-      operands[i] = named(builder, operands[i], "index");
+      operands[i] = opaque(builder, operands[i], "index");
     type = childType(type, index ?? 0);
   }
 }

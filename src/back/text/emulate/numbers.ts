@@ -13,6 +13,7 @@ import { hasLayout } from "../../../ir/resources.js";
 import { has, OpTrait } from "../../../ir/traits.js";
 import {
   BOOL,
+  containsType,
   F32,
   F64,
   holdsOdd,
@@ -20,7 +21,6 @@ import {
   type Type,
   TypeKind,
   U32,
-  containsType,
 } from "../../../ir/types.js";
 import { isVarying } from "../../../ir/varyings.js";
 import { emitRewritten, rewrite, walkModule } from "../../../ir/walk.js";
@@ -29,6 +29,7 @@ import type { TextContext } from "../context.js";
 import { type Expander, expansionOf } from "../passes/expansions.js";
 import { callHelper, type Helper } from "../passes/helpers.js";
 import { fitSigns } from "../passes/signs.js";
+import { isAllOdd } from "../passes/stored-forms.js";
 import { bitCast, fromLanes, lanes, resized } from "./bit-casts.js";
 import { isWide, retype } from "./carriers.js";
 import { computeNarrow } from "./narrow-integers.js";
@@ -210,9 +211,12 @@ export function findOddBuffers(module: Module): Set<Instruction> {
     const [pointer = instruction, member] = instruction.operands;
     const { kind, storage, element } = pointer.type;
     if (kind !== TypeKind.Pointer || !hasLayout(storage) || isPlace(instruction)) return;
-    const accessed =
-      instruction.op === Op.ArrayLength ? element.members[numberOf(member)].type : element;
-    if (holdsOdd(accessed)) found.add(rootOf(pointer));
+    // An array keeps its stride if some of its element is left to pad.
+    const isNeeded =
+      instruction.op === Op.ArrayLength
+        ? isAllOdd(element.members[numberOf(member)].type)
+        : holdsOdd(element);
+    if (isNeeded) found.add(rootOf(pointer));
   });
   return found;
 }

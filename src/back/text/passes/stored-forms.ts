@@ -107,7 +107,7 @@ const padding = (bytes: number): Field => ({
 });
 
 /** A buffer in which such numbers are accessed is words by now. In any other they become padding. */
-function isAllOdd(type: Type): boolean {
+export function isAllOdd(type: Type): boolean {
   const { scalar, members } = withoutArrays(type);
   return isOdd(scalar) || (members.length > 0 && members.every((each) => isAllOdd(each.type)));
 }
@@ -388,8 +388,9 @@ export class FormFinder {
           : !size || roundUp(end, alignment) === size
       )
         return;
-      if (this.isUniform && roundUp(end, VEC4_BYTES) === (next?.offset ?? size)) {
-        paddings[next ? i + 1 : 0].alignment = VEC4_BYTES;
+      // Only in the outermost struct, as naga forgets an alignment that an inner one was given.
+      if (this.isUniform && size === undefined && roundUp(end, VEC4_BYTES) === next.offset) {
+        paddings[i + 1].alignment = VEC4_BYTES;
         alignment = VEC4_BYTES;
       } else {
         paddings[i].size = (next?.offset ?? size) - offset;

@@ -71,11 +71,7 @@ function retype(context: TextContext, views: readonly Instruction[], isInRows: b
   }
   const isOpen = canGrow || holds(isRuntimeArray);
   const count = isOpen ? 0 : Math.ceil(Math.max(...blocks.map((each) => extentOf(each))) / stride);
-  const member = new Member(
-    block.name && "words",
-    module.arrayOf(element, count, stride),
-    variable.position,
-  );
+  const member = new Member("words", module.arrayOf(element, count, stride), variable.position);
   member.offset = 0;
   keepMemoryQualifiers(views, member);
   for (const view of views) changes.declaredTypes.set(view, view.type.element);

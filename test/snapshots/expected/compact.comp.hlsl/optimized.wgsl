@@ -27,9 +27,21 @@ struct RWByteAddressBuffer {
 
 @compute @workgroup_size(32)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if !(particles.data[id.x].life <= 0.0) {
-    alive.data[u32(atomicAdd(&aliveCounter.count, 1))] = id.x;
-    atomicMax(&statistics.data[1], bitcast<u32>(particles.data[id.x].life));
-    textureStore(trails, vec2u(particles.data[id.x].position.xy), vec4f(particles.data[id.x].life));
+  var result: Particle;
+  if id.x < arrayLength(&particles.data) {
+    result = particles.data[id.x];
+  } else {
+    result = Particle();
+  }
+  if !(result.life <= 0.0) {
+    let temp = u32(atomicAdd(&aliveCounter.count, 1));
+    if temp < arrayLength(&alive.data) {
+      alive.data[temp] = id.x;
+    }
+    let temp_1 = bitcast<u32>(result.life);
+    if 1u < arrayLength(&statistics.data) {
+      atomicMax(&statistics.data[1], temp_1);
+    }
+    textureStore(trails, vec2u(result.position.xy), vec4f(result.life));
   }
 }

@@ -26,12 +26,24 @@ struct RWByteAddressBuffer {
 @group(0) @binding(3) var trails: texture_storage_2d<rgba8unorm, write>;
 
 fn mainBody(id: vec3u) {
-  let particle = particles.data[id.x];
+  var result: Particle;
+  if id.x < arrayLength(&particles.data) {
+    result = particles.data[id.x];
+  } else {
+    result = Particle();
+  }
+  let particle = result;
   if particle.life <= 0.0 {
     return;
   }
-  alive.data[u32(atomicAdd(&aliveCounter.count, 1))] = id.x;
-  atomicMax(&statistics.data[1], bitcast<u32>(particle.life));
+  let temp = u32(atomicAdd(&aliveCounter.count, 1));
+  if temp < arrayLength(&alive.data) {
+    alive.data[temp] = id.x;
+  }
+  let temp_1 = bitcast<u32>(particle.life);
+  if 1u < arrayLength(&statistics.data) {
+    atomicMax(&statistics.data[1], temp_1);
+  }
   textureStore(trails, vec2u(particle.position.xy), vec4f(particle.life));
 }
 

@@ -12,11 +12,11 @@ layout(location = 0) out vec4 color;
 void main() {
   vec4 texel = texture(leaves, uv);
   color = texel;
-  if (color.w < 0.5) {
+  if (color.a < 0.5) {
     discard;
   }
   if (gl_FrontFacing) {
-    color.xyz = texel.xyz * texture(sampler2DArray(seasons, nearest), vec3(uv, 2.0)).xyz;
+    color.rgb = texel.rgb * texture(sampler2DArray(seasons, nearest), vec3(uv, 2.0)).rgb;
   }
-  color.xyz = color.xyz * mix(0.3, 1.0, texture(sun, inSun));
+  color.rgb = color.rgb * mix(0.3, 1.0, texture(sun, inSun));
 }

@@ -11,11 +11,11 @@ layout(location = 0) out vec4 color;
 
 void main() {
   color = texture(leaves, uv);
-  if (color.w < 0.5) {
+  if (color.a < 0.5) {
     discard;
   }
   if (gl_FrontFacing) {
-    color.xyz = color.xyz * texture(sampler2DArray(seasons, nearest), vec3(uv, 2.0)).xyz;
+    color.rgb = color.rgb * texture(sampler2DArray(seasons, nearest), vec3(uv, 2.0)).rgb;
   }
-  color.xyz = color.xyz * mix(0.3, 1.0, texture(sun, inSun));
+  color.rgb = color.rgb * mix(0.3, 1.0, texture(sun, inSun));
 }

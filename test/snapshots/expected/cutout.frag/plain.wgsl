@@ -1,3 +1,6 @@
+cutout.frag:9:39: warning: WebGPU needs the vertex shader to interpolate 'inSun' in the same way
+    9 | layout(location = 1) centroid in vec3 inSun;
+      |                                       ^^^^^ link sees to that
 diagnostic(off, derivative_uniformity);
 
 @group(0) @binding(0) var leaves: texture_2d<f32>;
@@ -15,12 +18,12 @@ fn main(
 ) -> @location(0) vec4f {
   var color: vec4f;
   color = textureSample(leaves, leaves_sampler, uv);
-  if color.w < 0.5 {
+  if color.a < 0.5 {
     discard;
   }
   if front_facing {
-    color = vec4f(color.xyz * textureSample(seasons, nearest, uv, 2).xyz, color.w);
+    color = vec4f(color.rgb * textureSample(seasons, nearest, uv, 2).rgb, color.a);
   }
-  color = vec4f(color.xyz * mix(0.3, 1.0, textureSampleCompare(sun, sun_sampler, inSun.xy, inSun.z)), color.w);
+  color = vec4f(color.rgb * mix(0.3, 1.0, textureSampleCompare(sun, sun_sampler, inSun.xy, inSun.z)), color.a);
   return color;
 }

@@ -15,6 +15,7 @@ var<workgroup> bins: array<atomic<u32>, 16>;
 
 @compute @workgroup_size(16)
 fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
+  var SHIFT_value = SHIFT;
   let lane = local_invocation_index;
   atomicStore(&bins[lane], 0u);
   workgroupBarrier();
@@ -23,7 +24,7 @@ fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
     if i_value >= arrayLength(&values.values) {
       break;
     }
-    atomicAdd(&bins[extractBits(values.values[i_value], SHIFT, 4u)], 1u);
+    atomicAdd(&bins[extractBits(values.values[i_value], SHIFT_value, 4u)], 1u);
   }
   workgroupBarrier();
   atomicAdd(&totals.totals[lane], atomicLoad(&bins[lane]));

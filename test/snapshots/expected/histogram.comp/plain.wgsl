@@ -15,11 +15,12 @@ var<workgroup> bins: array<atomic<u32>, 16>;
 
 @compute @workgroup_size(16)
 fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
+  var SHIFT_value = SHIFT;
   let lane = local_invocation_index;
   atomicStore(&bins[lane], 0u);
   workgroupBarrier();
   for (var i = lane; i < arrayLength(&values.values); i += 16u) {
-    atomicAdd(&bins[extractBits(values.values[i], SHIFT, 4u)], 1u);
+    atomicAdd(&bins[extractBits(values.values[i], SHIFT_value, 4u)], 1u);
   }
   workgroupBarrier();
   atomicAdd(&totals.totals[lane], atomicLoad(&bins[lane]));

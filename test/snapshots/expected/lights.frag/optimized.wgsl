@@ -26,11 +26,11 @@ fn inverse_mat2x2f(m: mat2x2f) -> mat2x2f {
 }
 
 @fragment
-fn main(@location(0) normal: vec3f) -> @location(0) vec3f {
+fn main(@location(0) normal: vec3f) -> @location(0) vec4f {
   var color: vec3f;
   let temp = TINTS[scene.preset] * (0.0 + scene.weights[0].x * select(0.0, scene.lights[0].power * max(dot(normalize(normal), scene.lights[0].direction), 0.0), scene.lights[0].isOn != 0u) + scene.weights[1].x * select(0.0, scene.lights[1].power * max(dot(normalize(normal), scene.lights[1].direction), 0.0), scene.lights[1].isOn != 0u));
   color = temp;
   let temp_1 = inverse_mat2x2f(mat2x2f(scene.spin[0].xy, scene.spin[1].xy)) * temp.xz;
   color = vec3f(temp_1.y, color.y, temp_1.x);
-  return color;
+  return vec4f(color, 1.0);
 }

@@ -46,7 +46,7 @@ fn lit_1(light: Light_1) -> f32 {
 }
 
 @fragment
-fn main(@location(0) normal_in: vec3f) -> @location(0) vec3f {
+fn main(@location(0) normal_in: vec3f) -> @location(0) vec4f {
   normal = normal_in;
   var color: vec3f;
   var sum = 0.0;
@@ -56,5 +56,5 @@ fn main(@location(0) normal_in: vec3f) -> @location(0) vec3f {
   color = TINTS[scene.preset] * sum;
   let temp = inverse_mat2x2f(mat2x2f(scene.spin[0].xy, scene.spin[1].xy)) * color.xz;
   color = vec3f(temp.y, color.y, temp.x);
-  return color;
+  return vec4f(color, 1.0);
 }

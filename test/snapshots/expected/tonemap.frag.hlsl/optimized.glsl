@@ -12,10 +12,10 @@ layout(location = 0) out vec4 result;
 
 void main() {
   vec4 texel = texelFetch(scene, ivec2(gl_FragCoord.xy), 0);
-  if (texel.w < 0.0) {
+  if (texel.a < 0.0) {
     demote;
   }
-  vec3 temp = texel.xyz * _Globals.exposure;
+  vec3 temp = texel.rgb * _Globals.exposure;
   result = vec4(clamp(temp * (1.0 + temp / 16.0) / (1.0 + temp), 0.0, 1.0), 1.0 / _Globals.exposure);
-  gl_FragDepth = fract(texel.w - 3.0 * trunc(texel.w / 3.0));
+  gl_FragDepth = fract(texel.a - 3.0 * trunc(texel.a / 3.0));
 }

@@ -24,12 +24,12 @@ vec3 Curve_apply(Curve self, vec3 x) {
 
 vec4 mainBody(vec4 position, inout float depth) {
   vec4 texel = texelFetch(scene, ivec3(ivec2(position.xy), 0).xy, 0);
-  if (texel.w < 0.0) {
+  if (texel.a < 0.0) {
     demote;
   }
   Curve curve = Curve(4.0);
-  depth = fract(texel.w - 3.0 * trunc(texel.w / 3.0));
-  return vec4(clamp(Curve_apply(curve, texel.xyz * _Globals.exposure), 0.0, 1.0), 1.0 / _Globals.exposure);
+  depth = fract(texel.a - 3.0 * trunc(texel.a / 3.0));
+  return vec4(clamp(Curve_apply(curve, texel.rgb * _Globals.exposure), 0.0, 1.0), 1.0 / _Globals.exposure);
 }
 
 void main() {

@@ -25,12 +25,12 @@ fn Curve_apply(self_1: Curve, x: vec3f) -> vec3f {
 fn mainBody(position: vec4f, depth: ptr<function, f32>) -> vec4f {
   let temp = vec3i(vec2i(position.xy), 0).xy;
   let texel = select(vec4f(0.0), textureLoad(scene, temp, 0), 0u < textureNumLevels(scene) && all(vec2u(temp) < textureDimensions(scene, 0)));
-  if texel.w < 0.0 {
+  if texel.a < 0.0 {
     discard;
   }
   let curve = Curve(4.0);
-  *depth = fract(texel.w % 3.0);
-  return vec4f(clamp(Curve_apply(curve, texel.xyz * Globals.exposure), vec3f(0.0), vec3f(1.0)), 1.0 / Globals.exposure);
+  *depth = fract(texel.a % 3.0);
+  return vec4f(clamp(Curve_apply(curve, texel.rgb * Globals.exposure), vec3f(0.0), vec3f(1.0)), 1.0 / Globals.exposure);
 }
 
 @fragment
