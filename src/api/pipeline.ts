@@ -53,13 +53,9 @@ export interface Parsed {
   readonly programBindings?: ProgramBindings;
 }
 
-export type Written =
-  | TextOutput
-  | {
-      readonly code: Uint32Array;
-      readonly reflection: () => Reflection;
-      readonly sourceMap?: undefined;
-    };
+export interface Written extends Omit<TextOutput, "code"> {
+  readonly code: string | Uint32Array;
+}
 
 export interface StageSource {
   readonly input: Input;
@@ -103,8 +99,8 @@ export interface CompileResult<To extends OutputLanguage = OutputLanguage> {
   includes: string[];
   /** Describes the output. It is worked out when it is first read. */
   readonly reflection: Reflection;
-  /** From text output to the user's files. It is worked out when it is first read. */
-  readonly sourceMap: To extends "spirv" ? undefined : SourceMap;
+  /** From the output to the user's files. It is worked out when it is first read. */
+  readonly sourceMap: SourceMap;
 }
 
 /** A class, because V8 is slow to make an object literal that has getters, and slow to free it. */
@@ -112,7 +108,7 @@ class Result<To extends OutputLanguage> implements CompileResult<To> {
   readonly code: CompileResult<To>["code"];
   readonly includes: string[];
   readonly #reflect: () => Reflection;
-  readonly #map: () => SourceMap | undefined;
+  readonly #map: () => SourceMap;
 
   constructor(
     { includes }: Parsed,
@@ -122,15 +118,15 @@ class Result<To extends OutputLanguage> implements CompileResult<To> {
     this.code = code as CompileResult<To>["code"];
     this.includes = includes;
     this.#reflect = lazy(reflection);
-    this.#map = sourceMap ? lazy(sourceMap) : () => undefined;
+    this.#map = lazy(sourceMap);
   }
 
   get reflection(): Reflection {
     return this.#reflect();
   }
 
-  get sourceMap(): CompileResult<To>["sourceMap"] {
-    return this.#map() as CompileResult<To>["sourceMap"];
+  get sourceMap(): SourceMap {
+    return this.#map();
   }
 }
 

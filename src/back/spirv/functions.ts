@@ -1,4 +1,5 @@
 // Writes functions, block by block.
+import { NOWHERE } from "../../base/sources.js";
 import { type Instruction, numberOf, type Scalar } from "../../ir/instruction.js";
 import { isImported } from "../../ir/linkage.js";
 import { Ir, stdNumberOf } from "../../ir/opcodes.js";
@@ -12,6 +13,7 @@ import { requireInstruction } from "./capabilities.js";
 import type { DebugWriter } from "./debug.js";
 import { type Declarations, numberWords } from "./declarations.js";
 import { mergeBlocks } from "./merge-blocks.js";
+import { Origins } from "./origins.js";
 import { promoteToPhis } from "./phis.js";
 import type { Section } from "./section.js";
 
@@ -47,15 +49,18 @@ export class FunctionWriter {
     private readonly declarations: Declarations,
     private readonly debug: DebugWriter | undefined,
     private readonly optimizes: boolean,
+    private readonly origins: Origins | undefined,
   ) {
     this.head = declarations.layout.functions;
     this.code = declarations.layout.code;
   }
 
   write(fn: Instruction): void {
-    const { declarations, head, code } = this;
+    const { declarations, head, code, origins } = this;
     // The function before this one. The last stays in `code`, which saves a copy.
+    origins?.move(code, head);
     head.takeFrom(code);
+    origins?.mark(head, fn.position);
 
     const control = (fn.value as number | undefined) ?? 0;
     declarations.needs.position = fn.position;
@@ -73,6 +78,7 @@ export class FunctionWriter {
       head.put(Op.FunctionParameter, type, declarations.defineHolder(parameter));
     }
 
+    origins?.mark(head, NOWHERE);
     if (isImported(fn)) return code.put(Op.FunctionEnd);
     let blocks = flatten(fn);
     if (this.optimizes) {
@@ -92,10 +98,11 @@ export class FunctionWriter {
   }
 
   private block(block: BasicBlock): void {
-    const { declarations, code, debug } = this;
+    const { declarations, code, debug, origins } = this;
     for (const phi of block.phis) this.phi(phi, block);
     for (const instruction of block.code) {
       declarations.needs.position = instruction.position;
+      origins?.mark(code, instruction.position);
       debug?.mark(code, instruction.position);
       if (instruction.op === Op.Variable) this.variable(instruction, block);
       else if (debug && has(instruction.op, OpTrait.Debug)) debug.instruction(code, instruction);
@@ -106,12 +113,15 @@ export class FunctionWriter {
       declarations.needs.position = source.position;
       debug?.mark(code, source.position);
     }
+    origins?.mark(code, source?.position ?? NOWHERE);
     if (block.construct) this.merge(block, block.construct);
     this.ending(block);
+    origins?.mark(code, NOWHERE);
   }
 
   private phi({ result, values }: Phi, { predecessors }: BasicBlock): void {
     const { declarations, code } = this;
+    this.origins?.mark(code, result.position);
     code.begin(Op.Phi).word(declarations.typeId(result.type)).word(declarations.define(result));
     for (let i = 0; i < values.length; i++) {
       this.phiOperands.push({ at: code.length, value: values[i] });
@@ -164,6 +174,7 @@ export class FunctionWriter {
 
   private variable(variable: Instruction, { isInLoop }: BasicBlock): void {
     const { declarations, head } = this;
+    this.origins?.mark(head, variable.position);
     const id = declarations.defineHolder(variable);
     const type = declarations.typeId(variable.type);
     if (variable.operands.length === 0)

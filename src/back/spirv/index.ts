@@ -23,6 +23,7 @@ import { expandForSpirv } from "./expand.js";
 import { FunctionWriter } from "./functions.js";
 import { emptyLayout } from "./module-layout.js";
 import { requireNarrowType } from "./narrow-types.js";
+import { Origins } from "./origins.js";
 import { Requirements } from "./requirements.js";
 import type { Section } from "./section.js";
 
@@ -37,6 +38,8 @@ export interface SpirvOptions {
 
   /** It is noted, so that WGSL made from the module can have the declarations of the first. */
   readonly isFromWgsl?: boolean;
+  /** Is told where each instruction comes from. */
+  readonly origins?: Origins;
 }
 
 /** What these allow a pointer into a StorageBuffer, they do not allow one into a BufferBlock. */
@@ -78,7 +81,9 @@ function writePreamble(out: Section, { capabilities, extensions }: Requirements)
 
 function write(module: Module, needs: Requirements, options: SpirvOptions): Uint32Array {
   const { version } = needs;
+  const { origins } = options;
   const layout = emptyLayout();
+  origins?.clear();
   const scan = new Scan(module);
   expandForSpirv(module, version, scan);
   const declarations = new Declarations(
@@ -97,15 +102,20 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   for (const capability of module.capabilities) needs.capability(capability);
   for (const extension of module.extensions) needs.extension(extension);
 
-  for (const constant of module.specializations) declarations.wordOf(constant);
-  for (const variable of module.globals) declarations.wordOf(variable);
+  const declare = (global: Instruction): void => {
+    const start = layout.globals.length;
+    declarations.wordOf(global);
+    origins?.markLast(layout.globals, start, global.position);
+  };
+  for (const constant of module.specializations) declare(constant);
+  for (const variable of module.globals) declare(variable);
   debug?.writeGlobals();
   const { entries } = layout;
   for (const entry of module.entryPoints) writeEntryPoint(entries, declarations, entry, scan);
 
   for (const entry of oneForEachFunction(module.entryPoints))
     writeModes(entries, declarations, entry);
-  const functions = new FunctionWriter(declarations, debug, options.optimize ?? false);
+  const functions = new FunctionWriter(declarations, debug, options.optimize ?? false, origins);
   // Declarations come before any definition.
   const hasImports = module.functions.some(isImported);
   const order = (fn: Instruction): number => Number(!isImported(fn));
@@ -127,7 +137,7 @@ function write(module: Module, needs: Requirements, options: SpirvOptions): Uint
   writePreamble(layout.preamble, needs);
 
   declarations.close();
-  return layout.join(version, declarations.bound);
+  return layout.join(version, declarations.bound, origins);
 }
 
 export function writeSpirv(module: Module, options: SpirvOptions = {}): Uint32Array {

@@ -1,6 +1,7 @@
 // The sections of a module, which are filled side by side and joined at the end.
 import { lazy } from "../../base/lazy.js";
 import { GENERATOR, MAGIC_NUMBER, type SpirvVersion } from "../../spirv/version.js";
+import { Origins } from "./origins.js";
 import { Section } from "./section.js";
 
 const HEADER_WORDS = 5;
@@ -28,7 +29,7 @@ export class ModuleLayout {
     for (const section of this.sections) section.clear();
   }
 
-  join(version: SpirvVersion, bound: number): Uint32Array {
+  join(version: SpirvVersion, bound: number, origins?: Origins): Uint32Array {
     let size = HEADER_WORDS;
     for (const { length } of this.sections) size += length;
     const out = new Uint32Array(size);
@@ -37,7 +38,10 @@ export class ModuleLayout {
     out[2] = GENERATOR;
     out[3] = bound;
     let at = HEADER_WORDS;
-    for (const section of this.sections) at = section.copyTo(out, at);
+    for (const section of this.sections) {
+      origins?.place(section, at);
+      at = section.copyTo(out, at);
+    }
     // A huge module's buffers should not wait for the next one.
     this.clear();
     return out;

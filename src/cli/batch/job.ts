@@ -24,7 +24,7 @@ export interface Job {
   readonly hasNoTarget: boolean;
   /** Writes SPIR-V as the listing of `glslang -H`. */
   readonly listing?: boolean;
-  /** Writes a map beside text output. */
+  /** Writes a map beside the output. */
   readonly sourceMap?: boolean;
   readonly includeDirs: readonly string[];
   readonly warningsAreErrors: boolean;
@@ -60,8 +60,7 @@ function filesOf({ output, listing, sourceMap }: Job, result: CompileResult): Ve
   const files: Verdict["files"] = [
     [output, isListed ? disassemble(code, { dialect: "glslang" }) : code],
   ];
-  if (sourceMap && result.sourceMap)
-    files.push([`${output}.map`, mapText(output, result.sourceMap)]);
+  if (sourceMap) files.push([`${output}.map`, mapText(output, result.sourceMap)]);
   return files;
 }
 

@@ -55,8 +55,8 @@ export function planJobs(paths: readonly string[], flags: BuildFlags, reads: Rea
   const options = optionsFrom(flags);
   const to = outputLanguage(flags);
   const ending = flags.listing ? LISTING_SUFFIX : OUTPUT_SUFFIXES[to];
-  if (flags.sourceMap && (to === "spirv" || output === STANDARD_STREAM))
-    throw new UsageError("--source-map needs text output that goes to a file");
+  if (flags.sourceMap && (flags.listing || output === STANDARD_STREAM))
+    throw new UsageError("--source-map needs output that goes to a file, and no --listing");
   const endings = permute.map(({ suffix }) => suffix + ending);
   const shaders = findShaders(
     paths,

@@ -25,7 +25,7 @@ export function compileCommand(program: Command): void {
     .addOption(new Option("-o, --output <file>", "where one shader goes").conflicts("outDir"))
     .option("--out-dir <folder>", "where many shaders go")
     .option("--listing", "write the SPIR-V as text, as glslang -H prints it")
-    .option("--source-map", "write a map beside each text output, with the suffix .map")
+    .option("--source-map", "write a map beside each output, with the suffix .map")
     .option("--depfile <file>", "list each output's sources, for Make, Ninja or CMake");
   addBuildFlags(command)
     .addHelpText(

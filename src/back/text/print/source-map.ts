@@ -29,7 +29,7 @@ const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 const DIGIT_BITS = 5;
 const CONTINUES = 1 << DIGIT_BITS;
 
-function encodeNumber(number: number): string {
+export function encodeNumber(number: number): string {
   let rest = number < 0 ? (-number << 1) | 1 : number << 1;
   let text = "";
   for (; rest >= CONTINUES; rest >>>= DIGIT_BITS) text += BASE64[CONTINUES | (rest % CONTINUES)];
