@@ -30,6 +30,7 @@ function buildModules() {
     // The disassembler is often used alone, so it gets a chunk apart from the validator.
     input: { ...ENTRY_POINTS, "chunks/dis": "src/api/disassemble.ts" },
     platform: "neutral",
+    resolve: { mainFields: ["module", "main"] },
     external: /^node:/,
     output: {
       ...MAPS,
@@ -95,15 +96,17 @@ async function buildForNode() {
   const names = chunks.find(({ name }) => name === "library").exports.join(", ");
   const reexport = `import library from "./node/library.cjs";\nexport const { ${names} } = library;\n`;
   writeFileSync("dist/node.js", reexport);
-  writeFileSync("dist/LICENSES.txt", licenseNotices(chunks.flatMap(({ moduleIds }) => moduleIds)));
+  return chunks;
 }
 
 /** In a process of its own, since it takes as long as the rest. */
 const buildDeclarations = () => promisify(execFile)(process.execPath, ["scripts/declarations.js"]);
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
+const [, { output }, chunks] = await Promise.all([
   process.argv.includes("--quick") || buildDeclarations(),
   buildModules(),
   buildForNode(),
 ]);
+const bundled = [...output, ...chunks].flatMap(({ moduleIds = [] }) => moduleIds);
+writeFileSync("dist/LICENSES.txt", licenseNotices(bundled));

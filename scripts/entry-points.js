@@ -8,5 +8,8 @@ export const ENTRY_POINTS = {
   shadertoy: "src/api/shadertoy.ts",
   spirv: "src/api/spirv.ts",
   vite: "src/plugin/vite.ts",
+  "vite-plugin-glsl": "src/plugin/vite-plugin-glsl.ts",
   esbuild: "src/plugin/esbuild.ts",
+  webpack: "src/plugin/webpack.ts",
+  "webpack-loader": "src/plugin/webpack-loader.ts",
 };

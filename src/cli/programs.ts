@@ -10,9 +10,10 @@ import {
   type Reflection,
   ShaderError,
 } from "../api/index.js";
-import { type Stage, STAGE_SUFFIXES, stageOfFileName } from "../base/stage.js";
+import { type Stage, STAGE_SUFFIXES } from "../base/stage.js";
 import { withNote } from "./diagnostics.js";
 import { type Finder, includeResolver } from "./includes.js";
+import { SHORT_SUFFIXES, stageOfPath } from "./languages.js";
 import { Reads } from "./reads.js";
 import { UsageError } from "./status.js";
 
@@ -44,11 +45,11 @@ const PIPELINES: readonly (readonly Stage[])[] = [
 
 /** For `lit.frag`, that file and `lit.vert`, in the order of the pipeline. None if it is alone. */
 export function siblingsOf(path: string, reads: Reads): string[] {
-  const own = stageOfFileName(path);
+  const own = stageOfPath(path);
   const [, stem, suffix, ending] = /^(.*?\.)(\w+?)((?:\.[gh]lsl)?)$/is.exec(path) ?? [];
   const named = (stage: Stage): string[] => {
     if (stage === own) return [path];
-    const other = STAGE_SUFFIXES[stage];
+    const other = (suffix.length === 2 && SHORT_SUFFIXES[stage]) || STAGE_SUFFIXES[stage];
     const spellings =
       suffix === suffix.toLowerCase() ? [other, other.toUpperCase()] : [other.toUpperCase(), other];
     const found = spellings.map((each) => stem + each + ending).find((each) => reads.isFile(each));
@@ -70,7 +71,7 @@ function linkFiles(paths: readonly string[], request: Request, reads: Reads): [L
   const sources = paths.map((path) =>
     path === request.path ? request.input : reads.shader(path, options.from),
   );
-  const named = paths.map((path) => (path === request.path && given) || stageOfFileName(path));
+  const named = paths.map((path) => (path === request.path && given) || stageOfPath(path));
   const stages = named.map((stage, i) => {
     const other = paths.length === 2 ? named[1 - i] : undefined;
     const known = stage ?? (other && COUNTERPARTS[other]);
@@ -113,7 +114,7 @@ export class StageCompiler {
     if (linking === "alone") return { result: compile(input, options) };
     const explicit = compileExplicit(input, options);
     if (!("severity" in explicit)) return { result: explicit };
-    const isAsNamed = (options.stage ?? stageOfFileName(path)) === stageOfFileName(path);
+    const isAsNamed = (options.stage ?? stageOfPath(path)) === stageOfPath(path);
     const siblings = isAsNamed ? siblingsOf(path, reads) : [];
     if (siblings.length > 0) return this.link(siblings, request, reads);
     return { result: compile(input, options), unlinked: explicit };
@@ -121,7 +122,7 @@ export class StageCompiler {
 
   private link(paths: readonly string[], request: Request, reads: Reads): Compiled {
     const key = paths.join("\0");
-    const own = this.last?.key === key ? this.last.reads : new Reads();
+    const own = this.last?.key === key ? this.last.reads : new Reads(reads.prepare);
     try {
       if (this.last?.key !== key)
         this.last = { key, reads: own, linked: linkFiles(paths, request, own) };

@@ -1,7 +1,7 @@
 // Notes what a piece of work asks of the file system, for depfiles and for watchers.
 import type { Stats } from "node:fs";
 import type { InputLanguage } from "../api/compile-options.js";
-import { readShader, readText, STANDARD_STREAM, statOf } from "./files.js";
+import { readSpirv, readText, STANDARD_STREAM, statOf } from "./files.js";
 
 const MISSING = "";
 
@@ -17,6 +17,9 @@ export class Reads {
   /** Of every path that was looked at, from just before the first look. */
   readonly stamps = new Map<string, string>();
 
+  /** `prepare` may change the text of each source that is read. */
+  constructor(readonly prepare: (text: string, path: string) => string = (text) => text) {}
+
   stat(path: string): Stats | undefined {
     const stats = statOf(path);
     if (!this.stamps.has(path)) this.stamps.set(path, stampOf(stats));
@@ -29,12 +32,13 @@ export class Reads {
 
   text(path: string): string {
     this.note(path);
-    return readText(path);
+    return this.prepare(readText(path), path);
   }
 
   shader(path: string, language: InputLanguage): Uint8Array | string {
+    if (language !== "spirv") return this.text(path);
     this.note(path);
-    return readShader(path, language);
+    return readSpirv(path);
   }
 
   /** Where a file that appears would change the result. */

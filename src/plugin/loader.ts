@@ -1,18 +1,27 @@
 // Turns a shader file into a JavaScript module. Each bundler's plugin is a thin layer over this.
 import { readFileSync } from "node:fs";
-import { basename, resolve } from "node:path";
-import type { Input, Options } from "../api/compile-options.js";
+import { resolve } from "node:path";
+import type { InputLanguage } from "../api/compile-options.js";
 import { type Diagnostic, ShaderError } from "../api/index.js";
-import { aboutFile, withNote } from "../cli/diagnostics.js";
-import { inputLanguageOf } from "../cli/languages.js";
-import { type Compiled, StageCompiler } from "../cli/programs.js";
+import { stageOfFileName } from "../base/stage.js";
+import { aboutFile, asError, withNote } from "../cli/diagnostics.js";
+import type { Finder } from "../cli/includes.js";
+import { inputLanguageOf, stageOfPath } from "../cli/languages.js";
+import { type Compiled, type Request, StageCompiler } from "../cli/programs.js";
 import { Reads } from "../cli/reads.js";
 import { UsageError } from "../cli/status.js";
-import { declarationsOf, updateDeclarations } from "./declarations.js";
-import { searchingPackages } from "./includes.js";
-import { moduleOf } from "./module.js";
-import { checkPluginOptions, type PluginOptions } from "./options.js";
-import { parseId, type ShaderId } from "./queries.js";
+import { DeclarationFiles, declarationsOf } from "./declarations.js";
+import { glslifyWarning, quoteIncludes } from "./directives.js";
+import { IncludeSearch, type Resolve } from "./includes.js";
+import { inlineIncludes, type Inlining, minifySource, PLAIN_INLINING } from "./inline.js";
+import { moduleOf, moduleOfCode } from "./module.js";
+import {
+  checkPluginOptions,
+  mergeOptions,
+  type PluginOptions,
+  type ShaderOptions,
+} from "./options.js";
+import { type ImportOptions, optionsOfQuery, parseId, type ShaderId } from "./queries.js";
 import { compileTab } from "./shadertoy.js";
 
 export interface Loaded {
@@ -22,110 +31,159 @@ export interface Loaded {
   readonly reads: Reads;
 }
 
+/** What a stand-in for another plugin sets, to behave as that one does. */
+export interface Habits {
+  readonly isShader?: (path: string) => boolean;
+  readonly includeRoot?: string;
+  readonly includeSuffix?: string;
+  readonly inlining?: Inlining;
+}
+
+/** One try at a shader. */
+interface Job {
+  readonly shader: ShaderId;
+  readonly options: ImportOptions & { from: InputLanguage };
+  /** The source, if an earlier plugin made or changed it. */
+  readonly rewritten: string | undefined;
+  readonly find: Finder;
+  readonly reads: Reads;
+}
+
+interface Made {
+  readonly module: string | Promise<string>;
+  readonly warnings: Diagnostic[];
+}
+
 const UNLINKED_HINT =
   "give the other stage the same name, or import this one with ?link=FILE or ?alone";
 
-const isBinary = (fileName: string): boolean => /\.spv$/i.test(fileName);
+const hasShaderSuffix = (path: string): boolean =>
+  Boolean(inputLanguageOf(path) ?? stageOfPath(path));
 
-/** Whether an earlier plugin made or changed it. A bundler reads every file as UTF-8. */
+/** A bundler reads every file as UTF-8, also a binary. */
 function isRewritten(fileName: string, text: string, reads: Reads): boolean {
+  if (/\.spv$/i.test(fileName)) return false;
   if (!reads.isFile(fileName)) return true;
   return readFileSync(fileName, "utf8").replace(/^\ufeff/, "") !== text.replace(/^\ufeff/, "");
 }
 
-/** Each way to import a file has its own types. */
-function declarationsPath({ fileName, partner, isAlone }: ShaderId): string {
-  const way = partner === undefined ? isAlone && "alone" : basename(partner.replaceAll("\\", "/"));
-  return `${fileName}${way ? `+${way}` : ""}.d.ts`;
+function compileJob({
+  shader: { fileName: path },
+  options: all,
+  rewritten,
+  find,
+  reads,
+}: Job): Compiled {
+  const { link, alone, shadertoy, to = "wgsl", ...others } = all;
+  delete others.as;
+  const options = { ...others, to, fileName: path } as Request["options"];
+  const input =
+    rewritten === undefined ? reads.shader(path, options.from) : reads.prepare(rewritten, path);
+  if (shadertoy) return compileTab(shadertoy, { path, input, options, find }, reads);
+
+  // The library reads the longer suffixes itself, and lets a pragma overrule them.
+  if (options.from === "glsl" && !stageOfFileName(path)) options.stage ??= stageOfPath(path);
+  const partner = link && find(link.replaceAll("\\", "/"), path, false, reads);
+  if (link && !partner) throw new UsageError(`cannot find '${link}' to link with`);
+  const linking = partner ? [path, partner] : alone ? "alone" : "siblings";
+  const compiled = new StageCompiler().compile({ path, input, options, linking, find }, reads);
+  if (compiled.unlinked) throw new ShaderError([{ ...compiled.unlinked, hint: UNLINKED_HINT }]);
+  if (compiled.program && rewritten !== undefined) {
+    const error = aboutFile(
+      path,
+      "unlinked-stage",
+      "cannot link a shader that another plugin has changed",
+    );
+    throw new ShaderError([
+      withNote(error, error.code, "the other stage would be read without that plugin's changes"),
+    ]);
+  }
+  return compiled;
 }
 
 export class Loader {
   /** What relative `includeDirs` start from. */
   root = process.cwd();
-  private readonly filter: RegExp | undefined;
+  private readonly isShader: (path: string) => boolean;
   private readonly includeDirs: readonly string[];
-  private readonly writesDeclarations: boolean;
-  private readonly isAlone: boolean;
-  private readonly shadertoy: PluginOptions["shadertoy"];
-  private readonly options: Options;
+  private readonly options: ShaderOptions;
+  private readonly declarations: DeclarationFiles | undefined;
+  private readonly search = new IncludeSearch();
 
-  constructor(options: PluginOptions) {
+  constructor(
+    options: PluginOptions,
+    private readonly habits: Habits = {},
+  ) {
     checkPluginOptions(options);
-    const {
-      filter,
-      includeDirs = [],
-      declarations = true,
-      alone = false,
-      shadertoy,
-      ...compileOptions
-    } = options;
-    this.filter = filter;
+    const { filter, includeDirs = [], declarations = true, ...shaderOptions } = options;
+    this.isShader = filter
+      ? (path) => path.search(filter) >= 0
+      : (habits.isShader ?? hasShaderSuffix);
     this.includeDirs = includeDirs;
-    this.writesDeclarations = declarations;
-    this.isAlone = alone;
-    this.shadertoy = shadertoy;
-    this.options = compileOptions;
+    this.options = shaderOptions;
+    this.declarations = declarations ? new DeclarationFiles() : undefined;
   }
 
   /** The shader that a module's id stands for, if it is one of this plugin's. */
   accept(id: string): ShaderId | undefined {
     const shader = parseId(id);
-    const path = shader?.fileName.replaceAll("\\", "/");
-    if (path === undefined) return undefined;
-    return (this.filter ? path.search(this.filter) >= 0 : inputLanguageOf(path))
-      ? shader
-      : undefined;
+    return shader && this.isShader(shader.fileName.replaceAll("\\", "/")) ? shader : undefined;
   }
 
   /** `text` is the source as earlier plugins left it. */
-  load(shader: ShaderId, text?: string): Loaded {
-    const { fileName, partner } = shader;
-    const reads = new Reads();
+  async load(shader: ShaderId, ask: Resolve, text?: string): Promise<Loaded> {
+    const { fileName, query } = shader;
+    const ignored = new Map<string, Diagnostic>();
+    let reads = new Reads();
     try {
-      const { result, program } = this.compile(shader, text, reads);
-      const whole = partner === undefined ? result : (program ?? result);
-      if (this.writesDeclarations && !/[\\/]node_modules[\\/]/.test(fileName))
-        updateDeclarations(
-          declarationsPath(shader),
-          declarationsOf(result.code, result.reflection, program, whole.reflection),
-        );
-      return { reads, module: moduleOf(result, program), diagnostics: result.warnings };
+      const given = mergeOptions<ImportOptions>(this.options, optionsOfQuery(query));
+      const options = { ...given, from: given.from ?? inputLanguageOf(fileName) ?? "glsl" };
+      const { includeRoot: root = this.root, includeSuffix: suffix = `.${options.from}` } =
+        this.habits;
+      const folders = this.includeDirs.map((folder) => resolve(this.root, folder));
+      reads = new Reads((source, path) => {
+        const warning = glslifyWarning(source, path);
+        if (warning) ignored.set(path, warning);
+        return quoteIncludes(source, path, suffix);
+      });
+      const rewritten = text !== undefined && isRewritten(fileName, text, reads) ? text : undefined;
+      const { module, warnings } = await this.search.run({ root, folders, suffix }, ask, (find) => {
+        const job = { shader, options, rewritten, find, reads };
+        return options.to === "source" ? this.inline(job) : this.compile(job);
+      });
+      return { reads, module: await module, diagnostics: [...ignored.values(), ...warnings] };
     } catch (error) {
-      if (error instanceof ShaderError) return { reads, diagnostics: error.diagnostics };
+      // What glslify would have brought in is the likely cause.
+      if (error instanceof ShaderError)
+        return {
+          reads,
+          diagnostics: [...Array.from(ignored.values(), asError), ...error.diagnostics],
+        };
       if (!(error instanceof UsageError)) throw error;
       return { reads, diagnostics: [aboutFile(fileName, "file-access", error.message)] };
     }
   }
 
-  private compile(shader: ShaderId, text: string | undefined, reads: Reads): Compiled {
-    const { fileName: path, partner, isAlone } = shader;
-    const { from = inputLanguageOf(path) ?? "glsl", to = "wgsl" } = this.options;
-    const options = { ...this.options, from, to, fileName: path };
-    const find = searchingPackages(this.includeDirs.map((folder) => resolve(this.root, folder)));
-    const rewritten =
-      text !== undefined && !isBinary(path) && isRewritten(path, text, reads) ? text : undefined;
-    const input: Input = rewritten ?? reads.shader(path, from);
-    if (this.shadertoy) return compileTab(this.shadertoy, { path, input, options, find }, reads);
+  private compile(job: Job): Made {
+    const { result, program } = compileJob(job);
+    const { reflection } = (job.options.link && program) || result;
+    const problems = this.declarations?.write(
+      job.shader,
+      declarationsOf(result.code, result.reflection, program, reflection),
+    );
+    return {
+      module: moduleOf(result, program),
+      warnings: [...result.warnings, ...(problems ?? [])],
+    };
+  }
 
-    const partnerPath = partner && find(partner.replaceAll("\\", "/"), path, false, reads);
-    if (partner && !partnerPath) throw new UsageError(`cannot find '${partner}' to link with`);
-    const linking = partnerPath
-      ? [path, partnerPath]
-      : isAlone || this.isAlone
-        ? "alone"
-        : "siblings";
-    const compiled = new StageCompiler().compile({ path, input, options, linking, find }, reads);
-    if (compiled.unlinked) throw new ShaderError([{ ...compiled.unlinked, hint: UNLINKED_HINT }]);
-    if (compiled.program && rewritten !== undefined) {
-      const error = aboutFile(
-        path,
-        "unlinked-stage",
-        "cannot link a shader that another plugin has changed",
-      );
-      throw new ShaderError([
-        withNote(error, error.code, "the other stage would be read without that plugin's changes"),
-      ]);
-    }
-    return compiled;
+  private inline({ shader: { fileName: path }, options, rewritten, find, reads }: Job): Made {
+    const { inlining = PLAIN_INLINING } = this.habits;
+    const text = rewritten === undefined ? reads.text(path) : reads.prepare(rewritten, path);
+    const root = { path, text, isWgsl: options.from === "wgsl" };
+    const { code, warnings } = inlineIncludes(root, inlining, find, reads);
+    const small = options.minify ? minifySource(code) : code;
+    const finished = Promise.resolve(inlining.finish?.(small, path));
+    return { module: finished.then((code = small) => moduleOfCode({ code })), warnings };
   }
 }

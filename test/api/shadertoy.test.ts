@@ -116,13 +116,20 @@ test("the plugin compiles a tab to a program, and watches the Common tab", async
     "common.glsl": "#define RAY vec3(1)",
   });
   const load = (common: string) =>
-    new Loader({ shadertoy: { pass: "buffer", channels: ["cube"], common } }).load({
-      fileName: workspace.path("a.glsl"),
-    });
-  const { module, reads } = load("common.glsl");
+    new Loader({ shadertoy: { pass: "buffer", channels: ["cube"], common } }).load(
+      {
+        fileName: workspace.path("a.glsl"),
+        query: "",
+      },
+      async () => undefined,
+    );
+  const { module, reads } = await load("common.glsl");
   const { program, code } = await import(`data:text/javascript,${encodeURIComponent(module)}`);
   assert.match(program.vertex.code, /@vertex/);
   assert.match(code, /texture_cube/);
   assert.ok([...reads.files].includes(workspace.path("common.glsl")));
-  assert.match(load("lost.glsl").diagnostics[0].message, /cannot find the Common tab 'lost.glsl'/);
+  assert.match(
+    (await load("lost.glsl")).diagnostics[0].message,
+    /cannot find the Common tab 'lost.glsl'/,
+  );
 });

@@ -28,9 +28,12 @@ for (const tool of ["compile", "glslc", "glslang -V"]) {
   });
 }
 
-test("the plugin takes the option", () => {
+test("the plugin takes the option", async () => {
   const fileName = new Workspace({ "a.geom.hlsl": SOURCE }).path("a.geom.hlsl");
-  const severities = (approximate) =>
-    new Loader({ to: "spirv", approximate }).load({ fileName }).diagnostics.map((d) => d.severity);
-  assert.deepEqual([severities(false), severities([NAME])], [["error"], ["warning"]]);
+  const severities = async (approximate) => {
+    const loader = new Loader({ to: "spirv", approximate });
+    const { diagnostics } = await loader.load({ fileName, query: "" }, async () => undefined);
+    return diagnostics.map(({ severity }) => severity);
+  };
+  assert.deepEqual([await severities(false), await severities([NAME])], [["error"], ["warning"]]);
 });

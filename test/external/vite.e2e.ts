@@ -28,11 +28,12 @@ const FILES = {
   "lib/size.glsl": "#define SIZE 11",
 };
 
-async function openDevServer(t, workspace: Workspace) {
+async function openDevServer(t, workspace: Workspace, config = {}) {
   const server = await createServer({
     root: workspace.folder,
     logLevel: "silent",
     plugins: [spirant()],
+    ...config,
     // Chokidar drops a second change that comes within 50 ms, which only a test can manage.
     server: {
       host: "127.0.0.1",
@@ -136,10 +137,66 @@ test("a request cannot name a partner that the project does not import", async (
   const outside = new Workspace({ "private.vert": "hidden words" });
   const page = await openDevServer(t, new Workspace({ ...FILES, "b.frag": FRAGMENT }));
   const path = outside.path("private.vert");
-  for (const query of [`link=${path}`, `linked=${Buffer.from(path).toString("hex")}`]) {
+  for (const query of [
+    `link=${path}`,
+    `spirant=${Buffer.from(`link=${path}`).toString("hex")}`,
+    `shadertoy.common=${path}`,
+  ]) {
     const response = await fetch(`${page.url()}b.frag?import&${query}`);
     assert.doesNotMatch(await response.text(), /hidden/);
   }
+});
+
+const DEPENDENCY = {
+  "main.js": `import { size } from "kit"; document.querySelector("p").textContent = "size " + size;`,
+  "node_modules/kit/package.json": `{ "name": "kit", "version": "1.0.0", "type": "module", "main": "index.js" }`,
+  "node_modules/kit/index.js": `import { reflection as a } from "./k.comp";
+    import { reflection as b } from "./k.comp?defines.SIZE=1";
+    export const size = a.entryPoints[0].workgroupSize[0] + b.entryPoints[0].workgroupSize[0];`,
+  "node_modules/kit/k.comp": shader("k.glsl"),
+  "node_modules/kit/k.glsl": "#ifndef SIZE\n#define SIZE 10\n#endif",
+};
+
+const WORKER = {
+  "main.js": `const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => (document.querySelector("p").textContent = "size " + data);`,
+  "worker.js": `import { reflection } from "./a.comp"; postMessage(reflection.entryPoints[0].workgroupSize[0]);`,
+};
+
+const PROJECTS = {
+  "a worker": [WORKER],
+  "a worker that was given the plugin by hand": [
+    WORKER,
+    { worker: { plugins: () => [spirant()] } },
+  ],
+  "a dependency": [DEPENDENCY],
+  "a dependency that is not bundled": [DEPENDENCY, { optimizeDeps: { exclude: ["kit"] } }],
+  "a project whose assetsInclude has it": [{}, { assetsInclude: ["**/*.comp"] }],
+  "a project that includes by an alias": [
+    { "a.comp": shader("@/size.glsl") },
+    { resolve: { alias: { "@": "/lib" } } },
+  ],
+  "a project that includes from the root": [{ "a.comp": shader("/lib/size.glsl") }],
+};
+
+for (const [name, [files, config]] of Object.entries(PROJECTS)) {
+  test(`a shader works in ${name}, served and built`, async (t) => {
+    const workspace = new Workspace({ ...FILES, ...files });
+    const page = await openDevServer(t, workspace, config);
+    await page.getByText("size 11").waitFor({ timeout: 10_000 });
+    await build({ root: workspace.folder, logLevel: "silent", plugins: [spirant()], ...config });
+    const site = await serveFolder(workspace.path("dist"));
+    t.after(site.close);
+    await page.goto(site.url);
+    await page.getByText("size 11").waitFor({ timeout: 10_000 });
+  });
+}
+
+test("a request cannot have an asset read from outside the project", async (t) => {
+  const outside = new Workspace({ "private.comp": "hidden words" });
+  const page = await openDevServer(t, new Workspace(FILES), { assetsInclude: ["**/*.comp"] });
+  const response = await fetch(`${page.url()}@fs${outside.path("private.comp")}?import`);
+  assert.doesNotMatch(await response.text(), /hidden/);
 });
 
 test("a built page runs without the compiler", async (t) => {

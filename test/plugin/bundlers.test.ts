@@ -1,46 +1,16 @@
-// Real builds with Rollup, esbuild and Vite, whose output is then run.
+// Real builds with each bundler and the built plugin, whose output is then run.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import * as esbuild from "esbuild";
 import { rollup } from "rollup";
-import * as vite from "vite";
+import forEsbuild from "spirant/esbuild";
+import forVite from "spirant/vite";
 import { compile } from "../../src/api/index.js";
-import forEsbuild from "../../src/plugin/esbuild.js";
-import forVite from "../../src/plugin/vite.js";
-import { Workspace } from "../support/command.js";
+import { ROOT, Workspace } from "../support/command.js";
 import { FRAGMENT, linked, VERTEX } from "../support/pairs.js";
-
-/** Each gives the bundle of main.js. */
-const BUNDLERS = {
-  async Rollup(workspace: Workspace, options) {
-    const includeDirs = options.includeDirs?.map((folder) => workspace.path(folder));
-    const plugins = [forVite({ ...options, includeDirs })];
-    const bundle = await rollup({ input: workspace.path("main.js"), plugins });
-    return (await bundle.generate({})).output[0].code;
-  },
-  async esbuild(workspace: Workspace, options) {
-    const { outputFiles } = await esbuild.build({
-      absWorkingDir: workspace.folder,
-      entryPoints: ["main.js"],
-      bundle: true,
-      format: "esm",
-      write: false,
-      logLevel: "silent",
-      plugins: [forEsbuild(options)],
-    });
-    return outputFiles[0].text;
-  },
-  async Vite(workspace: Workspace, options) {
-    const [{ output }] = await vite.build({
-      root: workspace.folder,
-      logLevel: "silent",
-      build: { write: false, lib: { entry: "main.js", formats: ["es"], fileName: "out" } },
-      plugins: [forVite(options)],
-    });
-    return output[0].code;
-  },
-};
+import { BUNDLERS } from "./bundlers.js";
 
 const shader = (head: string, size: string) =>
   `#version 450\n${head}\nlayout(local_size_x = ${size}) in;\nvoid main() {}\n`;
@@ -50,7 +20,7 @@ const compiled = (size: string, to) =>
 for (const [name, bundle] of Object.entries(BUNDLERS)) {
   async function run(files, options = {}) {
     const workspace = new Workspace({ "main.js": `export * from "./a.comp";`, ...files });
-    workspace.write("out.mjs", await bundle(workspace, options));
+    workspace.write("out.mjs", await bundle(workspace, options, { "@lib": workspace.path("lib") }));
     return { workspace, ...(await import(pathToFileURL(workspace.path("out.mjs")).href)) };
   }
 
@@ -137,6 +107,65 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
     assert.equal((await run(importing(""), { alone: true })).code, code);
   });
 
+  test(`${name}: includes may use an alias or the root, and lack quotes and a suffix`, async () => {
+    const lines = [
+      '"@lib/a.glsl"',
+      "@lib/b;",
+      "/lib/c.glsl",
+      "'./lib/d';",
+      "lib/e // why",
+      "NAMED",
+    ];
+    const head = `#define NAMED "lib/f.glsl"\n${lines.map((line) => `#include ${line}\r\n`).join("")}`;
+    const { code } = await run({
+      "a.comp": shader(head, "A + B + C + D + E + F + G"),
+      ...Object.fromEntries(
+        [..."ABCDEFG"].map((x, i) => [`lib/${x.toLowerCase()}.glsl`, `#define ${x} ${2 ** i}`]),
+      ),
+      "lib/a.glsl": "#include @lib/g.glsl\n#define A 1",
+    });
+    assert.equal(code, compiled("127", "wgsl").code);
+  });
+
+  test(`${name}: WGSL has includes, and the default export is the code`, async () => {
+    const files = {
+      "main.js": `export { default } from "./a.wgsl";`,
+      "a.wgsl": "#include @lib/n;\n@compute @workgroup_size(N) fn main() {}",
+    };
+    assert.match((await run({ ...files, "lib/n.wgsl": "const N = 9;" })).default, /N = 9|size\(9/);
+    await assert.rejects(run({ ...files, "lib/n.wgsl": "\n\nconst N = oops;" }), /n\.wgsl:3:1[01]/);
+  });
+
+  test(`${name}: .vs and .fs are a pair`, async () => {
+    const main = `export { default as vertex } from "./a.vs"; export * from "./a.fs";`;
+    const { vertex, code } = await run({ "main.js": main, "a.vs": VERTEX, "a.fs": FRAGMENT });
+    assert.deepEqual([vertex, code], [linked().vertex.code, linked().fragment.code]);
+  });
+
+  test(`${name}: a query sets options for one import`, async () => {
+    const { plain, more, words, source } = await run(
+      {
+        "main.js": `export { default as plain } from "./a.comp";
+          export { default as more } from "./a.comp?defines.B=4&approximate=point-size,flat-vertex";
+          export { default as words } from "./a.comp?to=spirv&defines.A&optimize=false";
+          export { default as source } from "./a.comp?to=source";`,
+        "a.comp": shader("#include ./k.glsl", "A + B"),
+        "k.glsl": "#define K 1",
+      },
+      { defines: { A: 8, B: 2 } },
+    );
+    assert.deepEqual([plain, more], [compiled("10", "wgsl").code, compiled("12", "wgsl").code]);
+    assert.deepEqual(words, compiled("3", "spirv").code);
+    assert.equal(source, shader("#define K 1\n", "A + B").trim());
+    const mistaken = { "main.js": `import "./a.comp?to=wgsl&optimise";`, "a.comp": "" };
+    await assert.rejects(run(mistaken), /unknown option 'optimise'; did you mean 'optimize'/);
+  });
+
+  test(`${name}: an import by glslify is named as the cause`, async () => {
+    const files = { "a.comp": shader("#pragma glslify: size = require(./size)", "size()") };
+    await assert.rejects(run(files), /'#pragma glslify' is not obeyed/);
+  });
+
   test(`${name}: an error names the shader's line`, async () => {
     const files = { "a.comp": shader('#include "b.glsl"', "1"), "b.glsl": "\nfloat f = oops;" };
     await assert.rejects(run(files), (error: Error) => {
@@ -170,7 +199,47 @@ test("a stage that an earlier plugin has changed is not linked with a partner th
   );
 });
 
+for (const name of ["esbuild", "webpack", "Rspack"]) {
+  test(`${name}: an import with { type: "text" } gets the file as it is`, async () => {
+    const workspace = new Workspace({
+      "main.js": `export { default } from "./a.comp" with { type: "text" };`,
+      "a.comp": "not a shader",
+    });
+    assert.match(await BUNDLERS[name](workspace, {}), /not a shader/);
+  });
+}
+
+test("Vite compiles a shader that assetsInclude has too, and emits no copy", async () => {
+  const workspace = new Workspace({
+    "main.js": `export * from "./a.comp";`,
+    "a.comp": shader("", "7"),
+  });
+  const bundle = await BUNDLERS.Vite(workspace, {}, {}, { assetsInclude: ["**/*.comp"] });
+  assert.match(bundle, /@workgroup_size\(7/);
+  assert.doesNotMatch(bundle, /data:/);
+});
+
+test("a read-only source folder costs a warning, and not the build", () => {
+  const workspace = new Workspace({
+    "main.js": `export * from "./a.comp"; import "./b.comp";`,
+    "a.comp": shader("", "7"),
+    "b.comp": shader("", "8"),
+  });
+  chmodSync(workspace.folder, 0o555);
+  // Root may write anywhere, so the build runs as another user once all is loaded.
+  const script = `import * as esbuild from "esbuild"; import spirant from "spirant/esbuild";
+    await esbuild.transform("");
+    if (process.getuid() === 0) process.seteuid(65534);
+    const { outputFiles, warnings } = await esbuild.build({ entryPoints: [process.argv[1]], bundle: true,
+      write: false, format: "esm", logLevel: "silent", plugins: [spirant()] });
+    console.log(warnings.length, warnings[0].text, outputFiles[0].text);`;
+  const args = ["--input-type=module", "-e", script, workspace.path("main.js")];
+  const printed = execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
+  chmodSync(workspace.folder, 0o755);
+  assert.match(printed, /^1 cannot write .*declarations: false[^]*@workgroup_size\(7/);
+});
+
 test("a mistaken option is refused when the plugin is made", () => {
   assert.throws(() => forVite({ includeDir: [] }), /unknown option "includeDir".*includeDirs/);
-  assert.throws(() => forEsbuild({ to: "msl" }), TypeError);
+  assert.throws(() => forEsbuild({ to: "metal" }), TypeError);
 });

@@ -3,22 +3,23 @@ import { test } from "node:test";
 import { Loader } from "../../src/plugin/loader.js";
 import { Workspace } from "../support/command.js";
 
-function load(files, name: string) {
+async function load(files, name: string) {
   const workspace = new Workspace(files);
-  const { module, diagnostics } = new Loader({ to: "spirv" }).load({
-    fileName: workspace.path(name),
-  });
+  const { module, diagnostics } = await new Loader({ to: "spirv" }).load(
+    { fileName: workspace.path(name), query: "" },
+    async () => undefined,
+  );
   assert.deepEqual(diagnostics, []);
   return { module, declarations: workspace.text(`${name}.d.ts`) };
 }
 
-test("each block has a type, under a name that TypeScript allows", () => {
+test("each block has a type, under a name that TypeScript allows", async () => {
   const source = `#version 450
     struct light { vec2 at; bool constructor; };
     layout(binding = 0) uniform string { mat4 view; light lights[2]; } a;
     layout(binding = 1) buffer Reflection { light first; uint counts[]; } b;
     void main() {}`;
-  const { declarations } = load({ "a.comp": source }, "a.comp");
+  const { declarations } = await load({ "a.comp": source }, "a.comp");
   const types = declarations.slice(declarations.indexOf("export type")).replace(/\s+/g, " ");
   assert.match(declarations, /const code: Uint32Array/);
   assert.match(
@@ -53,7 +54,7 @@ test("names in a module stay text", async () => {
     %entry = OpLabel
     OpReturn
     OpFunctionEnd`;
-  const { module, declarations } = load({ "a.spvasm": assembly }, "a.spvasm");
+  const { module, declarations } = await load({ "a.spvasm": assembly }, "a.spvasm");
   const { reflection } = await import(`data:text/javascript,${encodeURIComponent(module)}`);
   assert.equal(reflection.resources[0].type.members[0].name, name);
   assert.doesNotMatch(module, /<\/script/);
@@ -62,7 +63,7 @@ test("names in a module stay text", async () => {
   );
 });
 
-test("declarations that a person wrote are left alone", () => {
+test("declarations that a person wrote are left alone", async () => {
   const files = { "a.comp": "#version 450\nvoid main() {}", "a.comp.d.ts": "// Mine." };
-  assert.equal(load(files, "a.comp").declarations, "// Mine.");
+  assert.equal((await load(files, "a.comp")).declarations, "// Mine.");
 });

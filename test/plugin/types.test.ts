@@ -34,6 +34,8 @@ const SHADERS = {
     @compute @workgroup_size(1) fn main() { sums[0] = select(step.x, scale, exact); }`,
 };
 
+const WITH_QUERIES = ["lit.frag?link=./lit.vert", "fixed.frag?alone", "sum.wgsl?to=spirv"];
+
 const PRELUDE = `
   import { bindGroupLayouts, bindGroups, blockBuffer, blockWriter, computePipeline, deviceDescriptor, renderPipeline,
     reorderIndices, vertexBufferLayouts, type Resources } from "spirant/reflection";
@@ -42,6 +44,11 @@ const PRELUDE = `
   import * as vertex from "./fixed.vert";
   import * as fragment from "./fixed.frag";
   import * as sum from "./sum.wgsl";
+  import text2, { program as paired, type Camera } from "./lit.frag?link=./lit.vert";
+  import * as aliased from "@/lit.frag?link=./lit.vert";
+  import * as single from "./fixed.frag?alone";
+  import words from "./sum.wgsl?to=spirv";
+  import unwritten from "./new.fs";
   declare const device: GPUDevice, pipeline: GPURenderPipeline, buffer: GPUBuffer, i: number;
   declare const texture: GPUTexture, sampler: GPUSampler, stored: Reflection, text: string;
   const targets = ["rgba8unorm"] as const;
@@ -71,6 +78,8 @@ const GOOD = [
   `device.queue.writeBuffer(buffer, 0, reorderIndices("triangle-fan", 5).indices)`,
   `const plain: Reflection = program.reflection; bindGroupLayouts(program).map((each) => device.createBindGroupLayout(each))`,
   `declare const adapter: GPUAdapter; adapter.requestDevice(deviceDescriptor(program, sum, [stored]))`,
+  `blockBuffer(device, paired, "camera", { view: [] } satisfies Camera); blockWriter(aliased.program, "camera")`,
+  `blockWriter(single, "pushed").set("b", 1); words.byteLength; text2.trim(); unwritten.trim()`,
   // Without declarations, every name is allowed.
   `renderPipeline(device, linked, { targets, constants: { any: 1 }, formats: { any: "uint8" } })`,
   `bindGroups(device, pipeline, linked, { any: buffer, map, list: [map], values: { a: 1 } })`,
@@ -109,6 +118,10 @@ const BAD = [
   `uniforms.set("lights[0].colour", [1, 1, 1])`,
   `uniforms.set("lights[0].color", 1)`,
   `uniforms.set("gain", "1")`,
+  `blockWriter(paired, "camra")`,
+  `blockWriter(aliased.program, "camra")`,
+  `blockWriter(single, "pushed").set("c", 1)`,
+  `words.trim()`,
 ];
 
 const WEBGPU_TYPES = {
@@ -117,13 +130,14 @@ const WEBGPU_TYPES = {
 };
 
 for (const [name, options] of Object.entries(WEBGPU_TYPES)) {
-  test(`with ${name} types for WebGPU, tsc refuses the bad uses and no others`, () => {
+  test(`with ${name} types for WebGPU, tsc refuses the bad uses and no others`, async () => {
     const compilerOptions = { strict: true, noEmit: true, module: "preserve", ...options };
+    compilerOptions.types = [...compilerOptions.types, "spirant/client"];
     const lines = [...PRELUDE.split("\n"), ...GOOD, ...BAD];
     const workspace = new Workspace({
       ...SHADERS,
       "main.ts": lines.join("\n"),
-      "tsconfig.json": JSON.stringify({ compilerOptions, files: ["main.ts"] }),
+      "tsconfig.json": JSON.stringify({ compilerOptions, include: ["."] }),
     });
     mkdirSync(workspace.path("node_modules"));
     symlinkSync(ROOT, workspace.path("node_modules/spirant"), "junction");
@@ -132,9 +146,14 @@ for (const [name, options] of Object.entries(WEBGPU_TYPES)) {
       workspace.path("node_modules/@webgpu"),
       "junction",
     );
-    for (const shader of Object.keys(SHADERS)) {
-      const loader = new Loader({ keepConventions: "canvas" });
-      assert.deepEqual(loader.load({ fileName: workspace.path(shader) }).diagnostics, []);
+    const loader = new Loader({ keepConventions: "canvas" });
+    for (const shader of [...Object.keys(SHADERS), ...WITH_QUERIES]) {
+      const [name, query = ""] = shader.split("?");
+      const { diagnostics } = await loader.load(
+        { fileName: workspace.path(name), query },
+        async () => undefined,
+      );
+      assert.deepEqual(diagnostics, []);
     }
     const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
     const { stdout } = workspace.run(process.execPath, [tsc, "--skipDefaultLibCheck"]);

@@ -8,7 +8,7 @@ type Resolver = (name: string, fromFileName: string, options: { system: boolean 
 
 /** The name may also have single quotes or none, and a semicolon after it, as bundlers allow. */
 const DIRECTIVE =
-  /(#[ \t]*include\b[ \t]*)(?:("[^"\r\n]+"|'[^'\r\n]+'|<[^>\r\n]+>)|([^\s;"'<>]+))?;?/y;
+  /(#[ \t]*include\b[ \t]*)(?:("[^"\r\n]+"|'[^'\r\n]+'|<[^>\r\n]+>)|((?:[^\s;"'<>/]|\/(?![/*]))+))?;?/y;
 
 export interface Inclusion {
   /** The offset after the directive. */
