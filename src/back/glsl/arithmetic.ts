@@ -4,7 +4,6 @@ import { castTo, converted, typeWithSign, withSign } from "../../ir/emit/casts.j
 import { slice } from "../../ir/emit/lanes.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { Effect } from "../../ir/traits.js";
 import {
   F16,
   I32,
@@ -18,6 +17,7 @@ import {
 } from "../../ir/types.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
+import { callWithOutputs, splitByArgument } from "../text/passes/output-arguments.js";
 import type { GlslContext } from "./context.js";
 import { noteScalar } from "./types.js";
 
@@ -74,40 +74,6 @@ function lowerBitcast(
   return builder.emit(Op.Bitcast, type, [address]);
 }
 
-/** Calls a function that gives some of its results through arguments. */
-function callWithOutputs(
-  builder: Builder,
-  name: string,
-  type: Type,
-  args: readonly Instruction[],
-  outputs: readonly (readonly [name: string, Type])[],
-): Instruction[] {
-  const variables = outputs.map((output) => builder.variable(...output));
-  const result = intrinsic(
-    builder,
-    name,
-    type,
-    [...args, ...variables],
-    Effect.Reads | Effect.Writes,
-  );
-  return [result, ...variables.map((variable) => builder.load(variable))];
-}
-
-function splitFloat(builder: Builder, { op, type, operands: [x] }: Instruction): Instruction {
-  const isModf = op === Std.ModfStruct;
-  const output = isModf
-    ? (["whole", x.type] as const)
-    : (["exponent", withScalar(x.type, I32)] as const);
-  const [fraction, rest] = callWithOutputs(
-    builder,
-    isModf ? "modf" : "frexp",
-    x.type,
-    [x],
-    [output],
-  );
-  return builder.construct(type, [fraction, converted(builder, rest, type.members[1].type.scalar)]);
-}
-
 function extended(builder: Builder, { op, type, operands }: Instruction): Instruction {
   const args = operands.map((operand) => withSign(builder, operand, op === Op.SMulExtended));
   const word = args[0].type;
@@ -149,10 +115,10 @@ export function lowerGlslArithmetic(
     case Op.UConvert:
       return converted(builder, withSign(builder, operands[0], op === Op.SConvert), type.scalar);
     case Std.ModfStruct:
-      return splitFloat(builder, instruction);
+      return splitByArgument(builder, instruction);
   }
   if (!context.has("bit functions")) return undefined;
-  if (op === Std.FrexpStruct) return splitFloat(builder, instruction);
+  if (op === Std.FrexpStruct) return splitByArgument(builder, instruction);
   if (EXTENDED.includes(op) && operands[0].type.scalar.width === 32)
     return extended(builder, instruction);
   if (!COUNTS.includes(op)) return undefined;

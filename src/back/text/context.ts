@@ -63,6 +63,8 @@ export class TextContext<Options extends TextOptions = TextOptions> extends Pass
   /** The names that the target prescribes. */
   readonly fixedNames = new Map<Instruction | Member, string>();
   readonly paddings = new Map<Member, Padding>();
+  /** The buffers that are declared as the only member of their struct. */
+  readonly unwrapped = new Set<Instruction>();
   /** For each varying of an entry point that takes parameters: what carries it, if that has a name. */
   readonly carriers = new Map<Instruction, Carrier>();
   /** The varying that each such parameter, member or function's result stands for. */

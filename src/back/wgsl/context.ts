@@ -36,8 +36,6 @@ export class WgslContext extends TextContext<WgslOptions> {
   readonly requires = new Set<LanguageFeature>();
   /** The rules of uniformity that the shader would break. */
   readonly silenced = new Set<"derivative_uniformity" | "subgroup_uniformity">();
-  /** The buffers that are declared as the only member of their struct. */
-  readonly unwrapped = new Set<Instruction>();
   readonly bindings = lazy(
     () => this.options.programBindings ?? new ProgramBindings([this.module]),
   );

@@ -22,6 +22,7 @@ import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/reso
 import { separateSamplers } from "../text/passes/separate-samplers.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
+import { findWrappers } from "../text/passes/wrappers.js";
 import { analyse } from "../text/print/analysis.js";
 import { countVotes } from "./ballots.js";
 import { lowerBarriers } from "./barriers.js";
@@ -44,7 +45,6 @@ import { WGSL } from "./target.js";
 import { textureTypeOf } from "./texture-types.js";
 import { isEmulated } from "./types.js";
 import { satisfyUniformity } from "./uniformity.js";
-import { findWrappers } from "./wrappers.js";
 
 const LACKING = OpTrait.Interpolation | OpTrait.RayQuery | OpTrait.Sparse;
 

@@ -37,6 +37,15 @@ const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = {
   fragment: "FragmentOutput",
 };
 
+/**
+ * For a target that takes some inputs, and every output, only as members of a struct. Such a target
+ * also has a size for points.
+ */
+export interface EntryForm {
+  /** Whether an input's slot is a member. Any other is a parameter. */
+  readonly isMember: (slot: Instruction) => boolean;
+}
+
 function shareLocation(a: Instruction, b: Instruction): boolean {
   const distance = Number(locationOf(a)) - Number(locationOf(b));
   return distance < locationCount(b.type.element) && -distance < locationCount(a.type.element);
@@ -63,6 +72,7 @@ class EntryLowering {
     /** The varyings that functions other than entry points use. */
     private readonly shared: ReadonlySet<Instruction>,
     builtInRule: BuiltInRule,
+    private readonly form: EntryForm | undefined,
   ) {
     this.inputs = new Slots(context, StorageClass.Input, entry.stage, builtInRule);
     this.outputs = new Slots(context, StorageClass.Output, entry.stage, builtInRule);
@@ -102,7 +112,10 @@ class EntryLowering {
       );
     // A parameter would hide the private variable of its name, where a member does not.
     const isGrouped = read.some((variable) => isAttribute(variable) && this.shared.has(variable));
-    this.declareParameters([...slotsOf(declared.filter(isTaken))], isGrouped);
+    this.declareParameters(
+      [...slotsOf(declared.filter(isTaken))],
+      this.form?.isMember ?? (() => isGrouped),
+    );
     for (const variable of read) this.receive(variable);
     this.declareResult(written.filter((each) => used.has(each)));
     entry.varyings = [...inputs.list, ...outputs.list];
@@ -119,7 +132,7 @@ class EntryLowering {
     }
     for (const variable of variables) {
       const builtIn = builtInIn(variable);
-      if (builtIn === BuiltIn.Position || builtIn === BuiltIn.PointSize) continue;
+      if (builtIn === BuiltIn.Position || (builtIn === BuiltIn.PointSize && !this.form)) continue;
       // The next stage may read a varying that this one never writes.
       if (builtIn === undefined || isUsed(variable)) outputs.add(variable, true);
     }
@@ -147,18 +160,22 @@ class EntryLowering {
     return struct;
   }
 
-  private declareParameters(slots: readonly Instruction[], isGrouped: boolean): void {
+  private declareParameters(slots: readonly Instruction[], isMember: EntryForm["isMember"]): void {
     const { module, carried, carriers } = this.context;
-    const { fn } = this.entry;
+    const { fn, stage } = this.entry;
     const declare = (name: string, type: Type, position: Position): Instruction => {
       const parameter = module.create(Op.FunctionParameter, type, [], position);
       parameter.name = name;
       fn.operands = [...fn.operands, parameter];
       return parameter;
     };
-    const group = isGrouped && declare("in", this.declareStruct("VertexInput", slots), fn.position);
-    slots.forEach((slot, i) => {
-      if (group) return this.parameters.set(slot, this.prologue.extract(group, i));
+    const members = slots.filter(isMember);
+    const name = stage === "vertex" ? "VertexInput" : "FragmentInput";
+    const group =
+      members.length > 0 && declare("in", this.declareStruct(name, members), fn.position);
+    slots.forEach((slot) => {
+      if (group && members.includes(slot))
+        return this.parameters.set(slot, this.prologue.extract(group, members.indexOf(slot)));
       const parameter = declare(slot.name, slot.type.element, slot.position);
       carried.set(parameter, slot);
       carriers.set(slot, parameter);
@@ -197,10 +214,10 @@ class EntryLowering {
   private declareResult(written: Instruction[]): void {
     const { context, entry, outputs, prologue } = this;
     const slots = outputs.list;
-    if (slots.length === 1) {
+    if (slots.length === 1 && !this.form) {
       entry.fn.type = slots[0].type.element;
       context.carried.set(entry.fn, slots[0]);
-    } else if (slots.length > 1) {
+    } else if (slots.length > 0) {
       const struct = (entry.fn.type = this.declareStruct(
         OUTPUT_STRUCTS[entry.stage] ?? "Output",
         slots,
@@ -322,7 +339,11 @@ function separateEntries(module: Module): void {
   for (const { fn, name } of entries) fn.name = name;
 }
 
-export function lowerEntryPoints(context: TextContext, builtInRule: BuiltInRule): void {
+export function lowerEntryPoints(
+  context: TextContext,
+  builtInRule: BuiltInRule,
+  form?: EntryForm,
+): void {
   const { module } = context;
   separateEntries(module);
   const entries = module.entryPoints.map(({ fn }) => fn);
@@ -332,7 +353,7 @@ export function lowerEntryPoints(context: TextContext, builtInRule: BuiltInRule)
   );
   for (const entry of module.entryPoints) {
     const used = new Set(reachableFrom(module, [entry.fn]).globals);
-    new EntryLowering(context, entry, shared, builtInRule).lower(used);
+    new EntryLowering(context, entry, shared, builtInRule, form).lower(used);
   }
   module.globals = module.globals.filter(
     (variable) => !isVarying(variable) || shared.has(variable),

@@ -183,12 +183,15 @@ class ArraySplitter {
   }
 }
 
-export function splitResourceArrays({ module, changes, structs, scan }: TextContext): void {
+export function splitResourceArrays(
+  { module, changes, structs, scan }: TextContext,
+  isSplit = isResourceArray,
+): void {
   const splitter = new ArraySplitter(module, changes, structs);
   const globals: Instruction[] = [];
   for (const variable of module.globals) {
     const count = elementCount(variable.type.element);
-    if (!isResourceArray(variable)) {
+    if (!isSplit(variable)) {
       globals.push(variable);
     } else if (count > 0 && count <= MAX_ELEMENTS) {
       splitter.arrays.set(variable, splitter.declare(variable, variable.type.element, [], globals));

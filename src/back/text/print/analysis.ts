@@ -51,8 +51,15 @@ function unmentionedBy(
   );
 }
 
-/** `reserved` are names that no global may have, though a local may. */
-export function analyse(context: TextContext, reserved: readonly string[] = []): Analysis {
+/**
+ * `reserved` are names that no global may have, though a local may. `handedOn` has the globals that
+ * each function gives to its callees, in a target where they are parameters.
+ */
+export function analyse(
+  context: TextContext,
+  reserved: readonly string[] = [],
+  handedOn?: ReadonlyMap<Instruction, readonly Instruction[]>,
+): Analysis {
   const { module, target, options, kept, fixedNames } = context;
   const entries = module.entryPoints.map(({ fn }) => fn);
   const functions =
@@ -65,6 +72,7 @@ export function analyse(context: TextContext, reserved: readonly string[] = []):
   const builtIns = new Set(reserved);
   const mentions = functions.map((fn): Mentions => {
     const own = usage.count(fn);
+    for (const global of handedOn?.get(fn) ?? []) own.declarations.add(global);
     inlining.analyse(fn);
     bodies.set(fn, recovery.function(fn));
     for (const declared of own.declarations) mentioned.add(declared);

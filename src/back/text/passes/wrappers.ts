@@ -1,11 +1,12 @@
-// SPIR-V and the IR keep every buffer in a struct. WGSL needs none around a single nameless member.
-import type { Instruction } from "../../ir/instruction.js";
-import { isResource } from "../../ir/resources.js";
-import { walkModule } from "../../ir/walk.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
-import type { WgslContext } from "./context.js";
+// SPIR-V and the IR keep every buffer in a struct. Some targets need none around a single nameless member.
 
-function isWrapped({ paddings }: WgslContext, variable: Instruction): boolean {
+import { Instruction } from "../../../ir/instruction.js";
+import { isResource } from "../../../ir/resources.js";
+import { walkModule } from "../../../ir/walk.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { TextContext } from "../context.js";
+
+function isWrapped({ paddings }: TextContext, variable: Instruction): boolean {
   const { name, members } = variable.type.element;
   return (
     isResource(variable) &&
@@ -16,7 +17,7 @@ function isWrapped({ paddings }: WgslContext, variable: Instruction): boolean {
   );
 }
 
-export function findWrappers(context: WgslContext): void {
+export function findWrappers(context: TextContext): void {
   const { module, unwrapped } = context;
   for (const variable of module.globals) if (isWrapped(context, variable)) unwrapped.add(variable);
   if (unwrapped.size === 0) return;
