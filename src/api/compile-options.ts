@@ -9,7 +9,7 @@ import { SpirvVersion, type Target, TARGETS } from "../spirv/version.js";
 import { isRecord, listOf, ofType, oneOf, type OptionRules } from "./options.js";
 
 export type InputLanguage = "glsl" | "hlsl" | "wgsl" | "spirv";
-export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl";
+export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl" | "msl";
 export type Dialect = "vulkan" | "webgl" | "shadertoy" | "opengl";
 
 const SHADER_MODELS = [
@@ -27,6 +27,9 @@ const SHADER_MODELS = [
   "6.9",
 ] as const;
 export type ShaderModel = (typeof SHADER_MODELS)[number];
+
+const MSL_VERSIONS = ["2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0"] as const;
+export type MslVersion = (typeof MSL_VERSIONS)[number];
 
 /** Source text, or SPIR-V as words, as bytes in either order, or as assembly text. */
 export type Input = string | Uint32Array | Uint8Array | ArrayBuffer;
@@ -125,6 +128,14 @@ export interface Options {
   nanClamp?: boolean;
   /** From GLSL or HLSL to SPIR-V. Default: "demote" from SPIR-V 1.6 on, else "terminate". */
   discard?: "demote" | "terminate";
+  /** For MSL: the newest version that the output may need. Default: any. */
+  mslVersion?: MslVersion;
+  /** For MSL: the resources of each group are in an argument buffer. */
+  mslArgumentBuffers?: boolean;
+  /** For MSL: the indices of resources, by name or by `"binding@group"`. */
+  mslBindings?: Record<string, { buffer?: number; texture?: number; sampler?: number }>;
+  /** For MSL: the index of the buffer that holds the sizes of the others. Default: 30. */
+  mslBufferSizes?: number;
 }
 
 export interface CompileOptions<To extends OutputLanguage = OutputLanguage> extends Options {
@@ -143,6 +154,12 @@ const isWord = (value: unknown): boolean => typeof value === "number" && value >
 const isPlace = (value: unknown): boolean =>
   isRecord(value) && isWord(value.group) && isWord(value.binding);
 
+const isIndices = (value: unknown): boolean =>
+  isRecord(value) &&
+  Object.entries(value).every(
+    ([table, index]) => /^(buffer|texture|sampler)$/.test(table) && isWord(index),
+  );
+
 function isBindingShift(value: unknown): boolean {
   if (!isRecord(value)) return false;
   const { kind, shift, group = 0, ...others } = value;
@@ -152,7 +169,7 @@ function isBindingShift(value: unknown): boolean {
 
 export const optionRules = lazy((): OptionRules<Options> => ({
   from: oneOf(["glsl", "hlsl", "wgsl", "spirv"]),
-  to: oneOf(["spirv", "wgsl", "glsl", "essl"]),
+  to: oneOf(["spirv", "wgsl", "glsl", "essl", "msl"]),
   stage: oneOf(allStages()),
   entryPoint: {
     expected: "a string, or an array of one or more",
@@ -235,6 +252,13 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   executionModes: listOf(oneOf(Object.keys(EXECUTION_MODES))),
   nanClamp: ofType("boolean"),
   discard: oneOf(["demote", "terminate"]),
+  mslVersion: oneOf(MSL_VERSIONS),
+  mslArgumentBuffers: ofType("boolean"),
+  mslBindings: {
+    expected: "an object of { buffer, texture, sampler }",
+    accepts: (value) => isRecord(value) && Object.values(value).every(isIndices),
+  },
+  mslBufferSizes: { expected: "a whole number", accepts: isWord },
   bindingShifts: {
     expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
     accepts: (value) => Array.isArray(value) && value.every(isBindingShift),

@@ -10,6 +10,7 @@ import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
 import { toGlsl } from "./ends/to-glsl.js";
+import { toMsl } from "./ends/to-msl.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { toWgsl } from "./ends/to-wgsl.js";
 import {
@@ -28,6 +29,7 @@ export const EVERYTHING: Toolchain = {
     wgsl: toWgsl,
     glsl: toGlsl,
     essl: toGlsl,
+    msl: toMsl,
   },
   optimizer,
   placeBindings,

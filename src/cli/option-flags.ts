@@ -84,6 +84,14 @@ function addStorageFormat(argument: string, formats: Options["storageFormats"]):
   return { ...formats, [match[1]]: match[2] };
 }
 
+function addMslBinding(argument: string, all: Options["mslBindings"]): unknown {
+  const match = /^([\w$]+|\d+@\d+)=(buffer|texture|sampler):(\d+)$/.exec(argument);
+  if (!match)
+    throw new InvalidArgumentError("It must be NAME=TABLE:INDEX or BINDING@GROUP=TABLE:INDEX.");
+  const [, key, table, index] = match;
+  return { ...all, [key]: { ...all?.[key], [table]: Number(index) } };
+}
+
 function addArraySize(argument: string, sizes: Options["arraySizes"]): unknown {
   const match = /^(\w+)=(\d+)$/.exec(argument);
   if (!match) throw new InvalidArgumentError("It must be NAME=SIZE.");
@@ -99,7 +107,7 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "to",
     flag: "--to <language>",
-    help: "spirv, wgsl, glsl or essl (default: from the output's suffix)",
+    help: "spirv, wgsl, glsl, essl or msl (default: from the output's suffix)",
   },
   {
     option: "stage",
@@ -282,6 +290,28 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     option: "discard",
     flag: "--discard <effect>",
     help: "in SPIR-V: demote or terminate (default: demote from SPIR-V 1.6 on)",
+  },
+  {
+    option: "mslVersion",
+    flag: "--msl-version <version>",
+    help: "in MSL, the newest version that the output may need, from 2.1 to 4.0 (default: any)",
+  },
+  {
+    option: "mslArgumentBuffers",
+    flag: "--msl-argument-buffers",
+    help: "in MSL, put the resources of each group in an argument buffer",
+  },
+  {
+    option: "mslBindings",
+    flag: "--msl-binding <name=table:index>",
+    help: "in MSL, give a resource this index among the buffers, textures or samplers (repeatable)",
+    parse: addMslBinding,
+  },
+  {
+    option: "mslBufferSizes",
+    flag: "--msl-buffer-sizes <index>",
+    help: "in MSL, the buffer that holds the sizes of the others (default: 30)",
+    parse: Number,
   },
   {
     option: "wgslFeatures",

@@ -37,6 +37,13 @@ export interface EntryPointInfo {
   swapsWinding?: true;
   /** Of a vertex shader that draws points as quads: each point is an instance of these vertices. */
   points?: { topology: "triangle-list"; vertexCount: number; stepMode: "instance" };
+  /** Of MSL output. */
+  metal?: {
+    /** The oldest version of the language that has all that it uses. */
+    version: string;
+    /** If it needs the sizes of buffers: the index of the buffer that must hold them. */
+    bufferSizes?: number;
+  };
 }
 
 /** A stage's input or output. A block or struct gives one for each member. */
@@ -105,6 +112,19 @@ export interface Resource {
   source?: ResourceSource;
   /** Of a buffer in WGSL: the other blocks that the source declared at its binding. */
   views?: { name: string; type: DataType }[];
+  /** Of MSL output. */
+  metal?: MetalPlace;
+}
+
+export interface MetalPlace {
+  /** An input attachment is a "color" of the render pass. */
+  table: "buffer" | "texture" | "sampler" | "color";
+  /** In that table, or as an id in its argument buffer. An array's other elements follow it. */
+  index: number;
+  /** The index of the argument buffer that holds it. */
+  argumentBuffer?: number;
+  /** Of a buffer that ends in an array without a size: its place among the sizes. */
+  sizeIndex?: number;
 }
 
 export interface ResourceSource {

@@ -51,7 +51,7 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
   if (read.needsTracing) tracePointers(read, clampAccesses && !staysWgsl);
   keepStaticUses(module, read.staticUses);
   if (!staysWgsl) {
-    addGuarantees(module, clampAccesses);
+    addGuarantees(module, clampAccesses, to === "msl" && !options.optimize);
     dropSubgroupSizes(module, diagnostics);
   }
   // To the optimizer, a variable without an initializer holds anything at all.

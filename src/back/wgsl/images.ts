@@ -4,7 +4,7 @@ import { unsupported } from "../../base/diagnostics.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo, converted, withSign } from "../../ir/emit/casts.js";
 import { paddedTexel, slice } from "../../ir/emit/lanes.js";
-import { type Term, term } from "../../ir/emit/term.js";
+import { term, type Term } from "../../ir/emit/term.js";
 import {
   axisCount,
   decodeImageOptions,
@@ -28,10 +28,10 @@ import {
 import { scalarsOf } from "../../ir/values.js";
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
+import { hasDerivativeGroups } from "../text/passes/derivative-groups.js";
 import { callHelper } from "../text/passes/helpers.js";
 import type { WgslContext } from "./context.js";
 import { SAMPLE_INTEGERS } from "./integer-sampling.js";
-import { hasDerivativeGroups } from "./stages.js";
 
 const MIN_OFFSET = -8;
 const MAX_OFFSET = 7;

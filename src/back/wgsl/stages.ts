@@ -2,7 +2,7 @@
 import { unsupported } from "../../base/diagnostics.js";
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
-import type { EntryPoint, Module } from "../../ir/module.js";
+import type { EntryPoint } from "../../ir/module.js";
 import { TypeKind } from "../../ir/types.js";
 import { builtInIn, locationOf } from "../../ir/varyings.js";
 import { rewriteModule, walk } from "../../ir/walk.js";
@@ -22,16 +22,6 @@ import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
 import { builtInSlot } from "./built-in-values.js";
 import type { WgslContext } from "./context.js";
 import { checkScalar, MAX_INDEX } from "./types.js";
-
-/** Whether a compute shader expects the derivatives that WebGPU has only for fragments. */
-export const hasDerivativeGroups = ({ entryPoints }: Module): boolean =>
-  entryPoints.some(({ modes }) =>
-    modes.some(
-      ({ mode }) =>
-        mode === ExecutionMode.DerivativeGroupQuadsKHR ||
-        mode === ExecutionMode.DerivativeGroupLinearKHR,
-    ),
-  );
 
 export function checkStages(context: WgslContext): void {
   for (const entry of context.module.entryPoints) {

@@ -34,6 +34,8 @@ export function guardElements(
   module: Module,
   isGuarded: (buffer: Instruction) => boolean,
   accesses: "all" | "writes",
+  /** Whether a read past the end could fault, as it cannot in WebGPU. */
+  canFault = false,
 ): void {
   const rewriter = keepingNames(({ op, type, operands }, builder) => {
     const writes = op === Op.Store || op === Ir.StoreSwizzle || has(op, OpTrait.Atomic);
@@ -47,8 +49,9 @@ export function guardElements(
       builder.within(builder.if(inside.value).blocks[0], access);
       return null;
     }
-    // A read is harmless anywhere, and only its result is wrong.
-    if (!writes && isScalarOrVector(type)) return term(builder, access()).where(inside, 0).value;
+    // A harmless read may run, and only its result is wrong.
+    if (!writes && !canFault && isScalarOrVector(type))
+      return term(builder, access()).where(inside, 0).value;
     return choose(builder, inside.value, type, [access, () => module.null(type)]);
   });
   rewriteModule(module, rewriter);

@@ -16,7 +16,7 @@ export class ProgramBindings {
   private readonly runs = new Map<string, number>();
 
   constructor(
-    modules: readonly Module[],
+    readonly modules: readonly Module[],
     readonly varyings?: PackedVaryings,
   ) {
     this.taken = keysOf(modules.flatMap(({ globals }) => globals));
