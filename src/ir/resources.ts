@@ -50,3 +50,11 @@ const PASSED_IN = [
 
 /** Whether another ray tracing shader hands it over. */
 export const isPassedIn = ({ type }: Instruction): boolean => PASSED_IN.includes(type.storage);
+
+/** What ray tracing shaders hand to one another. */
+export const PAYLOAD_STORAGE: readonly StorageClass[] = [
+  StorageClass.RayPayloadKHR,
+  StorageClass.IncomingRayPayloadKHR,
+  StorageClass.CallableDataKHR,
+  StorageClass.IncomingCallableDataKHR,
+];

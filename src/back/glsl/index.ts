@@ -5,9 +5,11 @@
 import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
 import type { Stage } from "../../base/stage.js";
+import { copyByParts } from "../../ir/emit/composites.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { hasFeature, hasTrait, type Pass } from "../../ir/passes.js";
+import { PAYLOAD_STORAGE } from "../../ir/resources.js";
 import { Has } from "../../ir/scan.js";
 import { isRayStage } from "../../ir/stages.js";
 import { OpTrait } from "../../ir/traits.js";
@@ -28,7 +30,7 @@ import { simplify } from "../text/passes/simplify.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
 import { spellOutZeros } from "../text/passes/zeros.js";
 import { analyse } from "../text/print/analysis.js";
-import { accessBlocksByMembers, nameConstantAddress } from "./aggregates.js";
+import { isWholeBlock, nameConstantAddress } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
 import { GlslContext } from "./context.js";
 import { settleInitializers } from "./initializers.js";
@@ -39,7 +41,6 @@ import type { Profile } from "./profile.js";
 import { typeSamplers, unpassableHandles } from "./samplers.js";
 import { settleSpecializations } from "./specializations.js";
 import { copySpecializedArrays } from "./specialized-arrays.js";
-import { PAYLOAD_STORAGE } from "./stage-calls.js";
 import { lowerVaryings } from "./varyings.js";
 import { lowerVectorLogic } from "./vectors.js";
 import { isBuiltInFunction, reservedEsGlobals } from "./vocabulary.js";
@@ -84,7 +85,8 @@ const passes = lazy((): Pass<GlslContext>[] => [
   // After the layout, which can make memory unsigned.
   { run: fitAtomicSigns, when: hasTrait(OpTrait.Atomic) },
   rewriting<GlslContext>(
-    (context) => (instruction, builder) => accessBlocksByMembers(context, builder, instruction),
+    (context) => (instruction, builder) =>
+      copyByParts(builder, instruction, (pointer) => isWholeBlock(context, pointer)),
   ),
   // It finds parts of zeros, so it comes before those are spelled out.
   rewriting(() => simplify),

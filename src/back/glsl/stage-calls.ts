@@ -5,9 +5,10 @@ import type { Builder } from "../../ir/builder.js";
 import { castTo, typeWithSign, withSign } from "../../ir/emit/casts.js";
 import { bodyOf, type Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { PAYLOAD_STORAGE } from "../../ir/resources.js";
 import { Effect, effectOf } from "../../ir/traits.js";
 import { BOOL } from "../../ir/types.js";
-import { Decoration, Op, Scope, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, Op, Scope, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import type { GlslContext } from "./context.js";
 
@@ -156,13 +157,6 @@ const NUMBERS_ARE_EQUAL = {
   name: "subgroupAllEqual",
   signature: "..",
 };
-
-export const PAYLOAD_STORAGE: readonly StorageClass[] = [
-  StorageClass.RayPayloadKHR,
-  StorageClass.IncomingRayPayloadKHR,
-  StorageClass.CallableDataKHR,
-  StorageClass.IncomingCallableDataKHR,
-];
 
 function locationOf({ module }: GlslContext, variable: Instruction): Instruction {
   const payloads = module.globals.filter(({ type }) => PAYLOAD_STORAGE.includes(type.storage));

@@ -60,6 +60,8 @@ export class TextContext<Options extends TextOptions = TextOptions> extends Pass
   readonly helpers = new Map<string, Instruction>();
   /** The declarations to print, although no function may mention them. */
   readonly kept: Instruction[] = [];
+  /** The blocks whose members are declared as globals. */
+  readonly openStructs: Type[] = [];
   /** The names that the target prescribes. */
   readonly fixedNames = new Map<Instruction | Member, string>();
   readonly paddings = new Map<Member, Padding>();

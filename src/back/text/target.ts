@@ -41,6 +41,8 @@ export interface TextTarget {
   readonly hasFallThrough: boolean;
   /** Whether a loop's last test can name what its body declares. */
   readonly lastTestSeesBody: boolean;
+  /** Whether what a loop's header declares stays in scope after the loop. */
+  readonly countersOutliveLoops?: boolean;
   /** What becomes of an invocation that discards: it ends, it goes on as a helper, or it can choose. */
   readonly discard: "ends" | "demotes" | "either";
 

@@ -78,3 +78,27 @@ export function convertByParts(
 /** The same value, in a type that differs at most in layout. */
 export const copyAs = (builder: Builder, value: Instruction, type: Type): Instruction =>
   value.type === type ? value : builder.emit(Op.CopyLogical, type, [value]);
+
+/** Loads or stores part by part what `isNoValue` in the target. */
+export function copyByParts(
+  builder: Builder,
+  { op, operands }: Instruction,
+  isNoValue: (pointer: Instruction) => boolean,
+): Instruction | null | undefined {
+  if ((op !== Op.Load && op !== Op.Store) || !isNoValue(operands[0])) return undefined;
+  const load = (pointer: Instruction): Instruction =>
+    isNoValue(pointer)
+      ? buildByParts(builder, pointer.type.element, (index) =>
+          load(builder.access(pointer, [index])),
+        )
+      : builder.load(pointer);
+  const store = (pointer: Instruction, value: Instruction): void => {
+    if (!isNoValue(pointer)) return void builder.store(pointer, value);
+    forEachPart(builder, value.type, (index) =>
+      store(builder.access(pointer, [index]), extractPath(builder, value, [index])),
+    );
+  };
+  if (op === Op.Load) return load(operands[0]);
+  store(operands[0], operands[1]);
+  return null;
+}

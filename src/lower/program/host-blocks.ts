@@ -5,10 +5,10 @@ import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Layout, STD140 } from "../../ir/layout.js";
 import { bind } from "../../ir/resources.js";
-import { F32, I32, Member, structOf, type Type, vectorOf } from "../../ir/types.js";
+import { F32, I32, Member, structOf, type Type, U32, vectorOf } from "../../ir/types.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 
-interface HostBlock {
+export interface HostBlock {
   readonly name: string;
   readonly binding: number;
   readonly members: () => Record<string, Type>;
@@ -20,6 +20,12 @@ export const DRAW: HostBlock = {
   name: "Draw",
   binding: 253,
   members: () => ({ drawId: I32, baseVertex: I32, baseInstance: I32, viewport: vectorOf(F32, 2) }),
+};
+
+export const DISPATCH: HostBlock = {
+  name: "Dispatch",
+  binding: 252,
+  members: () => ({ workgroupCount: vectorOf(U32, 3) }),
 };
 
 /** The block is declared when it is first read. */

@@ -115,6 +115,24 @@ export interface Arrangement {
 
 export const arranged = (type: Type): Arrangement => ({ type, matrixStride: 0, rowMajor: false });
 
+/** How and where a part lies. `spacing` is the bytes between a vector's components, if they are not side by side. */
+export function childAt(
+  laid: Arrangement,
+  address: Address,
+  spacing: number,
+  index: Instruction,
+): [Arrangement, Address, spacing: number] {
+  const { kind, members, scalar, stride, element } = laid.type;
+  if (kind === TypeKind.Struct) {
+    const member = members[numberOf(index)];
+    return [member, address.plusBytes(member.offset), 0];
+  }
+  const bytes = scalar.width / 8;
+  const lines = laid.rowMajor ? [bytes, laid.matrixStride] : [laid.matrixStride, 0];
+  const [step, inner] = kind === TypeKind.Matrix ? lines : [stride || spacing || bytes, 0];
+  return [{ ...laid, type: element }, address.plusSteps(index, step), inner];
+}
+
 /** The accesses of one instruction to one array. */
 export class Words {
   private count = 0;
@@ -128,24 +146,9 @@ export class Words {
     private readonly viewedLength?: () => Instruction,
   ) {}
 
-  /** `spacing` is the bytes between a vector's components, if they are not side by side. */
   place(type: Type, laid: Arrangement, address: Address, spacing = 0): Place {
-    const child = (index: Instruction): Place => {
-      if (type.kind === TypeKind.Struct) {
-        const member = laid.type.members[numberOf(index)];
-        return this.place(typeAt(type, index), member, address.plusBytes(member.offset));
-      }
-      const bytes = type.scalar.width / 8;
-      const lines = laid.rowMajor ? [bytes, laid.matrixStride] : [laid.matrixStride, 0];
-      const [stride, inner] =
-        type.kind === TypeKind.Matrix ? lines : [laid.type.stride || spacing || bytes, 0];
-      return this.place(
-        type.element,
-        { ...laid, type: laid.type.element },
-        address.plusSteps(index, stride),
-        inner,
-      );
-    };
+    const child = (index: Instruction): Place =>
+      this.place(typeAt(type, index), ...childAt(laid, address, spacing, index));
     const byParts = composed(this.builder, type, child);
     if (isRuntimeArray(type))
       return {

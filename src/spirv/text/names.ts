@@ -58,7 +58,7 @@ const sanitized = (name: string): string =>
 
 const isDigit = (byte: number): boolean => byte >= Char.Zero && byte <= Char.Nine;
 
-const enumerantName = (kind: OperandKind, value: number): string | undefined =>
+export const enumerantName = (kind: OperandKind, value: number): string | undefined =>
   enumerantTable(kind).get(value)?.name;
 
 /** What the decoder's instruction suggests for its own result. */

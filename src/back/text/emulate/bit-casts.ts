@@ -42,7 +42,7 @@ function fromBits(type: Type, words: Term[]): Term {
 }
 
 /** The same bits in pieces of another width. */
-function regrouped(pieces: Term[], from: number, to: number): Term[] {
+export function regrouped(pieces: Term[], from: number, to: number): Term[] {
   const count = (pieces.length * from) / to;
   if (to <= from)
     return Array.from({ length: count }, (_, i) =>

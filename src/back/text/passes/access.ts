@@ -10,7 +10,7 @@ import { walk, walkModule } from "../../../ir/walk.js";
 import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 
-function withdraw(root: Instruction, promise: Decoration): void {
+export function withdraw(root: Instruction, promise: Decoration): void {
   undecorate(root, promise);
   for (const member of withoutArrays(root.type.element).members) undecorate(member, promise);
 }

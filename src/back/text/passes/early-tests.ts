@@ -8,7 +8,7 @@ import { contains, reachableFrom } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 
-const isSharedWrite = ({ op, operands }: Instruction): boolean =>
+export const isSharedWrite = ({ op, operands }: Instruction): boolean =>
   op === Op.ImageWrite ||
   (has(op, OpTrait.Atomic) && op !== Op.AtomicLoad) ||
   (effectOf(op) === Effect.Writes &&

@@ -47,6 +47,9 @@ const elementType = (handle: Instruction): Type => withoutArrays(handleType(hand
 const isHandleName = (value: Instruction): boolean =>
   isHandle(elementType(value)) && elementType(value) !== RAY_QUERY;
 
+/** To work out a level takes a sampler too. */
+const wayOf = (use: Instruction): Use => (use.op === Op.ImageQueryLod ? Use.Sampled : useBy(use));
+
 class HandleSplitter {
   private readonly uses = new Map<Instruction, Use>();
   private readonly parts = new Map<Instruction, Parts>();
@@ -68,7 +71,7 @@ class HandleSplitter {
             this.note(operands[i + 1], this.useOf(parameter) | Use.Queried);
         });
       } else if (has(op, OpTrait.Image)) {
-        this.note(operands[0], useBy(instruction));
+        this.note(operands[0], wayOf(instruction));
       }
     });
   }
@@ -114,8 +117,15 @@ class HandleSplitter {
       if (op === Op.SampledImage || op === Op.Image) return null;
       if (isAccessChain(instruction) && isHandleName(instruction)) return null;
       if (op === Op.FunctionCall) instruction.operands = this.splitArguments(builder, operands);
-      const use = useBy(instruction);
-      if (use === Use.None) return undefined;
+      const use = wayOf(instruction);
+      if (use === Use.None) {
+        // The elements of arrays, for atomics on texels and for tracing rays.
+        operands.forEach((each, i) => {
+          if (op !== Op.FunctionCall && isAccessChain(each) && isHandleName(each))
+            operands[i] = this.partOf(builder, each, Part.Texture);
+        });
+        return undefined;
+      }
       const texture = this.partOf(builder, operands[0], Part.Texture);
       const sampler =
         use & Use.Sampled ? Part.Sampler : use & Use.Compared ? Part.Comparison : undefined;

@@ -103,6 +103,7 @@ export function analyse(
   const names = new Names(module, target, builtIns, options.minify === true);
   for (const [named, name] of fixedNames) names.fix(named, name);
   for (const fn of entries) names.nameGlobal(fn, true);
+  for (const struct of context.openStructs) names.nameAsGlobals(struct);
   for (const declared of [...constants, ...variables, ...module.globals]) {
     if (isInterface(declared)) names.nameGlobal(declared, true);
   }

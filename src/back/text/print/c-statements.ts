@@ -4,6 +4,7 @@ import type { Position } from "../../../base/sources.js";
 import { Instruction } from "../../../ir/instruction.js";
 import { Ir, type Opcode } from "../../../ir/opcodes.js";
 import { isTerminator } from "../../../ir/traits.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { Expressions } from "./expressions.js";
 import type { Marker } from "./source-map.js";
 import {
@@ -60,8 +61,10 @@ export class CStatementPrinter {
 
   private lines(statements: readonly Statement[], indent: string): string {
     let text = "";
-    for (const statement of statements)
+    for (const statement of statements) {
+      if (isRun(statement, (op) => op === Op.Unreachable)) continue;
       text += `${indent}${this.mark(statement.position)}${this.statement(statement, indent)}\n`;
+    }
     return text;
   }
 
@@ -158,7 +161,9 @@ export class CStatementPrinter {
       ];
       const last = body.at(-1);
       const fallsThrough = isRun(last, (op) => op === Ir.Fallthrough);
-      const isClosed = last?.form === Form.Return || isRun(last, isTerminator);
+      const isClosed =
+        last?.form === Form.Return ||
+        isRun(last, (op) => isTerminator(op) && op !== Op.Unreachable);
       const statements = this.block(
         fallsThrough ? body.slice(0, -1) : body,
         inner,

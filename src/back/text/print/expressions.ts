@@ -127,7 +127,7 @@ export class Expressions {
   }
 
   /** A finite number or a bool, with no suffix but the `u` of an unsigned one. */
-  scalar({ type, value }: Instruction): string {
+  scalar({ type, value }: Pick<Instruction, "type" | "value">): string {
     let text = String(value);
     if (type.kind === TypeKind.Float) text = floatText(value as number, type.width);
     else if (type.kind === TypeKind.Int && !type.signed)

@@ -126,6 +126,14 @@ export class Names {
     this.names[declared.index] ??= this.globals.claim(this.wantedBy(declared, isInterface));
   }
 
+  /** For a struct whose members are declared as globals. */
+  nameAsGlobals({ members }: Type): void {
+    for (const member of members) {
+      this.members.set(member, this.globals.claim(this.identifier(member.name) || "member"));
+      this.visibleEverywhere.add(this.members.get(member) as string);
+    }
+  }
+
   /** Keeps every local from hiding a global. */
   keepVisible(declared: Instruction): void {
     this.visibleEverywhere.add(this.of(declared));
@@ -179,7 +187,9 @@ export class Names {
           return nested(statement.otherwise);
         case Form.Loop: {
           const { start, body, continuing } = statement;
-          return nested([...(start ? [start] : []), ...body, ...continuing]);
+          if (start && this.target.countersOutliveLoops) visit(start);
+          const own = start && !this.target.countersOutliveLoops ? [start] : [];
+          return nested([...own, ...body, ...continuing]);
         }
         case Form.Switch:
           for (const clause of statement.cases) nested(clause.body);

@@ -1,16 +1,16 @@
 // The bits of a ballot that the same invocations have just taken are a sum of their votes.
-import { keepingNames } from "../../ir/emit/names.js";
-import { term } from "../../ir/emit/term.js";
-import type { Instruction } from "../../ir/instruction.js";
-import { rewriteModule } from "../../ir/walk.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
-import type { WgslContext } from "./context.js";
+import { keepingNames } from "../../../ir/emit/names.js";
+import { term } from "../../../ir/emit/term.js";
+import type { Instruction } from "../../../ir/instruction.js";
+import { rewriteModule } from "../../../ir/walk.js";
+import { Op } from "../../../spirv/grammar/enums.generated.js";
+import type { TextContext } from "../context.js";
 
 /** Whether fewer invocations may run what follows it. */
 const mayDiverge = ({ op, blocks }: Instruction): boolean =>
   blocks.length > 0 || op === Op.FunctionCall || op === Op.DemoteToHelperInvocation;
 
-export function countVotes({ module }: WgslContext): void {
+export function countVotes({ module }: TextContext): void {
   const rewriter = keepingNames(({ op, type, operands }, builder) => {
     if (op !== Op.GroupNonUniformBallotBitCount) return undefined;
     const [scope, operation, ballot] = operands;
