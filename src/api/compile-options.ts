@@ -9,7 +9,7 @@ import { SpirvVersion, type Target, TARGETS } from "../spirv/version.js";
 import { isRecord, listOf, ofType, oneOf, type OptionRules } from "./options.js";
 
 export type InputLanguage = "glsl" | "hlsl" | "wgsl" | "spirv";
-export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl" | "msl";
+export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl" | "hlsl" | "msl";
 export type Dialect = "vulkan" | "webgl" | "shadertoy" | "opengl";
 
 const SHADER_MODELS = [
@@ -94,7 +94,7 @@ export interface Options {
   arraySizes?: Record<string, number>;
   /** For WGSL: what a split sampler adds to its texture's binding. Default: 256. */
   samplerBindingOffset?: number;
-  /** For WGSL: the uniform buffer that push constants become. Default: group 0, binding 255. */
+  /** For WGSL and HLSL output: the uniform buffer that push constants become. Default: group 0, binding 255. */
   pushConstants?: { group: number; binding: number };
   /** For WGSL: the formats of storage images and texel buffers, by name, such as `{ result: "rgba8unorm" }`. */
   storageFormats?: Record<string, string>;
@@ -110,10 +110,20 @@ export interface Options {
   hlslRowMajor?: boolean;
   /** For HLSL: `half` and the `min16` types are 16 bits wide. */
   hlsl16BitTypes?: boolean;
-  /** For HLSL input: the edition of the language. Default: 2021. */
+  /** For HLSL: the edition of the language. Default: 2021. */
   hlslVersion?: 2018 | 2021;
-  /** For HLSL: what the `__SHADER_TARGET_…` macros say. Default: "6.6". */
+  /** For HLSL: what input's `__SHADER_TARGET_…` macros say, and what output may use. Default: "6.6". */
   shaderModel?: ShaderModel;
+  /** For HLSL output: adds the `[[vk::…]]` attributes with which DXC can compile it for Vulkan too. */
+  hlslVulkanAttributes?: boolean;
+  /** For HLSL output: every storage buffer is a `ByteAddressBuffer`. */
+  hlslByteBuffers?: boolean;
+  /** For HLSL output: the semantics of vertex attributes, by name or location. Default: `TEXCOORD` and the location. */
+  hlslSemantics?: Record<string, string>;
+  /** For HLSL output: no draw has a first vertex, a base vertex or a first instance but 0. */
+  drawsFromZero?: boolean;
+  /** For HLSL output: the control points in the patch that a tessellation stage takes. */
+  patchSize?: number;
   /** For HLSL input: a pixel's `SV_Position.w` is Direct3D's. Default: only with `keepConventions`. */
   directxPositionW?: boolean;
   /** From HLSL to SPIR-V: `SV_VertexID` does not include the draw's base vertex. */
@@ -169,7 +179,7 @@ function isBindingShift(value: unknown): boolean {
 
 export const optionRules = lazy((): OptionRules<Options> => ({
   from: oneOf(["glsl", "hlsl", "wgsl", "spirv"]),
-  to: oneOf(["spirv", "wgsl", "glsl", "essl", "msl"]),
+  to: oneOf(["spirv", "wgsl", "glsl", "essl", "hlsl", "msl"]),
   stage: oneOf(allStages()),
   entryPoint: {
     expected: "a string, or an array of one or more",
@@ -245,6 +255,18 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   hlsl16BitTypes: ofType("boolean"),
   hlslVersion: oneOf([2018, 2021]),
   shaderModel: oneOf(SHADER_MODELS),
+  hlslVulkanAttributes: ofType("boolean"),
+  hlslByteBuffers: ofType("boolean"),
+  hlslSemantics: {
+    expected: "an object of identifiers",
+    accepts: (value) =>
+      isRecord(value) && Object.values(value).every((name) => /^[a-z]\w*$/i.test(name as string)),
+  },
+  drawsFromZero: ofType("boolean"),
+  patchSize: {
+    expected: "from 1 to 32",
+    accepts: (value) => isWord(value) && (Number(value) - 1) >> 5 === 0,
+  },
   directxPositionW: ofType("boolean"),
   directxVertexId: ofType("boolean"),
   directxInstanceId: ofType("boolean"),

@@ -10,6 +10,7 @@ import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
 import { toGlsl } from "./ends/to-glsl.js";
+import { toHlsl } from "./ends/to-hlsl.js";
 import { toMsl } from "./ends/to-msl.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { toWgsl } from "./ends/to-wgsl.js";
@@ -29,6 +30,7 @@ export const EVERYTHING: Toolchain = {
     wgsl: toWgsl,
     glsl: toGlsl,
     essl: toGlsl,
+    hlsl: toHlsl,
     msl: toMsl,
   },
   optimizer,

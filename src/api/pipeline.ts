@@ -135,6 +135,7 @@ const TARGET_CONVENTIONS: Record<OutputLanguage, Conventions> = {
   glsl: VULKAN,
   wgsl: WEBGPU,
   essl: OPENGL,
+  hlsl: WEBGPU,
   msl: WEBGPU,
 };
 

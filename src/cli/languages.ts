@@ -17,6 +17,7 @@ export const OUTPUT_SUFFIXES: Record<OutputLanguage, string> = {
   wgsl: ".wgsl",
   glsl: ".glsl",
   essl: ".essl",
+  hlsl: ".hlsl",
   msl: ".metal",
 };
 

@@ -66,6 +66,12 @@ function addBinding(argument: string, places: Options["bindings"]): Options["bin
   return { ...places, [match[1]]: bindingPoint(match[2]) };
 }
 
+function addSemantic(argument: string, semantics: Options["hlslSemantics"]): unknown {
+  const match = /^([\w$]+)=(\w+)$/.exec(argument);
+  if (!match) throw new InvalidArgumentError("It must be NAME=SEMANTIC or LOCATION=SEMANTIC.");
+  return { ...semantics, [match[1]]: match[2] };
+}
+
 function addRegisterShift(argument: string, shifts: Options["registerShifts"]): unknown {
   const match = /^([btsu])=(\d+)(?:@(\d+))?$/.exec(argument);
   if (!match) throw new InvalidArgumentError("It must be LETTER=N or LETTER=N@SPACE.");
@@ -107,7 +113,7 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "to",
     flag: "--to <language>",
-    help: "spirv, wgsl, glsl, essl or msl (default: from the output's suffix)",
+    help: "spirv, wgsl, glsl, essl, hlsl or msl (default: from the output's suffix)",
   },
   {
     option: "stage",
@@ -259,6 +265,33 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     parse: Number,
   },
   { option: "shaderModel", flag: "--shader-model <n.m>", help: "of HLSL (default: 6.6)" },
+  {
+    option: "hlslVulkanAttributes",
+    flag: "--hlsl-vulkan-attributes",
+    help: "in HLSL output, add the [[vk::…]] attributes",
+  },
+  {
+    option: "hlslByteBuffers",
+    flag: "--hlsl-byte-buffers",
+    help: "in HLSL output, make every storage buffer a ByteAddressBuffer",
+  },
+  {
+    option: "hlslSemantics",
+    flag: "--hlsl-semantic <name=semantic>",
+    help: "in HLSL output, give the vertex attribute of this name or location a semantic (repeatable)",
+    parse: addSemantic,
+  },
+  {
+    option: "drawsFromZero",
+    flag: "--draws-from-zero",
+    help: "in HLSL output, take every draw's first vertex and instance to be 0",
+  },
+  {
+    option: "patchSize",
+    flag: "--patch-size <n>",
+    help: "in HLSL output, the control points that a tessellation stage takes",
+    parse: Number,
+  },
   {
     option: "directxPositionW",
     flag: "--directx-position-w",

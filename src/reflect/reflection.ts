@@ -54,6 +54,8 @@ export interface Varying {
   location?: number;
   /** SPIR-V's name for it, such as "Position" or "FragCoord". */
   builtin?: string;
+  /** Of HLSL output, such as "TEXCOORD2" or "SV_Position". */
+  semantic?: string;
   type: DataType;
   used: boolean;
   component?: number;
@@ -106,6 +108,10 @@ export interface Resource {
   /** Of a texture: the samplers that it is used with. Of a pair that ESSL combined: its sampler. */
   samplers?: BindingPoint[];
   inputAttachmentIndex?: number;
+  /** Of HLSL output, such as "t3". Its space is the `group`. */
+  register?: string;
+  /** Of a structured buffer in HLSL output: the bytes in an element. Any other storage buffer is raw. */
+  structureStride?: number;
   /** Push constants that WGSL output declares as `var<immediate>`. They need no binding. */
   immediate?: true;
   /** What it was in the source, if a translation renamed, moved or split it. */

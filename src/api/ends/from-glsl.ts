@@ -37,8 +37,9 @@ function glslOptions(options: Options, extensions: Extensions): GlslOptions {
 function keepPromises({ module, language: { dialect } }: GlslShader, options: Options): void {
   const { to, optimize, nanClamp } = options;
   const isForWeb = dialect === "webgl" || dialect === "shadertoy";
-  if (isForWeb && (optimize || to === "spirv" || to === "glsl")) zeroVariables(module);
-  if (dialect !== "vulkan" && to !== undefined && to !== "essl")
+  if (isForWeb && (optimize || to === "spirv" || to === "glsl" || to === "hlsl"))
+    zeroVariables(module);
+  if (dialect !== "vulkan" && to !== undefined && to !== "essl" && to !== "hlsl")
     zeroTexelsOutside(module, isForWeb ? Op.ImageFetch : Op.ImageRead);
   if (nanClamp && to === "spirv") clampNans(module);
   // As glslang does, so that derivatives after a discard stay what they are on most devices.

@@ -41,7 +41,8 @@ function hlslSource(input: Input, options: Options, isOnlyChecked = false): Hlsl
       hostSetsWaveSize: to !== "wgsl",
       edition: options.hlslVersion ?? 2021,
       shaderModel: options.shaderModel ?? "6.6",
-      invertsPositionW: options.directxPositionW ?? options.keepConventions !== undefined,
+      invertsPositionW:
+        to !== "hlsl" && (options.directxPositionW ?? options.keepConventions !== undefined),
       layout: options.hlslLayout ?? "vulkan",
       shifts: options.registerShifts ?? {},
       has16BitTypes: options.hlsl16BitTypes === true,

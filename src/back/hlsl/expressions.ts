@@ -1,0 +1,46 @@
+// Gives a declaration to each value that HLSL cannot have inside an expression.
+
+import { Flag, Instruction } from "../../ir/instruction.js";
+import { Ir } from "../../ir/opcodes.js";
+import { Effect } from "../../ir/traits.js";
+import { isAggregate, isBasic, Type, TypeKind, VOID } from "../../ir/types.js";
+import { contains, type Rewriter } from "../../ir/walk.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import { effectOfInstruction } from "../text/intrinsics.js";
+import { hidingBadIndices } from "../text/passes/indices.js";
+import { HlslContext } from "./context.js";
+
+const isSpelledOut = ({ op, type, name }: Instruction): boolean =>
+  isAggregate(type) && name === "" && (op === Op.CompositeConstruct || op === Op.Constant);
+
+const nameFor = ({ kind, name }: Type): string =>
+  kind === TypeKind.Array ? "items" : name.replace(/^./, (first) => first.toLowerCase()) || "parts";
+
+/** Whether the operands stand in the initializer of a declaration, where braces can list parts. */
+const takesBraces = ({ op, type, name }: Instruction): boolean =>
+  op === Op.Variable ||
+  (op === Op.CopyObject && name !== "") ||
+  (op === Op.CompositeConstruct && isAggregate(type));
+
+/** A call may have effects, or a loop that only the condition keeps finite. */
+const mustBeSkipped = (each: Instruction): boolean =>
+  (each.op === Op.FunctionCall && !(each.operands[0].flags & Flag.Pure)) ||
+  (each.op === Ir.Intrinsic && (effectOfInstruction(each) & Effect.Writes) !== 0);
+
+export function declaringValues(context: HlslContext): Rewriter {
+  const hideBadIndices = hidingBadIndices();
+  return (instruction, builder) => {
+    const { op, type, operands, blocks } = instruction;
+    hideBadIndices(instruction, builder);
+    if (op === Ir.If && type !== VOID) {
+      const isEager = context.hasEagerLogic && blocks.some((arm) => contains(arm, mustBeSkipped));
+      if (isEager || !isBasic(type)) instruction.name ||= "result";
+    }
+    for (const operand of operands) {
+      if (!isSpelledOut(operand) || takesBraces(instruction)) continue;
+      operand.name = nameFor(operand.type);
+      if (operand.op === Op.Constant) context.kept.push(operand);
+    }
+    return undefined;
+  };
+}

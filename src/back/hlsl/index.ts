@@ -1,0 +1,131 @@
+// The HLSL back end. It takes a valid module with one entry point, and gives text for a shader model:
+// for FXC up to 5.1, and for DXC from 6.0 on. Buffers keep their bytes, and bindings become registers.
+// The order of the passes is the design: the stage gets its signatures, resources their declarations
+// and instructions their functions, and last comes what the two compilers demand of the result.
+
+import { Diagnostics } from "../../base/diagnostics.js";
+import { lazy } from "../../base/lazy.js";
+import { bodyOf, Instruction } from "../../ir/instruction.js";
+import { Module } from "../../ir/module.js";
+import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
+import { Has } from "../../ir/scan.js";
+import { OpTrait } from "../../ir/traits.js";
+import { declareUses } from "../../ir/uses.js";
+import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
+import { reachableFrom, walk } from "../../ir/walk.js";
+import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { builtInName } from "../../spirv/grammar/grammar.js";
+import { onlyEntryPoint, rewriting } from "../text/context.js";
+import { emulateBallots } from "../text/emulate/ballots.js";
+import { textOutput, type TextOutput } from "../text/index.js";
+import { withdrawBrokenPromises } from "../text/passes/access.js";
+import { fitAtomicSigns } from "../text/passes/atomic-signs.js";
+import { bindTheUnbound } from "../text/passes/bindings.js";
+import { discardPasses } from "../text/passes/discard.js";
+import { endWithReturns } from "../text/passes/function-ends.js";
+import { isResourceArray } from "../text/passes/resource-arrays.js";
+import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
+import { declareSharedConstants } from "../text/passes/shared-constants.js";
+import { simplify } from "../text/passes/simplify.js";
+import { sourceFormPasses } from "../text/passes/source-forms.js";
+import { countVotes } from "../text/passes/votes.js";
+import { analyse } from "../text/print/analysis.js";
+import { layOutBuffers } from "./buffers.js";
+import { HlslContext, type HlslOptions } from "./context.js";
+import { declaringValues } from "./expressions.js";
+import { fitControlFlow, storeAtKnownPlaces } from "./fxc.js";
+import { declareHandles, findNonUniformArrays, isUnpassable } from "./handles.js";
+import { emulateIntegers, hasLackingIntegers, lowerHlslInstructions } from "./instructions.js";
+import { HlslModulePrinter } from "./print-module.js";
+import { withRegisters } from "./reflection.js";
+import { assignRegisters } from "./registers.js";
+import { deriveInputs } from "./stages/derived-inputs.js";
+import { checkStage, lowerStage } from "./stages/index.js";
+import { BUILT_IN_NAMES } from "./target.js";
+import { declareSpecializations, settleGlobals, zeroLocals } from "./variables.js";
+
+const hasResourceArrays = ({ module }: HlslContext): boolean =>
+  module.globals.some(isResourceArray);
+const isForFxc = ({ isForFxc }: HlslContext): boolean => isForFxc;
+
+const usesBallots = ({ module, scan }: HlslContext): boolean =>
+  (scan.traits & OpTrait.Subgroup) !== 0 ||
+  module.globals.some((each) => SUBGROUP_MASKS.includes(builtInIn(each) as BuiltIn));
+
+/** Reflection can find the uses of these only before they are lowered. */
+const hidesUses = ({ module, entry }: HlslContext): boolean =>
+  entry.stage === "tess-control" ||
+  module.globals.some(({ type }) => type.storage === StorageClass.StorageBuffer);
+
+const passes = lazy((): Pass<HlslContext>[] => [
+  { run: checkStage },
+  { run: settleGlobals },
+  ...interfacePasses(),
+  { run: ({ module }) => declareUses(module), when: hidesUses },
+  { run: declareSpecializations, when: hasFeature(Has.Specialization) },
+  ...sourceFormPasses(),
+  ...discardPasses(),
+  { run: bindTheUnbound },
+  // Before and after, because a function's parameter may hide either the index or the array.
+  { run: findNonUniformArrays, when: hasResourceArrays },
+  ...resourcePasses(() => isUnpassable),
+  { run: findNonUniformArrays, when: hasResourceArrays },
+  { run: withdrawBrokenPromises },
+  { run: declareHandles, when: hasHandles },
+  { run: countVotes, when: hasOpcode(Op.GroupNonUniformBallotBitCount) },
+  { run: ({ module }) => emulateBallots(module), when: usesBallots },
+  { run: deriveInputs },
+  { run: emulateIntegers, when: hasLackingIntegers },
+  { run: zeroLocals, when: hasFeature(Has.UninitializedLocal) },
+  { run: lowerStage },
+  { run: layOutBuffers },
+  { run: assignRegisters },
+  { run: fitAtomicSigns, when: hasTrait(OpTrait.Atomic) },
+  { run: fitControlFlow, when: isForFxc },
+  { run: lowerHlslInstructions },
+  { run: endWithReturns },
+  rewriting(() => simplify),
+  { ...rewriting(() => storeAtKnownPlaces), when: isForFxc },
+  rewriting(declaringValues),
+  { run: declareSharedConstants, when: hasFeature(Has.AggregateConstant) },
+]);
+
+/** The ports that each function needs, for itself or for those that it calls. */
+function portsByFunction({ module, ports }: HlslContext): Map<Instruction, Instruction[]> {
+  const passed = new Map<Instruction, Instruction[]>();
+  for (const fn of reachableFrom(module, module.functions).functions) {
+    const named = new Set<Instruction>();
+    walk(bodyOf(fn), ({ operands }) => {
+      for (const operand of operands) {
+        if (operand.op === Op.Variable) named.add(operand);
+        else if (operand.op === Op.Function)
+          passed.get(operand)?.forEach((port) => named.add(port));
+      }
+    });
+    passed.set(
+      fn,
+      [...ports.keys()].filter((port) => named.has(port)),
+    );
+  }
+  return passed;
+}
+
+export function writeHlsl(
+  module: Module,
+  options: HlslOptions,
+  diagnostics: Diagnostics,
+): TextOutput {
+  const entry = onlyEntryPoint(module, "HLSL");
+  const context = new HlslContext(module, entry, options, diagnostics);
+  context.run(passes());
+  const passed = portsByFunction(context).set(entry.fn, [...context.ports.keys()]);
+  // Nothing calls a hull shader's second function, so for the analysis it is an entry point.
+  if (context.patchFunction) module.entryPoints = [{ ...entry, fn: context.patchFunction }, entry];
+  const analysis = analyse(context, BUILT_IN_NAMES.split(" "), passed);
+  module.entryPoints = [entry];
+  const output = textOutput(context, analysis, {
+    print: (mark) => new HlslModulePrinter(context, analysis, passed, mark).text(),
+    builtInName,
+  });
+  return { ...output, reflection: () => withRegisters(context, output.reflection()) };
+}
