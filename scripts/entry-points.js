@@ -5,6 +5,7 @@ export const ENTRY_POINTS = {
   "glsl-to-wgsl": "src/api/glsl-to-wgsl.ts",
   glslang: "src/api/glslang.ts",
   reflection: "src/api/reflection-helpers.ts",
+  service: "src/service/index.ts",
   shadertoy: "src/api/shadertoy.ts",
   spirv: "src/api/spirv.ts",
   vite: "src/plugin/vite.ts",

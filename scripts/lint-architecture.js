@@ -16,6 +16,7 @@ const LAYERS = [
   "webgpu",
   "back",
   "api",
+  "service",
   "cli",
   "plugin",
 ];

@@ -16,7 +16,7 @@ import { Qualifiers } from "./syntax/qualifiers.js";
 import { GLOBAL_DEPTH } from "./syntax/scopes.js";
 
 /** Every shader gets them all, so that one buffer serves any. */
-const INPUTS = [
+export const INPUTS = [
   ["iResolution", "vec3"],
   ["iTime", "float"],
   ["iTimeDelta", "float"],

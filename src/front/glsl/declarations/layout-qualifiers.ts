@@ -48,7 +48,7 @@ interface Row {
   readonly suffix: string;
 }
 
-const qualifierTable = /* @__PURE__ */ catalogTable((rows: ExtensionRows | undefined) => {
+export const qualifierTable = /* @__PURE__ */ catalogTable((rows: ExtensionRows | undefined) => {
   const table = new NameTable<Row>();
   for (const [availability, words] of [...QUALIFIERS, ...FORMAT_GROUPS, ...(rows?.layouts ?? [])]) {
     for (const word of words.split(/\s+/)) {

@@ -1,0 +1,189 @@
+// One file of an analysed shader: what each of its words means. The compiler's answer comes first.
+// For a word that it did not read, in a broken line or an inactive one, scopes.ts has the next best.
+import { lazy } from "../../base/lazy.js";
+import type { Position, SourceFile } from "../../base/sources.js";
+import type { Span } from "../interface.js";
+import type { Entity, Shape } from "../languages/entity.js";
+import { calleeOf, lineEnd, lineStart } from "../text/phrases.js";
+import { type Word, Words } from "../text/words.js";
+import type { Analysis } from "./analysis.js";
+import type { Names } from "./names.js";
+import { Scopes } from "./scopes.js";
+
+/** The directives in which a name can only be a macro's. */
+const ABOUT_MACROS = ["if", "ifdef", "ifndef", "elif", "undef"];
+
+export const isAboutMacros = ({ directive }: Word): boolean =>
+  ABOUT_MACROS.includes(directive?.next?.text ?? "");
+export const isInDefine = ({ directive }: Word): boolean => directive?.next?.text === "define";
+export const isDefinedName = (word: Word): boolean =>
+  isInDefine(word) && word.directive?.next?.next === word;
+
+export class FileView {
+  readonly words: Words;
+  /** One for each time that the file was included. */
+  readonly files: readonly SourceFile[];
+  readonly scopes = lazy(() => new Scopes(this));
+  /** By offset. */
+  readonly declared = lazy(() => this.findDeclarations());
+  /** By offset. A word in a macro's body has one for each expansion. */
+  private readonly used = lazy(() => this.findUses());
+  private readonly selected = lazy(() => this.findSelections());
+  private readonly entities = new Map<Word, Entity | undefined>();
+  private readonly definesMacros: boolean;
+
+  constructor(
+    readonly analysis: Analysis,
+    readonly names: Names,
+    readonly fileName: string,
+    readonly text: string,
+  ) {
+    const files = names.sources.files.filter(({ name }) => name === fileName);
+    this.files = files.length > 0 ? files : [names.sources.addText(fileName, text)];
+    this.definesMacros = text.includes("define");
+    this.words = new Words(text, analysis.shader.language === "wgsl", this.inactiveRegions());
+  }
+
+  positionOf(offset: number): Position {
+    return this.files[0].base + offset;
+  }
+
+  entityAt(word: Word): Entity | undefined {
+    if (!this.entities.has(word)) {
+      // Looking for a word's meaning can lead back to it.
+      this.entities.set(word, undefined);
+      this.entities.set(word, word.isName ? this.resolve(word) : undefined);
+    }
+    return this.entities.get(word);
+  }
+
+  /** More than one only in a macro's body or in a template, which are read anew for each use. */
+  entitiesAt(word: Word): Entity[] {
+    const things = this.used().get(word.start) ?? [];
+    const all =
+      things.length > 1
+        ? things.map((thing) => this.names.recorder.entityOf(thing, word.text))
+        : [];
+    const types = this.selected().get(word.start) ?? [];
+    if (types.length > 1)
+      all.push(...types.map((type) => this.names.recorder.shapeOf(type).member(word.text)));
+    return [this.entityAt(word), ...all].filter((entity) => entity !== undefined);
+  }
+
+  /** Whether the compiler said what the word means. */
+  isRead({ start }: Word): boolean {
+    return this.declared().has(start) || this.used().has(start) || this.selected().has(start);
+  }
+
+  isDeclaration(word: Word): boolean {
+    if (this.declared().has(word.start) || isDefinedName(word)) return true;
+    return !this.isRead(word) && this.names.recorder.seemsDeclared(word);
+  }
+
+  /** Of the value before a dot. */
+  shapeBefore(dot: Word): Shape | undefined {
+    const type = dot.next && this.selected().get(dot.next.start)?.[0];
+    return type ? this.names.recorder.shapeOf(type) : this.shapeEndingAt(dot.previous);
+  }
+
+  /** Of the operand that ends with a word, as far as its names tell. */
+  shapeEndingAt(last: Word | undefined): Shape | undefined {
+    if (last?.text === "]") return this.shapeEndingAt(last.partner?.previous)?.element();
+    const name = last?.text === ")" && last.partner ? calleeOf(last.partner) : last;
+    return name && this.entityAt(name)?.shape?.();
+  }
+
+  /** What can follow `::`. */
+  namesAfter({ previous }: Word): Entity[] {
+    const name = previous?.text === ">" ? calleeOf(previous.next as Word) : previous;
+    return (name && this.entityAt(name)?.inner?.()) ?? [];
+  }
+
+  private resolve(word: Word): Entity | undefined {
+    const { recorder } = this.names;
+    const { text, start, previous, directive } = word;
+    const thing = this.declared().get(start) ?? this.used().get(start)?.[0];
+    const recorded = thing && recorder.entityOf(thing, text);
+    const isMember = previous?.text === ".";
+    // A method of the language's can have the name of one of its functions.
+    if (recorded && !(isMember && recorded.kind === "function" && !recorded.position))
+      return recorded;
+    if (isDefinedName(word)) return this.scopes().macroDefinedAt(word);
+    if (directive && (previous === directive || !(isInDefine(word) || isAboutMacros(word))))
+      return undefined;
+    const macro = this.selected().has(start) ? undefined : this.scopes().macroNamed(word);
+    if (macro || isAboutMacros(word)) return macro;
+    if (isMember) return this.shapeBefore(previous)?.member(text);
+    if (previous && !directive && recorder.fixedWordsAfter(previous)) return undefined;
+    if (previous?.text === "::" && previous.previous?.isName)
+      return this.namesAfter(previous).find(({ name }) => name === text);
+    return this.scopes().entityNamed(word);
+  }
+
+  /** -1 for a position in another file. */
+  private offsetOf(position: Position): number {
+    if (position < 0 && !this.definesMacros) return -1;
+    const spelled = this.names.spelled(position);
+    for (const { base, text } of this.files)
+      if (spelled >= base && spelled < base + text.length) return spelled - base;
+    return -1;
+  }
+
+  private findDeclarations(): Map<number, object> {
+    const things = new Map<number, object>();
+    for (const { name, position, thing } of this.names.recorder.declarations) {
+      const offset = this.offsetOf(position);
+      const word = offset < 0 ? undefined : this.words.from(offset);
+      if (word?.start === offset && word.text === name) things.set(offset, thing);
+    }
+    return things;
+  }
+
+  private findUses(): Map<number, object[]> {
+    const { recorder } = this.names;
+    const { positions, things } = recorder.uses;
+    const best = new Map<Position, object>();
+    positions.forEach((position, i) => {
+      if (this.offsetOf(position) < 0) return;
+      const earlier = best.get(position);
+      if (!earlier || !recorder.saysLess(things[i], earlier)) best.set(position, things[i]);
+    });
+    return this.byOffset([...best.keys()], [...best.values()]);
+  }
+
+  private findSelections(): Map<number, object[]> {
+    const { positions, things } = this.names.recorder.selections;
+    return this.byOffset(positions, things);
+  }
+
+  private byOffset(
+    positions: readonly Position[],
+    things: readonly object[],
+  ): Map<number, object[]> {
+    const found = new Map<number, object[]>();
+    positions.forEach((position, i) => {
+      const offset = this.offsetOf(position);
+      if (offset < 0) return;
+      const list = found.get(offset);
+      if (!list) found.set(offset, [things[i]]);
+      else if (list.at(-1) !== things[i]) list.push(things[i]);
+    });
+    return found;
+  }
+
+  /** Of the first time that the file was read: at the second, its guard leaves it all out. */
+  private inactiveRegions(): Span[] {
+    const { text } = this;
+    const [{ base }] = this.files;
+    return this.names.recorder.inactive
+      .filter(([from]) => from >= base && from < base + text.length)
+      .map(([from, to]) => {
+        const end = lineEnd(text, from - base);
+        return {
+          start: end + (text.startsWith("\r\n", end) ? 2 : 1),
+          end: lineStart(text, to - base),
+        };
+      })
+      .filter(({ start, end }) => start < end);
+  }
+}
