@@ -1,7 +1,7 @@
 // Builds the package into dist. The source maps lead to src, which ships too.
 //
 //   --readable   minifies nothing, for profiles
-//   --quick      writes no declarations
+//   --quick      writes no declarations and no schema
 import { execFile } from "node:child_process";
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -22,6 +22,8 @@ const NODE_ENTRY_POINTS = {
 
 /** Drops spaces and shortens names. The minifier's rewriting of code would make it 4% slower. */
 const minified = (mangle) => !process.argv.includes("--readable") && { mangle, compress: false };
+/** For stack traces. */
+const KEPT_NAMES = { function: true, class: true };
 const MAPS = { sourcemap: true, sourcemapExcludeSources: true };
 
 /** For browsers and bundlers, which drop the chunks and the pure calls that a program leaves unused. */
@@ -43,7 +45,6 @@ function buildModules() {
 }
 
 async function splitForNode() {
-  const keepNames = { function: true, class: true }; // For stack traces.
   const { output } = await build({
     input: NODE_ENTRY_POINTS,
     platform: "node",
@@ -54,7 +55,7 @@ async function splitForNode() {
       chunkFileNames: "[name].js",
       sourcemap: "hidden",
       polyfillRequire: false,
-      minify: minified({ keepNames }),
+      minify: minified({ keepNames: KEPT_NAMES }),
       comments: { jsdoc: false },
       // Each file takes time to load, so the many small things that the parts share go in one.
       codeSplitting: {
@@ -99,14 +100,32 @@ async function buildForNode() {
   return chunks;
 }
 
+/** One file, with its own copy of the compiler, so that it splits no chunk that a compile loads. */
+function buildLanguageServer() {
+  return build({
+    input: "src/cli/lsp/index.ts",
+    platform: "node",
+    output: {
+      ...MAPS,
+      file: "dist/lsp.cjs",
+      format: "cjs",
+      minify: minified({ keepNames: KEPT_NAMES }),
+      comments: { jsdoc: false },
+    },
+  });
+}
+
 /** In a process of its own, since it takes as long as the rest. */
-const buildDeclarations = () => promisify(execFile)(process.execPath, ["scripts/declarations.js"]);
+const unlessQuick = (...args) =>
+  process.argv.includes("--quick") || promisify(execFile)(process.execPath, args);
 
 rmSync("dist", { recursive: true, force: true });
-const [, { output }, chunks] = await Promise.all([
-  process.argv.includes("--quick") || buildDeclarations(),
+const [{ output }, chunks, server] = await Promise.all([
   buildModules(),
   buildForNode(),
+  buildLanguageServer(),
+  unlessQuick("scripts/declarations.js"),
+  unlessQuick("--import", "tsx", "scripts/project-schema.js"),
 ]);
-const bundled = [...output, ...chunks].flatMap(({ moduleIds = [] }) => moduleIds);
+const bundled = [...output, ...chunks, ...server.output].flatMap(({ moduleIds = [] }) => moduleIds);
 writeFileSync("dist/LICENSES.txt", licenseNotices(bundled));

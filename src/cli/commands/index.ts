@@ -1,21 +1,22 @@
 import { Command, CommanderError } from "commander";
-import manifest from "../../../package.json" with { type: "json" };
 import { ShaderError } from "../../base/shader-error.js";
-import { asCommand } from "./as.js";
-import { checkCommand } from "./check.js";
-import { compileCommand } from "./compile.js";
-import { disCommand } from "./dis.js";
-import { linkCommand } from "./link.js";
-import { optCommand } from "./opt.js";
-import { playgroundCommand } from "./playground.js";
-import { reflectCommand } from "./reflect.js";
-import { remapCommand } from "./remap.js";
-import { valCommand } from "./val.js";
 import { DROP_INS } from "../drop-in/index.js";
 import { examples } from "../help.js";
 import { printDiagnostics, printError } from "../report.js";
 import { isSystemError, raiseStatus, Status, UsageError } from "../status.js";
 import { writeStandardError, writeStandardOutput } from "../streams.js";
+import { asCommand } from "./as.js";
+import { checkCommand } from "./check.js";
+import { compileCommand } from "./compile.js";
+import { disCommand } from "./dis.js";
+import { linkCommand } from "./link.js";
+import { lspCommand } from "./lsp.js";
+import { optCommand } from "./opt.js";
+import { playgroundCommand } from "./playground.js";
+import { reflectCommand } from "./reflect.js";
+import { remapCommand } from "./remap.js";
+import { valCommand } from "./val.js";
+import manifest from "../../../package.json" with { type: "json" };
 
 /** Each adds one command. An action may throw a ShaderError or a UsageError. */
 const COMMANDS: ((program: Command) => void)[] = [
@@ -28,6 +29,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   optCommand,
   linkCommand,
   remapCommand,
+  lspCommand,
   playgroundCommand,
 ];
 
