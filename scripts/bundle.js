@@ -17,7 +17,7 @@ const NODE_ENTRY_POINTS = {
   glslang: ENTRY_POINTS.glslang,
   cli: "src/cli/bin.ts",
   command: "src/cli/main.ts",
-  worker: "src/cli/worker.ts",
+  thread: "src/cli/batch/thread.ts",
 };
 
 /** Drops spaces and shortens names. The minifier's rewriting of code would make it 4% slower. */

@@ -13,6 +13,7 @@ const PARTS = new Map(
     ["api/validate.ts", "validate"],
     ["api/link-modules.ts", "link-modules"],
     ["api/remap.ts", "remap"],
+    ["api/cache.ts", "cache"],
     ["api/reflection-helpers.ts", "reflection-helpers"],
     ["reflect/index.ts", "reflect"],
     ["optimize/index.ts", "optimize"],

@@ -8,6 +8,7 @@ export type { BindingShift } from "../lower/program/shift-bindings.js";
 export type { Target } from "../spirv/version.js";
 export type {
   CompileOptions,
+  ShaderCache,
   Dialect,
   ShaderModel,
   IncludeResolver,

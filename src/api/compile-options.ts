@@ -41,6 +41,11 @@ export type IncludeResolver = (
   options: { system: boolean },
 ) => { fileName: string; source: string } | undefined;
 
+/** What `createCache` gives. */
+export interface ShaderCache {
+  readonly [Symbol.toStringTag]: "ShaderCache";
+}
+
 /** What every call takes. An option does nothing where it has no meaning. */
 export interface Options {
   from?: InputLanguage;
@@ -60,6 +65,8 @@ export interface Options {
   /** Used in diagnostics and passed to `include`. */
   fileName?: string;
   include?: IncludeResolver;
+  /** Shares the work on headers among the calls that are given it. */
+  cache?: ShaderCache;
   defines?: Record<string, string | number | boolean>;
   /** The differences from the source that the output may have: all of them, or these by name. */
   approximate?: Allowance;
@@ -197,6 +204,10 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   clampAccesses: ofType("boolean"),
   fileName: ofType("string"),
   include: ofType("function"),
+  cache: {
+    expected: "what createCache gives",
+    accepts: (value) => Object.prototype.toString.call(value) === "[object ShaderCache]",
+  },
   defines: {
     expected: "an object of strings, numbers and booleans",
     accepts: (value) => isRecord(value) && Object.values(value).every(isDefinition),

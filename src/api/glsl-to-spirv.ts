@@ -8,6 +8,7 @@ import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 import { fromWholeGlsl } from "./whole-glsl.js";
 
 export * from "./common.js";
+export { createCache } from "./cache.js";
 export type * from "../reflect/reflection.js";
 
 const TOOLCHAIN: Toolchain = {

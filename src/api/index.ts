@@ -1,6 +1,7 @@
 // The entry point `spirant`.
 export * from "./common.js";
 export { check, type CheckOptions } from "./check.js";
+export { createCache } from "./cache.js";
 export { type CompilationInfo, mapCompilationInfo } from "./compilation-info.js";
 export { compile, link, linkShadertoy } from "./compile.js";
 export type { ShadertoyOptions, ShadertoyProgram } from "./link-shadertoy.js";

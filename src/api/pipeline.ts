@@ -6,6 +6,7 @@ import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
 import type { Diagnostic } from "../base/shader-error.js";
 import type { Stage } from "../base/stage.js";
+import type { Reuse } from "../front/preprocess/language.js";
 import type { Instruction } from "../ir/instruction.js";
 import { Module } from "../ir/module.js";
 import {
@@ -60,6 +61,7 @@ export interface Written extends Omit<TextOutput, "code"> {
 export interface StageSource {
   readonly input: Input;
   readonly options: Options;
+  readonly reuse?: Reuse;
   /** For GLSL: files that are read before the input. */
   readonly preludes?: readonly { fileName: string; source: string }[];
   /** For a check, which needs no entry point: the stage, if nothing else tells it. */
@@ -68,6 +70,8 @@ export interface StageSource {
 
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export type FrontEnd = (stages: readonly StageSource[], diagnostics: Diagnostics) => Parsed[];
+/** What a `ShaderCache` is inside. */
+export type CachedRead = (frontEnd: FrontEnd, ...args: Parameters<FrontEnd>) => Parsed[];
 export type BackEnd = (
   parsed: Parsed,
   options: Options,
@@ -224,7 +228,8 @@ export function parse(
   stages: readonly StageSource[],
   diagnostics: Diagnostics,
 ): Parsed[] {
-  const parsed = read(stages, diagnostics);
+  const cache = stages[0].options.cache as { read: CachedRead } | undefined;
+  const parsed = cache ? cache.read(read, stages, diagnostics) : read(stages, diagnostics);
   diagnostics.check();
   const [{ options }] = stages;
   const { bindings, bindingShifts, explicitInterface } = options;

@@ -45,19 +45,23 @@ function wordLength(text: string, offset: number): number {
 }
 
 export class Diagnostics {
-  readonly sources = new Sources();
+  sources = new Sources();
   readonly list: Diagnostic[] = [];
   errorCount = 0;
+  /** The place of each error and warning, also of those that the list has no room for. */
+  readonly reportedAt: Position[] = [];
   observer: Observer | undefined = undefined;
 
   constructor(private readonly allowance: Allowance = false) {}
 
   error(code: string, message: string, position: Position, details?: Details): void {
+    this.reportedAt.push(position);
     this.list.push(this.describe("error", code, message, position, details));
     if (++this.errorCount >= MAX_DIAGNOSTICS) throw new ShaderError(this.list);
   }
 
   warning(code: string, message: string, position: Position, details?: Details): void {
+    this.reportedAt.push(position);
     if (this.list.length - this.errorCount >= MAX_DIAGNOSTICS) return;
     this.list.push(this.describe("warning", code, message, position, details));
   }

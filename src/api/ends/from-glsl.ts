@@ -52,9 +52,9 @@ export function fromGlsl(
   diagnostics: Diagnostics,
   extensions?: Extensions,
 ): Parsed[] {
-  const sources = stages.map(({ input, options, preludes, likelyStage }) => ({
+  const sources = stages.map(({ input, options, preludes, likelyStage, reuse }) => ({
     source: textOf(input, "GLSL"),
-    options: { ...glslOptions(options, extensions), preludes, likelyStage },
+    options: { ...glslOptions(options, extensions), preludes, likelyStage, reuse },
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
   for (const shader of shaders) keepPromises(shader, stages[0].options);

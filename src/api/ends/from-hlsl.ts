@@ -10,13 +10,13 @@ import { forgetFormats } from "../../lower/program/unknown-formats.js";
 import { optimizeModule } from "../../optimize/index.js";
 import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { TARGETS } from "../../spirv/version.js";
-import { demotesInSpirv, type Input, type Options } from "../compile-options.js";
+import { demotesInSpirv, type Options } from "../compile-options.js";
 import { loweringOptions } from "../lowering-options.js";
 import { textOf } from "../options.js";
-import type { Expander, FrontEnd } from "../pipeline.js";
+import type { Expander, FrontEnd, StageSource } from "../pipeline.js";
 import { describer } from "./describer.js";
 
-function hlslSource(input: Input, options: Options, isOnlyChecked = false): HlslSource {
+function hlslSource({ input, options, likelyStage, reuse }: StageSource): HlslSource {
   const {
     fileName = "shader.hlsl",
     entryPoint,
@@ -31,7 +31,8 @@ function hlslSource(input: Input, options: Options, isOnlyChecked = false): Hlsl
     source: textOf(input, "HLSL"),
     options: {
       fileName,
-      isOnlyChecked,
+      isOnlyChecked: likelyStage !== undefined,
+      reuse,
       entryPoints: entryPoint === undefined ? undefined : [...new Set([entryPoint].flat())],
       stage,
       defines,
@@ -62,9 +63,7 @@ function adaptToVulkan(module: Module, options: Options): void {
 
 export const fromHlsl: FrontEnd = (stages, diagnostics) => {
   const [{ options }] = stages;
-  const sources = stages.map(({ input, options, likelyStage }) =>
-    hlslSource(input, options, likelyStage !== undefined),
-  );
+  const sources = stages.map(hlslSource);
   return readHlsl(sources, diagnostics).map(({ module, includes, assigned, needsOptimizer }) => {
     // Direct3D and WebGPU agree on depth and on Y.
     const parsed = {
@@ -91,4 +90,4 @@ export const fromHlsl: FrontEnd = (stages, diagnostics) => {
 };
 
 export const expandHlsl: Expander = (source, options, diagnostics) =>
-  preprocessHlsl(hlslSource(source, options), diagnostics);
+  preprocessHlsl(hlslSource({ input: source, options }), diagnostics);

@@ -5,6 +5,7 @@ import type { Input, OutputLanguage } from "../../api/compile-options.js";
 import { type CompileResult, disassemble, reflect, type SourceMap } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import type { Stage } from "../../base/stage.js";
+import { cacheForNextShader } from "../cache.js";
 import { aboutFile, asError } from "../diagnostics.js";
 import { searching } from "../includes.js";
 import type { Content } from "../outputs.js";
@@ -65,7 +66,8 @@ function filesOf({ output, listing, sourceMap }: Job, result: CompileResult): Ve
 }
 
 function build(job: Job, input: Input, compiler: StageCompiler, reads: Reads): Verdict {
-  const { input: path, options, linking } = job;
+  const { input: path, linking } = job;
+  const options = { ...job.options, cache: cacheForNextShader() };
   const find = searching(job.includeDirs);
   const { result, unlinked } = compiler.compile({ path, input, options, linking, find }, reads);
   const { warnings } = result;

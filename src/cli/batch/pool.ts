@@ -38,7 +38,7 @@ async function* runInWorkers(jobs: readonly Job[], count: number): AsyncGenerato
   const threads = await import("node:worker_threads");
   while (pool.length < count) {
     // The script lies beside the file that this code is built into.
-    const worker = new threads.Worker(join(__dirname, "worker.cjs"));
+    const worker = new threads.Worker(join(__dirname, "thread.cjs"));
     for (const name of ["message", "error"]) worker.on(name, (value) => events.emit(name, value));
     pool.push(worker);
   }

@@ -7,6 +7,7 @@ import { allStages, type Stage, STAGE_SUFFIXES } from "../../base/stage.js";
 import type { BindingKind, BindingShift } from "../../lower/program/shift-bindings.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
 import { addApproximations } from "../approximations.js";
+import { cacheForNextShader } from "../cache.js";
 import { type Finder, includeResolver, searching } from "../includes.js";
 import type { Reads } from "../reads.js";
 import { withRegisterShift } from "../register-shifts.js";
@@ -126,6 +127,7 @@ export function optionsFor<File extends Options & { fileName: string }>(
     ...shiftOptions(settings, file),
     defines: Object.fromEntries(settings.defines),
     include: includeResolver(search(settings.includeDirs), reads, [file.fileName]),
+    cache: cacheForNextShader(),
     ...file,
   };
 }

@@ -233,6 +233,8 @@ function parse(
     assignInterface([unit]);
     diagnostics.check();
   }
+  // Any function may have raised their sizes.
+  if (unit.implicitArrays.exist) options.reuse?.distrust();
   return { unit, entry: finishEntry(unit, options), includes };
 }
 

@@ -108,6 +108,7 @@ function check(
   if (changesModel && memoryModel !== MemoryModel.Vulkan)
     return check(file, diagnostics, fitting, MemoryModel.Vulkan);
   checkUnreached(c);
+  if (c.heedsAssignments || c.hasResourceOutputs) options.reuse?.distrust();
   c.reportErrors();
   return { c, entries, file };
 }

@@ -3,7 +3,7 @@
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
 import type { Rules } from "./language.js";
-import { Lexer } from "./lexer.js";
+import { JoinedText, Lexer } from "./lexer.js";
 import { MAX_EXPANDED_TOKENS, MAX_EXPANSION_DEPTH, MAX_TOKEN_LENGTH } from "./limits.js";
 import { Code, isPunctuator, type Macro, type MacroTable, type Run, wordOf } from "./macros.js";
 import { Token } from "./tokens.js";
@@ -265,7 +265,7 @@ export class Expander {
     if (!this.rules.allowsPasting) {
       diagnostics.error("invalid-paste", "this version of the language has no '##' operator", at);
     }
-    const lexer = new Lexer(text, NOWHERE, words, undefined);
+    const lexer = new Lexer(new JoinedText(text), NOWHERE, words, undefined);
     lexer.next();
     lexer.close();
     if (words.spellings[lexer.word] !== text) {

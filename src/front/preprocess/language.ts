@@ -1,5 +1,10 @@
 // What a language tells the preprocessor, and what it gets back.
+import { SourceFile } from "../../base/sources.js";
+import { JoinedText, Lexer } from "./lexer.js";
+import { MacroTable } from "./macros.js";
+import { Output } from "./output.js";
 import type { Directive, TokenList } from "./tokens.js";
+import { Words } from "./words.js";
 
 export interface Language {
   /** Called once, with the `#version` directive if that is the first thing in the file. */
@@ -32,6 +37,29 @@ export interface Rules {
    * `#warning` exists, `true` is 1 in a condition, and `__FILE__` is a string.
    */
   readonly followsCpp?: boolean;
+
+  /** For a cache: the words before the type of a global constant. */
+  readonly constantKeywords: readonly string[];
+  /** For a cache: the words whose mention may change the module, even in code that nothing calls. */
+  readonly farReachingWords: RegExp;
+}
+
+/** What earlier compiles have left for this one. The cache is in ./cache, which nothing here loads. */
+export interface Reuse {
+  /** Undefined for a text that is new. */
+  recall(source: SourceFile, words: Words): KnownFile | undefined;
+  /** Drops the declarations that nothing reaches and that are known to be right. */
+  prune(output: Output, directives: Directive[], words: Words, rules: Rules): void;
+  /** Says that code which nothing reaches may bear on this result. */
+  distrust(): void;
+}
+
+export interface KnownFile {
+  readonly joined: JoinedText;
+  /** From the start of a branch that was skipped without a message, to the last directive in it. */
+  readonly skips: Map<number, number>;
+  /** Copies the tokens after the lexer's last one, up to a macro or a `#`, and moves it past them. */
+  copyPlainTokens(lexer: Lexer, macros: MacroTable, output: Output): void;
 }
 
 export interface PreprocessOptions {
@@ -45,6 +73,7 @@ export interface PreprocessOptions {
     fromFileName: string,
     details: { system: boolean },
   ) => { fileName: string; source: string } | null | undefined;
+  readonly reuse?: Reuse;
 }
 
 export interface Preprocessed {

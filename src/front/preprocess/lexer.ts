@@ -27,6 +27,33 @@ const isLineEnd = (code: number): boolean => code === Char.LineFeed || code === 
 
 const NO_SPLICE = 0x3fffffff;
 
+/** A text as the lexer reads it. */
+export class JoinedText {
+  /** Without its line continuations. */
+  readonly text: string;
+  /** For each continuation removed, its offset in `text` and its length. */
+  readonly splices: number[] = [];
+  codes: Uint8Array;
+
+  constructor(written: string) {
+    this.text = written.includes("\\") ? this.joinLines(written) : written;
+    this.codes = characterCodes(this.text);
+  }
+
+  close(): void {
+    bytePool.giveBack(this.codes);
+  }
+
+  private joinLines(text: string): string {
+    let removed = 0;
+    return text.replace(/\\(?:\r\n?|\n)/g, (continuation: string, offset: number) => {
+      this.splices.push(offset - removed, continuation.length);
+      removed += continuation.length;
+      return "";
+    });
+  }
+}
+
 export class Lexer {
   /** Of the last token. */
   word = 0;
@@ -38,19 +65,21 @@ export class Lexer {
   /** In the parts of a directive that are not free text, an invalid character is reported. */
   reportsStrays = false;
 
-  /** Without its line continuations. */
+  /** Into the joined text. It may be moved forward, to the start or the end of a token. */
+  offset = 0;
+
   private readonly text: string;
   private readonly codes: Uint8Array;
   private readonly end: number;
-  private offset = 0;
   private isAtLineStart = true;
-  /** For each continuation removed, its offset in `text` and its length. */
-  private readonly splices: number[] = [];
+  private readonly splices: readonly number[];
   private splicesPassed = 0;
-  private nextSplice = NO_SPLICE;
+  private nextSplice: number;
+  /** While skipping: where the next block comment may start. */
+  private nextComment = -1;
 
   constructor(
-    text: string,
+    private readonly source: JoinedText,
     /** The position of offset 0, plus the length of the continuations passed. */
     private base: Position,
     private readonly words: Words,
@@ -58,14 +87,16 @@ export class Lexer {
     public diagnostics: Diagnostics | undefined,
   ) {
     prepareSteps();
-    this.text = text.includes("\\") ? this.joinLines(text) : text;
-    this.end = this.text.length;
-    this.codes = characterCodes(this.text);
+    this.text = source.text;
+    this.codes = source.codes;
+    this.end = source.text.length;
+    this.splices = source.splices;
+    this.nextSplice = source.splices[0] ?? NO_SPLICE;
   }
 
   /** It can give no more tokens after this. */
   close(): void {
-    bytePool.giveBack(this.codes);
+    this.source.close();
   }
 
   /** Goes back to the start of the text. */
@@ -142,15 +173,13 @@ export class Lexer {
     this.offset = i;
   }
 
-  /**
-   * Skips inactive lines, up to one that starts with `#`, or with a character that may hide one.
-   * False at the end of the text.
-   */
+  /** Skips inactive lines, up to one that starts with `#` or may hide one. False at the end. */
   skipToDirective(): boolean {
     const { codes } = this;
     this.stopsAtLineEnd = false;
     do {
       this.skipLine();
+      this.skipPlainLines();
       if (this.skipSpace() >= this.end) return false;
     } while (codes[this.offset] !== Char.Hash && codes[this.offset] !== Char.NotAscii);
     this.isAtLineStart = false;
@@ -158,15 +187,18 @@ export class Lexer {
     return true;
   }
 
-  private joinLines(text: string): string {
-    let removed = 0;
-    const joined = text.replace(/\\(?:\r\n?|\n)/g, (continuation: string, offset: number) => {
-      this.splices.push(offset - removed, continuation.length);
-      removed += continuation.length;
-      return "";
-    });
-    this.nextSplice = this.splices[0] ?? NO_SPLICE;
-    return joined;
+  /** Passes the lines that have no `#` and open no comment, which the engine finds far faster. */
+  private skipPlainLines(): void {
+    const { codes, offset } = this;
+    if (this.nextComment < offset) this.nextComment = this.find("/*");
+    let i = Math.min(this.find("#"), this.nextComment);
+    while (i > offset && !isLineEnd(codes[i])) i--;
+    this.offset = i;
+  }
+
+  private find(piece: string): number {
+    const found = this.text.indexOf(piece, this.offset);
+    return found < 0 ? this.end : found;
   }
 
   /** Offsets must be asked for in order. */

@@ -2,7 +2,7 @@
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
 import { NOWHERE, type Position } from "../../base/sources.js";
 import type { Language, Rules } from "./language.js";
-import { Lexer } from "./lexer.js";
+import { JoinedText, Lexer } from "./lexer.js";
 import { reportStray } from "./strays.js";
 import { Token } from "./tokens.js";
 import type { Words } from "./words.js";
@@ -132,7 +132,7 @@ export class MacroTable {
       const text = this.language.predefined(name);
       if (text === undefined) break;
       const macro = new Macro(name, NOWHERE);
-      const lexer = new Lexer(text, NOWHERE, this.words, this.diagnostics);
+      const lexer = new Lexer(new JoinedText(text), NOWHERE, this.words, this.diagnostics);
       while (lexer.next() !== Token.End) macro.body.push(codeOf(lexer));
       lexer.close();
       return macro;

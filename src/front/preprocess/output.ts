@@ -8,6 +8,8 @@ export class Output implements TokenList {
   kinds: Uint8Array;
   positions: Int32Array;
   words: Int32Array;
+  /** The words as they were before a cache dropped any. */
+  wholeWords: Int32Array | undefined = undefined;
   private capacity: number;
 
   constructor(
@@ -26,6 +28,10 @@ export class Output implements TokenList {
     this.kinds[index] = kind;
     this.words[index] = word;
     this.positions[index] = position;
+  }
+
+  has(word: number): boolean {
+    return (this.wholeWords ?? this.words.subarray(0, this.count)).includes(word);
   }
 
   close(): void {

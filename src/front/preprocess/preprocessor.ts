@@ -7,8 +7,8 @@ import { didYouMean } from "../../base/suggest.js";
 import { ConditionParser } from "./condition.js";
 import { Expander, type Input } from "./expander.js";
 import { checkIncluded } from "./included.js";
-import type { Language, Preprocessed, PreprocessOptions, Rules } from "./language.js";
-import { Lexer } from "./lexer.js";
+import type { KnownFile, Language, Preprocessed, PreprocessOptions, Rules } from "./language.js";
+import { JoinedText, Lexer } from "./lexer.js";
 import { MAX_INCLUDE_DEPTH, MAX_INCLUDES } from "./limits.js";
 import { Code, codeOf, type Macro, MacroTable, type Run, wordOf } from "./macros.js";
 import { Output } from "./output.js";
@@ -32,6 +32,7 @@ interface Conditional {
 interface OpenFile {
   readonly source: SourceFile;
   readonly lexer: Lexer;
+  readonly known: KnownFile | undefined;
   readonly conditionals: Conditional[];
   /** The spelling of `__FILE__`, once `#line` has given one. */
   label: string | undefined;
@@ -80,6 +81,7 @@ export class Preprocessor implements Input {
       else if (kind === Token.Identifier) this.expand(this.macros.get(word) as Macro);
       else if (!this.close()) {
         this.output.push(Token.End, Token.End, position);
+        this.options.reuse?.prune(this.output, this.directives, this.words, this.rules);
         this.words.close();
         const includes = this.included ? [...this.included] : [];
         return { tokens: this.output, directives: this.directives, includes };
@@ -113,7 +115,7 @@ export class Preprocessor implements Input {
   /** The hot loop. Stops at a macro's name, a directive or the end of the file. */
   private copyPlainTokens(): Token {
     const { output, macros } = this;
-    const { lexer } = this.file;
+    const { lexer, known } = this.file;
     for (;;) {
       const kind = lexer.next();
       if (kind === Token.Identifier) {
@@ -122,6 +124,7 @@ export class Preprocessor implements Input {
         return kind;
       }
       output.push(kind, lexer.word, lexer.position);
+      known?.copyPlainTokens(lexer, macros, output);
     }
   }
 
@@ -140,8 +143,10 @@ export class Preprocessor implements Input {
   }
 
   private open(source: SourceFile): OpenFile {
-    const lexer = new Lexer(source.text, source.base, this.words, this.diagnostics);
-    return { source, lexer, conditionals: [], label: undefined };
+    const known = this.options.reuse?.recall(source, this.words);
+    const joined = known?.joined ?? new JoinedText(source.text);
+    const lexer = new Lexer(joined, source.base, this.words, this.diagnostics);
+    return { source, lexer, known, conditionals: [], label: undefined };
   }
 
   /** Returns to the including file, if there is one. */
@@ -311,9 +316,19 @@ export class Preprocessor implements Input {
   }
 
   private skipInactive(): void {
-    const { lexer, conditionals } = this.file;
+    const { diagnostics } = this;
+    const { lexer, conditionals, known } = this.file;
     const depth = conditionals.length;
-    while (lexer.skipToDirective()) {
+    let branch = -1;
+    let reportCount = 0;
+    for (;;) {
+      if (branch < 0) {
+        branch = lexer.offset;
+        reportCount = diagnostics.reportedAt.length;
+        lexer.offset = known?.skips.get(branch) ?? branch;
+      }
+      const before = lexer.offset;
+      if (!lexer.skipToDirective()) return;
       lexer.reportsStrays = false;
       let kind = lexer.next();
       const { position } = lexer;
@@ -328,7 +343,12 @@ export class Preprocessor implements Input {
       const opens = name === "if" || name === "ifdef" || name === "ifndef";
       if (opens || name === "elif" || name === "else" || name === "endif") {
         if (start === "#") {
-          if (this.conditional(name, position, opens || conditionals.length > depth)) return;
+          const isNested = opens || conditionals.length > depth;
+          if (!isNested) {
+            if (diagnostics.reportedAt.length === reportCount) known?.skips.set(branch, before);
+            branch = -1;
+          }
+          if (this.conditional(name, position, isNested)) return;
         } else if (start.includes("#") && MISTYPED_HASH.test(start)) {
           // glslang reads `##else` as `#else`, and DXC skips it.
           this.complain(`${quotedToken(start + name)} is not #${name}, so it is skipped`, position);

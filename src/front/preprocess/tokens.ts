@@ -76,6 +76,8 @@ export interface TokenList {
   /** Indices into `spellings`. Every token has one, and a punctuator's is its kind. */
   readonly words: Int32Array;
   readonly spellings: readonly string[];
+  /** Whether the unit has a word, also in what a cache has dropped. */
+  has(word: number): boolean;
   /** Lets a later compile have the arrays. */
   close(): void;
 }
@@ -87,7 +89,7 @@ export interface Directive {
   /** The rest of its line, not expanded. */
   readonly operands: readonly { kind: Token; text: string; position: Position }[];
   /** How many tokens of the output come before it. */
-  readonly tokenIndex: number;
+  tokenIndex: number;
 }
 
 /** How tightly a binary operator binds, from 1 up. Any other token gives 0. */

@@ -41,8 +41,20 @@ export class Words {
     return word < FIXED_COUNT ? word : this.keys[word] & KIND_MASK;
   }
 
+  /** A hash of its spelling, which is the same in every compile. */
+  keyOf(word: number): number {
+    return word < FIXED_COUNT ? word : this.keys[word];
+  }
+
   intern(spelling: string, kind: Token): number {
     return this.internRange(spelling, 0, spelling.length, kind);
+  }
+
+  /** The word here for one of another table's. */
+  adopt(other: Words, word: number): number {
+    const spelling = other.spellings[word];
+    const key = other.keys[word];
+    return this.internHashed(spelling, 0, spelling.length, key & KIND_MASK, key >> KIND_BITS);
   }
 
   internRange(text: string, start: number, end: number, kind: Token): number {

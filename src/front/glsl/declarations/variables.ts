@@ -61,7 +61,8 @@ function constantVariable(unit: Unit, declarator: Declarator, value: Expression)
   const specialized = (constant.lowered = lowerConstant(module, value));
   if (!specialized.name) {
     specialized.name = constant.name;
-    module.specializations.push(specialized);
+    // A function's own is written only if that function is.
+    if (!unit.current) module.specializations.push(specialized);
   }
   return constant;
 }

@@ -24,6 +24,10 @@ const PERFORMANCE = "HW_PERFORMANCE";
 const PREDEFINED_PREFIXES = ["GL_", "__VERSION__", "VULKAN", PERFORMANCE];
 const DIRECTIVES = ["version", "extension", "pragma"];
 
+/** They add variables or capabilities, or name a declaration by its location. */
+const FAR_REACHING_WORDS =
+  /^(?:gl_|spirv_|interpolateAt|vector$|.?coop|\w+heap$|trace|executeCall|hitObject)/;
+
 /** What a shader without `#version` is. */
 const DEFAULT_VERSIONS: Record<Dialect, number> = {
   webgl: 100,
@@ -121,6 +125,8 @@ export class GlslHooks implements PreprocessorHooks {
       lineNumbersNextLine: language.allows("330 100es"),
       allowsPasting: !language.isWebGl,
       directives: DIRECTIVES,
+      constantKeywords: ["const"],
+      farReachingWords: FAR_REACHING_WORDS,
     };
   }
 

@@ -17,7 +17,7 @@ export class Cursor {
   private readonly words: Int32Array;
   private readonly last: number;
 
-  constructor(tokens: TokenList) {
+  constructor(private readonly tokens: TokenList) {
     this.kinds = tokens.kinds;
     this.positions = tokens.positions;
     this.words = tokens.words;
@@ -57,7 +57,7 @@ export class Cursor {
 
   /** Whether any token of the shader has such a spelling. */
   mentions(pattern: RegExp): boolean {
-    return this.words.subarray(0, this.last).some((word) => pattern.test(this.spellings[word]));
+    return this.spellings.some((text, word) => pattern.test(text) && this.tokens.has(word));
   }
 
   moveTo(index: number): void {

@@ -19,7 +19,7 @@ export function declareFile(c: Context, declarations: readonly DeclarationSyntax
 /** Functions that are never called must still be right. */
 export function checkUnreached(c: Context): void {
   // What only they ask for, such as a counter, must not take a binding.
-  const { bound } = c.resources;
+  const { bound, hasOpenTickets } = c.resources;
   const boundCount = bound.length;
   c.isReachable = false;
   for (const fn of c.userFunctions) {
@@ -30,6 +30,7 @@ export function checkUnreached(c: Context): void {
     }
   }
   bound.length = boundCount;
+  c.resources.hasOpenTickets = hasOpenTickets;
 }
 
 /** A library has the functions that are marked `export`, whether an entry point calls them or not. */

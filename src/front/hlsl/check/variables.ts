@@ -230,7 +230,9 @@ function initialized(
   if (declared === c.types.string && (!given || given.type === declared)) {
     return fixedMeaning(given ?? new Typed(declared, c.tree.sequence([])));
   }
-  const alias = given && isResources(declared) && aliasOf(c, text, declared, given, isStatic);
+  const mayAlias = given !== undefined && isResources(declared);
+  c.heedsAssignments ||= mayAlias && isStatic && !(modifiers & Modifier.Const);
+  const alias = mayAlias && aliasOf(c, text, declared, given, isStatic);
   if (alias) return alias;
 
   const type = completeType(c, declared, given);

@@ -75,7 +75,7 @@ export const only =
   };
 
 const nonUniform: Formula = ([index], type, { c, tree }) => {
-  c.usesNonUniform = true;
+  c.usesNonUniform ||= c.isReachable;
   return tree.operation(Op.CopyObject, type, [index]);
 };
 

@@ -114,6 +114,8 @@ export class Context extends Unit {
   isEvaluated = true;
   /** Some function assigns a resource to an output parameter, so no argument is sure to last. */
   hasResourceOutputs = false;
+  /** What some variable is depends on whether any function assigns to it, even one that is never called. */
+  heedsAssignments = false;
   /** Some texel offset or interpolated input is not known until calls are inlined. */
   needsOptimizer = false;
   /** Some namespace's names are seen outside it, so a call may have overloads in several scopes. */

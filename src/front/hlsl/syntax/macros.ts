@@ -13,6 +13,8 @@ const RULES: Rules = {
   allowsPasting: true,
   directives: ["pragma"],
   followsCpp: true,
+  constantKeywords: ["static", "const"],
+  farReachingWords: /^(?:ext_|Spirv(?:Opaque)?Type$|(?:Resource|Sampler)DescriptorHeap$)/,
 };
 
 /** The index is the number that DXC gives the stage. */

@@ -1,4 +1,4 @@
 // The script of a batch's workers.
-import { work } from "./batch/pool.js";
+import { work } from "./pool.js";
 
 void work();
