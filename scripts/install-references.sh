@@ -34,6 +34,8 @@ has_any() {
 # Tests compare text with these versions, to the byte.
 from_conda_forge env spirv-val glslang=16.6.0 spirv-headers=1.4.350.0 spirv-tools=2026.2 \
   shaderc mesa-lavapipe libvulkan-loader
+# Later versions of Bazel fetch their own rules from the network.
+from_conda_forge bazel bazel bazel=7
 from_conda_forge runtimes deno bun deno "nodejs>=24"
 
 missing=()

@@ -3,6 +3,26 @@ import { fstatSync, writeFileSync, writeSync } from "node:fs";
 import { accessing, reasonOf, unlessUnreachable } from "./files.js";
 import { raiseStatus, Status, UsageError } from "./status.js";
 
+/** What has been written to either stream, while `capturing` runs. */
+let captured: string | undefined;
+
+function capture(data: string | Uint8Array): void {
+  if (typeof data !== "string")
+    throw new UsageError("a worker cannot print SPIR-V; name a file with -o");
+  captured += data;
+}
+
+/** Gives what `work` writes, for a process whose own streams carry a protocol. */
+export async function capturing(work: () => Promise<void>): Promise<string> {
+  captured = "";
+  try {
+    await work();
+    return captured;
+  } finally {
+    captured = undefined;
+  }
+}
+
 function onOutputError(error: NodeJS.ErrnoException): void {
   // A reader such as `head` may leave early.
   if (error.code === "EPIPE") return;
@@ -11,6 +31,7 @@ function onOutputError(error: NodeJS.ErrnoException): void {
 }
 
 export function writeStandardOutput(data: string | Uint8Array): void {
+  if (captured !== undefined) return capture(data);
   // Node's stream for a file takes a short write for a whole one.
   if (fstatSync(1).isFile()) return accessing("write", "<stdout>", () => writeFileSync(1, data));
   const { stdout } = process;
@@ -28,6 +49,7 @@ const ignore = (): void => {};
 let needsStream = process.platform === "win32";
 
 export function writeStandardError(text: string): void {
+  if (captured !== undefined) return capture(text);
   const bytes = Buffer.from(text);
   const written = needsStream ? 0 : (unlessUnreachable(() => writeSync(2, bytes)) ?? 0);
   if (written === bytes.length) return;

@@ -19,6 +19,9 @@ export const referenceTool = (name: string) => referencePath(`bin/${name}`);
 /** Bun, Deno or a recent Node. */
 export const runtime = (name: string) => installed("runtimes/bin", name);
 
+/** The environment that holds Bazel and its Java. */
+export const bazelPath = (path: string) => installed("bazel", path);
+
 /** Makes lavapipe the only driver that this process's Vulkan loader finds. */
 export function useLavapipe() {
   const drivers = referencePath("share/vulkan/icd.d");

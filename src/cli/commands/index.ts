@@ -16,6 +16,7 @@ import { playgroundCommand } from "./playground.js";
 import { reflectCommand } from "./reflect.js";
 import { remapCommand } from "./remap.js";
 import { valCommand } from "./val.js";
+import { workerCommand } from "./worker.js";
 import manifest from "../../../package.json" with { type: "json" };
 
 /** Each adds one command. An action may throw a ShaderError or a UsageError. */
@@ -29,6 +30,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   optCommand,
   linkCommand,
   remapCommand,
+  workerCommand,
   lspCommand,
   playgroundCommand,
 ];
