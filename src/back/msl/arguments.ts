@@ -110,7 +110,7 @@ function fill(list: readonly Argument[], reserved: readonly number[]): void {
   }
 }
 
-function number(context: MslContext, all: readonly Argument[]): void {
+function giveIndices(context: MslContext, all: readonly Argument[]): void {
   const lists = new Map<Table | number, Argument[]>();
   for (const argument of all) {
     const key = isInArgumentBuffer(context, argument) ? argument.group : argument.table;
@@ -146,7 +146,7 @@ export function assignIndices(context: MslContext): false {
   context.allArguments = [...known.values()].sort(
     (a, b) => (a.group === b.group ? 0 : a.group - b.group) || a.binding - b.binding,
   );
-  number(context, context.allArguments);
+  giveIndices(context, context.allArguments);
   return false;
 }
 

@@ -15,20 +15,20 @@ import { splitByArgument } from "../text/passes/output-arguments.js";
 import { transposedType } from "../text/passes/stored-forms.js";
 import { MslContext } from "./context.js";
 
-const count = (name: string, x: Term): Term =>
+const countZeros = (name: string, x: Term): Term =>
   term(x.builder, intrinsic(x.builder, name, x.type, [x.value]));
 
 const LOWEST_SET: Helper = {
   name: "lowest_bit",
   parameters: ["value"],
-  body: ([value]) => count("ctz", value).where(value.ne(0), -1),
+  body: ([value]) => countZeros("ctz", value).where(value.ne(0), -1),
 };
 
 /** Of a negative number, the highest zero. */
 function highestBit(x: Term): Term {
   const { width, signed } = x.type.scalar;
   const bits = signed ? x.xor(x.shr(width - 1)) : x;
-  return x.filled(width - 1).minus(count("clz", bits));
+  return x.filled(width - 1).minus(countZeros("clz", bits));
 }
 
 /** The fast forms of these give a NaN for a large argument, or on an axis. */

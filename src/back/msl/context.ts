@@ -35,6 +35,10 @@ export class MslContext extends TextContext<MslOptions> {
   readonly coherentTextures = new Set<Instruction>();
   /** The private variables that never change, and so can stand outside functions. */
   readonly constantGlobals = new Set<Instruction>();
+  /** The private variables that start as an input of the entry point, each with that. */
+  readonly received = new Map<Instruction, Instruction>();
+  /** The private variables that keep their first value, and are small enough to pass as values. */
+  readonly passedByValue = new Set<Instruction>();
   /** The inputs that are interpolated where they are read. */
   readonly interpolants = new Set<Instruction>();
   /** For each function: the globals that it or its callees use, and that are its last parameters. */

@@ -7,11 +7,12 @@ import { named } from "../../ir/emit/names.js";
 import { bodyOf, Flag, Instruction } from "../../ir/instruction.js";
 import { isLocalPointer, rootOf } from "../../ir/pointers.js";
 import { isResource } from "../../ir/resources.js";
-import { isSpecialization } from "../../ir/traits.js";
+import { Effect, isSpecialization } from "../../ir/traits.js";
 import { containsType, isScalarOrVector, Type, TypeKind } from "../../ir/types.js";
 import { reachedBy, walk } from "../../ir/walk.js";
 import { zeroWorkgroupMemory } from "../../lower/guarantees/zeroing.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { effectOfInstruction } from "../text/intrinsics.js";
 import { moveInitializers } from "../text/passes/initializers.js";
 import { checkIndices } from "./arguments.js";
 import { MslContext } from "./context.js";
@@ -73,8 +74,29 @@ export function keepMatricesLocal({ module, kept }: MslContext): void {
   kept.splice(0, kept.length, ...kept.filter((each) => !isNamed(each)));
 }
 
+/** Where the entry point starts by copying an input to a global, that becomes its first value. */
+function receiveInputs({ entry: { fn }, received }: MslContext): void {
+  const isInput = ({ op, operands, name }: Instruction): boolean =>
+    op === Op.FunctionParameter ||
+    (op === Op.CompositeExtract && name === "" && isInput(operands[0]));
+  let hasBegun = false;
+  fn.blocks[0] = bodyOf(fn).filter((instruction) => {
+    const {
+      op,
+      operands: [global, value],
+    } = instruction;
+    const isCopy =
+      op === Op.Store && global.op === Op.Variable && isPrivate(global) && isInput(value);
+    hasBegun ||= !isCopy && op !== Op.Variable && effectOfInstruction(instruction) !== Effect.Pure;
+    if (hasBegun || !isCopy) return true;
+    received.set(global, value);
+    return false;
+  });
+}
+
 export function handOnGlobals(context: MslContext): false {
-  const { module, entry, handedOn, constantGlobals } = context;
+  const { module, entry, handedOn, constantGlobals, received, passedByValue } = context;
+  receiveInputs(context);
   const { functions } = reachedBy(module);
   const changed = new Set<Instruction>();
   const used = new Map<Instruction, Set<Instruction>>();
@@ -92,8 +114,11 @@ export function handOnGlobals(context: MslContext): false {
     used.set(fn, own);
   }
   for (const global of module.globals) {
-    const isFixed = isPrivate(global) && global.operands.length > 0 && !changed.has(global);
-    if (isFixed && !holdsMatrix(global.type.element)) constantGlobals.add(global);
+    if (!isPrivate(global) || changed.has(global)) continue;
+    const { element } = global.type;
+    if (global.operands.length > 0 && !received.has(global) && !holdsMatrix(element))
+      constantGlobals.add(global);
+    else if (isScalarOrVector(element)) passedByValue.add(global);
   }
   const order = new Map(module.globals.map((global, i) => [global, i]));
   for (const [fn, own] of used) {

@@ -8,9 +8,9 @@ import { lazy } from "../../base/lazy.js";
 import { hideBadIndices } from "../../ir/emit/paths.js";
 import { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
-import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
+import { hasFeature, hasOpcode, type Pass } from "../../ir/passes.js";
 import { Has } from "../../ir/scan.js";
-import { has, OpTrait } from "../../ir/traits.js";
+import { OpTrait } from "../../ir/traits.js";
 import { Type } from "../../ir/types.js";
 import { declareUses } from "../../ir/uses.js";
 import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
@@ -22,7 +22,6 @@ import { emulateBallots } from "../text/emulate/ballots.js";
 import { type TextOutput, textOutput } from "../text/index.js";
 import { discardPasses } from "../text/passes/discard.js";
 import { endWithReturns } from "../text/passes/function-ends.js";
-import { refuseAll } from "../text/passes/instructions.js";
 import { splitResourceArrays } from "../text/passes/resource-arrays.js";
 import { hasHandles, resourcePasses } from "../text/passes/resources.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
@@ -53,8 +52,6 @@ import { accessCoherently, hasCoherentBuffers, lowerMslBarriers } from "./synchr
 import { needsSplitting, typeTextures } from "./texture-types.js";
 import { defineBehaviour } from "./undefined-behaviour.js";
 
-const LACKING = OpTrait.RayQuery | OpTrait.Sparse;
-
 const hasBallots = ({ module, scan }: MslContext): boolean =>
   (scan.traits & OpTrait.Subgroup) !== 0 ||
   module.globals.some((each) => SUBGROUP_MASKS.includes(builtInIn(each) as BuiltIn));
@@ -65,7 +62,7 @@ const cannotPass = ({ image }: Type): boolean => image?.storage === true;
 const passes = lazy((): Pass<MslContext>[] => [
   { run: ({ module }) => dropUnreachable(module) },
   { run: checkMslStage },
-  { run: (context) => refuseAll(context, (op) => has(op, LACKING)), when: hasTrait(LACKING) },
+
   { run: settleMslInitializers },
   { run: computeBuiltIns },
   { run: ({ module }) => declareUses(module) },

@@ -28,7 +28,7 @@ import {
   type Speller,
 } from "../text/print/expressions.js";
 import { operatorOf } from "../text/print/operators.js";
-import type { Marker } from "../text/print/source-map.js";
+import { anyMark, type Marker } from "../text/print/source-map.js";
 import { isPattern } from "./calls.js";
 import { MslContext } from "./context.js";
 import { MslTypePrinter } from "./print-types.js";
@@ -47,6 +47,13 @@ const SCALAR_TAILS = new Map([
   ["clamp", 1],
   ["mix", 2],
 ]);
+
+/** The members of a struct take a line each if they are longer than this together. */
+const MAX_MEMBERS_WIDTH = 80;
+
+/** Marks must not count, or the source map would be that of another text. */
+export const isLongerThan = (text: string, width: number): boolean =>
+  text.length > width && text.replace(anyMark(), "").length > width;
 
 const QUIET_NAN = 0x7fc00000;
 
@@ -89,11 +96,9 @@ export class MslExpressionPrinter implements Speller, StatementSpeller {
   /** A declaration has said the type of what stands in braces. */
   initializer(value: Instruction): string {
     const text = this.common.value(value);
-    if (!isAggregate(value.type)) return text;
-    const name = this.types.name(value.type);
-    return text.replace(`${name}{`, (head, at: number) =>
-      this.isBraced(value) && at === text.indexOf(name) ? "{" : head,
-    );
+    return isAggregate(value.type) && this.isBraced(value)
+      ? text.replace(this.types.name(value.type), "")
+      : text;
   }
 
   definition(value: Instruction): string {
@@ -230,14 +235,19 @@ export class MslExpressionPrinter implements Speller, StatementSpeller {
 
   private construct(type: Type, parts: readonly Instruction[]): string {
     const name = this.types.name(type);
-    const text = this.common.construct(
-      name,
-      type,
-      parts,
-      (all) => all.map((part) => this.common.value(part)),
-      "",
-    );
+    const spell = (all: readonly Instruction[]): string[] =>
+      all.map((part) => this.common.value(part));
+    if (type.kind === TypeKind.Struct)
+      return this.common.primary(`${name}{${this.members(spell(parts))}}`);
+    const text = this.common.construct(name, type, parts, spell, "");
     return isAggregate(type) ? `${name}{${text.slice(name.length + 1, -1)}}` : text;
+  }
+
+  private members(texts: readonly string[]): string {
+    const line = texts.join(", ");
+    if (!isLongerThan(line, MAX_MEMBERS_WIDTH)) return line;
+    const { indent } = this.common;
+    return `\n${texts.map((text) => `${indent}  ${text.replaceAll("\n", "\n  ")}`).join(",\n")}\n${indent}`;
   }
 
   private scalar(type: Type, value: Scalar): string {

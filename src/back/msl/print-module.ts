@@ -8,11 +8,12 @@ import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
 import type { Analysis } from "../text/print/analysis.js";
 import { CStatementPrinter } from "../text/print/c-statements.js";
 import { paragraphs } from "../text/print/paragraphs.js";
-import { anyMark, type Marker } from "../text/print/source-map.js";
+import type { Marker } from "../text/print/source-map.js";
 import { attributesOfEntry, attributesOfSlot } from "./attributes.js";
 import { MslContext } from "./context.js";
-import { MslExpressionPrinter } from "./print-expressions.js";
-import { MslGlobalPrinter, type Reception } from "./print-resources.js";
+import { firstWithId } from "./function-constants.js";
+import { isLongerThan, MslExpressionPrinter } from "./print-expressions.js";
+import { MslGlobalPrinter, type Reception } from "./print-globals.js";
 import { MslTypePrinter } from "./print-types.js";
 import { STAGE_WORDS } from "./stages.js";
 
@@ -75,14 +76,16 @@ export class MslModulePrinter {
     const attribute = `[[function_constant(${decorationValue(constant, Decoration.SpecId)})]]`;
     if (flags & Flag.NoDefault) return `${head} ${attribute};`;
     // A function constant has no default of its own.
-    return `${head}_given ${attribute};\n${head} = is_function_constant_defined(${name}_given) ? ${name}_given : ${value};`;
+    const first = firstWithId(this.context, constant);
+    const given = `${this.analysis.names.of(first)}_given`;
+    const cast = first.type === type ? given : `as_type<${types.name(type)}>(${given})`;
+    const declared = first === constant ? `${head}_given ${attribute};\n` : "";
+    return `${declared}${head} = is_function_constant_defined(${given}) ? ${cast} : ${value};`;
   }
 
   private signature(fn: Instruction, parameters: readonly string[], isSpread: boolean): string {
     const list = parameters.join(", ");
-    const isLong =
-      parameters.length > 1 &&
-      (isSpread || list.replace(anyMark(), "").length > MAX_PARAMETERS_WIDTH);
+    const isLong = parameters.length > 1 && (isSpread || isLongerThan(list, MAX_PARAMETERS_WIDTH));
     this.types.position = fn.position;
     return `${this.types.name(fn.type)} ${this.analysis.names.of(fn)}(${isLong ? `\n  ${parameters.join(",\n  ")}\n` : list})`;
   }

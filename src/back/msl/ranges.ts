@@ -9,6 +9,7 @@ import { F32, Type, TypeKind } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
 import { contains, walk } from "../../ir/walk.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
+import { oppositeComparison } from "../text/print/operators.js";
 
 /** Both ends belong to it. For a vector it holds every component. */
 export type Range = readonly [least: number, most: number];
@@ -123,9 +124,10 @@ export class Ranges {
   isFinite(loop: Instruction): boolean {
     const [body, continuing] = loop.blocks;
     const at = body.findIndex(({ blocks }) => blocks.length > 0);
-    if (at < 0 || breakingArm(body[at]) !== 1) return false;
+    const exit = at < 0 ? -1 : breakingArm(body[at]);
+    if (exit < 0) return false;
     const { op, operands } = body[at].operands[0];
-    const [direction, gap] = TESTS[op] ?? [];
+    const [direction, gap] = TESTS[(exit === 1 ? op : oppositeComparison(op)) as Opcode] ?? [];
     const [tested, bound] = operands;
     if (!direction || tested.op !== Op.Load || !body.includes(tested)) return false;
 

@@ -10,10 +10,10 @@ import { bodyOf, Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import { rootOf } from "../../ir/pointers.js";
 import { isResource } from "../../ir/resources.js";
-import { OpTrait } from "../../ir/traits.js";
+import { has, OpTrait } from "../../ir/traits.js";
 import { containsType, isRuntimeArray, TypeKind, withoutArrays } from "../../ir/types.js";
 import { builtInIn, locationOf } from "../../ir/varyings.js";
-import { rewrite } from "../../ir/walk.js";
+import { rewrite, walkModule } from "../../ir/walk.js";
 import {
   BuiltIn,
   Decoration,
@@ -41,10 +41,19 @@ const MAX_COLOURS = 8;
 export const hasMode = ({ modes }: EntryPoint, wanted: ExecutionMode): boolean =>
   modes.some(({ mode }) => mode === wanted);
 
+/** Metal has these, in forms that no pass here writes. */
+function checkWritten({ op, type, position }: Instruction): void {
+  if (has(op, OpTrait.RayQuery)) unsupported("Metal output has no ray queries", position);
+  if (has(op, OpTrait.Sparse)) unsupported("Metal output has no sparse textures", position);
+  if (type.storage === StorageClass.PhysicalStorageBuffer)
+    unsupported("Metal output has no buffer addresses", position);
+}
+
 export function checkMslStage(context: MslContext): false {
-  const { entry, scan } = context;
+  const { module, entry, scan } = context;
   const { stage, fn } = entry;
   if (!STAGE_WORDS[stage]) unsupported(`Metal output has no ${stage} stage`, fn.position);
+  walkModule(module, checkWritten);
   const takesDerivatives = scan.traits & (OpTrait.Derivative | OpTrait.Samples);
   if (takesDerivatives && scan.finds(Op.DemoteToHelperInvocation))
     context.need(2.3, "derivatives after a discard", fn.position);

@@ -44,7 +44,7 @@ const helpers = lazy(() => ({
   directRemainder: helperOf("remainder", (a, b) => a.rem(b.max(1)).where(b.ne(0), -1)),
 }));
 
-const KEEPS_GOING = `bool keeps_going(thread uint2& trips) {
+const KEEPS_GOING = `static bool keeps_going(thread uint2& trips) {
   trips += uint2(1u, uint(trips.x == 0xffffffffu));
   return trips.y != 0xffffffffu;
 }`;

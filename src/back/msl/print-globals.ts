@@ -48,6 +48,7 @@ export class MslGlobalPrinter {
     if (hasLayout(type.storage))
       return `${this.pointee(global)}${this.isPointer(global) ? "*" : "&"} ${name}`;
     if (type.storage === StorageClass.Input) return `thread ${interpolantName(global)}& ${name}`;
+    if (this.context.passedByValue.has(global)) return `${this.types.name(type.element)} ${name}`;
     if (type.storage !== StorageClass.UniformConstant)
       return `${writableSpaceOf(type)} ${this.types.name(type.element)}& ${name}`;
     const handle = this.types.handle(global);
@@ -119,7 +120,8 @@ export class MslGlobalPrinter {
     const isShared = type.storage === StorageClass.Workgroup;
     if (!isShared && type.storage !== StorageClass.Private)
       context.refuse(`memory like that of '${global.name}'`, global.position);
-    const value = operands.length > 0 ? ` = ${this.expressions.initializer(operands[0])}` : "";
+    const first = context.received.get(global) ?? operands.at(0);
+    const value = first ? ` = ${this.expressions.initializer(first)}` : "";
     return `${isShared ? "threadgroup " : ""}${this.types.name(type.element)} ${this.names.of(global)}${value};`;
   }
 
