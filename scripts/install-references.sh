@@ -44,6 +44,7 @@ has_any ninja || missing+=(ninja-build)
 has_any make || missing+=(make)
 has_any c++ || missing+=(g++)
 [ -f /usr/include/vulkan/vulkan.hpp ] || missing+=(libvulkan-dev)
+has_any clang++ clang++-19 || missing+=(clang)
 has_any cmake || missing+=(cmake)
 from_debian "${missing[@]}"
 

@@ -12,7 +12,7 @@ import { mutant, samples } from "../sturdiness/mutations.js";
 import { ROOT } from "../support/command.js";
 
 const LANGUAGES = ["glsl", "hlsl", "wgsl", "spirv"];
-const TARGETS = ["spirv", "wgsl", "glsl", "essl"];
+const TARGETS = ["spirv", "wgsl", "glsl", "essl", "msl"];
 const ROUTES = {
   node: { froms: LANGUAGES, tos: TARGETS, optimizes: true },
   index: { froms: LANGUAGES, tos: TARGETS, optimizes: true },

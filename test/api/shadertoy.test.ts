@@ -43,7 +43,7 @@ const TABS = {
 test("every pass is a whole program on every route, with the same offsets for its inputs", () => {
   const inputs = (program) => program.reflection.resources[0].type.members.slice(0, 10);
   for (const [pass, source] of Object.entries(TABS)) {
-    for (const to of ["wgsl", "spirv", "glsl", "essl"]) {
+    for (const to of ["wgsl", "spirv", "glsl", "essl", "msl"]) {
       const program = linkShadertoy(source, { pass, to, optimize: to === "spirv" });
       assert.deepEqual(
         program.reflection.entryPoints.map(({ stage }) => stage),

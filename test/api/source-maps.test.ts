@@ -18,7 +18,7 @@ function placeOf(code: string, text: string) {
   return { lineNum: before.length, linePos: before.at(-1).length + 1 };
 }
 
-for (const to of ["wgsl", "glsl", "essl"] as const) {
+for (const to of ["wgsl", "glsl", "essl", "msl"] as const) {
   for (const minify of [false, true]) {
     test(`${minify ? "minified " : ""}${to} maps into an included file`, () => {
       const { code, sourceMap } = compile(source, { ...OPTIONS, to, minify });

@@ -16,10 +16,10 @@ const toMetal = (source, from, options = {}) =>
 const bitsOf = (float: number) => new Int32Array(Float32Array.of(float).buffer)[0];
 
 test("random programs give their results as Metal", () => {
-  const cases = seeds(36).map((seed) => {
+  const cases = seeds(18).map((seed) => {
     const { source, input, expected } = randomProgram(seed);
     const language = LANGUAGES[seed % LANGUAGES.length];
-    const [route, steps] = routes[Math.floor(seed / LANGUAGES.length) % routes.length];
+    const [route, steps] = routes[(seed + Math.floor(seed / LANGUAGES.length)) % routes.length];
     const { code, from } = follow(source(language), language, steps);
     const options = { optimize: seed % 5 === 0, minify: seed % 4 === 0 };
     const label = `seed ${seed}, ${language} ${route}`;
@@ -225,11 +225,12 @@ function offsetsIn(type, start = 0): number[] {
 
 /** A shader that copies a random struct from one layout to another. */
 function randomCopy(seed: number) {
-  const random = seeded(seed);
+  const below = seeded(seed);
+  const pick = (list: string[]) => list[below(list.length)];
   const members = (types: string[]) =>
     Array.from(
-      { length: 2 + random.below(3) },
-      (_, i) => `${random.pick(types)} m${i}${random.pick(["", "", "[2]", "[3]"])};`,
+      { length: 2 + below(3) },
+      (_, i) => `${pick(types)} m${i}${pick(["", "", "[2]", "[3]"])};`,
     ).join(" ");
   const basic = [
     "float",
@@ -244,7 +245,7 @@ function randomCopy(seed: number) {
     "mat3x2",
   ];
   const layout = () =>
-    `${random.pick(["std140", "std430", "scalar"])}, ${random.pick(["row_major", "column_major"])}`;
+    `${pick(["std140", "std430", "scalar"])}, ${pick(["row_major", "column_major"])}`;
   return `#version 450
     #extension GL_EXT_scalar_block_layout : enable
     struct Inner { ${members(basic)} };

@@ -14,6 +14,7 @@ const TARGETS = [
   { to: "wgsl", suffix: "wgsl" },
   { to: "glsl", suffix: "glsl" },
   { to: "essl", suffix: "essl" },
+  { to: "msl", suffix: "metal" },
 ];
 
 const LEVELS = [

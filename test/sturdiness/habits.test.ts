@@ -41,7 +41,7 @@ for (const [from, source] of Object.entries(NAMED)) {
       "hasOwnProperty",
       ...(from === "wgsl" ? [] : ["__proto__"]),
     ]) {
-      for (const to of ["spirv", "wgsl", "glsl", "essl"]) {
+      for (const to of ["spirv", "wgsl", "glsl", "essl", "msl"]) {
         const { reflection } = compile(source(name), { from, to, stage: "fragment" });
         assert.equal(reflection.resources[0].type.members[0].name, name);
       }

@@ -184,6 +184,7 @@ export function outputsOf({ input, options }: Sample, optimizes: boolean) {
       wgsl: translate("wgsl") as string | undefined,
       glsl: translate("glsl") as string | undefined,
       essl: translate("essl"),
+      msl: translate("msl"),
     }
   );
 }
