@@ -1,0 +1,53 @@
+#include <metal_stdlib>
+using namespace metal;
+
+struct Particle_stored {
+  packed_float3 position;
+  float life;
+};
+
+struct Counter {
+  int count;
+};
+
+struct Particle {
+  float3 position;
+  float life;
+};
+
+static void mainBody(
+  uint3 id,
+  const device Particle_stored* particles,
+  device uint* alive,
+  device Counter& aliveCounter,
+  device uint* statistics,
+  texture2d<float, access::write> trails,
+  constant uint* buffer_sizes
+) {
+  Particle particle = id.x < buffer_sizes[0] / 16u ? Particle{float3(particles[id.x].position), particles[id.x].life} : Particle{};
+  if (particle.life <= 0.0) {
+    return;
+  }
+  uint temp = uint(atomic_fetch_add_explicit((device atomic_int*)&aliveCounter.count, 1, memory_order_relaxed));
+  if (temp < buffer_sizes[1] / 4u) {
+    alive[temp] = id.x;
+  }
+  uint temp_1 = as_type<uint>(particle.life);
+  if (1u < buffer_sizes[2] / 4u) {
+    atomic_fetch_max_explicit((device atomic_uint*)&statistics[1], temp_1, memory_order_relaxed);
+  }
+  trails.write(float4(particle.life), uint2(particle.position.xy));
+}
+
+[[max_total_threads_per_threadgroup(32)]]
+kernel void main0(
+  uint3 id [[thread_position_in_grid]],
+  const device Particle_stored* particles [[buffer(0)]],
+  device uint* alive [[buffer(1)]],
+  device Counter& aliveCounter [[buffer(3)]],
+  device uint* statistics [[buffer(2)]],
+  texture2d<float, access::write> trails [[texture(0)]],
+  constant uint* buffer_sizes [[buffer(30)]]
+) {
+  mainBody(id, particles, alive, aliveCounter, statistics, trails, buffer_sizes);
+}
