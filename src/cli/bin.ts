@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { join } from "node:path";
 import { loadCached } from "./code-cache.js";
-import { optimizeLater } from "./engine.js";
+import { optimizeLess } from "./engine.js";
 import type * as Command from "./main.js";
 
-optimizeLater();
+optimizeLess();
 const { main } = loadCached(join(__dirname, "node/command.cjs")) as typeof Command;
 void main(process.argv.slice(2));

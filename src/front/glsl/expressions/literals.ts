@@ -1,5 +1,5 @@
 import { fail } from "../../../base/diagnostics.js";
-import { F16, F32, F64, I32, intType, type Type } from "../../../ir/types.js";
+import { F16, F32, F64, I32, intType, type Type, U32 } from "../../../ir/types.js";
 import { fitScalar } from "../../../ir/values.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
@@ -9,6 +9,7 @@ import { arithmeticAvailability } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
 
 const INTEGER = /^(0x[\da-f]+|\d+)(u?)([ls]?)$/i;
+const WORD = /^(?:0x[\da-f]{1,8}|0|[1-9]\d{0,8})u?$/i;
 const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i;
 
 const FLOAT_SUFFIXES: Record<string, Type> = { f: F32, lf: F64, hf: F16 };
@@ -19,6 +20,8 @@ const SUFFIXES = "120 300es";
 const ZERO = 48;
 const DOT = 46;
 const LOWER_F = 102;
+const LOWER_U = 117;
+const LOWER_CASE = 32;
 /** Up to here, the digits and their power of ten are exact doubles, so their quotient is right. */
 const MAX_PLAIN_LENGTH = 15;
 
@@ -58,6 +61,14 @@ function plainNumber({ tree, language }: Unit, text: string): Expression | undef
   return isOctal || digits > 0x7fffffff ? undefined : tree.constant(I32, digits | 0);
 }
 
+/** Tables and masks are hexadecimal or unsigned, and need no bigint. */
+function plainWord({ tree, language }: Unit, text: string): Expression | undefined {
+  if (!WORD.test(text)) return undefined;
+  const isUnsigned = (text.charCodeAt(text.length - 1) | LOWER_CASE) === LOWER_U;
+  if (!isUnsigned) return tree.constant(I32, parseInt(text) | 0);
+  return language.allows(MODERN) ? tree.constant(U32, parseInt(text)) : undefined;
+}
+
 function integer(unit: Unit, [text, digits, unsigned, size]: RegExpExecArray): Expression {
   const { tree, language } = unit;
   const type = intType(INTEGER_WIDTHS[size.toLowerCase()], !unsigned);
@@ -78,7 +89,7 @@ export function parseNumber(unit: Unit): Expression {
   const { cursor, tree, language } = unit;
   const { text } = cursor;
   tree.position = cursor.advance();
-  const plain = plainNumber(unit, text);
+  const plain = plainNumber(unit, text) ?? plainWord(unit, text);
   if (plain) return plain;
 
   const float = FLOAT.exec(text);
