@@ -1,20 +1,24 @@
 import files from "examples:files";
-import type { IncludeResolver } from "../src/api/index.js";
-import type { State } from "./state.js";
+import { BLANK, type State } from "./state/state.js";
 
 const example = (file: string, changes: Partial<State> = {}): State => ({
+  ...BLANK,
   source: files[file],
-  from: "glsl",
-  to: "wgsl",
-  stage: "fragment",
-  dialect: "auto",
-  optimize: false,
   ...changes,
 });
 
 export const EXAMPLES: Record<string, State> = {
   "GLSL: ray marching": example("raymarch.frag"),
-  "GLSL: lighting": example("lit.frag"),
+  "GLSL: lighting": example("lit.frag", {
+    uniforms: {
+      "lighting.sunDirection": [-0.5, -0.6, -0.6],
+      "lighting.lights[0].position": [-1.6, -0.6, 1.2],
+      "lighting.lights[0].color": [1, 0.4, 0.1],
+      "camera.exposure": [4],
+      "material.roughness": [0.3],
+      "material.metallic": [0.1],
+    },
+  }),
   "GLSL: skinning": example("skinned.vert", { stage: "vertex" }),
   "GLSL: particles": example("particles.comp", { stage: "compute" }),
   "GLSL: ray tracing": example("shadows.rgen", { stage: "ray-generation", to: "spirv" }),
@@ -24,7 +28,3 @@ export const EXAMPLES: Record<string, State> = {
   "WGSL: Julia set": example("julia.wgsl", { from: "wgsl", to: "spirv" }),
   "SPIR-V: gradient": example("gradient.spvasm", { from: "spirv" }),
 };
-
-/** A shader may include any file of the examples. */
-export const include: IncludeResolver = (fileName) =>
-  Object.hasOwn(files, fileName) ? { fileName, source: files[fileName] } : undefined;

@@ -1,4 +1,4 @@
-// From the page's state to what it shows.
+// From the page's state to the output that it shows.
 import { decode } from "@jridgewell/sourcemap-codec";
 import {
   compile,
@@ -8,17 +8,23 @@ import {
   type Reflection,
   type SourceMap,
 } from "../src/api/index.js";
-import { include } from "./examples.js";
-import type { State } from "./state.js";
+import { chosenEntryPoint } from "./source/entry-points.js";
+import { includesOf } from "./source/files.js";
+import { isShadertoy } from "./source/recognize.js";
+import { chosenOptions } from "./state/settings.js";
+import type { State } from "./state/state.js";
 
 export const FILE_NAME = "shader";
+const HEADER_WORDS = 5;
 
+/** Lines count from 1. */
 export interface Link {
   readonly sourceLine: number;
   readonly outputLine: number;
 }
 
 export interface Translation {
+  readonly code: string | Uint32Array;
   readonly text: string;
   readonly milliseconds: number;
   readonly warnings: Diagnostic[];
@@ -26,59 +32,65 @@ export interface Translation {
   readonly links: Link[];
 }
 
-export function optionsOf({ from, stage, dialect, optimize }: State): Omit<CompileOptions, "to"> {
+export function compileOptionsOf(state: State): CompileOptions {
+  const { from, to, stage, dialect, optimize, source } = state;
+  const entry = chosenEntryPoint(state);
+  const guessed = from === "glsl" && isShadertoy(source) ? "shadertoy" : undefined;
   return {
+    ...chosenOptions(state),
     from,
-    stage: from === "glsl" || from === "hlsl" ? stage : undefined,
-    dialect: from === "glsl" && dialect !== "auto" ? dialect : undefined,
+    to: to === "listing" ? "spirv" : to,
+    stage: from === "glsl" || from === "hlsl" ? stage : entry?.stage,
+    entryPoint: entry?.name,
+    dialect: from === "glsl" && dialect !== "auto" ? dialect : guessed,
     optimize,
     fileName: FILE_NAME,
-    include,
+    include: includesOf(state),
   };
 }
 
-function linksInMap(map: SourceMap | undefined): Link[] {
-  if (!map) return [];
+const lineIn = (map: SourceMap, [, file, line]: readonly number[]): number | undefined =>
+  map.sources[file] === FILE_NAME ? line + 1 : undefined;
+
+function linksInText(map: SourceMap): Link[] {
   return decode(map.mappings).flatMap((segments, index) =>
-    segments.flatMap((segment) =>
-      segment.length !== 1 && map.sources[segment[1]] === FILE_NAME
-        ? [{ sourceLine: segment[2] + 1, outputLine: index + 1 }]
-        : [],
-    ),
+    segments.flatMap((segment) => {
+      const sourceLine = lineIn(map, segment);
+      return sourceLine ? [{ sourceLine, outputLine: index + 1 }] : [];
+    }),
   );
 }
 
-/**
- * SPIR-V has its map in `OpLine`s, which would double the text. So a second compile supplies them,
- * and the two modules' instructions are paired from the end.
- */
-function linksInSpirv(state: State, text: string): Link[] {
-  const { code } = compile(state.source, { ...optionsOf(state), to: "spirv", debug: true });
-  const assembly = disassemble(code, { rawIds: true, indent: false });
-  const file = new RegExp(`^(%\\d+) = OpString "${FILE_NAME}"`, "m").exec(assembly)?.[1];
-  const sourceLines: number[] = [];
-  let current = 0;
-  for (const line of assembly.slice(assembly.search(/^%\d+ = OpFunction /m)).split("\n")) {
-    const [opcode, id, number] = line.split(" ");
-    if (opcode === "OpLine" || opcode === "OpNoLine") current = id === file ? Number(number) : 0;
-    else if (line) sourceLines.push(current);
+/** The map goes by bytes. Instructions and lines are paired from the end, as strings can span lines. */
+function linksInSpirv(map: SourceMap, words: Uint32Array, text: string): Link[] {
+  const [segments = []] = decode(map.mappings);
+  const sourceLines: (number | undefined)[] = [];
+  for (let at = HEADER_WORDS, next = 0; at < words.length; at += words[at] >>> 16) {
+    while (segments[next]?.[0] <= at * words.BYTES_PER_ELEMENT) next++;
+    sourceLines.push(lineIn(map, segments[next - 1] ?? []));
   }
-  const first = text.trimEnd().split("\n").length - sourceLines.length + 1;
-  return sourceLines
-    .map((sourceLine, i) => ({ sourceLine, outputLine: first + i }))
-    .filter(({ sourceLine }) => sourceLine > 0);
+  const links: Link[] = [];
+  const lines = text.trimEnd().split("\n");
+  for (let outputLine = lines.length; outputLine > 0; outputLine--) {
+    // The listing gives each case of a switch a line of its own.
+    const isContinued = /^\s+case /.test(lines[outputLine - 1]);
+    const sourceLine = isContinued ? sourceLines.at(-1) : sourceLines.pop();
+    if (sourceLine) links.push({ sourceLine, outputLine });
+  }
+  return links;
 }
 
 /** Throws a ShaderError for a bad shader. */
 export function translate(state: State): Translation {
-  const to = state.to === "listing" ? "spirv" : state.to;
+  const options = compileOptionsOf(state);
   const start = performance.now();
-  const result = compile(state.source, { ...optionsOf(state), to });
+  const result = compile(state.source, options);
   const milliseconds = performance.now() - start;
 
-  const { code, warnings, reflection } = result;
+  const { code, warnings, reflection, sourceMap } = result;
   const dialect = state.to === "listing" ? "glslang" : "spirv-dis";
   const text = typeof code === "string" ? code : disassemble(code, { dialect });
-  const links = to === "spirv" ? linksInSpirv(state, text) : linksInMap(result.sourceMap);
-  return { text, milliseconds, warnings, reflection, links };
+  const links =
+    typeof code === "string" ? linksInText(sourceMap) : linksInSpirv(sourceMap, code, text);
+  return { code, text, milliseconds, warnings, reflection, links };
 }

@@ -1,4 +1,4 @@
-import type { DataType, Reflection, Resource, Varying } from "../src/api/index.js";
+import type { DataType, Reflection, Resource, Varying } from "../../src/api/index.js";
 
 function typeName(type: DataType): string {
   switch (type.kind) {
