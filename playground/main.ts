@@ -7,6 +7,7 @@
 import { type Diagnostic, ShaderError } from "../src/api/index.js";
 import { connectTabs, element, make, notify } from "./dom.js";
 import { EXAMPLES } from "./examples.js";
+import { Assistance } from "./panes/assistance.js";
 import { Choices } from "./panes/choices.js";
 import { Editor } from "./panes/editor.js";
 import { copy, Output } from "./panes/output.js";
@@ -31,11 +32,13 @@ let isQuick = true;
 let pauseTimer = 0;
 
 const address = new Address();
+const assistance = new Assistance(() => state);
 const source = new Editor(element("source"), {
   label: "Source",
   placeholder: "Paste a shader in GLSL, HLSL, WGSL or SPIR-V, or drop a file here.",
   onEdit,
   onMove: followSource,
+  extensions: assistance.extensions,
 });
 const output = new Output(followOutput);
 const choices = new Choices(change, () => state);
@@ -119,6 +122,7 @@ function render(): void {
   showFiles();
   links = [];
   compileAndShow();
+  source.dim(assistance.inactiveRegions(state.source));
   followSource();
   isQuick = performance.now() - start < SLOW_MILLISECONDS || state.source.length < LONG_SOURCE;
 }

@@ -7,6 +7,7 @@ import {
   EditorState,
   type Extension,
   StateEffect,
+  type StateEffectType,
   StateField,
 } from "@codemirror/state";
 import {
@@ -39,16 +40,35 @@ const THEME = EditorView.theme({
   ".cm-textfield": { background: "var(--surface)" },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-diagnostic": { fontFamily: "var(--mono)" },
+  ".cm-completionDetail": { color: "var(--muted)", fontStyle: "normal" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "#8878ff55", color: "inherit" },
+  ".hover": {
+    maxWidth: "min(60ch, 90vw)",
+    maxHeight: "40vh",
+    padding: "2px 8px",
+    overflow: "auto",
+  },
+  ".hover pre": { margin: "4px 0", fontFamily: "var(--mono)", whiteSpace: "pre-wrap" },
+  ".hover p": { margin: "4px 0", color: "var(--muted)" },
+  ".inactive": { opacity: "0.5" },
   ".linked": { background: "var(--linked)", boxShadow: "inset 2px 0 var(--accent)" },
 });
 
-const setLinked = StateEffect.define<DecorationSet>();
-const linkedLines = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (lines, { effects, changes }) =>
-    effects.find((effect) => effect.is(setLinked))?.value ?? lines.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+/** Decorations that follow the edits until they are set again. */
+function layer(): { set: StateEffectType<DecorationSet>; field: Extension } {
+  const set = StateEffect.define<DecorationSet>();
+  const field = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update: (old, { effects, changes }) =>
+      effects.find((effect) => effect.is(set))?.value ?? old.map(changes),
+    provide: (own) => EditorView.decorations.from(own),
+  });
+  return { set, field };
+}
+
+const linked = layer();
+const dimmed = layer();
+const DIMMED = Decoration.mark({ class: "inactive" });
 const LINKED = Decoration.line({ class: "linked" });
 
 interface Settings {
@@ -89,7 +109,8 @@ export class Editor {
     this.extensions = [
       [minimalSetup, lineNumbers(), bracketMatching(), indentOnInput(), THEME],
       [search({ top: true }), keymap.of(searchKeymap), placeholder(settings.placeholder)],
-      [linkedLines, listener, extensions],
+      [linked.field, dimmed.field, listener, extensions],
+      matchMedia("(max-width: 600px)").matches ? EditorView.lineWrapping : [],
       EditorState.readOnly.of(!onEdit),
       EditorView.contentAttributes.of({ "aria-label": label }),
       // The page opens a file that is dropped, where the editor would paste it.
@@ -147,9 +168,16 @@ export class Editor {
       .map((line) => doc.line(line).from)
       .sort((a, b) => a - b);
     this.view.dispatch({
-      effects: setLinked.of(Decoration.set(starts.map((s) => LINKED.range(s)))),
+      effects: linked.set.of(Decoration.set(starts.map((s) => LINKED.range(s)))),
     });
     if (reveal && starts.length > 0) this.reveal(starts[0]);
+  }
+
+  dim(spans: readonly { start: number; end: number }[]): void {
+    const ranges = spans
+      .filter(({ start, end }) => end > start)
+      .map(({ start, end }) => DIMMED.range(start, end));
+    this.view.dispatch({ effects: dimmed.set.of(Decoration.set(ranges, true)) });
   }
 
   underline(diagnostics: readonly Diagnostic[]): void {

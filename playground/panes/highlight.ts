@@ -10,7 +10,7 @@ const KEYWORDS = words(`
   alias attribute break buffer case cbuffer const continue continuing default discard do else enable
   false flat fn for groupshared highp if in inout layout let loop lowp mediump out override
   precision readonly register requires return shared static struct switch true uniform var varying
-  while writeonly
+  while writeonly constant device kernel namespace template thread threadgroup typedef using
 `);
 
 const TYPES = words(`

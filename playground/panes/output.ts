@@ -12,6 +12,8 @@ const SUFFIXES: Record<State["to"], string> = {
   listing: "txt",
   glsl: "glsl",
   essl: "essl",
+  hlsl: "hlsl",
+  msl: "metal",
 };
 
 /** The button says for a moment that it has worked. */
@@ -47,7 +49,7 @@ export class Output {
     copier.disabled = saver.disabled = !translation;
     if (!translation) return;
     const { text, code } = translation;
-    const stem = name.replace(/\.(?:[ghw]lsl|wgsl|essl|spv|spvasm)$/i, "");
+    const stem = name.replace(/\.(?:[gh]lsl|wgsl|essl|spv|spvasm)$/i, "");
     copier.onclick = () => copy(text, copier, "Select the output, and copy it yourself.");
     saver.onclick = () =>
       download(`${stem}.${SUFFIXES[to]}`, to === "spirv" ? (code as BlobPart) : text);

@@ -27,12 +27,23 @@ function row(cells: string[], className = ""): HTMLElement {
   return element;
 }
 
-function varyingRow({ name, location, builtin, type }: Varying, kind: string): HTMLElement {
-  return row([name, kind, builtin ?? `location ${location}`, typeName(type)]);
+function varyingRow(
+  { name, location, builtin, semantic, type }: Varying,
+  kind: string,
+): HTMLElement {
+  return row([name, kind, semantic ?? builtin ?? `location ${location}`, typeName(type)]);
 }
 
-function resourceRows({ name, kind, group, binding, type }: Resource): HTMLElement[] {
-  const where = binding === undefined ? "" : `group ${group}, binding ${binding}`;
+/** As the output's own API knows it. */
+function placeOf({ group, binding, register, metal }: Resource): string {
+  if (register) return register;
+  if (metal) return `${metal.table} ${metal.index}`;
+  return binding === undefined ? "" : `group ${group}, binding ${binding}`;
+}
+
+function resourceRows(resource: Resource): HTMLElement[] {
+  const { name, kind, type } = resource;
+  const where = placeOf(resource);
   const members = type.kind === "struct" ? type.members : [];
   return [
     row([name, kind.replaceAll("-", " "), where, typeName(type)]),

@@ -19,7 +19,7 @@ const FORMATS: Record<string, GPUTextureFormat> = {
 type Painter = (x: number, y: number, layer: number) => number[];
 
 const checkerboard: Painter = (x, y, layer) =>
-  (x ^ y) & 16 ? [232, 232, 232] : [72 + x, 80 + y / 2, 200 - layer * 10];
+  (x ^ y) & 16 ? [232, 232, 232] : [40 + x, 110 + y / 2, 230 - layer * 10];
 
 const PAINTERS: [RegExp, Painter][] = [
   [/normal|bump/i, () => [128, 128, 255]],

@@ -90,7 +90,8 @@ function leavesOf(type: DataType, path: string, offset: number, given: unknown):
   const part = (i: number): unknown => (given as unknown[] | undefined)?.[i];
   if (type.kind === "struct") {
     return type.members.flatMap((member, i) => {
-      const name = path ? `${path}.${member.name}` : member.name;
+      // A variable of WGSL that is no struct is the one member of its block, with no name.
+      const name = [path, member.name].filter(Boolean).join(".");
       return leavesOf(member.type, name, offset + member.offset, member.default ?? part(i));
     });
   }

@@ -1,4 +1,5 @@
 // The options of `compile` that the page offers beyond those in its bars.
+import { MSL_VERSIONS, SHADER_MODELS } from "../../src/api/compile-options.js";
 import type { Options } from "../../src/api/index.js";
 import { APPROXIMATIONS } from "../../src/base/approximations.js";
 import { TARGETS } from "../../src/spirv/version.js";
@@ -22,7 +23,10 @@ const always = (): boolean => true;
 const hasMacros = ({ from }: State): boolean => from === "glsl" || from === "hlsl";
 const fromHlsl = ({ from }: State): boolean => from === "hlsl";
 const toWgsl = ({ to }: State): boolean => to === "wgsl";
-export const toSpirv = ({ to }: State): boolean => to === "spirv" || to === "listing";
+const toHlsl = ({ to }: State): boolean => to === "hlsl";
+const toMsl = ({ to }: State): boolean => to === "msl";
+const hasHlsl = (state: State): boolean => fromHlsl(state) || toHlsl(state);
+const toSpirv = ({ to }: State): boolean => to === "spirv" || to === "listing";
 const toText = (state: State): boolean => !toSpirv(state);
 
 /** Takes `FOG LIGHTS=4`, also with `-D` before each, and a value with spaces in quotes. */
@@ -54,10 +58,22 @@ export const SETTINGS: { readonly [Name in keyof Options]?: Setting } = {
     appliesTo: toSpirv,
     choices: named(Object.keys(TARGETS)),
   },
+  shaderModel: {
+    label: "Shader Model",
+    kind: "choice",
+    appliesTo: hasHlsl,
+    choices: named(SHADER_MODELS),
+  },
+  mslVersion: {
+    label: "Metal version",
+    kind: "choice",
+    appliesTo: toMsl,
+    choices: named(MSL_VERSIONS),
+  },
   hlslVersion: {
     label: "HLSL edition",
     kind: "choice",
-    appliesTo: fromHlsl,
+    appliesTo: hasHlsl,
     choices: named(["2018", "2021"]),
     parse: Number,
   },
@@ -68,6 +84,9 @@ export const SETTINGS: { readonly [Name in keyof Options]?: Setting } = {
     choices: { vulkan: "Vulkan", directx: "DirectX", opengl: "OpenGL", scalar: "Scalar" },
   },
   hlsl16BitTypes: { label: "16-bit types", kind: "flag", appliesTo: fromHlsl },
+  hlslVulkanAttributes: { label: "Vulkan attributes", kind: "flag", appliesTo: toHlsl },
+  drawsFromZero: { label: "Draws start at vertex 0", kind: "flag", appliesTo: toHlsl },
+  mslArgumentBuffers: { label: "Argument buffers", kind: "flag", appliesTo: toMsl },
   comments: { label: "Keep comments", kind: "flag", appliesTo: toText },
   minify: { label: "Minify", kind: "flag", appliesTo: toText },
   points: { label: "Points as quads", kind: "flag", appliesTo: toWgsl },

@@ -9,6 +9,8 @@ export const CHOICES = {
     listing: "SPIR-V listing",
     glsl: "GLSL",
     essl: "GLSL ES",
+    hlsl: "HLSL",
+    msl: "Metal",
   },
   dialect: {
     auto: "Automatic",

@@ -12,7 +12,7 @@ export type InputLanguage = "glsl" | "hlsl" | "wgsl" | "spirv";
 export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl" | "hlsl" | "msl";
 export type Dialect = "vulkan" | "webgl" | "shadertoy" | "opengl";
 
-const SHADER_MODELS = [
+export const SHADER_MODELS = [
   "5.0",
   "5.1",
   "6.0",
@@ -28,7 +28,7 @@ const SHADER_MODELS = [
 ] as const;
 export type ShaderModel = (typeof SHADER_MODELS)[number];
 
-const MSL_VERSIONS = ["2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0"] as const;
+export const MSL_VERSIONS = ["2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0"] as const;
 export type MslVersion = (typeof MSL_VERSIONS)[number];
 
 /** Source text, or SPIR-V as words, as bytes in either order, or as assembly text. */

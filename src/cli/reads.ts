@@ -51,7 +51,7 @@ export class Reads {
     for (const [path, stamp] of stamps) if (!this.stamps.has(path)) this.stamps.set(path, stamp);
   }
 
-  private note(path: string): void {
+  note(path: string): void {
     if (path !== STANDARD_STREAM && !this.stamps.has(path)) this.stat(path);
     this.files.add(path);
   }

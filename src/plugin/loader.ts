@@ -8,6 +8,7 @@ import { aboutFile, asError, withNote } from "../cli/diagnostics.js";
 import type { Finder } from "../cli/includes.js";
 import { inputLanguageOf, stageOfPath } from "../cli/languages.js";
 import { type Compiled, type Request, StageCompiler } from "../cli/programs.js";
+import { Projects } from "../cli/project/index.js";
 import { Reads } from "../cli/reads.js";
 import { UsageError } from "../cli/status.js";
 import { DeclarationFiles, declarationsOf } from "./declarations.js";
@@ -134,13 +135,22 @@ export class Loader {
   async load(shader: ShaderId, ask: Resolve, text?: string): Promise<Loaded> {
     const { fileName, query } = shader;
     const ignored = new Map<string, Diagnostic>();
+    // Kept apart, or every folder up to the root would be watched for a project file.
+    const settings = new Reads();
     let reads = new Reads();
     try {
-      const given = mergeOptions<ImportOptions>(this.options, optionsOfQuery(query));
+      const { includeDirs = [], to, ...project } = new Projects(settings).optionsFor(fileName);
+      const given = mergeOptions<ImportOptions>(
+        { ...project, to: [to].flat()[0] },
+        this.options,
+        optionsOfQuery(query),
+      );
       const options = { ...given, from: given.from ?? inputLanguageOf(fileName) ?? "glsl" };
       const { includeRoot: root = this.root, includeSuffix: suffix = `.${options.from}` } =
         this.habits;
-      const folders = this.includeDirs.map((folder) => resolve(this.root, folder));
+      const folders = [...this.includeDirs, ...includeDirs].map((folder) =>
+        resolve(this.root, folder),
+      );
       reads = new Reads((source, path) => {
         const warning = glslifyWarning(source, path);
         if (warning) ignored.set(path, warning);
@@ -161,6 +171,8 @@ export class Loader {
         };
       if (!(error instanceof UsageError)) throw error;
       return { reads, diagnostics: [aboutFile(fileName, "file-access", error.message)] };
+    } finally {
+      for (const path of settings.files) reads.note(path);
     }
   }
 

@@ -161,6 +161,20 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
     await assert.rejects(run(mistaken), /unknown option 'optimise'; did you mean 'optimize'/);
   });
 
+  test(`${name}: the project file gives options, and the plugin's and the import's win`, async () => {
+    const project = { to: ["msl", "wgsl"], defines: { A: 1, B: 1 }, includeDirs: ["lib"] };
+    const { metal, hlsl } = await run(
+      {
+        "main.js": `export { code as metal } from "./a.comp"; export { code as hlsl } from "./a.comp?to=hlsl";`,
+        "spirant.json": JSON.stringify(project),
+        "a.comp": shader("#include <c.glsl>", "A + B + C"),
+        "lib/c.glsl": "#define C 4",
+      },
+      { defines: { B: 2 } },
+    );
+    assert.deepEqual([metal, hlsl], [compiled("7", "msl").code, compiled("7", "hlsl").code]);
+  });
+
   test(`${name}: an import by glslify is named as the cause`, async () => {
     const files = { "a.comp": shader("#pragma glslify: size = require(./size)", "size()") };
     await assert.rejects(run(files), /'#pragma glslify' is not obeyed/);
