@@ -49,6 +49,15 @@ const HLSL_OUTPUTS: [RegExp, Stage][] = [
   [/:\s*SV_Position/i, "vertex"],
 ];
 
+/** For a function whose outputs tell nothing: its name, and then its attributes and inputs. */
+const HLSL_HINTS: [RegExp, Stage][] = [
+  [/^(VS|[vV]ert|vs_?[mM])|^\w*(VS|_vs) /, "vertex"],
+  [/^(PS|[fF]rag|ps_?[mM])|^\w*(PS|_ps) /, "fragment"],
+  [/:\s*SV_(DispatchThreadID|Group)/i, "compute"],
+  [/:\s*SV_Position|earlydepthstencil/i, "fragment"],
+  [/:\s*(SV_VertexID|POSITION)/i, "vertex"],
+];
+
 /** Each block at the top level, with the text that leads up to it. */
 function blocksOf(code: string): { head: string; body: string }[] {
   const blocks = [];
@@ -74,13 +83,18 @@ function hlslFunctions(code: string): EntryPoint[] {
     );
     if (!signature || /\b[ct]buffer\b|=\s*$/.test(head)) return [];
     const [, result, name, parameters, semantic] = signature;
-    const outputs = [result, semantic, ...(parameters.match(/\b(?:in)?out\b[^,]*/g) ?? [])]
-      .join(" ")
-      .replace(/\w+/g, (word) => structs.get(word) ?? word);
+    const withStructs = (text: string): string =>
+      text.replace(/\w+/g, (word) => structs.get(word) ?? word);
+    const outputs = [result, semantic, ...(parameters.match(/\b(?:in)?out\b[^,]*/g) ?? [])].join(
+      " ",
+    );
+    const bySignature =
+      firstMatch(HLSL_OUTPUTS, withStructs(outputs)) ??
+      firstMatch(HLSL_HINTS, `${name} ${withStructs(head)}`);
     const stage =
       firstMatch(STAGE_NAMES, /\bshader\s*\(\s*"(\w+)"/.exec(head)?.[1] ?? "") ??
       firstMatch(HLSL_ATTRIBUTES, head + body) ??
-      (called.has(name) ? undefined : firstMatch(HLSL_OUTPUTS, outputs));
+      (called.has(name) ? undefined : bySignature);
     return [{ name, stage }];
   });
 }
@@ -98,10 +112,16 @@ function findAll({ from, source }: Pick<State, "from" | "source">): EntryPoint[]
   return from === "hlsl" ? hlslFunctions(code) : [];
 }
 
+/** A file may hold nothing but macros and an `#include`. */
+export const withIncludes = (source: string, files: State["files"] = {}): string =>
+  [source, ...(source.includes("include") ? Object.values(files) : [])].join("\n");
+
 let last: { from: string; source: string; entryPoints: EntryPoint[] } | undefined;
 
 /** Those with a stage come first. GLSL has none but `main`. */
-export function entryPointsOf({ from, source }: Pick<State, "from" | "source">): EntryPoint[] {
+export function entryPointsOf(state: Pick<State, "from" | "source" | "files">): EntryPoint[] {
+  const { from } = state;
+  const source = withIncludes(state.source, state.files);
   if (last?.source !== source || last.from !== from) {
     const all = findAll({ from, source });
     const ordered = [...all.filter(({ stage }) => stage), ...all.filter(({ stage }) => !stage)];

@@ -2,6 +2,7 @@
 import examples from "examples:files";
 import { disassemble, type IncludeResolver } from "../../src/api/index.js";
 import { BLANK, type State } from "../state/state.js";
+import { withIncludes } from "./entry-points.js";
 import { recognize } from "./recognize.js";
 
 const MAX_FILE_MEGABYTES = 8;
@@ -56,7 +57,15 @@ export async function withFiles(state: State, opened: readonly File[]): Promise<
   if (!main) return { ...state, files: { ...state.files, ...files } };
   const [name, source] = main;
   const { to, optimize } = state;
-  return { ...BLANK, to, optimize, name, source, files, ...recognize(source, name) };
+  return {
+    ...BLANK,
+    to,
+    optimize,
+    name,
+    source,
+    files,
+    ...recognize(withIncludes(source, files), name),
+  };
 }
 
 export function download(name: string, content: BlobPart): void {

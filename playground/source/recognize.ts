@@ -27,7 +27,7 @@ const GLSL_STAGES: [RegExp, Stage][] = [
   [/\bmax_primitives\b/, "mesh"],
   [/\blocal_size_[xyz]|\bgl_GlobalInvocationID\b/, "compute"],
   [/\bEmit(?:Stream)?Vertex\b/, "geometry"],
-  [/\bvertices\s*=/, "tess-control"],
+  [/\blayout\s*\(\s*vertices\s*=/, "tess-control"],
   [/\bgl_TessCoord\b/, "tess-evaluation"],
   [/\breportIntersectionEXT\b/, "intersection"],
   [/\b(?:ignoreIntersectionEXT|terminateRayEXT)\b/, "any-hit"],

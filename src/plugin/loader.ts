@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { InputLanguage } from "../api/compile-options.js";
-import { type Diagnostic, ShaderError } from "../api/index.js";
+import { createCache, type Diagnostic, ShaderError } from "../api/index.js";
 import { stageOfFileName } from "../base/stage.js";
 import { aboutFile, asError, withNote } from "../cli/diagnostics.js";
 import type { Finder } from "../cli/includes.js";
@@ -109,6 +109,8 @@ export class Loader {
   private readonly includeDirs: readonly string[];
   private readonly options: ShaderOptions;
   private readonly declarations: DeclarationFiles | undefined;
+  /** A hot update then reads again only what has changed. */
+  private readonly cache = createCache();
   private readonly search = new IncludeSearch();
 
   constructor(
@@ -141,7 +143,7 @@ export class Loader {
     try {
       const { includeDirs = [], to, ...project } = new Projects(settings).optionsFor(fileName);
       const given = mergeOptions<ImportOptions>(
-        { ...project, to: [to].flat()[0] },
+        { ...project, to: [to].flat()[0], cache: this.cache },
         this.options,
         optionsOfQuery(query),
       );
