@@ -3,13 +3,15 @@
 // layout allows that, and else a buffer of bytes. The choice goes by the type alone, so that stages
 // which are compiled apart agree.
 
+import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
-import { castTo } from "../../ir/emit/casts.js";
+import { castTo, converted } from "../../ir/emit/casts.js";
 import { copyByParts } from "../../ir/emit/composites.js";
 import { keepingNames } from "../../ir/emit/names.js";
-import { Instruction } from "../../ir/instruction.js";
+import { accessPath } from "../../ir/emit/paths.js";
+import { bodyOf, Flag, Instruction } from "../../ir/instruction.js";
 import { roundUp } from "../../ir/layout.js";
-import { rootOf } from "../../ir/pointers.js";
+import { indicesOf, rootOf } from "../../ir/pointers.js";
 import { PAYLOAD_STORAGE, slotOf } from "../../ir/resources.js";
 import {
   containsType,
@@ -19,14 +21,17 @@ import {
   structOf,
   Type,
   TypeKind,
+  U32,
+  VOID,
   withoutArrays,
 } from "../../ir/types.js";
 import { rewriteModule } from "../../ir/walk.js";
 import { arranged } from "../../lower/shared/words.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { joinViews } from "../text/emulate/views.js";
+import { callWithOutputs } from "../text/passes/output-arguments.js";
 import { storeAsWords } from "../text/passes/word-buffers.js";
-import { addressBytes, measureBuffer } from "./byte-buffers.js";
+import { addressBytes } from "./byte-buffers.js";
 import { type BufferForm, BufferKind, HlslContext } from "./context.js";
 import { Packer, REGISTER_BYTES, Rules } from "./packing.js";
 import { needsRegister } from "./registers.js";
@@ -154,6 +159,8 @@ export function layOutBuffers(context: HlslContext): void {
       : options.hlslByteBuffers || isWords
         ? undefined
         : structuredForm(packer, blockOf(variable));
+    if (form?.kind === BufferKind.Elements && variable.name === "")
+      context.wantedNames.set(variable, blockOf(variable).members[0].name);
     if (form) buffers.set(variable, form);
     else (isStorage(variable) ? bytes : words).push([variable]);
   }
@@ -164,16 +171,42 @@ export function layOutBuffers(context: HlslContext): void {
     module,
     keepingNames((instruction, builder) =>
       instruction.op === Op.ArrayLength
-        ? structuredLength(context, builder, instruction)
+        ? measureBuffer(context, builder, instruction)
         : copyByParts(builder, instruction, (pointer) => isWholeBuffer(context, pointer)),
     ),
   );
 }
 
-function structuredLength(
+/** `GetDimensions` needs variables, which a function keeps out of the user's code. */
+function measureBuffer(
   context: HlslContext,
   builder: Builder,
-  { type, operands }: Instruction,
+  { type, operands: [buffer] }: Instruction,
 ): Instruction {
-  return castTo(builder, measureBuffer(context, builder, operands[0], ["count", "stride"]), type);
+  const { module, helpers, buffers, wantedNames } = context;
+  const root = rootOf(buffer);
+  const indices = indicesOf(buffer).map((index) => converted(builder, index, U32));
+  const key = `size ${root.index}`;
+  let fn = helpers.get(key);
+  if (!fn) {
+    const results = buffers.get(root)?.kind === BufferKind.Bytes ? ["size"] : ["count", "stride"];
+    const parameters = indices.map(() =>
+      Object.assign(module.create(Op.FunctionParameter, U32, [], NOWHERE), { name: "index" }),
+    );
+    const owner = wantedNames.get(root) ?? root.name;
+    fn = module.addFunction(`${owner || "buffer"}_${results[0]}`, U32, parameters, NOWHERE);
+    fn.flags = Flag.Pure;
+    const inner = new Builder(module, bodyOf(fn));
+    const outputs = results.map((name) => [name, U32] as const);
+    const [, first] = callWithOutputs(
+      inner,
+      ".GetDimensions",
+      VOID,
+      [accessPath(inner, root, parameters)],
+      outputs,
+    );
+    inner.emit(Op.ReturnValue, VOID, [first]);
+    helpers.set(key, fn);
+  }
+  return castTo(builder, builder.emit(Op.FunctionCall, U32, [fn, ...indices]), type);
 }

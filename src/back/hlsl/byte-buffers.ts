@@ -1,14 +1,13 @@
 // Buffers whose layout HLSL cannot declare. Each access computes its address in bytes.
 
-import { NOWHERE } from "../../base/sources.js";
 import { decorate } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
-import { castTo, converted } from "../../ir/emit/casts.js";
+import { castTo } from "../../ir/emit/casts.js";
 import { accessPath } from "../../ir/emit/paths.js";
 import { composed, descend, type Place, redirectAccesses } from "../../ir/emit/places.js";
 import { Term, term } from "../../ir/emit/term.js";
-import { bodyOf, Flag, Instruction } from "../../ir/instruction.js";
-import { indicesOf, rootOf } from "../../ir/pointers.js";
+import { Instruction } from "../../ir/instruction.js";
+import { rootOf } from "../../ir/pointers.js";
 import { Effect, has, OpTrait } from "../../ir/traits.js";
 import {
   isRuntimeArray,
@@ -24,44 +23,11 @@ import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import { withdraw } from "../text/passes/access.js";
 import { isCoherent } from "../text/passes/memory-qualifiers.js";
-import { callWithOutputs } from "../text/passes/output-arguments.js";
 import { BufferKind, HlslContext } from "./context.js";
 import { checkScalar } from "./instructions.js";
 import { saysOfAll } from "./registers.js";
 import { lowerAtomic, usedAtomics } from "./synchronization.js";
 import { hlslTypeName } from "./types.js";
-
-/** The first thing that `GetDimensions` gives. A function keeps its variables out of the user's code. */
-export function measureBuffer(
-  { module, helpers }: HlslContext,
-  builder: Builder,
-  buffer: Instruction,
-  results: readonly string[],
-): Instruction {
-  const root = rootOf(buffer);
-  const indices = indicesOf(buffer).map((index) => converted(builder, index, U32));
-  const key = `size ${root.index}`;
-  let fn = helpers.get(key);
-  if (!fn) {
-    const parameters = indices.map(() =>
-      Object.assign(module.create(Op.FunctionParameter, U32, [], NOWHERE), { name: "index" }),
-    );
-    fn = module.addFunction(`${root.name || "buffer"}_${results[0]}`, U32, parameters, NOWHERE);
-    fn.flags = Flag.Pure;
-    const inner = new Builder(module, bodyOf(fn));
-    const outputs = results.map((name) => [name, U32] as const);
-    const [, first] = callWithOutputs(
-      inner,
-      ".GetDimensions",
-      VOID,
-      [accessPath(inner, root, parameters)],
-      outputs,
-    );
-    inner.emit(Op.ReturnValue, VOID, [first]);
-    helpers.set(key, fn);
-  }
-  return builder.emit(Op.FunctionCall, U32, [fn, ...indices]);
-}
 
 interface BytePlace extends Place {
   /** The arguments that name it to a method of its buffer. */
@@ -85,7 +51,9 @@ class Bytes {
       this.place(...childAt(laid, address, spacing, index));
     const byParts = { ...composed(builder, type, child), target };
     if (isRuntimeArray(type)) {
-      const size = (): Term => term(builder, measureBuffer(context, builder, buffer, ["size"]));
+      // From here on, the length of such a buffer is in bytes.
+      const size = (): Term =>
+        term(builder, builder.emit(Op.ArrayLength, U32, [buffer, builder.module.literal(0)]));
       return { ...byParts, length: () => size().minus(address.indexIn(1)).over(type.stride).value };
     }
     if (type.kind === TypeKind.Pointer) context.refuse("buffer addresses", builder.position);

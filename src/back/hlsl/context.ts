@@ -86,6 +86,8 @@ export class HlslContext extends TextContext<HlslOptions> {
   readonly extraNames = new Map<string, Type>();
   /** Whether the output has the macro that chooses by the API. */
   choosesByApi = false;
+  /** Whether what it writes is ordered as its primitives are. */
+  ordersPixels = false;
   /** The second function of a hull shader. */
   patchFunction: Instruction | undefined = undefined;
 

@@ -96,6 +96,12 @@ class HlslRules implements InstructionRules, Relowering {
       case Op.ControlBarrier:
       case Op.MemoryBarrier:
         return lowerBarrier(context, builder, instruction);
+      case Op.BeginInvocationInterlockEXT:
+      case Op.EndInvocationInterlockEXT:
+        // It is the declarations of the resources that order the pixels.
+        context.need(51, "fragment interlock", position);
+        context.ordersPixels = true;
+        return null;
       case Op.ImageTexelPointer:
         return texelPointer(builder, operands[0], operands[1], operands[2]);
       case Op.ImageSparseTexelsResident:

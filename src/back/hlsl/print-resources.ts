@@ -51,7 +51,7 @@ export function resourceDeclaration(
     (context.hasVulkanAttributes ? vulkanAttributes(context, variable) : "") +
     (letter === "u" && needsCoherence(variable) ? "globallycoherent " : "");
   const declared = (type: string): string =>
-    `${head}${type} ${name}${types.sizes(element)} : ${register};`;
+    `${head}${context.ordersPixels ? type.replace(/^RW/, "RasterizerOrdered") : type} ${name}${types.sizes(element)} : ${register};`;
   const form = context.buffers.get(variable);
   const writable = letter === "u" ? "RW" : "";
   switch (form?.kind) {

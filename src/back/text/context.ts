@@ -62,6 +62,8 @@ export class TextContext<Options extends TextOptions = TextOptions> extends Pass
   readonly kept: Instruction[] = [];
   /** The blocks whose members are declared as globals. */
   readonly openStructs: Type[] = [];
+  /** For the globals that read better under another name than their own. */
+  readonly wantedNames = new Map<Instruction, string>();
   /** The names that the target prescribes. */
   readonly fixedNames = new Map<Instruction | Member, string>();
   readonly paddings = new Map<Member, Padding>();

@@ -58,12 +58,7 @@ function lowerVertexOrPixel(context: HlslContext, varyings: Varyings): void {
   const output = !outputs.isEmpty && declareOutput(context, outputs, `${stem}Output`);
   varyings.redirect();
   if (output) returnAtEnds(context, output);
-  if (modeOf(entry.modes, ExecutionMode.EarlyFragmentTests)) {
-    // Direct3D refuses a depth that could have no effect.
-    if (outputs.fields.some((field) => builtInIn(field) === BuiltIn.FragDepth))
-      context.refuse("early tests in a shader that gives a depth", entry.fn.position);
-    attributes.push("earlydepthstencil");
-  }
+  if (modeOf(entry.modes, ExecutionMode.EarlyFragmentTests)) attributes.push("earlydepthstencil");
 }
 
 const reachesPixels = (field: Field): boolean => builtInIn(field) !== BuiltIn.CullPrimitiveEXT;

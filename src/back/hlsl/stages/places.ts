@@ -104,6 +104,7 @@ export function storedAt(
     return {
       type,
       child,
+      pointer,
       load: () => recast(builder, builder.load(pointer()), type),
       store: (value) => builder.store(pointer(), recast(builder, value, stored)),
     };

@@ -110,6 +110,23 @@ function slotFor(
   return slot;
 }
 
+/** For a system value that the source does not have. */
+export function systemField(builtIn: BuiltIn, type?: Type): Field {
+  const value = systemValues().get(builtIn) as SystemValue;
+  const { semantic, name, rank = 0 } = value;
+  const field = {
+    semantic,
+    name,
+    rank,
+    type: type ?? value.type,
+    source: undefined,
+    isUsed: false,
+    annotations: NO_ANNOTATIONS,
+  };
+  decorate(field, Decoration.BuiltIn, builtIn);
+  return field;
+}
+
 export class Signature {
   private readonly bySemantic = new Map<string, Field>();
   /** In their final order, once it is declared. */
@@ -134,19 +151,7 @@ export class Signature {
 
   /** A system value that Direct3D wants whether the source has it or not. */
   require(builtIn: BuiltIn, type?: Type): Field {
-    const value = systemValues().get(builtIn) as SystemValue;
-    const { semantic, name, rank = 0 } = value;
-    const field = {
-      semantic,
-      name,
-      rank,
-      type: type ?? value.type,
-      source: undefined,
-      isUsed: false,
-      annotations: NO_ANNOTATIONS,
-    };
-    decorate(field, Decoration.BuiltIn, builtIn);
-    return this.add(field);
+    return this.add(systemField(builtIn, type));
   }
 
   get isEmpty(): boolean {

@@ -2,7 +2,6 @@
 // shader names the domain, and both name the exact size of the patch that they take.
 
 import { NOWHERE } from "../../../base/sources.js";
-import { decorate, NO_ANNOTATIONS } from "../../../ir/annotations.js";
 import { numberOf } from "../../../ir/instruction.js";
 import type { Mode } from "../../../ir/module.js";
 import { indicesOf, rootOf } from "../../../ir/pointers.js";
@@ -11,7 +10,6 @@ import { builtInIn, isArrayed } from "../../../ir/varyings.js";
 import { walkModule } from "../../../ir/walk.js";
 import {
   BuiltIn,
-  Decoration,
   ExecutionMode,
   Op,
   StorageClass,
@@ -20,7 +18,7 @@ import { HlslContext } from "../context.js";
 import { sharesControlPoints, splitHull } from "./hull-phases.js";
 import { computed, storedAt } from "./places.js";
 import { byMode, countOfMode, declareOutput, modeOf, returnAtEnds } from "./results.js";
-import { declareParameter, type Field, Signature } from "./signature.js";
+import { declareParameter, type Field, Signature, systemField } from "./signature.js";
 import { type SystemValue, systemValues } from "./system-values.js";
 import { fieldRoute, type Part, partsRoute, type Route, Varyings } from "./varyings.js";
 
@@ -188,17 +186,11 @@ export function lowerHull(context: HlslContext, varyings: Varyings): void {
     points.type = pointerTo(module.arrayOf(points.type.element, count), StorageClass.Private);
   const constants = patch.constants.declare("PatchConstants", "patch", StorageClass.Private);
   program.outputs = { vertex: outputs.fields, patch: patch.constants.fields };
-  const id: Field = {
+  const ownId = declareParameter(context, {
+    ...systemField(BuiltIn.InvocationId),
     semantic: "SV_OutputControlPointID",
     name: "pointId",
-    type: U32,
-    rank: 0,
-    source: undefined,
-    isUsed: true,
-    annotations: NO_ANNOTATIONS,
-  };
-  decorate(id, Decoration.BuiltIn, BuiltIn.InvocationId);
-  const ownId = declareParameter(context, id);
+  });
   varyings.redirect();
   splitHull(context, { count, invocation, ownId, points, constants });
   attributes.push(

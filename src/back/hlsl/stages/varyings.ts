@@ -46,6 +46,7 @@ import { intrinsic } from "../../text/intrinsics.js";
 import { isInterpolated } from "../../text/passes/varying-parts.js";
 import { HlslContext } from "../context.js";
 import { computed, nowhere, scattered, storedAt } from "./places.js";
+import { modeOf } from "./results.js";
 import { declareParameter, type Field, Signature, widen } from "./signature.js";
 import { INPUT_FUNCTIONS, RAY_FUNCTIONS, systemValues } from "./system-values.js";
 
@@ -97,9 +98,10 @@ export const partsRoute =
 export class Varyings {
   private readonly routes = new Map<Instruction, Route>();
   private readonly used = new Map<Instruction, Set<number>>();
-  private readonly parameters = new Map<Field, Instruction | undefined>();
+  private readonly parameters = new Map<string, { field: Field; variable?: Instruction }>();
   readonly all: readonly Instruction[];
   private location = 0;
+  private hasWidePoints = false;
 
   constructor(private readonly context: HlslContext) {
     const { module, entry } = context;
@@ -148,16 +150,17 @@ export class Varyings {
 
   /** A system value that is a parameter. It is declared after the signatures. */
   parameter(field: Field): (builder: Builder, type: Type, first?: number) => Place {
-    this.parameters.set(field, undefined);
+    const parameter = this.parameters.get(field.semantic) ?? { field };
+    this.parameters.set(field.semantic, parameter);
     return (builder, type, first) =>
-      storedAt(builder, type, this.parameters.get(field) as Instruction, [], first);
+      storedAt(builder, type, parameter.variable as Instruction, [], first);
   }
 
   /** The signatures have been declared. */
   redirect(): void {
     const { context, routes, parameters } = this;
     const { module, entry } = context;
-    for (const field of parameters.keys()) parameters.set(field, declareParameter(context, field));
+    for (const each of parameters.values()) each.variable = declareParameter(context, each.field);
     module.globals = module.globals.filter((each) => !routes.has(each));
     if (this.used.size === 0) return;
     redirectAccesses(
@@ -277,7 +280,11 @@ export class Varyings {
     const { variable, type, name, isUsed } = part;
     const { position } = variable;
     const call = (isRayStage(stage) && RAY_FUNCTIONS[builtIn]) || INPUT_FUNCTIONS[builtIn];
-    if (!isUsed) return (builder) => nowhere(builder, type);
+    // After early tests a depth has no effect, and Direct3D refuses one.
+    const isMoot =
+      builtIn === BuiltIn.FragDepth &&
+      modeOf(context.entry.modes, ExecutionMode.EarlyFragmentTests);
+    if (!isUsed || isMoot) return (builder) => nowhere(builder, type);
     if (call) {
       context.need(60, `built-in like '${name || builtInName(builtIn)}'`, position);
       // The distance of a ray changes with each hit.
@@ -339,8 +346,6 @@ export class Varyings {
   isRead(builtIn: BuiltIn): boolean {
     return [...this.used.keys()].some((variable) => builtInIn(variable) === builtIn);
   }
-
-  private hasWidePoints = false;
 
   private checkPointSize({ position }: Builder, { op, value }: Instruction): void {
     const { diagnostics, isFromHlsl } = this.context;

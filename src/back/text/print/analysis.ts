@@ -105,7 +105,7 @@ export function analyse(
   for (const fn of entries) names.nameGlobal(fn, true);
   for (const struct of context.openStructs) names.nameAsGlobals(struct);
   for (const declared of [...constants, ...variables, ...module.globals]) {
-    if (isInterface(declared)) names.nameGlobal(declared, true);
+    if (isInterface(declared)) names.nameGlobal(declared, true, context.wantedNames.get(declared));
   }
   for (const declared of [...constants, ...variables, ...module.functions]) {
     names.nameGlobal(declared, false);

@@ -122,8 +122,10 @@ export class Names {
   }
 
   /** Globals come before any function's locals. Minifying leaves the interface's names alone. */
-  nameGlobal(declared: Instruction, isInterface: boolean): void {
-    this.names[declared.index] ??= this.globals.claim(this.wantedBy(declared, isInterface));
+  nameGlobal(declared: Instruction, isInterface: boolean, wanted = ""): void {
+    this.names[declared.index] ??= this.globals.claim(
+      this.identifier(wanted) || this.wantedBy(declared, isInterface),
+    );
   }
 
   /** For a struct whose members are declared as globals. */
