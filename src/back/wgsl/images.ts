@@ -4,7 +4,7 @@ import { unsupported } from "../../base/diagnostics.js";
 import type { Builder } from "../../ir/builder.js";
 import { castTo, converted, withSign } from "../../ir/emit/casts.js";
 import { paddedTexel, slice } from "../../ir/emit/lanes.js";
-import { term, type Term } from "../../ir/emit/term.js";
+import { term } from "../../ir/emit/term.js";
 import {
   axisCount,
   decodeImageOptions,
@@ -30,8 +30,8 @@ import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import { hasDerivativeGroups } from "../text/passes/derivative-groups.js";
 import { callHelper } from "../text/passes/helpers.js";
+import { integerSampling, levelOfDetail } from "../text/passes/integer-sampling.js";
 import type { WgslContext } from "./context.js";
-import { SAMPLE_INTEGERS } from "./integer-sampling.js";
 
 const MIN_OFFSET = -8;
 const MAX_OFFSET = 7;
@@ -302,29 +302,13 @@ class TextureAccess {
     );
   }
 
-  /** The level that the sampler would choose, before it is rounded. */
-  private levelOfDetail(coordinate: Term, isImplicit: boolean): Term {
-    const { builder, options } = this;
-    const given = (value: Instruction | undefined): Term | undefined =>
-      value && term(builder, this.float(value));
-    if (!isImplicit && !options.gradientX)
-      return given(options.lod) ?? term(builder, builder.module.constant(F32, 0));
-    const size = this.float(this.dimensions());
-    const [x, y] = [
-      given(options.gradientX) ?? coordinate.call(Op.DPdx),
-      given(options.gradientY) ?? coordinate.call(Op.DPdy),
-    ].map((step) => step.times(size).emit(Std.Length, F32));
-    return x
-      .max(y)
-      .call(Std.Log2)
-      .plus(given(options.bias) ?? 0);
-  }
-
   private sampleIntegers(coordinate: Instruction, isImplicit: boolean): Instruction {
     const { context, builder, options, texture, sampler } = this;
     const { module } = builder;
     if (this.shape.dim !== Dim.Dim2D) this.refuse("sample an integer texture that is not 2D");
-    const lod = this.levelOfDetail(term(builder, coordinate), isImplicit).value;
+    const lod = levelOfDetail(term(builder, coordinate), options, isImplicit, () =>
+      this.dimensions(),
+    ).value;
     const offset = withSign(
       builder,
       options.constOffset ?? options.offset ?? module.filled(vectorOf(I32, 2), 0),
@@ -339,7 +323,13 @@ class TextureAccess {
       ...this.layer().map((layer) => withSign(builder, layer, true)),
     ];
     return this.fitted(
-      callHelper(context, builder, SAMPLE_INTEGERS, vectorOf(this.texel, 4), args),
+      callHelper(
+        context,
+        builder,
+        integerSampling((inner, use, ...call) => intrinsic(inner, `texture${use}`, ...call)),
+        vectorOf(this.texel, 4),
+        args,
+      ),
     );
   }
 
