@@ -11,7 +11,8 @@ for (const language of LANGUAGES) {
         const { source, input, expected } = randomProgram(seed);
         const { code, from } = follow(source(language), language, steps);
         assert.deepEqual(
-          computed(code, { from, clampAccesses: false }, input),
+          // A buffer of bytes holds its numbers as unsigned ones.
+          computed(code, { from, clampAccesses: false }, input).map((number) => number | 0),
           expected,
           `seed ${seed}`,
         );

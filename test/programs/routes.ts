@@ -12,6 +12,14 @@ export const ROUTES: Record<string, Options[]> = {
   "through optimized WGSL": [{ to: "wgsl", optimize: true, minify: true }],
   "through GLSL": [{ to: "glsl" }],
   "through optimized GLSL": [{ to: "glsl", optimize: true, minify: true }],
+  "through HLSL": [{ to: "hlsl" }],
+  "through optimized HLSL for FXC": [
+    { to: "hlsl", shaderModel: "5.0", optimize: true, minify: true },
+  ],
+  "through decompiled HLSL of bytes": [
+    { to: "spirv", optimize: true },
+    { to: "hlsl", hlslByteBuffers: true },
+  ],
   "through decompiled GLSL": [{ to: "spirv", optimize: true }, { to: "glsl" }],
 };
 

@@ -15,6 +15,7 @@ const TARGETS = [
   { to: "glsl", suffix: "glsl" },
   { to: "essl", suffix: "essl" },
   { to: "msl", suffix: "metal" },
+  { to: "hlsl", suffix: "hlsl" },
 ];
 
 const LEVELS = [

@@ -185,6 +185,7 @@ export function outputsOf({ input, options }: Sample, optimizes: boolean) {
       glsl: translate("glsl") as string | undefined,
       essl: translate("essl"),
       msl: translate("msl"),
+      hlsl: translate("hlsl"),
     }
   );
 }

@@ -27,7 +27,7 @@ import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import type { Helper } from "../text/passes/helpers.js";
 import { splitByArgument } from "../text/passes/output-arguments.js";
-import { lowerBitCast } from "./bit-casts.js";
+import { isPlainCast, lowerBitCast } from "./bit-casts.js";
 import { HlslContext } from "./context.js";
 import { lowerOnDoubles } from "./doubles.js";
 
@@ -152,11 +152,9 @@ export function lowerHlslArithmetic(
     case Op.Bitcast:
       if (type.kind === TypeKind.Pointer || first.type.kind === TypeKind.Pointer)
         context.refuse("buffer addresses", position);
-      if (first.type.scalar.width === type.scalar.width && type.scalar.width < 64)
-        return lowerBitCast(builder, first, type);
-      if (first.type.scalar.kind === type.scalar.kind && first.type.count === type.count)
-        return undefined;
-      return again.lower(builder, () => lowerBitCast(builder, first, type) as Instruction);
+      return isPlainCast(first.type, type)
+        ? undefined
+        : again.lower(builder, () => lowerBitCast(builder, first, type));
     case Op.SConvert:
     case Op.UConvert:
       return converted(builder, withSign(builder, first, op === Op.SConvert), type.scalar);

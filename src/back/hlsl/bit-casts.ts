@@ -10,7 +10,7 @@ import { callWithOutputs } from "../text/passes/output-arguments.js";
 import { hlslTypeName } from "./types.js";
 
 /** By the result's scalar, where an integer and a float are equally wide. */
-const castName = (scalar: Type): string => `as${hlslTypeName(scalar).replace("_t", "")}`;
+export const castName = (scalar: Type): string => `as${hlslTypeName(scalar).replace("_t", "")}`;
 
 /** A scalar's bits in unsigned words: two for 64 bits, and else the low bits of one. */
 function wordsOf(scalar: Term): Term[] {
@@ -36,17 +36,13 @@ function fromWords(type: Type, words: Term[]): Term {
   return (high ? bits.or(high.to(U64).shl(32)) : bits).as(type);
 }
 
-/** Gives undefined for a change of sign, which prints as a conversion. */
-export function lowerBitCast(
-  builder: Builder,
-  value: Instruction,
-  type: Type,
-): Instruction | undefined {
+/** Whether a conversion or one function says it. */
+export const isPlainCast = ({ scalar: from }: Type, { scalar: to }: Type): boolean =>
+  from.width === to.width && (from.kind === to.kind || to.width < 64);
+
+/** Any other goes by way of 32-bit words. */
+export function lowerBitCast(builder: Builder, value: Instruction, type: Type): Instruction {
   const [from, to] = [value.type.scalar, type.scalar];
-  if (from.width === to.width) {
-    if (from.kind === to.kind) return undefined;
-    if (to.width < 64) return intrinsic(builder, castName(to), type, [value]);
-  }
   const pieces = lanes(term(builder, value)).flatMap(wordsOf);
   const words = regrouped(pieces, Math.min(from.width, 32), Math.min(to.width, 32));
   return fromLanes(

@@ -88,6 +88,8 @@ export class HlslContext extends TextContext<HlslOptions> {
   choosesByApi = false;
   /** Whether what it writes is ordered as its primitives are. */
   ordersPixels = false;
+  /** The structs that are declared as the payloads of rays. */
+  readonly rayPayloads = new Set<Type>();
   /** The second function of a hull shader. */
   patchFunction: Instruction | undefined = undefined;
 

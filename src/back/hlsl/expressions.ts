@@ -27,11 +27,27 @@ const mustBeSkipped = (each: Instruction): boolean =>
   (each.op === Op.FunctionCall && !(each.operands[0].flags & Flag.Pure)) ||
   (each.op === Ir.Intrinsic && (effectOfInstruction(each) & Effect.Writes) !== 0);
 
+/** A varying's load and store have each got a pointer, and `+=` needs them to share one. */
+function reusePointer({ operands }: Instruction): void {
+  const [pointer, value] = operands;
+  const load = value.operands.at(0);
+  if (pointer.op !== Op.AccessChain || load?.op !== Op.Load) return;
+  const [read] = load.operands;
+  const isSame =
+    read.op === pointer.op &&
+    read.type === pointer.type &&
+    read.operands.every(
+      (each, i) => each === pointer.operands[i] && (i === 0 || each.op === Op.Constant),
+    );
+  if (isSame) operands[0] = read;
+}
+
 export function declaringValues(context: HlslContext): Rewriter {
   const hideBadIndices = hidingBadIndices();
   return (instruction, builder) => {
     const { op, type, operands, blocks } = instruction;
     hideBadIndices(instruction, builder);
+    if (op === Op.Store) reusePointer(instruction);
     if (op === Ir.If && type !== VOID) {
       const isEager = context.hasEagerLogic && blocks.some((arm) => contains(arm, mustBeSkipped));
       if (isEager || !isBasic(type)) instruction.name ||= "result";

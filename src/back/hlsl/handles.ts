@@ -11,6 +11,7 @@ import {
   TypeKind,
   withoutArrays,
 } from "../../ir/types.js";
+import { Use } from "../../ir/uses.js";
 import { walkModule } from "../../ir/walk.js";
 import { Dim, ImageFormat, Op } from "../../spirv/grammar/enums.generated.js";
 import { replaceImages } from "../text/emulate/images.js";
@@ -45,13 +46,16 @@ export function declareHandles(context: HlslContext): void {
       context.module,
       ({ op, operands }) => op === Op.ImageTexelPointer && atomic.add(rootOf(operands[0])),
     );
+  const { usedGlobals } = context.scan;
   replaceImages(context);
-  separateSamplers(context, (variable, _, isNeeded) => {
+  separateSamplers(context, (variable, use) => {
+    const isNeeded = usedGlobals.includes(variable);
     const declared = withoutArrays(variable.type.element);
     const { element, image } =
       declared.kind === TypeKind.SampledImage ? declared.element : declared;
     const shape = { ...(image as ImageShape) };
     if (atomic.has(variable)) shape.format = atomicFormat(element);
+    else if (shape.storage && !(use & Use.Read)) shape.access = "write";
     const type = imageOf(
       element.kind === TypeKind.Float ? F32 : intType(Math.max(element.width, 32), element.signed),
       shape,
@@ -60,7 +64,7 @@ export function declareHandles(context: HlslContext): void {
       context.need(67, "multisampled storage images", variable.position);
     if (textureTypeName(type)) return type;
     if (!isNeeded) return undefined;
-    const what = shape.dim === Dim.Rect ? "rectangle textures" : "array of such images";
+    const what = shape.dim === Dim.Rect ? "rectangle textures" : "such image";
     return context.refuse(what, variable.position);
   });
 }

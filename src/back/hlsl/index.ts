@@ -41,6 +41,7 @@ import { withRegisters } from "./reflection.js";
 import { assignRegisters } from "./registers.js";
 import { deriveInputs } from "./stages/derived-inputs.js";
 import { checkStage, lowerStage } from "./stages/index.js";
+import { qualifyPayloads } from "./stages/payloads.js";
 import { BUILT_IN_NAMES } from "./target.js";
 import { declareSpecializations, settleGlobals, zeroLocals } from "./variables.js";
 
@@ -80,6 +81,7 @@ const passes = lazy((): Pass<HlslContext>[] => [
   { run: lowerStage },
   { run: layOutBuffers },
   { run: assignRegisters },
+  { run: qualifyPayloads, when: ({ model }) => model >= 67 },
   { run: fitAtomicSigns, when: hasTrait(OpTrait.Atomic) },
   { run: fitControlFlow, when: isForFxc },
   { run: lowerHlslInstructions },

@@ -6,7 +6,16 @@ import { Flag, Instruction, numberOf } from "../../ir/instruction.js";
 import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { rootOf } from "../../ir/pointers.js";
 import { isResource } from "../../ir/resources.js";
-import { BOOL, F32, isAggregate, isScalar, Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import {
+  BOOL,
+  F32,
+  I32,
+  isAggregate,
+  isScalar,
+  Type,
+  TypeKind,
+  withoutArrays,
+} from "../../ir/types.js";
 import { fitScalar } from "../../ir/values.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
@@ -15,6 +24,7 @@ import type { StatementSpeller } from "../text/print/c-statements.js";
 import { Expressions, isConversionOfBool, type Speller } from "../text/print/expressions.js";
 import { Precedence } from "../text/print/operators.js";
 import type { Marker } from "../text/print/source-map.js";
+import { castName } from "./bit-casts.js";
 import { BufferKind, HlslContext } from "./context.js";
 import { HlslTypePrinter } from "./print-types.js";
 
@@ -30,6 +40,8 @@ const SCALAR_TAILS = new Map([
   ["fmod", 1],
   ["lerp", 2],
 ]);
+
+const MAY_BE_LITERAL: readonly Opcode[] = [Op.Constant, Op.Select, Ir.If];
 
 const JUMPS: Partial<Record<Opcode, string>> = {
   [Ir.Break]: "break",
@@ -186,12 +198,24 @@ export class HlslExpressionPrinter implements Speller, StatementSpeller {
       const [callee, ...args] = operands;
       return this.call(common.value(callee), [...args, ...(this.passed.get(callee) ?? [])]);
     }
+    if (op === Op.Bitcast && type.scalar.kind !== operands[0].type.scalar.kind)
+      return this.call(castName(type.scalar), operands);
     const isIntrinsic = op === Ir.Intrinsic;
     const name = isIntrinsic ? intrinsicName(value) : this.analysis.target.functionOf(op);
     // What has no name is a conversion.
     if (!name) return this.call(this.types.name(type), operands);
     const args = isIntrinsic ? operands.slice(FIRST_ARGUMENT) : operands;
     if (name.startsWith(".")) return this.call(common.base(args[0]) + name, args.slice(1));
+    // DXC takes an integer that is made of literals alone to have 64 bits.
+    if (
+      name.startsWith("Wave") &&
+      args[0]?.type === I32 &&
+      MAY_BE_LITERAL.includes(args[0].op) &&
+      !args[0].name
+    ) {
+      const [first, ...rest] = args.map((arg) => common.value(arg));
+      return common.primary(`${name}(${[`int(${first})`, ...rest].join(", ")})`);
+    }
     const tail = SCALAR_TAILS.get(name) ?? Infinity;
     return this.call(
       name,

@@ -115,7 +115,7 @@ export class HlslTypePrinter {
   }
 
   private struct(type: Type): string {
-    const { structs, labels } = this.context;
+    const { structs, labels, rayPayloads } = this.context;
     if (structs.areSame(type, rayDescription())) return "RayDesc";
     const struct = structs.canonical(type);
     if (struct !== type) return this.baseName(struct);
@@ -135,7 +135,7 @@ export class HlslTypePrinter {
     });
     const body = lines.join("") + padding(members.length) || "  int unused;\n";
     const name = this.names.ofStruct(struct);
-    this.declarations += `struct ${name} {\n${body}};\n\n`;
+    this.declarations += `struct ${rayPayloads.has(struct) ? "[raypayload] " : ""}${name} {\n${body}};\n\n`;
     return name;
   }
 }

@@ -28,12 +28,13 @@ const IN_ANY_CASE = /^(?:asm|decl|pass|technique|(?:pixel|vertex)shader)$/i;
 
 /** What the printer may spell anywhere, and DXC's own declarations. */
 const PREDECLARED =
-  "and or select asfloat NonUniformResourceIndex RayDesc RayQuery RaytracingAccelerationStructure " +
+  "and or select asfloat asint asuint asfloat16 asint16 asuint16 " +
+  "NonUniformResourceIndex RayDesc RayQuery RaytracingAccelerationStructure " +
   "BuiltInTriangleIntersectionAttributes ResourceDescriptorHeap SamplerDescriptorHeap vk dx hlsl std";
 
 /** A function of the user's with one of these names would join the built-in's overloads. */
 export const BUILT_IN_NAMES =
-  "abort abs acos all any asdouble asin asint asuint atan atan2 ceil clamp clip cos cosh countbits " +
+  "abort abs acos all any asdouble asin atan atan2 ceil clamp clip cos cosh countbits " +
   "cross ddx ddy degrees determinant distance dot dst errorf exp exp2 faceforward floor fma fmod " +
   "frac frexp fwidth isfinite isinf isnan isnormal ldexp length lerp lit log log10 log2 mad max " +
   "min modf mul noise normalize pow printf radians rcp reflect refract reversebits round rsqrt " +

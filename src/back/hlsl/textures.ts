@@ -3,7 +3,7 @@
 import { Builder } from "../../ir/builder.js";
 import { converted } from "../../ir/emit/casts.js";
 import { gather, lanesOf, paddedTexel, slice } from "../../ir/emit/lanes.js";
-import { Term, term, terms } from "../../ir/emit/term.js";
+import { term, Term, terms } from "../../ir/emit/term.js";
 import {
   axisCount,
   decodeImageOptions,
@@ -15,13 +15,14 @@ import {
 } from "../../ir/images.js";
 import { Flag, Instruction, numberOf, type Scalar, type Value } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { Effect, has, OpTrait, SPARSE_FORMS } from "../../ir/traits.js";
+import { Effect, effectOf, has, OpTrait, SPARSE_FORMS } from "../../ir/traits.js";
 import {
   F32,
   I32,
   type ImageShape,
   intType,
   pointerTo,
+  SAMPLER,
   Type,
   TypeKind,
   U32,
@@ -30,10 +31,15 @@ import {
   withScalar,
 } from "../../ir/types.js";
 import { fitScalar, scalarsOf } from "../../ir/values.js";
-import { Dim, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Dim, ImageOperands, Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { fromLanes } from "../text/emulate/bit-casts.js";
 import { intrinsic } from "../text/intrinsics.js";
 import type { Helper } from "../text/passes/helpers.js";
+import {
+  integerSampling,
+  levelOfDetail,
+  type TextureUse,
+} from "../text/passes/integer-sampling.js";
 import { callWithOutputs } from "../text/passes/output-arguments.js";
 import type { Relowering } from "./arithmetic.js";
 import { HlslContext } from "./context.js";
@@ -98,6 +104,50 @@ export function texelPointer(
   );
   const operands = sample && shape.multisampled ? [image, place, sample] : [image, place];
   return builder.emit(Op.ImageTexelPointer, pointerTo(texelOf(type), StorageClass.Image), operands);
+}
+
+const textureSize = (builder: Builder, texture: Instruction, level: Instruction): Instruction =>
+  builder.emit(
+    Op.ImageQuerySizeLod,
+    vectorOf(U32, sizeCount(handleType(texture).image as ImageShape)),
+    [texture, level],
+  );
+
+/** A step of `integerSampling`, as the IR says it. */
+function useIntegers(
+  builder: Builder,
+  use: TextureUse,
+  type: Type,
+  args: Instruction[],
+): Instruction {
+  const { module } = builder;
+  const joined = (parts: Instruction[], scalar: Type): Instruction =>
+    gather(
+      builder,
+      parts.flatMap((part) => lanesOf(converted(builder, part, scalar))),
+    );
+  const [first, second, ...rest] = args;
+  switch (use) {
+    case "Dimensions":
+      return slice(builder, textureSize(builder, first, second), 0, 2);
+    case "NumLayers":
+      return builder.extract(textureSize(builder, first, module.uint(0)), 2);
+    case "NumLevels":
+      return builder.emit(Op.ImageQueryLevels, type, args);
+    case "Load":
+      return builder.emit(Op.ImageFetch, type, [
+        first,
+        joined(args.slice(1, -1), I32),
+        module.literal(ImageOperands.Lod),
+        ...args.slice(-1),
+      ]);
+    case "Gather":
+      return builder.emit(Op.ImageGather, type, [
+        builder.emit(Op.SampledImage, SAMPLER, [second, rest[0]]),
+        joined(rest.slice(1), F32),
+        first,
+      ]);
+  }
 }
 
 /** One use of a texture. */
@@ -251,8 +301,8 @@ class TextureCall {
       each ? this.floats(each) : [],
     );
     let suffix = lod ? "Level" : gradientX ? "Grad" : bias ? "Bias" : "";
-    if (this.texel.scalar.kind === TypeKind.Int)
-      context.need(67, "sampling of integer textures", position);
+    if (this.texel.scalar.kind === TypeKind.Int && context.model < 67)
+      return this.sampleIntegers(place[0]);
     if (compares) {
       const wanted = suffix;
       suffix = this.comparingSuffix(wanted, level);
@@ -274,6 +324,34 @@ class TextureCall {
       compares ? F32 : this.texel,
       args,
       effect,
+    );
+  }
+
+  private sampleIntegers(place: Instruction): Instruction {
+    const { context, builder, shape, texture, op, again, instruction } = this;
+    const { module } = builder;
+    if (shape.dim !== Dim.Dim2D || this.isSparse || isComparison(op))
+      context.need(67, "such sampling of integer textures", instruction.position);
+    const coordinate = slice(builder, place, 0, 2);
+    const size = (): Instruction =>
+      slice(builder, textureSize(builder, texture, module.uint(0)), 0, 2);
+    const isImplicit = (effectOf(op) & Effect.Convergent) !== 0;
+    const lod = again.lower(
+      builder,
+      () => levelOfDetail(term(builder, coordinate), this.options, isImplicit, size).value,
+    );
+    const args = [
+      texture,
+      this.sampler as Instruction,
+      coordinate,
+      lod,
+      this.offset ?? module.filled(vectorOf(I32, 2), 0),
+    ];
+    if (shape.arrayed)
+      args.push(term(builder, place).at(2).call(Std.RoundEven).emit(Op.ConvertFToS, I32).value);
+    return this.fitted(
+      again.call(builder, integerSampling(useIntegers), this.texel, args),
+      instruction.type,
     );
   }
 

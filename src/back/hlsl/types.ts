@@ -27,15 +27,16 @@ export function modelOfScalar({ kind, width }: Type): number {
   return width === 64 && kind === TypeKind.Int ? 60 : 50;
 }
 
-const formatName = ({ format }: ImageShape): string => texelFormats()[format]?.name ?? "rgba";
+const formatName = ({ format }: ImageShape): string => texelFormats()[format]?.name ?? "";
 
-/** What one access to a texture gives or takes. A storage image has the channels of its format. */
+/**
+ * What one access to a texture gives or takes. Every device can read an image of one 32-bit
+ * channel, and change it atomically, but only if it is declared as that.
+ */
 export function texelOf({ element, image }: Type): Type {
   const shape = image as ImageShape;
-  const channels = shape.storage
-    ? formatName(shape).replace(/\d+|[us]?(norm|int|float)/g, "")
-    : "rgba";
-  return vectorOf(element, channels.length);
+  const isScalar = shape.storage && shape.access !== "write" && /^r(32|64)/.test(formatName(shape));
+  return vectorOf(element, isScalar ? 1 : 4);
 }
 
 const SHAPES: Partial<Record<Dim, string>> = {

@@ -45,7 +45,7 @@ function countsPlainly({ module, entry }: HlslContext): boolean {
   return reachableFrom(module, [entry.fn]).functions.every((fn) => {
     const [first, second] = bodyOf(fn).filter((each) => contains([each], gives));
     if (first) giving.add(fn);
-    return !first || (!second && gives(first));
+    return first ? !second && gives(first) : fn !== entry.fn;
   });
 }
 

@@ -135,3 +135,29 @@ export function dispatchMeshes(context: HlslContext): void {
     [0, 1, 2].map((axis) => builder.extract(builder.load(counts), axis)),
   );
 }
+
+const EVERY_STAGE = "(caller, anyhit, closesthit, miss)";
+
+/** From Shader Model 6.7 on, a ray's payload must say which stages use each of its members. */
+export function qualifyPayloads({ module, structs, labels, rayPayloads }: HlslContext): false {
+  for (const { type } of module.globals) {
+    if (
+      type.storage !== StorageClass.RayPayloadKHR &&
+      type.storage !== StorageClass.IncomingRayPayloadKHR
+    )
+      continue;
+    rayPayloads.add(structs.canonical(type.element));
+  }
+  for (const { members } of rayPayloads) {
+    for (const member of members) {
+      const isPayload =
+        member.type.kind === TypeKind.Struct && rayPayloads.has(structs.canonical(member.type));
+      if (!isPayload)
+        labels.set(member, {
+          qualifiers: "",
+          semantic: `read${EVERY_STAGE} : write${EVERY_STAGE}`,
+        });
+    }
+  }
+  return false;
+}
