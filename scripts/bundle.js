@@ -32,6 +32,7 @@ function buildModules() {
     // The disassembler is often used alone, so it gets a chunk apart from the validator.
     input: { ...ENTRY_POINTS, "chunks/dis": "src/api/disassemble.ts" },
     platform: "neutral",
+    optimization: { inlineConst: { mode: "all", pass: 3 } },
     resolve: { mainFields: ["module", "main"] },
     external: /^node:/,
     output: {

@@ -184,54 +184,86 @@ function isBindingShift(value: unknown): boolean {
   return isKind && isWord(shift) && isWord(group) && Object.keys(others).length === 0;
 }
 
+/** Those that every import takes. */
+export const commonRules = lazy(
+  () =>
+    ({
+      from: oneOf(["glsl", "hlsl", "wgsl", "spirv"]),
+      to: oneOf(["spirv", "wgsl", "glsl", "essl", "hlsl", "msl"]),
+      stage: oneOf(allStages()),
+      entryPoint: {
+        expected: "a string, or an array of one or more",
+        accepts: (value) => {
+          const names = [value].flat();
+          return names.length > 0 && names.every((name) => typeof name === "string");
+        },
+      },
+      dialect: oneOf(["vulkan", "webgl", "shadertoy", "opengl"]),
+      target: oneOf(Object.keys(TARGETS)),
+      wgslFeatures: {
+        expected: "an array of strings",
+        accepts: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
+      },
+      clampAccesses: ofType("boolean"),
+      fileName: ofType("string"),
+      include: ofType("function"),
+      cache: {
+        expected: "what createCache gives",
+        accepts: (value) => Object.prototype.toString.call(value) === "[object ShaderCache]",
+      },
+      defines: {
+        expected: "an object of strings, numbers and booleans",
+        accepts: (value) => isRecord(value) && Object.values(value).every(isDefinition),
+      },
+      approximate: {
+        expected: `a boolean, or an array of names, each ${oneOf(APPROXIMATIONS).expected}`,
+        accepts: (value) =>
+          typeof value === "boolean" ||
+          (Array.isArray(value) && value.every(oneOf(APPROXIMATIONS).accepts)),
+      },
+      optimize: oneOf([true, false, "speed", "size"]),
+      specializations: {
+        expected: "an object of numbers, bigints and booleans",
+        accepts: (value) => isRecord(value) && Object.values(value).every(isScalar),
+      },
+      freezeSpecializations: ofType("boolean"),
+      removeUnusedBindings: ofType("boolean"),
+      debug: oneOf([true, false, "source"]),
+      strip: ofType("boolean"),
+      invertY: ofType("boolean"),
+      keepConventions: oneOf(["canvas", "texture"]),
+      minify: ofType("boolean"),
+      samplerBindingOffset: { expected: "a whole number", accepts: isWord },
+      pushConstants: { expected: "{ group, binding }", accepts: isPlace },
+      storageFormats: {
+        expected: "an object of format names",
+        accepts: (value) =>
+          isRecord(value) && Object.values(value).every((name) => typeof name === "string"),
+      },
+      registerShifts: {
+        expected: "{ b, t, s, u }, each a whole number or an object of them by space",
+        accepts: (value) =>
+          isRecord(value) &&
+          Object.entries(value).every(
+            ([letter, shift]) =>
+              /^[btsu]$/.test(letter) &&
+              (isRecord(shift) ? Object.values(shift) : [shift]).every(isWord),
+          ),
+      },
+      hlslLayout: oneOf(["vulkan", "directx", "opengl", "scalar"]),
+      hlslRowMajor: ofType("boolean"),
+      hlsl16BitTypes: ofType("boolean"),
+      bindingShifts: {
+        expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
+        accepts: (value) => Array.isArray(value) && value.every(isBindingShift),
+      },
+    }) satisfies Partial<OptionRules<Options>>,
+);
+
 export const optionRules = lazy((): OptionRules<Options> => ({
-  from: oneOf(["glsl", "hlsl", "wgsl", "spirv"]),
-  to: oneOf(["spirv", "wgsl", "glsl", "essl", "hlsl", "msl"]),
-  stage: oneOf(allStages()),
-  entryPoint: {
-    expected: "a string, or an array of one or more",
-    accepts: (value) => {
-      const names = [value].flat();
-      return names.length > 0 && names.every((name) => typeof name === "string");
-    },
-  },
-  dialect: oneOf(["vulkan", "webgl", "shadertoy", "opengl"]),
-  target: oneOf(Object.keys(TARGETS)),
-  wgslFeatures: {
-    expected: "an array of strings",
-    accepts: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
-  },
-  clampAccesses: ofType("boolean"),
-  fileName: ofType("string"),
-  include: ofType("function"),
-  cache: {
-    expected: "what createCache gives",
-    accepts: (value) => Object.prototype.toString.call(value) === "[object ShaderCache]",
-  },
-  defines: {
-    expected: "an object of strings, numbers and booleans",
-    accepts: (value) => isRecord(value) && Object.values(value).every(isDefinition),
-  },
-  approximate: {
-    expected: `a boolean, or an array of names, each ${oneOf(APPROXIMATIONS).expected}`,
-    accepts: (value) =>
-      typeof value === "boolean" ||
-      (Array.isArray(value) && value.every(oneOf(APPROXIMATIONS).accepts)),
-  },
+  ...commonRules(),
   explicitInterface: ofType("boolean"),
-  optimize: oneOf([true, false, "speed", "size"]),
-  specializations: {
-    expected: "an object of numbers, bigints and booleans",
-    accepts: (value) => isRecord(value) && Object.values(value).every(isScalar),
-  },
-  freezeSpecializations: ofType("boolean"),
-  removeUnusedBindings: ofType("boolean"),
-  debug: oneOf([true, false, "source"]),
   library: ofType("boolean"),
-  strip: ofType("boolean"),
-  invertY: ofType("boolean"),
-  keepConventions: oneOf(["canvas", "texture"]),
-  minify: ofType("boolean"),
   comments: ofType("boolean"),
   compatibility: ofType("boolean"),
   points: ofType("boolean"),
@@ -240,30 +272,10 @@ export const optionRules = lazy((): OptionRules<Options> => ({
     accepts: (value) =>
       isRecord(value) && Object.values(value).every((size) => size && isWord(size)),
   },
-  samplerBindingOffset: { expected: "a whole number", accepts: isWord },
-  pushConstants: { expected: "{ group, binding }", accepts: isPlace },
   bindings: {
     expected: "an object of { group, binding }",
     accepts: (value) => isRecord(value) && Object.values(value).every(isPlace),
   },
-  storageFormats: {
-    expected: "an object of format names",
-    accepts: (value) =>
-      isRecord(value) && Object.values(value).every((name) => typeof name === "string"),
-  },
-  registerShifts: {
-    expected: "{ b, t, s, u }, each a whole number or an object of them by space",
-    accepts: (value) =>
-      isRecord(value) &&
-      Object.entries(value).every(
-        ([letter, shift]) =>
-          /^[btsu]$/.test(letter) &&
-          (isRecord(shift) ? Object.values(shift) : [shift]).every(isWord),
-      ),
-  },
-  hlslLayout: oneOf(["vulkan", "directx", "opengl", "scalar"]),
-  hlslRowMajor: ofType("boolean"),
-  hlsl16BitTypes: ofType("boolean"),
   hlslVersion: oneOf([2018, 2021]),
   shaderModel: oneOf(SHADER_MODELS),
   hlslVulkanAttributes: ofType("boolean"),
@@ -292,10 +304,6 @@ export const optionRules = lazy((): OptionRules<Options> => ({
     accepts: (value) => isRecord(value) && Object.values(value).every(isIndices),
   },
   mslBufferSizes: { expected: "a whole number", accepts: isWord },
-  bindingShifts: {
-    expected: `an array of { kind, shift, group? }, with kind ${oneOf(BINDING_KINDS).expected}`,
-    accepts: (value) => Array.isArray(value) && value.every(isBindingShift),
-  },
 }));
 
 /** For the languages other than HLSL, which give one entry point or all. */

@@ -1,7 +1,17 @@
 import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
 import { placeBindings } from "../lower/program/place-bindings.js";
-import type { CompileOptions, Input, OutputLanguage } from "./compile-options.js";
-import { adaptInterface, fitCompatibilityMode } from "./ends/adapter.js";
+import {
+  type CompileOptions,
+  type Input,
+  optionRules,
+  type OutputLanguage,
+} from "./compile-options.js";
+import {
+  adaptInterface,
+  checkExplicitInterface,
+  fitCompatibilityMode,
+  shareTessellationModes,
+} from "./ends/adapter.js";
 import { withComments } from "./ends/commenter.js";
 import { describer } from "./ends/describer.js";
 import { emulate } from "./ends/emulator.js";
@@ -9,6 +19,7 @@ import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
+import { lowerForeignForms, olderExpansionOf } from "./ends/text-extras.js";
 import { toGlsl } from "./ends/to-glsl.js";
 import { toHlsl } from "./ends/to-hlsl.js";
 import { toMsl } from "./ends/to-msl.js";
@@ -24,6 +35,7 @@ import { type CompileResult, compileWith, type Toolchain } from "./pipeline.js";
 import { fromWholeGlsl } from "./whole-glsl.js";
 
 export const EVERYTHING: Toolchain = {
+  rules: optionRules,
   frontEnds: { glsl: fromWholeGlsl, hlsl: fromHlsl, spirv: fromSpirv, wgsl: fromWgsl },
   backEnds: {
     spirv: toSpirv,
@@ -37,8 +49,8 @@ export const EVERYTHING: Toolchain = {
   placeBindings,
   invertY: invertYWithMeshes,
   describer,
-  adapter: { adaptInterface, fitCompatibilityMode },
-  extras: { emulate, withComments },
+  adapter: { adaptInterface, checkExplicitInterface, fitCompatibilityMode, shareTessellationModes },
+  extras: { emulate, withComments, lowerForeignForms, olderExpansionOf },
 };
 
 /** Translates a shader. A bad shader throws a ShaderError, and a bad option a TypeError. */

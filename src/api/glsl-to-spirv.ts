@@ -1,6 +1,13 @@
 // The entry point `spirant/glsl-to-spirv`: `compile` and `link` for that route alone.
 import { invertYWithMeshes } from "../lower/program/mesh-positions.js";
-import { onRoute, type Options } from "./compile-options.js";
+import { placeBindings } from "../lower/program/place-bindings.js";
+import { onRoute, optionRules, type Options } from "./compile-options.js";
+import {
+  adaptInterface,
+  checkExplicitInterface,
+  fitCompatibilityMode,
+  shareTessellationModes,
+} from "./ends/adapter.js";
 import { describer } from "./ends/describer.js";
 import { toSpirv } from "./ends/to-spirv.js";
 import { type LinkResult, linkWith, type Program } from "./link.js";
@@ -12,9 +19,12 @@ export { createCache } from "./cache.js";
 export type * from "../reflect/reflection.js";
 
 const TOOLCHAIN: Toolchain = {
+  rules: optionRules,
   frontEnds: { glsl: fromWholeGlsl },
   backEnds: { spirv: toSpirv },
   describer,
+  placeBindings,
+  adapter: { adaptInterface, checkExplicitInterface, fitCompatibilityMode, shareTessellationModes },
   invertY: invertYWithMeshes,
 };
 

@@ -1,5 +1,5 @@
 // The entry point `spirant/glsl-to-wgsl`: `compile` and `link` for that route alone.
-import { onRoute, type Options } from "./compile-options.js";
+import { commonRules, onRoute, type Options } from "./compile-options.js";
 import { fromGlsl } from "./ends/from-glsl.js";
 import { toWgsl } from "./ends/to-wgsl.js";
 import { type LinkResult, linkWith, type Program } from "./link.js";
@@ -9,7 +9,11 @@ export * from "./common.js";
 export { type CompilationInfo, mapCompilationInfo } from "./compilation-info.js";
 export type * from "../reflect/reflection.js";
 
-const TOOLCHAIN: Toolchain = { frontEnds: { glsl: fromGlsl }, backEnds: { wgsl: toWgsl } };
+const TOOLCHAIN: Toolchain = {
+  rules: commonRules,
+  frontEnds: { glsl: fromGlsl },
+  backEnds: { wgsl: toWgsl },
+};
 
 export function compile(source: string, options: Options = {}): CompileResult<"wgsl"> {
   return compileWith(TOOLCHAIN, source, onRoute("glsl", "wgsl", options));

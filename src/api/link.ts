@@ -105,6 +105,8 @@ export function linkWith<Stages extends Program, To extends OutputLanguage>(
         { hint: "give { source, entryPoint }" },
       );
     });
+    if (program["tess-control"])
+      toolchain.adapter?.shareTessellationModes(modules.map(({ entryPoints }) => entryPoints[0]));
     linkStages(modules, diagnostics);
     diagnostics.check();
     const limit = defaultLimit("maxInterStageShaderVariables", options.compatibility);

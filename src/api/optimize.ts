@@ -23,6 +23,7 @@ export interface OptimizeOptions extends Pick<Options, (typeof OPTIMIZE_OPTIONS)
 }
 
 const SPIRV_TO_SPIRV: Toolchain = {
+  rules: optionRules,
   frontEnds: { spirv: fromSpirv },
   backEnds: { spirv: toSpirv },
   optimizer,

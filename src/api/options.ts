@@ -34,7 +34,10 @@ export const ofType = (type: "string" | "boolean" | "function"): OptionRule => (
   accepts: (value) => typeof value === type,
 });
 
-export function checkOptions<Options>(options: Options, rules: OptionRules<Options>): void {
+export function checkOptions<Options>(
+  options: Options,
+  rules: Partial<OptionRules<Options>>,
+): void {
   if (!isRecord(options)) throw new TypeError(`the options must be an object`);
   for (const key in options) {
     if (!Object.hasOwn(rules, key)) {
@@ -42,7 +45,7 @@ export function checkOptions<Options>(options: Options, rules: OptionRules<Optio
       throw new TypeError(`unknown option "${key}"; the options are ${known}`);
     }
     const value = options[key];
-    const { expected, accepts } = rules[key as keyof Options];
+    const { expected, accepts } = rules[key as keyof Options] as OptionRule;
     if (value !== undefined && !accepts(value)) {
       throw new TypeError(`option "${key}" must be ${expected}, not ${shown(value)}`);
     }

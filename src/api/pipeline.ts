@@ -24,16 +24,15 @@ import { shiftBindings } from "../lower/program/shift-bindings.js";
 import type { Reflection } from "../reflect/reflection.js";
 import { SourceLanguage } from "../spirv/grammar/enums.generated.js";
 import { SpirvVersion } from "../spirv/version.js";
-import {
-  type CompileOptions,
-  type Input,
-  type InputLanguage,
-  optionRules,
-  type Options,
-  type OutputLanguage,
+import type {
+  CompileOptions,
+  Input,
+  InputLanguage,
+  Options,
+  OutputLanguage,
 } from "./compile-options.js";
-import { checkExplicitInterface } from "./explicit-interface.js";
-import { checkOptions } from "./options.js";
+import { checkOptions, type OptionRules } from "./options.js";
+
 import type * as Adapter from "./ends/adapter.js";
 
 export interface Parsed {
@@ -84,6 +83,8 @@ export type Optimizer = (parsed: Parsed, options: Options) => void;
 export type Describer = (parsed: Parsed, options: Options, diagnostics: Diagnostics) => void;
 
 export interface Toolchain {
+  /** Of the options that it takes. */
+  readonly rules: () => Partial<OptionRules<Options>>;
   readonly frontEnds: Partial<Record<InputLanguage, FrontEnd>>;
   readonly backEnds: Partial<Record<OutputLanguage, BackEnd>>;
   readonly optimizer?: Optimizer;
@@ -143,9 +144,6 @@ const TARGET_CONVENTIONS: Record<OutputLanguage, Conventions> = {
   msl: WEBGPU,
 };
 
-/** The options that the small imports leave out. */
-const ONLY_IN_WHOLE = ["bindings", "arraySizes", "points", "compatibility", "comments"] as const;
-
 /** The front end of a language whose stages need know nothing of one another. */
 export function stageByStage(
   read: (input: Input, options: Options, diagnostics: Diagnostics) => Parsed,
@@ -192,7 +190,7 @@ export class Route<To extends OutputLanguage> {
     private readonly toolchain: Toolchain,
     options: CompileOptions<To>,
   ) {
-    checkOptions<Options>(options, optionRules());
+    checkOptions<Options>(options, toolchain.rules());
     this.read = endFor(toolchain.frontEnds, "from", options.from);
     this.write = endFor(toolchain.backEnds, "to", options.to);
     if (needsOptimizer(options) && !toolchain.optimizer)
@@ -234,9 +232,7 @@ export function parse(
   const [{ options }] = stages;
   const { bindings, bindingShifts, explicitInterface } = options;
   if (explicitInterface && stages.length === 1)
-    checkExplicitInterface(parsed[0].module, parsed[0].assigned ?? [], options);
-  const lacking = !adapter && ONLY_IN_WHOLE.find((name) => options[name]);
-  if (lacking) throw new TypeError(`this import lacks the option "${lacking}"`);
+    adapter?.checkExplicitInterface(parsed[0].module, parsed[0].assigned ?? [], options);
   if (bindings) placeBindings?.(parsed, bindings);
   if (bindingShifts) for (const { module } of parsed) shiftBindings(module, bindingShifts);
   if (options.arraySizes || options.points || (options.from === "hlsl" && options.to === "wgsl"))

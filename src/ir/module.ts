@@ -70,6 +70,8 @@ export class Module {
   readonly foreignTypes = new Map<Instruction, Type>();
   /** Whether it may hold types or instructions that only SPIR-V has, which text must look for. */
   usesExtensions = false;
+  /** The optimizer has run, so its code may have forms that no source has. */
+  isOptimized = false;
   /** Where the source picks components by the letters `rgba`, which text output then does too. */
   readonly colourSwizzles = new Set<Position>();
   debug: DebugInfo | undefined = undefined;

@@ -84,6 +84,7 @@ const pipeline = lazy((): Record<"prepare" | "clean" | "reshape" | "finish", Pas
 export function optimizeModule(module: Module, options: OptimizerOptions): void {
   const { prepare, clean, reshape, finish } = pipeline();
   const context = new Context(module, options);
+  module.isOptimized = true;
   context.run(prepare);
   let leftWork = context.run(clean);
   for (let round = 1; round < MAX_ROUNDS && (context.run(reshape) || leftWork); round++)

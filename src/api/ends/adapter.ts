@@ -6,6 +6,8 @@ import type { Options } from "../compile-options.js";
 import type { Parsed } from "../pipeline.js";
 
 export { fitCompatibilityMode } from "../../lower/program/compatibility.js";
+export { checkExplicitInterface } from "../explicit-interface.js";
+export { shareTessellationModes } from "../../lower/program/tessellation-modes.js";
 
 export function adaptInterface(
   stages: readonly Parsed[],

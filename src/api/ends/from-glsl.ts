@@ -33,31 +33,33 @@ function glslOptions(options: Options, extensions: Extensions): GlslOptions {
   };
 }
 
-/** Adds what the source's API defines and the target's does not. */
-function keepPromises({ module, language: { dialect } }: GlslShader, options: Options): void {
-  const { to, optimize, nanClamp } = options;
-  const isForWeb = dialect === "webgl" || dialect === "shadertoy";
-  if (isForWeb && (optimize || to === "spirv" || to === "glsl" || to === "hlsl"))
-    zeroVariables(module);
-  if (dialect !== "vulkan" && to !== undefined && to !== "essl" && to !== "hlsl")
-    zeroTexelsOutside(module, isForWeb ? Op.ImageFetch : Op.ImageRead);
-  if (nanClamp && to === "spirv") clampNans(module);
-  // As glslang does, so that derivatives after a discard stay what they are on most devices.
-  const demotes = to === "spirv" && demotesInSpirv(options);
-  if (demotes && module.entryPoints[0]?.stage === "fragment") demoteDiscards(module, [Op.Kill]);
+/** WebGL and OpenGL give zero outside a texture, where other APIs may give any texel. */
+function zeroTexels({ module, language }: GlslShader, { to }: Options): void {
+  if (language.dialect !== "vulkan" && to !== undefined && to !== "essl" && to !== "hlsl")
+    zeroTexelsOutside(module, language.isWebGl ? Op.ImageFetch : Op.ImageRead);
+}
+
+/** What the imports that write only WGSL leave out. */
+export interface WholeGlsl {
+  readonly extensions: Extensions;
+  readonly adapt: (shader: GlslShader, options: Options) => void;
 }
 
 export function fromGlsl(
   stages: readonly StageSource[],
   diagnostics: Diagnostics,
-  extensions?: Extensions,
+  whole?: WholeGlsl,
 ): Parsed[] {
   const sources = stages.map(({ input, options, preludes, likelyStage, reuse }) => ({
     source: textOf(input, "GLSL"),
-    options: { ...glslOptions(options, extensions), preludes, likelyStage, reuse },
+    options: { ...glslOptions(options, whole?.extensions), preludes, likelyStage, reuse },
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
-  for (const shader of shaders) keepPromises(shader, stages[0].options);
+  const { options } = stages[0];
+  for (const shader of shaders) {
+    zeroTexels(shader, options);
+    whole?.adapt(shader, options);
+  }
   return shaders.map(({ module, includes, assigned, language, isOriginUpperLeft }) => ({
     module,
     includes,
@@ -75,3 +77,14 @@ export const expandGlsl = (
   diagnostics: Diagnostics,
   extensions?: Extensions,
 ): string => preprocessGlsl(textOf(source, "GLSL"), glslOptions(options, extensions), diagnostics);
+
+/** Adds what the source's API defines and the target's does not, and what the options for SPIR-V ask. */
+export function adaptGlsl({ module, language }: GlslShader, options: Options): void {
+  const { to, optimize, nanClamp } = options;
+  if (language.isWebGl && (optimize || to === "spirv" || to === "glsl" || to === "hlsl"))
+    zeroVariables(module);
+  if (nanClamp && to === "spirv") clampNans(module);
+  // As glslang does, so that derivatives after a discard stay what they are on most devices.
+  const demotes = to === "spirv" && demotesInSpirv(options);
+  if (demotes && module.entryPoints[0]?.stage === "fragment") demoteDiscards(module, [Op.Kill]);
+}

@@ -11,7 +11,7 @@ import { DEPTH_RANGE } from "../../ir/varyings.js";
 import { rewrite } from "../../ir/walk.js";
 import { specialize } from "../../optimize/specialize.js";
 import { Decoration, Op } from "../../spirv/grammar/enums.generated.js";
-import { lowerToSourceForm } from "../text/passes/source-forms.js";
+import { lowerToSourceForm } from "../text/passes/foreign-forms.js";
 import {
   computeSpecialized,
   computeWhereUsed,

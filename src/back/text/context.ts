@@ -12,6 +12,7 @@ import { rewriteModule, type Rewriter } from "../../ir/walk.js";
 import type { ProgramBindings } from "../../lower/program/program-bindings.js";
 import { Changes } from "../../reflect/changes.js";
 import { type BuiltIn, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import type { Expansion } from "./passes/expansions.js";
 import { StructTable } from "./struct-table.js";
 import type { TextTarget } from "./target.js";
 
@@ -21,8 +22,10 @@ export interface SpirvNames {
   readonly opcodeName: (op: Opcode) => string;
 }
 
-/** What the imports that must stay small leave out. */
+/** What the imports that must stay small leave out. They go only from plain GLSL to WGSL. */
 export interface TextExtras {
+  readonly lowerForeignForms: (context: TextContext) => false;
+  readonly olderExpansionOf: (op: Opcode) => Expansion | undefined;
   readonly emulate: (context: TextContext) => void;
   readonly withComments: (marked: string, sources: Sources, fileName?: string) => string;
 }

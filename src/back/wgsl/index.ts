@@ -14,9 +14,9 @@ import { holdsOdd, type Type, TypeKind } from "../../ir/types.js";
 import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
 import { requirementsOf } from "../../reflect/requirements.js";
 import { type BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
-import { textOutput, type TextOutput } from "../text/index.js";
+import { type TextOutput, textOutput } from "../text/index.js";
 import { fitAtomicSigns, ordersAtomics } from "../text/passes/atomic-signs.js";
-import { discardPasses } from "../text/passes/discard.js";
+import { demotingPass } from "../text/passes/discard.js";
 import { refuseAll } from "../text/passes/instructions.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { separateSamplers } from "../text/passes/separate-samplers.js";
@@ -87,7 +87,7 @@ const passes = lazy((): Pass<WgslContext>[] => [
   },
   ...sourceFormPasses(),
   { run: fitAtomicSigns, when: ordersBothWays },
-  ...discardPasses(),
+  demotingPass(),
   ...resourcePasses(() => cannotPass),
   {
     run: checkMemoryOrder,

@@ -4,27 +4,12 @@ import type { Diagnostics } from "../../base/diagnostics.js";
 import { didYouMean } from "../../base/suggest.js";
 import { decorate, hasDecoration, Note, undecorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
-import type { EntryPoint, Mode, Module } from "../../ir/module.js";
+import type { Module } from "../../ir/module.js";
 import { isBound, slotOf } from "../../ir/resources.js";
 import { haveSameShape, type Member, type Type, withoutArrays } from "../../ir/types.js";
 import { reachedBy } from "../../ir/walk.js";
-import { ExecutionMode, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { INTERPOLATION, slotsOf } from "./varying-slots.js";
-
-const TESSELLATION_MODES = [
-  ...[
-    ExecutionMode.Triangles,
-    ExecutionMode.Quads,
-    ExecutionMode.Isolines,
-    ExecutionMode.PointMode,
-  ],
-  ...[
-    ExecutionMode.SpacingEqual,
-    ExecutionMode.SpacingFractionalEven,
-    ExecutionMode.SpacingFractionalOdd,
-  ],
-  ...[ExecutionMode.VertexOrderCw, ExecutionMode.VertexOrderCcw],
-];
 
 function linkVaryings(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
   const [[from], [to]] = [producer.entryPoints, consumer.entryPoints];
@@ -57,18 +42,6 @@ function linkVaryings(producer: Module, consumer: Module, diagnostics: Diagnosti
       }
     }
   }
-}
-
-/** SPIR-V lets either tessellation stage say how to tessellate, and GLSL only the second. */
-function shareTessellationModes(entries: readonly EntryPoint[]): void {
-  const [control, evaluation] = ["tess-control", "tess-evaluation"].map((stage) =>
-    entries.find((entry) => entry.stage === stage),
-  );
-  if (!control || !evaluation) return;
-  const isMoved = ({ mode }: Mode): boolean => TESSELLATION_MODES.includes(mode);
-  for (const moved of control.modes.filter(isMoved))
-    if (!evaluation.modes.some(({ mode }) => mode === moved.mode)) evaluation.modes.push(moved);
-  control.modes = control.modes.filter((mode) => !isMoved(mode));
 }
 
 function checkBindings(modules: readonly Module[], diagnostics: Diagnostics): void {
@@ -106,7 +79,6 @@ function canShare(a: Type, b: Type): boolean {
 
 /** The modules have one entry point each, and are in the order of the pipeline. */
 export function linkStages(modules: readonly Module[], diagnostics: Diagnostics): void {
-  shareTessellationModes(modules.map(({ entryPoints }) => entryPoints[0]));
   for (let i = 1; i < modules.length; i++) linkVaryings(modules[i - 1], modules[i], diagnostics);
   checkBindings(modules, diagnostics);
 }

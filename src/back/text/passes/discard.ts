@@ -23,6 +23,13 @@ function deferDemotion({ module }: TextContext): void {
   builder.within(builder.if(builder.load(flag)).blocks[0], () => builder.emit(Op.Kill, VOID, []));
 }
 
+/** For a target whose `discard` only demotes. */
+export const demotingPass = (): Pass<TextContext> => ({
+  run: ({ module }) => demoteDiscards(module, [Op.Kill, Op.TerminateInvocation]),
+  when: ({ target, scan }) =>
+    target.discard === "demotes" && scan.finds(Op.Kill, Op.TerminateInvocation),
+});
+
 export const discardPasses = (): Pass<TextContext>[] => [
   {
     run: deferDemotion,
@@ -31,9 +38,5 @@ export const discardPasses = (): Pass<TextContext>[] => [
       scan.finds(Op.DemoteToHelperInvocation) &&
       scan.traits & (OpTrait.Derivative | OpTrait.Samples),
   },
-  {
-    run: ({ module }) => demoteDiscards(module, [Op.Kill, Op.TerminateInvocation]),
-    when: ({ target, scan }) =>
-      target.discard === "demotes" && scan.finds(Op.Kill, Op.TerminateInvocation),
-  },
+  demotingPass(),
 ];

@@ -4,56 +4,44 @@ import { unsupported } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import type { Builder } from "../../../ir/builder.js";
 import { castTo, withSign } from "../../../ir/emit/casts.js";
-import { byLanes } from "../../../ir/emit/lanes.js";
-import { composite, term, type Term, terms } from "../../../ir/emit/term.js";
+import { composite, type Term, term, terms } from "../../../ir/emit/term.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import type { Opcode } from "../../../ir/opcodes.js";
-import { childType, I32, type Type, U32, vectorOf } from "../../../ir/types.js";
+import { type Type, U32, vectorOf } from "../../../ir/types.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import {
   FACE_FORWARD,
   FLOAT_MOD,
-  FREXP_EXPONENT,
-  FREXP_FRACTION,
   INVERSE,
   IS_INFINITE,
   IS_NAN,
-  LDEXP,
   REFLECT,
   REFRACT,
 } from "./float-helpers.js";
 import type { Helper } from "./helpers.js";
-import {
-  BIT_COUNT,
-  BIT_REVERSE,
-  EXTRACT_BITS,
-  HIGHEST_BIT,
-  INSERT_BITS,
-  INTEGER_MOD,
-  LOWEST_BIT,
-  MULTIPLY_HIGH,
-  packing,
-  SATURATING_ADD,
-  unpacking,
-} from "./integer-helpers.js";
+import { INTEGER_MOD, MULTIPLY_HIGH, SATURATING_ADD } from "./integer-helpers.js";
 
 export interface Expander {
   call(builder: Builder, helper: Helper, type: Type, args: readonly Instruction[]): Instruction;
 }
 
-type Expansion = (builder: Builder, instruction: Instruction, expander: Expander) => Instruction;
+export type Expansion = (
+  builder: Builder,
+  instruction: Instruction,
+  expander: Expander,
+) => Instruction;
 
-const inline =
+export const inline =
   (formula: Helper["body"]): Expansion =>
   (builder, { type, operands }) =>
     formula(terms(builder, operands), builder, type).value;
 
-const called =
+export const called =
   (helper: Helper): Expansion =>
   (builder, { type, operands }, expander) =>
     expander.call(builder, helper, type, operands);
 
-const asOpcode = (op: Opcode): Expansion => inline(([x]) => x.call(op));
+export const asOpcode = (op: Opcode): Expansion => inline(([x]) => x.call(op));
 
 function integerDot(builder: Builder, { op, type, operands }: Instruction): Instruction {
   const [a, b] = operands.slice(0, 2).map((operand, i) => {
@@ -120,7 +108,6 @@ const expansions = lazy((): Partial<Record<Opcode, Expansion>> => ({
   [Op.FRem]: inline(([a, b]) => a.minus(b.times(a.over(b).call(Std.Trunc)))),
   [Op.SMod]: called(INTEGER_MOD),
   [Op.FMod]: called(FLOAT_MOD),
-  [Std.Fma]: inline(([a, b, c]) => a.times(b).plus(c)),
   [Op.OuterProduct]: inline(([column, row], builder, type) =>
     composite(
       builder,
@@ -131,48 +118,13 @@ const expansions = lazy((): Partial<Record<Opcode, Expansion>> => ({
     ),
   ),
   [Std.MatrixInverse]: called(INVERSE),
-  [Op.QuantizeToF16]: (builder, { operands }) =>
-    byLanes(builder, operands, (lane) => {
-      const pair = term(builder, builder.splat(lane, 2));
-      return pair.emit(Std.PackHalf2x16, U32).emit(Std.UnpackHalf2x16, pair.type).at(0).value;
-    }),
   [Op.IsNan]: called(IS_NAN),
   [Op.IsInf]: called(IS_INFINITE),
-  [Std.Ldexp]: called(LDEXP),
-  [Std.FrexpStruct]: (builder, { type, operands }, expander) =>
-    builder.construct(
-      type,
-      [FREXP_FRACTION, FREXP_EXPONENT].map((helper, i) =>
-        expander.call(builder, helper, childType(type, i), operands),
-      ),
-    ),
-
   // These only ever miss their form for scalars.
   [Std.Normalize]: asOpcode(Std.FSign),
   [Std.Reflect]: called(REFLECT),
   [Std.FaceForward]: called(FACE_FORWARD),
   [Std.Refract]: called(REFRACT),
-
-  [Op.BitCount]: called(BIT_COUNT),
-  [Op.BitReverse]: called(BIT_REVERSE),
-  [Std.FindILsb]: called(LOWEST_BIT),
-  [Std.FindSMsb]: called(HIGHEST_BIT),
-  [Std.FindUMsb]: called(HIGHEST_BIT),
-  [Op.BitFieldSExtract]: called(EXTRACT_BITS),
-  [Op.BitFieldUExtract]: called(EXTRACT_BITS),
-  [Op.BitFieldInsert]: called(INSERT_BITS),
-  [Std.PackUnorm4x8]: called(packing("pack_unorm", 0, 255)),
-  [Std.PackSnorm4x8]: called(packing("pack_snorm", -1, 127)),
-  [Std.UnpackUnorm4x8]: called(unpacking("unpack_unorm", U32, 255)),
-  [Std.UnpackSnorm4x8]: called(unpacking("unpack_snorm", I32, 127)),
-
-  // A plain derivative may be either a fine or a coarse one.
-  [Op.DPdxFine]: asOpcode(Op.DPdx),
-  [Op.DPdxCoarse]: asOpcode(Op.DPdx),
-  [Op.DPdyFine]: asOpcode(Op.DPdy),
-  [Op.DPdyCoarse]: asOpcode(Op.DPdy),
-  [Op.FwidthFine]: asOpcode(Op.Fwidth),
-  [Op.FwidthCoarse]: asOpcode(Op.Fwidth),
 }));
 
 export const expansionOf = (op: Opcode): Expansion | undefined => expansions()[op];

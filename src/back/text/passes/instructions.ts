@@ -134,7 +134,10 @@ class Lowering implements Expander {
       computed === type ? instruction : builder.module.create(op, computed, operands, position);
     let lowered = this.rules.lowerOperation(fitted, builder);
     if (!lowered && !isSpelled(context.target, fitted)) {
-      const expansion = expansionOf(op) ?? refuseOpcode(context, instruction);
+      const expansion =
+        expansionOf(op) ??
+        context.options.extras?.olderExpansionOf(op) ??
+        refuseOpcode(context, instruction);
       lowered = emitRewritten(builder, this.rewriter, () => expansion(builder, fitted, this));
     }
     if (fitted === instruction) return lowered;

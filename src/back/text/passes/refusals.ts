@@ -1,31 +1,17 @@
-// Refuses what SPIR-V allows and no text can say.
+// Refuses the types that are too large for any text.
 import { fail, unsupported } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import type { Label } from "../../../ir/annotations.js";
-import { type Instruction, numberOf } from "../../../ir/instruction.js";
-import { isImported } from "../../../ir/linkage.js";
-import type { Module } from "../../../ir/module.js";
-import type { Opcode } from "../../../ir/opcodes.js";
-import { OpTrait } from "../../../ir/traits.js";
 import {
   containsType,
   isRuntimeArray,
-  Kinds,
   type Type,
   TypeKind,
   withoutArrays,
 } from "../../../ir/types.js";
-import { holdsBuiltIns } from "../../../ir/varyings.js";
 import { walkModule } from "../../../ir/walk.js";
-import { Decoration, Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 
-const PLACES: readonly Opcode[] = [
-  Op.Variable,
-  Op.AccessChain,
-  Op.CopyObject,
-  Op.ImageTexelPointer,
-];
 const MAX_BUFFER_BYTES = 2 ** 32 - 1;
 /** Copying between layouts takes a statement for each member, and nesting multiplies them. */
 const MAX_MEMBERS = 65_536;
@@ -35,22 +21,6 @@ const LAID_OUT_STORAGE = [
   StorageClass.StorageBuffer,
 ];
 const SIZED_STORAGE = [StorageClass.Uniform, StorageClass.PushConstant];
-const GATHERS: readonly Opcode[] = [Op.ImageGather, Op.ImageSparseGather];
-
-/** Vendors' decorations that change what a variable means, under the words that GLSL has for them. */
-const UNWRITTEN: Partial<Record<Label, string>> = {
-  [Decoration.ExplicitInterpAMD]: "__explicitInterpAMD",
-  [Decoration.OverrideCoverageNV]: "override_coverage",
-  [Decoration.PassthroughNV]: "passthrough",
-  [Decoration.ViewportRelativeNV]: "viewport_relative",
-  [Decoration.SecondaryViewportRelativeNV]: "secondary_view_offset",
-  [Decoration.MemberOffsetNV]: "member_offset",
-  [Decoration.BankNV]: "bank",
-};
-
-const isLogicalPointer = ({ kind, storage }: Type): boolean =>
-  kind === TypeKind.Pointer && storage !== StorageClass.PhysicalStorageBuffer;
-
 /** With those of the structs in it. An array counts as one element. */
 function countMembers(type: Type, known: Map<Type, number>): number {
   const struct = withoutArrays(type);
@@ -67,73 +37,18 @@ function checkMembers(type: Type, position: Position): void {
   fail("limit-exceeded", message, position);
 }
 
-function checkNumbers({ kind, name, count, element, scalar }: Type, position: Position): false {
-  if (kind === TypeKind.Foreign) unsupported(`only SPIR-V has the type ${name}`, position);
-  if (scalar.encoding) unsupported(`only SPIR-V has ${scalar.encoding} floats`, position);
-  if (kind & Kinds.Basic && Math.max(count, element.count) > 4)
-    unsupported("only SPIR-V has vectors of more than four components", position);
-  return false;
-}
-
-/** Before any pass can take such a float for an ordinary one of its width. */
-function checkTypes(module: Module): void {
-  const checked = new Set<Type>();
-  walkModule(module, (instruction) => {
-    for (const { type } of [instruction, ...instruction.operands]) {
-      if (checked.has(type)) continue;
-      checked.add(type);
-      const held = type.kind === TypeKind.Pointer ? type.element : type;
-      containsType(held, (part) => checkNumbers(part, instruction.position));
-    }
-  });
-}
-
-function checkDecorations(global: Instruction): void {
-  for (const { annotations } of [global, ...withoutArrays(global.type.element).members]) {
-    for (const { decoration } of annotations) {
-      const word = UNWRITTEN[decoration];
-      if (word) unsupported(`only SPIR-V output keeps the qualifier '${word}'`, global.position);
-    }
-  }
-}
-
-function checkInstruction({ op, type, operands, position }: Instruction): void {
-  if (op === Op.CopyLogical) checkMembers(type, position);
-  if (isLogicalPointer(type) && (!PLACES.includes(op) || isLogicalPointer(type.element)))
-    unsupported("text has no variable pointers, which are chosen, stored or returned", position);
-  if (GATHERS.includes(op) && numberOf(operands[2]) >>> 0 > 3)
-    unsupported(`a texel has no component ${numberOf(operands[2])} to gather`, position);
-}
-
-function checkGlobals(module: Module, used: readonly Instruction[]): void {
-  for (const { type, position } of used) {
+export function checkForText({ module, scan }: TextContext): false {
+  for (const { type, position } of scan.usedGlobals) {
     const contents = withoutArrays(type.element);
     if (LAID_OUT_STORAGE.includes(type.storage)) checkMembers(contents, position);
-    if (contents.kind === TypeKind.Struct && type.storage === StorageClass.UniformConstant)
-      unsupported("text has no struct among its textures and samplers", position);
     if (SIZED_STORAGE.includes(type.storage) && containsType(contents, isRuntimeArray))
       unsupported("text has arrays without a size only in storage buffers", position);
     if (containsType(contents, ({ count, stride }) => count * stride > MAX_BUFFER_BYTES))
       unsupported("text has no arrays of 4 GiB or more", position);
   }
-  for (const { stage, varyings } of module.entryPoints) {
-    const own =
-      stage === "compute" && varyings.find((each) => used.includes(each) && !holdsBuiltIns(each));
-    if (own)
-      unsupported("a compute shader has no inputs or outputs but built-in ones", own.position);
-  }
-}
-
-export function checkForText({ module, scan }: TextContext): false {
-  checkGlobals(module, scan.usedGlobals);
-  const imported = module.functions.find(isImported);
-  if (imported) unsupported("text cannot call a function of another module", imported.position);
-  if (module.usesExtensions) {
-    checkTypes(module);
-    module.globals.forEach(checkDecorations);
-  }
-  // A pointer can be a value only under a capability.
-  if (module.capabilities.size > 0 || scan.traits & OpTrait.Gathers || scan.finds(Op.CopyLogical))
-    walkModule(module, checkInstruction);
+  if (scan.finds(Op.CopyLogical))
+    walkModule(module, ({ op, type, position }) => {
+      if (op === Op.CopyLogical) checkMembers(type, position);
+    });
   return false;
 }

@@ -29,8 +29,7 @@ const GROUPS: readonly ConstantGroup[] = [
     "int",
     `MaxVertexUniformComponents=1024 MaxFragmentUniformComponents=1024 MaxVaryingFloats=60
     MaxVaryingComponents=60 MaxVertexOutputComponents=64 MaxFragmentInputComponents=128
-    MaxGeometryVaryingComponents=64 MaxViewports=16 MaxTransformFeedbackBuffers=4
-    MaxTransformFeedbackInterleavedComponents=64 MaxImageSamples=0
+    MaxImageSamples=0
     MaxCombinedImageUnitsAndFragmentOutputs=8`,
   ],
   ["150 310es OES_sample_variables", "int", "MaxSamples=4"],
@@ -38,20 +37,12 @@ const GROUPS: readonly ConstantGroup[] = [
     IMAGES,
     "int",
     `MaxImageUnits=8 MaxCombinedShaderOutputResources=8 MaxVertexImageUniforms=0
-    MaxTessControlImageUniforms=0 MaxTessEvaluationImageUniforms=0 MaxGeometryImageUniforms=0
-    MaxFragmentImageUniforms=8 MaxCombinedImageUniforms=8 MaxVertexAtomicCounters=0
-    MaxTessControlAtomicCounters=0 MaxTessEvaluationAtomicCounters=0 MaxGeometryAtomicCounters=0
-    MaxFragmentAtomicCounters=8 MaxCombinedAtomicCounters=8 MaxAtomicCounterBindings=1
-    MaxVertexAtomicCounterBuffers=0 MaxTessControlAtomicCounterBuffers=0
-    MaxTessEvaluationAtomicCounterBuffers=0 MaxGeometryAtomicCounterBuffers=0
-    MaxFragmentAtomicCounterBuffers=1 MaxCombinedAtomicCounterBuffers=1
-    MaxAtomicCounterBufferSize=16384`,
+    MaxFragmentImageUniforms=8 MaxCombinedImageUniforms=8`,
   ],
   [
     COMPUTE,
     "int",
-    `MaxComputeUniformComponents=1024 MaxComputeTextureImageUnits=16 MaxComputeImageUniforms=8
-    MaxComputeAtomicCounters=8 MaxComputeAtomicCounterBuffers=1`,
+    "MaxComputeUniformComponents=1024 MaxComputeTextureImageUnits=16 MaxComputeImageUniforms=8",
   ],
   [
     COMPUTE,

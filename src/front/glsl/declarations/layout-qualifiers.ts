@@ -81,6 +81,12 @@ function findInAnyCase({ language, catalog }: Unit, text: string, position: Posi
   return fail("bad-layout", `unknown layout qualifier '${text}'`, position, { hint });
 }
 
+/** False in an import that writes only WGSL, which captures nothing. */
+function startFeedback(unit: Unit): boolean {
+  unit.catalog.open();
+  return (unit.feedback ??= unit.catalog.rows?.feedback(unit)) !== undefined;
+}
+
 /** The cursor is after the word `layout`. */
 export function parseLayout(unit: Unit, list: LayoutList): void {
   const { cursor, language, catalog } = unit;
@@ -96,7 +102,8 @@ export function parseLayout(unit: Unit, list: LayoutList): void {
     if (row.suffix === ":") cursor.expect(Token.Equal);
     const expression = row.suffix === ":" ? parseConditional(unit) : undefined;
     if (cursor.at(Token.Equal)) fail("bad-layout", `'${text}' takes no value`, cursor.position);
-    list.all = extended(list.all, { name, value, expression, position, isTaken: false });
+    const isTaken = /^(?:xfb_|stream)/.test(name) && !startFeedback(unit);
+    list.all = extended(list.all, { name, value, expression, position, isTaken });
   } while (cursor.accept(Token.Comma));
   cursor.expect(Token.RightParen);
 }

@@ -90,7 +90,7 @@ function declareDefaults(unit: Unit, qualifiers: Qualifiers): void {
   const { storage, layout } = qualifiers;
   qualifiers.allowOnly("a default layout", Mark.None);
   if (BLOCK_STORAGE.includes(storage)) unit.layouts.setDefault(qualifiers);
-  if (storage === Storage.Out) unit.feedback.setDefaults(layout);
+  if (storage === Storage.Out) unit.feedback?.setDefaults(layout);
   unit.stageLayout.declare(qualifiers);
   layout.rejectRest(`'${qualifiers.storageName}' in a ${unit.stage} shader`);
 }

@@ -14,6 +14,7 @@ import { enumerantTable } from "../../../spirv/grammar/grammar.js";
 import { Variable } from "../../shared/tree.js";
 import type { ExtensionRows, Extensions, Hooks } from "../state/extensions.js";
 import { amd } from "./amd.js";
+import { bitCasts } from "./bit-casts.js";
 import { bufferReferences } from "./buffer-references.js";
 import { containers } from "./containers.js";
 import { cooperativeMatrices } from "./cooperative-matrices.js";
@@ -35,11 +36,13 @@ import { structuredHeaps } from "./structured-heaps.js";
 import { subByteFloats } from "./sub-byte-floats.js";
 import { tensorAddressing } from "./tensor-addressing.js";
 import { textures } from "./textures.js";
+import { TransformFeedback } from "./transform-feedback.js";
 import { utilities } from "./utilities.js";
 import { viewports } from "./viewports.js";
 
 const FAMILIES = [
   amd,
+  bitCasts,
   bufferReferences,
   containers,
   cooperativeMatrices,
@@ -134,6 +137,7 @@ export function extensionCatalog(specializePointers: (module: Module) => void): 
     blocks: rows("blocks"),
     perVertex: rows("perVertex"),
     constants: rows("constants"),
+    feedback: (unit) => new TransformFeedback(unit, unit.stageLayout),
     hooks: {
       start: hook("start"),
       finish: hook("finish"),

@@ -11,6 +11,7 @@ import {
 } from "../../../spirv/grammar/enums.generated.js";
 import type { VariableRow } from "../builtins/row.js";
 import { NOT_WEBGL } from "../language/extensions.js";
+import { COMPUTE, IMAGES } from "../language/features.js";
 import type { ModeRow } from "../state/stage-layout.js";
 import type { Unit } from "../state/unit.js";
 import { Storage } from "../syntax/qualifier-words.js";
@@ -140,6 +141,24 @@ export const primitives = (): Family => ({
     ],
   ],
   constants: [
+    [
+      "110",
+      "int",
+      `MaxGeometryVaryingComponents=64 MaxViewports=16 MaxTransformFeedbackBuffers=4
+    MaxTransformFeedbackInterleavedComponents=64`,
+    ],
+    [
+      IMAGES,
+      "int",
+      `MaxTessControlImageUniforms=0 MaxTessEvaluationImageUniforms=0 MaxGeometryImageUniforms=0
+    MaxVertexAtomicCounters=0 MaxTessControlAtomicCounters=0 MaxTessEvaluationAtomicCounters=0
+    MaxGeometryAtomicCounters=0 MaxFragmentAtomicCounters=8 MaxCombinedAtomicCounters=8
+    MaxAtomicCounterBindings=1 MaxVertexAtomicCounterBuffers=0 MaxTessControlAtomicCounterBuffers=0
+    MaxTessEvaluationAtomicCounterBuffers=0 MaxGeometryAtomicCounterBuffers=0
+    MaxFragmentAtomicCounterBuffers=1 MaxCombinedAtomicCounterBuffers=1
+    MaxAtomicCounterBufferSize=16384`,
+    ],
+    [COMPUTE, "int", "MaxComputeAtomicCounters=8 MaxComputeAtomicCounterBuffers=1"],
     [
       "150 310es",
       "int",

@@ -163,7 +163,7 @@ function declareVaryingBlock(unit: Unit, block: Block): void {
   const location = outer.layout.value("location");
   if (location !== undefined) decorate(variable, Decoration.Location, location);
   const layouts = members.map(({ qualifiers }) => qualifiers.layout);
-  unit.feedback.capture(variable, outer.layout, layouts);
+  unit.feedback?.capture(variable, outer.layout, layouts);
 
   for (const { member, qualifiers, name: memberName } of members) {
     const marks = outer.marks | qualifiers.marks;

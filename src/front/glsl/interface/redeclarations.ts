@@ -50,7 +50,7 @@ function takeBuiltInLayout(unit: Unit, variable: Variable, layout: LayoutList): 
     const centre = layout.take("pixel_center_integer");
     if (centre) fail("unsupported-feature", "Vulkan has no pixel_center_integer", centre.position);
   }
-  unit.feedback.capture(variable, layout);
+  unit.feedback?.capture(variable, layout);
 }
 
 /** All that WebGL lets a shader declare again. */
@@ -102,7 +102,7 @@ export function redeclareBuiltInBlock(unit: Unit, block: Block): void {
   }
   checkVaryingQualifiers(unit, outer, variable.storage);
   const layouts = members.map(({ qualifiers }) => qualifiers.layout);
-  unit.feedback.capture(variable, outer.layout, layouts);
+  unit.feedback?.capture(variable, outer.layout, layouts);
 
   for (const { member, qualifiers, name: memberName } of members) {
     const memberRow = blockMemberRow(row, member.name);

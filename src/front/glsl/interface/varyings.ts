@@ -203,6 +203,6 @@ export function declareVarying(unit: Unit, declarator: Declarator, storage: Stor
   decorateMarks(variable, isBuiltIn ? marks : checkVaryingType(unit, type, marks, storage, name));
   takeLocation(variable, type, layout);
   checkGivenLocation(unit, variable, layout);
-  unit.feedback.capture(variable, layout);
+  unit.feedback?.capture(variable, layout);
   addVarying(unit, variable, name);
 }

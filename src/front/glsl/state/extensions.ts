@@ -14,7 +14,7 @@ import type {
 import type { ExtensionNames, WordGroup } from "../language/extensions.js";
 import type { Call, UserFunction } from "../syntax/binding.js";
 import type { ExtensionWords } from "../syntax/keywords.js";
-import type { Qualifiers } from "../syntax/qualifiers.js";
+import { LayoutList, type Qualifiers } from "../syntax/qualifiers.js";
 import type { ExtensionModes } from "./stage-layout.js";
 import type { Unit } from "./unit.js";
 
@@ -64,6 +64,15 @@ export interface ExtensionRows extends ExtensionNames, ExtensionWords, Extension
   readonly constants: readonly ConstantGroup[];
 }
 
+/** Takes the qualifiers of transform feedback and of streams. */
+export interface Feedback {
+  /** For `layout(...) out;` */
+  setDefaults(layout: LayoutList): void;
+  /** For a block, `memberLayouts` has the qualifiers of each member. */
+  capture(variable: Variable, layout: LayoutList, memberLayouts?: readonly LayoutList[]): void;
+}
+
 export interface Extensions extends ExtensionRows {
   readonly hooks: Hooks;
+  readonly feedback: (unit: Unit) => Feedback;
 }

@@ -14,13 +14,12 @@ import { type Binding, type CallEdge, Meaning, type UserFunction } from "../synt
 import { Cursor } from "../syntax/cursor.js";
 import { Scopes } from "../syntax/scopes.js";
 import { BufferLayouts } from "./buffer-layouts.js";
-import type { Extensions, Hooks } from "./extensions.js";
+import type { Extensions, Feedback, Hooks } from "./extensions.js";
 import { ImplicitArrays } from "./implicit-arrays.js";
 import { LooseUniforms, type ProgramUniforms } from "./loose-uniforms.js";
 import { type DefaultPrecisions, initialPrecisions } from "./precisions.js";
 import { Shader } from "./shader.js";
 import { StageLayout } from "./stage-layout.js";
-import { TransformFeedback } from "./transform-feedback.js";
 
 /** The function whose body is being parsed. */
 export interface FunctionState {
@@ -58,7 +57,8 @@ export class Unit extends Shader {
   readonly implicitArrays: ImplicitArrays;
   readonly looseUniforms: LooseUniforms;
   readonly stageLayout: StageLayout;
-  readonly feedback: TransformFeedback;
+  /** From the first of its qualifiers on. */
+  feedback: Feedback | undefined = undefined;
 
   precisions: DefaultPrecisions;
   current: FunctionState | undefined = undefined;
@@ -95,7 +95,7 @@ export class Unit extends Shader {
     this.implicitArrays = new ImplicitArrays(this);
     this.looseUniforms = new LooseUniforms(this, this.layouts, programUniforms);
     this.stageLayout = new StageLayout(this, this.implicitArrays, catalog.rows);
-    this.feedback = new TransformFeedback(this, this.stageLayout);
+
     for (const directive of directives) {
       if (directive.name === "pragma") this.applyPragma(directive);
     }

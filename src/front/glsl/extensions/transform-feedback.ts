@@ -7,9 +7,10 @@ import { type Member, type Type, withoutArrays } from "../../../ir/types.js";
 import { Decoration, ExecutionMode, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { Variable } from "../../shared/tree.js";
 import { GPU_SHADER_5 } from "../language/features.js";
+import type { Feedback } from "../state/extensions.js";
+import type { Shader } from "../state/shader.js";
+import type { StageLayout } from "../state/stage-layout.js";
 import type { LayoutList } from "../syntax/qualifiers.js";
-import type { Shader } from "./shader.js";
-import type { StageLayout } from "./stage-layout.js";
 
 class FeedbackBuffer {
   declaredStride: number | undefined = undefined;
@@ -17,7 +18,7 @@ class FeedbackBuffer {
   alignment = 1;
 }
 
-export class TransformFeedback {
+export class TransformFeedback implements Feedback {
   private defaultBuffer = 0;
   private defaultStream = 0;
   private buffers: Map<number, FeedbackBuffer> | undefined = undefined;
@@ -27,14 +28,12 @@ export class TransformFeedback {
     private readonly stageLayout: StageLayout,
   ) {}
 
-  /** `layout(...) out;` */
   setDefaults(layout: LayoutList): void {
     if (!this.isPossible()) return;
     this.defaultBuffer = this.takeBuffer(layout);
     this.defaultStream = this.takeStream(layout);
   }
 
-  /** For a block, `memberLayouts` has the qualifiers of each member. */
   capture(variable: Variable, layout: LayoutList, memberLayouts?: readonly LayoutList[]): void {
     if (variable.storage !== StorageClass.Output || !this.isPossible()) return;
     const stream = this.takeStream(layout);
