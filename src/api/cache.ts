@@ -4,7 +4,15 @@ import type { ShaderCache } from "./compile-options.js";
 import type { CachedRead, StageSource } from "./pipeline.js";
 
 /** The options that cannot change what is said about a declaration, once it is tokens. */
-const IRRELEVANT = ["cache", "defines", "include", "fileName", "entryPoint", "specializations"];
+const IRRELEVANT = [
+  "cache",
+  "to",
+  "defines",
+  "include",
+  "fileName",
+  "entryPoint",
+  "specializations",
+];
 
 function settingOf({ options }: StageSource): unknown {
   const relevant = Object.entries(options).filter(([name]) => !IRRELEVANT.includes(name));

@@ -44,6 +44,21 @@ test("bad shaders do not stop the rest, and nothing depends on the number of wor
   }
 });
 
+test("one batch writes several languages, with linked stages in each", () => {
+  const workspace = new Workspace({
+    "lit.vert": "varying vec2 uv; attribute vec4 p; void main() { uv = p.xy; gl_Position = p; }",
+    "lit.frag": "precision highp float; varying vec2 uv; void main() { gl_FragColor = uv.xyxy; }",
+  });
+  assert.equal(workspace.spirant("compile . --to wgsl,hlsl,msl --out-dir all").status, 0);
+  for (const to of ["wgsl", "hlsl", "msl"])
+    workspace.spirant(`compile . --to ${to} --out-dir each`);
+  assert.equal(workspace.list("all").length, 6);
+  for (const name of workspace.list("each"))
+    assert.equal(workspace.text(`all/${name}`), workspace.text(`each/${name}`));
+  assert.match(workspace.spirant("compile lit.frag --to wgsl,msl").stderr, /2 outputs/);
+  assert.match(workspace.spirant("check lit.frag --to wgsl,dxil").stderr, /between commas/);
+});
+
 test("permutations multiply, and an error names its own", () => {
   const head =
     "#ifdef WIDE\n#define K 10\n#else\n#define K 1\n#endif\n#if N * K == 30\n#error\n#endif";

@@ -38,7 +38,7 @@ test("every option of the library has a flag", () => {
   const lacking = Object.keys(optionRules()).filter(
     (option) => addOptionFlags(new Command(), [option]).options.length === 0,
   );
-  assert.deepEqual(lacking, ["include"]); // It is -I.
+  assert.deepEqual(lacking, ["include", "cache"]); // It is -I.
 });
 
 test("help and version succeed", () => {

@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { OutputLanguage } from "../../api/compile-options.js";
+import { optionRules, type OutputLanguage } from "../../api/compile-options.js";
 import { addSourceFlags, type SourceFlags } from "../source-flags.js";
 import { type Permutation, permute } from "./permutations.js";
 
 /** With neither `output` nor `outDir`, shaders are only checked. */
 export interface BuildFlags extends SourceFlags {
-  readonly to?: OutputLanguage;
+  readonly to?: readonly OutputLanguage[];
   readonly output?: string;
   readonly outDir?: string;
   readonly listing?: boolean;
@@ -26,9 +26,21 @@ function workerCount(argument: string): number {
   throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_WORKERS}.`);
 }
 
+function languageList(argument: string): OutputLanguage[] {
+  const languages = [...new Set(argument.split(","))];
+  const { accepts, expected } = optionRules().to;
+  if (languages.every(accepts)) return languages as OutputLanguage[];
+  throw new InvalidArgumentError(`It must be ${expected}, or several between commas.`);
+}
+
+function withSeveralTargets(command: Command): Command {
+  command.options.find(({ long }) => long === "--to")?.argParser(languageList);
+  return command;
+}
+
 /** The flags that `compile` and `check` share. */
 export const addBuildFlags = (command: Command): Command =>
-  addSourceFlags(command)
+  withSeveralTargets(addSourceFlags(command))
     .addOption(
       new Option("--link", "link the inputs as the stages of one program").conflicts([
         "alone",

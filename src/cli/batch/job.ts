@@ -124,7 +124,9 @@ function runJob(job: Job, compiler: StageCompiler): Outcome {
 export function* runJobs(jobs: readonly Job[]): Generator<Outcome> {
   let compiler = new StageCompiler();
   for (const [i, job] of jobs.entries()) {
-    if (job.variant !== jobs[i - 1]?.variant) compiler = new StageCompiler();
+    const before = jobs[i - 1];
+    if (job.variant !== before?.variant || job.options.to !== before?.options.to)
+      compiler = new StageCompiler();
     yield runJob(job, compiler);
   }
 }

@@ -16,13 +16,13 @@ import { NO_PERMUTATIONS } from "./permutations.js";
 /** As glslang's own baselines are named. */
 const LISTING_SUFFIX = ".out";
 
-function outputLanguage({ to, output, listing }: BuildFlags): OutputLanguage {
-  if (listing && to && to !== "spirv") throw new UsageError(`--listing shows SPIR-V, not ${to}`);
-  if (listing) return "spirv";
+function outputLanguages({ to, output, listing }: BuildFlags): readonly OutputLanguage[] {
+  const other = to?.find((language) => language !== "spirv");
+  if (listing && other) throw new UsageError(`--listing shows SPIR-V, not ${other}`);
   if (to) return to;
-  if (output === undefined) return "spirv";
+  if (listing || output === undefined) return ["spirv"];
   const language = outputLanguageOf(output);
-  if (language) return language;
+  if (language) return [language];
   throw new UsageError(`cannot tell the language of '${output}'; name it with --to`);
 }
 
@@ -53,18 +53,25 @@ function checkOutputs(jobs: readonly Job[], depfile: string | undefined): void {
 export function planJobs(paths: readonly string[], flags: BuildFlags, reads: Reads): Job[] {
   const { output, outDir, permute = NO_PERMUTATIONS } = flags;
   const options = optionsFrom(flags);
-  const to = outputLanguage(flags);
-  const ending = flags.listing ? LISTING_SUFFIX : OUTPUT_SUFFIXES[to];
+  // Each shader is built once for each of these.
+  const variants = permute.flatMap(({ defines, suffix }) =>
+    outputLanguages(flags).map((to) => ({
+      to,
+      defines,
+      ending: suffix + (flags.listing ? LISTING_SUFFIX : OUTPUT_SUFFIXES[to]),
+      variant: suffix ? describe(defines) : undefined,
+    })),
+  );
   if (flags.sourceMap && (flags.listing || output === STANDARD_STREAM))
     throw new UsageError("--source-map needs output that goes to a file, and no --listing");
-  const endings = permute.map(({ suffix }) => suffix + ending);
+  const endings = variants.map(({ ending }) => ending);
   const shaders = findShaders(
     paths,
     options,
     reads,
     outDir === undefined ? undefined : { folder: outDir, endings },
   );
-  const count = shaders.length * permute.length;
+  const count = shaders.length * variants.length;
   if (output !== undefined && count > 1) {
     throw new UsageError(`there are ${count} outputs; name a folder for them with --out-dir`);
   }
@@ -77,10 +84,10 @@ export function planJobs(paths: readonly string[], flags: BuildFlags, reads: Rea
 
   const linking = flags.link ? shaders.map(({ path }) => path) : flags.alone ? "alone" : "siblings";
   // The stages of a program follow one another, so that they are linked once.
-  const jobs = permute.flatMap(({ defines, suffix }) =>
+  const jobs = variants.flatMap(({ to, defines, ending, variant }) =>
     shaders.map(({ path, name }): Job => ({
       input: path,
-      output: outDir === undefined ? output : join(outDir, name + suffix + ending),
+      output: outDir === undefined ? output : join(outDir, name + ending),
       options: { ...forInput(path, options), to, defines: { ...options.defines, ...defines } },
       linking,
       hasNoTarget: output === undefined && outDir === undefined && !flags.to,
@@ -88,7 +95,7 @@ export function planJobs(paths: readonly string[], flags: BuildFlags, reads: Rea
       sourceMap: flags.sourceMap,
       includeDirs: flags.includeDir ?? [],
       warningsAreErrors: flags.warningsAsErrors === true,
-      variant: suffix ? describe(defines) : undefined,
+      variant,
     })),
   );
   checkOutputs(jobs, flags.depfile);
