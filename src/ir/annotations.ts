@@ -18,6 +18,8 @@ export const enum Note {
   Register = -5,
   /** On a resource that was moved out of another's way, with the binding that it had. */
   SourceBinding = -6,
+  /** On a varying of HLSL, with a string: its semantic. */
+  Semantic = -7,
 }
 
 export type Label = Decoration | Note;
@@ -58,7 +60,11 @@ export function undecorate(target: Annotated, decoration: Label): void {
 }
 
 /** Adds a decoration, or replaces its value. */
-export function decorate(target: Annotated, decoration: Label, value?: number | Instruction): void {
+export function decorate(
+  target: Annotated,
+  decoration: Label,
+  value?: Annotation["operands"][number],
+): void {
   undecorate(target, decoration);
   const annotation = { decoration, operands: value === undefined ? [] : [value] };
   target.annotations = appended(target.annotations, annotation);

@@ -38,6 +38,14 @@ mat2 n = mat2(1, 2, 3, 4); n *= mat2(0, 1, 1, 1); data[0] = int(a.z); data[1] = 
 );
 
 testResults(
+  "a corner of a matrix and an update of a swizzle keep their values",
+  `void main() { mat3 m = mat3(data[0], 2, 3, 4, 5, 6, 7, 8, 9); ivec3 v = ivec3(mat2(m)[1], mat2(m[1].xy, m[0].xy)[0].y);
+v.zx -= ivec2(1, 2); v.xy = v.yx * 10; data[0] = v.x; data[1] = v.y; data[2] = v.z; }`,
+  [1, 0, 0],
+  [50, 20, 4],
+);
+
+testResults(
   "an operand that is skipped has no effect",
   `bool bump() { return ++data[1] > 0; } void main() { bool a = data[0] > 0 && bump(); int b = data[0] > 0 ? int(bump()) : 7; data[2] = b + int(a); }`,
   [0, 0, 0],

@@ -57,6 +57,14 @@ void main() { gl_Position = vec4(at.xy * turn, uv); }`;
   assert.match(code, /row_major float2x2 turn : TEXCOORD2/);
 });
 
+test("HLSL keeps its own semantics", () => {
+  const source =
+    "float4 main(float3 at : POSITION, inout float2 uv : UV3) : SV_Position { return at.xyzz; }";
+  const { code } = toHlsl(source, { from: "hlsl", stage: "vertex" });
+  assert.deepEqual(signatureOf(code, "VertexInput"), ["float3 POSITION0", "float2 UV3"]);
+  assert.deepEqual(signatureOf(code, "VertexOutput"), ["float4 SV_Position", "float2 UV3"]);
+});
+
 test("vertex and instance indices count as the source's do", () => {
   const source = "void main() { gl_Position = vec4(gl_VertexIndex, gl_InstanceIndex, 0, 1); }";
   const codeOf = (options) => toHlsl(source, { stage: "vertex", ...options }).code;

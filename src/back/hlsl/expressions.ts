@@ -1,5 +1,7 @@
-// Gives a declaration to each value that HLSL cannot have inside an expression.
+// The last changes before printing: each value that HLSL cannot have inside an expression gets a
+// declaration, and what HLSL has a short form for gets that.
 
+import { lanesOf } from "../../ir/emit/lanes.js";
 import { Flag, Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { Effect } from "../../ir/traits.js";
@@ -30,7 +32,8 @@ const mustBeSkipped = (each: Instruction): boolean =>
 /** A varying's load and store have each got a pointer, and `+=` needs them to share one. */
 function reusePointer({ operands }: Instruction): void {
   const [pointer, value] = operands;
-  const load = value.operands.at(0);
+  const old = value.operands.at(0);
+  const load = old?.op === Op.VectorShuffle ? old.operands[0] : old;
   if (pointer.op !== Op.AccessChain || load?.op !== Op.Load) return;
   const [read] = load.operands;
   const isSame =
@@ -42,12 +45,33 @@ function reusePointer({ operands }: Instruction): void {
   if (isSame) operands[0] = read;
 }
 
+/** The matrix of which a new one is only the upper left corner. HLSL has a cast for that. */
+function truncated({ type, operands }: Instruction): Instruction | undefined {
+  const sources = operands.map((column, i) => {
+    const lanes = lanesOf(column);
+    const {
+      op,
+      name,
+      operands: [whole, index],
+    } = lanes[0].source;
+    const isPrefix = lanes.every((lane, k) => lane.source === lanes[0].source && lane.index === k);
+    return isPrefix && op === Op.CompositeExtract && !name && index.value === i ? whole : undefined;
+  });
+  const [first] = sources;
+  return first?.type.kind === type.kind && sources.every((each) => each === first)
+    ? first
+    : undefined;
+}
+
 export function declaringValues(context: HlslContext): Rewriter {
   const hideBadIndices = hidingBadIndices();
   return (instruction, builder) => {
     const { op, type, operands, blocks } = instruction;
     hideBadIndices(instruction, builder);
-    if (op === Op.Store) reusePointer(instruction);
+    if (op === Op.Store || op === Ir.StoreSwizzle) reusePointer(instruction);
+    const whole =
+      op === Op.CompositeConstruct && type.kind === TypeKind.Matrix && truncated(instruction);
+    if (whole) return builder.emit(Op.FConvert, type, [whole]);
     if (op === Ir.If && type !== VOID) {
       const isEager = context.hasEagerLogic && blocks.some((arm) => contains(arm, mustBeSkipped));
       if (isEager || !isBasic(type)) instruction.name ||= "result";

@@ -122,7 +122,7 @@ export function writeHlsl(
   context.run(passes());
   const passed = portsByFunction(context).set(entry.fn, [...context.ports.keys()]);
   // Nothing calls a hull shader's second function, so for the analysis it is an entry point.
-  if (context.patchFunction) module.entryPoints = [{ ...entry, fn: context.patchFunction }, entry];
+  if (context.patchFunction) module.entryPoints = [entry, { ...entry, fn: context.patchFunction }];
   const analysis = analyse(context, BUILT_IN_NAMES.split(" "), passed);
   module.entryPoints = [entry];
   const output = textOutput(context, analysis, {

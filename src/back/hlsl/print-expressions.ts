@@ -20,7 +20,7 @@ import { fitScalar } from "../../ir/values.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
 import type { Analysis } from "../text/print/analysis.js";
-import type { StatementSpeller } from "../text/print/c-statements.js";
+import { type StatementSpeller, swizzleStore } from "../text/print/c-statements.js";
 import { Expressions, isConversionOfBool, type Speller } from "../text/print/expressions.js";
 import { Precedence } from "../text/print/operators.js";
 import type { Marker } from "../text/print/source-map.js";
@@ -128,7 +128,7 @@ export class HlslExpressionPrinter implements Speller, StatementSpeller {
         return common.primary(`${common.base(first)}${sample}[${common.value(operands[1])}]`);
       }
       case Ir.StoreSwizzle:
-        return `${common.swizzle(common.base(first), value)} = ${common.value(operands[1])}`;
+        return swizzleStore(common, this.analysis.inlining, value);
       case Op.CompositeConstruct:
         return this.mark(position) + this.construct(type, operands);
       case Ir.Splat:
@@ -203,6 +203,7 @@ export class HlslExpressionPrinter implements Speller, StatementSpeller {
     const isIntrinsic = op === Ir.Intrinsic;
     const name = isIntrinsic ? intrinsicName(value) : this.analysis.target.functionOf(op);
     // What has no name is a conversion.
+    if (!name && type.kind === TypeKind.Matrix) return this.cast(type, common.base(operands[0]));
     if (!name) return this.call(this.types.name(type), operands);
     const args = isIntrinsic ? operands.slice(FIRST_ARGUMENT) : operands;
     if (name.startsWith(".")) return this.call(common.base(args[0]) + name, args.slice(1));

@@ -30,9 +30,9 @@ const IN_ANY_CASE = /^(?:asm|decl|pass|technique|(?:pixel|vertex)shader)$/i;
 const PREDECLARED =
   "and or select asfloat asint asuint asfloat16 asint16 asuint16 " +
   "NonUniformResourceIndex RayDesc RayQuery RaytracingAccelerationStructure " +
-  "BuiltInTriangleIntersectionAttributes ResourceDescriptorHeap SamplerDescriptorHeap vk dx hlsl std";
+  "BuiltInTriangleIntersectionAttributes ResourceDescriptorHeap SamplerDescriptorHeap";
 
-/** A function of the user's with one of these names would join the built-in's overloads. */
+/** No global may have these: a function would join a built-in's overloads. The last are namespaces. */
 export const BUILT_IN_NAMES =
   "abort abs acos all any asdouble asin atan atan2 ceil clamp clip cos cosh countbits " +
   "cross ddx ddy degrees determinant distance dot dst errorf exp exp2 faceforward floor fma fmod " +
@@ -40,7 +40,7 @@ export const BUILT_IN_NAMES =
   "min modf mul noise normalize pow printf radians rcp reflect refract reversebits round rsqrt " +
   "saturate sign sin sincos sinh smoothstep sqrt step tan tanh tex1D tex2D tex3D texCUBE " +
   "transpose trunc Barrier TraceRay CallShader ReportHit IgnoreHit InstanceID InstanceIndex " +
-  "PrimitiveIndex GeometryIndex HitKind RayFlags ObjectToWorld WorldToObject";
+  "PrimitiveIndex GeometryIndex HitKind RayFlags ObjectToWorld WorldToObject vk dx hlsl std";
 
 const keywords = lazy(() => new Set(KEYWORDS.split(" ")));
 const predeclared = lazy(() => new Set([...PREDECLARED.split(" "), FIRST_TRIP]));

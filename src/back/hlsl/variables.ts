@@ -48,7 +48,14 @@ export function zeroLocals({ module, isForFxc }: HlslContext): false {
 /** A specialization constant becomes a `static const` that a macro can set. */
 export function declareSpecializations(context: HlslContext): void {
   const { module, entry, kept } = context;
-  fixWhereNeeded(context, () => false);
+  // For Vulkan, DXC takes no such constant as an array's size.
+  fixWhereNeeded(
+    context,
+    ({ type }) =>
+      type.storage === StorageClass.Workgroup &&
+      type.element.countValue?.op === Op.SpecConstant &&
+      !context.hasVulkanAttributes,
+  );
   mergeSharedIds(module);
   entry.workgroupSize = entry.workgroupSize?.map((size) =>
     isSpecializedExpression(size)

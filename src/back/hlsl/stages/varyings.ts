@@ -6,7 +6,9 @@ import {
   type Annotated,
   decorate,
   decorationValue,
+  findAnnotation,
   hasDecoration,
+  Note,
 } from "../../../ir/annotations.js";
 import { Builder } from "../../../ir/builder.js";
 import { castTo, typeWithSign } from "../../../ir/emit/casts.js";
@@ -230,17 +232,20 @@ export class Varyings {
     );
   }
 
-  private semanticOf({ variable, name }: Part, field: Annotated): string {
-    const { entry, options } = this.context;
+  private semanticOf({ variable, name, type }: Part, field: Annotated): string {
+    const { entry, options, isFromHlsl } = this.context;
+    const { storage } = variable.type;
     const location = locationOf(field) as number;
-    if (isInterpolated(entry.stage, variable.type.storage)) return `TEXCOORD${location}`;
-    if (entry.stage === "fragment") {
+    if (entry.stage === "fragment" && storage === StorageClass.Output) {
       if (location > 7) this.context.refuse(`render target ${location}`, variable.position);
       return `SV_Target${location + (decorationValue(field, Decoration.Index) ?? 0)}`;
     }
-    const chosen = options.hlslSemantics ?? {};
+    const chosen = (!isInterpolated(entry.stage, storage) && options.hlslSemantics) || {};
     const key = [name, String(location)].find((each) => Object.hasOwn(chosen, each));
-    return key === undefined ? `TEXCOORD${location}` : chosen[key];
+    if (key !== undefined) return chosen[key];
+    if (!isFromHlsl) return `TEXCOORD${location}`;
+    const own = type === this.ownType(variable) && findAnnotation(variable, Note.Semantic);
+    return own ? String(own.operands[0]) : `LOCATION${location}`;
   }
 
   private located(rules: StageRules, part: Part): Route {

@@ -6,6 +6,8 @@ import { Ir, type Opcode } from "../../../ir/opcodes.js";
 import { isTerminator } from "../../../ir/traits.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import { Expressions } from "./expressions.js";
+import { Inlining } from "./inlining.js";
+import { hasCompoundForm, operatorOf } from "./operators.js";
 import type { Marker } from "./source-map.js";
 import {
   type Condition,
@@ -41,6 +43,24 @@ export interface StatementSpeller {
   canJoin?(steps: readonly Statement[]): boolean;
   /** What stands in front of an `if`, a loop or a `switch`, with a space at its end. */
   attributes?(construct: Instruction): string;
+}
+
+/** `v.xy = ...`, or `v.xy += ...` and its kin. */
+export function swizzleStore(common: Expressions, inlining: Inlining, store: Instruction): string {
+  const [pointer, value, ...lanes] = store.operands;
+  const place = common.swizzle(common.base(pointer), store);
+  const [old, step] = value.operands;
+  const load = old?.op === Op.VectorShuffle && old.operands[0];
+  const isCompound =
+    load &&
+    hasCompoundForm(value.op) &&
+    load.op === Op.Load &&
+    load.operands[0] === pointer &&
+    old.operands[1] === load &&
+    lanes.every((lane, i) => lane === old.operands[i + 2]) &&
+    [value, old, load].every((each) => inlining.isInline(each));
+  if (!isCompound) return `${place} = ${common.value(value)}`;
+  return `${place} ${operatorOf(value.op)?.text}= ${common.value(common.scalarOf(step) ?? step)}`;
 }
 
 export class CStatementPrinter {

@@ -1,7 +1,7 @@
 // The variables through which a stage talks, and their locations.
 import { fail } from "../../../base/diagnostics.js";
 import type { Stage } from "../../../base/stage.js";
-import { decorate, undecorate } from "../../../ir/annotations.js";
+import { decorate, Note, undecorate } from "../../../ir/annotations.js";
 import { F32, type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { locationCount } from "../../../ir/varyings.js";
 import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
@@ -208,6 +208,7 @@ export class Varyings {
     const variable = this.declare(name, type, direction);
     const leaf = withoutArrays(type);
     const width = (leaf.kind === TypeKind.Matrix ? leaf.element : leaf).count;
+    if (semantic && !earlier) decorate(variable, Note.Semantic, semantic + index);
     list.push({ variable, direction, semantic, index, slots, width, source, location });
     return variable;
   }

@@ -33,7 +33,7 @@ VertexOutput main(VertexInput input, uint instanceId : SV_InstanceID) {
   VertexOutput output = (VertexOutput)0;
   int instanceIndex = int(instanceId) + draw.baseInstance;
   float3 eye = mul(float4(input.centre + spacing * float(instanceIndex), 1.0f), camera.view);
-  eye.xy = eye.xy + input.corner * size;
+  eye.xy += input.corner * size;
   output.uv = input.corner * 0.5f + 0.5f;
   output.position = mul(float4(eye, 1.0f), camera.projection);
   return output;

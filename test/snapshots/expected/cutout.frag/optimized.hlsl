@@ -25,6 +25,6 @@ PixelOutput main(PixelInput input, bool isFrontFace : SV_IsFrontFace) {
   if (isFrontFace) {
     output.color.rgb = temp.rgb * seasons.Sample(nearest, float3(input.uv, 2.0f)).rgb;
   }
-  output.color.rgb = output.color.rgb * lerp(0.3f, 1.0f, sun.SampleCmp(sun_sampler, input.inSun.xy, input.inSun.z));
+  output.color.rgb *= lerp(0.3f, 1.0f, sun.SampleCmp(sun_sampler, input.inSun.xy, input.inSun.z));
   return output;
 }

@@ -22,8 +22,8 @@ PixelOutput main(PixelInput input, bool isFrontFace : SV_IsFrontFace) {
     discard;
   }
   if (isFrontFace) {
-    output.color.rgb = output.color.rgb * seasons.Sample(nearest, float3(input.uv, 2.0f)).rgb;
+    output.color.rgb *= seasons.Sample(nearest, float3(input.uv, 2.0f)).rgb;
   }
-  output.color.rgb = output.color.rgb * lerp(0.3f, 1.0f, sun.SampleCmp(sun_sampler, input.inSun.xy, input.inSun.z));
+  output.color.rgb *= lerp(0.3f, 1.0f, sun.SampleCmp(sun_sampler, input.inSun.xy, input.inSun.z));
   return output;
 }

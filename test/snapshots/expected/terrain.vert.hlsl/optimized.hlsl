@@ -1,5 +1,5 @@
 struct VertexInput {
-  float lift : TEXCOORD0;
+  float lift : LIFT0;
 };
 
 struct VertexOutput {

@@ -4,7 +4,7 @@ struct Vertex {
 };
 
 struct VertexInput {
-  float lift : TEXCOORD0;
+  float lift : LIFT0;
 };
 
 struct VertexOutput {
