@@ -200,7 +200,8 @@ export class Route<To extends OutputLanguage> {
   /** Everything after the front end. */
   finish(parsed: Parsed, options: CompileOptions<To>, diagnostics: Diagnostics): CompileResult<To> {
     const { module, conventions } = parsed;
-    const wanted = TARGET_CONVENTIONS[options.to];
+    const wanted =
+      options.to === "glsl" && options.glslVersion ? OPENGL : TARGET_CONVENTIONS[options.to];
     if (options.compatibility && options.to === "wgsl")
       this.toolchain.adapter?.fitCompatibilityMode(module, diagnostics);
     else if (conventions.flatVertex !== wanted.flatVertex)

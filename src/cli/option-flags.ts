@@ -325,6 +325,16 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
     help: "in SPIR-V: demote or terminate (default: demote from SPIR-V 1.6 on)",
   },
   {
+    option: "glslVersion",
+    flag: "--glsl-version <version>",
+    help: "write for OpenGL: 330 to 460 with --to glsl, and 100 to 320 with --to essl",
+  },
+  {
+    option: "looseUniforms",
+    flag: "--loose-uniforms",
+    help: "for OpenGL, make plain uniforms of uniform blocks and push constants",
+  },
+  {
     option: "mslVersion",
     flag: "--msl-version <version>",
     help: "in MSL, the newest version that the output may need, from 2.1 to 4.0 (default: any)",

@@ -118,8 +118,21 @@ export interface Resource {
   source?: ResourceSource;
   /** Of a buffer in WGSL: the other blocks that the source declared at its binding. */
   views?: { name: string; type: DataType }[];
+  /** In OpenGL output that declares bindings: its binding point, or its texture or image unit. */
+  unit?: number;
+  /** Of a block that OpenGL output declares as plain uniforms. */
+  uniforms?: LooseUniform[];
   /** Of MSL output. */
   metal?: MetalPlace;
+}
+
+/** A scalar, vector or matrix, or an array of those. */
+export interface LooseUniform {
+  /** What `getUniformLocation` takes, such as "lights[1].color". */
+  name: string;
+  /** Where the block has it. */
+  offset: number;
+  type: DataType;
 }
 
 export interface MetalPlace {

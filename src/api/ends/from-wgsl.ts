@@ -27,7 +27,8 @@ function dropSubgroupSizes({ entryPoints }: Module, diagnostics: Diagnostics): v
 export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, diagnostics) => {
   // WebGL keeps indices and texel coordinates in range by itself.
   const { to, fileName = "shader.wgsl" } = options;
-  const clampAccesses = to !== "essl" && options.clampAccesses !== false;
+  const version = to === "essl" || to === "glsl" ? Number(options.glslVersion) : NaN;
+  const clampAccesses = (to !== "essl" || version > 300) && options.clampAccesses !== false;
   const file = diagnostics.sources.addText(fileName, textOf(input, "WGSL"));
   const staysWgsl = to === undefined || to === "wgsl";
   const includes = new Includes(options.include, diagnostics.sources);
@@ -51,7 +52,11 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
   if (read.needsTracing) tracePointers(read, clampAccesses && !staysWgsl);
   keepStaticUses(module, read.staticUses);
   if (!staysWgsl) {
-    addGuarantees(module, clampAccesses, to === "msl" && !options.optimize);
+    addGuarantees(module, {
+      clampsAccesses: clampAccesses,
+      clampsLevels: !(version < 450),
+      guardsDivision: to !== "msl" || Boolean(options.optimize),
+    });
     dropSubgroupSizes(module, diagnostics);
   }
   // To the optimizer, a variable without an initializer holds anything at all.

@@ -1,11 +1,42 @@
 import { writeGlsl } from "../../back/glsl/index.js";
-import { VULKAN_GLSL, WEBGL_2 } from "../../back/glsl/profile.js";
+import { openGlProfile, type Profile, VULKAN_GLSL } from "../../back/glsl/profile.js";
+import { zeroVariables } from "../../lower/guarantees/zeroing.js";
+import { SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import type { Options } from "../compile-options.js";
 import type { BackEnd } from "../pipeline.js";
 
-export const toGlsl: BackEnd = ({ module, spirvNames }, options, diagnostics, extras) =>
-  writeGlsl(
+const LAST_ES_VERSION = 320;
+
+function profileOf({ to, glslVersion }: Options): Profile {
+  const isEs = to === "essl";
+  if (!isEs && !glslVersion) return VULKAN_GLSL;
+  const version = Number(glslVersion ?? 300);
+  if (isEs !== version <= LAST_ES_VERSION)
+    throw new TypeError(
+      `option "glslVersion" can be "${version}" only where "to" is "${isEs ? "glsl" : "essl"}"`,
+    );
+  return openGlProfile(isEs, version);
+}
+
+export const toGlsl: BackEnd = (parsed, options, diagnostics, extras) => {
+  const { module, language, conventions, programBindings, spirvNames } = parsed;
+  const profile = profileOf(options);
+  const isFromOpenGl = !conventions.depthStartsAtZero;
+  // Later versions run outside a browser, which is what zeroes WebGL's variables.
+  if (isFromOpenGl && language === SourceLanguage.ESSL && profile.isEs && profile.version > 300)
+    zeroVariables(module);
+  return writeGlsl(
     module,
-    options.to === "essl" ? WEBGL_2 : VULKAN_GLSL,
-    { ...options, spirvNames, extras },
+    profile,
+    {
+      ...options,
+      programBindings,
+      spirvNames,
+      extras,
+      countsFirstInstance: !isFromOpenGl && options.from !== "hlsl",
+      isOriginUpperLeft:
+        profile !== VULKAN_GLSL && conventions.countsFromLastRow && !options.keepConventions,
+    },
     diagnostics,
   );
+};

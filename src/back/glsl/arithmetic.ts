@@ -6,10 +6,12 @@ import type { Instruction } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
 import {
   F16,
+  F64,
   I32,
   intType,
   type Type,
   TypeKind,
+  U32,
   U64,
   vectorOf,
   VOID,
@@ -28,6 +30,12 @@ function regroupBits(
   value: Instruction,
   type: Type,
 ): Instruction {
+  if ([value.type, type].includes(F64) && !context.has("extended types")) {
+    const words = vectorOf(U32, 2);
+    if (type === F64)
+      return builder.emit(Std.PackDouble2x32, type, [castTo(builder, value, words)]);
+    return castTo(builder, builder.emit(Std.UnpackDouble2x32, words, [value]), type);
+  }
   // Halves have functions of their own, which need no 16-bit integers.
   const scalars = [value.type.scalar, type.scalar];
   const hasHalves = scalars.includes(F16) && scalars.some(({ width }) => width === 32);
@@ -43,7 +51,7 @@ function regroupBits(
   const parts = Array.from({ length: groups }, (_, i) =>
     intrinsic(
       builder,
-      `${isPacking ? "pack" : "unpack"}${hasHalves ? "Float2x16" : width}`,
+      `${isPacking ? "pack" : "unpack"}${hasHalves ? "Float2x16" : context.has("extended types") ? width : "Uint2x32"}`,
       vectorOf(wanted.scalar, given),
       [slice(builder, bits, i * taken, taken)],
     ),

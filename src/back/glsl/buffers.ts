@@ -21,6 +21,10 @@ const RULES = new Map([
   ["scalar", SCALAR],
 ]);
 
+/** The stem of the names of members that only fill a gap. */
+export const PADDING = "padding_at_";
+const MAX_PADDING = 256;
+
 const isMatrices = (type: Type): boolean => withoutArrays(type).kind === TypeKind.Matrix;
 
 /** GLSL orients all the matrices in a member of a block alike, so the first one decides. */
@@ -48,15 +52,21 @@ function isLaidOutAlike(a: Type, b: Type): boolean {
 function layoutUnder(context: GlslContext, block: Type, rules: string): BlockLayout | undefined {
   const layout = new Layout(context.module, RULES.get(rules) as LayoutRules);
   const members: string[][] = [];
+  const gaps: number[] = [];
   let next = 0;
   for (const member of block.members) {
     const { type, offset, matrixStride } = member;
     const rowMajor = isRowMajor(member) ?? false;
     const placed = layout.place(type, rowMajor);
     const isNatural = offset === roundUp(next, placed.alignment);
-    const canMove =
-      context.has("offsets of members") && offset >= next && offset % placed.alignment === 0;
-    if (!isNatural && !canMove) return undefined;
+    const isPadded = !isNatural && !context.has("offsets of members");
+    if (!isNatural && (offset < next || offset % placed.alignment !== 0)) return undefined;
+    if (
+      isPadded &&
+      (offset - next > MAX_PADDING || block.members.some(({ name }) => name.startsWith(PADDING)))
+    )
+      return undefined;
+    gaps.push(isPadded ? (offset - next) / 4 : 0);
     if (
       !isLaidOutAlike(type, placed.type) ||
       (isMatrices(type) && matrixStride !== placed.matrixStride)
@@ -64,11 +74,11 @@ function layoutUnder(context: GlslContext, block: Type, rules: string): BlockLay
       return undefined;
     members.push([
       ...(rowMajor ? ["row_major"] : []),
-      ...(isNatural ? [] : [`offset = ${offset}`]),
+      ...(isNatural || isPadded ? [] : [`offset = ${offset}`]),
     ]);
     next = offset + placed.size;
   }
-  return { rules, members };
+  return { rules, members, gaps };
 }
 
 function findLayout(
@@ -80,11 +90,15 @@ function findLayout(
   if (containsType(block, ({ kind, members }) => kind === TypeKind.Struct && members.length === 0))
     return undefined;
   const isUniform = storage === StorageClass.Uniform;
-  const choices = !context.has("storage buffers")
-    ? ["std140"]
-    : isUniform
-      ? ["std140", "std430", "scalar"]
-      : ["std430", "std140", "scalar"];
+  const plain =
+    isUniform ||
+    !context.has("storage buffers") ||
+    (storage === StorageClass.PushConstant && !context.has("descriptor sets"))
+      ? ["std140"]
+      : ["std430", "std140"];
+  const choices = context.has("scalar layout")
+    ? [...new Set([...plain, "std430", "scalar"])]
+    : plain;
   for (const rules of choices) {
     const layout = layoutUnder(context, block, rules);
     if (!layout) continue;
@@ -113,7 +127,7 @@ export function layOutBuffers(context: GlslContext): void {
   const irregular: Instruction[] = [];
   for (const variable of context.usedGlobals()) {
     const { storage, element } = variable.type;
-    if (!BLOCK_STORAGE.includes(storage)) continue;
+    if (!BLOCK_STORAGE.includes(storage) || context.loosened.has(variable)) continue;
     if (storage === StorageClass.StorageBuffer) context.need("storage buffers", variable.position);
     const block = withoutArrays(element);
     if (block.kind !== TypeKind.Struct)
@@ -123,7 +137,8 @@ export function layOutBuffers(context: GlslContext): void {
     else irregular.push(variable);
   }
   const isInRows = ({ type }: Instruction): boolean =>
-    type.storage === StorageClass.Uniform || !context.has("storage buffers");
+    type.storage === StorageClass.Uniform ||
+    (type.storage === StorageClass.PushConstant && !context.has("descriptor sets"));
   for (const variable of irregular)
     layouts.set(variable, { rules: isInRows(variable) ? "std140" : "std430", members: [[]] });
   if (irregular.length > 0)

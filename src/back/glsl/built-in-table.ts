@@ -1,6 +1,8 @@
 // GLSL's built-in variables.
+import { SUBGROUP_MASKS } from "../../ir/varyings.js";
 import { BuiltIn } from "../../spirv/grammar/enums.generated.js";
 import type { GlslContext } from "./context.js";
+import { extensionFor, type Feature } from "./profile.js";
 
 export interface BuiltInVariable {
   readonly name: string;
@@ -128,36 +130,73 @@ const groups = (): Group[] => [
   ],
 ];
 
-const ES_NAMES: Partial<Record<BuiltIn, string>> = {
-  [BuiltIn.Position]: "Position",
-  [BuiltIn.PointSize]: "PointSize",
+/** What OpenGL must have for each. It has none of those with an extension of Vulkan's. */
+const features = (): (readonly [Feature, ...BuiltIn[]])[] => [
+  [
+    "indices of vertices and instances",
+    BuiltIn.VertexIndex,
+    BuiltIn.VertexId,
+    BuiltIn.InstanceIndex,
+  ],
+  ["draw parameters", BuiltIn.BaseVertex, BuiltIn.BaseInstance, BuiltIn.DrawIndex],
+  ["clip distances", BuiltIn.ClipDistance],
+  ["cull distances", BuiltIn.CullDistance],
+  ["layers of primitives", BuiltIn.PrimitiveId, BuiltIn.Layer],
+  ["viewports", BuiltIn.ViewportIndex],
+  ["invocations of a geometry shader", BuiltIn.InvocationId],
+  ["depth output", BuiltIn.FragDepth],
+  ["stencil output", BuiltIn.FragStencilRefEXT],
+  ["sample variables", BuiltIn.SampleId, BuiltIn.SamplePosition, BuiltIn.SampleMask],
+  ["helper invocations", BuiltIn.HelperInvocation],
+  [
+    "subgroups",
+    BuiltIn.SubgroupSize,
+    BuiltIn.SubgroupLocalInvocationId,
+    BuiltIn.NumSubgroups,
+    BuiltIn.SubgroupId,
+    ...SUBGROUP_MASKS,
+  ],
+];
+
+const OPENGL_NAMES: Partial<Record<BuiltIn, string>> = {
   [BuiltIn.VertexIndex]: "VertexID",
+  [BuiltIn.VertexId]: "VertexID",
   [BuiltIn.InstanceIndex]: "InstanceID",
-  [BuiltIn.FragCoord]: "FragCoord",
-  [BuiltIn.FrontFacing]: "FrontFacing",
-  [BuiltIn.PointCoord]: "PointCoord",
-  [BuiltIn.FragDepth]: "FragDepth",
 };
+
+/** A name that one of these extensions brings ends in the extension's prefix. */
+const SUFFIXED: readonly (Feature | undefined)[] = ["draw parameters", "depth output"];
 
 /** Undefined if the target has none. */
 export function builtInVariable(
-  { profile, entry: { stage } }: GlslContext,
+  context: GlslContext,
   builtIn: BuiltIn,
   isInput: boolean,
 ): BuiltInVariable | undefined {
-  const [own, names] = profile.isEs
-    ? [undefined, ES_NAMES]
-    : (groups().find((group) => builtIn in group[1]) ?? []);
-  const spelled = names?.[builtIn];
+  const {
+    profile,
+    entry: { stage },
+  } = context;
+  const [own, names] = groups().find((group) => builtIn in group[1]) ?? [];
+  const isVulkan = context.has("descriptor sets");
+  const spelled = (!isVulkan && OPENGL_NAMES[builtIn]) || names?.[builtIn];
   if (!spelled) return undefined;
+
+  const isLayer = builtIn === BuiltIn.Layer || builtIn === BuiltIn.ViewportIndex;
+  const isEarlyLayer = isLayer && (stage === "vertex" || stage === "tess-evaluation");
+  if (isEarlyLayer && !context.has("layers or viewports before the geometry stage"))
+    return undefined;
+  if (isLayer && isInput && !context.has("layers or viewports as inputs")) return undefined;
+  const feature = features().find((row) => row.includes(builtIn))?.[0];
+  const needed = feature ? extensionFor(profile, feature) : own && !isVulkan ? undefined : "";
+  if (needed === undefined) return undefined;
+
   const hasTwin =
     builtIn === BuiltIn.SampleMask || (builtIn === BuiltIn.PrimitiveId && stage === "geometry");
-  const isEarlyLayer =
-    (builtIn === BuiltIn.Layer || builtIn === BuiltIn.ViewportIndex) &&
-    (stage === "vertex" || stage === "tess-evaluation");
+  const suffix = hasTwin && isInput ? "In" : SUFFIXED.includes(feature) ? needed.split("_")[0] : "";
   return {
-    name: `gl_${spelled.replace("+", "")}${hasTwin && isInput ? "In" : ""}`,
+    name: `gl_${spelled.replace("+", "")}${suffix}`,
     signed: !spelled.endsWith("+"),
-    extension: isEarlyLayer ? "ARB_shader_viewport_layer_array" : own,
+    extension: isEarlyLayer ? "ARB_shader_viewport_layer_array" : needed || own,
   };
 }

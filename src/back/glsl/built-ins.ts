@@ -6,6 +6,7 @@ import type { Builder } from "../../ir/builder.js";
 import { castTo, typeWithSign } from "../../ir/emit/casts.js";
 import { accessPath } from "../../ir/emit/paths.js";
 import { composed, type Place, redirectAccesses, typeAt } from "../../ir/emit/places.js";
+import { term } from "../../ir/emit/term.js";
 import { type Instruction, numberOf } from "../../ir/instruction.js";
 import {
   isBasic,
@@ -17,7 +18,8 @@ import {
   TypeKind,
   withoutArrays,
 } from "../../ir/types.js";
-import { builtInIn, holdsBuiltIns, isArrayed, isVarying } from "../../ir/varyings.js";
+import { builtInIn, builtInInput, holdsBuiltIns, isArrayed, isVarying } from "../../ir/varyings.js";
+import { deriveInput } from "../../lower/shared/derived-inputs.js";
 import {
   BuiltIn,
   Decoration,
@@ -189,6 +191,15 @@ function redeclare(context: GlslContext, variable: Instruction): void {
   }
   if (isDistances(variable)) redeclarations.add(`${direction} ${declaration(name, element)}`);
   if (isInvariant(variable)) redeclarations.add(`invariant ${name};`);
+  if (builtInIn(variable) === BuiltIn.FragCoord && context.options.isOriginUpperLeft) {
+    if (context.profile.isEs)
+      context.refuse(
+        "origin at the upper left",
+        variable.position,
+        "use the option keepConventions",
+      );
+    redeclarations.add(`layout(origin_upper_left) in vec4 ${name};`);
+  }
   if (builtInIn(variable) !== BuiltIn.FragDepth || !context.has("depth layouts")) return;
   for (const layout of entry.modes.flatMap(({ mode }) => DEPTH_LAYOUTS[mode] ?? [])) {
     redeclarations.add(`layout(${layout}) out float ${name};`);
@@ -219,4 +230,15 @@ export function lowerBuiltIns(context: GlslContext): void {
   ];
   module.globals = replaced(module.globals);
   entry.varyings = replaced(entry.varyings);
+}
+
+/** OpenGL's index of an instance starts at 0, whichever instance the draw starts at. */
+export function addFirstInstance({ module, entry }: GlslContext): void {
+  const index = module.globals.find((each) => builtInIn(each) === BuiltIn.InstanceIndex);
+  if (!index) return;
+  deriveInput(module, index, (builder) => {
+    const { element } = index.type;
+    const first = builder.load(builtInInput(module, entry, BuiltIn.BaseInstance, element));
+    return term(builder, builder.load(index)).plus(castTo(builder, first, element)).value;
+  });
 }

@@ -18,6 +18,7 @@ import { F32, I32, type ImageShape, type Type, TypeKind, vectorOf, VOID } from "
 import { Dim, Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import type { GlslContext } from "./context.js";
+import { DIMENSIONS } from "./type-names.js";
 
 /** The texels of a gather, from the lower left corner on. */
 const CORNERS = [
@@ -77,6 +78,8 @@ class TextureCall {
     const { op, instruction } = this;
     if (isComparison(op) && this.texel.scalar.kind !== TypeKind.Float)
       this.context.refuse("comparison with a texture of integers", instruction.position);
+    if (this.offset || !has(op, OpTrait.Samples))
+      this.context.need("texel offsets, fetches or sizes", instruction.position);
     switch (op) {
       case Op.ImageGather:
       case Op.ImageDrefGather:
@@ -95,7 +98,7 @@ class TextureCall {
       case Op.ImageQuerySamples:
         return this.query(
           this.shape.storage ? "imageSamples" : "textureSamples",
-          "multisampled textures in shaders",
+          "count of a texture's samples",
           I32,
         );
       case Op.ImageQueryLod:
@@ -121,6 +124,7 @@ class TextureCall {
 
   private size(level: Instruction | undefined): Instruction {
     const { builder, shape } = this;
+    if (shape.storage) this.context.need("sizes of storage textures", builder.position);
     const args = level ? [this.handle, this.integers(level)] : [this.handle];
     return intrinsic(
       builder,
@@ -199,13 +203,24 @@ class TextureCall {
     if (offset && offset.value === undefined && !options.constOffset)
       context.refuse("sampling with an offset that is not constant", position);
     if (minLod) context.need("clamp on the level of detail", position, "ARB_sparse_texture_clamp");
+    const isOldest = !context.has("texel offsets, fetches or sizes");
+    const isExtended = isOldest && (gradientX || (lod && context.entry.stage === "fragment"));
+    if (isExtended)
+      context.need(
+        context.entry.stage === "fragment"
+          ? "levels in a fragment shader"
+          : "gradients in a vertex shader",
+        position,
+      );
     const name = [
       "texture",
+      isOldest && DIMENSIONS[this.shape.dim],
       isProjective && "Proj",
       lod && "Lod",
       gradientX && "Grad",
       offset && "Offset",
       minLod && "Clamp",
+      isExtended && "EXT",
     ]
       .filter(Boolean)
       .join("");
@@ -244,6 +259,8 @@ class TextureCall {
         options.constOffsets.value as Value,
       );
     const offset = offsets ?? this.offset;
+    if (offsets || (offset && offset.op !== Op.Constant))
+      context.need("gathers with several or varying offsets", instruction.position);
     const args = [
       this.handle,
       this.coordinate(),

@@ -8,6 +8,7 @@ import type { Stage } from "../../base/stage.js";
 import { copyByParts } from "../../ir/emit/composites.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
+import { Ir } from "../../ir/opcodes.js";
 import { hasFeature, hasTrait, type Pass } from "../../ir/passes.js";
 import { PAYLOAD_STORAGE } from "../../ir/resources.js";
 import { Has } from "../../ir/scan.js";
@@ -15,8 +16,8 @@ import { isRayStage } from "../../ir/stages.js";
 import { OpTrait } from "../../ir/traits.js";
 import { StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
-import { onlyEntryPoint, rewriting, type TextOptions } from "../text/context.js";
-import { textOutput, type TextOutput } from "../text/index.js";
+import { onlyEntryPoint, rewriting } from "../text/context.js";
+import { type TextOutput, textOutput } from "../text/index.js";
 import { withdrawBrokenPromises } from "../text/passes/access.js";
 import { fitAtomicSigns } from "../text/passes/atomic-signs.js";
 import { bindTheUnbound } from "../text/passes/bindings.js";
@@ -24,6 +25,7 @@ import { discardPasses } from "../text/passes/discard.js";
 import { endWithReturns } from "../text/passes/function-ends.js";
 import { hidingBadIndices } from "../text/passes/indices.js";
 import { markNonUniformIndices } from "../text/passes/non-uniform.js";
+import { isResourceArray } from "../text/passes/resource-arrays.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { simplify } from "../text/passes/simplify.js";
@@ -32,15 +34,21 @@ import { spellOutZeros } from "../text/passes/zeros.js";
 import { analyse } from "../text/print/analysis.js";
 import { isWholeBlock, nameConstantAddress } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
-import { GlslContext } from "./context.js";
+import { addFirstInstance } from "./built-ins.js";
+import { GlslContext, type GlslOptions } from "./context.js";
+import { copyArraysByElements } from "./es100/arrays.js";
+import { fitLoopsAndIndices, replaceSwitches } from "./es100/control-flow.js";
 import { settleInitializers } from "./initializers.js";
 import { lowerInstructions } from "./instructions.js";
+import { hasLooseUniforms, loosenUniforms } from "./loose-uniforms.js";
 import { stageModes } from "./modes.js";
 import { GlslModulePrinter } from "./print-module.js";
 import type { Profile } from "./profile.js";
-import { typeSamplers, unpassableHandles } from "./samplers.js";
+import { withOpenGlPlaces } from "./reflection.js";
+import { restrictImages, splitForOpenGl, typeSamplers, unpassableHandles } from "./samplers.js";
 import { settleSpecializations } from "./specializations.js";
 import { copySpecializedArrays } from "./specialized-arrays.js";
+import { assignUnits, reserveUnits } from "./units.js";
 import { lowerVaryings } from "./varyings.js";
 import { lowerVectorLogic } from "./vectors.js";
 import { isBuiltInFunction, reservedEsGlobals } from "./vocabulary.js";
@@ -54,6 +62,9 @@ function checkStage(context: GlslContext): void {
   const { stage, fn, model } = context.entry;
   if (model !== undefined)
     unsupported("a vendor's own stage cannot be written as GLSL", fn.position);
+  const canKeepPrecise =
+    stage !== "geometry" && !stage.startsWith("tess-") && context.has("operations on bits");
+  if (!canKeepPrecise && context.scan.features & Has.Precise) context.need("precise", fn.position);
   if (stage === "vertex" || stage === "fragment") return;
   context.need(
     `${stage} stage`,
@@ -68,9 +79,21 @@ function settleNames({ module, entry, fixedNames, kept }: GlslContext): void {
   kept.push(...entry.varyings, ...module.globals.filter(isExchanged));
 }
 
+const isOpenGl = (context: GlslContext): boolean => !context.has("descriptor sets");
+const hasUnits = (context: GlslContext): boolean => isOpenGl(context) && context.has("bindings");
+const isOldest = (context: GlslContext): boolean => !context.has("general control flow");
+
 const passes = lazy((): Pass<GlslContext>[] => [
   { run: checkStage },
   { run: settleInitializers },
+  {
+    run: addFirstInstance,
+    when: (context) =>
+      isOpenGl(context) &&
+      context.options.countsFirstInstance &&
+      context.has("first instance of a draw"),
+  },
+  { run: reserveUnits, when: hasUnits },
   ...interfacePasses(),
   { run: settleSpecializations, when: hasFeature(Has.Specialization) },
   ...sourceFormPasses(),
@@ -78,8 +101,16 @@ const passes = lazy((): Pass<GlslContext>[] => [
   { run: bindTheUnbound, when: (context) => context.has("descriptor sets") },
   { run: markNonUniformIndices },
   ...resourcePasses(unpassableHandles),
+  {
+    run: splitForOpenGl,
+    when: (context) => isOpenGl(context) && context.module.globals.some(isResourceArray),
+  },
+  { run: replaceSwitches, when: (context) => isOldest(context) && context.scan.finds(Ir.Switch) },
   { run: typeSamplers, when: hasHandles },
   { run: withdrawBrokenPromises },
+  { run: restrictImages, when: (context) => isOpenGl(context) && hasHandles(context) },
+  { run: loosenUniforms, when: hasLooseUniforms },
+  { run: assignUnits, when: hasUnits },
   { run: lowerVaryings },
   { run: layOutBuffers },
   // After the layout, which can make memory unsigned.
@@ -90,8 +121,10 @@ const passes = lazy((): Pass<GlslContext>[] => [
   ),
   // It finds parts of zeros, so it comes before those are spelled out.
   rewriting(() => simplify),
+  { run: copyArraysByElements, when: isOldest },
   rewriting(() => spellOutZeros),
   { run: lowerInstructions },
+  { run: fitLoopsAndIndices, when: isOldest },
   { run: endWithReturns },
   rewriting(() => simplify),
   rewriting(() => spellOutZeros),
@@ -105,7 +138,10 @@ const passes = lazy((): Pass<GlslContext>[] => [
 
 function reservedGlobals({ module, profile }: GlslContext): string[] {
   const bound = module.globals.filter(({ type }) => type.storage !== StorageClass.Private);
-  return profile.isEs ? reservedEsGlobals(new Set(bound.map(({ name }) => name))) : [];
+  if (!profile.isEs) return [];
+  const later =
+    profile.version > 300 ? module.globals.map(({ name }) => name).filter(isBuiltInFunction) : [];
+  return [...reservedEsGlobals(new Set(bound.map(({ name }) => name))), ...later];
 }
 
 const isExchanged = ({ type: { storage } }: Instruction): boolean =>
@@ -114,7 +150,7 @@ const isExchanged = ({ type: { storage } }: Instruction): boolean =>
 export function writeGlsl(
   module: Module,
   profile: Profile,
-  options: TextOptions,
+  options: GlslOptions,
   diagnostics: Diagnostics,
 ): TextOutput {
   const context = new GlslContext(
@@ -127,7 +163,7 @@ export function writeGlsl(
   context.run(passes());
   const modes = stageModes(context);
   const analysis = analyse(context, reservedGlobals(context));
-  return textOutput(context, analysis, {
+  const output = textOutput(context, analysis, {
     print: (mark) => new GlslModulePrinter(context, analysis, mark).text(modes),
     builtInName,
     hostName(declared) {
@@ -136,4 +172,8 @@ export function writeGlsl(
       return block ? analysis.names.ofStruct(block) : undefined;
     },
   });
+  return {
+    ...output,
+    reflection: () => withOpenGlPlaces(context, analysis.names, output.reflection()),
+  };
 }

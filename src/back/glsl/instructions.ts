@@ -6,11 +6,12 @@ import { Ir, type Opcode } from "../../ir/opcodes.js";
 import { Effect, has, OpTrait } from "../../ir/traits.js";
 import { I32, VOID } from "../../ir/types.js";
 import { rewrite, type Rewriter } from "../../ir/walk.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
 import { DEBUG_PRINTF, instructionLowering } from "../text/passes/instructions.js";
 import { lowerGlslArithmetic } from "./arithmetic.js";
 import type { GlslContext } from "./context.js";
+import { fillInFunction } from "./es100/functions.js";
 import { lowerTextureCall } from "./images.js";
 import { lowerStageCall } from "./stage-calls.js";
 import { lowerSubgroupCall } from "./subgroups.js";
@@ -34,6 +35,11 @@ export const DISCARD_EXTENSIONS: Partial<Record<Opcode, string>> = {
   [Op.DemoteToHelperInvocation]: "EXT_demote_to_helper_invocation",
 };
 
+const PAIR_PACKING: readonly Opcode[] = [
+  ...[Std.PackHalf2x16, Std.PackSnorm2x16, Std.PackUnorm2x16],
+  ...[Std.UnpackHalf2x16, Std.UnpackSnorm2x16, Std.UnpackUnorm2x16],
+];
+
 function lowerCall(
   context: GlslContext,
   builder: Builder,
@@ -42,6 +48,9 @@ function lowerCall(
   const { op, type, operands, position, flags } = instruction;
   noteScalar(context, type.scalar, position);
   if (op === Op.Load || op === Op.Store) return undefined;
+  if (has(op, OpTrait.Derivative)) context.need("derivatives", position);
+  if (PAIR_PACKING.includes(op)) context.need("packing of two numbers", position);
+  if (op === Op.EmitStreamVertex || op === Op.EndStreamPrimitive) context.need("streams", position);
   if (op === Op.ArrayLength) return castTo(builder, builder.emit(op, I32, operands), type);
   if (op === Op.ExtInst && operands[0].name === DEBUG_PRINTF && context.has("printing")) {
     context.extensions.add("EXT_debug_printf");
@@ -61,11 +70,16 @@ function lowerCall(
   );
 }
 
-export const glslLowering = (context: GlslContext): Rewriter =>
-  instructionLowering(context, {
+export function glslLowering(context: GlslContext): Rewriter {
+  const isOldest = !context.has("rounding, matrix and integer functions");
+  const lowering: Rewriter = instructionLowering(context, {
     lowerCall: (instruction, builder) => lowerCall(context, builder, instruction),
-    lowerOperation: (instruction, builder) => lowerGlslArithmetic(context, builder, instruction),
+    lowerOperation: (instruction, builder) =>
+      (isOldest ? fillInFunction(context, builder, instruction, lowering) : undefined) ??
+      lowerGlslArithmetic(context, builder, instruction),
   });
+  return lowering;
+}
 
 export function lowerInstructions(context: GlslContext): void {
   const lowering = glslLowering(context);

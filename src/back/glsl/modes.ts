@@ -2,6 +2,7 @@
 import type { Stage } from "../../base/stage.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { numberOf } from "../../ir/instruction.js";
+import { OpTrait } from "../../ir/traits.js";
 import { Decoration, ExecutionMode, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import { checkEarlyTests } from "../text/passes/early-tests.js";
@@ -171,7 +172,11 @@ export function stageModes(context: GlslContext): StageModes {
     const attribute = ATTRIBUTES[mode];
     if (attribute) {
       // They say nothing where there are no subgroups.
-      if (!context.has("subgroups")) continue;
+      if (!context.has("memory scopes")) {
+        if (context.scan.traits & OpTrait.Subgroup)
+          context.refuse(`execution mode like ${name}`, fn.position);
+        continue;
+      }
       context.extensions.add(attribute[1]);
       attributes.push(attribute[0]);
       continue;
@@ -179,14 +184,26 @@ export function stageModes(context: GlslContext): StageModes {
     const rows = ROWS.filter((row) => row[0] === mode);
     if (rows.length === 0) context.refuse(`execution mode like ${name}`, fn.position);
     const row = rows.find((each) => each[3].split(" ").includes(stage));
-    if (row && context.has("modes of stages")) {
+    if (mode === ExecutionMode.Invocations) {
+      if (numberOf(operands[0]) === 1 && !context.has("invocations of a geometry shader")) continue;
+      context.need("invocations of a geometry shader", fn.position);
+    }
+    if (
+      row &&
+      context.has(mode === ExecutionMode.EarlyFragmentTests ? "early tests" : "modes of stages")
+    ) {
       const [, layout, direction, , extension] = row;
       if (operands.length > 0 && numberOf(operands[0]) === 0 && !layout.startsWith("max_"))
         context.refuse(`${stage} shader with 0 ${layout}`, fn.position);
       (direction === "in" ? inputs : outputs).push(
         operands.length > 0 ? `${layout} = ${numberOf(operands[0])}` : layout,
       );
-      if (extension) context.extensions.add(extension);
+      if (extension)
+        context.need(
+          extension === INTERLOCK ? "fragment interlock" : `execution mode like ${name}`,
+          fn.position,
+          extension,
+        );
     } else if (row) {
       // The other modes are about instructions and built-ins that such a profile refuses.
       if (mode === ExecutionMode.EarlyFragmentTests) checkEarlyTests(context, context.entry);

@@ -172,6 +172,7 @@ export class GlslExpressionPrinter implements Speller {
     if (!isScalar(type)) return this.construct(type, partsOfConstant(constant));
     const name = types.name(type);
     if (typeof value === "number" && !Number.isFinite(value)) {
+      this.context.need("operations on bits", types.position);
       const float = `uintBitsToFloat(0x${float32Bits(value).toString(16)}u)`;
       return common.primary(type === F32 ? float : `${name}(${float})`);
     }

@@ -11,7 +11,7 @@ import {
   type Type,
   withoutArrays,
 } from "../../ir/types.js";
-import { holdsBuiltIns, isVarying } from "../../ir/varyings.js";
+import { isVarying } from "../../ir/varyings.js";
 import {
   Decoration,
   Dim,
@@ -25,7 +25,7 @@ import type { Analysis } from "../text/print/analysis.js";
 import { CStatementPrinter } from "../text/print/c-statements.js";
 import { paragraphs } from "../text/print/paragraphs.js";
 import type { Marker } from "../text/print/source-map.js";
-import { addressedLayout } from "./buffers.js";
+import { addressedLayout, PADDING } from "./buffers.js";
 import type { BlockLayout, GlslContext } from "./context.js";
 import type { StageModes } from "./modes.js";
 import { GlslExpressionPrinter } from "./print-expressions.js";
@@ -100,7 +100,7 @@ export class GlslModulePrinter {
       .sort((a, b) => a.operands.length - b.operands.length);
     const early = printAll(scalars, (each) => this.constant(each));
     const own = variables.filter(
-      (variable) => !variable.name.startsWith("gl_") || !holdsBuiltIns(variable),
+      (variable) => !variable.name.startsWith("gl_") || !context.fixedNames.has(variable),
     );
     const late = [
       printAll(
@@ -150,12 +150,15 @@ export class GlslModulePrinter {
     return `${layoutOf(id === undefined ? [] : [`constant_id = ${id}`])}const ${declaration} = ${this.expressions.definition(constant)};`;
   }
 
-  private bufferMembers(block: Type, { members }: BlockLayout, isStorage: boolean): string {
-    return this.types.members(
-      block,
-      (member, i) =>
-        layoutOf(members[i]) + (isStorage ? memoryQualifiers(this.context, member) : ""),
-    );
+  private bufferMembers(block: Type, { members, gaps }: BlockLayout, isStorage: boolean): string {
+    return this.types.members(block, (member, i) => {
+      let padding = "";
+      for (let left = gaps?.[i] ?? 0; left > 0; left--)
+        padding += `int ${PADDING}${member.offset - 4 * left};\n  `;
+      return (
+        padding + layoutOf(members[i]) + (isStorage ? memoryQualifiers(this.context, member) : "")
+      );
+    });
   }
 
   private reference(block: Type): string {
@@ -166,6 +169,24 @@ export class GlslModulePrinter {
       `buffer_reference_align = ${block.alignment || 4}`,
     ]);
     return `${qualifiers}buffer ${this.types.blockName(block, "")} {\n${this.bufferMembers(block, layout, true)}};`;
+  }
+
+  /** Its location or its binding. Older profiles have the application give those, or go by names. */
+  private numbers(variable: Instruction): string[] {
+    const { context } = this;
+    const { storage } = variable.type;
+    const unit = context.units.get(variable);
+    if (unit !== undefined) return [`binding = ${unit}`];
+    const numbers = numberedQualifiers(context, variable, storage);
+    if (!isVarying(variable))
+      return context.has("descriptor sets") && storage !== StorageClass.PushConstant ? numbers : [];
+    return (
+      isInterpolated(context.entry.stage, storage)
+        ? context.locatesVaryings
+        : context.has("locations")
+    )
+      ? numbers
+      : [];
   }
 
   /** What stands in front of a global's type. */
@@ -197,18 +218,19 @@ export class GlslModulePrinter {
     if (isRuntimeArray(element) && !isVarying(variable))
       context.need("arrays without a size", position, "EXT_nonuniform_qualifier");
 
-    // WebGL has the application give bindings, and matches varyings by name.
-    const isNumbered = isVarying(variable)
-      ? context.has("locations of varyings") || !isInterpolated(context.entry.stage, storage)
-      : context.has("descriptor sets") && storage !== StorageClass.PushConstant;
-    const numbers = numberedQualifiers(context, variable, storage);
+    const numbers = this.numbers(variable);
     const kind = context.has("descriptor sets") ? BLOCK_KINDS[storage] : undefined;
     const layout = layoutOf(
-      [kind, context.layouts.get(variable)?.rules, format, ...(isNumbered ? numbers : [])].filter(
+      [kind, context.layouts.get(variable)?.rules, format, ...numbers].filter(
         (part) => part !== undefined,
       ),
     );
-    if (isVarying(variable)) return layout + varyingQualifiers(context, variable) + word;
+    if (isVarying(variable)) {
+      const oldWord = isInterpolated(context.entry.stage, storage) ? "varying " : "attribute ";
+      return (
+        layout + varyingQualifiers(context, variable) + (context.has("locations") ? word : oldWord)
+      );
+    }
     return (
       layout +
       (isStorageImage || storage === StorageClass.StorageBuffer

@@ -15,7 +15,7 @@ import type { Names } from "../text/print/names.js";
 import type { Marker } from "../text/print/source-map.js";
 import type { GlslContext } from "./context.js";
 import { plainTypeName } from "./type-names.js";
-import { imageTypeName, noteScalar } from "./types.js";
+import { imageTypeName, noteBasicType } from "./types.js";
 
 export class GlslTypePrinter {
   /** Where to report a type that the target lacks. */
@@ -121,7 +121,7 @@ export class GlslTypePrinter {
       case TypeKind.Foreign:
         return context.refuse("type like this", position);
       default:
-        noteScalar(context, type.scalar, position);
+        noteBasicType(context, type, position);
         return plainTypeName(type);
     }
   }

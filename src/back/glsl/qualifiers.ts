@@ -7,14 +7,14 @@ import { Decoration, ExecutionMode, StorageClass } from "../../spirv/grammar/enu
 import { isInterpolated } from "../text/passes/varying-parts.js";
 import type { GlslContext } from "./context.js";
 
-/** ESSL 3.00 has those that say nothing of what it lacks. */
+/** Every profile has those that name no feature. */
 type Word = readonly [Decoration, word: string, lacking?: string, extension?: string];
 
 const VARYING_WORDS: readonly Word[] = [
   [Decoration.Invariant, "invariant"],
-  [Decoration.Flat, "flat"],
+  [Decoration.Flat, "flat", "flat or centroid varyings"],
   [Decoration.NoPerspective, "noperspective", "linear interpolation"],
-  [Decoration.Centroid, "centroid"],
+  [Decoration.Centroid, "centroid", "flat or centroid varyings"],
   [Decoration.Sample, "sample", "interpolation by sample"],
   [Decoration.Patch, "patch", "patches"],
   [Decoration.PerPrimitiveEXT, "perprimitiveEXT", "mesh shaders", "EXT_mesh_shader"],
@@ -154,7 +154,9 @@ export function varyingQualifiers(
   const words = wordsOf(context, [variable, ...(member ? [member] : members)], VARYING_WORDS);
   const isSaid = ([decoration]: Word): boolean =>
     (!isBlock || BLOCK_WORDS.includes(decoration) === (member === undefined)) &&
-    (decoration !== Decoration.Invariant || storage === StorageClass.Output) &&
+    (decoration !== Decoration.Invariant ||
+      storage === StorageClass.Output ||
+      !context.has("locations")) &&
     !words.some(([other]) => OVERRULED_BY[decoration]?.includes(other));
   return spaced(words.filter(isSaid));
 }

@@ -1,26 +1,32 @@
 // In GLSL it is the type of a combined sampler that says whether it compares, and ESSL has no other
 // kind of texture. So each use gets a view: a variable of the type that this use needs.
+import { decorate } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import { accessPath } from "../../ir/emit/paths.js";
 import { handleType, isComparison } from "../../ir/images.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
-import { indicesOf, rootOf } from "../../ir/pointers.js";
+import { indicesOf, isAccessChain, rootOf } from "../../ir/pointers.js";
 import { bindingOf, groupOf } from "../../ir/resources.js";
 import { has, OpTrait } from "../../ir/traits.js";
 import {
   imageOf,
   type ImageShape,
   isHandle,
+  isRuntimeArray,
   pointerTo,
   sampledImageOf,
   type Type,
   TypeKind,
   withoutArrays,
 } from "../../ir/types.js";
+import { Use, Uses } from "../../ir/uses.js";
 import { reachableFrom, rewriteModule, walkModule } from "../../ir/walk.js";
-import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Decoration, Dim, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { isResourceArray, splitResourceArrays } from "../text/passes/resource-arrays.js";
 import type { GlslContext } from "./context.js";
+import { hasLooseUniforms } from "./loose-uniforms.js";
+import { formatName } from "./types.js";
 
 const readsTexture = ({ op, operands }: Instruction): boolean =>
   has(op, OpTrait.Image) && !handleType(operands[0]).image?.storage;
@@ -163,4 +169,55 @@ export function typeSamplers(context: GlslContext): void {
 export function unpassableHandles(context: GlslContext): (handle: Type) => boolean {
   const needsViews = !context.has("separate samplers") || hasMistypedSamplers(context.module);
   return ({ image }) => needsViews || image?.storage === true;
+}
+
+/** The arrays of resources that OpenGL has in some version, and cannot index as the shader does. */
+export function splitForOpenGl(context: GlslContext): void {
+  const nonUniform = new Set<Instruction>();
+  walkModule(
+    context.module,
+    (each) => isAccessChain(each) && each.flags & Flag.NonUniform && nonUniform.add(rootOf(each)),
+  );
+  splitResourceArrays(context, (variable) => {
+    if (!isResourceArray(variable)) return false;
+    const { storage, element: array } = variable.type;
+    const { kind, image } = array.element;
+    if (
+      nonUniform.has(variable) ||
+      isRuntimeArray(array) ||
+      kind === TypeKind.Array ||
+      kind === TypeKind.Sampler
+    )
+      return true;
+    if (storage === StorageClass.Uniform) return hasLooseUniforms(context);
+    return (
+      context.profile.isEs && (storage === StorageClass.StorageBuffer || image?.storage === true)
+    );
+  });
+}
+
+/** OpenGL lets an image be read only if it has a format, and ES be both read and written only with one word to a texel. */
+export function restrictImages(context: GlslContext): void {
+  const uses = new Uses(context.module, context.entry);
+  const atomic = new Set<Instruction>();
+  walkModule(
+    context.module,
+    ({ op, operands }) => op === Op.ImageTexelPointer && atomic.add(rootOf(operands[0])),
+  );
+  for (const variable of context.scan.usedGlobals) {
+    const { image } = withoutArrays(variable.type.element);
+    if (!image?.storage || image.dim === Dim.SubpassData || atomic.has(variable)) continue;
+    context.need("storage textures", variable.position);
+    const format = formatName(image.format);
+    if (!format) context.need("images without a format", variable.position);
+    if (format && (!context.profile.isEs || format.startsWith("r32"))) continue;
+    const use = uses.wayOf(variable);
+    if (!(use & Use.Read)) decorate(variable, Decoration.NonReadable);
+    else if (format && !(use & Use.Written)) decorate(variable, Decoration.NonWritable);
+    else if (format)
+      context.refuse(
+        `images of the format ${format} that are both read and written`,
+        variable.position,
+      );
+  }
 }

@@ -1,5 +1,5 @@
 // GLSL has specialization constants, and takes an expression of them as an array's size only if the
-// same constant stands for it everywhere. ESSL has none, so they are fixed there.
+// same constant stands for it everywhere. OpenGL has none, so they are fixed there.
 import { NOWHERE } from "../../base/sources.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";

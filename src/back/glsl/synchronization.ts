@@ -69,7 +69,10 @@ function lowerAtomicCall(
   const { op, type, operands, position } = instruction;
   const [pointer, scope] = operands;
   const stored = pointer.type.element;
-  context.need("atomics", position);
+  const isTexel = pointer.op === Op.ImageTexelPointer;
+  context.need(isTexel ? "atomics on textures" : "atomics", position);
+  if (stored.kind === TypeKind.Float || stored.width === 64)
+    context.need("atomics on floats or on 64 bits", position);
   if (stored.kind === TypeKind.Vector) context.refuse("atomics on vectors", position);
   if (stored.kind === TypeKind.Float) {
     context.extensions.add("EXT_shader_atomic_float");
@@ -77,7 +80,6 @@ function lowerAtomicCall(
       context.extensions.add("EXT_shader_atomic_float2");
   } else if (stored.width === 64) context.extensions.add("EXT_shader_atomic_int64");
 
-  const isTexel = pointer.op === Op.ImageTexelPointer;
   if (isTexel && !hasAtomicFormat(pointer.operands[0].type.element))
     context.refuse("atomics on an image without a format of one 32- or 64-bit channel", position);
   const target = isTexel
@@ -87,18 +89,30 @@ function lowerAtomicCall(
   const semantics = operands
     .slice(2, op === Op.AtomicCompareExchange ? 4 : 3)
     .flatMap((each) => splitSemantics(numberOf(each) || 0));
+  const call = (name: string, result: Type): Instruction =>
+    intrinsic(
+      builder,
+      `${isTexel ? "imageAtomic" : "atomic"}${name}`,
+      result,
+      args,
+      Effect.Reads | Effect.Writes,
+    );
+  if (!context.has("memory scopes")) {
+    // OpenGL has only relaxed operations that both read and write.
+    const fence = (): unknown =>
+      semantics.some(Boolean) && intrinsic(builder, "memoryBarrier", VOID, [], Effect.Anything);
+    if (name === "Load") args.push(builder.module.filled(stored, 0));
+    fence();
+    const old = call(name === "Load" ? "Or" : name === "Store" ? "Exchange" : name, stored);
+    fence();
+    return type === VOID ? old : castTo(builder, old, type);
+  }
   if (name === "Load" || name === "Store" || semantics.some(Boolean)) {
     context.extensions.add("KHR_memory_scope_semantics");
     const reach = numberOf(scope) === Scope.QueueFamily ? Scope.Device : numberOf(scope);
     args.push(...[reach, ...semantics].map((word) => builder.module.int(word)));
   }
-  const result = intrinsic(
-    builder,
-    `${isTexel ? "imageAtomic" : "atomic"}${name}`,
-    type === VOID ? VOID : stored,
-    args,
-    Effect.Reads | Effect.Writes,
-  );
+  const result = call(name, type === VOID ? VOID : stored);
   return castTo(builder, result, type);
 }
 
@@ -120,12 +134,16 @@ function lowerBarrier(
 ): null {
   const [semantics, scope, waiting] = operands.map((operand) => numberOf(operand) || 0).reverse();
   const isSubgroup = scope === Scope.Subgroup || waiting === Scope.Subgroup;
-  context.need("barriers", position, isSubgroup ? "KHR_shader_subgroup_basic" : undefined);
+  context.need("barriers", position);
+  if (isSubgroup) context.need("subgroups", position, "KHR_shader_subgroup_basic");
   let names: string[];
   if (op === Op.MemoryBarrier) names = fenceNames(context, scope, semantics);
   else if (waiting === Scope.Subgroup) names = ["subgroupBarrier"];
   // A workgroup's barrier orders its shared memory by itself.
   else names = [...fenceNames(context, scope, semantics & ~SHARED), "barrier"];
+  if (names.some((name) => name !== "barrier")) context.need("memory barriers", position);
+  // Those for one kind of memory came with compute shaders.
+  if (!context.has("compute stage")) names = names.map((name) => name.replace(/Buffer|Image/, ""));
   for (const name of names) intrinsic(builder, name, VOID, [], Effect.Anything);
   return null;
 }

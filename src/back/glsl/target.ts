@@ -12,6 +12,7 @@ const OPCODES: readonly (readonly [Feature, Opcode[]])[] = [
   ["bit functions", [Op.BitFieldInsert, Op.BitFieldSExtract, Op.BitFieldUExtract, Std.Ldexp]],
   ["bit functions", [Std.PackUnorm4x8, Std.PackSnorm4x8, Std.UnpackUnorm4x8, Std.UnpackSnorm4x8]],
   ["fused multiplication", [Std.Fma]],
+  ["rounding, matrix and integer functions", [Op.OuterProduct, Std.MatrixInverse]],
   ["derivative control", [Op.DPdxFine, Op.DPdyFine, Op.FwidthFine]],
   ["derivative control", [Op.DPdxCoarse, Op.DPdyCoarse, Op.FwidthCoarse]],
 ];
@@ -41,7 +42,7 @@ export const targetOf = (profile: Profile): TextTarget => ({
   hasSwizzleStores: true,
   hasPrecise: profileHas(profile, "precise"),
   hasConditionalOperator: true,
-  hasFallThrough: true,
+  hasFallThrough: profileHas(profile, "general control flow"),
   lastTestSeesBody: false,
   discard: profileHas(profile, "demotion") ? "either" : "ends",
   hasResourceArrays: profileHas(profile, "indexed arrays of resources"),

@@ -1,6 +1,7 @@
 // GLSL's names for scalars, vectors, matrices and the shapes of textures.
 import { type ImageShape, type Type, TypeKind } from "../../ir/types.js";
 import { Dim } from "../../spirv/grammar/enums.generated.js";
+import type { Feature } from "./profile.js";
 
 export function scalarName({ kind, width, signed }: Type): string {
   if (kind === TypeKind.Bool) return "bool";
@@ -32,15 +33,22 @@ export const DIMENSIONS: Partial<Record<Dim, string>> = {
   [Dim.Buffer]: "Buffer",
 };
 
-/** What ESSL 3.00 lacks of a texture's shape. */
-export function shapeProblemInEs({
-  dim,
-  arrayed,
-  multisampled,
-  storage,
-}: ImageShape): string | undefined {
-  if (storage) return dim === Dim.SubpassData ? "input attachments" : "storage textures";
-  if (multisampled) return "multisampled textures in shaders";
-  if (dim === Dim.Cube) return arrayed ? "arrays of cube textures" : undefined;
-  return dim === Dim.Dim2D || dim === Dim.Dim3D ? undefined : `${DIMENSIONS[dim]} textures`;
+/** What a profile must have in order to declare an image or a sampled image. */
+export function featuresOfTexture(type: Type): Feature[] {
+  const { dim, arrayed, multisampled, storage, depth } = type.image as ImageShape;
+  if (dim === Dim.SubpassData) return ["input attachments"];
+  const texel = (type.kind === TypeKind.SampledImage ? type.element : type).element;
+  const isPlain = dim !== Dim.Dim3D && !arrayed && depth !== 1 && texel.kind === TypeKind.Float;
+  const features: (Feature | false)[] = [
+    storage && "storage textures",
+    multisampled &&
+      (storage ? "multisampled storage textures" : "multisampled textures in shaders"),
+    multisampled && arrayed && "arrays of multisampled textures",
+    dim === Dim.Cube && arrayed && "arrays of cube textures",
+    dim === Dim.Dim1D && "1D textures",
+    dim === Dim.Rect && "2DRect textures",
+    dim === Dim.Buffer && "Buffer textures",
+    !isPlain && "3D, array, shadow or integer textures",
+  ];
+  return features.filter((each) => each !== false);
 }

@@ -1,24 +1,35 @@
 // How GLSL spells the types that need no declaration.
 import type { Position } from "../../base/sources.js";
-import { containsType, type ImageShape, type Type, TypeKind } from "../../ir/types.js";
+import { containsType, type ImageShape, type Type, TypeKind, U32 } from "../../ir/types.js";
 import { Dim, ImageFormat, OperandKind } from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import type { GlslContext } from "./context.js";
-import { DIMENSIONS, prefixOf, scalarName, shapeProblemInEs } from "./type-names.js";
+import { DIMENSIONS, featuresOfTexture, prefixOf, scalarName } from "./type-names.js";
 
 /** WebGL's `?:` and comma take no such type. */
 export const holdsArray = (type: Type): boolean =>
   containsType(type, ({ kind }) => kind === TypeKind.Array);
 
 /** Notes the extension that a number needs, or refuses it. */
-export function noteScalar(context: GlslContext, { kind, width }: Type, position: Position): void {
+export function noteScalar(context: GlslContext, scalar: Type, position: Position): void {
+  const { kind, width } = scalar;
   if (width === 32 || width === 0) return;
   const isFloat = kind === TypeKind.Float;
-  const extension =
-    isFloat && width === 64
-      ? undefined
-      : `EXT_shader_explicit_arithmetic_types_${isFloat ? "float" : "int"}${width}`;
-  context.need(`${width}-bit ${isFloat ? "floats" : "integers"}`, position, extension);
+  const isCore = (isFloat && width === 64) || !context.has("extended types");
+  const extension = `EXT_shader_explicit_arithmetic_types_${isFloat ? "float" : "int"}${width}`;
+  context.need(
+    `${width}-bit ${isFloat ? "floats" : "integers"}`,
+    position,
+    isCore ? undefined : extension,
+  );
+}
+
+/** For a scalar, vector or matrix that is spelled. */
+export function noteBasicType(context: GlslContext, type: Type, position: Position): void {
+  noteScalar(context, type.scalar, position);
+  if (type.scalar === U32) context.need("unsigned integers", position);
+  if (type.kind === TypeKind.Matrix && type.count !== type.element.count)
+    context.need("matrices that are not square", position);
 }
 
 /** Of an image, or of a sampled image. */
@@ -27,8 +38,7 @@ export function imageTypeName(context: GlslContext, type: Type, position: Positi
   const { dim, arrayed, multisampled, storage, depth } = shape;
   const isCombined = type.kind === TypeKind.SampledImage;
   const texel = (isCombined ? type.element : type).element;
-  const problem = shapeProblemInEs(shape);
-  if (problem) context.need(problem, position);
+  for (const feature of featuresOfTexture(type)) context.need(feature, position);
   if (texel.width === 64) context.need("64-bit texels", position, "EXT_shader_image_int64");
   else if (texel.width !== 32) context.refuse(`textures of ${texel.width}-bit numbers`, position);
 
@@ -59,6 +69,8 @@ export function formatName(format: ImageFormat): string | undefined {
     .replace("fb10f", "f_b10f");
 }
 
+const ES_FORMATS = /^(?:rgba(?:(?:16|32)(?:f|u?i)|8(?:_snorm|u?i)?)|r32(?:f|u?i))$/;
+
 /** An image's format must be of its texels' kind, sign and width. */
 export function checkFormat(
   context: GlslContext,
@@ -66,6 +78,8 @@ export function checkFormat(
   texel: Type,
   position: Position,
 ): void {
+  if (context.profile.isEs && !ES_FORMATS.test(format))
+    context.refuse(`images of the format ${format}`, position);
   const sign = format.endsWith("ui") ? "u" : format.endsWith("i") ? "i" : "";
   if (prefixOf(texel) !== sign + (format.startsWith("r64") ? "64" : ""))
     context.refuse(`image of ${scalarName(texel)} with the format ${format}`, position);

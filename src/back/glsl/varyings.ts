@@ -13,7 +13,8 @@ import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
 import { isInterpolated } from "../text/passes/varying-parts.js";
 import { lowerBuiltIns } from "./built-ins.js";
 import type { GlslContext } from "./context.js";
-import { flattenVaryings } from "./flat-varyings.js";
+import { nameRenderTargets } from "./es100/render-targets.js";
+import { flattenVaryings, splitArrayedBlocks } from "./flat-varyings.js";
 import { settleLocations } from "./locations.js";
 import { canCapture } from "./qualifiers.js";
 import { settleTransformFeedback } from "./transform-feedback.js";
@@ -60,7 +61,7 @@ function checkPerVertex(context: GlslContext, variable: Instruction): void {
 }
 
 function fitVarying(context: GlslContext, variable: Instruction): void {
-  const { entry, profile, fixedNames } = context;
+  const { entry, fixedNames } = context;
   const { storage, element } = variable.type;
   if (!isInterpolated(context.entry.stage, storage)) return;
   checkPerVertex(context, variable);
@@ -71,7 +72,7 @@ function fitVarying(context: GlslContext, variable: Instruction): void {
   if (hasOwnQualifiers && !block.isBlock)
     context.refuse("such array of structs among a stage's inputs and outputs", variable.position);
   const canInterpolate =
-    (profile.isEs || entry.stage === "fragment") &&
+    (!context.has("descriptor sets") || entry.stage === "fragment") &&
     !hasDecoration(variable, Decoration.PerVertexKHR);
   for (const holder of block.isBlock ? block.members : [variable]) {
     const type = holder === variable ? element : holder.type;
@@ -79,13 +80,15 @@ function fitVarying(context: GlslContext, variable: Instruction): void {
       decorate(holder, Decoration.Flat);
   }
   // WebGL matches varyings by name, and the stages may have been compiled apart.
-  if (!context.has("locations of varyings"))
+  if (!context.locatesVaryings)
     fixedNames.set(variable, varyingName(decorationValue(variable, Decoration.Location) ?? 0));
 }
 
 export function lowerVaryings(context: GlslContext): void {
   const { module, entry } = context;
-  const hasLocations = context.has("locations of varyings");
+  const hasLocations = context.locatesVaryings;
+  if (hasLocations && !context.has("locations of varyings"))
+    context.extensions.add("ARB_separate_shader_objects");
   if (entry.stage === "tess-control") indexByInvocation(context);
   lowerBuiltIns(context);
   // Transform feedback gives a struct one offset, which its members cannot share.
@@ -94,6 +97,7 @@ export function lowerVaryings(context: GlslContext): void {
     (variable.type.element.isBlock || hasDecoration(variable, Decoration.Offset)) &&
     isInterpolated(context.entry.stage, variable.type.storage);
   splitVaryingBlocks(module, isKept);
+  if (!context.has("blocks of varyings")) splitArrayedBlocks(context);
   flattenVaryings(context);
   const used = new Set(reachedBy(module).globals);
   // WebGL refuses an input that no output matches, used or not.
@@ -102,6 +106,7 @@ export function lowerVaryings(context: GlslContext): void {
   entry.varyings = entry.varyings.filter((variable) => !isIdle(variable));
   const own = entry.varyings.filter((variable) => !context.fixedNames.has(variable));
   for (const variable of own) fitVarying(context, variable);
+  if (!context.has("locations")) nameRenderTargets(context);
   if (!hasLocations) return;
   settleLocations(context, own);
   settleTransformFeedback(

@@ -38,7 +38,10 @@ function lowerSelect(
   const [condition, yes, no] = operands;
   operands[0] = splatted(condition) ?? condition;
   if (operands[0].type === BOOL) return undefined;
-  if (context.has("mix of integers") || type.scalar === F32)
+  if (
+    context.has("mix of integers") ||
+    (type.scalar === F32 && context.has("rounding, matrix and integer functions"))
+  )
     return intrinsic(builder, "mix", type, [no, yes, condition]);
   return byLanes(builder, operands, (...lanes) => builder.emit(Op.Select, type.scalar, lanes));
 }

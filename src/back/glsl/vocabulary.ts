@@ -119,4 +119,5 @@ export const isKeyword = (name: string): boolean =>
   keywords().has(name) || TYPE_FAMILIES.test(name) || name === "length";
 
 export const isPredeclared = (name: string): boolean =>
-  name === FIRST_TRIP || /^varying\d+$|BitsTo[A-Z][a-z]+\d*$/.test(name);
+  name === FIRST_TRIP ||
+  /^varying\d+$|^texture(?:2D|Cube)(?:Proj)?(?:Lod)?$|BitsTo[A-Z][a-z]+\d*$/.test(name);

@@ -6,10 +6,10 @@ import { decorationValue, Note } from "../../ir/annotations.js";
 import { Instruction } from "../../ir/instruction.js";
 import { Module } from "../../ir/module.js";
 import { bindingOf, groupOf, isBound, isResource } from "../../ir/resources.js";
-import { Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import { TypeKind, withoutArrays } from "../../ir/types.js";
 import { Use, Uses } from "../../ir/uses.js";
-import type { Origin } from "../../reflect/changes.js";
 import { Dim, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { flatIndexOf, slotCount } from "../text/slots-of-arrays.js";
 import { MslContext } from "./context.js";
 import { isAttachment } from "./types.js";
 
@@ -38,9 +38,6 @@ const byProgram = /* @__PURE__ */ new WeakMap<object, Map<string, Argument>>();
 
 export const sizesIndexOf = ({ options }: MslContext): number =>
   options.mslBufferSizes ?? DEFAULT_SIZES_INDEX;
-
-const elementCount = (type: Type): number =>
-  type.kind === TypeKind.Array ? Math.max(type.count, 1) * elementCount(type.element) : 1;
 
 function tablesOf(variable: Instruction): Table[] {
   const { kind, image } = withoutArrays(variable.type.element);
@@ -75,7 +72,7 @@ function collect(module: Module, known: Map<string, Argument>): MslContext["argu
         own.texture &&
         table === "sampler" &&
         !(uses.wayOf(variable) & (Use.Sampled | Use.Compared));
-      argument.count = Math.max(argument.count, elementCount(element));
+      argument.count = Math.max(argument.count, slotCount(element));
       argument.isUsed ||= uses.uses(variable) && !isIdleHalf;
       known.set(key, argument);
     }
@@ -158,23 +155,12 @@ export interface Placed {
   readonly sizeIndex: number;
 }
 
-/** The place of an element among all those of its array. */
-export function flatIndexOf({ source, element }: Origin): number {
-  let type = source.type.element;
-  let flat = 0;
-  for (const index of element) {
-    flat = flat * type.count + index;
-    type = type.element;
-  }
-  return flat;
-}
-
 export function placeOfResource(context: MslContext, variable: Instruction): Placed | undefined {
   const origin = context.changes.originOf(variable);
   const argument = context.arguments.get(origin.source)?.[tablesOf(variable)[0]];
   if (argument?.index === undefined) return undefined;
   const offset = flatIndexOf(origin);
-  const count = elementCount(variable.type.element);
+  const count = slotCount(variable.type.element);
   return {
     argument,
     count,

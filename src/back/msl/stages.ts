@@ -24,7 +24,7 @@ import {
 import { lowerEntryPoints } from "../text/passes/entry-points.js";
 import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
 import { isInterpolated } from "../text/passes/varying-parts.js";
-import { flatIndexOf } from "./arguments.js";
+import { flatIndexOf } from "../text/slots-of-arrays.js";
 import { mslBuiltInSlot } from "./built-ins.js";
 import { MslContext } from "./context.js";
 import { declareInterpolants, lowerInterpolation } from "./interpolants.js";

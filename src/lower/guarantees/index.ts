@@ -11,19 +11,25 @@ import { writePointSize } from "./point-size.js";
 import { clampTexels } from "./texels.js";
 import { zeroVariables, zeroWorkgroupMemory } from "./zeroing.js";
 
-/** A back end that `guardsDivision` itself gives the same results with less text. */
+export interface Guarantees {
+  readonly clampsAccesses: boolean;
+  /** False for a target that cannot count a texture's levels and samples. */
+  readonly clampsLevels: boolean;
+  /** False for a back end that gives the same results itself, with less text. */
+  readonly guardsDivision: boolean;
+}
+
 export function addGuarantees(
   module: Module,
-  clampsAccesses: boolean,
-  guardsDivision = false,
+  { clampsAccesses, clampsLevels, guardsDivision }: Guarantees,
 ): void {
   // Each of these changes an instruction in place, so they can share one trip.
   rewriteModule(module, (instruction, builder) => {
     if (clampsAccesses) {
       clampIndices(instruction, builder);
-      clampTexels(instruction, builder);
+      clampTexels(instruction, builder, clampsLevels);
     }
-    if (!guardsDivision || !has(instruction.op, OpTrait.IntegerArithmetic))
+    if (guardsDivision || !has(instruction.op, OpTrait.IntegerArithmetic))
       defineArithmetic(instruction, builder);
 
     return undefined;

@@ -25,11 +25,13 @@ function clampedBy(
   return below(builder, index, builder.emit(query, U32, [image]));
 }
 
-function clampRead(builder: Builder, read: Instruction): void {
+function clampRead(builder: Builder, read: Instruction, clampsLevels: boolean): void {
   const [image, coordinate] = read.operands;
   const options = decodeImageOptions(read);
-  options.lod &&= clampedBy(builder, Op.ImageQueryLevels, image, options.lod);
-  options.sample &&= clampedBy(builder, Op.ImageQuerySamples, image, options.sample);
+  if (clampsLevels) {
+    options.lod &&= clampedBy(builder, Op.ImageQueryLevels, image, options.lod);
+    options.sample &&= clampedBy(builder, Op.ImageQuerySamples, image, options.sample);
+  }
   const type = withScalar(coordinate.type, U32);
   const size = options.lod
     ? builder.emit(Op.ImageQuerySizeLod, type, [image, options.lod])
@@ -38,10 +40,14 @@ function clampRead(builder: Builder, read: Instruction): void {
   read.operands = [image, below(builder, coordinate, size), ...tail];
 }
 
-export function clampTexels(instruction: Instruction, builder: Builder): void {
+export function clampTexels(
+  instruction: Instruction,
+  builder: Builder,
+  clampsLevels: boolean,
+): void {
   const { op, operands } = instruction;
-  if (op === Op.ImageFetch || op === Op.ImageRead) clampRead(builder, instruction);
-  if (op === Op.ImageQuerySizeLod)
+  if (op === Op.ImageFetch || op === Op.ImageRead) clampRead(builder, instruction, clampsLevels);
+  if (op === Op.ImageQuerySizeLod && clampsLevels)
     operands[1] = clampedBy(builder, Op.ImageQueryLevels, operands[0], operands[1]);
 }
 

@@ -10,8 +10,12 @@ import { isVarying, locationCount } from "../../../ir/varyings.js";
 import { rewriteModule } from "../../../ir/walk.js";
 import { Decoration, Op } from "../../../spirv/grammar/enums.generated.js";
 
-function memberVariables(module: Module, block: Instruction): Instruction[] {
-  const { storage, element: struct } = block.type;
+export function memberVariables(
+  module: Module,
+  block: Instruction,
+  struct = block.type.element,
+): Instruction[] {
+  const { storage } = block.type;
   let location = decorationValue(block, Decoration.Location) ?? 0;
   return struct.members.map((member, i) => {
     const variable = module.create(
