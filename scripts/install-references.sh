@@ -45,6 +45,8 @@ has_any make || missing+=(make)
 has_any c++ || missing+=(g++)
 [ -f /usr/include/vulkan/vulkan.hpp ] || missing+=(libvulkan-dev)
 has_any clang++ clang++-19 || missing+=(clang)
+[ -f /usr/include/GLES3/gl32.h ] && [ -f /usr/share/glvnd/egl_vendor.d/50_mesa.json ] ||
+  missing+=(libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri)
 has_any cmake || missing+=(cmake)
 from_debian "${missing[@]}"
 

@@ -100,6 +100,8 @@ export function lowerMslArithmetic(
         type.scalar,
       );
     }
+    case Op.FRem:
+      return intrinsic(builder, "fmod", type, operands);
     case Std.Refract:
       operands[2] = converted(builder, operands[2], type.scalar);
       return undefined;

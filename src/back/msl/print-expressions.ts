@@ -131,8 +131,6 @@ export class MslExpressionPrinter implements Speller, StatementSpeller {
         return isPacked(first.type) ? this.call(types.name(type), operands) : common.value(first);
       case Op.Select:
         return this.select(value);
-      case Op.FRem:
-        return this.callOf(value);
     }
     const text = common.operation(value);
     if (text === undefined) return this.mark(position) + this.callOf(value);

@@ -14,7 +14,7 @@ const rows = (): FunctionRow[] => [
   ["dfdy", Op.DPdy],
   ["extract_bits", Op.BitFieldSExtract, Op.BitFieldUExtract],
   ["faceforward", Std.FaceForward],
-  ["fmod", Op.FRem],
+
   ["insert_bits", Op.BitFieldInsert],
   ["pack_float_to_snorm2x16", Std.PackSnorm2x16],
   ["pack_float_to_snorm4x8", Std.PackSnorm4x8],
