@@ -12,6 +12,8 @@ export interface Observer<State = object, Thing = object, Type = object> {
   used(position: Position, thing: Thing): void;
   /** What follows a dot after a value of this type, whether or not it is a member of it. */
   selected(position: Position, type: Type): void;
+  /** Whether the function at a position is known to be right, so that its body may be passed over. */
+  isSettled(position: Position): boolean;
 
   /** The rest is of the preprocessor. A position is that of a macro's name in its `#define`. */
   defined(position: Position): void;

@@ -27,13 +27,26 @@ const UNKNOWN: Refusal = { refusal: "this file is not known to be a shader" };
 export function createLanguageService(host: ServiceHost = {}): LanguageService {
   const workspace = new Workspace(host);
 
-  function inView<T>(fileName: string, answer: (view: FileView) => T): T | undefined {
-    const view = workspace.viewOf(fileName);
+  function inView<T>(
+    fileName: string,
+    answer: (view: FileView) => T,
+    isThorough = false,
+  ): T | undefined {
+    const view = workspace.analysisOf(fileName, isThorough)?.viewOf(fileName);
     return view && answer(view);
   }
 
-  function inShader<T>(fileName: string, answer: (analysis: Analysis) => T): T | undefined {
-    const analysis = workspace.analysisOf(fileName);
+  function whileTyping<T>(fileName: string, answer: (view: FileView) => T): T | undefined {
+    const view = workspace.quickViewOf(fileName);
+    return view && answer(view);
+  }
+
+  function inShader<T>(
+    fileName: string,
+    answer: (analysis: Analysis) => T,
+    isThorough: boolean,
+  ): T | undefined {
+    const analysis = workspace.analysisOf(fileName, isThorough);
     return analysis && answer(analysis);
   }
 
@@ -41,22 +54,24 @@ export function createLanguageService(host: ServiceHost = {}): LanguageService {
     update: (fileName, text, language) => workspace.update(fileName, text, language),
     close: (fileName) => workspace.close(fileName),
     refresh: () => workspace.refresh(),
-    diagnostics: (fileName, { targets = false } = {}) =>
-      inShader(fileName, (analysis) => problemsOf(analysis, fileName, targets)) ?? [],
+    diagnostics: (fileName, { thorough = false } = {}) =>
+      inShader(fileName, (analysis) => problemsOf(analysis, fileName, thorough), thorough) ?? [],
     hover: (fileName, offset) => inView(fileName, (view) => hoverAt(view, offset)),
     definition: (fileName, offset) => inView(fileName, (view) => definitionAt(view, offset)),
     references: (fileName, offset, { inFile = false } = {}) =>
-      inView(fileName, (view) => referencesAt(workspace, view, offset, inFile)) ?? [],
+      inView(fileName, (view) => referencesAt(workspace, view, offset, inFile), !inFile) ?? [],
     renameSpan: (fileName, offset) =>
       inView(fileName, (view) => renameSpanAt(view, offset)) ?? UNKNOWN,
     rename: (fileName, offset, name) =>
-      inView(fileName, (view) => renameAt(workspace, view, offset, name)) ?? UNKNOWN,
+      inView(fileName, (view) => renameAt(workspace, view, offset, name), true) ?? UNKNOWN,
     completions: (fileName, offset) =>
-      inView(fileName, (view) => completionsAt(view, workspace.files, offset)),
-    signatureHelp: (fileName, offset) => inView(fileName, (view) => signatureHelpAt(view, offset)),
+      whileTyping(fileName, (view) => completionsAt(view, workspace.files, offset)),
+    signatureHelp: (fileName, offset) =>
+      whileTyping(fileName, (view) => signatureHelpAt(view, offset)),
     symbols: (fileName) => inView(fileName, symbolsOf) ?? [],
     tokens: (fileName) => inView(fileName, tokensOf) ?? [],
     inactiveRegions: (fileName) => inView(fileName, ({ words }) => [...words.inactive]) ?? [],
-    output: (fileName, to) => inShader(fileName, (analysis) => outputOf(analysis, to)) ?? UNKNOWN,
+    output: (fileName, to) =>
+      inShader(fileName, (analysis) => outputOf(analysis, to), true) ?? UNKNOWN,
   };
 }

@@ -128,8 +128,11 @@ export interface LanguageService {
   /** Says that files of the host have come or gone, or may now include others. */
   refresh(): void;
 
-  /** With `targets`, also what the targets cannot express, which takes a compile for each. */
-  diagnostics(fileName: string, options?: { targets?: boolean }): Problem[];
+  /**
+   * Without `thorough` it is quick enough for each key press: it leaves out the targets, and passes
+   * over the functions of headers that were right before.
+   */
+  diagnostics(fileName: string, options?: { thorough?: boolean }): Problem[];
   hover(fileName: string, offset: number): Hover | undefined;
   definition(fileName: string, offset: number): Place | undefined;
   /** With `inFile`, only those in this file, which needs no other shader to be read. */

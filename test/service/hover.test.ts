@@ -162,10 +162,11 @@ test("HLSL's namespaces, methods, bases and templates lead to theirs", () => {
     struct Base { float size; };
     struct Box : Base { float area(); };
     float Box::area() { return ^size; }
-    template <typename T> T twice(T v) { return ^v + v; }
+    template <typename T> T twice(^T v) { return ^v + v; }
     float g(Box b) { return ^n::^f(int2(1, 2)) + b.^area() + ^twice(b.^size); }`);
   assert.deepEqual(project.definitions(), [
     "a.hlsl:3 size",
+    "a.hlsl:6 T",
     "a.hlsl:6 v",
     "a.hlsl:1 n",
     "a.hlsl:2 f",

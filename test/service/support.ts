@@ -35,9 +35,9 @@ export class Project {
     return `${fileName}:${text.slice(0, start).split("\n").length} ${text.slice(start, end)}`.trim();
   }
 
-  problems(fileName: string, targets = false) {
+  problems(fileName: string, thorough = false) {
     return this.service
-      .diagnostics(fileName, { targets })
+      .diagnostics(fileName, { thorough })
       .map((each) => `${this.show({ ...each, fileName })}: ${each.code}`);
   }
 

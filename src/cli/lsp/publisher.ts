@@ -1,5 +1,5 @@
 // Sends diagnostics. The file that was typed in gets its own at once. The other open files, and the
-// targets of a large shader, wait for a pause.
+// thorough check of a large shader, wait for a pause.
 import {
   type Connection,
   type Diagnostic,
@@ -12,8 +12,10 @@ import type { LanguageService, Problem } from "../../service/interface.js";
 import { traceOf } from "../stack.js";
 import { type Documents, rangeIn } from "./documents.js";
 
+/** Lets the key presses that have queued up, and the completion that comes with one, go first. */
+const GRACE_MILLISECONDS = 4;
 const PAUSE_MILLISECONDS = 250;
-/** Targets that took no longer are checked at each key press, so that their errors do not blink. */
+/** A thorough check that took no longer is made at each key press, so that its errors do not blink. */
 const QUICK_MILLISECONDS = 10;
 
 export function diagnosticOf(
@@ -37,7 +39,9 @@ export function diagnosticOf(
 
 export class Publisher {
   private readonly typedIn = new Set<string>();
-  private readonly hasSlowTargets = new Set<string>();
+  /** The files whose last thorough check took long, and those that have changed since it. */
+  private readonly slow = new Set<string>();
+  private readonly untimed = new Set<string>();
   /** What each project file was last said to have wrong. */
   private readonly projectProblems = new Map<string, string | undefined>();
   /** What each open file was last sent. */
@@ -54,10 +58,10 @@ export class Publisher {
 
   /** Without a name, something on the disk has changed. */
   changed(fileName?: string): void {
-    if (fileName !== undefined) this.typedIn.add(fileName);
-    // Key presses that have queued up are all taken in first.
-    this.after(0, () => {
-      for (const name of this.typedIn) this.publish(name, !this.hasSlowTargets.has(name));
+    if (fileName !== undefined)
+      for (const names of [this.typedIn, this.untimed]) names.add(fileName);
+    this.after(GRACE_MILLISECONDS, () => {
+      for (const name of this.typedIn) this.publish(name, !this.slow.has(name));
       this.typedIn.clear();
       this.after(PAUSE_MILLISECONDS, () => this.publishEach([...this.documents.open.keys()]));
     });
@@ -65,7 +69,8 @@ export class Publisher {
 
   closed(fileName: string, uri: string): void {
     this.sent.delete(fileName);
-    this.hasSlowTargets.delete(fileName);
+    this.slow.delete(fileName);
+    this.untimed.delete(fileName);
     void this.connection.sendDiagnostics({ uri, diagnostics: [] });
     this.changed();
   }
@@ -105,11 +110,11 @@ export class Publisher {
     this.after(0, () => this.publishEach(others));
   }
 
-  private publish(fileName: string, targets: boolean): void {
+  private publish(fileName: string, thorough: boolean): void {
     const document = this.documents.open.get(fileName);
     if (!document) return;
     try {
-      const diagnostics = this.problemsOf(fileName, targets).map((each) =>
+      const diagnostics = this.problemsOf(fileName, thorough).map((each) =>
         diagnosticOf(each, document, this.documents),
       );
       const message = { uri: document.uri, version: document.version, diagnostics };
@@ -123,13 +128,12 @@ export class Publisher {
     }
   }
 
-  private problemsOf(fileName: string, targets: boolean): Problem[] {
-    const own = this.service.diagnostics(fileName);
-    if (!targets) return own;
+  private problemsOf(fileName: string, thorough: boolean): Problem[] {
     const start = performance.now();
-    const all = this.service.diagnostics(fileName, { targets });
-    if (performance.now() - start > QUICK_MILLISECONDS) this.hasSlowTargets.add(fileName);
-    else if (!this.typedIn.has(fileName)) this.hasSlowTargets.delete(fileName);
-    return all;
+    const problems = this.service.diagnostics(fileName, { thorough });
+    if (!thorough || !this.untimed.delete(fileName)) return problems;
+    if (performance.now() - start > QUICK_MILLISECONDS) this.slow.add(fileName);
+    else this.slow.delete(fileName);
+    return problems;
   }
 }

@@ -4,11 +4,15 @@ import { lazy } from "../../base/lazy.js";
 import type { Position, SourceFile } from "../../base/sources.js";
 import type { Span } from "../interface.js";
 import type { Entity, Shape } from "../languages/entity.js";
+import { Change } from "../text/changes.js";
 import { calleeOf, lineEnd, lineStart } from "../text/phrases.js";
 import { type Word, Words } from "../text/words.js";
 import type { Analysis } from "./analysis.js";
 import type { Names } from "./names.js";
 import { Scopes } from "./scopes.js";
+
+/** The members and indices in a row that are followed back to their variable. */
+const MAX_CHAIN = 100;
 
 /** The directives in which a name can only be a macro's. */
 const ABOUT_MACROS = ["if", "ifdef", "ifndef", "elif", "undef"];
@@ -31,28 +35,35 @@ export class FileView {
   private readonly selected = lazy(() => this.findSelections());
   private readonly entities = new Map<Word, Entity | undefined>();
   private readonly definesMacros: boolean;
+  private readonly hasTemplates: boolean;
+  private depth = 0;
 
   constructor(
     readonly analysis: Analysis,
     readonly names: Names,
     readonly fileName: string,
     readonly text: string,
+    /** Set if the analysis is of an earlier text. The words that changed count as unread. */
+    private readonly change?: Change,
   ) {
     const files = names.sources.files.filter(({ name }) => name === fileName);
     this.files = files.length > 0 ? files : [names.sources.addText(fileName, text)];
     this.definesMacros = text.includes("define");
+    this.hasTemplates = text.includes("template");
     this.words = new Words(text, analysis.shader.language === "wgsl", this.inactiveRegions());
   }
 
   positionOf(offset: number): Position {
-    return this.files[0].base + offset;
+    return this.files[0].base + (this.change?.toOld(offset) ?? offset);
   }
 
   entityAt(word: Word): Entity | undefined {
-    if (!this.entities.has(word)) {
+    if (word.isName && !this.entities.has(word) && this.depth < MAX_CHAIN) {
       // Looking for a word's meaning can lead back to it.
       this.entities.set(word, undefined);
-      this.entities.set(word, word.isName ? this.resolve(word) : undefined);
+      this.depth++;
+      this.entities.set(word, this.resolve(word));
+      this.depth--;
     }
     return this.entities.get(word);
   }
@@ -88,9 +99,12 @@ export class FileView {
 
   /** Of the operand that ends with a word, as far as its names tell. */
   shapeEndingAt(last: Word | undefined): Shape | undefined {
-    if (last?.text === "]") return this.shapeEndingAt(last.partner?.previous)?.element();
+    let indices = 0;
+    for (; last?.text === "]" && indices < MAX_CHAIN; indices++) last = last.partner?.previous;
     const name = last?.text === ")" && last.partner ? calleeOf(last.partner) : last;
-    return name && this.entityAt(name)?.shape?.();
+    let shape = name && this.entityAt(name)?.shape?.();
+    while (indices-- > 0) shape = shape?.element();
+    return shape;
   }
 
   /** What can follow `::`. */
@@ -105,6 +119,10 @@ export class FileView {
     const thing = this.declared().get(start) ?? this.used().get(start)?.[0];
     const recorded = thing && recorder.entityOf(thing, text);
     const isMember = previous?.text === ".";
+    // A template's parameter is declared anew at each use of the template.
+    const parameter =
+      recorded && this.hasTemplates ? this.scopes().templateParameterAt(word) : undefined;
+    if (parameter && !isMember) return parameter;
     // A method of the language's can have the name of one of its functions.
     if (recorded && !(isMember && recorded.kind === "function" && !recorded.position))
       return recorded;
@@ -125,7 +143,8 @@ export class FileView {
     if (position < 0 && !this.definesMacros) return -1;
     const spelled = this.names.spelled(position);
     for (const { base, text } of this.files)
-      if (spelled >= base && spelled < base + text.length) return spelled - base;
+      if (spelled >= base && spelled <= base + text.length)
+        return this.change?.toNew(spelled - base) ?? spelled - base;
     return -1;
   }
 
@@ -174,15 +193,15 @@ export class FileView {
   /** Of the first time that the file was read: at the second, its guard leaves it all out. */
   private inactiveRegions(): Span[] {
     const { text } = this;
-    const [{ base }] = this.files;
+    const [first] = this.files;
+    const offsetOf = (position: Position): number =>
+      this.names.fileOf(position) === first ? this.offsetOf(position) : -1;
     return this.names.recorder.inactive
-      .filter(([from]) => from >= base && from < base + text.length)
+      .map((positions) => positions.map(offsetOf))
+      .filter(([from]) => from >= 0)
       .map(([from, to]) => {
-        const end = lineEnd(text, from - base);
-        return {
-          start: end + (text.startsWith("\r\n", end) ? 2 : 1),
-          end: lineStart(text, to - base),
-        };
+        const end = lineEnd(text, from);
+        return { start: end + (text.startsWith("\r\n", end) ? 2 : 1), end: lineStart(text, to) };
       })
       .filter(({ start, end }) => start < end);
   }

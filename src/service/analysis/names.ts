@@ -27,6 +27,8 @@ export class Names {
     return macros;
   });
 
+  private readonly described = new Map<string, Entity>();
+
   constructor(
     readonly recorder: Recorder,
     readonly sources: Sources,
@@ -41,7 +43,9 @@ export class Names {
 
   builtIn(name: string): Entity | undefined {
     const kind = this.builtIns().get(name);
-    return kind && this.recorder.builtIn(name, kind);
+    if (kind && !this.described.has(name))
+      this.described.set(name, this.recorder.builtIn(name, kind));
+    return this.described.get(name);
   }
 
   macro(position: Position): Entity {

@@ -4,7 +4,7 @@ import { lazy } from "../../base/lazy.js";
 import { NOWHERE, type Position, type SourceFile } from "../../base/sources.js";
 import type { NameKind } from "../interface.js";
 import type { Entity, Shape } from "../languages/entity.js";
-import { scopeEnd, statementStart } from "../text/phrases.js";
+import { declaringLine, isTemplateParameter, scopeEnd } from "../text/phrases.js";
 import { bracketAfter, passed, type Word } from "../text/words.js";
 import { type FileView, isInDefine } from "./file-view.js";
 
@@ -22,6 +22,9 @@ const KINDS_AFTER = new Map<string, NameKind>([
   ["typename", "type"],
   ["alias", "type"],
 ]);
+
+/** Those around a place that are looked at. */
+const MAX_BRACKETS = 64;
 
 const isMember = (entity: Entity | undefined): boolean =>
   entity?.kind === "member" || entity?.kind === "method";
@@ -106,6 +109,13 @@ export class Scopes {
     return this.view.names.macro(this.view.positionOf(word.start));
   }
 
+  templateParameterAt({ text, start, isInactive }: Word): Entity | undefined {
+    const declaration = this.declarationSeen(text, start, isInactive);
+    return declaration && isTemplateParameter(declaration)
+      ? this.view.entityAt(declaration)
+      : undefined;
+  }
+
   /** For a word that the compiler did not read. */
   entityNamed(word: Word): Entity | undefined {
     if (!word.directive && this.view.isDeclaration(word))
@@ -137,46 +147,49 @@ export class Scopes {
   }
 
   /** Those of the structs and namespaces around a place, and of a method's own struct. */
-  private enclosingNames(bracket: Word | undefined): Entity[] {
-    if (!bracket) return [];
-    if (bracket.text !== "{" || !bracket.previous) return this.enclosingNames(bracket.parent);
-    let names = this.inners.get(bracket);
+  private enclosingNames(innermost: Word | undefined): Entity[] {
+    const names: Entity[][] = [];
+    for (let bracket = innermost; bracket && names.length < MAX_BRACKETS; bracket = bracket.parent)
+      names.push(bracket.text === "{" ? this.namesWithin(bracket) : []);
+    return names.flat();
+  }
+
+  private namesWithin(brace: Word): Entity[] {
+    const { view, inners } = this;
+    let names = inners.get(brace);
     if (names) return names;
-    names = this.enclosingNames(bracket.parent);
+    names = [];
     for (
-      let word: Word | undefined = statementStart(bracket.previous);
-      word && word.start < bracket.start;
+      let word: Word | undefined = brace.first;
+      word && word.start < brace.start;
       word = passed(word)
-    ) {
-      const inner =
-        word.isName && this.view.isDeclaration(word)
-          ? this.view.entityAt(word)?.inner?.()
-          : undefined;
-      if (inner) names = [...inner, ...names];
-    }
-    this.inners.set(bracket, names);
+    )
+      if (word.isName && view.isDeclaration(word)) names = view.entityAt(word)?.inner?.() ?? names;
+    inners.set(brace, names);
     return names;
   }
 
   /** What another branch of an `#if` declares under the same name, between the same braces. */
-  private alternativeOf({ text, parent }: Word): Entity | undefined {
+  private alternativeOf(word: Word): Entity | undefined {
+    const { text, parent } = word;
     const { view } = this;
     const twin = this.declarations()
       .get(text)
       ?.find((each) => each.parent === parent && view.isRead(each));
     if (twin) return view.entityAt(twin);
-    return parent ? undefined : view.names.global(text);
+    return parent || isTemplateParameter(word) ? undefined : view.names.global(text);
   }
 
   /** What a declaration seems to be of. */
   private guessed(word: Word): Entity {
     const { view } = this;
     const { text, previous, next, parent, directive } = word;
-    const first = directive
-      ? word
-      : (this.declarations()
-          .get(text)
-          ?.find((each) => each.parent === parent) ?? word);
+    const first =
+      directive || isTemplateParameter(word)
+        ? word
+        : (this.declarations()
+            .get(text)
+            ?.find((each) => each.parent === parent) ?? word);
     const isParameter = directive || (parent?.text === "(" && parent.previous?.text !== "for");
     const kind = isParameter
       ? "parameter"
@@ -184,7 +197,13 @@ export class Scopes {
     const type = directive ? undefined : view.names.recorder.typeWordOf(word);
     const shape = (): Shape | undefined =>
       next?.text === "[" ? undefined : view.shapeEndingAt(type);
-    return { name: text, kind, position: view.positionOf(first.start), shape };
+    return {
+      name: text,
+      kind,
+      position: view.positionOf(first.start),
+      shape,
+      code: () => declaringLine(view.text, word.start),
+    };
   }
 
   private macroBefore(name: string, offset: number): Entity | undefined {
@@ -202,7 +221,7 @@ export class Scopes {
     const { names, files } = this.view;
     for (let at = names.written(position); at !== NOWHERE;) {
       const file = names.fileOf(at);
-      const limit = file === files[0] ? file.base + offset : this.includers.get(file);
+      const limit = file === files[0] ? this.view.positionOf(offset) : this.includers.get(file);
       if (limit !== undefined) return at < limit;
       at = names.written(file.includedAt);
     }

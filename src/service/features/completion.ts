@@ -6,7 +6,7 @@ import { builtIn, type Entity, type Shape } from "../languages/entity.js";
 import { type Files, includeFolders } from "../project/files.js";
 import { isHeaderName, languageOfName } from "../project/recognition.js";
 import { folderOf, includeLines, pathIn } from "../text/paths.js";
-import { operandStart, statementStart } from "../text/phrases.js";
+import { operandStart } from "../text/phrases.js";
 import { isInside, type Word } from "../text/words.js";
 import { summaryOf } from "./hover.js";
 
@@ -30,7 +30,7 @@ function probedShape(view: FileView, dot: Word): Shape | undefined {
   const { text, fileName, analysis, names } = view;
   if (!dot.previous || dot.directive || dot.isInactive) return undefined;
   const operand = text.slice(operandStart(dot.previous).start, dot.end);
-  const { start } = statementStart(dot.previous);
+  const { start } = dot.previous.first;
   const probe = names.recorder.probe(`${operand}x`);
   const changed = new Map([[fileName, text.slice(0, start) + probe + text.slice(dot.end)]]);
   const probed = analysis.withTexts(changed).viewOf(fileName);

@@ -5,7 +5,7 @@ import type { Hover, Place } from "../interface.js";
 import type { Entity } from "../languages/entity.js";
 import { findInclude, includeFolders } from "../project/files.js";
 import { includeLines } from "../text/paths.js";
-import { lineEnd, lineStart } from "../text/phrases.js";
+import { declaringLine, lineEnd, lineStart } from "../text/phrases.js";
 import { isInside, type Word } from "../text/words.js";
 
 const MAX_OVERLOADS_SHOWN = 12;
@@ -23,10 +23,7 @@ function sourceOf(names: Names, { position }: Entity): [text: string, offset: nu
 function codeOf(names: Names, entity: Entity): string | undefined {
   if (entity.code) return entity.code();
   const [text, offset = 0] = sourceOf(names, entity) ?? [];
-  return text
-    ?.slice(lineStart(text, offset), lineEnd(text, offset))
-    .trim()
-    .replace(/ ?[{;,]$/, "");
+  return text && declaringLine(text, offset);
 }
 
 /** The first line of that. */

@@ -1,7 +1,7 @@
 // A file's declarations as a tree, and the kind of each of its names.
 import type { FileView } from "../analysis/file-view.js";
 import type { DocumentSymbol, NameKind, NameToken } from "../interface.js";
-import { extentOf } from "../text/phrases.js";
+import { extentOf, isTemplateParameter } from "../text/phrases.js";
 import { summaryOf } from "./hover.js";
 
 const WITH_BODY: readonly NameKind[] = ["function", "method", "struct", "namespace"];
@@ -14,7 +14,10 @@ export function symbolsOf(view: FileView): DocumentSymbol[] {
     while (open.length > 0 && open[open.length - 1].extent.end <= start) open.pop();
     const owner = open.at(-1);
     const isLocal =
-      owner?.kind === "function" || owner?.kind === "method" || word.parent?.text === "(";
+      owner?.kind === "function" ||
+      owner?.kind === "method" ||
+      word.parent?.text === "(" ||
+      isTemplateParameter(word);
     const entity =
       word.isName && !word.isInactive && !isLocal && view.isDeclaration(word)
         ? view.entityAt(word)

@@ -33,7 +33,8 @@ export function* search(
   // The set grows as it is read.
   for (const fileName of waiting) {
     if (searched.has(fileName) || !mentions(workspace.files.read(fileName))) continue;
-    const analysis = fileName === start.fileName ? start.analysis : workspace.analysisOf(fileName);
+    const analysis =
+      fileName === start.fileName ? start.analysis : workspace.analysisOf(fileName, true);
     if (!analysis) continue;
     const found = [...new Set([fileName, ...analysis.fileNames()])].flatMap((name) => {
       const view = !searched.has(name) && mentions(analysis.read(name)) && analysis.viewOf(name);

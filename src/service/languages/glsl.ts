@@ -169,10 +169,13 @@ export class GlslRecorder extends Recorder<Unit, Thing, Type> {
   builtIns(): ReadonlyMap<string, NameKind> {
     const { unit } = this;
     const { language, catalog } = unit;
+    if (!language.isWebGl) catalog.open();
     const kinds = new Map<string, NameKind>();
     if (language.dialect === "shadertoy")
       for (const name of shadertoyInputs().keys()) kinds.set(name, "variable");
     for (const name of builtInFunctionNames(unit)) kinds.set(name, "function");
+    for (const [name, availability] of catalog.rows?.specials ?? [])
+      if (language.allows(availability)) kinds.set(name, "function");
     for (const name of builtInVariableNames(unit)) kinds.set(name, "variable");
     for (const name of keywordNames(language, catalog))
       kinds.set(

@@ -37,6 +37,8 @@ export abstract class Recorder<State = object, Thing = object, Type = object> im
   readonly inactive: (readonly [from: Position, to: Position])[] = [];
   tokens: ExpandedTokens | undefined = undefined;
 
+  constructor(readonly isSettled: (position: Position) => boolean) {}
+
   started(state: State): void {
     this.state = state;
   }

@@ -15,7 +15,6 @@ import { Space, SPACES } from "../../front/wgsl/types/spaces.js";
 import { builtInValues } from "../../front/wgsl/values/stage-io.js";
 import { isComposite, type Member, type Type, TypeKind, vectorOf, VOID } from "../../ir/types.js";
 import type { NameKind, Signature } from "../interface.js";
-import { statementStart } from "../text/phrases.js";
 import { bracketAfter, type Word } from "../text/words.js";
 import {
   builtIn,
@@ -177,8 +176,7 @@ export class WgslRecorder extends Recorder<Checker, Thing, Type> {
   fixedWordsAfter(previous: Word): readonly string[] | undefined {
     if (previous.text === "@") return [...ATTRIBUTE_RULES.keys()];
     const open = bracketAfter(previous);
-    if (!open)
-      return previous.text === ";" ? undefined : fixedWords().get(statementStart(previous).text);
+    if (!open) return previous.text === ";" ? undefined : fixedWords().get(previous.first.text);
     const name = open.text === "(" ? open.previous : undefined;
     return name && (name.previous?.text === "@" || name.text === "diagnostic")
       ? fixedWords().get(name.text)

@@ -1,6 +1,6 @@
 // Everything that the front end is given for one shader, from its file's options and its text.
 import { type CheckedSource, likelyStageOf } from "../../api/check.js";
-import type { IncludeResolver } from "../../api/compile-options.js";
+import type { IncludeResolver, ShaderCache } from "../../api/compile-options.js";
 import { formsOf, preludeOf } from "../../api/shadertoy-passes.js";
 import type { FileOptions, SourceLanguage } from "../interface.js";
 import { includeLines } from "../text/paths.js";
@@ -11,6 +11,7 @@ export interface Shader {
   readonly fileName: string;
   readonly language: SourceLanguage;
   readonly options: FileOptions;
+  readonly cache?: ShaderCache;
 }
 
 const COMMON_TAB = "common.glsl";
@@ -48,7 +49,14 @@ export function sourceOf(shader: Shader, read: Reader): CheckedSource {
   const { includeDirs, shadertoy, ...given } = shader.options;
   const include: IncludeResolver = (name, from, { system }) =>
     findInclude(name, includeFolders(from, system, { includeDirs }), read);
-  const options = { ...given, from: language, to: undefined, fileName, include };
+  const options = {
+    ...given,
+    from: language,
+    to: undefined,
+    fileName,
+    include,
+    cache: shader.cache,
+  };
   const likelyStage = likelyStageOf(input);
   if (language !== "glsl") return { input, options, likelyStage };
   const dialect =

@@ -1,4 +1,5 @@
 // Chooses the shader in whose context a file is read, and keeps the last few analyses.
+import { createCache } from "../../api/cache.js";
 import { Analysis } from "../analysis/analysis.js";
 import type { FileView } from "../analysis/file-view.js";
 import type { ServiceHost, SourceLanguage } from "../interface.js";
@@ -12,6 +13,9 @@ const MAX_ANALYSES = 8;
 /** The shaders that are tried for a header, which each may include only under a condition. */
 const MAX_CONTEXTS_TRIED = 6;
 
+/** Each key press leaves a text in the cache that never comes again. */
+const RUNS_PER_CACHE = 500;
+
 const includedNames = (text: string): string =>
   includeLines(text)
     .map(({ name }) => name)
@@ -24,6 +28,8 @@ export class Workspace {
   /** By header: the shaders to try, with the last that served first. */
   private readonly contexts = new Map<string, string[]>();
   private knownGraph: IncludeGraph | undefined = undefined;
+  private cache = createCache();
+  private runs = 0;
 
   constructor(host: ServiceHost) {
     this.files = new Files(host);
@@ -53,23 +59,28 @@ export class Workspace {
   }
 
   /** A header's is that of a shader which includes it, if there is one. */
-  analysisOf(fileName: string): Analysis | undefined {
+  analysisOf(fileName: string, isThorough = false): Analysis | undefined {
     const text = this.files.read(fileName);
     if (text === undefined) return undefined;
     if (!standsAlone(fileName, text)) {
       const shaders = this.contextsOf(fileName);
       for (const [i, shader] of shaders.entries()) {
-        const analysis = this.analyse(shader);
+        const analysis = this.analyse(shader, isThorough);
         if (!analysis?.includes(fileName)) continue;
         shaders.unshift(...shaders.splice(i, 1));
-        return analysis;
+        return analysis.passedOver(fileName) ? this.analyse(shader, true) : analysis;
       }
     }
-    return this.analyse(fileName);
+    return this.analyse(fileName, isThorough);
   }
 
-  viewOf(fileName: string): FileView | undefined {
-    return this.analysisOf(fileName)?.viewOf(fileName);
+  /** For what is asked with each key press: it does not wait for a large shader to be read again. */
+  quickViewOf(fileName: string): FileView | undefined {
+    const shader = this.contexts.get(fileName)?.[0] ?? fileName;
+    return (
+      this.analyses.get(shader)?.viewAhead(fileName, this.files.read) ??
+      this.analysisOf(fileName)?.viewOf(fileName)
+    );
   }
 
   private rescan(fileName: string, mayHaveComeOrGone: boolean): void {
@@ -96,17 +107,24 @@ export class Workspace {
     return shaders;
   }
 
-  private analyse(fileName: string): Analysis | undefined {
+  private analyse(fileName: string, isThorough: boolean): Analysis | undefined {
     const { files, analyses } = this;
     const options = files.optionsFor(fileName);
     const language = files.languageOf(fileName, options);
     if (!language) return undefined;
-    const shader = { fileName, language, options };
-    const earlier = analyses.get(fileName);
+    const shader = { fileName, language, options, cache: this.cache };
+    const last = analyses.get(fileName);
+    const earlier =
+      last?.shader.language === language &&
+      JSON.stringify(last.shader.options) === JSON.stringify(options)
+        ? last
+        : undefined;
     analyses.delete(fileName);
-    const analysis = earlier?.isCurrent(shader, files.read)
-      ? earlier
-      : new Analysis(shader, files.read);
+    const serves = earlier?.isCurrent(files.read) && !(isThorough && earlier.isPartial);
+    const analysis = serves
+      ? (earlier as Analysis)
+      : new Analysis(shader, files.read, isThorough ? undefined : earlier?.baseline);
+    if (analysis !== earlier && ++this.runs % RUNS_PER_CACHE === 0) this.cache = createCache();
     analyses.set(fileName, analysis);
     if (analyses.size > MAX_ANALYSES) analyses.delete(analyses.keys().next().value as string);
     return analysis;

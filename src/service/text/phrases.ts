@@ -2,26 +2,24 @@
 import type { Span } from "../interface.js";
 import { isCloser, passed, type Word } from "./words.js";
 
-const endsStatement = ({ text }: Word): boolean => text === ";" || text === "{" || text === "}";
-
-/** The first word of the statement or declaration that holds a word. */
-export function statementStart(word: Word): Word {
-  for (let before = word.previous; before; before = word.previous) {
-    if (endsStatement(before) && (before.text === "{" || before.parent?.text !== "(")) break;
-    word = before;
-  }
-  return word;
-}
+const isBoundary = ({ text }: Word): boolean => text === ";" || text === "{" || text === "}";
 
 /** The `{` of the statement that goes on from a word, or its `;` if it has no braces. */
 export function bodyAfter(word: Word | undefined): Word | undefined {
-  while (word && !endsStatement(word))
+  while (word && !isBoundary(word))
     word = word.text === "(" && !word.partner ? word.next : passed(word);
   return word;
 }
 
+export const isTemplateParameter = (word: Word): boolean =>
+  word.parent?.text !== "(" &&
+  [",", ">", "="].includes(word.next?.text ?? "") &&
+  word.first.text === "template";
+
 /** Where a name that is declared at this word goes out of scope. */
-export function scopeEnd({ parent }: Word): number {
+export function scopeEnd(word: Word): number {
+  const { parent } = word;
+  if (isTemplateParameter(word)) return bodyAfter(word)?.reach ?? Infinity;
   if (parent?.text !== "(") return parent?.reach ?? Infinity;
   // A parameter, or a variable in the head of a loop.
   return parent.partner ? (bodyAfter(parent.partner)?.reach ?? Infinity) : parent.reach;
@@ -30,14 +28,14 @@ export function scopeEnd({ parent }: Word): number {
 /** The whole of the declaration of a name that has a body, such as a function. */
 export function extentOf(name: Word): Span {
   const body = bodyAfter(name);
-  return { start: statementStart(name).start, end: (body?.partner ?? body ?? name).end };
+  return { start: name.first.start, end: (body?.partner ?? body ?? name).end };
 }
 
 /** The name before a `(`, past any template arguments. */
 export function calleeOf(open: Word): Word | undefined {
   let word = open.previous;
   for (let depth = 0; word && (depth > 0 || word.text === ">"); word = word.previous) {
-    if (endsStatement(word)) return undefined;
+    if (isBoundary(word)) return undefined;
     if (word.text === ">") depth++;
     if (word.text === "<") depth--;
   }
@@ -58,7 +56,7 @@ export function operandStart(last: Word): Word {
     } else if (word.previous?.text === "." || word.previous?.text === "::") {
       before = word.previous.previous;
     }
-    if (!before || isStatementWord(before) || endsStatement(before)) return word;
+    if (!before || isStatementWord(before) || isBoundary(before)) return word;
     word = before;
   }
 }
@@ -74,3 +72,10 @@ export function lineEnd(text: string, offset: number): number {
   ending.lastIndex = offset;
   return ending.exec(text)?.index ?? text.length;
 }
+
+/** The line that holds a declaration, for want of the compiler's own words. */
+export const declaringLine = (text: string, offset: number): string =>
+  text
+    .slice(lineStart(text, offset), lineEnd(text, offset))
+    .trim()
+    .replace(/ ?[{;,]$/, "");

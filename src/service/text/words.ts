@@ -11,6 +11,8 @@ export class Word implements Span {
   parent: Word | undefined = undefined;
   /** Of a bracket: the other one. */
   partner: Word | undefined = undefined;
+  /** The first word of its statement or declaration. */
+  first: Word = this;
   /** The `#` of its directive. */
   directive: Word | undefined = undefined;
   /** Where what it opens ends. For a directive's `#`, the end of its last line. */
@@ -33,6 +35,10 @@ const OPENERS: Record<string, string | undefined> = { ")": "(", "]": "[", "}": "
 
 const isOpener = ({ text }: Word): boolean => text === "(" || text === "[" || text === "{";
 export const isCloser = ({ text }: Word): boolean => text === ")" || text === "]" || text === "}";
+
+/** The semicolons in the head of a loop do not. */
+const endsStatement = ({ text, parent }: Word): boolean =>
+  text === "{" || text === "}" || (text === ";" && parent?.text !== "(");
 
 /** The innermost bracket that is open just after a word. */
 export const bracketAfter = (word: Word | undefined): Word | undefined =>
@@ -74,6 +80,7 @@ class Chain {
   add(word: Word): void {
     const { text } = word;
     word.previous = this.last;
+    if (this.last && !endsStatement(this.last)) word.first = this.last.first;
     // What is inactive branches off, and the active words do not lead into it.
     if (this.last?.isInactive === word.isInactive) this.last.next = word;
     this.last = word;

@@ -261,6 +261,10 @@ function parseBody(unit: Unit, fn: UserFunction, name: Name, parameters: Paramet
   const errorCount = diagnostics.errorCount;
   scopes.enter();
   definition.parameters = bindParameters(unit, parameters);
+  if (diagnostics.observer?.isSettled(name.position)) {
+    unit.cursor.skipBraces();
+    return scopes.leave();
+  }
   // Only in ESSL 1.00 can a local hide a parameter.
   const hasOwnScope = language.version === 100;
   if (hasOwnScope) scopes.enter();

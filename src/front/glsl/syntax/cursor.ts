@@ -72,6 +72,16 @@ export class Cursor {
     return position;
   }
 
+  /** From a `{` to after its `}`. */
+  skipBraces(): void {
+    let depth = 0;
+    do {
+      if (this.at(Token.LeftBrace)) depth++;
+      if (this.at(Token.RightBrace)) depth--;
+      this.advance();
+    } while (depth > 0 && !this.at(Token.End));
+  }
+
   accept(kind: Token): boolean {
     if (this.kind !== kind) return false;
     this.kind = this.kinds[++this.index];

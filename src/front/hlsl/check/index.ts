@@ -24,7 +24,8 @@ export function checkUnreached(c: Context): void {
   c.isReachable = false;
   for (const fn of c.userFunctions) {
     try {
-      if (!fn.isInstantiated) instanceFor(c, fn);
+      if (!fn.isInstantiated && !c.diagnostics.observer?.isSettled(fn.syntax.position))
+        instanceFor(c, fn);
     } catch (caught) {
       c.recover(caught);
     }

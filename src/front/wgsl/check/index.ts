@@ -52,7 +52,7 @@ export function check(
     if (!fn) continue;
     functions.push(fn);
     cx.owner = binding;
-    cx.attempt(() => checkBody(cx, fn));
+    if (!diagnostics.observer?.isSettled(binding.position)) cx.attempt(() => checkBody(cx, fn));
   }
   cx.owner = undefined;
   for (const assertion of unit.assertions) cx.attempt(() => checkAssertion(cx, assertion));

@@ -22,6 +22,7 @@ import {
   parseBlock,
   parseValueDeclaration,
   refuseAttributes,
+  skipBlock,
 } from "./statements.js";
 import { Token } from "./tokens.js";
 
@@ -69,7 +70,9 @@ function parseFunction(cursor: Cursor, attributes: Attributes): FunctionDeclarat
   cursor.expect(Token.LeftParen, "after the function's name");
   const parameters = parseFields(cursor, Token.RightParen, "parameter");
   const result = cursor.accept(Token.Arrow) ? parseResult(cursor) : undefined;
-  const body = parseBlock(cursor);
+  const body = cursor.diagnostics.observer?.isSettled(position)
+    ? skipBlock(cursor)
+    : parseBlock(cursor);
   return { kind: Syntax.Function, position, name, attributes, parameters, result, body };
 }
 

@@ -113,6 +113,20 @@ export function parseBlock(
   return { kind: Syntax.Block, position, attributes, statements, end };
 }
 
+/** Gives it without its statements. */
+export function skipBlock(cursor: Cursor): Block {
+  const attributes = parseAttributes(cursor);
+  const { position } = cursor;
+  let depth = 0;
+  while (!cursor.at(Token.End)) {
+    if (cursor.at(Token.LeftBrace)) depth++;
+    if (cursor.at(Token.RightBrace)) depth--;
+    cursor.advance();
+    if (depth === 0) break;
+  }
+  return { kind: Syntax.Block, position, attributes, statements: [], end: position };
+}
+
 function parseStatement(cursor: Cursor): StatementSyntax {
   const attributes = parseAttributes(cursor);
   switch (cursor.token) {
