@@ -324,6 +324,32 @@ test("names that C++ or the library keeps get a suffix, and no others", () => {
   );
 });
 
+test("a name that the output needs gets a suffix that it does not need", () => {
+  const names = [
+    "atomic_uint",
+    "atomic_load_explicit",
+    "simd_ballot",
+    "HUGE_VALF",
+    "x_given",
+    "float3",
+    "FLT_MAX",
+    "thread_scope_device",
+  ];
+  const source = `@compute @workgroup_size(1) fn main() { ${names.map((name) => `let ${name} = 1;`).join(" ")} }`;
+  assertHas(
+    compile(source, { from: "wgsl", to: "msl" }).code,
+    ...names.map((name) => `int ${name}_1 = 1;`),
+  );
+});
+
+test("a remainder of floats is a call, even where it is assigned to its operand", () => {
+  const source = "float4 main(float4 v : V) : SV_Target { v %= 2; return v; }";
+  assert.match(
+    compile(source, { from: "hlsl", to: "msl", stage: "fragment" }).code,
+    /v = fmod\(v, float4\(2.0\)\);/,
+  );
+});
+
 test("keepConventions gives Metal's depth and Y", () => {
   const { code } = glsl("void main() { gl_Position = vec4(1); }", {
     ...VERTEX,

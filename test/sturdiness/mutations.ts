@@ -172,9 +172,9 @@ export function outputsOf({ input, options }: Sample, optimizes: boolean) {
     for (const tool of words ? [disassemble, remap, optimize] : [])
       unlessRefused(() => tool(words));
   }
-  const translate = (to) =>
+  const translate = (to, more = {}) =>
     unlessRefused(() => {
-      const { code, reflection } = compile(input, { ...options, to, optimize: optimizes });
+      const { code, reflection } = compile(input, { ...options, ...more, to, optimize: optimizes });
       return reflection && code;
     });
   const spirv = translate("spirv") as Uint32Array | undefined;
@@ -185,6 +185,8 @@ export function outputsOf({ input, options }: Sample, optimizes: boolean) {
       glsl: translate("glsl") as string | undefined,
       essl: translate("essl"),
       msl: translate("msl"),
+      essl100: translate("essl", { glslVersion: "100" }),
+      opengl: translate("glsl", { glslVersion: "430", looseUniforms: optimizes }),
       hlsl: translate("hlsl"),
     }
   );

@@ -187,7 +187,10 @@ export function builtInVariable(
   if (isEarlyLayer && !context.has("layers or viewports before the geometry stage"))
     return undefined;
   if (isLayer && isInput && !context.has("layers or viewports as inputs")) return undefined;
-  const feature = features().find((row) => row.includes(builtIn))?.[0];
+  const isLateSize = builtIn === BuiltIn.PointSize && stage !== "vertex";
+  const feature = isLateSize
+    ? (`point sizes in ${stage === "geometry" ? "geometry" : "tessellation"}` as const)
+    : features().find((row) => row.includes(builtIn))?.[0];
   const needed = feature ? extensionFor(profile, feature) : own && !isVulkan ? undefined : "";
   if (needed === undefined) return undefined;
 

@@ -177,7 +177,7 @@ class TextureCall {
     const isCube = shape.dim === Dim.Cube;
     if (!isCube && !(shape.dim === Dim.Dim2D && shape.arrayed)) return;
     const hasLevels = context.has("shadow levels");
-    if (!hasLevels && options.lod && isZero(options.lod)) {
+    if (!hasLevels && options.lod && isZero(options.lod) && !(isCube && shape.arrayed)) {
       options.lod = undefined;
       options.gradientX = options.gradientY = builder.module.filled(
         vectorOf(F32, axisCount(shape)),

@@ -40,7 +40,7 @@ import { copyArraysByElements } from "./es100/arrays.js";
 import { fitLoopsAndIndices, replaceSwitches } from "./es100/control-flow.js";
 import { settleInitializers } from "./initializers.js";
 import { lowerInstructions } from "./instructions.js";
-import { hasLooseUniforms, loosenUniforms } from "./loose-uniforms.js";
+import { hasLooseUniforms, loosenUniforms, restoreBool } from "./loose-uniforms.js";
 import { stageModes } from "./modes.js";
 import { GlslModulePrinter } from "./print-module.js";
 import type { Profile } from "./profile.js";
@@ -121,6 +121,7 @@ const passes = lazy((): Pass<GlslContext>[] => [
   ),
   // It finds parts of zeros, so it comes before those are spelled out.
   rewriting(() => simplify),
+  { ...rewriting(() => restoreBool), when: hasLooseUniforms },
   { run: copyArraysByElements, when: isOldest },
   rewriting(() => spellOutZeros),
   { run: lowerInstructions },
@@ -141,7 +142,9 @@ function reservedGlobals({ module, profile }: GlslContext): string[] {
   if (!profile.isEs) return [];
   const later =
     profile.version > 300 ? module.globals.map(({ name }) => name).filter(isBuiltInFunction) : [];
-  return [...reservedEsGlobals(new Set(bound.map(({ name }) => name))), ...later];
+  const reserved = [...reservedEsGlobals(new Set(bound.map(({ name }) => name))), ...later];
+  // ESSL 1.00 has no such function, and many of its shaders call a sampler so.
+  return profile.version > 100 ? reserved : reserved.filter((name) => name !== "texture");
 }
 
 const isExchanged = ({ type: { storage } }: Instruction): boolean =>

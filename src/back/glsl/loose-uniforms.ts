@@ -5,7 +5,6 @@ import type { Position } from "../../base/sources.js";
 import { findAnnotation, Note } from "../../ir/annotations.js";
 import { Builder } from "../../ir/builder.js";
 import { buildByParts, copyAs } from "../../ir/emit/composites.js";
-import { keepingNames } from "../../ir/emit/names.js";
 import { accessPath } from "../../ir/emit/paths.js";
 import { composed, type Place, redirectAccesses, typeAt } from "../../ir/emit/places.js";
 import { term } from "../../ir/emit/term.js";
@@ -13,7 +12,6 @@ import { Instruction, numberOf, type Value } from "../../ir/instruction.js";
 import { BOOL, containsType, isAggregate, Type, TypeKind } from "../../ir/types.js";
 import { declareUses } from "../../ir/uses.js";
 import { scalarsOf } from "../../ir/values.js";
-import { rewriteModule } from "../../ir/walk.js";
 import type { DataType, LooseUniform, StructType } from "../../reflect/reflection.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { isConversionOfBool } from "../text/print/expressions.js";
@@ -63,7 +61,10 @@ function read(builder: Builder, pointer: Instruction, type: Type): Instruction {
 }
 
 /** The test of such an integer is the bool again. */
-function restoreBool({ op, operands: [number, zero] }: Instruction): Instruction | undefined {
+export function restoreBool({
+  op,
+  operands: [number, zero],
+}: Instruction): Instruction | undefined {
   const isTest = op === Op.INotEqual && number.op === Op.Select && isConversionOfBool(number);
   return isTest && zero.op === Op.Constant && scalarsOf(zero.value as Value).every((x) => x === 0)
     ? number.operands[0]
@@ -88,7 +89,6 @@ export function loosenUniforms(context: GlslContext): void {
     return { ...whole, load: () => read(builder, accessPath(builder, uniform, rest), type) };
   };
   redirectAccesses(module, (variable) => loosened.has(variable), placeAt);
-  rewriteModule(module, keepingNames(restoreBool));
 }
 
 /** Each uniform that `getUniformLocation` can find in a block, with the bytes that it stood for. */

@@ -84,6 +84,8 @@ const FEATURES = {
   locations: "330 300es",
   "locations of varyings": "410 310es",
   patches: "400 310es",
+  "point sizes in geometry": "330 310es+EXT_geometry_point_size",
+  "point sizes in tessellation": "400 310es+EXT_tessellation_point_size",
   "sample variables": "400 320es 310es+OES_sample_variables",
   "several render targets": "330 300es 100es+EXT_draw_buffers",
   "stencil output": "330",

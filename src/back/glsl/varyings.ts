@@ -5,7 +5,14 @@ import { extractPath } from "../../ir/emit/paths.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
 import { indicesOf, rootOf } from "../../ir/pointers.js";
-import { containsType, I32, type Type, TypeKind, withoutArrays } from "../../ir/types.js";
+import {
+  containsType,
+  I32,
+  isAggregate,
+  type Type,
+  TypeKind,
+  withoutArrays,
+} from "../../ir/types.js";
 import { isArrayed, isVarying } from "../../ir/varyings.js";
 import { reachedBy, rewriteModule } from "../../ir/walk.js";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -65,6 +72,11 @@ function fitVarying(context: GlslContext, variable: Instruction): void {
   const { storage, element } = variable.type;
   if (!isInterpolated(context.entry.stage, storage)) return;
   checkPerVertex(context, variable);
+  if (context.profile.isEs && element.kind === TypeKind.Array && isAggregate(element.element))
+    context.refuse(
+      `arrays of arrays or of structs among the varyings of a ${entry.stage} shader`,
+      variable.position,
+    );
   const block = withoutArrays(element);
   const hasOwnQualifiers = block.members.some(({ annotations }) =>
     annotations.some(({ decoration }) => decoration !== Decoration.RelaxedPrecision),
