@@ -48,6 +48,7 @@ has_any clang++ clang++-19 || missing+=(clang)
 [ -f /usr/include/GLES3/gl32.h ] && [ -f /usr/share/glvnd/egl_vendor.d/50_mesa.json ] ||
   missing+=(libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri)
 has_any cmake || missing+=(cmake)
+has_any spirv-cross || missing+=(spirv-cross)
 from_debian "${missing[@]}"
 
 echo "The reference tools are in $FOLDER."

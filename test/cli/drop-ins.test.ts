@@ -15,6 +15,7 @@ for (const line of [
   "dxc -spirv -T cs_6_0 a.comp -flegacy-macro-expansion",
   "spirv-link a.spv --allow-pointer-mismatch",
   "glslc a.comp --target-env=opengl",
+  "spirv-cross a.spv --flatten-ubo",
   "spirv-dis a.spv --comment",
   "spirv-val a.spv --unheard-of",
   "spirv-opt a.spv -o b.spv --graphics-robust-access",

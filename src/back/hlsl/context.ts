@@ -124,6 +124,11 @@ export class HlslContext extends TextContext<HlslOptions> {
     return this.options.from === "hlsl";
   }
 
+  /** OpenGL's instances count from zero, and its tessellation domain is the mirror image of the others'. */
+  get isFromOpenGl(): boolean {
+    return !this.options.conventions.showsFirstRowAtTop;
+  }
+
   override canDeclare(resource: Instruction): boolean {
     return this.registers.has(resource);
   }

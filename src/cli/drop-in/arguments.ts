@@ -1,5 +1,8 @@
 // Reads the command lines of other programs. Their flags (`-fshader-stage=frag`, `-D` beside
 // `-DNAME`, `--stb frag 8 0`) fit no argument library, so each program has a table of spellings.
+import { optionRules, type Options } from "../../api/compile-options.js";
+import { type Allowance, APPROXIMATIONS } from "../../base/approximations.js";
+import { addApproximations } from "../approximations.js";
 import { UsageError } from "../status.js";
 
 /** The arguments that have not been read yet. */
@@ -96,4 +99,11 @@ export function choose<T>(what: string, value: string, choices: Record<string, T
   if (Object.hasOwn(choices, value)) return choices[value];
   const known = Object.keys(choices).join(", ");
   throw new UsageError(`unsupported ${what} '${value}'; the choices are ${known}`);
+}
+
+export function allowApproximations(options: Pick<Options, "approximate">, names: string): void {
+  const allowance = addApproximations(names, options.approximate);
+  if (!optionRules().approximate.accepts(allowance))
+    throw new UsageError(`--approximate takes "all", or some of ${APPROXIMATIONS.join(", ")}`);
+  options.approximate = allowance as Allowance;
 }

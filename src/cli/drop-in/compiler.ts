@@ -1,18 +1,16 @@
 // What the stand-ins for glslang and glslc share.
-import { optionRules, type Options } from "../../api/compile-options.js";
+import type { Options } from "../../api/compile-options.js";
 import type { HlslShifts } from "../../api/index.js";
-import { type Allowance, APPROXIMATIONS } from "../../base/approximations.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import { allStages, type Stage, STAGE_SUFFIXES } from "../../base/stage.js";
 import type { BindingKind, BindingShift } from "../../lower/program/shift-bindings.js";
 import { type Target, TARGETS } from "../../spirv/version.js";
-import { addApproximations } from "../approximations.js";
 import { cacheForNextShader } from "../cache.js";
 import { type Finder, includeResolver, searching } from "../includes.js";
 import type { Reads } from "../reads.js";
 import { withRegisterShift } from "../register-shifts.js";
 import { UsageError } from "../status.js";
-import type { Arguments } from "./arguments.js";
+import { allowApproximations, type Arguments } from "./arguments.js";
 
 /** A shift for one stage, or for all. UAVs are a kind only when HLSL's registers are followed. */
 interface Shift extends Omit<BindingShift, "kind"> {
@@ -46,11 +44,7 @@ export class CompilerSettings {
 
   /** The originals have no such flag, since they approximate in silence. */
   approximate(names: string): void {
-    const allowance = addApproximations(names, this.options.approximate);
-    if (!optionRules().approximate.accepts(allowance)) {
-      throw new UsageError(`--approximate takes "all", or some of ${APPROXIMATIONS.join(", ")}`);
-    }
-    this.options.approximate = allowance as Allowance;
+    allowApproximations(this.options, names);
   }
 
   /** Reads `[stage] shift`, or `[stage] shift set shift set…`. */

@@ -1,15 +1,16 @@
 import { basename } from "node:path";
-import manifest from "../../../package.json" with { type: "json" };
 import { UsageError } from "../status.js";
 import { writeStandardError, writeStandardOutput } from "../streams.js";
 import type { DropIn } from "./drop-in.js";
 import { dxc } from "./dxc/index.js";
 import { glslang } from "./glslang.js";
 import { glslc } from "./glslc.js";
+import { spirvCross } from "./spirv-cross.js";
 import { spirvLink } from "./spirv-link.js";
 import { spirvOpt } from "./spirv-opt.js";
 import { spirvRemap } from "./spirv-remap.js";
 import { spirvAs, spirvDis, spirvVal } from "./spirv-tools.js";
+import manifest from "../../../package.json" with { type: "json" };
 
 export const DROP_INS = new Map<string, DropIn>([
   ["glslang", glslang],
@@ -22,6 +23,7 @@ export const DROP_INS = new Map<string, DropIn>([
   ["spirv-opt", spirvOpt],
   ["spirv-link", spirvLink],
   ["spirv-remap", spirvRemap],
+  ["spirv-cross", spirvCross],
 ]);
 
 function help(name: string, { summary, flags }: DropIn): string {
@@ -39,7 +41,8 @@ const versions = (name: string, { version }: DropIn): string =>
 async function run(name: string, dropIn: DropIn, args: readonly string[]): Promise<number> {
   try {
     const helpFlags = ["-h", "--help", ...(dropIn.helpFlags ?? [])];
-    const versionFlags = ["--version", ...(dropIn.versionFlags ?? [])];
+    const own = dropIn.flags.includes("--version X") ? [] : ["--version"];
+    const versionFlags = [...own, ...(dropIn.versionFlags ?? [])];
     if (helpFlags.some((flag) => args.includes(flag))) writeStandardOutput(help(name, dropIn));
     else if (versionFlags.some((flag) => args.includes(flag)))
       writeStandardOutput(versions(name, dropIn));

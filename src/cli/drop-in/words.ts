@@ -1,7 +1,7 @@
-// Small questions and edits on a module that Spirant has just written, so its words are sound.
+// Small questions and edits on a module that Spirant has just read or written, so its words are sound.
 import { HEADER_WORDS } from "../../spirv/binary/module.js";
 import { readString, stringEnd, utf8Bytes } from "../../spirv/binary/strings.js";
-import { Op } from "../../spirv/grammar/enums.generated.js";
+import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 
 /** Where the string is in each instruction that has one. */
 const STRING_WORDS = { [Op.Extension]: 1, [Op.Name]: 2, [Op.EntryPoint]: 3 };
@@ -33,4 +33,12 @@ export function rename(words: Uint32Array, op: Named, name: string, old?: string
   renamed.set(words.subarray(end), newEnd);
   renamed[offset] += (newEnd - end) << 16;
   return renamed;
+}
+
+/** What `OpSource` says. */
+export function sourceLanguageOf(
+  words: Uint32Array,
+): { language: SourceLanguage; version: number } | undefined {
+  const [offset] = offsetsOf(words, Op.Source);
+  return offset ? { language: words[offset + 1], version: words[offset + 2] } : undefined;
 }

@@ -156,11 +156,8 @@ function derive(context: HlslContext, input: Instruction): void {
   const isZero =
     options.drawsFromZero && (builtIn === BuiltIn.BaseVertex || builtIn === BuiltIn.BaseInstance);
   const base = BASES[builtIn];
-  // OpenGL's instances count from zero, as Direct3D's do.
   const hasBase =
-    !isFromHlsl &&
-    !options.drawsFromZero &&
-    (base === BuiltIn.BaseVertex || options.conventions.depthStartsAtZero);
+    !isFromHlsl && !options.drawsFromZero && (base === BuiltIn.BaseVertex || !context.isFromOpenGl);
 
   if (base !== undefined && hasBase) {
     deriveInput(

@@ -128,12 +128,11 @@ class Patch {
   }
 }
 
-function topologyOf({ options }: HlslContext, modes: readonly Mode[], domain: Domain): string {
+function topologyOf({ isFromOpenGl }: HlslContext, modes: readonly Mode[], domain: Domain): string {
   if (modeOf(modes, ExecutionMode.PointMode)) return "point";
   if (domain === ISOLINE) return "line";
-  // OpenGL's domain is the mirror image of Vulkan's and Direct3D's.
   const isClockwise = modeOf(modes, ExecutionMode.VertexOrderCw) !== undefined;
-  return isClockwise === options.conventions.depthStartsAtZero ? "triangle_cw" : "triangle_ccw";
+  return isClockwise !== isFromOpenGl ? "triangle_cw" : "triangle_ccw";
 }
 
 export function lowerHull(context: HlslContext, varyings: Varyings): void {
