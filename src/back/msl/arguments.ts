@@ -86,7 +86,8 @@ export const isInArgumentBuffer = ({ options }: MslContext, { group }: Argument)
 
 function chosenIndex({ options }: MslContext, argument: Argument): number | undefined {
   const { name, group, binding, table } = argument;
-  const { mslBindings = {} } = options;
+  const { mslBindings } = options;
+  if (!mslBindings) return undefined;
   const key = [name, `${binding}@${group}`].find((each) => Object.hasOwn(mslBindings, each));
   return key === undefined ? undefined : mslBindings[key][table];
 }

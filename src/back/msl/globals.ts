@@ -20,7 +20,7 @@ import { isInLibrary, libraryWords, mslIdentifierOf } from "./vocabulary.js";
 
 const isPrivate = ({ type }: Instruction): boolean => type.storage === StorageClass.Private;
 
-export function settleMslInitializers({ module }: MslContext): void {
+export function settleMslInitializers({ module }: MslContext): boolean {
   const moved: Instruction[] = [];
   let zeroesSharedMemory = false;
   for (const variable of module.globals) {
@@ -33,6 +33,7 @@ export function settleMslInitializers({ module }: MslContext): void {
   }
   moveInitializers(module, moved);
   if (zeroesSharedMemory) zeroWorkgroupMemory(module);
+  return moved.length > 0 || zeroesSharedMemory;
 }
 
 const holdsMatrix = (type: Type): boolean =>

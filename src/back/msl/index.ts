@@ -59,13 +59,18 @@ const hasBallots = ({ module, scan }: MslContext): boolean =>
 /** The type of a storage texture, and of an input attachment, depends on the variable. */
 const cannotPass = ({ image }: Type): boolean => image?.storage === true;
 
+function noteUses({ module }: MslContext): false {
+  declareUses(module);
+  return false;
+}
+
 const passes = lazy((): Pass<MslContext>[] => [
   { run: ({ module }) => dropUnreachable(module) },
   { run: checkMslStage },
 
   { run: settleMslInitializers },
   { run: computeBuiltIns },
-  { run: ({ module }) => declareUses(module) },
+  { run: noteUses },
   { run: declareFunctionConstants, when: hasFeature(Has.Specialization) },
   { run: assignIndices },
   ...sourceFormPasses(),

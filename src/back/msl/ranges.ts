@@ -14,8 +14,15 @@ import { oppositeComparison } from "../text/print/operators.js";
 /** Both ends belong to it. For a vector it holds every component. */
 export type Range = readonly [least: number, most: number];
 
-export function rangeOfType({ scalar: { width, signed } }: Type): Range {
-  return signed ? [-(2 ** (width - 1)), 2 ** (width - 1) - 1] : [0, 2 ** width - 1];
+const typeRanges = /* @__PURE__ */ new Map<Type, Range>();
+
+export function rangeOfType({ scalar }: Type): Range {
+  let range = typeRanges.get(scalar);
+  if (range) return range;
+  const { width, signed } = scalar;
+  range = signed ? [-(2 ** (width - 1)), 2 ** (width - 1) - 1] : [0, 2 ** width - 1];
+  typeRanges.set(scalar, range);
+  return range;
 }
 
 /** A range near the ends of 64 bits is not exact, so it fits nothing. */
@@ -104,6 +111,7 @@ export class Ranges {
 
   of(value: Instruction): Range {
     if (value.op !== Op.Constant) return this.known.get(value) ?? rangeOfType(value.type);
+    if (typeof value.value === "number") return [value.value, value.value];
     return spanOf(scalarsOf(value.value as Value).map(Number));
   }
 

@@ -51,7 +51,7 @@ export const isInLibrary = (name: string): boolean =>
 
 /** C++ reserves two underscores in a row, and Metal's headers use those that start a name. */
 export function mslIdentifierOf(name: string): string {
-  if (/^[a-zA-Z][a-zA-Z0-9]*$/.test(name)) return name;
+  if (/^[a-zA-Z][a-zA-Z0-9]*(?:_[a-zA-Z0-9]+)*$/.test(name)) return name;
   const word = name
     .normalize("NFD")
     .replace(/\p{M}/gu, "")
