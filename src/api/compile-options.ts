@@ -28,21 +28,11 @@ export const SHADER_MODELS = [
 ] as const;
 export type ShaderModel = (typeof SHADER_MODELS)[number];
 
-export const GLSL_VERSIONS = [
-  "100",
-  "300",
-  "310",
-  "320",
-  "330",
-  "400",
-  "410",
-  "420",
-  "430",
-  "440",
-  "450",
-  "460",
-] as const;
+export const GLSL_VERSIONS = ["330", "400", "410", "420", "430", "440", "450", "460"] as const;
 export type GlslVersion = (typeof GLSL_VERSIONS)[number];
+
+export const ESSL_VERSIONS = ["100", "300", "310", "320"] as const;
+export type EsslVersion = (typeof ESSL_VERSIONS)[number];
 
 export const MSL_VERSIONS = ["2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0"] as const;
 export type MslVersion = (typeof MSL_VERSIONS)[number];
@@ -161,8 +151,10 @@ export interface Options {
   nanClamp?: boolean;
   /** From GLSL or HLSL to SPIR-V. Default: "demote" from SPIR-V 1.6 on, else "terminate". */
   discard?: "demote" | "terminate";
-  /** For OpenGL: "330" to "460" with `to: "glsl"`, and "100" to "320" with `to: "essl"`. Default: Vulkan's GLSL, and "300". */
+  /** For GLSL output: writes this version for desktop OpenGL. Default: Vulkan's GLSL. */
   glslVersion?: GlslVersion;
+  /** For ESSL output. Default: "300". */
+  esslVersion?: EsslVersion;
   /** For OpenGL: uniform blocks and push constants become plain uniforms. */
   looseUniforms?: boolean;
   /** For MSL: the newest version that the output may need. Default: any. */
@@ -318,6 +310,7 @@ export const optionRules = lazy((): OptionRules<Options> => ({
   nanClamp: ofType("boolean"),
   discard: oneOf(["demote", "terminate"]),
   glslVersion: oneOf(GLSL_VERSIONS),
+  esslVersion: oneOf(ESSL_VERSIONS),
   looseUniforms: ofType("boolean"),
   mslVersion: oneOf(MSL_VERSIONS),
   mslArgumentBuffers: ofType("boolean"),

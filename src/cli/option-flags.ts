@@ -327,7 +327,12 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "glslVersion",
     flag: "--glsl-version <version>",
-    help: "write for OpenGL: 330 to 460 with --to glsl, and 100 to 320 with --to essl",
+    help: "write GLSL for desktop OpenGL, from 330 to 460 (default: for Vulkan)",
+  },
+  {
+    option: "esslVersion",
+    flag: "--essl-version <version>",
+    help: "the version of ESSL to write: 100, 300, 310 or 320 (default: 300)",
   },
   {
     option: "looseUniforms",

@@ -14,8 +14,10 @@ const ES = ["100", "300", "310", "320"];
 const DESKTOP = ["330", "400", "410", "420", "430", "440", "450", "460"];
 const ALL = [...ES, ...DESKTOP];
 
-const optionsFor = (glslVersion) =>
-  ({ to: ES.includes(glslVersion) ? "essl" : "glsl", glslVersion }) as const;
+const optionsFor = (version) =>
+  ES.includes(version)
+    ? ({ to: "essl", esslVersion: version } as const)
+    : ({ to: "glsl", glslVersion: version } as const);
 const wordsOf = (floats: number[]) => [...new Int32Array(Float32Array.from(floats).buffer)];
 const codesOf = (program) =>
   Object.fromEntries(

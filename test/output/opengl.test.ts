@@ -4,18 +4,28 @@ import { compile, link } from "../../src/api/index.js";
 import { firstError, testRefusals } from "../support/diagnostics.js";
 
 const DESKTOP = { from: "glsl", to: "glsl", glslVersion: "450", stage: "fragment" } as const;
-const OLDEST = { ...DESKTOP, to: "essl", glslVersion: "100" } as const;
+const OLDEST = { ...DESKTOP, to: "essl", esslVersion: "100" } as const;
 
 const unitsOf = ({ reflection }) =>
   Object.fromEntries(reflection.resources.map(({ name, unit }) => [name, unit]));
 
-test("a version belongs to one language", () => {
-  const source = "#version 450\nvoid main() {}";
-  assert.throws(
-    () => compile(source, { ...DESKTOP, glslVersion: "310" }),
-    /only where "to" is "essl"/,
+test("each language has its own version, so one set of options serves both", () => {
+  const firstLine = (to) =>
+    compile("#version 450\nvoid main() {}", { ...DESKTOP, esslVersion: "310", to }).code.split(
+      "\n",
+    )[0];
+  assert.deepEqual([firstLine("glsl"), firstLine("essl")], ["#version 450", "#version 310 es"]);
+});
+
+test("the members of a block keep their offsets for transform feedback", () => {
+  const source = `#version 450
+    layout(location = 0, xfb_buffer = 1) out Out { layout(xfb_offset = 8) float a; float b; };
+    void main() { a = b = 1.0; }`;
+  const { code } = compile(source, { ...DESKTOP, stage: "vertex" });
+  assert.match(
+    code,
+    /xfb_buffer = 1, .*xfb_offset = 8\) out float a;\nlayout\((?!.*offset).*\) out float b;/,
   );
-  assert.throws(() => compile(source, { ...DESKTOP, to: "essl" }), /only where "to" is "glsl"/);
 });
 
 test("group 0 keeps its bindings, and the stages of a program share the free ones", () => {
@@ -149,6 +159,6 @@ testRefusals(DESKTOP, [
   [
     "#version 450\nlayout(binding = 0, rgba8) uniform image2D t; //!\nvoid main() { imageStore(t, ivec2(0), imageLoad(t, ivec2(1))); }",
     /ESSL 3.10 has no images of the format rgba8 that are both read and written/,
-    { to: "essl", glslVersion: "310" },
+    { to: "essl", esslVersion: "310" },
   ],
 ]);

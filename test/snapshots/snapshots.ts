@@ -14,8 +14,8 @@ const TARGETS = [
   { to: "wgsl", suffix: "wgsl" },
   { to: "glsl", suffix: "glsl" },
   { to: "essl", suffix: "essl" },
-  { to: "essl", glslVersion: "100", suffix: "100.essl" },
-  { to: "glsl", glslVersion: "430", suffix: "430.glsl" },
+  { to: "essl", version: { esslVersion: "100" }, suffix: "100.essl" },
+  { to: "glsl", version: { glslVersion: "430" }, suffix: "430.glsl" },
   { to: "msl", suffix: "metal" },
   { to: "hlsl", suffix: "hlsl" },
 ];
@@ -28,13 +28,13 @@ const LEVELS = [
 /** A refusal is output too, and so is a warning. */
 function outputOf(
   fileName: string,
-  { to, glslVersion, show = (code) => code },
+  { to, version = {}, show = (code) => code },
   optimize: boolean,
 ): string {
   const source = readFileSync(join(SHADERS, fileName), "utf8");
   const messages = (diagnostics) => diagnostics.map((one) => `${formatDiagnostic(one)}\n`).join("");
   try {
-    const options = { from: inputLanguageOf(fileName), to, glslVersion, fileName, optimize };
+    const options = { from: inputLanguageOf(fileName), to, ...version, fileName, optimize };
     const { code, warnings } = compile(source, options);
     return messages(warnings) + show(code);
   } catch (error) {

@@ -185,7 +185,7 @@ export function outputsOf({ input, options }: Sample, optimizes: boolean) {
       glsl: translate("glsl") as string | undefined,
       essl: translate("essl"),
       msl: translate("msl"),
-      essl100: translate("essl", { glslVersion: "100" }),
+      essl100: translate("essl", { esslVersion: "100" }),
       opengl: translate("glsl", { glslVersion: "430", looseUniforms: optimizes }),
       hlsl: translate("hlsl"),
     }

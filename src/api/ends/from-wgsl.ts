@@ -27,7 +27,9 @@ function dropSubgroupSizes({ entryPoints }: Module, diagnostics: Diagnostics): v
 export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, diagnostics) => {
   // WebGL keeps indices and texel coordinates in range by itself.
   const { to, fileName = "shader.wgsl" } = options;
-  const version = to === "essl" || to === "glsl" ? Number(options.glslVersion) : NaN;
+  const version = Number(
+    to === "essl" ? options.esslVersion : to === "glsl" ? options.glslVersion : NaN,
+  );
   const clampAccesses = (to !== "essl" || version > 300) && options.clampAccesses !== false;
   const file = diagnostics.sources.addText(fileName, textOf(input, "WGSL"));
   const staysWgsl = to === undefined || to === "wgsl";

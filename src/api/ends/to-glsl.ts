@@ -6,17 +6,9 @@ import { Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import type { Options } from "../compile-options.js";
 import type { BackEnd } from "../pipeline.js";
 
-const LAST_ES_VERSION = 320;
-
-function profileOf({ to, glslVersion }: Options): Profile {
-  const isEs = to === "essl";
-  if (!isEs && !glslVersion) return VULKAN_GLSL;
-  const version = Number(glslVersion ?? 300);
-  if (isEs !== version <= LAST_ES_VERSION)
-    throw new TypeError(
-      `option "glslVersion" can be "${version}" only where "to" is "${isEs ? "glsl" : "essl"}"`,
-    );
-  return openGlProfile(isEs, version);
+function profileOf({ to, glslVersion, esslVersion = "300" }: Options): Profile {
+  if (to === "essl") return openGlProfile(true, Number(esslVersion));
+  return glslVersion ? openGlProfile(false, Number(glslVersion)) : VULKAN_GLSL;
 }
 
 export const toGlsl: BackEnd = (parsed, options, diagnostics, extras) => {

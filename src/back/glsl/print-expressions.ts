@@ -7,6 +7,7 @@ import { F32, isScalar, type Type, TypeKind, withoutArrays } from "../../ir/type
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
 import type { Analysis } from "../text/print/analysis.js";
+import { swizzleStore } from "../text/print/c-statements.js";
 import {
   Expressions,
   isConversionOfBool,
@@ -40,7 +41,7 @@ export class GlslExpressionPrinter implements Speller {
 
   constructor(
     private readonly context: GlslContext,
-    analysis: Analysis,
+    private readonly analysis: Analysis,
     private readonly types: GlslTypePrinter,
     private readonly mark: Marker,
   ) {
@@ -82,7 +83,7 @@ export class GlslExpressionPrinter implements Speller {
           `${common.selection(common.base(first), first.type.element, value)}.length()`,
         );
       case Ir.StoreSwizzle:
-        return `${common.swizzle(common.base(first), value)} = ${common.value(operands[1])}`;
+        return swizzleStore(common, this.analysis.inlining, value);
       case Op.CompositeConstruct:
         return this.mark(position) + this.construct(type, operands);
       case Op.Select:

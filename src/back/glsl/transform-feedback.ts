@@ -6,6 +6,7 @@ import { NO_OFFSET, type Type, TypeKind, withoutArrays } from "../../ir/types.js
 import { isArrayed } from "../../ir/varyings.js";
 import { Decoration } from "../../spirv/grammar/enums.generated.js";
 import type { GlslContext } from "./context.js";
+import { canCapture } from "./qualifiers.js";
 
 /** gl_MaxTransformFeedbackBuffers */
 const BUFFER_COUNT = 4;
@@ -100,5 +101,14 @@ export function settleTransformFeedback(
   for (let buffer = 0; buffer < BUFFER_COUNT; buffer++) {
     const own = captures.filter((capture) => capture.buffer === buffer);
     checkBuffer(context, own, strides.get(buffer));
+  }
+}
+
+/** For members that are about to become variables, which have their offsets as decorations. */
+export function keepCaptureOffsets(context: GlslContext): void {
+  for (const { type } of context.entry.varyings) {
+    if (!canCapture(context, type.storage)) continue;
+    for (const member of withoutArrays(type.element).members)
+      if (member.offset !== NO_OFFSET) decorate(member, Decoration.Offset, member.offset);
   }
 }

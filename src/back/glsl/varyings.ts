@@ -24,7 +24,7 @@ import { nameRenderTargets } from "./es100/render-targets.js";
 import { flattenVaryings, splitArrayedBlocks } from "./flat-varyings.js";
 import { settleLocations } from "./locations.js";
 import { canCapture } from "./qualifiers.js";
-import { settleTransformFeedback } from "./transform-feedback.js";
+import { keepCaptureOffsets, settleTransformFeedback } from "./transform-feedback.js";
 import { varyingName } from "./vocabulary.js";
 
 const needsFlat = (type: Type): boolean =>
@@ -108,6 +108,7 @@ export function lowerVaryings(context: GlslContext): void {
     context.has("blocks of varyings") &&
     (variable.type.element.isBlock || hasDecoration(variable, Decoration.Offset)) &&
     isInterpolated(context.entry.stage, variable.type.storage);
+  if (!context.has("blocks of varyings")) keepCaptureOffsets(context);
   splitVaryingBlocks(module, isKept);
   if (!context.has("blocks of varyings")) splitArrayedBlocks(context);
   flattenVaryings(context);

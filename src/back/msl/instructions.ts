@@ -70,7 +70,7 @@ export const splitSharedSwizzles: Rewriter = (instruction, builder) =>
 /** Metal lacks some of `*=` and its kin for matrices. A copy hides the operation from the printer. */
 export function avoidMatrixAssignments({ op, operands }: Instruction, builder: Builder): undefined {
   const value = operands[1];
-  if (op !== Op.Store || !operatorOf(value.op)) return;
+  if ((op !== Op.Store && op !== Ir.StoreSwizzle) || !operatorOf(value.op)) return;
   if (value.operands.some(({ type }) => type.kind === TypeKind.Matrix))
     operands[1] = builder.emit(Op.CopyObject, value.type, [value]);
 }

@@ -20,7 +20,7 @@ import { scalarsOf } from "../../ir/values.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import { FIRST_ARGUMENT, intrinsicName } from "../text/intrinsics.js";
 import type { Analysis } from "../text/print/analysis.js";
-import type { StatementSpeller } from "../text/print/c-statements.js";
+import { type StatementSpeller, swizzleStore } from "../text/print/c-statements.js";
 import {
   Expressions,
   isConversionOfBool,
@@ -124,7 +124,7 @@ export class MslExpressionPrinter implements Speller, StatementSpeller {
       case Op.AccessChain:
         return this.target(value);
       case Ir.StoreSwizzle:
-        return `${common.swizzle(this.place(first), value)} = ${common.value(operands[1])}`;
+        return swizzleStore(common, this.analysis.inlining, value);
       case Op.CompositeConstruct:
         return this.mark(position) + this.construct(type, operands);
       case Op.CopyLogical:

@@ -84,7 +84,8 @@ class Guard {
   }
 
   /** The clamp of an index that is in range anyway. */
-  private withoutClamp({ operands: [index, last] }: Instruction): Instruction | undefined {
+  private withoutClamp({ type, operands: [index, last] }: Instruction): Instruction | undefined {
+    if (type.scalar.width > 32) return undefined;
     return this.ranges.of(index)[1] <= this.ranges.of(last)[0] ? index : undefined;
   }
 

@@ -3,6 +3,7 @@
 
 import {
   type CompileOptions,
+  ESSL_VERSIONS,
   GLSL_VERSIONS,
   optionRules,
   type Options,
@@ -198,15 +199,12 @@ function planGlsl(module: Uint32Array, settings: CrossSettings, used: readonly R
     isEs = wasEs,
     version = isGlsl && isEs === wasEs ? String(source?.version) : isEs ? "310" : "450",
   } = settings;
-  const known = GLSL_VERSIONS.filter((each) => each <= "320" === isEs);
-  const glslVersion = choose(
-    "version",
-    version,
-    Object.fromEntries(known.map((each) => [each, each])),
-  );
+  const to = isEs ? "essl" : "glsl";
+  const known: readonly string[] = isEs ? ESSL_VERSIONS : GLSL_VERSIONS;
+  const chosen = choose("version", version, Object.fromEntries(known.map((each) => [each, each])));
   return {
     module,
-    options: { ...options, to: isEs ? "essl" : "glsl", glslVersion, looseUniforms },
+    options: { ...options, to, [`${to}Version`]: chosen, looseUniforms },
   };
 }
 

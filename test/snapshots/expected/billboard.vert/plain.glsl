@@ -16,7 +16,7 @@ layout(location = 0) out vec2 uv;
 
 void main() {
   vec3 eye = camera.view * vec4(centre + sprite.spacing * float(gl_InstanceIndex), 1.0);
-  eye.xy = eye.xy + corner * sprite.size;
+  eye.xy += corner * sprite.size;
   uv = corner * 0.5 + 0.5;
   gl_Position = camera.projection * vec4(eye, 1.0);
 }

@@ -29,7 +29,7 @@ vertex VertexOutput main0(
 ) {
   VertexOutput out = {};
   float3 eye = float4(in.centre + sprite.spacing * float(int(instance_id)), 1.0) * camera.view;
-  eye.xy = eye.xy + in.corner * sprite.size;
+  eye.xy += in.corner * sprite.size;
   out.uv = in.corner * 0.5 + 0.5;
   out.position = camera.projection * float4(eye, 1.0);
   return out;

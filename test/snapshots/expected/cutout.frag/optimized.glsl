@@ -18,5 +18,5 @@ void main() {
   if (gl_FrontFacing) {
     color.rgb = texel.rgb * texture(sampler2DArray(seasons, nearest), vec3(uv, 2.0)).rgb;
   }
-  color.rgb = color.rgb * mix(0.3, 1.0, texture(sun, inSun));
+  color.rgb *= mix(0.3, 1.0, texture(sun, inSun));
 }
