@@ -5,9 +5,10 @@ import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
 import { converted, withSign } from "../../ir/emit/casts.js";
 import { choose } from "../../ir/emit/control.js";
-import { composite, Term, term } from "../../ir/emit/term.js";
+import { composite, term, Term } from "../../ir/emit/term.js";
 import { Instruction, type Value } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
+import { has, OpTrait } from "../../ir/traits.js";
 import {
   F16,
   F32,
@@ -30,6 +31,15 @@ import { splitByArgument } from "../text/passes/output-arguments.js";
 import { isPlainCast, lowerBitCast } from "./bit-casts.js";
 import { HlslContext } from "./context.js";
 import { lowerOnDoubles } from "./doubles.js";
+
+/** Most of a shader, and nearly all of it prints as it is. */
+const PLAIN =
+  OpTrait.IntegerArithmetic |
+  OpTrait.FloatArithmetic |
+  OpTrait.Logical |
+  OpTrait.Bitwise |
+  OpTrait.Shift |
+  OpTrait.MovesParts;
 
 const PRODUCTS: readonly Opcode[] = [
   Op.MatrixTimesVector,
@@ -148,6 +158,7 @@ export function lowerHlslArithmetic(
     const exact = lowerOnDoubles(context, builder, instruction, again);
     if (exact) return exact;
   }
+  if (has(op, PLAIN) && op !== Op.FRem && !PRODUCTS.includes(op)) return undefined;
   switch (op) {
     case Op.Bitcast:
       if (type.kind === TypeKind.Pointer || first.type.kind === TypeKind.Pointer)

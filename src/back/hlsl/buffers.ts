@@ -25,7 +25,7 @@ import {
   VOID,
   withoutArrays,
 } from "../../ir/types.js";
-import { rewriteModule } from "../../ir/walk.js";
+import { contains, rewrite } from "../../ir/walk.js";
 import { arranged } from "../../lower/shared/words.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { joinViews } from "../text/emulate/views.js";
@@ -123,10 +123,11 @@ function constantForm(
 
 /** Whether a pointer leads to something that is no value in HLSL. */
 function isWholeBuffer({ buffers }: HlslContext, pointer: Instruction): boolean {
+  const { element } = pointer.type;
+  if (!isAggregate(element)) return false;
   const root = rootOf(pointer);
   const kind = buffers.get(root)?.kind;
-  const { element } = pointer.type;
-  if (kind === undefined || !isAggregate(element)) return false;
+  if (kind === undefined) return false;
   if (withoutArrays(element) === blockOf(root)) return true;
   return kind === BufferKind.Elements && element === blockOf(root).members[0].type;
 }
@@ -167,14 +168,16 @@ export function layOutBuffers(context: HlslContext): void {
   if (words.length > 0) storeAsWords(context, words, () => true);
   for (const [owner] of words) buffers.set(owner, { kind: BufferKind.Constants });
   if (bytes.length > 0) addressBytes(context, bytes);
-  rewriteModule(
-    module,
-    keepingNames((instruction, builder) =>
-      instruction.op === Op.ArrayLength
-        ? measureBuffer(context, builder, instruction)
-        : copyByParts(builder, instruction, (pointer) => isWholeBuffer(context, pointer)),
-    ),
+  const isNoValue = (pointer: Instruction): boolean => isWholeBuffer(context, pointer);
+  const needsWork = ({ op, operands }: Instruction): boolean =>
+    op === Op.ArrayLength || ((op === Op.Load || op === Op.Store) && isNoValue(operands[0]));
+  const rewriter = keepingNames((instruction, builder) =>
+    instruction.op === Op.ArrayLength
+      ? measureBuffer(context, builder, instruction)
+      : copyByParts(builder, instruction, isNoValue),
   );
+  for (const fn of module.functions)
+    if (contains(bodyOf(fn), needsWork)) rewrite(module, fn, rewriter);
 }
 
 /** `GetDimensions` needs variables, which a function keeps out of the user's code. */

@@ -10,6 +10,7 @@ import { contains, type Rewriter } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { effectOfInstruction } from "../text/intrinsics.js";
 import { hidingBadIndices } from "../text/passes/indices.js";
+import { simplify } from "../text/passes/simplify.js";
 import { HlslContext } from "./context.js";
 
 const isSpelledOut = ({ op, type, name }: Instruction): boolean =>
@@ -63,24 +64,35 @@ function truncated({ type, operands }: Instruction): Instruction | undefined {
     : undefined;
 }
 
-export function declaringValues(context: HlslContext): Rewriter {
+function declareParts({ kept }: HlslContext, user: Instruction): void {
+  for (const operand of user.operands) {
+    if (!isSpelledOut(operand) || takesBraces(user)) continue;
+    operand.name = nameFor(operand.type);
+    if (operand.op === Op.Constant) kept.push(operand);
+  }
+}
+
+export function finishingValues(context: HlslContext): Rewriter {
   const hideBadIndices = hidingBadIndices();
   return (instruction, builder) => {
-    const { op, type, operands, blocks } = instruction;
-    hideBadIndices(instruction, builder);
-    if (op === Op.Store || op === Ir.StoreSwizzle) reusePointer(instruction);
+    const { op, type, blocks } = instruction;
+    const { block } = builder;
+    const firstNew = block.length;
     const whole =
       op === Op.CompositeConstruct && type.kind === TypeKind.Matrix && truncated(instruction);
-    if (whole) return builder.emit(Op.FConvert, type, [whole]);
+    const simpler = whole
+      ? builder.emit(Op.FConvert, type, [whole])
+      : simplify(instruction, builder);
+    for (let i = firstNew; i < block.length; i++) declareParts(context, block[i]);
+    if (simpler) return simpler;
+
+    if (op === Op.Store || op === Ir.StoreSwizzle) reusePointer(instruction);
+    else if (op !== Op.Load) hideBadIndices(instruction, builder);
     if (op === Ir.If && type !== VOID) {
       const isEager = context.hasEagerLogic && blocks.some((arm) => contains(arm, mustBeSkipped));
       if (isEager || !isBasic(type)) instruction.name ||= "result";
     }
-    for (const operand of operands) {
-      if (!isSpelledOut(operand) || takesBraces(instruction)) continue;
-      operand.name = nameFor(operand.type);
-      if (operand.op === Op.Constant) context.kept.push(operand);
-    }
+    declareParts(context, instruction);
     return undefined;
   };
 }

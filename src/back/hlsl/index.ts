@@ -5,14 +5,13 @@
 
 import { Diagnostics } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
-import { bodyOf, Instruction } from "../../ir/instruction.js";
+import { Instruction } from "../../ir/instruction.js";
 import { Module } from "../../ir/module.js";
 import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
 import { Has } from "../../ir/scan.js";
 import { OpTrait } from "../../ir/traits.js";
 import { declareUses } from "../../ir/uses.js";
 import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
-import { reachableFrom, walk } from "../../ir/walk.js";
 import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import { onlyEntryPoint, rewriting } from "../text/context.js";
@@ -23,16 +22,16 @@ import { fitAtomicSigns } from "../text/passes/atomic-signs.js";
 import { bindTheUnbound } from "../text/passes/bindings.js";
 import { discardPasses } from "../text/passes/discard.js";
 import { endWithReturns } from "../text/passes/function-ends.js";
+import { globalsByFunction } from "../text/passes/handed-on.js";
 import { isResourceArray } from "../text/passes/resource-arrays.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
-import { simplify } from "../text/passes/simplify.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
 import { countVotes } from "../text/passes/votes.js";
 import { analyse } from "../text/print/analysis.js";
 import { layOutBuffers } from "./buffers.js";
 import { HlslContext, type HlslOptions } from "./context.js";
-import { declaringValues } from "./expressions.js";
+import { finishingValues } from "./expressions.js";
 import { fitControlFlow, storeAtKnownPlaces } from "./fxc.js";
 import { declareHandles, findNonUniformArrays, isUnpassable } from "./handles.js";
 import { emulateIntegers, hasLackingIntegers, lowerHlslInstructions } from "./instructions.js";
@@ -42,7 +41,7 @@ import { assignRegisters } from "./registers.js";
 import { deriveInputs } from "./stages/derived-inputs.js";
 import { checkStage, lowerStage } from "./stages/index.js";
 import { qualifyPayloads } from "./stages/payloads.js";
-import { BUILT_IN_NAMES } from "./target.js";
+import { builtInNames } from "./target.js";
 import { declareSpecializations, settleGlobals, zeroLocals } from "./variables.js";
 
 const hasResourceArrays = ({ module }: HlslContext): boolean =>
@@ -86,30 +85,19 @@ const passes = lazy((): Pass<HlslContext>[] => [
   { run: fitControlFlow, when: isForFxc },
   { run: lowerHlslInstructions },
   { run: endWithReturns },
-  rewriting(() => simplify),
   { ...rewriting(() => storeAtKnownPlaces), when: isForFxc },
-  rewriting(declaringValues),
+  rewriting(finishingValues),
   { run: declareSharedConstants, when: hasFeature(Has.AggregateConstant) },
 ]);
 
-/** The ports that each function needs, for itself or for those that it calls. */
-function portsByFunction({ module, ports }: HlslContext): Map<Instruction, Instruction[]> {
-  const passed = new Map<Instruction, Instruction[]>();
-  for (const fn of reachableFrom(module, module.functions).functions) {
-    const named = new Set<Instruction>();
-    walk(bodyOf(fn), ({ operands }) => {
-      for (const operand of operands) {
-        if (operand.op === Op.Variable) named.add(operand);
-        else if (operand.op === Op.Function)
-          passed.get(operand)?.forEach((port) => named.add(port));
-      }
-    });
-    passed.set(
-      fn,
-      [...ports.keys()].filter((port) => named.has(port)),
-    );
-  }
-  return passed;
+/** The ports that each function takes. The entry point has them all. */
+function portsByFunction({ module, entry, ports }: HlslContext): Map<Instruction, Instruction[]> {
+  const all = [...ports.keys()];
+  const needs = module.functions.length > 1 ? globalsByFunction(module, module.functions) : [];
+  const passed = new Map(
+    [...needs].map(([fn, used]) => [fn, all.filter((port) => used.has(port))]),
+  );
+  return passed.set(entry.fn, all);
 }
 
 export function writeHlsl(
@@ -120,10 +108,10 @@ export function writeHlsl(
   const entry = onlyEntryPoint(module, "HLSL");
   const context = new HlslContext(module, entry, options, diagnostics);
   context.run(passes());
-  const passed = portsByFunction(context).set(entry.fn, [...context.ports.keys()]);
+  const passed = portsByFunction(context);
   // Nothing calls a hull shader's second function, so for the analysis it is an entry point.
   if (context.patchFunction) module.entryPoints = [entry, { ...entry, fn: context.patchFunction }];
-  const analysis = analyse(context, BUILT_IN_NAMES.split(" "), passed);
+  const analysis = analyse(context, builtInNames(), passed);
   module.entryPoints = [entry];
   const output = textOutput(context, analysis, {
     print: (mark) => new HlslModulePrinter(context, analysis, passed, mark).text(),

@@ -33,7 +33,7 @@ const PREDECLARED =
   "BuiltInTriangleIntersectionAttributes ResourceDescriptorHeap SamplerDescriptorHeap";
 
 /** No global may have these: a function would join a built-in's overloads. The last are namespaces. */
-export const BUILT_IN_NAMES =
+const BUILT_IN_NAMES =
   "abort abs acos all any asdouble asin atan atan2 ceil clamp clip cos cosh countbits " +
   "cross ddx ddy degrees determinant distance dot dst errorf exp exp2 faceforward floor fma fmod " +
   "frac frexp fwidth isfinite isinf isnan isnormal ldexp length lerp lit log log10 log2 mad max " +
@@ -42,6 +42,7 @@ export const BUILT_IN_NAMES =
   "transpose trunc Barrier TraceRay CallShader ReportHit IgnoreHit InstanceID InstanceIndex " +
   "PrimitiveIndex GeometryIndex HitKind RayFlags ObjectToWorld WorldToObject vk dx hlsl std";
 
+export const builtInNames = lazy(() => BUILT_IN_NAMES.split(" "));
 const keywords = lazy(() => new Set(KEYWORDS.split(" ")));
 const predeclared = lazy(() => new Set([...PREDECLARED.split(" "), FIRST_TRIP]));
 

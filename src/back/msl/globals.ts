@@ -5,14 +5,15 @@ import { NOWHERE } from "../../base/sources.js";
 import { Builder } from "../../ir/builder.js";
 import { named } from "../../ir/emit/names.js";
 import { bodyOf, Flag, Instruction } from "../../ir/instruction.js";
-import { isLocalPointer, rootOf } from "../../ir/pointers.js";
+import { rootOf } from "../../ir/pointers.js";
 import { isResource } from "../../ir/resources.js";
 import { Effect, isSpecialization } from "../../ir/traits.js";
 import { containsType, isScalarOrVector, Type, TypeKind } from "../../ir/types.js";
-import { reachedBy, walk } from "../../ir/walk.js";
+import { walk } from "../../ir/walk.js";
 import { zeroWorkgroupMemory } from "../../lower/guarantees/zeroing.js";
 import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { effectOfInstruction } from "../text/intrinsics.js";
+import { globalsByFunction } from "../text/passes/handed-on.js";
 import { moveInitializers } from "../text/passes/initializers.js";
 import { checkIndices } from "./arguments.js";
 import { MslContext } from "./context.js";
@@ -98,22 +99,10 @@ function receiveInputs({ entry: { fn }, received }: MslContext): void {
 export function handOnGlobals(context: MslContext): false {
   const { module, entry, handedOn, constantGlobals, received, passedByValue } = context;
   receiveInputs(context);
-  const { functions } = reachedBy(module);
   const changed = new Set<Instruction>();
-  const used = new Map<Instruction, Set<Instruction>>();
-  for (const fn of functions) {
-    const own = new Set<Instruction>();
-    walk(bodyOf(fn), (instruction) => {
-      const { op, operands } = instruction;
-      if (op === Op.FunctionCall) for (const global of used.get(operands[0]) ?? []) own.add(global);
-      for (const operand of operands) {
-        if (operand.type.kind !== TypeKind.Pointer || isLocalPointer(operand)) continue;
-        if (operand.op === Op.Variable) own.add(operand);
-        if (op !== Op.Load && op !== Op.AccessChain) changed.add(rootOf(operand));
-      }
-    });
-    used.set(fn, own);
-  }
+  const used = globalsByFunction(module, [entry.fn], ({ op }, pointer) => {
+    if (op !== Op.Load && op !== Op.AccessChain) changed.add(rootOf(pointer));
+  });
   for (const global of module.globals) {
     if (!isPrivate(global) || changed.has(global)) continue;
     const { element } = global.type;

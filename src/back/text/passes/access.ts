@@ -3,7 +3,7 @@
 import { undecorate } from "../../../ir/annotations.js";
 import { bodyOf, type Instruction } from "../../../ir/instruction.js";
 import { Ir, type Opcode } from "../../../ir/opcodes.js";
-import { rootOf } from "../../../ir/pointers.js";
+import { isLocalPointer, rootOf } from "../../../ir/pointers.js";
 import { has, OpTrait } from "../../../ir/traits.js";
 import { TypeKind, withoutArrays } from "../../../ir/types.js";
 import { walk, walkModule } from "../../../ir/walk.js";
@@ -19,19 +19,20 @@ const READS: readonly Opcode[] = [Op.Load, Op.ImageRead, Op.ImageSparseRead];
 const WRITES: readonly Opcode[] = [Op.Store, Ir.StoreSwizzle, Op.ImageWrite];
 
 /** It needs handles to be names. */
-export function withdrawBrokenPromises({ module }: TextContext): void {
+export function withdrawBrokenPromises({ module }: TextContext): false {
   const [read, written] = [new Set<Instruction>(), new Set<Instruction>()];
   walkModule(module, ({ op, operands: [target] }) => {
     const isAtomic = has(op, OpTrait.Atomic);
     const reads = isAtomic || READS.includes(op);
     const writes = isAtomic || WRITES.includes(op);
-    if (!reads && !writes) return;
+    if ((!reads && !writes) || isLocalPointer(target)) return;
     const pointer = target.op === Op.ImageTexelPointer ? target.operands[0] : target;
     if (reads) read.add(rootOf(pointer));
     if (writes) written.add(rootOf(pointer));
   });
   for (const root of read) withdraw(root, Decoration.NonReadable);
   for (const root of written) withdraw(root, Decoration.NonWritable);
+  return false;
 }
 
 /** The storage buffers that these functions write, each with one instruction that does. */

@@ -3,7 +3,7 @@ import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 
 /** For a target that wants a binding on every resource. One without takes the first free one of its set. */
-export function bindTheUnbound({ module: { globals } }: TextContext): void {
+export function bindTheUnbound({ module: { globals } }: TextContext): false {
   const resources = globals.filter(
     (variable) => isResource(variable) && variable.type.storage !== StorageClass.PushConstant,
   );
@@ -16,4 +16,5 @@ export function bindTheUnbound({ module: { globals } }: TextContext): void {
     while (taken.has(slotOf(resource)));
     nextBindings.set(group, binding);
   }
+  return false;
 }
