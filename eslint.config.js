@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 import { architecture } from "./scripts/lint-architecture.js";
 
 export default defineConfig(
-  { ignores: ["dist"] },
+  { ignores: ["**/dist"] },
   js.configs.recommended,
   typescript.configs.strict,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },

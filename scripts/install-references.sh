@@ -37,6 +37,9 @@ from_conda_forge env spirv-val glslang=16.6.0 spirv-headers=1.4.350.0 spirv-tool
 # Later versions of Bazel fetch their own rules from the network.
 from_conda_forge bazel bazel bazel=7
 from_conda_forge runtimes deno bun deno "nodejs>=24"
+from_conda_forge neovim nvim "nvim>=0.11"
+# It takes 430 MB, and only `npm run test:vscode` needs it.
+[ "${1:-}" != --code-server ] || from_conda_forge code-server code-server code-server
 
 missing=()
 has_any "${CHROMIUM:-chromium}" chromium-browser google-chrome || missing+=(chromium)

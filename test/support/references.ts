@@ -22,6 +22,10 @@ export const runtime = (name: string) => installed("runtimes/bin", name);
 /** The environment that holds Bazel and its Java. */
 export const bazelPath = (path: string) => installed("bazel", path);
 
+export const neovim = () => installed("neovim/bin/nvim");
+
+export const codeServer = () => installed("code-server/bin/code-server");
+
 /** Makes lavapipe the only driver that this process's Vulkan loader finds. */
 export function useLavapipe() {
   const drivers = referencePath("share/vulkan/icd.d");
