@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { compile } from "../../src/api/index.js";
 import { ROOT, Workspace } from "../support/command.js";
 import { FRAGMENT, VERTEX } from "../support/pairs.js";
 
@@ -62,6 +63,11 @@ for (const page of PAGES) {
     });
   }
 }
+
+test("the README's shader gives the output that stands under it", () => {
+  const [[source], [output]] = ["glsl", "wgsl"].map((language) => blocksOf("README.md", language));
+  assert.equal(compile(source, { from: "glsl", to: "wgsl", stage: "fragment" }).code, output);
+});
 
 test("links lead to files and headings that exist", () => {
   for (const page of PAGES) {
