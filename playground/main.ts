@@ -138,7 +138,8 @@ function change(changes: Partial<State>): void {
 function onEdit(isAnother: boolean): void {
   const { text } = source;
   if (text === state.source) return;
-  if (isAnother || isQuick) return change({ source: text, ...(isAnother && recognize(text)) });
+  if (isAnother || isQuick)
+    return change({ source: text, ...(isAnother && { name: undefined, ...recognize(text) }) });
   state = { ...state, source: text };
   address.replace(state);
   clearTimeout(pauseTimer);

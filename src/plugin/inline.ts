@@ -45,7 +45,7 @@ export function inlineIncludes(
 ): { code: string; warnings: Diagnostic[] } {
   const pattern = directives(keywords);
   const warnings: Diagnostic[] = [];
-  const seen = new Set([root.path]);
+  const seen = new Map([[root.path, root.text]]);
   const open: string[] = [];
   let count = 0;
   let braces = 0;
@@ -56,7 +56,8 @@ export function inlineIncludes(
     let end = 0;
     const copyUpTo = (offset: number): void => {
       const piece = text.slice(end, offset);
-      braces += piece.split("{").length - piece.split("}").length;
+      for (let i = 0; i < piece.length; i++)
+        braces += piece[i] === "{" ? 1 : piece[i] === "}" ? -1 : 0;
       code += piece;
     };
     open.push(path);
@@ -87,20 +88,23 @@ export function inlineIncludes(
       throw new ShaderError([
         problem("include-not-found", `cannot find the included file '${name}'`),
       ]);
-    const text = reads.text(path);
-    if (seen.has(path)) {
+    const earlier = seen.get(path);
+    const text = earlier ?? reads.text(path);
+    if (earlier !== undefined) {
       if (repeats === "remove" || PRAGMA_ONCE.test(text) || (root.isWgsl && braces === 0))
         return "";
       if (open.includes(path))
         throw new ShaderError([problem("invalid-directive", `'${name}' includes itself`)]);
-      const repeat = problem("invalid-directive", `'${name}' is included more than once`);
-      if (repeats === "warn" && braces === 0) warnings.push({ ...repeat, severity: "warning" });
+      if (repeats === "warn" && braces === 0) {
+        const repeat = problem("invalid-directive", `'${name}' is included more than once`);
+        warnings.push({ ...repeat, severity: "warning" });
+      }
     }
     if (++count > MAX_INCLUDES) {
       const message = `the shader includes files more than ${MAX_INCLUDES} times`;
       throw new ShaderError([problem("limit-exceeded", message)]);
     }
-    seen.add(path);
+    seen.set(path, text);
     return `${inline(path, text)}\n`;
   }
 
