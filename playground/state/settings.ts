@@ -1,5 +1,5 @@
 // The options of `compile` that the page offers beyond those in its bars.
-import { MSL_VERSIONS, SHADER_MODELS } from "../../src/api/compile-options.js";
+import { GLSL_VERSIONS, MSL_VERSIONS, SHADER_MODELS } from "../../src/api/compile-options.js";
 import type { Options } from "../../src/api/index.js";
 import { APPROXIMATIONS } from "../../src/base/approximations.js";
 import { TARGETS } from "../../src/spirv/version.js";
@@ -11,6 +11,8 @@ export interface Setting {
   readonly appliesTo: (state: State) => boolean;
   /** The labels by value. A choice may also be left at its default. */
   readonly choices?: Readonly<Record<string, string>>;
+  /** Whether a choice goes with the rest of the state. Default: each does. */
+  readonly suits?: (value: string, state: State) => boolean;
   /** From what the control holds to what the option takes. */
   readonly parse?: (text: string) => unknown;
   readonly help?: string;
@@ -24,6 +26,7 @@ const hasMacros = ({ from }: State): boolean => from === "glsl" || from === "hls
 const fromHlsl = ({ from }: State): boolean => from === "hlsl";
 const toWgsl = ({ to }: State): boolean => to === "wgsl";
 const toHlsl = ({ to }: State): boolean => to === "hlsl";
+const toGlsl = ({ to }: State): boolean => to === "glsl" || to === "essl";
 const toMsl = ({ to }: State): boolean => to === "msl";
 const hasHlsl = (state: State): boolean => fromHlsl(state) || toHlsl(state);
 const toSpirv = ({ to }: State): boolean => to === "spirv" || to === "listing";
@@ -64,6 +67,14 @@ export const SETTINGS: { readonly [Name in keyof Options]?: Setting } = {
     appliesTo: hasHlsl,
     choices: named(SHADER_MODELS),
   },
+  glslVersion: {
+    label: "GLSL version",
+    kind: "choice",
+    appliesTo: toGlsl,
+    choices: named(GLSL_VERSIONS),
+    suits: (version, { to }) => Number(version) < 330 === (to === "essl"),
+    help: "Writes for OpenGL or WebGL. By default GLSL is Vulkan's, and GLSL ES is WebGL 2's",
+  },
   mslVersion: {
     label: "Metal version",
     kind: "choice",
@@ -86,6 +97,7 @@ export const SETTINGS: { readonly [Name in keyof Options]?: Setting } = {
   hlsl16BitTypes: { label: "16-bit types", kind: "flag", appliesTo: fromHlsl },
   hlslVulkanAttributes: { label: "Vulkan attributes", kind: "flag", appliesTo: toHlsl },
   drawsFromZero: { label: "Draws start at vertex 0", kind: "flag", appliesTo: toHlsl },
+  looseUniforms: { label: "Loose uniforms", kind: "flag", appliesTo: toGlsl },
   mslArgumentBuffers: { label: "Argument buffers", kind: "flag", appliesTo: toMsl },
   comments: { label: "Keep comments", kind: "flag", appliesTo: toText },
   minify: { label: "Minify", kind: "flag", appliesTo: toText },
@@ -116,6 +128,7 @@ export function chosenOptions(state: State): Options {
   const chosen = Object.entries(SETTINGS).flatMap(([name, setting]) => {
     const value = state.settings?.[name];
     if (!setting.appliesTo(state) || !isValid(setting, value)) return [];
+    if (setting.suits?.(value as string, state) === false) return [];
     return [[name, setting.parse ? setting.parse(value as string) : value]];
   });
   return Object.fromEntries(chosen);

@@ -222,6 +222,11 @@ test("options reach the compiler and the link, and a remedy takes one click", as
   assert.equal(await page.getByLabel("point-size").isChecked(), true);
   await page.selectOption("#keepConventions", "canvas");
   assert.match(await textOf(page, "output"), /\* 0\.5/);
+  await page.selectOption("#to", "glsl");
+  await page.selectOption("#glslVersion", "330");
+  assert.match(await textOf(page, "output"), /^#version 330/);
+  await page.selectOption("#to", "essl");
+  assert.match(await textOf(page, "output"), /^#version 300 es/);
   await page.selectOption("#to", "spirv");
   await page.selectOption("#target", "vulkan1.2");
   await page.reload();
