@@ -39,7 +39,7 @@ const bundle = await rollup({
 });
 await bundle.write({
   dir: "dist/types",
-  chunkFileNames: "shared/[name].d.ts",
+  chunkFileNames: ({ name }) => `shared/${name.replace(/\.d$/, "")}.d.ts`,
   hoistTransitiveImports: false,
   minifyInternalExports: false,
 });

@@ -92,10 +92,7 @@ export class Choices {
     this.showEntryPoints(state);
     for (const [name, setting, field] of this.fields) {
       field.node.hidden = !setting.appliesTo(state);
-      for (const option of field.node.querySelectorAll("option"))
-        option.disabled = option.value !== "" && setting.suits?.(option.value, state) === false;
-      const value = state.settings?.[name];
-      field.show(setting.suits?.(String(value), state) === false ? undefined : value);
+      field.show(state.settings?.[name]);
     }
     const count = Object.keys(chosenOptions(state)).length;
     element("show-options").textContent = count > 0 ? `Options (${count})` : "Options";

@@ -1,5 +1,10 @@
 // The options of `compile` that the page offers beyond those in its bars.
-import { GLSL_VERSIONS, MSL_VERSIONS, SHADER_MODELS } from "../../src/api/compile-options.js";
+import {
+  ESSL_VERSIONS,
+  GLSL_VERSIONS,
+  MSL_VERSIONS,
+  SHADER_MODELS,
+} from "../../src/api/compile-options.js";
 import type { Options } from "../../src/api/index.js";
 import { APPROXIMATIONS } from "../../src/base/approximations.js";
 import { TARGETS } from "../../src/spirv/version.js";
@@ -11,8 +16,6 @@ export interface Setting {
   readonly appliesTo: (state: State) => boolean;
   /** The labels by value. A choice may also be left at its default. */
   readonly choices?: Readonly<Record<string, string>>;
-  /** Whether a choice goes with the rest of the state. Default: each does. */
-  readonly suits?: (value: string, state: State) => boolean;
   /** From what the control holds to what the option takes. */
   readonly parse?: (text: string) => unknown;
   readonly help?: string;
@@ -68,12 +71,17 @@ export const SETTINGS: { readonly [Name in keyof Options]?: Setting } = {
     choices: named(SHADER_MODELS),
   },
   glslVersion: {
-    label: "GLSL version",
+    label: "OpenGL's version",
     kind: "choice",
-    appliesTo: toGlsl,
+    appliesTo: ({ to }) => to === "glsl",
     choices: named(GLSL_VERSIONS),
-    suits: (version, { to }) => Number(version) < 330 === (to === "essl"),
-    help: "Writes for OpenGL or WebGL. By default GLSL is Vulkan's, and GLSL ES is WebGL 2's",
+    help: "By default the output is Vulkan's GLSL",
+  },
+  esslVersion: {
+    label: "Version",
+    kind: "choice",
+    appliesTo: ({ to }) => to === "essl",
+    choices: named(ESSL_VERSIONS),
   },
   mslVersion: {
     label: "Metal version",
@@ -128,7 +136,7 @@ export function chosenOptions(state: State): Options {
   const chosen = Object.entries(SETTINGS).flatMap(([name, setting]) => {
     const value = state.settings?.[name];
     if (!setting.appliesTo(state) || !isValid(setting, value)) return [];
-    if (setting.suits?.(value as string, state) === false) return [];
+
     return [[name, setting.parse ? setting.parse(value as string) : value]];
   });
   return Object.fromEntries(chosen);

@@ -4,7 +4,7 @@ export { check, type CheckOptions } from "./check.js";
 export { createCache } from "./cache.js";
 export { type CompilationInfo, mapCompilationInfo } from "./compilation-info.js";
 export { compile, link, linkShadertoy } from "./compile.js";
-export type { ShadertoyOptions, ShadertoyProgram } from "./link-shadertoy.js";
+export type { ShadertoyOptions, ShadertoyProgram, ShadertoyTab } from "./link-shadertoy.js";
 export { optimize, type OptimizeOptions } from "./optimize.js";
 export { preprocess } from "./preprocess.js";
 export { reflect, type ReflectOptions } from "./reflect.js";
