@@ -24,7 +24,11 @@ function schemaOf({ expected, accepts }) {
   const values = JSON.parse(`[${listed}]`);
   const choices = [
     accepts(values[0]) && { enum: values },
-    accepts([values[0]]) && { type: "array", items: { enum: values } },
+    accepts([values[0]]) && {
+      type: "array",
+      items: { enum: values },
+      minItems: accepts([]) ? 0 : 1,
+    },
     !values.includes(true) && accepts(true) && { type: "boolean" },
   ].filter(Boolean);
   if (choices.length === 0) return { type: accepts([]) ? "array" : "object" };

@@ -1,19 +1,24 @@
 // Compiles a shader's file, for the command and for the plugin. A stage that leaves locations or
 // bindings open is linked with the other stages of its program, so that they all agree on them.
-import type { CompileOptions, Input } from "../api/compile-options.js";
+import { isDeepStrictEqual } from "node:util";
+import type { CompileOptions, Input, Options } from "../api/compile-options.js";
+import { EVERYTHING } from "../api/compile.js";
 import {
   compile,
   type CompileResult,
   type Diagnostic,
-  link,
   reflect,
   type Reflection,
   ShaderError,
 } from "../api/index.js";
+import { linkWith, type Program } from "../api/link.js";
+import { endFor, type FrontEnd } from "../api/pipeline.js";
 import { type Stage, STAGE_SUFFIXES } from "../base/stage.js";
+import type { FileOptions } from "../service/interface.js";
 import { withNote } from "./diagnostics.js";
 import { type Finder, includeResolver } from "./includes.js";
 import { SHORT_SUFFIXES, stageOfPath } from "./languages.js";
+import { PROJECT_FILE, Projects, withOptions } from "./project/index.js";
 import { Reads } from "./reads.js";
 import { UsageError } from "./status.js";
 
@@ -28,6 +33,8 @@ export interface Request {
   readonly options: CompileOptions;
   readonly linking: Linking;
   readonly find: Finder;
+  /** Set if a project file may have added to the options: those that were given for every stage. */
+  readonly given?: Options;
 }
 
 export interface Compiled {
@@ -64,18 +71,72 @@ export function siblingsOf(path: string, reads: Reads): string[] {
 
 const COUNTERPARTS: Partial<Record<Stage, Stage>> = { vertex: "fragment", fragment: "vertex" };
 
+/** What a project file may give each stage of a program for itself. */
+const OF_ONE_STAGE = ["defines", "entryPoint", "stage", "to"];
+
+/** The options of each file. It refuses differences under which the stages could not agree. */
+function stageOptions(paths: readonly string[], { options, given }: Request): FileOptions[] {
+  if (!given) return paths.map(() => ({ ...options, stage: undefined }));
+  const projects = new Projects(new Reads());
+  const all = paths.map((path) =>
+    withOptions(projects.optionsFor(path), { ...given, stage: undefined }),
+  );
+  const names = new Set(all.flatMap(Object.keys).filter((name) => !OF_ONE_STAGE.includes(name)));
+  for (const name of names as Set<keyof FileOptions>) {
+    const other = all.findIndex((each) => !isDeepStrictEqual(each[name], all[0][name]));
+    if (other >= 0)
+      throw new UsageError(
+        `cannot link '${paths[0]}' and '${paths[other]}', to which ${PROJECT_FILE} gives different "${name}"`,
+      );
+  }
+  return all;
+}
+
+/** As `link`, with macros for each stage. */
+function linkEach(
+  program: Program,
+  options: CompileOptions,
+  own: ReadonlyMap<Stage | undefined, FileOptions>,
+): Linked {
+  const read: FrontEnd = (stages, diagnostics) =>
+    endFor(
+      EVERYTHING.frontEnds,
+      "from",
+      options.from,
+    )(
+      stages.map((stage) => ({
+        ...stage,
+        options: { ...stage.options, defines: own.get(stage.options.stage)?.defines },
+      })),
+      diagnostics,
+    );
+  return linkWith(
+    { ...EVERYTHING, frontEnds: { [options.from]: read } },
+    program,
+    options,
+  ) as Linked;
+}
+
 /** Gives the stage of each file too. */
 function linkFiles(paths: readonly string[], request: Request, reads: Reads): [Linked, Stage[]] {
   const { stage: given, ...shared } = request.options;
-  const options = { ...shared, include: includeResolver(request.find, reads, paths) };
+  const own = stageOptions(paths, request);
+  const { entryPoint } = request.given ?? shared;
+  const options = { ...shared, entryPoint, include: includeResolver(request.find, reads, paths) };
   const sources = paths.map((path) =>
     path === request.path ? request.input : reads.shader(path, options.from),
   );
-  const named = paths.map((path) => (path === request.path && given) || stageOfPath(path));
+  const named = paths.map(
+    (path, i) => (path === request.path && given) || own[i].stage || stageOfPath(path),
+  );
   const stages = named.map((stage, i) => {
     const other = paths.length === 2 ? named[1 - i] : undefined;
     const known = stage ?? (other && COUNTERPARTS[other]);
-    return known ?? reflect(sources[i], { ...options, fileName: paths[i] }).entryPoints[0]?.stage;
+    return (
+      known ??
+      reflect(sources[i], { ...options, defines: own[i].defines, fileName: paths[i] })
+        .entryPoints[0]?.stage
+    );
   });
   const program = stages.map((stage, i) => {
     if (!stage) throw new UsageError(`cannot link '${paths[i]}', which has no entry point`);
@@ -84,9 +145,24 @@ function linkFiles(paths: readonly string[], request: Request, reads: Reads): [L
       throw new UsageError(
         `cannot link '${paths[first]}' and '${paths[i]}', which are both ${stage} shaders`,
       );
-    return [stage, { source: sources[i], fileName: paths[i] }] as const;
+    const names = [own[i].entryPoint ?? []].flat();
+    return [
+      stage,
+      {
+        source: sources[i],
+        fileName: paths[i],
+        entryPoint: names.length === 1 ? names[0] : undefined,
+      },
+    ] as const;
   });
-  return [link(Object.fromEntries(program), options) as Linked, stages];
+  return [
+    linkEach(
+      Object.fromEntries(program),
+      options,
+      new Map(stages.map((stage, i) => [stage, own[i]])),
+    ),
+    stages,
+  ];
 }
 
 /** Its result, or what it leaves open. */

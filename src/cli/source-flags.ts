@@ -1,9 +1,11 @@
 // What the commands that read shader source have in common.
 import type { Command } from "commander";
-import type { InputLanguage, Options } from "../api/compile-options.js";
-import { displayName } from "./files.js";
+import { isAbsolute, relative } from "node:path";
+import type { InputLanguage, Options, OutputLanguage } from "../api/compile-options.js";
+import { displayName, STANDARD_STREAM } from "./files.js";
 import { inputLanguageOf } from "./languages.js";
-import { addOptionFlags, optionsFrom } from "./option-flags.js";
+import { addOptionFlags } from "./option-flags.js";
+import { Projects, withOptions } from "./project/index.js";
 import { UsageError } from "./status.js";
 
 export interface SourceFlags {
@@ -24,9 +26,34 @@ export const addSourceFlags = (command: Command): Command =>
     .option("--alone", "link no stage with the files that share its name")
     .option("--json", "print diagnostics as a JSON array");
 
-/** The options for one input, with its language and name filled in. */
-export function sourceOptions(path: string, flags: SourceFlags): SourceOptions {
-  return forInput(path, optionsFrom(flags));
+/** All that the project file and the flags say of one input. */
+export interface Settings {
+  readonly options: Options;
+  /** The project file's. */
+  readonly targets: readonly OutputLanguage[] | undefined;
+  readonly includeDirs: readonly string[];
+  readonly projectFile: string | undefined;
+}
+
+/** `given` are the options of the flags, which win. */
+export function settingsFor(
+  path: string,
+  given: Options,
+  { includeDir = [] }: SourceFlags,
+  projects: Projects,
+): Settings {
+  const place = path === STANDARD_STREAM ? (given.fileName ?? path) : path;
+  const { to, includeDirs = [], ...options } = projects.optionsFor(place);
+  delete options.shadertoy;
+  // Paths reach messages, depfiles and debug information, so they are spelled as the input's is.
+  const shown = (own: string): string => (isAbsolute(path) ? own : relative(".", own) || ".");
+  const projectFile = projects.fileFor(place);
+  return {
+    options: withOptions(options, given) as Options,
+    targets: to && [to].flat(),
+    includeDirs: [...includeDir, ...includeDirs.map(shown)],
+    projectFile: projectFile && shown(projectFile),
+  };
 }
 
 export function checkEntryPoints({ entryPoint }: Options, from: InputLanguage): void {

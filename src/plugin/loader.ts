@@ -1,7 +1,7 @@
 // Turns a shader file into a JavaScript module. Each bundler's plugin is a thin layer over this.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import type { InputLanguage } from "../api/compile-options.js";
+import type { InputLanguage, Options } from "../api/compile-options.js";
 import { createCache, type Diagnostic, ShaderError } from "../api/index.js";
 import { stageOfFileName } from "../base/stage.js";
 import { aboutFile, asError, withNote } from "../cli/diagnostics.js";
@@ -44,6 +44,8 @@ export interface Habits {
 interface Job {
   readonly shader: ShaderId;
   readonly options: ImportOptions & { from: InputLanguage };
+  /** Those of them that are not the project file's. */
+  readonly given: Options;
   /** The source, if an earlier plugin made or changed it. */
   readonly rewritten: string | undefined;
   readonly find: Finder;
@@ -71,6 +73,7 @@ function isRewritten(fileName: string, text: string, reads: Reads): boolean {
 function compileJob({
   shader: { fileName: path },
   options: all,
+  given,
   rewritten,
   find,
   reads,
@@ -87,7 +90,10 @@ function compileJob({
   const partner = link && find(link.replaceAll("\\", "/"), path, false, reads);
   if (link && !partner) throw new UsageError(`cannot find '${link}' to link with`);
   const linking = partner ? [path, partner] : alone ? "alone" : "siblings";
-  const compiled = new StageCompiler().compile({ path, input, options, linking, find }, reads);
+  const compiled = new StageCompiler().compile(
+    { path, input, options, linking, find, given },
+    reads,
+  );
   if (compiled.unlinked) throw new ShaderError([{ ...compiled.unlinked, hint: UNLINKED_HINT }]);
   if (compiled.program && rewritten !== undefined) {
     const error = aboutFile(
@@ -142,12 +148,12 @@ export class Loader {
     let reads = new Reads();
     try {
       const { includeDirs = [], to, ...project } = new Projects(settings).optionsFor(fileName);
-      const given = mergeOptions<ImportOptions>(
+      const given = mergeOptions<ImportOptions>(this.options, optionsOfQuery(query));
+      const all = mergeOptions<ImportOptions>(
         { ...project, to: [to].flat()[0], cache: this.cache },
-        this.options,
-        optionsOfQuery(query),
+        given,
       );
-      const options = { ...given, from: given.from ?? inputLanguageOf(fileName) ?? "glsl" };
+      const options = { ...all, from: all.from ?? inputLanguageOf(fileName) ?? "glsl" };
       const { includeRoot: root = this.root, includeSuffix: suffix = `.${options.from}` } =
         this.habits;
       const folders = [...this.includeDirs, ...includeDirs].map((folder) =>
@@ -160,7 +166,7 @@ export class Loader {
       });
       const rewritten = text !== undefined && isRewritten(fileName, text, reads) ? text : undefined;
       const { module, warnings } = await this.search.run({ root, folders, suffix }, ask, (find) => {
-        const job = { shader, options, rewritten, find, reads };
+        const job = { shader, options, given: given as Options, rewritten, find, reads };
         return options.to === "source" ? this.inline(job) : this.compile(job);
       });
       return { reads, module: await module, diagnostics: [...ignored.values(), ...warnings] };

@@ -110,8 +110,7 @@ test("the extension checks, completes, explains and translates", async (t) => {
   await output.locator(".view-line", { hasText: "viewProjection" }).first().waitFor();
 
   // Members are offered in a line that does not parse, and the output follows the text.
-  await source.locator(".view-line", { hasText: "probe" }).click();
-  await keyboard.press("End");
+  await keyboard.press("Control+End");
   await keyboard.type(" float f() { return camera.", { delay: 30 });
   await page.locator(".suggest-widget .monaco-list-row", { hasText: "viewProjection" }).waitFor();
   await output.locator(".view-line", { hasText: "error" }).first().waitFor();

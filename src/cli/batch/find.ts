@@ -18,8 +18,10 @@ export interface Found {
 export interface OutputPlace {
   readonly folder: string;
   /** What each output of a shader adds to its name. */
-  readonly endings: readonly string[];
+  readonly endingsOf: (path: string) => readonly string[];
 }
+
+type OptionsFor = (path: string) => Options;
 
 /** A header has no stage. SPIR-V in a folder is more often an output than an input. */
 function isShader(path: string, { from, stage }: Options, reads: Reads): boolean {
@@ -55,12 +57,21 @@ function* walk(
   }
 }
 
-function shadersIn(folder: string, options: Options, reads: Reads, out?: OutputPlace): Found[] {
+function shadersIn(
+  folder: string,
+  optionsFor: OptionsFor,
+  reads: Reads,
+  out?: OutputPlace,
+): Found[] {
   const outIdentity = out && identityOf(out.folder);
   const all = [...walk(folder, "", [outIdentity], reads)].sort();
-  let names = all.filter((name) => isShader(join(folder, name), options, reads));
+  let names = all.filter((name) =>
+    isShader(join(folder, name), optionsFor(join(folder, name)), reads),
+  );
   if (out && outIdentity === identityOf(folder)) {
-    const outputs = new Set(names.flatMap((name) => out.endings.map((ending) => name + ending)));
+    const outputs = new Set(
+      names.flatMap((name) => out.endingsOf(join(folder, name)).map((ending) => name + ending)),
+    );
     names = names.filter((name) => !outputs.has(name));
   }
   if (names.length === 0) throw new UsageError(`there are no shaders in '${folder}'`);
@@ -69,13 +80,15 @@ function shadersIn(folder: string, options: Options, reads: Reads, out?: OutputP
 
 export function findShaders(
   paths: readonly string[],
-  options: Options,
+  optionsFor: OptionsFor,
   reads: Reads,
   out?: OutputPlace,
 ): Found[] {
   const found = paths.flatMap((path) => {
     reads.stat(path);
-    return isFolder(path) ? shadersIn(path, options, reads, out) : { path, name: basename(path) };
+    return isFolder(path)
+      ? shadersIn(path, optionsFor, reads, out)
+      : { path, name: basename(path) };
   });
   // A file that is named twice is built once.
   return [...new Map(found.map((each) => [resolve(each.path), each])).values()];

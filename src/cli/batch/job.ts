@@ -1,7 +1,7 @@
 // Compiles one shader. Jobs and outcomes are plain data, so that workers can take them. Only the
 // main thread writes, because only it knows all the inputs and hears signals.
 import { dirname, relative, sep } from "node:path";
-import type { Input, OutputLanguage } from "../../api/compile-options.js";
+import type { Input, Options, OutputLanguage } from "../../api/compile-options.js";
 import { type CompileResult, disassemble, reflect, type SourceMap } from "../../api/index.js";
 import { type Diagnostic, ShaderError } from "../../base/shader-error.js";
 import type { Stage } from "../../base/stage.js";
@@ -20,6 +20,8 @@ export interface Job {
   /** None to check the shader and write nothing. */
   readonly output?: string;
   readonly options: SourceOptions & { to: OutputLanguage };
+  /** The project file that some of those come from, and the others by themselves. */
+  readonly project?: { readonly path: string; readonly given: Options };
   readonly linking: Linking;
   /** The user named none, and `options.to` only serves to check the shader. */
   readonly hasNoTarget: boolean;
@@ -69,7 +71,10 @@ function build(job: Job, input: Input, compiler: StageCompiler, reads: Reads): V
   const { input: path, linking } = job;
   const options = { ...job.options, cache: cacheForNextShader() };
   const find = searching(job.includeDirs);
-  const { result, unlinked } = compiler.compile({ path, input, options, linking, find }, reads);
+  const { result, unlinked } = compiler.compile(
+    { path, input, options, linking, find, given: job.project?.given },
+    reads,
+  );
   const { warnings } = result;
   if (job.warningsAreErrors && warnings.length > 0) throw new ShaderError(warnings.map(asError));
   return {
@@ -115,7 +120,9 @@ function runJob(job: Job, compiler: StageCompiler): Outcome {
   try {
     const { from } = job.options;
     const run = job.hasNoTarget && from === "wgsl" ? checkWgsl : build;
-    return { ...run(job, reads.shader(job.input, from), compiler, reads), ...log };
+    const input = reads.shader(job.input, from);
+    if (job.project) reads.note(job.project.path);
+    return { ...run(job, input, compiler, reads), ...log };
   } catch (error) {
     return { ...failure(job, error), ...log };
   }

@@ -16,8 +16,8 @@ const IDLE_RATIO = 30;
 
 type Stamps = ReadonlyMap<string, string>;
 
-const keyOf = ({ input, variant, linking }: Job): string =>
-  JSON.stringify([input, variant, linking]);
+const keyOf = ({ input, variant, linking, options, project }: Job): string =>
+  JSON.stringify([input, variant, linking, options.to, project?.path]);
 
 const stampsNow = (paths: Iterable<string>): Stamps =>
   new Map(Array.from(paths, (path) => [path, currentStamp(path)]));

@@ -8,9 +8,6 @@ import { UsageError } from "../status.js";
 function compile(paths: string[], flags: BuildFlags): Promise<void> {
   if (flags.outDir !== undefined) return runBatch(paths, flags);
   const output = flags.output ?? STANDARD_STREAM;
-  if (output === STANDARD_STREAM && !flags.to && !flags.listing) {
-    throw new UsageError("name an output with -o or --out-dir, or a language to print with --to");
-  }
   if (output === STANDARD_STREAM && flags.depfile) {
     throw new UsageError("--depfile needs an output file");
   }
