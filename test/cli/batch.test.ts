@@ -51,7 +51,7 @@ test("one batch writes several languages, with linked stages in each", () => {
   });
   assert.equal(workspace.spirant("compile . --to wgsl,hlsl,msl --out-dir all").status, 0);
   for (const to of ["wgsl", "hlsl", "msl"])
-    workspace.spirant(`compile . --to ${to} --out-dir each`);
+    workspace.spirant(`compile lit.vert lit.frag --to ${to} --out-dir each`);
   assert.equal(workspace.list("all").length, 6);
   for (const name of workspace.list("each"))
     assert.equal(workspace.text(`all/${name}`), workspace.text(`each/${name}`));
