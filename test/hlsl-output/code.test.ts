@@ -119,6 +119,15 @@ test("WGSL's guarantees hold", () => {
   );
 });
 
+test("a call that changes an argument of another call runs before that is copied in", () => {
+  const { code } = toHlsl(
+    `layout(location = 0) out vec2 color; float first() { return color.x = 1.0; } void second(float y) { color.y = y; }
+void main() { second(first() + 1.0); }`,
+    { stage: "fragment" },
+  );
+  assert.match(code, /float argument = first\(output\) \+ 1\.0f;\n {2}second\(argument, output\);/);
+});
+
 test("FXC is told not to unroll a loop that samples", () => {
   const source = `layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color;
 vec4 tap() { return texture(map, color.xy); } void main() { color = vec4(0); while (color.w < 1.0) color += tap(); }`;
@@ -175,7 +184,8 @@ void main() { Ray Pass = Ray(data[0]); Pass.line++; data[0] = saturate(Pass.line
 });
 
 test("minified output keeps its directives, its interface and its results", () => {
-  const source = `${BUFFER}layout(constant_id = 1) const int STEP = 2; void main() { int longName = data[0]; data[1] = longName - -STEP; }`;
+  const source = `${BUFFER}const int ONE = 1; layout(constant_id = 1) const int STEP = 2;
+layout(constant_id = 2) const int MORE = 0; void main() { int longName = data[0] * ONE; data[1] = longName - -STEP + MORE; }`;
   const { code } = toHlsl(source, { minify: true });
   assert.doesNotMatch(code, /longName| {2}/);
   assert.deepEqual(computed(code, READ_BACK, [5, 0]), [5, 7]);

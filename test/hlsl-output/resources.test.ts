@@ -186,6 +186,20 @@ layout(binding = 0) buffer B { int data[]; }; void main() { data[0] = TWICE; }`)
   assert.deepEqual(computed(code, { ...READ_BACK, defines: { SPEC_CONSTANT_3: 21 } }, [0]), [42]);
 });
 
+test("constants that share an id keep their own defaults", () => {
+  const { code } = toHlsl(
+    `layout(local_size_x_id = 0) in; layout(constant_id = 0) const uint SIZE = 32;
+layout(binding = 0) buffer B { uint data[]; }; shared uint scratch[SIZE];
+void main() { scratch[0] = SIZE; data[0] = scratch[0]; data[1] = gl_WorkGroupSize.x; }`,
+    { shaderModel: "5.0" },
+  );
+  assert.deepEqual(computed(code, READ_BACK, [0, 0]), [32, 1]);
+  assert.deepEqual(
+    computed(code, { ...READ_BACK, defines: { SPEC_CONSTANT_0: 8 } }, [0, 0]),
+    [8, 8],
+  );
+});
+
 test("every way to use a texture has a method", () => {
   const { code } = toHlsl(
     `layout(binding = 0) uniform sampler2DArray map; layout(binding = 1) uniform sampler2DShadow shadow;

@@ -219,7 +219,7 @@ test("a mesh shader writes straight to its parameters", () => {
   });
   assert.match(
     code,
-    /in payload Payload count,\n {2}out vertices MeshVertex vertices\[3\],\n {2}out indices uint3 indices\[1\],/,
+    /out vertices MeshVertex vertices\[3\],\n {2}out indices uint3 indices\[1\],[^]*in payload Payload count/,
   );
   assert.match(code, /vertices\[localIndex\]\.position = \(float4\)float\(count\.value\);/);
 });
@@ -236,6 +236,17 @@ test("a mesh shader that gives its counts in two places gives them once", () => 
     code,
     /i < meshCounts\.y; i \+= 2u\) \{\n {4}primitives\[i\] = primitives_collected\[i\];/,
   );
+});
+
+test("a payload with an array of vectors is copied, and not passed on", () => {
+  const source = MESH.replace("uint count", "vec2 counts[2]").replace(
+    "vec4(count)",
+    "counts[gl_WorkGroupID.x].xyxy",
+  );
+  const { code } = toHlsl(`${source} void main() { SetMeshOutputsEXT(3, 1); fill(); }`, {
+    stage: "mesh",
+  });
+  assert.match(code, /static Payload counts;[^]*counts\.value\[1\] = counts_in\.value\[1\];/);
 });
 
 test("a task shader dispatches once", () => {

@@ -43,7 +43,7 @@ const blockOf = (variable: Instruction): Type => withoutArrays(variable.type.ele
 const isStorage = ({ type }: Instruction): boolean => type.storage === StorageClass.StorageBuffer;
 
 /** What one stage hands to another as a whole struct. */
-const isExchanged = ({ type: { storage } }: Instruction): boolean =>
+export const isExchanged = ({ type: { storage } }: Instruction): boolean =>
   storage === StorageClass.TaskPayloadWorkgroupEXT ||
   storage === StorageClass.HitAttributeKHR ||
   PAYLOAD_STORAGE.includes(storage);

@@ -68,6 +68,8 @@ export interface Labels {
 export class HlslContext extends TextContext<HlslOptions> {
   /** 51 for Shader Model 5.1. */
   readonly model: number;
+  /** Whether `&&`, `||` and `?:` take vectors and run every operand, as before HLSL 2021. */
+  readonly hasEagerLogic: boolean;
   readonly program: Program;
   readonly buffers = new Map<Instruction, BufferForm>();
   /** By the struct that stands for a declaration. */
@@ -100,7 +102,9 @@ export class HlslContext extends TextContext<HlslOptions> {
     diagnostics: Diagnostics,
   ) {
     const model = Number((options.shaderModel ?? "6.6").replace(".", ""));
-    super(module, hlslTarget(model), options, diagnostics);
+    const isBefore2021 = model < 60 || options.hlslVersion === 2018;
+    super(module, hlslTarget(model, isBefore2021), options, diagnostics);
+    this.hasEagerLogic = isBefore2021;
     this.model = model;
     this.program = programOf(module, options.programBindings, model);
   }
@@ -108,11 +112,6 @@ export class HlslContext extends TextContext<HlslOptions> {
   /** Whether the output is for FXC, and not for DXC. */
   get isForFxc(): boolean {
     return this.model < 60;
-  }
-
-  /** Whether `&&`, `||` and `?:` take vectors and run every operand, as before HLSL 2021. */
-  get hasEagerLogic(): boolean {
-    return this.isForFxc || this.options.hlslVersion === 2018;
   }
 
   get hasVulkanAttributes(): boolean {

@@ -1,14 +1,17 @@
 // The last changes before printing: each value that HLSL cannot have inside an expression gets a
 // declaration, and what HLSL has a short form for gets that.
 
+import { lazy } from "../../base/lazy.js";
 import { lanesOf } from "../../ir/emit/lanes.js";
 import { Flag, Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
+import { isLocalPointer, isPlace } from "../../ir/pointers.js";
 import { Effect } from "../../ir/traits.js";
 import { isAggregate, isBasic, Type, TypeKind, VOID } from "../../ir/types.js";
 import { contains, type Rewriter } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { effectOfInstruction } from "../text/intrinsics.js";
+import { globalsByFunction } from "../text/passes/handed-on.js";
 import { hidingBadIndices } from "../text/passes/indices.js";
 import { simplify } from "../text/passes/simplify.js";
 import { HlslContext } from "./context.js";
@@ -72,8 +75,31 @@ function declareParts({ kept }: HlslContext, user: Instruction): void {
   }
 }
 
+/**
+ * An `inout` argument may be copied in before the other arguments run. So where both a call and one
+ * in its arguments have such, the inner one becomes a statement of its own.
+ */
+function orderingCalls({ module, ports }: HlslContext): (instruction: Instruction) => void {
+  const needs = lazy(() => globalsByFunction(module, module.functions));
+  const copiesOut = ({ op, operands }: Instruction): boolean =>
+    op === Op.FunctionCall &&
+    (operands.some(isLocalPointer) ||
+      [...ports].some(([port, { direction }]) => direction && needs().get(operands[0])?.has(port)));
+  const holding = new Set<Instruction>();
+  return (instruction) => {
+    const inner = holding.size > 0 ? instruction.operands.filter((each) => holding.has(each)) : [];
+    const isCopying = copiesOut(instruction);
+    if (isCopying) for (const each of inner) if (!isPlace(each)) each.name ||= "argument";
+    const { op, type, name, blocks } = instruction;
+    if (name || type === VOID || op === Op.Variable) return;
+    if (isCopying || inner.length > 0 || blocks.some((arm) => contains(arm, copiesOut)))
+      holding.add(instruction);
+  };
+}
+
 export function finishingValues(context: HlslContext): Rewriter {
   const hideBadIndices = hidingBadIndices();
+  const orderCalls = orderingCalls(context);
   return (instruction, builder) => {
     const { op, type, blocks } = instruction;
     const { block } = builder;
@@ -83,7 +109,10 @@ export function finishingValues(context: HlslContext): Rewriter {
     const simpler = whole
       ? builder.emit(Op.FConvert, type, [whole])
       : simplify(instruction, builder);
-    for (let i = firstNew; i < block.length; i++) declareParts(context, block[i]);
+    for (let i = firstNew; i < block.length; i++) {
+      declareParts(context, block[i]);
+      orderCalls(block[i]);
+    }
     if (simpler) return simpler;
 
     if (op === Op.Store || op === Ir.StoreSwizzle) reusePointer(instruction);
@@ -93,6 +122,7 @@ export function finishingValues(context: HlslContext): Rewriter {
       if (isEager || !isBasic(type)) instruction.name ||= "result";
     }
     declareParts(context, instruction);
+    orderCalls(instruction);
     return undefined;
   };
 }

@@ -3,7 +3,6 @@
 import { decorationValue } from "../../ir/annotations.js";
 import { Flag, Instruction } from "../../ir/instruction.js";
 import { isPlace } from "../../ir/pointers.js";
-import { PAYLOAD_STORAGE } from "../../ir/resources.js";
 import { isScalar, TypeKind } from "../../ir/types.js";
 import { builtInIn } from "../../ir/varyings.js";
 import { Decoration, Op, OperandKind, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -12,6 +11,7 @@ import type { Analysis } from "../text/print/analysis.js";
 import { CStatementPrinter } from "../text/print/c-statements.js";
 import { paragraphs } from "../text/print/paragraphs.js";
 import type { Marker } from "../text/print/source-map.js";
+import { isExchanged } from "./buffers.js";
 import { HlslContext, type Port } from "./context.js";
 import { HlslExpressionPrinter } from "./print-expressions.js";
 import { resourceDeclaration } from "./print-resources.js";
@@ -89,44 +89,34 @@ export class HlslModulePrinter {
     const declaration = `const ${this.types.declaration(constant.type, this.analysis.names.of(constant))}`;
     const value = this.expressions.definition(constant);
     if (constant.op === Op.Constant) return `static ${declaration} = ${value};`;
-    const macro = this.macroOf(constant);
     const id = decorationValue(constant, Decoration.SpecId);
+    const macro = `SPEC_CONSTANT_${id ?? this.analysis.names.of(constant)}`;
+    const setTo = (source: string): string =>
+      `${this.mark(constant.position)}static ${declaration} = ${source};`;
     // Without a default, whoever compiles the text has to give the value.
-    const fallback =
+    const settable =
       constant.flags & Flag.NoDefault
-        ? ""
-        : `#ifndef ${macro}\n#define ${macro} ${value}\n#endif\n`;
-    const settable = `${fallback}${this.mark(constant.position)}static ${declaration} = ${macro};`;
+        ? setTo(macro)
+        : `#ifdef ${macro}\n${setTo(macro)}\n#else\n${setTo(value)}\n#endif`;
     if (!this.context.hasVulkanAttributes || id === undefined) return settable;
     return forVulkan(`[[vk::constant_id(${id})]] ${declaration} = ${value};`, settable);
   }
 
-  private macroOf(constant: Instruction): string {
-    return `SPEC_CONSTANT_${decorationValue(constant, Decoration.SpecId) ?? this.analysis.names.of(constant)}`;
-  }
-
   private variable(variable: Instruction): string {
+    const { context } = this;
     const { type, operands, position } = variable;
     const declaration = this.types.declaration(type.element, this.analysis.names.of(variable));
     const builtIn = builtInIn(variable);
     if (builtIn !== undefined)
       return `#ifdef __spirv__\n[[vk::ext_builtin_input(${builtIn})]] static const ${declaration};\n#endif`;
-    if (type.storage === StorageClass.Workgroup && type.element.isBlock)
-      this.context.refuse("blocks of shared memory", position);
-    if (
-      type.storage === StorageClass.Workgroup ||
-      type.storage === StorageClass.TaskPayloadWorkgroupEXT
-    )
+    const { storage, element } = type;
+    if (storage === StorageClass.Workgroup && element.isBlock)
+      context.refuse("blocks of shared memory", position);
+    const isFromTask = storage === StorageClass.TaskPayloadWorkgroupEXT;
+    if (storage === StorageClass.Workgroup || (isFromTask && context.entry.stage === "task"))
       return `groupshared ${declaration};`;
-    if (
-      type.storage !== StorageClass.Private &&
-      type.storage !== StorageClass.HitAttributeKHR &&
-      !PAYLOAD_STORAGE.includes(type.storage)
-    )
-      this.context.refuse(
-        `${enumerantName(OperandKind.StorageClass, type.storage)} memory`,
-        position,
-      );
+    if (storage !== StorageClass.Private && !isExchanged(variable))
+      context.refuse(`${enumerantName(OperandKind.StorageClass, storage)} memory`, position);
     return `static ${declaration}${operands.length > 0 ? ` = ${this.expressions.common.value(operands[0])}` : ""};`;
   }
 
@@ -149,16 +139,11 @@ export class HlslModulePrinter {
   }
 
   private entryAttributes(): string {
-    const { entry, attributes, patchFunction, isForFxc } = this.context;
+    const { entry, attributes, patchFunction } = this.context;
     const all = [...attributes];
     if (patchFunction) all.push(`patchconstantfunc("${this.analysis.names.of(patchFunction)}")`);
-    // FXC takes only literals here.
     const size = (each: Instruction): string =>
-      each.op !== Op.SpecConstant
-        ? String(each.value)
-        : isForFxc
-          ? this.macroOf(each)
-          : this.analysis.names.of(each);
+      each.op === Op.SpecConstant ? this.analysis.names.of(each) : String(each.value);
     if (entry.workgroupSize) all.push(`numthreads(${entry.workgroupSize.map(size).join(", ")})`);
     return all.map((each) => `[${each}]\n`).join("");
   }

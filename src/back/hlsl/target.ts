@@ -74,7 +74,7 @@ function identifierOf(name: string): string {
 
 export const modelName = (model: number): string => (model / 10).toFixed(1);
 
-export const hlslTarget = (model: number): TextTarget => ({
+export const hlslTarget = (model: number, isBefore2021: boolean): TextTarget => ({
   name: `Shader Model ${modelName(model)}`,
   isKeyword: (name) => keywords().has(name) || FAMILIES.test(name) || IN_ANY_CASE.test(name),
   isPredeclared: (name) => predeclared().has(name) || name.startsWith("RAY_FLAG_"),
@@ -91,7 +91,7 @@ export const hlslTarget = (model: number): TextTarget => ({
   hasConditionalOperator: true,
   hasFallThrough: model >= 60,
   lastTestSeesBody: false,
-  countersOutliveLoops: model < 60,
+  countersOutliveLoops: isBefore2021,
   discard: "demotes",
   hasResourceArrays: model > 50,
 });

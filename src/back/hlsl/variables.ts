@@ -8,11 +8,7 @@ import { zeroWorkgroupMemory } from "../../lower/guarantees/zeroing.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { fixedValue, fixWhereNeeded } from "../text/passes/fixed-specializations.js";
 import { moveInitializers } from "../text/passes/initializers.js";
-import {
-  computeWhereUsed,
-  isSpecializedExpression,
-  mergeSharedIds,
-} from "../text/passes/specializations.js";
+import { computeWhereUsed, isSpecializedExpression } from "../text/passes/specializations.js";
 import { HlslContext } from "./context.js";
 import { modelOfScalar } from "./types.js";
 
@@ -56,7 +52,6 @@ export function declareSpecializations(context: HlslContext): void {
       type.element.countValue?.op === Op.SpecConstant &&
       !context.hasVulkanAttributes,
   );
-  mergeSharedIds(module);
   entry.workgroupSize = entry.workgroupSize?.map((size) =>
     isSpecializedExpression(size)
       ? fixedValue(context, size, "a workgroup size that is computed")

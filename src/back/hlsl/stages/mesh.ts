@@ -6,12 +6,24 @@ import { NOWHERE } from "../../../base/sources.js";
 import { hasDecoration } from "../../../ir/annotations.js";
 import { Builder } from "../../../ir/builder.js";
 import { castTo } from "../../../ir/emit/casts.js";
+import { forEachPart } from "../../../ir/emit/composites.js";
 import { wrapEntry } from "../../../ir/emit/control.js";
-import { Term, term, terms } from "../../../ir/emit/term.js";
+import { term, Term, terms } from "../../../ir/emit/term.js";
 import { bodyOf, Instruction } from "../../../ir/instruction.js";
 import { Ir } from "../../../ir/opcodes.js";
 import { rootOf } from "../../../ir/pointers.js";
-import { isScalar, U32, vectorOf, VOID } from "../../../ir/types.js";
+import {
+  containsType,
+  isAggregate,
+  isBasic,
+  isComposite,
+  isScalar,
+  Type,
+  TypeKind,
+  U32,
+  vectorOf,
+  VOID,
+} from "../../../ir/types.js";
 import { builtInIn } from "../../../ir/varyings.js";
 import { contains, reachableFrom, rewriteModule } from "../../../ir/walk.js";
 import {
@@ -112,6 +124,29 @@ function copyCollected(
   });
 }
 
+/** DXC crashes if it has to pass on a payload that has vectors in an array. So that gets a copy. */
+function receivePayload({ module, entry, ports }: HlslContext, payload: Instruction): void {
+  const { element, storage } = payload.type;
+  const isRisky = (part: Type): boolean =>
+    part.kind === TypeKind.Array &&
+    containsType(part, (inner) => isComposite(inner) && isBasic(inner));
+  const others = module.functions.filter((fn) => fn !== entry.fn);
+  let parameter = payload;
+  if (containsType(element, isRisky) && reachableFrom(module, others).globals.includes(payload)) {
+    parameter = module.addGlobal(`${payload.name || "payload"}_in`, element, storage, NOWHERE);
+    const builder = new Builder(module);
+    const copy = (type: Type, path: Instruction[]): void => {
+      if (isAggregate(type))
+        forEachPart(builder, type, (index, part) => copy(part, [...path, index]));
+      else
+        builder.store(builder.access(payload, path), builder.load(builder.access(parameter, path)));
+    };
+    copy(element, []);
+    bodyOf(entry.fn).unshift(...builder.block);
+  }
+  ports.set(parameter, { keywords: "in payload ", direction: "" });
+}
+
 export function lowerMesh(context: HlslContext, varyings: Varyings): void {
   const { module, entry, ports, attributes, program } = context;
   const { modes, fn } = entry;
@@ -141,8 +176,6 @@ export function lowerMesh(context: HlslContext, varyings: Varyings): void {
   });
   vertices.require(BuiltIn.Position);
 
-  const payload = payloadOf(context, StorageClass.TaskPayloadWorkgroupEXT, "payload");
-  if (payload) ports.set(payload, { keywords: "in payload ", direction: "" });
   const written = [vertices.declare("MeshVertex", "vertices", storage), indices];
   if (!primitives.isEmpty) written.push(primitives.declare("MeshPrimitive", "primitives", storage));
   const outputs = written.map((variable) => {
@@ -161,5 +194,7 @@ export function lowerMesh(context: HlslContext, varyings: Varyings): void {
   program.outputs = { vertex: [...vertices.fields, ...primitives.fields], patch: [] };
   varyings.redirect();
   if (ownIndex) copyCollected(context, outputs, (builder) => ownIndex(builder, U32).load());
+  const payload = payloadOf(context, StorageClass.TaskPayloadWorkgroupEXT, "payload");
+  if (payload) receivePayload(context, payload);
   attributes.push(`outputtopology("${topology}")`);
 }

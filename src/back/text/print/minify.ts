@@ -12,6 +12,7 @@ export function squeeze(text: string): string {
     if (marks === undefined) return gap;
     const before = [...text.slice(Math.max(at - 2, 0), at)].at(-1) ?? "";
     const [after = ""] = text.slice(at + gap.length, at + gap.length + 2);
+    if (after === "#") return "\n";
     return joins().test(before + after) ? ` ${marks}` : marks;
   });
   return squeezed.replace(/,(?=[})])/g, "");

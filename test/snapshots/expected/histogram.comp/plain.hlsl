@@ -1,7 +1,8 @@
-#ifndef SPEC_CONSTANT_3
-#define SPEC_CONSTANT_3 4u
-#endif
+#ifdef SPEC_CONSTANT_3
 static const uint SHIFT = SPEC_CONSTANT_3;
+#else
+static const uint SHIFT = 4u;
+#endif
 
 StructuredBuffer<uint> values : register(t0);
 RWStructuredBuffer<uint> totals : register(u1);

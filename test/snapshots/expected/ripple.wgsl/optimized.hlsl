@@ -1,7 +1,8 @@
-#ifndef SPEC_CONSTANT_0
-#define SPEC_CONSTANT_0 3
-#endif
+#ifdef SPEC_CONSTANT_0
 static const int rings = SPEC_CONSTANT_0;
+#else
+static const int rings = 3;
+#endif
 
 struct Drop {
   float2 centre;
