@@ -3,7 +3,7 @@
 import { Builder } from "../../ir/builder.js";
 import { converted } from "../../ir/emit/casts.js";
 import { gather, lanesOf, paddedTexel, slice } from "../../ir/emit/lanes.js";
-import { term, Term, terms } from "../../ir/emit/term.js";
+import { term } from "../../ir/emit/term.js";
 import {
   axisCount,
   decodeImageOptions,
@@ -22,71 +22,26 @@ import {
   type ImageShape,
   intType,
   pointerTo,
-  SAMPLER,
   Type,
   TypeKind,
   U32,
   vectorOf,
-  VOID,
   withScalar,
 } from "../../ir/types.js";
 import { fitScalar, scalarsOf } from "../../ir/values.js";
-import { Dim, ImageOperands, Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
-import { fromLanes } from "../text/emulate/bit-casts.js";
+import { Dim, Op, Std, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
-import type { Helper } from "../text/passes/helpers.js";
-import {
-  integerSampling,
-  levelOfDetail,
-  type TextureUse,
-} from "../text/passes/integer-sampling.js";
+import { integerSampling, levelOfDetail } from "../text/passes/integer-sampling.js";
 import { callWithOutputs } from "../text/passes/output-arguments.js";
 import type { Relowering } from "./arithmetic.js";
 import { HlslContext } from "./context.js";
 import { modelName } from "./target.js";
+import { counting, hasLevels, TEXTURE_SIZE, textureSize, useIntegers } from "./texture-helpers.js";
 import { texelOf } from "./types.js";
 
 const CHANNELS = ["Red", "Green", "Blue", "Alpha"];
 /** What an offset that is part of an instruction can be. */
 const OFFSET_RANGE = [-8, 7];
-
-const hasLevels = ({ storage, multisampled, dim }: ImageShape): boolean =>
-  !storage && !multisampled && dim !== Dim.Buffer;
-
-/** Calls `GetDimensions`, and gives the sizes and then the count of levels or samples. */
-function dimensions([texture, level]: Term[], builder: Builder): Instruction[] {
-  const shape = handleType(texture.value).image as ImageShape;
-  const names = ["width", "height", "depth"].slice(0, sizeCount(shape) - Number(shape.arrayed));
-  if (shape.arrayed) names.push("layers");
-  if (hasLevels(shape) || shape.multisampled) names.push(shape.multisampled ? "samples" : "levels");
-  const args = hasLevels(shape)
-    ? [texture.value, level?.value ?? builder.module.uint(0)]
-    : [texture.value];
-  return callWithOutputs(
-    builder,
-    ".GetDimensions",
-    VOID,
-    args,
-    names.map((name) => [name, U32]),
-  ).slice(1);
-}
-
-const SIZE: Helper = {
-  name: "texture_size",
-  parameters: ["map", "level"],
-  body: (parameters, builder, { count }) =>
-    fromLanes(
-      vectorOf(U32, count),
-      terms(builder, dimensions(parameters, builder).slice(0, count)),
-    ),
-};
-
-const counting = (name: string): Helper => ({
-  name,
-  parameters: ["map"],
-  body: (parameters, builder) =>
-    term(builder, dimensions(parameters, builder).at(-1) as Instruction),
-});
 
 /** A pointer to one texel of a storage image. */
 export function texelPointer(
@@ -104,50 +59,6 @@ export function texelPointer(
   );
   const operands = sample && shape.multisampled ? [image, place, sample] : [image, place];
   return builder.emit(Op.ImageTexelPointer, pointerTo(texelOf(type), StorageClass.Image), operands);
-}
-
-const textureSize = (builder: Builder, texture: Instruction, level: Instruction): Instruction =>
-  builder.emit(
-    Op.ImageQuerySizeLod,
-    vectorOf(U32, sizeCount(handleType(texture).image as ImageShape)),
-    [texture, level],
-  );
-
-/** A step of `integerSampling`, as the IR says it. */
-function useIntegers(
-  builder: Builder,
-  use: TextureUse,
-  type: Type,
-  args: Instruction[],
-): Instruction {
-  const { module } = builder;
-  const joined = (parts: Instruction[], scalar: Type): Instruction =>
-    gather(
-      builder,
-      parts.flatMap((part) => lanesOf(converted(builder, part, scalar))),
-    );
-  const [first, second, ...rest] = args;
-  switch (use) {
-    case "Dimensions":
-      return slice(builder, textureSize(builder, first, second), 0, 2);
-    case "NumLayers":
-      return builder.extract(textureSize(builder, first, module.uint(0)), 2);
-    case "NumLevels":
-      return builder.emit(Op.ImageQueryLevels, type, args);
-    case "Load":
-      return builder.emit(Op.ImageFetch, type, [
-        first,
-        joined(args.slice(1, -1), I32),
-        module.literal(ImageOperands.Lod),
-        ...args.slice(-1),
-      ]);
-    case "Gather":
-      return builder.emit(Op.ImageGather, type, [
-        builder.emit(Op.SampledImage, SAMPLER, [second, rest[0]]),
-        joined(rest.slice(1), F32),
-        first,
-      ]);
-  }
 }
 
 /** One use of a texture. */
@@ -196,7 +107,7 @@ class TextureCall {
       case Op.ImageQuerySizeLod: {
         const level = operands.slice(1).map((each) => converted(builder, each, U32));
         return this.fitted(
-          again.call(builder, SIZE, withScalar(type, intType(32, type.scalar.signed)), [
+          again.call(builder, TEXTURE_SIZE, withScalar(type, intType(32, type.scalar.signed)), [
             texture,
             ...level,
           ]),

@@ -22,12 +22,13 @@ import {
 } from "../../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../../text/intrinsics.js";
 import { HlslContext } from "../context.js";
+import { depthPromise } from "./built-ins.js";
 import { lowerMesh } from "./mesh.js";
 import { dispatchMeshes, exchangeRayData } from "./payloads.js";
 import { byMode, countOfMode, declareOutput, modeOf, returnAtEnds } from "./results.js";
 import { type Field, Signature } from "./signature.js";
 import { lowerDomain, lowerHull } from "./tessellation.js";
-import { depthPromise, Varyings } from "./varyings.js";
+import { Varyings } from "./varyings.js";
 
 type StageLowering = (context: HlslContext, varyings: Varyings) => void;
 

@@ -18,9 +18,10 @@ import { HlslContext } from "../context.js";
 import { sharesControlPoints, splitHull } from "./hull-phases.js";
 import { computed, storedAt } from "./places.js";
 import { byMode, countOfMode, declareOutput, modeOf, returnAtEnds } from "./results.js";
+import { fieldRoute, type Part, partsRoute, type Route } from "./routes.js";
 import { declareParameter, type Field, Signature, systemField } from "./signature.js";
 import { type SystemValue, systemValues } from "./system-values.js";
-import { fieldRoute, type Part, partsRoute, type Route, Varyings } from "./varyings.js";
+import { Varyings } from "./varyings.js";
 
 interface Domain {
   readonly name: string;

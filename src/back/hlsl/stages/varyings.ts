@@ -10,22 +10,15 @@ import {
   hasDecoration,
   Note,
 } from "../../../ir/annotations.js";
-import { Builder } from "../../../ir/builder.js";
-import { castTo, typeWithSign } from "../../../ir/emit/casts.js";
-import { composed, descend, type Place, redirectAccesses } from "../../../ir/emit/places.js";
+import { composed, descend, redirectAccesses } from "../../../ir/emit/places.js";
 import { Instruction, numberOf } from "../../../ir/instruction.js";
 import { indicesOf, isPlace, rootOf } from "../../../ir/pointers.js";
-import { isRayStage } from "../../../ir/stages.js";
-import { Effect } from "../../../ir/traits.js";
 import {
-  BOOL,
   childCount,
   childType,
-  F32,
   isScalarOrVector,
   Type,
   TypeKind,
-  vectorOf,
   withoutArrays,
 } from "../../../ir/types.js";
 import {
@@ -36,66 +29,26 @@ import {
   locationOf,
 } from "../../../ir/varyings.js";
 import { walkModule } from "../../../ir/walk.js";
-import {
-  BuiltIn,
-  Decoration,
-  ExecutionMode,
-  Op,
-  StorageClass,
-} from "../../../spirv/grammar/enums.generated.js";
-import { builtInName } from "../../../spirv/grammar/grammar.js";
+import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../../text/intrinsics.js";
 import { isInterpolated } from "../../text/passes/varying-parts.js";
 import { HlslContext } from "../context.js";
-import { computed, nowhere, scattered, storedAt } from "./places.js";
-import { modeOf } from "./results.js";
-import { declareParameter, type Field, Signature, widen } from "./signature.js";
-import { INPUT_FUNCTIONS, RAY_FUNCTIONS, systemValues } from "./system-values.js";
-
-/** Makes the place of a varying or of a part of one. `vertex` is its index in an array of vertices. */
-export type Route = (builder: Builder, vertex: readonly Instruction[]) => Place;
-
-/** A variable, or a member of one, with the decorations of all that holds it. */
-export interface Part extends Annotated {
-  readonly variable: Instruction;
-  readonly name: string;
-  readonly type: Type;
-  readonly isUsed: boolean;
-}
-
-/** What a stage decides about its varyings. */
-export interface StageRules {
-  /** The signature that has a part. None for a system value that is a parameter. */
-  readonly signatureOf: (part: Part) => Signature | undefined;
-  /** For the built-ins that only this stage has. */
-  readonly route?: (part: Part, builtIn: BuiltIn) => Route | undefined;
-}
+import { BuiltIns } from "./built-ins.js";
+import { computed, scattered, storedAt } from "./places.js";
+import {
+  fieldRoute,
+  type ParameterPlace,
+  type Part,
+  partsRoute,
+  type Route,
+  type StageRules,
+} from "./routes.js";
+import { declareParameter, type Field, widen } from "./signature.js";
 
 /** Stands for all the members of a variable. */
 const WHOLE = -1;
 /** No API has more locations. */
 const MAX_PARTS = 4096;
-
-export const fieldRoute =
-  (signature: Signature, field: Field, type: Type, first = 0): Route =>
-  (builder, vertex) => {
-    const variable = signature.variable as Instruction;
-    const member = builder.module.int(signature.fields.indexOf(field));
-    const { kind, count } = variable.type.element;
-    if (kind !== TypeKind.Array) return storedAt(builder, type, variable, [member], first);
-    // GLSL's arrays of control points are as long as any patch can be.
-    if (vertex[0].op === Op.Constant && numberOf(vertex[0]) >= count) return nowhere(builder, type);
-    return storedAt(builder, type, variable, [...vertex, member], first);
-  };
-
-export const partsRoute =
-  (type: Type, parts: readonly Route[]): Route =>
-  (builder, vertex) =>
-    scattered(
-      builder,
-      type,
-      (i) => parts[i]?.(builder, vertex) ?? nowhere(builder, childType(type, i)),
-    );
 
 export class Varyings {
   private readonly routes = new Map<Instruction, Route>();
@@ -103,7 +56,6 @@ export class Varyings {
   private readonly parameters = new Map<string, { field: Field; variable?: Instruction }>();
   readonly all: readonly Instruction[];
   private location = 0;
-  private hasWidePoints = false;
 
   constructor(private readonly context: HlslContext) {
     const { module, entry } = context;
@@ -133,6 +85,12 @@ export class Varyings {
 
   /** Fills the signatures. */
   place(rules: StageRules): void {
+    const builtIns = new BuiltIns(
+      this.context,
+      rules,
+      (field) => this.parameter(field),
+      this.isRead(BuiltIn.FragCoord),
+    );
     for (const variable of this.all) {
       const { name, annotations, position } = variable;
       const type = this.ownType(variable);
@@ -143,6 +101,7 @@ export class Varyings {
         variable,
         this.route(
           rules,
+          builtIns,
           { variable, name, type, annotations, isUsed: this.used.has(variable) },
           true,
         ),
@@ -151,7 +110,7 @@ export class Varyings {
   }
 
   /** A system value that is a parameter. It is declared after the signatures. */
-  parameter(field: Field): (builder: Builder, type: Type, first?: number) => Place {
+  parameter(field: Field): ParameterPlace {
     const parameter = this.parameters.get(field.semantic) ?? { field };
     this.parameters.set(field.semantic, parameter);
     return (builder, type, first) =>
@@ -188,11 +147,10 @@ export class Varyings {
     );
   }
 
-  private route(rules: StageRules, part: Part, isRoot = false): Route {
+  private route(rules: StageRules, builtIns: BuiltIns, part: Part, isRoot = false): Route {
     const { variable, type, name, annotations } = part;
     const builtIn = builtInIn(part);
-    if (builtIn !== undefined)
-      return rules.route?.(part, builtIn) ?? this.builtIn(rules, part, builtIn);
+    if (builtIn !== undefined) return rules.route?.(part, builtIn) ?? builtIns.route(part, builtIn);
     this.location = locationOf(part) ?? this.location;
     const isWhole =
       isScalarOrVector(type) ||
@@ -208,7 +166,7 @@ export class Varyings {
         member?.name && isRoot && type.isBlock
           ? member.name
           : `${name || "varying"}_${member?.name || i}`;
-      return this.route(rules, {
+      return this.route(rules, builtIns, {
         variable,
         name: own,
         type: childType(type, i),
@@ -279,117 +237,7 @@ export class Varyings {
       );
   }
 
-  private builtIn(rules: StageRules, part: Part, builtIn: BuiltIn): Route {
-    const { context } = this;
-    const { stage } = context.entry;
-    const { variable, type, name, isUsed } = part;
-    const { position } = variable;
-    const call = (isRayStage(stage) && RAY_FUNCTIONS[builtIn]) || INPUT_FUNCTIONS[builtIn];
-    // After early tests a depth has no effect, and Direct3D refuses one.
-    const isMoot =
-      builtIn === BuiltIn.FragDepth &&
-      modeOf(context.entry.modes, ExecutionMode.EarlyFragmentTests);
-    if (!isUsed || isMoot) return (builder) => nowhere(builder, type);
-    if (call) {
-      context.need(60, `built-in like '${name || builtInName(builtIn)}'`, position);
-      // The distance of a ray changes with each hit.
-      const effect = builtIn === BuiltIn.RayTmaxKHR || type === BOOL ? Effect.Reads : Effect.Pure;
-      return (builder) =>
-        computed(builder, type, () =>
-          castTo(builder, intrinsic(builder, call, typeWithSign(type, false), [], effect), type),
-        );
-    }
-    if (builtIn === BuiltIn.PointSize && !context.hasVulkanAttributes)
-      return (builder) =>
-        computed(
-          builder,
-          type,
-          () => builder.module.filled(type, 1),
-          (size) => this.checkPointSize(builder, size),
-        );
-
-    const value = systemValues().get(builtIn);
-    const what = `built-in like '${name || builtInName(builtIn)}' in a ${stage} shader`;
-    if (!value || isRayStage(stage)) return context.refuse(what, position);
-    context.need(value.model, what, position);
-    const isOwnName = name !== "" && !name.startsWith("gl_") && name !== variable.type.element.name;
-    const field = {
-      ...value,
-      rank: value.rank ?? 0,
-      name: isOwnName ? name : value.name,
-      source: variable,
-      isUsed,
-      annotations: part.annotations,
-    };
-    const isGenerated =
-      builtIn === BuiltIn.SampleMask && variable.type.storage === StorageClass.Input;
-    const signature = value.rank === undefined || isGenerated ? undefined : rules.signatureOf(part);
-    if (builtIn === BuiltIn.FragDepth)
-      field.semantic += depthPromise(context, this.isRead(BuiltIn.FragCoord));
-    if (signature && value.type === F32 && type.kind === TypeKind.Array)
-      return distances(signature, field, type);
-
-    // A sample mask is an array, of which 32 samples need one element.
-    const own = type.kind === TypeKind.Array ? type.element : type;
-    const placeIn = signature ? undefined : this.parameter(field);
-    let route: Route = signature
-      ? fieldRoute(signature, signature.add(field), own)
-      : (builder) => placeIn?.(builder, own) as Place;
-    if (builtIn === BuiltIn.PointSize) {
-      const stored = route;
-      route = (builder, vertex) => {
-        const place = stored(builder, vertex);
-        return {
-          ...place,
-          store: (size) => (this.checkPointSize(builder, size), place.store(size)),
-        };
-      };
-    }
-    return own === type ? route : partsRoute(type, [route]);
-  }
-
-  isRead(builtIn: BuiltIn): boolean {
+  private isRead(builtIn: BuiltIn): boolean {
     return [...this.used.keys()].some((variable) => builtInIn(variable) === builtIn);
   }
-
-  private checkPointSize({ position }: Builder, { op, value }: Instruction): void {
-    const { diagnostics, isFromHlsl } = this.context;
-    if ((op === Op.Constant && value === 1) || isFromHlsl || this.hasWidePoints) return;
-    this.hasWidePoints = true;
-    diagnostics.inexact(
-      "point-size",
-      "Direct3D draws every point one pixel wide, whatever its size",
-      position,
-    );
-  }
-}
-
-const DEPTH_PROMISES: Partial<Record<ExecutionMode, string>> = {
-  [ExecutionMode.DepthGreater]: "GreaterEqual",
-  [ExecutionMode.DepthLess]: "LessEqual",
-};
-
-/** Direct3D takes the promise only with a position at the centroid, which is not the one that a shader reads. */
-export function depthPromise({ entry }: HlslContext, readsPosition: boolean): string {
-  return (
-    (!readsPosition && entry.modes.map(({ mode }) => DEPTH_PROMISES[mode]).find(Boolean)) || ""
-  );
-}
-
-/** Clip and cull distances go four to a field. */
-function distances(signature: Signature, field: Field, array: Type): Route {
-  const routes: Route[] = [];
-  for (let first = 0; first < array.count; first += 4) {
-    const row = first / 4;
-    const type = vectorOf(F32, Math.min(array.count - first, 4));
-    const added = signature.add({
-      ...field,
-      type,
-      semantic: field.semantic + row,
-      name: field.name + (row || ""),
-      rank: field.rank + row / 4,
-    });
-    for (let i = 0; i < type.count; i++) routes.push(fieldRoute(signature, added, F32, i));
-  }
-  return partsRoute(array, routes);
 }
