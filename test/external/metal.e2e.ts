@@ -177,6 +177,18 @@ const PROGRAMS: [string, string, string, number[], number[]][] = [
     [bitsOf(1.5), bitsOf(2), bitsOf(2), bitsOf(1.5)],
   ],
   [
+    "scans and clusters that Metal lacks take in just the active invocations",
+    "glsl",
+    glsl(
+      `int x = data[0];
+       data[0] = subgroupInclusiveMax(x); data[1] = subgroupExclusiveMax(x); data[2] = subgroupExclusiveOr(x);
+       data[3] = subgroupClusteredAdd(x, 2); data[4] = subgroupClusteredAdd(x, 8); data[5] = subgroupInclusiveMin(x);`,
+      "#extension GL_KHR_shader_subgroup_arithmetic : enable\n#extension GL_KHR_shader_subgroup_clustered : enable",
+    ),
+    [60, 0, 0, 0, 0, 0],
+    [60, 50, 10 | 30 | 40 | 50, 110, 270, 10],
+  ],
+  [
     "a matrix that is stored by rows multiplies the same",
     "glsl",
     `#version 450

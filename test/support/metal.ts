@@ -9,6 +9,9 @@ import { fileURLToPath } from "node:url";
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 const FLAGS = ["-std=c++20", "-w", "-fsanitize=undefined", "-fsanitize-trap=all", "-I", HERE];
 
+/** As the header has it. */
+const SIMD_GROUP = { thread_index_in_simdgroup: "5", threads_per_simdgroup: "8" };
+
 export interface Kernel {
   code: string;
   /** The words of each buffer, by index. */
@@ -25,7 +28,9 @@ function clang() {
 function wrapped({ code, buffers }: Kernel, index: number) {
   const [, name, list] = /kernel void (\w+)\(([^{]*)\)\s*\{/.exec(code);
   const args = [...list.matchAll(/\[\[(\w+)(?:\((\d+)\))?\]\]/g)].map(([, attribute, slot]) =>
-    attribute === "buffer" ? `Memory{${slot === "30" ? "sizes" : `words${slot}`}}` : "{}",
+    attribute === "buffer"
+      ? `Memory{${slot === "30" ? "sizes" : `words${slot}`}}`
+      : (SIMD_GROUP[attribute] ?? "{}"),
   );
   const arrays = buffers.map(
     (words, i) => `alignas(16) int words${i}[] = {${Int32Array.from(words)}};`,

@@ -1,7 +1,7 @@
 // The GLSL back end. It takes a valid module with one entry point, and gives the GLSL of a profile,
-// with the same locations, bindings and bytes in buffers. The order of the passes is the design:
-// the interface gets the declarations that GLSL allows, then instructions their functions, and last
-// comes what GLSL's syntax demands of expressions.
+// for Vulkan or for a version of OpenGL, with the same locations, bindings and bytes in buffers.
+// The order of the passes is the design: the interface gets the declarations that GLSL allows, then
+// instructions their functions, and last comes what GLSL's syntax demands of expressions.
 import { type Diagnostics, unsupported } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
 import type { Stage } from "../../base/stage.js";
@@ -36,8 +36,7 @@ import { isWholeBlock, nameConstantAddress } from "./aggregates.js";
 import { layOutBuffers } from "./buffers.js";
 import { addFirstInstance } from "./built-ins.js";
 import { GlslContext, type GlslOptions } from "./context.js";
-import { copyArraysByElements } from "./es100/arrays.js";
-import { fitLoopsAndIndices, replaceSwitches } from "./es100/control-flow.js";
+import { copyArraysByElements, fitLoopsAndIndices, replaceSwitches } from "./es100/index.js";
 import { settleInitializers } from "./initializers.js";
 import { lowerInstructions } from "./instructions.js";
 import { hasLooseUniforms, loosenUniforms, restoreBool } from "./loose-uniforms.js";

@@ -11,7 +11,7 @@ import { intrinsic } from "../text/intrinsics.js";
 import { DEBUG_PRINTF, instructionLowering } from "../text/passes/instructions.js";
 import { lowerGlslArithmetic } from "./arithmetic.js";
 import type { GlslContext } from "./context.js";
-import { fillInFunction } from "./es100/functions.js";
+import { fillInFunction } from "./es100/index.js";
 import { lowerTextureCall } from "./images.js";
 import { lowerStageCall } from "./stage-calls.js";
 import { lowerSubgroupCall } from "./subgroups.js";

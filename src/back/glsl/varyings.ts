@@ -20,7 +20,7 @@ import { splitVaryingBlocks } from "../text/passes/varying-blocks.js";
 import { isInterpolated } from "../text/passes/varying-parts.js";
 import { lowerBuiltIns } from "./built-ins.js";
 import type { GlslContext } from "./context.js";
-import { nameRenderTargets } from "./es100/render-targets.js";
+import { nameRenderTargets } from "./es100/index.js";
 import { flattenVaryings, splitArrayedBlocks } from "./flat-varyings.js";
 import { settleLocations } from "./locations.js";
 import { canCapture } from "./qualifiers.js";

@@ -13,6 +13,7 @@ import {
   sizeCount,
 } from "../../ir/images.js";
 import { Instruction, numberOf, type Value } from "../../ir/instruction.js";
+import { isAccessChain } from "../../ir/pointers.js";
 import { Effect, effectOf, has, OpTrait } from "../../ir/traits.js";
 import { F32, I32, type ImageShape, Type, U32, vectorOf, VOID } from "../../ir/types.js";
 import { scalarsOf } from "../../ir/values.js";
@@ -309,8 +310,18 @@ class TextureMethod {
     );
     const written = this.call("write", VOID, [value, ...this.address()], Effect.Writes);
     // Without a fence, a thread need not read what it has written itself.
-    if (this.shape.access === "read-write") this.call("fence", VOID, [], Effect.Writes);
+    if (this.shape.access === "read-write") this.fence();
     return written;
+  }
+
+  private fence(): void {
+    const { context, builder, texture } = this;
+    if (!isAccessChain(texture)) return void this.call("fence", VOID, [], Effect.Writes);
+    // The method is not `const`, as an element of an array is.
+    context.prelude.add(
+      "template <typename Image>\nvoid fence_element(Image image) {\n  image.fence();\n}",
+    );
+    intrinsic(builder, "fence_element", VOID, [texture], Effect.Writes);
   }
 
   /** Gives a result the instruction's type. A depth reads as (depth, 0, 0, 1). */

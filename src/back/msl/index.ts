@@ -8,7 +8,7 @@ import { lazy } from "../../base/lazy.js";
 import { hideBadIndices } from "../../ir/emit/paths.js";
 import { Module } from "../../ir/module.js";
 import { Ir } from "../../ir/opcodes.js";
-import { hasFeature, hasOpcode, type Pass } from "../../ir/passes.js";
+import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
 import { Has } from "../../ir/scan.js";
 import { OpTrait } from "../../ir/traits.js";
 import { Type } from "../../ir/types.js";
@@ -47,6 +47,7 @@ import {
 } from "./instructions.js";
 import { MslModulePrinter } from "./print-module.js";
 import { withMetalPlaces } from "./reflection.js";
+import { emulateScans } from "./scans.js";
 import { checkMslStage, lowerMslInterface } from "./stages.js";
 import { accessCoherently, hasCoherentBuffers, lowerMslBarriers } from "./synchronization.js";
 import { needsSplitting, typeTextures } from "./texture-types.js";
@@ -80,6 +81,7 @@ const passes = lazy((): Pass<MslContext>[] => [
     run: (context) => splitResourceArrays(context, needsSplitting),
     when: ({ module }) => module.globals.some(needsSplitting),
   },
+  { run: emulateScans, when: hasTrait(OpTrait.Reduction) },
   { run: ({ module }) => emulateBallots(module), when: hasBallots },
   { run: typeTextures, when: hasHandles },
   { run: lowerMslInterface },

@@ -57,9 +57,8 @@ const WITHOUT_SCOPE: readonly Opcode[] = [
 
 const functions = lazy(() => namesByOpcode(rows()));
 
-/** By `GroupOperation`. */
+/** By `GroupOperation`. The only clusters that are left have four invocations. */
 const PREFIXES = ["simd_", "simd_prefix_inclusive_", "simd_prefix_exclusive_", "quad_"];
-const QUAD_SIZE = 4;
 
 export function needSimdGroups(context: MslContext, position: Position): void {
   if (context.entry.stage === "vertex") context.refuse("SIMD-groups in vertex shaders", position);
@@ -74,12 +73,7 @@ function reductionName(
   position: Position,
 ): string {
   const operation: GroupOperation = numberOf(args.shift() as Instruction);
-  const isScan =
-    operation === GroupOperation.InclusiveScan || operation === GroupOperation.ExclusiveScan;
-  if (isScan && !/sum|product/.test(pattern))
-    context.refuse("scans but of sums and products", position);
-  if (args.length > 1 && numberOf(args.pop() as Instruction) !== QUAD_SIZE)
-    context.refuse("clusters but of four invocations", position);
+  if (operation === GroupOperation.ClusteredReduce) args.pop();
   return pattern.replace(
     "*",
     PREFIXES[operation] ?? context.refuse("partitioned subgroups", position),
@@ -122,10 +116,7 @@ export function lowerSimdOperation(
   }
   if (/_(?:is_first|all|any)$/.test(name))
     return intrinsic(builder, name, type, args, Effect.Convergent);
-  if (name.includes("*")) {
-    name = reductionName(context, name, args, position);
-    if (type.scalar.width === 64) context.refuse("such subgroup operation on 64 bits", position);
-  }
+  if (name.includes("*")) name = reductionName(context, name, args, position);
   if (args.length > 2) context.refuse("rotation in clusters", position);
 
   const value = term(

@@ -42,15 +42,15 @@ const helper = (name: string, parameters: string, body: Helper["body"]): Helper 
   body,
 });
 
-const roundEven = helper("round", "x", ([x]) => {
+const roundEven: Helper["body"] = ([x]) => {
   const nearest = x.plus(0.5).call(Std.Floor).named("nearest");
   return nearest.minus(nearest.call(Op.FMod, 2)).where(nearest.minus(x).eq(0.5), nearest);
-});
+};
 
 const helpers = lazy((): Partial<Record<Opcode, Helper>> => ({
   [Std.Trunc]: helper("trunc", "x", ([x]) => truncated(x)),
-  [Std.Round]: roundEven,
-  [Std.RoundEven]: roundEven,
+  [Std.Round]: helper("round", "x", roundEven),
+  [Std.RoundEven]: helper("round", "x", roundEven),
   [Std.Sinh]: helper("sinh", "x", ([x]) => exp(x).minus(exp(x.negated())).times(0.5)),
   [Std.Cosh]: helper("cosh", "x", ([x]) => exp(x).plus(exp(x.negated())).times(0.5)),
   [Std.Tanh]: helper("tanh", "x", ([x]) => {
