@@ -38,7 +38,7 @@ function varyingRow(
 function placeOf({ group, binding, register, metal }: Resource): string {
   if (register) return register;
   if (metal) return `${metal.table} ${metal.index}`;
-  return binding === undefined ? "" : `group ${group}, binding ${binding}`;
+  return binding === undefined ? "" : `group ${group}, binding\u00a0${binding}`;
 }
 
 function resourceRows(resource: Resource): HTMLElement[] {
