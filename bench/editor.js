@@ -8,12 +8,12 @@ import { cpus, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createLanguageService } from "spirant/service";
-import { createMessageConnection } from "vscode-languageserver/node";
+import { StreamMessageReader } from "vscode-languageserver/node";
 
 const HEADER_BYTES = 400_000;
 const HEADER_COUNT = 20;
 const WARM_UP = 60;
-const KEY_PRESSES = 120;
+const KEY_PRESSES = 66;
 const EDITS = 10_000;
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -94,41 +94,55 @@ function summary(times) {
   return `${sorted[sorted.length >> 1].toFixed(1)} (${sorted[Math.floor(sorted.length * 0.95)].toFixed(1)})`;
 }
 
+function frame(message) {
+  const body = JSON.stringify({ jsonrpc: "2.0", ...message });
+  return `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`;
+}
+
+/** In milliseconds, of a process's main thread. Unlike the clock, it leaves out other programs. Linux only. */
+function busyTime(pid) {
+  const path = `/proc/${pid}/schedstat`;
+  return fs.existsSync(path) ? parseInt(fs.readFileSync(path, "utf8")) / 1e6 : NaN;
+}
+
 async function typeInto(path) {
   const server = spawn(process.execPath, [join(root, "dist/cli.cjs"), "lsp"], {
     stdio: ["pipe", "pipe", "inherit"],
   });
-  const client = createMessageConnection(server.stdout, server.stdin);
-  client.listen();
+  const awaited = new Map();
+  new StreamMessageReader(server.stdout).listen((message) => {
+    for (const [fits, done] of awaited) if (fits(message) && awaited.delete(fits)) done(message);
+  });
+  const next = (fits) => new Promise((done) => awaited.set(fits, done));
+  // A key press and its request leave in one write, so that the order of processes plays no part.
+  const send = (...messages) => server.stdin.write(messages.map(frame).join(""));
   const uri = pathToFileURL(path).href;
   const published = (version) =>
-    new Promise((done) =>
-      client.onNotification(
-        "textDocument/publishDiagnostics",
-        (sent) => sent.version === version && done(sent.diagnostics),
-      ),
-    );
+    next(({ params }) => params?.diagnostics && params.version === version);
 
   const lines = fs.readFileSync(path, "utf8").split("\n");
   const line = lines.findLastIndex((each) => each.startsWith("}"));
   const started = performance.now();
-  await client.sendRequest("initialize", {
-    capabilities: {},
-    rootUri: pathToFileURL(dirname(path)).href,
-  });
   const opened = published(0);
-  client.sendNotification("textDocument/didOpen", {
-    textDocument: {
-      uri,
-      languageId: "",
-      version: 0,
-      text: lines.toSpliced(line, 0, "").join("\n"),
+  const textDocument = {
+    uri,
+    languageId: "",
+    version: 0,
+    text: lines.toSpliced(line, 0, "").join("\n"),
+  };
+  send(
+    {
+      id: 0,
+      method: "initialize",
+      params: { capabilities: {}, rootUri: pathToFileURL(dirname(path)).href },
     },
-  });
-  const [error] = (await opened).filter(({ severity }) => severity === 1);
+    { method: "textDocument/didOpen", params: { textDocument } },
+  );
+  const error = (await opened).params.diagnostics.find(({ severity }) => severity === 1);
   if (error) throw new Error(`${path}: ${error.message}`);
   const first = performance.now() - started;
 
+  const work = [];
   let version = 0;
   let typed = "";
   /** Gives the time until the diagnostics come, or else the completion that is asked for with the key. */
@@ -136,17 +150,19 @@ async function typeInto(path) {
     const range = { start: { line, character: 0 }, end: { line, character: typed.length } };
     typed = lineFor(path).slice(0, (typed.length % lineFor(path).length) + 1);
     const checked = published(++version);
+    const busy = busyTime(server.pid);
     const start = performance.now();
-    client.sendNotification("textDocument/didChange", {
-      textDocument: { uri, version },
-      contentChanges: [{ range, text: typed }],
-    });
-    const position = { line, character: typed.length };
-    await (asksForCompletion
-      ? client.sendRequest("textDocument/completion", { textDocument: { uri }, position })
-      : checked);
+    const change = { textDocument: { uri, version }, contentChanges: [{ range, text: typed }] };
+    const messages = [{ method: "textDocument/didChange", params: change }];
+    const params = { textDocument: { uri }, position: { line, character: typed.length } };
+    if (asksForCompletion)
+      messages.push({ id: version, method: "textDocument/completion", params });
+    const answered = asksForCompletion ? next(({ id }) => id === version) : checked;
+    send(...messages);
+    await answered;
     const time = performance.now() - start;
     await checked;
+    if (!asksForCompletion) work.push(busyTime(server.pid) - busy);
     return time;
   }
 
@@ -154,11 +170,11 @@ async function typeInto(path) {
   for (const kind of [0, 1])
     for (let i = 0; i < WARM_UP + KEY_PRESSES; i++) times[kind].push(await press(kind === 1));
   server.kill();
-  client.dispose();
   return {
     shader: basename(path),
     "start to first diagnostics": first.toFixed(0),
     diagnostics: summary(times[0]),
+    "of which work": summary(work),
     completion: summary(times[1]),
   };
 }

@@ -115,6 +115,27 @@ test("a rename that would change a meaning is refused", () => {
   );
 });
 
+test("a rename in a header minds each shader that includes it", () => {
+  const header = { "h.hlsli": "static float ^gain;" };
+  const hiding = new Project({
+    ...header,
+    "a.hlsl": '#include "h.hlsli"\nvoid f() { float level; level = gain; }',
+  });
+  assert.match(hiding.renamed("level") as string, /already means something/);
+  const unaware = new Project({
+    ...header,
+    "a.hlsl": '#include "h.hlsli"',
+    "b.hlsl": '#include "h.hlsli"\nstatic float level;',
+  });
+  assert.match(unaware.renamed("level") as string, /would break b.hlsl/);
+  assert.match(
+    hlsl("struct S { float f(float level) { return gain; } float ^gain; };").renamed(
+      "level",
+    ) as string,
+    /already means something/,
+  );
+});
+
 test("a name that is in use elsewhere is free where it hides nothing", () => {
   assert.deepEqual(hlsl("static float b; void f() { float ^a; a = 1; }").renamed("b"), {
     "a.hlsl": "static float b; void f() { float b; b = 1; }",

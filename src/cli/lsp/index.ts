@@ -1,14 +1,14 @@
 // The language server. It takes the protocol's messages on standard input, and leaves the answers of
 // src/service on standard output. Loading this file starts it. It is built into a file of its own,
 // so that no other command pays for it and an editor's extension can carry it alone.
+import { TextDocument } from "vscode-languageserver-textdocument";
 import {
+  type ClientCapabilities,
   createConnection,
   DidChangeWatchedFilesNotification,
-  type ClientCapabilities,
+  StreamMessageReader,
   TextDocuments,
 } from "vscode-languageserver/node";
-import { TextDocument } from "vscode-languageserver-textdocument";
-import manifest from "../../../package.json" with { type: "json" };
 import { createLanguageService, type SourceLanguage } from "../../service/index.js";
 import { isHeaderName, languageOfName } from "../../service/project/recognition.js";
 import { PROJECT_FILE } from "../project/index.js";
@@ -16,14 +16,17 @@ import { Disk } from "./disk.js";
 import { Documents, nameOf } from "./documents.js";
 import { Publisher } from "./publisher.js";
 import { answerRequests, CAPABILITIES } from "./requests.js";
+import { Writer } from "./writer.js";
+import manifest from "../../../package.json" with { type: "json" };
 
 const LANGUAGES: readonly SourceLanguage[] = ["glsl", "hlsl", "wgsl"];
 
-const connection = createConnection(process.stdin, process.stdout);
+const writer = new Writer(process.stdout);
+const connection = createConnection(new StreamMessageReader(process.stdin), writer);
 const disk = new Disk((fileName, problem) => publisher.projectRead(fileName, problem));
 const documents = new Documents(disk);
 const service = createLanguageService(disk);
-const publisher: Publisher = new Publisher(connection, service, documents, refreshColours);
+const publisher: Publisher = new Publisher(connection, writer, service, documents, refreshColours);
 let client: ClientCapabilities = {};
 /** Whether a file may look different although it has not been typed in. */
 let areColoursStale = false;
@@ -96,4 +99,6 @@ texts.onDidClose(({ document: { uri } }) => {
 
 answerRequests(connection, service, documents);
 texts.listen(connection);
+// An editor that has crashed sends no `exit`.
+process.stdin.on("end", () => process.exit());
 connection.listen();

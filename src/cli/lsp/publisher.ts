@@ -1,5 +1,6 @@
 // Sends diagnostics. The file that was typed in gets its own at once. The other open files, and the
 // thorough check of a large shader, wait for a pause.
+import type { TextDocument } from "vscode-languageserver-textdocument";
 import {
   type Connection,
   type Diagnostic,
@@ -7,10 +8,10 @@ import {
   MessageType,
   ShowMessageNotification,
 } from "vscode-languageserver/node";
-import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { LanguageService, Problem } from "../../service/interface.js";
 import { traceOf } from "../stack.js";
 import { type Documents, rangeIn } from "./documents.js";
+import { Writer } from "./writer.js";
 
 /** Lets the key presses that have queued up, and the completion that comes with one, go first. */
 const GRACE_MILLISECONDS = 4;
@@ -51,6 +52,7 @@ export class Publisher {
   /** `onSettled` runs when every open file is up to date. */
   constructor(
     private readonly connection: Connection,
+    private readonly writer: Writer,
     private readonly service: LanguageService,
     private readonly documents: Documents,
     private readonly onSettled: () => void,
@@ -100,7 +102,11 @@ export class Publisher {
 
   private after(milliseconds: number, work: () => void): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(work, milliseconds);
+    const timer = setTimeout(async () => {
+      await this.writer.drained;
+      if (this.timer === timer) work();
+    }, milliseconds);
+    this.timer = timer;
   }
 
   /** One at a time, so that a request or a key press can come between. */
