@@ -77,6 +77,14 @@ test("GLSL has the version that the flags or the source name", () => {
     both(`vert${flags}`, all(/#version.*/g));
 });
 
+test("GLSL has the same bindings, whatever their groups", () => {
+  both("frag --glsl-emit-ubo-as-plain-uniforms", (text) =>
+    [...text.matchAll(/binding = (\d+).* (shadows|volume|Tints)\b/g)]
+      .map(([, unit, name]) => name + unit)
+      .sort(),
+  );
+});
+
 test("--fixup-clipspace and --flip-vert-y change the same components", () => {
   const changes = (text: string) =>
     all(/osition\.[yz] = (-|\(.*0\.5|.*2\.0)/g)(text).map(

@@ -292,6 +292,16 @@ color = vec3(weights, isLit ? gl_InstanceID : gl_InstanceCustomIndexEXT); }`,
   assert.match(intersection.code, /ReportHit\(2\.0f, 0u, normal\);/);
 });
 
+test("NVIDIA's older ray tracing finds its payload by location", () => {
+  const { code } = toHlsl(
+    `#extension GL_NV_ray_tracing : require
+layout(binding = 0) uniform accelerationStructureNV scene; layout(location = 0) rayPayloadNV vec3 color; layout(location = 1) rayPayloadNV float shade;
+void main() { traceNV(scene, 0, 0xff, 0, 0, 0, color, 0.1, vec3(1), 9.0, 1); }`,
+    { stage: "ray-generation" },
+  );
+  assert.match(code, /TraceRay\(scene, .*, ray, shade\);/);
+});
+
 test("fragment interlock orders the resources", () => {
   const { code } = toHlsl(
     `#extension GL_ARB_fragment_shader_interlock : require

@@ -6,7 +6,7 @@ import { Builder } from "../../ir/builder.js";
 import { castTo, typeWithSign, withSign } from "../../ir/emit/casts.js";
 import { Instruction, numberOf } from "../../ir/instruction.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import { effectOf, has, OpTrait } from "../../ir/traits.js";
+import { effectOf, has, isTerminator, OpTrait } from "../../ir/traits.js";
 import { BOOL, F32, Member, structOf, vectorOf, VOID } from "../../ir/types.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../text/intrinsics.js";
@@ -44,7 +44,9 @@ const HIT_VALUES: Partial<Record<Opcode, string>> = {
 
 const ENDINGS: Partial<Record<Opcode, string>> = {
   [Op.IgnoreIntersectionKHR]: "IgnoreHit",
+  [Op.IgnoreIntersectionNV]: "IgnoreHit",
   [Op.TerminateRayKHR]: "AcceptHitAndEndSearch",
+  [Op.TerminateRayNV]: "AcceptHitAndEndSearch",
 };
 
 /** HLSL declares it. */
@@ -109,8 +111,8 @@ export function lowerRayCall(
       return context.refuse("acceleration structures at an address", position);
   }
   if (ENDINGS[op]) {
-    call(builder, ENDINGS[op], instruction, []);
-    return builder.emit(Op.Unreachable, VOID, []);
+    const ending = call(builder, ENDINGS[op], instruction, []);
+    return isTerminator(op) ? builder.emit(Op.Unreachable, VOID, []) : ending;
   }
   if (RAY_VALUES[op]) return call(builder, `.${RAY_VALUES[op]}`, instruction, operands);
   const names = HIT_VALUES[op]?.split(" ");

@@ -130,16 +130,22 @@ const isUniform = ({ kind }: Resource): boolean => kind === "uniform-buffer";
 const countOf = (type: DataType): number =>
   type.kind === "array" ? (type.count ?? 1) * countOf(type.element) : 1;
 
+/** Where the target has no groups, the original leaves them out. */
+function withoutGroups(module: Uint32Array, used: readonly Resource[]): Uint32Array {
+  for (const group of new Set(used.map(({ group }) => group)))
+    if (group) module = switchSet(module, group, 0);
+  return module;
+}
+
 function planHlsl(
   module: Uint32Array,
   { options }: CrossSettings,
   used: readonly Resource[],
 ): Plan {
   if (!options.shaderModel) throw new UsageError("--hlsl needs --shader-model, of 50 or later");
-  // Shader Model 5.0 has no spaces, and the original leaves them out.
   const isFlat = options.shaderModel === "5.0";
-  if (isFlat) for (const { group } of used) if (group) module = switchSet(module, group, 0);
-  // It gives push constants no register, so a compiler takes the first that is free.
+  if (isFlat) module = withoutGroups(module, used);
+  // The original gives push constants no register, so a compiler takes the first that is free.
   const taken = used
     .filter((each) => isUniform(each) && (isFlat || each.group === 0))
     .map(({ binding }) => binding);
@@ -184,7 +190,7 @@ function planMsl(
 function planGlsl(module: Uint32Array, settings: CrossSettings, used: readonly Resource[]): Plan {
   const options = { ...settings.options, from: "spirv", to: "glsl" } as const;
   if (settings.isVulkan) return { module, options };
-  // There, push constants are plain uniforms unless a flag says otherwise.
+  // In the original, push constants are plain uniforms unless a flag says otherwise.
   const pushesLoosely =
     !settings.pushesToBlock && used.some(({ kind }) => kind === "push-constants");
   if (pushesLoosely && !options.looseUniforms && settings.version !== "100" && used.some(isUniform))
@@ -203,7 +209,7 @@ function planGlsl(module: Uint32Array, settings: CrossSettings, used: readonly R
   const known: readonly string[] = isEs ? ESSL_VERSIONS : GLSL_VERSIONS;
   const chosen = choose("version", version, Object.fromEntries(known.map((each) => [each, each])));
   return {
-    module,
+    module: withoutGroups(module, used),
     options: { ...options, to, [`${to}Version`]: chosen, looseUniforms },
   };
 }

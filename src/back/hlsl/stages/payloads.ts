@@ -4,8 +4,9 @@ import { NOWHERE } from "../../../base/sources.js";
 import { Builder } from "../../../ir/builder.js";
 import { castTo } from "../../../ir/emit/casts.js";
 import { wrapEntry } from "../../../ir/emit/control.js";
-import { bodyOf, Instruction } from "../../../ir/instruction.js";
+import { bodyOf, Instruction, numberOf } from "../../../ir/instruction.js";
 import { Module } from "../../../ir/module.js";
+import type { Opcode } from "../../../ir/opcodes.js";
 import { PAYLOAD_STORAGE } from "../../../ir/resources.js";
 import { Effect } from "../../../ir/traits.js";
 import {
@@ -20,6 +21,7 @@ import {
   vectorOf,
   VOID,
 } from "../../../ir/types.js";
+import { locationOf } from "../../../ir/varyings.js";
 import { contains, reachedBy, rewrite, rewriteModule, walkModule } from "../../../ir/walk.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { intrinsic } from "../../text/intrinsics.js";
@@ -57,9 +59,30 @@ function wrapInStruct(module: Module, variable: Instruction): void {
   });
 }
 
+/** NVIDIA's older instructions, which name a payload by its location. */
+const BY_LOCATION: Partial<Record<Opcode, readonly [Op, StorageClass]>> = {
+  [Op.TraceNV]: [Op.TraceRayKHR, StorageClass.RayPayloadKHR],
+  [Op.ExecuteCallableNV]: [Op.ExecuteCallableKHR, StorageClass.CallableDataKHR],
+};
+
+function namePayload({ globals }: Module, call: Instruction): void {
+  const { operands } = call;
+  const [op, storage] = BY_LOCATION[call.op] ?? [];
+  if (!op) return;
+  const location = numberOf(operands[operands.length - 1]);
+  const candidates = globals.filter(
+    (each) => PAYLOAD_STORAGE.includes(each.type.storage) && locationOf(each) === location,
+  );
+  const payload = candidates.find(({ type }) => type.storage === storage) ?? candidates.at(0);
+  if (!payload) return;
+  call.op = op;
+  operands[operands.length - 1] = payload;
+}
+
 export function exchangeRayData(context: HlslContext): void {
   const { module, entry, ports, attributes } = context;
   const { stage } = entry;
+  walkModule(module, (each) => namePayload(module, each));
   attributes.push(`shader("${stage.replace("-", "")}")`);
   for (const variable of module.globals)
     if (PAYLOAD_STORAGE.includes(variable.type.storage)) wrapInStruct(module, variable);

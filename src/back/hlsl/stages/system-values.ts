@@ -93,6 +93,7 @@ export const RAY_FUNCTIONS: Partial<Record<BuiltIn, string>> = {
   [BuiltIn.ObjectRayDirectionKHR]: "ObjectRayDirection",
   [BuiltIn.RayTminKHR]: "RayTMin",
   [BuiltIn.RayTmaxKHR]: "RayTCurrent",
+  [BuiltIn.HitTNV]: "RayTCurrent",
   [BuiltIn.IncomingRayFlagsKHR]: "RayFlags",
   [BuiltIn.InstanceCustomIndexKHR]: "InstanceID",
   [BuiltIn.InstanceId]: "InstanceIndex",
