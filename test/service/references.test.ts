@@ -115,6 +115,14 @@ test("a rename that would change a meaning is refused", () => {
   );
 });
 
+test("a macro's argument can name two things", () => {
+  const project = glsl(
+    "#define EITHER(x) (x + s.x)\nstruct S { int ^n; } s;\nint n;\nint f() { return EITHER(n); }",
+  );
+  assert.deepEqual(project.references(), ["a.frag:3", "a.frag:5"]);
+  assert.match(project.renamed("m") as string, /several things/);
+});
+
 test("a rename in a header minds each shader that includes it", () => {
   const header = { "h.hlsli": "static float ^gain;" };
   const hiding = new Project({

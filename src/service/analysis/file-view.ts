@@ -68,16 +68,15 @@ export class FileView {
     return this.entities.get(word);
   }
 
-  /** More than one only in a macro's body or in a template, which are read anew for each use. */
+  /** They differ only in a macro's body or argument, or in a template, which are read for each use. */
   entitiesAt(word: Word): Entity[] {
-    const things = this.used().get(word.start) ?? [];
-    const all =
-      things.length > 1
-        ? things.map((thing) => this.names.recorder.entityOf(thing, word.text))
-        : [];
-    const types = this.selected().get(word.start) ?? [];
-    if (types.length > 1)
-      all.push(...types.map((type) => this.names.recorder.shapeOf(type).member(word.text)));
+    const { recorder } = this.names;
+    const all = [
+      ...(this.used().get(word.start) ?? []).map((thing) => recorder.entityOf(thing, word.text)),
+      ...(this.selected().get(word.start) ?? []).map((type) =>
+        recorder.shapeOf(type).member(word.text),
+      ),
+    ];
     return [this.entityAt(word), ...all].filter((entity) => entity !== undefined);
   }
 
