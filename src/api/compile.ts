@@ -19,7 +19,7 @@ import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
-import { lowerForeignForms, olderExpansionOf } from "./ends/text-extras.js";
+import { fitAtomicSigns, lowerForeignForms, extraExpansionOf } from "./ends/text-extras.js";
 import { toGlsl } from "./ends/to-glsl.js";
 import { toHlsl } from "./ends/to-hlsl.js";
 import { toMsl } from "./ends/to-msl.js";
@@ -50,7 +50,7 @@ export const EVERYTHING: Toolchain = {
   invertY: invertYWithMeshes,
   describer,
   adapter: { adaptInterface, checkExplicitInterface, fitCompatibilityMode, shareTessellationModes },
-  extras: { emulate, withComments, lowerForeignForms, olderExpansionOf },
+  extras: { emulate, withComments, fitAtomicSigns, lowerForeignForms, extraExpansionOf },
 };
 
 /** Translates a shader. A bad shader throws a ShaderError, and a bad option a TypeError. */

@@ -1,2 +1,3 @@
 export { lowerForeignForms } from "../../back/text/passes/foreign-forms.js";
-export { olderExpansionOf } from "../../back/text/passes/older-expansions.js";
+export { extraExpansionOf } from "../../back/text/passes/extra-expansions.js";
+export { fitAtomicSigns } from "../../back/text/passes/atomic-signs.js";

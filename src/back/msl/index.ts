@@ -13,13 +13,12 @@ import { Has } from "../../ir/scan.js";
 import { OpTrait } from "../../ir/traits.js";
 import { Type } from "../../ir/types.js";
 import { declareUses } from "../../ir/uses.js";
-import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
 import { dropUnreachable } from "../../ir/walk.js";
-import { BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import { onlyEntryPoint, rewriting } from "../text/context.js";
 import { emulateBallots } from "../text/emulate/ballots.js";
-import { type TextOutput, textOutput } from "../text/index.js";
+import { textOutput, type TextOutput } from "../text/index.js";
 import { discardPasses } from "../text/passes/discard.js";
 import { endWithReturns } from "../text/passes/function-ends.js";
 import { splitResourceArrays } from "../text/passes/resource-arrays.js";
@@ -27,6 +26,7 @@ import { hasHandles, resourcePasses } from "../text/passes/resources.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { simplify } from "../text/passes/simplify.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
+import { mayHaveBallots } from "../text/passes/votes.js";
 import { analyse } from "../text/print/analysis.js";
 import { assignIndices } from "./arguments.js";
 import { foldTransposes } from "./arithmetic.js";
@@ -53,10 +53,6 @@ import { accessCoherently, hasCoherentBuffers, lowerMslBarriers } from "./synchr
 import { needsSplitting, typeTextures } from "./texture-types.js";
 import { defineBehaviour } from "./undefined-behaviour.js";
 
-const hasBallots = ({ module, scan }: MslContext): boolean =>
-  (scan.traits & OpTrait.Subgroup) !== 0 ||
-  module.globals.some((each) => SUBGROUP_MASKS.includes(builtInIn(each) as BuiltIn));
-
 /** The type of a storage texture, and of an input attachment, depends on the variable. */
 const cannotPass = ({ image }: Type): boolean => image?.storage === true;
 
@@ -82,7 +78,7 @@ const passes = lazy((): Pass<MslContext>[] => [
     when: ({ module }) => module.globals.some(needsSplitting),
   },
   { run: emulateScans, when: hasTrait(OpTrait.Reduction) },
-  { run: ({ module }) => emulateBallots(module), when: hasBallots },
+  { run: ({ module }) => emulateBallots(module), when: mayHaveBallots },
   { run: typeTextures, when: hasHandles },
   { run: lowerMslInterface },
   { ...rewriting(() => splitSharedSwizzles), when: hasOpcode(Ir.StoreSwizzle) },

@@ -25,7 +25,8 @@ export interface SpirvNames {
 /** What the imports that must stay small leave out. They go only from plain GLSL to WGSL. */
 export interface TextExtras {
   readonly lowerForeignForms: (context: TextContext) => false;
-  readonly olderExpansionOf: (op: Opcode) => Expansion | undefined;
+  readonly fitAtomicSigns: (context: TextContext) => void;
+  readonly extraExpansionOf: (op: Opcode) => Expansion | undefined;
   readonly emulate: (context: TextContext) => void;
   readonly withComments: (marked: string, sources: Sources, fileName?: string) => string;
 }

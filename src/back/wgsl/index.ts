@@ -11,18 +11,17 @@ import { isBuffer, slotOf } from "../../ir/resources.js";
 import { Has } from "../../ir/scan.js";
 import { has, OpTrait } from "../../ir/traits.js";
 import { holdsOdd, type Type, TypeKind } from "../../ir/types.js";
-import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
 import { requirementsOf } from "../../reflect/requirements.js";
-import { type BuiltIn, Op } from "../../spirv/grammar/enums.generated.js";
-import { type TextOutput, textOutput } from "../text/index.js";
-import { fitAtomicSigns, ordersAtomics } from "../text/passes/atomic-signs.js";
+import { Op } from "../../spirv/grammar/enums.generated.js";
+import { textOutput, type TextOutput } from "../text/index.js";
+import { ordersAtomics } from "../text/passes/atomic-signs.js";
 import { demotingPass } from "../text/passes/discard.js";
 import { refuseAll } from "../text/passes/instructions.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { separateSamplers } from "../text/passes/separate-samplers.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
-import { countVotes } from "../text/passes/votes.js";
+import { countVotes, mayHaveBallots } from "../text/passes/votes.js";
 import { findWrappers } from "../text/passes/wrappers.js";
 import { analyse } from "../text/print/analysis.js";
 import { lowerBarriers } from "./barriers.js";
@@ -58,15 +57,15 @@ const mayDiverge = ({ scan, enables }: WgslContext): boolean =>
 /** naga writes only to a texture that it can name. */
 const cannotPass = (handle: Type): boolean => isEmulated(handle) || handle.image?.storage === true;
 
-function needsEmulation({ module, scan }: WgslContext): boolean {
+function needsEmulation(context: WgslContext): boolean {
+  const { module, scan } = context;
   const slots = module.globals.filter(isBuffer).map(slotOf);
   const held = ({ type }: Instruction): Type =>
     type.kind === TypeKind.Pointer ? type.element : type;
   const parameters = module.functions.flatMap(({ operands }) => operands);
   return (
     (scan.features & Has.OddNumber) !== 0 ||
-    (scan.traits & OpTrait.Subgroup) !== 0 ||
-    module.globals.some((each) => SUBGROUP_MASKS.includes(builtInIn(each) as BuiltIn)) ||
+    mayHaveBallots(context) ||
     new Set(slots).size < slots.length ||
     [...module.globals, ...module.specializations, ...scan.largeLocals, ...parameters]
       .map(held)
@@ -86,7 +85,7 @@ const passes = lazy((): Pass<WgslContext>[] => [
     when: hasOpcode(Op.GroupNonUniformQuadBroadcast, Op.GroupNonUniformQuadSwap),
   },
   ...sourceFormPasses(),
-  { run: fitAtomicSigns, when: ordersBothWays },
+  { run: (context) => context.options.extras?.fitAtomicSigns(context), when: ordersBothWays },
   demotingPass(),
   ...resourcePasses(() => cannotPass),
   {

@@ -27,6 +27,7 @@ import { emitRewritten, rewrite, walkModule } from "../../../ir/walk.js";
 import { Op, Std } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 import { type Expander, expansionOf } from "../passes/expansions.js";
+import { extraExpansionOf } from "../passes/extra-expansions.js";
 import { callHelper, type Helper } from "../passes/helpers.js";
 import { fitSigns } from "../passes/signs.js";
 import { isAllOdd } from "../passes/stored-forms.js";
@@ -82,7 +83,7 @@ class NumberLowering implements Expander {
     if (has(op, OpTrait.Subgroup) && widest === 64)
       return again(() => this.subgroup(instruction, builder));
     if (odd.includes(F64)) this.context.refuse("arithmetic on 64-bit floats", position);
-    const expansion = has(op, OpTrait.IntegerDot) && expansionOf(op);
+    const expansion = has(op, OpTrait.IntegerDot) && (expansionOf(op) ?? extraExpansionOf(op));
     if (expansion) return again(() => expansion(builder, instruction, this));
     const isWidened = isWideVector(type) || operands.some((each) => isWideVector(each.type));
     if (isWidened) return again(() => this.byLanes(instruction, builder));

@@ -3,7 +3,7 @@
 import { unsupported } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
 import type { Builder } from "../../../ir/builder.js";
-import { castTo, withSign } from "../../../ir/emit/casts.js";
+import { withSign } from "../../../ir/emit/casts.js";
 import { composite, type Term, term, terms } from "../../../ir/emit/term.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import type { Opcode } from "../../../ir/opcodes.js";
@@ -19,7 +19,7 @@ import {
   REFRACT,
 } from "./float-helpers.js";
 import type { Helper } from "./helpers.js";
-import { INTEGER_MOD, MULTIPLY_HIGH, SATURATING_ADD } from "./integer-helpers.js";
+import { INTEGER_MOD, MULTIPLY_HIGH } from "./integer-helpers.js";
 
 export interface Expander {
   call(builder: Builder, helper: Helper, type: Type, args: readonly Instruction[]): Instruction;
@@ -62,16 +62,6 @@ function integerDot(builder: Builder, { op, type, operands }: Instruction): Inst
   ).value;
 }
 
-const accumulating =
-  (dot: Op): Expansion =>
-  (builder, { type, operands }, expander) => {
-    const [a, b, total, ...format] = operands;
-    const args = [builder.emit(dot, type, [a, b, ...format]), total].map((each) =>
-      withSign(builder, each, dot !== Op.UDot),
-    );
-    return castTo(builder, expander.call(builder, SATURATING_ADD, args[0].type, args), type);
-  };
-
 /** For the operations that give a low and a high word. */
 function extended(
   builder: Builder,
@@ -97,9 +87,6 @@ const expansions = lazy((): Partial<Record<Opcode, Expansion>> => ({
   [Op.SDot]: integerDot,
   [Op.UDot]: integerDot,
   [Op.SUDot]: integerDot,
-  [Op.SDotAccSat]: accumulating(Op.SDot),
-  [Op.UDotAccSat]: accumulating(Op.UDot),
-  [Op.SUDotAccSat]: accumulating(Op.SUDot),
   [Op.IAddCarry]: extended,
   [Op.ISubBorrow]: extended,
   [Op.UMulExtended]: extended,

@@ -136,7 +136,7 @@ class Lowering implements Expander {
     if (!lowered && !isSpelled(context.target, fitted)) {
       const expansion =
         expansionOf(op) ??
-        context.options.extras?.olderExpansionOf(op) ??
+        context.options.extras?.extraExpansionOf(op) ??
         refuseOpcode(context, instruction);
       lowered = emitRewritten(builder, this.rewriter, () => expansion(builder, fitted, this));
     }

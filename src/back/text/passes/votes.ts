@@ -2,8 +2,10 @@
 import { keepingNames } from "../../../ir/emit/names.js";
 import { term } from "../../../ir/emit/term.js";
 import type { Instruction } from "../../../ir/instruction.js";
+import { OpTrait } from "../../../ir/traits.js";
+import { builtInIn, SUBGROUP_MASKS } from "../../../ir/varyings.js";
 import { rewriteModule } from "../../../ir/walk.js";
-import { Op } from "../../../spirv/grammar/enums.generated.js";
+import { BuiltIn, Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TextContext } from "../context.js";
 
 /** Whether fewer invocations may run what follows it. */
@@ -26,3 +28,8 @@ export function countVotes({ module }: TextContext): void {
   });
   rewriteModule(module, rewriter);
 }
+
+/** Whether the module may use ballots, or the masks of a subgroup. */
+export const mayHaveBallots = ({ module, scan }: TextContext): boolean =>
+  (scan.traits & OpTrait.Subgroup) !== 0 ||
+  module.globals.some((each) => SUBGROUP_MASKS.includes(builtInIn(each) as BuiltIn));

@@ -23,7 +23,6 @@ import { allOf, type Availability, type Language } from "../language/language.js
 import { typeNamed } from "../language/type-names.js";
 import type { ExtensionRows } from "../state/extensions.js";
 import { hasGlPrefix } from "../state/names.js";
-import { isPerVertex } from "../state/shader.js";
 import type { Unit } from "../state/unit.js";
 import { type Binding, expandingBinding, variableBinding } from "../syntax/binding.js";
 import { blockRows, declareBuiltInBlock, isBlockDeclared } from "./blocks.js";
@@ -59,7 +58,7 @@ function variableFor(
   storage: StorageClass,
   position: Position,
 ): Variable {
-  const { stage, stageLayout, globals } = unit;
+  const { stage, globals } = unit;
   const earlier = globals.find(
     (other) => other.storage === storage && decorationValue(other, Decoration.BuiltIn) === builtIn,
   );
@@ -73,7 +72,7 @@ function variableFor(
   if (builtIn === BuiltIn.TessLevelOuter || builtIn === BuiltIn.TessLevelInner) {
     decorate(variable, Decoration.Patch);
   }
-  if (stage === "mesh" && isPerVertex(unit, variable)) stageLayout.sizePerVertex(variable);
+  if (stage === "mesh") unit.hooks?.sizeArrays(unit, [variable]);
   return variable;
 }
 

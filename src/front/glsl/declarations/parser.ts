@@ -92,6 +92,7 @@ function declareDefaults(unit: Unit, qualifiers: Qualifiers): void {
   if (BLOCK_STORAGE.includes(storage)) unit.layouts.setDefault(qualifiers);
   if (storage === Storage.Out) unit.feedback?.setDefaults(layout);
   unit.stageLayout.declare(qualifiers);
+  unit.hooks?.sizeArrays(unit, unit.globals);
   layout.rejectRest(`'${qualifiers.storageName}' in a ${unit.stage} shader`);
 }
 

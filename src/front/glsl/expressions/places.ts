@@ -1,9 +1,9 @@
 // What may be assigned to.
 import { fail } from "../../../base/diagnostics.js";
 import type { Position } from "../../../base/sources.js";
-import { decorationValue, undecorate } from "../../../ir/annotations.js";
+import { undecorate } from "../../../ir/annotations.js";
 import { withoutArrays } from "../../../ir/types.js";
-import { BuiltIn, Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
+import { Decoration, StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
 import {
   Access,
@@ -16,7 +16,6 @@ import {
   type Variable,
 } from "../../shared/tree.js";
 import { typeName } from "../language/type-names.js";
-import { isPerVertex } from "../state/shader.js";
 import type { Unit } from "../state/unit.js";
 
 const READ_ONLY_STORAGE: Partial<Record<StorageClass, string>> = {
@@ -39,16 +38,6 @@ function failReadOnly(place: Expression, position: Position): never {
   const reason = (variable && READ_ONLY_STORAGE[variable.storage]) ?? "readonly";
   const message = `cannot assign to ${name ? `'${name}'` : "this"}, which is ${reason}`;
   return fail("not-assignable", message, position);
-}
-
-function checkOwnVertex({ kind, operands: [base, index] }: Expression, unit: Unit): void {
-  const { variable } = base;
-  if (kind !== Kind.Index || base.kind !== Kind.Variable) return;
-  if (variable?.storage !== StorageClass.Output || !isPerVertex(unit, variable)) return;
-  const builtIn = index.variable && decorationValue(index.variable, Decoration.BuiltIn);
-  if (builtIn === BuiltIn.InvocationId) return;
-  const message = "a tessellation control shader may write only the vertex at gl_InvocationID";
-  fail("not-assignable", message, index.position);
 }
 
 function repeatsComponent(components: readonly number[]): boolean {
@@ -90,7 +79,7 @@ export function checkWritable(unit: Unit, place: Expression, position: Position)
     if (repeatsComponent(components)) {
       fail("not-assignable", "cannot assign to a swizzle that repeats a component", base.position);
     }
-    if (unit.stage === "tess-control") checkOwnVertex(base, unit);
+    unit.hooks?.written(unit, base);
   }
   if (place.type.holdsHandle) {
     fail("not-assignable", `cannot assign to a ${typeName(place.type)}`, position);

@@ -29,6 +29,7 @@ import { pragmaText } from "../language/directives.js";
 import { typeName } from "../language/type-names.js";
 import type { ExtensionRows, Hooks } from "../state/extensions.js";
 import type { Unit } from "../state/unit.js";
+import type { ArraySizeRow } from "./vertex-arrays.js";
 
 /**
  * What SPIR-V must declare and its writer cannot tell from the instructions: for a shader that asks
@@ -41,6 +42,7 @@ export type LayoutDecoration = readonly [name: string, Decoration, on: StorageCl
 
 export interface Family extends Partial<ExtensionRows>, Partial<Hooks> {
   readonly needs?: readonly Need[];
+  readonly arraySizes?: readonly ArraySizeRow[];
   readonly decorations?: readonly LayoutDecoration[];
 }
 

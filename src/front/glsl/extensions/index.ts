@@ -38,6 +38,7 @@ import { tensorAddressing } from "./tensor-addressing.js";
 import { textures } from "./textures.js";
 import { TransformFeedback } from "./transform-feedback.js";
 import { utilities } from "./utilities.js";
+import { vertexArrays } from "./vertex-arrays.js";
 import { viewports } from "./viewports.js";
 
 const FAMILIES = [
@@ -116,7 +117,12 @@ export function extensionCatalog(specializePointers: (module: Module) => void): 
       if (passesPointers(unit)) specializePointers(unit.module);
     },
   };
-  const families = [...own, obeying(own), last];
+  const families = [
+    ...own,
+    obeying(own),
+    vertexArrays(own.flatMap((family) => family.arraySizes ?? [])),
+    last,
+  ];
   const rows = <Name extends keyof ExtensionRows>(name: Name): ExtensionRows[Name] =>
     families.flatMap((family): readonly unknown[] => family[name] ?? []) as ExtensionRows[Name];
   const hook = <Name extends keyof Hooks>(name: Name): Hooks[Name] => combined(families, name);
@@ -129,7 +135,6 @@ export function extensionCatalog(specializePointers: (module: Module) => void): 
     layouts: rows("layouts"),
     inputModes: rows("inputModes"),
     outputModes: rows("outputModes"),
-    arraySizes: rows("arraySizes"),
     functions: rows("functions"),
     specials: rows("specials"),
     inputs: rows("inputs"),
@@ -147,6 +152,8 @@ export function extensionCatalog(specializePointers: (module: Module) => void): 
       declaration: hook("declaration"),
       qualify: hook("qualify"),
       prototype: hook("prototype"),
+      sizeArrays: hook("sizeArrays"),
+      written: hook("written"),
       primary: hook("primary"),
       construct: hook("construct"),
       element: hook("element"),

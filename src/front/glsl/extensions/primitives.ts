@@ -70,16 +70,12 @@ const REQUIRED: Partial<
 };
 
 /** As if the shader had declared it. */
-export function implyLayout(
-  { stageLayout }: Unit,
-  storage: Storage,
-  name: string,
-  value = 1,
-): void {
+export function implyLayout(unit: Unit, storage: Storage, name: string, value = 1): void {
   const implied = new Qualifiers();
   implied.storage = storage;
   implied.layout.all = [{ name, value, position: NOWHERE, isTaken: false }];
-  stageLayout.declare(implied);
+  unit.stageLayout.declare(implied);
+  unit.hooks?.sizeArrays(unit, unit.globals);
 }
 
 /** It runs after the other families, which may imply a layout. */

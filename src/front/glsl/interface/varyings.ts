@@ -189,7 +189,7 @@ export function addVarying(unit: Unit, variable: Variable, name: Name): void {
   requireSizes(type.element, name);
   if (isRuntimeArray(type)) unit.implicitArrays.watch(variable);
   unit.globals.push(variable);
-  unit.stageLayout.sizePerVertex(variable);
+  unit.hooks?.sizeArrays(unit, [variable]);
 }
 
 export function declareVarying(unit: Unit, declarator: Declarator, storage: StorageClass): void {

@@ -36,6 +36,10 @@ export interface Hooks {
   /** For each variable, parameter and member, before its qualifiers are checked. */
   qualify(unit: Unit, target: Variable | Member, qualifiers: Qualifiers): void;
   prototype(unit: Unit, fn: UserFunction, qualifiers: Qualifiers): void;
+  /** For a new input or output, and for all globals after `layout(...) in;` or `layout(...) out;`. */
+  sizeArrays(unit: Unit, variables: readonly Variable[]): void;
+  /** For each selection on the way to what is assigned. */
+  written(unit: Unit, place: Expression): void;
 
   /** At a `(`, or at a token that starts no expression. */
   primary(unit: Unit): Expression | undefined;

@@ -1,24 +1,22 @@
-// `layout(...) in;` and `layout(...) out;`, which become execution modes and size the arrays that
-// have an element for each vertex. The catalog has the rows of the stages that have such arrays.
+// `layout(...) in;` and `layout(...) out;`, which become execution modes. The catalog has the rows of
+// the stages that WebGPU lacks.
 import { fail } from "../../../base/diagnostics.js";
 import { extended } from "../../../base/lists.js";
 import { decorate } from "../../../ir/annotations.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import type { Mode } from "../../../ir/module.js";
-import { isRuntimeArray, U32 } from "../../../ir/types.js";
+import { U32 } from "../../../ir/types.js";
 import {
   Capability,
   Decoration,
   ExecutionMode,
   Op,
 } from "../../../spirv/grammar/enums.generated.js";
-import type { Variable } from "../../shared/tree.js";
 import { WORKGROUP_STAGES } from "../language/features.js";
 import type { Availability } from "../language/language.js";
 import { Storage } from "../syntax/qualifier-words.js";
 import type { LayoutQualifier, Qualifiers } from "../syntax/qualifiers.js";
-import type { ImplicitArrays } from "./implicit-arrays.js";
-import { isPerVertex, type Shader } from "./shader.js";
+import type { Shader } from "./shader.js";
 
 /** The qualifiers of one `setting` exclude one another. Without one, a name is its own setting. */
 export type ModeRow = readonly [
@@ -28,14 +26,10 @@ export type ModeRow = readonly [
   setting?: string,
 ];
 
-export type ArraySize = (layout: StageLayout, variable: Variable) => number | undefined;
-
 export interface ExtensionModes {
   /** For `layout(...) in;` */
   readonly inputModes: readonly ModeRow[];
   readonly outputModes: readonly ModeRow[];
-  /** For a stage: how many elements such an array has, once that is known. */
-  readonly arraySizes: readonly (readonly [stages: Availability, ArraySize])[];
 }
 
 const AXES = ["x", "y", "z"];
@@ -62,7 +56,6 @@ export class StageLayout {
 
   constructor(
     private readonly shader: Shader,
-    private readonly implicitArrays: ImplicitArrays,
     private readonly extensions: ExtensionModes | undefined,
   ) {}
 
@@ -100,28 +93,6 @@ export class StageLayout {
       if (!row || !shader.language.allows(row[1])) continue;
       qualifier.isTaken = true;
       this.set(row, qualifier);
-    }
-    for (const variable of shader.globals)
-      if (isPerVertex(shader, variable)) this.sizePerVertex(variable);
-  }
-
-  /** Does nothing until the layout that decides the size has been declared. */
-  sizePerVertex(variable: Variable): void {
-    const { module, stage, language } = this.shader;
-    const { type, name, position } = variable;
-    const count = this.extensions?.arraySizes.find(([stages]) => language.allows(stages))?.[1](
-      this,
-      variable,
-    );
-    if (count === undefined) return;
-    if (isRuntimeArray(type)) {
-      this.implicitArrays.resize(
-        variable,
-        module.arrayOf(type.element, Math.max(count, 1)),
-        position,
-      );
-    } else if (type.count !== Math.max(count, 1) && (stage !== "fragment" || type.count > count)) {
-      fail("bad-array-size", `'${name}' must have ${count} elements in this stage`, position);
     }
   }
 

@@ -94,7 +94,7 @@ export class Unit extends Shader {
     this.layouts = new BufferLayouts(this);
     this.implicitArrays = new ImplicitArrays(this);
     this.looseUniforms = new LooseUniforms(this, this.layouts, programUniforms);
-    this.stageLayout = new StageLayout(this, this.implicitArrays, catalog.rows);
+    this.stageLayout = new StageLayout(this, catalog.rows);
 
     for (const directive of directives) {
       if (directive.name === "pragma") this.applyPragma(directive);

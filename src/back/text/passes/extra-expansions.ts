@@ -1,6 +1,7 @@
-// The expansions of what WGSL has itself, and older languages lack.
+// The expansions that the small imports leave out: of saturating dot products, and of what WGSL has.
 
 import { lazy } from "../../../base/lazy.js";
+import { castTo, withSign } from "../../../ir/emit/casts.js";
 import { byLanes } from "../../../ir/emit/lanes.js";
 import { term } from "../../../ir/emit/term.js";
 import type { Opcode } from "../../../ir/opcodes.js";
@@ -16,10 +17,25 @@ import {
   INSERT_BITS,
   LOWEST_BIT,
   packing,
+  SATURATING_ADD,
   unpacking,
 } from "./integer-helpers.js";
 
+const accumulating =
+  (dot: Op): Expansion =>
+  (builder, { type, operands }, expander) => {
+    const [a, b, total, ...format] = operands;
+    const args = [builder.emit(dot, type, [a, b, ...format]), total].map((each) =>
+      withSign(builder, each, dot !== Op.UDot),
+    );
+    return castTo(builder, expander.call(builder, SATURATING_ADD, args[0].type, args), type);
+  };
+
 const expansions = lazy((): Partial<Record<Opcode, Expansion>> => ({
+  [Op.SDotAccSat]: accumulating(Op.SDot),
+  [Op.UDotAccSat]: accumulating(Op.UDot),
+  [Op.SUDotAccSat]: accumulating(Op.SUDot),
+
   [Op.QuantizeToF16]: (builder, { operands }) =>
     byLanes(builder, operands, (lane) => {
       const pair = term(builder, builder.splat(lane, 2));
@@ -57,4 +73,4 @@ const expansions = lazy((): Partial<Record<Opcode, Expansion>> => ({
   [Std.Fma]: inline(([a, b, c]) => a.times(b).plus(c)),
 }));
 
-export const olderExpansionOf = (op: Opcode): Expansion | undefined => expansions()[op];
+export const extraExpansionOf = (op: Opcode): Expansion | undefined => expansions()[op];
