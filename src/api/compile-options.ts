@@ -6,7 +6,7 @@ import { EXECUTION_MODES, type ExecutionModeName } from "../lower/program/execut
 import type { BindingPlace } from "../lower/program/place-bindings.js";
 import { BINDING_KINDS, type BindingShift } from "../lower/program/shift-bindings.js";
 import { SpirvVersion, type Target, TARGETS } from "../spirv/version.js";
-import { isRecord, listOf, ofType, oneOf, type OptionRules } from "./options.js";
+import { isRecord, listOf, ofType, oneOf, type OptionRule, type OptionRules } from "./options.js";
 
 export type InputLanguage = "glsl" | "hlsl" | "wgsl" | "spirv";
 export type OutputLanguage = "spirv" | "wgsl" | "glsl" | "essl" | "hlsl" | "msl";
@@ -196,6 +196,9 @@ function isBindingShift(value: unknown): boolean {
   return isKind && isWord(shift) && isWord(group) && Object.keys(others).length === 0;
 }
 
+/** For an option that only other routes read. `optionRules` has its real rule. */
+const ELSEWHERE: OptionRule = { expected: "anything", accepts: () => true };
+
 /** Those that every import takes. */
 export const commonRules = lazy(
   () =>
@@ -211,7 +214,7 @@ export const commonRules = lazy(
         },
       },
       dialect: oneOf(["vulkan", "webgl", "shadertoy", "opengl"]),
-      target: oneOf(Object.keys(TARGETS)),
+      target: ELSEWHERE,
       wgslFeatures: {
         expected: "an array of strings",
         accepts: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
@@ -234,10 +237,7 @@ export const commonRules = lazy(
           (Array.isArray(value) && value.every(oneOf(APPROXIMATIONS).accepts)),
       },
       optimize: oneOf([true, false, "speed", "size"]),
-      specializations: {
-        expected: "an object of numbers, bigints and booleans",
-        accepts: (value) => isRecord(value) && Object.values(value).every(isScalar),
-      },
+      specializations: ELSEWHERE,
       freezeSpecializations: ofType("boolean"),
       removeUnusedBindings: ofType("boolean"),
       debug: oneOf([true, false, "source"]),
@@ -252,17 +252,8 @@ export const commonRules = lazy(
         accepts: (value) =>
           isRecord(value) && Object.values(value).every((name) => typeof name === "string"),
       },
-      registerShifts: {
-        expected: "{ b, t, s, u }, each a whole number or an object of them by space",
-        accepts: (value) =>
-          isRecord(value) &&
-          Object.entries(value).every(
-            ([letter, shift]) =>
-              /^[btsu]$/.test(letter) &&
-              (isRecord(shift) ? Object.values(shift) : [shift]).every(isWord),
-          ),
-      },
-      hlslLayout: oneOf(["vulkan", "directx", "opengl", "scalar"]),
+      registerShifts: ELSEWHERE,
+      hlslLayout: ELSEWHERE,
       hlslRowMajor: ofType("boolean"),
       hlsl16BitTypes: ofType("boolean"),
       bindingShifts: {
@@ -274,6 +265,22 @@ export const commonRules = lazy(
 
 export const optionRules = lazy((): OptionRules<Options> => ({
   ...commonRules(),
+  target: oneOf(Object.keys(TARGETS)),
+  registerShifts: {
+    expected: "{ b, t, s, u }, each a whole number or an object of them by space",
+    accepts: (value) =>
+      isRecord(value) &&
+      Object.entries(value).every(
+        ([letter, shift]) =>
+          /^[btsu]$/.test(letter) &&
+          (isRecord(shift) ? Object.values(shift) : [shift]).every(isWord),
+      ),
+  },
+  hlslLayout: oneOf(["vulkan", "directx", "opengl", "scalar"]),
+  specializations: {
+    expected: "an object of numbers, bigints and booleans",
+    accepts: (value) => isRecord(value) && Object.values(value).every(isScalar),
+  },
   explicitInterface: ofType("boolean"),
   library: ofType("boolean"),
   comments: ofType("boolean"),

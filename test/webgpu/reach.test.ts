@@ -60,6 +60,12 @@ test("the reflection names the features and limits that a device needs", () => {
   });
 });
 
+test("output with a format of the first tier is read again without any language feature", () => {
+  const { code } = REACH["a format of the first tier"]();
+  const { warnings } = compile(code, { from: "wgsl", to: "spirv", wgslFeatures: [] });
+  assert.match(warnings[0].message, /'r8unorm' needs a device with/);
+});
+
 for (const name of [
   "sixteen varyings and a built-in",
   "varyings that nobody reads",

@@ -166,7 +166,11 @@ function checkTexture(cx: Checker, term: Term, generator: TextureGenerator): Typ
     expectTemplates(term, 2);
     const format = enumerant(cx, templates[0], formatNames(), "a texel format");
     const mode = enumerant(cx, templates[1], ACCESS_MODES, "an access mode");
-    if (format in TIER_1_FORMATS) cx.needFeature("texture_formats_tier1", `'${format}'`, position);
+    // A source cannot say that it needs these, because Firefox refuses the line. The device decides.
+    if (format in TIER_1_FORMATS && !cx.hasFeature("texture_formats_tier1")) {
+      const message = `'${format}' needs a device with the feature 'texture-formats-tier1'`;
+      cx.diagnostics.warning("missing-feature", message, position);
+    }
     if (mode !== "write") {
       cx.needFeature("readonly_and_readwrite_storage_textures", `a '${mode}' texture`, position);
     }
