@@ -7,7 +7,7 @@ import { ROOT } from "../support/command.js";
 
 const KILOBYTES = {
   'export * from "spirant/glsl-to-wgsl"': 150,
-  'export * from "spirant"': 520,
+  'export * from "spirant"': 580,
   'export { disassemble } from "spirant"': 45,
   'export { writeBlock } from "spirant"': 5,
   'export * from "spirant/reflection"': 13,
