@@ -226,6 +226,24 @@ const WITH_OPENGL_DEPTH: Toolchain = {
   },
 };
 
+/** OpenGL's hosts find a block by its name, to which Spirant adds the binding and the original does not. */
+function withPlainBlockNames(code: string, used: readonly Resource[]): string {
+  for (let { type } of used) {
+    while (type.kind === "array") type = type.element;
+    if (
+      type.kind !== "struct" ||
+      !/^\w+$/.test(type.name) ||
+      new RegExp(`\\b${type.name}\\b`).test(code)
+    )
+      continue;
+    code = code.replace(
+      new RegExp(`(?<=\\b(?:uniform|buffer) ${type.name})_\\d+_\\d+(?= \\{)`),
+      "",
+    );
+  }
+  return code;
+}
+
 function translate(bytes: Uint8Array, settings: CrossSettings): string {
   const { language, options, newNames, fixesDepth } = settings;
   const whole = reflect(bytes, { from: "spirv" });
@@ -259,6 +277,7 @@ function translate(bytes: Uint8Array, settings: CrossSettings): string {
   const toolchain = fixesDepth && language ? WITH_OPENGL_DEPTH : EVERYTHING;
   const { code, warnings } = compileWith(toolchain, plan.module, plan.options);
   for (const warning of warnings) writeStandardError(`warning: ${oneLine(warning)}\n`);
+  if (!language) return withPlainBlockNames(code as string, used);
   return (code as string).replace(/\bSPEC_CONSTANT_(?=\d)/g, "SPIRV_CROSS_CONSTANT_ID_");
 }
 
