@@ -32,7 +32,7 @@ const wordwise =
   ([first, ...rest], _, type) =>
     wrap(unwrap(first).call(op, ...rest.map(unwrap)), type);
 
-const ADD = helper("add", "a b", ([a, b], _, type) => {
+const ADD = /* @__PURE__ */ helper("add", "a b", ([a, b], _, type) => {
   const sum = low(a).plus(low(b)).named("low");
   return fromWords(
     type,
@@ -43,12 +43,12 @@ const ADD = helper("add", "a b", ([a, b], _, type) => {
   );
 });
 
-const SUBTRACT = helper("subtract", "a b", ([a, b], _, type) => {
+const SUBTRACT = /* @__PURE__ */ helper("subtract", "a b", ([a, b], _, type) => {
   const borrow = low(a).lt(low(b)).to(U32);
   return fromWords(type, low(a).minus(low(b)), high(a).minus(high(b)).minus(borrow));
 });
 
-const MULTIPLY = helper("multiply", "a b", ([a, b], builder, type) => {
+const MULTIPLY = /* @__PURE__ */ helper("multiply", "a b", ([a, b], builder, type) => {
   const carry = MULTIPLY_HIGH.body([low(a), low(b)], builder, U32);
   const crossed = low(a)
     .times(high(b))
@@ -57,7 +57,7 @@ const MULTIPLY = helper("multiply", "a b", ([a, b], builder, type) => {
 });
 
 /** Long division, a bit at a time, unless words are enough. */
-const DIVIDE = helper("divide", "a b", ([a, b], builder, type) => {
+const DIVIDE = /* @__PURE__ */ helper("divide", "a b", ([a, b], builder, type) => {
   const { module } = builder;
   const areWords = high(a).or(high(b)).eq(0);
   builder.within(builder.if(areWords.value).blocks[0], () => {
@@ -76,14 +76,16 @@ const DIVIDE = helper("divide", "a b", ([a, b], builder, type) => {
   return term(builder, builder.load(bits));
 });
 
-const DIVIDE_SIGNED = helper("divide", "a b", ([a, b]) => {
+const DIVIDE_SIGNED = /* @__PURE__ */ helper("divide", "a b", ([a, b]) => {
   const quotient = magnitude(a).over(magnitude(b)).as(I64).named("quotient");
   return quotient.negated().where(top(a).xor(top(b)).lt(0), quotient);
 });
 
-const REMAINDER = helper("remainder", "a b", ([a, b]) => a.minus(b.times(a.over(b))));
+const REMAINDER = /* @__PURE__ */ helper("remainder", "a b", ([a, b]) =>
+  a.minus(b.times(a.over(b))),
+);
 
-const SHIFT_LEFT = helper("shift_left", "x count", ([x, count], _, type) => {
+const SHIFT_LEFT = /* @__PURE__ */ helper("shift_left", "x count", ([x, count], _, type) => {
   const by = count.and(31).named("by");
   const kept = low(x).shl(by).named("kept");
   // In two steps, since a word cannot be shifted by 32.
@@ -92,7 +94,7 @@ const SHIFT_LEFT = helper("shift_left", "x count", ([x, count], _, type) => {
   return near.where(count.lt(32), fromWords(type, kept.filled(0), kept));
 });
 
-const SHIFT_RIGHT = helper("shift_right", "x count", ([x, count], _, type) => {
+const SHIFT_RIGHT = /* @__PURE__ */ helper("shift_right", "x count", ([x, count], _, type) => {
   const by = count.and(31).named("by");
   const kept = top(x).shr(by).named("kept");
   const carried = high(x).shl(1).shl(by.xor(31));
@@ -101,43 +103,51 @@ const SHIFT_RIGHT = helper("shift_right", "x count", ([x, count], _, type) => {
   return near.where(count.lt(32), fromWords(type, kept, filler));
 });
 
-const LESS = helper("less", "a b", ([a, b]) =>
+const LESS = /* @__PURE__ */ helper("less", "a b", ([a, b]) =>
   low(a)
     .lt(low(b))
     .where(high(a).eq(high(b)), top(a).lt(top(b))),
 );
 
 /** Of a negative number, the highest zero. */
-const HIGHEST_BIT = helper("highest_bit", "x", ([x], _, type) => {
+const HIGHEST_BIT = /* @__PURE__ */ helper("highest_bit", "x", ([x], _, type) => {
   const bits = x.type.signed ? unwrap(x).xor(top(x).shr(31).as(U32)) : unwrap(x);
   const found = bits.named("bits").emit(Std.FindUMsb, vectorOf(I32, 2)).named("found");
   return found.at(1).plus(32).where(bits.at(1).ne(0), found.at(0)).to(type);
 });
 
-const LOWEST_BIT = helper("lowest_bit", "x", ([x], _, type) => {
+const LOWEST_BIT = /* @__PURE__ */ helper("lowest_bit", "x", ([x], _, type) => {
   const found = unwrap(x).emit(Std.FindILsb, vectorOf(I32, 2)).named("found");
   // Where no bit is set, -1 stays -1.
   return found.at(0).where(low(x).ne(0), found.at(1).or(32)).to(type);
 });
 
-const BIT_COUNT = helper("count_bits", "x", ([x], _, type) => {
+const BIT_COUNT = /* @__PURE__ */ helper("count_bits", "x", ([x], _, type) => {
   const counts = unwrap(x).call(Op.BitCount).named("counts");
   return counts.at(0).plus(counts.at(1)).to(type);
 });
 
-const EXTRACT_BITS = helper("extract_bits", "x offset count", ([x, offset, count]) => {
-  const spare = count.filled(64).minus(count).named("spare");
-  return x.shl(spare.minus(offset)).shr(spare).where(count.ne(0), 0);
-});
+const EXTRACT_BITS = /* @__PURE__ */ helper(
+  "extract_bits",
+  "x offset count",
+  ([x, offset, count]) => {
+    const spare = count.filled(64).minus(count).named("spare");
+    return x.shl(spare.minus(offset)).shr(spare).where(count.ne(0), 0);
+  },
+);
 
-const INSERT_BITS = helper("insert_bits", "x field offset count", ([x, field, offset, count]) => {
-  const ones = x.as(U64).filled(-1).shr(count.filled(64).minus(count));
-  const mask = ones.shl(offset).as(x.type).named("mask");
-  return x.and(mask.not()).or(field.shl(offset).and(mask)).where(count.ne(0), x);
-});
+const INSERT_BITS = /* @__PURE__ */ helper(
+  "insert_bits",
+  "x field offset count",
+  ([x, field, offset, count]) => {
+    const ones = x.as(U64).filled(-1).shr(count.filled(64).minus(count));
+    const mask = ones.shl(offset).as(x.type).named("mask");
+    return x.and(mask.not()).or(field.shl(offset).and(mask)).where(count.ne(0), x);
+  },
+);
 
 /** The top 32 bits are converted, with the last one set if any below was, so that it rounds once. */
-const TO_FLOAT = helper("float_from", "x", ([x]) => {
+const TO_FLOAT = /* @__PURE__ */ helper("float_from", "x", ([x]) => {
   if (x.type.signed) {
     const size = magnitude(x).to(F32).named("size");
     return size.negated().where(top(x).lt(0), size);
@@ -148,7 +158,7 @@ const TO_FLOAT = helper("float_from", "x", ([x]) => {
   return word.to(F32).emit(Std.Ldexp, F32, dropped.as(I32));
 });
 
-const FROM_FLOAT = helper("long_from", "x", ([x], _, type) => {
+const FROM_FLOAT = /* @__PURE__ */ helper("long_from", "x", ([x], _, type) => {
   if (type.signed) {
     const size = x.call(Std.FAbs).emit(Op.ConvertFToU, U64).as(type).named("size");
     return size.negated().where(x.lt(0), size);
@@ -163,8 +173,8 @@ const FROM_FLOAT = helper("long_from", "x", ([x], _, type) => {
   return fromWords(type, first, second);
 });
 
-const MIN = helper("min", "a b", ([a, b]) => a.where(a.lt(b), b));
-const MAX = helper("max", "a b", ([a, b]) => b.where(a.lt(b), a));
+const MIN = /* @__PURE__ */ helper("min", "a b", ([a, b]) => a.where(a.lt(b), b));
+const MAX = /* @__PURE__ */ helper("max", "a b", ([a, b]) => b.where(a.lt(b), a));
 const clamp: Formula = ([x, least, most]) => x.max(least).min(most);
 const equal: Formula = ([a, b]) => unwrap(a).eq(unwrap(b)).all();
 const greater: Formula = ([a, b]) => b.lt(a);

@@ -13,12 +13,11 @@ interface Remarks {
 const TOKENS = /"(?:\\.|[^"\\\n\r])*"|\/\/.*|\/\*[^]*?\*\/|\S/g;
 
 /** They become line comments, so anything that ends a line in some language must end one here. */
+const LINE_END = /\r\n|(?!\t)[\p{Cc}\u2028\u2029]/u;
+
 function linesOf(comment: string): string[] {
   const isBlock = comment.startsWith("/*");
-  // eslint-disable-next-line no-control-regex
-  const lines = (isBlock ? comment.slice(2, -2) : comment.slice(2)).split(
-    /\r\n|[\0-\b\n-\x1f\x85\u2028\u2029]/,
-  );
+  const lines = (isBlock ? comment.slice(2, -2) : comment.slice(2)).split(LINE_END);
   // In GLSL a last backslash would take the next line along.
   const texts = lines.map((line) =>
     (isBlock ? line.replace(/^\s*\** ?/, " ") : line).replace(/[\s\\]+$/, ""),
