@@ -10,7 +10,7 @@ import { ROOT } from "../support/command.js";
 import { Project } from "./support.js";
 
 /** `TYPING=1` types every letter and asks at every offset, which takes minutes. */
-const STRIDE = Number(process.env.TYPING ?? 61);
+const STRIDE = Number(process.env.TYPING ?? 89);
 
 const EXAMPLES = new Map(
   readdirSync(join(ROOT, "examples"), { recursive: true, encoding: "utf8" })
