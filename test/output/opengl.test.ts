@@ -162,3 +162,13 @@ testRefusals(DESKTOP, [
     { to: "essl", esslVersion: "310" },
   ],
 ]);
+
+test("what only later or desktop versions can say is refused", () => {
+  const votes = "#version 460\nvoid main() { gl_FragDepth = float(anyInvocation(true)); }";
+  assert.match(firstError(votes, DESKTOP).message, /no votes without a subgroup/);
+  const early =
+    "#version 450\nlayout(early_fragment_tests) in; void main() { gl_FragDepth = 0.5; }";
+  assert.match(compile(early, DESKTOP).code, /gl_FragDepth = 0.5/);
+  const { message, line } = firstError(early, { ...OLDEST, esslVersion: "310" });
+  assert.deepEqual([message, line], ["ESSL 3.10 has no depth output after early tests", 2]);
+});

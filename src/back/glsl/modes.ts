@@ -3,7 +3,13 @@ import type { Stage } from "../../base/stage.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { numberOf } from "../../ir/instruction.js";
 import { OpTrait } from "../../ir/traits.js";
-import { Decoration, ExecutionMode, OperandKind } from "../../spirv/grammar/enums.generated.js";
+import { findOutput } from "../../lower/program/conventions.js";
+import {
+  BuiltIn,
+  Decoration,
+  ExecutionMode,
+  OperandKind,
+} from "../../spirv/grammar/enums.generated.js";
 import { enumerantTable } from "../../spirv/grammar/grammar.js";
 import { checkEarlyTests } from "../text/passes/early-tests.js";
 import { isSpecializedExpression } from "../text/passes/specializations.js";
@@ -193,6 +199,9 @@ export function stageModes(context: GlslContext): StageModes {
       context.has(mode === ExecutionMode.EarlyFragmentTests ? "early tests" : "modes of stages")
     ) {
       const [, layout, direction, , extension] = row;
+      const depth =
+        mode === ExecutionMode.EarlyFragmentTests && findOutput(context.entry, BuiltIn.FragDepth);
+      if (depth) context.need("depth output after early tests", fn.position);
       if (operands.length > 0 && numberOf(operands[0]) === 0 && !layout.startsWith("max_"))
         context.refuse(`${stage} shader with 0 ${layout}`, fn.position);
       (direction === "in" ? inputs : outputs).push(

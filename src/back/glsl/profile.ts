@@ -63,6 +63,7 @@ const FEATURES = {
   "packing of two numbers": "420 300es 330+ARB_shading_language_packing",
   "rounding, matrix and integer functions": "330 300es",
   subgroups: "430 310es",
+  "votes without a subgroup": "460",
 
   // Inputs and outputs.
   "clip distances": "330 310es+EXT_clip_cull_distance",
@@ -70,6 +71,7 @@ const FEATURES = {
   "cull distances": "450 330+ARB_cull_distance 310es+EXT_clip_cull_distance",
   "depth layouts": "420",
   "depth output": "330 300es 100es+EXT_frag_depth",
+  "depth output after early tests": "420",
   "draw parameters": "460 330+ARB_shader_draw_parameters",
   "dual-source blending": "330 310es+EXT_blend_func_extended",
   "first instance of a draw": "420",

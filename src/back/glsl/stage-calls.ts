@@ -64,7 +64,7 @@ const groups = (): (readonly [what: string, extension: string | undefined, rows:
     [[Op.ImageSparseTexelsResident, "sparseTexelsResidentARB", ".i"]],
   ],
   [
-    "subgroups",
+    "votes without a subgroup",
     undefined,
     [
       [Op.SubgroupAnyKHR, "anyInvocation", ".."],
