@@ -43,7 +43,9 @@ end
 local function token_at(pattern)
   go_to(pattern)
   wait("a token at " .. pattern, function()
-    return #(vim.lsp.semantic_tokens.get_at_pos() or {}) > 0
+    -- Those of the text before the last edit stay for a while, and start elsewhere.
+    local token = (vim.lsp.semantic_tokens.get_at_pos() or {})[1]
+    return token ~= nil and token.start_col == vim.fn.col(".") - 1
   end)
   return vim.lsp.semantic_tokens.get_at_pos()[1].type
 end
@@ -62,7 +64,7 @@ local function edit()
   seen.completion = labels()
   go_to("2\\.0")
   seen.signature = ask("textDocument/signatureHelp")
-  seen.tokens = { token_at("fade"), token_at("range"), token_at("unused") }
+  seen.tokens = { token_at("fade"), token_at("range"), token_at("float unused") }
   seen.symbols = vim.tbl_map(function(symbol)
     return symbol.name
   end, ask("textDocument/documentSymbol"))
