@@ -34,11 +34,19 @@ export function fileRules(): Record<string, OptionRule> {
 /** Throws a TypeError that names what is wrong. */
 export function checkProject(project: unknown): asserts project is ProjectFile {
   const overrides = listOf({ expected: "an object", accepts: isRecord });
-  checkOptions(project as Record<string, unknown>, { ...fileRules(), $schema: ofType("string"), overrides });
+  checkOptions(project as Record<string, unknown>, {
+    ...fileRules(),
+    $schema: ofType("string"),
+    overrides,
+  });
   const all = (project as ProjectFile).overrides ?? [];
   for (const override of all) {
-    checkOptions<Record<string, unknown>>({ ...override }, { ...fileRules(), files: oneOrMore(ofType("string")) });
-    if (![override.files].flat().every(Boolean)) throw new TypeError('each of the "overrides" needs a pattern in "files"');
+    checkOptions<Record<string, unknown>>(
+      { ...override },
+      { ...fileRules(), files: oneOrMore(ofType("string")) },
+    );
+    if (![override.files].flat().every(Boolean))
+      throw new TypeError('each of the "overrides" needs a pattern in "files"');
   }
   for (const { shadertoy } of [project as ProjectFile, ...all])
     if (shadertoy) checkOptions(shadertoy, { ...tabRules(), common: ofType("string") });

@@ -58,7 +58,11 @@ export function placeText(member: Member): string {
 }
 
 /** Where the member that is declared at a position lies, in each buffer that holds it. */
-export function layoutFacts(globals: readonly Variable[], name: string, position: Position): string[] {
+export function layoutFacts(
+  globals: readonly Variable[],
+  name: string,
+  position: Position,
+): string[] {
   const buffers = new Map<string, string>();
   const seen = new Set<Type>();
   function search(outer: Type, buffer: string): void {
@@ -66,7 +70,8 @@ export function layoutFacts(globals: readonly Variable[], name: string, position
     if (seen.has(type)) return;
     seen.add(type);
     for (const member of type.members) {
-      const isWanted = member.position === position && member.name === name && member.offset !== NO_OFFSET;
+      const isWanted =
+        member.position === position && member.name === name && member.offset !== NO_OFFSET;
       if (isWanted && !buffers.has(placeText(member))) buffers.set(placeText(member), buffer);
       search(member.type, buffer);
     }
