@@ -6,8 +6,11 @@ import { type Binding, dispatch } from "../support/dawn.js";
 import { viewProgram } from "../wgsl/view-programs.js";
 
 const routes = Object.entries(ROUTES);
-/** GLSL output regroups the bits of f16 as 16-bit integers, which Dawn cannot run. */
-const carriesHalves = ([, steps]) => steps.every(({ to }) => to !== "glsl");
+/**
+ * GLSL output regroups the bits of f16 as 16-bit integers, which Dawn cannot run. The routes through
+ * HLSL are for a Shader Model that has no f16.
+ */
+const carriesHalves = ([, steps]) => steps.every(({ to }) => to !== "glsl" && to !== "hlsl");
 
 /** The words of the first buffer afterwards. */
 async function run(source: string, steps, bindings: Binding[]) {
