@@ -30,7 +30,7 @@ export function createCache(): ShaderCache {
     };
     return store.read(request, diagnostics, (reuse) =>
       frontEnd(
-        stages.map((stage) => ({ ...stage, reuse })),
+        stages.map((stage) => Object.assign({ reuse }, stage)),
         diagnostics,
       ),
     );

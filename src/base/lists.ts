@@ -52,3 +52,10 @@ export class ListStack<T> {
     }
   }
 }
+
+/** As `flatMap` with lists for results, which V8 does several times slower. */
+export function mapFlat<T, U>(items: Iterable<T>, listOf: (item: T) => Iterable<U>): U[] {
+  const all: U[] = [];
+  for (const item of items) for (const each of listOf(item)) all.push(each);
+  return all;
+}

@@ -1,4 +1,5 @@
 import { float32Bits, float64Bits } from "../base/floats.js";
+import { mapFlat } from "../base/lists.js";
 import { NOWHERE, type Position } from "../base/sources.js";
 import type { Stage } from "../base/stage.js";
 import {
@@ -127,7 +128,7 @@ export class Module {
 
   /** Every array type that the module has made. */
   arrayTypes(): Type[] {
-    return [...this.arrays.values()].flatMap((types) => [...types.values()]);
+    return mapFlat(this.arrays.values(), (types) => types.values());
   }
 
   literal(word: number): Instruction {

@@ -52,7 +52,11 @@ export function fromGlsl(
 ): Parsed[] {
   const sources = stages.map(({ input, options, preludes, likelyStage, reuse }) => ({
     source: textOf(input, "GLSL"),
-    options: { ...glslOptions(options, whole?.extensions), preludes, likelyStage, reuse },
+    options: Object.assign(glslOptions(options, whole?.extensions), {
+      preludes,
+      likelyStage,
+      reuse,
+    }),
   }));
   const shaders = readGlsl(sources, loweringOptions(stages[0].options), diagnostics);
   const { options } = stages[0];

@@ -25,15 +25,17 @@ export const toGlsl: BackEnd = (parsed, options, diagnostics, extras) => {
   return writeGlsl(
     module,
     profile,
-    {
-      ...options,
-      programBindings,
-      spirvNames,
-      extras,
-      countsFirstInstance: !isFromOpenGl && options.from !== "hlsl",
-      isOriginUpperLeft:
-        profile !== VULKAN_GLSL && conventions.countsFromLastRow && !options.keepConventions,
-    },
+    Object.assign(
+      {
+        programBindings,
+        spirvNames,
+        extras,
+        countsFirstInstance: !isFromOpenGl && options.from !== "hlsl",
+        isOriginUpperLeft:
+          profile !== VULKAN_GLSL && conventions.countsFromLastRow && !options.keepConventions,
+      },
+      options,
+    ),
     diagnostics,
   );
 };

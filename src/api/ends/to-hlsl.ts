@@ -9,6 +9,6 @@ export const toHlsl: BackEnd = (
 ) =>
   writeHlsl(
     module,
-    { ...options, language, conventions, programBindings, spirvNames, extras },
+    Object.assign({ language, conventions, programBindings, spirvNames, extras }, options),
     diagnostics,
   );

@@ -25,15 +25,17 @@ export const toMsl: BackEnd = (parsed, options, diagnostics, extras) => {
   if (clampAccesses && from !== "spirv") keepAccessesInside(parsed, isForWebGl);
   return writeMsl(
     module,
-    {
-      ...options,
-      language,
-      programBindings,
-      spirvNames,
-      extras,
-      boundsLoops: clampAccesses && (isForWebGl || from === "wgsl"),
-      hasSafeDivisors: from === "wgsl" && Boolean(optimize),
-    },
+    Object.assign(
+      {
+        language,
+        programBindings,
+        spirvNames,
+        extras,
+        boundsLoops: clampAccesses && (isForWebGl || from === "wgsl"),
+        hasSafeDivisors: from === "wgsl" && Boolean(optimize),
+      },
+      options,
+    ),
     diagnostics,
   );
 };

@@ -6,4 +6,9 @@ export const toWgsl: BackEnd = (
   options,
   diagnostics,
   extras,
-) => writeWgsl(module, { ...options, language, programBindings, spirvNames, extras }, diagnostics);
+) =>
+  writeWgsl(
+    module,
+    Object.assign({ language, programBindings, spirvNames, extras }, options),
+    diagnostics,
+  );

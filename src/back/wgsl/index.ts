@@ -4,6 +4,7 @@
 // instructions their functions, and last comes what only WGSL's own checks demand.
 import type { Diagnostics } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
+import { mapFlat } from "../../base/lists.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
@@ -13,7 +14,7 @@ import { has, OpTrait } from "../../ir/traits.js";
 import { holdsOdd, type Type, TypeKind } from "../../ir/types.js";
 import { requirementsOf } from "../../reflect/requirements.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
-import { textOutput, type TextOutput } from "../text/index.js";
+import { type TextOutput, textOutput } from "../text/index.js";
 import { ordersAtomics } from "../text/passes/atomic-signs.js";
 import { demotingPass } from "../text/passes/discard.js";
 import { refuseAll } from "../text/passes/instructions.js";
@@ -62,7 +63,7 @@ function needsEmulation(context: WgslContext): boolean {
   const slots = module.globals.filter(isBuffer).map(slotOf);
   const held = ({ type }: Instruction): Type =>
     type.kind === TypeKind.Pointer ? type.element : type;
-  const parameters = module.functions.flatMap(({ operands }) => operands);
+  const parameters = mapFlat(module.functions, ({ operands }) => operands);
   return (
     (scan.features & Has.OddNumber) !== 0 ||
     mayHaveBallots(context) ||

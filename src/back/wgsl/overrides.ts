@@ -1,6 +1,7 @@
 // Specialization constants become overrides. Where WGSL needs a constant, as for most arrays'
 // sizes, they are fixed at their defaults. Expressions of them are computed where they are used.
 import { unsupported } from "../../base/diagnostics.js";
+import { mapFlat } from "../../base/lists.js";
 import { decorationValue } from "../../ir/annotations.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
@@ -67,9 +68,9 @@ export function lowerSpecializations(context: WgslContext): void {
  * those that were fixed as the sizes of arrays.
  */
 export function keepOverrides({ module, kept }: WgslContext): false {
-  const sizes = module.entryPoints.flatMap(({ workgroupSize = [], modes }) => [
+  const sizes = mapFlat(module.entryPoints, ({ workgroupSize = [], modes }) => [
     ...workgroupSize,
-    ...modes.flatMap(({ operands }) => operands),
+    ...mapFlat(modes, ({ operands }) => operands),
   ]);
   const overrides = [...module.specializations, ...sizes].filter(
     ({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8,

@@ -1,5 +1,6 @@
 // Turns inputs into an entry point's parameters, and outputs into its result. A varying that other
 // functions use becomes a private variable, which the entry point copies in or out.
+import { mapFlat } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
 import { decorate, hasDecoration } from "../../../ir/annotations.js";
@@ -108,7 +109,7 @@ class EntryLowering {
 
     const slotsOf = (variables: Instruction[]): Set<Instruction> =>
       new Set(
-        variables.flatMap((variable) => inputs.leaves.get(variable) ?? []).map(({ slot }) => slot),
+        mapFlat(variables, (variable) => inputs.leaves.get(variable) ?? []).map(({ slot }) => slot),
       );
     // A parameter would hide the private variable of its name, where a member does not.
     const isGrouped = read.some((variable) => isAttribute(variable) && this.shared.has(variable));

@@ -59,9 +59,9 @@ export class Slots {
     if (typeof builtIn === "number") return void this.constants.set(variable, builtIn);
     const leaves = builtIn
       ? [this.builtInLeaf(variable, builtIn)]
-      : partsOfVarying(variable, isScalarOrVector).flatMap(
-          (part) => this.locatedLeaf(variable, part) ?? [],
-        );
+      : partsOfVarying(variable, isScalarOrVector)
+          .map((part) => this.locatedLeaf(variable, part))
+          .filter((leaf) => leaf !== undefined);
     this.leaves.set(variable, leaves);
   }
 

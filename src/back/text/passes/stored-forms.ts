@@ -299,7 +299,7 @@ export class FormFinder {
       stored && this.context.structs.areSame(stored.type, type)
         ? SAME
         : { kind: StoredAs.Parts, parts };
-    known.set(key, stored && { ...stored, form });
+    known.set(key, stored && Object.assign(stored, { form }));
     return known.get(key);
   }
 

@@ -1,4 +1,5 @@
 // Gives each member of a block of inputs or outputs, `gl_PerVertex` included, its own variable.
+import { mapFlat } from "../../../base/lists.js";
 import { decorate, decorationValue, hasDecoration } from "../../../ir/annotations.js";
 import { keepingNames } from "../../../ir/emit/names.js";
 import { accessPath } from "../../../ir/emit/paths.js";
@@ -45,9 +46,9 @@ export function splitVaryingBlocks(
   }
   if (blocks.size === 0) return;
   const split = (variable: Instruction): Instruction[] => blocks.get(variable) ?? [variable];
-  module.globals = module.globals.flatMap(split);
+  module.globals = mapFlat(module.globals, split);
   for (const entry of module.entryPoints) {
-    entry.varyings = entry.varyings.flatMap(split);
+    entry.varyings = mapFlat(entry.varyings, split);
     for (const [block, members] of blocks) entry.uses?.split(block, members);
   }
 

@@ -110,7 +110,7 @@ class Entry {
     const overloads = signatures
       .split("; ")
       .flatMap((text) => expandSignature(text, this.vocabulary, sizes))
-      .map((signature) => ({ ...signature, implementation, availability: row[3] ?? "" }));
+      .map((signature) => Object.assign({ implementation, availability: row[3] ?? "" }, signature));
     return this.restricted(overloads);
   }
 
