@@ -106,7 +106,8 @@ for (const from of Object.keys(LANGUAGES)) {
     const cache = createCache();
     for (let seed = 1; seed <= 8; seed++) {
       const random = seeded(seed);
-      const header = randomHeader(random, from);
+      const lineEnd = ["\n", "\r\n", "\r"][seed % 3];
+      const header = `// Größe\n${randomHeader(random, from)}`.replaceAll("\n", lineEnd);
       for (let shader = 0; shader < 10; shader++) {
         const defines = {
           MODE: random(3),

@@ -28,7 +28,7 @@ export function checkExtent(cx: Checker, type: Type, position: Position): Type {
 
 /**
  * A positive size that may depend on overrides. `what` is as in "an array's size". One that only a
- * pipeline would refuse is 1 for now.
+ * pipeline would refuse counts as 1.
  */
 export function pipelineConstant(
   cx: Checker,
