@@ -47,7 +47,7 @@ export class WgslContext extends TextContext<WgslOptions> {
 
   hostNamed(): Instruction[] {
     const { entryPoints, specializations, globals } = this.module;
-    return [...entryPoints.map(({ fn }) => fn), ...specializations, ...globals.filter(isResource)];
+    return entryPoints.map(({ fn }) => fn).concat(specializations, globals.filter(isResource));
   }
 
   mayUse(feature: LanguageFeature): boolean {

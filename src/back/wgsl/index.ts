@@ -68,7 +68,8 @@ function needsEmulation(context: WgslContext): boolean {
     (scan.features & Has.OddNumber) !== 0 ||
     mayHaveBallots(context) ||
     new Set(slots).size < slots.length ||
-    [...module.globals, ...module.specializations, ...scan.largeLocals, ...parameters]
+    module.globals
+      .concat(module.specializations, scan.largeLocals, parameters)
       .map(held)
       .some((type) => isEmulated(type) || holdsOdd(type))
   );

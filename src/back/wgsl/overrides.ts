@@ -72,9 +72,9 @@ export function keepOverrides({ module, kept }: WgslContext): false {
     ...workgroupSize,
     ...mapFlat(modes, ({ operands }) => operands),
   ]);
-  const overrides = [...module.specializations, ...sizes].filter(
-    ({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8,
-  );
+  const overrides = module.specializations
+    .concat(sizes)
+    .filter(({ op, type }) => op === Op.SpecConstant && type.width !== 64 && type.width !== 8);
   const fixed = module
     .arrayTypes()
     .flatMap(({ countValue }) => countValue ?? [])

@@ -83,7 +83,7 @@ class EntryLowering {
 
   lower(used: ReadonlySet<Instruction>): void {
     const { entry, inputs, outputs } = this;
-    const varyings = [...new Set([...entry.varyings, ...[...used].filter(isVarying)])];
+    const varyings = [...new Set(entry.varyings.concat([...used].filter(isVarying)))];
     const declared = varyings.filter((each) => each.type.storage === StorageClass.Input);
     const read = declared.filter((each) => used.has(each));
     const written = varyings.filter((each) => each.type.storage === StorageClass.Output);
@@ -119,7 +119,7 @@ class EntryLowering {
     );
     for (const variable of read) this.receive(variable);
     this.declareResult(written.filter((each) => used.has(each)));
-    entry.varyings = [...inputs.list, ...outputs.list];
+    entry.varyings = inputs.list.concat(outputs.list);
     this.rewriteBody();
   }
 
@@ -326,7 +326,7 @@ class EntryLowering {
       return undefined;
     });
     rewrite(module, fn, rewriter);
-    fn.blocks[0] = [...this.prologue.block, ...bodyOf(fn)];
+    fn.blocks[0] = this.prologue.block.concat(bodyOf(fn));
   }
 }
 

@@ -26,7 +26,7 @@ export function memberVariables(
       member.position || block.position,
     );
     variable.name = member.name || (block.name && `${block.name}_${i}`);
-    variable.annotations = [...member.annotations, ...block.annotations];
+    variable.annotations = member.annotations.concat(block.annotations);
     if (hasDecoration(member, Decoration.BuiltIn)) return variable;
     location = decorationValue(member, Decoration.Location) ?? location;
     decorate(variable, Decoration.Location, location);

@@ -104,10 +104,10 @@ export function analyse(
   for (const [named, name] of fixedNames) names.fix(named, name);
   for (const fn of entries) names.nameGlobal(fn, true);
   for (const struct of context.openStructs) names.nameAsGlobals(struct);
-  for (const declared of [...constants, ...variables, ...module.globals]) {
+  for (const declared of constants.concat(variables, module.globals)) {
     if (isInterface(declared)) names.nameGlobal(declared, true, context.wantedNames.get(declared));
   }
-  for (const declared of [...constants, ...variables, ...module.functions]) {
+  for (const declared of constants.concat(variables, module.functions)) {
     names.nameGlobal(declared, false);
   }
   // Any function may spell a constant that has a shared part, or a type that has a named size.
