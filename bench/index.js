@@ -16,6 +16,8 @@ const TARGET = "vulkan1.2";
 const ROUNDS = 3;
 /** V8 is warm after about this many milliseconds. */
 const WARM_UP = 5000;
+/** Fewer would be lost in the noise of starting glslc. */
+const MIN_WARM_COMPILES = 500;
 /** Starting a command for each of more shaders would only take longer. */
 const MAX_COMMANDS = 20;
 
@@ -138,11 +140,12 @@ print(
   batch,
 );
 
-// glslc has no warm process, so what it takes for an empty shader is left out.
-fs.writeFileSync(join(scratch, "empty.comp"), "#version 450\nvoid main() {}");
-const start = fastest(() => succeeds(GLSLC, ["empty.comp"]));
+// glslc is warm after its first pass, so its time is what further passes add to one command.
+const passes = Math.ceil(MIN_WARM_COMPILES / shaders.length);
+const repeated = Array.from({ length: passes + 1 }, () => shaders).flat();
+const warm = (fastest(() => succeeds(GLSLC, repeated)) - batch) / passes;
 print(
   "All, in a warm process",
   fastest(() => compileAll(shaders), WARM_UP),
-  batch - start,
+  warm,
 );
