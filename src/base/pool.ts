@@ -1,5 +1,5 @@
 /** A buffer above this many elements is not kept, so that one huge shader pins no memory. */
-export const MAX_KEPT_LENGTH = 1 << 16;
+export const MAX_KEPT_LENGTH = 1 << 19;
 const MIN_LENGTH = 1 << 11;
 
 /**

@@ -59,7 +59,10 @@ export function lastAtMost<T>(
 }
 
 export class SourceFile {
-  private starts: number[] | undefined = undefined;
+  /** Of the lines as far as anyone has asked, and of the line after those. */
+  private readonly starts = [0];
+  /** The first carriage return that is not before the last of those lines. */
+  private nextReturn = -1;
   private readonly renumberings: Renumbering[] = [];
 
   constructor(
@@ -88,28 +91,32 @@ export class SourceFile {
       physicalLine: index + 1,
       fileName: renumbering ? renumbering.fileName : this.name,
       line: renumbering ? renumbering.line + index - renumbering.from : index + 1,
-      column: offset - this.lineStarts()[index] + 1,
+      column: offset - this.starts[index] + 1,
     };
   }
 
   /** The line that holds `offset`, without its ending. */
   lineText(offset: number): string {
-    const starts = this.lineStarts();
+    const { starts } = this;
     const index = this.lineIndex(offset);
     return this.text.slice(starts[index], starts[index + 1]).replace(/\r?\n$|\r$/, "");
   }
 
   private lineIndex(offset: number): number {
-    return lastAtMost(this.lineStarts(), offset, (start) => start);
+    const { starts, text } = this;
+    const last = Math.min(offset, text.length);
+    // The engine finds one character several times faster than a pattern.
+    for (let start = starts[starts.length - 1]; start <= last; starts.push(start)) {
+      if (this.nextReturn < start) this.nextReturn = this.find("\r", start);
+      const lineFeed = this.find("\n", start);
+      start = this.nextReturn + 1 < lineFeed ? this.nextReturn + 1 : lineFeed + 1;
+    }
+    return lastAtMost(starts, last, (start) => start);
   }
 
-  private lineStarts(): number[] {
-    if (this.starts) return this.starts;
-    this.starts = [0];
-    for (const ending of this.text.matchAll(/\r\n?|\n/g)) {
-      this.starts.push(ending.index + ending[0].length);
-    }
-    return this.starts;
+  private find(character: string, from: number): number {
+    const found = this.text.indexOf(character, from);
+    return found < 0 ? this.text.length + 1 : found;
   }
 }
 

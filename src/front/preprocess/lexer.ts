@@ -36,7 +36,7 @@ export class JoinedText {
   codes: Uint8Array;
 
   constructor(written: string) {
-    this.text = written.includes("\\") ? this.joinLines(written) : written;
+    this.text = this.joinLines(written);
     this.codes = characterCodes(this.text);
   }
 
@@ -45,12 +45,16 @@ export class JoinedText {
   }
 
   private joinLines(text: string): string {
-    let removed = 0;
-    return text.replace(/\\(?:\r\n?|\n)/g, (continuation: string, offset: number) => {
-      this.splices.push(offset - removed, continuation.length);
-      removed += continuation.length;
-      return "";
-    });
+    let joined = "";
+    let from = 0;
+    for (let at = text.indexOf("\\"); at >= 0; at = text.indexOf("\\", at + 1)) {
+      if (!isLineEnd(text.charCodeAt(at + 1))) continue;
+      const length = text.startsWith("\r\n", at + 1) ? 3 : 2;
+      joined += text.slice(from, at);
+      this.splices.push(joined.length, length);
+      from = at + length;
+    }
+    return joined + text.slice(from);
   }
 }
 
@@ -178,8 +182,8 @@ export class Lexer {
     const { codes } = this;
     this.stopsAtLineEnd = false;
     do {
-      this.skipLine();
       this.skipPlainLines();
+      this.skipLine();
       if (this.skipSpace() >= this.end) return false;
     } while (codes[this.offset] !== Char.Hash && codes[this.offset] !== Char.NotAscii);
     this.isAtLineStart = false;
