@@ -1,17 +1,20 @@
 // Short lists that a compile keeps. The first `push` to an empty array makes room for seventeen
 // items, and `concat` calls into the engine, where a literal is made inline and has the exact size.
 
+/** Unlike a literal, it is never made in old memory, where it would keep its items alive. */
+export const listOf = <T>(...items: T[]): T[] => items;
+
 /** A copy of the list with one more item. */
 export function appended<T>(list: readonly T[], item: T): T[] {
   switch (list.length) {
     case 0:
-      return [item];
+      return listOf(item);
     case 1:
-      return [list[0], item];
+      return listOf(list[0], item);
     case 2:
-      return [list[0], list[1], item];
+      return listOf(list[0], list[1], item);
     case 3:
-      return [list[0], list[1], list[2], item];
+      return listOf(list[0], list[1], list[2], item);
     default:
       return [...list, item];
   }
@@ -54,8 +57,8 @@ export class ListStack<T> {
 }
 
 /** As `flatMap` with lists for results, which V8 does several times slower. */
-export function mapFlat<T, U>(items: Iterable<T>, listOf: (item: T) => Iterable<U>): U[] {
+export function mapFlat<T, U>(items: Iterable<T>, itemsOf: (item: T) => Iterable<U>): U[] {
   const all: U[] = [];
-  for (const item of items) for (const each of listOf(item)) all.push(each);
+  for (const item of items) for (const each of itemsOf(item)) all.push(each);
   return all;
 }

@@ -125,6 +125,14 @@ function withMatchingVaryings(shaders: Checked[], diagnostics: Diagnostics): Che
   );
 }
 
+function lower({ c, entries, file: { includes } }: Checked): HlslShader {
+  const needsOptimizer = lowerChecked(c, entries);
+  const assigned = c.resources.assigned.flatMap(({ lowered }) => lowered ?? []);
+  // An editor goes on asking about them.
+  if (!c.diagnostics.observer) c.close();
+  return { module: c.module, includes, needsOptimizer, assigned };
+}
+
 /** Reads one shader, or the stages of one program in the order of the pipeline. */
 export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics): HlslShader[] {
   const checked = stages.map((stage) => check(parse(stage, diagnostics), diagnostics));
@@ -137,12 +145,7 @@ export function readHlsl(stages: readonly HlslSource[], diagnostics: Diagnostics
     const before = i > 0 ? shaders[i - 1].entries[0].state.varyings : undefined;
     for (const { state } of entries) state.varyings.assignLocations(before);
   });
-  return shaders.map(({ c, entries, file: { includes } }) => ({
-    module: c.module,
-    includes,
-    needsOptimizer: lowerChecked(c, entries),
-    assigned: c.resources.assigned.flatMap(({ lowered }) => lowered ?? []),
-  }));
+  return shaders.map(lower);
 }
 
 export function preprocessHlsl({ source, options }: HlslSource, diagnostics: Diagnostics): string {

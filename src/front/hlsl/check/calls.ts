@@ -9,7 +9,7 @@ import { Entity, type Meaning, type Overloads, type Scope } from "../state/scope
 import type { TemplateValue } from "../state/template.js";
 import type { Typed } from "../state/typed.js";
 import { Form, type HlslType, innermost } from "../state/types.js";
-import { type CallSyntax, nameOf, type NameSyntax, Syntax } from "../syntax/ast.js";
+import { type CallSyntax, NameSyntax, Syntax } from "../syntax/ast.js";
 import { Family } from "../syntax/objects.js";
 import { construct } from "../values/regroup.js";
 import { constantsOf } from "../values/tickets.js";
@@ -51,7 +51,7 @@ export function overloadedOperator(
   spelling: string,
   operands: readonly Typed[],
 ): Typed | undefined {
-  const name = nameOf(`operator${spelling}`, c.tree.position);
+  const name = new NameSyntax(`operator${spelling}`, c.tree.position);
   const [object, ...rest] = operands;
   const method = object.type.form === Form.Struct ? findMember(c, object.type, name) : undefined;
   if (method?.kind === Entity.Functions) return callOverloads(c, allOf(method), name, rest, object);

@@ -1,6 +1,7 @@
 // The user's functions. A body is checked when it is first called, and again for each other set of
 // arguments that it knows by name: see `Binding`.
 import { fail } from "../../../base/diagnostics.js";
+import { listOf } from "../../../base/lists.js";
 import {
   FunctionControl,
   LinkageType,
@@ -9,11 +10,11 @@ import {
 import { Passing } from "../../shared/signatures.js";
 import { type FunctionDefinition, Precision, Role, Variable } from "../../shared/tree.js";
 import { type Context, type Frame, UNDEFINED_FUNCTION } from "../state/context.js";
-import { Entity, type Overloads, Scope } from "../state/scope.js";
+import { Entity, Overloads, Scope } from "../state/scope.js";
 import { SignatureIndex } from "../state/signature-index.js";
 import { type Binding, IS_CONST, placeOf, type Typed } from "../state/typed.js";
 import { Form, type HlslType, isResources } from "../state/types.js";
-import { type Instance, UserFunction } from "../state/user-function.js";
+import { Instance, UserFunction } from "../state/user-function.js";
 import {
   type Declarator,
   findAttribute,
@@ -77,14 +78,7 @@ export function tableOf(c: Context, type: HlslType): HlslType {
 export function overloadsIn(c: Context, scope: Scope, { text, position }: NameSyntax): Overloads {
   const earlier = scope.own(text)?.meaning;
   if (earlier?.kind === Entity.Functions) return earlier;
-  const overloads: UserFunction[] = [];
-  const set: Overloads = {
-    kind: Entity.Functions,
-    overloads,
-    signatures: new SignatureIndex(overloads, c.types.convertsStructs),
-    templates: [],
-    areMethods: scope.owner !== undefined,
-  };
+  const set = new Overloads(scope.owner !== undefined, c.types.convertsStructs);
   c.declare(text, position, set, scope);
   return set;
 }
@@ -272,14 +266,14 @@ export function instanceFor(
     result: fn.result.ir,
     precision: fn.result.scalar.isRelaxed ? Precision.Medium : Precision.None,
     isPrecise: (head.type.modifiers & Modifier.Precise) !== 0,
-    parameters: [],
-    body: [],
+    parameters: listOf(),
+    body: listOf(),
     position,
     control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
   };
   if (!body) definition.linkage = LinkageType.Import;
   c.usesPrecise ||= definition.isPrecise;
-  instance = { definition, changesSelf: false, variables: [], stage: undefined };
+  instance = new Instance(definition);
   if (isBound) (fn.boundInstances ??= new Map()).set(key, instance);
   else fn.plainInstance = instance;
 
@@ -307,7 +301,7 @@ export function instanceFor(
   }
   if (c.stageUses !== stageUses) instance.stage = c.stage;
   // What no entry point calls was checked only for its errors, so its tree can die young.
-  if (!c.isReachable) definition.body = [];
+  if (!c.isReachable) definition.body.length = 0;
   c.definitions.push(definition);
   return instance;
 }

@@ -7,7 +7,7 @@ import { CONSEQUENCE, type Context } from "../state/context.js";
 import { Entity, type Meaning, type Scope, typeMeaning } from "../state/scope.js";
 import type { Typed } from "../state/typed.js";
 import type { HlslType } from "../state/types.js";
-import { nameOf, type NameSyntax } from "../syntax/ast.js";
+import { NameSyntax } from "../syntax/ast.js";
 import { derivesFrom } from "../values/costs.js";
 import { selectPath, upcast } from "../values/parts.js";
 import { completed, instanceOf } from "./struct-templates.js";
@@ -33,7 +33,7 @@ export function lookUpLazily(c: Context, name: NameSyntax): Meaning | undefined 
   if (meaning?.kind === Entity.Template) return instanceOf(c, meaning.template, name);
   if (meaning?.kind === Entity.BuiltInTemplate)
     return typeMeaning(
-      builtInType(c, nameOf(meaning.name, name.position, undefined, name.args)) as HlslType,
+      builtInType(c, new NameSyntax(meaning.name, name.position, undefined, name.args)) as HlslType,
     );
   // Inside a template's instance, its bare name is that instance.
   const template = name.args && meaning?.kind === Entity.Type && meaning.type.origin?.template;

@@ -21,6 +21,7 @@ import {
   type StatementSyntax,
   type SwitchSyntax,
   Syntax,
+  ValueStatement,
   type VariablesSyntax,
 } from "../syntax/ast.js";
 import { toCondition, toNumeric } from "../values/conversions.js";
@@ -147,7 +148,8 @@ function loop(c: Context, frame: Frame, syntax: LoopSyntax): void {
     test = condition(c, syntax.condition);
   }
   const continuing: Statement[] = [];
-  if (syntax.step) nested(c, { kind: Syntax.Expression, position, value: syntax.step }, continuing);
+  if (syntax.step)
+    nested(c, new ValueStatement(Syntax.Expression, position, syntax.step), continuing);
   frame.loops++;
   nested(c, syntax.body, body);
   frame.loops--;

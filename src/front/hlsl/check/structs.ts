@@ -7,10 +7,18 @@ import { Decoration } from "../../../spirv/grammar/enums.generated.js";
 import { Role } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import { storedForm } from "../state/resource-types.js";
-import { type Declared, Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
+import {
+  type Declared,
+  Entity,
+  FieldMeaning,
+  type Meaning,
+  Scope,
+  typeMeaning,
+} from "../state/scope.js";
 import { placeOf } from "../state/typed.js";
 import {
   type Bits,
+  Field,
   Form,
   HlslType,
   innermost,
@@ -22,7 +30,7 @@ import {
   type Declarator,
   type EnumSyntax,
   findAttribute,
-  nameOf,
+  NameSyntax,
   type Offset,
   type StructSyntax,
 } from "../syntax/ast.js";
@@ -73,7 +81,9 @@ function bitWidthOf(c: Context, declarator: Declarator, type: HlslType): number 
     !isFloat(type) &&
     c.scope.parent?.find(semantic, c.horizon);
   const syntax =
-    isNamed && isNamed.meaning.kind === Entity.Value ? nameOf(semantic, name.position) : bitWidth;
+    isNamed && isNamed.meaning.kind === Entity.Value
+      ? new NameSyntax(semantic, name.position)
+      : bitWidth;
   if (!syntax || (syntax !== bitWidth && expression(c, syntax).node.value === undefined))
     return undefined;
   const width = constantInteger(c, syntax, "a bit field's width");
@@ -143,15 +153,8 @@ export function addField(
     if (declarator) addNeeds(c, struct, declarator.attributes);
     struct.freeBits = 0;
   }
-  appendField(c, struct, {
-    name,
-    type,
-    index: members.length - 1,
-    bits,
-    stored,
-    declarator,
-    position,
-  });
+  const index = members.length - 1;
+  appendField(c, struct, new Field(name, type, index, position, declarator, bits, stored));
   checkDepth(c, struct);
 }
 
@@ -190,7 +193,7 @@ export function addAnonymous(c: Context, owner: HlslType, inner: HlslType, at: P
   for (const name of inner.scope?.memberNames() ?? []) {
     const { meaning, position } = inner.scope?.member(name) as Declared;
     if (meaning.kind === Entity.Field)
-      c.declare(name, position, { ...meaning, owner, path: [outer, ...meaning.path] });
+      c.declare(name, position, new FieldMeaning(owner, [outer, ...meaning.path]));
   }
 }
 

@@ -184,6 +184,15 @@ export class Context extends Unit {
     diagnostics.check();
   }
 
+  /**
+   * Lets go of the declarations. V8 makes a few of a large shader's records in old memory, and each
+   * leads here, so a dead one would keep them all alive until a full collection.
+   */
+  close(): void {
+    this.globalScope.clear();
+    this.userFunctions.length = this.definitions.length = 0;
+  }
+
   declare(name: string, position: Position, meaning: Meaning, scope = this.scope): void {
     if (name === "") return;
     this.checkUndeclared(name, position, scope, meaning);

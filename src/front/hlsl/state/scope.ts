@@ -1,7 +1,8 @@
 // What names mean.
+import { listOf } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { Modifier } from "../syntax/ast.js";
-import type { SignatureIndex } from "./signature-index.js";
+import { SignatureIndex } from "./signature-index.js";
 import type { Template } from "./template.js";
 import type { Typed } from "./typed.js";
 import type { Field, HlslType } from "./types.js";
@@ -20,17 +21,34 @@ export const enum Entity {
   Broken,
 }
 
+export class FieldMeaning {
+  readonly kind = Entity.Field;
+
+  constructor(
+    readonly owner: HlslType,
+    readonly path: readonly Field[],
+  ) {}
+}
+
+export class Overloads {
+  readonly kind = Entity.Functions;
+  readonly overloads = listOf<UserFunction>();
+  readonly templates = listOf<Template>();
+  readonly signatures: SignatureIndex;
+
+  constructor(
+    readonly areMethods: boolean,
+    convertsStructs: boolean,
+  ) {
+    this.signatures = new SignatureIndex(this.overloads, convertsStructs);
+  }
+}
+
 export type Meaning =
   | { readonly kind: Entity.Value; readonly use: () => Typed }
   | { readonly kind: Entity.Type; readonly type: HlslType; readonly modifiers: Modifier }
-  | { readonly kind: Entity.Field; readonly owner: HlslType; readonly path: readonly Field[] }
-  | {
-      readonly kind: Entity.Functions;
-      readonly overloads: UserFunction[];
-      readonly signatures: SignatureIndex;
-      readonly templates: Template[];
-      readonly areMethods: boolean;
-    }
+  | FieldMeaning
+  | Overloads
   | { readonly kind: Entity.Namespace; readonly scope: Scope }
   | { readonly kind: Entity.Template; readonly template: Template }
   | { readonly kind: Entity.BuiltInTemplate; readonly name: string }
@@ -70,6 +88,10 @@ export class Scope {
   set(name: string, meaning: Meaning, position: Position, order = 0): void {
     const declared = { meaning, position, order, isDependent: this.isInTemplate };
     (this.names ??= new Map()).set(name, declared);
+  }
+
+  clear(): void {
+    this.names = undefined;
   }
 
   shareWithParent(): void {
@@ -148,8 +170,6 @@ export class Scope {
     return found;
   }
 }
-
-export type Overloads = Extract<Meaning, { kind: Entity.Functions }>;
 
 export const typeMeaning = (type: HlslType, modifiers = Modifier.None): Meaning => ({
   kind: Entity.Type,

@@ -1,5 +1,6 @@
 // HLSL tells apart types that the IR does not, such as float, half, float1 and float1x1. Each type
 // here knows the IR type that stands for it. Two types are the same when they are the same object.
+import { listOf } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import { BOOL, type Type, TypeKind } from "../../../ir/types.js";
@@ -33,17 +34,19 @@ export interface Bits {
   readonly width: number;
 }
 
-export interface Field {
-  readonly name: string;
-  readonly type: HlslType;
-  /** Of the IR struct's member. Bit fields share one. */
-  readonly index: number;
-  readonly bits: Bits | undefined;
-  /** What that member holds, if it is not `type`: see values/stored-matrices.ts. */
-  readonly stored?: HlslType;
-  /** Undefined for the base class, which is the first field. */
-  readonly declarator: Declarator | undefined;
-  readonly position: Position;
+export class Field {
+  constructor(
+    readonly name: string,
+    readonly type: HlslType,
+    /** Of the IR struct's member. Bit fields share one. */
+    readonly index: number,
+    readonly position: Position,
+    /** Undefined for the base class, which is the first field. */
+    readonly declarator?: Declarator,
+    readonly bits?: Bits,
+    /** What that member holds, if it is not `type`: see values/stored-matrices.ts. */
+    readonly stored?: HlslType,
+  ) {}
 }
 
 /** What a resource can have besides its contents: a counter, or a view of its bytes as `uint64_t`. */
@@ -72,7 +75,7 @@ export class HlslType {
   /** A buffer of matrices that keeps them row by row. */
   isRowMajor = false;
   object: ObjectKind | undefined = undefined;
-  fields: Field[] = [];
+  fields = listOf<Field>();
   /** For a struct: what its last member has left for further bit fields. */
   freeBits = 0;
   base: HlslType | undefined = undefined;

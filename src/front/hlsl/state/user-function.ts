@@ -1,4 +1,5 @@
 // A function of the user's, and the instances of it that have been checked.
+import { listOf } from "../../../base/lists.js";
 import { Passing } from "../../shared/signatures.js";
 import type { FunctionDefinition, Variable } from "../../shared/tree.js";
 import {
@@ -11,13 +12,14 @@ import {
 import type { Scope } from "./scope.js";
 import { Form, type HlslType, identifierFor } from "./types.js";
 
-export interface Instance {
-  readonly definition: FunctionDefinition;
-  changesSelf: boolean;
+export class Instance {
+  changesSelf = false;
   /** For each parameter that is a struct and is not bound: its variable. */
-  readonly variables: (Variable | undefined)[];
+  readonly variables = listOf<Variable | undefined>();
   /** The entry point that it was checked for, if it would differ for another. */
-  stage: object | undefined;
+  stage: object | undefined = undefined;
+
+  constructor(readonly definition: FunctionDefinition) {}
 }
 
 function passingOf({ type: { modifiers } }: Declarator, type: HlslType): Passing {

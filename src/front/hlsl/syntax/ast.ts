@@ -1,5 +1,7 @@
 // HLSL as written. Templates and functions that take resources are checked once for each use, so
 // the checker needs a tree that it can read again.
+//
+// The commonest nodes are classes, because V8 would make their literals in old memory.
 import type { Position } from "../../../base/sources.js";
 import type { Token } from "../../preprocess/tokens.js";
 import type { Assignments } from "./assignments.js";
@@ -86,39 +88,73 @@ interface Node<Kind extends Syntax> {
 
 export type TemplateArgument = TypeSyntax | ExpressionSyntax;
 
-export interface NameSyntax extends Node<Syntax.Name> {
-  /** Empty for the global namespace, as the qualifier of `::name`. */
-  readonly text: string;
-  readonly qualifier: NameSyntax | undefined;
-  readonly args: readonly TemplateArgument[] | undefined;
-  /** Set if it can only mean a built-in scalar, vector or matrix. */
-  readonly numeric: NumericName | undefined;
+export class NameSyntax {
+  readonly kind = Syntax.Name;
+
+  constructor(
+    /** Empty for the global namespace, as the qualifier of `::name`. */
+    readonly text: string,
+    readonly position: Position,
+    readonly qualifier?: NameSyntax,
+    readonly args?: readonly TemplateArgument[],
+    /** Set if it can only mean a built-in scalar, vector or matrix. */
+    readonly numeric?: NumericName,
+  ) {}
+}
+
+export class LiteralSyntax {
+  constructor(
+    readonly kind: Syntax.Number | Syntax.Boolean | Syntax.String,
+    readonly position: Position,
+    readonly text: string,
+  ) {}
 }
 
 /** Outermost first. `[]` is undefined. */
 export type ArraySizes = readonly (ExpressionSyntax | undefined)[];
 
-export interface TypeSyntax extends Node<Syntax.Type> {
-  readonly base: NameSyntax | StructSyntax | EnumSyntax;
-  readonly modifiers: Modifier;
-  /** In a cast or a template argument. A declaration has them after its name. */
-  readonly sizes: ArraySizes;
+export const NO_SIZES: ArraySizes = [];
+
+export class TypeSyntax {
+  readonly kind = Syntax.Type;
+
+  constructor(
+    readonly position: Position,
+    readonly base: NameSyntax | StructSyntax | EnumSyntax,
+    readonly modifiers = Modifier.None,
+    /** In a cast or a template argument. A declaration has them after its name. */
+    readonly sizes = NO_SIZES,
+  ) {}
 }
 
-export interface OperatorSyntax<Kind extends Syntax> extends Node<Kind> {
-  readonly operator: Token;
-  readonly spelling: string;
-  readonly operands: readonly ExpressionSyntax[];
+export class OperatorSyntax<Kind extends Syntax> {
+  constructor(
+    readonly kind: Kind,
+    readonly position: Position,
+    readonly operator: Token,
+    readonly spelling: string,
+    readonly operands: readonly ExpressionSyntax[],
+  ) {}
 }
 
-export interface CallSyntax extends Node<Syntax.Call> {
-  readonly callee: ExpressionSyntax;
-  readonly args: readonly ExpressionSyntax[];
+export class CallSyntax {
+  readonly kind = Syntax.Call;
+
+  constructor(
+    readonly position: Position,
+    readonly callee: ExpressionSyntax,
+    readonly args: readonly ExpressionSyntax[],
+  ) {}
 }
 
-interface MemberSyntax extends Node<Syntax.Member> {
-  readonly object: ExpressionSyntax;
-  readonly name: NameSyntax;
+export class MemberSyntax {
+  readonly kind = Syntax.Member;
+
+  constructor(
+    readonly position: Position,
+    readonly object: ExpressionSyntax,
+    readonly name: NameSyntax,
+  ) {}
 }
 
 export interface ListSyntax extends Node<Syntax.List> {
@@ -136,7 +172,7 @@ export type ExpressionSyntax =
   | OperatorSyntax<Syntax.Assignment>
   | OperatorSyntax<Syntax.Conditional>
   | OperatorSyntax<Syntax.Index>
-  | (Node<Syntax.Number | Syntax.Boolean | Syntax.String> & { readonly text: string })
+  | LiteralSyntax
   | (Node<Syntax.Cast> & { readonly type: TypeSyntax; readonly operand: ExpressionSyntax })
   | (Node<Syntax.SizeOf> & { readonly operand: TemplateArgument });
 
@@ -163,39 +199,56 @@ export interface Offset {
 }
 
 /** What follows the colons of a declaration. */
-export interface Suffixes {
-  semantic: string | undefined;
-  register: Register | undefined;
-  offset: Offset | undefined;
-  bitWidth: ExpressionSyntax | undefined;
+export class Suffixes {
+  semantic: string | undefined = undefined;
+  register: Register | undefined = undefined;
+  offset: Offset | undefined = undefined;
+  bitWidth: ExpressionSyntax | undefined = undefined;
 }
 
-export interface Declarator extends Suffixes {
-  /** Its text is empty for a parameter without a name. */
-  readonly name: NameSyntax;
-  readonly type: TypeSyntax;
-  readonly attributes: readonly Attribute[];
-  readonly sizes: ArraySizes;
-  initializer: ExpressionSyntax | undefined;
+export class Declarator extends Suffixes {
+  initializer: ExpressionSyntax | undefined = undefined;
   /** Its initializer has its own name in it. */
-  namesItself: boolean;
+  namesItself = false;
+
+  constructor(
+    /** Its text is empty for a parameter without a name. */
+    readonly name: NameSyntax,
+    readonly type: TypeSyntax,
+    readonly attributes: readonly Attribute[],
+    readonly sizes: ArraySizes,
+  ) {
+    super();
+  }
 }
 
 /** Also a typedef, or a struct or enum with no variable. */
-export interface VariablesSyntax extends Node<Syntax.Variables> {
-  readonly type: TypeSyntax;
-  readonly declarators: readonly Declarator[];
+export class VariablesSyntax {
+  readonly kind = Syntax.Variables;
+
+  constructor(
+    readonly position: Position,
+    readonly type: TypeSyntax,
+    readonly declarators: readonly Declarator[],
+  ) {}
 }
 
-export interface FunctionSyntax extends Node<Syntax.Function> {
-  /** The name, the result's type and semantic, and the attributes. */
-  readonly head: Declarator;
-  readonly parameters: readonly Declarator[];
-  /** A method gets these three once its struct is complete. */
-  body: readonly StatementSyntax[] | undefined;
+export class FunctionSyntax {
+  readonly kind = Syntax.Function;
+  /** A method gets its body, its end and what it assigns to once its struct is complete. */
+  body: readonly StatementSyntax[] | undefined = undefined;
   /** Of the body's closing brace. */
   end: Position;
-  assigned: Assignments;
+
+  constructor(
+    readonly position: Position,
+    /** The name, the result's type and semantic, and the attributes. */
+    readonly head: Declarator,
+    readonly parameters: readonly Declarator[],
+    public assigned: Assignments,
+  ) {
+    this.end = position;
+  }
 }
 
 export interface StructSyntax extends Node<Syntax.Struct> {
@@ -269,34 +322,27 @@ export interface SwitchSyntax extends Node<Syntax.Switch> {
   readonly body: readonly StatementSyntax[];
 }
 
+/** A statement that has only an expression, or may have one. */
+export class ValueStatement<Kind extends Syntax, Value = ExpressionSyntax | undefined> {
+  constructor(
+    readonly kind: Kind,
+    readonly position: Position,
+    readonly value: Value,
+  ) {}
+}
+
 export type StatementSyntax =
   | DeclarationSyntax
   | IfSyntax
   | LoopSyntax
   | SwitchSyntax
   | (Node<Syntax.Block> & { readonly body: readonly StatementSyntax[] })
-  | (Node<Syntax.Expression> & { readonly value: ExpressionSyntax })
-  | (Node<Syntax.Case> & { readonly value: ExpressionSyntax | undefined })
-  | (Node<Syntax.Return> & { readonly value: ExpressionSyntax | undefined })
+  | ValueStatement<Syntax.Expression, ExpressionSyntax>
+  | ValueStatement<Syntax.Case>
+  | ValueStatement<Syntax.Return>
   | Node<Syntax.Break | Syntax.Continue | Syntax.Discard>;
 
-export function nameOf(
-  text: string,
-  position: Position,
-  qualifier?: NameSyntax,
-  args?: readonly TemplateArgument[],
-  numeric?: NumericName,
-): NameSyntax {
-  return { kind: Syntax.Name, position, text, qualifier, args, numeric };
-}
-
-export const typeSyntaxOf = (base: NameSyntax): TypeSyntax => ({
-  kind: Syntax.Type,
-  position: base.position,
-  base,
-  modifiers: Modifier.None,
-  sizes: [],
-});
+export const typeSyntaxOf = (base: NameSyntax): TypeSyntax => new TypeSyntax(base.position, base);
 
 export function findAttribute(list: readonly Attribute[], name: string): Attribute | undefined {
   for (const attribute of list) if (attribute.name === name) return attribute;

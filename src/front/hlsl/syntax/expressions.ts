@@ -6,10 +6,12 @@ import { unquote } from "../../preprocess/strings.js";
 import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_DEPTH } from "../../shared/limits.js";
 import {
-  type CallSyntax,
+  CallSyntax,
   type ExpressionSyntax,
-  nameOf,
-  type OperatorSyntax,
+  LiteralSyntax,
+  MemberSyntax,
+  NameSyntax,
+  OperatorSyntax,
   Syntax,
 } from "./ast.js";
 import { TypeParser } from "./types.js";
@@ -29,7 +31,7 @@ export abstract class ExpressionParser extends TypeParser {
     while (this.kind === Token.Comma) {
       const { index } = this;
       this.advance();
-      left = this.operator(Syntax.Binary, index, [left, this.assignment()]);
+      left = this.operator(Syntax.Binary, index, left, this.assignment());
     }
     return left;
   }
@@ -43,11 +45,11 @@ export abstract class ExpressionParser extends TypeParser {
       this.advance();
       const then = this.expression();
       this.expect(Token.Colon);
-      value = this.operator(Syntax.Conditional, index, [value, then, this.otherwise()]);
+      value = this.operator(Syntax.Conditional, index, value, then, this.otherwise());
     } else if (kind >= Token.Equal) {
       this.advance();
       this.noteAssigned(value);
-      value = this.operator(Syntax.Assignment, index, [value, this.initializer()]);
+      value = this.operator(Syntax.Assignment, index, value, this.initializer());
     }
     this.nesting--;
     return value;
@@ -98,11 +100,11 @@ export abstract class ExpressionParser extends TypeParser {
   private operator<Kind extends Syntax>(
     kind: Kind,
     index: number,
-    operands: ExpressionSyntax[],
+    ...operands: ExpressionSyntax[]
   ): OperatorSyntax<Kind> {
     const { kinds, positions } = this.tokens;
     const spelling = this.wordAt(index).text;
-    return { kind, position: positions[index], operator: kinds[index], spelling, operands };
+    return new OperatorSyntax(kind, positions[index], kinds[index], spelling, operands);
   }
 
   /** `left` and the operators after it that bind at least as tightly as `lowest`. */
@@ -118,7 +120,7 @@ export abstract class ExpressionParser extends TypeParser {
         fail("limit-exceeded", message, this.position);
       }
       this.advance();
-      left = this.operator(Syntax.Binary, index, [left, this.binary(this.unary(), precedence + 1)]);
+      left = this.operator(Syntax.Binary, index, left, this.binary(this.unary(), precedence + 1));
     }
     return left;
   }
@@ -137,7 +139,7 @@ export abstract class ExpressionParser extends TypeParser {
       this.advance();
       const operand = this.operand();
       if (kind === Token.PlusPlus || kind === Token.MinusMinus) this.noteAssigned(operand);
-      return this.operator(Syntax.Unary, index, [operand]);
+      return this.operator(Syntax.Unary, index, operand);
     }
     if (!this.accept(Token.LeftParen)) return this.postfix(this.primary());
     if (this.seesType()) {
@@ -157,20 +159,19 @@ export abstract class ExpressionParser extends TypeParser {
       if (kind === Token.Dot) {
         this.advance();
         const name = this.name(true);
-        operand = { kind: Syntax.Member, position: name.position, object: operand, name };
+        operand = new MemberSyntax(name.position, operand, name);
       } else if (kind === Token.LeftParen) {
-        const { position } = operand;
-        operand = { kind: Syntax.Call, position, callee: operand, args: this.arguments() };
+        operand = new CallSyntax(operand.position, operand, this.arguments());
         if (this.assigners) this.noteOutputs(operand);
       } else if (kind === Token.LeftBracket) {
         this.advance();
         const subscript = this.expression();
         this.expect(Token.RightBracket);
-        operand = this.operator(Syntax.Index, index, [operand, subscript]);
+        operand = this.operator(Syntax.Index, index, operand, subscript);
       } else if (kind === Token.PlusPlus || kind === Token.MinusMinus) {
         this.advance();
         this.noteAssigned(operand);
-        operand = this.operator(Syntax.Postfix, index, [operand]);
+        operand = this.operator(Syntax.Postfix, index, operand);
       } else {
         return operand;
       }
@@ -184,10 +185,10 @@ export abstract class ExpressionParser extends TypeParser {
     const isName = kind === Token.Identifier && !(wordClass & WordClass.Reserved);
     if (isName || kind === Token.ColonColon || keyword === Keyword.Operator) return this.name();
     if (kind === Token.Number) return this.number(text, position);
-    if (kind === Token.String) return { kind: Syntax.String, position, text: this.string() };
+    if (kind === Token.String) return new LiteralSyntax(Syntax.String, position, this.string());
     if (text === "'") return this.character(position);
     if (this.acceptKeyword(Keyword.True) || this.acceptKeyword(Keyword.False)) {
-      return { kind: Syntax.Boolean, position, text };
+      return new LiteralSyntax(Syntax.Boolean, position, text);
     }
     if (!this.acceptKeyword(Keyword.SizeOf)) this.expected("an expression");
     if (!this.accept(Token.LeftParen))
@@ -214,15 +215,15 @@ export abstract class ExpressionParser extends TypeParser {
     this.advance();
     if (this.kind === Token.Hash && text === "1." && this.wordAt(this.index + 1).text === "INF") {
       this.moveTo(this.index + 2);
-      return { kind: Syntax.Number, position, text: "1e999" };
+      return new LiteralSyntax(Syntax.Number, position, "1e999");
     }
     if (text.length > 1 && (text[1] === "x" || text[1] === "X"))
-      return { kind: Syntax.Number, position, text: this.hexadecimal(text) };
+      return new LiteralSyntax(Syntax.Number, position, this.hexadecimal(text));
     // The lexer takes `1.xxx` for one number.
     const swizzled = text.charCodeAt(text.length - 1) > 0x70 && /^(\d+)\.(x+|r+)$/.exec(text);
-    if (!swizzled) return { kind: Syntax.Number, position, text };
-    const object: ExpressionSyntax = { kind: Syntax.Number, position, text: swizzled[1] };
-    return { kind: Syntax.Member, position, object, name: nameOf(swizzled[2], position) };
+    if (!swizzled) return new LiteralSyntax(Syntax.Number, position, text);
+    const object = new LiteralSyntax(Syntax.Number, position, swizzled[1]);
+    return new MemberSyntax(position, object, new NameSyntax(swizzled[2], position));
   }
 
   /** The lexer ends a number at its point and at its exponent's sign, as in `0xA.Bp-3`. */
@@ -259,7 +260,7 @@ export abstract class ExpressionParser extends TypeParser {
     ) {
       if (this.word.text === "'") quotes--;
     }
-    return { kind: Syntax.Number, position, text: `${unquote(match[0]).charCodeAt(0)}` };
+    return new LiteralSyntax(Syntax.Number, position, `${unquote(match[0]).charCodeAt(0)}`);
   }
 
   private spelledAt(position: Position): Position {

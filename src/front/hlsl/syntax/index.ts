@@ -10,18 +10,17 @@ import {
   type Attribute,
   type BufferSyntax,
   type DeclarationSyntax,
-  type Declarator,
+  Declarator,
   type EnumSyntax,
-  type FunctionSyntax,
+  FunctionSyntax,
   Modifier,
-  nameOf,
-  type NameSyntax,
-  type Suffixes,
+  NameSyntax,
+  Suffixes,
   Syntax,
   type TemplateParameter,
   type TemplateSyntax,
   type TypeSyntax,
-  type VariablesSyntax,
+  VariablesSyntax,
 } from "./ast.js";
 import { type Entry, NameScope, PLAIN, TYPE_PARAMETER } from "./name-scope.js";
 import { StatementParser } from "./statements.js";
@@ -109,7 +108,7 @@ export class Parser extends StatementParser {
     // A specialization, or a definition after a declaration, adds to what the name has.
     const isKnown = isMention || end > this.index + 1 || this.homeScope.own(this.word);
     const scope = (isKnown && this.scanned.members) || new NameScope();
-    let name = nameOf("", position);
+    let name = new NameSyntax("", position);
     if (isMention) {
       name = this.name();
       if (name.args || name.qualifier) return name;
@@ -249,18 +248,7 @@ export class Parser extends StatementParser {
     type: TypeSyntax,
     attributes: readonly Attribute[],
   ): Declarator {
-    return {
-      name,
-      type,
-      attributes,
-      sizes: this.arraySizes(),
-      initializer: undefined,
-      namesItself: false,
-      semantic: undefined,
-      register: undefined,
-      offset: undefined,
-      bitWidth: undefined,
-    };
+    return new Declarator(name, type, attributes, this.arraySizes());
   }
 
   private declarators(
@@ -270,19 +258,20 @@ export class Parser extends StatementParser {
   ): VariablesSyntax {
     const { position, base } = type;
     if (this.sees(Token.Semicolon) && (base.kind !== Syntax.Name || base.numeric)) {
-      return { kind: Syntax.Variables, position, type, declarators: [] };
+      return new VariablesSyntax(position, type, []);
     }
 
-    const declarators = [this.variable(this.variableName(entry), type, attributes)];
-    while (this.accept(Token.Comma)) {
-      declarators.push(this.variable(this.variableName(entry), type, attributes));
-    }
-    return { kind: Syntax.Variables, position, type, declarators };
+    let declarators: Declarator[] = [];
+    do {
+      const declarator = this.variable(this.variableName(entry), type, attributes);
+      declarators = extended(declarators, declarator);
+    } while (this.accept(Token.Comma));
+    return new VariablesSyntax(position, type, declarators);
   }
 
   /** A bit field may have none. */
   private variableName(entry: Entry): NameSyntax {
-    return this.sees(Token.Colon) ? nameOf("", this.position) : this.declaredName(entry);
+    return this.sees(Token.Colon) ? new NameSyntax("", this.position) : this.declaredName(entry);
   }
 
   private variable(
@@ -396,17 +385,8 @@ export class Parser extends StatementParser {
     const head = this.declarator(name, type, attributes);
     if (this.word.modifier === Modifier.Const) this.advance();
     this.suffixes(head);
-    const { position } = name;
     const assigned = this.assignedSince(this.targets.length);
-    const fn: FunctionSyntax = {
-      kind: Syntax.Function,
-      position,
-      head,
-      parameters,
-      body: undefined,
-      end: position,
-      assigned,
-    };
+    const fn = new FunctionSyntax(name.position, head, parameters, assigned);
     if (!this.accept(Token.Semicolon)) this.bodyOrLater(fn);
     this.scope = outer;
     return fn;
@@ -452,7 +432,7 @@ export class Parser extends StatementParser {
         ? this.name()
         : isNamed
           ? this.declaredName(PLAIN)
-          : nameOf("", type.position);
+          : new NameSyntax("", type.position);
       parameters = extended(parameters, this.variable(name, type, attributes));
     } while (this.accept(Token.Comma));
     if (!this.accept(Token.RightParen)) this.expected("',' or ')'");
@@ -464,12 +444,7 @@ export class Parser extends StatementParser {
     this.advance();
     const { position } = this;
     const name = this.sees(Token.Identifier) ? this.identifier() : "";
-    const suffixes: Suffixes = {
-      semantic: undefined,
-      register: undefined,
-      offset: undefined,
-      bitWidth: undefined,
-    };
+    const suffixes = new Suffixes();
     this.suffixes(suffixes);
     const { register } = suffixes;
     const members = this.members(this.scope);
@@ -521,7 +496,7 @@ export class Parser extends StatementParser {
       );
       const type = { ...aliased, modifiers: aliased.modifiers | Modifier.Typedef };
       const declarators = [this.declarator(name, type, attributes)];
-      declaration = { kind: Syntax.Variables, position, type, declarators };
+      declaration = new VariablesSyntax(position, type, declarators);
     } else {
       const isNamespace = this.acceptKeyword(Keyword.Namespace);
       const last = this.wordAt(this.nameEnd() - 1);

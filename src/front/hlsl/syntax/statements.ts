@@ -11,6 +11,7 @@ import {
   type LoopSyntax,
   type StatementSyntax,
   Syntax,
+  ValueStatement,
   type VariablesSyntax,
 } from "./ast.js";
 import { knownAttribute } from "./attribute-names.js";
@@ -197,7 +198,7 @@ export abstract class StatementParser extends ExpressionParser {
     }
     const value = this.optionalExpression(Token.Semicolon);
     if (!value) return { kind: Syntax.Block, position, body: [] };
-    return { kind: Syntax.Expression, position, value };
+    return new ValueStatement(Syntax.Expression, position, value);
   }
 
   private optionalExpression(end: Token): ExpressionSyntax | undefined {
@@ -225,7 +226,11 @@ export abstract class StatementParser extends ExpressionParser {
     this.advance();
     switch (keyword) {
       case Keyword.Return:
-        return { kind: Syntax.Return, position, value: this.optionalExpression(Token.Semicolon) };
+        return new ValueStatement(
+          Syntax.Return,
+          position,
+          this.optionalExpression(Token.Semicolon),
+        );
       case Keyword.If: {
         const condition = this.parenthesized();
         const then = this.statement();
@@ -244,7 +249,7 @@ export abstract class StatementParser extends ExpressionParser {
       case Keyword.Default: {
         const value = keyword === Keyword.Case ? this.assignment() : undefined;
         this.expect(Token.Colon);
-        return { kind: Syntax.Case, position, value };
+        return new ValueStatement(Syntax.Case, position, value);
       }
       case Keyword.Break:
       case Keyword.Continue:

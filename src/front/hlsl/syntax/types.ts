@@ -6,17 +6,15 @@ import {
   type ArraySizes,
   type ExpressionSyntax,
   Modifier,
-  nameOf,
-  type NameSyntax,
+  NameSyntax,
+  NO_SIZES,
   Syntax,
   type TemplateArgument,
-  type TypeSyntax,
+  TypeSyntax,
 } from "./ast.js";
 import { Cursor } from "./cursor.js";
 import { type Entry, type NameScope, PLAIN } from "./name-scope.js";
 import { Keyword, WordClass } from "./words.js";
-
-const NO_SIZES: ArraySizes = [];
 
 export abstract class TypeParser extends Cursor {
   protected nesting = 0;
@@ -37,12 +35,12 @@ export abstract class TypeParser extends Cursor {
       this.kind === Token.Identifier && next !== Token.ColonColon && next !== Token.Less;
     if (!isSimple || word.wordClass & WordClass.Reserved) return this.compoundName(isMember);
     this.moveTo(this.index + 1);
-    return nameOf(word.text, position, undefined, undefined, word.numeric);
+    return new NameSyntax(word.text, position, undefined, undefined, word.numeric);
   }
 
   /** One that may have qualifiers or template arguments, or be an operator's. */
   private compoundName(isMember: boolean): NameSyntax {
-    let qualifier = this.kind === Token.ColonColon ? nameOf("", this.position) : undefined;
+    let qualifier = this.kind === Token.ColonColon ? new NameSyntax("", this.position) : undefined;
     let entry: Entry | undefined = qualifier && {
       wordClass: WordClass.Plain,
       members: this.globalScope,
@@ -52,7 +50,7 @@ export abstract class TypeParser extends Cursor {
       const isMarked = this.acceptKeyword(Keyword.Template);
       const { position } = this;
       if (this.acceptKeyword(Keyword.Operator))
-        return nameOf(this.operatorName(), position, qualifier);
+        return new NameSyntax(this.operatorName(), position, qualifier);
       // The parser does not know the type of an object, so its members go by their word alone.
       entry = isMember && !entry ? this.word : this.lookUp(this.word, entry);
       const isTemplate = isMarked || (entry.wordClass & WordClass.Template) !== 0;
@@ -61,7 +59,7 @@ export abstract class TypeParser extends Cursor {
         this.kind === Token.Less &&
         (isMember && !isMarked ? this.seesMethodArguments(isTemplate) : isTemplate);
       const args = hasArguments ? this.templateArguments() : undefined;
-      qualifier = nameOf(text, position, qualifier, args);
+      qualifier = new NameSyntax(text, position, qualifier, args);
       if (!this.accept(Token.ColonColon)) return qualifier;
     }
   }
@@ -76,7 +74,7 @@ export abstract class TypeParser extends Cursor {
     } else if (keyword === Keyword.DeclType) {
       base = this.declType();
     } else if (modifiers & Modifier.Unsigned && !this.seesClass(WordClass.Type)) {
-      base = nameOf("int", position);
+      base = new NameSyntax("int", position);
     } else {
       if (keyword === Keyword.Union)
         fail("unsupported-feature", "unions are not supported", position);
@@ -86,7 +84,7 @@ export abstract class TypeParser extends Cursor {
     }
     while (this.word.wordClass === (WordClass.Reserved | WordClass.Modifier))
       modifiers |= this.modifiers();
-    return { kind: Syntax.Type, position, base, modifiers, sizes: NO_SIZES };
+    return new TypeSyntax(position, base, modifiers);
   }
 
   /** `__decltype(x)`, as a built-in template of that expression. */
@@ -96,7 +94,7 @@ export abstract class TypeParser extends Cursor {
     this.expect(Token.LeftParen);
     const operand = this.expression();
     this.expect(Token.RightParen);
-    return nameOf(word.text, position, undefined, [operand]);
+    return new NameSyntax(word.text, position, undefined, [operand]);
   }
 
   /** A type with no name after it, so that its array sizes follow at once. */

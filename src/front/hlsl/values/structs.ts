@@ -1,8 +1,9 @@
 // Builds struct types, for the user's declarations and for those that HLSL has itself.
+import { listOf } from "../../../base/lists.js";
 import { Member, structOf } from "../../../ir/types.js";
 import type { Context } from "../state/context.js";
-import { Entity, Scope } from "../state/scope.js";
-import { type Field, Form, HlslType, innermost } from "../state/types.js";
+import { Entity, FieldMeaning, Scope } from "../state/scope.js";
+import { Field, Form, HlslType, innermost } from "../state/types.js";
 import { Modifier } from "../syntax/ast.js";
 
 /** Empty until `appendField` fills it. */
@@ -20,7 +21,7 @@ export function newStruct(c: Context, name: string, identifier = name): HlslType
 export function appendField(c: Context, struct: HlslType, field: Field): void {
   const { name, type, declarator, position } = field;
   if (type !== struct.base || struct.fields.length > 0) {
-    c.declare(name, position, { kind: Entity.Field, owner: struct, path: [field] }, struct.scope);
+    c.declare(name, position, new FieldMeaning(struct, listOf(field)), struct.scope);
   }
   struct.fields.push(field);
   struct.holdsPrecise ||=
@@ -48,14 +49,7 @@ export function builtInStruct(c: Context, name: string): HlslType | undefined {
     struct.ir.members = fields.split(", ").map((text, index) => {
       const [typeName, name] = text.split(" ");
       const type = c.types.named(typeName);
-      appendField(c, struct, {
-        name,
-        type,
-        index,
-        bits: undefined,
-        declarator: undefined,
-        position,
-      });
+      appendField(c, struct, new Field(name, type, index, position));
       return new Member(name, type.ir, position);
     });
     struct.isComplete = true;
