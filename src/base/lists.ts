@@ -2,19 +2,19 @@
 // items, and `concat` calls into the engine, where a literal is made inline and has the exact size.
 
 /** Unlike a literal, it is never made in old memory, where it would keep its items alive. */
-export const listOf = <T>(...items: T[]): T[] => items;
+export const youngList = <T>(...items: T[]): T[] => items;
 
 /** A copy of the list with one more item. */
 export function appended<T>(list: readonly T[], item: T): T[] {
   switch (list.length) {
     case 0:
-      return listOf(item);
+      return youngList(item);
     case 1:
-      return listOf(list[0], item);
+      return youngList(list[0], item);
     case 2:
-      return listOf(list[0], list[1], item);
+      return youngList(list[0], list[1], item);
     case 3:
-      return listOf(list[0], list[1], list[2], item);
+      return youngList(list[0], list[1], list[2], item);
     default:
       return [...list, item];
   }

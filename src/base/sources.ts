@@ -58,11 +58,11 @@ export function lastAtMost<T>(
   return low - 1;
 }
 
+const LINE_END = /\r\n?|\n/g;
+
 export class SourceFile {
   /** Of the lines as far as anyone has asked, and of the line after those. */
   private readonly starts = [0];
-  /** The first carriage return that is not before the last of those lines. */
-  private nextReturn = -1;
   private readonly renumberings: Renumbering[] = [];
 
   constructor(
@@ -99,24 +99,17 @@ export class SourceFile {
   lineText(offset: number): string {
     const { starts } = this;
     const index = this.lineIndex(offset);
-    return this.text.slice(starts[index], starts[index + 1]).replace(/\r?\n$|\r$/, "");
+    return this.text.slice(starts[index], starts[index + 1]).replace(LINE_END, "");
   }
 
   private lineIndex(offset: number): number {
     const { starts, text } = this;
     const last = Math.min(offset, text.length);
-    // The engine finds one character several times faster than a pattern.
     for (let start = starts[starts.length - 1]; start <= last; starts.push(start)) {
-      if (this.nextReturn < start) this.nextReturn = this.find("\r", start);
-      const lineFeed = this.find("\n", start);
-      start = this.nextReturn + 1 < lineFeed ? this.nextReturn + 1 : lineFeed + 1;
+      LINE_END.lastIndex = start;
+      start = LINE_END.test(text) ? LINE_END.lastIndex : text.length + 1;
     }
     return lastAtMost(starts, last, (start) => start);
-  }
-
-  private find(character: string, from: number): number {
-    const found = this.text.indexOf(character, from);
-    return found < 0 ? this.text.length + 1 : found;
   }
 }
 

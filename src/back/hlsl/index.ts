@@ -11,8 +11,7 @@ import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
 import { Has } from "../../ir/scan.js";
 import { OpTrait } from "../../ir/traits.js";
 import { declareUses } from "../../ir/uses.js";
-import { builtInIn, SUBGROUP_MASKS } from "../../ir/varyings.js";
-import { BuiltIn, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import { builtInName } from "../../spirv/grammar/grammar.js";
 import { onlyEntryPoint, rewriting } from "../text/context.js";
 import { emulateBallots } from "../text/emulate/ballots.js";
@@ -27,7 +26,7 @@ import { isResourceArray } from "../text/passes/resource-arrays.js";
 import { hasHandles, interfacePasses, resourcePasses } from "../text/passes/resources.js";
 import { declareSharedConstants } from "../text/passes/shared-constants.js";
 import { sourceFormPasses } from "../text/passes/source-forms.js";
-import { countVotes } from "../text/passes/votes.js";
+import { countVotes, mayHaveBallots } from "../text/passes/votes.js";
 import { analyse } from "../text/print/analysis.js";
 import { layOutBuffers } from "./buffers.js";
 import { HlslContext, type HlslOptions } from "./context.js";
@@ -47,10 +46,6 @@ import { declareSpecializations, settleGlobals, zeroLocals } from "./variables.j
 const hasResourceArrays = ({ module }: HlslContext): boolean =>
   module.globals.some(isResourceArray);
 const isForFxc = ({ isForFxc }: HlslContext): boolean => isForFxc;
-
-const usesBallots = ({ module, scan }: HlslContext): boolean =>
-  (scan.traits & OpTrait.Subgroup) !== 0 ||
-  module.globals.some((each) => SUBGROUP_MASKS.includes(builtInIn(each) as BuiltIn));
 
 /** Reflection can find the uses of these only before they are lowered. */
 const hidesUses = ({ module, entry }: HlslContext): boolean =>
@@ -73,7 +68,7 @@ const passes = lazy((): Pass<HlslContext>[] => [
   { run: withdrawBrokenPromises },
   { run: declareHandles, when: hasHandles },
   { run: countVotes, when: hasOpcode(Op.GroupNonUniformBallotBitCount) },
-  { run: ({ module }) => emulateBallots(module), when: usesBallots },
+  { run: ({ module }) => emulateBallots(module), when: mayHaveBallots },
   { run: deriveInputs },
   { run: emulateIntegers, when: hasLackingIntegers },
   { run: zeroLocals, when: hasFeature(Has.UninitializedLocal) },

@@ -1,7 +1,7 @@
 // The user's functions. A body is checked when it is first called, and again for each other set of
 // arguments that it knows by name: see `Binding`.
 import { fail } from "../../../base/diagnostics.js";
-import { listOf } from "../../../base/lists.js";
+import { youngList } from "../../../base/lists.js";
 import {
   FunctionControl,
   LinkageType,
@@ -11,7 +11,6 @@ import { Passing } from "../../shared/signatures.js";
 import { type FunctionDefinition, Precision, Role, Variable } from "../../shared/tree.js";
 import { type Context, type Frame, UNDEFINED_FUNCTION } from "../state/context.js";
 import { Entity, Overloads, Scope } from "../state/scope.js";
-import { SignatureIndex } from "../state/signature-index.js";
 import { type Binding, IS_CONST, placeOf, type Typed } from "../state/typed.js";
 import { Form, type HlslType, isResources } from "../state/types.js";
 import { Instance, UserFunction } from "../state/user-function.js";
@@ -266,8 +265,8 @@ export function instanceFor(
     result: fn.result.ir,
     precision: fn.result.scalar.isRelaxed ? Precision.Medium : Precision.None,
     isPrecise: (head.type.modifiers & Modifier.Precise) !== 0,
-    parameters: listOf(),
-    body: listOf(),
+    parameters: youngList(),
+    body: youngList(),
     position,
     control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
   };

@@ -1,5 +1,5 @@
 // What names mean.
-import { listOf } from "../../../base/lists.js";
+import { youngList } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { Modifier } from "../syntax/ast.js";
 import { SignatureIndex } from "./signature-index.js";
@@ -32,8 +32,8 @@ export class FieldMeaning {
 
 export class Overloads {
   readonly kind = Entity.Functions;
-  readonly overloads = listOf<UserFunction>();
-  readonly templates = listOf<Template>();
+  readonly overloads = youngList<UserFunction>();
+  readonly templates = youngList<Template>();
   readonly signatures: SignatureIndex;
 
   constructor(

@@ -1,5 +1,5 @@
 // Finds a function among its overloads by the types of its parameters, without trying them all.
-import { listOf } from "../../../base/lists.js";
+import { youngList } from "../../../base/lists.js";
 import { Passing } from "../../shared/signatures.js";
 import { Family } from "../syntax/objects.js";
 import { Form, type HlslType } from "./types.js";
@@ -9,7 +9,7 @@ import type { UserFunction } from "./user-function.js";
 class Branch {
   count = 0;
   /** Those that have no further parameters, which differ in their outputs. */
-  readonly functions = listOf<UserFunction>();
+  readonly functions = youngList<UserFunction>();
   next: Map<HlslType, Branch> | undefined = undefined;
 
   after(type: HlslType): Branch {

@@ -1,6 +1,6 @@
 // HLSL tells apart types that the IR does not, such as float, half, float1 and float1x1. Each type
 // here knows the IR type that stands for it. Two types are the same when they are the same object.
-import { listOf } from "../../../base/lists.js";
+import { youngList } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import { BOOL, type Type, TypeKind } from "../../../ir/types.js";
@@ -75,7 +75,7 @@ export class HlslType {
   /** A buffer of matrices that keeps them row by row. */
   isRowMajor = false;
   object: ObjectKind | undefined = undefined;
-  fields = listOf<Field>();
+  fields = youngList<Field>();
   /** For a struct: what its last member has left for further bit fields. */
   freeBits = 0;
   base: HlslType | undefined = undefined;

@@ -1,5 +1,5 @@
 // A function of the user's, and the instances of it that have been checked.
-import { listOf } from "../../../base/lists.js";
+import { youngList } from "../../../base/lists.js";
 import { Passing } from "../../shared/signatures.js";
 import type { FunctionDefinition, Variable } from "../../shared/tree.js";
 import {
@@ -15,7 +15,7 @@ import { Form, type HlslType, identifierFor } from "./types.js";
 export class Instance {
   changesSelf = false;
   /** For each parameter that is a struct and is not bound: its variable. */
-  readonly variables = listOf<Variable | undefined>();
+  readonly variables = youngList<Variable | undefined>();
   /** The entry point that it was checked for, if it would differ for another. */
   stage: object | undefined = undefined;
 

@@ -1,8 +1,8 @@
 // Builds struct types, for the user's declarations and for those that HLSL has itself.
-import { listOf } from "../../../base/lists.js";
+import { youngList } from "../../../base/lists.js";
 import { Member, structOf } from "../../../ir/types.js";
 import type { Context } from "../state/context.js";
-import { Entity, FieldMeaning, Scope } from "../state/scope.js";
+import { FieldMeaning, Scope } from "../state/scope.js";
 import { Field, Form, HlslType, innermost } from "../state/types.js";
 import { Modifier } from "../syntax/ast.js";
 
@@ -21,7 +21,7 @@ export function newStruct(c: Context, name: string, identifier = name): HlslType
 export function appendField(c: Context, struct: HlslType, field: Field): void {
   const { name, type, declarator, position } = field;
   if (type !== struct.base || struct.fields.length > 0) {
-    c.declare(name, position, new FieldMeaning(struct, listOf(field)), struct.scope);
+    c.declare(name, position, new FieldMeaning(struct, youngList(field)), struct.scope);
   }
   struct.fields.push(field);
   struct.holdsPrecise ||=
