@@ -62,3 +62,13 @@ export function mapFlat<T, U>(items: Iterable<T>, itemsOf: (item: T) => Iterable
   for (const item of items) for (const each of itemsOf(item)) all.push(each);
   return all;
 }
+
+/**
+ * As `map`, for what every compile runs. Once its caller is optimized, V8's own gives another kind
+ * of array, which undoes the optimization of each function that then meets one.
+ */
+export function mapped<T, U>(items: readonly T[], change: (item: T, index: number) => U): U[] {
+  const all: U[] = [];
+  for (let i = 0; i < items.length; i++) all.push(change(items[i], i));
+  return all;
+}

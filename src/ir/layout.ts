@@ -1,4 +1,5 @@
 // Where things go in a buffer, under each language's rules.
+import { mapped } from "../base/lists.js";
 import type { Module } from "./module.js";
 import {
   type Member,
@@ -112,7 +113,7 @@ export class Layout {
     let next = 0;
     let end = 0;
     let alignment = this.rules.aggregateAlignment;
-    const members = struct.members.map((declared) => {
+    const members = mapped(struct.members, (declared) => {
       const wishes = this.wishesOf(declared);
       const rowMajor = wishes?.rowMajor ?? outerRowMajor;
       const placed = this.place(declared.type, rowMajor);

@@ -1,5 +1,5 @@
 import { float32Bits, float64Bits } from "../base/floats.js";
-import { mapFlat } from "../base/lists.js";
+import { mapFlat, mapped } from "../base/lists.js";
 import { NOWHERE, type Position } from "../base/sources.js";
 import type { Stage } from "../base/stage.js";
 import {
@@ -210,7 +210,7 @@ export class Module {
     // An array or a struct can be huge and used often, so its value is a key too.
     const known = isAggregate(type) && this.constants.get(type)?.get(value);
     if (known) return known;
-    const parts = value.map((part, i) => this.constant(childType(type, i), part));
+    const parts = mapped(value, (part, i) => this.constant(childType(type, i), part));
     const constant = this.interned(Op.Constant, type, keyOf(parts), value, parts);
     if (isAggregate(type)) this.constants.get(type)?.set(value, constant);
     return constant;

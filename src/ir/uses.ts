@@ -1,6 +1,7 @@
 // What an entry point uses, and how. As in Vulkan and WebGPU, a use is static: any mention in a
 // function that the entry point can call. A host builds its layouts on that, so `declareUses` notes
 // it before any pass can remove a mention.
+import { mapped } from "../base/lists.js";
 import { Dim, Op } from "../spirv/grammar/enums.generated.js";
 import { decodeImageOptions, isComparison, isWholeNumber } from "./images.js";
 import { bodyOf, type Instruction, numberOf } from "./instruction.js";
@@ -136,7 +137,7 @@ export class Uses {
   }
 
   usesElement(array: Instruction, indices: readonly number[]): boolean {
-    const path = indices.map((index) => `${index} `).join("");
+    const path = mapped(indices, (index) => `${index} `).join("");
     return (
       this.uses(array) &&
       [...(this.elements.get(array) ?? [""])].some((start) => path.startsWith(start))

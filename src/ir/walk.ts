@@ -1,4 +1,5 @@
 // The ways in which passes go over the IR.
+import { mapped } from "../base/lists.js";
 import { bytePool } from "../base/pool.js";
 import type { Stage } from "../base/stage.js";
 import { Op } from "../spirv/grammar/enums.generated.js";
@@ -80,7 +81,7 @@ export function reachableFrom(
   const used = bytePool.borrowZeroed(module.instructionCount);
   const functions: Instruction[] = [];
   // A stack of our own, because a call chain can be far deeper than any nesting.
-  const stack = roots.map((fn) => ({ fn, isEntered: false }));
+  const stack = mapped(roots, (fn) => ({ fn, isEntered: false }));
   for (let frame = stack.pop(); frame; frame = stack.pop()) {
     const { fn } = frame;
     if (frame.isEntered) functions.push(fn);
@@ -106,7 +107,7 @@ export function reachedBy(module: Module, stage?: Stage): ReturnType<typeof reac
   const entries = module.entryPoints.filter((entry) => entry.stage === (stage ?? entry.stage));
   return reachableFrom(
     module,
-    entries.map(({ fn }) => fn),
+    mapped(entries, ({ fn }) => fn),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Diagnostics } from "../../base/diagnostics.js";
+import { mapped } from "../../base/lists.js";
 import {
   type GlslOptions,
   type GlslShader,
@@ -50,7 +51,7 @@ export function fromGlsl(
   diagnostics: Diagnostics,
   whole?: WholeGlsl,
 ): Parsed[] {
-  const sources = stages.map(({ input, options, preludes, likelyStage, reuse }) => ({
+  const sources = mapped(stages, ({ input, options, preludes, likelyStage, reuse }) => ({
     source: textOf(input, "GLSL"),
     options: Object.assign(glslOptions(options, whole?.extensions), {
       preludes,
@@ -64,7 +65,7 @@ export function fromGlsl(
     zeroTexels(shader, options);
     whole?.adapt(shader, options);
   }
-  return shaders.map(({ module, includes, assigned, language, isOriginUpperLeft }) => ({
+  return mapped(shaders, ({ module, includes, assigned, language, isOriginUpperLeft }) => ({
     module,
     includes,
     assigned,

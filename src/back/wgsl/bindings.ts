@@ -2,6 +2,7 @@
 // the later elements of arrays, and push constants. No binding that the source gave moves, but for
 // that of a sampler which shares a texture's.
 import { fail, unsupported } from "../../base/diagnostics.js";
+import { mapped } from "../../base/lists.js";
 import { decorate } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
 import {
@@ -119,6 +120,6 @@ export function assignBindings(context: WgslContext): false {
     if (Math.max(groupOf(resource), bindingOf(resource)) > MAX_INDEX)
       unsupported("WebGPU has no binding or group this high", resource.position);
   }
-  if (new Set(resources.map(slotOf)).size < resources.length) checkClashes(context);
+  if (new Set(mapped(resources, slotOf)).size < resources.length) checkClashes(context);
   return false;
 }

@@ -2,6 +2,7 @@
 // by zero, overflows or indexes out of range, even in code that never runs. So an operand goes through
 // a variable wherever that would happen, or could with some value of an override.
 import { float32Bits } from "../../base/floats.js";
+import { mapped } from "../../base/lists.js";
 import type { Builder } from "../../ir/builder.js";
 import { keepingNames, opaque } from "../../ir/emit/names.js";
 import { hideBadIndices } from "../../ir/emit/paths.js";
@@ -26,7 +27,7 @@ const isLiteral = ({ op, name }: Instruction): boolean =>
 const isKnown = ({ op, value }: Instruction): boolean => value !== undefined && op !== Op.Function;
 
 const numbersOf = ({ value }: Instruction): number[] =>
-  value === undefined ? [] : scalarsOf(value).map(Number);
+  value === undefined ? [] : mapped(scalarsOf(value), Number);
 
 function somePair(
   a: Instruction,

@@ -1,5 +1,6 @@
 // What the WGSL passes are asked for, and what they leave for the printer.
 import { lazy } from "../../base/lazy.js";
+import { mapped } from "../../base/lists.js";
 import type { Instruction } from "../../ir/instruction.js";
 import { isResource } from "../../ir/resources.js";
 import { ProgramBindings } from "../../lower/program/program-bindings.js";
@@ -47,7 +48,7 @@ export class WgslContext extends TextContext<WgslOptions> {
 
   hostNamed(): Instruction[] {
     const { entryPoints, specializations, globals } = this.module;
-    return entryPoints.map(({ fn }) => fn).concat(specializations, globals.filter(isResource));
+    return mapped(entryPoints, ({ fn }) => fn).concat(specializations, globals.filter(isResource));
   }
 
   mayUse(feature: LanguageFeature): boolean {

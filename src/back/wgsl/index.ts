@@ -4,7 +4,7 @@
 // instructions their functions, and last comes what only WGSL's own checks demand.
 import type { Diagnostics } from "../../base/diagnostics.js";
 import { lazy } from "../../base/lazy.js";
-import { mapFlat } from "../../base/lists.js";
+import { mapFlat, mapped } from "../../base/lists.js";
 import type { Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { hasFeature, hasOpcode, hasTrait, type Pass } from "../../ir/passes.js";
@@ -60,18 +60,17 @@ const cannotPass = (handle: Type): boolean => isEmulated(handle) || handle.image
 
 function needsEmulation(context: WgslContext): boolean {
   const { module, scan } = context;
-  const slots = module.globals.filter(isBuffer).map(slotOf);
-  const held = ({ type }: Instruction): Type =>
-    type.kind === TypeKind.Pointer ? type.element : type;
+  const slots = mapped(module.globals.filter(isBuffer), slotOf);
+  const holdsEmulated = ({ type }: Instruction): boolean => {
+    const held = type.kind === TypeKind.Pointer ? type.element : type;
+    return isEmulated(held) || holdsOdd(held);
+  };
   const parameters = mapFlat(module.functions, ({ operands }) => operands);
   return (
     (scan.features & Has.OddNumber) !== 0 ||
     mayHaveBallots(context) ||
     new Set(slots).size < slots.length ||
-    module.globals
-      .concat(module.specializations, scan.largeLocals, parameters)
-      .map(held)
-      .some((type) => isEmulated(type) || holdsOdd(type))
+    module.globals.concat(module.specializations, scan.largeLocals, parameters).some(holdsEmulated)
   );
 }
 

@@ -1,5 +1,6 @@
 // Spells a module's directives and declarations. Printing changes nothing, so it can run twice.
 import { unsupported } from "../../base/diagnostics.js";
+import { mapped } from "../../base/lists.js";
 import { decorationValue, hasDecoration } from "../../ir/annotations.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
@@ -144,20 +145,22 @@ export class ModulePrinter {
     const { context } = this;
     const { names, bodies, unmentioned } = this.analysis;
     const entry = context.module.entryPoints.find((each) => each.fn === fn);
-    const parameters = fn.operands.map(
+    const parameters = mapped(
+      fn.operands,
       (parameter) =>
         `${attributesOf(context, parameter)}${names.of(parameter)}: ${this.types.name(parameter.type)}`,
     );
     let list = parameters.join(", ");
     if (list.length > MAX_PARAMETERS_WIDTH || (entry && parameters.length > 1)) {
-      list = `\n${parameters.map((text, i) => `  ${this.mark(fn.operands[i].position)}${text},\n`).join("")}`;
+      list = `\n${mapped(parameters, (text, i) => `  ${this.mark(fn.operands[i].position)}${text},\n`).join("")}`;
     }
     const result =
       fn.type === VOID ? "" : `-> ${attributesOf(context, fn)}${this.types.name(fn.type)} `;
     const head = `${entry ? this.stageAttributes(entry) + this.mark(fn.position) : ""}fn ${names.of(fn)}(${list}) ${result}`;
-    const uses = (unmentioned.get(fn) ?? [])
-      .map((resource) => `\n  _ = ${this.expressions.argument(resource)};`)
-      .join("");
+    const uses = mapped(
+      unmentioned.get(fn) ?? [],
+      (resource) => `\n  _ = ${this.expressions.argument(resource)};`,
+    ).join("");
     const body = this.statements.block(bodies.get(fn) ?? [], "");
     return `${head}${uses ? `{${uses}${body === "{}" ? "\n}" : body.slice(1)}` : body}\n`;
   }

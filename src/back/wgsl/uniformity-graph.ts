@@ -1,6 +1,7 @@
 // What each value and each point of control flow depends on, by the rules of WGSL's uniformity
 // analysis and the facts of ir/uniformity.ts. It must be no kinder than those rules, even about paths
 // that cannot be taken. Not every browser has the scope of a subgroup, so it uses the workgroup's.
+import { mapped } from "../../base/lists.js";
 import { hasDecoration } from "../../ir/annotations.js";
 import { type Block, bodyOf, type Instruction } from "../../ir/instruction.js";
 import { Ir } from "../../ir/opcodes.js";
@@ -80,7 +81,7 @@ interface Join {
 
 const joinOf = (variables: readonly Instruction[]): Join => ({
   isReached: false,
-  locals: new Map(variables.map((variable) => [variable, nodeOf()])),
+  locals: new Map(mapped(variables, (variable) => [variable, nodeOf()])),
 });
 
 export class Graph {

@@ -8,6 +8,7 @@
 // see, and `declarations` and `statements` hold each other. `extensions` comes last, and nothing
 // here imports it: the caller hands it in, as the rows and hooks that state/extensions.ts describes.
 import { type Diagnostics, fail, unsupported } from "../../base/diagnostics.js";
+import { mapped } from "../../base/lists.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Stage, stageOfFileName } from "../../base/stage.js";
 import { decorate, decorationValue } from "../../ir/annotations.js";
@@ -240,7 +241,7 @@ function parse(
 
 function lower({ unit, entry, includes }: ParsedShader): GlslShader {
   const { module, globals, language } = unit;
-  const functions = [...unit.imports, ...unit.functions.map(({ definition }) => definition)];
+  const functions = [...unit.imports, ...mapped(unit.functions, ({ definition }) => definition)];
   unit.lowering.finish({ globals, functions, entryPoints: entry ? [entry] : [] });
   const colour = unit.builtIns.get("gl_FragColor")?.variable;
   const hasSecondSource = unit.builtIns.has("gl_SecondaryFragColorEXT");
@@ -261,14 +262,14 @@ export function readGlsl(
   diagnostics: Diagnostics,
 ): GlslShader[] {
   const uniforms: ProgramUniforms = new Map();
-  const shaders = stages.map(({ source, options }) =>
+  const shaders = mapped(stages, ({ source, options }) =>
     parse(source, options, uniforms, lowering, diagnostics),
   );
-  const units = shaders.map(({ unit }) => unit);
+  const units = mapped(shaders, ({ unit }) => unit);
   for (const unit of units) unit.looseUniforms.finish();
   assignInterface(units);
   diagnostics.check();
-  return shaders.map(lower);
+  return mapped(shaders, lower);
 }
 
 export function preprocessGlsl(

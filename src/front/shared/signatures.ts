@@ -7,6 +7,7 @@
 //   "Fc", "Fr"            A column and a row of that matrix.
 //   "boolN"               A named scalar, in the size that the signature's other vectors have.
 //   "out F", "const int"  See `Passing`.
+import { mapped } from "../../base/lists.js";
 import { matrixOf, type Type, vectorOf } from "../../ir/types.js";
 
 export const enum Passing {
@@ -79,7 +80,7 @@ function choicesFor(
   if (only && (sizes.length === 1 || has(/^[A-Z][mtqcr]$/))) return [];
   const rowCounts = has(/^[A-Z][mtc]$/) ? [2, 3, 4] : [1];
   return scalars.flatMap((scalar) =>
-    (only ?? sizes).flatMap((size) => rowCounts.map((rows) => ({ scalar, size, rows }))),
+    (only ?? sizes).flatMap((size) => mapped(rowCounts, (rows) => ({ scalar, size, rows }))),
   );
 }
 
@@ -95,7 +96,7 @@ export function expandSignature(
   const passing = parameters.map(([first, second]) => (second ? PASSING[first] : Passing.In));
   const words = [text.slice(0, open), ...parameters.map(([first, second]) => second ?? first)];
   return choicesFor(words, vocabulary, sizes).map((choice) => {
-    const [result, ...types] = words.map((word) => typeOf(word, choice, vocabulary));
+    const [result, ...types] = mapped(words, (word) => typeOf(word, choice, vocabulary));
     return { result, parameters: types, passing };
   });
 }

@@ -1,5 +1,6 @@
 // Vectors component by component. Lowerings take vectors apart and put them together, and this
 // keeps that out of the text: `vec3(uv, layer).xy` is `uv`.
+import { mapped } from "../../base/lists.js";
 import type { Builder } from "../builder.js";
 import { type Instruction, numberOf, type Value } from "../instruction.js";
 import { Ir } from "../opcodes.js";
@@ -69,7 +70,7 @@ export function gather(builder: Builder, lanes: readonly Lane[]): Instruction {
       select(
         builder,
         source,
-        lanes.slice(start, end).map(({ index }) => index),
+        mapped(lanes.slice(start, end), ({ index }) => index),
       ),
     );
   }

@@ -1,5 +1,6 @@
 // Arithmetic for lowerings, written as one would write the formula: `x.shr(16).and(0xff).plus(y)`.
 // The operands' types choose the opcodes, and a number or a scalar is spread to fit a vector.
+import { mapped } from "../../base/lists.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Builder } from "../builder.js";
 import { evaluate } from "../evaluate/index.js";
@@ -162,14 +163,14 @@ export class Term {
     return this.of(this.fit(this, type)).emit(
       op,
       type,
-      ...others.map((each) => this.fit(each, type)),
+      ...mapped(others, (each) => this.fit(each, type)),
     );
   }
 
   /** Any operation, with this as its first operand. One on constant integers is folded. */
   emit(op: Opcode, type: Type, ...others: (Term | Instruction)[]): Term {
     const { builder } = this;
-    const operands = [this, ...others].map(instructionOf);
+    const operands = mapped([this, ...others], instructionOf);
     const isFoldable =
       type.scalar.kind === TypeKind.Int &&
       operands.every((each) => each.op === Op.Constant && !each.name);
@@ -196,7 +197,7 @@ export class Term {
   }
 
   private widest(others: readonly Operand[]): Type {
-    const counts = others.map((each) => (typeof each === "number" ? 1 : each.type.count));
+    const counts = mapped(others, (each) => (typeof each === "number" ? 1 : each.type.count));
     return this.type.count > 1 ? this.type : vectorOf(this.type, Math.max(1, ...counts));
   }
 

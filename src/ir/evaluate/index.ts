@@ -2,6 +2,7 @@
 // that all of them agree. It tells its caller of overflow and the like, since each language has its own
 // verdict on those.
 import { lazy } from "../../base/lazy.js";
+import { mapped } from "../../base/lists.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import type { Scalar, Value } from "../instruction.js";
 import { Ir, type Opcode } from "../opcodes.js";
@@ -122,7 +123,7 @@ export function evaluate(
       ? evaluateQuickly(op, type, operands[0].value, operands[1].value)
       : undefined;
   if (quick !== undefined) return quick;
-  const values = operands.map(valueOf);
+  const values = mapped(operands, valueOf);
   const moved = rearrange(op, type, values);
   if (moved !== undefined) return moved;
   const rule = rules().get(op);

@@ -1,4 +1,5 @@
 // Integers are computed exactly as bigints. As in SPIR-V, the opcode says whether they are signed.
+import { mapped } from "../../base/lists.js";
 import { Op, Std } from "../../spirv/grammar/enums.generated.js";
 import type { Scalar } from "../instruction.js";
 import { each, Hazard, pair, type Rule, type Rules, zip } from "./rule.js";
@@ -11,7 +12,7 @@ function reading(read: (width: number, x: bigint) => bigint): (f: Operation) => 
     const { width } = operand.scalar;
     return zip(values, (scalars) => {
       const result = f(
-        scalars.map((x) => read(width, BigInt(x))),
+        mapped(scalars, (x) => read(width, BigInt(x))),
         BigInt(width),
       );
       if (result === undefined) report(Hazard.Undefined);

@@ -1,6 +1,6 @@
 // Turns inputs into an entry point's parameters, and outputs into its result. A varying that other
 // functions use becomes a private variable, which the entry point copies in or out.
-import { mapFlat } from "../../../base/lists.js";
+import { mapFlat, mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Stage } from "../../../base/stage.js";
 import { decorate, hasDecoration } from "../../../ir/annotations.js";
@@ -107,14 +107,14 @@ class EntryLowering {
       for (const { slot } of leaves) carried.set(slot, carried.get(slot) || isUsed(variable));
     }
 
-    const slotsOf = (variables: Instruction[]): Set<Instruction> =>
-      new Set(
-        mapFlat(variables, (variable) => inputs.leaves.get(variable) ?? []).map(({ slot }) => slot),
-      );
+    const taken = mapFlat(
+      declared.filter(isTaken),
+      (variable) => inputs.leaves.get(variable) ?? [],
+    );
     // A parameter would hide the private variable of its name, where a member does not.
     const isGrouped = read.some((variable) => isAttribute(variable) && this.shared.has(variable));
     this.declareParameters(
-      [...slotsOf(declared.filter(isTaken))],
+      [...new Set(mapped(taken, ({ slot }) => slot))],
       this.form?.isMember ?? (() => isGrouped),
     );
     for (const variable of read) this.receive(variable);
@@ -151,7 +151,7 @@ class EntryLowering {
     const { structs, carried, carriers } = this.context;
     const struct = structOf(
       name,
-      slots.map((slot) => new Member(slot.name, slot.type.element, slot.position)),
+      mapped(slots, (slot) => new Member(slot.name, slot.type.element, slot.position)),
     );
     structs.isolate(struct);
     slots.forEach((slot, index) => {
@@ -347,7 +347,7 @@ export function lowerEntryPoints(
 ): void {
   const { module } = context;
   separateEntries(module);
-  const entries = module.entryPoints.map(({ fn }) => fn);
+  const entries = mapped(module.entryPoints, ({ fn }) => fn);
   const helpers = module.functions.filter((fn) => !entries.includes(fn));
   const shared = new Set(
     helpers.length > 0 ? reachableFrom(module, helpers).globals.filter(isVarying) : [],

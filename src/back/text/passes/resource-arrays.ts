@@ -2,6 +2,7 @@
 // that is not constant becomes a call of a function, which has a switch around the instruction that
 // uses the element. The instructions that differ only in their values share that function.
 import { unsupported } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import { Builder } from "../../../ir/builder.js";
 import { keepingNames } from "../../../ir/emit/names.js";
 import { accessPath } from "../../../ir/emit/paths.js";
@@ -176,7 +177,7 @@ class ArraySplitter {
   private rebuild(value: Instruction, builder: Builder): Instruction {
     const path = this.follow(value);
     if (path) return accessPath(builder, path.reached as Instruction, path.rest);
-    const operands = value.operands.map((operand) =>
+    const operands = mapped(value.operands, (operand) =>
       this.dependsOnArray(operand) ? this.rebuild(operand, builder) : operand,
     );
     return builder.emit(value.op, value.type, operands);

@@ -1,5 +1,6 @@
 // Flattens one side of a stage's interface into what a parameter or a result can carry: a scalar or
 // a vector at each location, and built-ins of the target's types.
+import { mapped } from "../../../base/lists.js";
 import type { Stage } from "../../../base/stage.js";
 import { type Annotated, decorate, decorationValue, undecorate } from "../../../ir/annotations.js";
 import type { Instruction } from "../../../ir/instruction.js";
@@ -59,9 +60,9 @@ export class Slots {
     if (typeof builtIn === "number") return void this.constants.set(variable, builtIn);
     const leaves = builtIn
       ? [this.builtInLeaf(variable, builtIn)]
-      : partsOfVarying(variable, isScalarOrVector)
-          .map((part) => this.locatedLeaf(variable, part))
-          .filter((leaf) => leaf !== undefined);
+      : mapped(partsOfVarying(variable, isScalarOrVector), (part) =>
+          this.locatedLeaf(variable, part),
+        ).filter((leaf) => leaf !== undefined);
     this.leaves.set(variable, leaves);
   }
 

@@ -2,6 +2,7 @@
 // that padding can stretch, as WGSL's can. A `StoredForm` says how a type of the source is kept in the
 // type that was found: as it is, widened, transposed, or in parts.
 import { unsupported } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { roundUp } from "../../../ir/layout.js";
 import {
@@ -271,9 +272,9 @@ export class FormFinder {
 
     const fields: Field[] = [];
     const parts: StoredForm[] = [];
-    const order = type.members
-      .map((_, i) => i)
-      .sort((a, b) => type.members[a].offset - type.members[b].offset);
+    const order = mapped(type.members, (_, i) => i).sort(
+      (a, b) => type.members[a].offset - type.members[b].offset,
+    );
     order.forEach((index, i) => {
       const { name, offset } = type.members[index];
       const end = i + 1 < order.length ? type.members[order[i + 1]].offset : room;
@@ -375,8 +376,8 @@ export class FormFinder {
     const last = fields.at(-1);
     // An empty struct is kept in parts, of which it has none.
     if (!last) return undefined;
-    const paddings = fields.map((): Padding => ({}));
-    let alignment = Math.max(...fields.map(({ stored }) => stored.alignment));
+    const paddings = mapped(fields, (): Padding => ({}));
+    let alignment = Math.max(...mapped(fields, ({ stored }) => stored.alignment));
     const naturalSize = roundUp(last.offset + last.stored.size, alignment);
     if (size && (size < naturalSize || size % alignment !== 0)) return undefined;
     fields.forEach(({ stored, offset }, i) => {
@@ -397,7 +398,7 @@ export class FormFinder {
       }
     });
 
-    const members = fields.map(({ name, stored, offset }, i) => {
+    const members = mapped(fields, ({ name, stored, offset }, i) => {
       const member = new Member(name, stored.type, this.position);
       member.offset = offset;
       if (paddings[i].size || paddings[i].alignment) this.context.paddings.set(member, paddings[i]);
@@ -405,7 +406,7 @@ export class FormFinder {
     });
     const type = this.declare(
       structOf(original?.name ?? "Padded", members),
-      paddings.map(({ alignment, size }) => `${alignment} ${size}`).join(),
+      mapped(paddings, ({ alignment, size }) => `${alignment} ${size}`).join(),
       isSame,
     );
     return { type, size: size || roundUp(naturalSize, alignment), alignment };

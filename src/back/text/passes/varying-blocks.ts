@@ -1,5 +1,5 @@
 // Gives each member of a block of inputs or outputs, `gl_PerVertex` included, its own variable.
-import { mapFlat } from "../../../base/lists.js";
+import { mapFlat, mapped } from "../../../base/lists.js";
 import { decorate, decorationValue, hasDecoration } from "../../../ir/annotations.js";
 import { keepingNames } from "../../../ir/emit/names.js";
 import { accessPath } from "../../../ir/emit/paths.js";
@@ -18,7 +18,7 @@ export function memberVariables(
 ): Instruction[] {
   const { storage } = block.type;
   let location = decorationValue(block, Decoration.Location) ?? 0;
-  return struct.members.map((member, i) => {
+  return mapped(struct.members, (member, i) => {
     const variable = module.create(
       Op.Variable,
       pointerTo(member.type, storage),

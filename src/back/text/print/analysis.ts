@@ -1,4 +1,5 @@
 // All that a printer needs to know about a module that has been lowered for its target.
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import type { EntryPoint } from "../../../ir/module.js";
@@ -61,7 +62,7 @@ export function analyse(
   handedOn?: ReadonlyMap<Instruction, readonly Instruction[]>,
 ): Analysis {
   const { module, target, options, kept, fixedNames } = context;
-  const entries = module.entryPoints.map(({ fn }) => fn);
+  const entries = mapped(module.entryPoints, ({ fn }) => fn);
   const functions =
     module.functions.length === 1 ? module.functions : reachableFrom(module, entries).functions;
   const usage = new Usage(module, target.functionOf);
@@ -70,7 +71,7 @@ export function analyse(
   const bodies = new Map<Instruction, Statement[]>();
   const mentioned = new Set(kept);
   const builtIns = new Set(reserved);
-  const mentions = functions.map((fn): Mentions => {
+  const mentions = mapped(functions, (fn): Mentions => {
     const own = usage.count(fn);
     for (const global of handedOn?.get(fn) ?? []) own.declarations.add(global);
     inlining.analyse(fn);
@@ -81,7 +82,7 @@ export function analyse(
   });
 
   const unmentioned = new Map<Instruction, Instruction[]>();
-  const byFunction = new Map(functions.map((fn, i) => [fn, mentions[i].declarations]));
+  const byFunction = new Map(mapped(functions, (fn, i) => [fn, mentions[i].declarations]));
   for (const entry of module.entryPoints) {
     const resources = unmentionedBy(context, entry, byFunction);
     unmentioned.set(entry.fn, resources);

@@ -1,4 +1,5 @@
 // Turns a call of a built-in function into the typed tree, and the pieces that many rows share.
+import { mapped } from "../../../base/lists.js";
 import type { Opcode } from "../../../ir/opcodes.js";
 import { isBasic, Member, structOf, type Type, VOID } from "../../../ir/types.js";
 import { type ByScalar, convert, opcodeFor } from "../../shared/operators.js";
@@ -43,7 +44,7 @@ export function byValue(
 export function widening(implementation: Implementation): Build {
   return (site) => {
     const { unit, tree, name, result } = site;
-    const args = site.args.map((x) => (x.type.count === 1 ? tree.splat(x, result.count) : x));
+    const args = mapped(site.args, (x) => (x.type.count === 1 ? tree.splat(x, result.count) : x));
     return build(implementation, { unit, tree, name, args, result });
   };
 }

@@ -1,4 +1,5 @@
 // Finds built-in functions. A row becomes overloads the first time that its name is called.
+import { mapped } from "../../../base/lists.js";
 import { NameTable } from "../../../base/name-table.js";
 import {
   BOOL,
@@ -70,7 +71,7 @@ interface Typed {
 /** An overload exists only where its types do. */
 function availabilityOf({ result, parameters, availability }: Overload): Availability {
   const ofTypes = new Set(
-    [result, ...parameters].map(({ scalar }) => arithmeticAvailability(scalar)),
+    mapped([result, ...parameters], ({ scalar }) => arithmeticAvailability(scalar)),
   );
   return [...ofTypes].reduce(allOf, availability);
 }

@@ -1,5 +1,6 @@
 // Prototypes and definitions of functions.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { type Type, VOID, withoutArrays } from "../../../ir/types.js";
 import { LinkageType, StorageClass } from "../../../spirv/grammar/enums.generated.js";
@@ -190,9 +191,9 @@ function signatureOf(unit: Unit, header: Declarator, parameters: Parameter[]): U
   return {
     definition,
     result: type,
-    parameters: parameters.map(({ variable }) => variable.type),
-    passing: parameters.map(({ passing }) => passing),
-    parameterTraits: parameters.map(({ variable }) => variable),
+    parameters: mapped(parameters, ({ variable }) => variable.type),
+    passing: mapped(parameters, ({ passing }) => passing),
+    parameterTraits: mapped(parameters, ({ variable }) => variable),
     isDefined: false,
     hasPrototype: false,
     calls: [],

@@ -1,5 +1,6 @@
 // Type specifiers: names and structs.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import { Member, structOf, type Type } from "../../../ir/types.js";
 import { Token } from "../../preprocess/tokens.js";
 import { checkNesting, parseArraySuffix } from "../expressions/array-sizes.js";
@@ -71,7 +72,7 @@ export function parseMembers(
 }
 
 export function structOfMembers(unit: Unit, name: string, declared: MemberDeclaration[]): Type {
-  const members = declared.map(({ member }) => member);
+  const members = mapped(declared, ({ member }) => member);
   const struct = structOf(name, members);
   checkNesting(unit, struct.depth);
   if (declared.some(({ qualifiers }) => qualifiers.marks & Mark.Precise))

@@ -1,6 +1,7 @@
 // Gives locations and bindings to what has none, in declaration order, and checks those that were
 // given. The stages of a program are done together, so that one name gets one number.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import {
   type Annotated,
   decorate,
@@ -92,8 +93,8 @@ class Locations {
 
 /** `sides` are one stage's outputs and the next one's inputs, or just one of those. */
 function assignLocations(sides: readonly Varying[][]): void {
-  const taken = sides.map(() => new Locations());
-  const missing = sides.map((side, i) => side.filter((varying) => !taken[i].claim(varying)));
+  const taken = mapped(sides, () => new Locations());
+  const missing = mapped(sides, (side, i) => side.filter((varying) => !taken[i].claim(varying)));
   if (missing.every(({ length }) => length === 0)) return;
 
   const known = new Map<string, number | undefined>();

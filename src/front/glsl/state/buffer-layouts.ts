@@ -1,5 +1,6 @@
 // Where the members of buffers go.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import { Layout, type LayoutRules, SCALAR, STD140, STD430 } from "../../../ir/layout.js";
 import { type Type, TypeKind } from "../../../ir/types.js";
 import type { Variable } from "../../shared/tree.js";
@@ -81,7 +82,7 @@ export class BufferLayouts {
     const layout = this.layoutFor(rules);
     const { type } = layout.place(block, rowMajor);
     let hasOffsets = false;
-    const extents = block.members.map((member, i) => {
+    const extents = mapped(block.members, (member, i) => {
       const traits = this.shader.memberTraits.get(member);
       const { size, alignment } = layout.place(member.type, traits?.rowMajor ?? rowMajor);
       hasOffsets ||= traits?.offset !== undefined;

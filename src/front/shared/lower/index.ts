@@ -2,7 +2,7 @@
 // and leaves only the functions that they can call. A local gets memory only if it needs it, which
 // spares the optimizer work and keeps text output close to its source.
 import { Fault, unsupported } from "../../../base/diagnostics.js";
-import { extended } from "../../../base/lists.js";
+import { extended, mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { Flag, type Instruction } from "../../../ir/instruction.js";
 import { addLinkage, leaveWithoutBody } from "../../../ir/linkage.js";
@@ -118,7 +118,7 @@ export class ProgramLowering implements Surroundings {
       const instance = this.instanceFor(definition, []);
       if (!instance.isReached) reached.push(instance);
       instance.isReached = true;
-      const variables = varyings.map(({ lowered }) => lowered as Instruction);
+      const variables = mapped(varyings, ({ lowered }) => lowered as Instruction);
       const { fn } = instance;
       module.entryPoints.push({ name, stage, fn, varyings: variables, workgroupSize, modes });
     }
@@ -183,7 +183,7 @@ export class ProgramLowering implements Surroundings {
   private declareFunction(definition: FunctionDefinition, args: readonly Typed[]): Instruction {
     const { module } = this;
     const { name, result, precision, isPrecise, position } = definition;
-    const parameters = definition.parameters.map((declared, i) => {
+    const parameters = mapped(definition.parameters, (declared, i) => {
       const parameter = module.create(Op.FunctionParameter, args[i].type, [], declared.position);
       parameter.name = declared.name;
       parameter.flags = variableFlags(declared);
