@@ -4,6 +4,7 @@ import type { TextOutput } from "../back/text/index.js";
 import type { SourceMap } from "../back/text/print/source-map.js";
 import { collecting, Diagnostics } from "../base/diagnostics.js";
 import { lazy } from "../base/lazy.js";
+import { mapped } from "../base/lists.js";
 import type { Diagnostic } from "../base/shader-error.js";
 import type { Stage } from "../base/stage.js";
 import type { Reuse } from "../front/preprocess/language.js";
@@ -149,7 +150,7 @@ export function stageByStage(
   read: (input: Input, options: Options, diagnostics: Diagnostics) => Parsed,
 ): FrontEnd {
   return (stages, diagnostics) =>
-    stages.map(({ input, options }) => read(input, options, diagnostics));
+    mapped(stages, ({ input, options }) => read(input, options, diagnostics));
 }
 
 /** The front or back end that an option names. */

@@ -140,11 +140,6 @@ export class Sources {
     return -first;
   }
 
-  /** Another position for the same place, which can have a meaning of its own. */
-  alias(position: Position): Position {
-    return this.addExpansion("", [position], position);
-  }
-
   /** The expansions that led to a position, innermost first. */
   expansions(position: Position): MacroExpansion[] {
     const trail: MacroExpansion[] = [];

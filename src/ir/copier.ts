@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.js";
 import type { Block, Instruction } from "./instruction.js";
 import type { Module } from "./module.js";
 
@@ -39,7 +40,7 @@ export class Copier {
     copy.flags = original.flags;
     copy.annotations = original.annotations;
     this.map(original, copy);
-    if (blocks.length > 0) copy.blocks = blocks.map((nested) => this.block(nested, []));
+    if (blocks.length > 0) copy.blocks = mapped(blocks, (nested) => this.block(nested, []));
     out.push(copy);
   }
 }

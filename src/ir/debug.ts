@@ -94,7 +94,8 @@ export class DebugInfo {
 
   /** A position that is `position` in messages, and `site` in a debugger. */
   positionOf(position: Position, site: Site): Position {
-    const alias = this.sources.alias(position);
+    // An expansion without a name is another position for the same place.
+    const alias = this.sources.addExpansion("", [position], position);
     this.sites.set(alias, site);
     return alias;
   }

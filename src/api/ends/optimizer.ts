@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.js";
 import { isPassedIn, isResource } from "../../ir/resources.js";
 import { declareUses } from "../../ir/uses.js";
 import { reachableFrom } from "../../ir/walk.js";
@@ -26,7 +27,9 @@ export const optimizer: Optimizer = ({ module, isSpecialized }, options) => {
     }
   } else if (options.to === "spirv") {
     const seen = module.globals.filter((each) => isResource(each) || isPassedIn(each));
-    const declared = module.entryPoints.map(({ uses }) => seen.filter((each) => uses?.uses(each)));
+    const declared = mapped(module.entryPoints, ({ uses }) =>
+      seen.filter((each) => uses?.uses(each)),
+    );
     keepStaticUses(module, declared);
   }
 };

@@ -1,5 +1,6 @@
 // Gives ids, and writes types, constants and global variables when they are first needed.
 import { float32Bits } from "../../base/floats.js";
+import { mapped } from "../../base/lists.js";
 import { wordPool } from "../../base/pool.js";
 import type { Stage } from "../../base/stage.js";
 import { type Annotated, type Annotation, hasDecoration, isNote } from "../../ir/annotations.js";
@@ -100,7 +101,7 @@ export class Declarations {
   ) {
     this.idCount = module.instructionCount + SPARE_IDS;
     this.ids = wordPool.borrowZeroed(this.idCount);
-    this.stages = module.entryPoints.map(({ stage }) => stage);
+    this.stages = mapped(module.entryPoints, ({ stage }) => stage);
   }
 
   /** No more ids can be asked for after this. */

@@ -1,4 +1,5 @@
 // Writes functions, block by block.
+import { mapped } from "../../base/lists.js";
 import { NOWHERE } from "../../base/sources.js";
 import { type Instruction, numberOf, type Scalar } from "../../ir/instruction.js";
 import { isImported } from "../../ir/linkage.js";
@@ -26,7 +27,7 @@ const hasResultOperand = (op: Op): boolean =>
 /** The mask and its parameters. They are hints, so those that the version lacks are left out. */
 function loopControl(operands: readonly Instruction[], version: SpirvVersion): number[] {
   if (operands.length === 0) return [LoopControl.None];
-  const [mask, ...parameters] = operands.map(numberOf);
+  const [mask, ...parameters] = mapped(operands, numberOf);
   if (version >= SpirvVersion.V1_4 || mask >= LoopControl.PartialCount * 2)
     return [mask, ...parameters];
   const kept =

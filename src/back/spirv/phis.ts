@@ -1,6 +1,6 @@
 // Promotes the locals that are only ever loaded and stored whole to values and phis, by Cytron's
 // method. It changes the blocks and not the IR, which may be written again for a newer version.
-import { extended } from "../../base/lists.js";
+import { extended, mapped } from "../../base/lists.js";
 import { Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { containsType, isOpaque, type Type, TypeKind } from "../../ir/types.js";
@@ -125,7 +125,7 @@ class Promotion {
         if (phis.at(-1)?.local === local) continue;
         const result = this.module.create(Op.Phi, type.element, [], position);
         result.flags = flags & Flag.Relaxed;
-        const phi = { result, values: block.predecessors.map(() => local.unset), local, block };
+        const phi = { result, values: mapped(block.predecessors, () => local.unset), local, block };
         phis.push(phi);
         this.phis.set(result, phi);
         pending.push(block);

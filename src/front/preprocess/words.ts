@@ -50,13 +50,6 @@ export class Words {
     return this.internRange(spelling, 0, spelling.length, kind);
   }
 
-  /** The word here for one of another table's. */
-  adopt(other: Words, word: number): number {
-    const spelling = other.spellings[word];
-    const key = other.keys[word];
-    return this.internHashed(spelling, 0, spelling.length, key & KIND_MASK, key >> KIND_BITS);
-  }
-
   internRange(text: string, start: number, end: number, kind: Token): number {
     let hash = 0;
     for (let i = start; i < end; i++) hash = hashStep(hash, text.charCodeAt(i));
@@ -95,6 +88,13 @@ export class Words {
       slots[slot] = word;
     }
   }
+}
+
+/** The word in `words` for a name, number or string of another table. */
+export function adoptWord(words: Words, other: Words, word: number): number {
+  const spelling = other.spellings[word];
+  const key = other.keyOf(word);
+  return words.internHashed(spelling, 0, spelling.length, key & KIND_MASK, key >> KIND_BITS);
 }
 
 function slotOf(key: number, mask: number): number {

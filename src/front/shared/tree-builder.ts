@@ -24,7 +24,6 @@ import { Decoration, Op, StorageClass } from "../../spirv/grammar/enums.generate
 import { MAX_EXPRESSION_DEPTH } from "./limits.js";
 import { canSpecialize } from "./lower/specialize.js";
 import {
-  type Emitter,
   Expression,
   type FunctionDefinition,
   isConstantOrSpecialized,
@@ -213,14 +212,6 @@ export class TreeBuilder {
     return operation;
   }
 
-  /** It is never folded, and is taken to have effects. */
-  emitted(type: Type, operands: readonly Expression[], emit: Emitter): Expression {
-    const emitted = this.runtime(Kind.Emitted, type, operands);
-    emitted.detail = emit;
-    emitted.traits |= Trait.HasEffects;
-    return emitted;
-  }
-
   function(definition: FunctionDefinition): Expression {
     const named = this.runtime(Kind.Function, VOID, NO_OPERANDS);
     named.detail = definition;
@@ -362,7 +353,7 @@ export class TreeBuilder {
   }
 
   /** A node that is never a constant, whatever its operands are. */
-  private runtime(kind: Kind, type: Type, operands: readonly Expression[]): Expression {
+  runtime(kind: Kind, type: Type, operands: readonly Expression[]): Expression {
     const node = this.node(kind, type, operands);
     node.traits &= Trait.HasEffects;
     return node;

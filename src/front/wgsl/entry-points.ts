@@ -1,5 +1,6 @@
 // An entry point's parameters and result become the global variables through which a stage talks
 // in the IR. Nothing can call an entry point, so its own body is rewritten and needs no wrapper.
+import { mapped } from "../../base/lists.js";
 import type { Position } from "../../base/sources.js";
 import { decorate, type Label, Note } from "../../ir/annotations.js";
 import type { Instruction } from "../../ir/instruction.js";
@@ -64,15 +65,15 @@ class EntryBuilder {
   readInputs(): Statement[] {
     const { cx, fn } = this;
     const prologue: Statement[] = [];
-    const inputs = fn.parameters.map((parameter, i) =>
+    const inputs = mapped(fn.parameters, (parameter, i) =>
       varyingsOf(cx, parameter, fn.parameterIo[i]),
     );
     // Those that are computed come last, since they use built-ins that the shader may declare too.
-    const places = inputs.map((parts, i) =>
-      parts.map((part) => !isComputed(part.io) && this.input(fn.parameters[i], part)),
+    const places = mapped(inputs, (parts, i) =>
+      mapped(parts, (part) => !isComputed(part.io) && this.input(fn.parameters[i], part)),
     );
     fn.parameters.forEach(({ type, variable, position }, i) => {
-      const parts = places[i].map((place, k) => place || this.linearIndex(inputs[i][k]));
+      const parts = mapped(places[i], (place, k) => place || this.linearIndex(inputs[i][k]));
       if (parts[0].variable === variable) return;
       const initializer =
         type.kind === TypeKind.Struct ? cx.at(position).construct(type, parts) : parts[0];

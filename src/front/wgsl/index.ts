@@ -11,6 +11,7 @@
 //   analysis         the rules about a whole module
 //   entry-points.ts  parameters and results to varyings
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
+import { mapped } from "../../base/lists.js";
 import { NOWHERE, type SourceFile } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import { didYouMean } from "../../base/suggest.js";
@@ -86,11 +87,11 @@ export function readWgsl(
     selected.some((fn) => globalsOf.get(fn)?.has(global));
   const variables = [...cx.globals.values()].filter(({ meaning }) => meaning === Meaning.Var);
   const globals = [...cx.computedOverrides, ...variables].filter(isWanted);
-  const entryPoints = selected.map((fn) => makeEntryPoint(cx, fn));
-  const definitions = new Map(selected.map((fn, i) => [fn, entryPoints[i].definition]));
+  const entryPoints = mapped(selected, (fn) => makeEntryPoint(cx, fn));
+  const definitions = new Map(mapped(selected, (fn, i) => [fn, entryPoints[i].definition]));
   const program = {
-    globals: globals.map(({ variable }) => variable as Variable),
-    functions: functions.map((fn) => definitions.get(fn) ?? fn.definition),
+    globals: mapped(globals, ({ variable }) => variable as Variable),
+    functions: mapped(functions, (fn) => definitions.get(fn) ?? fn.definition),
     entryPoints,
   };
   for (const { varyings } of entryPoints) program.globals.push(...varyings);
@@ -100,10 +101,11 @@ export function readWgsl(
     if (variable?.lowered) buffers.set(variable.lowered, words);
   }
   const needsTracing = cx.needsTracing || (cx.passesPointers && !options.staysWgsl);
-  const staticUses = selected.map((fn) =>
-    [...(globalsOf.get(fn) ?? [])]
-      .filter(({ slot }) => slot)
-      .map(({ variable }) => variable?.lowered as Instruction),
+  const staticUses = mapped(selected, (fn) =>
+    mapped(
+      [...(globalsOf.get(fn) ?? [])].filter(({ slot }) => slot),
+      ({ variable }) => variable?.lowered as Instruction,
+    ),
   );
   return { module, needsTracing, buffers, layout: cx.types.layout, staticUses };
 }

@@ -1,5 +1,6 @@
 // Gives a result to the operations for which SPIR-V has none on some operands. A guard is left out
 // where constant operands show that it cannot matter.
+import { mapped } from "../../base/lists.js";
 import type { Builder } from "../../ir/builder.js";
 import { imageMaskIndex } from "../../ir/images.js";
 import { type Instruction, numberOf, type Value } from "../../ir/instruction.js";
@@ -57,7 +58,7 @@ function maskShift(builder: Builder, { operands }: Instruction): void {
 
 function saturate(builder: Builder, { type, operands }: Instruction): void {
   const from = operands[0].type;
-  const range = saturationRange(type.scalar, from.scalar).map((end) =>
+  const range = mapped(saturationRange(type.scalar, from.scalar), (end) =>
     builder.module.filled(from, end),
   );
   operands[0] = builder.emit(Std.NClamp, from, [operands[0], ...range]);

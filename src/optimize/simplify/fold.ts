@@ -1,4 +1,5 @@
 // Constant folding. What has no one right answer is left for the device.
+import { mapped } from "../../base/lists.js";
 import { type Constant, evaluate, Hazard } from "../../ir/evaluate/index.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
@@ -46,7 +47,7 @@ export function foldConstants(module: Module, instruction: Instruction): Instruc
   const isNarrow = scalar.width === 8 || scalar.width === 16;
   if (isNarrow && !operands.some((operand) => operand.type.scalar === scalar)) return undefined;
 
-  const constants = operands.map((operand) =>
+  const constants = mapped(operands, (operand) =>
     operand.op === Op.ConstantNull
       ? { type: operand.type, value: constantValue(operand) }
       : operand,

@@ -1,4 +1,5 @@
 // The built-in blocks, such as `gl_PerVertex`.
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { decorate } from "../../../ir/annotations.js";
 import { Member, structOf, withoutArrays } from "../../../ir/types.js";
@@ -81,9 +82,10 @@ export function addBuiltInBlock(unit: Unit, row: BlockRow, variable: Variable): 
 }
 
 export function declareBuiltInBlock(unit: Unit, row: BlockRow, position: Position): void {
-  const members = row.members
-    .filter(([, , , availability = ""]) => unit.language.allows(availability))
-    .map(([name, type]) => new Member(name, typeOfRow(unit, type), position));
+  const members = mapped(
+    row.members.filter(([, , , availability = ""]) => unit.language.allows(availability)),
+    ([name, type]) => new Member(name, typeOfRow(unit, type), position),
+  );
   const struct = structOf(row.name, members);
   struct.isBlock = true;
   const type = row.instance ? unit.module.arrayOf(struct, 0) : struct;

@@ -25,7 +25,7 @@ import type { Availability } from "../language/language.js";
 import { typeName } from "../language/type-names.js";
 import type { Unit } from "../state/unit.js";
 import { Meaning, type UserFunction } from "../syntax/binding.js";
-import { opcodeOfType } from "./family.js";
+import { emitted, opcodeOfType } from "./family.js";
 
 export class Arguments {
   readonly all: Expression[] = [];
@@ -201,7 +201,7 @@ export function accessing(
   values: readonly Expression[],
   arrange: (pointer: Instruction, access: Instruction[], values: Instruction[]) => Instruction[],
 ): Expression {
-  return tree.emitted(result, [tree.address(place), ...values], (builder, [pointer, ...rest]) => {
+  return emitted(tree, result, [tree.address(place), ...values], (builder, [pointer, ...rest]) => {
     const access = memoryOperands(builder.module, pointer, place.access, result !== VOID);
     return builder.emit(op, result, arrange(pointer, access, rest));
   });

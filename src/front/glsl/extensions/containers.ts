@@ -25,7 +25,7 @@ import { convertComponents, convertImplicitly } from "../expressions/conversions
 import { binary, plainBinary, unary } from "../expressions/operators.js";
 import { asValue, checkWritable } from "../expressions/places.js";
 import type { Unit } from "../state/unit.js";
-import { declaredType, type Family, opcodeOfType } from "./family.js";
+import { declaredType, emitted, type Family, opcodeOfType } from "./family.js";
 
 export const MATRICES = [Op.TypeCooperativeMatrixKHR, Op.TypeCooperativeMatrixNV];
 
@@ -88,7 +88,7 @@ export function filledWith(
   const spread = <T>(values: T[]): T[] =>
     values.length === 1 ? new Array<T>(count ?? 1).fill(values[0]) : values;
   if (!parts.every(isConstantOrSpecialized))
-    return tree.emitted(type, parts, (builder, values) => builder.emit(run, type, spread(values)));
+    return emitted(tree, type, parts, (builder, values) => builder.emit(run, type, spread(values)));
 
   const op = parts.every(({ value }) => value !== undefined) ? constant : specialized;
   const operands = spread(parts.map((part) => lowerConstant(module, tree.folded(part))));

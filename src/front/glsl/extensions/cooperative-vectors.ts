@@ -13,7 +13,7 @@ import { PARAMETERIZED } from "../syntax/binding.js";
 import { accessing, type Arguments, special } from "./arguments.js";
 import { containerOf, fixedLength } from "./containers.js";
 import { isSignedInteger, parseElement } from "./cooperative-matrices.js";
-import { asksFor, type Family, opcodeOfType } from "./family.js";
+import { asksFor, emitted, type Family, opcodeOfType } from "./family.js";
 import { parseVectorParameters } from "./long-vectors.js";
 
 const COOPERATIVE_VECTOR = "NV_cooperative_vector";
@@ -110,7 +110,7 @@ function outerProduct(args: Arguments): Expression {
     args.constant(5),
     args.constant(6),
   ];
-  return tree.emitted(VOID, operands, (builder, [a, b, pointer, offset, stride, ...how]) =>
+  return emitted(tree, VOID, operands, (builder, [a, b, pointer, offset, stride, ...how]) =>
     builder.emit(Op.CooperativeVectorOuterProductAccumulateNV, VOID, [
       pointer,
       offset,
@@ -126,7 +126,7 @@ function reduceSum(args: Arguments): Expression {
   const { tree } = args;
   args.expect(3);
   const operands = [vectorAt(args, 0), tree.address(args.memory(1, true, false)), args.offset(2)];
-  return tree.emitted(VOID, operands, (builder, [vector, ...place]) =>
+  return emitted(tree, VOID, operands, (builder, [vector, ...place]) =>
     builder.emit(Op.CooperativeVectorReduceSumAccumulateNV, VOID, [...place, vector]),
   );
 }

@@ -22,7 +22,13 @@ import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { inlineInstruction } from "../../shared/inline-spirv.js";
 import { lowerConstant } from "../../shared/lower/expressions.js";
 import type { TreeBuilder } from "../../shared/tree-builder.js";
-import { type Expression, isConstantOrSpecialized, Kind } from "../../shared/tree.js";
+import {
+  type Emitter,
+  type Expression,
+  isConstantOrSpecialized,
+  Kind,
+  Trait,
+} from "../../shared/tree.js";
 import type { Build } from "../builtins/row.js";
 import { enterExpression, parseOperators, parseUnary } from "../expressions/parser.js";
 import { pragmaText } from "../language/directives.js";
@@ -136,6 +142,19 @@ export function checkStorable(type: Type, position: Position): void {
   });
 }
 
+/** A node that writes its own instructions. It is never folded, and is taken to have effects. */
+export function emitted(
+  tree: TreeBuilder,
+  type: Type,
+  operands: readonly Expression[],
+  emit: Emitter,
+): Expression {
+  const node = tree.runtime(Kind.Emitted, type, operands);
+  node.detail = emit;
+  node.traits |= Trait.HasEffects;
+  return node;
+}
+
 /** The value, with decorations on the instruction that computes it, or else on a copy. */
 export function annotated(
   tree: TreeBuilder,
@@ -143,7 +162,7 @@ export function annotated(
   annotations: readonly Annotation[],
 ): Expression {
   if (isConstantOrSpecialized(value)) return value;
-  return tree.emitted(value.type, [value], (builder, [given]) => {
+  return emitted(tree, value.type, [value], (builder, [given]) => {
     const isOwn = value.kind !== Kind.Variable && builder.block.at(-1) === given;
     const result = isOwn ? given : builder.emit(Op.CopyObject, given.type, [given]);
     annotate(result, annotations);

@@ -12,6 +12,7 @@ import { type Arguments, special } from "./arguments.js";
 import { haveOneShape, isContainer } from "./containers.js";
 import { allowOtherUse } from "./cooperative-matrices.js";
 import type { Family } from "./family.js";
+import { emitted } from "./family.js";
 
 const BFLOAT16 = "EXT_bfloat16";
 const FLOAT8 = "EXT_float_e4m3 EXT_float_e5m2";
@@ -47,7 +48,7 @@ function saturatedConvert(args: Arguments): Expression {
   if (value.type === type) return args.output(value);
   const op = opcodeFor([Op.FConvert, Op.ConvertSToF, Op.ConvertUToF], from);
   return args.output(
-    args.tree.emitted(type, [value], (builder, operands) => {
+    emitted(args.tree, type, [value], (builder, operands) => {
       const conversion = builder.emit(op, type, operands);
       decorate(conversion, Decoration.SaturatedToLargestFloat8NormalConversionEXT);
       return conversion;

@@ -8,7 +8,7 @@ import { JoinedText, Lexer } from "../lexer.js";
 import { MacroTable } from "../macros.js";
 import { Output } from "../output.js";
 import { Token } from "../tokens.js";
-import { Words } from "../words.js";
+import { adoptWord, Words } from "../words.js";
 
 /** Roughly what a token and a word take in memory. */
 const TOKEN_BYTES = 16;
@@ -90,7 +90,7 @@ export class Replay implements KnownFile {
       let word = wordsOfTokens[i];
       if (kind < Token.LeftParen) {
         if (kind === Token.End) break;
-        word = translations[word] ||= this.words.adopt(file.words, word);
+        word = translations[word] ||= adoptWord(this.words, file.words, word);
         if (macros.get(word)) break;
       } else if (kind === Token.Hash) break;
       output.push(kind, word, base + positions[i]);

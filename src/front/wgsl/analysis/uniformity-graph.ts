@@ -1,6 +1,7 @@
 // Builds one function's uniformity graph. A node is a value or a point in control flow, and an edge
 // says "this is uniform only if that is". The rules are the specification's, on the typed tree,
 // where a pointer is already the place that it points to.
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Spread } from "../../../ir/uniformity.js";
 import { Op, StorageClass } from "../../../spirv/grammar/enums.generated.js";
@@ -419,7 +420,7 @@ export class GraphBuilder {
 
     const edgesOf = ({ inputs: used, source }: Dependence): Node[] => [
       this.control,
-      ...used.map((input) => inputs[input]),
+      ...mapped(used, (input) => inputs[input]),
       ...(source ? [sourceNode(source.note, source.position)] : []),
     ];
     summary.contents.forEach((after, i) => {

@@ -2,6 +2,7 @@
 // invocation that they involve is sure to call them too. ir/uniformity.ts has the facts. Each
 // function's graph is searched once, and leaves a summary for its callers.
 import type { Note } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import { loadsUniformly, scopeOf, type Spread, spreadOfInput } from "../../../ir/uniformity.js";
 import type { FunctionDefinition, Variable } from "../../shared/tree.js";
 import type { Checker } from "../state/index.js";
@@ -115,7 +116,7 @@ function summarize(cx: Checker, program: Program, fn: UserFunction): Summary {
     const source = search(output, ++mark);
     return { source, inputs: inputs.flatMap((input, i) => (input.search === mark ? [i] : [])) };
   };
-  const contents = graph.contents.map((node) => node && dependenceOf(node));
+  const contents = mapped(graph.contents, (node) => node && dependenceOf(node));
   return { demands, result: dependenceOf(graph.result), contents };
 }
 
@@ -148,7 +149,7 @@ export function checkUniformity(cx: Checker, functions: readonly UserFunction[])
     severity === "off" ? undefined : scopeOf(facts, hasSubgroupScope);
 
   const calls = [...collectives.values()];
-  for (const scope of new Set(calls.map(demandedScope))) {
+  for (const scope of new Set(mapped(calls, demandedScope))) {
     if (scope === undefined) continue;
     const summaries = new Map<FunctionDefinition, Summary>();
     const isDemanding = (call: CollectiveCall): boolean => demandedScope(call) === scope;

@@ -1,6 +1,7 @@
 // What a built-in function is to the checker, and the usual way to make one: from its signatures.
 import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Opcode } from "../../../ir/opcodes.js";
 import { BOOL, F16, F32, I32, isBasic, type Type, TypeKind, U32 } from "../../../ir/types.js";
@@ -170,7 +171,7 @@ export function overloaded(
     check: (call) => {
       const { cx, args, position } = call;
       const { parameters, result } = overloads.choose(call);
-      const nodes = args.map((arg, i) => materialize(cx, arg, parameters[i]));
+      const nodes = mapped(args, (arg, i) => materialize(cx, arg, parameters[i]));
       return checkIntermediates(cx, make(cx.at(position), nodes, result, call));
     },
   };

@@ -1,4 +1,5 @@
 // The built-in functions that take pointers, and barriers.
+import { mapped } from "../../../base/lists.js";
 import { BOOL, isRuntimeArray, U32, U64, VOID } from "../../../ir/types.js";
 import { MemorySemantics, Op, Scope } from "../../../spirv/grammar/enums.generated.js";
 import type { ByScalar } from "../../shared/operators.js";
@@ -122,7 +123,7 @@ function barrierOn(tree: TreeBuilder, memory: MemorySemantics): Expression {
   return tree.operation(
     Op.ControlBarrier,
     VOID,
-    operands.map((word) => tree.uint(word)),
+    mapped(operands, (word) => tree.uint(word)),
   );
 }
 

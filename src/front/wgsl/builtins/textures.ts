@@ -1,5 +1,6 @@
 // The texture functions. A row names its parameters by their roles, and the texture's shape says
 // what type each role has, so one row stands for all of a function's dimensions.
+import { mapped } from "../../../base/lists.js";
 import { axisCount, encodeImageOptions, type ImageOptions, sizeCount } from "../../../ir/images.js";
 import {
   COMPARISON_SAMPLER,
@@ -121,7 +122,7 @@ function match(call: Call, forms: readonly Form[]): TextureCall {
       !(args.length === roles.length - 1 && roles.at(-1) === "offset")
     )
       continue;
-    const types = args.map((arg, i) =>
+    const types = mapped(args, (arg, i) =>
       typesFor(roles[i], texture, type).find((to) => converts(arg.type, to)),
     );
     if (types.includes(undefined)) continue;

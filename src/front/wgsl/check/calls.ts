@@ -1,5 +1,6 @@
 // Calls of built-in functions, of types, and of the user's functions.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import { Kinds, TypeKind } from "../../../ir/types.js";
 import { isSelection, type Variable } from "../../shared/tree.js";
 import type { Builtin, Template } from "../builtins/builtin.js";
@@ -93,7 +94,7 @@ function callFunction(cx: Checker, binding: Binding, term: Term): Operand {
     );
   }
 
-  const nodes = args.map((arg, i) => {
+  const nodes = mapped(args, (arg, i) => {
     const { name, type } = parameters[i];
     if (arg.type !== type && !narrows(cx, arg.type, type))
       return coerce(cx, arg, type, `the argument '${name}' of '${text}'`);

@@ -1,5 +1,6 @@
 // All of a function's declaration but its body.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import type { Instruction } from "../../../ir/instruction.js";
 import { I32, type Type, TypeKind, U32, VOID } from "../../../ir/types.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
@@ -119,7 +120,9 @@ function checkFunctionAttributes(cx: Checker, fn: UserFunction): void {
 
 function checkEntryPoint(cx: Checker, fn: UserFunction, stage: ShaderStage): void {
   const { parameters, result } = fn.syntax;
-  fn.parameterIo = fn.parameters.map(({ type }, i) => checkIo(cx, parameters[i].attributes, type));
+  fn.parameterIo = mapped(fn.parameters, ({ type }, i) =>
+    checkIo(cx, parameters[i].attributes, type),
+  );
   fn.resultIo = result && checkIo(cx, result.attributes, fn.definition.result);
   checkInterface(cx, fn, stage);
 }
@@ -130,8 +133,8 @@ export function checkSignature(cx: Checker, syntax: FunctionDeclaration): UserFu
   if (syntax.parameters.length > MAX_PARAMETERS) {
     fail("limit-exceeded", `a function can have at most ${MAX_PARAMETERS} parameters`, position);
   }
-  const parameters = syntax.parameters.map((field) => checkParameter(cx, field));
-  const variables = parameters.map(({ variable }) => variable as Variable);
+  const parameters = mapped(syntax.parameters, (field) => checkParameter(cx, field));
+  const variables = mapped(parameters, ({ variable }) => variable as Variable);
   for (const { bufferLength } of parameters) if (bufferLength) variables.push(bufferLength);
   const definition: FunctionDefinition = {
     name,

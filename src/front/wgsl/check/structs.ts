@@ -1,5 +1,6 @@
 // Declarations of structs.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import type { MemberWishes } from "../../../ir/layout.js";
 import { Member, structOf, type Type, TypeKind } from "../../../ir/types.js";
 import type { Checker } from "../state/index.js";
@@ -63,7 +64,7 @@ export function checkStruct(
     fail("limit-exceeded", `a struct can have at most ${MAX_MEMBERS} members`, position);
   }
   const seen = new Map<string, Field>();
-  const members = fields.map((field, i) => {
+  const members = mapped(fields, (field, i) => {
     const first = seen.get(field.name);
     if (first) cx.redeclared(field, first);
     seen.set(field.name, field);

@@ -4,6 +4,7 @@ import { characterCodes } from "../../../base/character-codes.js";
 import { characterHint, characterName } from "../../../base/characters.js";
 import { type Details, Fault } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
+import { mapped } from "../../../base/lists.js";
 import { bytePool, wordPool } from "../../../base/pool.js";
 import type { Position, SourceFile } from "../../../base/sources.js";
 import { Token as WordKind } from "../../preprocess/tokens.js";
@@ -92,7 +93,7 @@ class Lexer implements Tokens {
   readonly spellings = this.table.spellings;
   readonly faults = new Map<number, Fault>();
   /** By word. */
-  private readonly kindsOfWords = this.spellings.map(() => Token.End);
+  private readonly kindsOfWords = mapped(this.spellings, () => Token.End);
   /** Of the file that is being read. */
   private text: string;
   private base: Position;

@@ -1,5 +1,6 @@
 // Calls of types: zero values, conversions, and composites made of their parts.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { zip } from "../../../ir/evaluate/rule.js";
 import {
@@ -96,7 +97,7 @@ function vector(cx: Checker, type: Type, args: readonly Operand[], position: Pos
       `it has ${type.count} components, and these are ${count}`,
     );
   }
-  const parts = args.map((arg) => withComponents(cx, arg, scalar));
+  const parts = mapped(args, (arg) => withComponents(cx, arg, scalar));
   const tree = cx.at(position);
   return count === 1 ? tree.splat(parts[0], type.count) : tree.construct(type, parts);
 }
@@ -132,7 +133,7 @@ function aggregate(
     const message = `${typeName(type)} has ${childCount(type)} ${isStruct ? "members" : "elements"}, not ${args.length}`;
     fail("invalid-constructor", message, position);
   }
-  const parts = args.map((arg, i) =>
+  const parts = mapped(args, (arg, i) =>
     coerce(
       cx,
       arg,

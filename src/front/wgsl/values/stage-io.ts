@@ -1,6 +1,7 @@
 // The inputs and outputs of stages: their attributes, and the rules that an entry point obeys.
 import { fail } from "../../../base/diagnostics.js";
 import { lazy } from "../../../base/lazy.js";
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import {
   BOOL,
@@ -212,7 +213,7 @@ export function varyingsOf(
       refuse(`${name ? `'${name}'` : "the result"} needs '@location' or '@builtin'`, position);
     return [{ name, type, io, position }];
   }
-  return type.members.map((member) => {
+  return mapped(type.members, (member) => {
     const own = cx.memberIo.get(member);
     if (own) return { name: member.name, type: member.type, io: own, position: member.position };
     const message =
