@@ -8,7 +8,6 @@ import {
   Modifier,
   NameSyntax,
   NO_SIZES,
-  Syntax,
   type TemplateArgument,
   TypeSyntax,
 } from "./ast.js";
