@@ -27,35 +27,6 @@ export function extended<T>(list: T[], item: T): T[] {
   return list;
 }
 
-/** Gathers lists whose making nests, such as the arguments of calls, and leaves no garbage. */
-export class ListStack<T> {
-  /** Where the next list starts. */
-  height = 0;
-  private readonly items: T[] = [];
-
-  push(item: T): void {
-    if (this.height < this.items.length) this.items[this.height] = item;
-    else this.items.push(item);
-    this.height++;
-  }
-
-  /** Takes the items that were pushed since `height` was `start`. */
-  takeFrom(start: number): T[] {
-    const { items, height } = this;
-    this.height = start;
-    switch (height - start) {
-      case 1:
-        return [items[start]];
-      case 2:
-        return [items[start], items[start + 1]];
-      case 3:
-        return [items[start], items[start + 1], items[start + 2]];
-      default:
-        return items.slice(start, height);
-    }
-  }
-}
-
 /** As `flatMap` with lists for results, which V8 does several times slower. */
 export function mapFlat<T, U>(items: Iterable<T>, itemsOf: (item: T) => Iterable<U>): U[] {
   const all: U[] = [];
@@ -63,12 +34,15 @@ export function mapFlat<T, U>(items: Iterable<T>, itemsOf: (item: T) => Iterable
   return all;
 }
 
+const BLANKS: unknown[] = [null, null, null, null];
+
 /**
  * As `map`, for what every compile runs. Once its caller is optimized, V8's own gives another kind
  * of array, which undoes the optimization of each function that then meets one.
  */
 export function mapped<T, U>(items: readonly T[], change: (item: T, index: number) => U): U[] {
-  const all: U[] = [];
-  for (let i = 0; i < items.length; i++) all.push(change(items[i], i));
-  return all;
+  // A short list gets the exact size, and a longer one grows.
+  const all = BLANKS.slice(0, items.length);
+  for (let i = 0; i < items.length; i++) all[i] = change(items[i], i);
+  return all as U[];
 }

@@ -58,11 +58,12 @@ export function lastAtMost<T>(
   return low - 1;
 }
 
-const LINE_END = /\r\n?|\n/g;
-
 export class SourceFile {
   /** Of the lines as far as anyone has asked, and of the line after those. */
   private readonly starts = [0];
+  /** The offsets after the last LF and the last CR that were found, or after the end. */
+  private afterFeed = 0;
+  private afterReturn = 0;
   private readonly renumberings: Renumbering[] = [];
 
   constructor(
@@ -99,15 +100,20 @@ export class SourceFile {
   lineText(offset: number): string {
     const { starts } = this;
     const index = this.lineIndex(offset);
-    return this.text.slice(starts[index], starts[index + 1]).replace(LINE_END, "");
+    return this.text.slice(starts[index], starts[index + 1]).replace(/[\r\n]/g, "");
   }
 
   private lineIndex(offset: number): number {
     const { starts, text } = this;
     const last = Math.min(offset, text.length);
+    // The engine finds one character many times faster than it matches a pattern.
     for (let start = starts[starts.length - 1]; start <= last; starts.push(start)) {
-      LINE_END.lastIndex = start;
-      start = LINE_END.test(text) ? LINE_END.lastIndex : text.length + 1;
+      if (this.afterFeed <= start)
+        this.afterFeed = text.indexOf("\n", start) + 1 || text.length + 1;
+      if (this.afterReturn <= start)
+        this.afterReturn = text.indexOf("\r", start) + 1 || text.length + 1;
+      const isLoneReturn = this.afterReturn < this.afterFeed && text[this.afterReturn] !== "\n";
+      start = isLoneReturn ? this.afterReturn : this.afterFeed;
     }
     return lastAtMost(starts, last, (start) => start);
   }

@@ -38,10 +38,9 @@ export interface Annotated {
 
 export const NO_ANNOTATIONS: readonly Annotation[] = [];
 
-export function findAnnotation(target: Annotated, decoration: Label): Annotation | undefined {
-  for (const annotation of target.annotations) {
-    if (annotation.decoration === decoration) return annotation;
-  }
+export function findAnnotation({ annotations }: Annotated, label: Label): Annotation | undefined {
+  for (let i = 0; i < annotations.length; i++)
+    if (annotations[i].decoration === label) return annotations[i];
   return undefined;
 }
 

@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.js";
 import { NOWHERE, type Position } from "../base/sources.js";
 import { Op, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { type Block, type Instruction, numberOf } from "./instruction.js";
@@ -85,13 +86,7 @@ export class Builder {
   swizzle(vector: Instruction, components: readonly number[]): Instruction {
     if (components.length === 1) return this.extract(vector, components[0]);
     const { module } = this;
-    const x = module.literal(components[0]);
-    const y = module.literal(components[1]);
-    const operands =
-      components.length === 2
-        ? [vector, vector, x, y]
-        : [vector, vector, x, y, module.literal(components[2])];
-    for (let i = 3; i < components.length; i++) operands.push(module.literal(components[i]));
+    const operands = [vector, vector, ...mapped(components, (lane) => module.literal(lane))];
     return this.emit(Op.VectorShuffle, vectorOf(vector.type.scalar, components.length), operands);
   }
 

@@ -1,7 +1,9 @@
-import type { Position } from "../base/sources.js";
+import { withChangingFields } from "../base/changing-fields.js";
+import { NOWHERE, type Position } from "../base/sources.js";
+import { Op } from "../spirv/grammar/enums.generated.js";
 import { type Annotated, type Annotation, NO_ANNOTATIONS } from "./annotations.js";
 import type { Opcode } from "./opcodes.js";
-import type { Type } from "./types.js";
+import { type Type, VOID } from "./types.js";
 
 /**
  * A constant's value. Integers have their type's sign, and are bigints at 64 bits. Floats are
@@ -53,6 +55,8 @@ const NO_BLOCKS: Block[] = [];
  *   `value`, are SPIR-V's control mask and its parameters. They are hints.
  */
 export class Instruction implements Annotated {
+  static readonly sample = withChangingFields(new Instruction(0, Op.Nop, VOID, [], NOWHERE));
+
   value: Value | undefined = undefined;
   /** The user's name for it, or "". */
   name = "";

@@ -1,8 +1,9 @@
 // The types of the IR, which the typed tree uses too. Two types are the same when they are the same
 // object: structs are nominal, arrays are interned by their module, and the rest are interned here.
+import { withChangingFields } from "../base/changing-fields.js";
 import type { FLOAT_FORMATS } from "../base/floats.js";
 import { appended } from "../base/lists.js";
-import type { Position } from "../base/sources.js";
+import { NOWHERE, type Position } from "../base/sources.js";
 import { type Dim, type ImageFormat, StorageClass } from "../spirv/grammar/enums.generated.js";
 import { type Annotated, type Annotation, NO_ANNOTATIONS } from "./annotations.js";
 import type { Instruction } from "./instruction.js";
@@ -65,32 +66,6 @@ export interface ImageShape {
 export type ImageAccess = "read" | "write" | "read-write";
 
 export type FloatEncoding = Exclude<keyof typeof FLOAT_FORMATS, "f16">;
-
-export const NO_OFFSET = -1;
-
-export class Member implements Annotated {
-  /** In bytes, if the struct has a layout. */
-  offset: number = NO_OFFSET;
-  /** For a matrix, or arrays of one, if the struct has a layout. */
-  matrixStride = 0;
-  rowMajor = false;
-  annotations: readonly Annotation[] = NO_ANNOTATIONS;
-
-  constructor(
-    public name: string,
-    public type: Type,
-    public position: Position,
-  ) {}
-
-  withType(type: Type): Member {
-    const member = new Member(this.name, type, this.position);
-    member.offset = this.offset;
-    member.matrixStride = this.matrixStride;
-    member.rowMajor = this.rowMajor;
-    member.annotations = this.annotations;
-    return member;
-  }
-}
 
 const NO_MEMBERS: readonly Member[] = [];
 const NO_TYPES: readonly Type[] = [];
@@ -165,7 +140,7 @@ function scalarType(
   return type;
 }
 
-export const VOID = /* @__PURE__ */ new Type(TypeKind.Void);
+export const VOID = /* @__PURE__ */ withChangingFields(/* @__PURE__ */ new Type(TypeKind.Void));
 export const BOOL = /* @__PURE__ */ new Type(TypeKind.Bool);
 export const I8 = /* @__PURE__ */ scalarType(TypeKind.Int, 8, true);
 export const U8 = /* @__PURE__ */ scalarType(TypeKind.Int, 8, false);
@@ -221,10 +196,11 @@ export function withScalar(type: Type, scalar: Type): Type {
 }
 
 export function pointerTo(pointee: Type, storage: StorageClass): Type {
-  for (const pointer of pointee.pointers) if (pointer.storage === storage) return pointer;
+  const { pointers } = pointee;
+  for (let i = 0; i < pointers.length; i++) if (pointers[i].storage === storage) return pointers[i];
   const pointer = new Type(TypeKind.Pointer, pointee);
   pointer.storage = storage;
-  pointee.pointers = appended(pointee.pointers, pointer);
+  pointee.pointers = appended(pointers, pointer);
   return pointer;
 }
 
@@ -255,6 +231,34 @@ export function sampledImageOf(image: Type): Type {
   type.image = image.image;
   image.composites = [type];
   return type;
+}
+
+export const NO_OFFSET = -1;
+
+export class Member implements Annotated {
+  static readonly sample = withChangingFields(new Member("", VOID, NOWHERE));
+
+  /** In bytes, if the struct has a layout. */
+  offset: number = NO_OFFSET;
+  /** For a matrix, or arrays of one, if the struct has a layout. */
+  matrixStride = 0;
+  rowMajor = false;
+  annotations: readonly Annotation[] = NO_ANNOTATIONS;
+
+  constructor(
+    public name: string,
+    public type: Type,
+    public position: Position,
+  ) {}
+
+  withType(type: Type): Member {
+    const member = new Member(this.name, type, this.position);
+    member.offset = this.offset;
+    member.matrixStride = this.matrixStride;
+    member.rowMajor = this.rowMajor;
+    member.annotations = this.annotations;
+    return member;
+  }
 }
 
 export function structOf(name: string, members: readonly Member[]): Type {

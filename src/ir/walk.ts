@@ -9,10 +9,11 @@ import type { Module } from "./module.js";
 
 /** Visits a block's instructions in order, each construct before its contents. */
 export function walk(block: Block, visit: (instruction: Instruction) => void): void {
-  for (const instruction of block) {
+  for (let i = 0; i < block.length; i++) {
+    const instruction = block[i];
     visit(instruction);
     if (instruction.blocks.length === 0) continue;
-    for (const nested of instruction.blocks) walk(nested, visit);
+    for (let j = 0; j < instruction.blocks.length; j++) walk(instruction.blocks[j], visit);
   }
 }
 
@@ -35,15 +36,13 @@ export type Rewriter = (
   builder: Builder,
 ) => Instruction | null | undefined;
 
-function isSameBlock(a: Block, b: Block): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
-}
+const isSameBlock = (a: Block, b: Block): boolean =>
+  a.length === b.length && a.every((each, i) => each === b[i]);
 
 function rewriteBlock(block: Block, builder: Builder, rewriter: Rewriter): Block {
   const rebuilt: Block = [];
-  for (const instruction of block) {
+  for (let j = 0; j < block.length; j++) {
+    const instruction = block[j];
     const { operands } = instruction;
     for (let i = 0; i < operands.length; i++) {
       if (operands[i].forward) operands[i] = resolved(operands[i]);
@@ -90,7 +89,8 @@ export function reachableFrom(
     stack.push({ fn, isEntered: true });
     const callees: Instruction[] = [];
     walk(bodyOf(fn), ({ operands }) => {
-      for (const operand of operands) {
+      for (let i = 0; i < operands.length; i++) {
+        const operand = operands[i];
         if (operand.op === Op.Variable) used[operand.index] = 1;
         else if (operand.op === Op.Function && !used[operand.index]) callees.push(operand);
       }

@@ -46,7 +46,8 @@ class Marker {
   }
 
   scan(block: Block, parent?: Instruction): void {
-    for (const instruction of block) {
+    for (let i = 0; i < block.length; i++) {
+      const instruction = block[i];
       const { op, operands, blocks } = instruction;
       this.parents[instruction.index] = parent;
       if (op === Ir.Break || op === Ir.Continue) {
@@ -59,7 +60,7 @@ class Marker {
         this.scanEffects(instruction);
       }
       if (op === Ir.Loop) this.loops.push(instruction);
-      for (const nested of blocks) this.scan(nested, instruction);
+      for (let j = 0; j < blocks.length; j++) this.scan(blocks[j], instruction);
     }
   }
 
@@ -97,14 +98,15 @@ class Marker {
   sweep(block: Block): void {
     if (this.debugInstructions.length > 0) this.forgetDeadValues(block);
     let length = 0;
-    for (const instruction of block) {
+    for (let i = 0; i < block.length; i++) {
+      const instruction = block[i];
       const liveness = this.liveness[instruction.index];
       if (!liveness) continue;
       if (instruction.op === Ir.If && liveness !== Liveness.Used) {
         instruction.type = VOID;
         instruction.flags = 0;
       }
-      for (const nested of instruction.blocks) this.sweep(nested);
+      for (let j = 0; j < instruction.blocks.length; j++) this.sweep(instruction.blocks[j]);
       block[length++] = instruction;
     }
     if (length < block.length) block.length = length;
@@ -162,7 +164,7 @@ class Marker {
     for (let next = this.pending.pop(); next; next = this.pending.pop()) {
       const parent = this.parents[next.index];
       if (parent) this.keep(parent);
-      for (const operand of next.operands) this.use(operand);
+      for (let i = 0; i < next.operands.length; i++) this.use(next.operands[i]);
       if (next.op !== Op.Variable && next.blocks.length === 0) continue;
       const dependents = this.dependents.get(next);
       if (dependents) for (const dependent of dependents) this.keep(dependent);

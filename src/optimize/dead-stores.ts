@@ -112,9 +112,10 @@ class Liveness {
 }
 
 function gatherLoaded(block: Block, loaded: Set<Instruction>): void {
-  for (const { op, operands, blocks } of block) {
+  for (let i = 0; i < block.length; i++) {
+    const { op, operands, blocks } = block[i];
     if (op === Op.Load && isLocalPointer(operands[0])) loaded.add(rootOf(operands[0]));
-    for (const nested of blocks) gatherLoaded(nested, loaded);
+    for (let j = 0; j < blocks.length; j++) gatherLoaded(blocks[j], loaded);
   }
 }
 

@@ -46,7 +46,8 @@ class Converter {
   /** Inner constructs go first, so that a chain of them can collapse. */
   block(block: Block): Block {
     const builder = new Builder(this.module);
-    for (const instruction of block) {
+    for (let j = 0; j < block.length; j++) {
+      const instruction = block[j];
       const { op, blocks } = instruction;
       for (let i = 0; i < blocks.length; i++) blocks[i] = this.block(blocks[i]);
       if (op === Ir.If && this.isWorthConverting(instruction)) this.convert(instruction, builder);

@@ -13,7 +13,8 @@ type Unseen = (Map<Instruction, Instruction> | undefined)[];
 function sweep(block: Block): Block {
   let unseen: Unseen | undefined;
   let dead: Set<Instruction> | undefined;
-  for (const instruction of block) {
+  for (let j = 0; j < block.length; j++) {
+    const instruction = block[j];
     const { op, operands, blocks } = instruction;
     for (let i = 0; i < blocks.length; i++) blocks[i] = sweep(blocks[i]);
     const isSharedStore = op === Op.Store && !isLocalPointer(operands[0]);

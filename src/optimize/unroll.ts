@@ -41,7 +41,8 @@ class Unroller {
   /** Inner loops go first, so that an outer one is measured as it will be. */
   private block(block: Block, fn: Instruction): Block {
     const out: Block = [];
-    for (const instruction of block) {
+    for (let j = 0; j < block.length; j++) {
+      const instruction = block[j];
       const { op, blocks } = instruction;
       for (let i = 0; i < blocks.length; i++) blocks[i] = this.block(blocks[i], fn);
       const unrolled = op === Ir.Loop ? this.unroll(instruction, out, fn) : undefined;

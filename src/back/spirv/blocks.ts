@@ -228,7 +228,8 @@ class Flattener {
     block.ending = ending;
     block.successors = successors;
     block.choice = choice;
-    for (const successor of successors) {
+    for (let i = 0; i < successors.length; i++) {
+      const successor = successors[i];
       const { predecessors } = successor;
       if (predecessors.length > 0 && predecessors[predecessors.length - 1] === block) continue;
       successor.predecessors = extended(predecessors, block);

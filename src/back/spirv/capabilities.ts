@@ -4,7 +4,7 @@ import { decorationValue } from "../../ir/annotations.js";
 import { ENCODINGS } from "../../ir/encodings.js";
 import { imageMaskIndex } from "../../ir/images.js";
 import { Flag, type Instruction, numberOf } from "../../ir/instruction.js";
-import { Ir } from "../../ir/opcodes.js";
+import { Ir, stdNumberOf } from "../../ir/opcodes.js";
 import { isFloating, OpTrait, traitsOf } from "../../ir/traits.js";
 import { BF16, type ImageShape, type Type, TypeKind, VOID, withoutArrays } from "../../ir/types.js";
 import {
@@ -282,5 +282,6 @@ export function requireInstruction(
   } else if (op === Op.ExtInst && operands[0].name.startsWith("NonSemantic.")) {
     needs.extensionBefore(SpirvVersion.V1_6, "SPV_KHR_non_semantic_info");
   }
-  needs.entry(instructionTable().get(op));
+  // The grammar would be searched to its end for an opcode of the IR's own.
+  if (!stdNumberOf(op)) needs.entry(instructionTable().get(op));
 }

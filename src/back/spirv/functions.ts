@@ -101,7 +101,8 @@ export class FunctionWriter {
   private block(block: BasicBlock): void {
     const { declarations, code, debug, origins } = this;
     for (const phi of block.phis) this.phi(phi, block);
-    for (const instruction of block.code) {
+    for (let i = 0; i < block.code.length; i++) {
+      const instruction = block.code[i];
       declarations.needs.position = instruction.position;
       origins?.mark(code, instruction.position);
       debug?.mark(code, instruction.position);
@@ -150,7 +151,7 @@ export class FunctionWriter {
       words[end++] = this.std450 || this.importStd450();
       words[end++] = stdNumber;
     }
-    for (const operand of operands) words[end++] = declarations.wordOf(operand);
+    for (let i = 0; i < operands.length; i++) words[end++] = declarations.wordOf(operands[i]);
     if (op === Ir.Splat) for (let i = 1; i < type.count; i++, end++) words[end] = words[end - 1];
     const opcode = stdNumber ? Op.ExtInst : op === Ir.Splat ? Op.CompositeConstruct : (op as Op);
     code.commit(opcode, end, instruction.position);
@@ -161,7 +162,8 @@ export class FunctionWriter {
   private keepSampledImagesNear(instruction: Instruction, block: BasicBlock): void {
     const sampledImages = (this.sampledImages ??= new Map());
     if (instruction.op === Op.SampledImage) sampledImages.set(instruction, block);
-    for (const operand of instruction.operands) {
+    for (let i = 0; i < instruction.operands.length; i++) {
+      const operand = instruction.operands[i];
       if (operand.op !== Op.SampledImage || sampledImages.get(operand) === block) continue;
       this.instruction(operand, block);
     }

@@ -2,20 +2,21 @@
 // them. Many devices have only the first, so a module that only loads and converts asks for no more.
 import type { Builder } from "../../ir/builder.js";
 import { converted } from "../../ir/emit/casts.js";
-import type { Instruction, Value } from "../../ir/instruction.js";
+import { bodyOf, type Instruction, type Value } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
 import { isFloating } from "../../ir/traits.js";
 import {
   containsType,
   F32,
   intType,
+  isAggregate,
   isBasic,
   isScalarOrVector,
   type Type,
   TypeKind,
   withScalar,
 } from "../../ir/types.js";
-import { walkModule } from "../../ir/walk.js";
+import { contains } from "../../ir/walk.js";
 import { Capability, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 import type { Requirements } from "./requirements.js";
 
@@ -64,11 +65,10 @@ export function requireNarrowType(
   declared: Iterable<Type>,
   narrow: Type,
 ): void {
+  const isMadeOf = ({ kind, element, scalar }: Type): boolean =>
+    (kind === TypeKind.Foreign ? element : scalar) === narrow;
   const holds = (type: Type): boolean =>
-    containsType(
-      type,
-      ({ kind, element, scalar }) => (kind === TypeKind.Foreign ? element : scalar) === narrow,
-    );
+    isAggregate(type) ? containsType(type, isMadeOf) : isMadeOf(type);
   let isStored = false;
   let isComputed = module.specializations.some(({ type }) => holds(type));
 
@@ -86,15 +86,18 @@ export function requireNarrowType(
 
   const holdsNarrowConstant = (operand: Instruction): boolean =>
     isFloating(operand.op) && (holds(operand.type) || operand.operands.some(holdsNarrowConstant));
-  walkModule(module, (instruction) => {
+  const takes = ({ type }: Instruction): boolean => holds(type);
+  const computes = (instruction: Instruction): boolean => {
     const { op, type, operands } = instruction;
-    isComputed ||=
+    return (
       // A local's pointer type is not declared if it has become a phi.
       (op === Op.Variable && holds(type.element)) ||
       operands.some(holdsNarrowConstant) ||
-      (!onlyMoves(instruction) && (holds(type) || operands.some((x) => holds(x.type))));
-  });
-  if (isComputed) needs.capability(arithmeticCapability(narrow));
+      (!onlyMoves(instruction) && (holds(type) || operands.some(takes)))
+    );
+  };
+  if (module.functions.some((fn) => contains(bodyOf(fn), computes)))
+    needs.capability(arithmeticCapability(narrow));
 }
 
 /** The storage capabilities allow no narrow constant, but they allow a wide one to be converted. */

@@ -53,7 +53,7 @@ export class Section {
   }
 
   all(words: readonly number[]): this {
-    for (const word of words) this.word(word);
+    for (let i = 0; i < words.length; i++) this.word(words[i]);
     return this;
   }
 

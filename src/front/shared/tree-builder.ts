@@ -1,6 +1,7 @@
 // Makes the typed tree's expressions, folding constants and deriving traits as it goes. It checks
 // nothing: a front end has done that, in its own language's terms.
 import { fail } from "../../base/diagnostics.js";
+import { appended, mapped } from "../../base/lists.js";
 import { NOWHERE, type Position, type Sources } from "../../base/sources.js";
 import { hasDecoration } from "../../ir/annotations.js";
 import { evaluate, type Hazard } from "../../ir/evaluate/index.js";
@@ -36,19 +37,20 @@ import {
 } from "./tree.js";
 
 const NO_OPERANDS: readonly Expression[] = [];
-const isKnown = ({ value }: Expression): boolean => value !== undefined;
 
 function areKnown(operands: readonly Expression[]): boolean {
-  for (const operand of operands) if (!isKnown(operand)) return false;
+  for (let i = 0; i < operands.length; i++) if (operands[i].value === undefined) return false;
   return true;
 }
 
-const pick = <T>(parts: readonly T[], lanes: readonly number[]): T[] => lanes.map((i) => parts[i]);
+const pick = <T>(parts: readonly T[], lanes: readonly number[]): T[] =>
+  mapped(lanes, (i) => parts[i]);
 
 export class TreeBuilder {
   /** Where the next expressions are. A front end sets it after it has parsed their operands. */
   position: Position = NOWHERE;
-  private macroConstants: Map<string, Variable> | undefined = undefined;
+  /** By the place of the number. One without a type can be used with several. */
+  private macroConstants: Map<Position, Variable[]> | undefined = undefined;
 
   constructor(
     readonly module: Module,
@@ -67,9 +69,9 @@ export class TreeBuilder {
     const macro = position < 0 && sources.macroOfToken(position);
     if (!macro) return number;
     const { type, value } = number;
-    // A number without a type can be used with several.
-    const key = `${macro.spelledAt} ${type.kind} ${type.width} ${type.signed}`;
-    let constant = (this.macroConstants ??= new Map()).get(key);
+    const known =
+      (this.macroConstants ??= new Map<Position, Variable[]>()).get(macro.spelledAt) ?? [];
+    let constant = known.find((each) => each.type === type);
     if (!constant) {
       constant = new Variable(
         Role.Constant,
@@ -79,7 +81,7 @@ export class TreeBuilder {
         macro.spelledAt,
       );
       constant.value = value;
-      this.macroConstants.set(key, constant);
+      this.macroConstants.set(macro.spelledAt, appended(known, constant));
     }
     return this.variable(constant);
   }
@@ -283,7 +285,7 @@ export class TreeBuilder {
   shortCircuit(op: Op.LogicalAnd | Op.LogicalOr, left: Expression, right: Expression): Expression {
     const logical = this.node(Kind.ShortCircuit, BOOL, [left, right]);
     logical.detail = op;
-    if (isKnown(left) && isKnown(right)) logical.value = evaluate(op, BOOL, [left, right]);
+    if (areKnown(logical.operands)) logical.value = evaluate(op, BOOL, logical.operands);
     return logical;
   }
 
@@ -361,22 +363,11 @@ export class TreeBuilder {
 
   private node(kind: Kind, type: Type, operands: readonly Expression[]): Expression {
     const node = new Expression(kind, type, operands, this.position);
-    let traits = Trait.None;
-    let precision = Precision.None;
-    let depth = 0;
-    let isFixed = true;
-    for (const operand of operands) {
-      traits |= operand.traits;
-      if (operand.precision > precision) precision = operand.precision;
-      if (operand.depth > depth) depth = operand.depth;
-      isFixed &&= isConstantOrSpecialized(operand);
-    }
-    if (depth >= MAX_EXPRESSION_DEPTH) {
+    node.summarize();
+    if (node.depth > MAX_EXPRESSION_DEPTH) {
       const message = `this expression is more than ${MAX_EXPRESSION_DEPTH} operations deep`;
       fail("limit-exceeded", message, this.position, { hint: "split it into several statements" });
     }
-    if (!isFixed) traits &= ~Trait.Specialized;
-    node.summarize(traits, type.scalar === BOOL ? Precision.None : precision, depth + 1);
     return node;
   }
 }

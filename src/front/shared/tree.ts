@@ -1,13 +1,14 @@
 // The typed tree that every source language is checked into. It has no language flag: conversions
 // are explicit, names are resolved, and operators and built-ins have become opcodes.
-import type { Position } from "../../base/sources.js";
+import { withChangingFields } from "../../base/changing-fields.js";
+import { NOWHERE, type Position } from "../../base/sources.js";
 import { type Annotated, type Annotation, NO_ANNOTATIONS } from "../../ir/annotations.js";
 import type { Builder } from "../../ir/builder.js";
 import type { Instruction, Value } from "../../ir/instruction.js";
 import type { EntryPoint } from "../../ir/module.js";
 import type { Opcode } from "../../ir/opcodes.js";
-import type { Type } from "../../ir/types.js";
-import { type LinkageType, Op, type StorageClass } from "../../spirv/grammar/enums.generated.js";
+import { BOOL, type Type, VOID } from "../../ir/types.js";
+import { type LinkageType, Op, StorageClass } from "../../spirv/grammar/enums.generated.js";
 
 /** Operands are evaluated in order. */
 export const enum Kind {
@@ -157,8 +158,23 @@ export class Expression {
   }
 
   /** Sets what follows from the operands of a new node. */
-  summarize(traits: Trait, precision: Precision, depth: number): void {
-    this.facts = traits | (precision << Field.PrecisionShift) | (depth << Field.DepthShift);
+  summarize(): void {
+    const { operands } = this;
+    let traits = Trait.None;
+    let precision = 0;
+    let deepest = 0;
+    let isFixed = true;
+    for (let i = 0; i < operands.length; i++) {
+      const { facts, value } = operands[i];
+      traits |= facts & Field.TraitMask;
+      if ((facts & Field.PrecisionMask) > precision) precision = facts & Field.PrecisionMask;
+      // The depth has the highest bits.
+      if (facts > deepest) deepest = facts;
+      isFixed &&= value !== undefined || (facts & Trait.Specialized) !== 0;
+    }
+    if (!isFixed) traits &= ~Trait.Specialized;
+    if (this.type.scalar === BOOL) precision = 0;
+    this.facts = traits | precision | (((deepest >> Field.DepthShift) + 1) << Field.DepthShift);
   }
 
   get op(): Opcode {
@@ -202,6 +218,10 @@ export const enum Role {
 }
 
 export class Variable implements Annotated {
+  static readonly sample = withChangingFields(
+    new Variable(Role.Local, "", VOID, StorageClass.Function, NOWHERE),
+  );
+
   value: Value | undefined = undefined;
   /** The type in memory, where it is not `type`: that of a buffer, with its layout. */
   storedType: Type | undefined = undefined;

@@ -68,7 +68,8 @@ export function regionOf(pointer: Instruction): Region {
 }
 
 export function isVolatileOrCoherent({ annotations }: Annotated): boolean {
-  for (const { decoration } of annotations) {
+  for (let i = 0; i < annotations.length; i++) {
+    const { decoration } = annotations[i];
     if (decoration === Decoration.Volatile || decoration === Decoration.Coherent) return true;
   }
   return false;
@@ -153,14 +154,15 @@ export function isPlainAccess(instruction: Instruction): boolean {
 }
 
 function gatherLocals(block: Block, declared: Instruction[], escaped: Set<Instruction>): void {
-  for (const instruction of block) {
+  for (let j = 0; j < block.length; j++) {
+    const instruction = block[j];
     const { op, operands, blocks } = instruction;
     if (op === Op.Variable) declared.push(instruction);
     for (let i = 0; i < operands.length; i++) {
       if (!isLocalPointer(operands[i]) || (i === 0 && isPlainAccess(instruction))) continue;
       escaped.add(rootOf(operands[i]));
     }
-    for (const nested of blocks) gatherLocals(nested, declared, escaped);
+    for (let i = 0; i < blocks.length; i++) gatherLocals(blocks[i], declared, escaped);
   }
 }
 

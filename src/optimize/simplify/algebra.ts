@@ -111,11 +111,11 @@ function applyLaws(module: Module, instruction: Instruction): Outcome {
   const law = laws().get(op);
   // A cooperative matrix has no constant that a law could give.
   if (!law || type.kind === TypeKind.Foreign) return undefined;
-  const [a] = operands;
+  const a = operands[0];
   if (law.undoesItself) {
     return a.op === op && a.operands[0].type === type ? a.operands[0] : undefined;
   }
-  const [, b] = operands;
+  const b = operands[1];
   if (a === b && law.withItself !== undefined) {
     if (law.withItself !== "itself") return module.filled(type, law.withItself);
     return a.type === type ? a : undefined;
@@ -179,7 +179,7 @@ function multiplyByScalar(product: Instruction): Outcome {
 
 export function simplifyAlgebra(module: Module, instruction: Instruction): Outcome {
   const { op, type, operands } = instruction;
-  const [first] = operands;
+  const first = operands[0];
   switch (op) {
     case Op.CopyObject:
       // One that only adds the mark is there to carry it.

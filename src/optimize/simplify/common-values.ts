@@ -34,7 +34,10 @@ export function isCommutative(op: Opcode): boolean {
 function hashOf({ op, operands }: Instruction, since: Instruction | undefined): number {
   const factor = isCommutative(op) ? 1 : 0x2f0b4c47;
   let hash = 0;
-  for (const { index } of operands) hash = (Math.imul(hash, factor) + Math.imul(index, index)) | 0;
+  for (let i = 0; i < operands.length; i++) {
+    const { index } = operands[i];
+    hash = (Math.imul(hash, factor) + Math.imul(index, index)) | 0;
+  }
   hash = (Math.imul(hash, 8191) + op + Math.imul(since ? since.index : 0, 131)) | 0;
   // The high bits are the best, and 30 are few enough for an engine to keep unboxed.
   return Math.imul(hash, 0x9e3779b1) >>> 2;

@@ -35,7 +35,8 @@ export function compute(op: Opcode, type: Type, operands: readonly Constant[]): 
 
 export function foldConstants(module: Module, instruction: Instruction): Instruction | undefined {
   const { op, type, operands } = instruction;
-  for (const operand of operands) {
+  for (let i = 0; i < operands.length; i++) {
+    const operand = operands[i];
     const isKnown = operand.op === Op.Constant || operand.op === Op.ConstantNull;
     if (!isKnown && operand.op !== Ir.Literal) return undefined;
   }

@@ -90,9 +90,10 @@ export class Memory {
   }
 
   private writeAllIn(block: Block, writer: Instruction): void {
-    for (const instruction of block) {
+    for (let i = 0; i < block.length; i++) {
+      const instruction = block[i];
       const { op, blocks } = instruction;
-      for (const nested of blocks) this.writeAllIn(nested, writer);
+      for (let j = 0; j < blocks.length; j++) this.writeAllIn(blocks[j], writer);
       if (blocks.length > 0 || op === Op.Variable || isTerminator(op)) continue;
       const effects = effectsOf(instruction);
       if (effects & Effect.Writes) this.write(instruction, effects, writer);

@@ -37,7 +37,8 @@ class Simplifier {
   }
 
   private block(block: Block, out: Block): boolean {
-    for (const instruction of block) {
+    for (let j = 0; j < block.length; j++) {
+      const instruction = block[j];
       const { op, operands, blocks } = instruction;
       for (let i = 0; i < operands.length; i++) {
         if (operands[i].forward) operands[i] = resolved(operands[i]);

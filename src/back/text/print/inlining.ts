@@ -12,7 +12,7 @@ import { BOOL, isHandle, TypeKind, VOID } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
 import type { TextTarget } from "../target.js";
 import { hasCompoundForm } from "./operators.js";
-import { type Footprint, Region, Regions } from "./regions.js";
+import { ALL_REGIONS, type Footprint, Region, Regions } from "./regions.js";
 import type { Usage } from "./usage.js";
 
 /** Compilers limit how deep an expression may be, and readers do too. */
@@ -137,7 +137,7 @@ export class Inlining {
 
     const isInline = this.canInline(value, block, isCheap, depth);
     // A construct can leave the block, so nothing with an effect moves past it.
-    if (!isInline && blocks.length > 0) writes = Region.All;
+    if (!isInline && blocks.length > 0) writes = ALL_REGIONS;
     if (pending.length > 0) this.settleConflicts(pending, reads, writes);
     if (!isInline) return;
     const tree = { value, reads, writes, depth: depth + 1, isCheap, usesSeen: 0 };

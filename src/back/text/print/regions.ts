@@ -22,10 +22,11 @@ export const enum Region {
   Shared = 1 << 1,
   /** What pointer parameters point to. */
   Parameters = 1 << 2,
-  /** What a caller can see of a function's work, apart from its arguments. */
-  Global = ((1 << FIRST_LOCAL_BIT) - 1) & ~Parameters,
-  All = (1 << (FIRST_LOCAL_BIT + LOCAL_BITS)) - 1,
 }
+
+/** What a caller can see of a function's work, apart from its arguments. */
+const GLOBAL_REGIONS: Region = ((1 << FIRST_LOCAL_BIT) - 1) & ~Region.Parameters;
+export const ALL_REGIONS: Region = (1 << (FIRST_LOCAL_BIT + LOCAL_BITS)) - 1;
 
 export interface Footprint {
   reads: Region;
@@ -54,8 +55,8 @@ export class Regions {
       case Op.FunctionCall: {
         const { reads, writes } = this.functions.get(operands[0]) as Footprint;
         const pointed = this.pointedTo(operands);
-        into.reads = (reads & Region.Global) | pointed;
-        into.writes = (writes & Region.Global) | (writes & Region.Parameters ? pointed : 0);
+        into.reads = (reads & GLOBAL_REGIONS) | pointed;
+        into.writes = (writes & GLOBAL_REGIONS) | (writes & Region.Parameters ? pointed : 0);
         return;
       }
       case Op.Variable:
@@ -92,7 +93,7 @@ export class Regions {
       case StorageClass.Function:
         return root.op === Op.Variable ? this.bitOf(root, true) : Region.Parameters;
       case StorageClass.Private:
-        return root.op === Op.Variable ? this.bitOf(root, false) : Region.Global;
+        return root.op === Op.Variable ? this.bitOf(root, false) : GLOBAL_REGIONS;
       default:
         return hasDecoration(root, Decoration.NonWritable) ? Region.None : Region.Shared;
     }

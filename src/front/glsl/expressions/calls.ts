@@ -1,5 +1,6 @@
 // Resolves a call to one of the user's functions or to a built-in one.
 import { fail } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
 import { type Type, TypeKind, withoutArrays } from "../../../ir/types.js";
 import { bestOverloads, matchesExactly } from "../../shared/overloads.js";
 import { Passing, type Signature } from "../../shared/signatures.js";
@@ -115,23 +116,22 @@ export function callUserFunction(
   fn: UserFunction,
   { args, position }: Call,
 ): Expression {
-  const passed = unit.lists;
-  const start = passed.height;
+  let passed: Expression[] = [];
   for (let i = 0; i < args.length; i++) {
     const argument = args[i];
     const type = fn.parameters[i];
     if (fn.passing[i] !== Passing.In) {
-      passed.push(outputArgument(unit, argument, type, fn.passing[i]));
+      passed = extended(passed, outputArgument(unit, argument, type, fn.passing[i]));
     } else if (isBundle(argument)) {
-      for (const part of argument.operands) passed.push(part);
+      for (const part of argument.operands) passed = extended(passed, part);
     } else {
       if (type.holdsHandle) checkHandleArgument(argument, fn.parameterTraits[i].access);
-      passed.push(convertImplicitly(unit, tolerateRead(unit, argument), type));
+      passed = extended(passed, convertImplicitly(unit, tolerateRead(unit, argument), type));
     }
   }
   noteCall(unit, fn, position);
   unit.tree.position = position;
-  return unit.tree.call(fn.definition, passed.takeFrom(start));
+  return unit.tree.call(fn.definition, passed);
 }
 
 function builtInArgument(

@@ -1,5 +1,6 @@
 // `vec3(...)`, `mat4(...)`, `Light(...)`, `float[](...)` and the rest. `tree.position` is at the type.
 import { fail } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import {
   imageOf,
   type ImageShape,
@@ -84,11 +85,9 @@ function fromComponents(unit: Unit, type: Type, args: readonly Expression[]): Ex
 
 /** A vector from scalars and vectors that fill it exactly. */
 function concatenate(unit: Unit, type: Type, args: readonly Expression[]): Expression {
-  const { lists } = unit;
   if (args.length === 1) return convertComponents(unit, args[0], type.scalar);
-  const start = lists.height;
-  for (const argument of args) lists.push(convertComponents(unit, argument, type.scalar));
-  return unit.tree.construct(type, lists.takeFrom(start));
+  const parts = mapped(args, (argument) => convertComponents(unit, argument, type.scalar));
+  return unit.tree.construct(type, parts);
 }
 
 function regroup(unit: Unit, type: Type, args: readonly Expression[]): Expression {
@@ -175,7 +174,7 @@ export function constructFromParts(
     const message = `${typeName(type)} needs ${count} values, and ${args.length} are given`;
     fail("bad-constructor", message, position);
   }
-  const parts = args.map((argument, i) =>
+  const parts = mapped(args, (argument, i) =>
     convertImplicitly(unit, argument, isStruct ? type.members[i].type : type.element),
   );
   tree.position = position;

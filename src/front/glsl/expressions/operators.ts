@@ -148,26 +148,26 @@ const logical: Rule = ({ tree }, operator, a, b) => {
   return tree.shortCircuit(operator === AND ? Op.LogicalAnd : Op.LogicalOr, a, b);
 };
 
-const BINARY: Record<number, readonly [Rule, ByScalar]> = {
-  [Token.Plus]: [arithmetic, ADD],
-  [Token.Minus]: [arithmetic, SUBTRACT],
-  [Token.Star]: [arithmetic, MULTIPLY],
-  [Token.Slash]: [arithmetic, DIVIDE],
-  [Token.Percent]: [integral, REMAINDER],
-  [Token.Ampersand]: [integral, AND],
-  [Token.Bar]: [integral, OR],
-  [Token.Caret]: [integral, XOR],
-  [Token.ShiftLeft]: [shift, SHIFT_LEFT],
-  [Token.ShiftRight]: [shift, SHIFT_RIGHT],
-  [Token.Less]: [ordering, LESS],
-  [Token.Greater]: [ordering, GREATER],
-  [Token.LessEqual]: [ordering, LESS_EQUAL],
-  [Token.GreaterEqual]: [ordering, GREATER_EQUAL],
-  [Token.EqualEqual]: [equality, EQUAL],
-  [Token.BangEqual]: [equality, NOT_EQUAL],
-  [Token.AmpersandAmpersand]: [logical, AND],
-  [Token.BarBar]: [logical, OR],
-  [Token.CaretCaret]: [logical, XOR],
+const BINARY: Record<number, { readonly rule: Rule; readonly operator: ByScalar }> = {
+  [Token.Plus]: { rule: arithmetic, operator: ADD },
+  [Token.Minus]: { rule: arithmetic, operator: SUBTRACT },
+  [Token.Star]: { rule: arithmetic, operator: MULTIPLY },
+  [Token.Slash]: { rule: arithmetic, operator: DIVIDE },
+  [Token.Percent]: { rule: integral, operator: REMAINDER },
+  [Token.Ampersand]: { rule: integral, operator: AND },
+  [Token.Bar]: { rule: integral, operator: OR },
+  [Token.Caret]: { rule: integral, operator: XOR },
+  [Token.ShiftLeft]: { rule: shift, operator: SHIFT_LEFT },
+  [Token.ShiftRight]: { rule: shift, operator: SHIFT_RIGHT },
+  [Token.Less]: { rule: ordering, operator: LESS },
+  [Token.Greater]: { rule: ordering, operator: GREATER },
+  [Token.LessEqual]: { rule: ordering, operator: LESS_EQUAL },
+  [Token.GreaterEqual]: { rule: ordering, operator: GREATER_EQUAL },
+  [Token.EqualEqual]: { rule: equality, operator: EQUAL },
+  [Token.BangEqual]: { rule: equality, operator: NOT_EQUAL },
+  [Token.AmpersandAmpersand]: { rule: logical, operator: AND },
+  [Token.BarBar]: { rule: logical, operator: OR },
+  [Token.CaretCaret]: { rule: logical, operator: XOR },
 };
 
 /** By the rules of GLSL's own types. */
@@ -177,7 +177,7 @@ export function plainBinary(
   a: Expression,
   b: Expression,
 ): Expression | undefined {
-  const [rule, operator] = BINARY[token];
+  const { rule, operator } = BINARY[token];
   return rule(unit, operator, readable(a), readable(b));
 }
 

@@ -1,5 +1,6 @@
 // The grammar of expressions. Each function gives a checked expression of the typed tree.
 import { fail } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
 import {
   BOOL,
   containsType,
@@ -169,8 +170,8 @@ function parsePrimary(unit: Unit): Expression {
     const number = parseNumber(unit);
     return unit.tree.namedAfterMacro(number, number.position, unit.diagnostics.sources);
   }
-  const extended = unit.hooks?.primary(unit);
-  if (extended) return extended;
+  const ofExtension = unit.hooks?.primary(unit);
+  if (ofExtension) return ofExtension;
   if (cursor.at(Token.String) && unit.language.allows("EXT_debug_printf")) {
     unit.tolerate("syntax-error", "a string means nothing here", cursor.advance());
     return unit.tree.discarded([]);
@@ -249,15 +250,14 @@ function parseBuiltIn(unit: Unit): Expression {
 }
 
 export function parseArguments(unit: Unit): Expression[] {
-  const { cursor, lists } = unit;
-  const start = lists.height;
+  const { cursor } = unit;
   cursor.expect(Token.LeftParen);
   if (cursor.peek(1) === Token.RightParen && cursor.text === "void") cursor.advance();
   if (cursor.accept(Token.RightParen)) return [];
-  do lists.push(parseAssignment(unit));
-  while (cursor.accept(Token.Comma));
+  let args = [parseAssignment(unit)];
+  while (cursor.accept(Token.Comma)) args = extended(args, parseAssignment(unit));
   cursor.expect(Token.RightParen);
-  return lists.takeFrom(start);
+  return args;
 }
 
 function parseCall(unit: Unit, declared: readonly UserFunction[]): Expression {

@@ -154,9 +154,11 @@ export function lifted(
     }
     const node = new Expression(kind, type, operands, expression.position);
     const effects = [expression, ...operands].some(({ traits }) => traits & Trait.HasEffects);
-    const depth = Math.max(0, ...operands.map((operand) => operand.depth));
+
     node.detail = expression.detail;
-    node.summarize(effects ? Trait.HasEffects : Trait.None, expression.precision, depth + 1);
+    node.summarize();
+    node.traits = effects ? Trait.HasEffects : Trait.None;
+    node.precision = expression.precision;
     return node;
   }
 

@@ -94,9 +94,10 @@ function combined<Name extends keyof Hooks>(families: readonly Family[], name: N
   const hooks = families.flatMap((family) => family[name] ?? []) as ((
     ...args: unknown[]
   ) => unknown)[];
-  return ((...args: unknown[]) => {
-    for (const hook of hooks) {
-      const result = hook(...args);
+  // No hook takes more than four arguments, and a spread would be slow.
+  return ((unit: unknown, a: unknown, b: unknown, c: unknown) => {
+    for (let i = 0; i < hooks.length; i++) {
+      const result = hooks[i](unit, a, b, c);
       if (result) return result;
     }
     return undefined;

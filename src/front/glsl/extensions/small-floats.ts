@@ -81,11 +81,11 @@ export const smallFloats = (): Family => ({
   specials: [special("saturatedConvertEXT", FLOAT8, saturatedConvert)],
 
   construct(unit, type, args) {
-    const scalars = [type, ...args.map((each) => each.type)].map(({ scalar }) => scalar);
+    const { scalar } = type;
     if (
-      type.scalar.encoding
-        ? scalars.includes(BOOL)
-        : type.scalar === BOOL && scalars.some(({ encoding }) => encoding)
+      scalar.encoding
+        ? args.some((each) => each.type.scalar === BOOL)
+        : scalar === BOOL && args.some((each) => each.type.scalar.encoding)
     )
       failConstruct(unit, type, args, "convert by way of float");
     return undefined;

@@ -170,7 +170,7 @@ function parseCast(unit: Unit): Expression | undefined {
     cursor.peek(2) !== Token.RightParen
   )
     return undefined;
-  const { meaning } = scopes.lookUp(cursor.peekWord(1));
+  const { meaning } = scopes.lookUp(cursor.words[cursor.index + 1]);
   if ((meaning !== Meaning.Type && meaning !== Meaning.UserType) || !unit.language.allows(CASTS))
     return undefined;
   const position = cursor.advance();

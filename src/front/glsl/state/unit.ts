@@ -1,12 +1,11 @@
 // Everything that is known about one shader while it is parsed. GLSL declares before it uses, so
 // one pass parses, checks and builds the typed tree; the other files are functions over a `Unit`.
 import type { Diagnostics } from "../../../base/diagnostics.js";
-import { ListStack } from "../../../base/lists.js";
 import type { Stage } from "../../../base/stage.js";
 import { MemoryModel } from "../../../spirv/grammar/enums.generated.js";
 import { type Directive, Token, type TokenList } from "../../preprocess/tokens.js";
 import { type LoweringOptions, ProgramLowering } from "../../shared/lower/index.js";
-import type { Expression, FunctionDefinition, Variable } from "../../shared/tree.js";
+import type { FunctionDefinition, Variable } from "../../shared/tree.js";
 import type { Catalog } from "../language/catalog.js";
 import { applyExtension, pragmaText } from "../language/directives.js";
 import type { Language } from "../language/language.js";
@@ -31,8 +30,6 @@ export interface FunctionState {
 }
 
 export class Unit extends Shader {
-  /** Where the arguments of calls and constructors are gathered. */
-  readonly lists = new ListStack<Expression>();
   readonly lowering: ProgramLowering;
   readonly isLibrary: boolean;
   readonly cursor: Cursor;

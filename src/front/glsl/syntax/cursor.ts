@@ -14,7 +14,7 @@ export class Cursor {
   readonly spellings: readonly string[];
   private readonly kinds: Uint8Array;
   private readonly positions: Int32Array;
-  private readonly words: Int32Array;
+  readonly words: Int32Array;
   private readonly last: number;
 
   constructor(private readonly tokens: TokenList) {
@@ -49,10 +49,6 @@ export class Cursor {
 
   peek(distance: number): Token {
     return this.kinds[Math.min(this.index + distance, this.last)];
-  }
-
-  peekWord(distance: number): number {
-    return this.words[Math.min(this.index + distance, this.last)];
   }
 
   /** Whether any token of the shader has such a spelling. */

@@ -1,4 +1,5 @@
 // Passes the arguments of a call of the user's function.
+import { mapped } from "../../../base/lists.js";
 import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Passing } from "../../shared/signatures.js";
 import {
@@ -196,7 +197,7 @@ export function callFunction(
   const { tree } = c;
   if (!c.isEvaluated) return new Typed(fn.result, c.temporary("result", fn.result.ir));
   const { position } = tree;
-  const args = fn.parameters.map((_, i) => argumentFor(c, fn, i, given[i]));
+  const args = mapped(fn.parameters, (_, i) => argumentFor(c, fn, i, given[i]));
   tree.position = position;
   const inline = inlineAttribute(fn);
   if (inline) return callInline(c, fn, inline, args);
@@ -206,7 +207,7 @@ export function callFunction(
       : new Typed(fn.result, c.temporary("result", fn.result.ir));
   let self = fn.self && (object ? upcast(c, object, fn.self) : selfAs(c, fn.self, fn.name));
   const selfBinding = self && objectBinding(c, self);
-  const bindings = args.map((arg, i) => bindingOf(c, fn, i, arg));
+  const bindings = mapped(args, (arg, i) => bindingOf(c, fn, i, arg));
   let instance = instanceFor(c, fn, bindings, selfBinding);
   if (bindReceived(c, instance, args, bindings))
     instance = instanceFor(c, fn, bindings, selfBinding);

@@ -6,7 +6,8 @@ import { constantInteger } from "./expressions.js";
 
 /** Warns of those that mean nothing. */
 export function checkAttributes(c: Context, attributes: readonly Attribute[]): void {
-  for (const { name, isKnown, position } of attributes) {
+  for (let i = 0; i < attributes.length; i++) {
+    const { name, isKnown, position } = attributes[i];
     if (isKnown) continue;
 
     c.warn("unknown-attribute", `unknown attribute '${name}' is ignored`, position);

@@ -1,5 +1,6 @@
 // Finds what a call calls: a function, a method, an intrinsic, a constructor or an operator.
 import { fail, Fault } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import { didYouMean } from "../../../base/suggest.js";
 import { Call, type Handler, unsupported } from "../intrinsics/call.js";
 import { findIntrinsic, intrinsicNames } from "../intrinsics/index.js";
@@ -107,7 +108,8 @@ function overloadsNamed(
       addOverloads(sets, meaning, c.horizon);
   }
   const horizon = isDependent && c.scope.isInTemplate ? Infinity : c.horizon;
-  for (const { type } of args) {
+  for (let i = 0; i < args.length; i++) {
+    const { type } = args[i];
     const home = namespaceOf(c, type);
     // Ordinary lookup has been through the global namespace, unless it found something first.
     if (home === c.globalScope && !nearest && horizon === c.horizon) continue;
@@ -190,7 +192,7 @@ export function call(c: Context, syntax: CallSyntax): Typed {
   const isMethod = callee.kind === Syntax.Member;
   const object =
     callee.kind === Syntax.Name ? undefined : expression(c, isMethod ? callee.object : callee);
-  const args = list.map((arg) => expression(c, arg));
+  const args = mapped(list, (arg) => expression(c, arg));
   c.tree.position = callee.position;
   if (!object) return callNamed(c, syntax, args);
   return isMethod ? callMember(c, object, callee.name, args) : callObject(c, object, args);

@@ -53,7 +53,8 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
     declarators.every(({ sizes }) => sizes.length === 0);
   let base: HlslType | undefined;
   if (declarators.length === 0) declareType(c, syntax);
-  for (const declarator of declarators) {
+  for (let i = 0; i < declarators.length; i++) {
+    const declarator = declarators[i];
     const { name, sizes, attributes } = declarator;
     try {
       c.tree.position = name.position;

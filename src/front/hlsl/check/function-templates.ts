@@ -1,4 +1,5 @@
 // The instances of function templates.
+import { mapped } from "../../../base/lists.js";
 import type { Context } from "../state/context.js";
 import type { Template, TemplateValue } from "../state/template.js";
 import type { Typed } from "../state/typed.js";
@@ -89,7 +90,7 @@ export function functionInstance(
         deduced.push(i);
     });
   }
-  const given = syntax.parameters.map(({ name }, i) => explicit[i] ?? bindings.get(name));
+  const given = mapped(syntax.parameters, ({ name }, i) => explicit[i] ?? bindings.get(name));
   const fn = quietly(() => instanceWith(c, template, name, given));
   return (
     fn && {

@@ -1,7 +1,7 @@
 // The user's functions. A body is checked when it is first called, and again for each other set of
 // arguments that it knows by name: see `Binding`.
 import { fail } from "../../../base/diagnostics.js";
-import { youngList } from "../../../base/lists.js";
+import { mapped, youngList } from "../../../base/lists.js";
 import {
   FunctionControl,
   LinkageType,
@@ -40,7 +40,7 @@ export function newFunction(
   const { scope, horizonHere } = c;
   const order = owner ? 0 : c.declarationCount;
   const result = declaredType(c, syntax.head);
-  const parameters = syntax.parameters.map((parameter) => parameterType(c, parameter));
+  const parameters = mapped(syntax.parameters, (parameter) => parameterType(c, parameter));
   const fn = new UserFunction(syntax, result, parameters, owner, scope, order, horizonHere);
   c.hasResourceOutputs ||= parameters.some(
     (type, i) =>
@@ -243,7 +243,9 @@ export function instanceFor(
   selfBinding?: Binding,
 ): Instance {
   const isBound = selfBinding !== undefined || bindings.some((binding) => binding);
-  const key = isBound ? [selfBinding, ...bindings].map((binding) => binding?.key).join(";") : "";
+  const key = isBound
+    ? mapped([selfBinding, ...bindings], (binding) => binding?.key).join(";")
+    : "";
   let instance = isBound ? fn.boundInstances?.get(key) : fn.plainInstance;
   if (fn.isBeingChecked) {
     c.fail("recursion", `'${fn.name}' calls itself, and HLSL has no recursion`);

@@ -1,5 +1,6 @@
 // Binds a template's parameters to arguments.
 import { fail, Fault } from "../../../base/diagnostics.js";
+import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { CONSEQUENCE, type Context } from "../state/context.js";
 import { Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
@@ -35,7 +36,7 @@ function keyOf(c: Context, value: TemplateValue): string {
 }
 
 export const keyOfAll = (c: Context, values: readonly TemplateValue[]): string =>
-  values.map((value) => keyOf(c, value)).join();
+  mapped(values, (value) => keyOf(c, value)).join();
 
 export function textOf(value: TemplateValue): string {
   if (value instanceof Typed) return `${value.node.value}`;
@@ -82,7 +83,8 @@ export const argumentValues = (
   c: Context,
   template: Template | undefined,
   { args = [] }: NameSyntax,
-): TemplateValue[] => args.map((each, i) => argumentValue(c, each, template?.syntax.parameters[i]));
+): TemplateValue[] =>
+  mapped(args, (each, i) => argumentValue(c, each, template?.syntax.parameters[i]));
 
 /** For a built-in template, which needs its types whole. */
 export const completedArguments = (c: Context, name: NameSyntax): TemplateValue[] =>
@@ -129,7 +131,7 @@ export function bindParameters(
   const values = c.within(
     scope,
     () =>
-      parameters.map((parameter, i) => {
+      mapped(parameters, (parameter, i) => {
         const { name, isTemplate, type, fallback } = parameter;
         let value =
           given[i] ??

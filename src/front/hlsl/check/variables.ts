@@ -1,4 +1,5 @@
 // Variables that the shader owns: locals, statics, group-shared memory and constants.
+import { mapped } from "../../../base/lists.js";
 import { decorate } from "../../../ir/annotations.js";
 import { BOOL } from "../../../ir/types.js";
 import {
@@ -104,7 +105,7 @@ function aliasOf(
   const binding = resourceBinding(c, settled(value, type));
   if (!binding || (isStatic && binding.carried.some((index) => index.value === undefined)))
     return undefined;
-  const uses = binding.carried.map((index) => {
+  const uses = mapped(binding.carried, (index) => {
     if (index.value !== undefined) return index;
     const variable = c.variable(Role.Local, `${name}Index`, c.types.uint);
     declareLocal(c, variable, index);

@@ -36,7 +36,8 @@ function issuedIds(module: Module, ticket: Type): Set<unknown> {
     const { op, type, operands } = instruction;
     if (type === ticket && (op === Op.Constant || op === Op.CompositeConstruct))
       ids.add(operands[0].value);
-    for (const operand of operands) {
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
       if (operand.op !== Op.Constant || isBasic(operand.type) || seen.has(operand)) continue;
       seen.add(operand);
       visit(operand);
@@ -76,7 +77,8 @@ class Redeemer {
 
   /** A redemption under `value` for which no candidate is assumed yet. */
   firstOpen({ operands }: Instruction): Instruction | undefined {
-    for (const operand of operands) {
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
       if (operand.op === Op.Function || !isReference(operand) || this.assumed.has(operand))
         continue;
       const open = this.canRedeem(operand) ? operand : this.firstOpen(operand);

@@ -1,5 +1,6 @@
 // Intrinsics that take any shape. In a signature such as "boolT (T, out T, t)", `T` is the type in
 // which the arguments meet, `t` its scalar, `T3` a vector of three, and `boolT` its shape in bools.
+import { mapped } from "../../../base/lists.js";
 import type { Opcode } from "../../../ir/opcodes.js";
 import { F64, type Type } from "../../../ir/types.js";
 import { Op } from "../../../spirv/grammar/enums.generated.js";
@@ -132,7 +133,7 @@ function callGeneric(
     typeof operation !== "function" &&
     outputs.length === 0 &&
     !hasRows(type);
-  const args = inputs.map((input, i) =>
+  const args = mapped(inputs, (input, i) =>
     isDirect ? call.converted(i, input(types, met)) : call.value(i, input(types, met)),
   );
   if (isDirect) return new Typed(type, apply(call, operation, args, type.ir));
@@ -200,7 +201,7 @@ export class Maths {
   of(op: Opcode, first: Expression, ...rest: Term[]): Expression {
     return this.tree.operation(op, first.type, [
       first,
-      ...rest.map((x) => this.term(x, first.type)),
+      ...mapped(rest, (x) => this.term(x, first.type)),
     ]);
   }
 

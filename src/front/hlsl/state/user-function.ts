@@ -1,5 +1,5 @@
 // A function of the user's, and the instances of it that have been checked.
-import { youngList } from "../../../base/lists.js";
+import { mapped, youngList } from "../../../base/lists.js";
 import { Passing } from "../../shared/signatures.js";
 import type { FunctionDefinition, Variable } from "../../shared/tree.js";
 import {
@@ -66,7 +66,7 @@ export class UserFunction {
     this.isOperator = head.name.text.startsWith("operator") && /\W/.test(head.name.text);
     this.identifier = owner || this.isOperator ? identifierFor(this.name) : this.name;
     this.self = head.type.modifiers & Modifier.Static ? undefined : owner;
-    this.passing = syntax.parameters.map((each, i) => passingOf(each, parameters[i]));
+    this.passing = mapped(syntax.parameters, (each, i) => passingOf(each, parameters[i]));
   }
 
   get isInstantiated(): boolean {

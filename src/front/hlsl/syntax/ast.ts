@@ -345,7 +345,10 @@ export type StatementSyntax =
 export const typeSyntaxOf = (base: NameSyntax): TypeSyntax => new TypeSyntax(base.position, base);
 
 export function findAttribute(list: readonly Attribute[], name: string): Attribute | undefined {
-  for (const attribute of list) if (attribute.name === name) return attribute;
+  for (let i = 0; i < list.length; i++) {
+    const attribute = list[i];
+    if (attribute.name === name) return attribute;
+  }
   return undefined;
 }
 

@@ -19,7 +19,7 @@ import {
   Syntax,
   type TemplateParameter,
   type TemplateSyntax,
-  type TypeSyntax,
+  TypeSyntax,
   VariablesSyntax,
 } from "./ast.js";
 import { type Entry, NameScope, PLAIN, TYPE_PARAMETER } from "./name-scope.js";
@@ -494,7 +494,8 @@ export class Parser extends StatementParser {
         template ? { ...entry, wordClass: WordClass.Type | template } : entry,
         homeScope,
       );
-      const type = { ...aliased, modifiers: aliased.modifiers | Modifier.Typedef };
+      const { base, modifiers, sizes } = aliased;
+      const type = new TypeSyntax(aliased.position, base, modifiers | Modifier.Typedef, sizes);
       const declarators = [this.declarator(name, type, attributes)];
       declaration = new VariablesSyntax(position, type, declarators);
     } else {

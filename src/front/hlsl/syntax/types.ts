@@ -99,7 +99,8 @@ export abstract class TypeParser extends Cursor {
   /** A type with no name after it, so that its array sizes follow at once. */
   protected abstractType(): TypeSyntax {
     const type = this.type();
-    return this.kind === Token.LeftBracket ? { ...type, sizes: this.arraySizes() } : type;
+    if (this.kind !== Token.LeftBracket) return type;
+    return new TypeSyntax(type.position, type.base, type.modifiers, this.arraySizes());
   }
 
   protected arraySizes(): ArraySizes {

@@ -153,7 +153,8 @@ export function commonScalar(types: TypeTable, a: Argument, b: Argument): HlslTy
   const x = plain(types, a.type.scalar);
   const y = plain(types, b.type.scalar);
   if (yields(a, y) !== yields(b, x)) return yields(a, y) ? y : x;
-  const [lower, higher] = x.rank > y.rank ? [y, x] : [x, y];
+  const higher = x.rank > y.rank ? x : y;
+  const lower = higher === x ? y : x;
   if (isFloat(higher)) return higher.name === "half" && lower !== higher ? types.float : higher;
   return isInteger(lower) && !lower.ir.signed ? types.unsigned(higher) : higher;
 }

@@ -80,7 +80,7 @@ export function selectField(
 
 /** Several fields deep, for a member of an anonymous struct. */
 export function selectPath(c: Context, struct: Typed, path: readonly Field[]): Typed {
-  for (const field of path) struct = selectField(c, struct, field);
+  for (let i = 0; i < path.length; i++) struct = selectField(c, struct, path[i]);
   return struct;
 }
 
@@ -146,7 +146,8 @@ function lanesOf(text: string): readonly number[] | undefined {
 
 export function vectorSwizzle(c: Context, vector: Typed, text: string): Typed {
   const lanes = lanesOf(text) ?? badSwizzle(c, vector.type, text);
-  for (const lane of lanes) if (lane >= vector.type.columns) badSwizzle(c, vector.type, text);
+  for (let i = 0; i < lanes.length; i++)
+    if (lanes[i] >= vector.type.columns) badSwizzle(c, vector.type, text);
   c.tree.noteLetters(text);
   return swizzle(c, vector, lanes);
 }

@@ -1,5 +1,6 @@
 // Constructors, initializer lists and casts between aggregates all see their operands as one flat
 // row of scalars. This regroups that row, and keeps whole whatever already has the right shape.
+import { mapped } from "../../../base/lists.js";
 import { type Expression, Trait } from "../../shared/tree.js";
 import type { Context } from "../state/context.js";
 import { type Steps, Typed } from "../state/typed.js";
@@ -63,7 +64,7 @@ class Regrouping {
   ) {
     this.steps = c.steps();
     const mustKeepOrder = values.length > 1 && values.some((x) => x.node.traits & Trait.HasEffects);
-    this.pending = values.map((value) => (mustKeepOrder ? this.held(value) : value)).reverse();
+    this.pending = mapped(values, (value) => (mustKeepOrder ? this.held(value) : value)).reverse();
   }
 
   result(type: HlslType): Expression {
@@ -146,7 +147,7 @@ function assemble(c: Context, values: readonly Typed[], type: HlslType): Express
   if (!isJoined) return regroup(c, values, type);
   return c.tree.construct(
     type.ir,
-    values.map((value) => toScalar(c, value, type.scalar)),
+    mapped(values, (value) => toScalar(c, value, type.scalar)),
   );
 }
 
@@ -219,7 +220,7 @@ export function construct(c: Context, type: HlslType, args: readonly Typed[]): T
 export function fromItems(c: Context, items: readonly Typed[], type: HlslType): Expression {
   if (items.length === 0 && type.size > 0)
     return fill(c, new Typed(c.types.int, c.tree.int(0)), type);
-  const values = items.map((item) =>
+  const values = mapped(items, (item) =>
     item.type.object?.family === Family.Constants && !type.holdsResources
       ? constantsOf(c, item)
       : item,

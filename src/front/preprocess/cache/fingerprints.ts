@@ -84,7 +84,8 @@ export function takeFingerprints(
 
     const isInert =
       shape === Shape.Struct || (shape === Shape.Constant && !(found & Trait.Running));
-    for (const name of names) {
+    for (let i = 0; i < names.length; i++) {
+      const name = names[i];
       lows[name] = hash.low;
       highs[name] = hash.high;
       traits[name] |= (found & Trait.FarReaching) | (isInert ? Trait.None : Trait.Running);

@@ -25,7 +25,8 @@ function markKept(
     declaration.isKept = true;
   };
   const keepIfMentioned = (declaration: Declaration): void => {
-    for (const name of declaration.names) {
+    for (let i = 0; i < declaration.names.length; i++) {
+      const name = declaration.names[i];
       if (isMentioned[name]) keep(declaration);
       else (waiting[name] ??= []).push(declaration);
     }

@@ -1,4 +1,4 @@
-import { ListStack } from "../../../base/lists.js";
+import { extended, mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import type { Builder } from "../../../ir/builder.js";
 import { type Block, Flag, type Instruction, type Value } from "../../../ir/instruction.js";
@@ -85,7 +85,7 @@ function isInMemory(expression: Expression): boolean {
 export class ExpressionLowering {
   private currentPlace: Place | undefined = undefined;
   private specializing: ExpressionLowering | undefined = undefined;
-  private readonly lists = new ListStack<Instruction>();
+
   private readonly module: Module;
 
   constructor(
@@ -152,10 +152,7 @@ export class ExpressionLowering {
     // A literal has the exact size, and most operations have one or two operands.
     if (expressions.length === 1) return [this.value(expressions[0])];
     if (expressions.length === 2) return [this.value(expressions[0]), this.value(expressions[1])];
-    const { lists } = this;
-    const start = lists.height;
-    for (const expression of expressions) lists.push(this.value(expression));
-    return lists.takeFrom(start);
+    return mapped(expressions, (expression) => this.value(expression));
   }
 
   private variable(use: Expression): Instruction {
@@ -204,20 +201,18 @@ export class ExpressionLowering {
     if (expression.kind === Kind.Variable)
       return (expression.variable as Variable).lowered as Instruction;
     if (expression.kind === Kind.Dereference) return this.value(expression.operands[0]);
-    const start = this.lists.height;
-    this.pushPath(expression);
+    const path = this.path(expression);
     this.builder.position = expression.position;
-    return this.builder.accessChain(this.lists.takeFrom(start));
+    return this.builder.accessChain(path);
   }
 
-  /** Pushes the pointer that a selection starts from, and then its indices. */
-  private pushPath(expression: Expression): void {
-    const { lists, module } = this;
+  /** The pointer that a selection starts from, and then its indices. */
+  private path(expression: Expression): Instruction[] {
     const { kind, operands } = expression;
-    if (!isSelection(expression)) return lists.push(this.address(expression));
-    this.pushPath(operands[0]);
-    lists.push(
-      kind === Kind.Index ? this.value(operands[1]) : module.int(fixedIndexOf(expression)),
+    if (!isSelection(expression)) return [this.address(expression)];
+    return extended(
+      this.path(operands[0]),
+      kind === Kind.Index ? this.value(operands[1]) : this.module.int(fixedIndexOf(expression)),
     );
   }
 
@@ -300,15 +295,10 @@ export class ExpressionLowering {
   }
 
   private call(call: Expression): Instruction {
-    const { lists } = this;
-    const callee = call.callee as FunctionDefinition;
     const copies: CopyOut[] = [];
-    const start = lists.height;
-    for (let i = 0; i < call.operands.length; i++) lists.push(this.argument(call, i, copies));
-    const args = lists.takeFrom(start);
-    lists.push(this.surroundings.callee(callee, args));
-    for (const argument of args) lists.push(argument);
-    const result = this.emit(call, Op.FunctionCall, lists.takeFrom(start));
+    const args = mapped(call.operands, (_, i) => this.argument(call, i, copies));
+    const callee = this.surroundings.callee(call.callee as FunctionDefinition, args);
+    const result = this.emit(call, Op.FunctionCall, [callee, ...args]);
     for (const { from, to, outbound } of copies) this.write(to, this.valueAt(from, outbound));
     return result;
   }

@@ -1,3 +1,4 @@
+import { mapped } from "../../../base/lists.js";
 import { Builder } from "../../../ir/builder.js";
 import { canReachEnd } from "../../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction, type Value } from "../../../ir/instruction.js";
@@ -205,7 +206,7 @@ export class StatementLowering {
     const construct = (this.breakTarget = this.hinted(builder.switch(value), hints));
     for (const source of cases) {
       builder.position = source.position;
-      const constants = source.values.map((label) =>
+      const constants = mapped(source.values, (label) =>
         module.constant(value.type, label.value as Value),
       );
       const clause = builder.case(construct, constants);

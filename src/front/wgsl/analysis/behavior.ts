@@ -48,7 +48,8 @@ function behaviorOfStatement(statement: Statement): Behavior {
 /** Fails for a loop with no way out, even one that cannot be reached. */
 export function behaviorOf(statements: readonly Statement[]): Behavior {
   let behavior = Behavior.Next;
-  for (const statement of statements) {
+  for (let i = 0; i < statements.length; i++) {
+    const statement = statements[i];
     const own = behaviorOfStatement(statement);
     if (behavior & Behavior.Next) behavior = (behavior & ~Behavior.Next) | own;
   }

@@ -11,7 +11,7 @@ function collectFromExpression(
   used: Set<Variable>,
 ): void {
   if (kind === Kind.Variable) used.add(variable as Variable);
-  for (const operand of operands) collectFromExpression(operand, used);
+  for (let i = 0; i < operands.length; i++) collectFromExpression(operands[i], used);
 }
 
 function collectFromStatement(statement: Statement, used: Set<Variable>): unknown {

@@ -369,7 +369,7 @@ export class GraphBuilder {
     if (root) return this.read(expression, root, this.address(expression));
     if (operands.length === 1) return this.value(operands[0]);
     let node = this.control;
-    for (const operand of operands) node = this.both(node, this.value(operand));
+    for (let i = 0; i < operands.length; i++) node = this.both(node, this.value(operands[i]));
     if (expression.op !== Op.ImageRead || !this.program.changingTexels.has(expression)) return node;
     return sourceNode(
       "this texture is writable, so its texels may differ between invocations",

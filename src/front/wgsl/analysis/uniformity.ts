@@ -39,7 +39,8 @@ function search(start: Node, mark: number): Node | undefined {
   const queue = [start];
   for (const node of queue) {
     if (node.isSource) return node;
-    for (const next of node.edges) {
+    for (let i = 0; i < node.edges.length; i++) {
+      const next = node.edges[i];
       if (next.search === mark) continue;
       next.search = mark;
       next.previous = node;

@@ -25,11 +25,8 @@ import { misused } from "./misuse.js";
 import { resolve } from "./names.js";
 import { checkType, predeclaredType } from "./type-expressions.js";
 
-function checkArguments(cx: Checker, { operands }: Term): Operand[] {
-  const args: Operand[] = [];
-  for (const operand of operands) args.push(checkValue(cx, operand));
-  return args;
-}
+const checkArguments = (cx: Checker, { operands }: Term): Operand[] =>
+  mapped(operands, (operand) => checkValue(cx, operand));
 
 function checkTemplate(cx: Checker, { facts }: Builtin, term: Term): Template | undefined {
   expectTemplates(term, facts.takesTemplate ? 1 : 0);

@@ -1,5 +1,6 @@
 // WGSL's operators have only a partial order: where two of them have none, parentheses are needed.
 import { fail } from "../../../base/diagnostics.js";
+import { extended } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { MAX_EXPRESSION_NESTING } from "../../shared/limits.js";
 import { type Attribute, type Attributes, Form, NO_TERMS, Term } from "./ast.js";
@@ -164,9 +165,9 @@ function parsePrimary(cursor: Cursor): Term {
 
 /** Items with commas between them, and perhaps after, up to a closing token. */
 function parseList(cursor: Cursor, close: Token, parseItem = parseExpression): Term[] {
-  const items: Term[] = [];
+  let items: Term[] = [];
   while (!cursor.at(close)) {
-    items.push(parseItem(cursor));
+    items = extended(items, parseItem(cursor));
     if (!cursor.accept(Token.Comma)) break;
   }
   cursor.expect(close, "or ',' after the argument");

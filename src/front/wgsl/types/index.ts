@@ -3,6 +3,7 @@
 // pointers and textures say more in WGSL, so they are types of their own, and `erased` gives what the
 // typed tree holds. It reports no errors, since a type does not know where it was written.
 import { lazy } from "../../../base/lazy.js";
+import { mapped } from "../../../base/lists.js";
 import { Layout, type MemberWishes, type Placement, STD430 } from "../../../ir/layout.js";
 import type { Module } from "../../../ir/module.js";
 import {
@@ -161,7 +162,7 @@ export class Types {
     if (!indices)
       this.memberIndices.set(
         type,
-        (indices = new Map(members.map((member, i) => [member.name, i]))),
+        (indices = new Map(mapped(members, (member, i) => [member.name, i]))),
       );
     return indices.get(name) ?? -1;
   }

@@ -109,6 +109,9 @@ export function load(cx: Checker, operand: Operand): Operand {
 
 export function latestPhase(operands: readonly Operand[]): Phase {
   let latest = Phase.Const;
-  for (const { phase } of operands) if (phase > latest) latest = phase;
+  for (let i = 0; i < operands.length; i++) {
+    const { phase } = operands[i];
+    if (phase > latest) latest = phase;
+  }
   return latest;
 }
