@@ -168,6 +168,13 @@ test("what nothing calls still assigns to a static resource", () => {
   assert.ok(sameWith(createCache(), each, each, each).code);
 });
 
+test("a local that nothing reaches does not count as assigning to a constant of its name", () => {
+  const header = `RWStructuredBuffer<int> a; static const RWStructuredBuffer<int> chosen = a;
+    void unused() { int chosen; chosen = 1; }`;
+  const each = request("hlsl", header, "result = chosen[0];");
+  assert.ok(sameWith(createCache(), each, each, each).code);
+});
+
 test("a name that hides the start of a comment is read as it is without a cache", () => {
   const source = `#version 460\n#include <a/*b.h>\n${FILLER}\nvoid main() {}\n/* */`;
   const options = {

@@ -10,7 +10,7 @@ import {
 import { Passing } from "../../shared/signatures.js";
 import { type FunctionDefinition, Precision, Role, Variable } from "../../shared/tree.js";
 import { type Context, type Frame, UNDEFINED_FUNCTION } from "../state/context.js";
-import { Entity, Overloads, Scope } from "../state/scope.js";
+import { Entity, Overloads, Scope, ValueMeaning } from "../state/scope.js";
 import { type Binding, IS_CONST, placeOf, type Typed } from "../state/typed.js";
 import { Form, type HlslType, isResources } from "../state/types.js";
 import { Instance, UserFunction } from "../state/user-function.js";
@@ -183,7 +183,7 @@ function declareParameters(
       use = () => placeOf(type, c.tree.variable(variable), readOnly);
     }
     try {
-      c.declare(name.text, name.position, { kind: Entity.Value, use });
+      c.declare(name.text, name.position, new ValueMeaning(use));
       noteDependence(c, parameter);
     } catch (caught) {
       c.recover(caught);

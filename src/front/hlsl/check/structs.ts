@@ -11,9 +11,9 @@ import {
   type Declared,
   Entity,
   FieldMeaning,
-  type Meaning,
   Scope,
   typeMeaning,
+  ValueMeaning,
 } from "../state/scope.js";
 import { placeOf } from "../state/typed.js";
 import {
@@ -236,10 +236,9 @@ export function defineEnum(
     next = BigInt(number) + 1n;
     const variable = c.variable(Role.Constant, name.text, type);
     variable.value = number;
-    const meaning: Meaning = {
-      kind: Entity.Value,
-      use: () => placeOf(type, c.tree.variable(variable), "it is a constant"),
-    };
+    const meaning = new ValueMeaning(() =>
+      placeOf(type, c.tree.variable(variable), "it is a constant"),
+    );
     c.declare(name.text, name.position, meaning, scope);
     if (!isScoped) c.declare(name.text, name.position, meaning);
   }

@@ -3,7 +3,7 @@ import { fail, Fault } from "../../../base/diagnostics.js";
 import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { CONSEQUENCE, type Context } from "../state/context.js";
-import { Entity, type Meaning, Scope, typeMeaning } from "../state/scope.js";
+import { Entity, type Meaning, Scope, typeMeaning, ValueMeaning } from "../state/scope.js";
 import { Template, type TemplateSource, type TemplateValue } from "../state/template.js";
 import { Typed } from "../state/typed.js";
 import { Form, HlslType } from "../state/types.js";
@@ -46,7 +46,7 @@ export function textOf(value: TemplateValue): string {
 
 function bind(c: Context, scope: Scope, name: string, value: TemplateValue, at: Position): void {
   let meaning: Meaning;
-  if (value instanceof Typed) meaning = { kind: Entity.Value, use: () => value };
+  if (value instanceof Typed) meaning = new ValueMeaning(() => value);
   else if (value instanceof Template) meaning = { kind: Entity.Template, template: value };
   else if (typeof value === "string") meaning = { kind: Entity.BuiltInTemplate, name: value };
   else meaning = value.isConst ? typeMeaning(value.element, Modifier.Const) : typeMeaning(value);

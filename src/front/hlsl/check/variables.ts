@@ -18,7 +18,7 @@ import {
   type Variable,
 } from "../../shared/tree.js";
 import type { Context, Frame } from "../state/context.js";
-import { Entity, type Meaning, Scope } from "../state/scope.js";
+import { Entity, type Meaning, Scope, ValueMeaning } from "../state/scope.js";
 import { WORKGROUP_STAGES } from "../state/stage.js";
 import { IS_CONST, placeOf, settled, Typed } from "../state/typed.js";
 import { Form, type HlslType, isArray, isResources } from "../state/types.js";
@@ -43,16 +43,17 @@ import { scopeNamed } from "./names.js";
 import { postpone, unlessTooEarly } from "./postponed.js";
 import { addField } from "./structs.js";
 
-type Value = Extract<Meaning, { kind: Entity.Value }>;
+const fixedMeaning = (value: Typed): Meaning => new ValueMeaning(() => value);
 
-const valueMeaning = (use: () => Typed): Value => ({ kind: Entity.Value, use });
-
-const fixedMeaning = (value: Typed): Meaning => valueMeaning(() => value);
-
-function meaningOf(c: Context, variable: Variable, type: HlslType, modifiers: Modifier): Value {
+function meaningOf(
+  c: Context,
+  variable: Variable,
+  type: HlslType,
+  modifiers: Modifier,
+): ValueMeaning {
   const readOnly = modifiers & Modifier.Const ? IS_CONST : undefined;
   if (modifiers & Modifier.Precise) c.usesPrecise = variable.isPrecise = true;
-  return valueMeaning(() => placeOf(type, c.tree.variable(variable), readOnly));
+  return new ValueMeaning(() => placeOf(type, c.tree.variable(variable), readOnly));
 }
 
 /** The initializer, not yet converted. A list also settles the size of an array that has none. */
@@ -93,14 +94,13 @@ function aliasOf(
   name: string,
   type: HlslType,
   value: Typed,
-  isStatic: boolean,
+  modifiers: Modifier,
 ): Meaning | undefined {
+  const isStatic = (modifiers & Modifier.Static) !== 0;
   const assigned = isStatic || !c.frame ? c.everAssigned : c.frame.fn.syntax.assigned;
-  if (
-    c.hasResourceOutputs ||
-    assigned.has(name) ||
-    conversionCost(c.types, value, type) >= IMPOSSIBLE
-  )
+  // What assigns to the name of a constant means another variable.
+  const isAssigned = !(modifiers & Modifier.Const) && assigned.has(name);
+  if (c.hasResourceOutputs || isAssigned || conversionCost(c.types, value, type) >= IMPOSSIBLE)
     return undefined;
   const binding = resourceBinding(c, settled(value, type));
   if (!binding || (isStatic && binding.carried.some((index) => index.value === undefined)))
@@ -111,7 +111,7 @@ function aliasOf(
     declareLocal(c, variable, index);
     return c.tree.variable(variable);
   });
-  return valueMeaning(() => binding.rebuild(uses));
+  return new ValueMeaning(() => binding.rebuild(uses));
 }
 
 /** Runs the initializer of a static local the first time that control reaches it. */
@@ -233,7 +233,7 @@ function initialized(
   }
   const mayAlias = given !== undefined && isResources(declared);
   c.heedsAssignments ||= mayAlias && isStatic && !(modifiers & Modifier.Const);
-  const alias = mayAlias && aliasOf(c, text, declared, given, isStatic);
+  const alias = mayAlias && aliasOf(c, text, declared, given, modifiers);
   if (alias) return alias;
 
   const type = completeType(c, declared, given);
@@ -277,7 +277,7 @@ function groupShared(
   c.globals.push(variable);
   const { use } = meaningOf(c, variable, type, modifiers);
 
-  return valueMeaning(() => {
+  return new ValueMeaning(() => {
     c.stage.expect(WORKGROUP_STAGES);
     return use();
   });
@@ -302,7 +302,7 @@ function variableIn(
     c.evaluate(c.tree.assign(c.tree.variable(variable), initialValue(c, initializer, type)));
   const { use } = meaningOf(c, variable, type, modifiers);
   const isVarying = storage === StorageClass.Input || storage === StorageClass.Output;
-  return valueMeaning(() => {
+  return new ValueMeaning(() => {
     c.need(needs);
     if (isVarying && !c.stage.varyings.all.includes(variable)) c.stage.varyings.all.push(variable);
     return use();
@@ -319,7 +319,7 @@ function inlineVariable(
   const { attributes } = declarator;
   if (attributes.length === 0) return undefined;
   const builtIn = builtInVariable(c, declarator, type);
-  if (builtIn) return valueMeaning(builtIn);
+  if (builtIn) return new ValueMeaning(builtIn);
   const attribute = findAttribute(attributes, "vk::ext_storage_class");
   const storage = attribute ? attributeInteger(c, attribute) : StorageClass.Function;
   if (storage !== StorageClass.Function && storage !== StorageClass.UniformConstant)
@@ -358,8 +358,8 @@ function promisedMember(
   type: HlslType,
   modifiers: Modifier,
 ): Meaning {
-  let meaning: Value | undefined;
-  return valueMeaning(() => {
+  let meaning: ValueMeaning | undefined;
+  return new ValueMeaning(() => {
     meaning ??= meaningOf(c, zeroed(c, staticVariable(c, declarator, type)), type, modifiers);
     return meaning.use();
   });
@@ -411,6 +411,6 @@ export function declareVariable(
     meaning = ownVariable(c, declarator, type, modifiers);
   } else if (c.scope.isInTemplate)
     meaning = ownVariable(c, declarator, type, modifiers | Modifier.Static);
-  else meaning = valueMeaning(declareExternal(c, declarator, type));
+  else meaning = new ValueMeaning(declareExternal(c, declarator, type));
   c.declare(name.text, name.position, meaning);
 }

@@ -30,16 +30,21 @@ export interface Bound {
 }
 
 /** A resource, or an array of them. */
-export interface Descriptor extends Bound {
-  /** What tickets call it. 0 is for a ticket that was never set. */
-  readonly id: number;
-  /** Of one element. */
-  readonly type: HlslType;
-
-  counter: Variable | undefined;
-  longs: Variable | undefined;
+export class Descriptor implements Bound {
+  counter: Variable | undefined = undefined;
+  longs: Variable | undefined = undefined;
   /** What is wrong with its declaration, but is an error only if it is used. */
-  flaw: string | undefined;
+  flaw: string | undefined = undefined;
+
+  constructor(
+    /** What tickets call it. 0 is for a ticket that was never set. */
+    readonly id: number,
+    /** Of one element. */
+    readonly type: HlslType,
+    readonly count: number | undefined,
+    readonly variable: Variable,
+    readonly wishes: BindingWishes,
+  ) {}
 }
 
 export class ResourceTable {
@@ -95,16 +100,7 @@ export class ResourceTable {
     const variable = this.variable(name, stored ?? element, storage, count);
     if (storage === StorageClass.StorageBuffer && !type.object?.isWritable)
       decorate(variable, Decoration.NonWritable);
-    const descriptor = {
-      id: this.descriptors.length + 1,
-      type,
-      count,
-      variable,
-      wishes,
-      counter: undefined,
-      longs: undefined,
-      flaw: undefined,
-    };
+    const descriptor = new Descriptor(this.descriptors.length + 1, type, count, variable, wishes);
     this.descriptors.push(descriptor);
     this.bound.push(descriptor);
     return descriptor;

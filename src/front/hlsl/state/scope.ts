@@ -21,6 +21,13 @@ export const enum Entity {
   Broken,
 }
 
+/** A literal would be made in old memory, and `use` would keep the whole compile alive from there. */
+export class ValueMeaning {
+  readonly kind = Entity.Value;
+
+  constructor(readonly use: () => Typed) {}
+}
+
 export class FieldMeaning {
   readonly kind = Entity.Field;
 
@@ -45,7 +52,7 @@ export class Overloads {
 }
 
 export type Meaning =
-  | { readonly kind: Entity.Value; readonly use: () => Typed }
+  | ValueMeaning
   | { readonly kind: Entity.Type; readonly type: HlslType; readonly modifiers: Modifier }
   | FieldMeaning
   | Overloads
