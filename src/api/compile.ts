@@ -19,7 +19,12 @@ import { fromHlsl } from "./ends/from-hlsl.js";
 import { fromSpirv } from "./ends/from-spirv.js";
 import { fromWgsl } from "./ends/from-wgsl.js";
 import { optimizer } from "./ends/optimizer.js";
-import { fitAtomicSigns, lowerForeignForms, extraExpansionOf } from "./ends/text-extras.js";
+import {
+  fitAtomicSigns,
+  lowerForeignForms,
+  extraExpansionOf,
+  unpackHalves,
+} from "./ends/text-extras.js";
 import { toGlsl } from "./ends/to-glsl.js";
 import { toHlsl } from "./ends/to-hlsl.js";
 import { toMsl } from "./ends/to-msl.js";
@@ -50,7 +55,14 @@ export const EVERYTHING: Toolchain = {
   invertY: invertYWithMeshes,
   describer,
   adapter: { adaptInterface, checkExplicitInterface, fitCompatibilityMode, shareTessellationModes },
-  extras: { emulate, withComments, fitAtomicSigns, lowerForeignForms, extraExpansionOf },
+  extras: {
+    emulate,
+    withComments,
+    fitAtomicSigns,
+    lowerForeignForms,
+    extraExpansionOf,
+    unpackHalves,
+  },
 };
 
 /** Translates a shader. A bad shader throws a ShaderError, and a bad option a TypeError. */

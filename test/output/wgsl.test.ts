@@ -278,3 +278,19 @@ void main() { color = vec2(gl_FragCoord.y, dFdy(v)); }`;
   assert.match(kept("canvas"), /vec2f\(frag_coord.y, -dpdy\(v\)\)/);
   assert.match(kept("texture"), /canvas.height - frag_coord.y[^]*vec2f\(fragCoord.y, dpdy\(v\)\)/);
 });
+
+test("halves that are widened as they leave a buffer of words need no bitcast, which naga lacks", () => {
+  const source = `#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+struct Block { f16vec4 four; float16_t one[2]; uint8_t bytes[4]; };
+layout(binding = 0) buffer B { Block block; int at; int results[4]; };
+void main() {
+  vec4 wide = vec4(block.four);
+  results = int[](int(wide.y), int(wide.w), int(float(block.one[at])), int(block.bytes[1]));
+}`;
+  const { code } = compile(source, { ...OPTIONS, stage: "compute" });
+  assert.doesNotMatch(code, /bitcast<vec2h>/);
+  // The halves are 1, 2, 3, 4, and 5, 6.
+  const words = [0x40003c00, 0x44004200, 0x46004500, 0x0700, 1];
+  assert.deepEqual(computed(code, { from: "wgsl" }, [...words, 0, 0, 0, 0]).slice(5), [2, 4, 6, 7]);
+});

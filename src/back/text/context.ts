@@ -28,6 +28,7 @@ export interface TextExtras {
   readonly fitAtomicSigns: (context: TextContext) => void;
   readonly extraExpansionOf: (op: Opcode) => Expansion | undefined;
   readonly emulate: (context: TextContext) => void;
+  readonly unpackHalves: (context: TextContext) => void;
   readonly withComments: (marked: string, sources: Sources, fileName?: string) => string;
 }
 

@@ -111,6 +111,10 @@ const passes = lazy((): Pass<WgslContext>[] => [
   { run: lowerInstructions },
   // After the instructions, some of which become loads and stores.
   { run: layOutMemory },
+  {
+    run: (context) => context.options.extras?.unpackHalves(context),
+    when: hasOpcode(Op.FConvert),
+  },
   { run: simplifyAndGuard },
   { run: legalizeControlFlow },
 
