@@ -15,8 +15,8 @@ export interface Input {
   read(): number;
   readonly position: Position;
   seesLeftParen(): boolean;
-  /** The spelling of `__FILE__`. */
-  fileMacro(): string;
+  /** The spelling of a predefined macro, or undefined if that is always the same. */
+  compute(name: string, argument: string, at: Position): string | number | undefined;
 }
 
 interface Context {
@@ -190,7 +190,7 @@ export class Expander {
   }
 
   private substitute(macro: Macro, args: Run[], at: Position): Run {
-    if (macro.position === NOWHERE) return this.predefined(macro, at);
+    if (macro.position === NOWHERE) return this.predefined(macro, args, at);
     const { body, name, positions } = macro;
     const first = this.diagnostics.sources.addExpansion(name, positions, at);
     if (body.length === 1 && !macro.parameters) {
@@ -238,13 +238,12 @@ export class Expander {
     return result;
   }
 
-  private predefined({ name, body }: Macro, at: Position): Run {
-    if (name !== "__LINE__" && name !== "__FILE__") {
-      return body.flatMap((code) => [code, at]);
-    }
-    // Inside a macro, the line is that on which its call ends.
-    const line = this.diagnostics.sources.locate(at < 0 ? this.input.position : at)?.line;
-    const spelling = name === "__LINE__" ? `${line}` : this.input.fileMacro();
+  private predefined({ name, body }: Macro, [argument = []]: Run[], at: Position): Run {
+    // The words of `<a/b.h>` are no macros.
+    const operand = wordOf(argument[0]) === Token.Less ? argument : this.expand(argument);
+    const value = this.input.compute(name, this.spell(operand), at);
+    if (value === undefined) return body.flatMap((code) => [code, at]);
+    const spelling = `${value}`;
     const kind = spelling.startsWith('"') ? Token.String : Token.Number;
     return [this.words.intern(spelling, kind) << Code.Shift, at];
   }

@@ -132,6 +132,7 @@ export class MacroTable {
       const text = this.language.predefined(name);
       if (text === undefined) break;
       const macro = new Macro(name, NOWHERE);
+      if (name === "__has_include") macro.parameters = [word];
       const lexer = new Lexer(new JoinedText(text), NOWHERE, this.words, this.diagnostics);
       while (lexer.next() !== Token.End) macro.body.push(codeOf(lexer));
       lexer.close();

@@ -6,7 +6,7 @@ import type { Position, SourceFile } from "../../base/sources.js";
 import { didYouMean } from "../../base/suggest.js";
 import { ConditionParser } from "./condition.js";
 import { Expander, type Input } from "./expander.js";
-import { checkIncluded } from "./included.js";
+import { checkIncluded, type Included } from "./included.js";
 import type { KnownFile, Language, Preprocessed, PreprocessOptions, Rules } from "./language.js";
 import { JoinedText, Lexer } from "./lexer.js";
 import { MAX_INCLUDE_DEPTH, MAX_INCLUDES } from "./limits.js";
@@ -50,6 +50,7 @@ export class Preprocessor implements Input {
   private included: Set<string> | undefined = undefined;
   private includedOnce: Set<string> | undefined = undefined;
   private includeCount = 0;
+  private counter = 0;
 
   constructor(
     text: string,
@@ -107,9 +108,21 @@ export class Preprocessor implements Input {
     return this.file.lexer.seesLeftParen();
   }
 
-  fileMacro(): string {
+  compute(name: string, argument: string, at: Position): string | number | undefined {
     const { label, source } = this.file;
-    return label ?? (this.rules.followsCpp ? JSON.stringify(source.name) : "0");
+    switch (name) {
+      case "__FILE__":
+        return label ?? (this.rules.followsCpp ? JSON.stringify(source.name) : 0);
+      case "__LINE__":
+        // Inside a macro, the line is that on which its call ends.
+        return this.diagnostics.sources.locate(at < 0 ? this.position : at)?.line;
+      case "__COUNTER__":
+        return this.counter++;
+      case "__has_include":
+        return this.find(argument, at) ? 1 : 0;
+      default:
+        return undefined;
+    }
   }
 
   /** The hot loop. Stops at a macro's name, a directive or the end of the file. */
@@ -391,26 +404,35 @@ export class Preprocessor implements Input {
     file.source.renumber(offset, this.rules.lineNumbersNextLine ? line : line + 1, fileName);
   }
 
+  /** `header` is a name in its quotes or angle brackets. The result depends on what is found. */
+  private find(header: string, position: Position): Included | undefined {
+    if (!/^(?:<.+>|".+")$/.test(header))
+      fail("invalid-directive", 'expected "name" or <name> to include', position);
+    const name = header.slice(1, -1);
+    const details = { system: header[0] === "<" };
+    const found = checkIncluded(this.options.include?.(name, this.file.source.name, details), name);
+    if (found) (this.included ??= new Set()).add(found.fileName);
+    return found;
+  }
+
   private include(): void {
-    const { lexer, source: from } = this.file;
+    const { lexer } = this.file;
     let header = lexer.headerName();
     const { position } = lexer;
     if (header) this.expectLineEnd("include");
     else header = this.expander.spell(this.expander.expand(this.readLine()));
-    if (!/^(?:<.+>|".+")$/.test(header)) {
-      fail("invalid-directive", 'expected "name" or <name> after #include', position);
-    }
+    const found = this.find(header, position);
     // What follows a lost include would only give errors that mislead.
     const stop = (code: string, message: string, hint?: string): void => {
       this.diagnostics.error(code, message, position, { length: header.length, hint });
       this.diagnostics.check();
     };
-    const name = header.slice(1, -1);
-    const { include } = this.options;
-    const found = checkIncluded(include?.(name, from.name, { system: header[0] === "<" }), name);
     if (!found) {
-      const hint = include ? undefined : "the 'include' option supplies included files";
-      return stop("include-not-found", `cannot find the included file ${quotedToken(name)}`, hint);
+      const hint = this.options.include
+        ? undefined
+        : "the 'include' option supplies included files";
+      const name = quotedToken(header.slice(1, -1));
+      return stop("include-not-found", `cannot find the included file ${name}`, hint);
     }
     if (this.includedOnce?.has(found.fileName)) return;
     if (this.includers.length >= MAX_INCLUDE_DEPTH) {
@@ -420,7 +442,6 @@ export class Preprocessor implements Input {
     if (++this.includeCount > MAX_INCLUDES) {
       stop("limit-exceeded", `the shader includes files more than ${MAX_INCLUDES} times`);
     }
-    (this.included ??= new Set()).add(found.fileName);
     this.includers.push(this.file);
     const source = this.diagnostics.sources.addText(found.fileName, found.source, position);
     this.file = this.open(source);

@@ -39,6 +39,9 @@ function macrosFor(options: HlslOptions & PreprocessOptions): Map<string, number
     ["__DXC_VERSION_MINOR", 9],
     ["__DXC_VERSION_RELEASE", 0],
     ["__DXC_VERSION_COMMITS", 0],
+    // The preprocessor computes these two.
+    ["__COUNTER__", 0],
+    ["__has_include", 0],
     ["__spirv__", 1],
     ["__SPIRV_MAJOR_VERSION__", version && version >> 16],
     ["__SPIRV_MINOR_VERSION__", version && (version >> 8) & 0xff],
