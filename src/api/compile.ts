@@ -24,6 +24,7 @@ import {
   lowerForeignForms,
   extraExpansionOf,
   unpackHalves,
+  removeContinues,
 } from "./ends/text-extras.js";
 import { toGlsl } from "./ends/to-glsl.js";
 import { toHlsl } from "./ends/to-hlsl.js";
@@ -62,6 +63,7 @@ export const EVERYTHING: Toolchain = {
     lowerForeignForms,
     extraExpansionOf,
     unpackHalves,
+    removeContinues,
   },
 };
 

@@ -7,6 +7,7 @@ import { NO_SITE } from "../ir/debug.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../ir/instruction.js";
 import { isLinked } from "../ir/linkage.js";
 import type { Module } from "../ir/module.js";
+import { makeOnce, moveContinuingIntoBody, openOnce } from "../ir/once.js";
 import { Ir, type Opcode } from "../ir/opcodes.js";
 import { has, isTerminator, OpTrait } from "../ir/traits.js";
 import { VOID } from "../ir/types.js";
@@ -15,7 +16,6 @@ import { FunctionControl, Op } from "../spirv/grammar/enums.generated.js";
 import { inlinedPositions } from "./debug-info.js";
 import { isVolatileOrCoherent } from "./shared/memory.js";
 import { standIn } from "./shared/non-uniform.js";
-import { makeOnce, moveContinuingIntoBody, openOnce } from "./shared/once.js";
 
 /** The most instructions that inlining may add to a module. */
 const INLINING_BUDGET = 200_000;

@@ -2,13 +2,13 @@
 import { Copier } from "../ir/copier.js";
 import { type Block, bodyOf, Flag, type Instruction, numberOf } from "../ir/instruction.js";
 import type { Module } from "../ir/module.js";
+import { makeOnce, openOnce, withoutContinues } from "../ir/once.js";
 import { Ir } from "../ir/opcodes.js";
 import { isLocalPointer } from "../ir/pointers.js";
 import { TypeKind } from "../ir/types.js";
 import { walk } from "../ir/walk.js";
 import { LoopControl, Op } from "../spirv/grammar/enums.generated.js";
 import { findLocals } from "./shared/memory.js";
-import { makeOnce, openOnce, withoutContinues } from "./shared/once.js";
 import { hasFloatControls } from "./simplify/fold.js";
 import { Counting } from "./trip-counts.js";
 

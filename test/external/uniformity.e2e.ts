@@ -49,6 +49,28 @@ for (const loop of [
   });
 }
 
+test("invocations that continue after a barrier meet the others on the next trip", async () => {
+  const source = `RWStructuredBuffer<int> n; groupshared int seen[4];
+    void trade(uint i, bool isWhole) {
+      for (int trip = 0; trip < 3; trip++) {
+        GroupMemoryBarrierWithGroupSync();
+        seen[i] = n[i];
+        if (!isWhole) { GroupMemoryBarrierWithGroupSync(); if (i == trip) continue; }
+        else GroupMemoryBarrierWithGroupSync();
+        n[i] += seen[i ^ 1];
+      }
+    }
+    [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex, uint3 group : SV_GroupID) {
+      trade(i, group.x > 0);
+    }`;
+  for (const optimize of [false, true]) {
+    const { code } = compile(source, { from: "hlsl", to: "wgsl", stage: "compute", optimize });
+    const [result] = await dispatch(code, [{ data: new Int32Array([1, 2, 3, 4]) }]);
+    // After the first trip it is 1, 3, 7, 7, and after the second 4, 3, 14, 14.
+    assert.deepEqual([...new Int32Array(result)], [7, 7, 14, 28]);
+  }
+});
+
 test("invocations that miss a barrier write nothing, after the optimizer too", async () => {
   const source = `RWStructuredBuffer<int> n; groupshared int seen[4];
     [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {

@@ -29,6 +29,7 @@ export interface TextExtras {
   readonly extraExpansionOf: (op: Opcode) => Expansion | undefined;
   readonly emulate: (context: TextContext) => void;
   readonly unpackHalves: (context: TextContext) => void;
+  readonly removeContinues: (context: TextContext) => boolean;
   readonly withComments: (marked: string, sources: Sources, fileName?: string) => string;
 }
 

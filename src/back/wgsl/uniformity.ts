@@ -119,7 +119,7 @@ function guardBarriers(context: WgslContext): Graph {
     );
     if (barriers.size === 0) return graph;
     const causes = [...barriers.keys()];
-    if (redeclare(context, causes)) continue;
+    if (redeclare(context, causes) || context.options.extras?.removeContinues(context)) continue;
 
     // All invocations find the same at one address, unless each has its own memory there.
     const isShared = (cause: Instruction): boolean =>

@@ -1,7 +1,6 @@
 // Reads files, obeys their directives, and hands the names of macros to the expander.
 import { quotedToken } from "../../base/characters.js";
 import { type Diagnostics, fail } from "../../base/diagnostics.js";
-import { extended } from "../../base/lists.js";
 import type { Position, SourceFile } from "../../base/sources.js";
 import { didYouMean } from "../../base/suggest.js";
 import { ConditionParser } from "./condition.js";
@@ -47,8 +46,8 @@ export class Preprocessor implements Input {
   private readonly expander: Expander;
   private file: OpenFile;
   private readonly includers: OpenFile[] = [];
-  private included: Set<string> | undefined = undefined;
-  private includedOnce: Set<string> | undefined = undefined;
+  private readonly included = new Set<string>();
+  private readonly includedOnce = new Set<string>();
   private includeCount = 0;
   private counter = 0;
 
@@ -84,8 +83,7 @@ export class Preprocessor implements Input {
         this.output.push(Token.End, Token.End, position);
         this.options.reuse?.prune(this.output, this.directives, this.words, this.rules);
         this.words.close();
-        const includes = this.included ? [...this.included] : [];
-        return { tokens: this.output, directives: this.directives, includes };
+        return { tokens: this.output, directives: this.directives, includes: [...this.included] };
       }
     }
   }
@@ -250,7 +248,7 @@ export class Preprocessor implements Input {
     }
     const directive = this.readDirective(name, position, lexer);
     if (name === "pragma" && directive.operands[0]?.text === "once") {
-      (this.includedOnce ??= new Set()).add(this.file.source.name);
+      this.includedOnce.add(this.file.source.name);
     } else if (isPassedOn) {
       this.directives.push(directive);
       this.language.notice?.(directive);
@@ -258,10 +256,10 @@ export class Preprocessor implements Input {
   }
 
   private readDirective(name: string, position: Position, lexer: Lexer): Directive {
-    let operands: Directive["operands"][number][] = [];
+    const operands: Directive["operands"][number][] = [];
     for (let kind = lexer.next(); kind !== Token.End; kind = lexer.next()) {
       const text = this.words.spellings[lexer.word];
-      operands = extended(operands, { kind, text, position: lexer.position });
+      operands.push({ kind, text, position: lexer.position });
       // What follows a pragma's name is free text.
       if (name === "pragma") lexer.reportsStrays = false;
     }
@@ -411,7 +409,7 @@ export class Preprocessor implements Input {
     const name = header.slice(1, -1);
     const details = { system: header[0] === "<" };
     const found = checkIncluded(this.options.include?.(name, this.file.source.name, details), name);
-    if (found) (this.included ??= new Set()).add(found.fileName);
+    if (found) this.included.add(found.fileName);
     return found;
   }
 
@@ -434,7 +432,7 @@ export class Preprocessor implements Input {
       const name = quotedToken(header.slice(1, -1));
       return stop("include-not-found", `cannot find the included file ${name}`, hint);
     }
-    if (this.includedOnce?.has(found.fileName)) return;
+    if (this.includedOnce.has(found.fileName)) return;
     if (this.includers.length >= MAX_INCLUDE_DEPTH) {
       const message = `includes are nested more than ${MAX_INCLUDE_DEPTH} deep`;
       stop("limit-exceeded", message, "a file that includes itself needs a guard or #pragma once");

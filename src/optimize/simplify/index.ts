@@ -4,6 +4,7 @@
 import { breakingArm } from "../../ir/flow.js";
 import { type Block, bodyOf, Flag, type Instruction } from "../../ir/instruction.js";
 import type { Module } from "../../ir/module.js";
+import { makeOnce, moveContinuingIntoBody, unwrap } from "../../ir/once.js";
 import { Ir } from "../../ir/opcodes.js";
 import { isTerminator } from "../../ir/traits.js";
 import { VOID } from "../../ir/types.js";
@@ -11,7 +12,6 @@ import { resolved } from "../../ir/walk.js";
 import { Op } from "../../spirv/grammar/enums.generated.js";
 import { constantValue } from "../shared/constants.js";
 import { standIn } from "../shared/non-uniform.js";
-import { makeOnce, moveContinuingIntoBody, unwrap } from "../shared/once.js";
 import { casesThatRun, dropLastJump, isOnce, takeSurvivingArm } from "./branches.js";
 import { ValueSimplifier } from "./values.js";
 

@@ -1,12 +1,12 @@
 // A "once" is a switch with only a default: a block that runs once and that a `Break` can leave.
-// Inlined returns and the jumps of unrolled loops become such breaks, and most then become `else`s.
-import { canComplete, canReachEnd, isTargetOf } from "../../ir/flow.js";
-import { type Block, Flag, type Instruction } from "../../ir/instruction.js";
-import type { Module } from "../../ir/module.js";
-import { Ir } from "../../ir/opcodes.js";
-import { isTerminator } from "../../ir/traits.js";
-import { VOID } from "../../ir/types.js";
-import { walk } from "../../ir/walk.js";
+// Inlined returns and the jumps of loops can become such breaks, and most then become `else`s.
+import { canComplete, canReachEnd, isTargetOf } from "./flow.js";
+import { type Block, Flag, type Instruction } from "./instruction.js";
+import type { Module } from "./module.js";
+import { Ir } from "./opcodes.js";
+import { isTerminator } from "./traits.js";
+import { VOID } from "./types.js";
+import { walk } from "./walk.js";
 
 /** Each break that becomes an `else` nests the code after it, and every target limits nesting. */
 const MAX_ELSE_DEPTH = 24;
