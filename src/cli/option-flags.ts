@@ -208,7 +208,7 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "clampAccesses",
     flag: "--unchecked",
-    help: "do not clamp WGSL's indices and texel coordinates",
+    help: "leave out the added bounds checks of indices and texel coordinates",
     value: false,
   },
   {
@@ -220,7 +220,7 @@ const OPTION_FLAGS: readonly OptionFlag[] = [
   {
     option: "pushConstants",
     flag: "--push-constants <binding@group>",
-    help: "in WGSL, where push constants go (default: 255@0)",
+    help: "in WGSL and HLSL, where push constants go (default: 255@0)",
     parse: bindingPoint,
   },
   {

@@ -448,6 +448,24 @@ test("a size of waves is left to the pipeline, which WebGPU cannot ask", () => {
   assert.deepEqual(toWgsl("1").warnings, []);
 });
 
+test("a size of waves stays in HLSL, and is no exact translation where nothing can ask for it", () => {
+  const translate = (size, to) =>
+    compile(
+      `RWStructuredBuffer<uint> a; [WaveSize(${size})] [numthreads(32, 1, 1)]
+      void main() { a[0] = WaveActiveSum(a[1]); }`,
+      { from: "hlsl", to, stage: "compute" },
+    );
+  const { code, warnings } = translate("2 * 8", "hlsl");
+  assert.match(code, /\[WaveSize\(16\)\]/);
+  assert.deepEqual(warnings, []);
+  assert.throws(() => translate("16, 64", "hlsl"), /allow "subgroup-size"/);
+  assert.throws(() => translate("16", "msl"), /allow "subgroup-size"/);
+
+  const wgsl = `enable subgroups, subgroup_size_control;
+    @compute @workgroup_size(32) @subgroup_size(16) fn main() {}`;
+  assert.match(compile(wgsl, { from: "wgsl", to: "hlsl" }).code, /\[WaveSize\(16\)\]/);
+});
+
 test("clip planes become clip distances", () => {
   const source = `float4 planes[2];
 [clipplanes(planes[0], planes[1])] float4 main(float4 p : P) : SV_Position { return p; }`;

@@ -27,6 +27,7 @@ function hlslSource({ input, options, likelyStage, reuse }: StageSource): HlslSo
     include,
   } = options;
   const version = target && TARGETS[target].version;
+  const isForVulkan = to === "spirv" || (to === "glsl" && !options.glslVersion);
   return {
     source: textOf(input, "HLSL"),
     options: {
@@ -39,7 +40,7 @@ function hlslSource({ input, options, likelyStage, reuse }: StageSource): HlslSo
       include,
       version,
       demotes: to !== "spirv" || demotesInSpirv(options),
-      hostSetsWaveSize: to !== "wgsl",
+      waveSizeSetter: to === "hlsl" ? "shader" : isForVulkan ? "pipeline" : undefined,
       edition: options.hlslVersion ?? 2021,
       shaderModel: options.shaderModel ?? "6.6",
       invertsPositionW:

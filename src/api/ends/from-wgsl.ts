@@ -7,15 +7,22 @@ import { tracePointers } from "../../lower/guarantees/pointers.js";
 import { zeroVariables } from "../../lower/guarantees/zeroing.js";
 import { WEBGPU } from "../../lower/program/conventions.js";
 import { keepStaticUses } from "../../lower/shared/static-uses.js";
-import { ExecutionMode, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
+import { ExecutionMode, Op, SourceLanguage } from "../../spirv/grammar/enums.generated.js";
 import { oneEntryPoint } from "../compile-options.js";
 import { textOf } from "../options.js";
 import { type FrontEnd, stageByStage } from "../pipeline.js";
 
-/** Other APIs take the size when a pipeline is made. */
-function dropSubgroupSizes({ entryPoints }: Module, diagnostics: Diagnostics): void {
+/** Of the other languages only HLSL can say it, and only as a plain number. */
+function dropSubgroupSizes(
+  { entryPoints }: Module,
+  isHlsl: boolean,
+  diagnostics: Diagnostics,
+): void {
   for (const entry of entryPoints) {
-    const others = entry.modes.filter(({ mode }) => mode !== ExecutionMode.SubgroupSize);
+    const others = entry.modes.filter(
+      ({ mode, operands }) =>
+        mode !== ExecutionMode.SubgroupSize || (isHlsl && operands[0].op === Op.Constant),
+    );
     if (others.length === entry.modes.length) continue;
     entry.modes = others;
     const difference =
@@ -59,7 +66,7 @@ export const fromWgsl: FrontEnd = /* @__PURE__ */ stageByStage((input, options, 
       clampsLevels: !(version < 450),
       guardsDivision: to !== "msl" || Boolean(options.optimize),
     });
-    dropSubgroupSizes(module, diagnostics);
+    dropSubgroupSizes(module, to === "hlsl", diagnostics);
   }
   // To the optimizer, a variable without an initializer holds anything at all.
   if (staysWgsl && options.optimize) zeroVariables(module);

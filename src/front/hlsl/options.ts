@@ -23,8 +23,8 @@ export interface HlslOptions extends LoweringOptions {
   readonly version: SpirvVersion | undefined;
   /** Whether `discard` leaves a helper invocation, as in Direct3D, and does not end it. */
   readonly demotes: boolean;
-  /** Whether the output's API lets a pipeline ask for what `[WaveSize]` says. */
-  readonly hostSetsWaveSize: boolean;
+  /** Who can ask for what `[WaveSize]` says, in the output's API. */
+  readonly waveSizeSetter: "shader" | "pipeline" | undefined;
   readonly layout: HlslLayout;
   readonly shifts: HlslShifts;
   readonly has16BitTypes: boolean;

@@ -133,15 +133,18 @@ export function addDerivativeMode(c: Context, [x, y, z]: readonly number[]): voi
     c.stage.addMode(ExecutionMode.DerivativeGroupLinearKHR);
 }
 
-/** No output can say it, so it is left to the pipeline. */
 export function checkWaveSize(c: Context, { syntax }: UserFunction): void {
   const attribute = findAttribute(syntax.head.attributes, "wavesize");
   if (!attribute || !c.stage.usesWaves) return;
-  const { position } = attribute;
-  if (c.options.hostSetsWaveSize) {
+  const { position, args } = attribute;
+  const { waveSizeSetter } = c.options;
+  // The IR has no mode for a range of sizes.
+  if (waveSizeSetter === "shader" && args.length === 1) {
+    c.stage.addMode(ExecutionMode.SubgroupSize, attributeInteger(c, attribute));
+  } else if (waveSizeSetter === "pipeline") {
     c.warn("wave-size", "ask for this size of subgroup when the pipeline is made", position);
   } else {
-    c.inexact("subgroup-size", "WebGPU may run this shader with waves of another size", position);
+    c.inexact("subgroup-size", "the output may run with waves of another size", position);
   }
 }
 

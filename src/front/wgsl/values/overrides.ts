@@ -110,7 +110,7 @@ export function declareOverride(
   if (constant && !initializer) constant.flags |= Flag.NoDefault;
   if (id === undefined) return;
   if (constant) return decorate(constant, Decoration.SpecId, id);
-  const difference = `SPIR-V cannot compute the default of '${name}', so it follows its initializer and ignores the id ${id}`;
+  const difference = `only WGSL can compute the default of '${name}', so it follows its initializer and ignores the id ${id}`;
   const exactWay = "give it a value with the option specializations";
   cx.postpone(() => cx.diagnostics.inexact("dependent-override", difference, position, exactWay));
 }
