@@ -14,9 +14,9 @@ const IRRELEVANT = [
   "specializations",
 ];
 
-function settingOf({ options }: StageSource): unknown {
+function settingOf({ options, likelyStage }: StageSource): unknown {
   const relevant = Object.entries(options).filter(([name]) => !IRRELEVANT.includes(name));
-  return [relevant, options.stage ?? stageOfFileName(options.fileName ?? "")];
+  return [relevant, options.stage ?? stageOfFileName(options.fileName ?? "") ?? likelyStage];
 }
 
 /** Lets calls share their work on GLSL and HLSL. It never changes a result. */

@@ -36,7 +36,19 @@ const enum Trait {
   FarReaching = 1,
   /** It names something other than a constant or a struct, so an initializer with it may have to run. */
   Running = 2,
+  /** It names a specialization constant. */
+  Specialized = 4,
+  /** It may make a name or an array's size of an expression. */
+  Fixing = 8,
+  /** The module keeps such a name or size, wherever it was made. */
+  FixingSpecialized = Specialized | Fixing,
 }
+
+const WORD_TRAITS = new Map([
+  ["constant_id", Trait.Specialized],
+  ["const", Trait.Fixing],
+  ["[", Trait.Fixing],
+]);
 
 export interface Setting {
   /** The options that bear on checking. */
@@ -58,13 +70,19 @@ export function takeFingerprints(
   for (let word = 0; word < spellings.length; word++) {
     lows[word] = words.keyOf(word);
     highs[word] = spellings[word].length;
-    if (rules.farReachingWords.test(spellings[word])) traits[word] = Trait.FarReaching;
+    const isFarReaching = rules.farReachingWords.test(spellings[word]);
+    traits[word] = isFarReaching
+      ? Trait.FarReaching
+      : (WORD_TRAITS.get(spellings[word]) ?? Trait.None);
   }
 
   // Some directives apply wherever they stand, and others from there on.
   const setting = new Hash();
   setting.addText(options);
   for (const { operands } of directives) for (const { text } of operands) setting.addText(text);
+  for (const { isPervasive, start, end } of declarations)
+    for (let i = start; isPervasive && i < end; i++)
+      setting.add(lows[tokens.words[i]], highs[tokens.words[i]]);
   let passed = 0;
 
   const hash = new Hash();
@@ -80,17 +98,21 @@ export function takeFingerprints(
       hash.add(lows[word], highs[word]);
       found |= traits[word];
     }
-    if (shape === Shape.Setting) setting.add(hash.low, hash.high);
+    if (shape === Shape.Setting || declaration.isPervasive) setting.add(hash.low, hash.high);
 
     const isInert =
       shape === Shape.Struct || (shape === Shape.Constant && !(found & Trait.Running));
+    const isData = shape === Shape.Other || shape === Shape.Constant;
+    const fixesSpecialized = (found & Trait.FixingSpecialized) === Trait.FixingSpecialized;
     for (let i = 0; i < names.length; i++) {
       const name = names[i];
       lows[name] = hash.low;
       highs[name] = hash.high;
       traits[name] |= (found & Trait.FarReaching) | (isInert ? Trait.None : Trait.Running);
+      if (isData && fixesSpecialized) traits[name] |= Trait.Specialized;
     }
-    if (found & Trait.FarReaching || (!isInert && shape !== Shape.Function)) continue;
+    if (found & Trait.FarReaching || fixesSpecialized || (!isInert && shape !== Shape.Function))
+      continue;
     declaration.fingerprint = hash.value;
     for (const method of methods) {
       hash.add(1, 1);

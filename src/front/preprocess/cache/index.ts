@@ -53,6 +53,8 @@ class Attempt implements Reuse {
   private readonly prunings: Pruning[] = [];
   /** How many reports came from the preprocessor, which always runs. */
   private firstReport = 0;
+  private readonly distrusted: Position[] = [];
+  private stageCount = 0;
 
   constructor(
     private readonly store: Store,
@@ -71,22 +73,32 @@ class Attempt implements Reuse {
 
   prune(tokens: Output, directives: Directive[], words: Words, rules: Rules): void {
     const { options, entryPoints } = this.request;
+    const stage = this.stageCount++;
     if (options === undefined || tokens.count < MIN_PRUNED_TOKENS) return;
     const declarations = outline(tokens, rules);
     if (!declarations) return;
     if (this.prunings.length === 0) this.firstReport = this.diagnostics.reportedAt.length;
-    takeFingerprints(declarations, tokens, words, { options, directives, rules });
+    takeFingerprints(declarations, tokens, words, {
+      options: `${stage} ${options}`,
+      directives,
+      rules,
+    });
     this.prunings.push(
       new Pruning(declarations, tokens, directives, this.store.verdicts, entryPoints),
     );
   }
 
-  distrust(): void {
-    this.isTrusted = false;
+  /** With a position, only the declaration there must never be dropped, as if it had a warning. */
+  distrust(at?: Position): void {
+    if (at === undefined) this.isTrusted = false;
+    else this.distrusted.push(at);
   }
 
   remember(): void {
-    const warned = new Set(this.diagnostics.reportedAt.slice(this.firstReport));
+    const warned = new Set([
+      ...this.diagnostics.reportedAt.slice(this.firstReport),
+      ...this.distrusted,
+    ]);
     const found = new Set<Position>();
     const clean = this.prunings.flatMap((each) => each.cleanDeclarations(warned, found));
     // A warning that is at no token could be about any.

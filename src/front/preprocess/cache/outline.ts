@@ -11,7 +11,7 @@ export const enum Shape {
   Function,
   Struct,
   Constant,
-  /** Of a function whose body comes later, so that what calls it does not say all that it depends on. */
+  /** Of a function whose body comes later, or a body that holds one: it does not say all that it depends on. */
   Prototype,
   /** It bears on all that follows, as `precision` does, or either end of a namespace. */
   Setting,
@@ -27,8 +27,16 @@ export class Declaration {
   /** Only one that may be dropped has it. */
   fingerprint: number | undefined = undefined;
   isKept = false;
+  /** Of a function: the index of its brace. */
+  body = 0;
+  /** It bears on code that does not name it, or that comes before it. */
+  isPervasive = false;
 
   constructor(readonly start: number) {}
+
+  isInHead(index: number): boolean {
+    return index >= this.start && index < this.body;
+  }
 }
 
 const BEFORE_A_NAME = [
@@ -41,6 +49,15 @@ const BEFORE_A_NAME = [
   Token.LeftBrace,
   Token.RightBrace,
 ];
+
+const AFTER_A_CALLEE = [Token.LeftParen, Token.Less];
+const AFTER_A_VARIABLE = [Token.Equal, Token.LeftBracket];
+const ANGLE_DEPTHS: Partial<Record<Token, number>> = {
+  [Token.Less]: 1,
+  [Token.Greater]: -1,
+  [Token.ShiftRight]: -2,
+};
+const STATEMENT_KEYWORDS = ["return", "else", "do", "while", "for", "if"];
 
 /** For each opening bracket, the index of its partner. Undefined if they do not pair up. */
 function closersOf({ kinds, count }: Output): Int32Array | undefined {
@@ -83,6 +100,24 @@ class Outliner {
     return declarations;
   }
 
+  /** Marks those that complete or overload what an earlier one has left open. */
+  markLateOnes(declarations: readonly Declaration[]): void {
+    const { kinds, words } = this.tokens;
+    const open = new Set<number>();
+    for (const declaration of declarations) {
+      const { start, end, names } = declaration;
+      const keyword = this.textAt(start);
+      const isTemplate = keyword === "template";
+      if (isTemplate || keyword === "struct" || declaration.body > 0)
+        declaration.isPervasive ||= names.some((name) => open.has(name));
+      if (isTemplate || (keyword === "struct" && kinds[start + 2] === Token.Semicolon))
+        for (const name of names) open.add(name);
+      for (let i = start; isTemplate && i < end; i++)
+        if (kinds[i] === Token.Identifier && AFTER_A_CALLEE.includes(kinds[i + 1]))
+          open.add(words[i]);
+    }
+  }
+
   private textAt(index: number): string {
     return this.tokens.spellings[this.tokens.words[index]];
   }
@@ -113,17 +148,20 @@ class Outliner {
       i < limit && kinds[i] !== Token.Semicolon && kinds[i] !== Token.RightBrace;
       i = this.after(i)
     ) {
-      if (kinds[i] === Token.LeftParen && paren < 0) paren = i;
+      if (kinds[i] === Token.LeftParen && paren < 0 && !hasInitializer) paren = i;
+      declaration.isPervasive ||= !hasInitializer && this.reachesUnnamed(i);
       hasInitializer ||= kinds[i] === Token.Equal && this.textAt(i - 1) !== "operator";
       if (kinds[i] !== Token.LeftBrace || hasInitializer) continue;
       brace = i;
       if (endsAtBrace || this.opensBody(i)) break;
     }
     const end = (declaration.end = Math.min(this.after(i), limit));
+    if (i === brace && !endsAtBrace) declaration.body = brace;
 
     const isPlain = !hasInitializer && !endsAtBrace && this.isPlainHead(head, paren, i);
     if (isPlain) {
-      declaration.shape = i === brace ? Shape.Function : Shape.Prototype;
+      declaration.shape =
+        i === brace && !this.holdsPrototype(brace) ? Shape.Function : Shape.Prototype;
       declaration.names = [this.tokens.words[paren - 1]];
     } else if (
       keyword === "struct" &&
@@ -136,9 +174,11 @@ class Outliner {
       const members = this.declarationsIn(brace + 1, i - 1);
       declaration.methods = members.filter(({ shape }) => shape === Shape.Function);
     } else {
-      if (hasInitializer && brace < 0 && this.isConstant(start)) declaration.shape = Shape.Constant;
+      // Parentheses before the initializer are those of `layout`.
+      if (hasInitializer && brace < 0 && paren < 0 && this.isConstant(start))
+        declaration.shape = Shape.Constant;
       if (keyword === "precision" || keyword === "using") declaration.shape = Shape.Setting;
-      this.addNames(start, end, declaration.names);
+      this.addNames(head, end, declaration.names);
     }
     return declaration;
   }
@@ -147,9 +187,36 @@ class Outliner {
   private afterTemplateHead(start: number, limit: number): number {
     const { kinds } = this;
     if (this.textAt(start) !== "template" || kinds[start + 2] !== Token.Identifier) return start;
-    let i = start + 2;
-    while (i < limit && (kinds[i] === Token.Identifier || kinds[i] === Token.Comma)) i++;
-    return kinds[i] === Token.Greater ? i + 1 : start;
+    for (let i = start + 1, depth = 0; i < limit; i = this.after(i)) {
+      depth += ANGLE_DEPTHS[kinds[i] as Token] ?? 0;
+      if (depth <= 0) return i + 1;
+      if (kinds[i] === Token.Semicolon) break;
+    }
+    return start;
+  }
+
+  /** At `operator`, at `invariant name;`, which must precede every use, or at the `::` of a static member. */
+  private reachesUnnamed(index: number): boolean {
+    const { kinds } = this;
+    const afterName = kinds[index + 2];
+    if (kinds[index] === Token.ColonColon) return AFTER_A_VARIABLE.includes(afterName);
+    const text = this.textAt(index);
+    return (
+      text === "operator" ||
+      (text === "invariant" && afterName !== Token.Identifier && afterName !== Token.LeftParen)
+    );
+  }
+
+  /** Whether a body has a statement of the form `type name(...);`. */
+  private holdsPrototype(brace: number): boolean {
+    const { kinds, closers } = this;
+    for (let i = brace + 3; i < closers[brace]; i++) {
+      if (kinds[i] !== Token.LeftParen || kinds[i - 1] !== Token.Identifier) continue;
+      const followsType = kinds[i - 2] === Token.Identifier || kinds[i - 2] === Token.RightBracket;
+      if (!followsType || kinds[closers[i] + 1] !== Token.Semicolon) continue;
+      if (![i - 2, i - 1].some((at) => STATEMENT_KEYWORDS.includes(this.textAt(at)))) return true;
+    }
+    return false;
   }
 
   /** Whether a brace comes after parameters, and perhaps a semantic or `const`. */
@@ -220,5 +287,9 @@ const NOT_IN_A_PLAIN_HEAD = ["template", "operator", "export", "typedef", "layou
 /** Undefined if the brackets do not pair up. */
 export function outline(tokens: Output, rules: Rules): Declaration[] | undefined {
   const closers = closersOf(tokens);
-  return closers && new Outliner(tokens, closers, rules).declarationsIn(0, tokens.count - 1);
+  if (!closers) return undefined;
+  const outliner = new Outliner(tokens, closers, rules);
+  const declarations = outliner.declarationsIn(0, tokens.count - 1);
+  outliner.markLateOnes(declarations);
+  return declarations;
 }

@@ -120,7 +120,7 @@ export class Pruning {
   /** The declarations that nothing was said about. It adds the warnings that it finds to `found`. */
   cleanDeclarations(warned: ReadonlySet<Position>, found: Set<Position>): Declaration[] {
     const { words, positions } = this;
-    /** The names that lead to a template with a warning, of which any use may be the cause. */
+    /** The names that lead to a warning in a template or a default argument, which any use may cause. */
     const suspects = new Set<number>();
     const clean: Declaration[] = [];
     for (const declaration of this.checked) {
@@ -133,14 +133,16 @@ export class Pruning {
       }
       for (const index of warnings) found.add(positions[index]);
       isSuspect ||= warnings.length > 0 && words.subarray(start, end).includes(this.templateWord);
+      isSuspect ||= warnings.some((i) =>
+        [declaration, ...methods].some((each) => each.isInHead(i)),
+      );
       if (isSuspect) {
         for (const name of names) suspects.add(name);
         continue;
       }
-      const isQuiet = (part: Declaration): boolean =>
-        !warnings.some((i) => i >= part.start && i < part.end);
-      if (isQuiet(declaration)) clean.push(declaration);
-      clean.push(...methods.filter(isQuiet));
+      if (warnings.length === 0) clean.push(declaration);
+      // A method can call a later one, and so decide the order of the warnings.
+      clean.push(...methods.filter((method) => warnings.every((i) => i < method.start)));
     }
     return clean;
   }
