@@ -175,6 +175,139 @@ test("a local that nothing reaches does not count as assigning to a constant of 
   assert.ok(sameWith(createCache(), each, each, each).code);
 });
 
+const BOX = "struct Box { int size; };";
+const NARROWS = "int2 v = int3(1, 2, 3); return v.x;";
+
+/** What it is about, the language, a header, and the entry point's body. */
+const UNREACHED_EFFECTS = [
+  [
+    "a static member's initializer",
+    "hlsl",
+    "RWBuffer<int> b; struct S { static int k = b[0]++; };",
+  ],
+  ["a specialized member", "hlsl", "struct S { [[vk::constant_id(1)]] static const int k = 1; };"],
+  ["a constant that calls an intrinsic", "hlsl", "static const int k = WaveGetLaneIndex();"],
+  [
+    "a constant that calls a method",
+    "hlsl",
+    "struct S { static int f() { return 1; } }; static const int k = S::f();",
+  ],
+  [
+    "a coherent parameter",
+    "hlsl",
+    "void unused(globallycoherent RWStructuredBuffer<int> b) {}",
+    "RWStructuredBuffer<int> view = ResourceDescriptorHeap[0]; view[0] = 1;",
+  ],
+  [
+    "a warning in a default argument",
+    "hlsl",
+    "int f(int2 v = int3(1, 2, 3)) { return 1; } int unused() { return f(); }",
+  ],
+  [
+    "the order of warnings in methods",
+    "hlsl",
+    `struct S { int a() { return c(); } int b() { ${NARROWS} } int c() { ${NARROWS} } };`,
+  ],
+  [
+    "a name for a specialized value",
+    "glsl",
+    "layout(constant_id = 1) const int N = 2; void unused() { const int twice = N * 2; }",
+    "result = N * 2;",
+  ],
+  [
+    "a specialized size",
+    "glsl",
+    "layout(constant_id = 1) const int N = 2; struct Unused { int a[N + 1]; };",
+  ],
+];
+
+for (const [what, from, header, body = ""] of UNREACHED_EFFECTS) {
+  test(`what nothing names still counts: ${what}`, () => {
+    const each = request(from, header, body, { to: from === "glsl" ? "glsl" : "spirv" });
+    assert.ok(sameWith(createCache(), each, each).code);
+  });
+}
+
+/** What it is about, the language, a header with a gap, and a right and a wrong filling. */
+const CHANGED_VERDICTS = [
+  [
+    "an operator",
+    "hlsl",
+    `${BOX} GAP void unused(Box a) { a + a; }`,
+    "Box operator+(Box a, Box b) { return a; }",
+    "",
+  ],
+  [
+    "a template with a default",
+    "hlsl",
+    "template <typename T = int> int f(GAP) { return 1; } static int n; void unused() { f<int>(); }",
+    "",
+    "int x",
+  ],
+  [
+    "a function that a template finds late",
+    "hlsl",
+    `${BOX} template <typename T> void f(T t) { g(t); } void unused(Box a) { f(a); } GAP`,
+    "void g(Box a) {}",
+    "",
+  ],
+  [
+    "a later specialization",
+    "hlsl",
+    "template <typename T> struct S { T v; }; void unused() { S<int> s; s.v = 1; } GAP",
+    "",
+    "template <> struct S<int> { int w; };",
+  ],
+  ["a struct's later definition", "hlsl", "struct Box; void unused() { Box a; } GAP", BOX, ""],
+  [
+    "a member's later value",
+    "hlsl",
+    "struct S { static const int N; }; void unused() { int a[S::N]; } GAP",
+    "const int S::N = 2;",
+    "",
+  ],
+  ["a prototype in a body", "glsl", "void unused() { float g(int); } GAP", "", "void g(int x) {}"],
+];
+
+for (const [what, from, header, ...fillings] of CHANGED_VERDICTS) {
+  test(`an error in what nothing calls is found when it depends on ${what}`, () => {
+    const cache = createCache();
+    const [right, wrong] = fillings.map((text) => request(from, header.replace("GAP", text), ""));
+    assert.ok(sameWith(cache, right).code);
+    assert.ok(sameWith(cache, wrong).errors);
+  });
+}
+
+test("what nothing calls still uses an output before it is made invariant", () => {
+  const [right, wrong] = ["", "invariant v;"].map((line): [string, object] => [
+    `#version 300 es\n${FILLER}\nout float v; void unused() { v = 1.0; } ${line} void main() {}`,
+    { from: "glsl", to: "spirv", stage: "vertex" },
+  ]);
+  assert.match(sameWith(createCache(), right, wrong).errors[0].message, /invariant/);
+});
+
+test("what one marked stage leaves unchecked is checked in another", () => {
+  const [right, wrong] = [
+    '[shader("compute")] [numthreads(1, 1, 1)] void main() {}',
+    '[shader("miss")] void main(inout Box payload) {}',
+  ].map((entry): [string, object] => [
+    `${FILLER} ${BOX} float unused() { return RayTMin() + unknown; } ${entry}`,
+    { from: "hlsl", to: "spirv", target: "vulkan1.2" },
+  ]);
+  const cache = createCache();
+  assert.ok(sameWith(cache, right).code);
+  assert.match(sameWith(cache, wrong).errors[0].message, /unknown/);
+});
+
+test("a verdict in one linked stage does not hold in the other", () => {
+  const [plain, discarding] = ["", "void unused() { discard; }"].map(
+    (text) => `#version 460\n${FILLER}\n${text} void main() {}`,
+  );
+  const options = { from: "glsl", to: "wgsl", cache: createCache() } as const;
+  link({ vertex: plain, fragment: discarding }, options);
+  assert.throws(() => link({ vertex: discarding, fragment: plain }, options), /discard/);
+});
+
 test("a name that hides the start of a comment is read as it is without a cache", () => {
   const source = `#version 460\n#include <a/*b.h>\n${FILLER}\nvoid main() {}\n/* */`;
   const options = {

@@ -1,3 +1,4 @@
+import type { Position } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import type { SpirvVersion } from "../../spirv/version.js";
 import type { LoweringOptions } from "../shared/lower/index.js";
@@ -16,6 +17,8 @@ export interface HlslOptions extends LoweringOptions {
   readonly entryPoints: readonly string[] | undefined;
   /** Only its diagnostics are wanted, so it needs no entry point. */
   readonly isOnlyChecked?: boolean;
+  /** A cache is told where a declaration bears on the result although nothing may name it. */
+  readonly reuse?: { distrust(at?: Position): void };
   /** Of the language: 2018 or 2021. */
   readonly edition: number;
   /** Such as "6.6". It only sets macros. */

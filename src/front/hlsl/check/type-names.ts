@@ -151,7 +151,10 @@ export function resolveType(c: Context, { base, modifiers, sizes }: TypeSyntax):
     }
     type = c.types.withScalar(type, c.types.unsigned(type.scalar));
   }
-  if (modifiers & Modifier.Coherent) (c.resources.coherentTypes ??= new Set()).add(innermost(type));
+  if (modifiers & Modifier.Coherent) {
+    (c.resources.coherentTypes ??= new Set()).add(innermost(type));
+    c.options.reuse?.distrust(base.position);
+  }
   return withSizes(c, type, sizes);
 }
 

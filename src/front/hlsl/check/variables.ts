@@ -135,6 +135,8 @@ function staticVariable(c: Context, declarator: Declarator, type: HlslType): Var
   const statics = c.frame && (c.frame.fn.statics ??= new Map<Declarator, Variable>());
   let variable = statics?.get(declarator);
   if (variable) return variable;
+  // Its initializer may have to run.
+  if (!c.frame) c.options.reuse?.distrust(declarator.name.position);
   variable = c.variable(Role.Global, declarator.name.text, type, StorageClass.Private);
   statics?.set(declarator, variable);
   c.globals.push(variable);
@@ -346,6 +348,7 @@ function specialization(
   constant.value = value;
   decorate(constant, Decoration.SpecId, attributeInteger(c, id));
   module.specializations.push(constant);
+  c.options.reuse?.distrust(name.position);
   const variable = c.variable(Role.Constant, name.text, type);
   variable.lowered = constant;
   return meaningOf(c, variable, type, Modifier.Const);

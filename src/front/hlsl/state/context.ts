@@ -165,6 +165,8 @@ export class Context extends Unit {
     if (!(caught instanceof Fault) || caught.code === "limit-exceeded") throw caught;
     if (this.mayPostpone && caught.code === UNDEFINED_FUNCTION) throw caught;
     if (this.isReachable || !ONLY_IF_REACHED.includes(caught.code)) this.faults.push(caught);
+    // In another stage, the rest of the statement would be checked.
+    else if (caught.code === "wrong-stage") this.options.reuse?.distrust(caught.position);
   }
 
   /** Functions are checked as they are called, and their errors are put back in source order. */
