@@ -1,6 +1,6 @@
-import type { Position } from "../../base/sources.js";
 import type { Stage } from "../../base/stage.js";
 import type { SpirvVersion } from "../../spirv/version.js";
+import type { Reuse } from "../preprocess/language.js";
 import type { LoweringOptions } from "../shared/lower/index.js";
 
 export type HlslLayout = "vulkan" | "directx" | "opengl" | "scalar";
@@ -18,7 +18,7 @@ export interface HlslOptions extends LoweringOptions {
   /** Only its diagnostics are wanted, so it needs no entry point. */
   readonly isOnlyChecked?: boolean;
   /** A cache is told where a declaration bears on the result although nothing may name it. */
-  readonly reuse?: { distrust(at?: Position): void };
+  readonly reuse?: Reuse;
   /** Of the language: 2018 or 2021. */
   readonly edition: number;
   /** Such as "6.6". It only sets macros. */

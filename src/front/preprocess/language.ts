@@ -1,5 +1,5 @@
 // What a language tells the preprocessor, and what it gets back.
-import { SourceFile } from "../../base/sources.js";
+import type { Position, SourceFile } from "../../base/sources.js";
 import { JoinedText, Lexer } from "./lexer.js";
 import { MacroTable } from "./macros.js";
 import { Output } from "./output.js";
@@ -50,8 +50,8 @@ export interface Reuse {
   recall(source: SourceFile, words: Words): KnownFile | undefined;
   /** Drops the declarations that nothing reaches and that are known to be right. */
   prune(output: Output, directives: Directive[], words: Words, rules: Rules): void;
-  /** Says that code which nothing reaches may bear on this result. */
-  distrust(): void;
+  /** Says that code which nothing reaches may bear on this result: any, or only the declaration `at`. */
+  distrust(at?: Position): void;
 }
 
 export interface KnownFile {

@@ -88,7 +88,7 @@ class Attempt implements Reuse {
     );
   }
 
-  /** With a position, only the declaration there must never be dropped, as if it had a warning. */
+  /** A position counts as a warning does, so that its declaration is never dropped. */
   distrust(at?: Position): void {
     if (at === undefined) this.isTrusted = false;
     else this.distrusted.push(at);
