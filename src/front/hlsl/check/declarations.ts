@@ -1,7 +1,7 @@
 // Declarations, in a file, a namespace, a struct or a function.
 import { fail } from "../../../base/diagnostics.js";
 import type { Context } from "../state/context.js";
-import { Entity, Scope } from "../state/scope.js";
+import { Entity, NamespaceMeaning, Scope, TypeMeaning } from "../state/scope.js";
 import { Form, type HlslType } from "../state/types.js";
 import {
   type DeclarationSyntax,
@@ -74,11 +74,7 @@ function declareVariables(c: Context, { type: syntax, declarators }: VariablesSy
       addNeeds(c, type, attributes);
       if (type.form === Form.Struct && type.name === "Anonymous")
         type.name = type.ir.name = name.text;
-      c.declare(name.text, name.position, {
-        kind: Entity.Type,
-        type,
-        modifiers: modifiers & TYPE_MODIFIERS,
-      });
+      c.declare(name.text, name.position, new TypeMeaning(type, modifiers & TYPE_MODIFIERS));
     } catch (caught) {
       c.recover(caught);
       if (!c.scope.own(name.text)) c.declare(name.text, name.position, { kind: Entity.Broken });
@@ -96,7 +92,7 @@ function declareNamespace(c: Context, { name, members, position }: Of<Syntax.Nam
   const scope = earlier?.kind === Entity.Namespace ? earlier.scope : new Scope(c.scope, true);
   if (name === "") importNamespace(c, scope);
   else if (earlier?.kind !== Entity.Namespace)
-    c.declare(name, position, { kind: Entity.Namespace, scope });
+    c.declare(name, position, new NamespaceMeaning(scope));
   declareAll(c, members, scope);
 }
 

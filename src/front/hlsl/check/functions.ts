@@ -1,26 +1,16 @@
 // The user's functions. A body is checked when it is first called, and again for each other set of
 // arguments that it knows by name: see `Binding`.
 import { fail } from "../../../base/diagnostics.js";
-import { mapped, youngList } from "../../../base/lists.js";
-import {
-  FunctionControl,
-  LinkageType,
-  StorageClass,
-} from "../../../spirv/grammar/enums.generated.js";
+import { mapped } from "../../../base/lists.js";
+import { StorageClass } from "../../../spirv/grammar/enums.generated.js";
 import { Passing } from "../../shared/signatures.js";
-import { type FunctionDefinition, Precision, Role, Variable } from "../../shared/tree.js";
+import { Role, Variable } from "../../shared/tree.js";
 import { type Context, type Frame, UNDEFINED_FUNCTION } from "../state/context.js";
 import { Entity, Overloads, Scope, ValueMeaning } from "../state/scope.js";
 import { type Binding, IS_CONST, placeOf, type Typed } from "../state/typed.js";
 import { Form, type HlslType, isResources } from "../state/types.js";
-import { Instance, UserFunction } from "../state/user-function.js";
-import {
-  type Declarator,
-  findAttribute,
-  type FunctionSyntax,
-  Modifier,
-  type NameSyntax,
-} from "../syntax/ast.js";
+import { Definition, Instance, UserFunction } from "../state/user-function.js";
+import { type Declarator, type FunctionSyntax, Modifier, type NameSyntax } from "../syntax/ast.js";
 import { OBJECT_KINDS } from "../syntax/objects.js";
 import { checkAttributes } from "./attributes.js";
 import { noteDependence } from "./dependence.js";
@@ -252,7 +242,7 @@ export function instanceFor(
   }
   if (instance && (!instance.stage || instance.stage === c.stage)) return instance;
 
-  const { head, position, body } = fn.syntax;
+  const { head, body } = fn.syntax;
   if (!body && c.isReachable && !c.options.isLibrary)
     c.fail(UNDEFINED_FUNCTION, `'${fn.name}' is declared, but never defined`);
   if (head.attributes.length > 0) obeyAttributes(c, fn);
@@ -262,17 +252,7 @@ export function instanceFor(
   if (c.definitions.length >= MAX_INSTANCES) {
     c.fail("limit-exceeded", `the shader needs more than ${MAX_INSTANCES} functions`);
   }
-  const definition: FunctionDefinition = {
-    name: fn.identifier,
-    result: fn.result.ir,
-    precision: fn.result.scalar.isRelaxed ? Precision.Medium : Precision.None,
-    isPrecise: (head.type.modifiers & Modifier.Precise) !== 0,
-    parameters: youngList(),
-    body: youngList(),
-    position,
-    control: findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0,
-  };
-  if (!body) definition.linkage = LinkageType.Import;
+  const definition = new Definition(fn);
   c.usesPrecise ||= definition.isPrecise;
   instance = new Instance(definition);
   if (isBound) (fn.boundInstances ??= new Map()).set(key, instance);

@@ -4,7 +4,7 @@ import { didYouMean } from "../../../base/suggest.js";
 import { builtInValue } from "../intrinsics/constants.js";
 import { findIntrinsic } from "../intrinsics/index.js";
 import { CONSEQUENCE, type Context } from "../state/context.js";
-import { Entity, type Meaning, type Scope, typeMeaning } from "../state/scope.js";
+import { Entity, type Meaning, type Scope, TypeMeaning } from "../state/scope.js";
 import type { Typed } from "../state/typed.js";
 import type { HlslType } from "../state/types.js";
 import { NameSyntax } from "../syntax/ast.js";
@@ -32,7 +32,7 @@ export function lookUpLazily(c: Context, name: NameSyntax): Meaning | undefined 
   const meaning = lookUpPlain(c, name);
   if (meaning?.kind === Entity.Template) return instanceOf(c, meaning.template, name);
   if (meaning?.kind === Entity.BuiltInTemplate)
-    return typeMeaning(
+    return new TypeMeaning(
       builtInType(c, new NameSyntax(meaning.name, name.position, undefined, name.args)) as HlslType,
     );
   // Inside a template's instance, its bare name is that instance.

@@ -2,7 +2,7 @@
 // a typedef or as a template's argument, gets its members when something needs them.
 import { fail } from "../../../base/diagnostics.js";
 import { CONSEQUENCE, type Context } from "../state/context.js";
-import { type Meaning, Scope, typeMeaning } from "../state/scope.js";
+import { type Meaning, Scope, TypeMeaning } from "../state/scope.js";
 import type { Origin, Template, TemplateSource, TemplateValue } from "../state/template.js";
 import { HlslType, identifierFor } from "../state/types.js";
 import {
@@ -121,7 +121,7 @@ function completeInstance(c: Context, type: HlslType, origin: Origin): void {
   instantiating(c, syntax, scope, name.position, () => {
     type.scope = new Scope(scope);
     type.scope.owner = type;
-    c.declare(textOf(template), struct.position, typeMeaning(type));
+    c.declare(textOf(template), struct.position, new TypeMeaning(type));
     completeStruct(c, type, struct);
     for (const member of template.outerMembers) defineOuterMember(c, type, member);
   });
@@ -142,7 +142,7 @@ export function instanceOf(c: Context, template: Template, name: NameSyntax): Me
     const text = `${textOf(template)}<${args.map(textOf).join(", ")}>`;
     const type = newStruct(c, text, identifierFor(text));
     type.origin = origin;
-    meaning = typeMeaning(type);
+    meaning = new TypeMeaning(type);
   } else {
     const { syntax, scope } = definitionOf(c, origin);
     instantiating(c, syntax, scope, name.position, () => declare(c, syntax.declaration));

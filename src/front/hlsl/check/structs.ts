@@ -12,7 +12,7 @@ import {
   Entity,
   FieldMeaning,
   Scope,
-  typeMeaning,
+  TypeMeaning,
   ValueMeaning,
 } from "../state/scope.js";
 import { placeOf } from "../state/typed.js";
@@ -203,7 +203,7 @@ export function defineStruct(c: Context, syntax: StructSyntax): HlslType {
   let type = earlier?.kind === Entity.Type ? earlier.type : undefined;
   if (!type || (members && type.isComplete)) {
     type = newStruct(c, name.text || "Anonymous");
-    c.declare(name.text, name.position, typeMeaning(type));
+    c.declare(name.text, name.position, new TypeMeaning(type));
   }
   completeStruct(c, type, syntax);
   return type;
@@ -223,7 +223,7 @@ export function defineEnum(
   type.element = integer;
   type.rank = integer.rank;
   const scope = (type.scope = new Scope(c.scope));
-  c.declare(name.text, name.position, typeMeaning(type));
+  c.declare(name.text, name.position, new TypeMeaning(type));
 
   let next = 0n;
   for (const { name, value } of values) {

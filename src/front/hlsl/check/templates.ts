@@ -3,7 +3,7 @@ import { fail, Fault } from "../../../base/diagnostics.js";
 import { mapped } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { CONSEQUENCE, type Context } from "../state/context.js";
-import { Entity, type Meaning, Scope, typeMeaning, ValueMeaning } from "../state/scope.js";
+import { Entity, type Meaning, Scope, TypeMeaning, ValueMeaning } from "../state/scope.js";
 import { Template, type TemplateSource, type TemplateValue } from "../state/template.js";
 import { Typed } from "../state/typed.js";
 import { Form, HlslType } from "../state/types.js";
@@ -49,7 +49,10 @@ function bind(c: Context, scope: Scope, name: string, value: TemplateValue, at: 
   if (value instanceof Typed) meaning = new ValueMeaning(() => value);
   else if (value instanceof Template) meaning = { kind: Entity.Template, template: value };
   else if (typeof value === "string") meaning = { kind: Entity.BuiltInTemplate, name: value };
-  else meaning = value.isConst ? typeMeaning(value.element, Modifier.Const) : typeMeaning(value);
+  else
+    meaning = value.isConst
+      ? new TypeMeaning(value.element, Modifier.Const)
+      : new TypeMeaning(value);
   c.declare(name, at, meaning, scope);
 }
 

@@ -1,4 +1,5 @@
-// What names mean.
+// What names mean. These are classes because V8 would make literals in old memory, from where each
+// would keep a whole compile alive.
 import { youngList } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { Modifier } from "../syntax/ast.js";
@@ -21,11 +22,25 @@ export const enum Entity {
   Broken,
 }
 
-/** A literal would be made in old memory, and `use` would keep the whole compile alive from there. */
 export class ValueMeaning {
   readonly kind = Entity.Value;
 
   constructor(readonly use: () => Typed) {}
+}
+
+export class TypeMeaning {
+  readonly kind = Entity.Type;
+
+  constructor(
+    readonly type: HlslType,
+    readonly modifiers = Modifier.None,
+  ) {}
+}
+
+export class NamespaceMeaning {
+  readonly kind = Entity.Namespace;
+
+  constructor(readonly scope: Scope) {}
 }
 
 export class FieldMeaning {
@@ -53,21 +68,23 @@ export class Overloads {
 
 export type Meaning =
   | ValueMeaning
-  | { readonly kind: Entity.Type; readonly type: HlslType; readonly modifiers: Modifier }
+  | TypeMeaning
   | FieldMeaning
   | Overloads
-  | { readonly kind: Entity.Namespace; readonly scope: Scope }
+  | NamespaceMeaning
   | { readonly kind: Entity.Template; readonly template: Template }
   | { readonly kind: Entity.BuiltInTemplate; readonly name: string }
   | { readonly kind: Entity.Broken };
 
-export interface Declared {
-  readonly meaning: Meaning;
-  readonly position: Position;
-  /** Bodies are checked last, and must not see what was declared after them. 0 hides from none. */
-  readonly order: number;
-  /** What it is, or its type, may follow from a template's arguments. */
-  isDependent: boolean;
+export class Declared {
+  constructor(
+    readonly meaning: Meaning,
+    readonly position: Position,
+    /** Bodies are checked last, and must not see what was declared after them. 0 hides from none. */
+    readonly order: number,
+    /** What it is, or its type, may follow from a template's arguments. */
+    public isDependent: boolean,
+  ) {}
 }
 
 export class Scope {
@@ -93,7 +110,7 @@ export class Scope {
   }
 
   set(name: string, meaning: Meaning, position: Position, order = 0): void {
-    const declared = { meaning, position, order, isDependent: this.isInTemplate };
+    const declared = new Declared(meaning, position, order, this.isInTemplate);
     (this.names ??= new Map()).set(name, declared);
   }
 
@@ -177,9 +194,3 @@ export class Scope {
     return found;
   }
 }
-
-export const typeMeaning = (type: HlslType, modifiers = Modifier.None): Meaning => ({
-  kind: Entity.Type,
-  type,
-  modifiers,
-});

@@ -1,7 +1,15 @@
 // A function of the user's, and the instances of it that have been checked.
 import { mapped, youngList } from "../../../base/lists.js";
+import type { Position } from "../../../base/sources.js";
+import type { Type } from "../../../ir/types.js";
+import { FunctionControl, LinkageType } from "../../../spirv/grammar/enums.generated.js";
 import { Passing } from "../../shared/signatures.js";
-import type { FunctionDefinition, Variable } from "../../shared/tree.js";
+import {
+  type FunctionDefinition,
+  Precision,
+  type Statement,
+  type Variable,
+} from "../../shared/tree.js";
 import {
   type Attribute,
   type Declarator,
@@ -11,6 +19,29 @@ import {
 } from "../syntax/ast.js";
 import type { Scope } from "./scope.js";
 import { Form, type HlslType, identifierFor } from "./types.js";
+
+/** An instance as the shared tree has it, before its parameters and body are checked. */
+export class Definition implements FunctionDefinition {
+  name: string;
+  readonly result: Type;
+  precision: Precision;
+  isPrecise: boolean;
+  parameters = youngList<Variable>();
+  body = youngList<Statement>();
+  position: Position;
+  control: number;
+  linkage: LinkageType | undefined;
+
+  constructor({ identifier, result, syntax: { head, position, body } }: UserFunction) {
+    this.name = identifier;
+    this.result = result.ir;
+    this.precision = result.scalar.isRelaxed ? Precision.Medium : Precision.None;
+    this.isPrecise = (head.type.modifiers & Modifier.Precise) !== 0;
+    this.position = position;
+    this.control = findAttribute(head.attributes, "noinline") ? FunctionControl.DontInline : 0;
+    this.linkage = body ? undefined : LinkageType.Import;
+  }
+}
 
 export class Instance {
   changesSelf = false;

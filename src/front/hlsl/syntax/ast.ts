@@ -157,8 +157,23 @@ export class MemberSyntax {
   ) {}
 }
 
-export interface ListSyntax extends Node<Syntax.List> {
-  readonly items: readonly ExpressionSyntax[];
+export class ListSyntax {
+  readonly kind = Syntax.List;
+
+  constructor(
+    readonly position: Position,
+    readonly items: readonly ExpressionSyntax[],
+  ) {}
+}
+
+export class CastSyntax {
+  readonly kind = Syntax.Cast;
+
+  constructor(
+    readonly position: Position,
+    readonly type: TypeSyntax,
+    readonly operand: ExpressionSyntax,
+  ) {}
 }
 
 export type ExpressionSyntax =
@@ -173,7 +188,7 @@ export type ExpressionSyntax =
   | OperatorSyntax<Syntax.Conditional>
   | OperatorSyntax<Syntax.Index>
   | LiteralSyntax
-  | (Node<Syntax.Cast> & { readonly type: TypeSyntax; readonly operand: ExpressionSyntax })
+  | CastSyntax
   | (Node<Syntax.SizeOf> & { readonly operand: TemplateArgument });
 
 export interface Attribute {
@@ -251,13 +266,18 @@ export class FunctionSyntax {
   }
 }
 
-export interface StructSyntax extends Node<Syntax.Struct> {
-  readonly name: NameSyntax;
-  readonly attributes: readonly Attribute[];
-  readonly isInterface: boolean;
-  readonly bases: readonly NameSyntax[];
-  /** Undefined for a forward declaration. */
-  readonly members: readonly DeclarationSyntax[] | undefined;
+export class StructSyntax {
+  readonly kind = Syntax.Struct;
+
+  constructor(
+    readonly position: Position,
+    readonly name: NameSyntax,
+    readonly attributes: readonly Attribute[],
+    readonly isInterface: boolean,
+    readonly bases: readonly NameSyntax[],
+    /** Undefined for a forward declaration. */
+    readonly members: readonly DeclarationSyntax[] | undefined,
+  ) {}
 }
 
 export interface EnumSyntax extends Node<Syntax.Enum> {
@@ -300,26 +320,50 @@ export type DeclarationSyntax =
   | (Node<Syntax.Using> & { readonly name: NameSyntax; readonly isNamespace: boolean })
   | (Node<Syntax.Assertion> & { readonly args: readonly ExpressionSyntax[] });
 
-export interface IfSyntax extends Node<Syntax.If> {
-  readonly attributes: readonly Attribute[];
-  readonly condition: ExpressionSyntax | VariablesSyntax;
-  readonly then: StatementSyntax;
-  readonly otherwise: StatementSyntax | undefined;
+export class BlockSyntax {
+  readonly kind = Syntax.Block;
+
+  constructor(
+    readonly position: Position,
+    readonly body: readonly StatementSyntax[],
+  ) {}
 }
 
-export interface LoopSyntax extends Node<Syntax.Loop> {
-  readonly attributes: readonly Attribute[];
-  readonly start: StatementSyntax | undefined;
-  readonly condition: ExpressionSyntax | VariablesSyntax | undefined;
-  readonly step: ExpressionSyntax | undefined;
-  readonly body: StatementSyntax;
-  readonly testsLast: boolean;
+export class IfSyntax {
+  readonly kind = Syntax.If;
+
+  constructor(
+    readonly position: Position,
+    readonly attributes: readonly Attribute[],
+    readonly condition: ExpressionSyntax | VariablesSyntax,
+    readonly then: StatementSyntax,
+    readonly otherwise: StatementSyntax | undefined,
+  ) {}
 }
 
-export interface SwitchSyntax extends Node<Syntax.Switch> {
-  readonly attributes: readonly Attribute[];
-  readonly selector: ExpressionSyntax | VariablesSyntax;
-  readonly body: readonly StatementSyntax[];
+export class LoopSyntax {
+  readonly kind = Syntax.Loop;
+
+  constructor(
+    readonly position: Position,
+    readonly attributes: readonly Attribute[],
+    readonly start: StatementSyntax | undefined,
+    readonly condition: ExpressionSyntax | VariablesSyntax | undefined,
+    readonly step: ExpressionSyntax | undefined,
+    readonly body: StatementSyntax,
+    readonly testsLast: boolean,
+  ) {}
+}
+
+export class SwitchSyntax {
+  readonly kind = Syntax.Switch;
+
+  constructor(
+    readonly position: Position,
+    readonly attributes: readonly Attribute[],
+    readonly selector: ExpressionSyntax | VariablesSyntax,
+    readonly body: readonly StatementSyntax[],
+  ) {}
 }
 
 /** A statement that has only an expression, or may have one. */
@@ -336,7 +380,7 @@ export type StatementSyntax =
   | IfSyntax
   | LoopSyntax
   | SwitchSyntax
-  | (Node<Syntax.Block> & { readonly body: readonly StatementSyntax[] })
+  | BlockSyntax
   | ValueStatement<Syntax.Expression, ExpressionSyntax>
   | ValueStatement<Syntax.Case>
   | ValueStatement<Syntax.Return>

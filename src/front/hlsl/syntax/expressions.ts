@@ -1,13 +1,15 @@
 // Parses expressions.
 import { fail } from "../../../base/diagnostics.js";
-import { extended } from "../../../base/lists.js";
+import { extended, youngList } from "../../../base/lists.js";
 import type { Position } from "../../../base/sources.js";
 import { unquote } from "../../preprocess/strings.js";
 import { precedenceOf, Token } from "../../preprocess/tokens.js";
 import { MAX_EXPRESSION_DEPTH } from "../../shared/limits.js";
 import {
   CallSyntax,
+  CastSyntax,
   type ExpressionSyntax,
+  ListSyntax,
   LiteralSyntax,
   MemberSyntax,
   NameSyntax,
@@ -67,20 +69,20 @@ export abstract class ExpressionParser extends TypeParser {
   protected initializer(): ExpressionSyntax {
     const { position } = this;
     if (!this.accept(Token.LeftBrace)) return this.assignment();
-    const items: ExpressionSyntax[] = [];
+    const items = youngList<ExpressionSyntax>();
     this.deepen();
     while (!this.accept(Token.RightBrace)) {
       items.push(this.initializer());
       if (!this.accept(Token.Comma) && !this.sees(Token.RightBrace)) this.expected("',' or '}'");
     }
     this.nesting--;
-    return { kind: Syntax.List, position, items };
+    return new ListSyntax(position, items);
   }
 
   protected arguments(): ExpressionSyntax[] {
     this.expect(Token.LeftParen);
     if (this.accept(Token.RightParen)) return [];
-    let args = [this.assignment()];
+    let args = youngList(this.assignment());
     while (this.accept(Token.Comma)) args = extended(args, this.assignment());
     if (!this.accept(Token.RightParen)) this.expected("',' or ')'");
     return args;
@@ -146,7 +148,7 @@ export abstract class ExpressionParser extends TypeParser {
       const type = this.abstractType();
       this.expect(Token.RightParen);
       const operand = this.sees(Token.LeftBrace) ? this.initializer() : this.operand();
-      return { kind: Syntax.Cast, position, type, operand };
+      return new CastSyntax(position, type, operand);
     }
     const inner = this.expression();
     this.expect(Token.RightParen);
@@ -208,7 +210,7 @@ export abstract class ExpressionParser extends TypeParser {
     this.expect(Token.LeftParen);
     const operand = this.expression();
     this.expect(Token.RightParen);
-    return { kind: Syntax.Cast, position, type, operand };
+    return new CastSyntax(position, type, operand);
   }
 
   private number(text: string, position: Position): ExpressionSyntax {

@@ -15,6 +15,7 @@ import {
   FunctionSyntax,
   Modifier,
   NameSyntax,
+  StructSyntax,
   Suffixes,
   Syntax,
   type TemplateParameter,
@@ -136,7 +137,7 @@ export class Parser extends StatementParser {
     }
     this.defined = scope;
     const isInterface = keyword === Keyword.Interface;
-    return { kind: Syntax.Struct, position, name, attributes, isInterface, bases, members };
+    return new StructSyntax(position, name, attributes, isInterface, bases, members);
   }
 
   private get homeScope(): NameScope {

@@ -6,10 +6,13 @@ import { Token } from "../../preprocess/tokens.js";
 import { MAX_STATEMENT_NESTING } from "../../shared/limits.js";
 import {
   type Attribute,
+  BlockSyntax,
   type DeclarationSyntax,
   type ExpressionSyntax,
-  type LoopSyntax,
+  IfSyntax,
+  LoopSyntax,
   type StatementSyntax,
+  SwitchSyntax,
   Syntax,
   ValueStatement,
   type VariablesSyntax,
@@ -194,10 +197,10 @@ export abstract class StatementParser extends ExpressionParser {
     const { keyword } = this.word;
     const isOther = keyword === Keyword.Using || keyword === Keyword.StaticAssert;
     if (isOther || this.seesDeclaration()) {
-      return this.declaration(attributes) ?? { kind: Syntax.Block, position, body: [] };
+      return this.declaration(attributes) ?? new BlockSyntax(position, []);
     }
     const value = this.optionalExpression(Token.Semicolon);
-    if (!value) return { kind: Syntax.Block, position, body: [] };
+    if (!value) return new BlockSyntax(position, []);
     return new ValueStatement(Syntax.Expression, position, value);
   }
 
@@ -221,7 +224,7 @@ export abstract class StatementParser extends ExpressionParser {
   private statementAfter(attributes: readonly Attribute[]): StatementSyntax {
     const { position, index } = this;
     const { keyword } = this.word;
-    if (this.sees(Token.LeftBrace)) return { kind: Syntax.Block, position, body: this.block() };
+    if (this.sees(Token.LeftBrace)) return new BlockSyntax(position, this.block());
     if (keyword === Keyword.None) return this.simpleStatement(attributes);
     this.advance();
     switch (keyword) {
@@ -235,7 +238,7 @@ export abstract class StatementParser extends ExpressionParser {
         const condition = this.parenthesized();
         const then = this.statement();
         const otherwise = this.acceptKeyword(Keyword.Else) ? this.statement() : undefined;
-        return { kind: Syntax.If, position, attributes, condition, then, otherwise };
+        return new IfSyntax(position, attributes, condition, then, otherwise);
       }
       case Keyword.For:
       case Keyword.While:
@@ -243,7 +246,7 @@ export abstract class StatementParser extends ExpressionParser {
         return this.loop(keyword, position, attributes);
       case Keyword.Switch: {
         const selector = this.parenthesized();
-        return { kind: Syntax.Switch, position, attributes, selector, body: this.block() };
+        return new SwitchSyntax(position, attributes, selector, this.block());
       }
       case Keyword.Case:
       case Keyword.Default: {
@@ -290,6 +293,6 @@ export abstract class StatementParser extends ExpressionParser {
       this.expect(Token.Semicolon);
     }
     this.scope = scope;
-    return { kind: Syntax.Loop, position, attributes, start, condition, step, body, testsLast };
+    return new LoopSyntax(position, attributes, start, condition, step, body, testsLast);
   }
 }
