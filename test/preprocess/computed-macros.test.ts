@@ -50,6 +50,12 @@ test("__has_include needs the name of a file", () => {
   assert.equal(line, 2);
 });
 
+test("a shader may replace or remove a predefined macro, as in DXC", () => {
+  assert.equal(expanded("#define __COUNTER__ 7\n__COUNTER__ __COUNTER__"), "7 7");
+  assert.equal(expanded('#define __has_include(x) 0\n__has_include("here.h")'), "0");
+  assert.equal(expanded("#undef __spirv__\n__spirv__"), "__spirv__");
+});
+
 test("in GLSL both are plain names", () => {
   const source = "__COUNTER__ __has_include";
   assert.equal(expanded(source, { ...HLSL, from: "glsl" }), source);

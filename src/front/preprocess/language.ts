@@ -22,7 +22,7 @@ export interface Rules {
   /** A predefined macro that the source may define in its own way. */
   readonly replaceableMacro?: string;
   /** Names that start with it cannot be defined or undefined. */
-  readonly reservedPrefix: string | undefined;
+  readonly reservedPrefix: string;
 
   /** Also refuses a `defined` that comes out of a macro, which ESSL leaves undefined. */
   readonly undefinedInConditionIsError: boolean;

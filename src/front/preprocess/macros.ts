@@ -145,17 +145,19 @@ export class MacroTable {
     if (lexer.next() !== Token.Identifier) {
       fail("invalid-directive", `expected a macro name after #${directive}`, lexer.position);
     }
-    const name = this.words.spellings[lexer.word];
+    const { word } = lexer;
+    const name = this.words.spellings[word];
     const { reservedPrefix, replaceableMacro } = this.rules;
     const refuse = (reason: string): never =>
       fail("reserved-name", `cannot #${directive} '${name}': ${reason}`, lexer.position);
-    const hasPrefix = reservedPrefix !== undefined && name.startsWith(reservedPrefix);
-    if (hasPrefix && this.language.allowsReserved) return lexer.word;
-    if (this.get(lexer.word)?.position === NOWHERE && name !== replaceableMacro)
-      refuse("it is predefined");
+    // Before any change, or a later look would bring the predefined macro back.
+    const isPredefined = this.get(word)?.position === NOWHERE;
+    const hasPrefix = name.startsWith(reservedPrefix);
+    if (hasPrefix && this.language.allowsReserved) return word;
+    if (isPredefined && name !== replaceableMacro) refuse("it is predefined");
     if (name === "defined") refuse("it is an operator");
     if (hasPrefix) refuse(`names that start with '${reservedPrefix}' are reserved`);
-    return lexer.word;
+    return word;
   }
 
   private readParameters(lexer: Lexer, macro: Macro): void {

@@ -407,8 +407,10 @@ export class Preprocessor implements Input {
     if (!/^(?:<.+>|".+")$/.test(header))
       fail("invalid-directive", 'expected "name" or <name> to include', position);
     const name = header.slice(1, -1);
-    const details = { system: header[0] === "<" };
-    const found = checkIncluded(this.options.include?.(name, this.file.source.name, details), name);
+    const found = checkIncluded(
+      this.options.include?.(name, this.file.source.name, { system: header[0] === "<" }),
+      name,
+    );
     if (found) this.included.add(found.fileName);
     return found;
   }

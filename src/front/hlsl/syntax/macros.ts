@@ -7,7 +7,7 @@ import type { HlslOptions } from "../options.js";
 
 const RULES: Rules = {
   predefinedPrefixes: ["__"],
-  reservedPrefix: undefined,
+  reservedPrefix: "__",
   undefinedInConditionIsError: false,
   lineNumbersNextLine: true,
   allowsPasting: true,
@@ -60,5 +60,10 @@ function macrosFor(options: HlslOptions & PreprocessOptions): Map<string, number
 
 export function hlslLanguage(options: HlslOptions & PreprocessOptions): Language {
   const macros = lazy(() => macrosFor(options));
-  return { start: () => RULES, predefined: (name) => macros().get(name)?.toString() };
+  return {
+    start: () => RULES,
+    predefined: (name) => macros().get(name)?.toString(),
+    // As in DXC, a shader may replace a predefined macro.
+    allowsReserved: true,
+  };
 }
